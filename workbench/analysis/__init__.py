@@ -1,0 +1,1 @@
+"""The one prover of statements about numbers."""

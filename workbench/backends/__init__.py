@@ -1,0 +1,1 @@
+"""The only doors to Z3, SymPy and the worker process."""

@@ -1,0 +1,1 @@
+"""Sauer-Shelah, sample sizes and empirical risk."""

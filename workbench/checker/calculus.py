@@ -1,0 +1,47 @@
+"""Derivatives of smooth terms. Where both are defined near a point, the result is the derivative there."""
+
+from ..language.parser import form
+from ..language.terms import ONE, ZERO, App, Num, Term, Var, app
+from .errors import Undecided
+
+_OUTER = {
+    **{"exp": "exp(u)", "log": "1/u", "log2": "1/(u*log(2))", "sqrt": "1/(2*sqrt(u))"},
+    **{"sin": "cos(u)", "cos": "-sin(u)", "tan": "1/cos(u)^2", "atan": "1/(1 + u^2)"},
+    **{"asin": "1/sqrt(1 - u^2)", "acos": "-1/sqrt(1 - u^2)"},
+    **{"sinh": "cosh(u)", "cosh": "sinh(u)", "tanh": "1/cosh(u)^2", "atanh": "1/(1 - u^2)"},
+    **{"asinh": "1/sqrt(u^2 + 1)", "acosh": "1/sqrt(u^2 - 1)"},
+    **{"erf": "2*exp(-u^2)/sqrt(pi)", "erfc": "-2*exp(-u^2)/sqrt(pi)"},
+}
+
+
+def _sum(*parts: Term) -> Term:
+    return app("+", *(part for part in parts if part != ZERO))
+
+
+def derivative(term: Term, name: str) -> Term:
+    if name not in term.free:
+        return ZERO
+
+    def times_slope(factor: Term, inner: Term) -> Term:
+        slope = derivative(inner, name)
+        return ZERO if slope == ZERO else factor if slope == ONE else factor * slope
+
+    match term:
+        case Var():
+            return ONE
+        case App("+", args):
+            return _sum(*(derivative(arg, name) for arg in args))
+        case App("neg", (inner,)):
+            return -derivative(inner, name)
+        case App("*", args):
+            return _sum(*(times_slope(app("*", *args[:i], *args[i + 1 :]), arg) for i, arg in enumerate(args)))
+        case App("/", (top, bottom)):
+            return _sum(times_slope(1 / bottom, top), times_slope(-top / bottom**2, bottom))
+        case App("^", (base, Num(exponent))):
+            return times_slope(exponent * base ** (exponent - 1), base) if exponent else ZERO
+        case App("^", (base, exponent)):
+            # The logarithm is written even for a constant exponent, to demand a positive base.
+            return term * _sum(times_slope(exponent / base, base), app("log", base) * derivative(exponent, name))
+        case App(op, (inner,)) if op in _OUTER:
+            return times_slope(form(_OUTER[op], u=inner), inner)
+    raise Undecided(f"{str(term)[:80]} is not smooth in {name}")

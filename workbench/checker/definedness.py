@@ -1,0 +1,172 @@
+"""The condition under which a term has a value. `and`, `or`, `implies` and `if` guard what follows them."""
+
+import functools
+from collections.abc import Callable, Iterator
+
+from ..language.parser import form
+from ..language.signatures import SIGNATURES
+from ..language.terms import (
+    INTEGERS,
+    NATURALS,
+    OO,
+    TRUE,
+    App,
+    Binder,
+    Call,
+    Family,
+    Num,
+    Scope,
+    Term,
+    Var,
+    all_of,
+    any_of,
+    app,
+    exists,
+    forall,
+    implication,
+    is_op,
+    negation,
+    substitute,
+)
+from .errors import Rejected
+from .evaluate import holds, items
+from .polynomials import whole
+
+_DOMAINS = {
+    **dict.fromkeys(("log", "log2"), "u > 0"),
+    **dict.fromkeys(("asin", "acos"), "-1 <= u <= 1"),
+    **{"sqrt": "u >= 0", "atanh": "-1 < u < 1", "acosh": "u >= 1", "tan": "cos(u) != 0", "factorial": "u in N"},
+}
+Integers = frozenset[str]  # the variables that are known to be whole
+
+
+def is_whole(term: Term, integers: Integers) -> bool:
+    """Whether the term is an integer by its very shape, wherever it is defined."""
+    match term:
+        case Var(name):
+            return name in integers
+        case App("floor" | "ceil" | "sign" | "factorial" | "sauer"):
+            return True
+        case App("+" | "*" | "neg" | "%" | "abs" | "min" | "max" | "binomial", args):
+            return all(is_whole(arg, integers) for arg in args)
+        case App("^", (base, Num(exponent))):
+            return exponent.denominator == 1 and exponent >= 0 and is_whole(base, integers)
+        case Call(name):
+            # Dimensions and counts are whole or infinite, and the rules about them deal with oo.
+            return name in ("vc", "ldim", "size", "growth", "labelings")
+    return whole(term) is not None
+
+
+def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
+    def integral(part: Term) -> Term:
+        return TRUE if is_whole(part, integers) else app("in", part, INTEGERS)
+
+    match term.op, term.args:
+        case "/" | "%", (_, divisor):
+            yield app("!=", divisor, 0)
+        case "^", (base, exponent):
+            if _settled(app(">", base, 0)) != TRUE:
+                yield _settled(any_of(map(_settled, (app(">=", exponent, 0), app("!=", base, 0)))))
+                if not is_whole(exponent, integers):
+                    fractional = isinstance(exponent, Num)
+                    yield any_of([app(">=", base, 0), *([] if fractional else [integral(exponent)])])
+        case "binomial", (_, bottom):
+            yield integral(bottom)
+        case "sauer", (size, dimension):
+            yield all_of([integral(size), app(">=", size, 0)])
+            yield TRUE if dimension == OO else integral(dimension)
+        case "range", ends:
+            yield from map(integral, ends)
+        case "root", _:
+            yield app("==", term, term)
+        case op, (argument,) if op in _DOMAINS:
+            yield form(_DOMAINS[op], u=argument)
+
+
+def _settled(condition: Term) -> Term:
+    """`true` for a condition that plainly holds, so that most terms have nothing to prove."""
+    if is_op(condition, "or") and TRUE in condition.children:
+        return TRUE
+    if is_op(condition, "and"):
+        return all_of(map(_settled, condition.children))
+    try:
+        return TRUE if not condition.free and holds(condition) else condition
+    except Rejected:
+        return condition
+
+
+def _over_scope(scope: Scope, integers: Integers, inner: Callable[[Term, Integers], Term]) -> Iterator[Term]:
+    for position, (name, domain) in enumerate(scope.variables):
+        yield forall(scope.variables[:position], (), inner(domain, integers))
+        counts = domain in (INTEGERS, NATURALS) or is_op(domain, "range", "labels")
+        integers = integers | {name} if counts else integers - {name}
+    for position, part in enumerate((*scope.conditions, scope.body)):
+        yield forall(scope.variables, scope.conditions[:position], inner(part, integers))
+
+
+def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
+    """A class that is only asked about listed points need only be defined at those."""
+    kinds = [parameter.kind for parameter in SIGNATURES[call.name].arguments[:2]]
+    family = call.args[0]
+    if kinds != ["class", "points"] or not isinstance(family, Family) or call.args[1].free:
+        return None
+    if defined(family) == TRUE:
+        return None
+    bodies = []
+    for point in items(call.args[1]):
+        coordinates = point.children if is_op(point, "tuple", "list") else (point,)
+        bodies.append(substitute(family.body, dict(zip(family.point_names, coordinates, strict=False))))
+    return (*(Binder("forall", family.parameters, family.conditions, body) for body in bodies), *call.children[1:])
+
+
+def _walk(term: Term, integers: Integers, inner: Callable[[Term, Integers], Term]) -> Iterator[Term]:
+    match term:
+        case App("and" | "or" | "implies" as op, args):
+            for position, arg in enumerate(args):
+                if (needed := inner(arg, integers)) != TRUE:
+                    before = args[:position]
+                    yield implication(all_of(map(negation, before) if op == "or" else before), needed)
+        case App("if", (condition, chosen, other)):
+            yield inner(condition, integers)
+            yield implication(condition, inner(chosen, integers))
+            yield implication(negation(condition), inner(other, integers))
+        case App("root"):
+            return
+        case Scope():
+            yield from _over_scope(term, integers, inner)
+        case Call():
+            yield from (inner(part, integers) for part in _call_parts(term))
+        case _:
+            yield from (inner(child, integers) for child in term.children)
+
+
+def _call_parts(call: Call) -> tuple[Term, ...]:
+    if (parts := _at_listed_points(call)) is not None:
+        return parts
+    # Whether a loss is defined on its scores is a hypothesis of each rule about losses.
+    return tuple(part for part in call.children if not (isinstance(part, Binder) and part.kind == "->"))
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def defined(term: Term, integers: Integers = frozenset()) -> Term:
+    """A statement that holds exactly where the term, and every class in it, has a value."""
+    parts = list(_walk(term, integers, defined))
+    if isinstance(term, App):
+        parts += map(_settled, _own_conditions(term, integers))
+    if isinstance(term, Binder) and term.kind in ("min", "max", "least"):
+        parts.append(_settled(exists(term.variables, term.conditions, term.body if term.kind == "least" else TRUE)))
+    return all_of(parts)
+
+
+def classes_defined(term: Term, integers: Integers = frozenset()) -> Term:
+    """The part of `defined` that concerns the formulas of classes."""
+    if isinstance(term, Family):
+        return defined(term, integers)
+    if isinstance(term, Call) and (parts := _at_listed_points(term)) is not None:
+        return all_of(defined(part, integers) for part in parts)
+    return all_of(_walk(term, integers, classes_defined))
+
+
+def truly(statement: Term, integers: Integers = frozenset()) -> Term:
+    """Defined and true: right whatever value a solver gives an undefined subterm."""
+    return all_of([defined(statement, integers), statement])

@@ -1,0 +1,199 @@
+"""The exact value of a term. Each term is compiled once, since witnesses evaluate it many times."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from flint import fmpq
+
+from ..language.limits import MAX_ITEMS
+from ..language.terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, substitute
+from . import numbers
+from .balls import real_root
+from .errors import TooLarge, Undecided, Undefined
+from .polynomials import to_fmpq
+
+Value = Any  # a number, a bool, a str or a tuple of values
+Values = Mapping[str, Value]
+Compiled = Callable[[Values], Value]
+
+HOLDS_AT = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+
+
+def value(term: Term, values: Values | None = None) -> Value:
+    return compiled(term)(values or {})
+
+
+def holds(statement: Term, values: Values | None = None) -> bool:
+    return _truth(value(statement, values))
+
+
+def literal(result: Value) -> Term:
+    """A term for a value."""
+    if isinstance(result, bool):
+        return TRUE if result else FALSE
+    if isinstance(result, tuple):
+        return app("tuple", *map(literal, result))
+    return Text(result) if isinstance(result, str) else numbers.as_term(result)
+
+
+def _truth(result: Value) -> bool:
+    if type(result) is not bool:
+        raise Undecided("a statement is needed here")
+    return result
+
+
+def _range_ends(domain: Term, values: Values) -> tuple[int, int]:
+    low, high = (numbers.integer(value(end, values)) for end in domain.children)
+    if low is None or high is None:
+        raise Undefined("the end of a range is not an integer")
+    return low, high
+
+
+def members(domain: Term, values: Values | None = None) -> Sequence[Value]:
+    """The elements of a finite domain, each once."""
+    match domain:
+        case App("range"):
+            low, high = _range_ends(domain, values or {})
+            if high - low >= MAX_ITEMS:
+                raise TooLarge(f"this range is past the limit of {MAX_ITEMS:,} items")
+            return [fmpq(number) for number in range(low, high + 1)]
+        case App("set", elements):
+            kept: list[Value] = []
+            for element in (value(element, values) for element in elements):
+                if all(numbers.compare(element, other) for other in kept):
+                    kept.append(element)
+            return kept
+    raise Undecided(f"{domain} cannot be listed")
+
+
+def belongs(number: Value, domain: Term, values: Values) -> bool:
+    match domain:
+        case App("R" | "C"):
+            return not numbers.is_infinite(number)
+        case App("Z"):
+            return numbers.integer(number) is not None
+        case App("N"):
+            return (count := numbers.integer(number)) is not None and count >= 0
+        case App("range"):
+            low, high = _range_ends(domain, values)
+            return (count := numbers.integer(number)) is not None and low <= count <= high
+    return any(not numbers.compare(number, member) for member in members(domain, values))
+
+
+def assignments(variables: Sequence[Declaration], values: Values) -> Iterator[Values]:
+    """Every way to give these variables values from their finite domains."""
+    if not variables:
+        yield values
+        return
+    name, domain = variables[0]
+    for member in members(domain, values):
+        yield from assignments(variables[1:], {**values, name: member})
+
+
+def _admitted(binder: Binder, values: Values) -> Iterator[Values]:
+    for count, inner in enumerate(assignments(binder.variables, values)):
+        if count >= MAX_ITEMS:
+            raise TooLarge(f"this loop is past the limit of {MAX_ITEMS:,} items")
+        if all(holds(condition, inner) for condition in binder.conditions):
+            yield inner
+
+
+def items(listed: Term) -> list[Term]:
+    """The elements of a list, as terms."""
+    match listed:
+        case App("list", elements):
+            return list(elements)
+        case Binder("list"):
+            chosen = ({name: literal(v) for name, v in inner.items()} for inner in _admitted(listed, {}))
+            return [substitute(listed.body, terms) for terms in chosen]
+    raise Undecided(f"{listed} is not a list")
+
+
+def _loop(binder: Binder, values: Values) -> Value:
+    body = compiled(binder.body)
+    if binder.kind == "least":
+        found = [inner[binder.names[0]] for inner in _admitted(binder, values) if _truth(body(inner))]
+    else:
+        found = [body(inner) for inner in _admitted(binder, values)]
+    match binder.kind:
+        case "forall" | "exists":
+            return (all if binder.kind == "forall" else any)([_truth(result) for result in found])
+        case "sum":
+            return functools.reduce(numbers.add, found, fmpq(0))
+        case "list":
+            return tuple(found)
+    if not found:
+        raise Undefined(f"{binder.kind} has nothing to choose from")
+    return (numbers.greatest if binder.kind == "max" else numbers.least)(*found)
+
+
+def _variable(name: str, values: Values) -> Value:
+    try:
+        return values[name]
+    except KeyError:
+        raise Undecided(f"{name} has no value") from None
+
+
+def _root(term: Term) -> Term:
+    real_root(*term.children)
+    return term
+
+
+def _application(term: App) -> Compiled:
+    op = term.op
+    if op == "in":
+        element, domain = compiled(term.args[0]), term.args[1]
+        return lambda values: belongs(element(values), domain, values)
+    if op == "root":
+        return lambda _: _root(term)
+    parts = [compiled(arg) for arg in term.args]
+    if op in numbers.OPERATIONS:
+        operation = numbers.OPERATIONS[op]
+        return lambda values: operation(*[part(values) for part in parts])
+    if op in HOLDS_AT:
+        (left, right), signs = parts, HOLDS_AT[op]
+        return lambda values: numbers.compare(left(values), right(values)) in signs
+    match op:
+        case "and" | "or":
+            combine = all if op == "and" else any
+            return lambda values: combine(_truth(part(values)) for part in parts)
+        case "not":
+            return lambda values: not _truth(parts[0](values))
+        case "implies":
+            return lambda values: not _truth(parts[0](values)) or _truth(parts[1](values))
+        case "iff":
+            return lambda values: _truth(parts[0](values)) == _truth(parts[1](values))
+        case "if":
+            return lambda values: parts[1 if _truth(parts[0](values)) else 2](values)
+        case "tuple" | "list":
+            return lambda values: tuple(part(values) for part in parts)
+        case "true" | "false":
+            return lambda _: op == "true"
+        case "pi" | "e" | "oo":
+            return lambda _: term
+    return _unreachable(term)
+
+
+def _unreachable(term: Term) -> Compiled:
+    def fail(_: Values) -> Value:
+        raise Undecided(f"{str(term)[:80]} cannot be evaluated")
+
+    return fail
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def compiled(term: Term) -> Compiled:
+    match term:
+        case Num(number):
+            constant = to_fmpq(number)
+            return lambda _: constant
+        case Text(text):
+            return lambda _: text
+        case Var(name):
+            return functools.partial(_variable, name)
+        case App():
+            return _application(term)
+        case Binder(kind) if kind != "->":
+            return functools.partial(_loop, term)
+    return _unreachable(term)

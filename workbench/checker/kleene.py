@@ -1,0 +1,81 @@
+"""What follows for a statement from known facts, by its connectives and by bounds on its queries."""
+
+from collections.abc import Collection
+
+from flint import fmpq
+
+from ..language.sorts import has_query
+from ..language.terms import OO, App, Term, negation
+from . import numbers
+from .errors import Rejected
+from .evaluate import HOLDS_AT, holds, value
+from .numbers import Number
+
+Interval = tuple[Number, Number]
+_EVERYTHING = (numbers.MINUS_OO, OO)
+
+
+def _stated(term: Term, facts: Collection[Term]) -> Interval:
+    low, high = _EVERYTHING
+    for fact in facts:
+        match fact:
+            case App(">=" | "<=" | "==" as op, (left, right)) if left == term and not has_query(right):
+                low = low if op == "<=" else numbers.greatest(low, value(right))
+                high = high if op == ">=" else numbers.least(high, value(right))
+    return low, high
+
+
+def interval(term: Term, facts: Collection[Term]) -> Interval:
+    """Bounds on a closed term. It raises where they would not show that the term has a value."""
+    if not has_query(term):
+        return (exact := value(term)), exact
+    if not isinstance(term, App):
+        if (stated := _stated(term, facts)) == _EVERYTHING:
+            raise Rejected("nothing is known of the query")
+        return stated
+    parts = [interval(arg, facts) for arg in term.args]
+    lows, highs = zip(*parts, strict=True)
+    operation = numbers.OPERATIONS.get(term.op)
+    if term.op == "neg":
+        return numbers.negate(highs[0]), numbers.negate(lows[0])
+    increasing = (
+        (term.op in ("min", "max", "exp", "log", "log2", "sqrt", "floor", "ceil"))
+        or (term.op == "+" and not (OO in highs and numbers.MINUS_OO in lows))
+        or (term.op == "*" and all(numbers.sign(low) >= (OO in highs) for low in lows))
+        or (term.op == "^" and numbers.compare(lows[0], fmpq(1)) >= 0 and numbers.sign(lows[1]) >= 0)
+        or (term.op == "/" and not has_query(term.args[1]) and numbers.sign(lows[1]) > 0)
+    )
+    if operation is None or not increasing:
+        raise Rejected(f"bounds do not pass through `{term.op}`")
+    return operation(*lows), operation(*highs)
+
+
+def _compared(op: str, left: Interval, right: Interval) -> bool | None:
+    least, most = numbers.compare(left[0], right[1]), numbers.compare(left[1], right[0])
+    outcomes = {sign in HOLDS_AT[op] for sign in range(least, most + 1)}
+    return outcomes.pop() if len(outcomes) == 1 else None
+
+
+def truth(statement: Term, facts: Collection[Term]) -> bool | None:
+    """True, False, or None if the facts leave it open."""
+    if statement in facts or negation(statement) in facts:
+        return statement in facts
+    match statement:
+        case App("not", (inner,)):
+            return None if (known := truth(inner, facts)) is None else not known
+        case App("and" | "or" as op, args):
+            found, decisive = {truth(arg, facts) for arg in args}, op == "or"
+            return decisive if decisive in found else None if None in found else not decisive
+        case App("implies", (condition, conclusion)):
+            return truth(App("or", (negation(condition), conclusion)), facts)
+        case App("iff", (left, right)):
+            both = truth(left, facts), truth(right, facts)
+            return None if None in both else both[0] == both[1]
+        case App("if", (condition, chosen, other)):
+            return None if (known := truth(condition, facts)) is None else truth(chosen if known else other, facts)
+    try:
+        if isinstance(statement, App) and statement.op in HOLDS_AT and has_query(statement):
+            return _compared(statement.op, *(interval(side, facts) for side in statement.args))
+        return holds(statement)
+    except Rejected:
+        return None

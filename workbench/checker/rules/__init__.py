@@ -1,0 +1,1 @@
+"""The rules, one module per subject. registry.py loads every module here."""

@@ -1,0 +1,1 @@
+"""Steps, results and the types that every subject shares."""

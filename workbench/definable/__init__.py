@@ -1,0 +1,1 @@
+"""Families given by formulas: labelings, dimensions, growth and trees."""

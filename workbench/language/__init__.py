@@ -1,0 +1,1 @@
+"""Terms, their grammar and printers, and how a user's text is read."""

@@ -1,0 +1,8 @@
+"""Limits on input. docs/language.md states them."""
+
+MAX_CHARACTERS = 1_000_000
+MAX_NESTING = 100
+MAX_DIGITS = 100_000
+MAX_BITS = MAX_DIGITS * 3322 // 1000
+MAX_ITEMS = 1_000_000
+MAX_FILE_BYTES = 64_000_000

@@ -1,0 +1,196 @@
+"""Apply the conventions of the board, so that every variable is bound and every sort is right.
+
+Reading is part of the trusted code: a certificate answers the question as it is read here.
+"""
+
+from dataclasses import replace
+
+from .errors import InputError
+from .reading_classes import check_points, read_class, read_family
+from .reading_losses import read_condition, read_loss, read_metric, standing_conditions
+from .shapes import suggestion
+from .signatures import SIGNATURES, Parameter, Sort
+from .sorts import Domains, expect, sort_of
+from .terms import (
+    COMPLEX,
+    CONNECTIVES,
+    FALSE,
+    LABELS,
+    NATURALS,
+    QUANTIFIERS,
+    REALS,
+    TRUE,
+    App,
+    Binder,
+    Call,
+    Family,
+    Num,
+    Scope,
+    Term,
+    Text,
+    Var,
+    all_of,
+    app,
+    forall,
+    is_op,
+    names_in_order,
+    subterms,
+)
+
+_ORDERED = ("<", "<=", ">=", ">", "min", "max", "clip", "floor", "ceil", "sign", "%")
+
+
+def read(term: Term, bound: Domains | None = None) -> Term:
+    """The term with its classes and losses explicit. Reading it again changes nothing."""
+    bound = bound or {}
+    match term:
+        case Family():
+            return _scope(read_family(term, bound), bound)
+        case Binder():
+            return _scope(term, bound)
+        case Call():
+            return _call(term, bound)
+        case App():
+            return _application(term, bound)
+    return term
+
+
+def _typed(term: Term, sort: Sort, bound: Domains) -> Term:
+    return expect(read(term, bound), sort, bound)
+
+
+def _application(term: App, bound: Domains) -> Term:
+    op, args = term.op, [read(arg, bound) for arg in term.args]
+    sorts: list[Sort] = ["number"] * len(args)
+    if op in ("==", "!=") and sort_of(args[0], bound) == sort_of(args[1], bound) == "truth":
+        same = app("iff", *args, place=term.place)
+        return same if op == "==" else app("not", same, place=term.place)
+    if op == "in" and is_op(args[0], "tuple"):
+        return all_of(_application(App("in", (part, args[1])), bound) for part in args[0].children)
+    if op in CONNECTIVES:
+        sorts = ["truth"] * len(args)
+    elif op == "if":
+        sorts = ["truth", *[sort_of(args[1], bound)] * 2]
+    elif op in ("tuple", "list", "set"):
+        sorts = []
+    elif op in ("in", "root", "undefined"):
+        sorts = {"in": sorts[:1], "root": ["function", "number"], "undefined": []}[op]  # type: ignore[assignment]
+    for arg, sort in zip(args, sorts, strict=False):
+        expect(arg, sort, bound)
+    if op in _ORDERED:
+        for name in sorted(term.free.intersection(bound)):
+            if bound[name] == COMPLEX or is_op(bound[name], "GF"):
+                cause = f"`{op}` needs an order, but {name} lies in {bound[name]}, which has none"
+                raise InputError(cause, term.place, "Use == and != there, or work over R.")
+    return term.rebuilt(args)
+
+
+def _scope(term: Scope, bound: Domains) -> Term:
+    inner = dict(bound)
+    variables = []
+    for name, domain in term.variables:
+        if domain == LABELS and "f" not in inner and "p" not in inner:
+            raise InputError(f"`for {name}` has no range", term.place, f"Write for {name} in 0..n.")
+        variables.append((name, read(domain, inner)))
+        inner[name] = variables[-1][1]
+    conditions = tuple(_typed(condition, "truth", inner) for condition in term.conditions)
+    body = read(term.body, inner)
+    if term.kind in (*QUANTIFIERS, "least", "class"):
+        expect(body, "truth", inner)
+    elif term.kind in ("sum", "min", "max"):
+        expect(body, "number", inner)
+    if term.kind in QUANTIFIERS:
+        # A bare `forall eps` beside delta has the range that a free eps would have.
+        bare = {name for name, domain in variables if domain == REALS} - all_of(conditions).free
+        conditions += tuple(c for c in standing_conditions(body) if c.free and c.free <= bare)
+    return replace(term, variables=tuple(variables), conditions=conditions, body=body)
+
+
+def _call(call: Call, bound: Domains) -> Term:
+    signature = SIGNATURES[call.name]
+    last = len(signature.arguments) - 1
+    args = [_argument(arg, signature.arguments[min(i, last)], call, bound) for i, arg in enumerate(call.args)]
+    known = {"at": Parameter("at", "number", "")} | {option.name: option for option in signature.options}
+    options = {name: _argument(value, known[name], call, bound) for name, value in call.options}
+    if signature.variable:
+        options.setdefault("at", Var(signature.variable))
+    result = replace(call, args=tuple(args)).with_options(**options)
+    check_points(result)
+    return result
+
+
+def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> Term:
+    match parameter.kind:
+        case "class or number" if sort_of(term, bound) == "number" and not is_op(term, "sign"):
+            return _typed(term, "number", bound)
+        case "class" | "class or number":
+            return read(read_class(term, bound), bound)
+        case "loss":
+            return _function(read_loss(term, call, bound), "number", bound)
+        case "metric":
+            return _function(read_metric(term, bound), "number", bound)
+        case "condition":
+            return _function(read_condition(term, call, bound), "truth", bound)
+        case "points" | "numbers":
+            if is_op(term, "set"):
+                term = app("list", *term.children, place=term.place)
+            elif is_op(term, "range"):
+                term = Binder("list", (("i", term),), (), Var("i"), place=term.place)
+            return expect(read(term, bound), "list", bound, "Write a list, as in [1, 2] or [(0, 0), (1, 0)].")
+        case "word":
+            word = term.name if isinstance(term, Var) else term.value if isinstance(term, Text) else None
+            if word is None or (parameter.words and word not in parameter.words):
+                allowed = " or ".join(f'"{word}"' for word in parameter.words) or "quoted text"
+                fix = suggestion(word or "", parameter.words)
+                raise InputError(f"{parameter.name} must be {allowed}, not {term}", term.place, fix)
+            return Text(word, place=term.place)
+        case "flag":
+            flag = {"True": TRUE, "False": FALSE}.get(str(term), term)
+            if flag not in (TRUE, FALSE):
+                raise InputError(f"{parameter.name} must be true or false, not {term}", term.place)
+            return flag
+        case "count" if isinstance(term, Num) and (term.value < 0 or term.value.denominator > 1):
+            raise InputError(f"{parameter.name} must be a whole number, 0 or more, not {term}", term.place)
+    return _typed(term, "number", bound)
+
+
+def _function(term: Term, sort: Sort, bound: Domains) -> Term:
+    result = read(term, bound)
+    expect(result.body if isinstance(result, Binder) and result.kind == "->" else result, sort, bound)
+    return result
+
+
+def _unrounded(count: Term) -> frozenset[str]:
+    """In `0..floor(x)` the count is whole whatever x is, so x stays real."""
+    if isinstance(count, App):
+        return frozenset().union(*map(_unrounded, () if count.op in ("floor", "ceil") else count.args))
+    return count.free if isinstance(count, Var) else frozenset()
+
+
+def _counts(term: Term) -> frozenset[str]:
+    """The free variables that stand in a count."""
+    found: frozenset[str] = frozenset()
+    for node in subterms(term):
+        counts: tuple[Term, ...] = node.children if is_op(node, "sauer", "range") else ()
+        if is_op(node, "binomial", "factorial"):
+            counts = node.children[-1:]
+        if isinstance(node, Call):
+            signature = SIGNATURES[node.name]
+            given = dict(zip((p.name for p in signature.arguments), node.args, strict=False)) | dict(node.options)
+            parameters = (*signature.arguments, *signature.options)
+            counts = tuple(given[p.name] for p in parameters if p.kind == "count" and p.name in given)
+        found = found.union(*map(_unrounded, counts))
+    return found
+
+
+def closure(statement: Term, question: Term | None = None) -> Term:
+    """The statement for all values of the question's free variables, each over its standing range."""
+    question = question or statement
+    counts = _counts(question)
+    variables = [(name, NATURALS if name in counts else REALS) for name in names_in_order(question)]
+    conditions = [condition for condition in standing_conditions(question) if condition.free <= question.free]
+    if question is not statement:
+        # The closed form of a growth function is asked for n >= 1.
+        sizes = (t.args[1] for t in subterms(question) if isinstance(t, Call) and t.name == "growth")
+        conditions += [app(">=", size, 1) for size in sizes if size.free and size.free <= question.free]
+    return forall(variables, conditions if variables else (), statement)

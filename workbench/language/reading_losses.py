@@ -1,0 +1,53 @@
+"""How losses and metrics are read: which names they bind, and the standing range of eps and eta."""
+
+from .errors import InputError
+from .signatures import SIGNATURES
+from .sorts import Domains
+from .terms import REALS, Binder, Call, Term, Var, app, is_op, subterms
+
+CONFUSION = ("TP", "FP", "FN", "TN", "prior")
+
+
+def _function(names: tuple[str, ...], body: Term) -> Term:
+    if isinstance(body, Binder) and body.kind == "->":
+        if len(body.names) != len(names):
+            raise InputError(f"this function must take {len(names)} variable(s)", body.place)
+        return body
+    return Binder("->", tuple((name, REALS) for name in names), (), body, place=body.place)
+
+
+def _indexes(term: Term, name: str) -> bool:
+    return any(is_op(node, "index") and node.children[0] == Var(name) for node in subterms(term))
+
+
+def read_loss(loss: Term, call: Call, bound: Domains) -> Term:
+    """A margin loss becomes `t -> ...`, and a multiclass loss `(f, y) -> ...`."""
+    if _indexes(loss, "f"):
+        return _function(("f", "y"), loss)
+    names = sorted(loss.free.difference(bound))
+    if "t" in loss.free or len(names) <= 1 or (isinstance(loss, Binder) and loss.kind == "->"):
+        return _function(("t" if "t" in loss.free or not names else names[0],), loss)
+    fix = f"Call the margin t, or name it first: {names[-1]} -> {loss}."
+    raise InputError(f"any of {', '.join(names)} could be the margin", loss.place, fix)
+
+
+def read_metric(metric: Term, bound: Domains) -> Term:
+    return _function(CONFUSION, metric)
+
+
+def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
+    """A condition on the scores f[j] or the probabilities p[j] binds that vector."""
+    vectors = tuple(name for name in "fp" if _indexes(condition, name))
+    return _function(vectors, condition) if vectors else condition
+
+
+def standing_conditions(term: Term) -> list[Term]:
+    """What the queries in a term assume of its variables: eps and eta lie in (0, 1), and `assuming=` holds."""
+    conditions: list[Term] = []
+    for call in (node for node in subterms(term) if isinstance(node, Call)):
+        variable = Var(SIGNATURES[call.name].variable)
+        if call.option("at") == variable:
+            conditions.append(app("and", app("<", 0, variable), app("<", variable, 1)))
+        if (assumed := call.option("assuming")) and not (isinstance(assumed, Binder) and assumed.kind == "->"):
+            conditions.append(assumed)
+    return list(dict.fromkeys(conditions))

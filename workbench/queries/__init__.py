@@ -1,0 +1,1 @@
+"""The evaluator of statements about queries, and its Python surface."""
