@@ -1,0 +1,22 @@
+"""Exact, certified answers in learning theory. Each query of the language is a function here."""
+
+import importlib
+from typing import Any
+
+from .core.result import Result
+from .language.errors import InputError
+from .queries.asking import verify_certificate
+from .queries.functions import FUNCTIONS, ask
+
+# Loaded on first use, to keep start-up short.
+_LATE = {"check": "claims.runner"}
+
+globals().update(FUNCTIONS)
+__all__ = ["InputError", "Result", "ask", "verify_certificate"]
+__all__ += [*FUNCTIONS, *_LATE]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_LATE[name]}"), name)

@@ -27,21 +27,21 @@ from .polynomials import to_term
 
 # What is true of w = f(u), whatever value an undefined f(u) is given.
 FACTS = {
-    "exp": "w > 0 and w >= 1 + u and (u < 0 iff w < 1) and (u == 0 iff w == 1)",
-    "log": "u > 0 implies w <= u - 1 and w*u >= u - 1 and (u == 1 iff w == 0)",
+    "exp": "w > 0 and (w == 1 if u == 0 else w > 1 + u) and (u < 0 iff w < 1)",
+    "log": "u > 0 implies (w == 0 if u == 1 else w < u - 1 and w*u > u - 1)",
     "sin": "-1 <= w <= 1",
     "cos": "-1 <= w <= 1",
     "erf": "-1 < w < 1",
 }
 
 
-def _is_opaque(term: Term) -> bool:
+def is_opaque(term: Term) -> bool:
     symbolic_power = is_op(term, "^") and not isinstance(term.children[1], Num)
     return symbolic_power or is_op(term, *TRANSCENDENTAL, "pi", "e", "binomial", "sauer", "factorial")
 
 
 def _normalised(term: Term) -> Term:
-    if not any(map(_is_opaque, subterms(term))):
+    if not any(map(is_opaque, subterms(term))):
         return term
     term = term.map(_normalised) if not is_op(term, *COMPARISONS) else term
     return term.map(_normal_or_same) if is_op(term, *COMPARISONS) else term
@@ -65,7 +65,9 @@ def _facts(original: Term, named: Term, name: Term) -> Iterator[Term]:
             yield form("low <= w <= high", low=low, w=name, high=high)
 
 
-def abstracted(variables: Sequence[Declaration], formula: Term) -> tuple[list[Declaration], list[Term]]:
+def abstracted(
+    variables: Sequence[Declaration], formula: Term, normalise: bool = False
+) -> tuple[list[Declaration], list[Term]]:
     """The variables and formulas to put to a solver in place of these."""
     declared, names = list(variables), dict[Term, Term]()
     facts: list[Term] = []
@@ -75,7 +77,7 @@ def abstracted(variables: Sequence[Declaration], formula: Term) -> tuple[list[De
     def walk(term: Term, bound: frozenset[str]) -> Term:
         inner = bound.union(term.names) if isinstance(term, Scope) else bound
         named = term.map(lambda child: walk(child, inner))
-        if not _is_opaque(term):
+        if not is_opaque(term):
             return named
         if not bound.isdisjoint(term.free):
             raise Undecided(f"{str(term)[:80]} depends on an inner quantifier")
@@ -86,5 +88,5 @@ def abstracted(variables: Sequence[Declaration], formula: Term) -> tuple[list[De
             facts.extend(_facts(term, named, Var(name)))
         return names[term]
 
-    result = walk(_normalised(formula), frozenset())
+    result = walk(_normalised(formula) if normalise else formula, frozenset())
     return declared, [result, *facts]

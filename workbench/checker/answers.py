@@ -1,7 +1,7 @@
 """What an answer asserts. A derivation must conclude exactly these statements."""
 
 from ..language.reading import closure
-from ..language.sorts import sort_of
+from ..language.sorts import has_query, sort_of
 from ..language.terms import TRUE, Term, all_of, app, negation
 from .definedness import classes_defined
 from .errors import Rejected, require
@@ -12,11 +12,16 @@ def equation(term: Term, value: Term) -> Term:
 
 
 def asserted(
-    question: Term, status: str, value: Term | None = None, lower: Term | None = None, upper: Term | None = None
+    question: Term,
+    status: str,
+    value: Term | None = None,
+    lower: Term | None = None,
+    upper: Term | None = None,
 ) -> list[Term]:
     """The statements behind an answer to a question that has been read."""
     given = [part for part in (value, lower, upper) if part is not None]
     require(all(part.free <= question.free for part in given), "the answer has a variable of its own")
+    require(not any(map(has_query, given)), "the answer still holds a query")
     match status, sort_of(question), value, lower, upper:
         case "proved", "truth", None, None, None:
             statements = [closure(question)]
@@ -25,14 +30,20 @@ def asserted(
         case "exact", "truth" | "number", Term() as exact, None, None:
             statements = [closure(equation(question, exact), question)]
         case "bounded", "number", None, Term() as low, Term() as high:
-            statements = [closure(app(op, question, end), question) for op, end in ((">=", low), ("<=", high))]
+            statements = [
+                closure(app(op, question, end), question) for op, end in ((">=", low), ("<=", high))
+            ]
         case "undefined", _, None, None, None:
             return [app("undefined", for_all_values(question))]
         case _:
             raise Rejected(f"an answer with the status {status!r} and these fields establishes nothing")
-    return [fact for fact in (*statements, all_of([classes_defined(for_all_values(question))])) if fact != TRUE]
+    return [
+        fact for fact in (*statements, all_of([classes_defined(for_all_values(question))])) if fact != TRUE
+    ]
 
 
 def for_all_values(question: Term) -> Term:
     """A closed statement that is defined exactly when the question is, for all values of its variables."""
-    return closure(question) if sort_of(question) == "truth" else closure(equation(question, question), question)
+    return (
+        closure(question) if sort_of(question) == "truth" else closure(equation(question, question), question)
+    )

@@ -39,7 +39,9 @@ def root_polynomial(function: Term) -> fmpz_poly:
         raise Undecided("root needs a polynomial with rational coefficients")
     coefficients = {int(degree): value for (degree,), value in ring.polynomial(function.body).terms()}
     scale = functools.reduce(lambda product, value: product.lcm(value.q), coefficients.values(), fmpq(1).q)
-    return fmpz_poly([(coefficients.get(i, fmpq(0)) * scale).p for i in range(max(coefficients, default=0) + 1)])
+    return fmpz_poly(
+        [(coefficients.get(i, fmpq(0)) * scale).p for i in range(max(coefficients, default=0) + 1)]
+    )
 
 
 def real_root(function: Term, position: Term) -> arb:

@@ -34,14 +34,18 @@ def derivative(term: Term, name: str) -> Term:
         case App("neg", (inner,)):
             return -derivative(inner, name)
         case App("*", args):
-            return _sum(*(times_slope(app("*", *args[:i], *args[i + 1 :]), arg) for i, arg in enumerate(args)))
+            return _sum(
+                *(times_slope(app("*", *args[:i], *args[i + 1 :]), arg) for i, arg in enumerate(args))
+            )
         case App("/", (top, bottom)):
             return _sum(times_slope(1 / bottom, top), times_slope(-top / bottom**2, bottom))
         case App("^", (base, Num(exponent))):
             return times_slope(exponent * base ** (exponent - 1), base) if exponent else ZERO
         case App("^", (base, exponent)):
             # The logarithm is written even for a constant exponent, to demand a positive base.
-            return term * _sum(times_slope(exponent / base, base), app("log", base) * derivative(exponent, name))
+            return term * _sum(
+                times_slope(exponent / base, base), app("log", base) * derivative(exponent, name)
+            )
         case App(op, (inner,)) if op in _OUTER:
             return times_slope(form(_OUTER[op], u=inner), inner)
     raise Undecided(f"{str(term)[:80]} is not smooth in {name}")

@@ -35,7 +35,13 @@ from .polynomials import whole
 _DOMAINS = {
     **dict.fromkeys(("log", "log2"), "u > 0"),
     **dict.fromkeys(("asin", "acos"), "-1 <= u <= 1"),
-    **{"sqrt": "u >= 0", "atanh": "-1 < u < 1", "acosh": "u >= 1", "tan": "cos(u) != 0", "factorial": "u in N"},
+    **{
+        "sqrt": "u >= 0",
+        "atanh": "-1 < u < 1",
+        "acosh": "u >= 1",
+        "tan": "cos(u) != 0",
+        "factorial": "u in N",
+    },
 }
 Integers = frozenset[str]  # the variables that are known to be whole
 
@@ -116,7 +122,10 @@ def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
     for point in items(call.args[1]):
         coordinates = point.children if is_op(point, "tuple", "list") else (point,)
         bodies.append(substitute(family.body, dict(zip(family.point_names, coordinates, strict=False))))
-    return (*(Binder("forall", family.parameters, family.conditions, body) for body in bodies), *call.children[1:])
+    return (
+        *(Binder("forall", family.parameters, family.conditions, body) for body in bodies),
+        *call.children[1:],
+    )
 
 
 def _walk(term: Term, integers: Integers, inner: Callable[[Term, Integers], Term]) -> Iterator[Term]:
@@ -154,7 +163,9 @@ def defined(term: Term, integers: Integers = frozenset()) -> Term:
     if isinstance(term, App):
         parts += map(_settled, _own_conditions(term, integers))
     if isinstance(term, Binder) and term.kind in ("min", "max", "least"):
-        parts.append(_settled(exists(term.variables, term.conditions, term.body if term.kind == "least" else TRUE)))
+        parts.append(
+            _settled(exists(term.variables, term.conditions, term.body if term.kind == "least" else TRUE))
+        )
     return all_of(parts)
 
 

@@ -72,7 +72,11 @@ def truth(statement: Term, facts: Collection[Term]) -> bool | None:
             both = truth(left, facts), truth(right, facts)
             return None if None in both else both[0] == both[1]
         case App("if", (condition, chosen, other)):
-            return None if (known := truth(condition, facts)) is None else truth(chosen if known else other, facts)
+            return (
+                None
+                if (known := truth(condition, facts)) is None
+                else truth(chosen if known else other, facts)
+            )
     try:
         if isinstance(statement, App) and statement.op in HOLDS_AT and has_query(statement):
             return _compared(statement.op, *(interval(side, facts) for side in statement.args))

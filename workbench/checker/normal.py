@@ -26,7 +26,12 @@ _DEFINITIONS = {
     "erfc": "1 - erf(u)",
     "tan": "sin(u)/cos(u)",
 }
-_SINES = {Fraction(1, 6): "1/2", Fraction(1, 4): "sqrt(2)/2", Fraction(1, 3): "sqrt(3)/2", Fraction(1, 2): "1"}
+_SINES = {
+    Fraction(1, 6): "1/2",
+    Fraction(1, 4): "sqrt(2)/2",
+    Fraction(1, 3): "sqrt(3)/2",
+    Fraction(1, 2): "1",
+}
 _MAX_EXPANDED = 200
 
 

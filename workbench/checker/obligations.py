@@ -17,16 +17,6 @@ class Unsatisfiable:
 
 
 @dataclass(frozen=True)
-class Identity:
-    """Two terms that must agree at each point that meets the conditions. SymPy decides."""
-
-    variables: tuple[Declaration, ...]
-    conditions: tuple[Term, ...]
-    left: Term
-    right: Term
-
-
-@dataclass(frozen=True)
 class Search:
     """An exhaustive search that must return True: `kernel` is "module.function" in workbench.kernels."""
 
@@ -43,7 +33,7 @@ class Theorem:
     source: str
 
 
-Need = Term | Unsatisfiable | Identity | Search | Theorem
+Need = Term | Unsatisfiable | Search | Theorem
 
 
 def unsatisfiable(variables: Iterable[Declaration], formulas: Iterable[Term]) -> Unsatisfiable:

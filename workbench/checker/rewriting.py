@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ..language.parser import form
-from ..language.sorts import sort_of
+from ..language.sorts import is_query, sort_of
 from ..language.terms import (
     FALSE,
     REALS,
@@ -37,7 +37,7 @@ def equality(fact: Term) -> Equality:
     variables, conditions, body = universal_parts(fact)
     query: Term
     match body:
-        case App("==" | "iff", (Call() as query, result)):
+        case App("==" | "iff", (query, result)) if is_query(query):
             pass
         case App("not", (Call() as query,)):
             result = FALSE
@@ -52,7 +52,9 @@ def equality(fact: Term) -> Equality:
 def _known_in(scope: Scope, outer: frozenset[Term]) -> frozenset[Term]:
     real = [(name, REALS) for name, domain in scope.variables if is_op(domain, "Z", "N", "range")]
     closed = [(name, domain) for name, domain in scope.variables if not domain.free]
-    return frozenset(fact for fact in outer if fact.free.isdisjoint(scope.names)).union(memberships([*real, *closed]))
+    return frozenset(fact for fact in outer if fact.free.isdisjoint(scope.names)).union(
+        memberships([*real, *closed])
+    )
 
 
 def rewritten(statement: Term, facts: Iterable[Term]) -> Term:

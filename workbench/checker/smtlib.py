@@ -144,7 +144,9 @@ class Script:
         raise Undecided(f"{str(term)[:80]} has no encoding")
 
     def _is_whole(self, term: Term, symbols: Symbols) -> bool:
-        return is_whole(term, frozenset(name for name in term.free if self._sorts.get(symbols[name]) == "Int"))
+        return is_whole(
+            term, frozenset(name for name in term.free if self._sorts.get(symbols[name]) == "Int")
+        )
 
     def _quantifier(self, binder: Binder, outer: Symbols) -> str:
         self.quantified = True
@@ -162,7 +164,9 @@ class Script:
     def _defined_by(self, term: Term, symbols: Symbols, sort: str, definition: Term) -> str:
         """A symbol for the one value of `#` that meets the definition, in the outermost block possible."""
         used = tuple(symbols.get(name, "") for name in sorted(term.free))
-        block = next((b for b in reversed(self._blocks) if not b.sorts.keys().isdisjoint(used)), self._blocks[0])
+        block = next(
+            (b for b in reversed(self._blocks) if not b.sorts.keys().isdisjoint(used)), self._blocks[0]
+        )
         if (term, used) not in block.named:
             symbol = block.named[term, used] = self._symbol(sort, block)
             fact = self._formula(definition, {**symbols, "#": symbol})
@@ -180,7 +184,9 @@ class Script:
                 self.nonlinear |= (op == "*" and varying > 1) or (op == "/" and not isinstance(args[1], Num))
                 if op == "/" and args[1] == Num(Fraction(0)):
                     return self._number(args[1], symbols)
-                return f"({'-' if op == 'neg' else op} {' '.join(self._number(arg, symbols) for arg in args)})"
+                return (
+                    f"({'-' if op == 'neg' else op} {' '.join(self._number(arg, symbols) for arg in args)})"
+                )
             case App("if", (condition, chosen, other)):
                 branches = f"{self._number(chosen, symbols)} {self._number(other, symbols)}"
                 return f"(ite {self._formula(condition, symbols)} {branches})"
@@ -193,12 +199,16 @@ class Script:
                 return self._power(base, exponent, symbols)
             case App("floor", (inner,)):
                 below = Var("#")
-                return self._defined_by(term, symbols, "Int", app("and", _le(below, inner), app("<", inner, below + 1)))
+                return self._defined_by(
+                    term, symbols, "Int", app("and", _le(below, inner), app("<", inner, below + 1))
+                )
             case App("root", (Binder() as function, _)):
                 with precision(64):
                     low, high = map(to_term, ends(enclose(term)))
                 zero = app("==", substitute(function.body, {function.names[0]: Var("#")}), 0)
-                return self._defined_by(term, symbols, "Real", app("and", zero, _le(low, Var("#")), _le(Var("#"), high)))
+                return self._defined_by(
+                    term, symbols, "Real", app("and", zero, _le(low, Var("#")), _le(Var("#"), high))
+                )
         return self._number(_unfolded(term), symbols)
 
     def _power(self, base: Term, exponent: Fraction, symbols: Symbols) -> str:

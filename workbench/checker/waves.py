@@ -1,13 +1,33 @@
 """Signs of sines and cosines as remainders: sin(pi*u) > 0 exactly when u % 2 lies in (0, 1)."""
 
+import contextlib
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from ..language.parser import form
-from ..language.terms import MIRRORED, PI, REALS, TRUE, ZERO, App, Family, Term, Var, all_of, app, is_op, substitute, subterms
+from ..language.terms import (
+    MIRRORED,
+    PI,
+    REALS,
+    TRUE,
+    ZERO,
+    App,
+    Declaration,
+    Family,
+    Num,
+    Term,
+    Var,
+    all_of,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
 from .definedness import defined
 from .errors import Undecided
-from .polynomials import cancelled
+from .polynomials import Ring, cancelled, to_term
 
 _SIGN_OF_SINE = {
     **{">": "0 < u % 2 < 1", ">=": "u % 2 <= 1", "==": "u % 1 == 0"},
@@ -33,9 +53,13 @@ def unwound(family: Family) -> tuple[Family, list[Term]]:
     Parameters inside an angle are measured in units of pi, which permutes their real domain.
     A family with no sine comes back as it is.
     """
-    angles = [node for node in subterms(family.body) if is_op(node, "sin", "cos") and PI not in subterms(node)]
+    angles = [
+        node for node in subterms(family.body) if is_op(node, "sin", "cos") and PI not in subterms(node)
+    ]
     inside = frozenset().union(*(angle.free for angle in angles))
-    scaled = {name: PI * Var(name) for name, domain in family.parameters if name in inside and domain == REALS}
+    scaled = {
+        name: PI * Var(name) for name, domain in family.parameters if name in inside and domain == REALS
+    }
     if any(not domain.free.isdisjoint(scaled) for _, domain in family.parameters):
         raise Undecided("a domain depends on a frequency")
     conditions = tuple(_by_sign(substitute(part, scaled)) for part in family.conditions)
@@ -53,3 +77,44 @@ def _by_sign(condition: Term) -> Term:
         case App(op, (left, App("*", (first, rest)))) if op in MIRRORED and first == PI and left == ZERO:
             return app(op, 0, rest)
     return condition
+
+
+def _periods(term: Term, name: str) -> Iterator[Fraction]:
+    """Shifts of the variable whose common multiples leave the term as it is."""
+    match term:
+        case _ if name not in term.free:
+            return
+        case App("%", (top, Num(modulus))) if modulus:
+            ring = Ring(top)
+            slopes = [
+                (c, p) for c, p in ring.monomials(ring.polynomial(top)) if any(name in a.free for a in p)
+            ]
+            for slope, powers in slopes:
+                if powers != {Var(name): 1}:
+                    raise Undecided("the remainder is not of a linear term")
+                yield abs(modulus / to_term(slope).value)
+        case App(_, args):
+            for arg in args:
+                yield from _periods(arg, name)
+        case _:
+            raise Undecided("the variable stands outside a remainder")
+
+
+def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]) -> list[Term]:
+    """Bounds that lose no truth values of the formulas, for real variables in which they are periodic.
+
+    Without them a solver searches the integers for ever.
+    """
+    bounds: list[Term] = []
+    whole = app("list", *formulas, *(domain for _, domain in variables if domain.free))
+    if not any(is_op(node, "%") for node in subterms(whole)) or defined(whole) != TRUE:
+        return bounds
+    for name in (name for name, domain in variables if domain == REALS):
+        with contextlib.suppress(Undecided):
+            if periods := list(_periods(whole, name)):
+                top, bottom = (
+                    math.lcm(*(p.numerator for p in periods)),
+                    math.gcd(*(p.denominator for p in periods)),
+                )
+                bounds.append(form("0 <= u < period", u=Var(name), period=Fraction(top, bottom)))
+    return bounds

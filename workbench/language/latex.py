@@ -8,10 +8,40 @@ from fractions import Fraction
 from .printer import Level, Printed, Printer, digits
 from .terms import App, Num, Term
 
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon phi chi "
-    "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-).split()
+_GREEK = [
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+    "epsilon",
+    "zeta",
+    "eta",
+    "theta",
+    "iota",
+    "kappa",
+    "lambda",
+    "mu",
+    "nu",
+    "xi",
+    "rho",
+    "sigma",
+    "tau",
+    "upsilon",
+    "phi",
+    "chi",
+    "psi",
+    "omega",
+    "Gamma",
+    "Delta",
+    "Theta",
+    "Lambda",
+    "Xi",
+    "Pi",
+    "Sigma",
+    "Phi",
+    "Psi",
+    "Omega",
+]
 _LETTERS = {name: f"\\{name}" for name in _GREEK} | {"eps": r"\varepsilon"}
 for _name in _GREEK:
     _case = "CAPITAL" if _name[0].isupper() else "SMALL"
@@ -24,7 +54,11 @@ _SYMBOLS = {
     **{name: rf"\mathbb{{{name}}}" for name in "RZNC"},
     **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "else", "true", "false")},
 }
-_FENCES = {"abs": (r"\lvert ", r"\rvert "), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
+_FENCES = {
+    "abs": (r"\lvert ", r"\rvert "),
+    "floor": (r"\lfloor ", r"\rfloor "),
+    "ceil": (r"\lceil ", r"\rceil "),
+}
 _ESCAPES = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},

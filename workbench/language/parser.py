@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+import threading
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -19,6 +20,7 @@ from .terms import CONSTANTS, App, Binder, Num, Operand, Term, Text, Var, app, i
 from .tokens import tokens
 
 _RATIONAL = re.compile(r"-?[0-9]{1,1000}(/[1-9][0-9]{0,1000})?")
+_PARSING = threading.Lock()  # the builder has state
 
 
 def _number(text: str, place: int | None) -> Num:
@@ -76,7 +78,9 @@ class _Builder(Transformer[Token, Term]):
                 "Use brackets or `*`: 1/(2*x) or 1/2*x; e^(2*x) or e^2*x.",
             )
         if op in ("*", "and", "or") and is_op(left, op) and len(left.children) >= 100 * MAX_NESTING:
-            raise InputError(f"`{op}` is repeated past the limit of {100 * MAX_NESTING:,}", operator.start_pos)
+            raise InputError(
+                f"`{op}` is repeated past the limit of {100 * MAX_NESTING:,}", operator.start_pos
+            )
         open_ended = op in ("/", "%", "^") or (op == "*" and id(right) in self.open_ended)
         return self._built(app(op, left, right, place=left.place), open_ended)
 
@@ -128,7 +132,9 @@ class _Builder(Transformer[Token, Term]):
 
     def aggregate(self, name: Token, _: Token, body: Term, loops: list[Any]) -> Term:
         if name not in ("sum", "min", "max"):
-            raise InputError(f"{name}(...) takes no `for`", name.start_pos, "Only sum, min, max and lists do.")
+            raise InputError(
+                f"{name}(...) takes no `for`", name.start_pos, "Only sum, min, max and lists do."
+            )
         return shapes.looped(str(name), body, loops).at(name.start_pos)
 
     def comprehension(self, token: Token, body: Term, loops: list[Any]) -> Term:
@@ -192,6 +198,11 @@ def parse(source: str, *, limit: int = MAX_CHARACTERS) -> Term:
         raise InputError(f"the text is past the limit of {limit:,} characters", fix="Put data in a file.")
     if _RATIONAL.fullmatch(source):
         return Num(Fraction(source))
+    with _PARSING:
+        return _parsed(source)
+
+
+def _parsed(source: str) -> Term:
     parser, builder = _parser()
     try:
         term: Any = parser.parse(source)

@@ -129,7 +129,9 @@ class Printer:
         match op, args:
             case "+", (first, *rest):
                 signed = (
-                    f" - {self.show(-t, Level.REMAINDER)}" if is_negative(t) else f" + {self.show(t, Level.SUM)}"
+                    f" - {self.show(-t, Level.REMAINDER)}"
+                    if is_negative(t)
+                    else f" + {self.show(t, Level.SUM)}"
                     for t in rest
                 )
                 return self.show(first, Level.SUM) + "".join(signed), Level.SUM
@@ -142,7 +144,9 @@ class Printer:
                 return f"{left} {self.symbol('%')} {right}", Level.REMAINDER
             case "^", (base, exponent):
                 if isinstance(base, Var) and base.bracketed:
-                    return self.enclosed("(", self.show(base), ")") + self.power(Var(""), exponent)[0], Level.POWER
+                    return self.enclosed("(", self.show(base), ")") + self.power(Var(""), exponent)[
+                        0
+                    ], Level.POWER
                 return self.power(base, exponent)
             case "range", _:
                 return self.symbol("..").join(self.show(arg, Level.SUM) for arg in args), Level.RANGE

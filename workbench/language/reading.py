@@ -114,6 +114,7 @@ def _call(call: Call, bound: Domains) -> Term:
     options = {name: _argument(value, known[name], call, bound) for name, value in call.options}
     if signature.variable:
         options.setdefault("at", Var(signature.variable))
+    options = {option.name: Var(option.name) for option in signature.options if option.implicit} | options
     result = replace(call, args=tuple(args)).with_options(**options)
     check_points(result)
     return result
@@ -176,7 +177,9 @@ def _counts(term: Term) -> frozenset[str]:
             counts = node.children[-1:]
         if isinstance(node, Call):
             signature = SIGNATURES[node.name]
-            given = dict(zip((p.name for p in signature.arguments), node.args, strict=False)) | dict(node.options)
+            given = dict(zip((p.name for p in signature.arguments), node.args, strict=False)) | dict(
+                node.options
+            )
             parameters = (*signature.arguments, *signature.options)
             counts = tuple(given[p.name] for p in parameters if p.kind == "count" and p.name in given)
         found = found.union(*map(_unrounded, counts))

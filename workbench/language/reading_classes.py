@@ -77,7 +77,9 @@ def _split_products(term: Term, products: dict[str, tuple[Term, Term]]) -> Term:
     if found := product(term):
         return app("*", *(factor.at(term.place) for factor in found))
     if is_op(term, "/", "%", "^") and loose(right := term.children[1]):
-        raise InputError(f"{right} after a division or a power is ambiguous", right.place, "Use brackets and `*`.")
+        raise InputError(
+            f"{right} after a division or a power is ambiguous", right.place, "Use brackets and `*`."
+        )
     if is_op(term, "^") and loose(base := term.children[0]) and (found := product(base)):
         return found[0].at(base.place) * found[1] ** _split_products(term.children[1], products)
     return term.map(lambda child: _split_products(child, products))
@@ -103,9 +105,12 @@ def read_family(term: Family, bound: Domains) -> Family:
         if found and found[2] in term.point_names and name not in (*term.names, *bound):
             if found[2] in body.free or name in all_of(term.conditions).free:
                 place = next(node.place for node in subterms(body) if node == Var(name))
-                fix = f"Write {found[1]}*{found[2]} for the product, or add `where {name} in R` for a parameter."
+                fix = f"Write {found[1]}*{found[2]} for the product, or declare it: where {name} in R."
                 raise InputError(f"{name} could be a product or one parameter", place, fix)
-            products[name] = (E if found[1] == "e" and "e" not in term.names else Var(found[1]), Var(found[2]))
+            products[name] = (
+                E if found[1] == "e" and "e" not in term.names else Var(found[1]),
+                Var(found[2]),
+            )
     term = replace(term, body=_split_products(body, products))
     _refuse_bare_e(term)
     for name, domain in term.point:
@@ -126,7 +131,9 @@ def check_points(call: Call) -> None:
             for point in points:
                 coordinates = point.children if is_op(point, "tuple", "list") else (point,)
                 if len(coordinates) != family.dimension:
-                    cause = f"{point} has {len(coordinates)} coordinate(s), but the class has {family.dimension}"
+                    cause = (
+                        f"{point} has {len(coordinates)} coordinate(s), but the class has {family.dimension}"
+                    )
                     raise InputError(cause, point.place, f"Its point is ({', '.join(family.point_names)}).")
                 for coordinate in coordinates:
                     expect(coordinate, "number", {})

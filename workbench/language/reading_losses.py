@@ -42,12 +42,14 @@ def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
 
 
 def standing_conditions(term: Term) -> list[Term]:
-    """What the queries in a term assume of its variables: eps and eta lie in (0, 1), and `assuming=` holds."""
+    """What a term's queries assume: eps, eta and prior lie in (0, 1), and `assuming=` holds."""
     conditions: list[Term] = []
     for call in (node for node in subterms(term) if isinstance(node, Call)):
-        variable = Var(SIGNATURES[call.name].variable)
-        if call.option("at") == variable:
-            conditions.append(app("and", app("<", 0, variable), app("<", variable, 1)))
-        if (assumed := call.option("assuming")) and not (isinstance(assumed, Binder) and assumed.kind == "->"):
+        for option, variable in (("at", Var(SIGNATURES[call.name].variable)), ("prior", Var("prior"))):
+            if call.option(option) == variable:
+                conditions.append(app("and", app("<", 0, variable), app("<", variable, 1)))
+        if (assumed := call.option("assuming")) and not (
+            isinstance(assumed, Binder) and assumed.kind == "->"
+        ):
             conditions.append(assumed)
     return list(dict.fromkeys(conditions))

@@ -164,7 +164,9 @@ def _bound(signature: Signature, args: list[Term], options: list[Option], place:
         args.append(named.pop(parameter.name))
     if len(args) > len(signature.arguments) and not signature.variadic:
         extra = args[len(signature.arguments)]
-        raise InputError(f"too many arguments for {signature.name}", extra.place, f"Write {usage(signature)}.")
+        raise InputError(
+            f"too many arguments for {signature.name}", extra.place, f"Write {usage(signature)}."
+        )
     for parameter in signature.options:
         if parameter.required and parameter.name not in named:
             raise InputError(f"{signature.name} needs {parameter.name}=, {parameter.help}", place)

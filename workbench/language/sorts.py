@@ -66,6 +66,9 @@ def expect(term: Term, sort: Sort, bound: Domains, fix: str = "") -> Term:
 
 
 def is_query(term: Term) -> bool:
+    """Whether the term's value takes a proof, and not just arithmetic."""
+    if isinstance(term, Binder):
+        return term.kind == "least"
     return isinstance(term, Call) and SIGNATURES[term.name].result != "class"
 
 

@@ -36,6 +36,7 @@ _KINDS = {
 }
 KEYWORDS = frozenset(word for word in _KINDS if word.isalpha())
 _CLOSES = {")": "(", "]": "[", "}": "{"}
+_CLOSING = ("_RROUND", "_RSQUARE", "_RCURLY")
 _FIXES = {
     "|": "Write abs(x) for |x|, `or` for a disjunction, and a colon in {x: ...}.",
     "&": "Write `and`.",
@@ -75,9 +76,8 @@ def tokens(source: str) -> Iterator[Token]:
             opened.append((token, token.type == "LROUND" and last.type == "NAME"))
             if len(opened) > MAX_NESTING:
                 raise InputError(f"brackets are nested past the limit of {MAX_NESTING}", place)
-        elif token.type in ("_RROUND", "_RSQUARE", "_RCURLY"):
-            if not opened or opened.pop()[0] != _CLOSES[token]:
-                raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
+        elif token.type in _CLOSING and (not opened or opened.pop()[0] != _CLOSES[token]):
+            raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
         if last.type in ("NUMBER", "_RROUND", "SUPERSCRIPT") and token.type in ("NAME", "LROUND"):
             yield Token("JUXTAPOSE", "", place)
         yield token

@@ -36,9 +36,9 @@ def failure(claim: Term) -> tuple[tuple[Declaration, ...], Term]:
 
 
 @rule
-def solver(claim: Term) -> Iterator[Need]:
+def solver(claim: Term, normalise: bool = False) -> Iterator[Need]:
     """No real numbers make the claim fail, whatever values its transcendental parts take."""
-    yield unsatisfiable(*abstracted(*failure(claim)))
+    yield unsatisfiable(*abstracted(*failure(claim), normalise))
 
 
 @rule
@@ -56,6 +56,7 @@ def tangent(claim: Term, name: str, point: Term) -> Iterator[Need]:
     """f(t) >= c, for f convex on all of R: f lies above its tangent at `point`, and that lies above c."""
     variables, conditions, body = universal_parts(claim)
     function, floor = sides(body, ">=")
+    require(all(is_op(domain, "R", "Z", "N", "range") for _, domain in variables), "the domain is not real")
     require((name, REALS) in variables and name not in point.free, "the variable must be real")
     require(all(name not in domain.free for _, domain in variables), "a domain depends on the variable")
     slope = derivative(function, name)

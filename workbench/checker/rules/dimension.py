@@ -10,7 +10,7 @@ from ..errors import Rejected, require
 from ..evaluate import holds, items
 from ..families import Point, arguments_of, family_of, realising, sides, unknowns
 from ..obligations import Need, Theorem, unsatisfiable
-from ..polynomials import whole
+from ..polynomials import cancelled, whole
 from ..registry import rule
 from ..spans import span_of
 from ..waves import unwound
@@ -88,6 +88,11 @@ def is_plain_product(family: Family) -> bool:
     return family.dimension == 1 and not family.conditions and [d for _, d in family.variables] == [REALS] * 2
 
 
+def _expanded(term: Term) -> Term:
+    term = term.map(_expanded)
+    return cancelled(term) if is_op(term, "+", "*", "/", "neg") else term
+
+
 @rule
 def periodic_predicate(claim: Term, period: Term, windows: list[list[Term]]) -> Iterator[Need]:
     """vc(H) >= oo: membership is P(a*x), with P periodic, false on one window and true on the other."""
@@ -100,9 +105,12 @@ def periodic_predicate(claim: Term, period: Term, windows: list[list[Term]]) -> 
     def predicate(u: Term) -> Term:
         return substitute(family.body, {x: u, a: form("1")})
 
-    yield forall(family.variables, (), app("iff", family.body, predicate(Var(a) * Var(x))))
+    yield defined(family)
+    require(_expanded(family.body) == _expanded(predicate(Var(a) * Var(x))), "it is no predicate of a*x")
     yield forall([(x, REALS)], (), app("iff", predicate(Var(x)), predicate(Var(x) + period)))
-    for (low, high), expected in zip(windows, (app("not", predicate(Var(x))), predicate(Var(x))), strict=True):
+    for (low, high), expected in zip(
+        windows, (app("not", predicate(Var(x))), predicate(Var(x))), strict=True
+    ):
         require(holds(form("-oo < low < high < oo", low=low, high=high)), "a window is empty")
         yield forall([(x, REALS)], [form("low <= u <= high", low=low, u=Var(x), high=high)], expected)
     yield NESTED_INTERVALS

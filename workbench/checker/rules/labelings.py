@@ -20,7 +20,7 @@ from ..families import (
 from ..obligations import Need, unsatisfiable
 from ..polynomials import whole
 from ..registry import rule
-from ..waves import unwound
+from ..waves import unwound, within_one_period
 
 
 def _realised(family: Family, points: Sequence[Point], witnesses: list[list[Term]]) -> set[str]:
@@ -32,7 +32,8 @@ def unrealised(family: Family, points: Sequence[Point], labels: str) -> Need:
     """No concept gives the points these labels."""
     for point in points:
         point_values(family, point)
-    return unsatisfiable(*realising(unwound(family)[0], points, labels, "p"))
+    declared, formulas = realising(unwound(family)[0], points, labels, "p")
+    return unsatisfiable(declared, [*formulas, *within_one_period(declared, formulas)])
 
 
 @rule
@@ -40,7 +41,9 @@ def all_labelings(claim: Term, witnesses: list[list[Term]]) -> None:
     """shatters(H, points), by parameters for each labeling."""
     subject, listed = arguments_of(claim, "shatters")
     points = points_of(listed)
-    require(len(_realised(family_of(subject), points, witnesses)) == 1 << len(points), "a labeling is missing")
+    require(
+        len(_realised(family_of(subject), points, witnesses)) == 1 << len(points), "a labeling is missing"
+    )
 
 
 @rule
@@ -62,7 +65,10 @@ def labeling_count(claim: Term, witnesses: list[list[Term]]) -> Iterator[Need]:
         plain = unwound(family)[0]
         declared, parameters = unknowns(plain.parameters, "p")
         seen = (
-            all_of(labelled(plain, point, parameters, label) for point, label in zip(points, labels, strict=True))
+            all_of(
+                labelled(plain, point, parameters, label) for point, label in zip(points, labels, strict=True)
+            )
             for labels in sorted(found)
         )
-        yield unsatisfiable(declared, [admissible(plain, parameters), negation(any_of(seen))])
+        formulas = [admissible(plain, parameters), negation(any_of(seen))]
+        yield unsatisfiable(declared, [*formulas, *within_one_period(declared, formulas)])

@@ -6,6 +6,7 @@ from ...language.limits import MAX_ITEMS
 from ...language.sorts import is_query
 from ...language.terms import (
     QUANTIFIERS,
+    App,
     Binder,
     Term,
     all_of,
@@ -16,7 +17,6 @@ from ...language.terms import (
     is_op,
     negation,
     substitute,
-    subterms,
     universal_parts,
 )
 from ..definedness import defined
@@ -96,7 +96,9 @@ def duality(claim: Term) -> Iterator[Need]:
     """`not exists` is `forall not`, and `not forall` is `exists not`."""
     binder, affirmed = _signed_quantifier(claim)
     require(not affirmed, "this rule concludes a negation")
-    yield (forall if binder.kind == "exists" else exists)(binder.variables, binder.conditions, negation(binder.body))
+    yield (forall if binder.kind == "exists" else exists)(
+        binder.variables, binder.conditions, negation(binder.body)
+    )
 
 
 @rule
@@ -117,12 +119,17 @@ def undefined_term(claim: Term) -> Iterator[Need]:
     yield negation(defined(sides(claim, "undefined")[0]))
 
 
+def _unguarded(term: Term) -> Iterator[Term]:
+    yield term
+    if isinstance(term, App):
+        for part in term.args[: 1 if term.op in ("and", "or", "implies", "if") else None]:
+            yield from _unguarded(part) if term.op != "undefined" else ()
+
+
 @rule
 def undefined_query(claim: Term, query: Term) -> Iterator[Need]:
     """A question has no answer if a query that it must evaluate has none."""
     statement = sides(claim, "undefined")[0]
-    guards = [node for node in subterms(statement) if is_op(node, "or", "implies", "if")]
-    require(not any(query in subterms(guard) for guard in guards), "the query is guarded")
-    require(is_query(query) and query in subterms(statement), "the query is not in the question")
-    variables, conditions, _ = universal_parts(statement)
+    variables, conditions, body = universal_parts(statement)
+    require(is_query(query) and query in _unguarded(body), "the question need not evaluate the query")
     yield exists(variables, conditions, app("undefined", query))

@@ -53,7 +53,9 @@ def all_paths(claim: Term, leaves: list[list[Term]]) -> None:
     nodes = [point_values(family, point) for point in points_of(listed)]
     require(len(leaves) == len(nodes) + 1, "there must be one witness for each leaf")
     for (labels, path), parameters in zip(tree_paths(depth_of(len(nodes))), leaves, strict=True):
-        require(labeling(family, parameters, [nodes[i] for i in path]) == labels, "a leaf contradicts its path")
+        require(
+            labeling(family, parameters, [nodes[i] for i in path]) == labels, "a leaf contradicts its path"
+        )
 
 
 @rule

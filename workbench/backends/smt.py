@@ -1,0 +1,91 @@
+"""The door to Z3. It sees only the SMT-LIB that the checker's encoder writes."""
+
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from .. import clock
+from ..checker.errors import Undecided
+from ..checker.smtlib import Script
+from ..language.terms import REALS, Binder, Declaration, Num, Term, Var, app
+
+Model = dict[str, Term]
+
+# The script that was last found unsatisfiable: a search's final query is often its rule's obligation.
+_last_unsatisfiable: list[str] = []
+
+
+def _new_solver(logic: str) -> Any:
+    # In a shared context, models would depend on earlier questions.
+    context = z3.Context()
+    if logic == "QF_NRA":
+        return z3.Tactic("qfnra-nlsat", ctx=context).solver()
+    if logic == "QF_FD":
+        return z3.SolverFor(logic, ctx=context)
+    return z3.SimpleSolver(ctx=context) if logic == "QF_LRA" else z3.Solver(ctx=context)
+
+
+def _is_satisfiable(solver: Any) -> bool:
+    clock.check()
+    if math.isfinite(seconds := clock.remaining()):
+        solver.set("timeout", min(math.ceil(1000 * seconds) + 1, 2**31 - 1))
+    outcome = solver.check()
+    if outcome == z3.unknown:
+        clock.check()
+        raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")
+    return bool(outcome == z3.sat)
+
+
+def _number(value: Any) -> Term:
+    if z3.is_algebraic_value(value):
+        coefficients = enumerate(map(_number, value.poly()))
+        polynomial = app("+", *(c * Var("x") ** degree if degree else c for degree, c in coefficients))
+        return app("root", Binder("->", (("x", REALS),), (), polynomial), value.index() - 1)
+    top, _, bottom = value.as_string().partition("/")
+    # int() refuses text of more than 4,300 digits.
+    return Num(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
+
+
+def is_unsatisfiable(script: str, logic: str) -> bool:
+    """It raises `Undecided` or `OutOfTime` where Z3 says neither."""
+    if script in _last_unsatisfiable:
+        return True
+    solver = _new_solver(logic)
+    solver.from_string(script)
+    return not _is_satisfiable(solver)
+
+
+class Solver:
+    """Formulas that grow between calls of `model`."""
+
+    def __init__(self, variables: Iterable[Declaration] = (), formulas: Iterable[Term] = ()) -> None:
+        self.script = Script(variables, formulas)
+        self.declare, self.add = self.script.declare, self.script.add
+        self._solver: Any = None
+        self._logic = ""
+
+    def model(self, names: Iterable[str] | None = None) -> Model | None:
+        """Exact values that meet the formulas, or None if there are none."""
+        news = self.script.text(only_new=True)
+        # Nonlinear and quantified problems go to a weaker engine once they are incremental.
+        if self._logic != self.script.logic or not self._logic.startswith("QF_L"):
+            self._logic, news = self.script.logic, self.script.text()
+            self._solver = _new_solver(self._logic)
+        self._solver.from_string(news)
+        if not _is_satisfiable(self._solver):
+            _last_unsatisfiable[:] = [self.script.text()]
+            return None
+        found, context = self._solver.model(), self._solver.ctx
+        values = {}
+        for name in self.script.symbols if names is None else names:
+            constant = z3.Int if self.script.sort(name) == "Int" else z3.Real
+            values[name] = _number(found.eval(constant(self.script.symbols[name], context), True))
+        return values
+
+
+def model(variables: Iterable[Declaration], formulas: Iterable[Term]) -> Model | None:
+    return Solver(variables, formulas).model()

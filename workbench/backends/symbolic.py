@@ -1,0 +1,134 @@
+"""The door to SymPy: terms in and out, node by node. No text is ever handed to it."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from ..checker.errors import Undecided
+from ..language.terms import (
+    FALSE,
+    OO,
+    PI,
+    REALS,
+    TRUE,
+    App,
+    Binder,
+    E,
+    Num,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+)
+
+Expression = Any
+
+_SAME_NAME = (
+    *("exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
+    *("asinh", "acosh", "atanh", "erf", "erfc", "floor", "sign", "binomial", "factorial"),
+)
+_HEADS = {name: getattr(sympy, name) for name in _SAME_NAME} | {
+    **{"+": sympy.Add, "*": sympy.Mul, "^": sympy.Pow, "%": sympy.Mod, "tuple": sympy.Tuple},
+    **{"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "ceil": sympy.ceiling},
+    **{"<": sympy.Lt, "<=": sympy.Le, "==": sympy.Eq, "!=": sympy.Ne, ">=": sympy.Ge, ">": sympy.Gt},
+    **{"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies},
+    **{"iff": sympy.Equivalent, "set": sympy.FiniteSet},
+}
+_OPERATORS = {head: op for op, head in _HEADS.items()}
+_CONSTANTS = {PI: sympy.pi, E: sympy.E, OO: sympy.oo, -OO: -sympy.oo, TRUE: sympy.true, FALSE: sympy.false}
+_NAMED = {constant: term for term, constant in _CONSTANTS.items()}
+
+
+def _sauer(size: Expression, dimension: Expression) -> Expression:
+    i = sympy.Dummy("i", integer=True)
+    total = sympy.Sum(sympy.binomial(size, i), (i, 0, dimension))
+    return total.doit() if dimension.is_Integer else total
+
+
+_DERIVED = {
+    "neg": lambda u: -u,
+    "/": lambda top, bottom: top / bottom,
+    "sqrt": sympy.sqrt,
+    "log2": lambda u: sympy.log(u) / sympy.log(2),
+    "clip": lambda u, low, high: sympy.Min(sympy.Max(u, low), high),
+    "if": lambda condition, chosen, other: sympy.Piecewise((chosen, condition), (other, True)),
+    "list": sympy.Tuple,
+    "sauer": _sauer,
+}
+
+
+def to_sympy(term: Term, symbols: Mapping[str, Expression] | None = None) -> Expression:
+    """Variables become plain symbols, or whatever `symbols` gives for their names."""
+    symbols = symbols or {}
+    match term:
+        case Num(value):
+            return sympy.Rational(value.numerator, value.denominator)
+        case Var(name):
+            return symbols[name] if name in symbols else sympy.Symbol(name)
+        case _ if term in _CONSTANTS:
+            return _CONSTANTS[term]
+        case App("root", (Binder(body=polynomial), Num(index))):
+            return sympy.CRootOf(sympy.Poly(to_sympy(polynomial)).sqf_part(), int(index))
+        case App(op, args) if head := _HEADS.get(op) or _DERIVED.get(op):
+            return head(*(to_sympy(arg, symbols) for arg in args))
+        case Binder("sum", ((name, domain),), (), body) if is_op(domain, "range"):
+            index = sympy.Symbol(name, integer=True)
+            low, high = (to_sympy(end, symbols) for end in domain.children)
+            return sympy.Sum(to_sympy(body, {**symbols, name: index}), (index, low, high))
+    raise Undecided(f"{str(term)[:80]} has no SymPy form")
+
+
+def _product(expression: Expression) -> Term:
+    if expression.could_extract_minus_sign() and expression.as_coeff_Mul()[0].is_negative:
+        return -from_sympy(-expression)
+    top, bottom = sympy.fraction(expression, exact=False)
+    if bottom != 1 and not bottom.has(sympy.exp):
+        return from_sympy(top) / from_sympy(bottom)
+    return app("*", *map(from_sympy, expression.as_ordered_factors()))
+
+
+def _power(base: Expression, exponent: Expression) -> Term:
+    if exponent.is_Rational and exponent < 0:
+        return 1 / _power(base, -exponent)
+    if exponent == sympy.S.Half:
+        return app("sqrt", from_sympy(base))
+    return from_sympy(base) if exponent == 1 else from_sympy(base) ** from_sympy(exponent)
+
+
+def from_sympy(expression: Expression) -> Term:
+    """The term for an expression. A float is read as the decimal that it prints as."""
+    if expression in _NAMED:
+        return _NAMED[expression]
+    if expression.is_Rational:
+        return Num(Fraction(expression.p, expression.q))
+    if expression.is_Float:
+        return Num(Fraction(Decimal(str(expression))))
+    if expression.is_Symbol:
+        return Var(expression.name)
+    if expression.is_Add:
+        parts = expression.as_ordered_terms()
+        lead = next((part for part in parts if not part.could_extract_minus_sign()), parts[0])
+        return app("+", *map(from_sympy, (lead, *(part for part in parts if part is not lead))))
+    if expression.is_Mul:
+        return _product(expression)
+    if expression.is_Pow:
+        return _power(*expression.args)
+    if isinstance(expression, sympy.Piecewise) and expression.args[-1].cond == sympy.true:
+        term = from_sympy(expression.args[-1].expr)
+        for chosen, condition in reversed(expression.args[:-1]):
+            term = app("if", from_sympy(condition), from_sympy(chosen), term)
+        return term
+    if isinstance(expression, sympy.CRootOf) and expression.is_real:
+        polynomial = substitute(from_sympy(expression.expr), {expression.poly.gen.name: Var("x")})
+        return app("root", Binder("->", (("x", REALS),), (), polynomial), expression.index)
+    if isinstance(expression, sympy.Sum) and len(expression.limits) == 1:
+        index, low, high = expression.limits[0]
+        domain = app("range", from_sympy(low), from_sympy(high))
+        return Binder("sum", ((index.name, domain),), (), from_sympy(expression.function))
+    if expression.func in _OPERATORS:
+        return app(_OPERATORS[expression.func], *map(from_sympy, expression.args))
+    raise Undecided(f"SymPy's {str(expression)[:80]} has no counterpart in the language")

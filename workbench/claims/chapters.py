@@ -1,0 +1,117 @@
+"""A claim file as questions: names expanded, and each lemma found."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from ..language.errors import InputError
+from ..language.limits import MAX_CHARACTERS
+from ..language.parser import parse, unplaced
+from ..language.reading import read
+from ..language.sorts import expect
+from ..language.terms import Family, Scope, Term, Var, is_op
+from .syntax import Entry
+
+
+@dataclass(frozen=True)
+class Use:
+    """`using name(x = ...)`, with the line of the claim of that name."""
+
+    name: str
+    line: int
+    values: Mapping[str, Term]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An entry with the text that is put to the workbench."""
+
+    entry: Entry
+    source: str = ""
+    uses: tuple[Use, ...] = ()
+    problem: str | None = None
+
+
+def _expanded(term: Term, definitions: Mapping[str, Term]) -> Term:
+    """Names stand for their text, so a quantifier may bind a variable inside a definition."""
+    if term.free.isdisjoint(definitions):
+        return term
+    if isinstance(term, Var):
+        return definitions[term.name]
+    if isinstance(term, Scope):
+        definitions = {name: meaning for name, meaning in definitions.items() if name not in term.names}
+    return term.map(lambda child: _expanded(child, definitions))
+
+
+def _size(term: Term, sizes: Mapping[str, int]) -> int:
+    own = sizes.get(term.name, 1) if isinstance(term, Var) else 1
+    return own + sum(_size(child, sizes) for child in term.children)
+
+
+class _Chapter:
+    def __init__(self) -> None:
+        self.definitions: dict[str, Term] = {}
+        self.sizes: dict[str, int] = {}
+        self.lemmas: dict[str, int] = {}
+
+    def term(self, source: str) -> Term:
+        if _size(term := parse(source), self.sizes) > MAX_CHARACTERS:
+            raise InputError(f"with its names expanded, this is past the limit of {MAX_CHARACTERS:,} symbols")
+        return _expanded(term, self.definitions)
+
+    def define(self, name: str, source: str) -> None:
+        if parse(name) != Var(name):
+            raise InputError(f"{name} is a constant, and cannot be defined")
+        term = self.term(source)
+        self.definitions[name] = term = unplaced(read(term) if isinstance(term, Family) else term)
+        self.sizes[name] = _size(term, {})
+
+    def uses(self, text: str) -> Iterator[Use]:
+        depth, start = 0, 0
+        for position, character in enumerate(text + ","):
+            depth += (character in "([{") - (character in ")]}")
+            if character == "," and not depth:
+                yield self._use(text[start:position].strip())
+                start = position + 1
+        if depth:
+            raise InputError(f"the brackets of `using {text}` do not match")
+
+    def _use(self, text: str) -> Use:
+        name, _, inside = text.partition("(")
+        if (name := name.strip()) not in self.lemmas:
+            fix = "A claim can use only named claims above it, so that no proof is a cycle."
+            raise InputError(f"no claim above this one is called {name}", fix=fix)
+        values = {}
+        for given in parse("{" + inside.removesuffix(")") + "}").children:
+            if not (is_op(given, "==") and isinstance(variable := given.children[0], Var)):
+                raise InputError(f"{given} gives no variable a value", fix=f"Write using {name}(x = ...).")
+            values[variable.name] = read(unplaced(_expanded(given.children[1], self.definitions)))
+        return Use(name, self.lemmas[name], values)
+
+    def claim(self, entry: Entry) -> Claim:
+        term = self.term(entry.text)
+        question = read(term)
+        if entry.kind != "show":
+            expect(question, "truth", {}, "Compare it with something, or use `show`.")
+        uses = tuple(use for text in entry.using for use in self.uses(text))
+        return Claim(entry, entry.text if term == parse(entry.text) else str(term), uses)
+
+
+def claims_of(entries: Iterable[Entry]) -> Iterator[Claim]:
+    """Every entry but a sound `let`. One that cannot be read has its `problem` set."""
+    chapter = _Chapter()
+    for entry in entries:
+        try:
+            if entry.problem:
+                raise InputError(entry.problem)
+            if entry.kind == "let":
+                chapter.define(entry.name or "", entry.text)
+            elif entry.name in chapter.lemmas:
+                raise InputError(f"a claim above this one is already called {entry.name}")
+            else:
+                yield chapter.claim(entry)
+        except InputError as error:
+            if entry.kind == "let":
+                chapter.definitions.pop(entry.name or "", None)
+            yield replace(Claim(entry), problem=str(error.within(entry.text)))
+        if entry.kind == "claim" and entry.name:
+            chapter.lemmas.setdefault(entry.name, entry.line)

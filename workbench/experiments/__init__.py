@@ -1,0 +1,1 @@
+"""Estimators and simulations. They are heuristics, and prove nothing."""

@@ -1,0 +1,1 @@
+"""Finite classes: their files, their dimensions, and the search over all small ones."""

@@ -1,0 +1,1 @@
+"""Littlestone dimension of formulas, ladders, learners and their adversary."""

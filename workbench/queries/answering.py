@@ -1,0 +1,158 @@
+"""The worker's job behind every query: from text to ever better results."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..analysis.prover import prove
+from ..checker.answers import asserted, for_all_values
+from ..checker.definedness import classes_defined, defined
+from ..checker.errors import Rejected
+from ..checker.evaluate import literal
+from ..core.files import fingerprints
+from ..core.goals import Hints
+from ..core.result import Result, Status
+from ..core.steps import Step, told
+from ..language.errors import InputError
+from ..language.limits import MAX_CHARACTERS, MAX_FILE_BYTES
+from ..language.parser import parse
+from ..language.reading import read
+from ..language.sorts import expect, is_query, sort_of
+from ..language.terms import FALSE, OO, TRUE, Scope, Term, app, exists, negation, subterms, universal_parts
+from ..verify import conclusions, derive
+from . import vetting
+from .pursuit import Pursuit
+
+
+def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> Iterator[Result]:
+    """`pieces` are the parts of the source that a user typed; each must be an expression of its own."""
+    for piece in pieces:
+        if piece != source:
+            parse(piece)
+    question = parse(source, limit=MAX_CHARACTERS if source in pieces else MAX_FILE_BYTES)
+    try:
+        question = read(question)
+        if sort_of(question) != "truth":
+            expect(question, "number", {}, "Ask something of it, as in vc(...) or size(...).")
+        vetting.refuse_huge_numbers(question)
+        yield (blank := Result(source, "unknown", question, files=fingerprints(question)))
+        yield from _Question(blank, question, hints).results()
+    except InputError as error:
+        raise error.within(source) from None
+
+
+class _Question:
+    def __init__(self, blank: Result, question: Term, hints: Hints | None) -> None:
+        self.blank, self.question, self.statement = blank, question, for_all_values(question)
+        self.is_statement = sort_of(question) == "truth"
+        asks_condition = is_query(question) and question.free and not hints
+        self.goal = Pursuit(
+            self.statement if self.is_statement and not asks_condition else question, {}, hints
+        )
+        self.side_steps: list[Step] = []
+
+    def results(self) -> Iterator[Result]:
+        vetting.refuse_contradictions(self.statement)
+        if step := vetting.undefinedness(self.statement):
+            yield self._undefined(step)
+            return
+        if (needed := classes_defined(self.statement)) != TRUE:
+            step = self._decided(needed)
+            if step is None or step.claim != needed:
+                yield self._unsettled(f"it could not be shown that the class is defined: {needed}")
+                return
+            self.side_steps.append(step.as_routine())
+        yield from self._progress()
+        if self.goal.term.free and self.is_statement and self.goal.value in (TRUE, FALSE):
+            self.goal = self.goal.about(self.statement)
+            yield from self._progress()
+
+    def _decided(self, statement: Term) -> Step | None:
+        for _ in (goal := self.goal.about(statement)).pursue():
+            pass
+        return goal.exact
+
+    def _progress(self) -> Iterator[Result]:
+        told_so_far: tuple[list[Step], int] = ([], 0)
+        for _ in self.goal.pursue(lambda: self._undefined_query() is not None):
+            if (state := (self.goal.facts, len(self._notes()))) != told_so_far and not self.goal.finished:
+                told_so_far = state
+                yield self._so_far()
+        if not self.goal.exact and (step := self._undefined_query() or self._undefined_term()):
+            yield self._undefined(step)
+        else:
+            yield self._so_far()
+
+    def _parts(self) -> list[Pursuit]:
+        found = (self.goal.workspace.get(node) for node in subterms(self.statement) if is_query(node))
+        return [part for part in dict.fromkeys((self.goal, *found)) if part]
+
+    def _notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for part in self._parts() if not part.exact for note in part.notes))
+
+    def _undefined_query(self) -> Step | None:
+        for part in self.goal.workspace.values():
+            if failure := part.no_value:
+                with contextlib.suppress(Rejected):
+                    variables, conditions, _ = universal_parts(self.statement)
+                    somewhere = exists(variables, conditions, app("undefined", part.term))
+                    if somewhere != failure.claim:
+                        anywhere = prove(exists(variables, conditions, TRUE))
+                        failure = derive("example", somewhere, failure, *anywhere.premises, **anywhere.data)
+                    return derive(
+                        "undefined_query", app("undefined", self.statement), failure, query=part.term
+                    )
+        return None
+
+    def _undefined_term(self) -> Step | None:
+        """As in `1/vc(H)`, where only the value of a query shows it."""
+        condition = defined(self.statement)
+        if any(map(is_query, subterms(condition))):
+            step = self._decided(condition)
+            if step and step.claim == negation(condition):
+                return vetting.explained_undefinedness(self.statement, step)
+        return None
+
+    def _undefined(self, step: Step) -> Result:
+        reason = next((part.why for _, part in told([step]) if part.why), "a query in it has no value")
+        return replace(self._result("undefined", [step]), reason=reason)
+
+    def _unsettled(self, *reasons: str) -> Result:
+        reason = (
+            "; ".join(reasons) or "no method that applies could settle it; try numbers in place of variables"
+        )
+        return replace(self.blank, reason=reason)
+
+    def _result(self, status: Status, steps: Sequence[Step], **terms: Term) -> Result:
+        accepted = conclusions(asserted(self.question, status, **terms), (*steps, *self.side_steps))
+        ends = {name: terms.get(name) for name in ("value", "lower", "upper")}
+        return replace(
+            self.blank,
+            status=status,
+            steps=accepted,
+            value_term=ends["value"],
+            lower_term=ends["lower"],
+            upper_term=ends["upper"],
+        )
+
+    def _so_far(self) -> Result:
+        goal = self.goal
+        if goal.value is not None and self.is_statement and not goal.term.free:
+            return self._result("proved" if goal.value == TRUE else "refuted", goal.facts)
+        if goal.value is not None:
+            return self._result("exact", goal.facts, value=goal.value)
+        facts = goal.facts
+        if len(facts) == 1 and not goal.term.free:
+            op, end = ("<=", OO) if ">=" in goal.bounds else (">=", literal(goal.lower))
+            with contextlib.suppress(Rejected):
+                other = derive("consequence", app(op, goal.term, end), *facts, facts=[facts[0].claim])
+                facts = [*facts, other] if op == "<=" else [other, *facts]
+        if len(facts) < 2:
+            return self._unsettled(*self._notes(), *self._known_bounds())
+        lower, upper = ((s.claim.body if isinstance(s.claim, Scope) else s.claim).children[1] for s in facts)
+        return replace(self._result("bounded", facts, lower=lower, upper=upper), notes=self._notes())
+
+    def _known_bounds(self) -> Iterator[str]:
+        for part in self._parts():
+            if part.bounds and not part.exact and not part.term.free:
+                yield f"{str(part.term)[:60]} is known to lie between {part.lower} and {part.upper}"

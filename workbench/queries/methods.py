@@ -1,0 +1,11 @@
+"""The methods of this subject, in order, for each kind of goal."""
+
+METHODS = {
+    "statement": (
+        "compounds:by_bounds",
+        "compounds:by_substitution",
+        "compounds:by_cases",
+        "compounds:by_instances",
+    ),
+    "number": ("compounds:by_substitution", "compounds:by_intervals"),
+}

@@ -1,0 +1,172 @@
+"""Run a goal's methods in turns, so that a slow one starves no other, and keep what they prove."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import importlib
+import os
+from collections.abc import Callable, Generator, Iterator
+from typing import Any
+
+from .. import clock
+from ..checker import numbers
+from ..checker.answers import equation, for_all_values
+from ..checker.errors import Rejected, Undecided
+from ..checker.evaluate import literal, value
+from ..core.goals import Findings, Hints
+from ..core.steps import Step
+from ..language.errors import InputError
+from ..language.reading import closure
+from ..language.sorts import has_query, is_query, sort_of
+from ..language.terms import FALSE, OO, TRUE, Call, Scope, Term, app, exists, is_op, negation, universal_parts
+from ..verify import derive
+
+# Each has a `methods` module. Their order is the order of the turns.
+SUBJECTS = (
+    "finite",
+    "definable",
+    "online",
+    "losses",
+    "multiclass",
+    "metrics",
+    "analysis",
+    "bounds",
+    "queries",
+)
+
+
+@functools.cache
+def _method_paths(key: str) -> tuple[str, ...]:
+    tables = (
+        (subject, importlib.import_module(f"workbench.{subject}.methods").METHODS) for subject in SUBJECTS
+    )
+    return tuple(f"workbench.{subject}.{path}" for subject, table in tables for path in table.get(key, ()))
+
+
+def _key(term: Term) -> str:
+    """Which methods a term gets. A query with a query inside waits for the inner value."""
+    if is_query(term) and isinstance(term, Call):
+        return "number" if any(map(has_query, term.children)) else term.name
+    return "least" if is_query(term) else "statement" if sort_of(term) == "truth" else "number"
+
+
+class Pursuit:
+    """A `Goal`. All the goals of one question share `workspace`."""
+
+    def __init__(self, term: Term, workspace: dict[Term, Pursuit], hints: Hints | None = None) -> None:
+        self.term, self.hints, self.workspace = term, hints or Hints(), workspace
+        workspace[term] = self
+        self.lower, self.upper = numbers.MINUS_OO, OO
+        self.wanted: list[Term] = []
+        self.scratch: dict[str, Any] = {}
+        self.value: Term | None = None
+        self.exact: Step | None = None
+        self.no_value: Step | None = None
+        self.bounds: dict[str, Step] = {}
+        self.notes: list[str] = []
+        self._running = collections.deque(map(self._findings, _method_paths(_key(term))))
+        self._in_turn = False
+
+    @property
+    def call(self) -> Call:
+        if not isinstance(self.term, Call):
+            raise Undecided("this is not a query")
+        return self.term
+
+    @property
+    def facts(self) -> list[Step]:
+        return [self.exact] if self.exact else [self.bounds[op] for op in (">=", "<=") if op in self.bounds]
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.exact or self.no_value or not self._running or self._in_turn)
+
+    def about(self, term: Term) -> Pursuit:
+        return self.workspace.get(term) or Pursuit(term, self.workspace)
+
+    def equals(self, value: Term) -> Term:
+        if not self.term.free and value in (TRUE, FALSE):
+            return self.term if value == TRUE else negation(self.term)
+        return closure(equation(self.term, value), self.term)
+
+    def undefined(self) -> Term:
+        variables, conditions, _ = (
+            universal_parts(for_all_values(self.term)) if self.term.free else ((), (), 0)
+        )
+        return exists(variables, conditions, app("undefined", self.term))
+
+    def pursue(self, enough: Callable[[], bool] = lambda: False) -> Iterator[None]:
+        while not self.finished and not enough():
+            self.take_turn()
+            yield None
+
+    def decide(self, statement: Term) -> Generator[None, None, Step | None]:
+        yield from (other := self.about(statement)).pursue()
+        self.notes += other.notes
+        return other.exact
+
+    def take_turn(self) -> None:
+        clock.check()
+        method = self._running.popleft()
+        self._in_turn = True
+        try:
+            finding = next(method)
+        except StopIteration:
+            return
+        finally:
+            self._in_turn = False
+        self._running.append(method)
+        if isinstance(finding, Step):
+            self._learn(finding)
+        elif finding:
+            self.notes.append(finding)
+
+    def _findings(self, path: str) -> Findings:
+        module, name = path.split(":")
+        try:
+            yield from getattr(importlib.import_module(module), name)(self)
+        except Rejected as refusal:
+            if os.environ.get("WORKBENCH_DEBUG") == "trace":
+                yield f"{path}: {refusal}"
+        except clock.OutOfTime:
+            clock.check()
+        except InputError:
+            raise
+        except Exception as fault:
+            # Methods are untrusted, so one that breaks need not take the others with it.
+            if os.environ.get("WORKBENCH_DEBUG"):
+                raise
+            yield f"the method {path} failed ({fault!r:.200}); please report this"
+
+    def _learn(self, step: Step) -> None:
+        claim = step.claim
+        body = claim.body if self.term.free and isinstance(claim, Scope) else claim
+        if claim == self.undefined():
+            self.no_value = step
+        elif claim in (self.term, negation(self.term)):
+            self.value, self.exact = TRUE if claim == self.term else FALSE, step
+        elif is_op(body, "==", "iff") and claim == self.equals(body.children[1]):
+            self.value, self.exact = body.children[1], step
+            if is_op(body, "==") and not self.term.free:
+                self.lower = self.upper = value(self.value)
+        elif is_op(body, ">=", "<=") and body.children[0] == self.term and claim == closure(body, self.term):
+            self._bound(">=" if is_op(body, ">=") else "<=", body.children[1], step)
+        else:
+            raise TypeError(f"a method for {self.term} proved something else: {claim}")
+
+    def _bound(self, op: str, end: Term, step: Step) -> None:
+        if self.term.free:
+            self.bounds[op] = step
+            return
+        number, known = value(end), self.lower if op == ">=" else self.upper
+        if op in self.bounds and numbers.compare(number, known) != (1 if op == ">=" else -1):
+            return
+        self.bounds[op] = step
+        self.lower, self.upper = (number, self.upper) if op == ">=" else (self.lower, number)
+        if (order := numbers.compare(self.lower, self.upper)) > 0:
+            raise RuntimeError(f"two proved bounds on {self.term} contradict each other")
+        if order == 0:
+            facts = self.facts
+            claim = self.equals(literal(self.lower))
+            self._learn(derive("consequence", claim, *facts, facts=[fact.claim for fact in facts]))

@@ -1,0 +1,82 @@
+"""What is settled before any search: limits, contradictory assumptions, and terms with no value."""
+
+import contextlib
+
+from .. import clock
+from ..analysis.prover import decide
+from ..checker.definedness import defined
+from ..checker.errors import Rejected, TooLarge, Undefined
+from ..checker.evaluate import value
+from ..core.steps import Step, told
+from ..language.errors import InputError
+from ..language.sorts import has_query
+from ..language.terms import (
+    QUANTIFIERS,
+    TRUE,
+    Binder,
+    Term,
+    all_of,
+    app,
+    exists,
+    is_op,
+    negation,
+    substitute,
+    subterms,
+    universal_parts,
+)
+from ..verify import derive
+
+_SECONDS = 2.0
+
+
+def refuse_huge_numbers(question: Term) -> None:
+    for node in subterms(question):
+        if is_op(node, "^", "factorial", "binomial", "sauer") and not node.free:
+            try:
+                value(node)
+            except TooLarge as error:
+                raise InputError(str(error), node.place, "Compare logarithms instead.") from None
+            except Rejected:
+                continue
+
+
+def refuse_contradictions(statement: Term) -> None:
+    """A statement about nothing would be true, and is never what was meant."""
+    if is_op(statement, "not", "and", "or", "implies", "iff"):
+        for part in statement.children:
+            refuse_contradictions(part)
+    if not (isinstance(statement, Binder) and statement.kind in QUANTIFIERS):
+        return
+    if statement.conditions or any(is_op(domain, "range", "set") for _, domain in statement.variables):
+        possible = exists(statement.variables, (), all_of(statement.conditions))
+        with clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+            if not has_query(possible) and (step := decide(possible)) and step.claim != possible:
+                cause = f"the assumptions contradict each other: nothing meets them ({possible})"
+                raise InputError(cause, statement.place, "Correct or drop one of them.")
+
+
+def undefinedness(statement: Term) -> Step | None:
+    """`undefined(statement)`, if a point is found soon at which some operation in it has no value."""
+    condition = defined(statement)
+    if condition != TRUE and not has_query(condition):
+        with clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+            if (step := decide(condition)) and step.claim == negation(condition):
+                return explained_undefinedness(statement, step)
+    return None
+
+
+def explained_undefinedness(statement: Term, failure: Step) -> Step:
+    """`undefined(statement)`, from the step that shows that `defined(statement)` fails."""
+    failing = [step for _, step in told([failure]) if "counterexample" in step.shows]
+    point = failing[0].shows["counterexample"] if failing else {}
+    variables, conditions, body = universal_parts(statement)
+    why = f"it has no value: {failing[0].why if failing else f'{negation(failure.claim)} is false'}"
+    with contextlib.suppress(Rejected):
+        try:
+            value(substitute(all_of([*conditions, body]), {n: point[n] for n, _ in variables if n in point}))
+        except Undefined as error:
+            why = f"it holds {error}" + "".join(
+                f"{', ' if i else ' at '}{n} = {v}" for i, (n, v) in enumerate(point.items())
+            )
+    step = derive("undefined_term", app("undefined", statement), failure.as_routine())
+    return step.explained(why, **({"undefined_at": point} if point else {}))
