@@ -32,7 +32,7 @@ def _candidates(term: Term) -> Iterator[Term]:
 
 def simplest(goal: Goal) -> Findings:
     """SymPy proposes forms, and the shortest one that the checker accepts is the answer."""
-    forms = []
+    forms: list[Term] = []
     with contextlib.suppress(Rejected):
         forms.extend(_candidates(goal.term))
     for candidate in sorted([*forms, goal.term], key=_size):

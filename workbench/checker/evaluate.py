@@ -28,6 +28,13 @@ def holds(statement: Term, values: Values | None = None) -> bool:
     return _truth(value(statement, values))
 
 
+def integer_of(term: Term) -> int:
+    """The value of a count such as `2 + 1`."""
+    if (count := numbers.integer(value(term))) is None:
+        raise Undefined(f"{term} is not an integer")
+    return count
+
+
 def literal(result: Value) -> Term:
     """A term for a value."""
     if isinstance(result, bool):

@@ -192,8 +192,8 @@ class Script:
                 return f"(ite {self._formula(condition, symbols)} {branches})"
             case App("min" | "max" as op, (first, *rest)):
                 best = self._number(first, symbols)
-                for other in (self._number(arg, symbols) for arg in rest):
-                    best = f"(let ((a {best}) (b {other})) (ite ({'<' if op == 'min' else '>'} a b) a b))"
+                for rival in (self._number(arg, symbols) for arg in rest):
+                    best = f"(let ((a {best}) (b {rival})) (ite ({'<' if op == 'min' else '>'} a b) a b))"
                 return best
             case App("^", (base, Num(exponent))):
                 return self._power(base, exponent, symbols)

@@ -79,7 +79,7 @@ def _by_sign(condition: Term) -> Term:
     return condition
 
 
-def _periods(term: Term, name: str) -> Iterator[Fraction]:
+def periods(term: Term, name: str) -> Iterator[Fraction]:
     """Shifts of the variable whose common multiples leave the term as it is."""
     match term:
         case _ if name not in term.free:
@@ -95,7 +95,7 @@ def _periods(term: Term, name: str) -> Iterator[Fraction]:
                 yield abs(modulus / to_term(slope).value)
         case App(_, args):
             for arg in args:
-                yield from _periods(arg, name)
+                yield from periods(arg, name)
         case _:
             raise Undecided("the variable stands outside a remainder")
 
@@ -111,10 +111,10 @@ def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]
         return bounds
     for name in (name for name, domain in variables if domain == REALS):
         with contextlib.suppress(Undecided):
-            if periods := list(_periods(whole, name)):
+            if found := list(periods(whole, name)):
                 top, bottom = (
-                    math.lcm(*(p.numerator for p in periods)),
-                    math.gcd(*(p.denominator for p in periods)),
+                    math.lcm(*(p.numerator for p in found)),
+                    math.gcd(*(p.denominator for p in found)),
                 )
                 bounds.append(form("0 <= u < period", u=Var(name), period=Fraction(top, bottom)))
     return bounds

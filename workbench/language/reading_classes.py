@@ -99,7 +99,7 @@ def read_family(term: Family, bound: Domains) -> Family:
     body = term.body
     if is_op(body, "sign"):
         body = app(">=", body.children[0], 0, place=body.place)
-    products = {}
+    products: dict[str, tuple[Term, Term]] = {}
     for name in names_in_order(body):
         found = _COEFFICIENT.fullmatch(name)
         if found and found[2] in term.point_names and name not in (*term.names, *bound):

@@ -127,7 +127,7 @@ def braces(head: Sequence[Term], body: Term, where: Sequence[Term]) -> Family:
 
 def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]]) -> Binder:
     variables: list[Declaration] = []
-    conditions = []
+    conditions: list[Term] = []
     for head, condition in loops:
         match head:
             case App("in"):

@@ -4,8 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal[
-    *("class", "class or number", "points", "number", "count", "numbers", "word", "flag"),
-    *("loss", "metric", "condition"),
+    "class",
+    "class or number",
+    "points",
+    "number",
+    "count",
+    "numbers",
+    "word",
+    "flag",
+    "loss",
+    "metric",
+    "condition",
 ]
 Sort = Literal["truth", "number", "class", "text", "list", "tuple", "set", "domain", "function"]
 

@@ -37,7 +37,8 @@ class Term:
     place: int | None = field(default=None, kw_only=True)
 
     def _fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        names: tuple[str, ...] = self.__match_args__
+        return tuple(getattr(self, name) for name in names)
 
     @cached_property
     def _hash(self) -> int:

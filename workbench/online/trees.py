@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..backends import smt
+from ..checker.evaluate import integer_of
 from ..checker.families import Point, family_of, point_term, tree_paths
-from ..checker.polynomials import whole
 from ..checker.rules.trees import unknown_tree
 from ..checker.waves import unwound
 from ..core.goals import Findings, Goal
@@ -40,9 +40,9 @@ def given_tree(goal: Goal) -> Findings:
 
 
 def _depth(goal: Goal) -> int:
-    depth = whole(goal.call.args[1])
-    if depth is None or depth > MAX_DEPTH:
-        raise InputError(f"the depth must be a number, {MAX_DEPTH} at most", goal.call.args[1].place)
+    depth = integer_of(goal.call.args[1])
+    if not 0 <= depth <= MAX_DEPTH:
+        raise InputError(f"the depth must lie in 0..{MAX_DEPTH}", goal.call.args[1].place)
     return depth
 
 

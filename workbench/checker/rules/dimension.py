@@ -13,7 +13,7 @@ from ..obligations import Need, Theorem, unsatisfiable
 from ..polynomials import cancelled, whole
 from ..registry import rule
 from ..spans import span_of
-from ..waves import unwound
+from ..waves import periods, unwound
 
 DUDLEY = Theorem(
     "dudley",
@@ -107,7 +107,8 @@ def periodic_predicate(claim: Term, period: Term, windows: list[list[Term]]) -> 
 
     yield defined(family)
     require(_expanded(family.body) == _expanded(predicate(Var(a) * Var(x))), "it is no predicate of a*x")
-    yield forall([(x, REALS)], (), app("iff", predicate(Var(x)), predicate(Var(x) + period)))
+    for shift in periods(predicate(Var(x)), x):
+        require(holds(form("T/shift in Z", T=period, shift=shift)), "that is no period of the predicate")
     for (low, high), expected in zip(
         windows, (app("not", predicate(Var(x))), predicate(Var(x))), strict=True
     ):

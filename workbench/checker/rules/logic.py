@@ -48,7 +48,7 @@ def instance_of(binder: Binder, values: list[Term]) -> tuple[Term, Term]:
 
 def unrolled(binder: Binder) -> Term:
     """A quantifier over finite domains as a conjunction or a disjunction."""
-    cases = []
+    cases: list[Term] = []
     for values in assignments(binder.variables, {}):
         require(len(cases) < MAX_ITEMS, "there are too many cases")
         chosen = {name: literal(value) for name, value in values.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...language.terms import Call, Declaration, Family, Term
 from ..errors import Rejected, require
-from ..evaluate import items
+from ..evaluate import integer_of, items
 from ..families import (
     Point,
     arguments_of,
@@ -18,7 +18,6 @@ from ..families import (
     unknowns,
 )
 from ..obligations import Need, unsatisfiable
-from ..polynomials import whole
 from ..registry import rule
 from ..waves import unwound
 from .labelings import unrealised
@@ -72,7 +71,7 @@ def missing_path(claim: Term, labels: str) -> Iterator[Need]:
 def shattered_tree(claim: Term, nodes: Term) -> Iterator[Need]:
     """tree(H, d)."""
     subject, depth = arguments_of(claim, "tree")
-    require(depth_of(len(items(nodes))) == whole(depth), "the tree has another depth")
+    require(depth_of(len(items(nodes))) == integer_of(depth), "the tree has another depth")
     yield Call("shatters_tree", (subject, nodes))
 
 
@@ -80,6 +79,4 @@ def shattered_tree(claim: Term, nodes: Term) -> Iterator[Need]:
 def no_tree(claim: Term) -> Iterator[Need]:
     """not tree(H, d): no choice of nodes and leaves is shattered."""
     subject, depth = arguments_of(sides(claim, "not")[0], "tree")
-    if (levels := whole(depth)) is None:
-        raise Rejected("the depth must be an integer")
-    yield unsatisfiable(*unknown_tree(unwound(family_of(subject))[0], levels)[:2])
+    yield unsatisfiable(*unknown_tree(unwound(family_of(subject))[0], integer_of(depth))[:2])

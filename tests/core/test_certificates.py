@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+import workbench as wb
+
+INTERVALS = "vc({x: a <= x <= b})"
+
+
+def saved(question, folder):
+    wb.ask(question).save_certificate(path := folder / "certificate.json")
+    return path, json.loads(path.read_text())
+
+
+@pytest.mark.parametrize(
+    "question",
+    [INTERVALS, "sauer(n, 3)", "delta(exp(-t))", "tree({x: x >= a}, 3)", "forall x: x/x == 1", "1 > 2"],
+)
+def test_a_certificate_replays(question, tmp_path):
+    assert wb.verify_certificate(saved(question, tmp_path)[0]).status == "accepted"
+
+
+@pytest.mark.parametrize(
+    "alter",
+    [
+        lambda c: c["answer"].update(value="3"),
+        lambda c: c["answer"].update(value=INTERVALS),
+        lambda c: c["answer"].update(status="proved", value=None),
+        lambda c: c["answer"].update(rests_on=[]),
+        lambda c: c.update(query="vc({x: a <= x})"),
+        lambda c: c.update(json.loads(json.dumps(c).replace("a <= x <= b", "a <= x <= b or x >= b + 1"))),
+        lambda c: c["steps"].pop(0),
+        lambda c: c["steps"][-1].update(premises=[]),
+        lambda c: c["steps"][-1].update(premises=[len(c["steps"]) - 1]),
+        lambda c: c["steps"][-1].update(rule="evaluation", data={}),
+        lambda c: c["steps"][0].update(data={"unknown": 1}),
+    ],
+)
+def test_an_altered_certificate_is_rejected(alter, tmp_path):
+    path, certificate = saved(INTERVALS, tmp_path)
+    alter(certificate)
+    path.write_text(json.dumps(certificate))
+    assert wb.verify_certificate(path).status == "rejected"
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"version": 99}', '{"version": 1}', "[" * 100_000], ids=len)
+def test_a_file_that_is_no_certificate_is_bad_input(content, tmp_path):
+    (path := tmp_path / "other.json").write_text(content)
+    with pytest.raises(wb.InputError, match=r"other\.json"):
+        wb.verify_certificate(path)
