@@ -1,6 +1,7 @@
-"""The command line: a command for each query, and those of the modules here."""
+"""The command line: a command for each query, and the `command` of each module here."""
 
 import importlib
+import pkgutil
 from typing import Any
 
 import click
@@ -9,9 +10,6 @@ from ..display.terminal import printable
 from ..language.errors import InputError
 from ..language.signatures import QUERIES
 from .queries import ask, query_command
-
-# Each of these modules defines `command`.
-_MODULES = ("check", "verify")
 
 
 class _Workbench(click.Group):
@@ -37,5 +35,6 @@ def main() -> None:
 
 for _command in (ask, *map(query_command, QUERIES)):
     main.add_command(_command)
-for _name in _MODULES:
-    main.add_command(importlib.import_module(f"{__name__}.{_name}").command)
+for _module in pkgutil.iter_modules(__path__):
+    if _command := getattr(importlib.import_module(f"{__name__}.{_module.name}"), "command", None):
+        main.add_command(_command)
