@@ -1,8 +1,10 @@
 """Membership in a class that is given by a formula, for given numbers and for unknowns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..language.terms import (
+    TRUE,
     Call,
     Declaration,
     Family,
@@ -14,17 +16,28 @@ from ..language.terms import (
     negation,
     substitute,
 )
+from .builders import resolved
 from .definedness import truly
-from .errors import Rejected, Undecided, require
+from .errors import Rejected, require
 from .evaluate import Values, belongs, holds, items, value
 
 Point = tuple[Term, ...]
 
 
 def family_of(term: Term) -> Family:
-    if not isinstance(term, Family):
-        raise Undecided("the class is not given by a formula")
-    return term
+    """The formula of a class, whether typed or built.
+
+    The points of a dual must meet the constraints of the original. Any other tuple lies in no concept
+    here, which changes no dimension. `require_point` tells the two apart.
+    """
+    given, space = resolved(term)
+    return given if space == TRUE else replace(given, body=app("and", space, given.body))
+
+
+def require_point(subject: Term, point: Point) -> None:
+    """Refuse what is not a point of the class."""
+    given, space = resolved(subject)
+    require(holds(space, point_values(given, point)), f"it does not meet {space}")
 
 
 def arguments_of(term: Term, name: str) -> tuple[Term, ...]:
