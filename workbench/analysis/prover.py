@@ -23,6 +23,7 @@ from ..language.terms import (
 )
 from ..verify import checked, derive
 from .counterexamples import refutation, small_points
+from .linear import linear_attempt
 from .witnesses import listed
 
 
@@ -97,6 +98,13 @@ def _identity(statement: Term) -> Step | None:
     return None
 
 
+def _linear(statement: Term) -> Step | None:
+    if not (isinstance(statement, Binder) and statement.kind == "forall"):
+        return None
+    found = linear_attempt(statement)
+    return found if isinstance(found, Step) else refutation(statement, found)
+
+
 def _solve(statement: Term) -> Step | None:
     if not any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(statement)):
         return None
@@ -121,6 +129,7 @@ _STRATEGIES: tuple[Callable[[Term], Step | None], ...] = (
     _evaluate,
     _by_parts,
     _by_duality,
+    _linear,
     _small_counterexample,
     _identity,
     _solve,

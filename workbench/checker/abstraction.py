@@ -22,17 +22,9 @@ from ..language.terms import (
 )
 from .balls import enclose, ends, precision
 from .errors import Rejected, Undecided
+from .facts import FACTS
 from .normal import normal
 from .polynomials import to_term
-
-# What is true of w = f(u), whatever value an undefined f(u) is given.
-FACTS = {
-    "exp": "w > 0 and (w == 1 if u == 0 else w > 1 + u) and (u < 0 iff w < 1)",
-    "log": "u > 0 implies (w == 0 if u == 1 else w < u - 1 and w*u > u - 1)",
-    "sin": "-1 <= w <= 1",
-    "cos": "-1 <= w <= 1",
-    "erf": "-1 < w < 1",
-}
 
 
 def is_opaque(term: Term) -> bool:
@@ -56,7 +48,8 @@ def _normal_or_same(term: Term) -> Term:
 
 def _facts(original: Term, named: Term, name: Term) -> Iterator[Term]:
     if isinstance(named, App) and named.op in FACTS:
-        yield form(FACTS[named.op], u=named.args[0], w=name)
+        fact = form(FACTS[named.op], u=named.args[0], w=name)
+        yield form("u > 0 implies f", u=named.args[0], f=fact) if named.op == "log" else fact
     if not original.free:
         with precision(80):
             ball = enclose(original)

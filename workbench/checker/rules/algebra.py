@@ -19,6 +19,7 @@ from ...language.terms import (
 )
 from ..abstraction import abstracted
 from ..calculus import derivative
+from ..cases import Refutation, System
 from ..definedness import defined, truly
 from ..errors import require
 from ..families import sides
@@ -66,3 +67,10 @@ def tangent(claim: Term, name: str, point: Term) -> Iterator[Need]:
     height, steepness = (substitute(term, {name: point}) for term in (function, slope))
     yield forall(variables, conditions, app(">=", height, floor))
     yield forall(variables, conditions, app(">=", steepness * (Var(name) - point), 0))
+
+
+@rule
+def farkas(claim: Term, refutation: Refutation) -> None:
+    """In every case in which the claim would fail, a sum of multiples of inequalities says that 0 > 0."""
+    variables, formula = failure(claim)
+    System(variables, [formula]).check(refutation)

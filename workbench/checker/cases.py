@@ -1,0 +1,181 @@
+"""A formula as polynomial rows and choices between them, and its refutation by Farkas multipliers.
+
+The system has a solution whenever the formula has one. An undefined comparison is taken to be false,
+which changes no formula that `definedness.truly` guards.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from ..language.terms import (
+    COMPARISONS,
+    NEGATED,
+    App,
+    Declaration,
+    Num,
+    Term,
+    all_of,
+    app,
+    implication,
+    is_op,
+    memberships,
+    negation,
+    subterms,
+)
+from .definedness import defined, is_whole
+from .errors import Rejected, require
+from .facts import facts_about
+from .polynomials import Polynomial, Ring, atoms, to_fmpq
+
+# A leaf adds up products of rows, each with its multiplier. A split names a choice, and is followed by
+# the refutation of each of its branches.
+Combination = list[tuple[Term, list[int]]]
+Refutation = list[tuple[int | None, Combination]]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Rows and choices that all hold, by their positions."""
+
+    rows: frozenset[int] = frozenset()
+    choices: frozenset[int] = frozenset()
+
+    def __and__(self, other: "Branch") -> "Branch":
+        return Branch(self.rows | other.rows, self.choices | other.choices)
+
+
+def _all(branches: Iterable[Branch]) -> Branch:
+    parts = list(branches)
+    return Branch(*(frozenset().union(*(getattr(b, kind) for b in parts)) for kind in ("rows", "choices")))
+
+
+def _sides(formula: Term) -> Iterator[Term]:
+    """The numbers that a formula compares, outside its quantifiers."""
+    if is_op(formula, *COMPARISONS):
+        yield from formula.children
+    elif is_op(formula, "in"):
+        yield from (formula.children[0], *formula.children[1].children)
+    elif isinstance(formula, App):
+        for part in formula.args:
+            yield from _sides(part)
+
+
+def _with_facts(formulas: list[Term], integers: frozenset[str]) -> list[Term]:
+    seen: set[Term] = set()
+    for formula in formulas:  # facts join the list, and their own atoms get facts in turn
+        for atom in (atom for side in _sides(formula) for atom in atoms(side) if atom not in seen):
+            seen.add(atom)
+            if facts := list(facts_about(atom)):
+                formulas.append(implication(defined(atom, integers), all_of(facts)))
+    return formulas
+
+
+class System:
+    """`rows` say that a polynomial is `>`, `>=` or `==` 0. One branch of each of `choices` holds."""
+
+    def __init__(self, variables: Sequence[Declaration], formulas: Iterable[Term]) -> None:
+        require(all(is_op(over, "R", "Z", "N", "range", "set") for _, over in variables), "not real")
+        self.integers = frozenset(name for name, over in variables if is_op(over, "Z", "N", "range"))
+        stated = _with_facts([*memberships(variables), *formulas], self.integers)
+        require(not any(is_op(node, "C", "GF") for part in stated for node in subterms(part)), "not real")
+        self.ring = Ring(*(side for formula in stated for side in _sides(formula)))
+        self.rows: list[tuple[Polynomial, str]] = []
+        self.choices: list[list[Branch]] = []
+        self._known: dict[tuple[str, str], Branch] = {}
+        self.root = _all(self._formula(formula, True) for formula in stated)
+
+    def _any(self, branches: Iterable[Branch]) -> Branch:
+        options = list(dict.fromkeys(branches))
+        if Branch() in options or len(options) == 1:
+            return Branch() if Branch() in options else options[0]
+        self.choices.append(options)
+        return Branch(choices=frozenset({len(self.choices) - 1}))
+
+    def _formula(self, term: Term, affirmed: bool) -> Branch:
+        match term:
+            case App("true" | "false" as constant):
+                return Branch() if (constant == "true") == affirmed else self._any([])
+            case App("not", (inner,)):
+                return self._formula(inner, not affirmed)
+            case App("and" | "or" as op, args):
+                combine = _all if (op == "and") == affirmed else self._any
+                return combine([self._formula(arg, affirmed) for arg in args])
+            case App("implies", (condition, conclusion)):
+                return self._formula(App("or", (negation(condition), conclusion)), affirmed)
+            case App("iff", (left, right)):
+                return self._formula(app("if", left, right, negation(right)), affirmed)
+            case App("if", (condition, chosen, other)):
+                cases = ((True, chosen), (False, other))
+                return self._any([self._formula(condition, t) & self._formula(c, affirmed) for t, c in cases])
+            case App("in", (element, App("set", members))):
+                return self._formula(app("or", *(app("==", element, m) for m in members)), affirmed)
+            case App("in", (element, App("R" | "Z" | "N" | "range" as kind, ends))):
+                if affirmed or kind == "R" or is_whole(element, self.integers):
+                    lows = [app(">=", element, ends[0] if ends else 0)] if kind in ("N", "range") else []
+                    return self._formula(
+                        all_of([*lows, *(app("<=", element, e) for e in ends[1:])]), affirmed
+                    )
+            case App(op, (left, right)) if op in COMPARISONS:
+                return self._comparison(op if affirmed else NEGATED[op], left, right)
+        return Branch()  # nothing is learnt from it
+
+    def _comparison(self, op: str, left: Term, right: Term) -> Branch:
+        if op == "!=":
+            return self._any([self._comparison(strict, left, right) for strict in "<>"])
+        if op in ("<", "<="):
+            op, left, right = op.replace("<", ">"), right, left
+        if op == ">" and is_whole(left, self.integers) and is_whole(right, self.integers):
+            op, right = ">=", right + 1
+        top, bottom = self.ring.fraction(left - right)
+        if op == "==" or bottom.is_one():
+            return self._sign(top, op)
+        return self._any([self._sign(s * bottom, ">") & self._sign(s * top, op) for s in (1, -1)])
+
+    def _sign(self, polynomial: Polynomial, op: str) -> Branch:
+        """The row, and what it says of the signs of its factors."""
+        if polynomial.is_constant():
+            value = fmpq(0) if polynomial.is_zero() else polynomial.leading_coefficient()
+            return Branch() if (value > 0 and op != "==") or (value == 0 and op != ">") else self._any([])
+        polynomial = polynomial / abs(polynomial.leading_coefficient())
+        if (key := (str(polynomial), op)) not in self._known:
+            self.rows.append((polynomial, op))
+            self._known[key] = Branch(rows=frozenset({len(self.rows) - 1})) & self._factors(polynomial, op)
+        return self._known[key]
+
+    def _factors(self, polynomial: Polynomial, op: str) -> Branch:
+        factors = polynomial.factor()[1] if polynomial.total_degree() > 1 else []
+        if sum(power for _, power in factors) < 2:
+            return Branch()
+        first, power = factors[0]
+        rest = polynomial / first**power
+        options = [] if op == ">" else [self._sign(first, "==")]
+        for side in (1, -1):
+            options.append(self._sign(side * first, ">") & self._sign(side**power * rest, op))
+        return self._any(options)
+
+    def check(self, refutation: Refutation) -> None:
+        open_branches = [self.root]
+        for choice, combination in refutation:
+            require(open_branches, "the refutation has a node too many")
+            known = open_branches.pop()
+            if choice is None:
+                self._contradiction(known, combination)
+            else:
+                require(choice in known.choices, "the choice need not hold in this case")
+                open_branches += [known & branch for branch in reversed(self.choices[choice])]
+        require(not open_branches, "a case is left out")
+
+    def _contradiction(self, known: Branch, combination: Combination) -> None:
+        total, strict = self.ring.context.constant(0), False
+        for multiplier, positions in combination:
+            if not (isinstance(multiplier, Num) and known.rows.issuperset(positions)):
+                raise Rejected("a multiplier must be a rational, for rows that hold in this case")
+            product, ops = self.ring.context.constant(to_fmpq(multiplier.value)), set()
+            for polynomial, op in (self.rows[position] for position in positions):
+                product, ops = product * polynomial, ops | {op}
+            require("==" in ops or multiplier.value > 0, "the multiplier of an inequality must be positive")
+            total, strict = total + product, strict or ops <= {">"}
+        negative = total.is_constant() and total.leading_coefficient() < 0
+        require(strict if total.is_zero() else negative, "the rows do not add up to a contradiction")
