@@ -1,0 +1,28 @@
+"""The six coefficients of a linear-fractional metric, scaled as one would write them."""
+
+import contextlib
+from fractions import Fraction
+
+from ..checker.confusion import Coefficients, coefficients_of
+from ..checker.errors import Rejected
+from ..checker.evaluate import holds
+from ..checker.polynomials import cancelled
+from ..language.reading_losses import read_metric
+from ..language.terms import Term, app, substitute, term_of
+
+_TYPICAL = {"TP": Fraction(1, 4), "FP": Fraction(1, 4)}
+_TYPICAL_PARAMETER = Fraction(1, 2)
+
+
+def coefficients(metric: Term) -> Coefficients:
+    """(a0, b0, c0, a1, b1, c1) as terms in `prior`, with the denominator positive at a typical point.
+
+    The metric may be read or only parsed. It raises `Rejected` if no such form is found.
+    """
+    found = coefficients_of(read_metric(metric, {}))
+    denominator = found.denominator()
+    typical = {name: term_of(_TYPICAL.get(name, _TYPICAL_PARAMETER)) for name in denominator.free}
+    with contextlib.suppress(Rejected):
+        if holds(app("<", substitute(denominator, typical), 0)):
+            return Coefficients(*(cancelled(-part) for part in found))
+    return found
