@@ -9,7 +9,7 @@ from flint import fmpq
 from ..language.limits import MAX_ITEMS
 from ..language.terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, substitute
 from . import numbers
-from .balls import real_root
+from .complex_numbers import is_real, root_ball
 from .errors import TooLarge, Undecided, Undefined
 from .polynomials import to_fmpq
 
@@ -68,7 +68,7 @@ def members(domain: Term, values: Values | None = None) -> Sequence[Value]:
         case App("set", elements):
             kept: list[Value] = []
             for element in (value(element, values) for element in elements):
-                if all(numbers.compare(element, other) for other in kept):
+                if not any(numbers.equal(element, other) for other in kept):
                     kept.append(element)
             return kept
     raise Undecided(f"{domain} cannot be listed")
@@ -76,8 +76,10 @@ def members(domain: Term, values: Values | None = None) -> Sequence[Value]:
 
 def belongs(number: Value, domain: Term, values: Values) -> bool:
     match domain:
-        case App("R" | "C"):
-            return not numbers.is_infinite(number)
+        case App("R" | "C" as field):
+            return not numbers.is_infinite(number) and (
+                field == "C" or type(number) is fmpq or is_real(number)
+            )
         case App("Z"):
             return numbers.integer(number) is not None
         case App("N"):
@@ -85,7 +87,7 @@ def belongs(number: Value, domain: Term, values: Values) -> bool:
         case App("range"):
             low, high = _range_ends(domain, values)
             return (count := numbers.integer(number)) is not None and low <= count <= high
-    return any(not numbers.compare(number, member) for member in members(domain, values))
+    return any(numbers.equal(number, member) for member in members(domain, values))
 
 
 def assignments(variables: Sequence[Declaration], values: Values) -> Iterator[Values]:
@@ -143,7 +145,7 @@ def _variable(name: str, values: Values) -> Value:
 
 
 def _root(term: Term) -> Term:
-    real_root(*term.children)
+    root_ball(term)
     return term
 
 
@@ -158,6 +160,9 @@ def _application(term: App) -> Compiled:
     if op in numbers.OPERATIONS:
         operation = numbers.OPERATIONS[op]
         return lambda values: operation(*[part(values) for part in parts])
+    if op in ("==", "!="):
+        (left, right), same = parts, op == "=="
+        return lambda values: numbers.equal(left(values), right(values)) == same
     if op in HOLDS_AT:
         (left, right), signs = parts, HOLDS_AT[op]
         return lambda values: numbers.compare(left(values), right(values)) in signs

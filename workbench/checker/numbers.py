@@ -11,7 +11,7 @@ from flint import fmpq, fmpz
 
 from ..language.limits import MAX_BITS, MAX_DIGITS
 from ..language.terms import OO, TRANSCENDENTAL, Term, app
-from . import signs
+from . import complex_numbers, signs
 from .balls import enclose, ends, precision
 from .errors import TooLarge, Undecided, Undefined
 from .polynomials import to_term
@@ -55,6 +55,19 @@ def sign(number: Number) -> int:
     return signs.sign(number)
 
 
+def is_zero(number: Number) -> bool:
+    """Unlike `sign`, this takes a number that is not real."""
+    if isinstance(number, Term) and complex_numbers.has_nonreal_root(number):
+        return complex_numbers.is_zero(number)
+    return not sign(number)
+
+
+def equal(left: Number, right: Number) -> bool:
+    if type(left) is fmpq and type(right) is fmpq:
+        return bool(left == right)
+    return as_term(left) == as_term(right) or is_zero(add(left, negate(right)))
+
+
 def negate(number: Number) -> Number:
     return -number if type(number) is fmpq else -as_term(number)
 
@@ -83,7 +96,7 @@ def multiply(left: Number, right: Number) -> Number:
 
 
 def divide(top: Number, bottom: Number) -> Number:
-    if not sign(bottom):
+    if is_zero(bottom):
         raise Undefined("a division by zero")
     return multiply(top, 1 / bottom if type(bottom) is fmpq else 1 / _finite(bottom))
 
@@ -111,7 +124,7 @@ def integer(number: Number) -> int | None:
     """The number as an integer, or None if it is not one."""
     if type(number) is fmpq:
         return int(number.p) if number.q == 1 else None
-    if is_infinite(number):
+    if is_infinite(number) or not complex_numbers.is_real(number):
         return None
     below = floor(number)
     return None if compare(number, below) else int(below.p)
@@ -132,7 +145,7 @@ def power(base: Number, exponent: Number) -> Number:
     symbolic = _finite(base) if type(base) is not fmpq else None
     if type(exponent) is not fmpq:
         _finite(exponent)
-    if not sign(base):
+    if is_zero(base):
         if sign(exponent) < 0:
             raise Undefined("a division by zero")
         return _ZERO if sign(exponent) else _ONE

@@ -15,6 +15,7 @@ from .terms import (
     COMPLEX,
     CONNECTIVES,
     FALSE,
+    FUNCTIONS,
     LABELS,
     NATURALS,
     QUANTIFIERS,
@@ -37,7 +38,7 @@ from .terms import (
     subterms,
 )
 
-_ORDERED = ("<", "<=", ">=", ">", "min", "max", "clip", "floor", "ceil", "sign", "%")
+ORDERED = ("<", "<=", ">=", ">", "min", "max", "clip", "floor", "ceil", "sign", "%")
 
 
 def read(term: Term, bound: Domains | None = None) -> Term:
@@ -77,12 +78,23 @@ def _application(term: App, bound: Domains) -> Term:
         sorts = {"in": sorts[:1], "root": ["function", "number"], "undefined": []}[op]  # type: ignore[assignment]
     for arg, sort in zip(args, sorts, strict=False):
         expect(arg, sort, bound)
-    if op in _ORDERED:
+    if op in ORDERED:
         for name in sorted(term.free.intersection(bound)):
             if bound[name] == COMPLEX or is_op(bound[name], "GF"):
                 cause = f"`{op}` needs an order, but {name} lies in {bound[name]}, which has none"
                 raise InputError(cause, term.place, "Use == and != there, or work over R.")
+    if op not in ORDERED and (inside := _real_arguments(op, args)):
+        for name in sorted(app("list", *inside).free.intersection(bound)):
+            if bound[name] == COMPLEX:
+                cause = f"`{op}` needs a real number here, but {name} lies in C"
+                raise InputError(cause, term.place, "Over C, use + - * / and whole powers, with == and !=.")
     return term.rebuilt(args)
+
+
+def _real_arguments(op: str, args: list[Term]) -> list[Term]:
+    if op == "^":
+        return args if isinstance(args[1], Num) and args[1].value.denominator > 1 else args[1:]
+    return args if op in (*FUNCTIONS, "range") and op != "undefined" else []
 
 
 def _scope(term: Scope, bound: Domains) -> Term:
@@ -102,7 +114,7 @@ def _scope(term: Scope, bound: Domains) -> Term:
     if term.kind in QUANTIFIERS:
         # A bare `forall eps` beside delta has the range that a free eps would have.
         bare = {name for name, domain in variables if domain == REALS} - all_of(conditions).free
-        conditions += tuple(c for c in standing_conditions(body) if c.free and c.free <= bare)
+        conditions += tuple(c for c in _standing(body) if c.free and c.free <= bare)
     return replace(term, variables=tuple(variables), conditions=conditions, body=body)
 
 
@@ -161,6 +173,18 @@ def _function(term: Term, sort: Sort, bound: Domains) -> Term:
     return result
 
 
+def _standing(term: Term) -> list[Term]:
+    """What the queries in a term assume of their variables."""
+    conditions = standing_conditions(term)
+    for call in subterms(term):
+        if isinstance(call, Call) and call.name in ("sample_size", "deviation"):
+            for name, given in call.options:
+                if isinstance(given, Var):
+                    unit = all_of([app("<", 0, given), app("<", given, 1)])
+                    conditions.append(app(">=", given, 1) if name == "n" else unit)
+    return list(dict.fromkeys(conditions))
+
+
 def _unrounded(count: Term) -> frozenset[str]:
     """In `0..floor(x)` the count is whole whatever x is, so x stays real."""
     if isinstance(count, App):
@@ -181,7 +205,11 @@ def _counts(term: Term) -> frozenset[str]:
                 node.options
             )
             parameters = (*signature.arguments, *signature.options)
-            counts = tuple(given[p.name] for p in parameters if p.kind == "count" and p.name in given)
+            counts = tuple(
+                given[p.name]
+                for p in parameters
+                if p.kind in ("count", "class or number") and p.name in given
+            )
         found = found.union(*map(_unrounded, counts))
     return found
 
@@ -191,7 +219,7 @@ def closure(statement: Term, question: Term | None = None) -> Term:
     question = question or statement
     counts = _counts(question)
     variables = [(name, NATURALS if name in counts else REALS) for name in names_in_order(question)]
-    conditions = [condition for condition in standing_conditions(question) if condition.free <= question.free]
+    conditions = [condition for condition in _standing(question) if condition.free <= question.free]
     if question is not statement:
         # The closed form of a growth function is asked for n >= 1.
         sizes = (t.args[1] for t in subterms(question) if isinstance(t, Call) and t.name == "growth")

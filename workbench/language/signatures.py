@@ -156,7 +156,9 @@ BOUNDS = (
         (
             Parameter("eps", "number", "the error, in (0, 1)", required=True),
             CONFIDENCE,
-            Parameter("bound", "word", "the theorem to use", ("blumer", "growth", "finite")),
+            Parameter(
+                "bound", "word", "the theorem to use", ("blumer", "growth", "finite", "finite_agnostic")
+            ),
         ),
     ),
     Signature(
@@ -234,6 +236,30 @@ METRICS = (
         "The supremum of the surrogate utility on a finite distribution.",
         f"surrogate_utility({_F1}, {_HINGE}, mass=[1/2, 1/2], eta=[1, 1/4])",
         _DISTRIBUTION,
+    ),
+    Signature(
+        "surrogate_signs",
+        (M,),
+        "truth",
+        "Whether the metric's coefficients have the signs that a surrogate utility needs.",
+        f"surrogate_signs({_F1})",
+        (ASSUMING,),
+    ),
+    Signature(
+        "surrogate_below",
+        (M, L),
+        "truth",
+        "Whether the surrogate utility never exceeds the metric.",
+        f"surrogate_below({_F1}, {_HINGE})",
+        (ASSUMING,),
+    ),
+    Signature(
+        "surrogate_quasiconcave",
+        (M, L),
+        "truth",
+        "Whether the surrogate utility is quasiconcave where its numerator is nonnegative.",
+        f"surrogate_quasiconcave({_F1}, {_HINGE})",
+        (ASSUMING,),
     ),
 )
 QUERIES = (*DIMENSIONS, *ONLINE, *BOUNDS, *LOSSES, *METRICS)
