@@ -9,7 +9,7 @@ from .queries.asking import verify_certificate
 from .queries.functions import FUNCTIONS, ask
 
 # Loaded on first use, to keep start-up short.
-_LATE = {"check": "claims.runner"}
+_LATE = {"check": "claims.runner", "classify": "queries.classification"}
 
 globals().update(FUNCTIONS)
 __all__ = ["InputError", "Result", "ask", "verify_certificate"]

@@ -59,6 +59,17 @@ def is_unsatisfiable(script: str, logic: str) -> bool:
     return not _is_satisfiable(solver)
 
 
+def true_constants(script: str, logic: str) -> set[str] | None:
+    """The Boolean constants that some model of a script makes true, or None if it has no model."""
+    solver = _new_solver(logic)
+    solver.from_string(script)
+    if not _is_satisfiable(solver):
+        _last_unsatisfiable[:] = [script]
+        return None
+    found = solver.model()
+    return {constant.name() for constant in found.decls() if z3.is_true(found[constant])}
+
+
 class Solver:
     """Formulas that grow between calls of `model`."""
 

@@ -5,6 +5,11 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
+from ..checker.errors import Rejected
+from ..language.errors import InputError
+from ..language.parser import parse
+from ..language.terms import Term
+from ..metrics.coefficients import coefficients
 from .gradients import Array, Dual, as_float, margin_loss
 from .linear import LinearClassifier, minimiser, pulled_back, scores
 from .margin import MarginClassifier
@@ -13,13 +18,23 @@ F1 = "2*TP/(2*TP + FP + FN)"
 DISCREPANT_LOGISTIC = "max(log2(1 + exp(-t)), log2(1 + exp(-t/3)))"
 
 
+def _coefficients(metric: str) -> tuple[Term, ...]:
+    try:
+        found = coefficients(parse(metric))
+    except Rejected:
+        raise InputError(f"the metric is not linear-fractional in TP and FP: {metric}") from None
+    if any(part.free - {"prior"} for part in found):
+        raise InputError(f"a metric to train for can have no parameter: {metric}")
+    return found
+
+
 class _Utility:
     """The numerator N and the denominator D of the surrogate utility on one sample."""
 
     def __init__(self, metric: str, loss: str, X: Array, signs: Array, random_state: Any) -> None:
         self.loss, self.X, self.signs = margin_loss(loss), X, signs
         prior = float(np.mean(signs > 0))
-        a0, b0, c0, a1, b1, c1 = (as_float(part, prior=prior) for part in coefficients_of(metric))
+        a0, b0, c0, a1, b1, c1 = (as_float(part, prior=prior) for part in _coefficients(metric))
         # Each is a constant and a multiple of the loss at each point.
         self.constants = np.array([a0 * prior + c0, a1 * prior + c1])
         self.factors = np.where(signs > 0, [[-a0], [a1]], [[b0], [b1]]) / len(signs)

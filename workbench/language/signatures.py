@@ -287,6 +287,13 @@ BUILDERS = (
     Signature(
         "restrict", (H, POINTS), "class", "The traces on these points.", f"restrict({_LINE}, [1, 2, 3])"
     ),
+    Signature(
+        "packed",
+        (Parameter("data", "word", "an array, a sparse matrix or a graph, as Python sends it"),),
+        "class",
+        "A finite class in compact form.",
+        'packed("...")',
+    ),
     _of_class("dual", "class", "Points and concepts swapped."),
     _of_class("complement", "class", "Each concept complemented."),
     Signature("union", (G, H), "class", "The concepts of either class.", f"union({_RAY}, {_LINE})"),

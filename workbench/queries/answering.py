@@ -34,6 +34,7 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         question = read(question)
         if sort_of(question) != "truth":
             expect(question, "number", {}, "Ask something of it, as in vc(...) or size(...).")
+        vetting.refuse_nonreal_arguments(question)
         vetting.refuse_huge_numbers(question)
         yield (blank := Result(source, "unknown", question, files=fingerprints(question)))
         yield from _Question(blank, question, hints).results()
@@ -138,7 +139,8 @@ class _Question:
     def _so_far(self) -> Result:
         goal = self.goal
         if goal.value is not None and self.is_statement and not goal.term.free:
-            return self._result("proved" if goal.value == TRUE else "refuted", goal.facts)
+            result = self._result("proved" if goal.value == TRUE else "refuted", goal.facts)
+            return replace(result, notes=tuple(goal.hint_notes))
         if goal.value is not None:
             return self._result("exact", goal.facts, value=goal.value)
         facts = goal.facts

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..verify import Verdict
 
 
-def _seconds(timeout: float) -> float:
+def seconds_allowed(timeout: float) -> float:
     if (
         isinstance(timeout, bool)
         or not isinstance(timeout, int | float)
@@ -50,7 +50,7 @@ def put(
             f"the text is past the limit of {MAX_CHARACTERS:,} characters", fix="Put data in a file."
         )
     outcome = worker.run(
-        "workbench.queries.answering:answer", (source, pieces, hints), _seconds(timeout), progress
+        "workbench.queries.answering:answer", (source, pieces, hints), seconds_allowed(timeout), progress
     )
     result: Result = Result(source, "unknown") if outcome.value is None else outcome.value
     result = replace(result, interrupted=outcome.ending == "interrupted")
@@ -66,6 +66,6 @@ def verify_certificate(path: str | os.PathLike[str], *, timeout: float = 10 * DE
     """Replay a saved certificate. The verdict is true only if its steps establish its answer."""
     from ..verify import Verdict
 
-    outcome = worker.run("workbench.verify:replay", (os.fspath(path),), _seconds(timeout))
+    outcome = worker.run("workbench.verify:replay", (os.fspath(path),), seconds_allowed(timeout))
     verdict: Verdict | None = outcome.value
     return Verdict("unfinished", _why_stopped(outcome.ending, timeout)) if verdict is None else verdict

@@ -7,5 +7,6 @@ METHODS = {
         "compounds:by_cases",
         "compounds:by_instances",
     ),
+    "least": ("compounds:by_substitution",),
     "number": ("compounds:by_substitution", "compounds:by_intervals"),
 }

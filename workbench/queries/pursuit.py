@@ -65,7 +65,12 @@ class Pursuit:
         self.no_value: Step | None = None
         self.bounds: dict[str, Step] = {}
         self.notes: list[str] = []
-        self._running = collections.deque(map(self._findings, _method_paths(_key(term))))
+        self.hint_notes: list[str] = []
+        # A user's own proof comes first, or it would never be checked.
+        hinted = _method_paths("hinted") if self.hints != Hints() else ()
+        self._running = collections.deque(
+            (*map(self._hinted, hinted), *map(self._findings, _method_paths(_key(term))))
+        )
         self._in_turn = False
 
     @property
@@ -121,6 +126,12 @@ class Pursuit:
             self._learn(finding)
         elif finding:
             self.notes.append(finding)
+
+    def _hinted(self, path: str) -> Findings:
+        for finding in self._findings(path):
+            if isinstance(finding, str):
+                self.hint_notes.append(finding)
+            yield finding
 
     def _findings(self, path: str) -> Findings:
         module, name = path.split(":")

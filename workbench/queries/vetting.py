@@ -4,15 +4,19 @@ import contextlib
 
 from .. import clock
 from ..analysis.prover import decide
+from ..checker.complex_numbers import has_nonreal_root
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import value
 from ..core.steps import Step, told
 from ..language.errors import InputError
+from ..language.reading import ORDERED
 from ..language.sorts import has_query
 from ..language.terms import (
+    FUNCTIONS,
     QUANTIFIERS,
     TRUE,
+    App,
     Binder,
     Term,
     all_of,
@@ -38,6 +42,19 @@ def refuse_huge_numbers(question: Term) -> None:
                 raise InputError(str(error), node.place, "Compare logarithms instead.") from None
             except Rejected:
                 continue
+
+
+def refuse_nonreal_arguments(question: Term) -> None:
+    needs_reals = {*ORDERED, *FUNCTIONS, "range"} - {"root", "undefined"}
+    for node in subterms(question):
+        if (
+            isinstance(node, App)
+            and node.op in needs_reals
+            and not has_query(node)
+            and has_nonreal_root(node)
+        ):
+            cause = f"`{node.op}` needs a real number or an order, but this root is not real"
+            raise InputError(cause, node.place, "Real roots come first, counted from 0.")
 
 
 def refuse_contradictions(statement: Term) -> None:
