@@ -1,7 +1,7 @@
 """Exact, certified answers in learning theory. Each query of the language is a function here."""
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .core.result import Result
 from .language.errors import InputError
@@ -15,8 +15,15 @@ globals().update(FUNCTIONS)
 __all__ = ["InputError", "Result", "ask", "verify_certificate"]
 __all__ += [*FUNCTIONS, *_LATE]
 
+if TYPE_CHECKING:
+    from .claims.runner import check as check
+    from .queries.declarations import *  # noqa: F403
+else:
 
-def __getattr__(name: str) -> Any:
-    if name not in _LATE:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_LATE[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_LATE[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

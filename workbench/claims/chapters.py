@@ -1,14 +1,15 @@
 """A claim file as questions: names expanded, and each lemma found."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS
 from ..language.parser import parse, unplaced
 from ..language.reading import read
 from ..language.sorts import expect
-from ..language.terms import Family, Scope, Term, Var, is_op
+from ..language.terms import Call, Family, Scope, Term, Text, Var, is_op
 from .syntax import Entry
 
 
@@ -42,6 +43,14 @@ def _expanded(term: Term, definitions: Mapping[str, Term]) -> Term:
     return term.map(lambda child: _expanded(child, definitions))
 
 
+def _located(term: Term, folder: str) -> Term:
+    """A file that lies beside the claim file is meant before one in the working folder."""
+    match term:
+        case Call("load", (Text(path),)) if os.path.exists(beside := os.path.join(folder, path)):
+            return term.rebuilt((Text(beside), *term.children[1:]))
+    return term.map(lambda child: _located(child, folder))
+
+
 def _size(term: Term, sizes: Mapping[str, int]) -> int:
     own = sizes.get(term.name, 1) if isinstance(term, Var) else 1
     return own + sum(_size(child, sizes) for child in term.children)
@@ -52,10 +61,13 @@ class _Chapter:
         self.definitions: dict[str, Term] = {}
         self.sizes: dict[str, int] = {}
         self.lemmas: dict[str, int] = {}
+        self.broken: dict[str, int] = {}  # the line of each definition that could not be read
 
     def term(self, source: str) -> Term:
         if _size(term := parse(source), self.sizes) > MAX_CHARACTERS:
             raise InputError(f"with its names expanded, this is past the limit of {MAX_CHARACTERS:,} symbols")
+        if name := min(term.free.intersection(self.broken), default=None):
+            raise InputError(f"the definition of {name} on line {self.broken[name]} could not be read")
         return _expanded(term, self.definitions)
 
     def define(self, name: str, source: str) -> None:
@@ -64,6 +76,7 @@ class _Chapter:
         term = self.term(source)
         self.definitions[name] = term = unplaced(read(term) if isinstance(term, Family) else term)
         self.sizes[name] = _size(term, {})
+        self.broken.pop(name, None)
 
     def uses(self, text: str) -> Iterator[Use]:
         depth, start = 0, 0
@@ -88,7 +101,7 @@ class _Chapter:
         return Use(name, self.lemmas[name], values)
 
     def claim(self, entry: Entry) -> Claim:
-        term = self.term(entry.text)
+        term = _located(self.term(entry.text), os.path.dirname(entry.path))
         question = read(term)
         if entry.kind != "show":
             expect(question, "truth", {}, "Compare it with something, or use `show`.")
@@ -111,7 +124,7 @@ def claims_of(entries: Iterable[Entry]) -> Iterator[Claim]:
                 yield chapter.claim(entry)
         except InputError as error:
             if entry.kind == "let":
-                chapter.definitions.pop(entry.name or "", None)
-            yield replace(Claim(entry), problem=str(error.within(entry.text)))
+                chapter.broken[entry.name or ""] = entry.line
+            yield Claim(entry, problem=str(error.within(entry.text)))
         if entry.kind == "claim" and entry.name:
             chapter.lemmas.setdefault(entry.name, entry.line)

@@ -1,72 +1,103 @@
-"""Check claim files."""
+"""Check many claims at once, each after those that it uses."""
 
+import collections
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager
 
 from ..clock import DEFAULT_TIMEOUT
-from ..core.goals import Hints
-from ..core.result import Result
 from ..language.errors import InputError
-from ..queries.asking import put
+from ..queries.asking import seconds_allowed
+from ..queries.solver_steps import require_cvc5
 from .chapters import Claim, claims_of
-from .syntax import markdown_entries, read_text
+from .documents import Document, documents
+from .outcomes import Checked, Settings, check_claim, unsettled
+from .pools import Pool, cluster_pool, local_pool
 
-_EXPECTED = {"claim": ("proved",), "false": ("refuted",), "show": ("proved", "refuted", "exact", "bounded")}
-
-
-@dataclass(frozen=True)
-class Checked:
-    """A claim with its result, or with the `problem` that kept it from being asked."""
-
-    claim: Claim
-    result: Result | None = None
-    problem: str | None = None
-
-    @property
-    def holds(self) -> bool:
-        return self.result is not None and self.result.status in _EXPECTED[self.claim.entry.kind]
+_SECONDS_BETWEEN_LOOKS = 1.0
 
 
-def claim_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    return [
-        file
-        for path in map(Path, paths)
-        for file in (sorted(path.rglob("*.md")) if path.is_dir() else [path])
-    ]
+def claims_in(files: Iterable[Document], paths: Sequence[str | os.PathLike[str]]) -> list[Claim]:
+    """Files with no claim at all are an error, so that checking the wrong ones is no success."""
+    if claims := [claim for file in files for claim in claims_of(file.entries)]:
+        return claims
+    fix = "Put claims in a ```workbench block of a Markdown file, or after `% workbench:` in a .tex file."
+    raise InputError(f"there is no claim in {', '.join(map(str, paths)) or 'no files'}", fix=fix)
 
 
-def check_claim(claim: Claim, lemmas: Mapping[int, Checked], timeout: float) -> Checked:
-    """`lemmas` holds, by line, the claims that this one uses."""
-    if claim.problem:
-        return Checked(claim, problem=claim.problem)
-    using = []
-    for use in claim.uses:
-        lemma = lemmas[use.line]
-        if not lemma.holds or lemma.result is None:
-            return Checked(
-                claim, Result(claim.source, "unknown", reason=f"it uses {use.name}, which is not proved")
-            )
-        using.append((lemma.result.steps[0], use.values))
-    hints = Hints(claim.entry.induction, tuple(using))
-    wants_verdict = claim.entry.kind != "show" or hints != Hints()
+def pool_for(settings: Settings, jobs: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
+    timeout = seconds_allowed(settings.timeout)
+    if settings.cross_check:
+        require_cvc5()
+    return cluster_pool(scheduler, patience=timeout) if scheduler else local_pool(jobs)
+
+
+def _outcome(claim: Claim, future: Future[Checked]) -> Checked:
     try:
-        return Checked(claim, put(claim.source, timeout=timeout, hints=hints if wants_verdict else None))
-    except InputError as error:
-        return Checked(claim, problem=str(error))
+        return future.result()
+    except Exception as fault:
+        # Whatever befell this claim, or the machine that had it, the others are still checked.
+        return unsettled(claim, f"the check broke down: {str(fault) or type(fault).__name__}")
 
 
-def checked_claims(paths: Iterable[str | os.PathLike[str]], timeout: float) -> Iterator[Checked]:
-    for path in claim_files(paths):
-        done: dict[int, Checked] = {}
-        for claim in claims_of(markdown_entries(str(path), read_text(path))):
-            done[claim.entry.line] = outcome = check_claim(claim, done, timeout)
-            yield outcome
-            if outcome.result is not None and outcome.result.interrupted:
-                return
+class _Schedule:
+    """Claims are known by their position in the list."""
+
+    def __init__(self, claims: Sequence[Claim], settings: Settings, pool: Pool) -> None:
+        self.claims, self.settings, self.pool = claims, settings, pool
+        self.done: dict[int, Checked] = {}
+        self.running: dict[Future[Checked], int] = {}
+        self.users: dict[int, list[int]] = collections.defaultdict(list)
+        positions = {(claim.entry.path, claim.entry.line): i for i, claim in enumerate(claims)}
+        self.lemmas = [{use.line: positions[c.entry.path, use.line] for use in c.uses} for c in claims]
+        for position, lemmas in enumerate(self.lemmas):
+            for lemma in lemmas.values():
+                self.users[lemma].append(position)
+            self._start_if_ready(position)
+
+    def _start_if_ready(self, position: int) -> None:
+        if all(lemma in self.done for lemma in self.lemmas[position].values()):
+            lemmas = {line: self.done[lemma] for line, lemma in self.lemmas[position].items()}
+            future = self.pool.executor.submit(check_claim, self.claims[position], lemmas, self.settings)
+            self.running[future] = position
+
+    def advance(self) -> None:
+        finished = wait(self.running, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done
+        for future in finished:
+            position = self.running.pop(future)
+            self.done[position] = _outcome(self.claims[position], future)
+            for user in self.users[position]:
+                self._start_if_ready(user)
+        if not finished and self.pool.is_deserted():
+            for position, claim in enumerate(self.claims):
+                self.done.setdefault(position, unsettled(claim, "the cluster has no worker left"))
 
 
-def check(*paths: str | os.PathLike[str], timeout: float = DEFAULT_TIMEOUT) -> list[Checked]:
-    """Check every claim in these files and folders, allowing each `timeout` seconds."""
-    return list(checked_claims(paths, timeout))
+def checked_claims(
+    claims: Sequence[Claim], settings: Settings, pool: Pool, progress: Callable[[int], object] = int
+) -> Iterator[Checked]:
+    """The outcomes in the order of the claims. `progress` is told how many are done."""
+    schedule = _Schedule(claims, settings, pool)
+    for position in range(len(claims)):
+        while position not in schedule.done:
+            schedule.advance()
+            progress(len(schedule.done))
+        yield schedule.done[position]
+
+
+def check(
+    *paths: str | os.PathLike[str],
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    cross_check: bool = False,
+) -> list[Checked]:
+    """Check every claim in these files and folders. `all(check(...))` says whether they hold.
+
+    Each claim has `timeout` seconds. `jobs` of them run at once, by default one for each core, or they
+    run on the Dask cluster at the address `scheduler`. `cross_check` puts each solver step to cvc5.
+    """
+    claims, settings = claims_in(documents(paths), paths), Settings(timeout, cross_check)
+    with pool_for(settings, jobs, scheduler) as pool:
+        return list(checked_claims(claims, settings, pool))

@@ -1,18 +1,16 @@
 """The lines of a claim file: `let`, `claim`, `false` and `show`, and the hints below a claim."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
-
-from markdown_it import MarkdownIt
 
 from ..language.errors import InputError
-from ..language.limits import MAX_FILE_BYTES
+from ..language.parser import parse
+from ..language.sorts import has_query, sort_of
 
 _NAME = r"[^\W\d]\w*"
-_ENTRY = re.compile(r"(let|claim|false|show)\b\s*(.*)", re.DOTALL)
-_LET = re.compile(rf"({_NAME})\s*=(?!=)\s*(.*)", re.DOTALL)
+_ENTRY = re.compile(r"(let|claim|false|show)\b\s*(.*)", re.DOTALL | re.IGNORECASE)
+_LET = re.compile(rf"({_NAME})\s*:?=(?!=)\s*(.*)", re.DOTALL)
 _NAMED = re.compile(rf"({_NAME})\s*:\s*(.*)", re.DOTALL)
 _INDUCTION = re.compile(rf"by\s+induction\s+on\s+({_NAME})")
 _USING = re.compile(r"using\s+(.*)")
@@ -32,14 +30,35 @@ class Entry:
     using: tuple[str, ...] = ()
     problem: str | None = None
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    def __str__(self) -> str:
+        if self.problem:
+            return self.text
+        name = "" if not self.name else f"{self.name} = " if self.kind == "let" else f"{self.name}: "
+        return f"{self.kind} {name}{self.text}"
+
+
+def unreadable(path: str, number: int, line: str, problem: str) -> Entry:
+    return Entry(path, number, "claim", line.strip(), problem=problem)
+
+
+def _without_comment(line: str) -> str:
+    return _COMMENT.sub(lambda found: found[1] or "", line).strip()
+
 
 def _started(path: str, number: int, line: str) -> Entry:
     if not (found := _ENTRY.fullmatch(line)):
-        return Entry(path, number, "claim", line, problem="a line must start with let, claim, false or show")
-    kind, rest = found.groups()
+        problem = "a line must start with let, claim, false or show, or be indented to continue the one above"
+        return unreadable(path, number, line, problem)
+    kind, rest = found[1].lower(), found[2]
     if named := (_LET if kind == "let" else _NAMED).fullmatch(rest):
         return Entry(path, number, kind, named[2], named[1])
-    return Entry(path, number, kind, rest, problem="write let NAME = ..." if kind == "let" else None)
+    if kind == "let":
+        return unreadable(path, number, line, "write let NAME = ...")
+    return Entry(path, number, kind, rest.removeprefix(":").strip())
 
 
 def _continued(entry: Entry, line: str) -> Entry:
@@ -51,33 +70,29 @@ def _continued(entry: Entry, line: str) -> Entry:
 
 
 def block_entries(path: str, lines: Iterable[tuple[int, str]]) -> list[Entry]:
-    """The entries in numbered lines. An indented line continues the entry above it."""
+    """The entries in numbered lines. A line that is indented past an entry continues it."""
     entries: list[Entry] = []
+    margin = 0
     for number, raw in lines:
-        if not (line := _COMMENT.sub(lambda found: found[1] or "", raw).strip()):
+        if not (line := _without_comment(raw)):
             continue
-        continues = (
-            (raw[0].isspace() and not _ENTRY.match(line)) or _INDUCTION.match(line) or _USING.match(line)
-        )
-        if entries and continues:
+        indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+        is_hint = _INDUCTION.match(line) or _USING.match(line)
+        if entries and (is_hint or (indent > margin and not _ENTRY.match(line))):
             entries[-1] = _continued(entries[-1], line)
         else:
             entries.append(_started(path, number, line))
+            margin = indent
     return entries
 
 
-def markdown_entries(path: str, text: str) -> Iterator[Entry]:
-    for token in MarkdownIt().disable("html_block").parse(text):
-        if token.type == "fence" and token.info.lower().split()[:1] == ["workbench"] and token.map:
-            yield from block_entries(path, enumerate(token.content.split("\n"), start=token.map[0] + 2))
-
-
-def read_text(path: Path) -> str:
+def reads_as_claim(line: str) -> bool:
+    """Whether a line that stands where nothing is checked was surely meant to be checked."""
+    if not line.lstrip().startswith(("claim", "false", "show")):
+        return False
+    entry = _started("", 0, _without_comment(line))
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text ({error.reason})", fix="Save it as UTF-8.") from None
+        term = parse(entry.text)
+    except InputError:
+        return False
+    return not entry.problem and (sort_of(term) == "truth" or has_query(term))

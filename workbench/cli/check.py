@@ -1,37 +1,66 @@
 """`workbench check`."""
 
-import collections
 import sys
-import textwrap
+from pathlib import Path
 
 import click
 
-from ..display.terminal import headline, plain, printable
+from ..display.progress import StatusLine, bar
 from ..language.errors import InputError
-from .queries import timeout_option
+from .options import FILE, export_solver_steps, note, solver_options, timeout_option
+
+_EXAMPLE = """\b
+Example:
+  echo '% workbench: claim vc({x: a <= x <= b}) == 2' > note.tex
+  workbench check note.tex --html report.html
+"""
 
 
-@click.command("check", epilog="Example: workbench check proofs")
-@click.argument("paths", nargs=-1, required=True)
-@timeout_option()
-def command(paths: tuple[str, ...], timeout: float) -> None:
-    """Check the claims in Markdown files and folders."""
-    from ..claims.runner import checked_claims
+@click.command("check", epilog=_EXAMPLE)
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@timeout_option(meaning="The time to allow each claim.")
+@click.option("--html", type=FILE, metavar="FILE", help="Write a report: one page that needs no network.")
+@click.option(
+    "--jobs", "-j", type=int, help="How many claims to check at once.  [default: one for each core]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Check on the Dask cluster with this scheduler.")
+@solver_options
+def command(
+    paths: tuple[str, ...],
+    timeout: float,
+    html: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    cross_check: bool,
+    smtlib: str | None,
+) -> None:
+    """Check the claims in Markdown and LaTeX files, and in folders of them.
 
-    counts = collections.Counter[str]()
-    for checked in checked_claims(paths, timeout):
-        entry, result = checked.claim.entry, checked.result
-        verdict = "unreadable" if result is None else result.status if checked.holds else "FAILED"
-        counts["shown" if checked.holds and entry.kind == "show" else verdict] += 1
-        line = f"{entry.path}:{entry.line}: {verdict:8} {entry.text}"
-        if result is None or not checked.holds:
-            line += "\n" + textwrap.indent(checked.problem or "" if result is None else plain(result), "    ")
-        elif entry.kind == "show":
-            line += f"  =>  {headline(result)}"
-        click.echo(printable(line))
-    if not counts:
-        raise InputError(
-            f"there is no claim in {', '.join(paths)}", fix="Put claims in a ```workbench block."
-        )
-    click.echo(", ".join(f"{count} {verdict}" for verdict, count in counts.items()))
-    sys.exit(2 if counts["unreadable"] else 1 if counts["FAILED"] else 0)
+    Exit 0 if all hold, 1 if one fails, and 2 if one cannot be read or there is none.
+    """
+    from ..claims.documents import documents, is_claim_file
+    from ..claims.outcomes import Settings
+    from ..claims.runner import checked_claims, claims_in, pool_for
+    from ..display.listing import claim_lines, summary
+
+    if html and is_claim_file(Path(html)):
+        raise InputError(f"the report would replace the claim file {html}", fix="Write --html report.html.")
+    files, settings = documents(paths), Settings(timeout, cross_check, keep_solver_steps=bool(smtlib))
+    claims, outcomes = claims_in(files, paths), []
+    with pool_for(settings, jobs, scheduler) as pool, StatusLine() as status:
+        for checked in checked_claims(
+            claims, settings, pool, lambda done: status.show(bar(done, len(claims)))
+        ):
+            outcomes.append(checked)
+            status.print_above(claim_lines(checked))
+    click.echo(f"\n{summary(outcomes, cross_check)}")
+    if smtlib:
+        export_solver_steps([step for checked in outcomes for step in checked.solver_steps], smtlib)
+    if html:
+        from ..core.files import write_whole
+        from ..display.report import report
+
+        write_whole(html, report(files, outcomes, cross_check).encode())
+        note(f"report written to {html}")
+    verdicts = {checked.verdict for checked in outcomes}
+    sys.exit(2 if "unreadable" in verdicts else 1 if "FAILED" in verdicts else 0)

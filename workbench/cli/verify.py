@@ -7,14 +7,27 @@ import click
 from ..clock import DEFAULT_TIMEOUT
 from ..display.terminal import printable
 from ..queries.asking import verify_certificate
-from .queries import timeout_option
+from .options import FILE, second_look, solver_options, timeout_option
+
+_EXAMPLE = """\b
+Example:
+  workbench vc "a <= x <= b" --certificate proof.json
+  workbench verify proof.json
+"""
 
 
-@click.command("verify", epilog="Example: workbench verify proof.json")
-@click.argument("file")
+@click.command("verify", epilog=_EXAMPLE)
+@click.argument("file", type=FILE)
 @timeout_option(10 * DEFAULT_TIMEOUT)
-def command(file: str, timeout: float) -> None:
-    """Replay a certificate. Exit 0 if it establishes its answer, 1 if not, 3 if time ran out."""
+@solver_options
+def command(file: str, timeout: float, cross_check: bool, smtlib: str | None) -> None:
+    """Replay a certificate.
+
+    Exit 0 if it establishes its answer, 1 if not, and 3 if time ran out.
+    """
     verdict = verify_certificate(file, timeout=timeout)
     click.echo(printable(f"{verdict.status}: {verdict.reason}"))
+    if verdict and (opinion := second_look(file, timeout, cross_check, smtlib)):
+        click.echo(printable(str(opinion)))
+        sys.exit(1 if opinion.contradicted else 0)
     sys.exit({"accepted": 0, "rejected": 1, "unfinished": 3}[verdict.status])

@@ -128,6 +128,12 @@ class Result:
 
         save(self.query, self.to_dict(), self.files, self.steps, path)
 
+    def latex(self) -> str:
+        """The statement and its argument, ready to paste. It needs amsmath, amssymb and, for trees, tikz."""
+        from ..display.tex import argument
+
+        return argument(self)
+
     def __bool__(self) -> bool:
         if self.status not in ("proved", "refuted"):
             raise TypeError(f"a result that is {self.status} is neither true nor false; read its status")
@@ -137,3 +143,8 @@ class Result:
         from ..display.terminal import plain
 
         return plain(self)
+
+    def _repr_html_(self) -> str:
+        from ..display.markup import notebook_cell
+
+        return notebook_cell(self)

@@ -1,11 +1,13 @@
 """Results as plain text."""
 
-from ..core.result import Result
-from ..language.signatures import SIGNATURES
-from ..language.terms import Call, Family, Var
-from ..language.text import described
+import itertools
+from collections.abc import Iterator
 
-_NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
+from ..core.result import Line, Result
+from .exhibits import Table, Tree, exhibits
+from .phrases import decimals, headline, reading, remarks, shortened
+
+_MOST_LINES = 24
 
 
 def printable(text: str) -> str:
@@ -13,42 +15,46 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-def headline(result: Result) -> str:
-    question = result.question
-    if result.status not in ("exact", "bounded"):
-        return result.status
-    name, link = "", ""
-    if isinstance(question, Call):
-        at = question.option("at") if SIGNATURES[question.name].variable else None
-        name = _NAMES.get(question.name) or (f"{question.name}({at})" if at else question.name)
-        link = (
-            " "
-            if question.name in _NAMES
-            else " = "
-            if SIGNATURES[question.name].result == "number"
-            else " exactly when "
-        )
-    if result.status == "exact":
-        return f"{name}{link}{result.value_term}"
-    return f"{name} between {result.lower_term} and {result.upper_term}".strip()
+def table_lines(table: Table) -> Iterator[str]:
+    rows = [table.columns, *table.rows]
+    widths = [max(map(len, column)) for column in itertools.zip_longest(*rows, fillvalue="")]
+    rows.insert(1, ["─" * width for width in widths])
+    for row in rows:
+        yield "   ".join(map(str.ljust, row, widths)).rstrip()
+    if table.left_out:
+        yield f"... and {table.left_out:,} more"
 
 
-def reading(result: Result) -> str:
-    question = result.question
-    if isinstance(question, Call) and len(question.args) == 1 and isinstance(question.args[0], Family | Var):
-        return described(question.args[0])
-    return "" if question is None else str(question)
+def _tree_lines(tree: Tree) -> Iterator[str]:
+    yield tree.text
+    for child, (branch, margin) in zip(tree.children, (("├─0─ ", "│    "), ("└─1─ ", "     ")), strict=False):
+        for position, line in enumerate(_tree_lines(child)):
+            yield (margin if position else branch) + line
 
 
-def plain(result: Result) -> str:
-    shown = reading(result)
-    lines = [f"{headline(result)}     {shown if len(shown) <= 300 else shown[:300] + ' ...'}".rstrip()]
-    width = max((len(line.label) for line in result.explanation), default=0)
-    for line in result.explanation:
-        lines.append("  " * (line.depth + 1) + (f"{line.label:{width}}   " if line.label else "") + line.text)
-    if result.status == "unknown":
-        lines.append(f"  {result.reason}")
-    lines += [f"  {note}" for note in result.notes]
+def _explanation_lines(explanation: tuple[Line, ...], whole: bool) -> Iterator[str]:
+    kept = explanation if whole else explanation[:_MOST_LINES]
+    width = max((len(line.label) for line in kept), default=0)
+    for line in kept:
+        label = f"{line.label:{width}}   " if line.label or (width and line.depth) else ""
+        text = line.text if whole else shortened(line.text, 600)
+        yield "  " * line.depth + label + text
+    if len(kept) < len(explanation):
+        yield f"... and {len(explanation) - len(kept):,} more steps"
+
+
+def plain(result: Result, whole: bool = False) -> str:
+    """`whole` adds the concept behind each labeling, and cuts nothing short."""
+    read = reading(result) if whole else shortened(reading(result))
+    verdict = result.shows.get("verdict") if result.status in ("exact", "bounded") else None
+    lines = [f"about {about}"] if (about := decimals(result)) else []
+    lines += _explanation_lines(result.explanation, whole)
+    for exhibit in exhibits(result, whole):
+        drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree_lines(exhibit)
+        lines += [f"  {line}" for line in drawn]
+    lines += remarks(result)
+    if verdict:
+        lines.append(f"read as: {read}")
     if result.rests_on:
-        lines.append(f"  rests on: {', '.join(result.rests_on)}")
-    return printable("\n".join(lines))
+        lines.append(f"rests on: {', '.join(result.rests_on)}")
+    return printable("\n  ".join((f"{headline(result)}     {verdict or read}".rstrip(), *lines)))

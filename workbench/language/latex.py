@@ -1,84 +1,55 @@
 """Terms as LaTeX mathematics, for amsmath and amssymb. A user's names and strings stay text."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
-from fractions import Fraction
 
-from .printer import Level, Printed, Printer, digits
-from .terms import App, Num, Term
+from .terms import Term
+from .typesetting import GREEK, Typesetter
 
-_GREEK = [
-    "alpha",
-    "beta",
-    "gamma",
-    "delta",
-    "epsilon",
-    "zeta",
-    "eta",
-    "theta",
-    "iota",
-    "kappa",
-    "lambda",
-    "mu",
-    "nu",
-    "xi",
-    "rho",
-    "sigma",
-    "tau",
-    "upsilon",
-    "phi",
-    "chi",
-    "psi",
-    "omega",
-    "Gamma",
-    "Delta",
-    "Theta",
-    "Lambda",
-    "Xi",
-    "Pi",
-    "Sigma",
-    "Phi",
-    "Psi",
-    "Omega",
-]
-_LETTERS = {name: f"\\{name}" for name in _GREEK} | {"eps": r"\varepsilon"}
-for _name in _GREEK:
-    _case = "CAPITAL" if _name[0].isupper() else "SMALL"
-    _LETTERS[unicodedata.lookup(f"GREEK {_case} LETTER {_name.upper().replace('MBD', 'MD')}")] = f"\\{_name}"
+_LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()} | {GREEK["eps"]: r"\varepsilon"}
 _SYMBOLS = {
-    **{"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "in": r"\in", "*": r" \cdot ", "%": r"\bmod"},
+    **{"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "in": r"\in", "%": r"\bmod"},
+    **{"*": r" \cdot ", "juxtapose": r" \, ", "sum": r"\sum", "..": r"\ldots", ":": r" :"},
     **{"and": r"\land", "or": r"\lor", "not": r"\lnot", "implies": r"\implies", "iff": r"\iff"},
-    **{"forall": r"\forall", "exists": r"\exists", "->": r"\mapsto", "..": r" \ldots ", ":": r" \colon"},
+    **{"forall": r"\forall", "exists": r"\exists", "->": r"\mapsto"},
     **{"pi": r"\pi", "e": r"\mathrm{e}", "oo": r"\infty"},
     **{name: rf"\mathbb{{{name}}}" for name in "RZNC"},
-    **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "else", "true", "false")},
+    **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "otherwise", "true", "false")},
 }
-_FENCES = {
-    "abs": (r"\lvert ", r"\rvert "),
-    "floor": (r"\lfloor ", r"\rfloor "),
-    "ceil": (r"\lceil ", r"\rceil "),
+_BRACKETS = {
+    **{"{": r"\{", "}": r"\}", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "},
 }
 _ESCAPES = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
+    **{letter: rf"\ensuremath{{{command}}}" for letter, command in _LETTERS.items()},
 }
+# What pdflatex prints with no further package.
+_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿßœčőšűžł"
+
+
+def _escaped(character: str) -> str:
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    is_known = " " <= character <= "~" or character.lower() in _ACCENTED
+    return character if is_known else f"(U+{ord(character):04X})"
 
 
 def escaped(text: str) -> str:
-    """Text that LaTeX prints as it is, outside mathematics."""
-    return "".join(_ESCAPES.get(character, character) for character in text)
+    """Text that LaTeX prints as it is, outside mathematics. What it cannot print is given by its code."""
+    return "".join(map(_escaped, text))
 
 
-class _Latex(Printer):
+class Latex(Typesetter):
     def symbol(self, plain: str) -> str:
         return _SYMBOLS.get(plain, plain)
 
-    def name(self, name: str) -> str:
-        if numbered := re.fullmatch(r"(.*?\D)(\d+)", name):
-            return f"{self.name(numbered[1])}_{{{numbered[2]}}}"
-        return _LETTERS.get(name, name if len(name) <= 1 and name != "_" else rf"\mathit{{{escaped(name)}}}")
+    def letters(self, name: str) -> str:
+        if name in _LETTERS:
+            return _LETTERS[name]
+        if name.isascii() and name.isalnum():
+            return name if len(name) == 1 else rf"\mathit{{{name}}}"
+        return rf"\textit{{{escaped(name)}}}"
 
     def function_name(self, name: str) -> str:
         return rf"\operatorname{{{escaped(name)}}}"
@@ -87,47 +58,24 @@ class _Latex(Printer):
         return rf"\texttt{{{escaped(text)}}}"
 
     def enclosed(self, opening: str, inside: str, closing: str) -> str:
-        escape = "\\" if opening == "{" else ""
-        return rf"\left{escape}{opening}{inside}\right{escape}{closing}"
+        opening, closing = _BRACKETS.get(opening, opening), _BRACKETS.get(closing, closing)
+        if any(tall in inside for tall in (r"\frac", r"\binom", r"\sum", r"\begin")):
+            return rf"\mathopen{{}}\left{opening}{inside}\right{closing}"
+        return opening + inside + closing
 
-    def rational(self, value: Fraction) -> Printed:
-        if value.denominator == 1:
-            return super().rational(value)
-        return rf"\frac{{{digits(value.numerator)}}}{{{digits(value.denominator)}}}", Level.POWER
+    def scripted(self, base: str, below: str = "", above: str = "") -> str:
+        base = f"{{{base}}}" if base.endswith("}") and "_" in base and below else base
+        return base + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
 
-    def quotient(self, top: Term, bottom: Term) -> Printed:
-        return rf"\frac{{{self.show(top)}}}{{{self.show(bottom)}}}", Level.POWER
+    def stacked(self, top: str, bottom: str, bar: bool = True) -> str:
+        return rf"\{'frac' if bar else 'binom'}{{{top}}}{{{bottom}}}"
 
-    def power(self, base: Term, exponent: Term) -> Printed:
-        return f"{self.show(base, Level.ATOM)}^{{{self.show(exponent)}}}", Level.POWER
+    def radical(self, inside: str) -> str:
+        return rf"\sqrt{{{inside}}}"
 
-    def product(self, factors: Sequence[Term]) -> Printed:
-        printed = self.show(factors[0], Level.PRODUCT)
-        for factor in factors[1:]:
-            shown = self.show(factor, Level.POWER)
-            needs_dot = isinstance(factor, Num) or shown[0].isdigit() or shown.startswith(r"\frac")
-            printed += (self.symbol("*") if needs_dot else r" \, ") + shown
-        return printed, Level.PRODUCT
-
-    def function(self, name: str, args: Sequence[Term]) -> Printed:
-        if name in _FENCES:
-            return self.enclosed(_FENCES[name][0], self.listed(args), _FENCES[name][1]), Level.ATOM
-        if name in ("sqrt", "binomial"):
-            command = r"\sqrt" if name == "sqrt" else r"\binom"
-            return command + "".join(f"{{{self.show(arg)}}}" for arg in args), Level.ATOM
-        return super().function(name, args)
-
-    def index(self, vector: Term, position: Term) -> Printed:
-        return f"{{{self.show(vector)}}}_{{{self.show(position)}}}", Level.ATOM
-
-    def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
-        rows = [rf"{self.show(chosen)} & \text{{if }} {self.show(condition)}"]
-        while isinstance(other, App) and other.op == "if":
-            condition, chosen, other = other.args
-            rows.append(rf"{self.show(chosen)} & \text{{if }} {self.show(condition)}")
-        rows.append(rf"{self.show(other)} & \text{{otherwise}}")
-        return r"\begin{cases} " + r" \\ {} ".join(rows) + r" \end{cases}", Level.BINDER
+    def cases(self, rows: Sequence[tuple[str, str]]) -> str:
+        return r"\begin{cases} " + r" \\ {} ".join(" & ".join(row) for row in rows) + r" \end{cases}"
 
 
 def latex(term: Term) -> str:
-    return _Latex().show(term)
+    return Latex().show(term)

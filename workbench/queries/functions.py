@@ -1,4 +1,4 @@
-"""A Python function for each row of the table of signatures."""
+"""A Python function for each row of the table of signatures. stub.py declares them for editors."""
 
 import inspect
 from collections.abc import Callable
@@ -6,9 +6,29 @@ from typing import Any
 
 from ..clock import DEFAULT_TIMEOUT
 from ..core.result import Result
+from ..language.errors import InputError
 from ..language.signatures import SIGNATURES, Signature
 from .arguments import Expression, call, expression
 from .asking import put
+
+_LONGEST_TYPESET = 2000
+
+
+class HypothesisClass(Expression):
+    """A class that a builder such as `dual` or `halfspaces` has made. Any query takes it."""
+
+    def __repr__(self) -> str:
+        return self.source
+
+    def _repr_latex_(self) -> str | None:
+        from ..language.latex import latex
+        from ..language.parser import parse
+        from ..language.reading import read
+
+        try:
+            return f"${latex(read(parse(self.source, limit=_LONGEST_TYPESET)))}$"
+        except InputError:
+            return None  # the notebook shows the text, and a query names the cause
 
 
 def ask(question: Any, *, timeout: float = DEFAULT_TIMEOUT) -> Result:
@@ -30,29 +50,30 @@ def _python_signature(signature: Signature) -> inspect.Signature:
             make(option.name, make.KEYWORD_ONLY, default=make.empty if option.required else None)
         )
     if signature.result == "class":
-        return inspect.Signature(parameters, return_annotation=Expression)
+        return inspect.Signature(parameters, return_annotation=HypothesisClass)
     parameters.append(make("timeout", make.KEYWORD_ONLY, default=DEFAULT_TIMEOUT, annotation=float))
     return inspect.Signature(parameters, return_annotation=Result)
+
+
+def docstring(signature: Signature) -> str:
+    described = (f"{each.name}: {each.help}" for each in (*signature.arguments, *signature.options))
+    return "\n".join((signature.summary, "", *described, "", f"In the language: {signature.example}"))
 
 
 def _function(signature: Signature) -> Callable[..., Any]:
     python_signature = _python_signature(signature)
 
-    def function(*arguments: Any, **options: Any) -> Result | Expression:
-        bound = python_signature.bind(*arguments, **options)
+    def function(*arguments: Any, **options: Any) -> Result | HypothesisClass:
+        try:
+            bound = python_signature.bind(*arguments, **options)
+        except TypeError as error:
+            raise TypeError(f"{signature.name}() {error}") from None
         text = call(signature, bound.args, bound.kwargs)
-        return (
-            text
-            if signature.result == "class"
-            else ask(text, timeout=options.get("timeout", DEFAULT_TIMEOUT))
-        )
+        if signature.result == "class":
+            return HypothesisClass(**vars(text))
+        return ask(text, timeout=options.get("timeout", DEFAULT_TIMEOUT))
 
-    described = (
-        f"{parameter.name}: {parameter.help}" for parameter in (*signature.arguments, *signature.options)
-    )
-    function.__doc__ = "\n".join(
-        (signature.summary, "", *described, "", f"In the language: {signature.example}")
-    )
+    function.__doc__ = docstring(signature)
     function.__name__ = function.__qualname__ = signature.name
     function.__module__ = "workbench"
     function.__signature__ = python_signature  # type: ignore[attr-defined]

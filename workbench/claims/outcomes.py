@@ -1,0 +1,111 @@
+"""One claim, checked."""
+
+import collections
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..core.goals import Hints
+from ..core.result import Result
+from ..language.errors import InputError
+from ..queries.asking import put
+from ..queries.solver_steps import CrossCheck, SolverStep, cross_checked, solver_steps
+from .chapters import Claim
+
+Verdict = Literal["proved", "refuted", "shown", "FAILED", "unreadable"]
+
+_EXPECTED = {"claim": ("proved",), "false": ("refuted",), "show": ("proved", "refuted", "exact", "bounded")}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`timeout` is the seconds for one claim, and for cvc5 on one step."""
+
+    timeout: float
+    cross_check: bool = False
+    keep_solver_steps: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Checked:
+    """A claim with its result, or with the `problem` that kept it from being asked."""
+
+    claim: Claim
+    result: Result | None = None
+    problem: str | None = None
+    solver_steps: tuple[SolverStep, ...] = ()
+    cross_check: CrossCheck | None = None
+
+    @property
+    def holds(self) -> bool:
+        """A `claim` is proved, a `false` is refuted, or a `show` has an answer; and cvc5 does not object."""
+        if self.result is None or (self.cross_check and self.cross_check.contradicted):
+            return False
+        return self.result.status in _EXPECTED[self.claim.entry.kind]
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.holds:
+            return "unreadable" if self.result is None else "FAILED"
+        kind = self.claim.entry.kind
+        return "proved" if kind == "claim" else "refuted" if kind == "false" else "shown"
+
+    def account(self) -> str:
+        """Why the claim holds or fails, for people."""
+        objection = f"\n{self.cross_check}" if self.cross_check and self.cross_check.contradicted else ""
+        return self.problem or f"{self.result}{objection}"
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def __repr__(self) -> str:
+        return f"<{self.claim.entry.place}: {self.verdict} {self.claim.entry.text!r}>"
+
+
+def unsettled(claim: Claim, reason: str) -> Checked:
+    return Checked(claim, Result(claim.source, "unknown", reason=reason))
+
+
+def _with_solver_steps(checked: Checked, settings: Settings) -> Checked:
+    if checked.result is None or "solver" not in checked.result.rests_on:
+        return checked
+    steps = tuple(solver_steps(checked.result.steps, settings.timeout))
+    opinion = cross_checked(steps, settings.timeout) if settings.cross_check else None
+    return replace(checked, solver_steps=steps, cross_check=opinion)
+
+
+def check_claim(claim: Claim, lemmas: Mapping[int, Checked], settings: Settings) -> Checked:
+    """`lemmas` holds, by line, the claims that this one uses."""
+    if claim.problem:
+        return Checked(claim, problem=claim.problem)
+    using = []
+    for use in claim.uses:
+        lemma = lemmas[use.line]
+        if not lemma.holds or lemma.result is None:
+            return unsettled(claim, f"it uses {use.name}, which is not proved")
+        using.append((lemma.result.steps[0], use.values))
+    hints = Hints(claim.entry.induction, tuple(using))
+    wants_verdict = claim.entry.kind != "show" or hints != Hints()
+    try:
+        result = put(claim.source, timeout=settings.timeout, hints=hints if wants_verdict else None)
+        checked = Checked(claim, result)
+        if settings.cross_check or settings.keep_solver_steps:
+            checked = _with_solver_steps(checked, settings)
+    except InputError as error:
+        return Checked(claim, problem=str(error))
+    return checked
+
+
+def bases(outcomes: Iterable[Checked]) -> dict[str, int]:
+    """How many of the claims that hold rest on each kind of step, and how many on no solver or search."""
+    kinds = [each.result.rests_on for each in outcomes if each.holds and each.result is not None]
+    counts = collections.Counter(kind for used in kinds for kind in used)
+    return {
+        "the checker alone": kinds.count(("checker",)),
+        "the checker and cited theorems only": sum(
+            all(kind == "checker" or kind.startswith("theorem:") for kind in used) for used in kinds
+        ),
+        "solver": counts.pop("solver", 0),
+        "search": counts.pop("search", 0),
+        **{kind: count for kind, count in sorted(counts.items()) if kind != "checker"},
+    }

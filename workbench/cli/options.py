@@ -1,0 +1,73 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..clock import DEFAULT_TIMEOUT
+from ..display.terminal import printable
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..core.steps import Step
+    from ..queries.solver_steps import CrossCheck, SolverStep
+
+FILE = click.Path(dir_okay=False, readable=False)
+
+
+def timeout_option(default: float = DEFAULT_TIMEOUT, meaning: str = "") -> Callable[[Any], Any]:
+    return click.option(
+        "--timeout",
+        type=float,
+        default=default,
+        metavar="SECONDS",
+        show_default=True,
+        help=meaning or "The time to allow.",
+    )
+
+
+def _with_cvc5(_context: click.Context, _option: click.Parameter, is_wanted: bool) -> bool:
+    if is_wanted:
+        from ..queries.solver_steps import require_cvc5
+
+        require_cvc5()
+    return is_wanted
+
+
+def solver_options(command: Any) -> Any:
+    """`--cross-check` and `--smtlib`."""
+    command = click.option(
+        "--cross-check",
+        is_flag=True,
+        callback=_with_cvc5,
+        help="Put each solver step to cvc5. A disagreement is a failure.",
+    )(command)
+    folder = click.Path(file_okay=False)
+    return click.option("--smtlib", type=folder, metavar="DIR", help="Export the solver steps.")(command)
+
+
+def note(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def export_solver_steps(steps: "Sequence[SolverStep]", folder: str) -> None:
+    from ..queries.solver_steps import export
+
+    count = export(steps, folder)
+    note(f"{count} solver step{'s' * (count != 1)} written to {folder}")
+
+
+def second_look(
+    source: "Sequence[Step] | str", timeout: float, cross_check: bool, smtlib: str | None
+) -> "CrossCheck | None":
+    """Act on the solver options, for conclusions or for the certificate at a path."""
+    if not (cross_check or smtlib):
+        return None
+    from ..queries.solver_steps import cross_checked, solver_steps
+
+    steps = solver_steps(source, timeout)
+    if smtlib:
+        export_solver_steps(steps, smtlib)
+    return cross_checked(steps, timeout) if cross_check else None

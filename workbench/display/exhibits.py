@@ -1,0 +1,76 @@
+"""The tables and trees that go with a result."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..core.result import Result
+from ..language.terms import Text
+
+_MOST_ROWS = 32
+_MOST_LEVELS = 4
+
+
+def cell_text(cell: Any) -> str:
+    """A term, a concept's parameters, or anything else that a step shows."""
+    if isinstance(cell, Mapping):
+        return ", ".join(f"{name} = {cell_text(part)}" for name, part in cell.items())
+    if isinstance(cell, list | tuple):
+        return f"({', '.join(map(cell_text, cell))})"
+    return cell.value if isinstance(cell, Text) else "" if cell is None else str(cell)
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[list[str]]
+    left_out: int = 0
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A mistake tree: a point over the subtrees for the labels 0 and 1, or a concept over none."""
+
+    text: str
+    children: tuple["Tree", ...] = ()
+
+    @property
+    def depth(self) -> int:
+        return 1 + self.children[0].depth if self.children else 0
+
+
+def _table(columns: Sequence[Any], rows: Sequence[Sequence[Any]], whole: bool) -> Table:
+    kept = rows if whole else rows[:_MOST_ROWS]
+    cells = [[cell_text(cell) for cell in row] for row in kept]
+    return Table([cell_text(column) for column in columns], cells, len(rows) - len(kept))
+
+
+def tree_of(shown: Mapping[str, Sequence[Any]], whole: bool = False) -> Tree:
+    """Unless it is wanted whole, a deep tree is cut off, and each cut is marked."""
+    nodes, leaves = shown["nodes"], shown["leaves"]
+    is_cut = not whole and len(nodes).bit_length() > _MOST_LEVELS
+
+    def below(position: int) -> Tree:
+        if position >= len(nodes):
+            return Tree(cell_text(leaves[position - len(nodes)]) if leaves else "")
+        if is_cut and (position + 1).bit_length() == _MOST_LEVELS:
+            return Tree(f"{cell_text(nodes[position])} ...")
+        return Tree(cell_text(nodes[position]), (below(2 * position + 1), below(2 * position + 2)))
+
+    return below(0)
+
+
+def exhibits(result: Result, whole: bool = False) -> Iterator[Table | Tree]:
+    """`whole` lifts the limits on size, and adds the concept behind each labeling."""
+    shows = result.shows
+    if table := shows.get("table"):
+        yield _table(table["columns"], table["rows"], whole)
+    if whole and (labelings := shows.get("labelings")):
+        yield _table(["labels", "concept"], sorted(labelings.items()), whole)
+    if (ladder := shows.get("ladder")) and ladder["points"]:
+        points = ladder["points"] if whole else ladder["points"][: _MOST_ROWS // 4]
+        rows = [[h, *(int(i < j) for i in range(len(points)))] for j, h in enumerate(ladder["concepts"])]
+        kept = _table(["concept", *points], rows[: len(points)], whole)
+        yield Table(kept.columns, kept.rows, len(rows) - len(points))
+    if (tree := shows.get("tree")) and tree["nodes"]:
+        yield tree_of(tree, whole)

@@ -1,0 +1,56 @@
+"""What `workbench check` prints: a line for each claim, and a summary."""
+
+import collections
+import functools
+import operator
+import textwrap
+from collections.abc import Sequence
+
+import click
+
+from ..claims.outcomes import Checked, bases
+from ..queries.solver_steps import CrossCheck
+from .phrases import headline, shortened
+from .terminal import printable
+
+_MOST_PLACES = 10
+
+
+def claim_lines(checked: Checked) -> str:
+    entry = checked.claim.entry
+    said = shortened(f"{entry.name}: {entry.text}" if entry.name and entry.kind != "let" else entry.text)
+    if not checked.holds:
+        expected = "\n    expected: refuted" if entry.kind == "false" and checked.result is not None else ""
+        said += f"{expected}\n{textwrap.indent(checked.account(), '    ')}"
+    elif entry.kind == "show" and checked.result is not None:
+        said += f"  =>  {shortened(headline(checked.result))}"
+    verdict = click.style(
+        f"{checked.verdict:7}", fg="green" if checked.holds else "red", bold=not checked.holds
+    )
+    return f"{printable(entry.place)}: {verdict} {printable(said)}"
+
+
+def tally(outcomes: Sequence[Checked]) -> str:
+    counts = collections.Counter(checked.verdict for checked in outcomes)
+    order = ("FAILED", "unreadable", "proved", "refuted", "shown")
+    parts = ", ".join(
+        f"{count} {verdict}"
+        for verdict, count in sorted(counts.items(), key=lambda pair: order.index(pair[0]))
+    )
+    return f"{len(outcomes)} claim{'s' * (len(outcomes) > 1)}: {parts}"
+
+
+def cross_checks(outcomes: Sequence[Checked]) -> CrossCheck:
+    return functools.reduce(operator.or_, (each.cross_check or CrossCheck() for each in outcomes))
+
+
+def summary(outcomes: Sequence[Checked], cross_check: bool) -> str:
+    lines = []
+    if holding := sum(checked.holds for checked in outcomes):
+        lines.append(f"Of the {holding} that hold{'s' * (holding == 1)}, this many rest on:")
+        lines += [f"{count:6}  {count / holding:4.0%}  {basis}" for basis, count in bases(outcomes).items()]
+    if cross_check:
+        lines.append(str(cross_checks(outcomes)))
+    if places := [checked.claim.entry.place for checked in outcomes if not checked.holds]:
+        lines.append(f"See {', '.join(places[:_MOST_PLACES])}{', ...' * (len(places) > _MOST_PLACES)}")
+    return printable("\n".join((*lines, tally(outcomes))))

@@ -1,0 +1,164 @@
+"""What is said of a result, whatever the medium."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..core.result import Result
+from ..language.errors import InputError
+from ..language.signatures import SIGNATURES
+from ..language.terms import Binder, Call, Family, Num, Scope, Term, Var, fresh, is_op, subterms
+from ..language.text import described
+from ..language.typesetting import GREEK
+
+_NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
+_LETTERS = {"class": "H", "class or number": "H", "loss": "L", "metric": "M"}
+_SIGNIFICANT_DIGITS = 10
+_OPERATORS = ("+", "-", "*", "/", "%", "<", "<=", "=", "==", "!=", ">=", ">", "->")
+_FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-zA-Z][0-9]+|-?oo")
+
+
+def shortened(text: str, most: int = 300) -> str:
+    return text if len(text) <= most else f"{text[:most]} ..."
+
+
+def approximation(term: Term | None) -> str:
+    """Decimals for a number whose size is not plain to see."""
+    if term is None or term.free or not (term.children or isinstance(term, Num) or is_op(term, "e", "pi")):
+        return ""
+    if isinstance(term, Num) and term.value.denominator < 1000:
+        return ""
+    from ..checker.balls import enclose, precision
+    from ..checker.errors import Rejected
+
+    with contextlib.suppress(Rejected), precision(256):
+        if (ball := enclose(term)).is_finite() and ball.rel_accuracy_bits() > 4 * _SIGNIFICANT_DIGITS:
+            return str(ball.str(_SIGNIFICANT_DIGITS, radius=False))
+    return ""
+
+
+def _quantity(question: Term | None) -> str:
+    if not isinstance(question, Call):
+        return ""
+    at = question.args[1] if question.name == "growth" else question.option("at")
+    return _NAMES.get(question.name) or (question.name if at is None else f"{question.name}({at})")
+
+
+def headline(result: Result) -> str:
+    """The answer in a few words."""
+    question, name = result.question, _quantity(result.question)
+    if result.status == "bounded":
+        return f"{name} between {result.lower_term} and {result.upper_term}".strip()
+    if result.status != "exact":
+        return result.status
+    if isinstance(question, Call) and SIGNATURES[question.name].result == "truth":
+        return f"{name} exactly when {result.value_term}"
+    return f"{name}{' ' if name in _NAMES.values() else ' = '}{result.value_term}".removeprefix(" = ")
+
+
+def decimals(result: Result) -> str:
+    if result.status != "bounded":
+        return approximation(result.value_term)
+    terms = (result.lower_term, result.upper_term)
+    ends = [approximation(term) for term in terms]
+    shown = dict.fromkeys(end or str(term) for end, term in zip(ends, terms, strict=True))
+    return " to ".join(shown) if any(ends) else ""
+
+
+def reading(result: Result) -> str:
+    """How the input was read, less what the headline says."""
+    question = result.question
+    if not isinstance(question, Call):
+        return "" if question is None else str(question)
+    if question.name in _NAMES and result.status in ("exact", "bounded"):
+        return described(question.args[0])
+    is_standard = question.option("at") == Var(SIGNATURES[question.name].variable)
+    return str(question.with_options(at=None) if is_standard else question)
+
+
+def remarks(result: Result) -> list[str]:
+    """What follows the explanation: why there is no answer, or none that is better."""
+    unsaid = result.reason and all(line.text != result.reason for line in result.explanation)
+    return [*([result.reason] if unsaid and result.reason else []), *result.notes]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What a result asserts, with letters for its classes and losses. An open question asserts nothing."""
+
+    definitions: dict[str, Term]
+    assertions: list[Term]
+
+
+def statement(result: Result, as_asked: bool = False) -> Statement:
+    """`as_asked` suits a display that says "refuted" or "undefined" beside it."""
+    claims = [step.claim for step in result.steps if not step.routine]
+    if not claims or (as_asked and result.status not in ("exact", "bounded")):
+        claims = [] if result.question is None else [result.question]
+    return _lettered(claims, result.question)
+
+
+def _lettered(claims: list[Term], question: Term | None) -> Statement:
+    nodes = [node for claim in claims for node in subterms(claim)]
+    taken = {name for node in nodes for name in (node.names if isinstance(node, Scope) else node.free)}
+    parameters = question.free if question else frozenset()
+    letters: dict[Term, str] = {}
+
+    def abbreviated(term: Term) -> Term:
+        if not isinstance(term, Call) or SIGNATURES[term.name].result == "class":
+            return term.map(abbreviated)
+        children = list(term.children)
+        for position, parameter in enumerate(SIGNATURES[term.name].arguments):
+            given = children[position]
+            is_long = isinstance(given, Family | Binder) or is_op(given, "list")
+            if parameter.kind in _LETTERS and is_long and given.free <= parameters:
+                letter = fresh(_LETTERS[parameter.kind], {*taken, *letters.values()})
+                children[position] = Var(letters.setdefault(given, letter))
+        return term.rebuilt(map(abbreviated, children))
+
+    assertions = [abbreviated(claim) for claim in claims]
+    return Statement({letter: meaning for meaning, letter in letters.items()}, assertions)
+
+
+def _words(sentence: str) -> Iterator[str]:
+    """A space inside brackets divides nothing."""
+    depth, start = 0, 0
+    for position, character in enumerate(sentence):
+        depth = max(0, depth + (character in "([{") - (character in ")]}"))
+        if character == " " and not depth:
+            yield sentence[start:position]
+            start = position + 1
+    yield sentence[start:]
+
+
+def _formula(text: str) -> Term | None:
+    """The term, if the text is just how that term prints and none of its names is an English word."""
+    from ..language.parser import parse
+
+    if not (" " in text or text in GREEK or _FORMULA_ALONE.fullmatch(text)):
+        return None
+    source = text.replace(" = ", " == ")
+    try:
+        term = parse(source)
+    except InputError:
+        return None
+    is_symbolic = all(
+        name in GREEK or name == "prior" or len(name.rstrip("0123456789_")) <= 2 for name in term.free
+    )
+    return term if is_symbolic and str(term) == source else None
+
+
+def with_formulas(sentence: str) -> list[str | Term]:
+    """A sentence as text and the formulas in it, for media that typeset."""
+    runs: list[str] = []
+    for word in _words(sentence):
+        if runs and (word in _OPERATORS or runs[-1].rpartition(" ")[2] in _OPERATORS):
+            runs[-1] += f" {word}"
+        else:
+            runs.append(word)
+    pieces: list[str | Term] = []
+    for run in runs:
+        formula = _formula(text := run.rstrip(",.;:"))
+        pieces += [" ", text if formula is None else formula, run[len(text) :]]
+    return pieces[1:]

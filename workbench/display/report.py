@@ -1,0 +1,134 @@
+"""The page that `workbench check --html` writes. It holds all that it shows, and no script."""
+
+import base64
+import mimetypes
+import urllib.parse
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from ..claims.documents import Document, is_claim_block, markdown
+from ..claims.outcomes import Checked, bases
+from ..claims.syntax import Entry
+from ..language.limits import MAX_FILE_BYTES
+from .listing import cross_checks, tally
+from .markup import argument, formulas, text
+from .mathml import from_latex
+from .phrases import shortened, statement
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_LONGEST_SOURCE = 1000
+
+
+def _embedded(content: bytes, kind: str, description: str) -> str:
+    return f'<img alt="{text(description)}" src="data:{kind};base64,{base64.b64encode(content).decode()}">'
+
+
+def _source(entry: Entry) -> str:
+    hints = [f"by induction on {entry.induction}"] * bool(entry.induction)
+    hints += [f"using {lemmas}" for lemmas in entry.using]
+    typed = "\n    ".join((shortened(str(entry), _LONGEST_SOURCE), *hints))
+    return f'<pre class="source">{text(typed)}</pre>'
+
+
+def _card(checked: Checked, figure: bytes | None = None, anchor: str = "", link: str = "") -> str:
+    entry, result = checked.claim.entry, checked.result
+    verdict = checked.verdict if checked.holds or result is None else f"failed: {result.status}"
+    place = f'<a href="#{link}">{text(entry.place)}</a>' if link else f"line {entry.line}"
+    parts = [f'<header><b>{verdict}</b>{_source(entry)}<span class="place">{place}</span></header>']
+    if result is None:
+        parts.append(f"<pre>{text(checked.account())}</pre>")
+    else:
+        parts.append(f'<div class="formula">{formulas(statement(result, as_asked=True))}</div>')
+        parts.append(f'<div class="argument">{"".join(argument(result))}</div>')
+        if checked.cross_check and checked.cross_check.contradicted:
+            parts.append(f"<pre>{text(str(checked.cross_check))}</pre>")
+        if figure:
+            parts.append(_embedded(figure, "image/svg+xml", f"A figure for {shortened(entry.text)}"))
+        if result.rests_on:
+            parts.append(f"<footer>rests on: {text(', '.join(result.rests_on))}</footer>")
+    named = f' id="{anchor}"' if anchor else ""
+    return f'<article class="{"holds" if checked.holds else "fails"}"{named}>{"".join(parts)}</article>'
+
+
+def _picture(token: Token, folder: Path) -> str:
+    """An image of the prose is taken in if it is a file here. One on the network is only named."""
+    address = urllib.parse.unquote(str(token.attrGet("src")))
+    kind, file = mimetypes.guess_type(address)[0] or "", folder / address
+    try:
+        if kind.startswith("image/") and file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
+            return _embedded(file.read_bytes(), kind, token.content)
+    except OSError:
+        pass
+    return f"<em>[image: {text(token.content or shortened(address))}]</em>"
+
+
+def _chapter(document: Document, cards: Mapping[int, str]) -> str:
+    """The prose, with each block's claims in its place. Claims that stand in no block come last."""
+    unplaced = {entry.line: cards.get(entry.line) or _source(entry) for entry in document.entries}
+
+    def fence(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        if not (is_claim_block(token := tokens[index]) and token.map):
+            return str(type(renderer).fence(renderer, tokens, index, *rest))
+        return "".join(unplaced.pop(line + 1, "") for line in range(*token.map))
+
+    def image(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+        return _picture(tokens[index], Path(document.path).parent)
+
+    parser = markdown().enable(["table", "strikethrough"]).use(front_matter_plugin)
+    parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        double_inline=True,
+        renderer=lambda source, options: from_latex(source, options["display_mode"]),
+    )
+    parser.add_render_rule("fence", fence)
+    parser.add_render_rule("image", image)
+    prose = parser.render(document.prose)
+    return f'<p class="file">{text(document.path)}</p>{prose}{"".join(unplaced.values())}'
+
+
+def _overview(outcomes: Sequence[Checked], cross_check: bool) -> Iterator[str]:
+    failures = [(position, checked) for position, checked in enumerate(outcomes) if not checked.holds]
+    yield f"<h1>{'Not every claim holds' if failures else 'Every claim holds'}</h1><p>{tally(outcomes)}</p>"
+    if failures:
+        cards = (_card(checked, link=f"claim-{position}") for position, checked in failures)
+        yield f'<section id="failures"><h2>Failures</h2>{"".join(cards)}</section>'
+    rows = (f"<tr><td>{text(basis)}</td><td>{count}</td></tr>" for basis, count in bases(outcomes).items())
+    yield f"<table><tr><th>Rests on</th><th>Claims that hold</th></tr>{''.join(rows)}</table>"
+    if cross_check:
+        yield f"<p>{text(str(cross_checks(outcomes)))}</p>"
+
+
+def report(
+    documents: Sequence[Document],
+    outcomes: Sequence[Checked],
+    cross_check: bool = False,
+    figures: Mapping[int, bytes] | None = None,
+) -> str:
+    """`figures` holds an SVG for some of the outcomes, by position."""
+    cards: dict[str, dict[int, str]] = {}
+    for position, checked in enumerate(outcomes):
+        card = _card(checked, (figures or {}).get(position), anchor=f"claim-{position}")
+        cards.setdefault(checked.claim.entry.path, {})[checked.claim.entry.line] = card
+    chapters = list(enumerate(document for document in documents if document.path in cards))
+    contents = "".join(f'<li><a href="#file-{i}">{text(chapter.path)}</a></li>' for i, chapter in chapters)
+    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    return "\n".join(
+        (
+            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{tally(outcomes)}</title><style>{style}</style></head><body>",
+            *_overview(outcomes, cross_check),
+            f"<nav><ol>{contents}</ol></nav>" * (len(chapters) > 1),
+            *(f'<section id="file-{i}">{_chapter(each, cards[each.path])}</section>' for i, each in chapters),
+            "</body></html>\n",
+        )
+    )

@@ -1,0 +1,82 @@
+"""A result as LaTeX to paste into a paper: the statement, the argument, and trees in TikZ."""
+
+from collections.abc import Iterator
+
+from ..core.result import Result
+from ..language.latex import Latex, escaped, latex
+from ..language.terms import Term
+from .exhibits import Table, Tree, exhibits
+from .phrases import remarks, statement, with_formulas
+
+_TREE_WIDTH_MM = 120
+_DEEPEST_LIST = 3  # LaTeX nests itemize four deep
+
+
+def _sentence(text: str) -> str:
+    return "".join(f"${latex(p)}$" if isinstance(p, Term) else escaped(p) for p in with_formulas(text))
+
+
+def _statement(result: Result) -> Iterator[str]:
+    said = statement(result)
+    yield rf"\paragraph{{{'Open question' if result.status == 'unknown' else 'Claim'}.}}"
+    if said.definitions:
+        yield "Let"
+        yield from (rf"\[ {Latex().definition(*definition)} \]" for definition in said.definitions.items())
+        yield "Consider" if result.status == "unknown" else "Then"
+    yield from (rf"\[ {latex(assertion)} \]" for assertion in said.assertions)
+    if not said.assertions:
+        yield rf"\texttt{{{escaped(result.query)}}}"
+
+
+def _steps(result: Result) -> Iterator[str]:
+    level = -1
+    for line in result.explanation:
+        depth = min(line.depth, level + 1, _DEEPEST_LIST)
+        yield from [r"\begin{itemize}"] * (depth - level) + [r"\end{itemize}"] * (level - depth)
+        label = rf"\emph{{{_sentence(line.label)}:}} " if line.label else ""
+        yield rf"\item {label}{_sentence(line.text)}"
+        level = depth
+    yield from [r"\end{itemize}"] * (level + 1)
+
+
+def _table(table: Table) -> Iterator[str]:
+    yield rf"\begin{{tabular}}{{{'l' * max(map(len, (table.columns, *table.rows)))}}}"
+    yield " & ".join(map(_sentence, table.columns)) + r" \\ \hline"
+    yield from (r"\relax " + " & ".join(map(_sentence, row)) + r" \\" for row in table.rows)
+    if table.left_out:
+        yield rf"\ldots{{}} and {table.left_out} more \\"
+    yield r"\end{tabular}"
+
+
+def _branches(tree: Tree, level: int) -> Iterator[str]:
+    for label, child in enumerate(tree.children):
+        indent = "  " * (level + 1)
+        yield rf"{indent}child {{node[{'point' if child.children else 'leaf'}] {{{_sentence(child.text)}}}"
+        yield from _branches(child, level + 1)
+        yield rf"{indent}  edge from parent node[{('left', 'right')[label]}, font=\scriptsize] {{{label}}}}}"
+
+
+def _tree(tree: Tree) -> Iterator[str]:
+    yield r"\begin{tikzpicture}[level distance=12mm, point/.style={draw, rounded corners},"
+    yield r"  leaf/.style={font=\scriptsize, rotate=-90, anchor=west},"
+    for level in range(1, tree.depth + 1):
+        yield rf"  level {level}/.style={{sibling distance={_TREE_WIDTH_MM / 2**level:g}mm}},"
+    yield "]"
+    yield rf"\node[point] {{{_sentence(tree.text)}}}"
+    yield from _branches(tree, 0)
+    yield r";\end{tikzpicture}"
+
+
+def argument(result: Result) -> str:
+    shown = list(exhibits(result))
+    packages = "amsmath,amssymb" + ",tikz" * any(isinstance(exhibit, Tree) for exhibit in shown)
+    lines = [rf"% \usepackage{{{packages}}}", *_statement(result)]
+    if result.explanation or shown:
+        lines += [r"\paragraph{Argument.}\leavevmode", *_steps(result)]
+    for exhibit in shown:
+        drawn = _table(exhibit) if isinstance(exhibit, Table) else _tree(exhibit)
+        lines += [r"\begin{center}", *drawn, r"\end{center}"]
+    lines += [rf"\par\noindent {_sentence(remark)}" for remark in remarks(result)]
+    if result.rests_on:
+        lines.append(rf"\par\noindent\emph{{Rests on:}} {escaped(', '.join(result.rests_on))}.")
+    return "\n".join(lines)

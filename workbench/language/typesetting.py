@@ -1,0 +1,135 @@
+"""How terms look in print: fractions, scripts, cases and Greek letters. LaTeX and MathML spell these."""
+
+import abc
+import itertools
+import re
+import unicodedata
+from collections.abc import Sequence
+from fractions import Fraction
+
+from .printer import Level, Printed, Printer
+from .signatures import SIGNATURES
+from .terms import REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op
+
+_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
+_NAMES = f"{_SMALL} phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+GREEK = {
+    name: unicodedata.lookup(
+        f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {name.upper().replace('MBD', 'MD')}"
+    )
+    for name in _NAMES.split()
+}
+GREEK["eps"] = GREEK["epsilon"]
+
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_QUERY_NAMES = {"vc": "VCdim", "ldim": "Ldim"}
+
+
+class Typesetter(Printer, abc.ABC):
+    @abc.abstractmethod
+    def letters(self, name: str) -> str:
+        """A variable's name, in which Greek letters stand as themselves."""
+
+    @abc.abstractmethod
+    def scripted(self, base: str, below: str = "", above: str = "") -> str: ...
+
+    @abc.abstractmethod
+    def stacked(self, top: str, bottom: str, bar: bool = True) -> str:
+        """A fraction or, without the bar, a binomial coefficient."""
+
+    @abc.abstractmethod
+    def radical(self, inside: str) -> str: ...
+
+    @abc.abstractmethod
+    def cases(self, rows: Sequence[tuple[str, str]]) -> str: ...
+
+    def name(self, name: str) -> str:
+        if parts := re.fullmatch(r"([^\W\d_]+)_?(\d+)|([^\W\d_]+)_(\w)", name):
+            stem, index = filter(None, parts.groups())
+            below = self.show(Num(Fraction(index))) if re.fullmatch(r"0|[1-9][0-9]{0,8}", index) else None
+            return self.scripted(self.name(stem), below or self.letters(index))
+        return self.letters(GREEK.get(name, name))
+
+    def node(self, term: Term) -> Printed:
+        match term:
+            case Call(name, args) if at := SIGNATURES[name].variable and term.option("at"):
+                options = (
+                    self.function_name(key) + self.symbol("==") + self.show(value)
+                    for key, value in term.options
+                    if key != "at"
+                )
+                letter = self.name(name) if name in GREEK else self.function_name(name)
+                head = self.scripted(letter, ", ".join((*map(self.show, args), *options)))
+                return head + self.enclosed("(", self.show(at), ")"), Level.ATOM
+            case Call(name, args) if name in _QUERY_NAMES:
+                return self.function(_QUERY_NAMES[name], args)
+            case App("range", ends):
+                inside = f", {self.symbol('..')}, ".join(map(self.show, ends))
+                return self.enclosed("{", inside, "}"), Level.ATOM
+            case Binder("sum", ((index, App("range", (low, high))),), (), body):
+                start = self.name(index) + self.symbol("==") + self.show(low)
+                sign = self.scripted(self.symbol("sum"), start, self.show(high))
+                return f"{sign} {self.show(body, Level.PRODUCT)}", Level.SUM
+        return super().node(term)
+
+    def application(self, op: str, args: tuple[Term, ...]) -> Printed:
+        return self.power(*args) if op == "^" else super().application(op, args)
+
+    def declared(self, variables: Sequence[Declaration], bare_reals: bool = False) -> list[str]:
+        if bare_reals and all(domain == REALS for _, domain in variables):
+            return super().declared(variables, bare_reals)
+        return [
+            f"{self.listed(Var(name) for name, _ in group)} {self.symbol('in')} {self.show(domain)}"
+            for domain, group in itertools.groupby(variables, key=lambda declaration: declaration[1])
+        ]
+
+    def rational(self, value: Fraction) -> Printed:
+        if value.denominator == 1:
+            return super().rational(value)
+        return self.quotient(Num(Fraction(value.numerator)), Num(Fraction(value.denominator)))
+
+    def quotient(self, top: Term, bottom: Term) -> Printed:
+        return self.stacked(self.show(top), self.show(bottom)), Level.POWER
+
+    def power(self, base: Term, exponent: Term) -> Printed:
+        return self.scripted(self.show(base, Level.ATOM), above=self.show(exponent)), Level.POWER
+
+    def index(self, vector: Term, position: Term) -> Printed:
+        return self.scripted(self.show(vector), self.show(position)), Level.ATOM
+
+    def product(self, factors: Sequence[Term]) -> Printed:
+        printed = self.show(factors[0], Level.PRODUCT)
+        for factor in factors[1:]:
+            first = factor.children[0] if is_op(factor, "^", "factorial") else factor
+            needs_dot = isinstance(first, Num) or is_op(factor, "/")
+            printed += self.symbol("*" if needs_dot else "juxtapose") + self.show(factor, Level.POWER)
+        return printed, Level.PRODUCT
+
+    def function(self, name: str, args: Sequence[Term]) -> Printed:
+        if name in _FENCES:
+            return self.enclosed(_FENCES[name][0], self.listed(args), _FENCES[name][1]), Level.ATOM
+        if name == "sqrt":
+            return self.radical(self.listed(args)), Level.ATOM
+        if name == "binomial":
+            return self.stacked(self.show(args[0]), self.show(args[1]), bar=False), Level.ATOM
+        if name == "factorial":
+            return self.show(args[0], Level.ATOM) + self.symbol("!"), Level.POWER
+        if name == "log2":
+            head = self.scripted(self.function_name("log"), self.show(Num(Fraction(2))))
+            return head + self.enclosed("(", self.listed(args), ")"), Level.ATOM
+        return super().function(name, args)
+
+    def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
+        rows = [(self.show(chosen), self.symbol("if") + self.show(condition))]
+        while is_op(other, "if"):
+            condition, chosen, other = other.children
+            rows.append((self.show(chosen), self.symbol("if") + self.show(condition)))
+        return self.cases([*rows, (self.show(other), self.symbol("otherwise"))]), Level.IMPLIES
+
+    def definition(self, name: str, meaning: Term) -> str:
+        """`H = {...}`, or `L(t) = ...` for a function."""
+        head = self.name(name)
+        if isinstance(meaning, Binder) and meaning.kind == "->":
+            head += self.enclosed("(", self.listed(map(Var, meaning.names)), ")")
+            meaning = meaning.body
+        return f"{head} {self.symbol('==')} {self.show(meaning)}"

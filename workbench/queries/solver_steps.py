@@ -1,0 +1,128 @@
+"""What a derivation took Z3's word for: exported as SMT-LIB, or put to cvc5."""
+
+import hashlib
+import importlib.util
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..backends import worker
+from ..core.files import write_whole
+from ..core.steps import Step, in_order
+from ..language.errors import InputError
+
+# Z3's finite-domain engine is no logic of SMT-LIB.
+_STANDARD_LOGICS = {"QF_FD": "ALL"}
+
+
+@dataclass(frozen=True)
+class SolverStep:
+    """SMT-LIB `commands` that must have no model, for `rule` to accept `claim`."""
+
+    rule: str
+    claim: str
+    commands: str
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.rule}-{hashlib.sha256(self.commands.encode()).hexdigest()[:12]}.smt2"
+
+    def __str__(self) -> str:
+        claim = ascii(self.claim[:1000])[1:-1]  # on one line, so that it stays a comment
+        return f"; {self.rule}: {claim}\n(set-info :status unsat)\n{self.commands}\n(check-sat)\n"
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    """The solver steps that cvc5 confirms, those that it contradicts, and those that it leaves open."""
+
+    confirmed: frozenset[SolverStep] = frozenset()
+    contradicted: frozenset[SolverStep] = frozenset()
+    undecided: frozenset[SolverStep] = frozenset()
+
+    def __or__(self, other: "CrossCheck") -> "CrossCheck":
+        return CrossCheck(
+            self.confirmed | other.confirmed,
+            self.contradicted | other.contradicted,
+            self.undecided | other.undecided,
+        )
+
+    def counts(self) -> dict[str, int]:
+        return {name: len(steps) for name, steps in vars(self).items()}
+
+    def __str__(self) -> str:
+        if not (total := sum(self.counts().values())):
+            return "cvc5 has no solver step to check"
+        lines = [
+            f"cvc5 confirms {len(self.confirmed)} of {total} solver step{'s' * (total > 1)}, "
+            f"contradicts {len(self.contradicted) or 'none'}, "
+            f"and leaves {len(self.undecided) or 'none'} undecided"
+        ]
+        lines += sorted(f"cvc5 CONTRADICTS {step.rule}: {step.claim[:300]}" for step in self.contradicted)
+        return "\n".join(lines)
+
+
+def _needed_by(steps: Iterable[Any]) -> list[SolverStep]:
+    from ..checker.obligations import Unsatisfiable
+    from ..checker.registry import needs
+
+    found = (
+        SolverStep(step.rule, str(step.claim), f"(set-logic {logic})\n{need.script}")
+        for step in steps
+        for need in needs(step.rule, step.claim, step.data)
+        if isinstance(need, Unsatisfiable) and (logic := _STANDARD_LOGICS.get(need.logic, need.logic))
+    )
+    return list(dict.fromkeys(found))
+
+
+def regenerate(source: Sequence[Step] | str) -> Iterator[list[SolverStep]]:
+    """The worker's job: the rules build their obligations again, for conclusions or a certificate."""
+    if isinstance(source, str):
+        from ..core import certificates
+
+        yield _needed_by(map(certificates.entry, certificates.load(source)["steps"]))
+    else:
+        yield _needed_by(step for step in in_order(source) if "solver" in step.kinds)
+
+
+def _run(job: str, argument: Any, timeout: float) -> Any:
+    outcome = worker.run(job, (argument,), timeout)
+    if outcome.ending == "interrupted":
+        raise KeyboardInterrupt
+    return outcome.value
+
+
+def solver_steps(source: Sequence[Step] | str, timeout: float) -> list[SolverStep]:
+    """The solver steps behind these conclusions, or in the certificate at this path."""
+    if (found := _run(f"{__name__}:regenerate", source, timeout)) is None:
+        raise InputError("the solver steps could not be built again in time", fix="Raise --timeout.")
+    return list(found)
+
+
+def require_cvc5() -> None:
+    if importlib.util.find_spec("cvc5") is None:
+        raise InputError("a cross-check needs cvc5", fix="Install the cvc5 extra, or: pip install cvc5")
+
+
+def cross_checked(steps: Iterable[SolverStep], timeout: float) -> CrossCheck:
+    """Give cvc5 `timeout` seconds for each step."""
+    opinions = {step: _run("workbench.backends.cvc:opinion", step.commands, timeout) for step in steps}
+
+    def called(*words: str | None) -> frozenset[SolverStep]:
+        return frozenset(step for step, opinion in opinions.items() if opinion in words)
+
+    return CrossCheck(called("unsat"), called("sat"), called("unknown", None))
+
+
+def export(steps: Iterable[SolverStep], folder: str | os.PathLike[str]) -> int:
+    """Write a file for each step, named by its rule and its content. Return how many there are."""
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    files = {step.file_name: step for step in steps}
+    for name, step in files.items():
+        write_whole(Path(folder, name), str(step).encode())
+    return len(files)
