@@ -1,0 +1,126 @@
+"""The table of a formula on finitely many points and parameters.
+
+The checker's own arithmetic is applied once to each distinct combination of operands, and NumPy only
+moves the codes of the results about. So nothing can overflow, and no operation is defined twice.
+"""
+
+import functools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ... import clock
+from ...language.terms import App, Declaration, Family, Term, Var, substitute
+from ..errors import Rejected, Undecided
+from ..evaluate import Value, Values, assignments, compiled, holds, literal, members
+from .names import name_of
+from .systems import Incidence, Indices, SetSystem
+
+_CELLS_AT_ONCE = 1 << 21
+_DENSE_COMBINATIONS = 1 << 22
+
+
+def operands_of(term: Term) -> tuple[Term, list[str], Sequence[Term]] | None:
+    """An operation as the same one on named operands, with their names and the operands."""
+    if not isinstance(term, App) or term.op in ("in", "root", "undefined"):
+        return None
+    args = term.args
+    if term.op in ("+", "*", "min", "max", "and", "or") and len(args) > 2:
+        args = (App(term.op, args[:-1]), args[-1])
+    names = [f"#{position}" for position in range(len(args))]
+    return App(term.op, tuple(map(Var, names))), names, args
+
+
+def attempted(term: Term, names: Iterable[str], operands: Iterable[Value | None]) -> Value | None:
+    """The value, or None if it has none. An operand that is None does no harm where a guard skips it."""
+    try:
+        return compiled(term)({name: v for name, v in zip(names, operands, strict=True) if v is not None})
+    except Rejected:
+        return None
+
+
+@dataclass(frozen=True)
+class _Coded:
+    """The array whose entry is `values[code]`, for each of the codes."""
+
+    codes: Indices
+    values: list[Value | None]
+
+
+def _coded(values: Iterable[Value | None]) -> _Coded:
+    distinct: dict[Value, int] = {}
+    codes = [distinct.setdefault(value, len(distinct)) for value in values]
+    return _Coded(np.array(codes, np.int64), list(distinct))
+
+
+def _distinct(codes: Indices, bound: int) -> tuple[Indices, Indices]:
+    """The codes that occur, and the position of each entry among them."""
+    if bound > min(_DENSE_COMBINATIONS, 16 * codes.size):
+        found, positions = np.unique(codes, return_inverse=True)
+        return found, positions.reshape(codes.shape)
+    occurs = np.zeros(bound, bool)
+    occurs[codes] = True
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
+
+
+def _applied(term: Term, names: Sequence[str], operands: Sequence[_Coded]) -> _Coded:
+    positions, combinations = np.zeros((1, 1), np.int64), [list[Value]()]
+    for operand in operands:
+        radix = len(operand.values)
+        found, positions = _distinct(positions * radix + operand.codes, len(combinations) * radix)
+        combinations = [
+            [*combinations[code // radix], operand.values[code % radix]] for code in found.tolist()
+        ]
+    clock.check()
+    results = _coded(attempted(term, names, combination) for combination in combinations)
+    return _Coded(results.codes[positions], results.values)
+
+
+def _evaluated(term: Term, variables: Mapping[str, _Coded]) -> _Coded:
+    if isinstance(term, Var):
+        return variables[term.name]
+    if term.free and (parts := operands_of(term)):
+        operation, names, operands = parts
+        return _applied(operation, names, [_evaluated(operand, variables) for operand in operands])
+    return _applied(term, sorted(term.free), [variables[name] for name in sorted(term.free)])
+
+
+def _axis(names: Iterable[str], listed: Sequence[Values], shape: tuple[int, int]) -> dict[str, _Coded]:
+    columns = {name: _coded(values[name] for values in listed) for name in names}
+    return {name: _Coded(column.codes.reshape(shape), column.values) for name, column in columns.items()}
+
+
+@functools.lru_cache(maxsize=256)
+def count(variables: tuple[Declaration, ...]) -> int:
+    """How many values the variables take together. It raises `Undecided` if they cannot be listed."""
+    if not any(domain.free for _, domain in variables):
+        return math.prod(len(members(domain)) for _, domain in variables)
+    (name, first), *others = variables
+    chosen = ({name: literal(member)} for member in members(first))
+    return sum(count(tuple((n, substitute(d, values)) for n, d in others)) for values in chosen)
+
+
+def tabulated(
+    family: Family, points: Sequence[Values], settings: Sequence[Values] | None = None
+) -> SetSystem:
+    """The traces on distinct points of the concepts with these parameters, or else of all concepts."""
+    if settings is None:
+        every = assignments(family.parameters, {})
+        settings = [values for values in every if all(holds(part, values) for part in family.conditions)]
+    across = _axis(family.point_names, points, (1, -1))
+    table = np.zeros((len(settings), len(points)), bool)
+    step = max(1, _CELLS_AT_ONCE // max(len(points), 1))
+    for start in range(0, len(settings) if points else 0, step):
+        down = _axis(family.parameter_names, settings[start : start + step], (-1, 1))
+        labels = _evaluated(family.body, across | down)
+        if any(type(label) is not bool for label in labels.values):
+            raise Undecided("the formula cannot be evaluated at some point")
+        table[start : start + step] = np.array(labels.values)[labels.codes]
+    point_names, names = (
+        [name_of(tuple(values[name] for name in variables)) for values in listed]
+        for variables, listed in ((family.point_names, points), (family.parameter_names, settings))
+    )
+    rows = Incidence.of_table(table)
+    return SetSystem.of(point_names, rows, names if family.parameters else None, family.parameter_names)

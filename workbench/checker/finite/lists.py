@@ -1,0 +1,129 @@
+"""Sheets that list points by name: a set on each line, or an edge on each line."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+from flint import fmpq
+
+from .names import Name, name_of
+from .sheets import COMMENT_MARKS, NUMBER, Sheet, bad_line
+from .systems import SetSystem
+
+_SEPARATORS = re.compile(r"[\s,;|]+")
+_BRACKETS = ("{}", "[]", "()")
+_END_HEADINGS = re.compile(
+    r"(?i)(source|src|from|start|tail|target|tgt|dst|dest|destination|to|end|head)[ _]?(node|vertex)?[ _]?(id)?"
+    r"|(node|vertex|id)[ _]?[12ab]"
+)
+
+
+def cell_name(cell: str) -> Name:
+    """A number, if the cell spells one, and otherwise its text."""
+    if not NUMBER.fullmatch(cell):
+        return cell
+    return int(cell) if cell.isdigit() else name_of(fmpq(*Decimal(cell).as_integer_ratio()))
+
+
+def _is_numeric(row: Sequence[str]) -> bool:
+    return all(map(NUMBER.fullmatch, row))
+
+
+def _names(lines: list[int], rows: list[list[str]]) -> dict[str, Name]:
+    """The name that each cell spells. 7 and 007 might be one point or two, so they are refused."""
+    spellings: dict[Name, str] = {}
+    for cell in dict.fromkeys(itertools.chain.from_iterable(rows)):
+        if (other := spellings.setdefault(cell_name(cell), cell)) != cell:
+            line = next(line for line, row in zip(lines, rows, strict=True) if cell in row)
+            raise bad_line(line, f"{cell} and {other} could be one point or two", "Spell each point one way.")
+    return {cell: name for name, cell in spellings.items()}
+
+
+def _filled(row: list[str]) -> list[str]:
+    """The cells before any comment; numbers are split whatever separates them."""
+    cells = []
+    for cell in itertools.takewhile(lambda cell: not cell.startswith(COMMENT_MARKS), row):
+        parts = _SEPARATORS.split(cell.partition(" #")[0].strip(" ,;|"))
+        cells += parts if _is_numeric(parts) else [cell.partition(" #")[0].strip()]
+    return [cell for cell in cells if cell]
+
+
+def _bare(row: list[str]) -> tuple[list[str], bool]:
+    """The members in a row such as `h1: {1, 2}`, and whether they stood in brackets."""
+    text = "\n".join(_filled(row))
+    text = re.sub(r"^[^{\[(:]*?\s*(:\s+|:$|[:=]?\s*(?=\{))", "", text, count=1)
+    bracketed = text[:1] + text[-1:] in _BRACKETS or text == "∅"
+    return _filled([cell.strip(" '") for cell in (text[1:-1] if bracketed else text).split("\n")]), bracketed
+
+
+def _refuse_stray_words(lines: list[int], rows: list[list[str]]) -> None:
+    """Among numbers, words at the top, at the bottom or down the left are more likely labels than points."""
+    worded = [not _is_numeric(row) for row in rows]
+    heads = {row[0] for row in rows if row and not NUMBER.fullmatch(row[0]) and _is_numeric(row[1:])}
+    if len(heads) == len(rows) > 1 and any(len(row) > 1 for row in rows):
+        fix = "Put a colon after the name of each set, or put each set in braces."
+        raise bad_line(lines[0], f"{rows[0][0]!r} could name the set or a point", fix)
+    runs = [key for key, _ in itertools.groupby(worded)]
+    if True in runs and runs.count(False) == 1 and any(row and _is_numeric(row) for row in rows):
+        position = worded.index(True)
+        cause = f"{' '.join(rows[position])[:60]!r} could be a title or a set"
+        raise bad_line(lines[position], cause, "Start the line with #, or put each set in braces.")
+
+
+def read_sets(sheet: Sheet) -> SetSystem:
+    rows = sheet.rows
+    if not all(map(str.isdigit, set(itertools.chain.from_iterable(rows)))):
+        members, bracketed = zip(*map(_bare, rows), strict=True)
+        rows = list(members)
+        for line, row, closed in zip(sheet.lines, rows, bracketed, strict=True):
+            if (any(bracketed) and not closed) or any("{" in cell or "}" in cell for cell in row):
+                raise bad_line(line, "this line is not one set in braces", "Write one set on each line.")
+        if not any(bracketed):
+            _refuse_stray_words(sheet.lines, rows)
+    names = _names(sheet.lines, rows)
+    return SetSystem.of_sets([[names[cell] for cell in row] for row in rows])
+
+
+def _edge_rows(sheet: Sheet) -> tuple[list[int], list[list[str]]]:
+    """The ends of each edge, without titles, the header and the columns that it says are not ends."""
+    lines, rows = sheet.lines, sheet.rows
+    for position, header in enumerate(rows[:20]):
+        ends = [column for column, cell in enumerate(header) if _END_HEADINGS.fullmatch(cell)]
+        if len(ends) == 2 and not any(_is_numeric(_filled(row)) for row in rows[:position]):
+            below = rows[position + 1 :]
+            chosen = (row if len(row) <= ends[1] else [row[column] for column in ends] for row in below)
+            return lines[position + 1 :], [_filled(row) for row in chosen]
+    # networkx writes the attributes of an edge after it, in braces.
+    rows = [_filled(row[:2] if len(row) > 2 and row[2].startswith("{") else row) for row in rows]
+    numeric = [_is_numeric(row) for row in rows]
+    if True in numeric and not all(numeric) and numeric == sorted(numeric):
+        start = numeric.index(True)
+        below = set(itertools.chain.from_iterable(rows[start:]))
+        if len(rows[start - 1]) == 2 and (start > 2 or not below.isdisjoint(rows[start - 1])):
+            cause = f"{' '.join(rows[start - 1])!r} could be a title or an edge"
+            raise bad_line(
+                lines[start - 1], cause, "Start it with #, or put `source target` above the edges."
+            )
+        return lines[start:], rows[start:]
+    return lines, rows
+
+
+def read_edges(sheet: Sheet, closed: bool) -> SetSystem:
+    lines, rows = sheet.lines, sheet.rows
+    if not all(map(str.isdigit, set(itertools.chain.from_iterable(rows)))):
+        lines, rows = _edge_rows(sheet)
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) != 2 and (len(row) != 1 or _SEPARATORS.search(row[0])):
+            fix = (
+                "Start a title with #. If a column holds weights, put `source target weight` above the edges."
+            )
+            raise bad_line(line, f"{' '.join(row)[:60]!r} is not an edge: two vertices, or one alone", fix)
+    names = _names(lines, rows)
+    cells = (
+        sorted(names, key=names.__getitem__) if all(type(n) is int for n in names.values()) else list(names)
+    )
+    places = {cell: place for place, cell in enumerate(cells)}
+    ends = np.array([places[cell] for row in rows if len(row) == 2 for cell in row], np.int64)
+    return SetSystem.of_graph([names[cell] for cell in cells], ends[::2], ends[1::2], closed)

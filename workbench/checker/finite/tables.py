@@ -1,0 +1,140 @@
+"""A sheet with a row of labels for each concept, perhaps with titles, a header and names of rows."""
+
+import collections
+import functools
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...language.errors import InputError
+from .lists import cell_name
+from .names import Name
+from .sheets import NUMBER, Sheet, bad_line
+from .systems import Incidence, SetSystem
+
+_WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "t": 1, "f": 0}
+_NAME_HEADINGS = {"", "id", "index", "name", "names", "row", "concept", "hypothesis", "unnamed: 0"}
+_OTHER_FORMATS = 'For a set on each line write format="sets", and for a graph format="edges".'
+_LEAST_PLAIN_INDEX = 4  # fewer numbers than this in a first column may be a slip among labels
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _label(cell: str) -> int | None:
+    """1, 0 or -1; None for a cell that is no label."""
+    number = (
+        cell_name(cell.replace(",", ".")) if cell.count(",") == 0 or len(cell.partition(",")[2]) < 3 else None
+    )
+    return number if type(number) is int and abs(number) <= 1 else _WORDS.get(cell.lower())
+
+
+def _labels_in(cells: Sequence[str]) -> int:
+    return sum(_label(cell) is not None for cell in cells)
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    """Names of points can include 0 and 1, as in 0, 1, 2; a row of labels with a slip is not a header."""
+    numbers = [cell_name(cell) for cell in row if NUMBER.fullmatch(cell)]
+    if (
+        row[0].lower() in _NAME_HEADINGS
+        and len(set(row)) == len(row)
+        and row[1:] not in (["0"], ["1"], ["1", "0"])
+    ):
+        return len(row) > 1 or not numbers
+    rising = all(a < b for a, b in itertools.pairwise(numbers)) and len(numbers) >= len(row) - 1
+    has_other_number = any(_label(cell) is None and NUMBER.fullmatch(cell) for cell in row)
+    return (rising and has_other_number) or 2 * _labels_in(row) < len(row) - (_label(row[0]) is None)
+
+
+def _trimmed(rows: list[list[str]]) -> list[list[str]]:
+    """Without the empty columns on either side, and with a row such as 0110 spelled out."""
+    margin = min(next(i for i, cell in enumerate(row) if cell) for row in rows)
+    rows = [row[margin : len(row) - next(i for i, cell in enumerate(reversed(row)) if cell)] for row in rows]
+    if len(rows[-1]) == 1:
+        return [list(row[0]) if len(row) == 1 and not row[0].strip("01") else row for row in rows]
+    return rows
+
+
+def _first_concept(lines: list[int], rows: list[list[str]], width: int) -> int:
+    """The position of the first row of labels. Whatever stands above it must not look like one."""
+    for position, row in enumerate(rows):
+        if len(row) == width and not (_is_header(row) if width > 1 else _label(row[0]) is None):
+            return position
+        if len(row) != width and 2 * _labels_in(row) > len(row) and not _is_header(row):
+            cause = f"this row has {len(row)} cells, where the others have {width}"
+            raise bad_line(lines[position], cause, "Give every row one label for each point.")
+        if len(row) == width > 1 and position and len(rows[position - 1]) == width:
+            if all(map(NUMBER.fullmatch, row[1:])) and all(map(NUMBER.fullmatch, rows[position - 1])):
+                break
+    raise bad_line(lines[0], "no row of labels such as 0 and 1 starts the table", _OTHER_FORMATS)
+
+
+def _has_row_names(lines: list[int], first: list[str], corner: str | None) -> bool:
+    distinct, labels = len(set(first)) == len(first), _labels_in(first)
+    if corner is not None and corner.lower() in _NAME_HEADINGS and (distinct or labels < len(first)):
+        return True
+    if labels == len(first):
+        return False
+    if 2 * sum(_label(cell) is None and not NUMBER.fullmatch(cell) and cell != "" for cell in first) > len(
+        first
+    ):
+        return True
+    counted = any(first == [str(start + i) for i in range(len(first))] for start in (0, 1))
+    if (counted and len(first) >= _LEAST_PLAIN_INDEX) or (distinct and not labels and corner is not None):
+        return True
+    line, cell = next(pair for pair in zip(lines, first, strict=True) if _label(pair[1]) is None)
+    fix = f"Write 0 or 1; or, if the first column names the rows, head it `name`. {_OTHER_FORMATS}"
+    raise bad_line(line, f"{cell!r} is not a label", fix)
+
+
+def _labels(lines: list[int], rows: list[list[str]], skipped: int) -> Incidence:
+    meanings = {
+        cell: _label(cell) for cell in set(itertools.chain.from_iterable(row[skipped:] for row in rows))
+    }
+    bad = {cell for cell, label in meanings.items() if label is None}
+    cause = "is not a label"
+    if not bad and {0, -1} <= set(meanings.values()):
+        bad, cause = {c for c, label in meanings.items() if label == -1}, "stands in a table that also has 0s"
+    for line, row in zip(lines, rows, strict=True) if bad else ():
+        for column, cell in enumerate(row[skipped:], skipped + 1):
+            if cell in bad:
+                fix = f"Write 1 and 0, or +1 and -1, or TRUE and FALSE. {_OTHER_FORMATS}"
+                raise bad_line(line, f"{cell!r}, in column {column}, {cause}", fix)
+    inside = {cell: label == 1 for cell, label in meanings.items()}
+    return Incidence.of_table(np.array([list(map(inside.__getitem__, row[skipped:])) for row in rows], bool))
+
+
+def _point_names(line: int, header: list[str]) -> list[Name]:
+    names = [cell_name(cell) for cell in header]
+    if repeated := [name for name, times in collections.Counter(names).items() if times > 1]:
+        raise bad_line(line, f"two columns are headed {str(repeated[0])!r}", "Give each point its own name.")
+    return names
+
+
+def read_table(sheet: Sheet) -> SetSystem:
+    lines, rows = sheet.lines, _trimmed(sheet.rows)
+    widths = collections.Counter(len(row) for row in rows if _label(row[-1]) is not None)
+    if not widths:
+        raise InputError("no row ends in a label such as 0 or 1", fix=_OTHER_FORMATS)
+    width = max(widths, key=lambda size: (widths[size], size))
+    start = _first_concept(lines, rows, width)
+    header = rows[start - 1] if start else []
+    for line, row in zip(lines[start:], rows[start:], strict=True):
+        if len(row) != width or (len(header) > width == len(header) - 1 and header[0] and all(header)):
+            expected = width if len(row) != width else len(header)
+            cause = f"this row has {len(row)} cells, where the table has {expected} columns"
+            raise bad_line(line, cause, f"Give every row one label for each point. {_OTHER_FORMATS}")
+    first = [row[0] for row in rows[start:]]
+    # R leaves out the corner above the names of the rows.
+    no_corner = len(header) == width - 1 > 1 and _labels_in(first) < len(first)
+    corner = header[0] if len(header) == width else "" if no_corner else None
+    skipped = int(width > 1 and _has_row_names(lines[start:], first, corner))
+    for line, row in sheet.comments.items() if skipped else ():
+        if len(row) == width and _labels_in(row[1:]) == width - 1 and " " not in row[0]:
+            fix = "Rename the row, or put a space after the mark to make it a comment."
+            raise bad_line(line, f"{row[0]!r} could start a comment or name a row", fix)
+    count = width - skipped
+    points = range(count) if corner is None else _point_names(lines[start - 1], header[-count:])
+    names = [cell_name(cell) for cell in first] if skipped else None
+    distinct_names = names if names and len(set(names)) == len(names) else None
+    return SetSystem.of(points, _labels(lines[start:], rows[start:], skipped), distinct_names)
