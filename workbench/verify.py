@@ -99,6 +99,7 @@ def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
     for position, stated in enumerate(document["steps"]):
         try:
             entry = certificates.entry(stated)
+            read(entry.claim)  # rules may take it that a claim makes sense
             require(all(0 <= index < position for index in entry.premises), "a premise is no earlier step")
             steps.append(checked(entry.rule, entry.claim, entry.data, (steps[i] for i in entry.premises)))
         except Rejected as error:

@@ -1,0 +1,95 @@
+import errno
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import workbench as wb
+from workbench.backends import worker
+
+PARENT = """
+import sys
+sys.path.append(sys.argv[2])
+from workbench.backends import worker
+outcome = worker.run("worker_jobs:stuck", (sys.argv[1],), 600)
+print(outcome.ending, outcome.value)
+"""
+
+
+def eventually(condition):
+    for _ in range(1200):
+        if condition():
+            return True
+        time.sleep(0.05)
+    return False
+
+
+def is_gone(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return state.strip()[:1] in ("", "Z")
+
+
+@pytest.fixture
+def waiting_parent(tmp_path):
+    marker = tmp_path / "pid"
+    command = [sys.executable, "-c", PARENT, marker, Path(__file__).parents[1]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as parent:
+        try:
+            assert eventually(lambda: marker.exists() and marker.read_text())
+            yield parent, int(marker.read_text())
+        finally:
+            parent.kill()
+
+
+def test_a_stuck_worker_is_killed_at_the_deadline():
+    outcome = worker.run("worker_jobs:stuck", (), 0.5)
+    assert outcome.ending == "timeout"
+    assert is_gone(outcome.value)
+
+
+def test_a_killed_worker_leaves_its_last_word_and_is_replaced():
+    assert worker.run("worker_jobs:dying", (), 60) == worker.Outcome("bounds so far", "crashed")
+    assert wb.ask("1 < 2")
+
+
+def test_what_a_library_prints_is_no_reply():
+    assert worker.run("worker_jobs:noisy", (), 60) == worker.Outcome("answer", "finished")
+
+
+def test_a_worker_ends_with_its_killed_parent(waiting_parent):
+    parent, pid = waiting_parent
+    parent.kill()
+    assert eventually(lambda: is_gone(pid))
+
+
+def test_ctrl_c_ends_the_worker_and_returns(waiting_parent):
+    parent, pid = waiting_parent
+    parent.send_signal(signal.SIGINT)
+    assert parent.communicate(timeout=60)[0].startswith("interrupted")
+    assert is_gone(pid)
+
+
+def test_threads_get_their_own_answers():
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda n: wb.ask(f"{n} + 1").to_dict()["value"], range(12))) == [
+            str(n + 1) for n in range(12)
+        ]
+
+
+def test_a_full_disk_leaves_the_old_certificate(tmp_path, monkeypatch):
+    (path := tmp_path / "proof.json").write_text("old")
+
+    def half_written(self, content):
+        with open(self, "wb") as stream:
+            stream.write(content[:10])
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(Path, "write_bytes", half_written)
+    with pytest.raises(wb.InputError, match="No space"):
+        wb.ask("1 < 2").save_certificate(path)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("proof.json", "old")]
