@@ -1,11 +1,15 @@
 """How losses and metrics are read: which names they bind, and the standing range of eps and eta."""
 
+from collections.abc import Iterator
+
 from .errors import InputError
+from .parser import form
 from .signatures import SIGNATURES
 from .sorts import Domains
-from .terms import REALS, Binder, Call, Term, Var, app, is_op, subterms
+from .terms import REALS, Binder, Call, Term, Var, is_op, subterms
 
 CONFUSION = ("TP", "FP", "FN", "TN", "prior")
+_RANGES = {"cost": "0 < x < 1", "scores": "x > 0", "robust": "0 < x < 1", "min_norm": "gamma < x <= 1"}
 
 
 def _function(names: tuple[str, ...], body: Term) -> Term:
@@ -41,13 +45,20 @@ def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
     return _function(vectors, condition) if vectors else condition
 
 
+def _standing_ranges(call: Call) -> Iterator[Term]:
+    for option, name in (("at", SIGNATURES[call.name].variable), ("prior", "prior"), ("U", "U")):
+        if call.option(option) == Var(name):
+            yield form("0 < x < 1", x=Var(name))
+    for option, condition in _RANGES.items():
+        if isinstance(variable := call.option(option), Var):
+            yield form(condition, x=variable, gamma=call.option("robust") or 0)
+
+
 def standing_conditions(term: Term) -> list[Term]:
-    """What a term's queries assume: eps, eta and prior lie in (0, 1), and `assuming=` holds."""
+    """What a term's queries assume: each bare variable lies in its option's range, and `assuming=` holds."""
     conditions: list[Term] = []
     for call in (node for node in subterms(term) if isinstance(node, Call)):
-        for option, variable in (("at", Var(SIGNATURES[call.name].variable)), ("prior", Var("prior"))):
-            if call.option(option) == variable:
-                conditions.append(app("and", app("<", 0, variable), app("<", variable, 1)))
+        conditions += _standing_ranges(call)
         if (assumed := call.option("assuming")) and not (
             isinstance(assumed, Binder) and assumed.kind == "->"
         ):
