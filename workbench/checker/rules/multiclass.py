@@ -1,0 +1,257 @@
+"""Rules for multiclass losses: counterexamples, and what stationary scores can predict.
+
+The regret of scores is max(p) less the least p[j] among the classes that they tie for first. Every rule
+that gives a query a value first has the losses bounded below, so that the query has one.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from ...language.parser import form
+from ...language.terms import (
+    OO,
+    TRUE,
+    ZERO,
+    App,
+    Call,
+    Num,
+    Term,
+    Var,
+    all_of,
+    any_of,
+    app,
+    exists,
+    is_op,
+    negation,
+    substitute,
+    universal_parts,
+)
+from ..answers import for_all_values
+from ..definedness import defined
+from ..errors import require
+from ..evaluate import holds, literal, value
+from ..families import sides
+from ..multiclass import EPS, Problem, delta_parts, feasible, in_unit_interval, problem_of, vector
+from ..obligations import Need, Theorem
+from ..registry import rule
+from ..scores import always, continuity, degree
+from ..stationarity import Stationarity
+
+S = Var("s")
+# Scores that predict one class, another class, and two distributions with their surrogate regrets.
+Segment = tuple[list[Term], int, int, list[tuple[list[Term], Term]], list[Term]]
+
+STATIONARITY = Theorem(
+    "stationarity",
+    "A local minimum of a piecewise smooth function under piecewise-linear constraints meets the "
+    "Karush-Kuhn-Tucker conditions, with a convex combination of the gradients of the active pieces. "
+    "A quadratic that is bounded below on a polyhedron attains its infimum there.",
+    "Clarke (1983); Frank and Wolfe (1956); recalled",
+)
+
+
+def _distribution(problem: Problem, probabilities: Sequence[Term]) -> None:
+    require(len(probabilities) == problem.classes, "there must be a probability for each class")
+    require(holds(problem.at(all_of(problem.allowed), (), probabilities)), "the distribution is not allowed")
+
+
+def _refuted(claim: Term, probabilities: list[Term], label: int) -> Problem:
+    """The problem, if no surrogate regret in predicting `label` would show the claim."""
+    regret = app("max", *probabilities) - probabilities[label]
+    if is_op(claim, "not"):
+        problem, shown = problem_of(negation(claim), "calibrated"), app(">", regret, 0)
+    elif is_op(claim, "==") and isinstance(query := claim.children[0], Call):
+        problem, eps = problem_of(query, "delta"), query.option("at") or ZERO
+        shown = form("0 < eps <= regret and zero == 0", eps=eps, regret=regret, zero=claim.children[1])
+    else:
+        problem, zero = delta_parts(claim)
+        shown = form("regret == 1 and zero == 0", regret=regret, zero=zero)
+    _distribution(problem, probabilities)
+    require(holds(shown), "the prediction is not wrong enough")
+    return problem
+
+
+def least_risk_is(problem: Problem, probabilities: Sequence[Term], least: Term) -> Term:
+    """That no scores have a smaller risk."""
+    require(holds(form("-oo < m < oo", m=least)), "the least risk must be a number")
+    return always(problem.constraints, app(">=", problem.risk(probabilities), least))
+
+
+def risk_at(problem: Problem, probabilities: Sequence[Term], scores: Sequence[Term]) -> Term:
+    return literal(value(problem.risk(probabilities), {f"f{k}": value(s) for k, s in enumerate(scores)}))
+
+
+@rule
+def wrong_scores_are_optimal(
+    claim: Term, probabilities: list[Term], scores: list[Term], label: int, floor: Term
+) -> Iterator[Need]:
+    """Not calibrated, or delta is 0: scores that may predict a worse class have the least risk."""
+    problem = _refuted(claim, probabilities, label)
+    require(holds(feasible(problem, scores, label)), "the scores are not allowed, or predict another class")
+    yield from problem.bounded_below(floor)
+    yield least_risk_is(problem, probabilities, risk_at(problem, probabilities, scores))
+
+
+@rule
+def wrong_scores_near_optimal(
+    claim: Term, probabilities: list[Term], scores: list[Term], label: int, least: Term, rate: int, floor: Term
+) -> Iterator[Need]:
+    """As `wrong_scores_are_optimal`, for scores in s whose risk tends to the least as s falls to 0."""
+    problem = _refuted(claim, probabilities, label)
+    require(all(score.free <= {"s"} for score in scores), "the scores must be functions of s")
+    yield from problem.bounded_below(floor)
+    yield least_risk_is(problem, probabilities, least)
+    yield always([in_unit_interval(S)], feasible(problem, scores, label))
+    risk = problem.at(problem.risk(probabilities), scores)
+    yield always([in_unit_interval(S)], app("<=", risk, least + rate * S))
+
+
+def _without_value(claim: Term) -> Problem:
+    body = claim.children[-1] if not is_op(claim, "undefined") else claim
+    query = sides(body, "undefined")[0]
+    require(query.free <= {"eps"}, "only eps may be free")
+    variables, conditions, _ = universal_parts(for_all_values(query))
+    require(claim == exists(variables, conditions, body), "this rule concludes that a query has no value")
+    return problem_of(query, "calibrated", "delta", "psi", "excess")
+
+
+@rule
+def risk_unbounded(claim: Term, probabilities: list[Term], scores: list[Term], start: int) -> Iterator[Need]:
+    """At scores that are functions of s, the risk falls as fast as s grows."""
+    problem = _without_value(claim)
+    _distribution(problem, probabilities)
+    require(all(score.free <= {"s"} for score in scores), "the scores must be functions of s")
+    yield always([app(">=", S, 0)], feasible(problem, scores))
+    yield always([app(">=", S, 0)], app("<=", problem.at(problem.risk(probabilities), scores), start - S))
+
+
+@rule
+def loss_undefined(claim: Term, scores: list[Term], label: int) -> None:
+    problem = _without_value(claim)
+    require(holds(feasible(problem, scores)), "the scores are not allowed")
+    require(not holds(problem.at(defined(problem.losses[label]), scores)), "the loss has a value there")
+
+
+def cases_of(problem: Problem) -> Iterator[tuple[int, list[int], list[Term]]]:
+    """Each class that may be predicted, those that may beat it, and what symmetry lets one assume."""
+    p = problem.probabilities
+    if problem.symmetric:
+        order = [p[0], *p[2:]]
+        yield 1, [0], [app(">=", *pair) for pair in zip(order, order[1:], strict=False)]
+    else:
+        for label in range(problem.classes):
+            yield label, [other for other in range(problem.classes) if other != label], []
+
+
+def _stationary(problem: Problem, more: Sequence[Term] = ()) -> Stationarity:
+    return Stationarity(zip(problem.probabilities, problem.losses, strict=True), [*problem.constraints, *more])
+
+
+def _rival_risks(problem: Problem, rivals: list[list[Term]]) -> Iterator[Term]:
+    require(not rivals or max(map(degree, problem.losses)) <= 1, "the loss is not piecewise linear")
+    for rival in rivals:
+        require(holds(feasible(problem, rival)), "a rival's scores are not allowed")
+        values = {f"f{k}": value(score) for k, score in enumerate(rival)}
+        pairs = zip(problem.probabilities, problem.losses, strict=True)
+        yield app("+", *(literal(value(loss, values)) * weight for weight, loss in pairs))
+
+
+def _regular(problem: Problem, floor: Term) -> Iterator[Need]:
+    yield STATIONARITY
+    yield from problem.bounded_below(floor)
+    yield from continuity([*problem.losses, *problem.constraints])
+
+
+def stationary_scores_are_right(problem: Problem, rivals: list[list[Term]]) -> Iterator[Term]:
+    """For each case: stationary scores that no rival beats predict a best class."""
+    system, p = _stationary(problem), problem.probabilities
+    unbeaten = [app("<=", system.height, risk) for risk in _rival_risks(problem, rivals)]
+    for label, others, ordered in cases_of(problem):
+        conditions = [*problem.allowed, *ordered, *problem.predicts(label), *system.conditions, *unbeaten]
+        yield always(conditions, all_of(app("<=", p[other], p[label]) for other in others))
+
+
+def attainment(problem: Problem, reach: int | None, inside: bool) -> Iterator[Term]:
+    """That the risk attains its infimum over each closed polyhedron of scores.
+
+    Unless the loss is piecewise quadratic, the scores must be bounded by `reach`. `inside` the simplex,
+    where a bound on the risk bounds every loss, a multiple of the greatest loss will do.
+    """
+    if reach is None:
+        require(max(map(degree, problem.losses)) <= 2, "the loss is not piecewise quadratic")
+        return
+    size = reach * app("max", 1, *problem.losses) if inside else reach
+    if inside:
+        yield always(problem.allowed, all_of(app(">", entry, 0) for entry in problem.probabilities))
+    for score in problem.scores[: 1 if problem.symmetric else None]:
+        yield always(problem.constraints, form("-size <= f <= size", f=score, size=size))
+
+
+@rule
+def calibrated_by_stationarity(
+    claim: Term, rivals: list[list[Term]], reach: int | None, inside: bool, floor: Term
+) -> Iterator[Need]:
+    """The least risk among wrong scores is attained, so it is not the least of all unless they are stationary."""
+    problem = problem_of(claim, "calibrated")
+    yield from _regular(problem, floor)
+    yield from attainment(problem, reach, inside)
+    if max(map(degree, problem.losses)) > 1:
+        yield from (always([], defined(slope)) for slope in dict.fromkeys(_stationary(problem).slopes))
+    yield from stationary_scores_are_right(problem, rivals)
+
+
+def _finite_part(closed_form: Term) -> tuple[Term, Term]:
+    """Where the closed form is finite, and its value there."""
+    match closed_form:
+        case App("if", (condition, finite, last)) if last == OO:
+            return condition, finite
+    return TRUE, closed_form
+
+
+def regret_is_at_least(problem: Problem, closed_form: Term, rivals: list[list[Term]]) -> Iterator[Term]:
+    """For each case: some rival beats the best wrong scores by the closed form."""
+    require(max(map(degree, problem.losses)) <= 1, "the loss is not piecewise linear")
+    (is_finite, finite), p = _finite_part(closed_form), problem.probabilities
+    risks = list(_rival_risks(problem, rivals))
+    for label, others, ordered in cases_of(problem):
+        system = _stationary(problem, problem.predicts(label))
+        wrong = any_of(app(">=", p[other] - p[label], EPS) for other in others)
+        beaten = any_of(app(">=", system.height - risk, finite) for risk in risks)
+        conditions = [in_unit_interval(EPS), *problem.allowed, *ordered, wrong, *system.conditions]
+        yield always(conditions, all_of([is_finite, beaten]))
+
+
+def _segment(problem: Problem, segment: Segment, finite: Term) -> tuple[Term, list[Term]]:
+    """The eps at which the segment puts delta at or below `finite`, and what that needs.
+
+    The regret of fixed scores is convex and continuous in p. So it lies below its chord, and the segment need
+    only be a limit of allowed distributions: the triangle between it and an `inner` one is allowed.
+    """
+    scores, label, best, ends, inner = segment
+    require(holds(feasible(problem, scores, label)), "the scores are not allowed, or predict another class")
+    (first, low), (second, high) = ends
+    require(all(isinstance(x, Num) for x in (*first, *second, *inner, low, high)), "a hint is not rational")
+    weights = vector("w", 3)
+    mixed = [app("+", *(w * x for w, x in zip(weights, column, strict=True))) for column in zip(first, second, inner, strict=True)]
+    triangle = [*(app(">", weight, 0) for weight in weights), app("==", app("+", *weights), 1)]
+    allowed = all_of(problem.allowed)
+    needs = [always(triangle, problem.at(allowed, (), mixed))]
+    needs += [least_risk_is(problem, p, literal(value(risk_at(problem, p, scores) - regret))) for p, regret in ends]
+    start, end = (literal(value(p[best] - p[label])) for p in (first, second))
+    require(holds(app("<=", start, end)), "the segment runs backwards")
+    chord = high if start == end else low + literal(value((high - low) / (end - start))) * (EPS - start)
+    reaches = app("<=" if holds(problem.at(allowed, (), second)) else "<", EPS, end)
+    return all_of([reaches, app("<=", substitute(chord, {"eps": app("max", EPS, start)}), finite)]), needs
+
+
+@rule
+def delta_by_linear_pieces(
+    claim: Term, rivals: list[list[Term]], segments: list[Segment], floor: Term
+) -> Iterator[Need]:
+    """delta of a piecewise-linear loss: rivals put it above the closed form, and segments below."""
+    problem, closed_form = delta_parts(claim)
+    is_finite, finite = _finite_part(closed_form)
+    yield from _regular(problem, floor)
+    yield from regret_is_at_least(problem, closed_form, rivals)
+    found = [_segment(problem, segment, finite) for segment in segments]
+    yield from (need for _, needs in found for need in needs)
+    yield always([in_unit_interval(EPS), is_finite], any_of(covered for covered, _ in found))

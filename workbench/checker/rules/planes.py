@@ -1,0 +1,67 @@
+"""Rules for inequalities in many variables that follow from convexity."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from ...language.terms import ONE, OO, REALS, Term, Var, app, forall, is_op, subterms, universal_parts
+from .. import numbers
+from ..definedness import defined
+from ..errors import require
+from ..evaluate import value
+from ..families import sides
+from ..obligations import Need
+from ..planes import Planes, coefficient, slack
+from ..registry import rule
+from ..scores import always, exponents, gathered, is_affine, summands, summed
+
+
+@rule
+def supporting_plane(
+    claim: Term,
+    point: dict[str, Term],
+    weights: list[tuple[Term, list[Term]]],
+    multipliers: list[tuple[Term, Term]],
+) -> Iterator[Need]:
+    """A convex sum is above a constant: less multiples of the conditions, it is above a level plane.
+
+    The claim's other variables are parameters. They may stand in the point, the constant and the multipliers,
+    and as the nonnegative factor before a summand.
+    """
+    variables, conditions, body = universal_parts(claim)
+    total, floor = sides(body, ">=")
+    require(all(domain == REALS for _, domain in variables), "the variables must be real")
+    hints = [floor, *point.values(), *(multiplier for _, multiplier in multipliers)]
+    require(all(hint.free.isdisjoint(point) for hint in hints), "a hint depends on the scores")
+    require(OO not in subterms(app("tuple", claim, *hints)), "a term may be infinite")
+    outer = [condition for condition in conditions if condition.free.isdisjoint(point)]
+    planes, parts, nonnegative = Planes(point, dict(weights)), [], []
+    for summand in total.children if is_op(total, "+") else (total,):
+        factors = summand.children if is_op(summand, "*") else (summand,)
+        inner = [factor for factor in factors if factor.free <= point.keys()]
+        parts.append((app("*", *(factor for factor in factors if factor not in inner)), app("*", *inner)))
+        nonnegative.append(parts[-1][0])
+    for condition, multiplier in multipliers:
+        require(condition in conditions and condition.free <= point.keys(), "that is not a constraint")
+        parts.append((multiplier, -slack(condition)))
+        nonnegative += [] if is_op(condition, "==") and is_affine(slack(condition)) else [multiplier]
+    require(all(factor.free.isdisjoint(point) for factor, _ in parts), "a parameter is not a factor")
+    plane = gathered((factor if factor.free else value(factor), planes.beside(part)) for factor, part in parts)
+    yield defined(claim)
+    yield from (always(outer, app(">=", factor, 0)) for factor in nonnegative)
+    yield from (always(outer, app("==", coefficient(plane, Var(name)), 0)) for name in point)
+    yield always(outer, app(">=", coefficient(plane, ONE), floor))
+
+
+@rule
+def log_sum_above_max(claim: Term) -> Iterator[Need]:
+    """The logarithm of a sum of exponentials is at least the greatest exponent."""
+    variables, conditions, body = universal_parts(claim)
+    total, floor = sides(body, ">=")
+    require(all(domain == REALS for _, domain in variables), "the variables must be real")
+    lowered = []
+    for atom, size in summands(total).items():
+        powers = exponents(atom.children[0]) if is_op(atom, "log") and numbers.sign(size) > 0 else None
+        lowered.append((size, {app("max", *powers) if powers else atom: fmpq(1)}))
+    yield defined(claim)
+    yield forall(variables, conditions, app(">=", summed(gathered(lowered)), floor))

@@ -1,0 +1,193 @@
+"""Rules for smooth multiclass losses that treat all classes alike.
+
+By symmetry class 0 is a best one, and class 1 is worse but has a top score. Neither rule needs the
+infimum of the risk to be attained on the boundary of the simplex, where it often is not.
+"""
+
+import collections
+import itertools
+from collections.abc import Iterator
+
+from ...language.parser import form
+from ...language.terms import ONE, ZERO, Num, Term, Var, all_of, app, is_op, substitute, subterms
+from ..calculus import derivative
+from ..definedness import defined
+from ..errors import require
+from ..multiclass import EPS, Problem, delta_parts, feasible, problem_of, vector
+from ..obligations import Need
+from ..planes import slack
+from ..polynomials import cancelled
+from ..registry import rule
+from ..scores import always, continuity, is_affine, is_kink, is_nonnegative, pieces, summands, times
+
+_BETTER, _WORSE = vector("f", 2)
+_PAIR = {"f0", "f1"}
+_MAX_BRANCHES = 16
+Branch = tuple[list[Term], Term]  # a closed region, and the smooth term that holds on it
+
+
+def along(term: Term, letter: str = "f") -> Term:
+    """The slope as entry 0 of a vector rises and entry 1 falls."""
+    return derivative(term, f"{letter}0") - derivative(term, f"{letter}1")
+
+
+def _branches(term: Term) -> list[Branch]:
+    kink = next((node for node in subterms(term) if is_kink(node) and node.free & _PAIR), None)
+    if kink is None:
+        return [([], term)]
+
+    def replaced(node: Term, piece: Term) -> Term:
+        return piece if node == kink else node.map(lambda child: replaced(child, piece))
+
+    found: list[Branch] = []
+    for piece, region in pieces(kink):
+        found += [([region, *more], smooth) for more, smooth in _branches(replaced(term, piece))]
+        require(len(found) <= _MAX_BRANCHES, "there are too many kinks")
+    return found
+
+
+def _slope(term: Term) -> Term:
+    *others, (_, last) = _branches(term)
+    slope = along(last)
+    for region, smooth in others:
+        slope = app("if", all_of(region), along(smooth), slope)
+    return slope
+
+
+def _moving(loss: Term) -> Iterator[tuple[list[Term], Term]]:
+    """Each summand that depends on f0 or f1, with the other scores in it renamed f2, f3, ...."""
+    for atom, coefficient in summands(loss).items():
+        if atom.free & _PAIR:
+            others = sorted(atom.free - _PAIR)
+            renamed = dict(zip(others, vector("f", len(others) + 2)[2:], strict=True))
+            yield list(map(Var, others)), substitute(times(coefficient, atom), renamed)
+
+
+def _falls(losses: list[Term], level: Term | None) -> Iterator[tuple[list[Term], Term]]:
+    """The slope of the sum of these losses, in groups by the other scores that they hold."""
+    groups: dict[tuple[Term, ...], list[Term]] = collections.defaultdict(list)
+    for others, summand in itertools.chain.from_iterable(map(_moving, losses)):
+        groups[tuple(others)].append(summand)
+    for count, parts in dict.fromkeys((len(others), tuple(parts)) for others, parts in groups.items()):
+        below = [_BETTER, *vector("f", count + 2)[2:], *([] if level is None else [level])]
+        yield [app(">=", _WORSE, other) for other in below], app("+", *map(_slope, parts))
+
+
+def descent(problem: Problem, level: Term | None) -> Iterator[Term]:
+    """With f1 on top, the move raises neither a third class's loss nor the sum of the first two."""
+    if level is not None:
+        require(isinstance(level, Num), "the level must be a rational")
+        yield always([*problem.constraints, *problem.predicts(1)], app(">=", _WORSE, level))
+    for losses in (problem.losses[2:3], problem.losses[:2]):
+        yield from (always(on_top, app("<=", slope, 0)) for on_top, slope in _falls(list(losses), level))
+
+
+def steepness(problem: Problem, level: Term | None, group: int, rate: Term) -> Iterator[Term]:
+    """With f1 on top, the move lowers the loss of class 0 at this rate or faster."""
+    groups = list(_falls([problem.losses[0]], level))
+    require(isinstance(rate, Num) and rate.value > 0 and 0 <= group < len(groups), "there is no such rate")
+    for position, (on_top, slope) in enumerate(groups):
+        yield always(on_top, app("<=", slope, -rate if position == group else 0))
+
+
+def smoothness(problem: Problem, curvature: int, relative: bool) -> Iterator[Term]:
+    """Along the move each summand has no kink, and its second derivative is bounded above.
+
+    If no summand is negative, a bound on the risk bounds each one that counts, and may enter the bound.
+    """
+    losses = problem.losses[:3]
+    parts = [times(c, atom) for loss in losses for atom, c in summands(loss).items() if atom != ONE]
+    require(not relative or all(map(is_nonnegative, parts)), "a summand may be negative")
+    for summand in dict.fromkeys(summand for loss in losses for _, summand in _moving(loss)):
+        branches = _branches(summand)
+        yield from continuity([summand])
+        for (region, smooth), (other_region, other) in itertools.combinations(branches, 2):
+            yield always([*region, *other_region], app("==", along(smooth), along(other)))
+        for region, smooth in branches:
+            yield always(region, all_of([defined(smooth), defined(along(smooth))]))
+            yield always(region, app("<=", along(along(smooth)), curvature * (1 + smooth) if relative else curvature))
+
+
+def _symmetric(problem: Problem) -> Problem:
+    require(problem.symmetric, "the classes are not treated alike")
+    return problem
+
+
+def movable(problem: Problem) -> Problem:
+    """The problem for all distributions, if its constraints let score pass from one class to another."""
+    for room in map(slack, problem.constraints):
+        require(is_affine(room) and cancelled(along(room)) == ZERO, "a constraint may block the move")
+    return _symmetric(Problem(problem.losses, problem.constraints, ()))
+
+
+@rule
+def calibrated_by_descent(
+    claim: Term, level: Term | None, group: int, rate: Term, curvature: int, relative: bool, floor: Term
+) -> Iterator[Need]:
+    """Moving score from class 1 to class 0 lowers the risk at a rate of at least rate*(p0 - p1).
+
+    The curvature is bounded, so a step of fixed length gains a fixed amount from all nearly optimal scores.
+    """
+    problem = movable(problem_of(claim, "calibrated"))
+    yield from problem.bounded_below(floor)
+    yield from descent(problem, level)
+    yield from steepness(problem, level, group, rate)
+    yield from smoothness(problem, curvature, relative)
+
+
+def inside(problem: Problem) -> tuple[list[Term], list[Term]]:
+    """The interior of the simplex: the probabilities in terms of all but the last, and that they are positive."""
+    *others, _ = problem.probabilities
+    probabilities = [*others, app("+", 1, *(-entry for entry in others))]
+    return probabilities, [app(">", entry, 0) for entry in probabilities]
+
+
+def entropy_is_least(problem: Problem, entropy: Term) -> Term:
+    p, positive = inside(problem)
+    return always([*positive, *problem.constraints], app(">=", problem.risk(p), problem.at(entropy, (), p)))
+
+
+def _is_continuous(term: Term) -> bool:
+    """Wherever it is defined."""
+    steady = ("+", "*", "/", "neg", "exp", "log", "sqrt", "abs")
+    return all(
+        not node.free or isinstance(node, Var) or is_op(node, *steady) or (is_op(node, "^") and not node.children[1].free)
+        for node in subterms(term)
+    )
+
+
+@rule
+def delta_by_entropy(
+    claim: Term, minimiser: list[Term], entropy: Term, curvature: Term, floor: Term
+) -> Iterator[Need]:
+    """delta is the rise of the least risk H from p = ((1 + eps)/2, (1 - eps)/2, 0, ...) to their average.
+
+    Scores with f1 >= f0 do no better at p than at q, which averages p0 and p1; and sorted optimal scores for
+    q do just as well. So the regret is H(q) - H(p), the double integral of the `curvature` of H over
+    p0 - p1. It is least on that edge of the simplex if the curvature is. Concavity carries it to the boundary.
+    """
+    problem, closed_form = delta_parts(claim)
+    require(not _symmetric(problem).assumptions, "this rule is about all distributions")
+    names = app("tuple", *problem.probabilities).free
+    require(all(hint.free <= names for hint in (*minimiser, entropy, curvature)), "a hint is not in p")
+    require(_is_continuous(curvature), "the curvature may jump")
+    p, positive = inside(problem)
+
+    def on_interior(statement: Term, *conditions: Term) -> Term:
+        return always([*positive, *(problem.at(c, (), p) for c in conditions)], problem.at(statement, (), p))
+
+    yield from problem.bounded_below(floor)
+    yield always([*problem.constraints, app(">=", _WORSE, _BETTER)], app(">=", cancelled(problem.losses[0] - problem.losses[1]), 0))
+    yield on_interior(feasible(problem, minimiser))
+    yield on_interior(app("==", problem.at(problem.risk(problem.probabilities), minimiser), entropy))
+    yield entropy_is_least(problem, entropy)
+    yield on_interior(defined(along(entropy, "p")))
+    yield on_interior(app("==", along(along(entropy, "p"), "p"), -4 * curvature))
+
+    edge = problem.at(curvature, (), [(1 + EPS) / 2, (1 - EPS) / 2, *[ZERO] * (problem.classes - 2)])
+    first, second = problem.probabilities[:2]
+    yield on_interior(app(">=", curvature, substitute(edge, {"eps": first - second})), app(">=", first, second))
+    slope, below_one = derivative(closed_form, "eps"), [form("0 <= eps < 1")]
+    yield always(below_one, all_of([defined(closed_form), defined(slope)]))
+    yield always(below_one, app("==", derivative(slope, "eps"), edge))
+    yield substitute(form("v == 0 and s == 0", v=closed_form, s=slope), {"eps": ZERO})
