@@ -1,7 +1,8 @@
 """The door to Z3. It sees only the SMT-LIB that the checker's encoder writes."""
 
+import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -29,11 +30,11 @@ def _new_solver(logic: str) -> Any:
     return z3.SimpleSolver(ctx=context) if logic == "QF_LRA" else z3.Solver(ctx=context)
 
 
-def _is_satisfiable(solver: Any) -> bool:
+def _is_satisfiable(solver: Any, *assumptions: Any) -> bool:
     clock.check()
     if math.isfinite(seconds := clock.remaining()):
         solver.set("timeout", min(math.ceil(1000 * seconds) + 1, 2**31 - 1))
-    outcome = solver.check()
+    outcome = solver.check(*assumptions)
     if outcome == z3.unknown:
         clock.check()
         raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")
@@ -78,17 +79,31 @@ class Solver:
         self.declare, self.add = self.script.declare, self.script.add
         self._solver: Any = None
         self._logic = ""
+        self._switches: dict[tuple[str, bool], Any] = {}
 
-    def model(self, names: Iterable[str] | None = None) -> Model | None:
-        """Exact values that meet the formulas, or None if there are none."""
+    def _switch(self, name: str, on: bool) -> Any:
+        if (name, on) not in self._switches:
+            positive = z3.Real(self.script.symbols[name], self._solver.ctx) > 0
+            self._switches[name, on] = positive if on else z3.Not(positive)
+        return self._switches[name, on]
+
+    def model(
+        self, names: Iterable[str] | None = None, switches: Mapping[str, bool] | None = None
+    ) -> Model | None:
+        """Exact values that meet the formulas, or None if there are none.
+
+        For this call alone, each real variable in `switches` is positive or not, as given.
+        """
         news = self.script.text(only_new=True)
         # Nonlinear and quantified problems go to a weaker engine once they are incremental.
         if self._logic != self.script.logic or not self._logic.startswith("QF_L"):
             self._logic, news = self.script.logic, self.script.text()
             self._solver = _new_solver(self._logic)
+            self._switches.clear()
         self._solver.from_string(news)
-        if not _is_satisfiable(self._solver):
-            _last_unsatisfiable[:] = [self.script.text()]
+        if not _is_satisfiable(self._solver, *itertools.starmap(self._switch, (switches or {}).items())):
+            if not switches:
+                _last_unsatisfiable[:] = [self.script.text()]
             return None
         found, context = self._solver.model(), self._solver.ctx
         values = {}
