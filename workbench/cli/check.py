@@ -20,6 +20,7 @@ Example:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
 @timeout_option(meaning="The time to allow each claim.")
 @click.option("--html", type=FILE, metavar="FILE", help="Write a report: one page that needs no network.")
+@click.option("--figures/--no-figures", default=True, help="Whether the report has figures, which take time.")
 @click.option(
     "--jobs", "-j", type=int, help="How many claims to check at once.  [default: one for each core]"
 )
@@ -29,6 +30,7 @@ def command(
     paths: tuple[str, ...],
     timeout: float,
     html: str | None,
+    figures: bool,
     jobs: int | None,
     scheduler: str | None,
     cross_check: bool,
@@ -58,9 +60,17 @@ def command(
         export_solver_steps([step for checked in outcomes for step in checked.solver_steps], smtlib)
     if html:
         from ..core.files import write_whole
+        from ..display.illustrating import figures_for
         from ..display.report import report
 
-        write_whole(html, report(files, outcomes, cross_check).encode())
+        with StatusLine() as status:
+            drawn = figures_for(
+                outcomes if figures else [],
+                timeout,
+                jobs,
+                lambda *far: status.show(bar(*far, things="figures")),
+            )
+        write_whole(html, report(files, outcomes, cross_check, drawn).encode())
         note(f"report written to {html}")
     verdicts = {checked.verdict for checked in outcomes}
     sys.exit(2 if "unreadable" in verdicts else 1 if "FAILED" in verdicts else 0)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from ..core.result import Result
+from ..display import figures
 from ..display.progress import StatusLine
 from ..display.terminal import plain
 from ..language.errors import InputError
@@ -27,6 +28,7 @@ def _with_output_options(command: Any) -> Any:
         click.option("--details", is_flag=True, help="Print every witness, and cut nothing short."),
         click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON."),
         click.option("--latex", is_flag=True, help="Print the statement and its argument as LaTeX."),
+        click.option("--plot", type=FILE, metavar="FILE", help="Save a figure, as .svg, .pdf or .png."),
         click.option("--certificate", type=FILE, metavar="FILE", help="Save the derivation, for `verify`."),
         solver_options,
     ):
@@ -50,12 +52,15 @@ def _answer(
     details: bool,
     as_json: bool,
     latex: bool,
+    plot: str | None,
     certificate: str | None,
     cross_check: bool,
     smtlib: str | None,
 ) -> None:
     if as_json and latex:
         raise click.UsageError("Give --json or --latex, not both.")
+    if plot:
+        figures.format_of(plot)
     with StatusLine() as status:
         result = put(text.source, text.pieces, timeout, progress=status.show)
     click.echo(
@@ -63,6 +68,11 @@ def _answer(
     )
     if certificate:
         _save(result, certificate)
+    if plot:
+        try:
+            result.plot(plot, timeout=timeout)
+        except figures.NoFigure as refusal:
+            note(f"{plot} was not written: {refusal.cause}")
     if opinion := second_look(result.steps, timeout, cross_check, smtlib):
         note(str(opinion))
     sys.exit(1 if opinion and opinion.contradicted else _EXIT_STATUS.get(result.status, 3))

@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from ..clock import DEFAULT_TIMEOUT
 from ..language.terms import App, Num, Term, Text
 from .steps import Step, rests_on, told
 
 if TYPE_CHECKING:
     import networkx as nx
+    from matplotlib.figure import Figure
 
 Status = Literal["proved", "refuted", "exact", "bounded", "unknown", "undefined"]
 
@@ -127,6 +129,21 @@ class Result:
         from .certificates import save
 
         save(self.query, self.to_dict(), self.files, self.steps, path)
+
+    def plot(
+        self, path: str | os.PathLike[str] | None = None, *, timeout: float = DEFAULT_TIMEOUT
+    ) -> "Figure":
+        """The answer's figure, also saved as SVG, PDF or PNG if there is a `path`.
+
+        A figure may ask further questions, such as psi beside delta; `timeout` is for those.
+        An answer with nothing to draw raises `InputError`.
+        """
+        from ..display import figures
+
+        drawn = figures.figure(self, timeout)
+        if path is not None:
+            figures.save(drawn, path)
+        return drawn
 
     def latex(self) -> str:
         """The statement and its argument, ready to paste. It needs amsmath, amssymb and, for trees, tikz."""

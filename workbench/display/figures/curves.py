@@ -1,0 +1,67 @@
+"""Graphs of terms in one variable: a closed form, or the two sides of a comparison."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...analysis.arrays import Array, as_float, on_arrays
+from ...language.reading import closure
+from ...language.terms import COMPARISONS, Term, Var, all_of, app, is_op, substitute, universal_parts
+from .canvas import graph_axes, label, legend, titled
+from .subject import NoFigure, Subject
+
+SAMPLES = 801
+_JUMP = 0.05  # of the whole height, between neighbouring samples
+_FEWEST_DEFINED = 3
+
+
+def curve(axes: Axes, across: Array, up: Array, **style: Any) -> None:
+    """A line that is broken where it jumps."""
+    up = np.where(np.isfinite(up), up, np.nan)
+    if np.isnan(up).all():
+        return
+    rises = np.abs(np.diff(up))
+    beside = np.fmax(np.append(0, rises[:-1]), np.append(rises[1:], 0))
+    jumps = 1 + np.flatnonzero((rises > _JUMP * (np.nanmax(up) - np.nanmin(up))) & (rises > 10 * beside))
+    axes.plot(np.insert(across, jumps, np.nan), np.insert(up, jumps, np.nan), **{"color": "black", **style})
+
+
+def _places(name: str, domain: Term, condition: Term, case: Mapping[str, Term]) -> Array:
+    """Values near the counterexample, or near 0, that meet the condition."""
+    centre = as_float(case[name]) if name in case else 0.0
+    for reach in (3.0, 30.0, 300.0):
+        low, high = min(0, 1.5 * centre) - reach, max(0, 1.5 * centre) + reach
+        places = np.linspace(low, high, 10 * SAMPLES)
+        if not is_op(domain, "R"):
+            places = np.unique(np.round(np.linspace(low - 9, high + 9, SAMPLES // 10)))
+        allowed = on_arrays(all_of([app("in", Var(name), domain), condition]), {name: places})
+        if allowed.sum() >= _FEWEST_DEFINED:
+            return np.where(allowed, places, np.nan)
+    raise NoFigure(f"no values of {name} were found that meet the assumptions")
+
+
+def formula(subject: Subject) -> Figure:
+    value = subject.result.value_term
+    statement = closure(subject.question if value is None else app("==", subject.question, value))
+    variables, conditions, body = universal_parts(statement)
+    if not variables or not is_op(body, *COMPARISONS) or (len(variables) > 1 and not subject.case):
+        raise NoFigure("only a comparison or a closed form in one variable is drawn")
+    (name, domain), *others = variables
+    fixed = {other: subject.case[other] for other, _ in others if other in subject.case}
+    places = _places(name, domain, substitute(all_of(conditions), fixed), subject.case)
+    where = f", at {label(fixed)}" if fixed else ""
+    figure = titled(f"{subject.result.status}: {label(subject.question, 160)}{where}", 5.5, 4)
+    axes = graph_axes(figure, label(name))
+    sides = body.children if value is None else [value]
+    for side, line, marker in zip(sides, ("-", "--"), "os", strict=False):
+        style = {"linestyle": line, "label": label(side)}
+        dots = {} if is_op(domain, "R") else {"marker": marker, "markersize": 4, "markerfacecolor": "white"}
+        curve(axes, places, on_arrays(substitute(side, fixed), {name: places}) + 0 * places, **style, **dots)
+    if name in subject.case:
+        at = subject.case[name]
+        axes.axvline(as_float(at), color="black", linestyle=":", label=f"it fails at {label({name: at})}")
+    legend(axes)
+    return figure

@@ -1,0 +1,110 @@
+"""A margin loss with its delta and psi, and the conditional risk at a counterexample."""
+
+from fractions import Fraction
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...analysis.arrays import Array, as_float, on_arrays
+from ...language.signatures import SIGNATURES, TARGET
+from ...language.terms import Binder, Call, Term, Var, applied, term_of
+from .canvas import FAINT, SHADE, graph_axes, label, legend, titled
+from .counts import proved_points
+from .curves import SAMPLES, curve
+from .subject import NoFigure, Subject
+
+_LETTERS = {"delta": "δ", "psi": "ψ", "eps": "ε", "eta": "η"}
+_ACROSS = {"delta": "target regret, ε", "excess": "surrogate excess risk, ε", "min_risk": "η"}
+_REACH = 3.0
+_ENCLOSED_AT = [Fraction(tenths, 10) for tenths in (1, 3, 5, 7, 9)]
+
+
+def _values(function: Term, places: Array) -> Array:
+    return on_arrays(applied(function, Var("#")), {"#": places})
+
+
+def _number(call: Call, option: str, default: float) -> float:
+    return default if (given := call.option(option)) is None else as_float(given)
+
+
+def _scores(call: Call, beyond: float = 0.0) -> Array:
+    reach = 1.0 if call.option("robust") else _number(call, "scores", max(_REACH, 1.5 * abs(beyond)))
+    return np.linspace(-reach, reach, SAMPLES)
+
+
+def _loss(axes: Axes, call: Call) -> None:
+    margins = _scores(call)
+    curve(axes, margins, margins <= _number(call, "robust", 0.0), color=FAINT, linestyle=":", label="target")
+    curve(axes, margins, heights := _values(call.args[0], margins), label="loss")
+    if negative := call.option("negative"):
+        curve(axes, margins, _values(negative, margins), linestyle="--", label="loss on negative examples")
+    # An exponential would flatten the part that matters.
+    if (middle := np.nanmax(np.abs(heights[SAMPLES // 3 : 2 * SAMPLES // 3]))) < np.inf:
+        axes.set_ylim(top=min(axes.get_ylim()[1], 2 * max(middle, 1)))
+    legend(axes)
+
+
+def _function(axes: Axes, subject: Subject, name: str, style: dict[str, object]) -> None:
+    """A closed form as a line; failing that, enclosures at a few places."""
+    call, variable = subject.call, SIGNATURES[name].variable
+    target = {option.name: call.option(option.name) for option in TARGET}
+    query = Call(name, call.args).with_options(**target, at=Var(variable))
+    letter = f"{_LETTERS.get(name, name)}({_LETTERS[variable]})"
+    if (found := subject.ask(query, 1 / 3).value_term) is not None:
+        cost = _number(call, "cost", 0.0)
+        places = np.linspace(0, max(cost, 1 - cost) if name in ("delta", "psi") else 1, SAMPLES)[1:-1]
+        text = label(found, 44).replace("eps", "ε").replace("eta", "η")
+        curve(axes, places, on_arrays(found, {variable: places}), label=f"{letter} = {text}", **style)
+    elif name != "psi":
+        answers = ((float(at), subject.ask(query.with_options(at=term_of(at)), 1 / 4)) for at in _ENCLOSED_AT)
+        proved_points(axes, answers, f"{letter}, where it is enclosed")
+
+
+def _risk(axes: Axes, call: Call, eta: Term, score: Term | None) -> None:
+    chance, at = as_float(eta), np.inf if score is None else as_float(score)
+
+    def risk(scores: Array) -> Array:
+        negative = call.option("negative") or call.args[0]
+        return chance * _values(call.args[0], scores) + (1 - chance) * _values(negative, -scores)
+
+    scores = _scores(call, at if np.isfinite(at) else 0.0)
+    curve(axes, scores, risks := risk(scores), label=f"risk at η = {label(eta)}")
+    threshold, gamma = _number(call, "threshold", 0.0), _number(call, "robust", 0.0)
+    side = np.sign(chance - _number(call, "cost", 0.5))
+    wrong = (scores[0] if side > 0 else threshold - gamma, scores[-1] if side < 0 else threshold + gamma)
+    axes.axvspan(*wrong, color=SHADE, linewidth=0, label="scores with target regret")
+    if np.isfinite(at):
+        axes.plot(at, risk(np.array(at)), "ko", label=f"the score {label(score)}")
+    low, usual = np.nanmin(risks), np.nanquantile(risks, 0.7)
+    if usual > low and np.nanmax(risks) > low + 3 * (usual - low):
+        axes.set_ylim(low - 0.15 * (usual - low), low + 3 * (usual - low))
+    legend(axes)
+
+
+def margin_loss(subject: Subject) -> Figure:
+    call = subject.call
+    if open_names := call.with_options(at=None).free:
+        raise NoFigure(f"it needs a number for {', '.join(sorted(open_names))}")
+    if call.option("metric") or not (isinstance(loss := call.args[0], Binder) and len(loss.names) == 1):
+        raise NoFigure("only margin losses and three-class losses are drawn, and not against a metric")
+    first = call.name if call.name in _ACROSS else "delta"
+    has_functions = call.name not in ("convex", "discrepancy")
+    count = 1 + has_functions + ("eta" in subject.shows)
+    options = {name: part for name, part in call.options if name not in ("at", "width")}
+    title = ", ".join(filter(None, (f"L({loss.names[0]}) = {label(loss.body, 160)}", label(options, 100))))
+    figure = titled(title, max(4.5, 3.5 * count), 3.9)
+    _loss(graph_axes(figure, f"margin, {label(loss.names[0])}", position=(count, 1)), call)
+    if has_functions:
+        axes = graph_axes(figure, _ACROSS[first], position=(count, 2))
+        _function(axes, subject, first, {"linewidth": 1.3})
+        if first == "delta":
+            _function(axes, subject, "psi", {"linestyle": "--", "color": FAINT, "linewidth": 3, "zorder": 1})
+        if axes.has_data():
+            legend(axes)
+        else:
+            axes.text(0.5, 0.5, f"{first} was not found in time", ha="center")
+    if "eta" in subject.shows:
+        axes = graph_axes(figure, "score", position=(count, count))
+        _risk(axes, call, subject.shows["eta"], subject.shows.get("score"))
+    return figure

@@ -1,0 +1,80 @@
+"""Where on the simplex of three classes a loss fails to be calibrated."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+
+from ...analysis.arrays import as_float
+from ...language.parser import form
+from ...language.terms import Call, term_of
+from .canvas import blank_axes, label, titled
+from .subject import NoFigure, Subject
+
+_DIVISIONS = 12  # so that the lines p = 1/2, 1/3 and 1/4 are edges of the mesh
+_WEIGHTS = (Fraction(3, 12), Fraction(4, 12), Fraction(5, 12))  # off centre, away from ties between classes
+_CORNERS = np.array([(0, 0), (1, 0), (0.5, math.sqrt(3) / 2)])
+_CELLS = {
+    "refuted": {"facecolor": "0.6", "label": "fails at a point of the cell"},
+    "proved": {"facecolor": "white", "label": "is calibrated at a point of the cell"},
+    "unknown": {"facecolor": "white", "hatch": "....", "label": "not settled"},
+}
+
+Triangle = list[tuple[int, int, int]]
+
+
+def _mesh() -> Iterator[Triangle]:
+    for i in range(_DIVISIONS):
+        for j in range(_DIVISIONS - i):
+            k = _DIVISIONS - 1 - i - j
+            yield [(i + 1, j, k), (i, j + 1, k), (i, j, k + 1)]
+            if k:
+                yield [(i, j + 1, k), (i + 1, j, k), (i + 1, j + 1, k - 1)]
+
+
+def _status_in(subject: Subject, query: Call, cell: Triangle) -> str:
+    point = [
+        sum(w * corner[j] for w, corner in zip(_WEIGHTS, cell, strict=True)) / _DIVISIONS for j in range(3)
+    ]
+    there = form("p[0] == a and p[1] == b and p[2] == c", **dict(zip("abc", point, strict=True)))
+    status = subject.ask(query.with_options(assuming=there), 1 / 8).status
+    return status if status in _CELLS else "unknown"
+
+
+def failing_region(subject: Subject) -> Figure:
+    call = subject.call
+    if call.option("classes") != term_of(3):
+        raise NoFigure("the simplex is drawn for classes=3")
+    query = Call("calibrated", call.args, call.options).with_options(at=None, width=None, assuming=None)
+    everywhere = subject.ask(query, 1 / 4)
+    cells: dict[str, list[Triangle]] = {}
+    for cell in _mesh():
+        status = "proved" if everywhere.status == "proved" else _status_in(subject, query, cell)
+        cells.setdefault(status, []).append(cell)
+    if cells.keys() == {"unknown"}:
+        raise NoFigure("calibration could not be settled at any point")
+    figure = titled(label(query, 240), 5.5, 5.4)
+    axes = blank_axes(figure)
+    for status, triangles in sorted(cells.items()):
+        style = _CELLS[status] | (
+            {"label": "is calibrated everywhere"} if everywhere.status == "proved" else {}
+        )
+        corners = np.array(triangles) / _DIVISIONS @ _CORNERS
+        axes.add_collection(PolyCollection(corners, edgecolor="0.8", linewidth=0.3, **style))
+    axes.fill(*_CORNERS.T, fill=False, edgecolor="black")
+    for j, corner in enumerate(_CORNERS):
+        # The best class changes on the line from the centre to the middle of each side.
+        middle = (_CORNERS.sum(axis=0) - corner) / 2
+        axes.plot(*np.transpose([_CORNERS.mean(axis=0), middle]), "k--", linewidth=0.8)
+        axes.annotate(
+            f"p[{j}] = 1", corner, (0, 6 if j == 2 else -14), textcoords="offset points", ha="center"
+        )
+    if found := subject.shows.get("probabilities") or everywhere.shows.get("probabilities"):
+        at = np.array([as_float(chance) for chance in found]) @ _CORNERS
+        axes.plot(*at, "k*", markersize=13, mfc="white", label=f"the counterexample, p = {label(found)}")
+    axes.set(aspect="equal", xlim=(-0.1, 1.1), ylim=(-0.07, 0.95))
+    axes.legend(frameon=False, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, 0))
+    return figure

@@ -1,0 +1,59 @@
+"""What a figure is drawn from: one result, and the answers to further questions about it."""
+
+import time
+from dataclasses import replace
+
+from ...core.result import Result
+from ...language.errors import InputError
+from ...language.sorts import is_query
+from ...language.terms import Call, Term, Var, substitute, subterms
+from ...queries.asking import put
+
+
+class NoFigure(InputError):
+    """The answer has nothing to draw."""
+
+    def __str__(self) -> str:
+        return f"there is no figure: {self.cause}"
+
+
+class Subject:
+    """`query` is the first query in the question, at the counterexample or example if there is one."""
+
+    def __init__(self, result: Result, timeout: float) -> None:
+        if result.question is None or result.status == "undefined":
+            raise NoFigure(f"the answer is {result.status}")
+        self.result, self.question, self.shows = result, result.question, result.shows
+        self._deadline = time.monotonic() + timeout
+        self.case: dict[str, Term] = self.shows.get("counterexample") or self.shows.get("example") or {}
+        queries = (node for node in subterms(self.question) if isinstance(node, Call) and is_query(node))
+        self.query = next(queries, None)
+        if self.query is not None:
+            is_variable = isinstance(at := self.query.option("at"), Var)
+            fixed = substitute(self.query, self.case)
+            if isinstance(fixed, Call):
+                self.query = fixed.with_options(at=at) if is_variable else fixed
+
+    @property
+    def call(self) -> Call:
+        """The query, which must leave no parameter open."""
+        if self.query is None:
+            raise NoFigure("the question holds no query")
+        if open_names := self.query.args[0].free:
+            raise NoFigure(f"it needs a number for {', '.join(sorted(open_names))}")
+        return self.query
+
+    def ask(self, question: Term, share: float = 1.0) -> Result:
+        """An answer within this share of the time that is left. A question that is refused stays unknown."""
+        if question == self.question:
+            return self.result
+        blank = Result(str(question), "unknown")
+        if (seconds := share * (self._deadline - time.monotonic())) <= 0:
+            return blank
+        try:
+            answer = put(blank.query, timeout=seconds)
+        except InputError as error:
+            return replace(blank, reason=error.cause)
+        if answer.interrupted:
+            raise KeyboardInterrupt
+        return answer

@@ -1,0 +1,36 @@
+"""The figures of a report, drawn side by side in worker processes."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from ..backends import worker
+from ..claims.outcomes import Checked
+from ..claims.pools import local_pool
+from ..core.result import Result
+from .figures import theme
+
+
+def _svg(result: Result, timeout: float) -> bytes | None:
+    """Half the time is for further questions, and half for drawing."""
+    svg: bytes | None = worker.run("workbench.display.figures:as_svg", (result, timeout), 2 * timeout).value
+    return svg
+
+
+def figures_for(
+    outcomes: Sequence[Checked], timeout: float, jobs: int | None, progress: Callable[[int, int], object]
+) -> dict[int, bytes]:
+    """An SVG, by position, for the first claim on each theme in each file."""
+    firsts: dict[Hashable, tuple[int, Result]] = {}
+    for position, checked in enumerate(outcomes):
+        if (result := checked.result) is not None and result.status != "unknown" and (key := theme(result)):
+            firsts.setdefault((checked.claim.entry.path, key), (position, result))
+    figures = {}
+    with local_pool(jobs) as pool:
+        drawing = {
+            position: pool.executor.submit(_svg, result, timeout) for position, result in firsts.values()
+        }
+        for done, (position, future) in enumerate(drawing.items()):
+            progress(done, len(drawing))
+            # A figure that breaks must not cost the report.
+            if not future.exception() and (svg := future.result()):
+                figures[position] = svg
+    return figures
