@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["workbench.language", "workbench.claims
     import workbench as wb
     from workbench import clock, verify
     from workbench.claims.chapters import claims_of
-    from workbench.claims.syntax import markdown_entries
+    from workbench.claims.documents import read_document
     from workbench.language.latex import latex
     from workbench.language.parser import parse
     from workbench.language.reading import read
@@ -38,7 +38,8 @@ def language(data):
 
 
 def claims(data):
-    list(claims_of(markdown_entries("fuzz.md", data.decode(errors="replace"))))
+    (path := Path(folder) / "chapter.md").write_bytes(data)
+    list(claims_of(read_document(path).entries))
 
 
 def certificate(data):

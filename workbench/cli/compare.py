@@ -1,6 +1,7 @@
 """`workbench compare-f1`."""
 
 import importlib.util
+import itertools
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ from ..display.terminal import printable
 from ..language.errors import InputError
 
 
-@click.command("compare-f1", epilog="Example: workbench compare-f1 --splits 5")
+@click.command("compare-f1", epilog="\b\nExample:\n  workbench compare-f1 --splits 2")
 @click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--splits", type=click.IntRange(2), default=10, show_default=True, help="Random 80/20 splits.")
 @click.option(
@@ -24,16 +25,17 @@ def command(folder: Path | None, splits: int, seed: int) -> None:
         raise InputError(
             "this command needs scikit-learn", fix='In a clone, run: pip install ".[experiments]"'
         )
-    from rich.console import Console
-    from rich.progress import Progress
-
+    from ..display.progress import StatusLine, bar
     from ..experiments.comparison import compared, data_sets, methods
 
-    sets, names = data_sets(folder), list(methods(seed))
+    sets, names, done = data_sets(folder), list(methods(seed)), itertools.count(1)
     click.echo(f"| Set | {' | '.join(names)} |\n|{'---|' * (len(names) + 1)}")
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("splits", total=splits * len(sets))
+    with StatusLine() as status:
+
+        def advance() -> None:
+            status.show(bar(next(done), splits * len(sets), "splits"))
+
         for name, (X, y) in sets.items():
-            found = compared(X, y, range(seed, seed + splits), lambda: progress.advance(task))
+            found = compared(X, y, range(seed, seed + splits), advance)
             cells = (f"{mean:.3f} ± {error:.3f}" for mean, error in found.values())
-            print(printable(f"| {name} | {' | '.join(cells)} |"), flush=True)
+            status.print_above(printable(f"| {name} | {' | '.join(cells)} |"))

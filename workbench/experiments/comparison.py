@@ -36,7 +36,7 @@ def methods(seed: int) -> dict[str, Any]:
         return GridSearchCV(estimator, grid, scoring="f1", cv=held_out, error_score="raise")
 
     return {
-        "U-GD": tuned(UtilityGD(random_state=seed), learning_rate=[1, 1e-1, 1e-2]),
+        "U-GD": tuned(UtilityGD(random_state=seed), learning_rate=[1, 1e-1, 1e-2, 1e-3, 1e-4]),
         "U-BFGS": UtilityBFGS(random_state=seed),
         "ERM": tuned(MarginClassifier(), alpha=_ALPHAS),
         "Weighted": tuned(MarginClassifier(), cost=[0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]),

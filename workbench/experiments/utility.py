@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
+from ..analysis.arrays import on_arrays
 from ..checker.errors import Rejected
 from ..language.errors import InputError
 from ..language.parser import parse
 from ..language.terms import Term
 from ..metrics.coefficients import coefficients
-from .gradients import Array, Dual, as_float, margin_loss
+from .gradients import Array, Dual, margin_loss
 from .linear import LinearClassifier, minimiser, pulled_back, scores
 from .margin import MarginClassifier
 
@@ -34,7 +35,7 @@ class _Utility:
     def __init__(self, metric: str, loss: str, X: Array, signs: Array, random_state: Any) -> None:
         self.loss, self.X, self.signs = margin_loss(loss), X, signs
         prior = float(np.mean(signs > 0))
-        a0, b0, c0, a1, b1, c1 = (as_float(part, prior=prior) for part in _coefficients(metric))
+        a0, b0, c0, a1, b1, c1 = (float(on_arrays(part, {"prior": prior})) for part in _coefficients(metric))
         # Each is a constant and a multiple of the loss at each point.
         self.constants = np.array([a0 * prior + c0, a1 * prior + c1])
         self.factors = np.where(signs > 0, [[-a0], [a1]], [[b0], [b1]]) / len(signs)
