@@ -1,13 +1,15 @@
 import json
+import shlex
+import subprocess
+import sys
 
 import pytest
-from click.testing import CliRunner
+from click.shell_completion import BashComplete
 
 from workbench.cli import main
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+from workbench.cli.queries import QueryCommand, shell_example
+from workbench.core.result import Result
+from workbench.language.parser import parse
 
 
 @pytest.mark.parametrize(
@@ -15,34 +17,92 @@ def run(*arguments):
     [
         (["vc", "x >= a"], 0),
         (["vc", "-x >= a"], 0),
+        (["vc", "-h*x >= 1"], 0),
+        (["vc", "-h"], 0),
+        (["pac-learnable", "x >= a"], 0),
         (["shatters", "x >= a", "[1, 2]"], 1),
         (["vc", "x >= "], 2),
         (["vc", "x >= a", "--timeout", "0"], 2),
         (["ask", "1/0"], 3),
     ],
 )
-def test_exit_statuses(arguments, status):
+def test_exit_statuses(arguments, status, run):
     assert run(*arguments).exit_code == status
 
 
-def test_json_and_certificate(tmp_path):
-    printed = run("vc", "a <= x <= b", "--json", "--certificate", tmp_path / "c.json").stdout
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["vc", "x", ">=", "a"], "in quotes"),
+        (["vc", "x >= a", "--jsn"], "--json"),
+        (["vc", "--jsn", "x >= a"], "--json"),
+        (["vc", "x >= a", "--json", "--latex"], "not both"),
+        (["vc", "x >= a", "--plot", "figure.gif"], ".svg"),
+    ],
+)
+def test_a_wrong_command_is_refused_before_any_work(arguments, cause, run):
+    outcome = run(*arguments)
+    assert (outcome.exit_code, outcome.stdout) == (2, "")
+    assert cause in outcome.stderr
+
+
+def test_json_and_certificate(run):
+    printed = run("vc", "a <= x <= b", "--json", "--certificate", "c.json").stdout
     assert json.loads(printed)["value"] == "2"
-    assert run("verify", tmp_path / "c.json").exit_code == 0
+    assert run("verify", "c.json").exit_code == 0
+
+
+def test_ask_reads_standard_input(run):
+    assert run("ask", "-", typed="1 + 1\n").stdout.startswith("2 ")
+
+
+def test_control_characters_do_not_reach_the_terminal(run, chapter):
+    hostile = 'size([{"\x1b[2J"}]) == 1'
+    for outcome in (run("ask", hostile), run("ask", "\x1b[2J"), run("check", chapter(f"claim {hostile}"))):
+        assert "\x1b" not in outcome.output
+        assert "[2J" in outcome.output
+
+
+def test_help_loads_no_heavy_library():
+    script = (
+        "import sys; from workbench.cli import main; main(['--help'], standalone_mode=False); "
+        "print(*{'sympy', 'z3', 'numpy', 'flint', 'lark', 'matplotlib', 'rich', 'networkx'} & set(sys.modules))"
+    )
+    printed = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout
+    assert all(f"\n  {name} " in printed for name in main.commands)
+    assert printed.splitlines()[-1] == ""
+
+
+QUERIES = [command for command in main.commands.values() if isinstance(command, QueryCommand)]
+
+
+@pytest.mark.parametrize("command", QUERIES, ids=lambda command: command.name)
+def test_the_example_in_a_querys_help_asks_what_the_table_says(command, run, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        "workbench.cli.queries.put", lambda source, *_, **__: asked.append(source) or Result(source, "proved")
+    )
+    example = shell_example(command.signature)
+    assert example in run(command.name, "--help").stdout
+    assert run(*shlex.split(example)[1:]).exit_code == 0
+    assert list(map(parse, asked)) == [parse(command.signature.example)]
 
 
 @pytest.mark.parametrize(
-    ("block", "status"),
+    ("typed", "start", "offered"),
     [
-        ("let k = 2\nclaim k > 1\nfalse k > 2", 0),
-        ("claim 1 > 2", 1),
-        ("false 1 < 2", 1),
-        ("clam 1 < 2", 2),
-        ("", 2),
+        ([], "shatters_", ["shatters_tree"]),
+        (["delta", "exp(-t)"], "--cos", ["--cost"]),
+        (["mistakes", "H"], "ha", ["halving"]),
+        (["sample_size", "3", "--bound"], "b", ["blumer"]),
     ],
 )
-def test_check(block, status, tmp_path):
-    (tmp_path / "chapter.md").write_text(f"Prose.\n\n```workbench\n{block}\n```\n")
-    outcome = run("check", tmp_path)
-    assert outcome.exit_code == status
-    assert not block or f"chapter.md:{3 + len(block.splitlines())}:" in outcome.output
+def test_completion(typed, start, offered):
+    found = BashComplete(main, {}, "workbench", "_WORKBENCH_COMPLETE").get_completions(typed, start)
+    assert [item.value for item in found] == offered
+
+
+def test_the_completion_script_calls_the_command(run):
+    assert "_WORKBENCH_COMPLETE=zsh_complete workbench" in run("completion", "zsh").stdout

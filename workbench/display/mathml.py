@@ -34,7 +34,7 @@ def _holding(tag: str, *parts: str, attributes: str = "") -> str:
 class MathML(Typesetter):
     def symbol(self, plain: str) -> str:
         if plain in _OPERATORS:
-            return _token("mo", _OPERATORS[plain])
+            return _token("mo", _OPERATORS[plain], ' lspace="0.25em" rspace="0.4em"' * (plain == ":"))
         if plain in _CONSTANTS:
             return _token("mi", _CONSTANTS[plain], ' mathvariant="normal"' * (plain != "pi"))
         return (

@@ -16,7 +16,7 @@ _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "metric": "M"}
 _SIGNIFICANT_DIGITS = 10
 _OPERATORS = ("+", "-", "*", "/", "%", "<", "<=", "=", "==", "!=", ">=", ">", "->")
-_FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-zA-Z][0-9]+|-?oo")
+_FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-z][0-9]+|-?oo")
 
 
 def shortened(text: str, most: int = 300) -> str:

@@ -69,7 +69,7 @@ class Typesetter(Printer, abc.ABC):
             case Binder("sum", ((index, App("range", (low, high))),), (), body):
                 start = self.name(index) + self.symbol("==") + self.show(low)
                 sign = self.scripted(self.symbol("sum"), start, self.show(high))
-                return f"{sign} {self.show(body, Level.PRODUCT)}", Level.SUM
+                return f"{sign} {self.show(body, Level.PRODUCT)}", Level.RANGE
         return super().node(term)
 
     def application(self, op: str, args: tuple[Term, ...]) -> Printed:

@@ -15,7 +15,7 @@ from matplotlib.patches import Rectangle
 from ...analysis.arrays import Array, as_float, on_arrays
 from ...checker.errors import Rejected
 from ...checker.evaluate import items
-from ...checker.families import coordinates, family_of
+from ...checker.families import coordinates, family_of, labeling, point_values
 from ...language.terms import (
     COMPARISONS,
     Call,
@@ -163,8 +163,14 @@ class _Plane(_Row):
 def _layout(subject: Term, sheet: _Sheet) -> _Row:
     with contextlib.suppress(Rejected):
         family = family_of(subject)
-        domains = [domain for _, domain in family.point]
-        if all(set(concept) >= set(family.parameter_names) for concept in sheet.concepts.values()):
+        names, domains = family.parameter_names, [domain for _, domain in family.point]
+        points = [point_values(family, coordinates(point)) for point in sheet.points]
+        # A witness may belong to another formula for the class, and must then not be drawn with this one.
+        if all(
+            set(concept) >= set(names)
+            and labeling(family, [concept[name] for name in names], points) == labels
+            for labels, concept in itertools.islice(sheet.concepts.items(), _MOST_PANELS)
+        ):
             if len(domains) == 1 and is_op(domains[0], "R", "Z", "N", "range"):
                 return _Line(sheet.points, family)
             if len(domains) == 2 and all(is_op(domain, "R", "Z", "N", "range") for domain in domains):

@@ -41,7 +41,8 @@ def _loss(axes: Axes, call: Call) -> None:
         curve(axes, margins, _values(negative, margins), linestyle="--", label="loss on negative examples")
     # An exponential would flatten the part that matters.
     if (middle := np.nanmax(np.abs(heights[SAMPLES // 3 : 2 * SAMPLES // 3]))) < np.inf:
-        axes.set_ylim(top=min(axes.get_ylim()[1], 2 * max(middle, 1)))
+        top = min(axes.get_ylim()[1], 2 * max(middle, 1))
+        axes.set_ylim(min(0, np.nanmin(heights)) - 0.05 * top, top)
     legend(axes)
 
 

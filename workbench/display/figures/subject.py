@@ -1,12 +1,14 @@
 """What a figure is drawn from: one result, and the answers to further questions about it."""
 
+import functools
 import time
 from dataclasses import replace
+from typing import Any, cast
 
 from ...core.result import Result
 from ...language.errors import InputError
 from ...language.sorts import is_query
-from ...language.terms import Call, Term, Var, substitute, subterms
+from ...language.terms import Call, Term, substitute, subterms
 from ...queries.asking import put
 
 
@@ -23,16 +25,23 @@ class Subject:
     def __init__(self, result: Result, timeout: float) -> None:
         if result.question is None or result.status == "undefined":
             raise NoFigure(f"the answer is {result.status}")
-        self.result, self.question, self.shows = result, result.question, result.shows
+        self.result, self.question = result, result.question
         self._deadline = time.monotonic() + timeout
-        self.case: dict[str, Term] = self.shows.get("counterexample") or self.shows.get("example") or {}
-        queries = (node for node in subterms(self.question) if isinstance(node, Call) and is_query(node))
-        self.query = next(queries, None)
-        if self.query is not None:
-            is_variable = isinstance(at := self.query.option("at"), Var)
-            fixed = substitute(self.query, self.case)
-            if isinstance(fixed, Call):
-                self.query = fixed.with_options(at=at) if is_variable else fixed
+        self.case: dict[str, Term] = result.shows.get("counterexample") or result.shows.get("example") or {}
+        self._queries = [
+            node for node in subterms(self.question) if isinstance(node, Call) and is_query(node)
+        ]
+        self.query = self._at_the_case(self._queries[0]) if self._queries else None
+
+    def _at_the_case(self, query: Call) -> Call:
+        fixed = cast(Call, substitute(query, self.case))
+        return fixed.with_options(at=query.option("at"))
+
+    @functools.cached_property
+    def shows(self) -> dict[str, Any]:
+        """The witnesses of the query. Among several queries, only asking again tells whose are whose."""
+        is_alone = set(self._queries) == {self.call}
+        return self.result.shows if is_alone else self.ask(self.call, 1 / 2).shows
 
     @property
     def call(self) -> Call:

@@ -1,0 +1,113 @@
+import pytest
+
+import workbench as wb
+from workbench.claims.documents import documents
+
+
+def entries(tmp_path, text, name="chapter.md"):
+    (tmp_path / name).write_bytes(text.encode())
+    return [entry for document in documents([tmp_path]) for entry in document.entries]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```workbench\nclaim 1 < 2\n```",
+        "\ufeff```workbench\r\nclaim 1 < 2\r\n```\r\n",
+        "``` Workbench\nClaim 1 < 2  # why\n```",
+        "```{.workbench}\nclaim 1 < 2\n```",
+        "~~~workbench\n\tclaim 1 <\n\t\t2\n~~~",
+        "> ```workbench\n> claim 1 < 2\n> ```",
+        "1. ```workbench\n   claim 1 < 2\n   ```",
+        "<details>\n```workbench\nclaim 1 < 2\n```\n</details>",
+    ],
+)
+def test_blocks_as_people_type_them(text, tmp_path):
+    assert [(str(entry), entry.problem) for entry in entries(tmp_path, text)] == [("claim 1 < 2", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "    ```workbench\n    claim 1 > 2\n    ```",
+        "Prose\n    ```workbench\n    claim 1 > 2\n    ```",
+        "\tclaim 1 > 2",
+        "```workbnech\nclaim 1 > 2\n```",
+        "```work bench\nlet k = 1\n```",
+        "```wb\nshow vc(H)\n```",
+        "```\nfalse 1 < 2\n```",
+        "```python\nclaim 1 > 2\n```",
+        "``workbench\nclaim 1 > 2\n``",
+        "'''workbench\nclaim 1 > 2\n'''",
+        "```workbench claim 1 > 2\n```",
+        "```workbench claim 1 > 2```",
+        "```text\nleft open\n```workbench\nclaim 1 > 2\n```",
+        "claim 1 > 2",
+        "```workbench\nclam 1 > 2\n```",
+        "```workbench\n  claim 1 < 2\n  or true\n```",
+    ],
+)
+def test_a_misplaced_claim_is_an_error(text, tmp_path):
+    assert any(entry.problem for entry in entries(tmp_path, f"```workbench\nclaim 1 < 2\n```\n\n{text}\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "````markdown\n```workbench\nclaim 1 > 2\n```\n````",
+        "```text\nclaim 1 > 2\n```",
+        "```sql\nshow tables;\n```",
+        "We\nshow that the\nclaim holds, and a\nfalse positive costs c. Run\n`workbench` or\n``workbench``.",
+    ],
+)
+def test_prose_and_examples_are_left_alone(text, tmp_path):
+    assert entries(tmp_path, text) == []
+
+
+PAPER = r"""\documentclass{article}
+% show that this is tight, and let me know
+% workbench: let k = 7 % 4
+Some 50\% workbench: claim 1 > 2
+%workbench: claim small: k <
+%workbench:     4
+$k > 2$. % workbench: false k > 3
+"""
+
+
+def test_a_paper_checks_itself(tmp_path):
+    (tmp_path / "paper.tex").write_text(PAPER)
+    checked = wb.check(tmp_path)
+    assert [(each.claim.entry.line, each.verdict) for each in checked] == [(5, "proved"), (7, "refuted")]
+
+
+@pytest.mark.parametrize("comment", ["% claim 1 > 2", "% workbnech: claim 1 > 2", "% workbench: clam 1 > 2"])
+def test_a_mistyped_comment_is_an_error(comment, tmp_path):
+    assert [bool(entry.problem) for entry in entries(tmp_path, comment, "paper.tex")] == [True]
+
+
+def test_a_folder_gives_each_file_once_and_no_hidden_one(tmp_path, chapter):
+    for name in ("b.md", "a/A.MD", ".venv/c.md", "d.txt"):
+        chapter("claim 1 < 2", name=name)
+    found = documents([tmp_path, tmp_path / "b.md"])
+    assert [document.path for document in found] == [str(tmp_path / "b.md"), str(tmp_path / "a/A.MD")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_another_encoding_is_named(encoding, tmp_path):
+    (tmp_path / "a.md").write_bytes("é\n```workbench\nclaim 1 > 2\n```".encode(encoding))
+    with pytest.raises(wb.InputError, match="UTF-8"):
+        wb.check(tmp_path)
+
+
+def test_a_file_is_sought_beside_the_claims_and_then_in_the_working_folder(tmp_path, chapter, run):
+    claims = ('let H = load("x.csv")', "claim size(H) == 2", 'claim size(load("y.csv")) == 1')
+    chapter(*claims, name="book/chapter.md")
+    (tmp_path / "book/x.csv").write_text("0,1\n1,0\n")
+    for name in ("x.csv", "y.csv"):
+        (tmp_path / name).write_text("0,1\n")
+    assert run("check", "book").exit_code == 0
+
+
+def test_a_name_whose_definition_is_unreadable_does_not_become_a_variable(chapter):
+    checked = wb.check(chapter("let k = 2 +", "false k == 2"))
+    assert [each.verdict for each in checked] == ["unreadable", "unreadable"]

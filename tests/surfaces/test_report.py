@@ -1,0 +1,52 @@
+import shutil
+
+import pytest
+
+PROSE = r"""# Title <script>document.title = "ran"</script>
+
+A formula, $\frac{a}{b} \text{<img src=x onerror="document.title = 'ran'">}$, and ![far](far-away.png).
+[A link](javascript:alert(1))
+"""
+CLAIMS = (
+    "let H = {x: a <= x <= b}",
+    "claim vc(H) == 2",
+    "claim vc(H) < 3",
+    'claim size([{"</pre><script>document.title = 1</script>"}]) == 1',
+    "claim 1/3 > 1/2",
+    "claim <img src=x>",
+)
+
+
+@pytest.fixture
+def page():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium")
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser.new_context(offline=True).new_page()
+        browser.close()
+
+
+def test_the_page_stands_alone_with_failures_first(page, run, chapter, tmp_path):
+    assert run("check", chapter(*CLAIMS, prose=PROSE), "--html", "report.html").exit_code == 2
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(address := (tmp_path / "report.html").as_uri())
+
+    assert [url for url in requests if not url.startswith("data:")] == [address]
+    assert page.title() == "5 claims: 1 FAILED, 1 unreadable, 3 proved"
+    assert page.locator("script, [onerror], [href^=javascript]").count() == 0
+    assert "<script>" in page.locator("section h1").inner_text()
+
+    verdicts = page.locator("article b").all_text_contents()
+    assert verdicts == ["failed: refuted", "unreadable", *["proved"] * 3, "failed: refuted", "unreadable"]
+    page.locator("#failures a").first.click()
+    assert "1/3 > 1/2" in page.locator(":target").inner_text()
+    assert "rests on: checker" in page.locator("#claim-0").inner_text()
+
+    top, bottom = (part.bounding_box() for part in page.locator("p mfrac > *").all())
+    assert top["y"] + top["height"] <= bottom["y"]
+    # The two claims about vc(H) share one figure.
+    assert page.locator("#claim-0 img").evaluate("image => image.naturalWidth") > 100
+    assert page.locator("#claim-1 img").count() == 0

@@ -1,0 +1,86 @@
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import workbench as wb
+from workbench.display.mathml import from_latex, mathml
+from workbench.display.phrases import with_formulas
+from workbench.language.latex import latex
+from workbench.language.parser import parse
+from workbench.language.terms import Term, Text, app
+
+HOSTILE = r"\input{missing} $ % # & ^ ~ _ <b>é日本α\\[1"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("w1*x^2 + alpha", r"w_{1} \, x^{2} + \alpha"),
+        ("2*3^x", r"2 \cdot 3^{x}"),
+        ("(1/2)^n", r"\mathopen{}\left(\frac{1}{2}\right)^{n}"),
+        ("a*(b - c)", r"a \, (b - c)"),
+        ("sum(i for i in 0..n) + 1", r"\mathopen{}\left(\sum_{i=0}^{n} i\right) + 1"),
+        ("factorial(n + 1)", "(n + 1)!"),
+        ("x01 + x1", r"x_{\mathit{01}} + x_{1}"),
+    ],
+)
+def test_latex_keeps_the_meaning(typed, expected):
+    assert latex(parse(typed)) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "formulas"),
+    [
+        ("at eta = 2/3 the score 0 has the least risk, 1.", ["eta == 2/3", "0", "1"]),
+        ("(0, 0), (1, 1/2) take all labelings (Dudley)", ["(0, 0)", "(1, 1/2)"]),
+        ("a yes/no answer by Z3 to the 0-1 loss with labels 0101", []),
+    ],
+)
+def test_formulas_are_found_in_sentences_and_nothing_is_lost(sentence, formulas):
+    pieces = with_formulas(sentence)
+    assert [str(piece) for piece in pieces if isinstance(piece, Term)] == formulas
+    assert "".join(map(str, pieces)).replace("==", "=") == sentence
+
+
+@given(st.text(st.sampled_from("<>&\"'/-+,=mi x;"), min_size=1))
+def test_quoted_text_stays_text_in_mathml(text):
+    formula = ElementTree.fromstring(mathml(app("set", Text(text), -1)))
+    assert [node.text for node in formula.iter("mtext")] == [f'"{text}"']
+    assert [node.text for node in formula.iter("mo")] == ["{", ",", "−", "}"]
+
+
+def test_a_formula_in_prose_carries_no_markup_of_its_own():
+    formula = ElementTree.fromstring(from_latex(r"\href{javascript:x}{y} \text{<img/>} \style{color:red}{z}"))
+    assert not [node for node in formula.iter() if node.tag == "img" or {"href", "style"} & set(node.attrib)]
+
+
+def test_a_notebook_gets_typeset_results_and_classes():
+    cell = ElementTree.fromstring(wb.vc("a <= x <= b")._repr_html_().replace("&e", "&amp;e"))
+    assert "VCdim(H)=2" in "".join(cell.itertext()).replace(" ", "")
+    assert r"\mathbb{R}" in wb.dual("x >= a")._repr_latex_()
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex")
+def test_the_latex_compiles_and_users_text_stays_text(tmp_path):
+    questions = (
+        "vc(w1*x + w2*y + b >= 0)",
+        "tree({x: x >= a}, 5)",
+        "ladder({x: x >= a}, 3)",
+        "delta(max(0, 1 - t, 1 - 2*t))",
+        "forall (_, é_x, 日): (abs(_) if é_x > 日 else floor(_)) >= 0",
+        "1/0",
+        f'size([{{"{HOSTILE}"}}])',
+    )
+    body = "\n\n".join(wb.ask(question).latex() for question in questions)
+    source = rf"\documentclass{{article}}\usepackage{{amsmath,amssymb,tikz}}\begin{{document}}{body}"
+    (tmp_path / "a.tex").write_text(source + "\n\\end{document}", encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "a.tex"]
+    compiled = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert compiled.returncode == 0, compiled.stdout[-2000:]
+    printed = subprocess.run(["pdftotext", "a.pdf", "-"], cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "input{missing}" in printed
+    assert "VCdim(H) = 3" in printed
