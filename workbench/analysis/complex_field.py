@@ -6,6 +6,7 @@ from .. import clock
 from ..checker.errors import Rejected, TooLarge, Undecided
 from ..checker.evaluate import holds
 from ..checker.nullstellensatz import Condition, Junction, Literal, Refutation, System, given, literals
+from ..checker.polynomials import to_term
 from ..checker.rules.complex_field import failure_over_c
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
@@ -66,8 +67,12 @@ class _Cases:
         if (found := vanishing_product(next(polynomials), next(polynomials), rounds)) is None:
             self.is_complete = False
             return
-        cofactors = [(at, self.system.ring.term(c)) for at, c in zip(zeros, found[0], strict=True) if c != 0]
-        self.refutation.append((None, cofactors, [others[position] for position in found[1]]))
+        multiples = [
+            (at, to_term(number), list(map(int, exponents)))
+            for at, cofactor in zip(zeros, found[0], strict=True)
+            for exponents, number in cofactor.terms()
+        ]
+        self.refutation.append((None, list(multiples), [others[position] for position in found[1]]))
 
 
 def _forced(condition: Condition) -> Literal | None:
@@ -82,7 +87,7 @@ def _by_cases(statement: Term, system: System, budget: int) -> Step | Values:
     if not cases.is_complete:
         raise Undecided("a case has neither a point nor a refutation")
     step = derive("nullstellensatz", statement, refutation=cases.refutation)
-    if any(cofactors for _, cofactors, _ in cases.refutation):
+    if any(multiples for _, multiples, _ in cases.refutation):
         return step.explained(
             "wherever it would fail, the polynomials that vanish combine into one that does not (Nullstellensatz)"
         )

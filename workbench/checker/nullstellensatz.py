@@ -28,9 +28,9 @@ from ..language.terms import (
     substitute,
     subterms,
 )
-from .errors import TooLarge, Undecided, require
+from .errors import Rejected, TooLarge, Undecided, require
 from .evaluate import holds
-from .polynomials import Polynomial, Ring
+from .polynomials import Polynomial, Ring, to_fmpq
 
 _MAX_CASES = 5000
 
@@ -48,8 +48,9 @@ class Junction(NamedTuple):
 Condition = bool | Literal | Junction
 Signs = Mapping[int, bool]  # whether each polynomial vanishes
 # A split names a polynomial, and is followed by the cases in which it vanishes and does not. A leaf lists
-# cofactors of vanishing polynomials, and the other polynomials whose product that combination is.
-Refutation = list[tuple[int | None, list[tuple[int, Term]], list[int]]]
+# multiples of vanishing polynomials, each by a coefficient and exponents, and the other polynomials whose
+# product is the sum of those.
+Refutation = list[tuple[int | None, list[tuple[int, Term, list[int]]], list[int]]]
 
 
 def junction(every: bool, parts: Iterable[Condition]) -> Condition:
@@ -231,20 +232,23 @@ class System:
     def _not_null(self, index: int, polynomial: Polynomial) -> Condition:
         return opposite(junction(True, map(self._zero, coefficients(polynomial, index).values())))
 
+    def _multiple(self, position: int, coefficient: Term, exponents: list[int]) -> Polynomial:
+        if not isinstance(coefficient, Num) or len(exponents) != self.ring.context.nvars() or min(exponents) < 0:
+            raise Rejected("a multiple must be by a monomial")
+        return self.ring.context.term(to_fmpq(coefficient.value), tuple(exponents)) * self.polynomials[position]
+
     def check(self, refutation: Refutation) -> None:
         pending: list[tuple[Condition, dict[int, bool]]] = [(self.condition, self.known)]
-        for split, cofactors, factors in refutation:
+        for split, multiples, factors in refutation:
             require(pending, "the refutation has a node too many")
             rest, signs = pending.pop()
             if split is not None:
                 require(0 <= split < len(self.polynomials), "there is no such polynomial")
                 pending += [(given(rest, {split: zero}), signs | {split: zero}) for zero in (False, True)]
             elif rest is not False:
-                require(all(signs.get(at) is True for at, _ in cofactors), "a polynomial need not vanish")
+                require(all(signs.get(at) is True for at, *_ in multiples), "a polynomial need not vanish")
                 require(all(signs.get(at) is False for at in factors), "a polynomial may vanish")
-                total = sum(
-                    self.ring.polynomial(cofactor) * self.polynomials[at] for at, cofactor in cofactors
-                )
+                total = sum(self._multiple(*multiple) for multiple in multiples)
                 require(total == math.prod(self.polynomials[at] for at in factors), "the identity fails")
         require(not pending, "a case is left out")
 

@@ -2,5 +2,19 @@
 
 METHODS = {
     "shatters_tree": ("trees:given_tree",),
-    "tree": ("trees:by_bisection", "trees:by_shattered_set", "trees:by_solver"),
+    "tree": ("trees:tree", "consequences:for_every_count"),
+    "ladder": ("trees:ladder", "trees:ladder_by_dimension", "consequences:for_every_count"),
+    "ldim": (
+        "littlestone:by_structure",
+        "littlestone:by_solver",
+        "littlestone:by_shattered_sets",
+        "littlestone:by_short_ladders",
+    ),
+    "stable": ("consequences:by_dimension",),
+    "online_learnable": ("consequences:by_dimension",),
+    "mistakes": ("consequences:mistakes", "consequences:for_every_count"),
+    "shatters": ("complex_classes:shatters",),
+    "labelings": ("complex_classes:labelings",),
+    "vc": ("littlestone:vc_below", "complex_classes:vc"),
+    "statement": ("consequences:vc_at_most_ldim",),
 }

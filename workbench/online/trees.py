@@ -1,77 +1,100 @@
-"""Mistake trees for formulas."""
+"""Methods for one tree or one ladder of a formula."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+import contextlib
+from collections.abc import Callable
 
-from ..backends import smt
-from ..checker.evaluate import integer_of
-from ..checker.families import Point, family_of, point_term, tree_paths
-from ..checker.rules.trees import unknown_tree
-from ..checker.waves import unwound
+from ..analysis.prover import by
+from ..checker.errors import Rejected
+from ..checker.families import coordinates
+from ..checker.patterns import MAX_LEVELS
+from ..checker.zero_sets import zero_set, zero_sets
 from ..core.goals import Findings, Goal
-from ..core.steps import Step
-from ..definable.labelings import as_list, given_points, witness
+from ..core.steps import Step, told
+from ..definable.labelings import given_points
 from ..language.errors import InputError
-from ..language.terms import ZERO, Call, Term, negation, substitute, term_of
+from ..language.terms import Call, Family, negation, term_of
 from ..verify import derive
+from .consequences import count_of, decided_by_ldim
+from .curve_search import likely_curves
+from .curves import Curves, Ladder
+from .patterns import at_given_points, by_guessing, by_solving, formula_of, shown
 
-MAX_DEPTH = 16
-
-
-def _tree_step(subject: Term, listed: Term) -> Step:
-    family, query = family_of(subject), Call("shatters_tree", (subject, listed))
-    nodes, leaves = given_points(family, listed), []
-    if len(nodes) & (len(nodes) + 1):
-        raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(nodes)}", listed.place)
-    for labels, path in tree_paths(len(nodes).bit_length()):
-        if (parameters := witness(family, [nodes[i] for i in path], labels)) is None:
-            step = derive("missing_path", negation(query), labels=labels)
-            return step.explained(f"no concept gives {as_list([nodes[i] for i in path])} the labels {labels}")
-        leaves.append(parameters)
-    named = [dict(zip(family.parameter_names, leaf, strict=True)) for leaf in leaves]
-    shown = {"nodes": [point_term(node) for node in nodes], "leaves": named}
-    return derive("all_paths", query, leaves=leaves).explained(
-        f"each of the {len(leaves)} paths has a concept", tree=shown
-    )
+MAX_BUILT_DEPTH = 14
+MAX_BUILT_LENGTH = 200
 
 
 def given_tree(goal: Goal) -> Findings:
-    yield _tree_step(*goal.call.args)
+    subject, listed = goal.call.args
+    formula_of(subject)
+    count = len(given_points(subject, listed))
+    if count & (count + 1) or count >> MAX_LEVELS:
+        raise InputError(f"a tree has 1, 3, 7, 15, ... or {2**MAX_LEVELS - 1:,} nodes, not {count}", listed.place)
+    yield (yield from at_given_points(goal.term))
 
 
-def _depth(goal: Goal) -> int:
-    depth = integer_of(goal.call.args[1])
-    if not 0 <= depth <= MAX_DEPTH:
-        raise InputError(f"the depth must lie in 0..{MAX_DEPTH}", goal.call.args[1].place)
-    return depth
+def _along_curves(goal: Goal, family: Family, length: int, build: Callable[[Curves], Ladder]) -> Findings:
+    with contextlib.suppress(Rejected):
+        zero_sets(family)
+        return
+    for curves in likely_curves(family, length):
+        step = None
+        with contextlib.suppress(Rejected):
+            step = curves and shown(goal.term, *build(curves))
+        yield step
 
 
-def _try(goal: Goal, nodes: Sequence[Point]) -> Step | None:
-    step = _tree_step(goal.call.args[0], listed := as_list(nodes))
-    return derive("shattered_tree", goal.term, step, nodes=listed) if step.rule == "all_paths" else None
+def _cut(goal: Goal, step: Step, depth: int) -> Step:
+    """The top of the tree behind a step, if it shows one that is deep enough."""
+    for tree in (part.shows["tree"] for _, part in told([step]) if "tree" in part.shows):
+        if stride := len(tree["leaves"]) >> depth:
+            with contextlib.suppress(Rejected):
+                nodes = [coordinates(node) for node in tree["nodes"][: (1 << depth) - 1]]
+                return shown(goal.term, nodes, [list(leaf.values()) for leaf in tree["leaves"][::stride]])
+    return step
 
 
-def by_bisection(goal: Goal) -> Findings:
-    """Binary search along the first axis, in either direction."""
-    family, depth = family_of(goal.call.args[0]), _depth(goal)
-    places = [Fraction((2 * i + 1) << depth - level - 1) for level in range(depth) for i in range(1 << level)]
-    for direction in (-1, 1) if all(str(domain) in "RZ" for _, domain in family.point) else ():
-        yield _try(goal, [(term_of(direction * place), *[ZERO] * (family.dimension - 1)) for place in places])
+def tree(goal: Goal) -> Findings:
+    family, depth = formula_of(goal.call.args[0]), count_of(goal.call.args[1], "the depth")
+    if depth <= MAX_BUILT_DEPTH:
+        with contextlib.suppress(Rejected):
+            yield from _along_curves(goal, family, 1 << depth, lambda curves: curves.tree(depth))
+    step = yield from decided_by_ldim(goal)
+    if step and step.claim == goal.term and depth <= MAX_BUILT_DEPTH:
+        step = _cut(goal, step, depth)
+        if step.rule != "every_row":
+            step = (yield from by_guessing(goal.term)) or step
+    yield step
 
 
-def by_shattered_set(goal: Goal) -> Findings:
-    """The same point throughout each level."""
-    family, depth = family_of(goal.call.args[0]), _depth(goal)
-    if [str(domain) for _, domain in family.point] == ["R"]:
-        yield _try(goal, [(term_of(4**level),) for level in range(depth) for _ in range(1 << level)])
+def _ladder_in_span(goal: Goal, family: Family) -> Step:
+    step = by("ladder_in_span", negation(goal.term))
+    rank = len((zero_set(family, family.body) or ()).coefficients)
+    return step.explained(f"the equations lie in a space of dimension {rank}, and each rung lowers it")
 
 
-def by_solver(goal: Goal) -> Findings:
-    yield None
-    declared, formulas, nodes = unknown_tree(unwound(family_of(goal.call.args[0]))[0], _depth(goal))
-    if (found := smt.model(declared, formulas)) is None:
-        yield derive("no_tree", negation(goal.term)).explained(
-            "Z3 shows that no choice of points is shattered"
-        )
-    else:
-        yield _try(goal, [tuple(substitute(part, found) for part in node) for node in nodes])
+def ladder(goal: Goal) -> Findings:
+    subject, length = goal.call.args[0], count_of(goal.call.args[1], "the length")
+    try:
+        family = formula_of(subject)
+        with contextlib.suppress(Rejected):
+            yield _ladder_in_span(goal, family)
+        if length <= MAX_BUILT_LENGTH:
+            with contextlib.suppress(Rejected):
+                yield from _along_curves(goal, family, length, lambda curves: curves.ladder(length))
+            yield (yield from by_guessing(goal.term))
+    finally:
+        goal.scratch["guesses are made"] = True
+    for shorter in range(1, length + 1):
+        query = Call("ladder", (subject, term_of(shorter))) if shorter < length else goal.term
+        step = yield from by_solving(query, negation(query))
+        if step and shorter == length:
+            yield step
+        elif step and step.claim != query:
+            yield derive("no_long_ladder", negation(goal.term), step, length=shorter)
+
+
+def ladder_by_dimension(goal: Goal) -> Findings:
+    formula_of(goal.call.args[0])
+    while not goal.scratch.get("guesses are made"):
+        yield None
+    yield (yield from decided_by_ldim(goal))

@@ -1,82 +1,85 @@
-"""Rules for mistake trees."""
+"""Rules for the trees, ladders and shattered sets of a formula, in any field."""
 
 from collections.abc import Iterator, Sequence
 
-from ...language.terms import Call, Declaration, Family, Term
+from ...language.terms import Term, negation
 from ..errors import Rejected, require
-from ..evaluate import integer_of, items
+from ..evaluate import holds, integer_of
 from ..families import (
     Point,
     arguments_of,
     family_of,
     labeling,
+    parameter_values,
     point_values,
     points_of,
     realising,
+    require_point,
     sides,
-    tree_paths,
-    unknowns,
 )
-from ..obligations import Need, unsatisfiable
+from ..obligations import Need
+from ..patterns import MAX_LEVELS, MAX_RUNGS, excluded, is_over_c, never, pattern_of
 from ..registry import rule
-from ..waves import unwound
 from .labelings import unrealised
 
-_MAX_SOLVER_DEPTH = 12
 
-
-def depth_of(nodes: int) -> int:
-    require(nodes & (nodes + 1) == 0, "a tree has 2^d - 1 nodes")
-    return nodes.bit_length()
-
-
-def unknown_tree(family: Family, depth: int) -> tuple[list[Declaration], list[Term], list[Point]]:
-    """Unknown nodes and leaves, the formulas that say that the tree is shattered, and its nodes."""
-    require(0 <= depth <= _MAX_SOLVER_DEPTH, "the tree is too deep for a solver")
-    copies = [unknowns(family.point, f"x{i}") for i in range((1 << depth) - 1)]
-    declared = [declaration for variables, _ in copies for declaration in variables]
-    nodes: Sequence[Point] = [point for _, point in copies]
-    formulas = []
-    for labels, path in tree_paths(depth):
-        parameters, realised = realising(family, [nodes[i] for i in path], labels, f"p{labels}")
-        declared += parameters
-        formulas += realised
-    return declared, formulas, list(nodes)
-
-
-@rule
-def all_paths(claim: Term, leaves: list[list[Term]]) -> None:
-    """shatters_tree(H, nodes), by parameters at each leaf."""
-    subject, listed = arguments_of(claim, "shatters_tree")
+def no_concept(subject: Term, points: Sequence[Point], labels: str) -> Need:
     family = family_of(subject)
-    nodes = [point_values(family, point) for point in points_of(listed)]
-    require(len(leaves) == len(nodes) + 1, "there must be one witness for each leaf")
-    for (labels, path), parameters in zip(tree_paths(depth_of(len(nodes))), leaves, strict=True):
-        require(
-            labeling(family, parameters, [nodes[i] for i in path]) == labels, "a leaf contradicts its path"
-        )
+    for point in points:
+        require_point(subject, point)
+    if is_over_c(family):
+        return never(*realising(family, points, labels, "p"))
+    return unrealised(family, points, labels)
 
 
 @rule
-def missing_path(claim: Term, labels: str) -> Iterator[Need]:
-    """not shatters_tree(H, nodes)."""
-    subject, listed = arguments_of(sides(claim, "not")[0], "shatters_tree")
-    nodes = points_of(listed)
-    if (path := dict(tree_paths(depth_of(len(nodes)))).get(labels)) is None:
-        raise Rejected("the labels are no path of the tree")
-    yield unrealised(family_of(subject), [nodes[i] for i in path], labels)
+def every_row(claim: Term, concepts: list[list[Term]], points: list[list[Term]] | None = None) -> None:
+    """The pattern exists: here are its points, unless the claim lists them, and a concept for each row."""
+    pattern = pattern_of(claim)
+    family = family_of(pattern.subject)
+    require(pattern.size <= (MAX_RUNGS if pattern.shape == "ladder" else MAX_LEVELS), "it is too large")
+    chosen = [tuple(point) for point in points or ()] if pattern.given is None else pattern.given
+    count = pattern.size if pattern.shape == "ladder" else 1 << pattern.size
+    require(len(chosen) == pattern.point_count and len(concepts) == count, "a point or a concept is missing")
+    # Elsewhere each point lies in some concept, and so is seen to be a point of a dual.
+    for point in chosen[-1:] if pattern.shape == "ladder" else ():
+        require_point(pattern.subject, point)
+    values = [point_values(family, point) for point in chosen]
+    for labels, parameters in zip(pattern.rows(), concepts, strict=True):
+        concept = parameter_values(family, parameters)
+        for position, label in zip(pattern.positions(labels), labels, strict=True):
+            if holds(family.body, {**concept, **values[position]}) != (label == "1"):
+                raise Rejected(f"the concept for {labels[:100]} gives other labels")
 
 
 @rule
-def shattered_tree(claim: Term, nodes: Term) -> Iterator[Need]:
-    """tree(H, d)."""
-    subject, depth = arguments_of(claim, "tree")
-    require(depth_of(len(items(nodes))) == integer_of(depth), "the tree has another depth")
-    yield Call("shatters_tree", (subject, nodes))
+def missing_rows(claim: Term, rows: list[str]) -> Iterator[Need]:
+    """The pattern does not exist, since some of its rows already cannot."""
+    pattern = pattern_of(negation(claim))
+    if pattern.given is None:
+        yield excluded(pattern, rows)[0]
+    else:
+        require(len(rows) == 1, "at given points, one row is missing")
+        yield no_concept(pattern.subject, [pattern.given[at] for at in pattern.positions(rows[0])], rows[0])
+
+
+def dead_ends(found: set[str]) -> list[str]:
+    """The shortest starts of labelings that none of these has."""
+    starts = {labels[:length] for labels in found for length in range(len(labels) + 1)}
+    longer = {start + label for start in starts - found for label in "01"}
+    return sorted((longer | {""}) - starts)
 
 
 @rule
-def no_tree(claim: Term) -> Iterator[Need]:
-    """not tree(H, d): no choice of nodes and leaves is shattered."""
-    subject, depth = arguments_of(sides(claim, "not")[0], "tree")
-    yield unsatisfiable(*unknown_tree(unwound(family_of(subject))[0], integer_of(depth))[:2])
+def labelings_by_prefixes(claim: Term, witnesses: list[list[Term]]) -> Iterator[Need]:
+    """labelings(H, points) == count: these are realised, and each way to leave them is not."""
+    query, count = sides(claim, "==")
+    subject, listed = arguments_of(query, "labelings")
+    family, points = family_of(subject), points_of(listed)
+    for point in points:
+        require_point(subject, point)
+    values = [point_values(family, point) for point in points]
+    found = {labeling(family, parameters, values) for parameters in witnesses}
+    require(len(found) == integer_of(count), "the witnesses give another number of labelings")
+    for start in dead_ends(found):
+        yield no_concept(subject, points[: len(start)], start)

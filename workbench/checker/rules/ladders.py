@@ -1,0 +1,174 @@
+"""Rules for ladders of every length, along a curve of points x(s) and a curve of parameters p(u)."""
+
+from collections.abc import Iterator
+
+from ...language.parser import form
+from ...language.terms import (
+    INTEGERS,
+    NATURALS,
+    OO,
+    PI,
+    REALS,
+    TRUE,
+    ZERO,
+    App,
+    Call,
+    Declaration,
+    Family,
+    Num,
+    Term,
+    Text,
+    Var,
+    all_of,
+    app,
+    forall,
+    is_op,
+    negation,
+    substitute,
+)
+from ..calculus import derivative
+from ..crossings import ball_on_square, boundary, residue, sign_on_square
+from ..definedness import defined, is_whole
+from ..errors import Rejected, require
+from ..evaluate import holds, integer_of
+from ..families import arguments_of, family_of, sides
+from ..obligations import Need
+from ..polynomials import atoms, cancelled, whole
+from ..registry import rule
+
+
+def along(family: Family, point: list[Term], parameters: list[Term]) -> dict[str, Term]:
+    """The family's variables on the curves. Both may depend on the length n."""
+    require(len(point) == family.dimension and len(parameters) == len(family.parameters), "wrong lengths")
+    require(all(term.free <= {"s", "n"} for term in point), "the point moves with s alone")
+    require(all(term.free <= {"u", "n"} for term in parameters), "the parameters move with u alone")
+    return dict(zip(family.names, (*point, *parameters), strict=True))
+
+
+def _on_curves(claim: Term, point: list[Term], parameters: list[Term]) -> tuple[Family, dict[str, Term]]:
+    query, bound = sides(claim, ">=")
+    require(bound == OO, "this rule concludes that a dimension is infinite")
+    family = family_of(arguments_of(query, "ldim")[0])
+    return family, along(family, point, parameters)
+
+
+def _allowed(family: Family, values: dict[str, Term], integers: frozenset[str]) -> list[Term]:
+    """What is not plain of the domains and the constraints."""
+    needed = []
+    for name, domain in family.variables:
+        term = values[name]
+        fits = is_op(domain, "R", "C") or (domain == INTEGERS and is_whole(term, integers))
+        if not (fits and all(isinstance(atom, Var) for atom in atoms(term)) and defined(term) == TRUE):
+            needed.append(app("in", term, substitute(domain, values)))
+    return [*needed, *(substitute(condition, values) for condition in family.conditions)]
+
+
+def _at_one(statement: Term) -> Term:
+    return substitute(statement, dict.fromkeys(statement.free, app("+", 1)))
+
+
+def _for_all(variables: list[Declaration], condition: str, statement: Term) -> Term:
+    return forall(variables, [form(condition)], statement) if statement.free else statement
+
+
+@rule
+def ladder_along_curves(claim: Term, point: list[Term], parameters: list[Term], real: bool) -> Iterator[Need]:
+    """ldim(H) >= oo: x(s) lies in p(u) if s < u and not if s > u, in 0..n for each n, or in [0, 1]."""
+    family, values = _on_curves(claim, point, parameters)
+    inside, used = substitute(family.body, values), app("list", *point, *parameters).free
+    require(not (real and "n" in used), "real curves have no length")
+    names = "sun" if "n" in used else "su"
+    variables = [(name, REALS if real else NATURALS) for name in names]
+    within = "0 <= s <= 1 and 0 <= u <= 1" if real else "s <= n and u <= n" if "n" in used else "true"
+    for statement in _allowed(family, values, frozenset(() if real else names)):
+        yield _for_all(variables, within, statement)
+    for order, statement in (("s < u", inside), ("s > u", negation(inside))):
+        yield forall(variables, [form(order), form(within)], statement)
+
+
+@rule
+def crossed_boundary(claim: Term, point: list[Term], parameters: list[Term]) -> None:
+    """ldim(H) >= oo: for s and u in [0, 1], x(s) enters p(u) at some u that increases strictly with s."""
+    family, values = _on_curves(claim, point, parameters)
+    for name, domain in family.variables:
+        if values[name].free:
+            require(domain == REALS, "only a real variable can move")
+            ball_on_square(values[name])
+        else:
+            require(holds(app("in", values[name], substitute(domain, values))), f"{name} is not in its domain")
+    require(residue(substitute(all_of(family.conditions), values)) == TRUE, "a constraint may fail")
+    gap = boundary(inside := substitute(family.body, values))
+    require(sign_on_square(derivative(gap, "s")) != sign_on_square(derivative(gap, "u")), "it is not crossed")
+    for corner, label in ((0, False), (1, True)):
+        require(holds(substitute(inside, dict.fromkeys("su", app("+", corner)))) == label, "it is not crossed")
+
+
+def _in_lowest_terms(term: Term) -> Term:
+    match term:
+        case App("==" | "!=" as op, (App("%", (top, bottom)), right)) if right == ZERO:
+            return app(op, app("%", _in_lowest_terms(top / bottom), 1), 0)
+        case App("+" | "*" | "/" | "neg" | "^"):
+            return cancelled(term.map(_in_lowest_terms))
+    return term.map(_in_lowest_terms) if isinstance(term, App) else term
+
+
+def _repeats(term: Term, period: int) -> bool:
+    """Whether adding the period to t plainly changes nothing."""
+
+    def shifts_by(inner: Term, unit: Term) -> bool:
+        return whole(cancelled((substitute(inner, {"t": Var("t") + period}) - inner) / unit)) is not None
+
+    match term:
+        case App("sin" | "cos" | "tan", (inner,)) if shifts_by(inner, 2 * PI):
+            return True
+        case App("%", (inner, Num() as unit)) | App("in", (inner, App("Z") as unit)):
+            if shifts_by(inner, unit if isinstance(unit, Num) else app("+", 1)):
+                return True
+    return not term.free or (isinstance(term, App) and all(_repeats(arg, period) for arg in term.args))
+
+
+def predicate_of_ratio(inside: Term, inverse: bool) -> Term:
+    """Membership as a statement about t, which is s/u or its inverse."""
+    scaled, other = "us" if inverse else "su"
+    predicate = _in_lowest_terms(substitute(inside, {scaled: Var("t") * Var(other)}))
+    require(predicate.free == {"t"}, "membership does not depend on the ratio alone")
+    return predicate
+
+
+@rule
+def ladder_of_powers(
+    claim: Term, point: list[Term], parameters: list[Term], ratio: Term, inverse: bool
+) -> Iterator[Need]:
+    """ldim(H) >= oo: s and u are powers of r, and their ratio t has one label if it is whole, else the other.
+
+    A whole power of r differs from 1 by a multiple of r - 1, and any other is at most 1/r.
+    """
+    family, values = _on_curves(claim, point, parameters)
+    require((base := integer_of(ratio)) >= 2, "the ratio must be at least 2")
+    predicate = predicate_of_ratio(substitute(family.body, values), inverse)
+    require(_repeats(predicate, base - 1), "r - 1 is no period")
+    yield defined(family)
+    for statement in _allowed(family, values, frozenset("su")):
+        yield _for_all([("s", NATURALS), ("u", NATURALS)], "s >= 1 and u >= 1", statement)
+    other = negation(predicate) if holds(_at_one(predicate)) else predicate
+    yield forall([("t", REALS)], [form("0 < t <= 1/r", r=base)], other)
+
+
+@rule
+def endless_exceptions(claim: Term, point: list[Term], parameters: list[Term], label: bool) -> Iterator[Need]:
+    """mistakes(H, "consistent") >= T: x(s) has this label in p(u), unless s == u.
+
+    The target is p(0). In round s the learner may still choose p(s), and is wrong about x(s).
+    """
+    query, bound = sides(claim, ">=")
+    if not (isinstance(query, Call) and query.name == "mistakes" and query.args[1] == Text("consistent")):
+        raise Rejected("this rule is about the consistent learner")
+    require(bound == (query.option("rounds") or OO), "the bound is the number of rounds")
+    require(bound == OO or integer_of(bound) >= 0, "the number of rounds cannot be negative")
+    family = family_of(query.args[0])
+    values, variables = along(family, point, parameters), [("s", NATURALS), ("u", NATURALS)]
+    usual = substitute(family.body if label else negation(family.body), values)
+    for statement in _allowed(family, values, frozenset("su")):
+        yield _for_all(variables, "true", statement)
+    yield forall(variables, [form("s != u")], usual)
+    yield forall(variables, [form("s == u")], negation(usual))

@@ -1,0 +1,52 @@
+"""Methods for the labelings and the VC dimension of a class over C."""
+
+from ..analysis.prover import by
+from ..checker.errors import require
+from ..checker.families import labeling, point_values
+from ..checker.patterns import is_over_c
+from ..core.goals import Findings, Goal
+from ..definable.labelings import given_points
+from ..language.terms import Family, app, term_of
+from ..verify import derive
+from .patterns import Concept, at_given_points, concept_for, formula_of
+
+
+def _family(goal: Goal) -> Family:
+    require(is_over_c(family := formula_of(goal.call.args[0])), "the class is real")
+    return family
+
+
+def shatters(goal: Goal) -> Findings:
+    _family(goal)
+    given_points(*goal.call.args)
+    yield (yield from at_given_points(goal.term))
+
+
+def labelings(goal: Goal) -> Findings:
+    family, points = _family(goal), given_points(*goal.call.args)
+    values = [point_values(family, point) for point in points]
+    found: dict[str, Concept] = {}
+    pending: list[tuple[str, Concept | None]] = [("", None)]
+    while pending:
+        start, concept = pending.pop()
+        if concept is None or not labeling(family, concept, values).startswith(start):
+            concept = concept_for(family, points[: len(start)], start)
+            yield None
+        if concept is not None and len(start) < len(points):
+            pending += [(start + label, concept) for label in "10"]
+        elif concept is not None:
+            found[start] = concept
+    step = by("labelings_by_prefixes", goal.equals(term_of(len(found))), witnesses=list(found.values()))
+    yield step.explained(
+        f"{len(found)} of the {2 ** len(points)} labelings have a witness, and algebra rules out the others",
+        labelings={labels: dict(zip(family.parameter_names, found[labels], strict=True)) for labels in found},
+    )
+
+
+def vc(goal: Goal) -> Findings:
+    _family(goal)
+    from .littlestone import grown, solved
+
+    yield derive("least_dimension", app(">=", goal.term, -1))
+    yield from grown(goal)
+    yield from solved(goal)

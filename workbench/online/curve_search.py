@@ -1,0 +1,244 @@
+"""Guess curves for a ladder: move one variable from a base, and let one of the other side follow it."""
+
+import contextlib
+import itertools
+import math
+import random
+from collections.abc import Iterator
+from fractions import Fraction
+
+from .. import clock
+from ..checker.calculus import derivative
+from ..checker.crossings import ball_on_square, boundary
+from ..checker.errors import Rejected
+from ..checker.evaluate import holds, literal, value
+from ..checker.families import admissible, member, unknowns
+from ..checker.patterns import is_over_c, never
+from ..checker.polynomials import cancelled
+from ..checker.rules.ladders import crossed_boundary
+from ..checker.rules.littlestone import ldim
+from ..language.terms import (
+    OO,
+    PI,
+    REALS,
+    App,
+    Family,
+    Num,
+    Term,
+    Var,
+    all_of,
+    app,
+    is_op,
+    negation,
+    substitute,
+    subterms,
+    term_of,
+)
+from .curves import Crossing, Curves, Powers, RealCurves
+from .equations import gaps, size, solutions, tied
+from .patterns import attempt
+
+Base = dict[str, Term]
+_W = Var("#w")  # the place along both curves
+_SMALL = (0, 1, -1, 2, Fraction(1, 2), -2, 3, Fraction(-1, 2), Fraction(1, 4), 5)
+_SCAN = sorted({sign * Fraction(n, 7) for sign in (1, -1) for n in (1, 2, 4, 6, 9, 13, 19, 30, 50, 120, 900, 9000)})
+_RANDOM_BASES = 6
+_MOST_MOVERS = 4
+_MOST_FOLLOWERS = 8
+
+
+def _ends(names: list[str], most: int) -> list[str]:
+    """In a long list, the variables in the middle are much like those at its ends."""
+    return names if len(names) <= most else [*names[: most // 2], *names[-most // 2 :]]
+
+
+class CurveSearch:
+    def __init__(self, family: Family) -> None:
+        self.family, self.ties, self.domains = family, tied(family), dict(family.variables)
+        self.gaps = [substitute(gap, self.ties) for gap in gaps(family.body)]
+        moving = substitute(family.body, self.ties).free
+        self.coordinates = [name for name in family.point_names if name in moving]
+        self.parameters = [name for name in family.parameter_names if name in moving]
+        constants = [node.value for node in subterms(family.body) if isinstance(node, Num) and node.value]
+        self.stride = math.lcm(*(abs(c.numerator) * c.denominator for c in constants))
+
+    def _placed(self, number: int | Fraction, name: str) -> Term:
+        match self.domains[name]:
+            case App("range", (low, _)) if not low.free:
+                return literal(value(low + abs(int(number))))
+            case App("set", members) if members:
+                return members[int(number) % len(members)]
+            case App("N"):
+                return term_of(abs(int(number)))
+            case App("Z"):
+                return term_of(int(number))
+        return term_of(number)
+
+    def plain_bases(self) -> Iterator[Base]:
+        point, draw = self.family.point_names, random.Random(0)
+        for x, p in ((0, 1), (0, 0), (1, 0), (1, 1)):
+            yield {name: self._placed(x if name in point else p, name) for name in self.domains}
+        for _ in range(_RANDOM_BASES):
+            yield {name: self._placed(draw.choice(_SMALL), name) for name in self.domains}
+
+    def pivotal_bases(self) -> Iterator[Base | None]:
+        """By a solver: a point whose label a change of one parameter alone can change."""
+        family = self.family
+        (declared, point), (first, concept) = unknowns(family.point, "x"), unknowns(family.parameters, "p")
+        second, other = unknowns(family.parameters, "q")
+        for name in _ends(self.parameters, _MOST_FOLLOWERS):
+            kept = [n != name and n not in self.ties for n in family.parameter_names]
+            formulas = [app("==", p, q) for p, q, same in zip(concept, other, kept, strict=True) if same]
+            formulas += [admissible(family, concept), member(family, point, concept)]
+            formulas += [admissible(family, other), negation(member(family, point, other))]
+            found = None
+            with contextlib.suppress(Rejected), clock.attempt(1):
+                found = attempt(never([*declared, *first, *second], formulas))
+            yield {n: found[f"v{i}"] for i, n in enumerate(family.names)} if isinstance(found, dict) else None
+
+    def _terms(self, values: Base) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+        """The point in terms of s, and the parameters in terms of u."""
+        values = values | {name: substitute(term, values) for name, term in self.ties.items()}
+        point = tuple(substitute(values[name], {"#w": Var("s")}) for name in self.family.point_names)
+        return point, tuple(substitute(values[name], {"#w": Var("u")}) for name in self.family.parameter_names)
+
+    def _moves(self, name: str) -> Iterator[tuple[type[Curves], Term]]:
+        for stride in dict.fromkeys((1, self.stride)):
+            yield from ((Curves, stride * way) for way in (_W, -_W, Var("n") - _W))
+        for step in (1, Fraction(1, 8)) if self.domains[name] == REALS else ():
+            yield from ((RealCurves, step * way) for way in (_W, -_W, 1 - _W, _W - 1))
+
+    def _followers(self, base: Base, mover: str, others: list[str]) -> list[tuple[str, Term]]:
+        """Values of one variable that keep up with the mover, the simplest first."""
+        found = []
+        for name in _ends(others, _MOST_FOLLOWERS):
+            fixed = {other: term for other, term in base.items() if other not in (name, mover)}
+            for gap in (substitute(gap, fixed) for gap in self.gaps if {name, mover} <= gap.free):
+                found += [(name, term) for term in solutions(gap, name) if mover in term.free]
+            found += [(name, base[name] + sign * (Var(mover) - base[mover])) for sign in (1, -1)]
+        return sorted(dict.fromkeys(found), key=lambda option: size(option[1]))
+
+    def guesses(self, base: Base) -> Iterator[Curves]:
+        sides = [(self.coordinates, self.parameters)]
+        if any(self.domains[name] != REALS for name in self.parameters):
+            sides.append((self.parameters, self.coordinates))
+        for movers, others in sides:
+            for mover in _ends(movers, _MOST_MOVERS):
+                for (name, term), (kind, move) in itertools.product(
+                    self._followers(base, mover, others), self._moves(mover)
+                ):
+                    clock.check()
+                    path = base[mover] + move
+                    yield kind(self.family, *self._terms(base | {mover: path, name: substitute(term, {mover: path})}))
+
+    def _holds(self, values: Base) -> bool | None:
+        with contextlib.suppress(Rejected):
+            numbers = {name: value(term) for name, term in values.items()}
+            numbers |= {name: value(term, numbers) for name, term in self.ties.items()}
+            if holds(all_of(self.family.conditions), numbers):
+                return holds(self.family.body, numbers)
+        return None
+
+    def _edges(self, base: Base, name: str) -> Iterator[Base]:
+        """The base, moved in one variable to near where its label changes."""
+        places = [base[name] + offset for offset in _SCAN]
+        labels = [self._holds(base | {name: place}) for place in places]
+        for (low, before), (high, after) in itertools.pairwise(zip(places, labels, strict=True)):
+            if None not in (before, after) and before != after:
+                for _ in range(30):
+                    middle = literal(value((low + high) / 2))
+                    low, high = (middle, high) if self._holds(base | {name: middle}) == before else (low, middle)
+                yield base | {name: low}
+
+    def crossings(self, base: Base) -> Iterator[Curves]:
+        """Short segments across the boundary, along one real coordinate and one real parameter."""
+        coordinates, parameters = (
+            _ends([name for name in names if self.domains[name] == REALS], most)
+            for names, most in ((self.coordinates, _MOST_MOVERS), (self.parameters, _MOST_FOLLOWERS))
+        )
+        if not (coordinates and parameters and all(isinstance(term, Num) for term in base.values())):
+            return
+        for edge in (e for name in (*coordinates, *parameters) for e in itertools.islice(self._edges(base, name), 2)):
+            for x, p in itertools.product(coordinates, parameters):
+                clock.check()
+                with contextlib.suppress(Rejected):
+                    yield from self._crossing(edge, x, p)
+
+    def _segments(self, edge: Base, steps: dict[str, Fraction]) -> Crossing:
+        moved = {name: _segment(edge[name], step) for name, step in steps.items()}
+        return Crossing(self.family, *self._terms(edge | moved))
+
+    def _crossing(self, edge: Base, x: str, p: str) -> Iterator[Curves]:
+        probe = self._segments(edge, dict.fromkeys((x, p), Fraction(1, 1 << 14)))
+        values = dict(zip(self.family.names, probe.point + probe.parameters, strict=True))
+        gap = boundary(substitute(self.family.body, values))
+        by_point, by_parameter = (ball_on_square(derivative(gap, name)) for name in "su")
+        if (ratio := by_point / by_parameter).contains(0) or not ratio.is_finite():
+            return
+        reach = Fraction(2) ** math.ceil(math.log2(2 * abs(float(ratio))))
+        for halvings, way, turn in itertools.product((0, 2, 4, 7, 10, 14), (1, -1), (1, -1)):
+            step = Fraction(way, 1 << halvings) / max(reach, 1)
+            found = self._segments(edge, {x: step, p: turn * step * reach})
+            with contextlib.suppress(Rejected):
+                if not found.label(0, 0) and found.label(0, 1) and not found.label(1, 0):
+                    crossed_boundary(app(">=", ldim(self.family), OO), list(found.point), list(found.parameters))
+                    yield found
+                    return
+
+    def powers(self) -> Iterator[Curves]:
+        """For divisibility and zeros of waves, where the label depends on a ratio."""
+        if not any(is_op(node, "%", "sin", "cos", "tan", "Z") for node in subterms(self.family.body)):
+            return
+        waves = any(is_op(node, "sin", "cos", "tan") for node in subterms(self.family.body))
+        units = [Fraction(n, d) * PI for n, d in ((1, 1), (2, 1), (1, 2), (1, 6), (1, 3), (1, 4))] if waves else []
+        units += [term_of(1), term_of(Fraction(1, 2)), term_of(2)]
+        pairs = itertools.product(_ends(self.coordinates, 2), _ends(self.parameters, _MOST_MOVERS))
+        for (x, p), rest, unit, power in itertools.product(pairs, (0, 1), units, (-1, 1)):
+            base = {name: self._placed(rest, name) for name in self.domains}
+            terms = self._terms(base | {x: self.stride * _W, p: cancelled((_W / unit) ** power)})
+            for inverse in (False, True):
+                clock.check()
+                with contextlib.suppress(Rejected):
+                    Powers(self.family, *terms, 2, inverse).predicate()
+                    yield from (Powers(self.family, *terms, ratio, inverse) for ratio in (2, 3, 5, 7, 9, 13))
+
+
+def _segment(middle: Term, step: Fraction) -> Term:
+    """A path of this length with short numbers, centred near the middle."""
+    grid = abs(step) / 16
+    start = round((Fraction(str(value(middle))) - step / 2) / grid) * grid
+    return cancelled(start + step * _W)
+
+
+def _tidy(curves: Curves) -> Curves:
+    def tidied(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+        return tuple(map(_tidy_term, terms))
+
+    if isinstance(curves, Powers):
+        return Powers(curves.family, tidied(curves.point), tidied(curves.parameters), curves.ratio, curves.inverse)
+    return type(curves)(curves.family, tidied(curves.point), tidied(curves.parameters))
+
+
+def _tidy_term(term: Term) -> Term:
+    term = term.map(_tidy_term) if isinstance(term, App) else term
+    return cancelled(term) if is_op(term, "+", "*", "/", "neg") else term
+
+
+def likely_curves(family: Family, length: int) -> Iterator[Curves | None]:
+    """Curves that pass a quick test at this length. None ends a turn."""
+    if is_over_c(family):
+        return
+    search, seen = CurveSearch(family), set[Curves]()
+
+    def passing(guesses: Iterator[Curves]) -> Iterator[Curves | None]:
+        for curves in guesses:
+            if curves.seems_right(length) and (curves := _tidy(curves)) not in seen:
+                seen.add(curves)
+                yield curves
+        yield None
+
+    yield from passing(search.powers())
+    for base in itertools.chain(search.plain_bases(), search.pivotal_bases()):
+        if base is not None:
+            yield from passing(search.guesses(base))
+            yield from passing(search.crossings(base))

@@ -1,0 +1,147 @@
+"""Methods for the Littlestone dimension of a formula, and for the VC dimension below it."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+
+from .. import clock
+from ..checker import numbers
+from ..checker.errors import Rejected
+from ..checker.evaluate import value
+from ..checker.families import coordinates
+from ..checker.patterns import pattern_of
+from ..checker.rules.littlestone import ldim
+from ..core.goals import Findings, Goal
+from ..core.steps import Step, told
+from ..language.terms import OO, Call, Family, Term, app, negation, term_of
+from ..verify import derive
+from .consequences import implied
+from .curve_search import likely_curves
+from .curves import Curves
+from .patterns import at_points, by_guessing, by_solving, formula_of, shown, spread
+from .zero_sets import equation_bound, respelled, through
+
+_SHOWN_LENGTH, _SHOWN_DEPTH = 4, 3
+_TESTED_LENGTH = 5000
+_MOST_PROOFS, _PROOF_SECONDS = 8, 1.5
+_DEEPEST_SEARCH = 14
+
+
+def _next_size(goal: Goal) -> int:
+    return 0 if numbers.is_infinite(goal.lower) else int(goal.lower) + 1
+
+
+def _most(goal: Goal) -> int | None:
+    return None if numbers.is_infinite(goal.upper) else int(goal.upper)
+
+
+def _with_examples(step: Step, subject: Term, curves: Curves) -> Step:
+    ladder = shown(Call("ladder", (subject, term_of(_SHOWN_LENGTH))), *curves.ladder(_SHOWN_LENGTH))
+    tree = shown(app(">=", ldim(subject), _SHOWN_DEPTH), *curves.tree(_SHOWN_DEPTH))
+    why = f"{step.why}: ladders of every length, and by binary search trees of every depth"
+    return step.explained(why, **ladder.shows, **tree.shows)
+
+
+def _endless_ladders(goal: Goal, family: Family) -> Findings:
+    proofs = 0
+    for curves in likely_curves(family, _TESTED_LENGTH):
+        step = None
+        if curves is not None and (proofs := proofs + 1) <= _MOST_PROOFS * (1 + (type(curves) is not Curves)):
+            with contextlib.suppress(Rejected), clock.attempt(_PROOF_SECONDS):
+                step = _with_examples(curves.proof(app(">=", goal.term, OO)), goal.call.args[0], curves)
+                goal.scratch["curves"] = curves
+        yield step
+
+
+def grown(goal: Goal) -> Findings:
+    """Lower bounds on a dimension from points in general position. The upper bound is tried first."""
+    wanted = [int(n) + extra for t in goal.wanted if (n := numbers.integer(value(t))) for extra in (0, 1)]
+    for size in sorted({*wanted, *([] if (most := _most(goal)) is None else [most])}):
+        if _next_size(goal) <= size <= min(_DEEPEST_SEARCH, _most(goal) or 0):
+            yield (yield from by_guessing(app(">=", goal.term, size)))
+    while (size := _next_size(goal)) < (_most(goal) or _SHOWN_LENGTH):
+        if size > _DEEPEST_SEARCH or not (step := (yield from by_guessing(app(">=", goal.term, size)))):
+            return
+        yield step
+
+
+def solved(goal: Goal) -> Findings:
+    """Raise the lower bound on a dimension with unknown points, until that fails."""
+    while (size := _next_size(goal)) <= _DEEPEST_SEARCH:
+        search = by_solving(app(">=", goal.term, size), app("<=", goal.term, size - 1))
+        try:
+            while _next_size(goal) == size:
+                yield next(search)
+        except StopIteration as end:
+            if end.value is None:
+                yield f"whether the dimension reaches {size} could not be settled"
+                return
+            yield end.value
+
+
+def by_structure(goal: Goal) -> Findings:
+    """Equations are stable, and a boundary that can be crossed is not. Other methods wait for this one."""
+    subject = goal.call.args[0]
+    try:
+        family = formula_of(subject)
+        yield derive("least_ldim", app(">=", goal.term, -1))
+        with contextlib.suppress(Rejected):
+            yield equation_bound(subject)
+        if _most(goal) is None:
+            with contextlib.suppress(Rejected):
+                yield from _endless_ladders(goal, family)
+            with contextlib.suppress(Rejected):
+                twin = yield from respelled(family)
+                yield through(twin, subject, equation_bound(twin))
+        yield from grown(goal)
+    finally:
+        goal.scratch["structure is known"] = True
+
+
+def _after_structure(goal: Goal) -> Iterator[None]:
+    formula_of(goal.call.args[0])
+    while not goal.scratch.get("structure is known"):
+        yield None
+
+
+def by_solver(goal: Goal) -> Findings:
+    yield from _after_structure(goal)
+    yield from solved(goal)
+
+
+def by_short_ladders(goal: Goal) -> Findings:
+    """A bound on ladders is a poor bound on trees, but it settles stability."""
+    yield from _after_structure(goal)
+    for length in itertools.count(2):
+        query = Call("ladder", (goal.call.args[0], term_of(length)))
+        if _most(goal) is not None or not (step := (yield from by_solving(query, negation(query)))):
+            return
+        if step.claim != query:
+            bound = derive("no_long_ladder", app("<=", goal.term, 4 << length), step, length=length)
+            yield bound.explained("a deeper tree would hold a longer ladder than there is")
+
+
+def by_shattered_sets(goal: Goal) -> Findings:
+    yield from _after_structure(goal)
+    for _ in range(8):
+        yield None  # a small tree is settled sooner by the solver
+    other, used = goal.about(Call("vc", goal.call.args)), None
+    for _ in itertools.chain(other.pursue(), [None]):
+        if other.lower != used and numbers.compare(used := other.lower, goal.lower) > 0:
+            claim = app(">=", goal.term, numbers.as_term(used))
+            listed = next((step.shows["points"] for _, step in told(other.facts) if "points" in step.shows), ())
+            step = None
+            if used != OO and len(listed) == int(used) <= _DEEPEST_SEARCH:
+                step = yield from at_points(claim, spread(pattern_of(claim), [*map(coordinates, listed)]))
+            yield step or derive("set_is_tree", claim, implied(app(">=", other.term, claim.children[1]), other)).explained(
+                "a shattered set is a shattered tree, with one point on each level"
+            )
+        yield None
+
+
+def vc_below(goal: Goal) -> Findings:
+    """The VC dimension of a combination of equations is at most its Littlestone dimension."""
+    formula_of(goal.call.args[0])
+    bound = equation_bound(goal.call.args[0])
+    step = derive("set_is_tree", app("<=", goal.term, bound.claim.children[1]), bound)
+    yield step.explained("a shattered set is a shattered tree")

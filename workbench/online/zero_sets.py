@@ -1,0 +1,144 @@
+"""Upper bounds for classes that are, however they are spelt, combinations of equations."""
+
+import contextlib
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+
+from .. import clock
+from ..analysis.prover import by, prove
+from ..checker.definedness import is_whole, truly
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.evaluate import holds, literal, value
+from ..checker.families import family_of
+from ..checker.polynomials import Ring
+from ..checker.rules.littlestone import ldim, never_null, same_concepts
+from ..checker.zero_sets import ZeroSet, combined_dimension, zero_sets
+from ..core.steps import Step
+from ..language.terms import (
+    COMPARISONS,
+    CONNECTIVES,
+    FALSE,
+    Family,
+    Term,
+    all_of,
+    any_of,
+    app,
+    forall,
+    is_op,
+    negation,
+)
+from .equations import gaps
+from .patterns import attempt
+
+_MOST_CUBES = 40
+_SECONDS = 3.0
+
+
+def _never_null(family: Family, zeros: ZeroSet) -> Step | bool:
+    with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+        return zeros.has_constant or prove(never_null(family, zeros)).as_routine()
+    return False
+
+
+def equation_bound(subject: Term) -> Step:
+    """`ldim <= d`, if the formula is a combination of equations as it stands."""
+    family = family_of(subject)
+    parts, facts = zero_sets(family)
+    nonzero = [_never_null(family, zeros) for zeros in parts]
+    ranks = [len(zeros.coefficients) - bool(flag) for zeros, flag in zip(parts, nonzero, strict=True)]
+    claim = app("<=", ldim(subject), combined_dimension(ranks, facts))
+    premises = (flag for flag in nonzero if isinstance(flag, Step))
+    step = by("equations_in_spans", claim, *premises, nonzero=list(map(bool, nonzero)))
+    if not parts:
+        return step.explained(f"the parameters matter only through {facts} yes-or-no facts")
+    if len(parts) + facts > 1:
+        sizes = ", ".join(map(str, ranks))
+        return step.explained(f"a Boolean combination of zero sets, of dimensions at most {sizes}, is stable")
+    never = ", and never the zero function" if nonzero[0] else ""
+    label = "negative" if parts[0].is_complement else "positive"
+    return step.explained(
+        f"the equations lie in a space of dimension {len(parts[0].coefficients)}{never}, "
+        f"and each {label} label in a tree lowers that dimension"
+    )
+
+
+def _atoms(formula: Term) -> Iterator[Term]:
+    if is_op(formula, *CONNECTIVES, "if"):
+        for part in formula.children:
+            yield from _atoms(part)
+    else:
+        yield formula
+
+
+class _Respelling:
+    """Learn the formula as a union of cells, in each of which some factors vanish and others do not."""
+
+    def __init__(self, family: Family) -> None:
+        self.family, self.factors = family, list[Term]()
+        self.tests = [atom for atom in _atoms(family.body) if not self._mixes(atom)]
+        self.integers = frozenset(name for name, over in family.variables if is_op(over, "Z", "N", "range"))
+        for gap in filter(self._mixes, gaps(family.body)):
+            ring = Ring(gap)
+            for factor in (ring.term(factor) for part in ring.fraction(gap) for factor, _ in part.factor()[1]):
+                if not self._mixes(factor):
+                    self.tests += [app(op, factor, 0) for op in (">", "<") if factor.free]
+                elif not any(map(self._mixes, Ring(factor).atoms)) and factor not in self.factors:
+                    self.factors.append(factor)
+
+    def _mixes(self, term: Term) -> bool:
+        return all(not term.free.isdisjoint(n) for n in (self.family.point_names, self.family.parameter_names))
+
+    def _example(self, *formulas: Term) -> dict[str, Term] | None:
+        statement = forall(self.family.variables, self.family.conditions, negation(all_of(map(truly, formulas))))
+        return None if isinstance(found := attempt(statement), Step) else found
+
+    def _cell(self, wanted: Term, example: dict[str, Term]) -> Term:
+        values = {name: value(example[name]) for name in self.family.names}
+        tests = [truly(test) for test in (*self.tests, *(app("==", factor, 0) for factor in self.factors))]
+        cell = [test if holds(test, values) else negation(test) for test in dict.fromkeys(tests)]
+        if self._example(*cell, negation(wanted)) is not None:
+            whole = (factor for factor in self.factors if is_whole(factor, self.integers))
+            cell += [app("==", factor, literal(value(factor, values))) for factor in whole]
+            require(self._example(*cell, negation(wanted)) is None, "equations do not decide the formula")
+        for part in sorted(cell, key=lambda part: not is_op(part, "not")):
+            if self._example(*(rest := [other for other in cell if other != part]), negation(wanted)) is None:
+                cell = rest
+        return all_of(cell)
+
+    def union(self, wanted: Term) -> Generator[None, None, Term]:
+        cells: list[Term] = []
+        while (example := self._example(wanted, negation(any_of(cells)))) is not None:
+            require(len(cells) < _MOST_CUBES, "there are too many cells")
+            cell = FALSE
+            with clock.attempt(_SECONDS):
+                cell = self._cell(wanted, example)
+            require(cell != FALSE and cell not in cells, "no cell was found")
+            cells.append(cell)
+            yield None
+        return any_of(cells)
+
+
+def respelled(family: Family) -> Generator[None, None, Family]:
+    """The same concepts by a formula in which only equations join the point to the parameters."""
+    require(any(is_op(atom, *COMPARISONS, "in") for atom in _atoms(family.body)), "there is no comparison")
+    learner, found = _Respelling(family), []
+    for affirmed in (True, False):
+        with contextlib.suppress(Rejected):
+            body = yield from learner.union(family.body if affirmed else negation(family.body))
+            found.append(replace(family, body=body if affirmed else negation(body)))
+            if not any(is_op(node, "not") for node in (body, *body.children)):
+                break
+    if not found:
+        raise Undecided("equations do not decide the formula")
+    return min(found, key=lambda twin: len(str(twin)))
+
+
+def through(twin: Family, subject: Term, step: Step) -> Step:
+    """What the step says of the twin, said of the subject."""
+    query, *rest = step.claim.children
+    claim = step.claim.rebuilt((query.rebuilt((subject, *query.children[1:])), *rest))
+    same = attempt(same_concepts(family_of(subject), twin))
+    if not isinstance(same, Step):
+        raise Undecided("the formulas may differ")
+    found = by("respelled_class", claim, step, same.as_routine(), other=twin)
+    return found.explained(f"the formula says the same as {twin.body}")
