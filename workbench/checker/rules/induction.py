@@ -1,0 +1,149 @@
+"""Rules for induction, for instances of lemmas, and for finite sums."""
+
+from collections.abc import Iterator, Sequence
+
+from ...language.limits import MAX_ITEMS
+from ...language.terms import (
+    INTEGERS,
+    NATURALS,
+    Term,
+    Var,
+    app,
+    implication,
+    is_op,
+    negation,
+    substitute,
+    term_of,
+)
+from ..definedness import truly
+from ..errors import Rejected, require
+from ..naming import named, summation, summed
+from ..obligations import Need, unsatisfiable
+from ..polynomials import cancelled, whole
+from ..registry import rule
+from ..sequents import Sequent, definedness, sequent_of
+from ..stated import stated_facts
+
+Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables
+
+
+def _case(general: Sequent, values: Sequence[Term], within: Sequent) -> Term:
+    """What a universal statement says at these values. It is true wherever it is evaluated."""
+    require(len(values) == len(general.variables), "there must be one value for each variable")
+    require(all(value.free <= set(within.names) for value in values), "a value has a variable of its own")
+    allowed, conclusion = general.at(dict(zip(general.names, values, strict=True)))
+    integers = frozenset(name for name, domain in within.variables if is_op(domain, "Z", "N"))
+    return implication(truly(allowed, integers), conclusion)
+
+
+def hypotheses(sequent: Sequent, instances: Sequence[Instance]) -> list[Term]:
+    return [_case(sequent_of(fact), values, sequent) for fact, values in instances]
+
+
+@rule
+def stated_fact(claim: Term, name: str) -> Iterator[Need]:
+    require(name in stated_facts() and stated_facts()[name][0] == claim, "no such fact is stated")
+    yield stated_facts()[name][1]
+
+
+@rule
+def assumed_instances(claim: Term, instances: list[Instance]) -> Iterator[Need]:
+    """Cases of proved statements may be assumed."""
+    sequent = sequent_of(claim)
+    yield from (fact for fact, _ in instances)
+    yield sequent.assuming(*hypotheses(sequent, instances)).statement
+
+
+@rule
+def from_instances(claim: Term, instances: list[Instance]) -> Iterator[Need]:
+    """Cases of proved statements imply the claim, whatever values its sums, powers and binomials take."""
+    sequent = sequent_of(claim)
+    yield from (fact for fact, _ in instances)
+    yield from definedness(claim)
+    unknowns, formulas = named([*sequent.conditions, negation(sequent.body), *hypotheses(sequent, instances)])
+    yield unsatisfiable([*sequent.variables, *unknowns], formulas)
+
+
+def inductive_step(sequent: Sequent, name: str, last: int, earlier: Sequence[Sequence[Term]]) -> Sequent:
+    """From n >= last to n + 1, given the statement at values whose own n is at most n."""
+    n = Var(name)
+    for values in earlier:
+        lag = whole(cancelled(n - dict(zip(sequent.names, values, strict=True))[name]))
+        require(lag is not None and lag >= 0, "the hypothesis is not about an earlier case")
+    conditions = (substitute(condition, {name: n + 1}) for condition in sequent.conditions)
+    assumed = (_case(sequent, values, sequent) for values in earlier)
+    conclusion = substitute(sequent.body, {name: n + 1})
+    return Sequent(sequent.variables, (app(">=", n, last), *conditions, *assumed), conclusion)
+
+
+@rule
+def induction(claim: Term, name: str, first: int, last: int, earlier: list[list[Term]]) -> Iterator[Need]:
+    """No case lies below `first`; those up to `last` hold; and each later one follows from earlier ones."""
+    sequent = sequent_of(claim)
+    domain = dict(sequent.variables).get(name)
+    require(domain == INTEGERS or (domain == NATURALS and first >= 0), "induction needs a whole variable")
+    require(0 <= last - first < MAX_ITEMS, "there must be a base case")
+    if domain == INTEGERS or first > 0:
+        yield sequent.concluding(app(">=", Var(name), first)).statement
+    yield from (sequent.fixing(name, term_of(base)).statement for base in range(first, last + 1))
+    yield inductive_step(sequent, name, last, earlier).statement
+
+
+def without_value(sequent: Sequent, name: str, value: Term) -> Sequent:
+    return Sequent(sequent.variables, (app("!=", Var(name), value), *sequent.conditions), sequent.body)
+
+
+@rule
+def special_value(claim: Term, name: str, value: Term) -> Iterator[Need]:
+    """The claim holds where a variable has this value, and where it has any other."""
+    sequent = sequent_of(claim)
+    require(name in sequent.names and name not in value.free, "the value must be a term in other variables")
+    yield sequent.fixing(name, value).statement
+    yield without_value(sequent, name, value).statement
+
+
+def _parts(total: Term) -> tuple[str, Term, Term, Term]:
+    if (parts := summation(total)) is None:
+        raise Rejected("this rule is about a sum over one range")
+    return parts
+
+
+def unfolded(total: Term) -> Term:
+    """The definition of a sum, by its last term."""
+    index, first, last, summand = _parts(total)
+    longer = summed(index, first, last - 1, summand) + substitute(summand, {index: last})
+    return app("if", app("<", last, first), app("==", total, 0), app("==", total, longer))
+
+
+@rule
+def last_term(claim: Term, total: Term) -> Iterator[Need]:
+    sequent = sequent_of(claim)
+    require(sequent.body == unfolded(total), "that is not the definition of the sum")
+    yield from definedness(sequent.concluding(app("==", total, 0)).statement)
+
+
+def telescoped(op: str, sums: Sequence[tuple[Term, Term]], index: str, partial: Term) -> Term:
+    """Weighted sums over one range, compared with the increase of `partial` over that range."""
+    _, first, last, _ = _parts(sums[0][1])
+    increase = substitute(partial, {index: last + 1}) - substitute(partial, {index: first})
+    return app(op, app("+", *(weight * total for weight, total in sums)), increase)
+
+
+@rule
+def telescoping(claim: Term, sums: list[tuple[Term, Term]], index: str, partial: Term) -> Iterator[Need]:
+    """What holds between each term and a difference of `partial` holds between their sums."""
+    sequent, k = sequent_of(claim), Var(index)
+    op = next((op for op in ("==", "<=", ">=") if is_op(sequent.body, op)), "")
+    require(op and sums and index not in sequent.names, "this rule compares sums, over a new index")
+    require(sequent.body == telescoped(op, sums, index, partial), "the claim is not that comparison")
+    _, first, last, _ = _parts(sums[0][1])
+    terms = []
+    for weight, total in sums:
+        own, *ends, summand = _parts(total)
+        require(ends == [first, last], "the sums have different ranges")
+        terms.append(weight * substitute(summand, {own: k}))
+    yield from definedness(claim)
+    yield sequent.concluding(app("<=", first, last + 1)).statement
+    each = app(op, app("+", *terms), substitute(partial, {index: k + 1}) - partial)
+    inside = sequent.assuming(app("<=", first, k), app("<=", k, last))
+    yield Sequent((*sequent.variables, (index, INTEGERS)), inside.conditions, each).statement
