@@ -13,7 +13,7 @@ from ..checker.naming import canonical, summation, summed, unknowns_in
 from ..checker.polynomials import Ring, cancelled, monomial, whole
 from ..checker.sequents import Sequent, sequent_of
 from ..core.steps import Step
-from ..language.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, substitute
+from ..language.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, substitute, term_of
 
 _LONGEST_SHIFT = 4
 _MOST_MULTIPLES = 12
@@ -89,6 +89,7 @@ def _triggers(sequent: Sequent) -> list[App]:
     for pattern in unknowns(sequent.body):
         fresh = [argument.free - covered for argument in pattern.children]
         solvable = all(len(new - set().union(*fresh[:i])) <= 1 for i, new in enumerate(fresh))
+        solvable &= all(inner.free <= covered for inner in unknowns(*pattern.children))
         if isinstance(pattern, App) and solvable and not pattern.free <= covered:
             chosen.append(pattern)
             covered |= pattern.free
@@ -134,13 +135,13 @@ def bridged(known: Sequence[Term]) -> list[Term]:
     return unknowns(*known, *(term for pair in itertools.combinations(known, 2) for term in _between(*pair)))
 
 
-def _factors(term: Term) -> list[Term]:
+def _factors(term: Term, primes: bool = True) -> list[Term]:
     """A factor of a product or a quotient, and the rest."""
     ring = Ring(term)
     for side, polynomial in zip((1, -1), ring.fraction(term), strict=True):
         content, factors = polynomial.factor()
-        primes = ((sign * side, fmpz(n).factor_smooth(8)) for sign, n in ((1, abs(content.p)), (-1, content.q)))
-        found = [(sign, app("+", int(p))) for sign, some in primes for p, _ in some]
+        numbers = ((side, abs(content.p)), (-side, content.q)) if primes else ()
+        found = [(sign, term_of(int(p))) for sign, n in numbers for p, _ in fmpz(n).factor_smooth(8)]
         for sign, factor in (*found, *((side, ring.term(factor)) for factor, _ in factors)):
             return [] if factor == term else [factor, simple(term / factor if sign > 0 else term * factor)]
     return []
@@ -159,7 +160,11 @@ def _addends(term: Term) -> list[Term]:
 
 def _simpler(term: Term) -> Iterator[Term]:
     match term:
+        case App("^", (App("^", (base, inner)), outer)):
+            yield base ** (inner * outer)
         case App("^", (base, exponent)):
+            if len(parts := [part for part in _factors(exponent, primes=False) if part.free]) == 2:
+                yield from ((base**one) ** other for one, other in (parts, parts[::-1]))
             if addends := _addends(exponent):
                 yield from (base**part for part in addends)
             else:
@@ -177,3 +182,11 @@ def taken_apart(known: Iterable[Term]) -> list[Term]:
         with contextlib.suppress(Rejected):
             found += [part for part in unknowns(*_simpler(term)) if part not in found]
     return found
+
+
+def crossed(known: Sequence[Term]) -> list[Term]:
+    """The terms, with those through which they can be compared: x^b for x^a and y^b, and logarithms."""
+    powers = [term for term in known if is_op(term, "^")]
+    logs = any(is_op(term, "log") for term in known)
+    mixed = (one.children[0] ** other.children[1] for one, other in itertools.combinations(powers, 2))
+    return unknowns(*known, *((app("log", power) for power in powers) if logs else mixed))

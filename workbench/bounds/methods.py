@@ -1,3 +1,6 @@
 """The methods of this subject, in order, for each kind of goal."""
 
-METHODS: dict[str, tuple[str, ...]] = {}
+METHODS = {
+    "statement": ("statements:by_lemmas",),
+    "number": ("statements:closed_form",),
+}

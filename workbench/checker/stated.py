@@ -24,7 +24,8 @@ _LOGARITHMS = {
     "log_of_power": "forall (x, a) where x > 0: a*log(x) == log(x^a)",
     "log_of_product": "forall (x, y) where x > 0, y > 0: log(x) + log(y) == log(x*y)",
     "larger_log": "forall (x, y) where x > 0, y > 0: (log(x) <= log(y)) == (x <= y)",
-    "log_tangent": "forall x where x > 0: 1 - 1/x <= log(x) <= x - 1",
+    "log_values": "forall x where x > 0: 1 - 1/x <= log(x) <= x - 1",
+    "log_tangent": "forall (x, y) where x > 0, y > 0: log(x) - log(y) <= x/y - 1",
 }
 _BINOMIALS = {
     "factorial_values": "forall n in N: factorial(n) >= 1 and (n <= 1 implies factorial(n) == 1)",
@@ -41,6 +42,7 @@ _BINOMIALS = {
     "binomial_factorials": "forall (n, k) in N where k <= n:"
     " binomial(n, k)*factorial(k)*factorial(n - k) == factorial(n)",
     "sauer_sum": "forall (n in N, d in Z) where d >= 0: sauer(n, d) == sauer(n, d - 1) + binomial(n, d)",
+    "same_sauer": "forall (n in N, d in Z, m in N, c in Z) where n == m, d == c: sauer(n, d) == sauer(m, c)",
     "sauer_values": "forall (n in N, d in Z) where d <= 0: sauer(n, d) == (1 if d == 0 else 0)",
 }
 _GROUPS = {"powers": _POWERS, "logarithms": _LOGARITHMS, "binomials": _BINOMIALS}

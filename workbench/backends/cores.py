@@ -1,0 +1,33 @@
+"""Which of many optional formulas Z3 needs for a contradiction. It only guides a search."""
+
+from collections.abc import Iterable, Sequence
+
+import z3
+
+from ..checker.smtlib import Script
+from ..language.terms import Declaration, Term
+from .smt import _is_satisfiable, _new_solver
+
+
+def unsatisfiable_core(
+    variables: Iterable[Declaration], required: Iterable[Term], optional: Sequence[Term], effort: int
+) -> list[int] | None:
+    """Positions of optional formulas that contradict the required ones, or None if all can be met.
+
+    `effort` is in Z3's own units of work, which repeat from run to run. Past it, this raises `Undecided`.
+    """
+    script = Script(variables, required)
+    lines = [script.text(only_new=True)]
+    for position, formula in enumerate(optional):
+        script.add(formula)
+        *definitions, assertion = script.text(only_new=True).split("\n")
+        switched = f"(assert (=> b{position} {assertion.removeprefix('(assert ')})"
+        lines += [*definitions, f"(declare-const b{position} Bool)", switched]
+    solver = _new_solver("QF_NRA")  # nlsat, which also branches on integers
+    solver.set("unsat_core", True, "rlimit", effort)
+    solver.from_string("\n".join(lines))
+    for position in range(len(optional)):
+        solver.assert_and_track(z3.Bool(f"b{position}", solver.ctx), f"t{position}")
+    if _is_satisfiable(solver):
+        return None
+    return sorted(int(switch.decl().name()[1:]) for switch in solver.unsat_core())

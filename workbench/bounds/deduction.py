@@ -1,0 +1,151 @@
+"""Prove a statement from cases of facts, without induction. Z3 picks the cases that matter."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from .. import clock
+from ..analysis.linear import linear_attempt
+from ..analysis.prover import prove
+from ..backends.cores import unsatisfiable_core
+from ..checker.balls import enclose, ends, precision
+from ..checker.errors import Rejected, Undecided
+from ..checker.naming import named
+from ..checker.polynomials import to_term
+from ..checker.rules.induction import Instance, hypotheses
+from ..checker.sequents import Sequent, sequent_of
+from ..checker.stated import stated_facts
+from ..core.steps import Step
+from ..language.parser import form
+from ..language.terms import Term, negation
+from ..verify import checked, derive
+from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, unknowns
+
+_EFFORT = 600_000
+_MOST_UNKNOWNS = 40
+_SECONDS_TO_CONFIRM = 5.0
+_DIGITS = 12
+# These bring in terms that the goal need not hold, so they wait until the others have failed.
+_DEFINITIONS = ("sauer_sum", "factorial_step")
+
+
+@functools.cache
+def _stated() -> tuple[Fact, ...]:
+    def step(name: str) -> Step:
+        return derive("stated_fact", stated_facts()[name][0], name=name)
+
+    return tuple(
+        Fact(name, statement, functools.cache(functools.partial(step, name)))
+        for name, (statement, _) in stated_facts().items()
+    )
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a proof may use beside the stated facts.
+
+    `given` cases are always assumed. `laws` relate the terms at hand, and `bounds` bring in new ones.
+    """
+
+    given: tuple[Case, ...] = ()
+    laws: tuple[Fact, ...] = ()
+    bounds: tuple[Fact, ...] = ()
+
+    def also(self, *cases: Case) -> "Resources":
+        return replace(self, given=(*self.given, *cases))
+
+
+@functools.lru_cache(maxsize=1 << 8)
+def _enclosure(constant: Term) -> Case:
+    with precision(128):
+        low, high = (to_term(end).value * 10**_DIGITS for end in ends(enclose(constant)))
+    low, high = Fraction(low // 1 - 1, 10**_DIGITS), Fraction(high // 1 + 1, 10**_DIGITS)
+    return Case.itself(derive("evaluation", form("low < c < high", low=low, c=constant, high=high)))
+
+
+def _cases_among(known: Sequence[Term], facts: Sequence[Fact]) -> Iterator[Case]:
+    """The cases that mention no term but the known ones."""
+    among = set(known)
+    for fact in facts:
+        yield from (case for case in cases_about(fact, known) if among.issuperset(unknowns(case.conclusion)))
+    for constant in (term for term in known if not term.free):
+        with contextlib.suppress(Rejected):
+            yield _enclosure(constant)
+
+
+def _widened(known: Sequence[Term], facts: Sequence[Fact]) -> list[Term]:
+    return unknowns(*known, *(case.conclusion for fact in facts for case in cases_about(fact, known)))
+
+
+def _pools(sequent: Sequent, resources: Resources) -> Iterator[list[Case]]:
+    """Ever larger sets of cases."""
+    own = unknowns(sequent.body, *sequent.conditions, *(case.conclusion for case in resources.given))
+    everything = (*_stated(), *resources.laws, *resources.bounds)
+    definitions = [fact for fact in _stated() if fact.name in _DEFINITIONS]
+    bounded = functools.cache(lambda: _widened(own, resources.bounds))
+    plans: tuple[tuple[Callable[[], list[Term]], Sequence[Fact]], ...] = (
+        (lambda: own, _stated()),
+        (lambda: own, everything),
+        (lambda: taken_apart(own), everything),
+        (bounded, everything),
+        (lambda: _widened(own, definitions), everything),
+        (lambda: taken_apart(crossed(own)), everything),
+        (lambda: taken_apart(bounded()), everything),
+        (lambda: taken_apart(crossed(bounded())), everything),
+    )
+    for terms, facts in plans:
+        if len(known := terms()) <= _MOST_UNKNOWNS and len(known := bridged(known)) <= _MOST_UNKNOWNS:
+            yield [*resources.given, *_cases_among(known, facts)]
+
+
+def instances_of(cases: Sequence[Case]) -> list[Instance]:
+    return [(case.fact.statement, list(case.values)) for case in cases]
+
+
+def _needed(sequent: Sequent, cases: Sequence[Case]) -> list[Case] | None:
+    required = [*sequent.conditions, negation(sequent.body)]
+    declared, formulas = named([*required, *hypotheses(sequent, instances_of(cases))])
+    split = len(required)
+    core = unsatisfiable_core([*sequent.variables, *declared], formulas[:split], formulas[split:], _EFFORT)
+    return None if core is None else [cases[position] for position in core]
+
+
+def linearly(statement: Term) -> Step | None:
+    """The step for a statement that holds whatever values its nonlinear parts take."""
+    with contextlib.suppress(Rejected):
+        if isinstance(step := linear_attempt(statement), Step):
+            return step
+    return None
+
+
+def side_condition(statement: Term, resources: Resources) -> Step:
+    """A step for a small need of a rule, such as that a factorial is not 0."""
+    if step := linearly(statement):
+        return step
+    sequent = sequent_of(statement)
+    step = deduced(statement, replace(resources, given=())) if unknowns(sequent.body) else None
+    return step or prove(statement)
+
+
+def _reason(cases: Sequence[Case]) -> str:
+    lemmas = dict.fromkeys(case.fact.name for case in cases if case.fact not in _stated() and case.fact.name)
+    laws = dict.fromkeys(stated_facts()[c.fact.name][1].name for c in cases if c.fact in _stated())
+    sources = [*lemmas, *([f"the laws of {' and '.join(laws)}"] if laws else [])]
+    return f"it follows from {'; '.join(sources)}" if sources else "it follows by algebra"
+
+
+def deduced(statement: Term, resources: Resources) -> Step | None:
+    sequent, tried = sequent_of(statement), []
+    for cases in _pools(sequent, resources):
+        if cases in tried:
+            continue
+        tried.append(cases)
+        with contextlib.suppress(Undecided):
+            if (needed := _needed(sequent, cases)) is not None:
+                premises, data = [case.fact.step() for case in needed], {"instances": instances_of(needed)}
+                prover = functools.partial(side_condition, resources=resources)
+                with clock.attempt(_SECONDS_TO_CONFIRM):
+                    return checked("from_instances", statement, data, premises, prover).explained(_reason(needed))
+    return None

@@ -1,0 +1,150 @@
+"""Terms whose ratio from one index to the next is rational. Nothing here is trusted, and poles are ignored."""
+
+import functools
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ..checker.errors import Rejected, require
+from ..checker.naming import canonical
+from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_term, whole
+from ..language.terms import ONE, ZERO, App, Term, Var, app, is_op, substitute
+from .matching import simple
+
+_LONGEST_SHIFT = 40
+
+
+def _shifted(argument: Term) -> tuple[Term, int]:
+    """A linear argument without its whole constant, and that constant."""
+    if not argument.free:
+        return argument, 0
+    constant = simple(substitute(argument, dict.fromkeys(argument.free, ZERO)))
+    shift = whole(constant) or 0
+    require(abs(shift) <= _LONGEST_SHIFT, "the shift is too long")
+    return simple(argument - shift), shift
+
+
+def rising(start: Term, count: int) -> Term:
+    """factorial(start + count)/factorial(start)."""
+    if count >= 0:
+        return app("*", *(start + i for i in range(1, count + 1)))
+    return 1 / app("*", *(start - i for i in range(-count)))
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _unshifted(term: Term) -> Term:
+    match term:
+        case App("factorial", (argument,)):
+            u, i = _shifted(argument)
+            return app("factorial", u) * rising(u, i)
+        case App("binomial", (top, bottom)):
+            (u, i), (v, j) = _shifted(top), _shifted(bottom)
+            return app("binomial", u, v) * rising(u, i) / (rising(v, j) * rising(u - v, i - j))
+        case App("^", (base, exponent)) if exponent.free:
+            ring = Ring(exponent)
+            parts = ring.monomials(ring.polynomial(exponent))
+            return app("*", *(canonical(base ** monomial(c / c.p, powers)) ** int(c.p) for c, powers in parts))
+        case App("+" | "*" | "/" | "neg" | "^"):
+            return term.map(_unshifted)
+    return term
+
+
+def ratio(top: Term, bottom: Term) -> Term:
+    """The quotient, in which terms that differ by whole shifts have cancelled."""
+    return cancelled(_unshifted(canonical(top)) / _unshifted(canonical(bottom)))
+
+
+def is_rational(term: Term, names: frozenset[str]) -> bool:
+    return all(isinstance(atom, Var) or atom.free.isdisjoint(names) for atom in atoms(term))
+
+
+def factors_of(term: Term) -> Iterator[tuple[Term, int]]:
+    """The content and the irreducible factors of a quotient; those below the line have negative powers."""
+    ring = Ring(term)
+    (above, tops), (below, bottoms) = (side.factor() for side in ring.fraction(term))
+    yield to_term(above / below), 1
+    for sign, found in ((1, tops), (-1, bottoms)):
+        for factor, power in sorted(found, key=lambda pair: (len(pair[0]), str(pair[0]))):
+            yield ring.term(factor), sign * int(power)
+
+
+def _product(powers: Mapping[Term, int]) -> Term:
+    return app("*", *(base if power == 1 else base**power for base, power in powers.items() if power > 0))
+
+
+def factored(term: Term, others: Mapping[Term, int] | None = None) -> Term:
+    """A quotient as a product of factors, times these other powers."""
+    (content, _), *found = factors_of(term)
+    number, powers = getattr(content, "value"), dict(found)  # noqa: B009
+    for base, power in (others or {}).items():
+        powers[base] = powers.get(base, 0) + power
+    if not number:
+        return ZERO
+    above = _product({app("+", abs(number.numerator)): abs(number.numerator) != 1} | powers)
+    below = _product({app("+", number.denominator): number.denominator != 1} | {b: -p for b, p in powers.items()})
+    size = above if below == ONE else above / below
+    return size if number > 0 else -size
+
+
+@dataclass(frozen=True)
+class Product:
+    """A rational coefficient times powers of binomials, factorials and exponentials."""
+
+    coefficient: Term
+    powers: Mapping[Term, int]
+
+    @property
+    def kernel(self) -> Term:
+        return app("*", *(atom**power for atom, power in self.powers.items()))
+
+    @property
+    def term(self) -> Term:
+        return factored(self.coefficient, self.powers)
+
+    def times(self, factor: Term) -> "Product":
+        return Product(cancelled(self.coefficient * factor), self.powers)
+
+    def _neighbours(self) -> Iterator["Product"]:
+        for atom, power in self.powers.items():
+            moves = [(0, 1), (0, -1)] if is_op(atom, "^") else itertools.product(*[(0, 1, -1)] * len(atom.children))
+            for move in filter(any, moves) if is_op(atom, "^", "binomial", "factorial") else ():
+                other = canonical(atom.rebuilt(part + i for part, i in zip(atom.children, move, strict=True)))
+                if is_op(other, getattr(atom, "op")) and other not in self.powers:  # noqa: B009
+                    powers = {other if key == atom else key: count for key, count in self.powers.items()}
+                    try:
+                        yield Product(cancelled(self.coefficient * ratio(atom, other) ** power), powers)
+                    except Rejected:
+                        continue
+
+    def _cost(self, names: frozenset[str]) -> tuple[int, int]:
+        found = [(factor, power) for factor, power in factors_of(self.coefficient) if factor.free]
+        poles = sum(-power for factor, power in found if power < 0 and not factor.free.isdisjoint(names))
+        return poles, sum(abs(power) for _, power in found)
+
+    def absorbed(self, names: frozenset[str]) -> "Product":
+        """The same with the fewest poles and factors, as binomial(n, k)/(n - k + 1) has none for k = n + 1."""
+        best = min((self, *self._neighbours()), key=lambda product: product._cost(names))
+        return self if best is self else best.absorbed(names)
+
+
+def _varying(ring: Ring, polynomial: Polynomial, names: frozenset[str]) -> Iterator[dict[Term, int]]:
+    for _, powers in ring.monomials(polynomial):
+        yield {atom: power for atom, power in powers.items() if not is_rational(atom, names)}
+
+
+def products_of(term: Term, names: frozenset[str]) -> list[Product]:
+    """The term as a sum of products, no two of which have a ratio that is rational in these variables."""
+    ring = Ring(term := canonical(term))
+    top, bottom = ring.fraction(term)
+    below = next(_varying(ring, bottom, names))
+    found: list[Product] = []
+    for parts, above in zip(ring.monomials(top), _varying(ring, top, names), strict=True):
+        addend = monomial(*parts) / ring.term(bottom)
+        own = Product(ZERO, {atom: above.get(atom, 0) - below.get(atom, 0) for atom in above | below})
+        for position, product in enumerate((*found, own)):
+            if is_rational(share := ratio(addend, product.kernel), names):
+                found[position : position + 1] = [Product(cancelled(product.coefficient + share), product.powers)]
+                break
+        else:
+            raise Rejected("the term is no sum of products")
+    return [product for product in found if product.coefficient != ZERO]

@@ -1,0 +1,155 @@
+"""The search for a proof about whole numbers: from facts, by cases, term by term, or by induction."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .. import clock
+from ..analysis.prover import decide
+from ..checker.errors import Rejected, Undecided
+from ..checker.evaluate import holds
+from ..checker.naming import summation
+from ..checker.rules.induction import without_value
+from ..checker.sequents import Sequent, sequent_of
+from ..core.steps import Step
+from ..language.terms import App, Term, Var, is_op, substitute, subterms
+from ..verify import checked, derive
+from . import sums
+from .closed_forms import has_sum
+from .deduction import Resources, deduced, linearly
+from .induction import Plan, plans, whole_variables
+from .matching import Case, unknowns
+
+Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a caller can take turns
+_SECONDS_FOR_ANALYSIS = 3.0
+
+
+def is_discrete(sequent: Sequent) -> bool:
+    """Whether it holds a sum, a binomial or a factorial, or a power with a whole variable above."""
+    whole = {name for name, domain in sequent.variables if is_op(domain, "N", "Z")}
+    return any(
+        summation(term)
+        or is_op(term, "binomial", "sauer", "factorial")
+        or (is_op(term, "^") and not whole.isdisjoint(term.children[1].free))
+        for part in (sequent.body, *sequent.conditions)
+        for term in subterms(part)
+    )
+
+
+def proved(statement: Term, resources: Resources, inductive: bool = True) -> Step:
+    """It raises `Rejected` if no proof is found."""
+    if step := next(filter(None, attempts(statement, resources, inductive)), None):
+        return step
+    raise Undecided(f"no proof was found that {str(statement)[:300]}")
+
+
+def _helper(resources: Resources) -> sums.Prover:
+    return functools.partial(_minor, resources=replace(resources, given=()))
+
+
+def _minor(statement: Term, resources: Resources) -> Step:
+    return linearly(statement) or proved(statement, resources, inductive=False)
+
+
+def _with_definitions(statement: Term, resources: Resources) -> Step | None:
+    found = sums.definitions(sequent_of(statement), resources.given, _helper(resources))
+    return deduced(statement, resources.also(*found))
+
+
+def _by_analysis(statement: Term) -> Step | None:
+    with clock.attempt(_SECONDS_FOR_ANALYSIS):
+        if (step := decide(statement)) and step.claim == statement:
+            return step
+    return None
+
+
+def directly(statement: Term, resources: Resources) -> Attempts:
+    sequent = sequent_of(statement)
+    if has_sum(statement):
+        if values := tuple(sums.evaluations(sequent, _helper(resources))):
+            resources = resources.also(*values)
+            yield deduced(statement, resources)
+        yield _with_definitions(statement, resources)
+    else:
+        yield deduced(statement, resources)
+    if not is_discrete(sequent) and unknowns(sequent.body):
+        yield _by_analysis(statement)
+
+
+def _term_by_term(statement: Term, resources: Resources) -> Step | None:
+    with contextlib.suppress(Rejected):
+        comparison = sums.term_by_term(sequent_of(statement), _helper(resources))
+        return _with_definitions(statement, resources.also(comparison))
+    return None
+
+
+def _fixed(resources: Resources, name: str, *values: Term) -> Resources:
+    """The given cases, at other values of one of the goal's variables."""
+    given = (
+        Case(case.fact, tuple(substitute(term, {name: value}) for term in case.values))
+        for value in values
+        for case in resources.given
+    )
+    return replace(resources, given=tuple(dict.fromkeys(given)))
+
+
+def _by_special_value(statement: Term, resources: Resources) -> Step | None:
+    """Where the statement itself sets a value apart, as in `... if x == 1 else ...`, so does the proof."""
+    sequent = sequent_of(statement)
+    for node in subterms(sequent.body):
+        match node:
+            case App("if", (App("==", (Var(name), value)), _, _)) if name in set(sequent.names) - value.free:
+                others = without_value(sequent, name, value)
+                if others.conditions[0] not in sequent.conditions and value.free <= set(sequent.names):
+                    there = proved(sequent.fixing(name, value).statement, _fixed(resources, name, value))
+                    elsewhere = proved(others.statement, resources)
+                    step = derive("special_value", statement, there, elsewhere, name=name, value=value)
+                    return step.explained(f"the case {name} = {value} is taken apart")
+    return None
+
+
+def step_of(plan: Plan, resources: Resources) -> Step | None:
+    n = Var(plan.name)
+    relations = sums.recurrences(plan.sequent, plan.name, _helper(resources))
+    resources, statement = _fixed(resources, plan.name, n, n + 1).also(*relations), plan.step.statement
+    if has_sum(statement) and (step := _with_definitions(statement, resources)):
+        return step
+    return next(filter(None, directly(statement, resources)), None)
+
+
+def base_of(plan: Plan, value: Term, resources: Resources) -> Step:
+    return proved(plan.sequent.fixing(plan.name, value).statement, _fixed(resources, plan.name, value))
+
+
+def concluded(statement: Term, plan: Plan, bases: list[Step], step: Step) -> Step:
+    name, first, last = plan.name, plan.first, plan.last
+    data = {"name": name, "first": first, "last": last, "earlier": plan.earlier}
+    told = step.explained(f"from {name} to {name} + 1, {step.why}")
+    done = checked("induction", statement, data, [*map(Step.as_routine, bases), told], _helper(Resources()))
+    start = f"{name} = {first}" if first == last else f"{name} = {first}, ..., {last}"
+    return done.explained(f"by induction on {name}: it holds for {start}")
+
+
+def by_induction(statement: Term, name: str, resources: Resources) -> Attempts:
+    for plan in plans(sequent_of(statement), name):
+        if step := step_of(plan, resources):
+            yield concluded(statement, plan, [base_of(plan, value, resources) for value in plan.bases], step)
+        yield None
+
+
+def attempts(statement: Term, resources: Resources, inductive: bool = True) -> Attempts:
+    sequent = sequent_of(statement)
+    if not sequent.variables:
+        with contextlib.suppress(Undecided):
+            yield derive("evaluation", statement) if holds(statement) else None
+            return
+    if has_sum(statement):
+        with contextlib.suppress(Rejected):
+            yield _by_special_value(statement, resources)
+    yield from directly(statement, resources)
+    if has_sum(statement):
+        yield _term_by_term(statement, resources)
+    for name in whole_variables(sequent) if inductive else ():
+        with contextlib.suppress(Rejected):
+            yield from by_induction(statement, name, resources)
