@@ -4,9 +4,21 @@ from collections.abc import Iterable, Sequence
 
 import z3
 
+from ..checker.errors import Undecided
 from ..checker.smtlib import Script
 from ..language.terms import Declaration, Term
 from .smt import _is_satisfiable, _new_solver
+
+
+def _core(script: str, count: int, engine: str, effort: int) -> list[int] | None:
+    solver = _new_solver(engine)
+    solver.set("unsat_core", True, "rlimit", effort)
+    solver.from_string(script)
+    for position in range(count):
+        solver.assert_and_track(z3.Bool(f"b{position}", solver.ctx), f"t{position}")
+    if _is_satisfiable(solver):
+        return None
+    return sorted(int(switch.decl().name()[1:]) for switch in solver.unsat_core())
 
 
 def unsatisfiable_core(
@@ -23,11 +35,8 @@ def unsatisfiable_core(
         *definitions, assertion = script.text(only_new=True).split("\n")
         switched = f"(assert (=> b{position} {assertion.removeprefix('(assert ')})"
         lines += [*definitions, f"(declare-const b{position} Bool)", switched]
-    solver = _new_solver("QF_NRA")  # nlsat, which also branches on integers
-    solver.set("unsat_core", True, "rlimit", effort)
-    solver.from_string("\n".join(lines))
-    for position in range(len(optional)):
-        solver.assert_and_track(z3.Bool(f"b{position}", solver.ctx), f"t{position}")
-    if _is_satisfiable(solver):
-        return None
-    return sorted(int(switch.decl().name()[1:]) for switch in solver.unsat_core())
+    text = "\n".join(lines)
+    try:
+        return _core(text, len(optional), "QF_NRA", effort)  # nlsat, which also branches on integers
+    except Undecided:
+        return _core(text, len(optional), "QF_LRA", effort)  # the engine that reasons linearly first

@@ -9,7 +9,21 @@ from ..checker.errors import Rejected, require
 from ..checker.naming import canonical, summation
 from ..checker.polynomials import Ring, whole
 from ..checker.sequents import Sequent
-from ..language.terms import INTEGERS, ONE, ZERO, App, Num, Term, Var, app, fresh, is_op, substitute, subterms, term_of
+from ..language.terms import (
+    INTEGERS,
+    ONE,
+    ZERO,
+    App,
+    Num,
+    Term,
+    Var,
+    app,
+    fresh,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
 from .deduction import linearly
 from .hypergeometric import factored, factors_of, products_of, rising
 from .matching import simple

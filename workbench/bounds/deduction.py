@@ -2,7 +2,8 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -24,7 +25,8 @@ from ..verify import checked, derive
 from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, unknowns
 
 _EFFORT = 600_000
-_MOST_UNKNOWNS = 40
+_MOST_UNKNOWNS = 24
+_SECONDS_TO_SEARCH = 2.0
 _SECONDS_TO_CONFIRM = 5.0
 _DIGITS = 12
 # These bring in terms that the goal need not hold, so they wait until the others have failed.
@@ -52,6 +54,7 @@ class Resources:
     given: tuple[Case, ...] = ()
     laws: tuple[Fact, ...] = ()
     bounds: tuple[Fact, ...] = ()
+    breadth: int = 24  # how many sets of terms to try
 
     def also(self, *cases: Case) -> "Resources":
         return replace(self, given=(*self.given, *cases))
@@ -75,29 +78,32 @@ def _cases_among(known: Sequence[Term], facts: Sequence[Fact]) -> Iterator[Case]
             yield _enclosure(constant)
 
 
-def _widened(known: Sequence[Term], facts: Sequence[Fact]) -> list[Term]:
-    return unknowns(*known, *(case.conclusion for fact in facts for case in cases_about(fact, known)))
+def _new_terms(known: Sequence[Term], facts: Sequence[Fact]) -> list[list[Term]]:
+    """For each case of a fact whose very first term is known, the terms that it mentions."""
+    found = (unknowns(case.conclusion) for fact in facts for case in cases_about(fact, known))
+    return [terms for terms in found if terms and terms[0] in known]
+
+
+def _term_sets(own: list[Term], bounds: Sequence[Fact]) -> Iterator[list[Term]]:
+    yield own
+    yield (apart := taken_apart(own))
+    definitions = [fact for fact in _stated() if fact.name in _DEFINITIONS]
+    for facts in (bounds, definitions):
+        yield unknowns(*own, *itertools.chain(*_new_terms(own, facts)))
+    for widen in (taken_apart, crossed):
+        yield from (widen(unknowns(*apart, *terms)) for terms in _new_terms(apart, bounds))
+    yield taken_apart(crossed(own))
 
 
 def _pools(sequent: Sequent, resources: Resources) -> Iterator[list[Case]]:
-    """Ever larger sets of cases."""
+    """Sets of cases, the likeliest first."""
     own = unknowns(sequent.body, *sequent.conditions, *(case.conclusion for case in resources.given))
-    everything = (*_stated(), *resources.laws, *resources.bounds)
-    definitions = [fact for fact in _stated() if fact.name in _DEFINITIONS]
-    bounded = functools.cache(lambda: _widened(own, resources.bounds))
-    plans: tuple[tuple[Callable[[], list[Term]], Sequence[Fact]], ...] = (
-        (lambda: own, _stated()),
-        (lambda: own, everything),
-        (lambda: taken_apart(own), everything),
-        (bounded, everything),
-        (lambda: _widened(own, definitions), everything),
-        (lambda: taken_apart(crossed(own)), everything),
-        (lambda: taken_apart(bounded()), everything),
-        (lambda: taken_apart(crossed(bounded())), everything),
-    )
-    for terms, facts in plans:
-        if len(known := terms()) <= _MOST_UNKNOWNS and len(known := bridged(known)) <= _MOST_UNKNOWNS:
-            yield [*resources.given, *_cases_among(known, facts)]
+    yield [*resources.given, *_cases_among(bridged(own), _stated())]
+    everything, seen = (*_stated(), *resources.laws, *resources.bounds), []
+    for terms in itertools.islice(_term_sets(own, resources.bounds), resources.breadth):
+        if len(terms) <= _MOST_UNKNOWNS and (known := bridged(terms)) not in seen:
+            seen.append(known)
+            yield [*resources.given, *_cases_among(known, everything)]
 
 
 def instances_of(cases: Sequence[Case]) -> list[Instance]:
@@ -108,8 +114,11 @@ def _needed(sequent: Sequent, cases: Sequence[Case]) -> list[Case] | None:
     required = [*sequent.conditions, negation(sequent.body)]
     declared, formulas = named([*required, *hypotheses(sequent, instances_of(cases))])
     split = len(required)
-    core = unsatisfiable_core([*sequent.variables, *declared], formulas[:split], formulas[split:], _EFFORT)
-    return None if core is None else [cases[position] for position in core]
+    variables = [*sequent.variables, *declared]
+    with contextlib.suppress(Undecided), clock.attempt(_SECONDS_TO_SEARCH):
+        if (core := unsatisfiable_core(variables, formulas[:split], formulas[split:], _EFFORT)) is not None:
+            return [cases[position] for position in core]
+    return None
 
 
 def linearly(statement: Term) -> Step | None:
@@ -136,16 +145,20 @@ def _reason(cases: Sequence[Case]) -> str:
     return f"it follows from {'; '.join(sources)}" if sources else "it follows by algebra"
 
 
+def _confirmed(statement: Term, cases: Sequence[Case], resources: Resources) -> Step | None:
+    premises, data = [case.fact.step() for case in cases], {"instances": instances_of(cases)}
+    prover = functools.partial(side_condition, resources=resources)
+    with clock.attempt(_SECONDS_TO_CONFIRM):
+        return checked("from_instances", statement, data, premises, prover).explained(_reason(cases))
+    return None
+
+
 def deduced(statement: Term, resources: Resources) -> Step | None:
     sequent, tried = sequent_of(statement), []
     for cases in _pools(sequent, resources):
-        if cases in tried:
-            continue
-        tried.append(cases)
-        with contextlib.suppress(Undecided):
-            if (needed := _needed(sequent, cases)) is not None:
-                premises, data = [case.fact.step() for case in needed], {"instances": instances_of(needed)}
-                prover = functools.partial(side_condition, resources=resources)
-                with clock.attempt(_SECONDS_TO_CONFIRM):
-                    return checked("from_instances", statement, data, premises, prover).explained(_reason(needed))
+        if cases not in tried:
+            tried.append(cases)
+            needed = _needed(sequent, cases)
+            if needed is not None and (step := _confirmed(statement, needed, resources)):
+                return step
     return None

@@ -65,18 +65,24 @@ def _dependence(rows: list[list[Polynomial]], first: int, one: Polynomial) -> li
             lead = rows[(pivot := pivots.setdefault(column, min(usable, key=lambda i: len(rows[i][column]))))]
             for i, row in enumerate(rows):
                 if i != pivot and not row[column].is_zero():
-                    rows[i] = _primitive([a * lead[column] - b * row[column] for a, b in zip(row, lead, strict=True)])
+                    rows[i] = _primitive(
+                        [a * lead[column] - b * row[column] for a, b in zip(row, lead, strict=True)]
+                    )
     return None
 
 
-def telescoper(summand: Product, index: str, multiples: Sequence[Term] = (ONE,)) -> tuple[list[Term], Product] | None:
+def telescoper(
+    summand: Product, index: str, multiples: Sequence[Term] = (ONE,)
+) -> tuple[list[Term], Product] | None:
     """Weights, free of the index, and G with the summand times the weighted multiples = G(k + 1) - G(k)."""
     step = ratio(substitute(summand.kernel, {index: Var(index) + 1}), summand.kernel)
     shares = [cancelled(summand.coefficient * multiple) for multiple in multiples]
     require(all(is_rational(part, frozenset({index})) for part in (step, *shares)), "not hypergeometric")
     space = _InIndex(index, step, *shares)
     ring, fractions = space.ring, [space.ring.fraction(share) for share in shares]
-    common = functools.reduce(lambda left, right: left * right / left.gcd(right), (low for _, low in fractions))
+    common = functools.reduce(
+        lambda left, right: left * right / left.gcd(right), (low for _, low in fractions)
+    )
     top, bottom = ring.fraction(step)
     a, b, c = space.gosper_form(top * common, bottom * space.shifted(common, 1))
     b = space.shifted(b, -1)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from ..checker.errors import Rejected, require
 from ..checker.naming import canonical
-from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_term, whole
-from ..language.terms import ONE, ZERO, App, Term, Var, app, is_op, substitute
-from .matching import simple
+from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_term
+from ..language.terms import ONE, ZERO, App, Term, Var, app, is_op
+from .matching import offset, simple
 
 _LONGEST_SHIFT = 40
 
@@ -18,8 +18,7 @@ def _shifted(argument: Term) -> tuple[Term, int]:
     """A linear argument without its whole constant, and that constant."""
     if not argument.free:
         return argument, 0
-    constant = simple(substitute(argument, dict.fromkeys(argument.free, ZERO)))
-    shift = whole(constant) or 0
+    shift = offset(argument)
     require(abs(shift) <= _LONGEST_SHIFT, "the shift is too long")
     return simple(argument - shift), shift
 
@@ -43,7 +42,9 @@ def _unshifted(term: Term) -> Term:
         case App("^", (base, exponent)) if exponent.free:
             ring = Ring(exponent)
             parts = ring.monomials(ring.polynomial(exponent))
-            return app("*", *(canonical(base ** monomial(c / c.p, powers)) ** int(c.p) for c, powers in parts))
+            return app(
+                "*", *(canonical(base ** monomial(c / c.p, powers)) ** int(c.p) for c, powers in parts)
+            )
         case App("+" | "*" | "/" | "neg" | "^"):
             return term.map(_unshifted)
     return term
@@ -81,7 +82,9 @@ def factored(term: Term, others: Mapping[Term, int] | None = None) -> Term:
     if not number:
         return ZERO
     above = _product({app("+", abs(number.numerator)): abs(number.numerator) != 1} | powers)
-    below = _product({app("+", number.denominator): number.denominator != 1} | {b: -p for b, p in powers.items()})
+    below = _product(
+        {app("+", number.denominator): number.denominator != 1} | {b: -p for b, p in powers.items()}
+    )
     size = above if below == ONE else above / below
     return size if number > 0 else -size
 
@@ -106,7 +109,11 @@ class Product:
 
     def _neighbours(self) -> Iterator["Product"]:
         for atom, power in self.powers.items():
-            moves = [(0, 1), (0, -1)] if is_op(atom, "^") else itertools.product(*[(0, 1, -1)] * len(atom.children))
+            moves = (
+                [(0, 1), (0, -1)]
+                if is_op(atom, "^")
+                else itertools.product(*[(0, 1, -1)] * len(atom.children))
+            )
             for move in filter(any, moves) if is_op(atom, "^", "binomial", "factorial") else ():
                 other = canonical(atom.rebuilt(part + i for part, i in zip(atom.children, move, strict=True)))
                 if is_op(other, getattr(atom, "op")) and other not in self.powers:  # noqa: B009
@@ -143,7 +150,9 @@ def products_of(term: Term, names: frozenset[str]) -> list[Product]:
         own = Product(ZERO, {atom: above.get(atom, 0) - below.get(atom, 0) for atom in above | below})
         for position, product in enumerate((*found, own)):
             if is_rational(share := ratio(addend, product.kernel), names):
-                found[position : position + 1] = [Product(cancelled(product.coefficient + share), product.powers)]
+                found[position : position + 1] = [
+                    Product(cancelled(product.coefficient + share), product.powers)
+                ]
                 break
         else:
             raise Rejected("the term is no sum of products")

@@ -52,6 +52,16 @@ LEMMAS = {
         using={"sauer_weighted": "[n, d, d/n]", "compound_interest": "[d/n, n]"},
         bound=True,
     ),
+    "log_of_sauer": Lemma(
+        "forall (n, d) in N where n >= d >= 1: log(sauer(n, d)) < d*log(e*n/d)",
+        using={"sauer_exponential": "[n, d]"},
+        bound=True,
+    ),
+    "log_of_sauer_polynomial": Lemma(
+        "forall (n, d) in N: log(sauer(n, d)) <= d*log(n + 1)",
+        using={"sauer_polynomial": "[n, d]"},
+        bound=True,
+    ),
     "bernoulli": Lemma("forall (x in R, n in N) where x >= -1: (1 + x)^n >= 1 + n*x", "n"),
     "binomial_all": Lemma(
         "forall (n, k) in N: binomial(n, k) <= 2^n",
@@ -64,7 +74,9 @@ LEMMAS = {
         using={"sauer_last_term": "[n, k]", "sauer_exponential": "[n, k]"},
         bound=True,
     ),
-    "binomial_lower": Lemma("forall (n, k) in N where n >= k >= 1: binomial(n, k) >= (n/k)^k", "k", bound=True),
+    "binomial_lower": Lemma(
+        "forall (n, k) in N where n >= k >= 1: binomial(n, k) >= (n/k)^k", "k", bound=True
+    ),
     "factorial_upper": Lemma("forall n in N: factorial(n) <= n^n", "n", bound=True),
     "factorial_lower": Lemma(
         "forall n in N where n >= 1: factorial(n) >= e*(n/e)^n", "n", {"compound_interest": "[1/n, n]"}, True
@@ -76,7 +88,9 @@ def _proof(name: str, earlier: Resources) -> Step:
     lemma, statement = LEMMAS[name], facts()[name].statement
     given = (Case(facts()[used], form(values).children) for used, values in lemma.using.items())
     earlier = earlier.also(*given)
-    found = by_induction(statement, lemma.induction, earlier) if lemma.induction else directly(statement, earlier)
+    found = (
+        by_induction(statement, lemma.induction, earlier) if lemma.induction else directly(statement, earlier)
+    )
     if (step := next(filter(None, found), None)) is None:
         raise Undecided(f"the lemma {name} could not be proved")
     return step.as_routine()
@@ -92,7 +106,9 @@ def facts() -> dict[str, Fact]:
 
 
 def _resources(known: Mapping[str, Fact]) -> Resources:
-    laws, bounds = (tuple(f for name, f in known.items() if LEMMAS[name].bound == kind) for kind in (False, True))
+    laws, bounds = (
+        tuple(f for name, f in known.items() if LEMMAS[name].bound == kind) for kind in (False, True)
+    )
     return Resources((), laws, bounds)
 
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from flint import fmpz
 
 from ..checker.errors import Rejected
+from ..checker.evaluate import HOLDS_AT
 from ..checker.naming import canonical, summation, summed, unknowns_in
 from ..checker.polynomials import Ring, cancelled, monomial, whole
 from ..checker.sequents import Sequent, sequent_of
 from ..core.steps import Step
-from ..language.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, substitute, term_of
+from ..language.terms import ONE, ZERO, App, Num, Term, Var, all_of, app, is_op, substitute, term_of
 
 _LONGEST_SHIFT = 4
 _MOST_MULTIPLES = 12
@@ -49,7 +50,7 @@ class Case:
         fact = Fact.proved(step, name)
         return cls(fact, tuple(map(Var, fact.sequent.names)))
 
-    @property
+    @functools.cached_property
     def conclusion(self) -> Term:
         sequent = self.fact.sequent
         return substitute(sequent.body, dict(zip(sequent.names, self.values, strict=True)))
@@ -96,7 +97,9 @@ def _triggers(sequent: Sequent) -> list[App]:
     return chosen if covered == set(sequent.names) else []
 
 
-def _matches(patterns: Sequence[App], known: Sequence[Term], values: dict[str, Term]) -> Iterator[dict]:
+def _matches(
+    patterns: Sequence[App], known: Sequence[Term], values: dict[str, Term]
+) -> Iterator[dict[str, Term]]:
     if not patterns:
         yield values
         return
@@ -106,11 +109,25 @@ def _matches(patterns: Sequence[App], known: Sequence[Term], values: dict[str, T
                 yield from _matches(patterns[1:], known, more)
 
 
+def _is_void(condition: Term) -> bool:
+    """Whether a condition fails for all values, as n == n + 1 does."""
+    if is_op(condition, "and", "or"):
+        return (any if is_op(condition, "and") else all)(map(_is_void, condition.children))
+    if isinstance(condition, App) and condition.op in HOLDS_AT:
+        gap = simple(condition.args[0] - condition.args[1])
+        return isinstance(gap, Num) and (gap.value > 0) - (gap.value < 0) not in HOLDS_AT[condition.op]
+    return False
+
+
 def cases_about(fact: Fact, known: Sequence[Term]) -> Iterator[Case]:
     """The cases whose leading terms are among the known ones."""
     if triggers := _triggers(fact.sequent):
         for values in _matches(triggers, known, {}):
-            yield Case(fact, tuple(values[name] for name in fact.sequent.names))
+            with contextlib.suppress(Rejected):
+                case = Case(fact, tuple(values[name] for name in fact.sequent.names))
+                trivial = len(triggers) > 1 and len(unknowns(case.conclusion)) < 2
+                if not (trivial or _is_void(substitute(all_of(fact.sequent.conditions), values))):
+                    yield case
 
 
 def _between(one: Term, other: Term) -> Iterator[Term]:
@@ -131,7 +148,17 @@ def _steps(start: Term, end: Term) -> list[Term]:
     return [simple(start + i) for i in range(min(shift, 0), max(shift, 0) + 1)]
 
 
+def offset(term: Term) -> int:
+    """The constant of a polynomial, if it is whole."""
+    with contextlib.suppress(Rejected):
+        return whole(simple(substitute(term, dict.fromkeys(term.free, ZERO)))) or 0
+    return 0
+
+
 def bridged(known: Sequence[Term]) -> list[Term]:
+    """The terms, and those that lie between them or below them by a few steps."""
+    powers = (term.children for term in known if is_op(term, "^") and term.children[1].free)
+    known = unknowns(*known, *(base ** (above - offset(above)) for base, above in powers))
     return unknowns(*known, *(term for pair in itertools.combinations(known, 2) for term in _between(*pair)))
 
 

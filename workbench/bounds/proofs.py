@@ -23,6 +23,7 @@ from .matching import Case, unknowns
 
 Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a caller can take turns
 _SECONDS_FOR_ANALYSIS = 3.0
+_BREADTH_OF_A_STEP = 4
 
 
 def is_discrete(sequent: Sequent) -> bool:
@@ -112,7 +113,8 @@ def _by_special_value(statement: Term, resources: Resources) -> Step | None:
 def step_of(plan: Plan, resources: Resources) -> Step | None:
     n = Var(plan.name)
     relations = sums.recurrences(plan.sequent, plan.name, _helper(resources))
-    resources, statement = _fixed(resources, plan.name, n, n + 1).also(*relations), plan.step.statement
+    resources = replace(_fixed(resources, plan.name, n, n + 1), breadth=_BREADTH_OF_A_STEP).also(*relations)
+    statement = plan.step.statement
     if has_sum(statement) and (step := _with_definitions(statement, resources)):
         return step
     return next(filter(None, directly(statement, resources)), None)
@@ -132,8 +134,12 @@ def concluded(statement: Term, plan: Plan, bases: list[Step], step: Step) -> Ste
 
 
 def by_induction(statement: Term, name: str, resources: Resources) -> Attempts:
-    for plan in plans(sequent_of(statement), name):
-        if step := step_of(plan, resources):
+    found = functools.cache(functools.partial(step_of, resources=resources))
+    shortest, *longer = plans(sequent_of(statement), name)
+    for plan in (shortest, *longer):
+        if plan is not shortest and not found(longer[-1]):
+            return
+        if step := found(plan):
             yield concluded(statement, plan, [base_of(plan, value, resources) for value in plan.bases], step)
         yield None
 
