@@ -44,10 +44,12 @@ def _expanded(term: Term, definitions: Mapping[str, Term]) -> Term:
 
 
 def _located(term: Term, folder: str) -> Term:
-    """A file that lies beside the claim file is meant before one in the working folder."""
+    """A file beside the claim file is meant before one in the working folder, which a cluster lacks."""
     match term:
-        case Call("load", (Text(path),)) if os.path.exists(beside := os.path.join(folder, path)):
-            return term.rebuilt((Text(beside), *term.children[1:]))
+        case Call("load", (Text(path),)):
+            if not (found := next(filter(os.path.isfile, (os.path.join(folder, path), path)), None)):
+                raise InputError(f"there is no file {path} beside the claim file or in the working folder")
+            return term.rebuilt((Text(os.path.abspath(found)), *term.children[1:]))
     return term.map(lambda child: _located(child, folder))
 
 
