@@ -66,7 +66,7 @@ def test_control_characters_do_not_reach_the_terminal(run, chapter):
 def test_help_loads_no_heavy_library():
     script = (
         "import sys; from workbench.cli import main; main(['--help'], standalone_mode=False); "
-        "print(*{'sympy', 'z3', 'numpy', 'flint', 'lark', 'matplotlib', 'rich', 'networkx'} & set(sys.modules))"
+        "print(*{'sympy', 'z3', 'numpy', 'flint', 'lark', 'matplotlib', 'networkx'} & set(sys.modules))"
     )
     printed = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True

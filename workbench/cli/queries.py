@@ -64,7 +64,11 @@ def _answer(
     with StatusLine() as status:
         result = put(text.source, text.pieces, timeout, progress=status.show)
     click.echo(
-        json.dumps(result.to_dict()) if as_json else result.latex() if latex else plain(result, details)
+        json.dumps(result.to_dict())
+        if as_json
+        else result.latex(details=details)
+        if latex
+        else plain(result, details)
     )
     if certificate:
         _save(result, certificate)

@@ -145,11 +145,14 @@ class Result:
             figures.save(drawn, path)
         return drawn
 
-    def latex(self) -> str:
-        """The statement and its argument, ready to paste. It needs amsmath, amssymb and, for trees, tikz."""
+    def latex(self, *, details: bool = False) -> str:
+        """The statement and its argument, ready to paste. It needs amsmath, amssymb and, for trees, tikz.
+
+        `details` adds the concept behind each labeling, and cuts no table or tree short.
+        """
         from ..display.tex import argument
 
-        return argument(self)
+        return argument(self, details)
 
     def __bool__(self) -> bool:
         if self.status not in ("proved", "refuted"):

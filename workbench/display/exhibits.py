@@ -1,13 +1,15 @@
 """The tables and trees that go with a result."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.result import Result
-from ..language.terms import Text
+from ..language.terms import Call, Text
 
 _MOST_ROWS = 32
+_MOST_RUNGS = 8
 _MOST_LEVELS = 4
 
 
@@ -38,6 +40,11 @@ class Tree:
     def depth(self) -> int:
         return 1 + self.children[0].depth if self.children else 0
 
+    @property
+    def lines(self) -> list[str]:
+        """The text with each parameter on a line of its own, for where leaves stand side by side."""
+        return re.split(r", (?=\w+ = )", self.text)
+
 
 def _table(columns: Sequence[Any], rows: Sequence[Sequence[Any]], whole: bool) -> Table:
     kept = rows if whole else rows[:_MOST_ROWS]
@@ -60,17 +67,24 @@ def tree_of(shown: Mapping[str, Sequence[Any]], whole: bool = False) -> Tree:
     return below(0)
 
 
-def exhibits(result: Result, whole: bool = False) -> Iterator[Table | Tree]:
-    """`whole` lifts the limits on size, and adds the concept behind each labeling."""
+def exhibits(result: Result, whole: bool = False) -> Iterator[tuple[str, Table | Tree]]:
+    """Each with its caption. `whole` lifts the limits on size, and adds the concept behind each labeling."""
     shows = result.shows
     if table := shows.get("table"):
-        yield _table(table["columns"], table["rows"], whole)
+        yield "", _table(table["columns"], table["rows"], whole)
     if whole and (labelings := shows.get("labelings")):
-        yield _table(["labels", "concept"], sorted(labelings.items()), whole)
-    if (ladder := shows.get("ladder")) and ladder["points"]:
-        points = ladder["points"] if whole else ladder["points"][: _MOST_ROWS // 4]
-        rows = [[h, *(int(i < j) for i in range(len(points)))] for j, h in enumerate(ladder["concepts"])]
-        kept = _table(["concept", *points], rows[: len(points)], whole)
-        yield Table(kept.columns, kept.rows, len(rows) - len(points))
-    if (tree := shows.get("tree")) and tree["nodes"]:
-        yield tree_of(tree, whole)
+        yield "a concept for each labeling:", _table(["labels", "concept"], sorted(labelings.items()), whole)
+    tree, ladder = shows.get("tree"), shows.get("ladder")
+    if tree and ladder and not whole:
+        is_about_ladders = isinstance(result.question, Call) and result.question.name in ("ladder", "stable")
+        tree, ladder = (None, ladder) if is_about_ladders else (tree, None)
+    if ladder and ladder["points"]:
+        points = ladder["points"] if whole else ladder["points"][:_MOST_RUNGS]
+        concepts = ladder["concepts"][: len(points)]
+        rows = [[concept, *(int(i < j) for i in range(len(points)))] for j, concept in enumerate(concepts)]
+        table = replace(
+            _table(["concept", *points], rows, whole), left_out=len(ladder["points"]) - len(points)
+        )
+        yield "a ladder, with 1 where the point lies in the concept:", table
+    if tree and tree["nodes"]:
+        yield "a shattered tree, with labels on its edges:", tree_of(tree, whole)

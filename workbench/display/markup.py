@@ -52,7 +52,8 @@ def argument(result: Result) -> Iterator[str]:
     for line in result.explanation:
         label = f"<em>{sentence(line.label)}:</em> " if line.label else ""
         yield f'<div style="margin-left: {1.5 * line.depth:g}em">{label}{sentence(line.text)}</div>'
-    for exhibit in exhibits(result):
+    for caption, exhibit in exhibits(result):
+        yield f"<div>{text(caption)}</div>"
         yield _table(exhibit) if isinstance(exhibit, Table) else f"<div>{_tree(exhibit)}</div>"
     yield from (f"<div>{sentence(remark)}</div>" for remark in remarks(result))
 

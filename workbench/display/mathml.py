@@ -37,9 +37,10 @@ class MathML(Typesetter):
             return _token("mo", _OPERATORS[plain], ' lspace="0.25em" rspace="0.4em"' * (plain == ":"))
         if plain in _CONSTANTS:
             return _token("mi", _CONSTANTS[plain], ' mathvariant="normal"' * (plain != "pi"))
-        return (
-            '<mspace width="0.1em"></mspace>' if plain == "juxtapose" else _token("mtext", f"\xa0{plain}\xa0")
-        )
+        return '<mspace width="0.1em"></mspace>' if plain == "juxtapose" else self.words(f" {plain} ")
+
+    def words(self, text: str) -> str:
+        return _token("mtext", text.replace(" ", "\xa0"))
 
     def letters(self, name: str) -> str:
         return _token("mi", name)

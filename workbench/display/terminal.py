@@ -49,9 +49,9 @@ def plain(result: Result, whole: bool = False) -> str:
     verdict = result.shows.get("verdict") if result.status in ("exact", "bounded") else None
     lines = [f"about {about}"] if (about := decimals(result)) else []
     lines += _explanation_lines(result.explanation, whole)
-    for exhibit in exhibits(result, whole):
+    for caption, exhibit in exhibits(result, whole):
         drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree_lines(exhibit)
-        lines += [f"  {line}" for line in drawn]
+        lines += [*filter(None, [caption]), *(f"  {line}" for line in drawn)]
     lines += remarks(result)
     if verdict:
         lines.append(f"read as: {read}")

@@ -1,10 +1,10 @@
 """A result as LaTeX to paste into a paper: the statement, the argument, and trees in TikZ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..core.result import Result
 from ..language.latex import Latex, escaped, latex
-from ..language.terms import Term
+from ..language.terms import Term, Text
 from .exhibits import Table, Tree, exhibits
 from .phrases import remarks, statement, with_formulas
 
@@ -16,16 +16,19 @@ def _sentence(text: str) -> str:
     return "".join(f"${latex(p)}$" if isinstance(p, Term) else escaped(p) for p in with_formulas(text))
 
 
+def _displayed(formulas: Sequence[str]) -> Iterator[str]:
+    for position, formula in enumerate(formulas, start=1):
+        yield rf"\[ {formula}{'.' if position == len(formulas) else ','} \]"
+
+
 def _statement(result: Result) -> Iterator[str]:
-    said = statement(result)
-    yield rf"\paragraph{{{'Open question' if result.status == 'unknown' else 'Claim'}.}}"
+    said, is_open = statement(result), result.status == "unknown"
+    yield rf"\paragraph{{{'Open question' if is_open else 'Claim'}.}}"
     if said.definitions:
         yield "Let"
-        yield from (rf"\[ {Latex().definition(*definition)} \]" for definition in said.definitions.items())
-        yield "Consider" if result.status == "unknown" else "Then"
-    yield from (rf"\[ {latex(assertion)} \]" for assertion in said.assertions)
-    if not said.assertions:
-        yield rf"\texttt{{{escaped(result.query)}}}"
+        yield from _displayed([Latex().definition(*definition) for definition in said.definitions.items()])
+    yield "Consider" if is_open else "Then" if said.definitions else "We have"
+    yield from _displayed([*map(latex, said.assertions)] or [latex(Text(result.query))])
 
 
 def _steps(result: Result) -> Iterator[str]:
@@ -49,16 +52,19 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _branches(tree: Tree, level: int) -> Iterator[str]:
+    indent = "  " * (level + 1)
     for label, child in enumerate(tree.children):
-        indent = "  " * (level + 1)
-        yield rf"{indent}child {{node[{'point' if child.children else 'leaf'}] {{{_sentence(child.text)}}}"
+        text = r" \\ \relax ".join(map(_sentence, child.lines))
+        yield rf"{indent}child {{node[{'point' if child.children else 'leaf'}] {{{text}}}"
         yield from _branches(child, level + 1)
-        yield rf"{indent}  edge from parent node[{('left', 'right')[label]}, font=\scriptsize] {{{label}}}}}"
+        yield rf"{indent}  edge from parent node[answer] {{{label}}}}}"
 
 
 def _tree(tree: Tree) -> Iterator[str]:
-    yield r"\begin{tikzpicture}[level distance=12mm, point/.style={draw, rounded corners},"
-    yield r"  leaf/.style={font=\scriptsize, rotate=-90, anchor=west},"
+    yield r"\begin{tikzpicture}[level distance=12mm, point/.style={draw, rounded corners, align=center},"
+    size = r"\scriptsize" if tree.depth < 4 else r"\tiny"
+    yield rf"  leaf/.style={{font={size}, align=center, anchor=north, inner xsep=0}},"
+    yield r"  answer/.style={font=\scriptsize, fill=white, inner sep=1pt},"
     for level in range(1, tree.depth + 1):
         yield rf"  level {level}/.style={{sibling distance={_TREE_WIDTH_MM / 2**level:g}mm}},"
     yield "]"
@@ -67,15 +73,15 @@ def _tree(tree: Tree) -> Iterator[str]:
     yield r";\end{tikzpicture}"
 
 
-def argument(result: Result) -> str:
-    shown = list(exhibits(result))
-    packages = "amsmath,amssymb" + ",tikz" * any(isinstance(exhibit, Tree) for exhibit in shown)
+def argument(result: Result, whole: bool = False) -> str:
+    shown = list(exhibits(result, whole))
+    packages = "amsmath,amssymb" + ",tikz" * any(isinstance(exhibit, Tree) for _, exhibit in shown)
     lines = [rf"% \usepackage{{{packages}}}", *_statement(result)]
     if result.explanation or shown:
         lines += [r"\paragraph{Argument.}\leavevmode", *_steps(result)]
-    for exhibit in shown:
+    for caption, exhibit in shown:
         drawn = _table(exhibit) if isinstance(exhibit, Table) else _tree(exhibit)
-        lines += [r"\begin{center}", *drawn, r"\end{center}"]
+        lines += [rf"\noindent {escaped(caption.capitalize())}", r"\begin{center}", *drawn, r"\end{center}"]
     lines += [rf"\par\noindent {_sentence(remark)}" for remark in remarks(result)]
     if result.rests_on:
         lines.append(rf"\par\noindent\emph{{Rests on:}} {escaped(', '.join(result.rests_on))}.")

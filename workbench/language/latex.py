@@ -13,7 +13,7 @@ _SYMBOLS = {
     **{"forall": r"\forall", "exists": r"\exists", "->": r"\mapsto"},
     **{"pi": r"\pi", "e": r"\mathrm{e}", "oo": r"\infty"},
     **{name: rf"\mathbb{{{name}}}" for name in "RZNC"},
-    **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "otherwise", "true", "false")},
+    **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "true", "false")},
 }
 _BRACKETS = {
     **{"{": r"\{", "}": r"\}", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "},
@@ -50,6 +50,9 @@ class Latex(Typesetter):
         if name.isascii() and name.isalnum():
             return name if len(name) == 1 else rf"\mathit{{{name}}}"
         return rf"\textit{{{escaped(name)}}}"
+
+    def words(self, text: str) -> str:
+        return rf"\text{{{text}}}"
 
     def function_name(self, name: str) -> str:
         return rf"\operatorname{{{escaped(name)}}}"

@@ -23,12 +23,35 @@ GREEK["eps"] = GREEK["epsilon"]
 
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _QUERY_NAMES = {"vc": "VCdim", "ldim": "Ldim"}
+# What a query asserts, and what its negation does. Numbers stand for its arguments.
+_PHRASES = {
+    "shatters": ("0 shatters 1", "0 does not shatter 1"),
+    "shatters_tree": ("0 shatters the tree 1", "0 does not shatter the tree 1"),
+    "tree": ("0 shatters a tree of depth 1", "0 shatters no tree of depth 1"),
+    "ladder": ("0 has a ladder of length 1", "0 has no ladder of length 1"),
+    **{
+        name: (f"0 is {quality}", f"0 is not {quality}")
+        for name, quality in {
+            "nip": "NIP",
+            "stable": "stable",
+            "pac_learnable": "PAC learnable",
+            "online_learnable": "online learnable",
+            "calibrated": "calibrated",
+            "convex": "convex",
+            "linear_fractional": "linear-fractional",
+        }.items()
+    },
+}
 
 
 class Typesetter(Printer, abc.ABC):
     @abc.abstractmethod
     def letters(self, name: str) -> str:
         """A variable's name, in which Greek letters stand as themselves."""
+
+    @abc.abstractmethod
+    def words(self, text: str) -> str:
+        """Our own text, with its spaces."""
 
     @abc.abstractmethod
     def scripted(self, base: str, below: str = "", above: str = "") -> str: ...
@@ -50,17 +73,30 @@ class Typesetter(Printer, abc.ABC):
             return self.scripted(self.name(stem), below or self.letters(index))
         return self.letters(GREEK.get(name, name))
 
+    def _options(self, query: Call) -> list[str]:
+        given = query.with_options(at=None).options
+        return [self.function_name(key) + self.symbol("==") + self.show(value) for key, value in given]
+
+    def _phrase(self, query: Call, wording: str) -> Printed:
+        parts = filter(None, re.split("([01])", wording))
+        said = "".join(
+            self.show(query.args[int(p)], Level.ATOM) if p.isdigit() else self.words(p) for p in parts
+        )
+        options = ", ".join(self._options(query))
+        return said + (
+            self.words(" ") + self.enclosed("(", options, ")") if options else ""
+        ), Level.COMPARISON
+
     def node(self, term: Term) -> Printed:
         match term:
             case Call(name, args) if at := SIGNATURES[name].variable and term.option("at"):
-                options = (
-                    self.function_name(key) + self.symbol("==") + self.show(value)
-                    for key, value in term.options
-                    if key != "at"
-                )
                 letter = self.name(name) if name in GREEK else self.function_name(name)
-                head = self.scripted(letter, ", ".join((*map(self.show, args), *options)))
+                head = self.scripted(letter, ", ".join((*map(self.show, args), *self._options(term))))
                 return head + self.enclosed("(", self.show(at), ")"), Level.ATOM
+            case Call(name) if name in _PHRASES:
+                return self._phrase(term, _PHRASES[name][0])
+            case App("not", (Call(name) as query,)) if name in _PHRASES:
+                return self._phrase(query, _PHRASES[name][1])
             case Call(name, args) if name in _QUERY_NAMES:
                 return self.function(_QUERY_NAMES[name], args)
             case App("range", ends):
@@ -120,11 +156,11 @@ class Typesetter(Printer, abc.ABC):
         return super().function(name, args)
 
     def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
-        rows = [(self.show(chosen), self.symbol("if") + self.show(condition))]
+        rows = [(self.show(chosen), self.words("if ") + self.show(condition))]
         while is_op(other, "if"):
             condition, chosen, other = other.children
-            rows.append((self.show(chosen), self.symbol("if") + self.show(condition)))
-        return self.cases([*rows, (self.show(other), self.symbol("otherwise"))]), Level.IMPLIES
+            rows.append((self.show(chosen), self.words("if ") + self.show(condition)))
+        return self.cases([*rows, (self.show(other), self.words("otherwise"))]), Level.IMPLIES
 
     def definition(self, name: str, meaning: Term) -> str:
         """`H = {...}`, or `L(t) = ...` for a function."""

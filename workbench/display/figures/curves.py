@@ -32,11 +32,11 @@ def curve(axes: Axes, across: Array, up: Array, **style: Any) -> None:
 def _places(name: str, domain: Term, condition: Term, case: Mapping[str, Term]) -> Array:
     """Values near the counterexample, or near 0, that meet the condition."""
     centre = as_float(case[name]) if name in case else 0.0
-    for reach in (1.0 if name in case else 3.0, 30.0, 300.0):
+    for reach in (1.0 if name in case else 4.0, 10.0, 30.0, 300.0):
         low, high = min(0, 1.5 * centre) - reach, max(0, 1.5 * centre) + reach
         places = np.linspace(low, high, 10 * SAMPLES)
         if not is_op(domain, "R"):
-            places = np.unique(np.round(np.linspace(low - 9, high + 9, SAMPLES // 10)))
+            places = np.unique(np.round(np.linspace(low - reach, high + reach, SAMPLES // 10)))
         allowed = on_arrays(all_of([app("in", Var(name), domain), condition]), {name: places})
         if allowed.sum() >= _FEWEST_DEFINED:
             return np.where(allowed, places, np.nan)
@@ -53,13 +53,16 @@ def formula(subject: Subject) -> Figure:
     fixed = {other: subject.case[other] for other, _ in others if other in subject.case}
     places = _places(name, domain, substitute(all_of(conditions), fixed), subject.case)
     where = f", at {label(fixed)}" if fixed else ""
-    figure = titled(f"{subject.result.status}: {label(subject.question, 160)}{where}", 5.5, 4)
+    verdict = f"{subject.result.status}: " if value is None else ""
+    figure = titled(f"{verdict}{label(subject.question, 160)}{where}", 5.5, 4)
     axes = graph_axes(figure, label(name))
     sides = body.children if value is None else [value]
     for side, line, marker in zip(sides, ("-", "--"), "os", strict=False):
         style = {"linestyle": line, "label": label(side)}
         dots = {} if is_op(domain, "R") else {"marker": marker, "markersize": 4, "markerfacecolor": "white"}
         curve(axes, places, on_arrays(substitute(side, fixed), {name: places}) + 0 * places, **style, **dots)
+    if axes.dataLim.ymin > 0 and axes.dataLim.ymax > 1000 * max(axes.dataLim.ymin, 1):
+        axes.set_yscale("log")
     if name in subject.case:
         at = subject.case[name]
         axes.axvline(as_float(at), color="black", linestyle=":", label=f"it fails at {label({name: at})}")

@@ -207,7 +207,7 @@ def sheet(subject: Subject) -> Figure:
     extent = "" if len(shown) == 2 ** len(found.points) else f"{len(shown)} of the "
     figure = titled(
         f"{label(described(asked), 160)}\n{extent}{2 ** len(found.points):,} labelings of "
-        f"{label(', '.join(map(str, found.points)), 160)}; a black point lies in the concept",
+        f"{label(', '.join(map(str, found.points)), 160)}\na black point lies in the concept",
         max(width, 4),
         height + 0.6,
     )

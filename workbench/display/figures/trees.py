@@ -12,6 +12,7 @@ from .canvas import FAINT, SHADE, blank_axes, label, titled
 from .subject import NoFigure, Subject
 
 _MOST_RUNGS = 12
+_MOST_LINES, _LONGEST_TEXT = 12, 24
 _SAMPLE_DEPTH, _SAMPLE_LENGTH = 3, 5
 
 
@@ -25,37 +26,43 @@ def _shown(subject: Subject, kind: str, size: int) -> Any:
     return shown
 
 
-def _branch(axes: Axes, tree: Tree, x: float, level: int, turn: int) -> None:
+def _branch(axes: Axes, tree: Tree, x: float, level: int) -> None:
     if not tree.children:
-        axes.text(x, -level - 0.05, label(tree.text, 48), ha="center", va="top", rotation=turn, fontsize=8)
+        text = "\n".join(label(line, _LONGEST_TEXT) for line in tree.lines[:_MOST_LINES])
+        axes.text(x, -level - 0.05, text, ha="center", va="top", fontsize=8)
         return
     box = {"boxstyle": "round,pad=0.3", "facecolor": "white", "edgecolor": "black"}
-    axes.text(x, -level, label(tree.text, 24), ha="center", va="center", fontsize=9, bbox=box, zorder=3)
+    axes.text(x, -level, label(tree.text, _LONGEST_TEXT), ha="center", va="center", fontsize=9, bbox=box)
     for bit, child in enumerate(tree.children):
         below = x + (bit - 0.5) / 2 ** (level + 1)
         axes.plot((x, below), (-level, -level - 1), "k", linestyle=("--", "-")[bit], linewidth=0.9)
-        _branch(axes, child, below, level + 1, turn)
+        _branch(axes, child, below, level + 1)
 
 
-def _texts(tree: Tree, level: int) -> list[str]:
-    return [text for child in tree.children for text in _texts(child, level - 1)] if level else [tree.text]
+def _level(tree: Tree, level: int) -> list[Tree]:
+    return [node for child in tree.children for node in _level(child, level - 1)] if level else [tree]
+
+
+def _inches(tree: Tree, level: int) -> float:
+    """The width that the texts of one level need."""
+    nodes = _level(tree, level)
+    longest = max(len(line) for node in nodes for line in node.lines)
+    return len(nodes) * (0.07 * min(longest, _LONGEST_TEXT) + 0.25)
 
 
 def mistake_tree(subject: Subject) -> Figure:
     shown = _shown(subject, "tree", _SAMPLE_DEPTH)
     tree, depth = tree_of(shown), len(shown["nodes"]).bit_length()
-    leaf, node = (max(map(len, _texts(tree, level))) for level in (tree.depth, tree.depth - 1))
-    width = max(5.0, 2 ** (tree.depth - 1) * max(0.8, 0.08 * min(node, 24) + 0.3))
-    is_crowded = 0.07 * leaf > width / 2**tree.depth
+    lines = min(_MOST_LINES, max(len(leaf.lines) for leaf in _level(tree, tree.depth)))
     figure = titled(
         f"{label(described(subject.call.args[0]), 160)}\n"
-        f"{'a' if depth == tree.depth else 'the top of a'} shattered tree of depth {depth}; "
+        f"{'a' if depth == tree.depth else 'the top of a'} shattered tree of depth {depth}\n"
         "dashed edges carry the label 0, and solid edges 1",
-        width,
-        1.2 + 0.75 * tree.depth + 0.06 * min(leaf, 48) * is_crowded,
+        max(5.0, _inches(tree, tree.depth), 1.2 * _inches(tree, tree.depth - 1)),
+        1.2 + 0.75 * tree.depth + 0.13 * lines,
     )
     axes = blank_axes(figure)
-    _branch(axes, tree, 0.5, 0, 90 * is_crowded)
+    _branch(axes, tree, 0.5, 0)
     axes.set(xlim=(0, 1), ylim=(-tree.depth - 0.2, 0.3))
     return figure
 
@@ -67,7 +74,7 @@ def ladder(subject: Subject) -> Figure:
     figure = titled(
         f"{label(described(subject.call.args[0]), 160)}\n"
         f"{'a' if count == len(shown['points']) else 'the start of a'} ladder of length "
-        f"{len(shown['points'])}; a black point lies in the concept of its row",
+        f"{len(shown['points'])}\na black point lies in the concept of its row",
         3 + 0.5 * count,
         1.6 + 0.45 * count,
     )
