@@ -37,6 +37,7 @@ from .evaluate import Values, holds, integer_of, literal, members, value
 from .scores import always, exponents
 
 MAX_CLASSES = 100
+OPTIONS = frozenset(("classes", "subject_to", "scores", "assuming"))
 EPS = Var("eps")
 _UNROLLED = {"sum": "+", "min": "min", "max": "max", "forall": "and", "exists": "or"}
 _COMMUTATIVE = ("+", "*", "min", "max", "and", "or", "==", "!=")
@@ -207,15 +208,17 @@ def _problem(call: Call) -> Problem:
     loss, count = call.args[0], call.option("classes")
     if not (isinstance(loss, Binder) and is_multiclass(loss) and count is not None):
         raise Rejected("this rule is about a multiclass loss")
-    require({name for name, _ in call.options} <= {"classes", "subject_to", "assuming"}, "an option is unknown")
+    require(OPTIONS.issuperset(dict(call.options)), "this rule does not know one of the options")
     require(not call.free, "the loss has a parameter")
     require(OO not in subterms(loss), "the loss may be infinite")
     require(2 <= (classes := integer_of(count)) <= MAX_CLASSES, "the number of classes is out of range")
     writer = _Writer(loss.names[0], vector("f", classes))
+    reach = call.option("scores") or OO
+    box = [bound for f in writer.entries for bound in (app("<=", -reach, f), app("<=", f, reach))]
     try:
         return Problem(
             tuple(writer.written(loss.body, {loss.names[1]: fmpq(y)}) for y in range(classes)),
-            _conditions(call.option("subject_to"), "f", classes),
+            (*_conditions(call.option("subject_to"), "f", classes), *(box if reach != OO else ())),
             _conditions(call.option("assuming"), "p", classes),
         )
     except Undefined as error:

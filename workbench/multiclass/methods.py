@@ -1,3 +1,20 @@
 """The methods of this subject, in order, for each kind of goal."""
 
-METHODS: dict[str, tuple[str, ...]] = {}
+_VETTING = ("questions:vet", "undefined:without_value")
+
+METHODS = {
+    "calibrated": (
+        *_VETTING,
+        "descent:calibrated",
+        "counterexamples:among_stationary_scores",
+        "stationary:calibrated",
+        "numerical:counterexample",
+        "entropy:calibrated",
+    ),
+    "delta": (*_VETTING, "linear_delta:delta", "entropy:delta", "counterexamples:delta_vanishes"),
+    "psi": _VETTING,
+    "excess": _VETTING,
+    "min_risk": ("questions:refuse",),
+    "convex": ("questions:refuse",),
+    "discrepancy": ("questions:refuse",),
+}

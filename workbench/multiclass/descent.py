@@ -1,0 +1,57 @@
+"""Calibration of a smooth symmetric loss: wrong scores can always be improved by a fixed amount."""
+
+import contextlib
+import itertools
+from collections.abc import Iterable
+from fractions import Fraction
+
+from .. import clock
+from ..checker.errors import Rejected, require
+from ..checker.rules.smooth_multiclass import descent, movable, smoothness, steepness
+from ..checker.scores import degree
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.terms import ZERO, Term, term_of
+from .inequalities import established, proved
+from .questions import floor_for, problem_for
+
+_RATE = term_of(Fraction(1, 10**6))
+_CURVATURE = 10**6
+_GROUPS = 2  # the summands in f0 and f1 alone, and the rest
+_SECONDS = 3.0
+
+
+class _Lemmas:
+    """Statements that were tried, each once."""
+
+    def __init__(self) -> None:
+        self.steps: dict[Term, Step | None] = {}
+
+    def hold(self, statements: Iterable[Term]) -> bool:
+        with contextlib.suppress(Rejected):
+            return all(map(self._holds, statements))
+        return False
+
+    def _holds(self, statement: Term) -> bool:
+        if statement not in self.steps:
+            self.steps[statement] = None
+            with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+                self.steps[statement] = proved(statement).as_routine()
+        return self.steps[statement] is not None
+
+
+def calibrated(goal: Goal) -> Findings:
+    problem = movable(problem_for(goal))
+    require(max(map(degree, problem.losses)) > 1, "the loss is piecewise linear")
+    floor, lemmas = floor_for(goal), _Lemmas()
+    relative = next((r for r in (True, False) if lemmas.hold(smoothness(problem, _CURVATURE, r))), None)
+    require(relative is not None, "the loss has a kink, or its curvature is not bounded")
+    for level, group in itertools.product((ZERO, None) if problem.constraints else (None,), range(_GROUPS)):
+        if lemmas.hold(descent(problem, level)) and lemmas.hold(steepness(problem, level, group, _RATE)):
+            data = {"level": level, "group": group, "rate": _RATE, "curvature": _CURVATURE, "relative": relative}
+            premises = (*floor.steps, *filter(None, lemmas.steps.values()))
+            yield established("calibrated_by_descent", goal.term, *premises, **data, floor=floor.height).explained(
+                "if class j has a top score and p[i] > p[j], moving score from j to i lowers the risk at a rate "
+                "of at least a constant times p[i] - p[j], so wrong scores are not even nearly stationary"
+            )
+            return

@@ -1,0 +1,4 @@
+def calibrated(goal):
+    yield None
+def delta(goal):
+    yield None

@@ -1,0 +1,2 @@
+def counterexample(goal):
+    yield None

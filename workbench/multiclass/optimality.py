@@ -1,0 +1,130 @@
+"""Which distributions make given scores stationary, and the proof that such scores are optimal."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from flint import fmpq
+
+from .. import clock
+from ..analysis.simplex import Row, solution
+from ..checker.balls import enclose, ends, precision
+from ..checker.errors import Rejected, require
+from ..checker.evaluate import holds, literal, value
+from ..checker.multiclass import Problem
+from ..checker.numbers import Number
+from ..checker.planes import Planes, coefficient, slack
+from ..checker.polynomials import to_fmpq, to_term
+from ..checker.rules.multiclass import least_risk_is, risk_at
+from ..checker.scores import is_affine, pieces, summands
+from ..checker.stationarity import Stationarity
+from ..core.steps import Step
+from ..language.terms import ONE, TRUE, ZERO, Term, Var, app, is_op
+from .inequalities import established, proved
+
+_SECONDS = 4.0
+
+
+def _nearby(number: Term) -> fmpq:
+    with precision(128):
+        exact: Fraction = to_term(ends(enclose(number))[0]).value
+    return to_fmpq(exact.limit_denominator(10**9))
+
+
+class StationaryAt(Stationarity):
+    """The conditions at known scores. They are linear in the weights, and `rows` holds them."""
+
+    def __init__(
+        self, weighted: Iterable[tuple[Term, Term]], constraints: Iterable[Term], scores: dict[str, Term]
+    ) -> None:
+        self._values = {name: value(score) for name, score in scores.items()}
+        self._unit: Term | None = None
+        super().__init__(weighted, constraints)
+        self.rows: list[Row] = [self._row(condition) for condition in self.conditions if condition != TRUE]
+
+    def named(self, term: Term) -> Term:
+        return literal(value(term, self._values))
+
+    def _pieces(self, kink: Term) -> list[tuple[Term, Term]]:
+        if is_op(kink, "if"):
+            return [(piece, TRUE) for piece, region in pieces(kink) if holds(region, self._values)]
+        height = self.named(kink)
+        return [(arg, TRUE) for arg, _ in pieces(kink) if holds(app("==", self.named(arg), height))]
+
+    def _unless_zero(self, weight: Term, region: Term) -> None:
+        self.conditions.append(app(">=" if holds(region, self._values) else "==", weight, 0))
+
+    def _rational(self, number: Number) -> fmpq:
+        """Irrational slopes are often rational multiples of each other, and keep those ratios here."""
+        if isinstance(number, fmpq) or not holds(app("!=", number, 0)):
+            return number if isinstance(number, fmpq) else fmpq(0)
+        self._unit = self._unit or number
+        return _nearby(number / self._unit) * _nearby(self._unit)
+
+    def _row(self, condition: Term) -> Row:
+        form = {atom: self._rational(size) for atom, size in summands(slack(condition)).items()}
+        require(all(atom == ONE or isinstance(atom, Var) for atom in form), "a condition is not linear")
+        return form, form.pop(ONE, 0), "==" if is_op(condition, "==") else ">="
+
+    def weights(self, found: dict[Term, fmpq]) -> list[tuple[Term, list[Term]]]:
+        """For each kink with a tie, how a solution of the rows averages its pieces."""
+        listed = []
+        for kink, shares in self.shares.items():
+            sizes = {piece: found.get(share, fmpq(0)) for piece, share in shares.items()}
+            if len(sizes) > 1 and (total := sum(sizes.values())) > 0:
+                listed.append((kink, [to_term(sizes.pop(arg, fmpq(0)) / total) for arg in kink.children]))
+        return listed
+
+
+def balancing(
+    total: Term, constraints: Sequence[Term], planes: Planes
+) -> list[tuple[Term, Term]]:
+    """The multiplier of a first linear equation among the constraints, which cancels one slope exactly."""
+    for constraint in constraints:
+        if is_op(constraint, "==") and is_affine(room := slack(constraint)) and room.free:
+            score = next(atom for atom in summands(room) if atom != ONE)
+            return [(constraint, coefficient(planes.beside(total), score) / literal(summands(room)[score]))]
+    return []
+
+
+def by_plane(problem: Problem, probabilities: Sequence[Term], scores: Sequence[Term], claim: Term) -> Step:
+    """That a convex risk is least at these scores."""
+    point = {f"f{k}": score for k, score in enumerate(scores)}
+    weighted = [pair for pair in zip(probabilities, problem.losses, strict=True) if pair[0] != ZERO]
+    system = StationaryAt(weighted, problem.constraints, point)
+    is_rational = all(isinstance(value(score), fmpq) for score in scores)
+    found = solution(system.rows)
+    require(found is not None or not is_rational, "the scores are not stationary")
+    weights = system.weights(found or {})
+    sizes = (to_term((found or {}).get(multiplier, fmpq(0))) for multiplier in system.multipliers)
+    multipliers = [pair for pair in zip(problem.constraints, sizes, strict=True) if pair[1] != ZERO]
+    if len(multipliers) == 1:  # the rows hold only an approximation of an irrational one
+        planes, binding = Planes(point, dict(weights)), [multipliers[0][0]]
+        multipliers = balancing(problem.risk(probabilities), binding, planes) or multipliers
+    return established("supporting_plane", claim, point=point, weights=weights, multipliers=multipliers)
+
+
+def is_convex(problem: Problem) -> bool:
+    """Whether the losses are convex, and the constraints allow a convex set, by their shapes."""
+    planes = Planes({f"f{k}": ONE / problem.classes for k in range(problem.classes)}, {})
+    try:
+        for loss in problem.losses[: 1 if problem.symmetric else None]:
+            planes.beside(loss)
+        for constraint in problem.constraints:
+            planes.beside(-slack(constraint))
+            require(not is_op(constraint, "==") or is_affine(slack(constraint)), "the equation is not linear")
+    except Rejected:
+        return False
+    return True
+
+
+def optimality(problem: Problem, probabilities: Sequence[Term], scores: Sequence[Term]) -> Step | None:
+    """The step that no scores have a smaller risk than these, if there is one."""
+    claim = least_risk_is(problem, probabilities, risk_at(problem, probabilities, scores))
+    with contextlib.suppress(Rejected):
+        return by_plane(problem, probabilities, scores, claim).explained(
+            "the risk is convex, and has a level supporting plane there"
+        )
+    with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+        return proved(claim)
+    return None

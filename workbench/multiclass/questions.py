@@ -1,0 +1,129 @@
+"""What every multiclass method starts from: a well-put question, and a lower bound on its losses."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from .. import clock
+from ..analysis.prover import decide
+from ..analysis.witnesses import succeeds
+from ..checker import numbers
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.evaluate import holds, value
+from ..checker.multiclass import MAX_CLASSES, OPTIONS, Malformed, Problem, is_multiclass, problem_of
+from ..checker.scores import always
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.errors import InputError
+from ..language.terms import FALSE, ONE, ZERO, Binder, Call, Term, all_of, term_of
+from .inequalities import proved
+
+_FLOORS = (ZERO, term_of(-(10**9)))
+_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Floor:
+    """A number below every loss, with the steps that show it."""
+
+    height: Term
+    steps: tuple[Step, ...]
+
+
+def _is_about_classes(call: Call) -> bool:
+    conditions = (call.option(name) for name in ("assuming", "subject_to"))
+    on_vector = any(isinstance(condition, Binder) and condition.kind == "->" for condition in conditions)
+    return is_multiclass(call.args[0]) or on_vector or bool(call.option("classes") or call.option("subject_to"))
+
+
+def _check_options(call: Call) -> None:
+    loss, count = call.args[0], call.option("classes")
+    if not is_multiclass(loss):
+        cause = "classes=, subject_to= and conditions on p[j] need a multiclass loss, and this one has no f[j]"
+        raise InputError(cause, loss.place, "Write it in the scores f[j] and the label y, or drop the option.")
+    for name, given in call.options:
+        if name not in (*OPTIONS, "at", "width"):
+            raise InputError(f"{name}= is for binary losses, and this loss is multiclass", given.place)
+    if count is None:
+        raise InputError("a multiclass loss needs classes=, the number of classes", call.place, "Add classes=3.")
+    if not count.free and not 2 <= (numbers.integer(value(count)) or 0) <= MAX_CLASSES:
+        raise InputError(f"classes must be a whole number from 2 to {MAX_CLASSES}, not {count}", count.place)
+    for name, letter, what in (("subject_to", "f", "scores"), ("assuming", "p", "probabilities")):
+        condition = call.option(name)
+        if isinstance(condition, Binder) and condition.kind == "->" and condition.names != (letter,):
+            fix = "Put conditions on f[j] in subject_to=, and conditions on p[j] in assuming=."
+            raise InputError(f"{name}= is a condition on the {what} {letter}[j] alone", condition.place, fix)
+
+
+def _refuse_contradiction(conditions: Sequence[Term], trials: Iterable[Term], cause: str, call: Call) -> None:
+    if any(succeeds(holds, trial) for trial in trials):
+        return
+    with clock.attempt(_SECONDS):
+        if (step := decide(nothing := always(conditions, FALSE))) and step.claim == nothing:
+            raise InputError(cause, call.place, "Correct or drop one of the conditions.")
+
+
+def _vetted(call: Call) -> Problem | str:
+    _check_options(call)
+    if parameters := call.with_options(at=None, width=None).free:
+        return f"a multiclass question needs a number in place of {', '.join(sorted(parameters))}"
+    try:
+        problem = problem_of(call, call.name)
+    except Malformed as error:
+        raise InputError(str(error), call.args[0].place, "The scores f[j] and the label y count from 0.") from None
+    except Rejected as error:
+        return str(error)
+    uniform = [ONE / problem.classes] * problem.classes
+    trials = (problem.at(all_of(problem.constraints), tie) for tie in ([ZERO] * problem.classes, uniform))
+    _refuse_contradiction(problem.constraints, trials, "no scores meet the constraints", call)
+    cause = "the assumptions contradict each other: no distribution meets them"
+    _refuse_contradiction(problem.allowed, [problem.at(all_of(problem.assumptions), (), uniform)], cause, call)
+    return problem
+
+
+def _reading(goal: Goal) -> Problem | str:
+    require(_is_about_classes(goal.call), "the question is not about classes")
+    if "multiclass" not in goal.scratch:
+        goal.scratch["multiclass"] = _vetted(goal.call)
+    return goal.scratch["multiclass"]
+
+
+def vet(goal: Goal) -> Findings:
+    if isinstance(obstacle := _reading(goal), str):
+        yield obstacle
+
+
+def refuse(goal: Goal) -> Findings:
+    if _is_about_classes(goal.call):
+        cause = f"{goal.call.name} is for binary losses, in the margin t"
+        raise InputError(cause, goal.call.place, "Of a multiclass loss, ask calibrated, delta, psi or excess.")
+    yield from ()
+
+
+def problem_for(goal: Goal) -> Problem:
+    if isinstance(problem := _reading(goal), str):
+        raise Undecided(problem)
+    return problem
+
+
+def _floor(problem: Problem) -> Floor | None:
+    for height in _FLOORS:
+        with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
+            return Floor(height, tuple(proved(need).as_routine() for need in problem.bounded_below(height)))
+    return None
+
+
+def known_floor(goal: Goal) -> Floor | None:
+    if "floor" not in goal.scratch:
+        goal.scratch["floor"] = _floor(problem_for(goal))
+    return goal.scratch["floor"]
+
+
+def floor_for(goal: Goal) -> Floor:
+    if (floor := known_floor(goal)) is None:
+        raise Undecided("no lower bound on the loss was found")
+    return floor
+
+
+def shown(entries: Iterable[Term]) -> str:
+    return f"({', '.join(map(str, entries))})"

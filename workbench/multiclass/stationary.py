@@ -1,0 +1,101 @@
+"""Decide calibration by asking a solver whether stationary scores can be wrong."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from .. import clock
+from ..analysis.linear import linear_attempt
+from ..backends import smt
+from ..checker.abstraction import abstracted, is_opaque
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.multiclass import Problem
+from ..checker.rules.algebra import failure
+from ..checker.rules.multiclass import attainment, risk_at, stationary_scores_are_right
+from ..checker.scores import continuity, degree
+from ..checker.stationarity import Stationarity
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.terms import ZERO, Binder, Term, app, subterms
+from ..verify import derive
+from .counterexamples import Vector, model_of, refutation
+from .folding import Fold
+from .inequalities import established, proved
+from .optimality import is_convex
+from .questions import floor_for, problem_for
+
+_FEW_VARIABLES = 30
+_FEW_CASES = 150
+_MOST_RIVALS = 200
+_REACH = 1000
+
+
+def settled(statement: Term, is_linear: bool = True) -> Step | smt.Model:
+    """A step for the statement, by the checker alone if that is cheap; or else values at which it may fail."""
+    if is_linear and isinstance(statement, Binder) and len(statement.variables) <= _FEW_VARIABLES:
+        with contextlib.suppress(Undecided):
+            found = linear_attempt(statement, _FEW_CASES)
+            if isinstance(found, Step):
+                return found.as_routine()
+    normalise = any(map(is_opaque, subterms(statement)))
+    model = smt.model(*abstracted(*failure(statement), normalise))
+    return derive("solver", statement, normalise=normalise).as_routine() if model is None else model
+
+
+def entries_of(model: smt.Model, variables: Sequence[Term]) -> Vector:
+    return [model.get(str(variable), ZERO) for variable in variables]
+
+
+def best_scores(problem: Problem, probabilities: Sequence[Term], convex: bool) -> Vector:
+    """Optimal scores for a piecewise-linear loss that is bounded below: the best stationary ones."""
+    system = Stationarity(zip(probabilities, problem.losses, strict=True), problem.constraints)
+    best: Vector = []
+    lower: list[Term] = []
+    while not (best and convex) and (model := model_of([*system.conditions, *lower], problem.scores)):
+        best = entries_of(model, problem.scores)
+        lower = [app("<", system.height, risk_at(problem, probabilities, best))]
+    require(best, "no scores are stationary")
+    return best
+
+
+def _attainment(problem: Problem) -> tuple[int | None, bool, list[Step]]:
+    for reach, inside in ((None, False), (_REACH, False), (_REACH, True)):
+        with contextlib.suppress(Rejected):
+            return reach, inside, [proved(need).as_routine() for need in attainment(problem, reach, inside)]
+    raise Undecided("the least risk may not be attained")
+
+
+def _first_failure(statements: Iterator[Term], is_linear: bool) -> list[Step] | smt.Model:
+    steps = []
+    for statement in statements:
+        if not isinstance(found := settled(statement, is_linear), Step):
+            return found
+        steps.append(found)
+    return steps
+
+
+def calibrated(goal: Goal) -> Findings:
+    problem, floor = problem_for(goal), floor_for(goal)
+    is_linear = max(map(degree, problem.losses)) <= 1
+    continuous = [proved(need).as_routine() for need in continuity([*problem.losses, *problem.constraints])]
+    reach, inside, attained = _attainment(problem)
+    if not is_linear:
+        yield None  # a nonlinear solver is slow to give up, so the other methods go first
+    rivals: list[Vector] = []
+    while len(rivals) < _MOST_RIVALS:
+        with clock.limit(clock.remaining() / (1 if is_linear else 2)):
+            found = _first_failure(stationary_scores_are_right(problem, rivals), is_linear)
+        if isinstance(found, list):
+            data = {"rivals": rivals, "reach": reach, "inside": inside, "floor": floor.height}
+            premises = (*floor.steps, *continuous, *attained, *found)
+            yield established("calibrated_by_stationarity", goal.term, *premises, **data).explained(
+                "the least risk is attained, and all scores that meet the conditions for a minimum "
+                "put only likeliest classes first"
+            )
+            return
+        p, scores = (entries_of(found, variables) for variables in (problem.probabilities, problem.scores))
+        best = best_scores(problem, p, False) if is_linear and not is_convex(problem) else scores
+        if risk_at(problem, p, best) == risk_at(problem, p, scores):
+            yield refutation(goal, Fold(problem, problem.classes), p, scores)
+            return
+        rivals.append(best)
+        yield None
