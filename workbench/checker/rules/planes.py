@@ -1,17 +1,19 @@
-"""Rules for inequalities in many variables that follow from convexity."""
+"""Rules for inequalities in many variables that follow from convexity, or from the signs of coefficients."""
 
 from collections.abc import Iterator
 
 from flint import fmpq
 
-from ...language.terms import ONE, OO, REALS, Term, Var, app, forall, is_op, subterms, universal_parts
+from ...language.terms import ONE, OO, REALS, Term, Var, app, forall, is_op, substitute, subterms, universal_parts
 from .. import numbers
 from ..definedness import defined
 from ..errors import require
-from ..evaluate import value
+from ..evaluate import holds, value
 from ..families import sides
+from ..normal import normal
 from ..obligations import Need
 from ..planes import Planes, coefficient, slack
+from ..polynomials import Ring
 from ..registry import rule
 from ..scores import always, exponents, gathered, is_affine, summands, summed
 
@@ -65,3 +67,28 @@ def log_sum_above_max(claim: Term) -> Iterator[Need]:
         lowered.append((size, {app("max", *powers) if powers else atom: fmpq(1)}))
     yield defined(claim)
     yield forall(variables, conditions, app(">=", summed(gathered(lowered)), floor))
+
+
+@rule
+def exponential_coefficients(claim: Term, order: Term | None) -> Iterator[Need]:
+    """A <= B, since B - A is a quotient of polynomials in exponentials whose coefficients have one sign.
+
+    A condition `x >= y` may be given as the `order`: then exp(x - y) is written as 1 plus a nonnegative number.
+    """
+    variables, conditions, body = universal_parts(claim)
+    low, high = sides(body, "<=")
+    require(all(domain == REALS for _, domain in variables), "the variables must be real")
+    difference, gap = high - low, None
+    if order is not None:
+        gap, start = sides(order, ">=")
+        require(order in conditions and isinstance(gap, Var) and gap.free.isdisjoint(start.free), "no such order")
+        difference = substitute(difference, {str(gap): start + gap})
+    ring = Ring(difference := normal(difference))
+    shifted = []
+    for atom, generator in ring.generators.items():
+        require(is_op(atom, "exp") or (not atom.free and holds(app(">", atom, 0))), "a factor may be negative")
+        parts = summands(atom.children[0]) if atom.free else {}
+        shifted.append(generator + int([(u, numbers.sign(size)) for u, size in parts.items()] == [(gap, 1)]))
+    top, bottom = (part.compose(*shifted) if shifted else part for part in ring.fraction(difference))
+    require(top.is_zero() or len({size > 0 for size in (*top.coeffs(), *bottom.coeffs())}) == 1, "the signs differ")
+    yield defined(claim)

@@ -69,7 +69,7 @@ def _falls(losses: list[Term], level: Term | None) -> Iterator[tuple[list[Term],
     for others, summand in itertools.chain.from_iterable(map(_moving, losses)):
         groups[tuple(others)].append(summand)
     for count, parts in dict.fromkeys((len(others), tuple(parts)) for others, parts in groups.items()):
-        below = [_BETTER, *vector("f", count + 2)[2:], *([] if level is None else [level])]
+        below = [_BETTER, *([] if level is None else [level]), *vector("f", count + 2)[2:]]
         yield [app(">=", _WORSE, other) for other in below], app("+", *map(_slope, parts))
 
 
