@@ -251,3 +251,10 @@ def feasible(problem: Problem, scores: Sequence[Term], label: int | None = None)
     finite = [form("-oo < x < oo", x=score) for score in scores if not isinstance(score, Num)]
     predicts = problem.predicts(label) if label is not None else []
     return all_of([*finite, problem.at(all_of([*problem.constraints, *predicts]), scores)])
+
+
+def delta_query(query: Term) -> Call:
+    """delta(eps) for the same loss and scores, over all distributions."""
+    if not isinstance(query, Call):
+        raise Rejected("this is not a query")
+    return Call("delta", query.args, query.options).with_options(at=EPS, assuming=None)

@@ -28,6 +28,7 @@ from .questions import floor_for, problem_for, shown
 Vector = list[Term]
 _LARGEST_WEIGHT = 7
 _MOST_ROUNDINGS = 60
+_PATTERNS = ((2, 1, 1), (3, 2, 1), (5, 4, 1), (7, 6, 5), (1, 0, 0), (2, 1, 0))  # two classes, and the rest
 _SECONDS = 2.0
 
 
@@ -54,6 +55,10 @@ def small_distributions(fold: Fold, near: Sequence[Term] = ()) -> Iterator[Vecto
     weights: list[Sequence[int]] = []
     if fold.size <= 3:
         weights += itertools.product(range(_LARGEST_WEIGHT, -1, -1), repeat=fold.size)
+    elif not near:
+        pairs = itertools.islice(itertools.permutations(range(fold.size), 2), _MOST_ROUNDINGS)
+        for (i, j), (a, b, rest) in itertools.product(pairs, _PATTERNS):
+            weights.append([a if k == i else b if k == j else rest for k in range(fold.size)])
     if near and all(isinstance(entry, Num) for entry in near):
         scales = range(2, _MOST_ROUNDINGS)
         weights += ([round(scale * entry.value) for entry in near if isinstance(entry, Num)] for scale in scales)
@@ -74,10 +79,10 @@ def _smallest(fold: Fold, found: Vector, scores: Vector, margin: Term | None) ->
     """A simpler distribution that meets the same wishes, and for which the same scores are stationary."""
     point = _by_name(fold.scores, scores)
     rows = StationaryAt(fold.weighted, fold.constraints, point).rows
-    met = [wish for wish in fold.wishes if holds(substitute(wish, _by_name(fold.probabilities, found)))]
-    wanted = all_of([*met, substitute(fold.wrong(margin), point), fold.allowed])
+    met = [wish for wish in fold.wishes if fold.meets(wish, found)]
+    wanted = all_of([*met, fold.wrong(margin), fold.allowed])
     for trial in small_distributions(fold, found):
-        if holds(wanted, {name: value(entry) for name, entry in _by_name(fold.probabilities, trial).items()}):
+        if fold.meets(wanted, trial, scores):
             fixed: list[Row] = [({p: 1}, -value(x), "==") for p, x in zip(fold.probabilities, trial, strict=True)]
             if solution([*rows, *fixed]) is not None:
                 return trial
@@ -125,7 +130,7 @@ def _trial_scores(fold: Fold, is_linear: bool) -> Iterator[Vector]:
         shapes += [(1, 0), (1, -1), (Fraction(1, 2), 0), (2, 0), (1, Fraction(-2, rest))]
     for top, other in dict.fromkeys(shapes):
         scores = list(map(term_of, [top, top, *[other] * (fold.size - 2)]))
-        if succeeds(holds, substitute(all_of(fold.constraints), _by_name(fold.scores, scores))):
+        if succeeds(fold.meets, all_of(fold.constraints), (), scores):
             yield scores
 
 
@@ -143,11 +148,6 @@ def _anywhere(fold: Fold, margin: Term | None) -> tuple[Vector, Vector] | None:
     return None if model is None else fold.split(model)
 
 
-def _rank(fold: Fold, probabilities: Vector) -> int:
-    values = _by_name(fold.probabilities, probabilities)
-    return next((k for k, wish in enumerate(fold.wishes) if holds(substitute(wish, values))), len(fold.wishes))
-
-
 def _candidates(fold: Fold, margin: Term | None) -> Iterator[tuple[Vector, Vector]]:
     """Distributions with wrong stationary scores. Those that meet every wish come first."""
     is_linear, put_off = max(degree(loss) for _, loss in fold.weighted) <= 1, []
@@ -155,11 +155,11 @@ def _candidates(fold: Fold, margin: Term | None) -> Iterator[tuple[Vector, Vecto
         found = None
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
             found = _anywhere(fold, margin) if scores is None else _at_trial_scores(fold, scores, margin)
-        if found and _rank(fold, found[0]):
+        if found and fold.rank(found[0]):
             put_off.append(found)
         elif found:
             yield found
-    yield from sorted(put_off, key=lambda found: _rank(fold, found[0]))
+    yield from sorted(put_off, key=lambda found: fold.rank(found[0]))
 
 
 def among_stationary_scores(goal: Goal) -> Findings:

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ..checker.evaluate import holds, value
 from ..checker.multiclass import Problem
 from ..language.terms import Term, all_of, any_of, app
 
@@ -72,6 +73,14 @@ class Fold:
         single = [entry for entry, count in zip(p, self.counts, strict=True) if count == 1]
         one_best = any_of(all_of(app(">", best, other) for other in p if other != best) for best in single)
         return [all_of([inside, one_best]), inside, one_best]
+
+    def meets(self, condition: Term, probabilities: Sequence[Term] = (), scores: Sequence[Term] = ()) -> bool:
+        given = (*zip(self.probabilities, probabilities, strict=False), *zip(self.scores, scores, strict=False))
+        return holds(condition, {str(variable): value(entry) for variable, entry in given})
+
+    def rank(self, probabilities: Sequence[Term]) -> int:
+        """The position of the first wish that the distribution meets."""
+        return next((k for k, wish in enumerate(self.wishes) if self.meets(wish, probabilities)), len(self.wishes))
 
     def split(self, model: Mapping[str, Term]) -> tuple[list[Term], list[Term]]:
         """The probabilities and the scores in a solver's model."""

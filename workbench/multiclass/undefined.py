@@ -13,15 +13,16 @@ from ..checker.errors import Rejected
 from ..checker.evaluate import holds, literal, value
 from ..checker.multiclass import Problem, feasible
 from ..checker.rules.multiclass import S, risk_at
-from ..checker.scores import always, summed
+from ..checker.scores import always
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..language.terms import ONE, ZERO, Term, app, substitute, term_of
+from ..language.terms import ONE, ZERO, app, substitute, term_of
 from ..verify import derive
 from .counterexamples import Vector, model_of, small_distributions
 from .folding import folds
 from .inequalities import established
 from .questions import known_floor, problem_for, shown
+from .rays import directions, origin_of, ray
 
 _MOST_DISTRIBUTIONS = 12
 _SPEED = 1000
@@ -50,26 +51,6 @@ def _distributions(problem: Problem) -> Iterator[Vector]:
     yield from itertools.islice(allowed, max(classes, _MOST_DISTRIBUTIONS))
     if problem.assumptions and (model := model_of(problem.allowed)):
         yield [model[str(entry)] for entry in problem.probabilities]
-
-
-def directions(classes: int, first: int, second: int) -> Iterator[list[int]]:
-    """Directions that single out two classes, the simplest first. Those that sum to 0 are among them."""
-    steps = dict.fromkeys((0, 1, -1, classes - 1, 1 - classes, classes - 2, -2, 2))
-    for a, b, rest in sorted(itertools.product(steps, repeat=3), key=lambda row: (abs(row[2]), sum(map(abs, row)))):
-        if a or b or rest:
-            yield [a if k == first else b if k == second else rest for k in range(classes)]
-
-
-def origin_of(problem: Problem) -> Vector:
-    """Some scores that meet the constraints."""
-    zeros = [ZERO] * problem.classes
-    model = None if holds(feasible(problem, zeros)) else model_of(problem.constraints, problem.scores)
-    return [model[str(score)] for score in problem.scores] if model else zeros
-
-
-def ray(origin: Vector, direction: list[int], distance: Term) -> Vector:
-    parts = ({ONE: value(start), distance: value(term_of(step))} for start, step in zip(origin, direction, strict=True))
-    return [summed({atom: size for atom, size in part.items() if size != 0}) for part in parts]
 
 
 def _falls(problem: Problem, p: Vector, scores: Vector) -> bool:

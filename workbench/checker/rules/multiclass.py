@@ -7,6 +7,7 @@ that gives a query a value first has the losses bounded below, so that the query
 from collections.abc import Iterator, Sequence
 
 from ...language.parser import form
+from ...language.reading import closure
 from ...language.terms import (
     OO,
     TRUE,
@@ -30,7 +31,16 @@ from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds, literal, value
 from ..families import sides
-from ..multiclass import EPS, Problem, delta_parts, feasible, in_unit_interval, problem_of, vector
+from ..multiclass import (
+    EPS,
+    Problem,
+    delta_parts,
+    delta_query,
+    feasible,
+    in_unit_interval,
+    problem_of,
+    vector,
+)
 from ..obligations import Need, Theorem
 from ..registry import rule
 from ..scores import always, continuity, degree
@@ -255,3 +265,12 @@ def delta_by_linear_pieces(
     found = [_segment(problem, segment, finite) for segment in segments]
     yield from (need for _, needs in found for need in needs)
     yield always([in_unit_interval(EPS), is_finite], any_of(covered for covered, _ in found))
+
+
+@rule
+def calibrated_by_positive_delta(claim: Term, closed_form: Term) -> Iterator[Need]:
+    """If delta is positive over all distributions, the loss is calibrated on those that `assuming` allows."""
+    problem_of(claim, "calibrated")
+    query = delta_query(claim)
+    yield closure(app("==", query, closed_form), query)
+    yield always([in_unit_interval(EPS)], app(">", closed_form, 0))

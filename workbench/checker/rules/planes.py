@@ -4,7 +4,19 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from ...language.terms import ONE, OO, REALS, Term, Var, app, forall, is_op, substitute, subterms, universal_parts
+from ...language.terms import (
+    ONE,
+    OO,
+    REALS,
+    Term,
+    Var,
+    app,
+    forall,
+    is_op,
+    substitute,
+    subterms,
+    universal_parts,
+)
 from .. import numbers
 from ..definedness import defined
 from ..errors import require
