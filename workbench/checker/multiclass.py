@@ -164,7 +164,9 @@ class Problem:
         def outline(order: Sequence[int]) -> Any:
             names = {f"{letter}{k}": f"{letter}{image}" for letter in "fp" for k, image in enumerate(order)}
             shape = functools.partial(_shape, renamed=names, shapes=shapes, seen={})
-            return dict(zip(order, map(shape, self.losses), strict=True)), collections.Counter(map(shape, conditions))
+            return dict(zip(order, map(shape, self.losses), strict=True)), collections.Counter(
+                map(shape, conditions)
+            )
 
         labels = list(range(self.classes))
         return outline(labels) == outline([1, 0, *labels[2:]]) == outline([*labels[1:], 0])

@@ -66,7 +66,9 @@ def exponents(term: Term) -> list[Term] | None:
     for atom, coefficient in summands(term).items():
         if numbers.sign(coefficient) <= 0 or not (atom == ONE or is_op(atom, "exp")):
             return None
-        found.append(app("+", *atom.children, *([] if coefficient == 1 else [app("log", literal(coefficient))])))
+        found.append(
+            app("+", *atom.children, *([] if coefficient == 1 else [app("log", literal(coefficient))]))
+        )
     return found or None
 
 

@@ -70,7 +70,9 @@ class Stationarity:
         """Add sign*weight*term, where the weight is nonnegative unless the term is affine."""
         for atom, coefficient in summands(term).items():
             if atom == ONE or isinstance(atom, Var):
-                self._totals[atom].append(times(coefficient if sign > 0 else numbers.negate(coefficient), weight))
+                self._totals[atom].append(
+                    times(coefficient if sign > 0 else numbers.negate(coefficient), weight)
+                )
             else:
                 size = times(numbers.absolute(coefficient), weight)
                 self._waiting[atom, sign * numbers.sign(coefficient)].append(size)
@@ -85,7 +87,9 @@ class Stationarity:
 
     def _constrain(self, constraint: Term) -> None:
         room, multiplier = slack(constraint), self._variable("m")
-        require(degree(room) <= 1 and not is_op(constraint, "<", ">"), "a constraint is not closed and linear")
+        require(
+            degree(room) <= 1 and not is_op(constraint, "<", ">"), "a constraint is not closed and linear"
+        )
         self.multipliers.append(multiplier)
         self.conditions.append(self.named(constraint))
         if is_op(constraint, "=="):

@@ -61,7 +61,9 @@ def small_distributions(fold: Fold, near: Sequence[Term] = ()) -> Iterator[Vecto
             weights.append([a if k == i else b if k == j else rest for k in range(fold.size)])
     if near and all(isinstance(entry, Num) for entry in near):
         scales = range(2, _MOST_ROUNDINGS)
-        weights += ([round(scale * entry.value) for entry in near if isinstance(entry, Num)] for scale in scales)
+        weights += (
+            [round(scale * entry.value) for entry in near if isinstance(entry, Num)] for scale in scales
+        )
     totals = [sum(count * w for count, w in zip(fold.counts, row, strict=True)) for row in weights]
     found = (
         tuple(Fraction(weight, total) for weight in row)
@@ -83,7 +85,9 @@ def _smallest(fold: Fold, found: Vector, scores: Vector, margin: Term | None) ->
     wanted = all_of([*met, fold.wrong(margin), fold.allowed])
     for trial in small_distributions(fold, found):
         if fold.meets(wanted, trial, scores):
-            fixed: list[Row] = [({p: 1}, -value(x), "==") for p, x in zip(fold.probabilities, trial, strict=True)]
+            fixed: list[Row] = [
+                ({p: 1}, -value(x), "==") for p, x in zip(fold.probabilities, trial, strict=True)
+            ]
             if solution([*rows, *fixed]) is not None:
                 return trial
     return found
@@ -175,7 +179,9 @@ def among_stationary_scores(goal: Goal) -> Findings:
 def delta_vanishes(goal: Goal) -> Findings:
     at = goal.call.option("at")
     require(at == EPS or (at and not at.free and holds(app(">", at, 0))), "eps is not a positive number")
-    require(max(map(degree, problem_for(goal).losses)) > 1, "a piecewise-linear loss has its whole delta found")
+    require(
+        max(map(degree, problem_for(goal).losses)) > 1, "a piecewise-linear loss has its whole delta found"
+    )
     yield from among_stationary_scores(goal)
     from .numerical import counterexample
 

@@ -48,9 +48,17 @@ def calibrated(goal: Goal) -> Findings:
     require(relative is not None, "the loss has a kink, or its curvature is not bounded")
     for level, group in itertools.product((ZERO, None) if problem.constraints else (None,), range(_GROUPS)):
         if lemmas.hold(descent(problem, level)) and lemmas.hold(steepness(problem, level, group, _RATE)):
-            data = {"level": level, "group": group, "rate": _RATE, "curvature": _CURVATURE, "relative": relative}
+            data = {
+                "level": level,
+                "group": group,
+                "rate": _RATE,
+                "curvature": _CURVATURE,
+                "relative": relative,
+            }
             premises = (*floor.steps, *filter(None, lemmas.steps.values()))
-            yield established("calibrated_by_descent", goal.term, *premises, **data, floor=floor.height).explained(
+            yield established(
+                "calibrated_by_descent", goal.term, *premises, **data, floor=floor.height
+            ).explained(
                 "if class j has a top score and p[i] > p[j], moving score from j to i lowers the risk at a rate "
                 "of at least a constant times p[i] - p[j], so wrong scores are not even nearly stationary"
             )

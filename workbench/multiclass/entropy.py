@@ -42,8 +42,13 @@ def _minimisers(problem: Problem) -> Iterator[tuple[Vector, Vector]]:
     from .floats import least_risks, rational_near
 
     fold = next(folds(problem))
-    totals = (sum(count * weight for count, weight in zip(fold.counts, row, strict=False)) for row in _SAMPLES)
-    samples = [[term_of(Fraction(w, total)) for w in row[: fold.size]] for row, total in zip(_SAMPLES, totals, strict=True)]
+    totals = (
+        sum(count * weight for count, weight in zip(fold.counts, row, strict=False)) for row in _SAMPLES
+    )
+    samples = [
+        [term_of(Fraction(w, total)) for w in row[: fold.size]]
+        for row, total in zip(_SAMPLES, totals, strict=True)
+    ]
     risks, optima = least_risks(fold, samples)
     for link in _LINKS:
         first, second = (as_float(form(link, p=entry)) for entry in samples[0][:2])
@@ -76,11 +81,15 @@ def _optimal(problem: Problem, minimiser: Vector, entropy: Term, sample: Vector)
     point = {f"f{k}": problem.at(score, (), p) for k, score in enumerate(minimiser)}
     there = {f"f{k}": problem.at(score, (), sample) for k, score in enumerate(minimiser)}
     weights = []
-    for kink in dict.fromkeys(node for loss in problem.losses for node in subterms(loss) if is_op(node, "max", "min")):
+    for kink in dict.fromkeys(
+        node for loss in problem.losses for node in subterms(loss) if is_op(node, "max", "min")
+    ):
         chosen = [holds(substitute(app("==", arg, kink), there)) for arg in kink.children].index(True)
         weights.append((kink, [ONE if k == chosen else ZERO for k in range(len(kink.children))]))
     with contextlib.suppress(Rejected):
-        multipliers = balancing(problem.risk(problem.probabilities), problem.constraints, Planes(point, dict(weights)))
+        multipliers = balancing(
+            problem.risk(problem.probabilities), problem.constraints, Planes(point, dict(weights))
+        )
         multipliers = [(constraint, problem.at(size, (), p)) for constraint, size in multipliers]
         return established("supporting_plane", claim, point=point, weights=weights, multipliers=multipliers)
     return proved(claim)
@@ -140,5 +149,7 @@ def calibrated(goal: Goal) -> Findings:
     everywhere = goal.about(delta_query(goal.term))
     yield from everywhere.pursue()
     if everywhere.value is not None:
-        step = established("calibrated_by_positive_delta", goal.term, *everywhere.facts, closed_form=everywhere.value)
+        step = established(
+            "calibrated_by_positive_delta", goal.term, *everywhere.facts, closed_form=everywhere.value
+        )
         yield step.explained(f"delta(eps) = {everywhere.value} is positive")

@@ -26,7 +26,9 @@ class Line:
         return self.slope * x + self.height
 
     def meets(self, other: "Line") -> fmpq | None:
-        return None if self.slope == other.slope else (other.height - self.height) / (self.slope - other.slope)
+        return (
+            None if self.slope == other.slope else (other.height - self.height) / (self.slope - other.slope)
+        )
 
     def term(self, variable: Term) -> Term:
         rise = monomial(fmpq(self.slope.p), {variable: 1})
@@ -76,7 +78,11 @@ def closed_form(envelope: Sequence[Stretch[Source]], variable: Term) -> Term:
         return app("if", FALSE, ZERO, OO)
     parts: list[Stretch[Source]] = []
     for stretch in envelope:
-        if parts and stretch.start == stretch.end and stretch.line.at(stretch.end) == parts[-1].line.at(stretch.end):
+        if (
+            parts
+            and stretch.start == stretch.end
+            and stretch.line.at(stretch.end) == parts[-1].line.at(stretch.end)
+        ):
             parts[-1] = replace(parts[-1], is_closed=True)
         elif parts and parts[-1].line == stretch.line:
             parts[-1] = replace(stretch, start=parts[-1].start)

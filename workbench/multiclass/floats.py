@@ -27,14 +27,18 @@ def _eliminated(fold: Fold) -> tuple[list[Term], list[Term]]:
         if not (is_op(constraint, "==") and is_affine(slack(constraint))):
             others.append(constraint)
             continue
-        room = dict(summands(substitute(slack(constraint), dict(zip(map(str, fold.scores), scores, strict=True)))))
+        room = dict(
+            summands(substitute(slack(constraint), dict(zip(map(str, fold.scores), scores, strict=True))))
+        )
         if unknown := next((atom for atom in reversed(room) if atom != ONE), None):
             size = literal(room.pop(unknown))
             scores = [substitute(score, {str(unknown): -summed(room) / size}) for score in scores]
     return scores, others
 
 
-def least_risks(fold: Fold, distributions: Sequence[Sequence[Term]], within: Term = TRUE) -> tuple[Array, Array]:
+def least_risks(
+    fold: Fold, distributions: Sequence[Sequence[Term]], within: Term = TRUE
+) -> tuple[Array, Array]:
     """For each distribution, the least risk found among the scores that meet `within`, and those scores."""
     scores, constraints = _eliminated(fold)
     names = sorted(app("tuple", *scores).free)
@@ -48,7 +52,10 @@ def least_risks(fold: Fold, distributions: Sequence[Sequence[Term]], within: Ter
         stencil[0] = 0
         points = np.clip(centres + steps * stencil, -REACH, REACH)
         free = {name: points[:, :, k] for k, name in enumerate(names)}
-        values = {str(f): np.broadcast_to(on_arrays(s, free), points.shape[:2]) for f, s in zip(fold.scores, scores, strict=True)}
+        values = {
+            str(f): np.broadcast_to(on_arrays(s, free), points.shape[:2])
+            for f, s in zip(fold.scores, scores, strict=True)
+        }
         values |= dict(zip(map(str, fold.probabilities), columns, strict=True))
         risks = on_arrays(risk, values)
         risks = np.where(on_arrays(all_of([*constraints, within]), values) & ~np.isnan(risks), risks, np.inf)
@@ -75,4 +82,11 @@ def recognised(number: float) -> Iterator[Term]:
             ratio = rational_near(math.exp(min((number - offset) / scale, REACH)), 24)
             if ratio and ratio.numerator <= 24:
                 parts = {ONE: offset, app("log", ratio): scale}
-                yield app("+", *(atom if size == 1 else size if atom == ONE else size * atom for atom, size in parts.items() if size))
+                yield app(
+                    "+",
+                    *(
+                        atom if size == 1 else size if atom == ONE else size * atom
+                        for atom, size in parts.items()
+                        if size
+                    ),
+                )

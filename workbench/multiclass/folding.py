@@ -75,12 +75,17 @@ class Fold:
         return [all_of([inside, one_best]), inside, one_best]
 
     def meets(self, condition: Term, probabilities: Sequence[Term] = (), scores: Sequence[Term] = ()) -> bool:
-        given = (*zip(self.probabilities, probabilities, strict=False), *zip(self.scores, scores, strict=False))
+        given = (
+            *zip(self.probabilities, probabilities, strict=False),
+            *zip(self.scores, scores, strict=False),
+        )
         return holds(condition, {str(variable): value(entry) for variable, entry in given})
 
     def rank(self, probabilities: Sequence[Term]) -> int:
         """The position of the first wish that the distribution meets."""
-        return next((k for k, wish in enumerate(self.wishes) if self.meets(wish, probabilities)), len(self.wishes))
+        return next(
+            (k for k, wish in enumerate(self.wishes) if self.meets(wish, probabilities)), len(self.wishes)
+        )
 
     def split(self, model: Mapping[str, Term]) -> tuple[list[Term], list[Term]]:
         """The probabilities and the scores in a solver's model."""

@@ -57,7 +57,9 @@ def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True
             while kink := next(filter(is_kink, form), None):
                 piece = next(piece for piece, region in pieces(kink) if holds(region, values))
                 order = ">=" if is_op(kink, "max") else "<="
-                bounds = [kink.children[0]] if is_op(kink, "if") else [app(order, piece, o) for o in kink.children]
+                bounds = (
+                    [kink.children[0]] if is_op(kink, "if") else [app(order, piece, o) for o in kink.children]
+                )
                 for bound in bounds:
                     yield from _linear_cell(bound, values, holds(bound, values))
                 form = gathered([(form.pop(kink), summands(piece)), (fmpq(1), form)])
@@ -87,7 +89,9 @@ class _Search:
         """Whether the scores that are optimal here beat all the rivals so far, which they then join."""
         if probabilities in self.best:
             return False
-        scores = self.best[probabilities] = best_scores(self.problem, list(map(to_term, probabilities)), self.convex)
+        scores = self.best[probabilities] = best_scores(
+            self.problem, list(map(to_term, probabilities)), self.convex
+        )
 
         def risk(losses: Point) -> fmpq:
             return sum((p * loss for p, loss in zip(probabilities, losses, strict=True)), fmpq(0))
@@ -107,14 +111,21 @@ class _Search:
             for rival in self.rivals:
                 form = {p: b - a for p, a, b in zip(self.problem.probabilities, losses, rival, strict=True)}
                 cuts.append(({_REGRET: 1, **form}, 0, ">="))
-            found = _optimum(minimum({_REGRET: 1}, [(gap, -eps, "=="), ({_REGRET: 1}, 0, ">="), *rows, *cuts]))
+            found = _optimum(
+                minimum({_REGRET: 1}, [(gap, -eps, "=="), ({_REGRET: 1}, 0, ">="), *rows, *cuts])
+            )
             if not self._learn(point := self._point(found.point)):
                 return _End(eps, found.value, found.multipliers.get(0, fmpq(0)), point)
 
-    def add(self, model: Mapping[str, Term], label: int, others: Sequence[int], ordered: Sequence[Term]) -> None:
+    def add(
+        self, model: Mapping[str, Term], label: int, others: Sequence[int], ordered: Sequence[Term]
+    ) -> None:
         """The least regret of the model's scores, which is convex in eps, on the cell of the model's distribution."""
         problem, p = self.problem, self.problem.probabilities
-        scores, values = entries_of(model, problem.scores), {str(entry): value(model[str(entry)]) for entry in p}
+        scores, values = (
+            entries_of(model, problem.scores),
+            {str(entry): value(model[str(entry)]) for entry in p},
+        )
         best = max(others, key=lambda k: values[str(p[k])])
         rows = list(_linear_cell(all_of([*problem.allowed, *ordered]), values))
         gap, losses = {p[best]: 1, p[label]: -1}, self._losses(scores)
@@ -126,7 +137,9 @@ class _Search:
         ends = []
         while waiting:
             left, right = waiting.pop()
-            crossing = Line.through(left.eps, left.regret, left.slope).meets(Line.through(right.eps, right.regret, right.slope))
+            crossing = Line.through(left.eps, left.regret, left.slope).meets(
+                Line.through(right.eps, right.regret, right.slope)
+            )
             if crossing is not None and left.eps < crossing < right.eps:
                 middle = self._least_regret(losses, rows, gap, crossing)
                 waiting += [(middle, right), (left, middle)]
@@ -138,15 +151,22 @@ class _Search:
             hints = [(list(map(to_term, end.probabilities)), to_term(end.regret)) for end in (left, right)]
             slope = (right.regret - left.regret) / (right.eps - left.eps) if left.eps < right.eps else fmpq(0)
             is_closed = holds(problem.at(all_of(problem.allowed), (), hints[1][0]))
-            line, start = Line.through(left.eps, left.regret, slope), left.eps if left is not right else fmpq(0)
-            self.stretches.append(Stretch(start, right.eps, is_closed, line, (scores, label, best, hints, inner)))
+            line, start = (
+                Line.through(left.eps, left.regret, slope),
+                left.eps if left is not right else fmpq(0),
+            )
+            self.stretches.append(
+                Stretch(start, right.eps, is_closed, line, (scores, label, best, hints, inner))
+            )
 
     def optimal(self, segments: Sequence[Segment]) -> Iterator[Step]:
         ends = {tuple(p): None for segment in segments for p, _ in segment[3]}
         for p in ends:
             scores = self.best[tuple(map(value, p))]
             step = optimality(self.problem, p, scores)
-            yield (step or proved(least_risk_is(self.problem, p, risk_at(self.problem, p, scores)))).as_routine()
+            yield (
+                step or proved(least_risk_is(self.problem, p, risk_at(self.problem, p, scores)))
+            ).as_routine()
 
 
 def _optimum(found: Optimum | None) -> Optimum:
@@ -178,7 +198,12 @@ def delta(goal: Goal) -> Findings:
         premises = (*floor.steps, *continuous, *lower, *search.optimal(segments))
         data = {"rivals": rivals, "segments": segments, "floor": floor.height}
         rows = [
-            [f"{part.start} to {part.end}", part.line.term(EPS), shown(part.source[0]), shown(part.source[3][1][0])]
+            [
+                f"{part.start} to {part.end}",
+                part.line.term(EPS),
+                shown(part.source[0]),
+                shown(part.source[3][1][0]),
+            ]
             for part in envelope
         ]
         yield established("delta_by_linear_pieces", goal.equals(formula), *premises, **data).explained(

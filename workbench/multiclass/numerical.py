@@ -39,7 +39,11 @@ def _distributions(fold: Fold, margin: Term | None) -> list[Vector]:
         entries = [value(entry) for entry in p]
         spread = max(entries) - min(entries)
         is_sorted = not fold.problem.symmetric or entries[0] >= max(entries[1:])
-        if is_sorted and spread > 0 and (margin is None or holds(app("<=", margin, app("max", *p) - app("min", *p)))):
+        if (
+            is_sorted
+            and spread > 0
+            and (margin is None or holds(app("<=", margin, app("max", *p) - app("min", *p))))
+        ):
             if fold.meets(fold.allowed, p):
                 ranked[fold.rank(p)].append(p)
     return [*(ranked[0] + ranked[1])[:_INSIDE], *(ranked[2] + ranked[3])[:_ON_BOUNDARY]]
@@ -89,9 +93,17 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
     for scores, label in itertools.islice(_rays(fold, p, margin, float(least)), _MOST_RAYS):
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
             bound = proved(least_risk_is(problem, full, term_of(least))).as_routine()
-            data = {"probabilities": full, "scores": scores, "label": label, "least": term_of(least), "rate": _RATE}
+            data = {
+                "probabilities": full,
+                "scores": scores,
+                "label": label,
+                "least": term_of(least),
+                "rate": _RATE,
+            }
             claim = goal.equals(FALSE if margin is None else ZERO)
-            step = established("wrong_scores_near_optimal", claim, bound, *floor.steps, **data, floor=floor.height)
+            step = established(
+                "wrong_scores_near_optimal", claim, bound, *floor.steps, **data, floor=floor.height
+            )
             why = (
                 f"at p = {shown(full)} the scores {shown(scores)} may predict class {label}, which is not a "
                 f"likeliest one, and their risk tends to the infimum, {least}, as s falls to 0"

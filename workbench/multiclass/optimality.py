@@ -76,9 +76,7 @@ class StationaryAt(Stationarity):
         return listed
 
 
-def balancing(
-    total: Term, constraints: Sequence[Term], planes: Planes
-) -> list[tuple[Term, Term]]:
+def balancing(total: Term, constraints: Sequence[Term], planes: Planes) -> list[tuple[Term, Term]]:
     """The multiplier of a first linear equation among the constraints, which cancels one slope exactly."""
     for constraint in constraints:
         if is_op(constraint, "==") and is_affine(room := slack(constraint)) and room.free:

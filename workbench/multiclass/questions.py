@@ -33,19 +33,27 @@ class Floor:
 def _is_about_classes(call: Call) -> bool:
     conditions = (call.option(name) for name in ("assuming", "subject_to"))
     on_vector = any(isinstance(condition, Binder) and condition.kind == "->" for condition in conditions)
-    return is_multiclass(call.args[0]) or on_vector or bool(call.option("classes") or call.option("subject_to"))
+    return (
+        is_multiclass(call.args[0]) or on_vector or bool(call.option("classes") or call.option("subject_to"))
+    )
 
 
 def _check_options(call: Call) -> None:
     loss, count = call.args[0], call.option("classes")
     if not is_multiclass(loss):
-        cause = "classes=, subject_to= and conditions on p[j] need a multiclass loss, and this one has no f[j]"
-        raise InputError(cause, loss.place, "Write it in the scores f[j] and the label y, or drop the option.")
+        cause = (
+            "classes=, subject_to= and conditions on p[j] need a multiclass loss, and this one has no f[j]"
+        )
+        raise InputError(
+            cause, loss.place, "Write it in the scores f[j] and the label y, or drop the option."
+        )
     for name, given in call.options:
         if name not in (*OPTIONS, "at", "width"):
             raise InputError(f"{name}= is for binary losses, and this loss is multiclass", given.place)
     if count is None:
-        raise InputError("a multiclass loss needs classes=, the number of classes", call.place, "Add classes=3.")
+        raise InputError(
+            "a multiclass loss needs classes=, the number of classes", call.place, "Add classes=3."
+        )
     if not count.free and not 2 <= (numbers.integer(value(count)) or 0) <= MAX_CLASSES:
         raise InputError(f"classes must be a whole number from 2 to {MAX_CLASSES}, not {count}", count.place)
     for name, letter, what in (("subject_to", "f", "scores"), ("assuming", "p", "probabilities")):
@@ -70,14 +78,18 @@ def _vetted(call: Call) -> Problem | str:
     try:
         problem = problem_of(call, call.name)
     except Malformed as error:
-        raise InputError(str(error), call.args[0].place, "The scores f[j] and the label y count from 0.") from None
+        raise InputError(
+            str(error), call.args[0].place, "The scores f[j] and the label y count from 0."
+        ) from None
     except Rejected as error:
         return str(error)
     uniform = [ONE / problem.classes] * problem.classes
     trials = (problem.at(all_of(problem.constraints), tie) for tie in ([ZERO] * problem.classes, uniform))
     _refuse_contradiction(problem.constraints, trials, "no scores meet the constraints", call)
     cause = "the assumptions contradict each other: no distribution meets them"
-    _refuse_contradiction(problem.allowed, [problem.at(all_of(problem.assumptions), (), uniform)], cause, call)
+    _refuse_contradiction(
+        problem.allowed, [problem.at(all_of(problem.assumptions), (), uniform)], cause, call
+    )
     return problem
 
 
@@ -96,7 +108,9 @@ def vet(goal: Goal) -> Findings:
 def refuse(goal: Goal) -> Findings:
     if _is_about_classes(goal.call):
         cause = f"{goal.call.name} is for binary losses, in the margin t"
-        raise InputError(cause, goal.call.place, "Of a multiclass loss, ask calibrated, delta, psi or excess.")
+        raise InputError(
+            cause, goal.call.place, "Of a multiclass loss, ask calibrated, delta, psi or excess."
+        )
     yield from ()
 
 

@@ -37,7 +37,9 @@ def _without_value(goal: Goal, problem: Problem) -> Step | None:
             if point := part.shows.get("counterexample"):
                 scores = [point.get(str(score), ZERO) for score in problem.scores]
                 found = derive("loss_undefined", goal.undefined(), scores=scores, label=label)
-                return found.explained(f"the loss has no value at f = {shown(scores)}, y = {label}", scores=scores)
+                return found.explained(
+                    f"the loss has no value at f = {shown(scores)}, y = {label}", scores=scores
+                )
     return None
 
 
@@ -61,14 +63,18 @@ def _falls(problem: Problem, p: Vector, scores: Vector) -> bool:
 
 def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
     origin = origin_of(problem)
-    for p, distance in itertools.product(list(_distributions(problem)), (_SPEED * S, app("exp", _SPEED * S) - 1)):
+    for p, distance in itertools.product(
+        list(_distributions(problem)), (_SPEED * S, app("exp", _SPEED * S) - 1)
+    ):
         best, second, *_ = sorted(range(problem.classes), key=lambda k: -value(p[k]))
         for direction in directions(problem.classes, best, second):
             clock.check()
             scores, step = ray(origin, direction, distance), None
             with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
                 if _falls(problem, p, scores):
-                    step = established("risk_unbounded", goal.undefined(), probabilities=p, scores=scores, start=_START)
+                    step = established(
+                        "risk_unbounded", goal.undefined(), probabilities=p, scores=scores, start=_START
+                    )
             if step:
                 why = f"at p = {shown(p)} the risk is unbounded below: it falls without end in the direction"
                 yield step.explained(f"{why} {shown(map(term_of, direction))}", probabilities=p)

@@ -103,7 +103,13 @@ def wrong_scores_are_optimal(
 
 @rule
 def wrong_scores_near_optimal(
-    claim: Term, probabilities: list[Term], scores: list[Term], label: int, least: Term, rate: int, floor: Term
+    claim: Term,
+    probabilities: list[Term],
+    scores: list[Term],
+    label: int,
+    least: Term,
+    rate: int,
+    floor: Term,
 ) -> Iterator[Need]:
     """As `wrong_scores_are_optimal`, for scores in s whose risk tends to the least as s falls to 0."""
     problem = _refuted(claim, probabilities, label)
@@ -153,7 +159,9 @@ def cases_of(problem: Problem) -> Iterator[tuple[int, list[int], list[Term]]]:
 
 
 def _stationary(problem: Problem, more: Sequence[Term] = ()) -> Stationarity:
-    return Stationarity(zip(problem.probabilities, problem.losses, strict=True), [*problem.constraints, *more])
+    return Stationarity(
+        zip(problem.probabilities, problem.losses, strict=True), [*problem.constraints, *more]
+    )
 
 
 def _rival_risks(problem: Problem, rivals: list[list[Term]]) -> Iterator[Term]:
@@ -241,11 +249,16 @@ def _segment(problem: Problem, segment: Segment, finite: Term) -> tuple[Term, li
     (first, low), (second, high) = ends
     require(all(isinstance(x, Num) for x in (*first, *second, *inner, low, high)), "a hint is not rational")
     weights = vector("w", 3)
-    mixed = [app("+", *(w * x for w, x in zip(weights, column, strict=True))) for column in zip(first, second, inner, strict=True)]
+    mixed = [
+        app("+", *(w * x for w, x in zip(weights, column, strict=True)))
+        for column in zip(first, second, inner, strict=True)
+    ]
     triangle = [*(app(">", weight, 0) for weight in weights), app("==", app("+", *weights), 1)]
     allowed = all_of(problem.allowed)
     needs = [always(triangle, problem.at(allowed, (), mixed))]
-    needs += [least_risk_is(problem, p, literal(value(risk_at(problem, p, scores) - regret))) for p, regret in ends]
+    needs += [
+        least_risk_is(problem, p, literal(value(risk_at(problem, p, scores) - regret))) for p, regret in ends
+    ]
     start, end = (literal(value(p[best] - p[label])) for p in (first, second))
     require(holds(app("<=", start, end)), "the segment runs backwards")
     chord = high if start == end else low + literal(value((high - low) / (end - start))) * (EPS - start)

@@ -60,7 +60,9 @@ def supporting_plane(
         parts.append((multiplier, -slack(condition)))
         nonnegative += [] if is_op(condition, "==") and is_affine(slack(condition)) else [multiplier]
     require(all(factor.free.isdisjoint(point) for factor, _ in parts), "a parameter is not a factor")
-    plane = gathered((factor if factor.free else value(factor), planes.beside(part)) for factor, part in parts)
+    plane = gathered(
+        (factor if factor.free else value(factor), planes.beside(part)) for factor, part in parts
+    )
     yield defined(claim)
     yield from (always(outer, app(">=", factor, 0)) for factor in nonnegative)
     yield from (always(outer, app("==", coefficient(plane, Var(name)), 0)) for name in point)
@@ -93,14 +95,21 @@ def exponential_coefficients(claim: Term, order: Term | None) -> Iterator[Need]:
     difference, gap = high - low, None
     if order is not None:
         gap, start = sides(order, ">=")
-        require(order in conditions and isinstance(gap, Var) and gap.free.isdisjoint(start.free), "no such order")
+        require(
+            order in conditions and isinstance(gap, Var) and gap.free.isdisjoint(start.free), "no such order"
+        )
         difference = substitute(difference, {str(gap): start + gap})
     ring = Ring(difference := normal(difference))
     shifted = []
     for atom, generator in ring.generators.items():
-        require(is_op(atom, "exp") or (not atom.free and holds(app(">", atom, 0))), "a factor may be negative")
+        require(
+            is_op(atom, "exp") or (not atom.free and holds(app(">", atom, 0))), "a factor may be negative"
+        )
         parts = summands(atom.children[0]) if atom.free else {}
         shifted.append(generator + int([(u, numbers.sign(size)) for u, size in parts.items()] == [(gap, 1)]))
     top, bottom = (part.compose(*shifted) if shifted else part for part in ring.fraction(difference))
-    require(top.is_zero() or len({size > 0 for size in (*top.coeffs(), *bottom.coeffs())}) == 1, "the signs differ")
+    require(
+        top.is_zero() or len({size > 0 for size in (*top.coeffs(), *bottom.coeffs())}) == 1,
+        "the signs differ",
+    )
     yield defined(claim)

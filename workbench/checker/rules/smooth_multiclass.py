@@ -105,7 +105,9 @@ def smoothness(problem: Problem, curvature: int, relative: bool) -> Iterator[Ter
             yield always([*region, *other_region], app("==", along(smooth), along(other)))
         for region, smooth in branches:
             yield always(region, all_of([defined(smooth), defined(along(smooth))]))
-            yield always(region, app("<=", along(along(smooth)), curvature * (1 + smooth) if relative else curvature))
+            yield always(
+                region, app("<=", along(along(smooth)), curvature * (1 + smooth) if relative else curvature)
+            )
 
 
 def _symmetric(problem: Problem) -> Problem:
@@ -151,7 +153,10 @@ def _is_continuous(term: Term) -> bool:
     """Wherever it is defined."""
     steady = ("+", "*", "/", "neg", "exp", "log", "sqrt", "abs")
     return all(
-        not node.free or isinstance(node, Var) or is_op(node, *steady) or (is_op(node, "^") and not node.children[1].free)
+        not node.free
+        or isinstance(node, Var)
+        or is_op(node, *steady)
+        or (is_op(node, "^") and not node.children[1].free)
         for node in subterms(term)
     )
 
@@ -177,7 +182,10 @@ def delta_by_entropy(
         return always([*positive, *(problem.at(c, (), p) for c in conditions)], problem.at(statement, (), p))
 
     yield from problem.bounded_below(floor)
-    yield always([*problem.constraints, app(">=", _WORSE, _BETTER)], app(">=", cancelled(problem.losses[0] - problem.losses[1]), 0))
+    yield always(
+        [*problem.constraints, app(">=", _WORSE, _BETTER)],
+        app(">=", cancelled(problem.losses[0] - problem.losses[1]), 0),
+    )
     yield on_interior(feasible(problem, minimiser))
     yield on_interior(app("==", problem.at(problem.risk(problem.probabilities), minimiser), entropy))
     yield entropy_is_least(problem, entropy)
@@ -186,7 +194,9 @@ def delta_by_entropy(
 
     edge = problem.at(curvature, (), [(1 + EPS) / 2, (1 - EPS) / 2, *[ZERO] * (problem.classes - 2)])
     first, second = problem.probabilities[:2]
-    yield on_interior(app(">=", curvature, substitute(edge, {"eps": first - second})), app(">=", first, second))
+    yield on_interior(
+        app(">=", curvature, substitute(edge, {"eps": first - second})), app(">=", first, second)
+    )
     slope, below_one = derivative(closed_form, "eps"), [form("0 <= eps < 1")]
     yield always(below_one, all_of([defined(closed_form), defined(slope)]))
     yield always(below_one, app("==", derivative(slope, "eps"), edge))
