@@ -89,9 +89,10 @@ def residue(formula: Term) -> Term:
     raise Undecided("no single comparison decides the formula there")
 
 
-def boundary(formula: Term) -> Term:
-    """The smooth term whose sign decides the formula throughout the square."""
+def inward_gap(formula: Term) -> Term:
+    """A smooth term such that the formula holds where it is positive, and fails where it is negative."""
     left = residue(formula)
     if not is_op(comparison := negation(left) if is_op(left, "not") else left, "<", "<=", ">=", ">"):
         raise Undecided("no inequality decides the formula there")
-    return comparison.children[0]
+    gap = comparison.children[0]
+    return gap if is_op(comparison, ">", ">=") == (comparison is left) else -gap

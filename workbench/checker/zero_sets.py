@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from flint import fmpq, fmpq_mat
 
-from ..language.terms import CONNECTIVES, ONE, App, Family, Term, app, is_op, negation
+from ..language.terms import CONNECTIVES, ONE, TRUE, App, Family, Term, app, conjuncts, is_op, negation
+from .definedness import defined
 from .errors import TooLarge, Undecided
 from .normal import normal
 from .polynomials import Polynomial, Ring, atoms, monomial
@@ -62,25 +63,46 @@ def _radical(ring: Ring, factors: Sequence[Term]) -> Polynomial:
     return product
 
 
-def _coefficients(family: Family, products: list[list[Term]]) -> tuple[Term, ...]:
-    """A basis of the span of all coefficients."""
-    products = [[normal(f) if any(_mixes(a, family) for a in atoms(f)) else f for f in p] for p in products]
-    ring = Ring(*itertools.chain(*products))
+def _rows(family: Family, products: list[list[Term]]) -> list[dict[Term, fmpq]]:
+    """The coefficient of each function of the point, as a combination of functions of the parameters."""
     rows: dict[tuple[int, Term], dict[Term, fmpq]] = {}
     for index, product in enumerate(products):
-        for number, powers in ring.monomials(_radical(ring, product)):
+        factors = [normal(f) if any(_mixes(atom, family) for atom in atoms(f)) else f for f in product]
+        ring = Ring(*factors)
+        for number, powers in ring.monomials(_radical(ring, factors)):
             if any(_mixes(atom, family) for atom in powers):
                 raise Undecided("a function mixes the point with the parameters")
             weight = {a: n for a, n in powers.items() if not a.free.isdisjoint(family.parameter_names)}
             feature = monomial(fmpq(1), {a: n for a, n in powers.items() if a not in weight})
             rows.setdefault((index, feature), {})[monomial(fmpq(1), weight)] = number
+    return list(rows.values())
+
+
+def _null_rows(family: Family) -> Iterator[dict[Term, fmpq]]:
+    """Combinations that the constraints make 0."""
+    for condition in conjuncts(*family.conditions):
+        for product in _equations(condition, True) or ():
+            # With a constant such as pi, only the sum of several rows need vanish.
+            if defined(condition) == TRUE and all(atom.free for factor in product for atom in atoms(factor)):
+                yield from _rows(family, [product])
+
+
+def _coefficients(family: Family, products: list[list[Term]]) -> tuple[Term, ...]:
+    """Functions of the parameters that span the coefficients, wherever the constraints hold."""
+    rows, null = _rows(family, products), list(_null_rows(family))
     # With the constant last, it is a row of the echelon form if it lies in the span.
-    weights = sorted(dict.fromkeys(w for row in rows.values() for w in row), key=lambda weight: weight == ONE)
-    entries = [row.get(weight, 0) for row in rows.values() for weight in weights]
-    reduced, rank = fmpq_mat(len(rows), len(weights), entries).rref()
+    weights = sorted(dict.fromkeys(w for row in rows + null for w in row), key=lambda weight: weight == ONE)
+
+    def echelon(given: list[dict[Term, fmpq]]) -> dict[int, list[fmpq]]:
+        entries = [row.get(weight, 0) for row in given for weight in weights]
+        reduced, rank = fmpq_mat(len(given), len(weights), entries).rref()
+        return {next(at for at, c in enumerate(row) if c): row for row in reduced.tolist()[:rank]}
+
+    lost = echelon(null)
     return tuple(
         app("+", *(monomial(c, {} if w == ONE else {w: 1}) for c, w in zip(row, weights, strict=True) if c))
-        for row in reduced.tolist()[:rank]
+        for pivot, row in echelon(rows + null).items()
+        if pivot not in lost
     )
 
 

@@ -103,5 +103,6 @@ def mistakes(goal: Goal) -> Findings:
 
 
 def vc_at_most_ldim(goal: Goal) -> Findings:
-    require(is_op(goal.term, "<=", ">=") and all(isinstance(side, Call) for side in goal.term.children), "no")
-    yield derive("set_is_tree", goal.term).explained("a shattered set is a tree, with one point on each level")
+    if is_op(goal.term, "<=", ">=") and all(isinstance(side, Call) for side in goal.term.children):
+        step = derive("set_is_tree", goal.term)
+        yield step.explained("a shattered set is a tree, with one point on each level")

@@ -5,17 +5,18 @@ import itertools
 import math
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from .. import clock
 from ..checker.calculus import derivative
-from ..checker.crossings import ball_on_square, boundary
+from ..checker.crossings import ball_on_square, inward_gap
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, literal, value
 from ..checker.families import admissible, member, unknowns
 from ..checker.patterns import is_over_c, never
 from ..checker.polynomials import cancelled
-from ..checker.rules.ladders import crossed_boundary
+from ..checker.rules.ladders import crossed_boundary, predicate_of_ratio, repeats
 from ..checker.rules.littlestone import ldim
 from ..language.terms import (
     OO,
@@ -76,7 +77,7 @@ class CurveSearch:
 
     def plain_bases(self) -> Iterator[Base]:
         point, draw = self.family.point_names, random.Random(0)
-        for x, p in ((0, 1), (0, 0), (1, 0), (1, 1)):
+        for x, p in ((0, 0), (0, 1), (1, 1), (1, 0)):
             yield {name: self._placed(x if name in point else p, name) for name in self.domains}
         for _ in range(_RANDOM_BASES):
             yield {name: self._placed(draw.choice(_SMALL), name) for name in self.domains}
@@ -104,7 +105,7 @@ class CurveSearch:
 
     def _moves(self, name: str) -> Iterator[tuple[type[Curves], Term]]:
         for stride in dict.fromkeys((1, self.stride)):
-            yield from ((Curves, stride * way) for way in (_W, -_W, Var("n") - _W))
+            yield from ((Curves, stride * way) for way in (_W, Var("n") - _W, -_W))
         for step in (1, Fraction(1, 8)) if self.domains[name] == REALS else ():
             yield from ((RealCurves, step * way) for way in (_W, -_W, 1 - _W, _W - 1))
 
@@ -143,7 +144,8 @@ class CurveSearch:
         """The base, moved in one variable to near where its label changes."""
         places = [base[name] + offset for offset in _SCAN]
         labels = [self._holds(base | {name: place}) for place in places]
-        for (low, before), (high, after) in itertools.pairwise(zip(places, labels, strict=True)):
+        pairs = list(enumerate(itertools.pairwise(zip(places, labels, strict=True))))
+        for _, ((low, before), (high, after)) in sorted(pairs, key=lambda pair: abs(pair[0] - len(pairs) // 2)):
             if None not in (before, after) and before != after:
                 for _ in range(30):
                     middle = literal(value((low + high) / 2))
@@ -161,29 +163,32 @@ class CurveSearch:
         for edge in (e for name in (*coordinates, *parameters) for e in itertools.islice(self._edges(base, name), 2)):
             for x, p in itertools.product(coordinates, parameters):
                 clock.check()
+                found = None
                 with contextlib.suppress(Rejected):
-                    yield from self._crossing(edge, x, p)
+                    found = self._crossing(edge, x, p)
+                yield from [found] if found else []
 
     def _segments(self, edge: Base, steps: dict[str, Fraction]) -> Crossing:
         moved = {name: _segment(edge[name], step) for name, step in steps.items()}
         return Crossing(self.family, *self._terms(edge | moved))
 
-    def _crossing(self, edge: Base, x: str, p: str) -> Iterator[Curves]:
+    def _crossing(self, edge: Base, x: str, p: str) -> Curves | None:
         probe = self._segments(edge, dict.fromkeys((x, p), Fraction(1, 1 << 14)))
         values = dict(zip(self.family.names, probe.point + probe.parameters, strict=True))
-        gap = boundary(substitute(self.family.body, values))
+        gap = inward_gap(substitute(self.family.body, values))
         by_point, by_parameter = (ball_on_square(derivative(gap, name)) for name in "su")
         if (ratio := by_point / by_parameter).contains(0) or not ratio.is_finite():
-            return
+            return None
         reach = Fraction(2) ** math.ceil(math.log2(2 * abs(float(ratio))))
-        for halvings, way, turn in itertools.product((0, 2, 4, 7, 10, 14), (1, -1), (1, -1)):
-            step = Fraction(way, 1 << halvings) / max(reach, 1)
-            found = self._segments(edge, {x: step, p: turn * step * reach})
+        # The parameter moves so as to take the point in, and the point so as to get out.
+        inward, outward = (1 if slope > 0 else -1 for slope in (by_parameter, -by_point))
+        for halvings in (0, 2, 4, 7, 10, 14):
+            step = Fraction(1, 1 << halvings) / max(reach, 1)
+            found = self._segments(edge, {x: outward * step, p: inward * step * reach})
             with contextlib.suppress(Rejected):
-                if not found.label(0, 0) and found.label(0, 1) and not found.label(1, 0):
-                    crossed_boundary(app(">=", ldim(self.family), OO), list(found.point), list(found.parameters))
-                    yield found
-                    return
+                crossed_boundary(app(">=", ldim(self.family), OO), list(found.point), list(found.parameters))
+                return found
+        return None
 
     def powers(self) -> Iterator[Curves]:
         """For divisibility and zeros of waves, where the label depends on a ratio."""
@@ -199,8 +204,10 @@ class CurveSearch:
             for inverse in (False, True):
                 clock.check()
                 with contextlib.suppress(Rejected):
-                    Powers(self.family, *terms, 2, inverse).predicate()
-                    yield from (Powers(self.family, *terms, ratio, inverse) for ratio in (2, 3, 5, 7, 9, 13))
+                    values = dict(zip(self.family.names, itertools.chain(*terms), strict=True))
+                    predicate = predicate_of_ratio(substitute(self.family.body, values), inverse)
+                    ratio = next((ratio for ratio in range(2, 26) if repeats(predicate, ratio - 1)), 0)
+                    yield from [Powers(self.family, *terms, ratio, inverse)] if ratio else []
 
 
 def _segment(middle: Term, step: Fraction) -> Term:
@@ -211,12 +218,8 @@ def _segment(middle: Term, step: Fraction) -> Term:
 
 
 def _tidy(curves: Curves) -> Curves:
-    def tidied(terms: tuple[Term, ...]) -> tuple[Term, ...]:
-        return tuple(map(_tidy_term, terms))
-
-    if isinstance(curves, Powers):
-        return Powers(curves.family, tidied(curves.point), tidied(curves.parameters), curves.ratio, curves.inverse)
-    return type(curves)(curves.family, tidied(curves.point), tidied(curves.parameters))
+    point, parameters = (tuple(map(_tidy_term, terms)) for terms in (curves.point, curves.parameters))
+    return replace(curves, point=point, parameters=parameters)
 
 
 def _tidy_term(term: Term) -> Term:
@@ -237,8 +240,9 @@ def likely_curves(family: Family, length: int) -> Iterator[Curves | None]:
                 yield curves
         yield None
 
-    yield from passing(search.powers())
-    for base in itertools.chain(search.plain_bases(), search.pivotal_bases()):
+    for count, base in enumerate(itertools.chain(search.plain_bases(), search.pivotal_bases())):
         if base is not None:
             yield from passing(search.guesses(base))
             yield from passing(search.crossings(base))
+        if count == 1:
+            yield from passing(search.powers())

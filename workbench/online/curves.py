@@ -1,6 +1,8 @@
 """Ladders of every length along a curve of points x(s) and a curve of parameters p(u)."""
 
 import contextlib
+import functools
+from typing import Any, ClassVar
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +10,7 @@ from fractions import Fraction
 from flint import fmpq
 
 from ..analysis.prover import by
-from ..checker.errors import Rejected, require
+from ..checker.errors import Rejected, TooLarge, Undecided
 from ..checker.evaluate import holds, literal, value
 from ..checker.families import Point, labeling, point_term, point_values
 from ..checker.polynomials import cancelled, to_fmpq
@@ -18,7 +20,8 @@ from ..language.terms import ONE, Family, Num, Term, substitute, term_of
 
 Ladder = tuple[list[Point], list[list[Term]]]
 Place = int | Fraction
-_MOST_HALVINGS = 200
+_MOST_HALVINGS = 100
+_MOST_POWERS = 1 << 12
 
 
 def _at(terms: Sequence[Term], **places: Place) -> list[Term]:
@@ -35,36 +38,42 @@ class Curves:
     point: tuple[Term, ...]
     parameters: tuple[Term, ...]
 
-    def _placed(self, points: Iterable[Place], concepts: Iterable[Place], n: int = 0) -> Ladder:
-        return [tuple(_at(self.point, s=s, n=n)) for s in points], [
-            _at(self.parameters, u=u, n=n) for u in concepts
-        ]
+    # Whether the concepts between two points of a ladder hold ladders of every length again.
+    is_dense: ClassVar[bool] = False
+
+    def _place(self, position: int, length: int) -> Place:
+        """Concepts stand at the even positions, and points at the odd ones."""
+        return position
+
+    def point_at(self, rung: int, length: int) -> Point:
+        return tuple(_at(self.point, s=self._place(2 * rung + 1, length), n=2 * length))
+
+    def concept_at(self, rung: int, length: int) -> list[Term]:
+        return _at(self.parameters, u=self._place(2 * rung, length), n=2 * length)
+
+    def concepts(self, length: int) -> list[list[Term]]:
+        return [self.concept_at(rung, length) for rung in range(length)]
 
     def ladder(self, length: int) -> Ladder:
-        return self._placed(range(1, 2 * length, 2), range(0, 2 * length, 2), 2 * length)
-
-    def label(self, s: Place, u: Place, n: int = 0) -> bool:
-        (point,), (concept,) = self._placed([s], [u], n)
-        return labeling(self.family, concept, [point_values(self.family, point)]) == "1"
-
-    def _samples(self, length: int) -> list[tuple[Place, Place]]:
-        last = 2 * length - 1
-        return [(1, 2), (3, 2), (last, last - 1), (last - 2, last - 1), (1, last - 1), (last, 0), (1, 0)]
-
-    def seems_right(self, length: int) -> bool:
-        """A quick test on a few pairs from the ladder of this length."""
-        with contextlib.suppress(Rejected):
-            length = max(length, 2)
-            return all(self.label(s, u, 2 * length) == (s < u) for s, u in self._samples(length))
-        return False
+        return [self.point_at(rung, length) for rung in range(length)], self.concepts(length)
 
     def tree(self, depth: int) -> Ladder:
         """Binary search among the concepts of a ladder."""
-        points, concepts = self.ladder(1 << depth)
-        nodes = (((2 * i + 1) << depth - level - 1) - 1 for level in range(depth) for i in range(1 << level))
-        return [points[position] for position in nodes], concepts
+        rungs = (((2 * i + 1) << depth - level - 1) - 1 for level in range(depth) for i in range(1 << level))
+        return [self.point_at(rung, 1 << depth) for rung in rungs], self.concepts(1 << depth)
 
-    def _by(self, rule: str, claim: Term, **data: object) -> Step:
+    def label(self, point: Point, concept: Sequence[Term]) -> bool:
+        return labeling(self.family, concept, [point_values(self.family, point)]) == "1"
+
+    def seems_right(self, length: int) -> bool:
+        """A quick test on a few pairs from the ladder of this length."""
+        last = (length := max(length, 2)) - 1
+        pairs = ((0, 1), (1, 1), (last, last), (last - 1, last), (0, last), (last, 0), (0, 0))
+        with contextlib.suppress(Rejected):
+            return all(self.label(self.point_at(i, length), self.concept_at(j, length)) == (i < j) for i, j in pairs)
+        return False
+
+    def _by(self, rule: str, claim: Term, **data: Any) -> Step:
         return by(rule, claim, point=list(self.point), parameters=list(self.parameters), **data)
 
     def _named(self) -> str:
@@ -74,50 +83,48 @@ class Curves:
 
     def proof(self, claim: Term) -> Step:
         """The step for `ldim >= oo`."""
-        span = " in 0..n, for each n" if any("n" in term.free for term in self.point + self.parameters) else " in N"
-        why = f"for s and u{span}, {self._named()} if s < u and not if s > u"
-        return self._by("ladder_along_curves", claim, real=False).explained(why)
+        bounded = any("n" in term.free for term in self.point + self.parameters)
+        span = "[0, 1]" if self.is_dense else "0..n" if bounded else "N"
+        why = f"for s and u in {span}, {self._named()} if s < u and not if s > u"
+        return self._by("ladder_along_curves", claim, real=self.is_dense).explained(why)
 
 
 class RealCurves(Curves):
     """The same for s and u in [0, 1]."""
 
-    def ladder(self, length: int) -> Ladder:
-        places = [Fraction(i, 2 * length) for i in range(2 * length)]
-        return self._placed(places[1::2], places[::2])
+    is_dense = True
 
-    def _samples(self, length: int) -> list[tuple[Place, Place]]:
-        return [(Fraction(s, 2 * length), Fraction(u, 2 * length)) for s, u in super()._samples(length)] + [(0, 1)]
-
-    def proof(self, claim: Term) -> Step:
-        why = f"for s and u in [0, 1], {self._named()} if s < u and not if s > u"
-        return self._by("ladder_along_curves", claim, real=True).explained(why)
+    def _place(self, position: int, length: int) -> Place:
+        return Fraction(position, 2 * length)
 
 
-class Crossing(Curves):
+class Crossing(RealCurves):
     """For s in [0, 1], x(s) enters p(u) at some u in [0, 1] that increases with s."""
 
-    def ladder(self, length: int) -> Ladder:
-        places = [Fraction(i + 1, 1 << length.bit_length()) for i in range(length)]
-        points = self._placed(places, ())[0]
-        values = [point_values(self.family, point) for point in points]
-        between = {0: Fraction(0), length: Fraction(1)}
-        pending = [(0, length)]
+    def _between(self, rung: int, length: int, low: Fraction, high: Fraction) -> Fraction:
+        """A place whose concept holds the point before this rung and not its own."""
+        values = [point_values(self.family, self.point_at(i, length)) for i in (rung - 1, rung)]
+        for _ in range(_MOST_HALVINGS + length.bit_length()):
+            labels = labeling(self.family, _at(self.parameters, u=(middle := (low + high) / 2)), values)
+            if labels == "10":
+                return middle
+            low, high = (low, middle) if labels == "11" else (middle, high)
+        raise Undecided("no concept was found between two points")
+
+    def concept_at(self, rung: int, length: int) -> list[Term]:
+        return _at(self.parameters, u=rung and self._between(rung, length, Fraction(0), Fraction(1)))
+
+    def concepts(self, length: int) -> list[list[Term]]:
+        places, pending = {0: Fraction(0), length: Fraction(1)}, [(0, length)]
         while pending:
             first, last = pending.pop()
-            if last - first > 1:
-                j, low, high = (first + last) // 2, between[first], between[last]
-                for _ in range(_MOST_HALVINGS):
-                    between[j] = middle = (low + high) / 2
-                    labels = labeling(self.family, _at(self.parameters, u=middle), values[j - 1 : j + 1])
-                    if labels == "10":
-                        break
-                    low, high = (low, middle) if labels == "11" else (middle, high)
-                pending += [(first, j), (j, last)]
-        return points, self._placed((), (between[j] for j in range(length)))[1]
+            if (middle := (first + last) // 2) > first:
+                places[middle] = self._between(middle, length, places[first], places[last])
+                pending += [(first, middle), (middle, last)]
+        return [_at(self.parameters, u=places[rung]) for rung in range(length)]
 
     def seems_right(self, length: int) -> bool:
-        return True  # it is only made once the checker accepts it
+        return True  # the search has put it to the checker
 
     def proof(self, claim: Term) -> Step:
         why = f"for s in [0, 1], {self._named()} once u passes a value that increases with s"
@@ -131,26 +138,21 @@ class Powers(Curves):
     ratio: int
     inverse: bool
 
-    def predicate(self) -> Term:
+    @functools.cached_property
+    def whole_is_inside(self) -> bool:
         values = dict(zip(self.family.names, self.point + self.parameters, strict=True))
-        return predicate_of_ratio(substitute(self.family.body, values), self.inverse)
+        return holds(predicate_of_ratio(substitute(self.family.body, values), self.inverse), {"t": fmpq(1)})
 
-    def ladder(self, length: int) -> Ladder:
-        require(length <= 1 << 11, "the powers would be too large")
-        whole_is_inside = holds(self.predicate(), {"t": fmpq(1)})
-        powers = [self.ratio**i for i in range(length + 1)]
-        powers = powers[::-1] if whole_is_inside != self.inverse else powers
-        return self._placed(powers[1:] if whole_is_inside else powers[:-1], powers[:-1])
+    def _place(self, position: int, length: int) -> Place:
+        if length > _MOST_POWERS:
+            raise TooLarge(f"a ladder of powers is built up to the length {_MOST_POWERS:,}")
+        rung = (position + self.whole_is_inside) // 2
+        return int(self.ratio ** (length - rung if self.whole_is_inside != self.inverse else rung))
 
     def seems_right(self, length: int) -> bool:
-        with contextlib.suppress(Rejected):
-            points, concepts = self.ladder(4)
-            values = [point_values(self.family, point) for point in points]
-            return [labeling(self.family, c, values) for c in concepts] == ["0000", "1000", "1100", "1110"]
-        return False
+        return super().seems_right(4)
 
     def proof(self, claim: Term) -> Step:
-        ratio = "u/s" if self.inverse else "s/u"
-        whole = "is" if holds(substitute(self.predicate(), {"t": ONE})) else "is not"
-        why = f"for powers s and u of {self.ratio}, {self._named()} exactly when {ratio} {whole} whole"
+        whole = f"{'u/s' if self.inverse else 's/u'} is {'' if self.whole_is_inside else 'not '}whole"
+        why = f"for powers s and u of {self.ratio}, {self._named()} exactly when {whole}"
         return self._by("ladder_of_powers", claim, ratio=term_of(self.ratio), inverse=self.inverse).explained(why)

@@ -1,5 +1,6 @@
 """Methods for the Littlestone dimension of a formula, and for the VC dimension below it."""
 
+import collections
 import contextlib
 import itertools
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from .. import clock
 from ..checker import numbers
 from ..checker.errors import Rejected
 from ..checker.evaluate import value
-from ..checker.families import coordinates
+from ..checker.families import coordinates, family_of
 from ..checker.patterns import pattern_of
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
@@ -23,7 +24,7 @@ from .zero_sets import equation_bound, respelled, through
 
 _SHOWN_LENGTH, _SHOWN_DEPTH = 4, 3
 _TESTED_LENGTH = 5000
-_MOST_PROOFS, _PROOF_SECONDS = 8, 1.5
+_MOST_PROOFS, _PROOF_SECONDS = 4, 1.5
 _DEEPEST_SEARCH = 14
 
 
@@ -35,22 +36,23 @@ def _most(goal: Goal) -> int | None:
     return None if numbers.is_infinite(goal.upper) else int(goal.upper)
 
 
-def _with_examples(step: Step, subject: Term, curves: Curves) -> Step:
+def _with_examples(subject: Term, curves: Curves, step: Step) -> Step:
     ladder = shown(Call("ladder", (subject, term_of(_SHOWN_LENGTH))), *curves.ladder(_SHOWN_LENGTH))
     tree = shown(app(">=", ldim(subject), _SHOWN_DEPTH), *curves.tree(_SHOWN_DEPTH))
     why = f"{step.why}: ladders of every length, and by binary search trees of every depth"
     return step.explained(why, **ladder.shows, **tree.shows)
 
 
-def _endless_ladders(goal: Goal, family: Family) -> Findings:
-    proofs = 0
-    for curves in likely_curves(family, _TESTED_LENGTH):
+def proved_curves(subject: Term, dense: bool = False) -> Iterator[tuple[Curves, Step] | None]:
+    """Curves with the step for `ldim >= oo`. None ends a turn."""
+    proofs = collections.Counter[type]()
+    for curves in likely_curves(family_of(subject), _TESTED_LENGTH):
         step = None
-        if curves is not None and (proofs := proofs + 1) <= _MOST_PROOFS * (1 + (type(curves) is not Curves)):
+        if curves is not None and curves.is_dense >= dense and proofs[type(curves)] < _MOST_PROOFS:
+            proofs[type(curves)] += 1
             with contextlib.suppress(Rejected), clock.attempt(_PROOF_SECONDS):
-                step = _with_examples(curves.proof(app(">=", goal.term, OO)), goal.call.args[0], curves)
-                goal.scratch["curves"] = curves
-        yield step
+                step = curves.proof(app(">=", ldim(subject), OO))
+        yield (curves, step) if curves and step else None
 
 
 def grown(goal: Goal) -> Findings:
@@ -89,7 +91,8 @@ def by_structure(goal: Goal) -> Findings:
             yield equation_bound(subject)
         if _most(goal) is None:
             with contextlib.suppress(Rejected):
-                yield from _endless_ladders(goal, family)
+                for found in proved_curves(subject):
+                    yield found and _with_examples(subject, *found)
             with contextlib.suppress(Rejected):
                 twin = yield from respelled(family)
                 yield through(twin, subject, equation_bound(twin))

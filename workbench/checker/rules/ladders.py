@@ -6,6 +6,7 @@ from ...language.parser import form
 from ...language.terms import (
     INTEGERS,
     NATURALS,
+    ONE,
     OO,
     PI,
     REALS,
@@ -27,7 +28,7 @@ from ...language.terms import (
     substitute,
 )
 from ..calculus import derivative
-from ..crossings import ball_on_square, boundary, residue, sign_on_square
+from ..crossings import ball_on_square, inward_gap, residue, sign_on_square
 from ..definedness import defined, is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
@@ -64,7 +65,7 @@ def _allowed(family: Family, values: dict[str, Term], integers: frozenset[str]) 
 
 
 def _at_one(statement: Term) -> Term:
-    return substitute(statement, dict.fromkeys(statement.free, app("+", 1)))
+    return substitute(statement, dict.fromkeys(statement.free, ONE))
 
 
 def _for_all(variables: list[Declaration], condition: str, statement: Term) -> Term:
@@ -97,10 +98,10 @@ def crossed_boundary(claim: Term, point: list[Term], parameters: list[Term]) -> 
         else:
             require(holds(app("in", values[name], substitute(domain, values))), f"{name} is not in its domain")
     require(residue(substitute(all_of(family.conditions), values)) == TRUE, "a constraint may fail")
-    gap = boundary(inside := substitute(family.body, values))
-    require(sign_on_square(derivative(gap, "s")) != sign_on_square(derivative(gap, "u")), "it is not crossed")
-    for corner, label in ((0, False), (1, True)):
-        require(holds(substitute(inside, dict.fromkeys("su", app("+", corner)))) == label, "it is not crossed")
+    gap = inward_gap(substitute(family.body, values))
+    slopes = [sign_on_square(derivative(gap, name)) for name in "su"]
+    corners = [sign_on_square(substitute(gap, dict.fromkeys("su", corner))) for corner in (ZERO, ONE)]
+    require(slopes == corners == [-1, 1], "the boundary is not crossed")
 
 
 def _in_lowest_terms(term: Term) -> Term:
@@ -112,7 +113,7 @@ def _in_lowest_terms(term: Term) -> Term:
     return term.map(_in_lowest_terms) if isinstance(term, App) else term
 
 
-def _repeats(term: Term, period: int) -> bool:
+def repeats(term: Term, period: int) -> bool:
     """Whether adding the period to t plainly changes nothing."""
 
     def shifts_by(inner: Term, unit: Term) -> bool:
@@ -122,9 +123,9 @@ def _repeats(term: Term, period: int) -> bool:
         case App("sin" | "cos" | "tan", (inner,)) if shifts_by(inner, 2 * PI):
             return True
         case App("%", (inner, Num() as unit)) | App("in", (inner, App("Z") as unit)):
-            if shifts_by(inner, unit if isinstance(unit, Num) else app("+", 1)):
+            if shifts_by(inner, unit if isinstance(unit, Num) else ONE):
                 return True
-    return not term.free or (isinstance(term, App) and all(_repeats(arg, period) for arg in term.args))
+    return not term.free or (isinstance(term, App) and all(repeats(arg, period) for arg in term.args))
 
 
 def predicate_of_ratio(inside: Term, inverse: bool) -> Term:
@@ -146,7 +147,7 @@ def ladder_of_powers(
     family, values = _on_curves(claim, point, parameters)
     require((base := integer_of(ratio)) >= 2, "the ratio must be at least 2")
     predicate = predicate_of_ratio(substitute(family.body, values), inverse)
-    require(_repeats(predicate, base - 1), "r - 1 is no period")
+    require(repeats(predicate, base - 1), "r - 1 is no period")
     yield defined(family)
     for statement in _allowed(family, values, frozenset("su")):
         yield _for_all([("s", NATURALS), ("u", NATURALS)], "s >= 1 and u >= 1", statement)

@@ -1,0 +1,97 @@
+"""One table of what the two dimensions say about a class."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..clock import DEFAULT_TIMEOUT
+from ..core.result import Result
+from .arguments import expression
+from .asking import put
+
+# Each row's title, and its question about H.
+ROWS = {
+    "vc": ("VC dimension", "vc({})"),
+    "ldim": ("Littlestone dimension", "ldim({})"),
+    "dual_vc": ("dual VC dimension", "vc(dual({}))"),
+    "dual_ldim": ("dual Littlestone dimension", "ldim(dual({}))"),
+    "nip": ("NIP", "nip({})"),
+    "stable": ("stable", "stable({})"),
+    "pac_learnable": ("PAC learnable", "pac_learnable({})"),
+    "online_learnable": ("online learnable", "online_learnable({})"),
+}
+_LEAST_SECONDS = 0.05
+
+
+def _answer(result: Result) -> str:
+    if result.status == "bounded":
+        return f"{result.lower_term} to {result.upper_term}"
+    return {"proved": "yes", "refuted": "no", "exact": str(result.value_term)}.get(result.status, result.status)
+
+
+def _reason(result: Result) -> str:
+    lines = [f"{line.label}: {line.text}".removeprefix(": ") for line in result.explanation if not line.depth]
+    return "; ".join(lines) or result.reason or ""
+
+
+@dataclass(frozen=True, repr=False)
+class Classification(Mapping[str, Result]):
+    """A `Result` for each of vc, ldim, dual_vc, dual_ldim, nip, stable, pac_learnable and online_learnable."""
+
+    results: Mapping[str, Result]
+
+    def __getitem__(self, name: str) -> Result:
+        return self.results[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    @property
+    def is_settled(self) -> bool:
+        return all(result.status in ("proved", "refuted", "exact") for result in self.values())
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        """The title, the answer and the reason of each row."""
+        answers = {name: _answer(result) for name, result in self.items()}
+        if self["ldim"].status in ("exact", "bounded"):
+            answers["stable"] += f", 2-rank {answers['ldim']}"
+        return [(ROWS[name][0], answers[name], _reason(result)) for name, result in self.items()]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: result.to_dict() for name, result in self.items()}
+
+    def __repr__(self) -> str:
+        rows = self.rows()
+        widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
+        return "\n".join(f"{title:{widths[0]}}   {answer:{widths[1]}}   {why}".rstrip() for title, answer, why in rows)
+
+
+def classify(
+    H: Any, *, timeout: float = DEFAULT_TIMEOUT, progress: Callable[[str], None] | None = None
+) -> Classification:
+    """The VC and Littlestone dimensions of a class and of its dual, and what they say of learning.
+
+    The rows share `timeout`. `progress` is told the title of each row as its turn comes.
+
+    >>> table = classify("{x: x >= a}")
+    >>> bool(table["pac_learnable"]), bool(table["online_learnable"])
+    (True, False)
+    """
+    subject, start = expression(H), time.monotonic()
+    results: dict[str, Result] = {}
+    # Yes or no needs only a bound, so those rows come first and leave their time to the dimensions.
+    for name in sorted(ROWS, key=lambda name: name.endswith(("vc", "ldim"))):
+        title, source = ROWS[name][0], ROWS[name][1].format(subject.source)
+        if any(result.interrupted for result in results.values()):
+            results[name] = Result(source, "unknown", reason="it was interrupted", interrupted=True)
+            continue
+        if progress:
+            progress(title)
+        left = timeout - (time.monotonic() - start) if results else timeout
+        share = left / min(3, len(ROWS) - len(results))
+        results[name] = put(source, subject.pieces, max(share, _LEAST_SECONDS) if results else share)
+    return Classification({name: results[name] for name in ROWS})
