@@ -233,9 +233,15 @@ class System:
         return opposite(junction(True, map(self._zero, coefficients(polynomial, index).values())))
 
     def _multiple(self, position: int, coefficient: Term, exponents: list[int]) -> Polynomial:
-        if not isinstance(coefficient, Num) or len(exponents) != self.ring.context.nvars() or min(exponents) < 0:
+        if (
+            not isinstance(coefficient, Num)
+            or len(exponents) != self.ring.context.nvars()
+            or min(exponents) < 0
+        ):
             raise Rejected("a multiple must be by a monomial")
-        return self.ring.context.term(to_fmpq(coefficient.value), tuple(exponents)) * self.polynomials[position]
+        return (
+            self.ring.context.term(to_fmpq(coefficient.value), tuple(exponents)) * self.polynomials[position]
+        )
 
     def check(self, refutation: Refutation) -> None:
         pending: list[tuple[Condition, dict[int, bool]]] = [(self.condition, self.known)]

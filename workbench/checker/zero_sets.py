@@ -144,6 +144,8 @@ def zero_sets(family: Family) -> tuple[list[ZeroSet], int]:
 def combined_dimension(dimensions: Sequence[int], facts: int) -> int:
     """A tree of depth n has 2^n paths, and a part of dimension d labels them in at most sauer(n, d) ways."""
     depth = 0
-    while 1 << depth <= math.prod(sum(math.comb(depth, i) for i in range(d + 1)) for d in dimensions) << facts:
+    while (
+        1 << depth <= math.prod(sum(math.comb(depth, i) for i in range(d + 1)) for d in dimensions) << facts
+    ):
         depth += 1
     return depth - 1

@@ -16,8 +16,14 @@ from ..verify import derive
 
 _WHY = {
     ("stable", True): "the Littlestone dimension (Shelah's 2-rank) is finite, so ladders have bounded length",
-    ("stable", False): "the Littlestone dimension (Shelah's 2-rank) is infinite, so ladders have every length",
-    ("online_learnable", True): "the Littlestone dimension is finite, and SOA makes no more mistakes than that",
+    (
+        "stable",
+        False,
+    ): "the Littlestone dimension (Shelah's 2-rank) is infinite, so ladders have every length",
+    (
+        "online_learnable",
+        True,
+    ): "the Littlestone dimension is finite, and SOA makes no more mistakes than that",
     ("online_learnable", False): "the Littlestone dimension is infinite: an adversary wins every round",
     ("tree", True): "the Littlestone dimension is at least this depth",
     ("tree", False): "the Littlestone dimension is below this depth",
@@ -52,7 +58,11 @@ def decided_by_ldim(goal: Goal) -> Generator[str | None, None, Step | None]:
     yield from other.pursue(lambda: settled() is not None)
     if (claim := settled()) is None:
         low, high = map(numbers.as_term, (other.lower, other.upper))
-        yield f"the Littlestone dimension is only known to lie between {low} and {high}" if other.facts else None
+        yield (
+            f"the Littlestone dimension is only known to lie between {low} and {high}"
+            if other.facts
+            else None
+        )
         return None
     # Only the bound that is used belongs in the explanation.
     fact = next(fact for fact in other.facts if truth(enough[claim], [fact.claim]))
@@ -80,7 +90,9 @@ def mistakes(goal: Goal) -> Findings:
     rounds = goal.call.option("rounds") or OO
     limit = OO if rounds == OO else value(app("+", count_of(rounds, "rounds")))
     yield derive("mistake_bound", app(">=", goal.term, ZERO))
-    yield derive("mistake_bound", app("<=", goal.term, numbers.as_term(limit))).explained("one a round, at most")
+    yield derive("mistake_bound", app("<=", goal.term, numbers.as_term(limit))).explained(
+        "one a round, at most"
+    )
     other = goal.about(ldim(subject))
     other.wanted.append(rounds)
     turns = other.pursue()

@@ -42,7 +42,9 @@ from .patterns import attempt
 Base = dict[str, Term]
 _W = Var("#w")  # the place along both curves
 _SMALL = (0, 1, -1, 2, Fraction(1, 2), -2, 3, Fraction(-1, 2), Fraction(1, 4), 5)
-_SCAN = sorted({sign * Fraction(n, 7) for sign in (1, -1) for n in (1, 2, 4, 6, 9, 13, 19, 30, 50, 120, 900, 9000)})
+_SCAN = sorted(
+    {sign * Fraction(n, 7) for sign in (1, -1) for n in (1, 2, 4, 6, 9, 13, 19, 30, 50, 120, 900, 9000)}
+)
 _RANDOM_BASES = 6
 _MOST_MOVERS = 4
 _MOST_FOLLOWERS = 8
@@ -101,7 +103,9 @@ class CurveSearch:
         """The point in terms of s, and the parameters in terms of u."""
         values = values | {name: substitute(term, values) for name, term in self.ties.items()}
         point = tuple(substitute(values[name], {"#w": Var("s")}) for name in self.family.point_names)
-        return point, tuple(substitute(values[name], {"#w": Var("u")}) for name in self.family.parameter_names)
+        return point, tuple(
+            substitute(values[name], {"#w": Var("u")}) for name in self.family.parameter_names
+        )
 
     def _moves(self, name: str) -> Iterator[tuple[type[Curves], Term]]:
         for stride in dict.fromkeys((1, self.stride)):
@@ -130,7 +134,9 @@ class CurveSearch:
                 ):
                     clock.check()
                     path = base[mover] + move
-                    yield kind(self.family, *self._terms(base | {mover: path, name: substitute(term, {mover: path})}))
+                    yield kind(
+                        self.family, *self._terms(base | {mover: path, name: substitute(term, {mover: path})})
+                    )
 
     def _holds(self, values: Base) -> bool | None:
         with contextlib.suppress(Rejected):
@@ -145,11 +151,15 @@ class CurveSearch:
         places = [base[name] + offset for offset in _SCAN]
         labels = [self._holds(base | {name: place}) for place in places]
         pairs = list(enumerate(itertools.pairwise(zip(places, labels, strict=True))))
-        for _, ((low, before), (high, after)) in sorted(pairs, key=lambda pair: abs(pair[0] - len(pairs) // 2)):
+        for _, ((low, before), (high, after)) in sorted(
+            pairs, key=lambda pair: abs(pair[0] - len(pairs) // 2)
+        ):
             if None not in (before, after) and before != after:
                 for _ in range(30):
                     middle = literal(value((low + high) / 2))
-                    low, high = (middle, high) if self._holds(base | {name: middle}) == before else (low, middle)
+                    low, high = (
+                        (middle, high) if self._holds(base | {name: middle}) == before else (low, middle)
+                    )
                 yield base | {name: low}
 
     def crossings(self, base: Base) -> Iterator[Curves]:
@@ -160,7 +170,9 @@ class CurveSearch:
         )
         if not (coordinates and parameters and all(isinstance(term, Num) for term in base.values())):
             return
-        for edge in (e for name in (*coordinates, *parameters) for e in itertools.islice(self._edges(base, name), 2)):
+        for edge in (
+            e for name in (*coordinates, *parameters) for e in itertools.islice(self._edges(base, name), 2)
+        ):
             for x, p in itertools.product(coordinates, parameters):
                 clock.check()
                 found = None
@@ -195,7 +207,11 @@ class CurveSearch:
         if not any(is_op(node, "%", "sin", "cos", "tan", "Z") for node in subterms(self.family.body)):
             return
         waves = any(is_op(node, "sin", "cos", "tan") for node in subterms(self.family.body))
-        units = [Fraction(n, d) * PI for n, d in ((1, 1), (2, 1), (1, 2), (1, 6), (1, 3), (1, 4))] if waves else []
+        units = (
+            [Fraction(n, d) * PI for n, d in ((1, 1), (2, 1), (1, 2), (1, 6), (1, 3), (1, 4))]
+            if waves
+            else []
+        )
         units += [term_of(1), term_of(Fraction(1, 2)), term_of(2)]
         pairs = itertools.product(_ends(self.coordinates, 2), _ends(self.parameters, _MOST_MOVERS))
         for (x, p), rest, unit, power in itertools.product(pairs, (0, 1), units, (-1, 1)):
@@ -217,7 +233,7 @@ def _segment(middle: Term, step: Fraction) -> Term:
     return cancelled(start + step * _W)
 
 
-def _tidy(curves: Curves) -> Curves:
+def tidy(curves: Curves) -> Curves:
     point, parameters = (tuple(map(_tidy_term, terms)) for terms in (curves.point, curves.parameters))
     return replace(curves, point=point, parameters=parameters)
 
@@ -235,7 +251,7 @@ def likely_curves(family: Family, length: int) -> Iterator[Curves | None]:
 
     def passing(guesses: Iterator[Curves]) -> Iterator[Curves | None]:
         for curves in guesses:
-            if curves.seems_right(length) and (curves := _tidy(curves)) not in seen:
+            if curves.seems_right(length) and (curves := tidy(curves)) not in seen:
                 seen.add(curves)
                 yield curves
         yield None

@@ -2,21 +2,22 @@
 
 import contextlib
 import functools
-from typing import Any, ClassVar
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any, ClassVar
 
 from flint import fmpq
 
 from ..analysis.prover import by
+from ..analysis.witnesses import listed
 from ..checker.errors import Rejected, TooLarge, Undecided
 from ..checker.evaluate import holds, literal, value
 from ..checker.families import Point, labeling, point_term, point_values
 from ..checker.polynomials import cancelled, to_fmpq
 from ..checker.rules.ladders import predicate_of_ratio
 from ..core.steps import Step
-from ..language.terms import ONE, Family, Num, Term, substitute, term_of
+from ..language.terms import Family, Num, Term, substitute, term_of
 
 Ladder = tuple[list[Point], list[list[Term]]]
 Place = int | Fraction
@@ -65,21 +66,27 @@ class Curves:
     def label(self, point: Point, concept: Sequence[Term]) -> bool:
         return labeling(self.family, concept, [point_values(self.family, point)]) == "1"
 
+    def label_at(self, s: int, u: int) -> bool:
+        return self.label(tuple(_at(self.point, s=s)), _at(self.parameters, u=u))
+
     def seems_right(self, length: int) -> bool:
         """A quick test on a few pairs from the ladder of this length."""
         last = (length := max(length, 2)) - 1
         pairs = ((0, 1), (1, 1), (last, last), (last - 1, last), (0, last), (last, 0), (0, 0))
         with contextlib.suppress(Rejected):
-            return all(self.label(self.point_at(i, length), self.concept_at(j, length)) == (i < j) for i, j in pairs)
+            return all(
+                self.label(self.point_at(i, length), self.concept_at(j, length)) == (i < j) for i, j in pairs
+            )
         return False
 
     def _by(self, rule: str, claim: Term, **data: Any) -> Step:
         return by(rule, claim, point=list(self.point), parameters=list(self.parameters), **data)
 
+    def concept_text(self) -> str:
+        return listed(dict(zip(self.family.parameter_names, self.parameters, strict=True)))
+
     def _named(self) -> str:
-        moving = zip(self.family.parameter_names, self.parameters, strict=True)
-        concept = ", ".join(f"{name} = {term}" for name, term in moving)
-        return f"the point {point_term(self.point)} lies in the concept with {concept}"
+        return f"the point {point_term(self.point)} lies in the concept with {self.concept_text()}"
 
     def proof(self, claim: Term) -> Step:
         """The step for `ldim >= oo`."""
@@ -155,4 +162,6 @@ class Powers(Curves):
     def proof(self, claim: Term) -> Step:
         whole = f"{'u/s' if self.inverse else 's/u'} is {'' if self.whole_is_inside else 'not '}whole"
         why = f"for powers s and u of {self.ratio}, {self._named()} exactly when {whole}"
-        return self._by("ladder_of_powers", claim, ratio=term_of(self.ratio), inverse=self.inverse).explained(why)
+        return self._by("ladder_of_powers", claim, ratio=term_of(self.ratio), inverse=self.inverse).explained(
+            why
+        )

@@ -3,18 +3,21 @@
 import collections
 import contextlib
 import itertools
+import math
 from collections.abc import Iterator
 
 from .. import clock
 from ..checker import numbers
-from ..checker.errors import Rejected
+from ..checker.errors import Rejected, require
 from ..checker.evaluate import value
 from ..checker.families import coordinates, family_of
+from ..checker.finite.classes import is_explicit
 from ..checker.patterns import pattern_of
-from ..checker.rules.littlestone import ldim
+from ..checker.polynomials import whole
+from ..checker.rules.littlestone import ldim, on_residues
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..language.terms import OO, Call, Family, Term, app, negation, term_of
+from ..language.terms import OO, Call, Family, Term, app, is_op, negation, subterms, term_of
 from ..verify import derive
 from .consequences import implied
 from .curve_search import likely_curves
@@ -81,6 +84,16 @@ def solved(goal: Goal) -> Findings:
             yield end.value
 
 
+def _by_residues(goal: Goal, family: Family) -> Findings:
+    moduli = [whole(node.children[1]) or 1 for node in subterms(family) if is_op(node, "%")]
+    residues = on_residues(family, period := math.lcm(*moduli))
+    require(is_explicit(residues), "one period is too large to list")
+    yield from (other := goal.about(ldim(residues))).pursue()
+    if other.value is not None:
+        step = derive("periodic_class", goal.equals(other.value), *other.facts, period=period)
+        yield step.explained(f"only remainders modulo {period} matter, so the class is finite")
+
+
 def by_structure(goal: Goal) -> Findings:
     """Equations are stable, and a boundary that can be crossed is not. Other methods wait for this one."""
     subject = goal.call.args[0]
@@ -89,6 +102,8 @@ def by_structure(goal: Goal) -> Findings:
         yield derive("least_ldim", app(">=", goal.term, -1))
         with contextlib.suppress(Rejected):
             yield equation_bound(subject)
+        with contextlib.suppress(Rejected):
+            yield from _by_residues(goal, family)
         if _most(goal) is None:
             with contextlib.suppress(Rejected):
                 for found in proved_curves(subject):
@@ -132,13 +147,15 @@ def by_shattered_sets(goal: Goal) -> Findings:
     for _ in itertools.chain(other.pursue(), [None]):
         if other.lower != used and numbers.compare(used := other.lower, goal.lower) > 0:
             claim = app(">=", goal.term, numbers.as_term(used))
-            listed = next((step.shows["points"] for _, step in told(other.facts) if "points" in step.shows), ())
+            listed = next(
+                (step.shows["points"] for _, step in told(other.facts) if "points" in step.shows), ()
+            )
             step = None
             if used != OO and len(listed) == int(used) <= _DEEPEST_SEARCH:
                 step = yield from at_points(claim, spread(pattern_of(claim), [*map(coordinates, listed)]))
-            yield step or derive("set_is_tree", claim, implied(app(">=", other.term, claim.children[1]), other)).explained(
-                "a shattered set is a shattered tree, with one point on each level"
-            )
+            yield step or derive(
+                "set_is_tree", claim, implied(app(">=", other.term, claim.children[1]), other)
+            ).explained("a shattered set is a shattered tree, with one point on each level")
         yield None
 
 

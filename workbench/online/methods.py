@@ -12,7 +12,7 @@ METHODS = {
     ),
     "stable": ("consequences:by_dimension",),
     "online_learnable": ("consequences:by_dimension",),
-    "mistakes": ("consequences:mistakes", "consequences:for_every_count"),
+    "mistakes": ("consequences:mistakes", "exceptions:consistent_learner", "consequences:for_every_count"),
     "shatters": ("complex_classes:shatters",),
     "labelings": ("complex_classes:labelings",),
     "vc": ("littlestone:vc_below", "complex_classes:vc"),

@@ -47,9 +47,9 @@ def concepts_for(pattern: Pattern, points: Sequence[Point]) -> Generator[None, N
     """A concept for each row, or the start of a row that has none."""
     family, found = family_of(pattern.subject), dict[str, Concept]()
     values = [point_values(family, point) for point in points]
-    pending: list[tuple[str, Concept | None]] = [(labels, None) for labels in pattern.rows()] if (
-        pattern.shape == "ladder"
-    ) else [("", None)]
+    pending: list[tuple[str, Concept | None]] = (
+        [(labels, None) for labels in pattern.rows()] if (pattern.shape == "ladder") else [("", None)]
+    )
     while pending:
         labels, concept = pending.pop()
         path = pattern.positions(labels)
@@ -85,7 +85,9 @@ def shown(claim: Term, points: Sequence[Point], concepts: Sequence[Concept]) -> 
         "ladder": f"each of {pattern.size} concepts holds just the points that come before it",
         "set": f"{_listed(points)} take{'s' * (len(points) == 1)} all {len(concepts)} labelings",
     }[pattern.shape]
-    return step.explained(why if pattern.size else "there is nothing to label", **shows(pattern, points, concepts))
+    return step.explained(
+        why if pattern.size else "there is nothing to label", **shows(pattern, points, concepts)
+    )
 
 
 def _listed(points: Sequence[Point]) -> str:
@@ -100,7 +102,9 @@ def at_given_points(claim: Term) -> Generator[None, None, Step]:
         return shown(claim, points, found)
     path = _listed([points[at] for at in pattern.positions(found)])
     why = f"no concept gives {path} the labels {found}" if found else "the class is empty"
-    return by("missing_rows", negation(claim), rows=[found]).explained(why, missing=found.ljust(pattern.size, "0"))
+    return by("missing_rows", negation(claim), rows=[found]).explained(
+        why, missing=found.ljust(pattern.size, "0")
+    )
 
 
 def _in_domain(number: int, domain: Term) -> Term:
@@ -119,11 +123,15 @@ def _scattered(family: Family, count: int) -> Iterator[list[Point]]:
     ties = {name: term for name, term in tied(family).items() if name in family.point_names}
     for trial in range(_TRIALS):
         draw, reach, points = random.Random(trial), count * trial**2 + count, []
-        firsts = draw.sample(range(-reach, reach + 1), count) if trial > 1 else range(1 - trial, count + 1 - trial)
+        firsts = (
+            draw.sample(range(-reach, reach + 1), count) if trial > 1 else range(1 - trial, count + 1 - trial)
+        )
         for first in firsts:
             numbers = [first, *(draw.randint(-reach, reach) for _ in family.point[1:])]
             free = {name: _in_domain(n, over) for (name, over), n in zip(family.point, numbers, strict=True)}
-            points.append(tuple(substitute(ties[name], free) if name in ties else free[name] for name in free))
+            points.append(
+                tuple(substitute(ties[name], free) if name in ties else free[name] for name in free)
+            )
         yield points
     yield [(term_of(4**level), *point[1:]) for level, point in enumerate(points)]
 
@@ -179,7 +187,8 @@ def _row_sets(pattern: Pattern) -> list[list[str]]:
     if pattern.shape == "ladder":
         return [list(pattern.rows())]
     spines = [
-        [*(same * level + other for level in range(pattern.size)), same * pattern.size] for same, other in ("10", "01")
+        [*(same * level + other for level in range(pattern.size)), same * pattern.size]
+        for same, other in ("10", "01")
     ]
     whole = [list(pattern.rows())] if pattern.size < _MOST_ROWS.bit_length() else []
     return [*spines, *whole] if pattern.size > 1 else whole
@@ -207,7 +216,9 @@ def by_solving(claim: Term, denial: Term) -> Generator[None, None, Step | None]:
             if found is not None:
                 open_sets.remove(rows)
                 points = [tuple(substitute(part, found) for part in point) for point in unknown.values()]
-                if len(points) == pattern.point_count and (step_found := (yield from at_points(claim, points))):
+                if len(points) == pattern.point_count and (
+                    step_found := (yield from at_points(claim, points))
+                ):
                     return step_found
     return None
 
@@ -218,4 +229,6 @@ def _why_not(pattern: Pattern, rows: list[str]) -> str:
     if pattern.shape == "ladder":
         return f"no {pattern.size} points and concepts form a ladder"
     what = f"tree of depth {pattern.size}" if pattern.shape == "tree" else f"set of {pattern.size} points"
-    return f"no {what} has concepts for all of {', '.join(rows) if len(rows) < 9 else f'{len(rows)} labelings'}"
+    return (
+        f"no {what} has concepts for all of {', '.join(rows) if len(rows) < 9 else f'{len(rows)} labelings'}"
+    )

@@ -28,7 +28,9 @@ def given_tree(goal: Goal) -> Findings:
     formula_of(subject)
     count = len(given_points(subject, listed))
     if count & (count + 1) or count >> MAX_LEVELS:
-        raise InputError(f"a tree has 1, 3, 7, 15, ... or {2**MAX_LEVELS - 1:,} nodes, not {count}", listed.place)
+        raise InputError(
+            f"a tree has 1, 3, 7, 15, ... or {2**MAX_LEVELS - 1:,} nodes, not {count}", listed.place
+        )
     yield (yield from at_given_points(goal.term))
 
 

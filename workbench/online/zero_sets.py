@@ -79,17 +79,23 @@ class _Respelling:
         self.integers = frozenset(name for name, over in family.variables if is_op(over, "Z", "N", "range"))
         for gap in filter(self._mixes, gaps(family.body)):
             ring = Ring(gap)
-            for factor in (ring.term(factor) for part in ring.fraction(gap) for factor, _ in part.factor()[1]):
+            for factor in (
+                ring.term(factor) for part in ring.fraction(gap) for factor, _ in part.factor()[1]
+            ):
                 if not self._mixes(factor):
                     self.tests += [app(op, factor, 0) for op in (">", "<") if factor.free]
                 elif not any(map(self._mixes, Ring(factor).atoms)) and factor not in self.factors:
                     self.factors.append(factor)
 
     def _mixes(self, term: Term) -> bool:
-        return all(not term.free.isdisjoint(n) for n in (self.family.point_names, self.family.parameter_names))
+        return all(
+            not term.free.isdisjoint(n) for n in (self.family.point_names, self.family.parameter_names)
+        )
 
     def _example(self, *formulas: Term) -> dict[str, Term] | None:
-        statement = forall(self.family.variables, self.family.conditions, negation(all_of(map(truly, formulas))))
+        statement = forall(
+            self.family.variables, self.family.conditions, negation(all_of(map(truly, formulas)))
+        )
         return None if isinstance(found := attempt(statement), Step) else found
 
     def _cell(self, wanted: Term, example: dict[str, Term]) -> Term:

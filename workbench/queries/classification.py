@@ -7,6 +7,7 @@ from typing import Any
 
 from ..clock import DEFAULT_TIMEOUT
 from ..core.result import Result
+from ..language.text import described
 from .arguments import expression
 from .asking import put
 
@@ -27,7 +28,9 @@ _LEAST_SECONDS = 0.05
 def _answer(result: Result) -> str:
     if result.status == "bounded":
         return f"{result.lower_term} to {result.upper_term}"
-    return {"proved": "yes", "refuted": "no", "exact": str(result.value_term)}.get(result.status, result.status)
+    return {"proved": "yes", "refuted": "no", "exact": str(result.value_term)}.get(
+        result.status, result.status
+    )
 
 
 def _reason(result: Result) -> str:
@@ -67,7 +70,11 @@ class Classification(Mapping[str, Result]):
     def __repr__(self) -> str:
         rows = self.rows()
         widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
-        return "\n".join(f"{title:{widths[0]}}   {answer:{widths[1]}}   {why}".rstrip() for title, answer, why in rows)
+        lines = [
+            f"{title:{widths[0]}}   {answer:{widths[1]}}   {why}".rstrip() for title, answer, why in rows
+        ]
+        question = self["vc"].question
+        return "\n".join([described(question.children[0]), *lines] if question else lines)
 
 
 def classify(

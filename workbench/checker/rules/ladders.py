@@ -96,7 +96,9 @@ def crossed_boundary(claim: Term, point: list[Term], parameters: list[Term]) -> 
             require(domain == REALS, "only a real variable can move")
             ball_on_square(values[name])
         else:
-            require(holds(app("in", values[name], substitute(domain, values))), f"{name} is not in its domain")
+            require(
+                holds(app("in", values[name], substitute(domain, values))), f"{name} is not in its domain"
+            )
     require(residue(substitute(all_of(family.conditions), values)) == TRUE, "a constraint may fail")
     gap = inward_gap(substitute(family.body, values))
     slopes = [sign_on_square(derivative(gap, name)) for name in "su"]

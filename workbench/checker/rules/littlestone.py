@@ -1,6 +1,7 @@
 """Rules for the Littlestone dimension, and for what follows from it in any class."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...language.terms import (
     NATURALS,
@@ -13,18 +14,21 @@ from ...language.terms import (
     Num,
     Term,
     Text,
+    Var,
     any_of,
     app,
     forall,
     is_op,
     negation,
+    substitute,
     universal_parts,
 )
-from ..definedness import defined
+from ..definedness import defined, is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
 from ..families import arguments_of, family_of, sides
 from ..obligations import Need, Theorem
+from ..polynomials import atoms, whole
 from ..registry import rule
 from ..zero_sets import ZeroSet, combined_dimension, zero_set, zero_sets
 
@@ -133,6 +137,36 @@ def respelled_class(claim: Term, other: Term) -> Iterator[Need]:
     yield claim.rebuilt((query.rebuilt((twin, *query.children[1:])), *claim.children[1:]))
 
 
+def _only_remainders(term: Term, period: int) -> bool:
+    """Whether each variable stands in a whole polynomial, of which only a remainder is taken."""
+    if is_op(term, "%") and (modulus := whole(term.children[1])) and period % modulus == 0:
+        top = term.children[0]
+        if is_whole(top, top.free) and all(isinstance(atom, Var) for atom in atoms(top)):
+            return True
+    return not term.free or (isinstance(term, App) and all(_only_remainders(a, period) for a in term.args))
+
+
+def on_residues(family: Family, period: int) -> Family:
+    """The same table, with each variable over Z or N running through one period."""
+    require(period > 0 and not any(domain.free for _, domain in family.variables), "this rule does not fit")
+    endless = {name for name, domain in family.variables if is_op(domain, "Z", "N")}
+    require(
+        all(is_op(domain, "Z", "N", "range") for _, domain in family.variables), "a variable is not whole"
+    )
+    others = dict.fromkeys(set(family.names) - endless, ZERO)
+    for part in (*family.conditions, family.body):
+        require(_only_remainders(substitute(part, others), period), "a variable stands outside a remainder")
+    residues = app("range", 0, period - 1)
+    return replace(family, variables=tuple((n, residues if n in endless else d) for n, d in family.variables))
+
+
+@rule
+def periodic_class(claim: Term, period: int) -> Iterator[Need]:
+    """ldim(H) == d, for a class that depends on remainders alone."""
+    query, dimension = sides(claim, "==")
+    yield app("==", ldim(on_residues(family_of(arguments_of(query, "ldim")[0]), period)), dimension)
+
+
 @rule
 def no_long_ladder(claim: Term, length: int) -> Iterator[Need]:
     """ldim(H) <= d, or not ladder(H, k), since there is no ladder of this length."""
@@ -158,7 +192,9 @@ def in_terms_of_ldim(statement: Term) -> Term:
             return app(">=" if affirmed else "<", ldim(subject), integer_of(count))
         case Call("ladder", (subject, count), ()) if (length := integer_of(count)) > 0:
             # Binary search among the concepts of a ladder is a tree.
-            return app(">=", ldim(subject), OO) if affirmed else app("<", ldim(subject), length.bit_length() - 1)
+            return (
+                app(">=", ldim(subject), OO) if affirmed else app("<", ldim(subject), length.bit_length() - 1)
+            )
     raise Rejected("this rule is about trees, ladders and learning online")
 
 
@@ -217,6 +253,10 @@ def for_every_count(claim: Term, dimension: Term) -> Iterator[Need]:
     count, expected = count_and_value(query, dimension)
     require(answer == expected, "the value is another")
     yield app("==", ldim(query.children[0]), dimension)
-    yield TRUE if (str(count), NATURALS) in variables else forall(variables, conditions, app("in", count, NATURALS))
+    yield (
+        TRUE
+        if (str(count), NATURALS) in variables
+        else forall(variables, conditions, app("in", count, NATURALS))
+    )
     if isinstance(query, Call) and query.name != "tree":
         yield LADDERS_IN_TREES if query.name == "ladder" else LITTLESTONE

@@ -1,0 +1,53 @@
+"""The consistent learner on an infinite class, which has a new way to be wrong in every round."""
+
+import contextlib
+
+from .. import clock
+from ..analysis.prover import by
+from ..checker.errors import Rejected, require
+from ..checker.families import point_term
+from ..core.goals import Findings, Goal
+from ..language.terms import OO, Text, app
+from .curve_search import CurveSearch, tidy
+from .curves import Curves
+from .patterns import formula_of
+
+_PAIRS = ((0, 1), (1, 0), (1, 2), (2, 1), (0, 2), (7, 3), (3, 7), (1000, 999), (999, 1000), (1, 1000))
+_PROOF_SECONDS = 2.0
+
+
+def _usual_label(curves: Curves) -> bool:
+    """The label that x(s) seems to have in p(u), just when s != u."""
+    usual = not curves.label_at(1, 1)
+    require(all(curves.label_at(s, u) == usual for s, u in _PAIRS), "the labels vary")
+    require(all(curves.label_at(s, s) != usual for s in (0, 2, 1000)), "there is no exception")
+    return usual
+
+
+def consistent_learner(goal: Goal) -> Findings:
+    subject, learner = goal.call.args
+    if learner == Text("halving"):
+        formula_of(subject)
+        yield "a majority among infinitely many concepts has no meaning; ask about soa, or restrict the class"
+    require(learner == Text("consistent"), "this is about the consistent learner")
+    search, claim = CurveSearch(formula_of(subject)), app(">=", goal.term, goal.call.option("rounds") or OO)
+    yield None
+    for base in search.plain_bases():
+        for curves in (guess for guess in search.guesses(base) if not guess.is_dense):
+            step = None
+            with contextlib.suppress(Rejected), clock.attempt(_PROOF_SECONDS):
+                label, curves = _usual_label(curves), tidy(curves)
+                step = by(
+                    "endless_exceptions",
+                    claim,
+                    point=[*curves.point],
+                    parameters=[*curves.parameters],
+                    label=label,
+                )
+            if step:
+                yield step.explained(
+                    f"in round s the learner may still choose {curves.concept_text()} at u = s, which alone of "
+                    f"these concepts {'leaves out' if label else 'holds'} the point {point_term(curves.point)}"
+                )
+                return
+        yield None
