@@ -49,9 +49,9 @@ class _Cases:
                 )
                 ideal = ideal.including(*map(Tracked, equations)) if is_new else ideal
                 is_new, hopeless = False, is_hopeless(ideal, nonzero)
-                if rest is True and not hopeless:
-                    if (found := point_of(self.system.ring, ideal, equations, nonzero)) is not None:
-                        return found
+                is_open = rest is True and not hopeless
+                if is_open and (found := point_of(self.system.ring, ideal, equations, nonzero)) is not None:
+                    return found
                 if rest is True or hopeless:
                     self._refute(zeros, others, 1 if hopeless else _MOST_ROUNDS)
                     continue
@@ -89,7 +89,7 @@ def _by_cases(statement: Term, system: System, budget: int) -> Step | Values:
     step = derive("nullstellensatz", statement, refutation=cases.refutation)
     if any(multiples for _, multiples, _ in cases.refutation):
         return step.explained(
-            "wherever it would fail, the polynomials that vanish combine into one that does not (Nullstellensatz)"
+            "if it failed, polynomials that vanish would combine into one that does not (Nullstellensatz)"
         )
     return step.explained("by factoring the equations, and eliminating any inner quantifier")
 

@@ -43,7 +43,7 @@ Base = dict[str, Term]
 _W = Var("#w")  # the place along both curves
 _SMALL = (0, 1, -1, 2, Fraction(1, 2), -2, 3, Fraction(-1, 2), Fraction(1, 4), 5)
 _SCAN = sorted(
-    {sign * Fraction(n, 7) for sign in (1, -1) for n in (1, 2, 4, 6, 9, 13, 19, 30, 50, 120, 900, 9000)}
+    {sign * Fraction(n, 7) for sign in (1, -1) for n in (0, 1, 2, 4, 6, 9, 13, 19, 30, 50, 120, 900, 9000)}
 )
 _RANDOM_BASES = 6
 _MOST_MOVERS = 4
@@ -110,7 +110,7 @@ class CurveSearch:
     def _moves(self, name: str) -> Iterator[tuple[type[Curves], Term]]:
         for stride in dict.fromkeys((1, self.stride)):
             yield from ((Curves, stride * way) for way in (_W, Var("n") - _W, -_W))
-        for step in (1, Fraction(1, 8)) if self.domains[name] == REALS else ():
+        for step in (1, Fraction(1, 8 * self.stride)) if self.domains[name] == REALS else ():
             yield from ((RealCurves, step * way) for way in (_W, -_W, 1 - _W, _W - 1))
 
     def _followers(self, base: Base, mover: str, others: list[str]) -> list[tuple[str, Term]]:

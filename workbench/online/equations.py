@@ -61,7 +61,9 @@ def _kinks(node: Term) -> Iterator[Term]:
             yield left - right
         case App("in", (element, App("set" | "range", ends))):
             yield from (element - end for end in ends)
-        case App("abs" | "sign" | "floor" | "ceil" | "tanh" | "atan" | "sinh" | "erf" | "sqrt", (inner,)):
+        case App("floor" | "ceil", (inner,)):
+            yield from (inner, inner - 1)
+        case App("abs" | "sign" | "tanh" | "atan" | "sinh" | "erf" | "sqrt", (inner,)):
             yield inner
         case App("min" | "max" | "clip", args):
             yield from (one - other for one, other in itertools.combinations(args[:4], 2))
@@ -98,7 +100,7 @@ def size(term: Term) -> int:
 
 @functools.lru_cache(maxsize=64)
 def tied(family: Family) -> dict[str, Term]:
-    """Variables that an equation of the point alone, or of the parameters alone, gives in terms of the rest."""
+    """Variables that an equation in the point alone, or the parameters alone, ties to the rest."""
     ties: dict[str, Term] = {}
     for equation in conjuncts(*family.conditions, family.body):
         sides = (family.point_names, family.parameter_names)

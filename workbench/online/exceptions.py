@@ -46,8 +46,9 @@ def consistent_learner(goal: Goal) -> Findings:
                 )
             if step:
                 yield step.explained(
-                    f"in round s the learner may still choose {curves.concept_text()} at u = s, which alone of "
-                    f"these concepts {'leaves out' if label else 'holds'} the point {point_term(curves.point)}"
+                    f"in round s the learner may still choose {curves.concept_text()} at u = s, the only "
+                    f"one of these concepts that {'leaves out' if label else 'holds'} the point "
+                    f"{point_term(curves.point)}"
                 )
                 return
         yield None

@@ -77,6 +77,9 @@ class _Respelling:
         self.family, self.factors = family, list[Term]()
         self.tests = [atom for atom in _atoms(family.body) if not self._mixes(atom)]
         self.integers = frozenset(name for name, over in family.variables if is_op(over, "Z", "N", "range"))
+        for atom in (atom for atom in _atoms(family.body) if is_op(atom, *COMPARISONS) and self._mixes(atom)):
+            sides = (side for side in atom.children if side.free and not self._mixes(side))
+            self.tests += [app(op, side, 0) for side in sides for op in (">", "<")]
         for gap in filter(self._mixes, gaps(family.body)):
             ring = Ring(gap)
             for factor in (

@@ -40,7 +40,7 @@ def _reason(result: Result) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Classification(Mapping[str, Result]):
-    """A `Result` for each of vc, ldim, dual_vc, dual_ldim, nip, stable, pac_learnable and online_learnable."""
+    """A `Result` under each name in `ROWS`."""
 
     results: Mapping[str, Result]
 
