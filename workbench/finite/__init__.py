@@ -1,1 +1,1 @@
-"""Finite classes: their files, their dimensions, and the search over all small ones."""
+"""Finite classes: their dimensions and counts, and statements about all the classes on a few points."""

@@ -1,3 +1,15 @@
 """The methods of this subject, in order, for each kind of goal."""
 
-METHODS: dict[str, tuple[str, ...]] = {}
+METHODS = {
+    "size": ("counts:size",),
+    "shatters": ("counts:labelings",),
+    "labelings": ("counts:labelings",),
+    "shatters_tree": ("counts:given_tree",),
+    "shattered_sets": ("counts:shattered_sets",),
+    "vc": ("dimensions:vc",),
+    "ldim": ("dimensions:ldim",),
+    "tree": ("dimensions:tree",),
+    "ladder": ("dimensions:ladder",),
+    "growth": ("growth:growth", "saturation:closed_form"),
+    "mistakes": ("mistakes:worst_case", "saturation:closed_form"),
+}

@@ -6,7 +6,8 @@ Reading is part of the trusted code: a certificate answers the question as it is
 from dataclasses import replace
 
 from .errors import InputError
-from .reading_classes import check_points, read_class, read_family
+from .reading_classes import check_points, read_class, read_family, with_named_points
+from .reading_fields import in_field, without_fields
 from .reading_losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import suggestion
 from .signatures import SIGNATURES, Parameter, Sort
@@ -80,7 +81,7 @@ def _application(term: App, bound: Domains) -> Term:
         expect(arg, sort, bound)
     if op in ORDERED:
         for name in sorted(term.free.intersection(bound)):
-            if bound[name] == COMPLEX or is_op(bound[name], "GF"):
+            if bound[name] == COMPLEX:
                 cause = f"`{op}` needs an order, but {name} lies in {bound[name]}, which has none"
                 raise InputError(cause, term.place, "Use == and != there, or work over R.")
     if op not in ORDERED and (inside := _real_arguments(op, args)):
@@ -88,7 +89,7 @@ def _application(term: App, bound: Domains) -> Term:
             if bound[name] == COMPLEX:
                 cause = f"`{op}` needs a real number here, but {name} lies in C"
                 raise InputError(cause, term.place, "Over C, use + - * / and whole powers, with == and !=.")
-    return term.rebuilt(args)
+    return in_field(term.rebuilt(args), bound)
 
 
 def _real_arguments(op: str, args: list[Term]) -> list[Term]:
@@ -115,7 +116,7 @@ def _scope(term: Scope, bound: Domains) -> Term:
         # A bare `forall eps` beside delta has the range that a free eps would have.
         bare = {name for name, domain in variables if domain == REALS} - all_of(conditions).free
         conditions += tuple(c for c in _standing(body) if c.free and c.free <= bare)
-    return replace(term, variables=tuple(variables), conditions=conditions, body=body)
+    return without_fields(replace(term, variables=tuple(variables), conditions=conditions, body=body), inner)
 
 
 def _call(call: Call, bound: Domains) -> Term:
@@ -127,7 +128,7 @@ def _call(call: Call, bound: Domains) -> Term:
     if signature.variable:
         options.setdefault("at", Var(signature.variable))
     options = {option.name: Var(option.name) for option in signature.options if option.implicit} | options
-    result = replace(call, args=tuple(args)).with_options(**options)
+    result = with_named_points(replace(call, args=tuple(args)).with_options(**options), bound)
     check_points(result)
     return result
 

@@ -26,6 +26,7 @@ from .terms import (
 )
 
 _BARE_POINT = re.compile(r"[xyz]|x[0-9]+")
+_LISTED = ("table", "load", "packed")
 _COEFFICIENT = re.compile(r"([^\W\d_][0-9]*)(\D.*)")
 
 
@@ -39,14 +40,40 @@ def read_class(term: Term, bound: Domains) -> Term:
     return expect(term, "class", bound, fix)
 
 
+def _quoted(points: Term, bound: Domains) -> Term:
+    return points.map(
+        lambda p: Text(p.name, place=p.place) if isinstance(p, Var) and p.name not in bound else p
+    )
+
+
 def _named_points(concepts: Term, bound: Domains) -> Term:
     """In a list of sets, a bare name is the name of a point."""
 
     def concept(term: Term) -> Term:
         expect(term, "set", bound, "Write each concept as a set: [{}, {1}, {1, 2}].")
-        return term.map(lambda p: Text(p.name) if isinstance(p, Var) and p.name not in bound else p)
+        return _quoted(term, bound)
 
     return concepts if isinstance(concepts, Binder) else concepts.map(concept)
+
+
+def with_named_points(call: Call, bound: Domains) -> Call:
+    """Among the points of a class that no formula gives, a bare name is the name of a point too."""
+    kinds = [parameter.kind for parameter in SIGNATURES[call.name].arguments[:2]]
+    if kinds != ["class", "points"] or not is_op(call.args[1], "list") or call.args[1].free.issubset(bound):
+        return call
+    subject, points, *others = call.args
+    listed = (
+        is_op(node, "list") or (isinstance(node, Call) and node.name in _LISTED) for node in _sources(subject)
+    )
+    return replace(call, args=(subject, _quoted(points, bound), *others)) if all(listed) else call
+
+
+def _sources(subject: Term) -> list[Term]:
+    """The classes that a class is built from."""
+    if not isinstance(subject, Call):
+        return [subject]
+    given = zip(SIGNATURES[subject.name].arguments, subject.args, strict=False)
+    return [source for kind, part in given if kind.kind == "class" for source in _sources(part)] or [subject]
 
 
 def _bare(formula: Term, bound: Domains) -> Family:

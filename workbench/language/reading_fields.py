@@ -75,7 +75,13 @@ def _representative(term: Term, order: Term, bound: Domains) -> Term:
 
 def in_field(term: Term, bound: Domains) -> Term:
     """An application that has been read, as a congruence if it compares elements of a finite field."""
-    if not is_op(term, "==", "!=", "in") or not any(is_op(domain, "GF") for domain in bound.values()):
+    if not any(is_op(domain, "GF") for domain in bound.values()):
+        return term
+    if is_op(term, "<", "<=", ">=", ">", "range"):
+        for field in _fields(app("list", *term.children), bound):
+            cause = f"{term} needs an order, and {field} has none"
+            raise InputError(cause, term.place, "Use == and != there, or work in a range such as 0..6.")
+    if not is_op(term, "==", "!=", "in"):
         return term
     left, right = term.children
     if not (fields := _fields(left, bound) | (set() if is_op(right, "GF") else _fields(right, bound))):

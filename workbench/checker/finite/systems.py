@@ -190,6 +190,17 @@ class SetSystem:
         digits = traces.taken(firsts).table().astype(np.uint8) + ord("0")
         return {row.tobytes().decode(): first for row, first in zip(digits, firsts.tolist(), strict=True)}
 
+    def leaves(self, nodes: Sequence[int | None]) -> Indices:
+        """The leaf that each concept reaches in a tree of points, in level order, label-0 child first."""
+        width, concepts = len(self.points) + 1, np.arange(len(self))
+        points = np.array([width - 1 if node is None else node for node in nodes], np.int64)
+        codes = np.append(self.concepts.owners * width + self.concepts.entries, len(self) * width)
+        reached = np.zeros(len(self), np.int64)
+        for _ in range(len(nodes).bit_length()):
+            asked = concepts * width + points[reached]
+            reached = 2 * reached + 1 + (codes[np.searchsorted(codes, asked)] == asked)
+        return reached - len(nodes)
+
     def point_terms(self, positions: Iterable[int]) -> list[Term]:
         return [term_for(self.points[position]) for position in positions]
 

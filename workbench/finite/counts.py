@@ -1,0 +1,97 @@
+"""Queries that one pass through a finite class answers, and the count of its shattered sets."""
+
+import itertools
+from collections.abc import Generator
+
+from ..checker.errors import Undecided
+from ..checker.evaluate import items
+from ..checker.rules.finite_classes import subject_of
+from ..core.goals import Findings, Goal
+from ..language.errors import InputError
+from ..language.terms import FALSE, TRUE, Call, Family, is_op, term_of
+from .tabulation import Tabulated, tabulated
+
+
+def size(goal: Goal) -> Findings:
+    try:
+        table = yield from tabulated(goal, goal.call.args[0])
+    except Undecided as refusal:
+        yield f"size counts the concepts of a finite class, and this one could not be listed: {refusal}"
+        return
+    system = table.system
+    listed = f"the {len(system.rows.names):,} that are listed" * (len(system.rows.names) > len(system))
+    step = table.step("finite_count", goal.equals(term_of(len(system))))
+    yield step.explained(f"{len(system):,} distinct concept(s){' among ' * bool(listed)}{listed}")
+
+
+def _on_listed_points(goal: Goal) -> Generator[None, None, Tabulated]:
+    subject = goal.call.args[0]
+    if isinstance(subject, Family) and not all(
+        is_op(domain, "range", "set") for _, domain in subject.parameters
+    ):
+        raise Undecided("the parameters are not finitely many")
+    from ..checker.finite.classes import sampled_queries
+
+    traces = subject_of(goal.call)
+    if any(isinstance(query, Call) and query.args[0] == subject for query in sampled_queries(traces)):
+        raise Undecided("the labelings of a formula are for a solver to find")
+    return (yield from tabulated(goal, traces))
+
+
+def labelings(goal: Goal) -> Findings:
+    """`labelings` and `shatters`."""
+    table = yield from _on_listed_points(goal)
+    from .witnesses import shown_labelings
+
+    system, points = table.system, items(goal.call.args[1])
+    is_shattered = len(system) == 1 << len(points)
+    if goal.call.name == "labelings" or is_shattered:
+        step = table.step(
+            "finite_count", goal.equals(term_of(len(system)) if goal.call.name == "labelings" else TRUE)
+        )
+        why = f"the concepts give {'all' if is_shattered else 'just'} {len(system):,} labeling(s) to these points"
+        yield step.explained(why, **shown_labelings(system, points))
+    else:
+        given = system.labelings(points)
+        missing = next(s for s in map("".join, itertools.product("01", repeat=len(points))) if s not in given)
+        step = table.step("finite_count", goal.equals(FALSE))
+        yield step.explained(
+            f"no concept gives the labels {missing}" if points else "the class is empty", missing=missing
+        )
+
+
+def given_tree(goal: Goal) -> Findings:
+    table = yield from _on_listed_points(goal)
+    from .witnesses import shown_tree
+
+    system, nodes = table.system, items(goal.call.args[1])
+    if len(nodes) & (len(nodes) + 1):
+        raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(nodes)}", goal.call.args[1].place)
+    reached = set(system.leaves([system.position(node) for node in nodes]).tolist())
+    if len(reached) > len(nodes):
+        step = table.step("finite_count", goal.equals(TRUE))
+        yield step.explained(f"each of the {len(reached)} paths has a concept", **shown_tree(system, nodes))
+    else:
+        missing = format(
+            len(nodes) + 1 + next(leaf for leaf in itertools.count() if leaf not in reached), "b"
+        )[1:]
+        step = table.step("finite_count", goal.equals(FALSE))
+        yield step.explained(f"no concept follows the path {missing}".strip(), missing=missing)
+
+
+def shattered_sets(goal: Goal) -> Findings:
+    from ..checker.finite.classes import is_finite
+
+    if not is_finite(goal.call.args[0]):
+        yield "shattered_sets counts in a class on finitely many points; try restrict(H, [...])"
+        return
+    table = yield from tabulated(goal, goal.call.args[0])
+    from ..kernels.shattering import shattered_counts
+
+    counts = shattered_counts(table.system)
+    step = table.step("finite_search", goal.equals(term_of(sum(counts))))
+    rows = [list(row) for row in enumerate(counts)]
+    yield step.explained(
+        "an exhaustive search counts them by size",
+        table={"columns": ["points", "shattered sets"], "rows": rows},
+    )

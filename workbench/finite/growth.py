@@ -1,0 +1,64 @@
+"""The growth function of a finite class at one number."""
+
+import functools
+from typing import TYPE_CHECKING
+
+from .. import clock
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.terms import Term
+from .climbing import Climb, climb
+from .tabulation import count_in, tabulated
+
+if TYPE_CHECKING:
+    from ..checker.finite.systems import SetSystem
+
+_GREEDY_WORK = 1 << 24
+
+
+def _greedy(system: "SetSystem", size: int) -> list[int]:
+    """Each point in turn is the one that splits the most labelings."""
+    import numpy as np
+
+    if size >= len(system.points):
+        return list(range(len(system.points)))
+    chosen: list[int] = []
+    cells, holders = np.zeros(len(system), np.int64), system.holders
+    owners = holders.owners * len(system)
+    for _ in range(min(size, _GREEDY_WORK // max(len(owners), 1))):
+        clock.check()
+        pairs, held = np.unique(owners + cells[holders.entries], return_counts=True)
+        points, touched = np.divmod(pairs, max(len(system), 1))
+        if not len(splitting := points[held < np.bincount(cells)[touched]]):
+            break
+        chosen.append(int(np.bincount(splitting).argmax()))
+        cells *= 2
+        cells[holders[chosen[-1]]] += 1
+        cells = np.unique(cells, return_inverse=True)[1]
+    return sorted(chosen)
+
+
+def growth(goal: Goal) -> Findings:
+    size = count_in(goal.call.args[1], "the number of points")
+    table = yield from tabulated(goal, goal.call.args[0])
+    from ..kernels.traces import points_with_labelings
+    from .witnesses import counted, listing
+
+    system = table.system
+
+    def worth(positions: list[int], _: int = 0) -> int:
+        return len(set(system.holders.taken(positions).transposed.first_copies().tolist()))
+
+    def labelled(claim: Term, positions: list[int]) -> Step:
+        points = system.point_terms(positions)
+        why = f"on {listing(points) or 'no points'} there are {counted(worth(positions), 'labeling')}"
+        return table.step("finite_witness", claim, points=points).explained(why, points=points)
+
+    plan = Climb(
+        functools.partial(points_with_labelings, system, size),
+        worth,
+        labelled,
+        f"there are {counted(len(system), 'concept')}, and at most 2^{size} labelings",
+        lambda target: f"an exhaustive search finds no {counted(size, 'point')} with {target:,} labelings",
+    )
+    yield from climb(goal, table, plan, start := _greedy(system, size), worth(start))

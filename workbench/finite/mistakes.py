@@ -1,0 +1,48 @@
+"""The worst case of Consistent and Halving on a finite class."""
+
+from ..checker.rules.finite_classes import game_of, mistaken
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.terms import Term
+from .climbing import Climb, climb
+from .tabulation import count_in, tabulated
+
+Examples = list[tuple[int, int]]
+
+
+def worst_case(goal: Goal) -> Findings:
+    if (horizon := goal.call.option("rounds")) is not None:
+        count_in(horizon, "the number of rounds")
+    learner, rounds = game_of(goal.call)
+    table = yield from tabulated(goal, goal.call.args[0])
+    from ..kernels.games import costly_examples
+    from .witnesses import counted
+
+    system = table.system
+
+    def spelled(examples: Examples) -> tuple[list[Term], str]:
+        return system.point_terms(point for point, _ in examples), "".join(
+            str(label) for _, label in examples
+        )
+
+    def played(claim: Term, examples: Examples) -> Step:
+        points, labels = spelled(examples)
+        errors = mistaken(system, learner, points, labels)
+        rows = [
+            [turn, point, label ^ errs, label, "mistake" * errs]
+            for turn, (point, (_, label), errs) in enumerate(zip(points, examples, errors, strict=True), 1)
+        ]
+        shown = {"columns": ["round", "point", "prediction", "label", ""], "rows": rows}
+        why = f"the adversary, who settles free choices and ties, forces {counted(sum(errors), 'mistake')}"
+        step = table.step("finite_witness", claim, points=points, labels=labels)
+        return step.explained(why, **({"table": shown} if rows else {}))
+
+    cost = "at least half" if learner == "halving" else "at least one"
+    plan: Climb[Examples] = Climb(
+        lambda mistakes: costly_examples(system, learner, mistakes, rounds),
+        lambda examples, _: sum(mistaken(system, learner, *spelled(examples))),
+        played,
+        f"each mistake takes a round and a new point, and rules out {cost} of the {len(system):,} concepts",
+        lambda mistakes: f"an exhaustive search finds no examples that force {counted(mistakes, 'mistake')}",
+    )
+    yield from climb(goal, table, plan, [], 0)

@@ -1,0 +1,86 @@
+"""From a class term to its set system, with the steps that show that no concept is left out."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..checker.builders import resolved
+from ..checker.errors import Rejected, Undecided
+from ..checker.evaluate import integer_of
+from ..checker.rules.finite_classes import Samples
+from ..core.goals import Goal
+from ..core.steps import Step
+from ..language.errors import InputError
+from ..language.terms import App, Call, Family, Term, is_op, subterms
+from ..verify import derive
+
+if TYPE_CHECKING:
+    from ..checker.finite.systems import SetSystem
+
+_HEAD_START = 12  # turns for the methods that need no table, before a costly one is made
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    subject: Term
+    system: "SetSystem"
+    samples: Samples
+    premises: tuple[Step, ...]
+
+    def step(self, rule: str, claim: Term, **data: Any) -> Step:
+        from ..checker.finite.classes import system_of
+
+        step = derive(rule, claim, *self.premises, samples=self.samples, **data)
+        if _loads(self.subject) and system_of(self.subject, self.samples) is not self.system:
+            raise InputError("a file changed while the question was being answered", fix="Ask again.")
+        return step
+
+
+def _loads(subject: Term) -> bool:
+    return any(isinstance(node, Call) and node.name == "load" for node in subterms(subject))
+
+
+def _is_plainly_infinite(subject: Term) -> bool:
+    """Both the points and the parameters range over number sets. Seeing that needs no NumPy."""
+    try:
+        family: Family = resolved(subject)[0]
+    except Undecided:
+        return False
+    return all(
+        any(isinstance(domain, App) and not is_op(domain, "range", "set") for _, domain in variables)
+        for variables in (family.point, family.parameters)
+    )
+
+
+def tabulated(goal: Goal, subject: Term) -> Generator[None, None, Tabulated]:
+    """Use with `yield from`. It raises `Rejected` if the class is not finite."""
+    if subject.free or _is_plainly_infinite(subject):
+        raise Undecided("the class is not finite")
+    from ..checker.finite.classes import is_explicit, sampled_queries, system_of
+
+    queries = sampled_queries(subject)
+    if not is_explicit(subject):
+        yield from [None] * _HEAD_START
+    premises = []
+    for query in queries:
+        yield from (other := goal.about(query)).pursue()
+        if other.value is None or "witnesses" not in other.facts[0].data:
+            raise Rejected(f"the concepts of {query.children[0]} could not be listed")
+        premises.append(other.facts[0])
+    samples = [list(map(list, premise.data["witnesses"])) for premise in premises]
+    routine = tuple(premise.as_routine() for premise in premises)
+    return Tabulated(subject, system_of(subject, samples), samples, routine)
+
+
+def count_in(term: Term, role: str) -> int:
+    """The value of an argument such as a depth."""
+    if term.free:
+        raise Undecided(f"{role} must be a number")
+    try:
+        if (count := integer_of(term)) >= 0:
+            return count
+    except Undecided:
+        raise
+    except Rejected:
+        pass
+    raise InputError(f"{role} must be a whole number, 0 or more, not {term}", term.place)

@@ -1,0 +1,43 @@
+"""What is shown of a witness in a finite class."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..checker.finite.systems import SetSystem
+from ..language.terms import Term
+
+_MOST_LISTED = 12
+_MOST_SHOWN_LABELINGS = 1 << 12
+
+
+def listing(points: Sequence[Term]) -> str:
+    rest = f" and {len(points) - _MOST_LISTED} more" * (len(points) > _MOST_LISTED)
+    return ", ".join(map(str, points[:_MOST_LISTED])) + rest
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def shown_labelings(system: SetSystem, points: list[Term]) -> dict[str, Any]:
+    if min(len(system), 1 << len(points)) > _MOST_SHOWN_LABELINGS:
+        return {"points": points}
+    found = sorted(system.labelings(points).items())
+    return {"points": points, "labelings": {labels: system.described(concept) for labels, concept in found}}
+
+
+def shown_tree(system: SetSystem, nodes: list[Term]) -> dict[str, Any]:
+    firsts = np.unique(system.leaves([system.position(node) for node in nodes]), return_index=True)[1]
+    return {"tree": {"nodes": nodes, "leaves": [system.described(concept) for concept in firsts.tolist()]}}
+
+
+def completed_tree(system: SetSystem, top: list[int]) -> list[int]:
+    """The tree with one more level: under each path, a point on which two of its concepts differ."""
+    leaves = system.leaves(top)
+    order = np.argsort(leaves, kind="stable")
+    firsts = np.searchsorted(leaves[order], np.arange(len(top) + 1))
+    pairs = zip(order[firsts].tolist(), order[firsts + 1].tolist(), strict=True)
+    concepts = system.concepts
+    return top + [min(set(concepts[a].tolist()).symmetric_difference(concepts[b].tolist())) for a, b in pairs]

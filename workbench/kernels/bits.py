@@ -1,0 +1,131 @@
+"""Bit matrices, for kernels: `bits[i]` is a set as 64-bit words, whose unused bits are 0."""
+
+import numpy as np
+
+from .native import Array, popcount
+
+MIXER = -0x61C8864680B583EB  # 2^64 over the golden ratio
+
+
+def words_for(count: int) -> int:
+    return (count + 63) >> 6
+
+
+def last_word(count: int) -> int:
+    """The bits in use in the last word of a set of `count` places."""
+    return ~(np.int64(-2) << ((count - 1) & 63))
+
+
+def size_of(bits: Array, row: int) -> int:
+    size = 0
+    for word in range(bits.shape[1]):
+        size += popcount(bits[row, word])
+    return size
+
+
+def mixed(state: int, word: int) -> int:
+    state = (state ^ word) * np.int64(MIXER)
+    return state ^ (state >> 29)
+
+
+def transposed(bits: Array, count: int) -> Array:
+    """The transpose of a matrix of sets of `count` places, by blocks of 64 by 64."""
+    flipped = np.empty((count, words_for(len(bits))), np.int64)
+    block = np.empty(64, np.int64)
+    for down in range(flipped.shape[1]):
+        height = min(64, len(bits) - 64 * down)
+        for across in range(bits.shape[1]):
+            for i in range(64):
+                block[i] = bits[64 * down + i, across] if i < height else 0
+            step, mask = 32, np.int64(0xFFFFFFFF)
+            for _ in range(6):
+                for half in range(32):
+                    low = (half + (half & -step)) & 63
+                    high = (low + step) & 63
+                    swapped = ((block[low] >> step) ^ block[high]) & mask
+                    block[low] ^= swapped << step
+                    block[high] ^= swapped
+                step >>= 1
+                mask ^= mask << step
+            for i in range(min(64, count - 64 * across)):
+                flipped[64 * across + i, down] = block[i]
+    return flipped
+
+
+def keep_distinct(bits: Array, names: Array) -> int:
+    """Move the first copy of each set to the front, with its name if there are names, and count them."""
+    slots = 4
+    while slots < 2 * len(bits):
+        slots *= 2
+    table = np.zeros(slots, np.int32)
+    kept = 0
+    for row in range(len(bits)):
+        state = np.int64(1)
+        for word in range(bits.shape[1]):
+            state = mixed(state, bits[row, word])
+        slot = mixed(state, state >> 37) >> 20 & slots - 1
+        while table[slot]:
+            difference = 0
+            for word in range(bits.shape[1]):
+                difference |= bits[table[slot] - 1, word] ^ bits[row, word]
+            if not difference:
+                break
+            slot = slot + 1 & slots - 1
+        if not table[slot]:
+            for word in range(bits.shape[1]):
+                bits[kept, word] = bits[row, word]
+            if len(names):
+                names[kept] = names[row]
+            kept += 1
+            table[slot] = kept
+    return kept
+
+
+def keep_distinct_splits(bits: Array, names: Array, count: int) -> int:
+    """Like `keep_distinct`, where a set and its complement are the same split."""
+    for row in range(len(bits)):
+        if bits[row, 0] & 1:
+            for word in range(bits.shape[1]):
+                bits[row, word] = ~bits[row, word]
+            bits[row, bits.shape[1] - 1] &= last_word(count)
+    return keep_distinct(bits, names)
+
+
+def splits_within(
+    concepts: Array, starts: Array, entries: Array, below: int, need: int, tally: Array
+) -> tuple[Array, Array]:
+    """The points below a number that leave `need` of these concepts on each side, and their holders there.
+
+    `tally` has a zero for each point, and has them again afterwards.
+    """
+    total = 0
+    for concept in concepts:
+        total += starts[concept + 1] - starts[concept]
+    points = np.empty(min(total, below), np.int64)
+    touched = 0
+    for concept in concepts:
+        for point in entries[starts[concept] : starts[concept + 1]]:
+            if point >= below:
+                break
+            if not tally[point]:
+                points[touched] = point
+                touched += 1
+            tally[point] += 1
+    kept = 0
+    for point in points[:touched]:
+        if need <= tally[point] <= len(concepts) - need:
+            points[kept] = point
+            kept += 1
+            tally[point] = kept
+        else:
+            tally[point] = 0
+    bits = np.zeros((kept, words_for(len(concepts))), np.int64)
+    for place in range(len(concepts) if kept else 0):
+        for point in entries[starts[concepts[place]] : starts[concepts[place] + 1]]:
+            if point >= below:
+                break
+            if tally[point]:
+                bits[tally[point] - 1, place >> 6] |= np.int64(1) << (place & 63)
+    for point in points[:kept]:
+        tally[point] = 0
+    return bits, points[:kept]

@@ -1,0 +1,141 @@
+"""The adversary's search against Consistent and Halving.
+
+A position is the table of the surviving concepts on the points that still split them. Positions with
+the same table are the same position, whatever their points are called.
+"""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import clock
+from ..checker.finite.systems import Flags, SetSystem
+from .matrices import remembered
+
+Example = tuple[int, int]  # a point and its label
+_Question = tuple[Flags, int, float]  # a position, a number of mistakes, and the rounds that are left
+
+
+@dataclass(frozen=True)
+class _Move:
+    column: int
+    label: int
+    errs: bool
+    survivors: int
+
+
+def _splitting(table: Flags) -> Flags:
+    return np.asarray((table != table[:1]).any(axis=0))
+
+
+def _after(table: Flags, move: _Move) -> Flags:
+    rest = table[table[:, move.column] == move.label]
+    return np.asarray(rest[:, _splitting(rest)])
+
+
+def _has_rank(table: Flags, wanted: int) -> bool:
+    """Examples that each rule out a concept are independent columns of the differences, over GF(2)."""
+    basis: dict[int, int] = {}
+    for column in np.packbits((table ^ table[:1]).T, axis=1):
+        vector = int.from_bytes(column.tobytes())
+        while vector and vector.bit_length() in basis:
+            vector ^= basis[vector.bit_length()]
+        if vector:
+            basis[vector.bit_length()] = vector
+        if len(basis) >= wanted:
+            return True
+    return False
+
+
+class _Game:
+    def __init__(self, halving: bool) -> None:
+        self.halving = halving
+        self.winning: dict[tuple[bytes, int, int, float], _Move | None] = {}
+
+    def moves(self, table: Flags) -> list[_Move]:
+        """Mistakes first, and then those that leave the most concepts."""
+        moves = [
+            _Move(column, label, not self.halving or 2 * size <= len(table), size)
+            for column, held in enumerate(table.sum(axis=0).tolist())
+            for label, size in enumerate((len(table) - held, held))
+        ]
+        return sorted(moves, key=lambda move: (not move.errs, -move.survivors))
+
+    def _winning_move(
+        self, table: Flags, mistakes: int, rounds: float
+    ) -> Generator[_Question, bool, _Move | None]:
+        if mistakes > rounds or not _has_rank(table, mistakes):
+            return None
+        need = 1 << mistakes - 1 if self.halving else mistakes
+        moves = [move for move in self.moves(table) if move.survivors >= need]
+        hopeful = False
+        for move in moves:
+            # The next mistake could as well be this example first, followed by those that led up to it.
+            if not self.halving or (len(table) - move.survivors >= need and (move.errs or not hopeful)):
+                enough = yield _after(table, move), mistakes - 1, rounds - 1
+                if enough and move.errs:
+                    return move
+                hopeful |= enough
+        for move in moves if hopeful else ():
+            if (
+                not move.errs
+                and move.survivors >= 2 * need
+                and (yield _after(table, move), mistakes, rounds - 1)
+            ):
+                return move
+        return None
+
+    def winning_move(self, table: Flags, mistakes: int, rounds: float) -> _Move | None:
+        """A game can outlast Python's stack, so the positions under way wait in a list."""
+        waiting = []
+        question: _Question | None = (table, mistakes, rounds)
+        move, won = None, None
+        while question or waiting:
+            clock.check()
+            if question:
+                table, mistakes, rounds = question
+                rounds = math.inf if rounds >= table.shape[1] else rounds
+                key = (
+                    np.packbits(table).tobytes() + table.shape[1].to_bytes(8),
+                    len(table),
+                    mistakes,
+                    rounds,
+                )
+                question, move = None, self.winning.get(key)
+                won = bool(move) or not mistakes
+                if mistakes and key not in self.winning:
+                    waiting.append((key, self._winning_move(table, mistakes, rounds)))
+                    won = None
+                continue
+            try:
+                question = waiting[-1][1].send(won)  # type: ignore[arg-type]
+            except StopIteration as end:
+                move = self.winning[waiting.pop()[0]] = end.value
+                won = bool(move)
+        return move
+
+
+@remembered
+def costly_examples(system: SetSystem, learner: str, mistakes: int, rounds: float) -> list[Example] | None:
+    """Examples on which the learner can err at least so often, if there are any."""
+    if mistakes > max(len(system) - 1, 0):
+        return None
+    clock.report_progress(f"looking for examples that force {mistakes} mistakes")
+    game, whole = _Game(learner == "halving"), system.concepts.table()
+    points, examples = np.flatnonzero(_splitting(whole)), list[Example]()
+    table = whole[:, points]
+    while mistakes > 0 or (len(table) > 1 and len(examples) < rounds):
+        left = rounds - len(examples)
+        move = game.winning_move(table, mistakes, left) if mistakes > 0 else game.moves(table)[0]
+        if move is None:
+            return None
+        examples.append((int(points[move.column]), move.label))
+        points = points[_splitting(table[table[:, move.column] == move.label])]
+        table, mistakes = _after(table, move), mistakes - move.errs
+    return examples
+
+
+def errs_less(system: SetSystem, learner: str, mistakes: int, rounds: float) -> bool:
+    return costly_examples(system, learner, mistakes, rounds) is None
