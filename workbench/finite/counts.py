@@ -18,10 +18,13 @@ def size(goal: Goal) -> Findings:
     except Undecided as refusal:
         yield f"size counts the concepts of a finite class, and this one could not be listed: {refusal}"
         return
-    system = table.system
-    listed = f"the {len(system.rows.names):,} that are listed" * (len(system.rows.names) > len(system))
-    step = table.step("finite_count", goal.equals(term_of(len(system))))
-    yield step.explained(f"{len(system):,} distinct concept(s){' among ' * bool(listed)}{listed}")
+    from .witnesses import counted
+
+    distinct, listed = len(table.system), len(table.system.rows.names)
+    why = counted(distinct, "distinct concept") + f" among the {listed:,} that are listed" * (
+        listed > distinct
+    )
+    yield table.step("finite_count", goal.equals(term_of(distinct))).explained(why)
 
 
 def _on_listed_points(goal: Goal) -> Generator[None, None, Tabulated]:
@@ -41,7 +44,7 @@ def _on_listed_points(goal: Goal) -> Generator[None, None, Tabulated]:
 def labelings(goal: Goal) -> Findings:
     """`labelings` and `shatters`."""
     table = yield from _on_listed_points(goal)
-    from .witnesses import shown_labelings
+    from .witnesses import counted, shown_labelings
 
     system, points = table.system, items(goal.call.args[1])
     is_shattered = len(system) == 1 << len(points)
@@ -49,7 +52,7 @@ def labelings(goal: Goal) -> Findings:
         step = table.step(
             "finite_count", goal.equals(term_of(len(system)) if goal.call.name == "labelings" else TRUE)
         )
-        why = f"the concepts give {'all' if is_shattered else 'just'} {len(system):,} labeling(s) to these points"
+        why = f"these points take {'all' if is_shattered else 'just'} {counted(len(system), 'labeling')}"
         yield step.explained(why, **shown_labelings(system, points))
     else:
         given = system.labelings(points)

@@ -1,6 +1,7 @@
 """The methods of this subject, in order, for each kind of goal."""
 
 METHODS = {
+    "statement": ("conjectures:over_all_classes",),
     "size": ("counts:size",),
     "shatters": ("counts:labelings",),
     "labelings": ("counts:labelings",),

@@ -50,8 +50,9 @@ def _search(control: Array, task: int, bits: Array, height: int, depth: int, tre
     """The task under which a tree of this depth, at least 2, is found, or -1.
 
     If `task` is -1, each point is a task from `control`, as the root. The nodes go to `tree` from slot 1.
-    The state of the node whose subtree has depth d stands in row d of each array. Its concepts are a list of
-    nonzero words. `heads[d, b]` starts a linked list of the points with about 2^b concepts on their smaller side.
+    The state of the node whose subtree has depth d stands in row d of each array. Its concepts are a
+    list of nonzero words. `heads[d, b]` starts a linked list of the points whose smaller side had about
+    2^b concepts when they were last counted.
     """
     count, width = bits.shape
     shared = task < 0
@@ -160,7 +161,7 @@ def _kernel(
     holder_starts: Array,
     holders: Array,
 ) -> int:
-    """A tree for the concepts of `dense`; or, if it has no rows, for the living holders of one of the roots."""
+    """A tree for the concepts of `dense`; or, if it has no rows, for the living holders of some root."""
     if len(dense):
         return _search(control, np.int64(-1), dense, len(alive), depth, tree)
     tally = np.zeros(len(holder_starts), np.int32)

@@ -7,7 +7,8 @@ from flint import fmpq
 
 from ...language.terms import Term, app, term_of
 from .. import numbers
-from ..evaluate import Value, literal, value
+from ..errors import require
+from ..evaluate import Value, integer_of, literal, value
 
 Name = Any  # an int, a rational, a str, an irrational term, or a tuple of names
 
@@ -20,6 +21,11 @@ def name_of(given: Value) -> Name:
 
 def named(point: Term) -> Name:
     return name_of(value(point))
+
+
+def natural_of(term: Term) -> int:
+    require((count := integer_of(term)) >= 0, f"{term} is negative")
+    return count
 
 
 def term_for(name: Name) -> Term:

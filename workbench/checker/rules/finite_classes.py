@@ -11,6 +11,7 @@ from ...language.terms import App, Call, Num, Term, Text, Var, app, substitute, 
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items
 from ..families import sides
+from ..finite.names import natural_of
 from ..obligations import Need, Search
 from ..registry import rule
 
@@ -26,11 +27,6 @@ def _system(subject: Term, samples: Samples) -> tuple[SetSystem, list[Term]]:
     from ..finite.classes import completeness, system_of  # every question loads the rules, but few need NumPy
 
     return system_of(subject, samples), list(completeness(subject, samples))
-
-
-def _count(term: Term) -> int:
-    require((count := integer_of(term)) >= 0, f"{term} is negative")
-    return count
 
 
 def _stated(claim: Term) -> tuple[Call, str, int]:
@@ -50,7 +46,7 @@ def game_of(query: Call) -> tuple[str, float]:
     learner, rounds = query.args[1], query.option("rounds")
     if not (isinstance(learner, Text) and learner.value in ("consistent", "halving")):
         raise Rejected("this rule is about Consistent and Halving")
-    return learner.value, math.inf if rounds is None else _count(rounds)
+    return learner.value, math.inf if rounds is None else natural_of(rounds)
 
 
 def _paths(system: SetSystem, nodes: Sequence[Term]) -> int:
@@ -108,13 +104,13 @@ def finite_witness(claim: Term, points: list[Term], samples: Samples, labels: st
             found = len(points) if len(system.labelings(points)) == 1 << len(points) else -1
         case "ldim" | "tree":
             depth = len(points).bit_length() if _paths(system, points) == len(points) + 1 else -1
-            found = depth if query.name == "ldim" else depth >= _count(query.args[1])
+            found = depth if query.name == "ldim" else depth >= natural_of(query.args[1])
         case "growth":
-            require(len(points) <= _count(query.args[1]), "there are too many points")
+            require(len(points) <= natural_of(query.args[1]), "there are too many points")
             found = len(system.labelings(points))
         case "ladder":
             rungs = {("1" * rung).ljust(len(points), "0") for rung in range(len(points))}
-            found = len(points) == _count(query.args[1]) and rungs <= system.labelings(points).keys()
+            found = len(points) == natural_of(query.args[1]) and rungs <= system.labelings(points).keys()
         case "mistakes":
             learner, rounds = game_of(query)
             require(len(points) <= rounds, "there are too many examples")
@@ -133,11 +129,11 @@ def counting_bound(query: Call, system: SetSystem) -> int:
         case "vc" | "ldim":
             return logarithm
         case "tree":
-            return int(_count(query.args[1]) <= logarithm)
+            return int(natural_of(query.args[1]) <= logarithm)
         case "ladder":
-            return int(_count(query.args[1]) <= min(concepts, points))
+            return int(natural_of(query.args[1]) <= min(concepts, points))
         case "growth":
-            return min(concepts, 1 << min(_count(query.args[1]), logarithm + 1))
+            return min(concepts, 1 << min(natural_of(query.args[1]), logarithm + 1))
         case "mistakes":
             learner, rounds = game_of(query)
             return int(max(0, min(logarithm if learner == "halving" else concepts - 1, points, rounds)))
@@ -146,7 +142,7 @@ def counting_bound(query: Call, system: SetSystem) -> int:
 
 @rule
 def finite_counting_bound(claim: Term, samples: Samples) -> Iterator[Need]:
-    """Labelings, paths and rungs need a concept each; a mistake costs a point, and one or half of the concepts."""
+    """Labelings, paths and rungs take a concept each. A mistake takes a point, and a concept or half."""
     query, op, number = _stated(claim)
     system, premises = _system(query.args[0], samples)
     require(op == "<=" and counting_bound(query, system) <= number, "counting does not show this")
@@ -167,12 +163,12 @@ def finite_search(claim: Term, samples: Samples) -> Iterator[Need]:
         case "shattered_sets" if is_finite(query.args[0]):
             yield Search("shattering.shatters_exactly", (system, number))
         case "ldim" | "tree":
-            depth = number + 1 if query.name == "ldim" else _count(query.args[1])
+            depth = number + 1 if query.name == "ldim" else natural_of(query.args[1])
             yield Search("mistake_trees.has_no_tree", (system, depth))
         case "ladder":
-            yield Search("ladders.has_no_ladder", (system, _count(query.args[1])))
+            yield Search("ladders.has_no_ladder", (system, natural_of(query.args[1])))
         case "growth":
-            yield Search("traces.has_fewer_labelings", (system, _count(query.args[1]), number + 1))
+            yield Search("traces.has_fewer_labelings", (system, natural_of(query.args[1]), number + 1))
         case "mistakes":
             learner, rounds = game_of(query)
             yield Search("games.errs_less", (system, learner, number + 1, rounds))
