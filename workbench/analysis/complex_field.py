@@ -8,9 +8,9 @@ from ..checker.evaluate import holds
 from ..checker.nullstellensatz import Condition, Junction, Literal, Refutation, System, given, literals
 from ..checker.polynomials import to_term
 from ..checker.rules.complex_field import failure_over_c
-from ..checker.rules.logic import instance_of
 from ..core.steps import Step
-from ..language.terms import ZERO, Binder, Term, negation, universal_parts
+from ..language.parser import form
+from ..language.terms import ZERO, Binder, Term, negation, substitute, universal_parts
 from ..verify import checked, derive
 from .complex_points import is_hopeless, point_of
 from .groebner import Ideal, Tracked, vanishing_product
@@ -115,14 +115,16 @@ def _proved(statement: Term) -> Step:
 
 def decide_over_c(statement: Term) -> Step | None:
     """A step for a closed statement that mentions C, or for its negation."""
+    guesses = [{name: form("root(x^2 + 1, 1)") for name, _ in universal_parts(statement)[0]}]
     with contextlib.suppress(Rejected):
         if isinstance(found := attempt_over_c(statement), Step):
             return found
-        if isinstance(statement, Binder) and statement.kind == "forall":
-            values = list(found.values())
-            step = checked("example", negation(statement), {"values": values}, (), _proved)
-            body = str(instance_of(statement, values)[1])[:200]
-            return step.explained(f"at {listed(found)}, {body} is false", counterexample=found)
+        guesses.insert(0, found)
+    for guess in guesses if isinstance(statement, Binder) and statement.kind == "forall" else ():
+        with contextlib.suppress(Rejected):
+            step = checked("example", negation(statement), {"values": [*guess.values()]}, (), _proved)
+            body = substitute(universal_parts(statement)[2], guess)
+            return step.explained(f"at {listed(guess)}, {str(body)[:200]} is false", counterexample=guess)
     with contextlib.suppress(Rejected):
         return _proved(negation(statement))
     return None

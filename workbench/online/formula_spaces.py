@@ -9,10 +9,10 @@ from ..checker.rules.littlestone import ldim
 from ..core.goals import Goal
 from ..core.steps import told
 from ..definable.labelings import given_points
-from ..language.terms import OO, Call, Family, Term, app, negation, substitute, term_of
+from ..language.terms import OO, Call, Family, Term, app, term_of
 from .curves import Curves
 from .littlestone import proved_curves
-from .patterns import Concept, concept_for
+from .patterns import Concept, concept_for, with_labels
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,7 @@ class FormulaSpace:
         return FormulaSpace(self.goal, self.subject, (*self.points, place), f"{self.labels}{label:d}", rungs)
 
     def _family(self) -> Term:
-        """The class, with the labels as constraints."""
-        family = family_of(self.subject)
-        inside = (substitute(family.body, dict(zip(family.point_names, p, strict=True))) for p in self.points)
-        agree = (
-            part if label == "1" else negation(part) for part, label in zip(inside, self.labels, strict=True)
-        )
-        return replace(family, conditions=(*family.conditions, *agree)) if self.points else self.subject
+        return with_labels(family_of(self.subject), self.points, self.labels) if self.points else self.subject
 
     def _concept(self) -> Concept | None:
         if self.rungs:

@@ -22,13 +22,14 @@ from ..verify import derive
 from .consequences import implied
 from .curve_search import likely_curves
 from .curves import Curves
+from .descent import by_descent
 from .patterns import at_points, by_guessing, by_solving, formula_of, shown, spread
 from .zero_sets import equation_bound, respelled, through
 
 _SHOWN_LENGTH, _SHOWN_DEPTH = 4, 3
 _TESTED_LENGTH = 5000
 _MOST_PROOFS, _PROOF_SECONDS = 4, 1.5
-_DEEPEST_SEARCH = 14
+_DEEPEST_SEARCH, _DEEPEST_DESCENT = 14, 6
 
 
 def _next_size(goal: Goal) -> int:
@@ -108,28 +109,44 @@ def by_structure(goal: Goal) -> Findings:
             with contextlib.suppress(Rejected):
                 for found in proved_curves(subject):
                     yield found and _with_examples(subject, *found)
-            with contextlib.suppress(Rejected):
-                twin = yield from respelled(family)
-                yield through(twin, subject, equation_bound(twin))
         yield from grown(goal)
     finally:
         goal.scratch["structure is known"] = True
 
 
-def _after_structure(goal: Goal) -> Iterator[None]:
+def _after_structure(goal: Goal, turns: int = 0) -> Iterator[None]:
+    """Wait for `by_structure`, and then some turns in which cheaper methods may finish."""
     formula_of(goal.call.args[0])
     while not goal.scratch.get("structure is known"):
         yield None
+    yield from [None] * turns
+
+
+def by_respelling(goal: Goal) -> Findings:
+    """Judge by meaning: an inequality may say no more than an equation."""
+    yield from _after_structure(goal)
+    if _most(goal) is None:
+        twin = yield from respelled(family_of(subject := goal.call.args[0]))
+        yield through(twin, subject, equation_bound(twin))
+        yield from grown(goal)
+
+
+def by_special_points(goal: Goal) -> Findings:
+    yield from _after_structure(goal, turns=4)
+    while (size := _next_size(goal)) <= _DEEPEST_DESCENT:
+        yield (yield from by_descent(app(">=", goal.term, size)))
+        if _next_size(goal) == size:
+            return
 
 
 def by_solver(goal: Goal) -> Findings:
-    yield from _after_structure(goal)
+    yield from _after_structure(goal, turns=4)
     yield from solved(goal)
 
 
 def by_short_ladders(goal: Goal) -> Findings:
     """A bound on ladders is a poor bound on trees, but it settles stability."""
-    yield from _after_structure(goal)
+    yield from _after_structure(goal, turns=16)
     for length in itertools.count(2):
         query = Call("ladder", (goal.call.args[0], term_of(length)))
         if _most(goal) is not None or not (step := (yield from by_solving(query, negation(query)))):
@@ -140,9 +157,7 @@ def by_short_ladders(goal: Goal) -> Findings:
 
 
 def by_shattered_sets(goal: Goal) -> Findings:
-    yield from _after_structure(goal)
-    for _ in range(8):
-        yield None  # a small tree is settled sooner by the solver
+    yield from _after_structure(goal, turns=16)
     other, used = goal.about(Call("vc", goal.call.args)), None
     for _ in itertools.chain(other.pursue(), [None]):
         if other.lower != used and numbers.compare(used := other.lower, goal.lower) > 0:

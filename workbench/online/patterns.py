@@ -3,6 +3,7 @@
 import contextlib
 import random
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from .. import clock
@@ -41,6 +42,15 @@ def concept_for(family: Family, points: Sequence[Point], labels: str) -> Concept
         return witness(family, points, labels)
     found = attempt_over_c(never(*realising(family, points, labels, "p")))
     return None if isinstance(found, Step) else list(found.values())
+
+
+def with_labels(family: Family, points: Sequence[Point], labels: str) -> Family:
+    """The concepts that give the points these labels."""
+    conditions = list(family.conditions)
+    for point, label in zip(points, labels, strict=True):
+        inside = substitute(family.body, dict(zip(family.point_names, point, strict=True)))
+        conditions.append(inside if label == "1" else negation(inside))
+    return replace(family, conditions=tuple(conditions))
 
 
 def concepts_for(pattern: Pattern, points: Sequence[Point]) -> Generator[None, None, list[Concept] | str]:
@@ -118,7 +128,7 @@ def _in_domain(number: int, domain: Term) -> Term:
     return term_of(number)
 
 
-def _scattered(family: Family, count: int) -> Iterator[list[Point]]:
+def scattered(family: Family, count: int) -> Iterator[list[Point]]:
     """Small points that are ever likelier to be in general position."""
     ties = {name: term for name, term in tied(family).items() if name in family.point_names}
     for trial in range(_TRIALS):
@@ -153,7 +163,7 @@ def at_points(claim: Term, points: Sequence[Point]) -> Generator[None, None, Ste
 def by_guessing(claim: Term) -> Generator[None, None, Step | None]:
     """The step for a claim that a pattern exists, if points in general position show it."""
     pattern = pattern_of(claim)
-    for points in dict.fromkeys(map(tuple, _scattered(family_of(pattern.subject), pattern.size))):
+    for points in dict.fromkeys(map(tuple, scattered(family_of(pattern.subject), pattern.size))):
         if step := (yield from at_points(claim, spread(pattern, [*map(_evaluated, points)]))):
             return step
     return None

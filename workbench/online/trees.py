@@ -4,20 +4,22 @@ import contextlib
 from collections.abc import Callable
 
 from ..analysis.prover import by
+from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected
 from ..checker.families import coordinates
 from ..checker.patterns import MAX_LEVELS
-from ..checker.zero_sets import zero_set, zero_sets
+from ..checker.zero_sets import zero_sets
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..definable.labelings import given_points
 from ..language.errors import InputError
-from ..language.terms import Call, Family, negation, term_of
+from ..language.terms import Call, Family, Term, negation, term_of
 from ..verify import derive
 from .consequences import count_of, decided_by_ldim
 from .curve_search import likely_curves
 from .curves import Curves, Ladder
 from .patterns import at_given_points, by_guessing, by_solving, formula_of, shown
+from .zero_sets import respelled, through
 
 MAX_BUILT_DEPTH = 14
 MAX_BUILT_LENGTH = 200
@@ -34,10 +36,12 @@ def given_tree(goal: Goal) -> Findings:
     yield (yield from at_given_points(goal.term))
 
 
+def _is_equational(family: Family) -> bool:
+    return succeeds(zero_sets, family)
+
+
 def _along_curves(goal: Goal, family: Family, length: int, build: Callable[[Curves], Ladder]) -> Findings:
-    with contextlib.suppress(Rejected):
-        zero_sets(family)
-        return
+    require(not _is_equational(family), "equations have no long ladders")
     for curves in likely_curves(family, length):
         step = None
         with contextlib.suppress(Rejected):
@@ -68,10 +72,9 @@ def tree(goal: Goal) -> Findings:
     yield step
 
 
-def _ladder_in_span(goal: Goal, family: Family) -> Step:
-    step = by("ladder_in_span", negation(goal.term))
-    rank = len((zero_set(family, family.body) or ()).coefficients)
-    return step.explained(f"the equations lie in a space of dimension {rank}, and each rung lowers it")
+def _ladder_in_span(subject: Term, count: Term) -> Step:
+    step = by("ladder_in_span", negation(Call("ladder", (subject, count))))
+    return step.explained("each rung would lower the dimension of the space of equations, which is too small")
 
 
 def ladder(goal: Goal) -> Findings:
@@ -79,13 +82,17 @@ def ladder(goal: Goal) -> Findings:
     try:
         family = formula_of(subject)
         with contextlib.suppress(Rejected):
-            yield _ladder_in_span(goal, family)
+            yield _ladder_in_span(*goal.call.args)
         if length <= MAX_BUILT_LENGTH:
             with contextlib.suppress(Rejected):
                 yield from _along_curves(goal, family, length, lambda curves: curves.ladder(length))
             yield (yield from by_guessing(goal.term))
     finally:
         goal.scratch["guesses are made"] = True
+    with contextlib.suppress(Rejected):
+        if not _is_equational(family):
+            twin = yield from respelled(family)
+            yield through(twin, subject, _ladder_in_span(twin, goal.call.args[1]))
     for shorter in range(1, length + 1):
         query = Call("ladder", (subject, term_of(shorter))) if shorter < length else goal.term
         step = yield from by_solving(query, negation(query))

@@ -30,7 +30,7 @@ from ..language.terms import (
 from .equations import gaps
 from .patterns import attempt
 
-_MOST_CUBES = 40
+_MOST_CUBES = 128
 _SECONDS = 3.0
 
 
@@ -103,11 +103,14 @@ class _Respelling:
 
     def _cell(self, wanted: Term, example: dict[str, Term]) -> Term:
         values = {name: value(example[name]) for name in self.family.names}
+        whole = [app("==", f, literal(value(f, values))) for f in self.factors if is_whole(f, self.integers)]
+        for equation in whole:
+            if self._example(equation, negation(wanted)) is None:
+                return equation
         tests = [truly(test) for test in (*self.tests, *(app("==", factor, 0) for factor in self.factors))]
         cell = [test if holds(test, values) else negation(test) for test in dict.fromkeys(tests)]
         if self._example(*cell, negation(wanted)) is not None:
-            whole = (factor for factor in self.factors if is_whole(factor, self.integers))
-            cell += [app("==", factor, literal(value(factor, values))) for factor in whole]
+            cell += whole
             require(self._example(*cell, negation(wanted)) is None, "equations do not decide the formula")
         for part in sorted(cell, key=lambda part: not is_op(part, "not")):
             if self._example(*(rest := [other for other in cell if other != part]), negation(wanted)) is None:
