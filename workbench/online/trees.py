@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
-from ..checker.errors import Rejected
+from ..checker.errors import Rejected, require
 from ..checker.families import coordinates
 from ..checker.patterns import MAX_LEVELS
 from ..checker.zero_sets import zero_sets

@@ -23,6 +23,7 @@ from ..language.terms import (
     all_of,
     any_of,
     app,
+    conjuncts,
     forall,
     is_op,
     negation,
@@ -70,6 +71,23 @@ def _atoms(formula: Term) -> Iterator[Term]:
         yield formula
 
 
+def _worth(part: Term) -> int:
+    """Cells are largest if inequations go first, and then strict signs."""
+    if is_op(part, "not"):
+        return 0 if is_op(negation(part), "==") else 2
+    return 3 if is_op(part, "==") else 1
+
+
+def _as_one_equation(family: Family, body: Term) -> Term:
+    """An equation that only counts for some parameters is the equation 1 == 0 for the others."""
+    guards = [part for part in conjuncts(body) if part.free.isdisjoint(family.point_names)]
+    rest = all_of(part for part in conjuncts(body) if part not in guards)
+    if not (guards and is_op(rest, "==")):
+        return body
+    counts = app("if", all_of(guards), 1, 0)
+    return app("==", counts * (rest.children[0] - rest.children[1]), 1 - counts)
+
+
 class _Respelling:
     """Learn the formula as a union of cells, in each of which some factors vanish and others do not."""
 
@@ -112,7 +130,7 @@ class _Respelling:
         if self._example(*cell, negation(wanted)) is not None:
             cell += whole
             require(self._example(*cell, negation(wanted)) is None, "equations do not decide the formula")
-        for part in sorted(cell, key=lambda part: not is_op(part, "not")):
+        for part in sorted(cell, key=_worth):
             if self._example(*(rest := [other for other in cell if other != part]), negation(wanted)) is None:
                 cell = rest
         return all_of(cell)
@@ -137,6 +155,7 @@ def respelled(family: Family) -> Generator[None, None, Family]:
     for affirmed in (True, False):
         with contextlib.suppress(Rejected):
             body = yield from learner.union(family.body if affirmed else negation(family.body))
+            body = _as_one_equation(family, body)
             found.append(replace(family, body=body if affirmed else negation(body)))
             if not any(is_op(node, "not") for node in (body, *body.children)):
                 break
