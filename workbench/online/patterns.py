@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import time
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -28,6 +29,7 @@ _SLICES = (0.5, 3.0, 20.0, 120.0, 1000.0)
 _FARKAS_CASES = 60
 _MOST_ROWS = 128
 _TRIALS = 5
+_LONGEST_PAUSE = 1000
 
 
 def formula_of(subject: Term) -> Family:
@@ -204,6 +206,15 @@ def _row_sets(pattern: Pattern) -> list[list[str]]:
     return [*spines, *whole] if pattern.size > 1 else whole
 
 
+def _pause(seconds: float) -> Iterator[None]:
+    """Methods with short turns get as long as the solver took in vain."""
+    end = time.monotonic() + seconds
+    yield None
+    for _ in range(_LONGEST_PAUSE):
+        if time.monotonic() < end:
+            yield None
+
+
 def by_solving(claim: Term, denial: Term) -> Generator[None, None, Step | None]:
     """The step for a claim that a pattern exists, or for its denial, with unknown points."""
     pattern = pattern_of(claim)
@@ -219,7 +230,7 @@ def by_solving(claim: Term, denial: Term) -> Generator[None, None, Step | None]:
                     found = attempt(statement)
             except Undecided:
                 open_sets.remove(rows)
-            yield None
+            yield from _pause(seconds if found is None and rows in open_sets else 0)
             if isinstance(found, Step):
                 step = derive("missing_rows", denial, found.as_routine(), rows=rows)
                 return step.explained(_why_not(pattern, rows))

@@ -145,6 +145,12 @@ class _Respelling:
             require(cell != FALSE and cell not in cells, "no cell was found")
             cells.append(cell)
             yield None
+        for cell in [cell for cell in cells if is_op(cell, "and")]:
+            if (
+                self._example(cell, negation(any_of(rest := [other for other in cells if other != cell])))
+                is None
+            ):
+                cells = rest
         return any_of(cells)
 
 
