@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..language.parser import form
-from ..language.terms import ONE, REALS, ZERO, Binder, Term, Var, applied, substitute
+from ..language.terms import ONE, REALS, ZERO, Binder, Term, Var, app, applied, substitute
 from .calculus import derivative
 from .errors import Rejected, require
 from .normal import normal
@@ -61,3 +61,22 @@ def coefficients_of(metric: Term) -> Coefficients:
         return _in_lowest_terms(metric_at(metric))
     except Rejected:
         return _in_lowest_terms(normal(metric_at(metric)))
+
+
+def threshold_of(metric: Term) -> Term:
+    """The eta at which a positive prediction neither helps nor harms, in U and prior, in lowest terms."""
+    require("U" not in metric.free, "a parameter is called U")
+    (a0, b0, _, a1, b1, _), best = coefficients_of(metric), Var("U")
+    return cancelled((best * b1 - b0) / (a0 - b0 - best * (a1 - b1)))
+
+
+def sign_conditions(metric: Term) -> dict[str, Term]:
+    """What the surrogate utility asks of the coefficients, once they are scaled to a positive denominator."""
+    found = coefficients_of(metric)
+    scale = cancelled(found.denominator(PRIOR / 2, (1 - PRIOR) / 2))
+    signed = {"a0 >= 0": found.a0, "b0 <= 0": -found.b0, "a1 >= 0": found.a1, "b1 >= 0": found.b1}
+    return {
+        **{name: app(">=", scale * part, 0) for name, part in signed.items()},
+        "numerator >= 0": app(">=", scale * found.numerator(), 0),
+        "denominator > 0": app(">", scale * found.denominator(), 0),
+    }

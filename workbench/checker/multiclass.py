@@ -26,7 +26,6 @@ from ..language.terms import (
     all_of,
     app,
     conjuncts,
-    is_op,
     substitute,
     subterms,
     universal_parts,

@@ -5,7 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from flint import fmpq
 
-from ..language.terms import ONE, REALS, App, Num, Term, Var, all_of, app, forall, is_op, subterms
+from ..language.terms import (
+    ONE,
+    REALS,
+    TRANSCENDENTAL,
+    App,
+    E,
+    Num,
+    Term,
+    Var,
+    all_of,
+    app,
+    forall,
+    is_op,
+    subterms,
+)
 from . import numbers
 from .errors import Undecided
 from .evaluate import literal, value
@@ -14,6 +28,7 @@ from .polynomials import whole
 
 Summands = dict[Term, Number]  # the coefficient of each atom; that of ONE is the constant
 NOT_POLYNOMIAL = 1 << 30  # stands for an infinite degree
+_CONTINUOUS = ("+", "*", "/", "neg", "abs", "min", "max", "clip", "sqrt", *TRANSCENDENTAL)
 
 
 def always(conditions: Iterable[Term], body: Term) -> Term:
@@ -130,3 +145,13 @@ def degree(term: Term) -> int:
         case App("if", (App("<" | "<=" | ">" | ">=", sides), *branches)) if max(map(degree, sides)) <= 1:
             return max(1, *map(degree, branches))
     return NOT_POLYNOMIAL
+
+
+def is_continuous(term: Term) -> bool:
+    """Whether the term is so by its very shape, wherever it is defined."""
+    match term:
+        case App("^", (base, exponent)):
+            return is_continuous(base) and is_continuous(exponent) and (not exponent.free or base == E)
+        case App(op, args) if op in _CONTINUOUS:
+            return all(map(is_continuous, args))
+    return not term.free or isinstance(term, Var)

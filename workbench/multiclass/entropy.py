@@ -6,7 +6,7 @@ supporting plane proves it optimal.
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 
 from ..analysis.arrays import as_float
@@ -17,7 +17,7 @@ from ..checker.multiclass import EPS, Problem, delta_query, feasible
 from ..checker.normal import normal
 from ..checker.planes import Planes
 from ..checker.rules.smooth_multiclass import along, entropy_is_least, inside
-from ..checker.scores import degree, is_kink, pieces
+from ..checker.scores import degree
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.parser import form
@@ -26,6 +26,7 @@ from ..language.terms import ONE, ZERO, Term, app, is_op, substitute, subterms, 
 from .counterexamples import Vector
 from .folding import folds
 from .inequalities import established, proved
+from .kinks import smooth_near
 from .optimality import balancing
 from .questions import Floor, floor_for, problem_for
 
@@ -64,16 +65,6 @@ def _minimisers(problem: Problem) -> Iterator[tuple[Vector, Vector]]:
             is_least = abs(as_float(problem.at(problem.risk(p), there)) - risks[1]) < 1e-8
             if is_least and succeeds(holds, feasible(problem, there)):
                 yield scores, p
-
-
-def _smooth_near(term: Term, values: Mapping[str, Term]) -> Term:
-    """The term with each kink replaced by the piece that it equals at these values."""
-    term = term.map(lambda child: _smooth_near(child, values))
-    if is_op(term, "abs"):
-        term = app("max", term.children[0], -term.children[0])
-    if is_kink(term):
-        return next(piece for piece, region in pieces(term) if holds(substitute(region, values)))
-    return term
 
 
 def _optimal(problem: Problem, minimiser: Vector, entropy: Term, sample: Vector) -> Step:
@@ -121,9 +112,9 @@ def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
     require(max(map(degree, problem.losses)) > 1, "the loss is piecewise linear")
     for minimiser, sample in itertools.islice(_minimisers(problem), 1):
         values = dict(zip(map(str, problem.probabilities), sample, strict=True))
-        risk = _smooth_near(problem.at(problem.risk(problem.probabilities), minimiser), values)
-        entropy = _smooth_near(normal(risk), values)
-        curvature = _smooth_near(normal(-along(along(entropy, "p"), "p") / 4), values)
+        risk = smooth_near(problem.at(problem.risk(problem.probabilities), minimiser), values)
+        entropy = smooth_near(normal(risk), values)
+        curvature = smooth_near(normal(-along(along(entropy, "p"), "p") / 4), values)
         closed_form = _closed_form(problem, entropy)
         optimal = _optimal(problem, minimiser, entropy, sample).as_routine()
         data = {"minimiser": minimiser, "entropy": entropy, "curvature": curvature, "floor": floor.height}

@@ -20,17 +20,13 @@ from ...language.terms import (
     all_of,
     any_of,
     app,
-    exists,
     is_op,
     negation,
     substitute,
-    universal_parts,
 )
-from ..answers import for_all_values
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds, literal, value
-from ..families import sides
 from ..multiclass import (
     EPS,
     Problem,
@@ -45,6 +41,7 @@ from ..obligations import Need, Theorem
 from ..registry import rule
 from ..scores import always, continuity, degree
 from ..stationarity import Stationarity
+from ..verdicts import query_without_value
 
 S = Var("s")
 # Scores that predict one class, another class, and two distributions with their surrogate regrets.
@@ -122,11 +119,8 @@ def wrong_scores_near_optimal(
 
 
 def _without_value(claim: Term) -> Problem:
-    body = claim.children[-1] if not is_op(claim, "undefined") else claim
-    query = sides(body, "undefined")[0]
-    require(query.free <= {"eps"}, "only eps may be free")
-    variables, conditions, _ = universal_parts(for_all_values(query))
-    require(claim == exists(variables, conditions, body), "this rule concludes that a query has no value")
+    query = query_without_value(claim)
+    require(not query.free or query.option("at") == EPS, "only eps may be free")
     return problem_of(query, "calibrated", "delta", "psi", "excess")
 
 

@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Iterator
 
 from ...language.parser import form
-from ...language.terms import ONE, ZERO, Num, Term, Var, all_of, app, is_op, substitute, subterms
+from ...language.terms import ONE, ZERO, Num, Term, Var, all_of, app, substitute, subterms
 from ..calculus import derivative
 from ..definedness import defined
 from ..errors import require
@@ -18,7 +18,17 @@ from ..obligations import Need
 from ..planes import slack
 from ..polynomials import cancelled
 from ..registry import rule
-from ..scores import always, continuity, is_affine, is_kink, is_nonnegative, pieces, summands, times
+from ..scores import (
+    always,
+    continuity,
+    is_affine,
+    is_continuous,
+    is_kink,
+    is_nonnegative,
+    pieces,
+    summands,
+    times,
+)
 
 _BETTER, _WORSE = vector("f", 2)
 _PAIR = {"f0", "f1"}
@@ -149,18 +159,6 @@ def entropy_is_least(problem: Problem, entropy: Term) -> Term:
     return always([*positive, *problem.constraints], app(">=", problem.risk(p), problem.at(entropy, (), p)))
 
 
-def _is_continuous(term: Term) -> bool:
-    """Wherever it is defined."""
-    steady = ("+", "*", "/", "neg", "exp", "log", "sqrt", "abs")
-    return all(
-        not node.free
-        or isinstance(node, Var)
-        or is_op(node, *steady)
-        or (is_op(node, "^") and not node.children[1].free)
-        for node in subterms(term)
-    )
-
-
 @rule
 def delta_by_entropy(
     claim: Term, minimiser: list[Term], entropy: Term, curvature: Term, floor: Term
@@ -175,7 +173,7 @@ def delta_by_entropy(
     require(not _symmetric(problem).assumptions, "this rule is about all distributions")
     names = app("tuple", *problem.probabilities).free
     require(all(hint.free <= names for hint in (*minimiser, entropy, curvature)), "a hint is not in p")
-    require(_is_continuous(curvature), "the curvature may jump")
+    require(is_continuous(curvature), "the curvature may jump")
     p, positive = inside(problem)
 
     def on_interior(statement: Term, *conditions: Term) -> Term:

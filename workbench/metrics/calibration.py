@@ -1,0 +1,131 @@
+"""Whether maximising the surrogate utility maximises the metric."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..analysis.arrays import as_float
+from ..analysis.prover import by
+from ..analysis.witnesses import succeeds
+from ..checker.errors import Rejected
+from ..checker.evaluate import holds
+from ..checker.utilities import surrogate_in
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.terms import ZERO, Call, Term, app, negation
+from ..multiclass.questions import shown
+from .classifiers import best_labels, signs_of
+from .coefficients import coefficients
+from .examples import listed, small_distributions
+from .maximisers import GRID, FloatSurrogate
+from .supremum import rounded_down, supremum, valued, without_value
+
+_TIE = 1e-11
+_MOST_SUSPECTS = 6
+_BATCH = 250
+_ROUNDS = 8
+
+
+class _Maximiser:
+    """How the scores that maximise the surrogate utility compare with the labels that maximise the metric."""
+
+    def __init__(self, query: Call) -> None:
+        self.query, self.surrogate = query, surrogate_in(query)
+        self.loss_range, self.steps = valued(self.surrogate)
+        self.ratio, self.floats = self.surrogate.ratio, FloatSurrogate.of(self.surrogate)
+        self.best = best_labels(self.ratio)
+        gains = self.ratio.gains(self.ratio.at(self.best))
+        # The sign that the metric wants of each score, or 0 where either will do.
+        self.wanted = np.array([holds(app(">", gain, 0)) - holds(app("<", gain, 0)) for gain in gains])
+        self.level, self.scores = self.floats.supremum()
+        wrong, self.wrong_scores = self.floats.cheapest(self.level, -self.wanted)
+        self.penalties = np.where(self.wanted != 0, wrong - self.floats.cheapest(self.level)[0], 1.0)
+
+    def verdict(self) -> Step:
+        return self._mislabels() if self.penalties.min() <= _TIE else self._labels_well()
+
+    def _mislabels(self) -> Step:
+        found, lost = supremum(self.surrogate), self.penalties <= _TIE
+        scores = self.floats.simplest(self.level, np.where(lost, self.wrong_scores, self.scores))
+        signs = np.where(lost, -self.wanted, [1 if holds(app(">", score, 0)) else -1 for score in scores])
+        labels = [bool(sign > 0) for sign in signs]
+        data = {"scores": scores, "labels": labels, "better": self.best, "bracket": (found.lower, found.upper)}
+        premises = (*self.steps, *found.steps)
+        step = by("maximiser_mislabels", negation(self.query), *premises, **data, lows=found.lows, loss_range=self.loss_range)
+        if found.lower == found.upper:
+            best = f"the scores {shown(scores)} maximise the surrogate utility, at {found.lower}, and"
+        else:
+            best = "scores that come as near as any to the supremum of the surrogate utility"
+        return step.explained(
+            f"{best} may take the labels {signs_of(labels)}, where the metric is {self.ratio.at(labels)}; "
+            f"at {signs_of(self.best)} it is {self.ratio.at(self.best)}"
+        )
+
+    def _labels_well(self) -> Step:
+        """The level lies so near the supremum that what it leaves to spare pays for no mislabel."""
+        spare, denominator = min(1.0, self.penalties.min()) / 8, float(self.floats.parts(self.scores)[1])
+        grain = 10 ** math.ceil(math.log10(4 * max(len(self.scores), denominator) / spare))
+        level = rounded_down(self.level - spare / denominator, grain)
+        lows, wrong_lows = (
+            [rounded_down(cost, grain) for cost in self.floats.cheapest(as_float(level), side)[0]]
+            for side in (None, -self.wanted)
+        )
+        data = {"scores": self.floats.simplest(self.level, self.scores), "best": self.best, "level": level}
+        bounds = {"lows": lows, "wrong_lows": wrong_lows, "loss_range": self.loss_range}
+        return by("mislabels_cost_utility", self.query, *self.steps, **data, **bounds).explained(
+            f"all scores with a surrogate utility above {level} give the best labels, {signs_of(self.best)}, "
+            "to every point whose label matters"
+        )
+
+
+def on_distribution(goal: Goal) -> Findings:
+    surrogate = surrogate_in(goal.call)
+    if not succeeds(valued, surrogate):
+        yield without_value(goal, surrogate) or "the surrogate's denominator was not shown to be positive"
+        return
+    with contextlib.suppress(Rejected):
+        yield _Maximiser(goal.call).verdict()
+    yield "the signs of the scores that maximise the surrogate utility were not settled"
+
+
+def _suspects(metric: Term, loss: Term) -> Iterator[tuple[Term, Term]]:
+    """Small distributions on which the best scores on a grid seem to allow labels that are not the best."""
+    form = coefficients(metric)
+    for points in (1, 2, 3):
+        masses, etas = small_distributions(points)
+        every_labeling = np.array(list(itertools.product((0, 1), repeat=points)))[:, None, :]
+        for start in range(0, len(masses), _BATCH):
+            mass, eta = masses[start : start + _BATCH], etas[start : start + _BATCH]
+            floats, level = FloatSurrogate.on_many(form, loss, mass, eta), np.zeros(len(mass))
+            with np.errstate(all="ignore"):
+                for _ in range(_ROUNDS):
+                    costs = floats.costs(level, GRID)
+                    level = floats.at(GRID[costs.argmin(axis=-1)])
+                optimal = costs <= costs.min(axis=-1, keepdims=True) + _TIE
+                possible = np.where(every_labeling, optimal[..., GRID >= 0].any(-1), optimal[..., GRID <= 0].any(-1))
+                values = np.nan_to_num(floats.metric(every_labeling), nan=-np.inf)
+                failing = (possible.all(axis=-1) & np.isfinite(values) & (values < values.max(axis=0) - 1e-9)).any(axis=0)
+            yield from ((listed(mass[k]), listed(eta[k])) for k in np.flatnonzero(failing))
+
+
+def on_all_distributions(goal: Goal) -> Findings:
+    loss, metric = goal.call.args[0], goal.call.options[-1][1]
+    form = coefficients(metric)
+    if form.a1 == form.b1 == ZERO:
+        plain = goal.call.with_options(metric=None)
+        if (step := (yield from goal.decide(plain))) and step.claim == plain:
+            with contextlib.suppress(Rejected):
+                yield by("linear_metric", goal.term, step).explained(
+                    "a linear metric is the 0-1 risk of a reweighted distribution, for which the loss is calibrated"
+                )
+    for mass, eta in itertools.islice(_suspects(metric, loss), _MOST_SUSPECTS):
+        yield None
+        with contextlib.suppress(Rejected):
+            step = _Maximiser(goal.call.with_options(mass=mass, eta=eta)).verdict()
+            yield by("fails_on_a_distribution", negation(goal.term), step, mass=mass, eta=eta).explained(
+                f"it fails with mass = {mass} and eta = {eta}", counterexample={"mass": mass, "eta": eta}
+            )
+    yield "no counterexample was proved on small distributions of up to three points; give mass= and eta="

@@ -1,0 +1,61 @@
+"""The best classifier for a metric on a finite distribution."""
+
+import contextlib
+import functools
+
+from ..checker import numbers
+from ..checker.errors import Rejected, TooLarge, require
+from ..checker.evaluate import holds, value
+from ..checker.rules.metrics import utilities
+from ..checker.utilities import Distribution, Ratio, utility_of
+from ..core.goals import Findings, Goal
+from ..language.terms import Term, app
+from ..verify import derive
+from .questions import obstacle, parameters_in
+
+
+def best_labels(ratio: Ratio) -> list[bool]:
+    """Dinkelbach's iteration: predict +1 where that gains at the value so far."""
+    labels = [True] * len(ratio.distribution.points)
+    while not ratio.is_at_most(level := ratio.at(labels)):
+        labels = [holds(app(">", gain, 0)) for gain in ratio.gains(level)]
+        require(holds(app(">", ratio.at(labels), level)), "the denominator may be negative")
+    return labels
+
+
+def signs_of(labels: list[bool]) -> str:
+    return f"({', '.join('+1' if label else '-1' for label in labels)})"
+
+
+def _one_by_one(metric: Term, distribution: Distribution) -> list[bool] | None:
+    order = functools.cmp_to_key(numbers.compare)
+    best = max(utilities(metric, distribution), key=lambda found: order(value(found[0])), default=None)
+    return best and list(best[1])
+
+
+def best_utility(goal: Goal) -> Findings:
+    call, metric = goal.call, goal.call.args[0]
+    if why_not := obstacle(call) or parameters_in(call):
+        yield why_not
+        return
+    distribution = Distribution.of(call.option("mass"), call.option("eta"))
+
+    def conclusion(labels: list[bool], linear: bool, reason: str) -> Findings:
+        tp, fp = distribution.rates(labels)
+        claim = goal.equals(utility_of(metric, distribution, (tp, fp)))
+        step = derive("best_classifier", claim, labels=labels, linear=linear)
+        yield step.explained(f"the labels {signs_of(labels)} have TP = {tp} and FP = {fp}; {reason}")
+
+    with contextlib.suppress(Rejected):
+        reason = "at that value no point gains from the other label"
+        yield from conclusion(best_labels(Ratio(metric, distribution)), True, reason)
+    try:
+        labels = _one_by_one(metric, distribution)
+    except TooLarge as error:
+        yield f"the metric is not linear-fractional, and {error}"
+        return
+    if labels is None:
+        why = "on this distribution the metric has no value for any classifier"
+        yield derive("no_classifier_has_a_value", goal.undefined()).explained(why)
+    else:
+        yield from conclusion(labels, False, "no other labels at which the metric has a value do better")
