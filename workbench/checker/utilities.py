@@ -34,7 +34,9 @@ class Distribution:
         if mass is None or eta is None:
             raise Rejected("this rule is about one distribution")
         masses, etas = ([value(entry) for entry in items(listed)] for listed in (mass, eta))
-        require(all(isinstance(x, fmpq) and 0 <= x <= 1 for x in (*masses, *etas)), "not rational probabilities")
+        require(
+            all(isinstance(x, fmpq) and 0 <= x <= 1 for x in (*masses, *etas)), "not rational probabilities"
+        )
         require(len(masses) == len(etas) and sum(masses) == 1, "not a distribution")
         positive = tuple(m * e for m, e in zip(masses, etas, strict=True))
         return Distribution(positive, tuple(m - p for m, p in zip(masses, positive, strict=True)))
@@ -50,7 +52,10 @@ class Distribution:
     def rates(self, labels: Labels) -> tuple[Term, Term]:
         """TP and FP."""
         require(len(labels) == len(self.positive), "there must be a label for each point")
-        tp, fp = (sum((x for x, on in zip(side, labels, strict=True) if on), fmpq(0)) for side in (self.positive, self.negative))
+        tp, fp = (
+            sum((x for x, on in zip(side, labels, strict=True) if on), fmpq(0))
+            for side in (self.positive, self.negative)
+        )
         return to_term(tp), to_term(fp)
 
     def outcomes(self) -> dict[tuple[fmpq, fmpq], tuple[bool, ...]]:
@@ -98,7 +103,9 @@ class Ratio:
     def is_at_most(self, level: Term) -> bool:
         """Whether no classifier has a negative denominator, or a value above `level`."""
         lowest = _total([self.form.c1, *(app("min", 0, part) for part in self.denominator_parts())])
-        surplus = _total([self.form.c0 - level * self.form.c1, *(app("max", 0, gain) for gain in self.gains(level))])
+        surplus = _total(
+            [self.form.c0 - level * self.form.c1, *(app("max", 0, gain) for gain in self.gains(level))]
+        )
         return holds(app(">=", lowest, 0)) and holds(app("<=", surplus, 0))
 
 
@@ -152,7 +159,9 @@ class Surrogate:
     def has_value(self, loss_range: Sequence[Term]) -> Iterator[Term]:
         """That the denominator is positive at all scores, from a lower and perhaps an upper bound on the loss."""
         prior, form, loss = self.ratio.distribution.prior, self.ratio.form, applied(self.loss, SCORE)
-        require(loss_range and all(holds(app("in", end, app("R"))) for end in loss_range), "a bound is infinite")
+        require(
+            loss_range and all(holds(app("in", end, app("R"))) for end in loss_range), "a bound is infinite"
+        )
         ends = []
         for weight in (form.a1 * prior, form.b1 * (1 - prior)):
             is_negative = holds(app("<", weight, 0))

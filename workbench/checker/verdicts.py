@@ -29,7 +29,9 @@ class Answer:
     variables: tuple[Declaration, ...] = ()
     conditions: tuple[Term, ...] = ()
 
-    def always(self, body: Term, variables: Sequence[Declaration] = (), conditions: Sequence[Term] = ()) -> Term:
+    def always(
+        self, body: Term, variables: Sequence[Declaration] = (), conditions: Sequence[Term] = ()
+    ) -> Term:
         require(self.query.free.isdisjoint(dict(variables)), "a parameter would be captured")
         return forall((*self.variables, *variables), (*self.conditions, *conditions), body)
 
@@ -55,8 +57,8 @@ def query_without_value(claim: Term) -> Call:
     match claim.body if isinstance(claim, Binder) else claim:
         case App("undefined", (Call() as query,)) as body:
             variables, conditions, _ = universal_parts(for_all_values(query))
-            require(claim == exists(variables, conditions, body), "the variables must have their usual ranges")
+            require(
+                claim == exists(variables, conditions, body), "the variables must have their usual ranges"
+            )
             return query
     raise Rejected("this rule concludes that a query has no value")
-
-

@@ -52,9 +52,21 @@ class _Maximiser:
         scores = self.floats.simplest(self.level, np.where(lost, self.wrong_scores, self.scores))
         signs = np.where(lost, -self.wanted, [1 if holds(app(">", score, 0)) else -1 for score in scores])
         labels = [bool(sign > 0) for sign in signs]
-        data = {"scores": scores, "labels": labels, "better": self.best, "bracket": (found.lower, found.upper)}
+        data = {
+            "scores": scores,
+            "labels": labels,
+            "better": self.best,
+            "bracket": (found.lower, found.upper),
+        }
         premises = (*self.steps, *found.steps)
-        step = by("maximiser_mislabels", negation(self.query), *premises, **data, lows=found.lows, loss_range=self.loss_range)
+        step = by(
+            "maximiser_mislabels",
+            negation(self.query),
+            *premises,
+            **data,
+            lows=found.lows,
+            loss_range=self.loss_range,
+        )
         if found.lower == found.upper:
             best = f"the scores {shown(scores)} maximise the surrogate utility, at {found.lower}, and"
         else:
@@ -105,9 +117,13 @@ def _suspects(metric: Term, loss: Term) -> Iterator[tuple[Term, Term]]:
                     costs = floats.costs(level, GRID)
                     level = floats.at(GRID[costs.argmin(axis=-1)])
                 optimal = costs <= costs.min(axis=-1, keepdims=True) + _TIE
-                possible = np.where(every_labeling, optimal[..., GRID >= 0].any(-1), optimal[..., GRID <= 0].any(-1))
+                possible = np.where(
+                    every_labeling, optimal[..., GRID >= 0].any(-1), optimal[..., GRID <= 0].any(-1)
+                )
                 values = np.nan_to_num(floats.metric(every_labeling), nan=-np.inf)
-                failing = (possible.all(axis=-1) & np.isfinite(values) & (values < values.max(axis=0) - 1e-9)).any(axis=0)
+                failing = (
+                    possible.all(axis=-1) & np.isfinite(values) & (values < values.max(axis=0) - 1e-9)
+                ).any(axis=0)
             yield from ((listed(mass[k]), listed(eta[k])) for k in np.flatnonzero(failing))
 
 

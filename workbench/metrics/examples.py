@@ -28,7 +28,9 @@ def small_distributions(points: int) -> tuple[Array, Array]:
     etas = sorted({Fraction(k, n) for n in _DENOMINATORS[points] for k in range(n + 1)}, reverse=True)
     found = sorted(
         (sum(weights) + sum(entry.denominator for entry in eta), position, weights, eta)
-        for position, (weights, eta) in enumerate(itertools.product(_MASSES[points], itertools.permutations(etas, points)))
+        for position, (weights, eta) in enumerate(
+            itertools.product(_MASSES[points], itertools.permutations(etas, points))
+        )
         if any(eta) and min(eta) < 1
     )
     weights = np.array([entry[2] for entry in found], dtype=float)
@@ -60,7 +62,12 @@ def excesses(metric: Term, loss: Term) -> Iterator[Example]:
         for labels in (scores > 0, scores >= 0):
             for k in np.flatnonzero(floats.at(scores) > floats.metric(labels) + _CLEAR)[:2]:
                 found = rationals(scores[k])
-                data = {"mass": listed(mass[k]), "eta": listed(eta[k]), "scores": found, "labels": labels[k].tolist()}
+                data = {
+                    "mass": listed(mass[k]),
+                    "eta": listed(eta[k]),
+                    "scores": found,
+                    "labels": labels[k].tolist(),
+                }
                 yield data, f"the surrogate utility of the scores {shown(found)} is above their metric"
 
 
@@ -71,4 +78,7 @@ def dips(metric: Term, loss: Term) -> Iterator[Example]:
         for k in np.flatnonzero(is_lower & (floats.parts(ends)[0].min(axis=0) > 0))[:2]:
             first, second = (rationals(end[k]) for end in ends)
             data = {"mass": listed(mass[k]), "eta": listed(eta[k]), "first": first, "second": second}
-            yield data, f"the surrogate utility dips halfway between the scores {shown(first)} and {shown(second)}"
+            yield (
+                data,
+                f"the surrogate utility dips halfway between the scores {shown(first)} and {shown(second)}",
+            )

@@ -31,7 +31,12 @@ def _table(found: Coefficients) -> dict[str, object]:
 
 def _lines() -> Iterator[Line]:
     """Short lines through the middle of the confusion matrices, then long ones that come near their edges."""
-    for prior, parts in ((Fraction(1, 2), 5), (Fraction(1, 3), 5), (Fraction(9, 10), 50), (Fraction(1, 10), 50)):
+    for prior, parts in (
+        (Fraction(1, 2), 5),
+        (Fraction(1, 3), 5),
+        (Fraction(9, 10), 50),
+        (Fraction(1, 10), 50),
+    ):
         last, stride = parts - 1, (parts - 2) // 3
         starts_and_steps = [((1, 1), (1, 0)), ((1, 1), (0, 1)), ((1, last), (1, -1)), ((1, 1), (1, 1))]
         starts_and_steps += [((1, last), (1, 0)), ((last, 1), (0, 1))]
@@ -70,7 +75,9 @@ def _refuted(goal: Goal, metric: Term) -> Findings:
 
 def _condition(goal: Goal, metric: Term) -> Findings:
     distortions = {line: normal(distortion(metric, line)) for line in _lines()}
-    lines = [*itertools.islice((line for line in distortions if distortions[line] != ZERO), _LINES_WITH_PARAMETERS)]
+    lines = [
+        *itertools.islice((line for line in distortions if distortions[line] != ZERO), _LINES_WITH_PARAMETERS)
+    ]
     cases = _special_values([distortions[line] for line in lines]) if lines else []
     cases = [case for case in cases if succeeds(coefficients_of, substitute(metric, case))]
     yield by("cross_ratio", goal.equals(one_of(cases)), lines=lines, cases=cases).explained(
@@ -107,7 +114,11 @@ def best_threshold(goal: Goal) -> Findings:
         why = "what a positive prediction adds to the metric does not depend on eta, so no threshold is best"
         yield derive("no_threshold", goal.undefined()).explained(why)
         return
-    rises = f"where {slope} > 0, the best rule predicts +1 above that" if slope.free else "the best rule predicts +1 above that"
+    rises = (
+        f"where {slope} > 0, the best rule predicts +1 above that"
+        if slope.free
+        else "the best rule predicts +1 above that"
+    )
     if succeeds(holds, app("<", substitute(slope, dict.fromkeys(slope.free, term_of(Fraction(1, 2)))), 0)):
         rises = f"{slope} is negative, as for an error rate: predicting +1 above that makes the metric least"
     yield by("indifference", goal.equals(threshold)).explained(

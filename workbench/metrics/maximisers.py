@@ -37,13 +37,19 @@ class FloatSurrogate:
 
     @staticmethod
     def of(surrogate: Surrogate) -> "FloatSurrogate":
-        positive, negative = np.array([[as_float(x) for x in point] for point in surrogate.ratio.distribution.points]).T
-        return FloatSurrogate(surrogate.loss, [as_float(part) for part in surrogate.ratio.form], positive, negative)
+        positive, negative = np.array(
+            [[as_float(x) for x in point] for point in surrogate.ratio.distribution.points]
+        ).T
+        return FloatSurrogate(
+            surrogate.loss, [as_float(part) for part in surrogate.ratio.form], positive, negative
+        )
 
     @staticmethod
     def on_many(form: Coefficients, loss: Term, mass: Array, eta: Array) -> "FloatSurrogate":
         prior = (mass * eta).sum(axis=-1)
-        return FloatSurrogate(loss, [on_arrays(part, {"prior": prior}) for part in form], mass * eta, mass * (1 - eta))
+        return FloatSurrogate(
+            loss, [on_arrays(part, {"prior": prior}) for part in form], mass * eta, mass * (1 - eta)
+        )
 
     def _quotient(self, above: Array, below: Array, false: Array) -> tuple[Array, Array]:
         a0, b0, c0, a1, b1, c1 = self.form
@@ -69,7 +75,9 @@ class FloatSurrogate:
         a0, b0, _, a1, b1, _ = self.form
         on_positive, on_negative = losses_at(self.loss, scores)
         first, second = (np.asarray(weight)[..., None] for weight in (a0 + level * a1, level * b1 - b0))
-        return (first * self.positive)[..., None] * on_positive + (second * self.negative)[..., None] * on_negative
+        return (first * self.positive)[..., None] * on_positive + (second * self.negative)[
+            ..., None
+        ] * on_negative
 
     def cheapest(self, level: float, side: Array | None = None) -> tuple[Array, Array]:
         """For one distribution: each point's least cost and its score, which has the sign `side` or is 0."""

@@ -30,7 +30,10 @@ def signs(goal: Goal) -> Findings:
             yield f"{name} was not shown for all values of the parameters; narrow them with assuming="
             return
         if step.claim != statement:
-            point = next((part.shows["counterexample"] for _, part in told([step]) if "counterexample" in part.shows), {})
+            point = next(
+                (part.shows["counterexample"] for _, part in told([step]) if "counterexample" in part.shows),
+                {},
+            )
             failure = derive("coefficient_signs", goal.equals(FALSE), step.as_routine(), failing=name)
             yield failure.explained(f"it is not always so that {name}", counterexample=point)
         steps.append(step.as_routine())
@@ -43,7 +46,9 @@ def _refuted(goal: Goal, rule: str, examples: Iterator[tuple[dict[str, object], 
         with contextlib.suppress(Rejected):
             step = derive(rule, negation(goal.term), **data)
             where = {name: data[name] for name in ("mass", "eta")}
-            yield step.explained(f"with mass = {data['mass']} and eta = {data['eta']}, {why}", counterexample=where)
+            yield step.explained(
+                f"with mass = {data['mass']} and eta = {data['eta']}, {why}", counterexample=where
+            )
     yield "its usual hypotheses were not proved, and no counterexample was found on two points"
 
 
@@ -58,7 +63,11 @@ def below(goal: Goal) -> Findings:
         )
     from .examples import excesses
 
-    yield from [parameters_in(goal.call)] if goal.call.free else _refuted(goal, "surrogate_exceeds", excesses(*goal.call.args))
+    yield from (
+        [parameters_in(goal.call)]
+        if goal.call.free
+        else _refuted(goal, "surrogate_exceeds", excesses(*goal.call.args))
+    )
 
 
 def quasiconcave(goal: Goal) -> Findings:
@@ -74,7 +83,11 @@ def quasiconcave(goal: Goal) -> Findings:
             )
     from .examples import dips
 
-    yield from [parameters_in(goal.call)] if goal.call.free else _refuted(goal, "surrogate_dips", dips(*goal.call.args))
+    yield from (
+        [parameters_in(goal.call)]
+        if goal.call.free
+        else _refuted(goal, "surrogate_dips", dips(*goal.call.args))
+    )
 
 
 def verdicts(goal: Goal) -> list[list[str]]:

@@ -44,7 +44,9 @@ def obstacle(call: Call, metric: Term | None = None, loss: Term | None = None) -
     """Why a question about a distribution or a surrogate cannot be worked on, if it cannot."""
     mass, eta = call.option("mass"), call.option("eta")
     if (mass is None) != (eta is None):
-        raise InputError("mass= and eta= go together", call.place, "Give both, or neither for all distributions.")
+        raise InputError(
+            "mass= and eta= go together", call.place, "Give both, or neither for all distributions."
+        )
     if loss is not None and is_multiclass(loss):
         raise InputError("a metric needs a binary loss, in the margin t", loss.place)
     if mass and eta and not mass.free and not eta.free and (problem := _check_distribution(mass, eta)):

@@ -59,13 +59,17 @@ def without_value(goal: Goal, surrogate: Surrogate) -> Step | None:
     """The step that the surrogate utility has no value at some scores, if there are such."""
     everywhere = always([], defined(applied(surrogate.loss, SCORE)))
     if (step := decide(everywhere)) and step.claim == negation(everywhere):
-        return derive("margin_without_loss", goal.undefined(), step).explained("the loss has no value at some margin")
+        return derive("margin_without_loss", goal.undefined(), step).explained(
+            "the loss has no value at some margin"
+        )
     levels = [term_of(size) for size in (0, 1, -1, 10, -10, 1000, -1000)]
     trials = [[level] * len(surrogate.ratio.distribution.points) for level in levels]
     for first, second in itertools.combinations_with_replacement(trials, 2):
         with contextlib.suppress(Rejected):
             step = derive("denominator_changes_sign", goal.undefined(), first=first, second=second)
-            return step.explained(f"the denominator vanishes for a constant score from {first[0]} to {second[0]}")
+            return step.explained(
+                f"the denominator vanishes for a constant score from {first[0]} to {second[0]}"
+            )
     return None
 
 
@@ -95,7 +99,11 @@ def supremum(surrogate: Surrogate, algebraic: bool = False) -> Supremum:
 
 def _formula(surrogate: Surrogate) -> str:
     def side(*parts: tuple[Term, str]) -> str:
-        shown = (name if size == ONE else f"{size}*{name}" if name else str(size) for size, name in parts if size != ZERO)
+        shown = (
+            name if size == ONE else f"{size}*{name}" if name else str(size)
+            for size, name in parts
+            if size != ZERO
+        )
         return " + ".join(part or "1" for part in shown).replace("+ -", "- ") or "0"
 
     a0, b0, c0, a1, b1, c1 = surrogate.ratio.form

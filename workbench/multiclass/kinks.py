@@ -15,5 +15,3 @@ def smooth_near(term: Term, values: Mapping[str, Term]) -> Term:
     if is_kink(term):
         return next(piece for piece, region in pieces(term) if holds(substitute(region, values)))
     return term
-
-

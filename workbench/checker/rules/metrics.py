@@ -63,11 +63,15 @@ def cross_ratio(claim: Term, lines: list[Line], cases: list[dict[str, Term]]) ->
     for case in cases:
         coefficients_of(substitute(metric, case))
     yield answer.always(defined(answer.value))
-    yield answer.always(any_of([answer.value, *(truly(app("!=", distortion(metric, line), 0)) for line in lines)]))
+    yield answer.always(
+        any_of([answer.value, *(truly(app("!=", distortion(metric, line), 0)) for line in lines)])
+    )
 
 
 def threshold_at(query: Call) -> Term:
-    return substitute(threshold_of(query.args[0]), {name: query.option(name) or ZERO for name in ("U", "prior")})
+    return substitute(
+        threshold_of(query.args[0]), {name: query.option(name) or ZERO for name in ("U", "prior")}
+    )
 
 
 @rule
@@ -85,7 +89,9 @@ def indifference(claim: Term) -> Iterator[Need]:
 def no_threshold(claim: Term) -> None:
     """What a positive prediction adds does not depend on eta."""
     query = query_without_value(claim)
-    require(query.name == "best_threshold" and not query.option("assuming"), "this rule is about best_threshold")
+    require(
+        query.name == "best_threshold" and not query.option("assuming"), "this rule is about best_threshold"
+    )
     try:
         value(threshold_at(query))
     except Undefined:
@@ -110,11 +116,15 @@ def best_classifier(claim: Term, labels: list[bool], linear: bool) -> None:
     """These labels have the value, and none have more: by the signs of the gains, or one by one."""
     answer = answer_in(claim, "best_utility", "mass", "eta")
     (metric, distribution), best = _finite(answer.query), answer.value
-    require(holds(app("==", utility_of(metric, distribution, distribution.rates(labels)), best)), "not attained")
+    require(
+        holds(app("==", utility_of(metric, distribution, distribution.rates(labels)), best)), "not attained"
+    )
     if linear:
         require(Ratio(metric, distribution).is_at_most(best), "a classifier may do better")
     else:
-        require(all(holds(app("<=", other, best)) for other, _ in utilities(metric, distribution)), "not the best")
+        require(
+            all(holds(app("<=", other, best)) for other, _ in utilities(metric, distribution)), "not the best"
+        )
 
 
 @rule
@@ -130,7 +140,9 @@ def on_all_rates(answer: Answer, body: Term) -> Term:
 def coefficient_signs(claim: Term, failing: str | None) -> Iterator[Need]:
     answer = answer_in(claim, "surrogate_signs", "assuming")
     require(answer.value == (TRUE if failing is None else FALSE), "the claim says otherwise")
-    needed = {name: on_all_rates(answer, body) for name, body in sign_conditions(answer.query.args[0]).items()}
+    needed = {
+        name: on_all_rates(answer, body) for name, body in sign_conditions(answer.query.args[0]).items()
+    }
     if failing is None:
         yield from needed.values()
     else:

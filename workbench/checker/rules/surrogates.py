@@ -41,7 +41,9 @@ REWEIGHTING = Theorem(
 
 
 def _bound(claim: Term, op: str) -> tuple[Surrogate, Term]:
-    require(is_op(claim, op) and isinstance(claim.children[0], Call), f"this rule concludes a bound with {op}")
+    require(
+        is_op(claim, op) and isinstance(claim.children[0], Call), f"this rule concludes a bound with {op}"
+    )
     query, end = claim.children
     require(isinstance(query, Call) and query.name == "surrogate_utility", "this is not a surrogate utility")
     return surrogate_in(query), end
@@ -101,8 +103,12 @@ def maximiser_mislabels(
     costs are linear in U, so it is enough to compare them at its two ends.
     """
     surrogate = _on_distribution(claim, FALSE)
-    require(holds(app("<", surrogate.ratio.at(labels), surrogate.ratio.at(better))), "the labels are no worse")
-    require(all(holds(may_take(*pair)) for pair in zip(labels, scores, strict=True)), "a score has the other sign")
+    require(
+        holds(app("<", surrogate.ratio.at(labels), surrogate.ratio.at(better))), "the labels are no worse"
+    )
+    require(
+        all(holds(may_take(*pair)) for pair in zip(labels, scores, strict=True)), "a score has the other sign"
+    )
     require(holds(app(">=", surrogate.at(scores), bracket[0])), "the scores fall short of the bracket")
     yield from surrogate.has_value(loss_range)
     yield from surrogate.is_at_most(bracket[1], lows)
@@ -130,7 +136,9 @@ def mislabels_cost_utility(
     require(holds(app("in", app("+", level, *lows, *wrong_lows), REALS)), "a bound is infinite")
     yield from surrogate.has_value(loss_range)
     least_denominator, spare = ratio.form.c1, exact(surrogate.budget(level) - app("+", *lows))
-    points = zip(ratio.gains(most), ratio.denominator_parts(), surrogate.costs(level), lows, wrong_lows, strict=True)
+    points = zip(
+        ratio.gains(most), ratio.denominator_parts(), surrogate.costs(level), lows, wrong_lows, strict=True
+    )
     for gain, part, cost, low, wrong_low in points:
         yield always([], app(">=", cost, low))
         if holds(app("==", gain, 0)):
@@ -153,7 +161,9 @@ def _on_all_distributions(claim: Term, verdict: Term) -> tuple[Call, Term]:
 @rule
 def fails_on_a_distribution(claim: Term, mass: Term, eta: Term) -> Iterator[Need]:
     query = _on_all_distributions(claim, FALSE)[0].with_options(mass=mass, eta=eta)
-    require(holds(form("0 < p < 1", p=surrogate_in(query).ratio.distribution.prior)), "there is only one class")
+    require(
+        holds(form("0 < p < 1", p=surrogate_in(query).ratio.distribution.prior)), "there is only one class"
+    )
     yield negation(query)
 
 
@@ -211,7 +221,9 @@ def _example(claim: Term, name: str, mass: Term, eta: Term) -> Surrogate:
 @rule
 def surrogate_exceeds(claim: Term, mass: Term, eta: Term, scores: list[Term], labels: list[bool]) -> None:
     surrogate = _example(claim, "surrogate_below", mass, eta)
-    require(all(holds(may_take(*pair)) for pair in zip(labels, scores, strict=True)), "a score has the other sign")
+    require(
+        all(holds(may_take(*pair)) for pair in zip(labels, scores, strict=True)), "a score has the other sign"
+    )
     require(holds(app(">", surrogate.at(scores), surrogate.ratio.at(labels))), "the surrogate is below there")
 
 
