@@ -1,43 +1,104 @@
 """The search for a point at which a universal statement fails. The checker confirms each."""
 
+import functools
 import itertools
+import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from .. import clock
-from ..checker.evaluate import holds
+from ..checker.errors import Rejected, Undefined
+from ..checker.evaluate import holds, literal, value
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
-from ..language.terms import Binder, Num, Term, is_op, negation
+from ..language.terms import Binder, Num, Term, all_of, is_op, memberships, negation
 from ..verify import derive
-from .witnesses import listed, shrunk, succeeds
+from .sampling import Point, Sampler
+from .witnesses import listed, smallest, succeeds
 
+Values = dict[str, Term]
+_NATURAL = tuple(range(40))
 _WHOLE = (0, 1, 2, -1, 3, 4, -2, 5, 10)
 _REAL = (0, 1, -1, Fraction(1, 2), 2, Fraction(-1, 2), -2, Fraction(1, 10), 3, 10, -10, Fraction(9, 10))
 _MOST_TRIALS = 60
+_MOST_CLOSE_CALLS = 6
+
+
+class Fails(Exception):
+    """The statement in hand is false or undefined at these values."""
+
+    def __init__(self, values: Mapping[str, Term]) -> None:
+        super().__init__()
+        self.values = dict(values)
+
+
+@functools.lru_cache(maxsize=1 << 8)
+def _allowed(statement: Binder) -> Term:
+    return all_of([*memberships(statement.variables), *statement.conditions])
 
 
 def fails_at(statement: Binder, values: Mapping[str, Term]) -> bool:
-    allowed, body = instance_of(statement, [values[name] for name in statement.names])
-    return holds(allowed) and not holds(body)
+    numbers = {name: value(values[name]) for name in statement.names}
+    return holds(_allowed(statement), numbers) and not holds(statement.body, numbers)
 
 
-def small_points(statement: Binder) -> Iterator[dict[str, Term]]:
-    ranges = (_REAL if is_op(domain, "R", "C") else _WHOLE for _, domain in statement.variables)
-    width = max(2, round(_MOST_TRIALS ** (1 / len(statement.variables))))
-    for values in itertools.islice(itertools.product(*(r[:width] for r in ranges)), 2 * _MOST_TRIALS):
+def breaks(statement: Binder, values: Mapping[str, Term]) -> bool:
+    """Whether the statement is false or undefined at these values."""
+    try:
+        return fails_at(statement, values)
+    except Rejected as refusal:
+        return isinstance(refusal, Undefined)
+
+
+def small_points(statement: Binder) -> Iterator[Values]:
+    """A few dozen points, the smallest first."""
+    ranges = [
+        _REAL if is_op(over, "R", "C") else _NATURAL if is_op(over, "N") else _WHOLE
+        for _, over in statement.variables
+    ]
+    width = max(2, round(_MOST_TRIALS ** (1 / len(ranges))))
+    grid = itertools.islice(itertools.product(*(range(len(r[:width])) for r in ranges)), 2 * _MOST_TRIALS)
+    for indices in sorted(grid, key=sum):
         clock.check()
-        yield {name: Num(Fraction(value)) for name, value in zip(statement.names, values, strict=True)}
+        yield {n: Num(Fraction(r[i])) for n, r, i in zip(statement.names, ranges, indices, strict=True)}
+
+
+def _as_values(point: Point) -> Values:
+    return {name: literal(number) for name, number in point.items()}
+
+
+def suspects(statement: Binder, draws: int, reach: int = 2, descents: int = 0) -> Iterator[Values]:
+    """Points at which balls say that the statement fails or has no value, or cannot say that it holds."""
+    sampler, close_calls = Sampler(statement), _MOST_CLOSE_CALLS
+    # Balls cannot tell where the sides are equal, which only matters if they must differ.
+    may_touch = is_op(statement.body, "<=", ">=", "==")
+    drawn = []
+    for count in range(draws):
+        if found := sampler.draw(reach if count % 2 else 2):
+            margin, point = found
+            drawn += [found] if 1e-299 < margin < math.inf else []
+            close_calls -= margin == 0
+            if margin < 0 or (margin == 0 and close_calls >= 0 and not may_touch):
+                yield _as_values(point)
+    drawn.sort(key=lambda found: found[0])
+    for start in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * descents))] if descents else ():
+        yield from (_as_values(point) for margin, point in sampler.descent(*start, 80) if margin < 0)
 
 
 def refutation(statement: Binder, values: Mapping[str, Term]) -> Step | None:
     """`not statement`, if it fails at these values."""
-    if not succeeds(fails_at, statement, values):
+    if not (values.keys() >= set(statement.names) and succeeds(fails_at, statement, values)):
         return None
-    values = shrunk(
-        {name: values[name] for name in statement.names}, lambda trial: fails_at(statement, trial)
+    values = smallest(
+        {name: values[name] for name in statement.names}, functools.partial(fails_at, statement)
     )
     allowed, body = instance_of(statement, list(values.values()))
     premises = derive("evaluation", allowed), derive("evaluation", negation(body))
     step = derive("example", negation(statement), *premises, values=list(values.values()))
     return step.explained(f"at {listed(values)}, {str(body)[:200]} is false", counterexample=values)
+
+
+def quick_refutation(statement: Binder, draws: int = 24) -> Step | None:
+    """`not statement`, if it fails at a small point, or at one of a few others."""
+    points = itertools.chain(small_points(statement), suspects(statement, draws))
+    return next(filter(None, (refutation(statement, values) for values in points)), None)

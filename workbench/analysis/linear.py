@@ -1,15 +1,27 @@
-"""Decide statements that are linear case by case, with Farkas multipliers for the checker."""
+"""Decide statements by linear programming, case by case, with multipliers for the checker.
+
+Each monomial is an unknown of its own. Root isolation and products of rows add what that forgets.
+"""
+
+import contextlib
+import functools
+import itertools
+from collections import defaultdict
 
 from flint import fmpq
 
-from ..checker.cases import Branch, Refutation, System
-from ..checker.errors import Undecided
+from ..checker.cases import Branch, Refutation, System, system_of
+from ..checker.errors import TooLarge, Undecided
 from ..checker.polynomials import Polynomial, to_term
 from ..checker.rules.algebra import failure
+from ..checker.univariate import common_solution
 from ..core.steps import Step
 from ..language.terms import ZERO, Term, Var
 from ..verify import derive
 from .simplex import Row, Simplex
+
+_MOST_FACTORS = 24
+_Found = tuple[Refutation, Branch]  # with the part of the case that it uses
 
 
 class _Satisfied(Exception):
@@ -17,7 +29,6 @@ class _Satisfied(Exception):
 
 
 def _row(polynomial: Polynomial, op: str) -> Row:
-    """Each monomial is an unknown of its own."""
     form = dict(polynomial.terms())
     return form, form.pop((0,) * polynomial.context().nvars(), 0), op
 
@@ -26,29 +37,91 @@ class _Search:
     def __init__(self, system: System, cases: int) -> None:
         self.system, self.cases = system, cases
         self.program = Simplex()
-        for row in system.rows:
-            self.program.add(*_row(*row))
+        self._slack: dict[tuple[int, ...], int] = {}  # for each product of rows that is in the program
+        self._forms = [_row(*row) for row in system.rows]
+        self._degrees = [row.total_degree() for row, _ in system.rows]
+        self._unknowns = [tuple(i for i, n in enumerate(row.degrees()) if n > 0) for row, _ in system.rows]
+        self._products: dict[tuple[int, int], Row] = {}
+        self._solutions: dict[tuple[int, ...], Term | None] = {}
+        self._exact: dict[int, Term] = {}  # values of atoms that meet the nonlinear rows about them alone
+
+    def _position(self, factors: tuple[int, ...]) -> int:
+        if factors not in self._slack:
+            row = self._forms[factors[0]] if len(factors) == 1 else self._product(*factors)
+            self._slack[factors] = self.program.add(*row)
+        return self._slack[factors]
+
+    def _product(self, first: int, second: int) -> Row:
+        if (first, second) not in self._products:
+            (left, one), (right, other) = self.system.rows[first], self.system.rows[second]
+            op = "==" if "==" in (one, other) else ">" if one == other == ">" else ">="
+            self._products[first, second] = _row(left * right, op)
+        return self._products[first, second]
 
     def _met(self, branch: Branch) -> bool:
-        return all(map(self.program.holds, branch.rows)) and all(map(self._chosen, branch.choices))
+        rows_hold = all(self.program.holds(self._position((row,))) for row in branch.rows)
+        return rows_hold and all(map(self._chosen, branch.choices))
 
     def _chosen(self, choice: int) -> bool:
         return any(map(self._met, self.system.choices[choice]))
 
-    def refute(self, known: Branch, split: frozenset[int]) -> tuple[Refutation, Branch]:
-        """A refutation of the case, and the part of the case that it uses."""
+    def _by_sum(self, products: list[tuple[int, ...]]) -> _Found | None:
+        stated = {self._position(factors): factors for factors in products}
+        self.program.active = set(stated)
+        if not (multipliers := self.program.conflict()):
+            return None
+        combination: list[tuple[Term, list[int]]] = [
+            (to_term(m), [*stated[i]]) for i, m in multipliers.items()
+        ]
+        return [("sum", [], combination)], Branch(frozenset(row for i in multipliers for row in stated[i]))
+
+    def _solution(self, rows: tuple[int, ...]) -> Term | None:
+        if rows not in self._solutions:
+            self._solutions[rows] = common_solution([self.system.rows[row] for row in rows])
+        return self._solutions[rows]
+
+    def _by_roots(self, rows: list[int]) -> _Found | None:
+        groups = defaultdict[tuple[int, ...], list[int]](list)
+        for row in rows:
+            groups[self._unknowns[row]].append(row)
+        self._exact = {}
+        for unknowns, group in groups.items():
+            if len(unknowns) == 1 and any(self._degrees[row] > 1 for row in group):
+                with contextlib.suppress(TooLarge):
+                    if (found := self._solution(tuple(group))) is None:
+                        return [("roots", group, [])], Branch(frozenset(group))
+                    self._exact[unknowns[0]] = found
+        return None
+
+    def _useful_products(self, rows: list[int]) -> list[tuple[int, ...]]:
+        """Products of two rows that bring in no new monomial of higher degree."""
+        present = {exponents for row in rows for exponents in self._forms[row][0]}
+        top = max((self._degrees[row] for row in rows), default=0)
+        low = sorted((row for row in rows if self._degrees[row] < top), key=self._degrees.__getitem__)
+        return [
+            pair
+            for pair in itertools.combinations_with_replacement(sorted(low[:_MOST_FACTORS]), 2)
+            if sum(self._degrees[row] for row in pair) <= top
+            and all(each in present or sum(each) < 2 for each in self._product(*pair)[0])
+        ]
+
+    def refute(self, known: Branch, split: frozenset[int]) -> _Found:
         self.cases -= 1
         if self.cases < 0:
             raise Undecided("there are too many cases")
-        self.program.active = set(known.rows)
-        if multipliers := self.program.conflict():
-            combination: list[tuple[Term, list[int]]] = [(to_term(m), [i]) for i, m in multipliers.items()]
-            return [(None, combination)], Branch(frozenset(multipliers))
-        unmet = [choice for choice in known.choices - split if not self._chosen(choice)]
+        rows = sorted(known.rows)
+        singles: list[tuple[int, ...]] = [(row,) for row in rows]
+        if found := self._by_sum(singles) or self._by_roots(rows):
+            return found
+        unmet = [choice for choice in sorted(known.choices - split) if not self._chosen(choice)]
+        if not unmet and (products := self._useful_products(rows)):
+            if found := self._by_sum([*singles, *products]):
+                return found
+            unmet = [choice for choice in sorted(known.choices - split) if not self._chosen(choice)]
         if not unmet:
             raise _Satisfied
-        choice = min(unmet, key=lambda choice: (len(self.system.choices[choice]), choice))
-        refutation: Refutation = [(choice, [])]
+        choice = min(unmet, key=lambda c: (c >= self.system.stated_choices, len(self.system.choices[c]) > 1))
+        refutation: Refutation = [("split", [choice], [])]
         needed = Branch(choices=frozenset({choice}))
         for branch in self.system.choices[choice]:
             nodes, used = self.refute(known & branch, split | {choice})
@@ -59,24 +132,25 @@ class _Search:
         return refutation, needed
 
     def point(self) -> dict[str, Term]:
-        found, ring = self.program.point(), self.system.ring
+        found = self.program.point()
         return {
-            atom.name: to_term(found.get(generator.monoms()[0], fmpq(0)))
-            for atom, generator in ring.generators.items()
+            atom.name: self._exact.get(position) or to_term(found.get(generator.monoms()[0], fmpq(0)))
+            for position, (atom, generator) in enumerate(self.system.ring.generators.items())
             if isinstance(atom, Var)
         }
 
 
-def linear_attempt(statement: Term, cases: int = 200) -> Step | dict[str, Term]:
+@functools.lru_cache(maxsize=1 << 12)
+def linear_attempt(statement: Term, cases: int = 200, related: bool = False) -> Step | dict[str, Term]:
     """The step for a universal statement; or else values at which it fails, if it is linear over R.
 
-    It raises `Undecided` after so many cases.
+    It raises `Undecided` after so many cases. `related` adds the stated facts about pairs of terms.
     """
     variables, formula = failure(statement)
-    search = _Search(System(variables, [formula]), cases)
+    search = _Search(system_of(variables, formula, related), cases)
     try:
         refutation, _ = search.refute(search.system.root, frozenset())
     except _Satisfied:
         return {name: ZERO for name, _ in variables} | search.point()
-    step = derive("farkas", statement, refutation=refutation)
-    return step.explained("if it failed, multiples of the assumptions would add up to a contradiction")
+    step = derive("farkas", statement, refutation=refutation, related=related)
+    return step.explained("in each case where it would fail, the inequalities at hand contradict each other")

@@ -1,10 +1,18 @@
 """The prover as a method for statements."""
 
+import itertools
+
 from ..core.goals import Findings, Goal
 from ..language.sorts import has_query
-from .prover import decide
+from .prover import Effort, deciding
 
 
 def by_prover(goal: Goal) -> Findings:
-    if not has_query(goal.term):
-        yield decide(goal.term) or "neither a proof nor a counterexample was found"
+    if has_query(goal.term):
+        return
+    work = deciding(goal.term, Effort.THOROUGH)
+    try:
+        while True:
+            yield from itertools.repeat(None, next(work))
+    except StopIteration as finished:
+        yield finished.value or "neither a proof nor a counterexample was found"

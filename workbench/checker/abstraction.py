@@ -1,16 +1,13 @@
-"""Name what a solver must not see, and state what is always true of it.
+"""Name what a solver must not see, and add the stated facts about it.
 
 The result is satisfiable whenever the original is, so only `unsat` carries over.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from ..language.parser import form
 from ..language.terms import (
-    COMPARISONS,
     REALS,
     TRANSCENDENTAL,
-    App,
     Declaration,
     Num,
     Scope,
@@ -20,11 +17,11 @@ from ..language.terms import (
     is_op,
     subterms,
 )
-from .balls import enclose, ends, precision
-from .errors import Rejected, Undecided
-from .facts import FACTS
-from .normal import normal
-from .polynomials import to_term
+from .errors import Undecided
+from .facts import facts_about, relations
+from .universal import is_finite, whole_names
+
+_MOST_RELATED = 12
 
 
 def is_opaque(term: Term) -> bool:
@@ -32,54 +29,32 @@ def is_opaque(term: Term) -> bool:
     return symbolic_power or is_op(term, *TRANSCENDENTAL, "pi", "e", "binomial", "sauer", "factorial")
 
 
-def _normalised(term: Term) -> Term:
-    if not any(map(is_opaque, subterms(term))):
-        return term
-    term = term.map(_normalised) if not is_op(term, *COMPARISONS) else term
-    return term.map(_normal_or_same) if is_op(term, *COMPARISONS) else term
-
-
-def _normal_or_same(term: Term) -> Term:
-    try:
-        return normal(term)
-    except Rejected:
-        return term
-
-
-def _facts(original: Term, named: Term, name: Term) -> Iterator[Term]:
-    if isinstance(named, App) and named.op in FACTS:
-        fact = form(FACTS[named.op], u=named.args[0], w=name)
-        yield form("u > 0 implies f", u=named.args[0], f=fact) if named.op == "log" else fact
-    if not original.free:
-        with precision(80):
-            ball = enclose(original)
-        if ball.is_finite():
-            low, high = map(to_term, ends(ball))
-            yield form("low <= w <= high", low=low, w=name, high=high)
-
-
 def abstracted(
-    variables: Sequence[Declaration], formula: Term, normalise: bool = False
+    variables: Sequence[Declaration], formula: Term, related: bool = False
 ) -> tuple[list[Declaration], list[Term]]:
-    """The variables and formulas to put to a solver in place of these."""
+    """The variables and formulas to put to a solver in place of these. `related` adds facts on pairs."""
     declared, names = list(variables), dict[Term, Term]()
-    facts: list[Term] = []
+    integers = whole_names(variables)
+    stated = [formula]
     taken = {*(name for name, _ in variables)}
     taken |= {name for node in subterms(formula) if isinstance(node, Scope) for name in node.names}
 
-    def walk(term: Term, bound: frozenset[str]) -> Term:
-        inner = bound.union(term.names) if isinstance(term, Scope) else bound
-        named = term.map(lambda child: walk(child, inner))
+    def walk(term: Term, bound: frozenset[str] = frozenset()) -> Term:
         if not is_opaque(term):
-            return named
+            inner = bound.union(term.names) if isinstance(term, Scope) else bound
+            return term.map(lambda child: walk(child, inner))
         if not bound.isdisjoint(term.free):
             raise Undecided(f"{str(term)[:80]} depends on an inner quantifier")
         if term not in names:
+            if not is_finite(term):
+                raise Undecided(f"{str(term)[:80]} may be infinite")
             taken.add(name := fresh("w", taken))
             declared.append((name, REALS))
             names[term] = Var(name)
-            facts.extend(_facts(term, named, Var(name)))
+            stated.append(facts_about(term, integers))
         return names[term]
 
-    result = walk(_normalised(formula) if normalise else formula, frozenset())
-    return declared, [result, *facts]
+    named = [walk(statement) for statement in stated]  # the list grows as it is walked
+    if related:
+        named += map(walk, list(relations(list(names)[:_MOST_RELATED], integers)))
+    return declared, named

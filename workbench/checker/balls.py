@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz_poly
@@ -44,11 +44,20 @@ def root_polynomial(function: Term) -> fmpz_poly:
     )
 
 
+def squarefree(polynomial: Any) -> Any:
+    return polynomial // polynomial.gcd(polynomial.derivative())
+
+
+def real_roots(polynomial: fmpz_poly) -> list[arb]:
+    """Disjoint balls around the distinct real roots, upward."""
+    # flint keeps apart only roots of the same multiplicity.
+    found = squarefree(polynomial).complex_roots() if polynomial.degree() > 0 else []
+    return sorted((root.real for root, _ in found if root.imag.is_zero()), key=lambda ball: ends(ball)[0])
+
+
 def real_root(function: Term, position: Term) -> arb:
     """A ball around one root and no other. Distinct real roots count upward from 0."""
-    polynomial, index = root_polynomial(function), whole(position)
-    found = polynomial.complex_roots() if polynomial.degree() > 0 else []
-    roots = sorted((root.real for root, _ in found if root.imag.is_zero()), key=lambda ball: ends(ball)[0])
+    roots, index = real_roots(root_polynomial(function)), whole(position)
     if index is None or not 0 <= index < len(roots):
         raise Undefined(f"the polynomial has {len(roots)} real root(s), counted from 0")
     return roots[index]
@@ -67,43 +76,51 @@ def _whole_power(base: arb, exponent: int) -> arb:
 
 def enclose(term: Term, values: Mapping[str, arb] | None = None) -> arb:
     """A ball that holds the term for all values in the given balls. Test it with `is_finite` first."""
+    return _compiled(term, ctx.prec)(values or {})
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    if exponent.is_integer() and abs(exponent) < 2**64:
+        return _whole_power(base, int(exponent.unique_fmpz()))
+    return base if base.is_zero() and exponent > 0 else (base.log() * exponent).exp()
+
+
+_OPERATIONS: dict[str, Callable[..., arb]] = {
+    **{op: getattr(arb, op) for op in (*TRANSCENDENTAL, "sqrt", "floor", "ceil") if op != "log2"},
+    **{"+": arb.__add__, "*": arb.__mul__, "/": arb.__truediv__, "neg": arb.__neg__, "^": _power},
+    **{"min": arb.min, "max": arb.max, "abs": abs, "sign": arb.sgn, "pi": arb.pi, "e": arb.const_e},
+    "log2": lambda ball: ball.log() / arb.const_log2(),
+}
+
+
+def _variable(name: str, values: Mapping[str, arb]) -> arb:
+    if name not in values:
+        raise Undecided(f"{name} has no enclosure")
+    return values[name]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _compiled(term: Term, bits: int) -> Callable[[Mapping[str, arb]], arb]:
     match term:
+        case Var(name):
+            return functools.partial(_variable, name)
         case Num(value):
-            return arb(to_fmpq(value))
-        case Var(name) if values and name in values:
-            return values[name]
-        case App("pi"):
-            return arb.pi()
-        case App("e"):
-            return arb.const_e()
+            constant = arb(to_fmpq(value))
         case App("root", (function, position)):
-            return real_root(function, position)
-        case App(op, args) if args:
-            balls = [enclose(arg, values) for arg in args]
-            if not all(ball.is_finite() for ball in balls):
-                return arb.nan()
-            if op == "^" and (exponent := whole(args[1])) is not None:
-                return _whole_power(balls[0], exponent)
-            return _apply(op, balls)
-    raise Undecided(f"{term} has no enclosure")
+            constant = real_root(function, position)
+        case App(op, args) if op in _OPERATIONS:
+            operation, parts = _OPERATIONS[op], [_compiled(arg, bits) for arg in args]
+            chained = op in ("+", "*", "min", "max")
 
+            def apply(values: Mapping[str, arb]) -> arb:
+                balls = [part(values) for part in parts]
+                if not all(map(arb.is_finite, balls)):
+                    return arb.nan()
+                return functools.reduce(operation, balls) if chained else operation(*balls)
 
-def _apply(op: str, balls: list[Any]) -> arb:
-    first = balls[0]
-    match op:
-        case "+" | "*" | "min" | "max":
-            combine = {"+": arb.__add__, "*": arb.__mul__, "min": arb.min, "max": arb.max}[op]
-            return functools.reduce(combine, balls)
-        case "neg":
-            return -first
-        case "/":
-            return first / balls[1]
-        case "^":
-            return (first.log() * balls[1]).exp()
-        case "abs":
-            return abs(first)
-        case "log2":
-            return first.log() / arb(2).log()
-        case _ if op in (*TRANSCENDENTAL, "sqrt"):
-            return getattr(first, op)()
-    raise Undecided(f"`{op}` has no enclosure")
+            if term.free:
+                return apply
+            constant = apply({})
+        case _:
+            raise Undecided(f"{str(term)[:80]} has no enclosure")
+    return lambda _: constant

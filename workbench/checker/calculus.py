@@ -1,5 +1,7 @@
 """Derivatives of smooth terms. Where both are defined near a point, the result is the derivative there."""
 
+import functools
+
 from ..language.parser import form
 from ..language.terms import ONE, ZERO, App, Num, Term, Var, app
 from .errors import Undecided
@@ -10,7 +12,7 @@ _OUTER = {
     **{"asin": "1/sqrt(1 - u^2)", "acos": "-1/sqrt(1 - u^2)"},
     **{"sinh": "cosh(u)", "cosh": "sinh(u)", "tanh": "1/cosh(u)^2", "atanh": "1/(1 - u^2)"},
     **{"asinh": "1/sqrt(u^2 + 1)", "acosh": "1/sqrt(u^2 - 1)"},
-    **{"erf": "2*exp(-u^2)/sqrt(pi)", "erfc": "-2*exp(-u^2)/sqrt(pi)"},
+    **{"erf": "2*exp(-u^2)/sqrt(pi)", "erfc": "-2*exp(-u^2)/sqrt(pi)", "abs": "u/abs(u)"},
 }
 
 
@@ -18,6 +20,7 @@ def _sum(*parts: Term) -> Term:
     return app("+", *(part for part in parts if part != ZERO))
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def derivative(term: Term, name: str) -> Term:
     if name not in term.free:
         return ZERO

@@ -4,6 +4,7 @@ The system has a solution whenever the formula has one. An undefined comparison 
 which changes no formula that `definedness.truly` guards.
 """
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,27 +13,31 @@ from flint import fmpq
 from ..language.terms import (
     COMPARISONS,
     NEGATED,
+    OO,
     App,
     Declaration,
     Num,
     Term,
     all_of,
     app,
-    implication,
     is_op,
     memberships,
     negation,
-    subterms,
 )
-from .definedness import defined, is_whole
+from .definedness import Integers, is_whole
 from .errors import Rejected, require
-from .facts import facts_about
+from .evaluate import holds, literal
+from .facts import facts_about, relations
 from .polynomials import Polynomial, Ring, atoms, to_fmpq
+from .univariate import common_solution
+from .universal import whole_names
 
-# A leaf adds up products of rows, each with its multiplier. A split names a choice, and is followed by
-# the refutation of each of its branches.
+# A node is a "split" of the choice that it names, followed by the refutation of each branch; a "sum" of
+# products of rows, each with its multiplier; or "roots", rows in one atom that no number meets.
 Combination = list[tuple[Term, list[int]]]
-Refutation = list[tuple[int | None, Combination]]
+Refutation = list[tuple[str, list[int], Combination]]
+_INFINITE = (OO, -OO)
+_MOST_MONOMIALS = 40
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ def _all(branches: Iterable[Branch]) -> Branch:
 def _sides(formula: Term) -> Iterator[Term]:
     """The numbers that a formula compares, outside its quantifiers."""
     if is_op(formula, *COMPARISONS):
-        yield from formula.children
+        yield from (side for side in formula.children if side not in _INFINITE)
     elif is_op(formula, "in"):
         yield from (formula.children[0], *formula.children[1].children)
     elif isinstance(formula, App):
@@ -62,29 +67,40 @@ def _sides(formula: Term) -> Iterator[Term]:
             yield from _sides(part)
 
 
-def _with_facts(formulas: list[Term], integers: frozenset[str]) -> list[Term]:
-    seen: set[Term] = set()
+def _with_facts(formulas: list[Term], integers: Integers, related: bool) -> list[Term]:
+    seen: dict[Term, None] = {}
     for formula in formulas:  # facts join the list, and their own atoms get facts in turn
         for atom in (atom for side in _sides(formula) for atom in atoms(side) if atom not in seen):
-            seen.add(atom)
-            if facts := list(facts_about(atom)):
-                formulas.append(implication(defined(atom, integers), all_of(facts)))
-    return formulas
+            seen[atom] = None
+            formulas.append(facts_about(atom, integers))
+    return _with_facts([*formulas, *relations(seen, integers)], integers, False) if related else formulas
 
 
 class System:
     """`rows` say that a polynomial is `>`, `>=` or `==` 0. One branch of each of `choices` holds."""
 
-    def __init__(self, variables: Sequence[Declaration], formulas: Iterable[Term]) -> None:
+    def __init__(
+        self, variables: Sequence[Declaration], formulas: Iterable[Term], related: bool = False
+    ) -> None:
         require(all(is_op(over, "R", "Z", "N", "range", "set") for _, over in variables), "not real")
-        self.integers = frozenset(name for name, over in variables if is_op(over, "Z", "N", "range"))
-        stated = _with_facts([*memberships(variables), *formulas], self.integers)
-        require(not any(is_op(node, "C", "GF") for part in stated for node in subterms(part)), "not real")
+        self.integers = whole_names(variables)
+        stated = _with_facts([*memberships(variables), *formulas], self.integers, related)
         self.ring = Ring(*(side for formula in stated for side in _sides(formula)))
         self.rows: list[tuple[Polynomial, str]] = []
         self.choices: list[list[Branch]] = []
         self._known: dict[tuple[str, str], Branch] = {}
-        self.root = _all(self._formula(formula, True) for formula in stated)
+        self.root = _all([self._formula(formula, True) for formula in stated])
+        self.stated_choices = len(self.choices)
+        products = {exponents for row, _ in self.rows for exponents in row.monoms() if sum(exponents) > 1}
+        if len(products) <= _MOST_MONOMIALS:
+            self.root &= _all(
+                [self._trichotomy(self.ring.context.term(1, each)) for each in sorted(products)]
+            )
+
+    def _trichotomy(self, product: Polynomial) -> Branch:
+        if not any(degree % 2 for degree in product.degrees() if degree > 0):
+            return self._sign(product, ">=")
+        return self._any([self._sign(product, ">"), self._sign(-product, ">"), self._sign(product, "==")])
 
     def _any(self, branches: Iterable[Branch]) -> Branch:
         options = list(dict.fromkeys(branches))
@@ -122,6 +138,10 @@ class System:
         return Branch()  # nothing is learnt from it
 
     def _comparison(self, op: str, left: Term, right: Term) -> Branch:
+        if left in _INFINITE or right in _INFINITE:
+            return self._formula(
+                literal(holds(app(op, *(s if s in _INFINITE else 0 for s in (left, right))))), True
+            )
         if op == "!=":
             return self._any([self._comparison(strict, left, right) for strict in "<>"])
         if op in ("<", "<="):
@@ -157,14 +177,19 @@ class System:
 
     def check(self, refutation: Refutation) -> None:
         open_branches = [self.root]
-        for choice, combination in refutation:
+        for kind, positions, combination in refutation:
             require(open_branches, "the refutation has a node too many")
             known = open_branches.pop()
-            if choice is None:
-                self._contradiction(known, combination)
+            if kind == "split":
+                require(len(positions) == 1 and positions[0] in known.choices, "the choice need not hold")
+                open_branches += [known & branch for branch in reversed(self.choices[positions[0]])]
+            elif kind == "roots":
+                require(known.rows.issuperset(positions), "a row need not hold in this case")
+                require(
+                    common_solution([self.rows[i] for i in positions]) is None, "the rows have a solution"
+                )
             else:
-                require(choice in known.choices, "the choice need not hold in this case")
-                open_branches += [known & branch for branch in reversed(self.choices[choice])]
+                self._contradiction(known, combination)
         require(not open_branches, "a case is left out")
 
     def _contradiction(self, known: Branch, combination: Combination) -> None:
@@ -179,3 +204,9 @@ class System:
             total, strict = total + product, strict or ops <= {">"}
         negative = total.is_constant() and total.leading_coefficient() < 0
         require(strict if total.is_zero() else negative, "the rows do not add up to a contradiction")
+
+
+@functools.lru_cache(maxsize=8)
+def system_of(variables: tuple[Declaration, ...], formula: Term, related: bool) -> System:
+    """A search and the check of its result build the same system."""
+    return System(variables, [formula], related)

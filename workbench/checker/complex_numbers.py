@@ -11,7 +11,7 @@ from ..language.terms import COMPLEX, App, Call, Term, app, is_op
 from .balls import enclose, ends, precision, root_polynomial
 from .errors import Undecided, Undefined
 from .polynomials import cancelled, whole
-from .signs import _separation as separation
+from .signs import separation
 
 _MAX_PRECISION = 1 << 17
 

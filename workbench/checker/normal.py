@@ -11,152 +11,222 @@ from fractions import Fraction
 from flint import fmpq, fmpz
 
 from ..language.parser import form
-from ..language.terms import ONE, PI, ZERO, App, E, Num, Term, app, is_op
-from .errors import TooLarge, Undefined
+from ..language.terms import ONE, PI, ZERO, App, Num, Term, app, is_op
+from .angles import SINES, of_inverse, sine_and_cosine
+from .balls import enclose, precision
+from .errors import TooLarge, Undecided, Undefined
+from .pieces import Knows, knows_nothing, pieces
 from .polynomials import Ring, cancelled, monomial, to_term, whole
+from .reduction import MAX_EXPANDED, as_unit, reduced, unit
 
-_DEFINITIONS = {
+DEFINITIONS = {
     "sinh": "(exp(u) - exp(-u))/2",
     "cosh": "(exp(u) + exp(-u))/2",
-    "tanh": "(exp(2*u) - 1)/(exp(2*u) + 1)",
+    "tanh": "1 - 2/(exp(2*u) + 1)",
     "asinh": "log(u + sqrt(u^2 + 1))",
     "acosh": "log(u + sqrt(u^2 - 1))",
     "atanh": "(log(1 + u) - log(1 - u))/2",
     "log2": "log(u)/log(2)",
     "erfc": "1 - erf(u)",
     "tan": "sin(u)/cos(u)",
+    "acos": "pi/2 - asin(u)",
 }
-_SINES = {
-    Fraction(1, 6): "1/2",
-    Fraction(1, 4): "sqrt(2)/2",
-    Fraction(1, 3): "sqrt(3)/2",
-    Fraction(1, 2): "1",
-}
-_MAX_EXPANDED = 200
 
 
-@functools.lru_cache(maxsize=1 << 14)
-def normal(term: Term) -> Term:
-    """The normal form of a number-valued term."""
-    result = cancelled(_rewritten(term))
-    # Expansion makes new powers of roots, which reduce in turn.
-    for _ in range(4):
-        if (again := _rewritten(result)) == result:
-            break
-        result = cancelled(again)
-    return result
-
-
-def _rewritten(term: Term) -> Term:
+def is_plainly_positive(term: Term, or_zero: bool = False) -> bool:
+    """Whether the shape of a term, or a ball around it, shows that it is positive wherever it is defined."""
     match term:
-        case App("+" | "*" | "/" | "neg"):
-            return term.map(_rewritten)
-        case App("^", (base, exponent)):
-            return _power(base, normal(exponent))
-        case App("sqrt", (inner,)):
-            return _power(inner, Num(Fraction(1, 2)))
-        case App("e"):
-            return app("exp", 1)
-        case App(op, (inner,)) if op in _DEFINITIONS:
-            return _rewritten(form(_DEFINITIONS[op], u=inner))
-        case App("exp", (inner,)):
-            return _exponential(normal(inner))
-        case App("log", (inner,)):
-            return _logarithm(normal(inner))
-        case App("sin" | "cos" as op, (inner,)):
-            return _circular(op, normal(inner))
-        case App("binomial", (top, bottom)) if (count := whole(normal(bottom))) is not None:
-            return _rewritten(_falling(top, count))
-        case App("sauer", (size, dimension)) if (count := whole(normal(dimension))) is not None:
-            if count > _MAX_EXPANDED:
-                raise TooLarge("the sum is too long to expand")
-            return _rewritten(app("+", *(_falling(size, i) for i in range(count + 1))))
-        case App("atan" | "asin" | "erf", (inner,)) if normal(inner) == ZERO:
-            return ZERO
-        case App("abs" | "min" | "max" | "floor" | "ceil" | "erf" | "atan" | "asin" | "binomial" | "sauer"):
-            return term.map(normal)
-    return term
+        case Num(value):
+            return value > 0 or (or_zero and value == 0)
+        case App("exp" | "pi" | "e"):
+            return True
+        case App("*" | "/", args) if all(is_plainly_positive(arg, or_zero) for arg in args):
+            return True
+        case App("+", args) if all(is_plainly_positive(arg, True) for arg in args):
+            if or_zero or any(map(is_plainly_positive, args)):
+                return True
+        case App("^", (_, Num(exponent))) if or_zero and exponent % 2 != 1:
+            return True
+        case App("sqrt" | "abs") if or_zero:
+            return True
+        case App("^" | "sqrt" | "abs", (base, *_)) if is_plainly_positive(base, or_zero):
+            return True
+    try:
+        with precision(128):
+            return not term.free and bool(enclose(term) > 0)
+    except Undecided:
+        return False
+
+
+def factored(term: Term) -> tuple[fmpq, list[tuple[Term, int]]]:
+    """A rational and irreducible factors, each with its exponent, whose product is the term."""
+    ring = Ring(term)
+    (above, tops), (below, bottoms) = (part.factor() for part in ring.fraction(term))
+    exponents = [(factor, int(n)) for factor, n in tops] + [(factor, -int(n)) for factor, n in bottoms]
+    return above / below, [(ring.term(factor), n) for factor, n in exponents]
+
+
+def _primes(number: fmpq) -> list[tuple[Term, int]]:
+    parts = ((1, abs(number.p)), (-1, number.q))
+    return [(Num(Fraction(int(p))), s * int(n)) for s, part in parts for p, n in fmpz(part).factor_smooth(16)]
 
 
 def _falling(top: Term, count: int) -> Term:
-    if count > _MAX_EXPANDED:
+    if count > MAX_EXPANDED:
         raise TooLarge("the binomial is too long to expand")
     return app("*", *(top - i for i in range(count))) / math.factorial(count) if count >= 0 else ZERO
 
 
-def _power(base: Term, exponent: Term) -> Term:
-    if base == E:
-        return _exponential(exponent)
-    if not isinstance(exponent, Num):
-        base = normal(base)
-        if is_op(base, "exp") or (isinstance(base, Num) and base.value > 0):
-            return _exponential(normal(exponent * app("log", base)))
+class Laws:
+    """`normal` gives the normal form of a number, at points where all that `knows` affirms is true."""
+
+    def __init__(self, knows: Knows = knows_nothing) -> None:
+        self.knows = knows
+        self.normal = functools.lru_cache(maxsize=1 << 14)(lambda term: reduced(self._rewritten(term)))
+
+    def _is(self, op: str, term: Term) -> bool:
+        """Whether `term op 0`, for `>` or `>=`."""
+        return is_plainly_positive(term, op == ">=") or bool(term.free and self.knows(app(op, term, 0)))
+
+    def _size(self, factor: Term) -> Term | None:
+        """abs(factor) without the abs, if its sign is known."""
+        candidates = factor, cancelled(-factor)
+        plain = next((each for each in candidates if is_plainly_positive(each, True)), None)
+        return plain or next((each for each in candidates if self._is(">=", each)), None)
+
+    def _rewritten(self, term: Term) -> Term:
+        match term:
+            case App("+" | "*" | "/" | "neg"):
+                return term.map(self._rewritten)
+            case App("^", (base, exponent)):
+                return self._power(base, self.normal(exponent))
+            case App("sqrt", (inner,)):
+                return self._radical(self.normal(inner), Fraction(1, 2))
+            case App("e"):
+                return app("exp", 1)
+            case App(op, (inner,)) if op in DEFINITIONS:
+                return self._rewritten(form(DEFINITIONS[op], u=inner))
+            case App("exp", (inner,)):
+                return self._exponential(self.normal(inner))
+            case App("log", (inner,)):
+                return self._logarithm(self.normal(inner))
+            case App("abs", (inner,)):
+                content, factors = factored(self.normal(inner))
+                sizes = ((self._size(factor) or app("abs", factor)) ** n for factor, n in factors)
+                return app("*", to_term(abs(content)), *sizes)
+            case App("sin" | "cos" as op, (inner,)):
+                if (simpler := of_inverse(op, angle := self.normal(inner))) is not None:
+                    return self._rewritten(simpler)
+                return sine_and_cosine(angle)[op == "cos"]
+            case App("atan" | "asin" | "erf" as op, (inner,)):
+                return self._odd(op, self.normal(inner))
+            case App("binomial", (top, bottom)) if (count := whole(self.normal(bottom))) is not None:
+                return self._rewritten(_falling(top, count))
+            case App("sauer", (size, dimension)) if (count := whole(self.normal(dimension))) is not None:
+                return self._rewritten(app("+", *(_falling(size, i) for i in range(count, -1, -1))))
+            case App("floor" | "ceil" as op, (inner,)) if isinstance(number := self.normal(inner), Num):
+                return Num(Fraction((math.floor if op == "floor" else math.ceil)(number.value)))
+            case App("floor" | "ceil" | "binomial" | "sauer" | "factorial" | "%"):
+                return term.map(self.normal)
+            case App("min" | "max" | "sign" | "clip" | "if"):
+                return self._piece(term)
+        return term
+
+    def _piece(self, term: App) -> Term:
+        for condition, value in pieces(term):
+            if self.knows(condition):
+                return self._rewritten(value)
+        if term.op not in ("min", "max"):
+            return term if term.op == "if" else term.map(self.normal)
+        args = sorted(set(map(self.normal, term.args)), key=str)
+        if all(isinstance(arg, Num) for arg in args):
+            return (min if term.op == "min" else max)(args, key=lambda arg: arg.value)
+        return app(term.op, *args) if len(args) > 1 else args[0]
+
+    def _odd(self, op: str, argument: Term) -> Term:
+        if argument == ZERO:
+            return ZERO
+        if Ring(argument).fraction(argument)[0].leading_coefficient() < 0:
+            return -self._odd(op, cancelled(-argument))
+        for half_turns in list(SINES)[1 : 4 + (op == "asin")] if op != "erf" and not argument.free else ():
+            if self.normal(app(op[1:], half_turns * PI) - argument) == ZERO:
+                return half_turns * PI
+        return app(op, argument)
+
+    def _power(self, base: Term, exponent: Term) -> Term:
+        if whole(exponent) is not None:
+            return self._rewritten(base) ** exponent
+        base = self.normal(base)
+        if isinstance(exponent, Num):
+            return self._radical(base, exponent.value)
+        if self._is(">", base):
+            return self._exponential(self.normal(exponent * app("log", base)))
         return base**exponent
-    ratio = exponent.value
-    if ratio.denominator == 1:
-        base = _rewritten(base)
-        if is_op(base, "sqrt") and abs(ratio) >= 2:
-            return base.children[0] ** (ratio // 2) * base ** (ratio % 2)
-        return base**exponent
-    base = normal(base)
-    if base in (ZERO, ONE):
-        return base
-    if is_op(base, "exp"):
-        return _exponential(normal(base.children[0] * exponent))
-    root = app("sqrt", base) if ratio.denominator == 2 else base ** Fraction(1, ratio.denominator)
-    return root if ratio.numerator == 1 else root**ratio.numerator
 
+    def _radical(self, base: Term, ratio: Fraction) -> Term:
+        """base^ratio for a base that is at least 0, as a product over those factors that may leave it."""
+        content, factors = factored(base)
+        if not content:
+            return ZERO
+        sizes = [self._size(factor) or (None if n % 2 else app("abs", factor)) for factor, n in factors]
+        outside, inside = _primes(content), [ONE if content > 0 else -ONE]
+        for (factor, n), size in zip(factors, sizes, strict=True):
+            # What stays inside must be nonnegative by itself, so a factor that leaves it must not vanish.
+            if size is not None and (None not in sizes or n < 0 or self._is(">", size)):
+                outside.append((size, n))
+                inside.append(ONE if size == factor or n % 2 == 0 else -ONE)
+            else:
+                inside.append(factor**n)
+        parts = [self._root(size, n * ratio) for size, n in outside]
+        if None in sizes:
+            parts.append(unit(("root", cancelled(app("*", *inside))), ratio.denominator) ** ratio.numerator)
+        return app("*", *parts)
 
-def _exponential(exponent: Term) -> Term:
-    ring = Ring(exponent)
-    top, bottom = ring.fraction(exponent)
-    if not bottom.is_one():
-        return app("exp", exponent)
-    factors = []
-    for coefficient, powers in ring.monomials(top):
-        atom = monomial(fmpq(1), powers)
-        if is_op(atom, "log"):
-            factors.append(_power(atom.children[0], to_term(coefficient)))
-        elif abs(coefficient.p) > _MAX_EXPANDED:
-            factors.append(app("exp", monomial(coefficient, powers)))
-        else:
-            unit = app("exp", monomial(fmpq(1, coefficient.q), powers))
-            factors.append(unit if coefficient.p == 1 else unit ** int(coefficient.p))
-    return app("*", *factors)
+    def _root(self, size: Term, ratio: Fraction) -> Term:
+        """A power of an irreducible factor that is at least 0."""
+        if is_op(size, "exp"):
+            return self._exponential(cancelled(size.children[0] * ratio))
+        if described := as_unit(size):
+            return self._power(described[0][1], Num(ratio / described[1]))
+        if abs(ratio.numerator) > MAX_EXPANDED:
+            return size**ratio
+        return unit(("root", size), ratio.denominator) ** ratio.numerator
 
+    def _exponential(self, exponent: Term) -> Term:
+        ring = Ring(exponent)
+        top, bottom = ring.fraction(exponent)
+        factors = []
+        for part, divisor in zip(divmod(top, bottom), (ONE, ring.term(bottom)), strict=True):
+            for coefficient, powers in ring.monomials(part):
+                summand = monomial(fmpq(1), powers)
+                summand = summand if divisor == ONE else cancelled(summand / divisor)
+                if is_op(summand, "log"):
+                    factors.append(self._power(summand.children[0], to_term(coefficient)))
+                elif abs(coefficient.p) > MAX_EXPANDED:
+                    whole_part = app("exp", cancelled(summand * to_term(abs(coefficient))))
+                    factors.append(whole_part if coefficient > 0 else 1 / whole_part)
+                else:
+                    factors.append(unit(("exp", summand), int(coefficient.q)) ** int(coefficient.p))
+        return app("*", *factors)
 
-def _logarithm(argument: Term) -> Term:
-    """log |argument|, as a sum over its irreducible factors, none of which can vanish."""
-    ring = Ring(argument)
-    parts: list[Term] = []
-    for sign, polynomial in zip((1, -1), ring.fraction(argument), strict=True):
-        if polynomial.is_zero():
+    def _logarithm(self, argument: Term) -> Term:
+        """log |argument|, as a sum over its irreducible factors, none of which can vanish."""
+        content, factors = factored(argument)
+        if not content:
             raise Undefined("the logarithm of 0")
-        content, factors = polynomial.factor()
-        for side, integer in ((sign, abs(content.p)), (-sign, content.q)):
-            parts += [side * int(n) * app("log", int(p)) for p, n in fmpz(integer).factor_smooth(16)]
-        parts += [sign * int(n) * _logarithm_of_factor(ring.term(factor)) for factor, n in factors]
-    return app("+", *parts)
+        return app("+", *(n * self._logarithm_of_factor(f) for f, n in (*_primes(content), *factors)))
+
+    def _logarithm_of_factor(self, factor: Term) -> Term:
+        match factor:
+            case App("exp", (inner,)):
+                return inner
+            case App("abs", (inner,)):
+                return self._logarithm(inner)
+            case App("sqrt", (inner,)):
+                return self._logarithm(inner) / 2
+            case App("^", (base, Num() as exponent)):
+                return self._logarithm(base) * exponent
+        return app("log", self._size(factor) or app("abs", factor))
 
 
-def _logarithm_of_factor(factor: Term) -> Term:
-    match factor:
-        case App("exp", (inner,)):
-            return inner
-        case App("abs", (inner,)):
-            return _logarithm(inner)
-        case App("sqrt", (inner,)):
-            return _logarithm(inner) / 2
-        case App("^", (base, Num() as exponent)):
-            return _logarithm(base) * exponent
-    return app("log", app("abs", factor))
-
-
-def _circular(op: str, angle: Term) -> Term:
-    turns = cancelled(angle / PI)
-    if not isinstance(turns, Num):
-        return app(op, angle)
-    half_turns = (turns.value + (Fraction(1, 2) if op == "cos" else 0)) % 2
-    acute = min(half_turns % 1, 1 - half_turns % 1)
-    size = form(_SINES[acute]) if acute in _SINES else app("sin", acute * PI) if acute else ZERO
-    return size if half_turns < 1 else -size
+normal = Laws().normal

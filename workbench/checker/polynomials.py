@@ -1,5 +1,6 @@
 """Terms as quotients of polynomials, in which every other subterm is an opaque atom."""
 
+import functools
 import math
 from collections.abc import Iterator
 from fractions import Fraction
@@ -57,20 +58,26 @@ def _power(base: Polynomial, exponent: int) -> Polynomial:
     return base**exponent
 
 
+@functools.lru_cache(maxsize=1 << 14)
+def _rank(atom: Term) -> tuple[bool, str]:
+    if has_query(atom) or OO in subterms(atom):
+        raise Undecided("a term that may be infinite is not a polynomial")
+    return not isinstance(atom, Var), str(atom)
+
+
 class Ring:
     """The polynomials in the atoms of some terms. What it derives holds wherever the terms are defined."""
 
     def __init__(self, *terms: Term) -> None:
-        found = {atom for term in terms for atom in atoms(term)}
-        if any(has_query(atom) or OO in subterms(atom) for atom in found):
-            raise Undecided("a term that may be infinite is not a polynomial")
-        self.atoms = sorted(found, key=lambda atom: (not isinstance(atom, Var), str(atom)))
+        self.atoms = sorted({atom for term in terms for atom in atoms(term)}, key=_rank)
         self.context = fmpq_mpoly_ctx.get(("v", max(1, len(self.atoms))), "deglex")
         self.generators = dict(zip(self.atoms, self.context.gens(), strict=False))
 
     def fraction(self, term: Term) -> tuple[Polynomial, Polynomial]:
         """Numerator and denominator in lowest terms; the denominator is monic."""
         top, bottom = self._fraction(term)
+        if bottom.is_one():
+            return top, bottom
         common = top.gcd(bottom)
         top, bottom = top / common, bottom / common
         lead = bottom.leading_coefficient()
@@ -93,6 +100,9 @@ class Ring:
             case App("+", args):
                 top, bottom = one - one, one
                 for above, below in map(self._fraction, args):
+                    if below == bottom:
+                        top += above
+                        continue
                     common = bottom.gcd(below)
                     top = _product(top, below / common) + _product(above, bottom / common)
                     bottom = _product(bottom, below / common)
@@ -129,6 +139,7 @@ def monomial(coefficient: fmpq, powers: dict[Term, int]) -> Term:
     return -size if coefficient < 0 else size
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def cancelled(term: Term) -> Term:
     """The term as one expanded polynomial over another, in lowest terms."""
     ring = Ring(term)

@@ -1,9 +1,10 @@
 """The exact sign of a closed term: by balls, and where it may be zero, by algebra."""
 
+import contextlib
 import functools
 import math
 
-from ..language.terms import App, Num, Term, subterms
+from ..language.terms import App, Num, Term, app, subterms
 from .balls import enclose, ends, precision, root_polynomial
 from .errors import Undecided
 from .normal import normal
@@ -41,7 +42,7 @@ def _degree(term: Term) -> int:
     return degree
 
 
-def _separation(term: Term) -> int | None:
+def separation(term: Term) -> int | None:
     """Liouville's inequality: an algebraic term is zero or at least 2^-bits in size."""
     try:
         return _height(term) * _degree(term)
@@ -49,29 +50,30 @@ def _separation(term: Term) -> int | None:
         return None
 
 
-def _without_abs(term: Term) -> Term:
-    term = term.map(_without_abs)
-    if isinstance(term, App) and term.op == "abs":
-        return term.args[0] if sign(term.args[0]) >= 0 else -term.args[0]
+def _simplified(term: Term) -> Term:
+    """A term of the same sign, which is algebraic if the laws of exp and log make it so."""
+    with contextlib.suppress(Undecided):
+        term = normal(term)
+        if separation(term) is None and separation(power := normal(app("exp", term) - 1)) is not None:
+            return power
     return term
 
 
 @functools.lru_cache(maxsize=1 << 14)
 def sign(term: Term) -> int:
     """-1, 0 or 1, for a closed term that is known to be defined."""
-    bits, separation = 64, None
-    while bits <= (_MAX_PRECISION if separation else _MAX_PRECISION >> 3):
+    bits, gap = 64, None
+    while bits <= (_MAX_PRECISION if gap else _MAX_PRECISION >> 3):
         if isinstance(term, Num):
             return (term.value > 0) - (term.value < 0)
         with precision(bits):
             ball = enclose(term)
         if ball > 0 or ball < 0:
             return 1 if ball > 0 else -1
-        if separation and ball.is_finite() and max(map(abs, ends(ball))) * (1 << separation) < 1:
+        if gap and ball.is_finite() and max(map(abs, ends(ball))) * (1 << gap) < 1:
             return 0
-        if bits == 64:
-            term = _without_abs(normal(term))
-            separation = _separation(term)
-            separation = separation if separation and separation < _MAX_PRECISION else None
+        if bits == 128:
+            gap = separation(term := _simplified(term))
+            gap = gap if gap and gap < _MAX_PRECISION else None
         bits *= 2
     raise Undecided(f"the sign of {str(term)[:200]} could not be settled")

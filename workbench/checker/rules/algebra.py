@@ -1,76 +1,97 @@
-"""Rules for statements about real and whole numbers."""
+"""Rules that settle a statement about numbers by algebra."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...language.terms import (
-    REALS,
+    COMPARISONS,
+    CONNECTIVES,
     TRUE,
     ZERO,
+    App,
+    Binder,
     Declaration,
     Term,
-    Var,
     all_of,
     app,
-    forall,
+    conjuncts,
     is_op,
     negation,
-    substitute,
+    subterms,
     universal_parts,
 )
-from ..abstraction import abstracted
-from ..calculus import derivative
-from ..cases import Refutation, System
+from ..abstraction import abstracted, is_opaque
+from ..cases import Refutation, system_of
 from ..definedness import defined, truly
 from ..errors import require
-from ..families import sides
-from ..normal import normal
+from ..normal import Laws
 from ..obligations import Need, unsatisfiable
 from ..registry import rule
+from ..universal import gap, under, universal, whole_names
 
 
 def failure(claim: Term) -> tuple[tuple[Declaration, ...], Term]:
     """Variables, and a formula in them that can be met exactly if the claim is false or undefined."""
     variables, conditions, body = universal_parts(claim)
-    integers = frozenset(name for name, domain in variables if is_op(domain, "Z", "N", "range"))
+    integers = whole_names(variables)
     require(all(defined(domain, integers) == TRUE for _, domain in variables), "a domain may be undefined")
-    return variables, negation(truly(forall((), conditions, body), integers))
+    return variables, negation(
+        truly(app("implies", all_of(conditions), body) if conditions else body, integers)
+    )
 
 
 @rule
-def solver(claim: Term, normalise: bool = False) -> Iterator[Need]:
-    """No real numbers make the claim fail, whatever values its transcendental parts take."""
-    yield unsatisfiable(*abstracted(*failure(claim), normalise))
+def solver(claim: Term, related: bool = False) -> Iterator[Need]:
+    """No real numbers make the claim fail, if its transcendental parts only obey the stated facts."""
+    yield unsatisfiable(*abstracted(*failure(claim), related))
 
 
 @rule
-def identity(claim: Term) -> Iterator[Need]:
-    """Both sides are defined, and have the same normal form."""
-    variables, _, body = universal_parts(claim)
-    require(all(is_op(domain, "R", "Z", "N", "range") for _, domain in variables), "the domain is not real")
-    require(is_op(body, "==", "<=", ">="), "this rule concludes an equation")
-    require(normal(body.children[0] - body.children[1]) == ZERO, "the normal forms differ")
+def farkas(claim: Term, refutation: Refutation, related: bool = False) -> None:
+    """In every case in which the claim would fail, polynomial inequalities contradict each other."""
+    system_of(*failure(claim), related).check(refutation)
+
+
+@rule
+def identity(claim: Term, signs: tuple[Term, ...] = ()) -> Iterator[Need]:
+    """Both sides are defined, and have the same normal form where the `signs` hold."""
+    statement = universal(claim)
+    require(is_op(statement.body, "==", "<=", ">="), "this rule concludes an equation")
+    left, right = statement.body.children
+    require(Laws(signs.__contains__).normal(left - right) == ZERO, "the normal forms differ")
     yield defined(claim)
+    yield from (under(statement, sign) for sign in signs)
+
+
+def normalised(claim: Binder, laws: Laws) -> Binder:
+    """The claim with each comparison of transcendental terms, and each in its body, in normal form."""
+
+    def formula(term: Term) -> Term:
+        if isinstance(term, App) and term.op in COMPARISONS:
+            return app(term.op, laws.normal(term.args[0] - term.args[1]), 0)
+        return term.map(formula) if is_op(term, *CONNECTIVES) else term
+
+    conditions = conjuncts(*claim.conditions)
+    plain = [condition for condition in conditions if not any(map(is_opaque, subterms(condition)))]
+    others = (formula(condition) for condition in conditions if condition not in plain)
+    return replace(claim, conditions=(*plain, *others), body=formula(claim.body))
 
 
 @rule
-def tangent(claim: Term, name: str, point: Term) -> Iterator[Need]:
-    """f(t) >= c, for f convex on all of R: f lies above its tangent at `point`, and that lies above c."""
-    variables, conditions, body = universal_parts(claim)
-    function, floor = sides(body, ">=")
-    require(all(is_op(domain, "R", "Z", "N", "range") for _, domain in variables), "the domain is not real")
-    require((name, REALS) in variables and name not in point.free, "the variable must be real")
-    require(all(name not in domain.free for _, domain in variables), "a domain depends on the variable")
-    slope = derivative(function, name)
-    others = [condition for condition in conditions if name not in condition.free]
-    smooth = all_of([defined(function), defined(slope), app(">=", derivative(slope, name), 0)])
-    yield forall(variables, others, smooth)
-    height, steepness = (substitute(term, {name: point}) for term in (function, slope))
-    yield forall(variables, conditions, app(">=", height, floor))
-    yield forall(variables, conditions, app(">=", steepness * (Var(name) - point), 0))
+def normal_form(claim: Term, signs: tuple[Term, ...]) -> Iterator[Need]:
+    """The claim is defined, and its normal form where the `signs` hold is true."""
+    statement = universal(claim)
+    yield normalised(statement, Laws(signs.__contains__))
+    yield defined(claim)
+    yield from (under(statement, sign) for sign in signs)
+
+
+def on_both_sides(claim: Binder, function: str) -> Binder:
+    require(function in ("log", "exp") and gap(claim.body), "the function must be increasing")
+    return under(claim, claim.body.map(lambda side: app(function, side)))
 
 
 @rule
-def farkas(claim: Term, refutation: Refutation) -> None:
-    """In every case in which the claim would fail, a sum of multiples of inequalities says that 0 > 0."""
-    variables, formula = failure(claim)
-    System(variables, [formula]).check(refutation)
+def both_sides(claim: Term, function: str) -> Iterator[Need]:
+    """An inequality holds if it does between the logarithms, or the exponentials, of its sides."""
+    yield on_both_sides(universal(claim), function)

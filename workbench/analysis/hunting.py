@@ -1,0 +1,95 @@
+"""Longer searches for a counterexample: descents, slices, boxes, and crossings of an equation."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ..checker.covers import INFINITE
+from ..checker.errors import Rejected
+from ..checker.evaluate import holds
+from ..checker.rules.logic import instance_of
+from ..core.steps import Step
+from ..language.terms import App, Binder, Term, Var, app, exists, negation, substitute, term_of
+from ..verify import checked, derive
+from .counterexamples import Fails, Values, small_points, suspects
+from .covering import cover_of, enclosing_cell
+from .witnesses import approximately, succeeds
+
+_FAR = 10**13
+_MOST_TRIALS = 8
+
+
+def _sliced(statement: Binder, values: Values, name: str) -> Binder:
+    """The statement in one variable, with the others at these values."""
+    others = {other: value for other, value in values.items() if other != name}
+    domain = substitute(dict(statement.variables)[name], others)
+    *conditions, body = (substitute(part, others) for part in (*statement.conditions, statement.body))
+    return Binder("forall", ((name, domain),), tuple(conditions), body)
+
+
+def _in_cover(statement: Binder, cells: int) -> Iterator[Values]:
+    try:
+        cover_of(statement, cells)
+    except Fails as failure:
+        yield failure.values
+    except Rejected:
+        return
+
+
+def _admitted(statement: Binder, draws: int) -> Iterator[Values]:
+    """Points that meet the conditions."""
+    return suspects(replace(statement, body=app("false")), draws)
+
+
+def hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
+    """Points at which the statement seems to fail."""
+    yield from suspects(statement, 1000 if thorough else 150, 30 if thorough else 13, 12 if thorough else 2)
+    if len(statement.names) == 1:
+        return
+    for values in itertools.islice(_admitted(statement, 40), 6 if thorough else 1):
+        for name in statement.names:
+            yield from (values | found for found in _in_cover(_sliced(statement, values, name), 300))
+    if thorough:
+        ends = [
+            (name, end)
+            for name, side in zip(statement.names, enclosing_cell(statement), strict=True)
+            for end in side
+        ]
+        for far in (4, _FAR):
+            walls = [
+                app("<=", Var(n), far) if end == INFINITE[1] else app(">=", Var(n), -far)
+                for n, end in ends
+                if end in INFINITE
+            ]
+            yield from _in_cover(replace(statement, conditions=(*statement.conditions, *walls)), 1000)
+
+
+def trial_points(statement: Binder) -> Iterator[tuple[Values, Term, Term]]:
+    """Small values and then large ones, with what admits each, and the body there."""
+    scales = (dict.fromkeys(statement.names, term_of(size)) for size in (10, 100, 10**4, 10**9, 10**30))
+    tiny = (dict.fromkeys(statement.names, 1 / term_of(size)) for size in (100, 10**9))
+    for points in (small_points(statement), itertools.chain(scales, tiny)):
+        cases = ((values, *instance_of(statement, list(values.values()))) for values in points)
+        yield from itertools.islice((case for case in cases if succeeds(holds, case[1])), _MOST_TRIALS)
+
+
+def by_crossing(statement: Binder, prove: Callable[[Term], Step]) -> Step | None:
+    """`not forall: f != g`, where the sides cross at a point that may have no closed form."""
+    match statement.body:
+        case App("!=", sides) | App("not", (App("==", sides),)):
+            dual = exists(statement.variables, statement.conditions, negation(statement.body))
+        case _:
+            return None
+    for values, name in itertools.product(itertools.islice(_admitted(statement, 20), 2), statement.names):
+        lines = (_sliced(replace(statement, body=app(op, *sides)), values, name) for op in "<>")
+        found = [point for line in lines for point in _in_cover(line, 300)]
+        with contextlib.suppress(Rejected, ValueError):
+            low, high = sorted((point[name] for point in found), key=approximately)
+            data = {"values": list((values | {name: low}).values()), "name": name, "end": high}
+            step = checked("intermediate_value", dual, data, (), prove)
+            step = step.explained(
+                f"the sides are continuous, and cross between {name} = {low} and {name} = {high}"
+            )
+            return derive("duality", negation(statement), step)
+    return None

@@ -1,0 +1,249 @@
+"""Tactics that pass to simpler statements by logic and algebra."""
+
+import contextlib
+import itertools
+from collections import defaultdict
+from dataclasses import replace
+
+from ..checker.errors import Rejected
+from ..checker.normal import factored
+from ..checker.pieces import pieces
+from ..checker.polynomials import Ring, monomial
+from ..checker.rules.algebra import normalised, on_both_sides
+from ..checker.rules.restatements import branches_of, changed, halves_of, parts_of, witnessed
+from ..checker.universal import gap, under
+from ..core.steps import Step
+from ..language.terms import (
+    COMPARISONS,
+    ZERO,
+    App,
+    Binder,
+    Num,
+    Term,
+    Var,
+    app,
+    conjuncts,
+    is_op,
+    substitute,
+    subterms,
+)
+from ..verify import derive
+from .counterexamples import Fails
+from .search import Search, Signs
+from .settling import opaque_parts
+from .zeros import ends_of, linear_in, stated_conditions, zeros
+
+_MOST_WITNESSES = 24
+
+
+def by_parts(search: Search, statement: Binder, depth: int) -> Step | None:
+    if is_op(statement.body, "!="):
+        for op in "<>":
+            if step := search.attempt(under(statement, app(op, *statement.body.children)), depth):
+                return search.from_lemmas(statement, [step])
+    if not (parts := parts_of(statement)):
+        return None
+    return derive("parts", statement, *(search.need(part, depth) for part in parts))
+
+
+def _without(statement: Binder, name: str) -> Binder:
+    """The statement with the variable gone from its conditions, by Fourier-Motzkin elimination."""
+    stated = stated_conditions(statement)
+    ends = list(ends_of(stated, name, Signs(statement)))
+    implied = (
+        app("<" if low.strict or high.strict else "<=", low.point, high.point)
+        for low, high in itertools.product(ends, ends)
+        if low.is_lower
+        and not high.is_lower
+        and (low.point.free or high.point.free)
+        and low.point != high.point
+    )
+    kept = (condition for condition in conjuncts(*statement.conditions) if name not in condition.free)
+    variables = tuple(declared for declared in statement.variables if declared[0] != name)
+    return replace(statement, variables=variables, conditions=tuple(dict.fromkeys((*kept, *implied))))
+
+
+def by_fewer_variables(search: Search, statement: Binder, depth: int) -> Step | None:
+    """A variable that only the conditions mention is dropped."""
+    needed = statement.body.free.union(*(domain.free for _, domain in statement.variables))
+    general = statement
+    for name in statement.names:
+        if name not in needed and len(general.names) > 1:
+            general = _without(general, name)
+    if general == statement:
+        return None
+    values = [Var(name) for name in general.names]
+    return search.by("instance", statement, 0, search.need(general, depth), general=general, values=values)
+
+
+def by_equation(search: Search, statement: Binder, depth: int) -> Step | None:
+    """A condition that fixes a variable is put to use."""
+    for condition in conjuncts(*statement.conditions):
+        for name in sorted(condition.free & statement.body.free) if is_op(condition, "==") else ():
+            if line := linear_in(condition.children[0] - condition.children[1], name):
+                rest = search.need(changed(statement, name, line[1]), depth)
+                return search.by(
+                    "change_of_variable", statement, 0, rest, name=name, value=line[1], inverse=ZERO
+                )
+    return None
+
+
+def by_normal_form(search: Search, statement: Binder, depth: int) -> Step | None:
+    if statement in search.normal:
+        return None
+    signs = Signs(statement)
+    try:
+        simpler = normalised(statement, signs.laws)
+    except Rejected:
+        simpler = statement
+    search.normal.add(simpler)
+    if simpler == statement:
+        return None
+    facts, proofs = tuple(signs.proved), signs.proved.values()
+    if is_op(simpler.body, "==", "<=", ">=") and simpler.body.children[0] == ZERO:
+        step = search.by("identity", statement, depth, *proofs, signs=facts)
+        return step.explained("both sides have the same normal form")
+    return search.by("normal_form", statement, depth, search.need(simpler, depth), *proofs, signs=facts)
+
+
+def _outer_subterms(term: Term) -> list[Term]:
+    """Children first, and none from inside a binder."""
+    return (
+        [*(t for child in term.children for t in _outer_subterms(child)), term]
+        if isinstance(term, App)
+        else []
+    )
+
+
+def by_branches(search: Search, statement: Binder, depth: int) -> Step | None:
+    found = [
+        t for part in (statement.body, *statement.conditions) for t in _outer_subterms(part) if pieces(t)
+    ]
+    if not found or not (
+        len(statement.names) == 1
+        or opaque_parts(statement)
+        or any(is_op(t, "oo") for t in subterms(statement))
+    ):
+        return None
+    # An `if` guards what is inside it, so the outermost goes first.
+    piece = next((term for term in reversed(found) if is_op(term, "if")), found[0])
+    cases = [search.need(case, depth) for case in branches_of(statement, piece)]
+    return derive("branches", statement, *cases, piece=piece).explained(f"by the cases of {str(piece)[:80]}")
+
+
+def _is_power(term: Term) -> bool:
+    return is_op(term, "^") and not isinstance(term.children[1], Num)
+
+
+def by_positive_base(search: Search, statement: Binder, depth: int) -> Step | None:
+    """Where a base may be 0, that case is dealt with apart."""
+    for power in filter(_is_power, _outer_subterms(statement.body)):
+        base, signs = power.children[0], Signs(statement)
+        if base.free and not signs(test := app(">", base, 0)) and signs(app(">=", base, 0)):
+            halves = [search.need(half, depth) for half in reversed(halves_of(statement, test))]
+            return derive("dichotomy", statement, *halves, test=test)
+    return None
+
+
+def by_logarithms(search: Search, statement: Binder, depth: int) -> Step | None:
+    """Where the terms of the gap fall into two multiples of exponentials, compare their logarithms."""
+    function, op = gap(statement.body)
+    if statement not in search.normal:
+        sides = statement.body.children
+        if any(is_op(side, "+") for side in sides) or not any(map(_is_power, subterms(function))):
+            return None
+        step = search.need(on_both_sides(statement, "log"), depth)
+        return derive("both_sides", statement, step, function="log").explained("take logarithms")
+    ring, groups = Ring(function), defaultdict[tuple[tuple[Term, int], ...], list[Term]](list)
+    top, bottom = ring.fraction(function)
+    for coefficient, powers in ring.monomials(top):
+        exponentials = tuple((atom, n) for atom, n in powers.items() if is_op(atom, "exp") and atom.free)
+        groups[exponentials].append(monomial(coefficient, powers))
+    if len(groups) != 2 or not bottom.is_one() or len(statement.names) == 1:
+        return None
+    for larger, smaller in itertools.permutations(app("+", *group) for group in groups.values()):
+        balance = under(statement, app(op, larger, -smaller))
+        if step := search.attempt(on_both_sides(balance, "log"), depth):
+            step = derive("both_sides", balance, step, function="log").explained("take logarithms")
+            return search.from_lemmas(statement, [step])
+    return None
+
+
+def by_factors(search: Search, statement: Binder, depth: int) -> Step | None:
+    """Each factor of the gap keeps its sign."""
+    function, op = gap(statement.body)
+    if statement not in search.normal:
+        return None
+    content, factors = factored(function)
+    if not factors or [n for _, n in factors] == [1]:
+        return None
+    *others, last = sorted((f for f, n in factors if n % 2), key=lambda f: len(str(f))) or [None]
+    side, lemmas = 1 if content > 0 else -1, []
+
+    def signed(factor: Term, side: int) -> Binder:
+        search.normal.add(lemma := under(statement, app(op if side > 0 else op.replace(">", "<"), factor, 0)))
+        return lemma
+
+    for factor in others:
+        if not (step := search.attempt(signed(factor, 1), depth)):
+            step, side = search.need(signed(factor, -1), depth), -side
+        lemmas.append(step if opaque_parts(factor) and not is_op(factor, "exp") else step.as_routine())
+    lemmas += [search.need(signed(last, side), depth)] if last else []
+    return search.from_lemmas(statement, lemmas)
+
+
+def by_substitution(search: Search, statement: Binder, depth: int) -> Step | None:
+    """Where the variables enter the functions through one expression, that becomes a variable."""
+    if not depth or len(statement.body.free) < 2 or statement in search.normal:
+        return None
+
+    def reach(body: Term) -> int:
+        return len(frozenset().union(*(part.free for part in opaque_parts(body))))
+
+    inner = (
+        node for part in opaque_parts(statement.body) for node in subterms(part) if not opaque_parts(node)
+    )
+    for expression in dict.fromkeys(node for node in inner if len(node.free) > 1):
+        for name in sorted(expression.free):
+            for value in zeros(expression - Var("#"), name)[:2]:
+                value = substitute(value, {"#": Var(name)})
+                with contextlib.suppress(Rejected, Fails):
+                    other = changed(statement, name, value)
+                    if reach(normalised(other, Signs(other).laws).body) < reach(statement.body):
+                        data = {"name": name, "value": value, "inverse": expression}
+                        step = search.by(
+                            "change_of_variable", statement, 0, search.need(other, depth - 1), **data
+                        )
+                        return step.explained(f"write {name} for {expression}")
+    return None
+
+
+def by_witness(search: Search, statement: Binder, depth: int) -> Step | None:
+    """`forall x: exists y`, with y at or beside a point where one of its comparisons turns."""
+    inner = statement.body
+    if not (isinstance(inner, Binder) and inner.kind == "exists" and len(inner.names) == 1):
+        return None
+    name, domain = inner.variables[0]
+    gaps = (t.children[0] - t.children[1] for t in subterms(inner) if is_op(t, *COMPARISONS))
+    later = [node for node in subterms(inner.body) if isinstance(node, Binder)]
+    # In `exists k: forall n where n >= k: ...`, what matters is where the comparisons turn in n.
+    names = [name, *(other for node in later for other in node.names)]
+    turns = [zero for each in gaps for other in names for zero in zeros(each, other)]
+    turns = list(
+        dict.fromkeys(
+            zero for zero in (*turns, *map(Var, statement.names)) if zero.free <= set(statement.names)
+        )
+    )
+    if is_op(domain, "R"):
+        guesses = [guess for z in turns for guess in (z, z + 1, z - 1, z / 2, app("abs", z) + 1)]
+        guesses += [(a + b) / 2 for a, b in itertools.combinations(turns, 2)]
+    else:
+        guesses = [
+            guess
+            for z in turns
+            for guess in (app("floor", app("abs", z)) + 1, app("floor", z), app("ceil", z))
+        ]
+    for guess in guesses[:_MOST_WITNESSES]:
+        if step := search.attempt(witnessed(statement, [guess]), depth):
+            return derive("witness", statement, step, values=[guess]).explained(f"take {name} = {guess}")
+    return None

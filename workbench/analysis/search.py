@@ -1,0 +1,146 @@
+"""The search for a proof of a universal statement: tactics in order, within a budget of work."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .. import clock
+from ..checker.errors import Rejected, Undecided
+from ..checker.normal import Laws
+from ..checker.universal import under
+from ..core.steps import Step
+from ..language.terms import ZERO, Binder, Term, is_op
+from ..verify import checked, derive
+from .counterexamples import Fails, breaks
+from .linear import linear_attempt
+
+_SIGN_CASES = 12
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Counts, so that a search repeats exactly. Only the solver's share is a time."""
+
+    depth: int = 0  # derivatives and substitutions, one inside another
+    goals: int = 30
+    cells: int = 0
+    solver_seconds: float = 0.0
+
+
+class Spent(Exception):
+    """The budget's goals are used up."""
+
+
+class Signs:
+    """Says what plainly follows from a statement's conditions, and keeps the proof of each such fact."""
+
+    def __init__(self, statement: Binder) -> None:
+        self.statement = statement
+        self.proved: dict[Term, Step] = {}
+        self.laws = Laws(self)
+
+    def __call__(self, fact: Term) -> bool:
+        with contextlib.suppress(Rejected):
+            if isinstance(found := linear_attempt(under(self.statement, fact), _SIGN_CASES), Step):
+                self.proved[fact] = found.as_routine()
+        return fact in self.proved
+
+
+class Search:
+    """It may be run again with a larger budget, and then repeats no work."""
+
+    def __init__(self, tactics: Sequence[Tactic]) -> None:
+        self.tactics, self.budget = tactics, Budget()
+        self.normal: set[Term] = set()  # statements that need no normal form
+        self.solver_failures = 0
+        self._goals = 0
+        self._settled: dict[Term, Step | Fails] = {}
+        self._open: set[tuple[Term, int]] = set()
+        self._under_way: set[Term] = set()
+        self._tried: set[tuple[Any, ...]] = set()
+
+    def run(self, statement: Binder, budget: Budget) -> Step | None:
+        """It raises `Fails` at a point where the statement is false or undefined."""
+        self.budget, self._goals = budget, budget.goals
+        self._open.clear()
+        with contextlib.suppress(Spent):
+            return self.show(statement, budget.depth)
+        return None
+
+    def is_new(self, *attempt: Any) -> bool:
+        """Whether an attempt that will always end the same way is now made for the first time."""
+        known = attempt in self._tried
+        self._tried.add(attempt)
+        return not known
+
+    def show(self, statement: Term, depth: int) -> Step | None:
+        """A proof, or None. It raises `Fails` like `run`."""
+        clock.check()
+        if is_op(statement, "and"):
+            facts = list(statement.children)
+            return self.by("consequence", statement, depth, facts=facts)
+        if not (isinstance(statement, Binder) and statement.kind == "forall"):
+            return derive("evaluation", statement)
+        if (
+            statement not in self._settled
+            and statement not in self._under_way
+            and (statement, depth) not in self._open
+        ):
+            self._under_way.add(statement)
+            try:
+                self._attack(statement, depth)
+            finally:
+                self._under_way.remove(statement)
+        if isinstance(found := self._settled.get(statement), Fails):
+            raise found
+        return found
+
+    def _attack(self, statement: Binder, depth: int) -> None:
+        for position, tactic in enumerate(self.tactics):
+            # What the first tactic settles costs next to nothing, and is not counted.
+            if position == 1 and self.is_new(statement):
+                self._goals -= 1
+                if self._goals < 0:
+                    self._tried.remove((statement,))
+                    raise Spent
+            try:
+                if step := tactic(self, statement, depth):
+                    self._settled[statement] = step
+                    return
+            except Fails as failure:
+                values = {name: failure.values.get(name, ZERO) for name in statement.names}
+                if breaks(statement, values):
+                    self._settled[statement] = Fails(values)
+                    return
+            except Rejected:
+                continue
+        self._open.add((statement, depth))
+
+    def need(self, statement: Term, depth: int) -> Step:
+        if step := self.show(statement, depth):
+            return step
+        raise Undecided(f"no proof was found that {str(statement)[:200]}")
+
+    def attempt(self, statement: Term, depth: int) -> Step | None:
+        """A proof of a statement that may well be false."""
+        with contextlib.suppress(Fails, Rejected):
+            return self.show(statement, depth)
+        return None
+
+    def by(self, rule: str, claim: Term, depth: int, /, *premises: Step, **data: Any) -> Step:
+        return checked(rule, claim, data, premises, lambda statement: self.need(statement, depth))
+
+    def from_lemmas(self, statement: Binder, lemmas: Sequence[Step]) -> Step:
+        """The statement, by little more than algebra from others under the same conditions."""
+        bodies = [lemma.claim.children[-1] for lemma in lemmas]
+        rest = linear_attempt(under(statement, statement.body, *bodies))
+        if not isinstance(rest, Step):
+            raise Undecided("the lemmas do not suffice")
+        return derive("cut", statement, *lemmas, rest.as_routine(), lemmas=bodies)
+
+
+# A tactic returns None or raises `Rejected` if it does not help. It may raise `Fails` on a mere suspicion.
+Tactic = Callable[[Search, Binder, int], Step | None]

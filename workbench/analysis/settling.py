@@ -1,0 +1,96 @@
+"""Tactics that settle a universal statement at one stroke."""
+
+import functools
+
+from .. import clock
+from ..checker.abstraction import abstracted, is_opaque
+from ..checker.rules.algebra import failure
+from ..core.steps import Step
+from ..language.terms import Binder, Term, is_op, subterms
+from ..verify import derive
+from .counterexamples import Fails, Values, breaks, suspects
+from .covering import cover_of
+from .linear import linear_attempt
+from .search import Search
+
+_CASES = 120
+_DRAWS = 16
+_MOST_RELATED = 8
+_MOST_SOLVER_FAILURES = 2
+
+
+def opaque_parts(term: Term) -> list[Term]:
+    return list(dict.fromkeys(filter(is_opaque, subterms(term))))
+
+
+def _linear(statement: Binder, cases: int, related: bool) -> Step | None:
+    found = linear_attempt(statement, cases, related)
+    if isinstance(found, Step):
+        return found
+    # A wild value could make a sum or a power too costly to evaluate.
+    if any(isinstance(node, Binder) for node in subterms(statement.body)):
+        return None
+    raise Fails(found)
+
+
+def by_multipliers(search: Search, statement: Binder, _: int) -> Step | None:
+    return _linear(statement, _CASES, False) if search.is_new(by_multipliers, statement) else None
+
+
+def by_related_facts(search: Search, statement: Binder, _: int) -> Step | None:
+    related = [
+        part for part in set(subterms(statement)) if is_opaque(part) or is_op(part, "sqrt", "floor", "ceil")
+    ]
+    if 1 < len(related) <= _MOST_RELATED and search.is_new(by_related_facts, statement):
+        return _linear(statement, _CASES // 3, True)
+    return None
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _sampled_failure(statement: Binder) -> Values | None:
+    points = suspects(statement, _DRAWS * min(len(statement.names), 2))
+    return next((values for values in points if breaks(statement, values)), None)
+
+
+def by_sampling(search: Search, statement: Binder, _: int) -> None:
+    if (values := _sampled_failure(statement)) is not None:
+        raise Fails(values)
+
+
+def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
+    cells = search.budget.cells
+    # Boxes in several variables are a last resort, and never reach a point where the sides touch.
+    worthwhile = len(statement.names) == 1 or (depth == search.budget.depth > 2 and opaque_parts(statement))
+    if not (cells and worthwhile and search.is_new(by_cover, statement, cells)):
+        return None
+    cell, nodes = cover_of(statement, cells)
+    step = search.by("cover", statement, 0, cell=cell, nodes=nodes)
+    boxes, expansions = (sum(kind in kinds for kind, _, _ in nodes) for kinds in (("box",), ("low", "high")))
+    near = f", and {expansions} expansion(s) for the tails and where the sides touch" * bool(expansions)
+    return step.explained(f"{str(statement.body)[:120]}, by ball arithmetic on {boxes} cell(s){near}")
+
+
+def solver_verdict(statement: Term) -> Step | dict[str, Term]:
+    """The solver's proof, or values at which the statement fails for all that the solver knows."""
+    from ..backends import smt
+
+    related = len(opaque_parts(statement)) > 1
+    if (values := smt.model(*abstracted(*failure(statement), related))) is not None:
+        return values
+    return derive("solver", statement, related=related).explained("Z3 shows that no values make it fail")
+
+
+def by_solver(search: Search, statement: Binder, _: int) -> Step | None:
+    seconds = search.budget.solver_seconds
+    if (
+        not seconds
+        or search.solver_failures >= _MOST_SOLVER_FAILURES
+        or not search.is_new(by_solver, statement)
+    ):
+        return None
+    with clock.attempt(seconds):
+        if isinstance(found := solver_verdict(statement), Step):
+            return found
+        raise Fails(found)
+    search.solver_failures += 1
+    return None

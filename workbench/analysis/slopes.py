@@ -1,0 +1,134 @@
+"""The tactic that moves one variable to where the gap between the sides is least."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Sequence
+
+from ..checker.calculus import derivative
+from ..checker.errors import Rejected, Undecided
+from ..checker.polynomials import Ring, cancelled, monomial
+from ..checker.rules.calculus import monotone_parts
+from ..checker.rules.restatements import halves_of
+from ..checker.universal import gap, under
+from ..core.steps import Step
+from ..language.terms import ONE, ZERO, Binder, Term, Var, app, is_op, substitute
+from ..verify import derive
+from .counterexamples import Fails
+from .linear import linear_attempt
+from .search import Search, Signs
+from .settling import by_sampling, opaque_parts
+from .zeros import ends_of, stated_conditions, zeros
+
+
+def _region(statement: Binder, name: str, anchor: Term, above: bool) -> list[Term]:
+    """The conditions that stay true on the way from the anchor to the variable."""
+    stated = stated_conditions(statement)
+    region = [condition for condition in stated if name not in condition.free]
+    region.append(app(">" if above else "<", Var(name), anchor))
+    for condition in stated:
+        with contextlib.suppress(Rejected):
+            way = monotone_parts(statement, name, anchor, above, False, [condition])[2]
+            if condition not in region and isinstance(linear_attempt(way, 12), Step):
+                region.append(condition)
+    return region
+
+
+def _plan(search: Search, statement: Binder, name: str, anchor: Term, above: bool) -> dict[str, object]:
+    """The rule's data, unless samples show that its premises are false."""
+    region = _region(statement, name, anchor, above)
+    for strict in (False, True)[: 1 + (gap(statement.body)[1] == ">")]:
+        with contextlib.suppress(Fails):
+            for part in monotone_parts(statement, name, anchor, above, strict, region)[:2]:
+                by_sampling(search, part, 0)
+            return {"name": name, "anchor": anchor, "above": above, "strict": strict, "region": region}
+    raise Undecided("the gap does not grow from there")
+
+
+def _from_anchor(search: Search, statement: Binder, name: str, anchor: Term, depth: int) -> Step:
+    signs, test = Signs(statement), app(">=", Var(name), anchor)
+    sides = [above for above, op in ((True, ">="), (False, "<=")) if signs(app(op, Var(name), anchor))]
+    cases = (
+        [(statement, sides[0])]
+        if sides
+        else list(zip(halves_of(statement, test), (True, False), strict=True))
+    )
+    plans = [(case, _plan(search, case, name, anchor, above)) for case, above in cases]
+    steps = []
+    for case, plan in plans:
+        start, slope, _ = monotone_parts(case, **plan)
+        step = search.by(
+            "monotone", case, 0, search.need(start, depth - 1), search.need(slope, depth - 1), **plan
+        )
+        way = "rises" if plan["above"] else "falls"
+        steps.append(
+            step.explained(f"it holds at {name} = {anchor}, and the gap grows as {name} {way} from there")
+        )
+    return steps[0] if sides else derive("dichotomy", statement, *steps, test=test)
+
+
+def _from_any(search: Search, statement: Binder, name: str, anchors: Sequence[Term], depth: int) -> Step:
+    for anchor in anchors:
+        with contextlib.suppress(Rejected, Fails):
+            return _from_anchor(search, statement, name, anchor, depth)
+    raise Undecided("no anchor will do")
+
+
+def _isolated(function: Term, name: str) -> Iterator[Term]:
+    """Factors by which to divide, so that a logarithm or the variable itself leaves the derivative."""
+    ring = Ring(function)
+    top, bottom = ring.fraction(function)
+    for atom in ring.atoms if bottom.is_one() else ():
+        if (is_op(atom, "log", "atan", "erf") and name in atom.free) or atom == Var(name):
+            linear = [(c, powers) for c, powers in ring.monomials(top) if powers.pop(atom, 0)]
+            if (
+                name in (factor := app("+", *(monomial(*parts) for parts in linear))).free
+                and atom not in Ring(factor).atoms
+            ):
+                yield factor
+
+
+def _anchors(statement: Binder, name: str, signs: Signs) -> tuple[list[Term], list[Term], list[Term]]:
+    """Where the sides meet, where the slope vanishes, and where the domain ends."""
+    function, _ = gap(statement.body)
+    level = list(zeros(signs.laws.normal(derivative(function, name)), name))
+    ends = [end.point for end in ends_of(stated_conditions(statement), name, signs)]
+    meeting = []
+    for guess in dict.fromkeys((*level, *ends, ZERO, ONE, *map(Var, sorted(function.free - {name})))):
+        with contextlib.suppress(Rejected):
+            meeting += [guess] * (signs.laws.normal(substitute(function, {name: guess})) == ZERO)
+    return meeting, level, ends
+
+
+def by_slopes(search: Search, statement: Binder, depth: int) -> Step | None:
+    if not depth or statement not in search.normal or not opaque_parts(statement.body):
+        return None
+    (function, op), signs = gap(statement.body), Signs(statement)
+    found = {}
+    for name in sorted(function.free):
+        with contextlib.suppress(Rejected):
+            found[name] = _anchors(statement, name, signs)
+
+    def cost(name: str) -> tuple[bool, int]:
+        slope = signs.laws.normal(derivative(function, name))
+        return not found[name][0], len(opaque_parts(slope))
+
+    for name in sorted(found, key=cost):
+        meeting, level, ends = found[name]
+        with contextlib.suppress(Rejected):
+            return _from_any(search, statement, name, list(dict.fromkeys((*meeting, *level, *ends))), depth)
+        # The lowest point may lie inside the domain for some values of the others, and outside it for the rest.
+        for low, end in itertools.product(level, ends):
+            if cancelled(low - end).free:
+                with contextlib.suppress(Rejected, Fails):
+                    halves = halves_of(statement, test := app(">=", low, end))
+                    steps = [_from_any(search, half, name, (low, end), depth) for half in halves]
+                    return derive("dichotomy", statement, *steps, test=test)
+    for factor in dict.fromkeys(factor for name in found for factor in _isolated(function, name)):
+        for side in (factor, cancelled(-factor)):
+            if signs(positive := app(">", side, 0)) and search.is_new(
+                _isolated, statement, side, depth, search.budget
+            ):
+                search.normal.add(quotient := under(statement, app(op, cancelled(function / side), 0)))
+                if step := search.attempt(quotient, depth):
+                    return search.from_lemmas(statement, [signs.proved[positive], step])
+    return None

@@ -1,0 +1,122 @@
+"""Rules from calculus: covers, the mean value theorem and the intermediate value theorem."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...language.terms import (
+    REALS,
+    App,
+    Binder,
+    Term,
+    Var,
+    all_of,
+    app,
+    forall,
+    fresh,
+    is_op,
+    substitute,
+    subterms,
+    universal_parts,
+)
+from ..balls import precision
+from ..calculus import derivative
+from ..covers import BITS, Node, Problem
+from ..definedness import defined
+from ..errors import Rejected, require
+from ..families import sides
+from ..obligations import Need
+from ..registry import rule
+from ..universal import gap, is_finite, under, universal
+from .logic import instance_of
+from .restatements import over_reals
+
+
+@rule
+def cover(claim: Term, cell: tuple[tuple[Term, Term], ...], nodes: list[Node]) -> Iterator[Need]:
+    """The conditions confine the variables to a cell, and the claim holds on each part of that."""
+    statement = universal(claim)
+    problem = Problem.of(statement)
+    require(
+        len(cell) == len(problem.names) and not any(end.free for ends in cell for end in ends), "a bad cell"
+    )
+    with precision(BITS):
+        problem.check(cell, nodes)
+    if statement.conditions or any(domain != REALS for _, domain in statement.variables):
+        yield under(statement, all_of(problem.within(cell)))
+
+
+def _continuity(function: Term, name: str) -> Term:
+    """Where this holds, a function that has a formula for its derivative is continuous on its domain."""
+    derivative(function, name)
+    powers = (node for node in subterms(function) if is_op(node, "^") and name in node.children[1].free)
+    return all_of(app(">", power.children[0], 0) for power in powers)
+
+
+def monotone_parts(
+    claim: Binder, name: str, anchor: Term, above: bool, strict: bool, region: list[Term]
+) -> tuple[Binder, Binder, Binder]:
+    """The inequality at the anchor; the sign of the slope in the region; and that the way lies in that."""
+    function, op = gap(claim.body)
+    require(name not in anchor.free and is_finite(anchor), "the anchor must be finite, and fixed")
+    start = app(">=" if strict else op, substitute(function, {name: anchor}), 0)
+    slope = app((">" if above else "<") + "=" * (not strict), derivative(function, name), 0)
+    between = Var(fresh("s", claim.names))
+    low, high = (anchor, Var(name)) if above else (Var(name), anchor)
+    longer = replace(claim, variables=(*claim.variables, (between.name, REALS)))
+    inside = substitute(all_of(region), {name: between})
+    return (
+        under(claim, start),
+        replace(over_reals(claim, name), conditions=tuple(region), body=slope),
+        under(longer, inside, app("<", low, between), app("<", between, high)),
+    )
+
+
+@rule
+def monotone(
+    claim: Term, name: str, anchor: Term, above: bool, strict: bool, region: list[Term]
+) -> Iterator[Need]:
+    """The inequality holds at the anchor, and its gap grows on the way from there to the variable."""
+    statement = universal(claim)
+    start, slope, way = monotone_parts(statement, name, anchor, above, strict, region)
+    function, _ = gap(statement.body)
+    yield from (start, slope, way, defined(claim), defined(under(slope, statement.body)))
+    continuous = _continuity(function, name)
+    side = app((">" if above else "<") + "=" * (not strict), Var(name), anchor)
+    yield under(statement, all_of([side, continuous, substitute(continuous, {name: anchor})]))
+
+
+@rule
+def intermediate_value(claim: Term, values: list[Term], name: str, end: Term) -> Iterator[Need]:
+    """An equation has a solution: its sides cross as one variable rises from its value to `end`."""
+    match claim:
+        case Binder("exists", body=App("==", (left, right)) | App("not", (App("!=", (left, right)),))):
+            require((name, REALS) in claim.variables and is_finite(claim), "the variable must be real")
+        case _:
+            raise Rejected("this rule concludes that an equation has a solution")
+    require(len(values) == len(claim.names), "there must be one value for each variable")
+    require(all(is_finite(point) and not point.free for point in (*values, end)), "the ends must be numbers")
+    chosen = dict(zip(claim.names, values, strict=True))
+    allowed, difference = instance_of(
+        replace(claim, body=left - right), list((chosen | {name: Var(name)}).values())
+    )
+    way = [app("<=", chosen[name], Var(name)), app("<=", Var(name), end)]
+    yield app("<=", chosen[name], end)
+    yield forall([(name, REALS)], way, all_of([allowed, defined(difference), _continuity(difference, name)]))
+    yield app("<=", app("*", *(substitute(difference, {name: point}) for point in (chosen[name], end))), 0)
+
+
+@rule
+def tangent(claim: Term, name: str, point: Term) -> Iterator[Need]:
+    """f(t) >= c, for f convex on all of R: f lies above its tangent at `point`, and that lies above c."""
+    variables, conditions, body = universal_parts(claim)
+    function, floor = sides(body, ">=")
+    require(all(is_op(domain, "R", "Z", "N", "range") for _, domain in variables), "the domain is not real")
+    require((name, REALS) in variables and name not in point.free, "the variable must be real")
+    require(all(name not in domain.free for _, domain in variables), "a domain depends on the variable")
+    slope = derivative(function, name)
+    others = [condition for condition in conditions if name not in condition.free]
+    smooth = all_of([defined(function), defined(slope), app(">=", derivative(slope, name), 0)])
+    yield forall(variables, others, smooth)
+    height, steepness = (substitute(term, {name: point}) for term in (function, slope))
+    yield forall(variables, conditions, app(">=", height, floor))
+    yield forall(variables, conditions, app(">=", steepness * (Var(name) - point), 0))

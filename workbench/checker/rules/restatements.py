@@ -1,0 +1,148 @@
+"""Rules that pass from a universal statement to simpler ones."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...language.terms import (
+    NEGATED,
+    REALS,
+    App,
+    Binder,
+    Term,
+    Var,
+    all_of,
+    app,
+    conjuncts,
+    negation,
+    substitute,
+    subterms,
+)
+from ..errors import Rejected, require
+from ..obligations import Need
+from ..pieces import pieces
+from ..registry import rule
+from ..universal import is_finite, under, universal
+from .logic import instance_of
+
+
+def _denied(statement: Term) -> Term:
+    match statement:
+        case App(op, args) if op in NEGATED:
+            return app(NEGATED[op], *args)
+        case App("and" | "or" as op, args):
+            return app("or" if op == "and" else "and", *map(_denied, args))
+        case App("implies", (condition, conclusion)):
+            return app("and", condition, _denied(conclusion))
+        case Binder("forall" | "exists" as kind):
+            return replace(
+                statement, kind="exists" if kind == "forall" else "forall", body=_denied(statement.body)
+            )
+    return negation(statement)
+
+
+def parts_of(claim: Binder) -> list[Binder]:
+    """Statements with simpler bodies that together say the same; none, if the body is simple."""
+    match claim.body:
+        case App("and", args):
+            return [under(claim, arg) for arg in args]
+        case App("implies", (condition, conclusion)):
+            return [under(claim, conclusion, condition)]
+        case App("or", (*others, last)):
+            return [under(claim, last, *map(_denied, others))]
+        case App("iff", (left, right)):
+            return [under(claim, right, left), under(claim, left, right)]
+        case App("if", (condition, chosen, other)):
+            return [under(claim, chosen, condition), under(claim, other, _denied(condition))]
+        case App("==", (left, right)):
+            return [under(claim, app(op, left, right)) for op in ("<=", ">=")]
+        case App("not", (inner,)) if (denial := _denied(inner)) != claim.body:
+            return [under(claim, denial)]
+        case Binder("forall") as inner if set(inner.names).isdisjoint(claim.names):
+            # An empty inner domain would hide whether the outer conditions are defined.
+            if not any(domain.children for _, domain in inner.variables) or not claim.conditions:
+                both = replace(claim, variables=(*claim.variables, *inner.variables))
+                return [under(both, inner.body, *inner.conditions)]
+    return []
+
+
+@rule
+def parts(claim: Term) -> Iterator[Need]:
+    """By the outermost connective of the body."""
+    require(found := parts_of(universal(claim)), "the body has no parts")
+    yield from found
+
+
+@rule
+def cut(claim: Term, lemmas: list[Term]) -> Iterator[Need]:
+    """The lemmas hold under the claim's conditions, and with them so does its body."""
+    statement = universal(claim)
+    yield from (under(statement, lemma) for lemma in lemmas)
+    yield under(statement, statement.body, *lemmas)
+
+
+def halves_of(claim: Binder, test: Term) -> list[Binder]:
+    return [under(claim, claim.body, case) for case in (test, _denied(test))]
+
+
+@rule
+def dichotomy(claim: Term, test: Term) -> Iterator[Need]:
+    """The claim holds where the test does, and where it does not."""
+    yield from halves_of(universal(claim), test)
+
+
+def branches_of(claim: Binder, piece: Term) -> list[Binder]:
+    """The claim in each case of a term such as max(a, b), with the term's value put in its place."""
+
+    def put(term: Term, value: Term) -> Term:
+        return (
+            value if term == piece else term.map(lambda t: put(t, value)) if isinstance(term, App) else term
+        )
+
+    stated = conjuncts(*claim.conditions)
+    first = next((i for i, condition in enumerate(stated) if piece in subterms(condition)), len(stated))
+    before = replace(claim, conditions=tuple(stated[:first]))
+    return [
+        under(before, put(claim.body, value), test, *(put(condition, value) for condition in stated[first:]))
+        for test, value in pieces(piece)
+    ]
+
+
+@rule
+def branches(claim: Term, piece: Term) -> Iterator[Need]:
+    require(found := branches_of(universal(claim), piece), "the term is not defined by cases")
+    yield from found
+
+
+def over_reals(claim: Binder, name: str) -> Binder:
+    """The claim with this variable, on which no domain may depend, ranging over R."""
+    free = name in claim.names and all(name not in domain.free for _, domain in claim.variables)
+    require(free, "the variable must be the claim's own, and no domain may depend on it")
+    return replace(claim, variables=tuple((n, REALS if n == name else over) for n, over in claim.variables))
+
+
+def changed(claim: Binder, name: str, value: Term) -> Binder:
+    conditions = sorted(conjuncts(*claim.conditions), key=lambda condition: name in condition.free)
+    *conditions, body = (substitute(part, {name: value}) for part in (*conditions, claim.body))
+    return replace(over_reals(claim, name), conditions=tuple(conditions), body=body)
+
+
+@rule
+def change_of_variable(claim: Term, name: str, value: Term, inverse: Term) -> Iterator[Need]:
+    """The claim holds with `value` for the variable, and `value` takes each x that matters, at `inverse`."""
+    statement = universal(claim)
+    require(is_finite(value) and is_finite(inverse), "the change must be finite")
+    yield changed(statement, name, value)
+    reached = app("==", substitute(value, {name: inverse}), Var(name))
+    yield under(statement, all_of([app("in", inverse, REALS), reached]))
+
+
+def witnessed(claim: Binder, values: list[Term]) -> Binder:
+    if not (isinstance(claim.body, Binder) and claim.body.kind == "exists" and all(map(is_finite, values))):
+        raise Rejected("this rule is about `forall ...: exists ...`, with finite values")
+    return under(claim, all_of(instance_of(claim.body, values)))
+
+
+@rule
+def witness(claim: Term, values: list[Term]) -> Iterator[Need]:
+    """`forall x: exists y: ...`, by a formula for y."""
+    yield witnessed(universal(claim), values)
