@@ -3,27 +3,25 @@
 import collections
 import contextlib
 import itertools
-import math
 from collections.abc import Iterator
 
 from .. import clock
 from ..checker import numbers
-from ..checker.errors import Rejected, require
+from ..checker.errors import Rejected
 from ..checker.evaluate import value
 from ..checker.families import coordinates, family_of
-from ..checker.finite.classes import is_explicit
 from ..checker.patterns import pattern_of
-from ..checker.polynomials import whole
-from ..checker.rules.littlestone import ldim, on_residues
+from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..language.terms import OO, Call, Family, Term, app, is_op, negation, subterms, term_of
+from ..language.terms import OO, Call, Term, app, negation, term_of
 from ..verify import derive
 from .consequences import implied
 from .curve_search import likely_curves
 from .curves import Curves
 from .descent import by_descent
 from .patterns import at_points, by_guessing, by_solving, formula_of, shown, spread
+from .whole_numbers import by_residues, by_width
 from .zero_sets import equation_bound, respelled, through
 
 _SHOWN_LENGTH, _SHOWN_DEPTH = 4, 3
@@ -85,16 +83,6 @@ def solved(goal: Goal) -> Findings:
             yield end.value
 
 
-def _by_residues(goal: Goal, family: Family) -> Findings:
-    moduli = [whole(node.children[1]) or 1 for node in subterms(family) if is_op(node, "%")]
-    residues = on_residues(family, period := math.lcm(*moduli))
-    require(is_explicit(residues), "one period is too large to list")
-    yield from (other := goal.about(ldim(residues))).pursue()
-    if other.value is not None:
-        step = derive("periodic_class", goal.equals(other.value), *other.facts, period=period)
-        yield step.explained(f"only remainders modulo {period} matter, so the class is finite")
-
-
 def by_structure(goal: Goal) -> Findings:
     """Equations are stable, and a boundary that can be crossed is not. Other methods wait for this one."""
     subject = goal.call.args[0]
@@ -104,11 +92,13 @@ def by_structure(goal: Goal) -> Findings:
         with contextlib.suppress(Rejected):
             yield equation_bound(subject)
         with contextlib.suppress(Rejected):
-            yield from _by_residues(goal, family)
+            yield from by_residues(goal, family)
         if _most(goal) is None:
             with contextlib.suppress(Rejected):
                 for found in proved_curves(subject):
                     yield found and _with_examples(subject, *found)
+            with contextlib.suppress(Rejected):
+                yield from by_width(goal, family)
         yield from grown(goal)
     finally:
         goal.scratch["structure is known"] = True

@@ -31,7 +31,7 @@ from ..language.terms import (
 from .equations import gaps
 from .patterns import attempt
 
-_MOST_CUBES = 128
+_MOST_CUBES = 24
 _SECONDS = 3.0
 
 

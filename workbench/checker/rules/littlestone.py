@@ -26,8 +26,9 @@ from ...language.terms import (
 from ..definedness import defined, is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
-from ..families import arguments_of, family_of, sides
+from ..families import arguments_of, family_of, realising, sides, unknowns
 from ..obligations import Need, Theorem
+from ..patterns import never
 from ..polynomials import atoms, whole
 from ..registry import rule
 from ..zero_sets import ZeroSet, combined_dimension, zero_set, zero_sets
@@ -165,6 +166,31 @@ def periodic_class(claim: Term, period: int) -> Iterator[Need]:
     """ldim(H) == d, for a class that depends on remainders alone."""
     query, dimension = sides(claim, "==")
     yield app("==", ldim(on_residues(family_of(arguments_of(query, "ldim")[0]), period)), dimension)
+
+
+def close_together(family: Family, label: bool, width: int) -> Term:
+    """That two concepts which give a point this label differ by at most the width in each parameter."""
+    require(
+        all(is_op(domain, "Z", "N", "range") for _, domain in family.parameters), "a parameter is not whole"
+    )
+    declared, point = unknowns(family.point, "x")
+    formulas, concepts = [], []
+    for tag in "pq":
+        variables, realised = realising(family, [point], f"{label:d}", tag)
+        declared, formulas = declared + variables, formulas + realised
+        concepts.append([Var(name) for name, _ in variables])
+    apart = any_of(app(">", one - other, width) for one, other in zip(*concepts, strict=True))
+    return never(declared, [*formulas, apart])
+
+
+@rule
+def few_concepts_at_a_point(claim: Term, label: bool, width: int) -> Iterator[Need]:
+    """ldim(H) <= d: half of a tree of depth d + 1 needs 2^d concepts that agree at its root."""
+    query, bound = sides(claim, "<=")
+    family = family_of(arguments_of(query, "ldim")[0])
+    require(width >= 0, "a width cannot be negative")
+    require(((width + 1) ** len(family.parameters)).bit_length() <= integer_of(bound), "the bound is higher")
+    yield close_together(family, label, width)
 
 
 @rule
