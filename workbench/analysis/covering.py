@@ -44,14 +44,14 @@ def enclosing_cell(statement: Binder) -> Cell:
     return tuple((low, high) for low, high in found.values())
 
 
-def _position(end: Term) -> Fraction | float:
+def position_of(end: Term) -> Fraction | float:
     return math.inf if end == OO else -math.inf if end == -OO else approximately(end)
 
 
-def _middle(low: Fraction | float, high: Fraction | float) -> Fraction:
+def middle_of(low: Fraction | float, high: Fraction | float) -> Fraction:
     """A simple number well inside an interval: by orders of magnitude, where it spans many."""
     if high <= 0:
-        return -_middle(-high, -low)
+        return -middle_of(-high, -low)
     if low < 0:
         return Fraction(0)
     if high == math.inf:
@@ -116,9 +116,9 @@ class _Line:
         return found
 
     def cut(self, low: Term, high: Term) -> Term:
-        left, right = _position(low), _position(high)
+        left, right = position_of(low), position_of(high)
         if self.name in self.problem.integers:
-            return term_of(min(max(math.floor(_middle(left, right)), left), right - 1))
+            return term_of(min(max(math.floor(middle_of(left, right)), left), right - 1))
         if math.inf not in (-left, right):
             left, right = Fraction(left), Fraction(right)
             margin = (right - left) / 2**40
@@ -127,7 +127,7 @@ class _Line:
                 inside += [point for near, point in self.landmarks if left + margin < near < right - margin]
             if special := next(filter(self.is_critical, inside), None):
                 return special
-        return Num(_middle(left, right))
+        return Num(middle_of(left, right))
 
 
 class _Covering:
@@ -144,7 +144,7 @@ class _Covering:
             if index == position or low == high:
                 values[name] = point if index == position else low
             else:
-                middle = _middle(_position(low), _position(high))
+                middle = middle_of(position_of(low), position_of(high))
                 values[name] = term_of(math.floor(middle) if name in self.problem.integers else middle)
         with contextlib.suppress(Rejected):
             if self.problem.on_cell(tuple((v, v) for v in values.values())) is False and fails_at(
@@ -172,7 +172,7 @@ class _Covering:
             }
             self._lines[key] = _Line(self.problem.at(fixed))
         line, (low, high) = self._lines[key], cell[position]
-        left, right = _position(low), _position(high)
+        left, right = position_of(low), position_of(high)
         for kind, end, side, near in (("low", low, 1, right < -1), ("high", high, -1, left > 1)):
             if (near if end in INFINITE else right - left < 1) and line.is_critical(end):
                 length, found = line.length(end, kind)
@@ -188,7 +188,9 @@ class _Covering:
         with contextlib.suppress(Rejected):
             if self.problem.on_cell(cell):
                 return "box", 0, None
-        spans = {i: (_position(low), _position(high)) for i, (low, high) in enumerate(cell) if low != high}
+        spans = {
+            i: (position_of(low), position_of(high)) for i, (low, high) in enumerate(cell) if low != high
+        }
         if not spans:
             self._try(cell, 0, cell[0][0])
             raise Undecided("the statement has no value at a point")
@@ -207,7 +209,7 @@ class _Covering:
             counts[0] if counts else max(spans, key=lambda i: (spans[i][1] - spans[i][0]) / self._sizes[i])
         )
         low, high = spans[position]
-        middle = _middle(low, high) if counts or low or high > 8 else Fraction(high) / 2
+        middle = middle_of(low, high) if counts or low or high > 8 else Fraction(high) / 2
         return (
             "cut",
             position,
@@ -217,7 +219,7 @@ class _Covering:
         )
 
     def nodes(self, root: Cell) -> list[Node]:
-        self._sizes = [_position(high) - _position(low) for low, high in root]
+        self._sizes = [position_of(high) - position_of(low) for low, high in root]
         waiting = collections.deque([root])
         while waiting and self.cells > 0:
             clock.check()
@@ -226,7 +228,7 @@ class _Covering:
             _, position, point = self._nodes[cell] = self._node(cell)
             if point is not None:
                 self._try(cell, position, point)
-                low, high = map(_position, cell[position])
+                low, high = map(position_of, cell[position])
                 if high - low < _NARROWEST or (self.stuck and min(abs(low), abs(high)) > 2**70):
                     self._give_up()
                 else:

@@ -113,16 +113,21 @@ class Box(Region):
                 parts.append(hull(coefficient * reach, -coefficient * reach if degree % 2 else arb(0)))
         return applied("+", parts)
 
-    def compared(self, op: str, difference: Term) -> bool | None:
-        if (found := _outcome(op, signs := self.signs(difference))) is not None:
-            return found
-        smooth = resolved(difference, lambda condition: self.verdict(condition) is True)
+    def close_bounds(self, term: Term) -> Interval:
+        """Closer than `bounds` on a small box, and slower."""
+        low, high = self.bounds(term)
+        smooth = resolved(term, lambda condition: self.verdict(condition) is True)
         with contextlib.suppress(Undecided):
-            signs &= signs_between(*self._around_centre(smooth))
-        if _outcome(op, signs) is None and (smooth != difference or op == "=="):
-            with contextlib.suppress(Undecided):
-                signs = frozenset({0}) if normal(smooth) == ZERO else signs
-        return _outcome(op, signs)
+            if smooth != term and normal(smooth) == ZERO:
+                return arb(0), arb(0)
+        with contextlib.suppress(Undecided):
+            below, above = self._around_centre(smooth)
+            return max(low, below), min(high, above)
+        return low, high
+
+    def compared(self, op: str, difference: Term) -> bool | None:
+        found = _outcome(op, self.signs(difference))
+        return _outcome(op, signs_between(*self.close_bounds(difference))) if found is None else found
 
 
 @functools.lru_cache(maxsize=1 << 12)
