@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ..checker.errors import Rejected
 from ..checker.normal import factored
-from ..checker.polynomials import Ring, cancelled, monomial, to_term
+from ..checker.polynomials import Ring, cancelled, monomial, to_term, whole
 from ..checker.reduction import as_unit
 from ..language.terms import (
     ONE,
@@ -68,6 +68,7 @@ class _Writer:
     def term(self, term: Term) -> Term:
         """The shortest way found to write a rational function of atoms in normal form."""
         if term not in self._written:
+            self._written[term] = term  # for any way of writing it that leads back to it
             self._written[term] = ZERO if cancelled(term) == ZERO else _shortest(self._forms(term))
         return self._written[term]
 
