@@ -107,7 +107,7 @@ def _combined(call: Call) -> tuple[Family, Term]:
         body = app("and" if call.name == "meet" else "or", left.body, right.body)
         return family(left.point, parameters, (*left.conditions, *right.conditions), body), space
     switch = fresh("which", taken)
-    cases = [(app("==", Var(switch), index), part) for index, part in enumerate((left, right))]
+    cases = [(app("==", Var(switch), 0), left), (app("!=", Var(switch), 0), right)]
     conditions = [implication(chosen, all_of(part.conditions)) for chosen, part in cases if part.conditions]
     body = any_of(app("and", chosen, part.body) for chosen, part in cases)
     return family(left.point, [(switch, app("set", 0, 1)), *parameters], conditions, body), space

@@ -1,13 +1,18 @@
 """Membership in a class that is given by a formula, for given numbers and for unknowns."""
 
-from collections.abc import Iterator, Sequence
+import contextlib
+import functools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..language.terms import (
+    QUANTIFIERS,
     TRUE,
+    Binder,
     Call,
     Declaration,
     Family,
+    Num,
     Term,
     Var,
     all_of,
@@ -15,13 +20,17 @@ from ..language.terms import (
     is_op,
     negation,
     substitute,
+    subterms,
 )
 from .builders import resolved
 from .definedness import truly
-from .errors import Rejected, require
-from .evaluate import Values, belongs, holds, items, value
+from .errors import Rejected, Undecided, require
+from .evaluate import Values, belongs, holds, items, literal, members, value
+from .flattening import flattened
+from .polynomials import to_fmpq
 
 Point = tuple[Term, ...]
+_MAX_CASES = 64
 
 
 def family_of(term: Term) -> Family:
@@ -68,7 +77,7 @@ def _assigned(variables: Sequence[Declaration], terms: Sequence[Term]) -> Values
     require(len(variables) == len(terms), "the number of coordinates is wrong")
     values: dict[str, object] = {}
     for (name, domain), term in zip(variables, terms, strict=True):
-        number = value(term)
+        number = to_fmpq(term.value) if isinstance(term, Num) else value(term)
         if not belongs(number, domain, values):
             raise Rejected(f"{name} = {term} is not in {domain}")
         values[name] = number
@@ -80,17 +89,48 @@ def point_values(family: Family, point: Point) -> Values:
     return _assigned(family.point, point)
 
 
+@functools.lru_cache(maxsize=256)
+def evaluable(family: Family) -> Family:
+    """The family, with its quantifiers eliminated where that can be done."""
+    if any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(family)):
+        with contextlib.suppress(Undecided):
+            return flattened(family)
+    return family
+
+
 def parameter_values(family: Family, parameters: Sequence[Term]) -> Values:
     """The parameters by name, once they are seen to meet their domains and constraints."""
     values = _assigned(family.parameters, parameters)
-    require(all(holds(condition, values) for condition in family.conditions), "a constraint fails")
+    require(all(holds(condition, values) for condition in evaluable(family).conditions), "a constraint fails")
     return values
 
 
 def labeling(family: Family, parameters: Sequence[Term], points: Sequence[Values]) -> str:
     """The labels, as 0s and 1s, that one concept gives the points."""
-    chosen = parameter_values(family, parameters)
-    return "".join("1" if holds(family.body, {**chosen, **point}) else "0" for point in points)
+    chosen, body = parameter_values(family, parameters), evaluable(family).body
+    return "".join("1" if holds(body, {**chosen, **point}) else "0" for point in points)
+
+
+def finite_cases(family: Family) -> list[tuple[dict[str, Term], Family]]:
+    """The class as a union of classes, one for each value of those parameters that have few."""
+    cases: list[dict[str, Term]] = [{}]
+    for name, domain in family.parameters:
+        if is_op(domain, "range", "set") and not domain.free:
+            short = is_op(domain, "set") or holds(
+                app("<", domain.children[1] - domain.children[0], _MAX_CASES)
+            )
+            if short and len(cases) * len(values := members(domain)) <= _MAX_CASES:
+                cases = [case | {name: literal(member)} for case in cases for member in values]
+    return [(case, specialised(family, case)) for case in cases]
+
+
+def specialised(family: Family, values: Mapping[str, Term]) -> Family:
+    """The class with these parameters fixed at closed values."""
+    variables = tuple(
+        (name, substitute(over, values)) for name, over in family.variables if name not in values
+    )
+    conditions = tuple(substitute(condition, values) for condition in family.conditions)
+    return replace(family, variables=variables, conditions=conditions, body=substitute(family.body, values))
 
 
 def unknowns(variables: Sequence[Declaration], tag: str) -> tuple[list[Declaration], Point]:

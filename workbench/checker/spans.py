@@ -1,21 +1,56 @@
 """A formula that is the sign of a combination of fixed functions of the point."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
-from ..language.terms import COMPARISONS, NEGATED, ONE, App, Family, Term, app
-from .errors import Undecided
-from .polynomials import Ring, monomial
+from ..language.terms import COMPARISONS, NEGATED, ONE, App, Family, Term, Var
+from .conditions import leaves
+from .errors import Undecided, require
+from .flattening import flattened
+from .lifting import coefficients, combination, echelon
 
 
 @dataclass(frozen=True)
 class Span:
-    """The formula is `offset(x) + g1(p)*basis1(x) + ... + gk(p)*basisk(x)`, compared with 0 by `op`."""
+    """Each concept is `offset(x) + g1(p)*basis1(x) + ... + gk(p)*basisk(x)`, compared with 0 by `op`.
+
+    `table[m][j]` multiplies `monomials[m]*features[j]` in that sum.
+    """
 
     op: str
     offset: Term
     basis: tuple[Term, ...]
+    monomials: tuple[Term, ...]
+    features: tuple[Term, ...]
+    table: list[list[fmpq]]
+
+    def weights(self) -> list[Term]:
+        """A basis of the coefficients, as functions of the parameters."""
+        return [combination(row, self.monomials) for row in self._coefficients()]
+
+    def _coefficients(self) -> list[list[fmpq]]:
+        return echelon(list(zip(*self.table, strict=True)), len(self.monomials))
+
+    def functions(self) -> list[Term]:
+        """A basis of all the functions of the point, the offset included."""
+        return [combination(row, self.features) for row in echelon(self.table, len(self.features))]
+
+    def has_constant(self) -> bool:
+        """Whether the constant functions are among those combinations."""
+        unit = [fmpq(int(feature == ONE)) for feature in self.features]
+        return any(unit) and len(echelon([*self.table, unit], len(unit))) == len(self.functions())
+
+    def freedom(self, fixed: Sequence[Term]) -> int:
+        """The dimension that is left when these combinations of the coefficients are held fixed."""
+        rows, own = [], self._coefficients()
+        for term in fixed:
+            found = coefficients(term, frozenset())
+            rows.append([found.pop((m, ONE), fmpq(0)) for m in self.monomials])
+            require(not found, f"{term} is no combination of the coefficients")
+        require(len(echelon([*own, *rows], len(self.monomials))) == len(own), "that is no coefficient")
+        return len(own) - len(echelon(rows, len(self.monomials)))
 
 
 def comparison(formula: Term) -> tuple[str, Term]:
@@ -29,27 +64,24 @@ def comparison(formula: Term) -> tuple[str, Term]:
     raise Undecided("the formula is not a single comparison")
 
 
+def span_of_term(op: str, term: Term, point: frozenset[str]) -> Span:
+    found = coefficients(term, point)
+    monomials, features = (tuple(dict.fromkeys(pair[side] for pair in found)) for side in (0, 1))
+    table = [[found.get((m, feature), fmpq(0)) for feature in features] for m in monomials]
+    offset = combination([found.get((ONE, feature), 0) for feature in features], features)
+    varying = echelon([row for m, row in zip(monomials, table, strict=True) if m != ONE], len(features))
+    return Span(op, offset, tuple(combination(row, features) for row in varying), monomials, features, table)
+
+
 def span_of(family: Family) -> Span:
-    """It describes the family wherever the formula is defined."""
-    op, term = comparison(family.body)
-    ring, point = Ring(term), set(family.point_names)
-    if any(atom.free & point and atom.free - point for atom in ring.atoms):
-        raise Undecided("a function mixes the point with the parameters")
-    rows: dict[Term, dict[Term, fmpq]] = {}
-    for coefficient, powers in ring.monomials(ring.polynomial(term)):
-        weight = monomial(fmpq(1), {atom: n for atom, n in powers.items() if atom.free - point})
-        feature = monomial(fmpq(1), {atom: n for atom, n in powers.items() if not atom.free - point})
-        rows.setdefault(weight, {})[feature] = coefficient
-    offset = app("+", *(_scaled(c, feature) for feature, c in rows.pop(ONE, {}).items()))
-    features = list(dict.fromkeys(feature for row in rows.values() for feature in row))
-    entries = [row.get(feature, 0) for row in rows.values() for feature in features]
-    reduced, rank = fmpq_mat(len(rows), len(features), entries).rref()
-    basis = (
-        app("+", *(_scaled(reduced[i, j], feature) for j, feature in enumerate(features) if reduced[i, j]))
-        for i in range(rank)
-    )
-    return Span(op, offset, tuple(basis))
-
-
-def _scaled(coefficient: fmpq, feature: Term) -> Term:
-    return monomial(coefficient, {} if feature == ONE else {feature: 1})
+    """It holds the labelings of any finite set, wherever the formula is defined."""
+    point, conditions = frozenset(family.point_names), set(leaves(flattened(family).body))
+    varying = [condition for condition in conditions if condition.free & point]
+    if len(varying) != 1:
+        raise Undecided("the formula is not a single comparison")
+    op, term = comparison(varying[0])
+    if len(conditions) > 1:
+        # Conditions on the parameters may make a concept empty or full, as a large constant term would.
+        require(op not in ("==", "!="), "no constant term makes an equation hold everywhere")
+        term += Var("#constant")
+    return span_of_term(op, term, point)

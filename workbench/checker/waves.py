@@ -1,14 +1,16 @@
 """Signs of sines and cosines as remainders: sin(pi*u) > 0 exactly when u % 2 lies in (0, 1)."""
 
 import contextlib
+import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from ..language.parser import form
 from ..language.terms import (
     MIRRORED,
+    ONE,
     PI,
     REALS,
     TRUE,
@@ -26,27 +28,49 @@ from ..language.terms import (
     subterms,
 )
 from .definedness import defined
-from .errors import Undecided
+from .errors import Rejected, Undecided
+from .evaluate import holds
+from .flattening import flattened, require_real
 from .polynomials import Ring, cancelled, to_term
 
-_SIGN_OF_SINE = {
-    **{">": "0 < u % 2 < 1", ">=": "u % 2 <= 1", "==": "u % 1 == 0"},
-    **{"<=": "not (0 < u % 2 < 1)", "<": "u % 2 > 1", "!=": "u % 1 != 0"},
+# The angle, in half turns, at which the sine first takes each value.
+_ARCSINES = {
+    Fraction(2 * sign, size): Fraction(sign, part) for size, part in ((2, 2), (4, 6)) for sign in (1, -1)
+}
+_ARCSINES[Fraction(0)] = Fraction(0)
+# u counts half turns from the start of a crest that lasts w.
+_ABOVE_LEVEL = {
+    **{">": "0 < u % 2 < w", ">=": "u % 2 <= w", "==": "u % 2 == 0 or u % 2 == w"},
+    **{"<=": "not (0 < u % 2 < w)", "<": "u % 2 > w", "!=": "u % 2 != 0 and u % 2 != w"},
 }
 
 
 def _as_remainders(term: Term) -> Term:
-    match term:
-        case App(op, (App("sin" | "cos" as wave, (angle,)), right)) if op in MIRRORED and right == ZERO:
-            half_turns = cancelled(angle / PI)
-            if PI in subterms(half_turns) or defined(angle) != TRUE:
-                raise Undecided("the angle is no multiple of pi")
-            return form(_SIGN_OF_SINE[op], u=half_turns + Fraction(1, 2) if wave == "cos" else half_turns)
-        case App(op, (left, App("sin" | "cos") as right)) if op in MIRRORED and left == ZERO:
-            return _as_remainders(app(MIRRORED[op], right, left))
-    return term.map(_as_remainders)
+    if not (isinstance(term, App) and term.op in MIRRORED):
+        return term.map(_as_remainders)
+    waves = [node for node in subterms(term) if is_op(node, "sin", "cos") and node.free]
+    if not waves:
+        return term
+    wave, difference = waves[0], term.args[0] - term.args[1]
+    ring = Ring(difference)
+    if (
+        ring.atoms != [wave]
+        or defined(term) != TRUE
+        or (line := ring.polynomial(difference)).total_degree() != 1
+    ):
+        raise Undecided("the sine is not compared with a number")
+    half_turns, start = (
+        cancelled(wave.children[0] / PI),
+        _ARCSINES.get(to_term(-line(0) / line.coefficient(0)).value),
+    )
+    if start is None or PI in subterms(half_turns):
+        raise Undecided("the angle is no multiple of pi")
+    shift = Fraction(is_op(wave, "cos"), 2) - start
+    op = term.op if line.coefficient(0) > 0 else MIRRORED[term.op]
+    return form(_ABOVE_LEVEL[op], u=half_turns + shift if shift else half_turns, w=1 - 2 * start)
 
 
+@functools.lru_cache(maxsize=256)
 def unwound(family: Family) -> tuple[Family, list[Term]]:
     """The same concepts with no sine in the formula, and the old parameters in terms of the new.
 
@@ -79,25 +103,42 @@ def _by_sign(condition: Term) -> Term:
     return condition
 
 
-def periods(term: Term, name: str) -> Iterator[Fraction]:
-    """Shifts of the variable whose common multiples leave the term as it is."""
-    match term:
-        case _ if name not in term.free:
-            return
-        case App("%", (top, Num(modulus))) if modulus:
-            ring = Ring(top)
-            slopes = [
-                (c, p) for c, p in ring.monomials(ring.polynomial(top)) if any(name in a.free for a in p)
-            ]
-            for slope, powers in slopes:
-                if powers != {Var(name): 1}:
-                    raise Undecided("the remainder is not of a linear term")
-                yield abs(modulus / to_term(slope).value)
-        case App(_, args):
-            for arg in args:
-                yield from periods(arg, name)
-        case _:
-            raise Undecided("the variable stands outside a remainder")
+def _slope(term: Term, name: str, periods: list[Term]) -> Term:
+    """The c such that shifting the variable by T adds c*T to the term, for T a multiple of all `periods`."""
+    if name not in term.free or isinstance(term, Var):
+        return ONE if term == Var(name) else ZERO
+    if not isinstance(term, App):
+        raise Undecided("the variable stands under a quantifier")
+    slopes = [_slope(arg, name, periods) for arg in term.args]
+    moving = [position for position, slope in enumerate(slopes) if slope != ZERO]
+    if not moving or (term.op in MIRRORED and cancelled(slopes[0] - slopes[1]) == ZERO):
+        return ZERO
+    if term.op in ("+", "neg"):
+        return cancelled(app(term.op, *slopes))
+    first = moving[0]
+    if not any(arg.free for position, arg in enumerate(term.args) if position != first):
+        if term.op == "*" or (term.op == "/" and first == 0):
+            return cancelled(app(term.op, *term.args[:first], slopes[first], *term.args[first + 1 :]))
+        if term.op in ("floor", "ceil"):
+            periods.append(1 / slopes[0])
+            return slopes[0]
+        if term.op in ("%", "sin", "cos", "tan") and first == 0:
+            periods.append((term.args[1] if term.op == "%" else 2 * PI) / slopes[0])
+            return ZERO
+    raise Undecided("the formula is not periodic in the variable")
+
+
+def period_of(formula: Term, name: str) -> Term:
+    """A shift of the variable, other than 0, that changes neither the formula nor where it is defined."""
+    periods: list[Term] = []
+    if _slope(formula, name, periods) != ZERO or not periods or not holds(app("!=", periods[0], 0)):
+        raise Undecided("the formula is not periodic in the variable")
+    ratios = [cancelled(period / periods[0]) for period in periods]
+    if not all(isinstance(ratio, Num) and ratio.value for ratio in ratios):
+        raise Undecided("the periods have no common multiple")
+    fractions = [ratio.value for ratio in ratios if isinstance(ratio, Num)]
+    top, bottom = math.lcm(*(f.numerator for f in fractions)), math.gcd(*(f.denominator for f in fractions))
+    return cancelled(periods[0] * Fraction(top, bottom))
 
 
 def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]) -> list[Term]:
@@ -107,14 +148,21 @@ def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]
     """
     bounds: list[Term] = []
     whole = app("list", *formulas, *(domain for _, domain in variables if domain.free))
-    if not any(is_op(node, "%") for node in subterms(whole)) or defined(whole) != TRUE:
-        return bounds
-    for name in (name for name, domain in variables if domain == REALS):
-        with contextlib.suppress(Undecided):
-            if found := list(periods(whole, name)):
-                top, bottom = (
-                    math.lcm(*(p.numerator for p in found)),
-                    math.gcd(*(p.denominator for p in found)),
-                )
-                bounds.append(form("0 <= u < period", u=Var(name), period=Fraction(top, bottom)))
+    if any(is_op(node, "%", "floor", "ceil") for node in subterms(whole)):
+        for name in (name for name, domain in variables if domain == REALS):
+            with contextlib.suppress(Rejected):
+                if isinstance(period := period_of(whole, name), Num):
+                    bounds.append(form("0 <= u < period", u=Var(name), period=abs(period.value)))
     return bounds
+
+
+@functools.lru_cache(maxsize=256)
+def simplest(family: Family) -> tuple[Family, list[Term]]:
+    """The same concepts in the form that suits a solver best, and the old parameters in terms of the new."""
+    require_real(family)
+    same: list[Term] = [Var(name) for name in family.parameter_names]
+    with contextlib.suppress(Undecided):
+        family = flattened(family)
+    with contextlib.suppress(Undecided):
+        return unwound(family)
+    return family, same

@@ -1,115 +1,225 @@
 """The labelings that a formula gives to listed points."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+import contextlib
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any
 
-from ..analysis.witnesses import shrunk
-from ..backends import smt
+from .. import clock
+from ..analysis.prover import by
 from ..checker.errors import Rejected, Undecided
-from ..checker.families import (
-    Point,
-    admissible,
-    family_of,
-    labeling,
-    labelled,
-    point_term,
-    point_values,
-    points_of,
-    realising,
-    unknowns,
-)
-from ..checker.waves import unwound, within_one_period
+from ..checker.families import Point, point_term
+from ..checker.rules.labelings import covers, dead_ends, other_than
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.errors import InputError
-from ..language.terms import Call, Family, Term, all_of, app, negation, substitute, term_of
+from ..language.terms import Call, Family, Term, app, negation, term_of
 from ..verify import derive
+from .boundaries import on_a_boundary
+from .ceilings import growth_ceilings
+from .realiser import Realiser, every_labeling
+from .reasons import reason
+from .subjects import as_list, formula_of, given_points, in_words, plural
 
+__all__ = ["as_list", "count", "given_points", "shattered", "shatters", "witness"]
 
-def given_points(family: Family, listed: Term) -> list[Point]:
-    """The points of a query, each seen to lie in the family's domain."""
-    points = points_of(listed)
-    for point in points:
-        try:
-            point_values(family, point)
-        except Undecided:
-            raise
-        except Rejected as error:
-            raise InputError(
-                f"{point_term(point)} is not a point of the class: {error}", listed.place
-            ) from None
-    return points
-
-
-def _original(family: Family, values: Sequence[Term]) -> list[Term]:
-    """The family's own parameters, from those of its unwound form."""
-    chosen = dict(zip(family.parameter_names, values, strict=True))
-    return [substitute(term, chosen) for term in unwound(family)[1]]
+MOST_SHATTERED = 16  # points, where each labeling needs a witness
+_FEW_POINTS = 8
+_FEW_DEAD_ENDS = 40
+_CHEAP_RAYS = 60
+_MOST_REASONS = 3
+_TURN = 2000  # labelings
 
 
 def witness(family: Family, points: Sequence[Point], labels: str) -> list[Term] | None:
     """Small parameters that give the points these labels, or None if there are none."""
-    plain = unwound(family)[0]
-    declared, formulas = realising(plain, points, labels, "p")
-    if (found := smt.model(declared, [*formulas, *within_one_period(declared, formulas)])) is None:
-        return None
-    values = [point_values(plain, point) for point in points]
-    found = shrunk(found, lambda trial: labeling(plain, list(trial.values()), values) == labels)
-    return _original(family, list(found.values()))
+    realiser = Realiser(family, points, budget=_CHEAP_RAYS if len(points) <= _FEW_POINTS else 0)
+    return realiser.found[labels] if realiser.has(labels) else None
 
 
-def every_labeling(count: int) -> Iterator[str]:
-    """Those that change label most often come first, since they are the likeliest to be missing."""
-    for changes in reversed(range(max(count, 1))):
-        for places in itertools.combinations(range(1, count), changes):
-            for first in (1, 0)[: 2 if count else 1]:
-                yield "".join(str((first + sum(place <= i for place in places)) % 2) for i in range(count))
+def _evidence(realiser: Realiser) -> dict[str, Any]:
+    labelings = sorted(realiser.found)
+    stated = {"stated": labelings} if realiser.needs_solver else {}
+    return {"witnesses": [realiser.found[labels] for labels in labelings], **stated}
 
 
-def shattering(subject: Term, listed: Term) -> Step:
-    """`shatters(subject, listed)` or its negation."""
-    family, query = family_of(subject), Call("shatters", (subject, listed))
-    points, witnesses = given_points(family, listed), {}
-    for labels in every_labeling(len(points)):
-        if (parameters := witness(family, points, labels)) is None:
-            step = derive("missing_labeling", negation(query), labels=labels)
-            return step.explained(f"no concept gives the labels {labels}", missing=labels)
-        witnesses[labels] = parameters
-    shown = {
-        labels: dict(zip(family.parameter_names, p, strict=True)) for labels, p in sorted(witnesses.items())
-    }
-    names = [point_term(point) for point in points]
-    who = ", ".join(map(str, names)) or "no points"
-    why = f"{who} take{'s' * (len(names) == 1)} all {len(shown)} labelings"
-    step = derive("all_labelings", query, witnesses=list(witnesses.values()))
-    return step.explained(why, points=names, labelings=shown)
+def _shows(realiser: Realiser) -> dict[str, Any]:
+    return {"points": [point_term(point) for point in realiser.points], "labelings": realiser.named()}
+
+
+def shattered(subject: Term, listed: Term, realiser: Realiser) -> Step:
+    """`shatters(subject, listed)`, from a witness for each labeling."""
+    shows = _shows(realiser)
+    why = f"{in_words(shows['points'])} take all {len(realiser.found)} labelings"
+    why = {0: "the class has a concept", 1: f"{in_words(shows['points'])} takes both labels"}.get(
+        len(realiser.points), why
+    )
+    return by("all_labelings", Call("shatters", (subject, listed)), **_evidence(realiser)).explained(
+        why, **shows
+    )
+
+
+def _not_shattered(goal: Goal, family: Family, points: Sequence[Point], pattern: str, **shows: Any) -> Step:
+    pattern = pattern.ljust(len(points), "*")
+    labels = pattern.replace("*", "0")
+    return by("missing_labeling", negation(goal.term), labels=pattern).explained(
+        f"no concept gives the labels {labels if len(labels) <= 40 else 'that follow'}: {reason(family, points, pattern)}",
+        **{"points": [point_term(point) for point in points], "missing": labels, **shows},
+    )
+
+
+def _more_than_the_dimension(goal: Goal, size: int) -> Generator[None, None, Step | None]:
+    dimension = goal.about(Call("vc", goal.call.args[:1]))
+    yield from dimension.pursue(lambda: bool(dimension.facts))
+    with contextlib.suppress(Rejected):
+        facts = dimension.facts
+        fewer = derive("consequence", app("<", dimension.term, size), *facts, facts=[f.claim for f in facts])
+        return derive("too_many_points", negation(goal.term), fewer).explained(
+            f"{size} points are more than the dimension"
+        )
+    return None
 
 
 def shatters(goal: Goal) -> Findings:
-    yield shattering(*goal.call.args)
+    family, (subject, listed) = formula_of(goal), goal.call.args
+    points = given_points(subject, listed)
+    first = {point: index for index, point in reversed(list(enumerate(points)))}
+    if again := next((index for index, point in enumerate(points) if first[point] != index), None):
+        yield _not_shattered(goal, family, points, ("*" * first[points[again]] + "1").ljust(again, "*") + "0")
+    if len(points) > _FEW_POINTS:
+        yield on_a_boundary(subject, listed, family, points)
+    # Many points are seldom shattered, and then the first few seldom are.
+    for size in (size for size in (4, 8, 12) if _FEW_POINTS < len(points) > size + 1):
+        with contextlib.suppress(Undecided):
+            if (labels := (realiser := Realiser(family, points[:size])).missing()) is not None:
+                yield _not_shattered(goal, family, points, realiser.core(labels))
+    if len(points) > MOST_SHATTERED:
+        yield (yield from _more_than_the_dimension(goal, len(points)))
+        yield f"a witness for each labeling is sought for at most {MOST_SHATTERED} points"
+        return
+    realiser = Realiser(family, points)
+    try:
+        labels = realiser.missing()
+    except Undecided as error:
+        yield str(error)
+        yield (yield from _more_than_the_dimension(goal, len(points)))
+        return
+    if labels is None:
+        yield shattered(subject, listed, realiser)
+    else:
+        for other in realiser.cells.labelings if realiser.cells and len(points) <= _FEW_POINTS else ():
+            realiser.from_cell(other)
+        yield _not_shattered(goal, family, points, realiser.core(labels), labelings=realiser.named())
+
+
+def _excluding(realiser: Realiser) -> Generator[None, None, list[str]]:
+    """Impossible patterns that cover every labeling with no witness; others get their witnesses on the way."""
+    excluded: list[str] = []
+    size, known = len(realiser.points), -1
+    while known != len(realiser.found):
+        known = len(realiser.found)
+        for start in list(dead_ends(realiser.found, size)):
+            if not any(covers(pattern, start) for pattern in excluded) and not realiser.has(start):
+                excluded.append(realiser.core(start))
+                yield None
+    return excluded
+
+
+def _by_exclusion(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
+    excluded = yield from _excluding(realiser)
+    claim = goal.equals(term_of(len(realiser.found)))
+    step = by("labelings_by_exclusion", claim, excluded=excluded, **_evidence(realiser))
+    reasons = list(dict.fromkeys(reason(realiser.family, realiser.points, pattern) for pattern in excluded))
+    more = f"; and {len(reasons) - _MOST_REASONS} more such facts" * (len(reasons) > _MOST_REASONS)
+    return step.explained(
+        f"the others are missing: {'; '.join(reasons[:_MOST_REASONS])}{more}" * bool(reasons)
+    )
+
+
+def _within_growth(goal: Goal, size: int) -> Iterator[Step]:
+    """Upper bounds on the count that hold for any points of that number."""
+    for ceiling in growth_ceilings(goal.call.args[0], term_of(size)):
+        claim = app("<=", goal.term, ceiling.claim.children[1])
+        yield derive("labelings_within_growth", claim, ceiling).explained(f"no {size} points take more")
+
+
+def _by_growth(goal: Goal, realiser: Realiser) -> Step | None:
+    found = term_of(len(realiser.found))
+    for ceiling in _within_growth(goal, len(realiser.points)) if not realiser.needs_solver else ():
+        if ceiling.claim.children[1] == found:
+            return by("labelings_by_growth", goal.equals(found), ceiling, **_evidence(realiser))
+    return None
+
+
+def _has_few_dead_ends(realiser: Realiser) -> bool:
+    size = len(realiser.points)
+    return (
+        size * len(realiser.found) < 100 * _FEW_DEAD_ENDS
+        and len(list(dead_ends(realiser.found, size))) <= _FEW_DEAD_ENDS
+    )
+
+
+def _by_cells(goal: Goal, realiser: Realiser, cells: set[str]) -> Generator[None, None, Step]:
+    for done, labels in enumerate(sorted(cells), 1):
+        realiser.has(labels)
+        if done % _TURN == 0:
+            clock.report_progress(f"{done:,} of {len(cells):,} labelings have a witness")
+            yield None
+    if _has_few_dead_ends(realiser):
+        return (yield from _by_exclusion(goal, realiser))
+    claim, spurious = goal.equals(term_of(len(realiser.found))), sorted(cells.difference(realiser.found))
+    return _by_growth(goal, realiser) or by(
+        "labelings_by_cells", claim, excluded=spurious, **_evidence(realiser)
+    ).explained("the points cut the space of the parameters into cells, and no cell gives another")
+
+
+def _by_solver(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
+    """Ask for a concept with a new labeling until there is none."""
+    enumerator = Realiser(realiser.family, realiser.points, budget=0)
+    if not enumerator.linear_solver:
+        raise Undecided("the question is not linear")
+    solver, switches = enumerator.linear_solver
+    while (labels := enumerator.solve("*" * len(switches))) is not None:
+        solver.add(other_than(labels, switches))
+        yield None
+    realiser.found |= enumerator.found
+    if "Int" not in solver.script.text() and _has_few_dead_ends(realiser):
+        return (yield from _by_exclusion(goal, realiser))
+    claim = goal.equals(term_of(len(realiser.found)))
+    return _by_growth(goal, realiser) or by("labelings_by_solver", claim, **_evidence(realiser)).explained(
+        "Z3 shows that no concept gives another"
+    )
+
+
+def _counted(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
+    if realiser.cells and realiser.cells.exact:
+        return (yield from _by_cells(goal, realiser, realiser.cells.labelings))
+    if realiser.linear_solver:
+        return (yield from _by_solver(goal, realiser))
+    for labels in sorted(realiser.cells.labelings) if realiser.cells else ():
+        realiser.from_cell(labels)
+    if not realiser.cells:
+        realiser.sample(20)
+    step = None if _has_few_dead_ends(realiser) else _by_growth(goal, realiser)
+    return step or (yield from _by_exclusion(goal, realiser))
 
 
 def count(goal: Goal) -> Findings:
-    family = family_of(goal.call.args[0])
-    points, plain = given_points(family, goal.call.args[1]), unwound(family)[0]
-    values = [point_values(plain, point) for point in points]
-    declared, parameters = unknowns(plain.parameters, "p")
-    formulas = realising(plain, points, "1" * len(points), "p")[1]
-    solver, witnesses = (
-        smt.Solver(declared, [admissible(plain, parameters), *within_one_period(declared, formulas)]),
-        [],
-    )
-    while (found := solver.model()) is not None:
-        witnesses.append(_original(family, list(found.values())))
-        labels = labeling(plain, list(found.values()), values)
-        solver.add(
-            negation(all_of(labelled(plain, p, parameters, b) for p, b in zip(points, labels, strict=True)))
-        )
-    step = derive("labeling_count", goal.equals(term_of(len(witnesses))), witnesses=witnesses)
-    yield step.explained(
-        f"{len(witnesses)} of the {2 ** len(points)} labelings have a witness, and no other has"
-    )
-
-
-def as_list(points: Sequence[Point]) -> Term:
-    return app("list", *map(point_term, points))
+    realiser = Realiser(formula_of(goal), given_points(*goal.call.args))
+    size = len(realiser.points)
+    try:
+        step = yield from _counted(goal, realiser)
+    except Rejected as error:
+        yield str(error)
+        realiser.sample(100)
+        if not (attained := _by_growth(goal, realiser)):
+            claim = app(">=", goal.term, len(realiser.found))
+            yield by("some_labelings", claim, **_evidence(realiser)).explained(
+                "each has a witness", **_shows(realiser)
+            )
+            yield from _within_growth(goal, size)
+            return
+        step = attained
+    shows, total = _shows(realiser), plural(1 << size, "labeling") if size <= 20 else f"2^{size} labelings"
+    if size <= _FEW_POINTS:
+        shows["missing"] = sorted(set(every_labeling(size)).difference(realiser.found))
+    why = f"{len(realiser.found)} of the {total} have a witness"
+    yield step.explained(f"{why}; {step.why}" if step.why else why, **shows)

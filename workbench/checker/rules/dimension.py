@@ -1,31 +1,52 @@
-"""Rules for the VC dimension."""
+"""Rules for finite bounds on the VC dimension of a formula, and for what follows from the dimension."""
 
-import itertools
 from collections.abc import Iterator
 
-from ...language.parser import form
-from ...language.terms import OO, REALS, Call, Declaration, Family, Term, Var, app, forall, is_op, substitute
+from ...language.terms import (
+    OO,
+    QUANTIFIERS,
+    REALS,
+    App,
+    Binder,
+    Call,
+    E,
+    Family,
+    Num,
+    Term,
+    any_of,
+    app,
+    forall,
+    is_op,
+    negation,
+)
+from ..configurations import Configuration
+from ..counting import DUDLEY, most_labelings
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..evaluate import holds, items
-from ..families import Point, arguments_of, family_of, realising, sides, unknowns
-from ..obligations import Need, Theorem, unsatisfiable
-from ..polynomials import cancelled, whole
+from ..evaluate import items
+from ..families import arguments_of, family_of, sides
+from ..flattening import require_real
+from ..obligations import Need, Theorem, Unsatisfiable
+from ..order_types import SIGNOTOPES, OrderTypes
+from ..polynomials import whole
 from ..registry import rule
 from ..spans import span_of
-from ..waves import periods, unwound
+from ..thresholds import extremes, most_runs, polygon_sides
 
-DUDLEY = Theorem(
-    "dudley",
-    "The sets on which f0 + g has a given sign, for g in a vector space of dimension k of real functions, "
-    "have VC dimension at most k.",
-    "Dudley, Central limit theorems for empirical measures (1978); Wenocur and Dudley (1981)",
+O_MINIMALITY = Theorem(
+    "o-minimality",
+    "A family that is definable in the real field with exp, atan and erf has finite VC dimension.",
+    "Wilkie (1996) and Speissegger (1999) for o-minimality; Laskowski (1992) for the dimension (recalled)",
 )
-NESTED_INTERVALS = Theorem(
-    "periodic",
-    "If a periodic predicate P is true on one interval and false on another, then the sets {x: P(a*x)} "
-    "shatter the powers of a large enough integer, however many are taken.",
-    "by nested intervals; for the sine, Vapnik, The Nature of Statistical Learning Theory (1995)",
+FUNDAMENTAL = Theorem(
+    "pac-learnability",
+    "A class, under the usual conditions of measurability, is PAC learnable exactly if its VC dimension is finite.",
+    "Blumer, Ehrenfeucht, Haussler and Warmuth (1989) (recalled)",
+)
+_TAME = (
+    *("and", "or", "not", "implies", "iff", "if", "<", "<=", "==", "!=", ">=", ">", "set"),
+    *("+", "*", "/", "neg", "abs", "min", "max", "clip", "sign", "sqrt", "exp", "log", "log2"),
+    *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "asin", "acos", "atan", "erf", "erfc"),
 )
 
 
@@ -36,12 +57,16 @@ def _bound(claim: Term, op: str) -> tuple[Term, int]:
     return arguments_of(query, "vc")[0], count
 
 
-def sorted_points(family: Family, count: int) -> tuple[list[Declaration], list[Point], list[Term]]:
-    """Unknown points, in the order of their first coordinate, which any set of points can be given."""
-    copies = [unknowns(family.point, f"x{i}") for i in range(count)]
-    points = [point for _, point in copies]
-    order = [app("<=", left[0], right[0]) for left, right in itertools.pairwise(points)]
-    return [declaration for declared, _ in copies for declaration in declared], points, order
+def _upper(claim: Term) -> tuple[Family, int]:
+    subject, dimension = _bound(claim, "<=")
+    require(dimension >= -1, "no dimension is below -1")
+    require_real(family := family_of(subject))
+    return family, dimension
+
+
+def always(family: Family, statement: Term) -> Term:
+    """The statement, for all parameters that meet the constraints."""
+    return forall(family.parameters, family.conditions, statement)
 
 
 @rule
@@ -59,59 +84,131 @@ def least_dimension(claim: Term) -> None:
 
 
 @rule
-def linear_span(claim: Term) -> Iterator[Need]:
-    """vc(H) <= k, for the sign of a combination of k functions."""
-    subject, dimension = _bound(claim, "<=")
-    family = family_of(subject)
-    require(all(is_op(domain, "R", "Z", "N", "range", "set") for _, domain in family.variables), "not real")
-    require(len(span_of(family).basis) <= dimension, "the span is larger")
+def linear_span(claim: Term, positive: Term | None = None, zero: tuple[Term, ...] = ()) -> Iterator[Need]:
+    """vc(H) <= k, for the sign of a combination of functions whose coefficients have k degrees of freedom.
+
+    A combination of the coefficients that is always `zero` takes one away. So does one that is always
+    `positive`, since it can be divided by.
+    """
+    family, dimension = _upper(claim)
+    span = span_of(family)
+    require(span.freedom([*zero, *filter(None, [positive])]) <= dimension, "the span is larger")
     yield defined(family)
+    yield from (always(family, app("==", term, 0)) for term in zero)
+    if positive is not None and not (isinstance(positive, Num) and positive.value > 0):
+        yield always(family, app("!=" if span.op in ("==", "!=") else ">", positive, 0))
     yield DUDLEY
 
 
-@rule
-def forbidden_labelings(claim: Term, labelings: list[str]) -> Iterator[Need]:
-    """vc(H) <= d: no d + 1 points, in order, take all of these labelings."""
-    subject, dimension = _bound(claim, "<=")
-    require(labelings and len(labelings[0]) == dimension + 1, "the labelings are of another size")
-    family = unwound(family_of(subject))[0]
-    declared, points, formulas = sorted_points(family, dimension + 1)
-    for index, labels in enumerate(labelings):
-        parameters, realised = realising(family, points, labels, f"p{index}")
-        declared += parameters
-        formulas += realised
-    yield unsatisfiable(declared, formulas)
-
-
-def is_plain_product(family: Family) -> bool:
-    """One real coordinate and one free real parameter."""
-    return family.dimension == 1 and not family.conditions and [d for _, d in family.variables] == [REALS] * 2
-
-
-def _expanded(term: Term) -> Term:
-    term = term.map(_expanded)
-    return cancelled(term) if is_op(term, "+", "*", "/", "neg") else term
+def never_zero(family: Family) -> Term:
+    """That no concept is the sign of the zero combination."""
+    return always(family, any_of(app("!=", weight, 0) for weight in span_of(family).weights()))
 
 
 @rule
-def periodic_predicate(claim: Term, period: Term, windows: list[list[Term]]) -> Iterator[Need]:
-    """vc(H) >= oo: membership is P(a*x), with P periodic, false on one window and true on the other."""
-    query, number = sides(claim, ">=")
-    family = unwound(family_of(arguments_of(query, "vc")[0]))[0]
-    require(number == OO and is_plain_product(family) and len(windows) == 2, "this rule does not fit")
-    require(holds(form("0 < T < oo", T=period)), "the period must be positive")
-    x, a = family.names
+def proper_zero_sets(claim: Term) -> Iterator[Need]:
+    """vc(H) <= k - 1, for the zeros of combinations of k functions, not all of whose coefficients vanish.
 
-    def predicate(u: Term) -> Term:
-        return substitute(family.body, {x: u, a: form("1")})
-
+    On k shattered points the functions would be independent, and no such combination vanishes on them all.
+    """
+    family, dimension = _upper(claim)
+    span = span_of(family)
+    require(span.op in ("==", "!=") and span.freedom([]) - 1 <= dimension, "the span is larger")
     yield defined(family)
-    require(_expanded(family.body) == _expanded(predicate(Var(a) * Var(x))), "it is no predicate of a*x")
-    for shift in periods(predicate(Var(x)), x):
-        require(holds(form("T/shift in Z", T=period, shift=shift)), "that is no period of the predicate")
-    for (low, high), expected in zip(
-        windows, (app("not", predicate(Var(x))), predicate(Var(x))), strict=True
-    ):
-        require(holds(form("-oo < low < high < oo", low=low, high=high)), "a window is empty")
-        yield forall([(x, REALS)], [form("low <= u <= high", low=low, u=Var(x), high=high)], expected)
-    yield NESTED_INTERVALS
+    yield never_zero(family)
+
+
+@rule
+def few_runs(claim: Term) -> Iterator[Need]:
+    """vc(H) <= d: along one function of the point, an alternating labeling of d + 1 points has too many runs."""
+    family, dimension = _upper(claim)
+    require(min(most_runs(family)[1]) <= dimension, "a labeling may have more runs")
+    yield defined(family)
+
+
+@rule
+def extreme_points(claim: Term, complemented: bool) -> Iterator[Need]:
+    """vc(H) <= d, for an intersection of d thresholds: each can leave out only its extreme point alone."""
+    family, dimension = _upper(claim)
+    require(max(1, len(extremes(family, complemented))) <= dimension, "there are more thresholds")
+    yield defined(family)
+
+
+@rule
+def convex_position(claim: Term, complemented: bool) -> Iterator[Need]:
+    """vc(H) <= 2k + 1, for an intersection of k half-planes.
+
+    Shattered points are in convex position, and leaving out every other one takes a half-plane for each.
+    """
+    family, dimension = _upper(claim)
+    require(2 * polygon_sides(family, complemented) + 1 <= dimension, "there are more half-planes")
+    yield defined(family)
+
+
+@rule
+def too_few_labelings(claim: Term, by_cells: bool) -> Iterator[Need]:
+    """vc(H) <= d: by counting, d + 1 points have fewer than 2^(d + 1) labelings."""
+    family, dimension = _upper(claim)
+    count, cited = most_labelings(family, by_cells)
+    require(count(dimension + 1).bit_length() <= dimension + 1, "the count is too large")
+    yield defined(family)
+    yield from cited
+
+
+@rule
+def forbidden_labelings(claim: Term, labelings: list[str], relax: bool = False) -> Iterator[Need]:
+    """vc(H) <= d: no d + 1 points, in order, take all of these labelings."""
+    family, dimension = _upper(claim)
+    yield defined(family)
+    yield Configuration(family, dimension + 1, relax).impossibility(labelings, 0)
+
+
+@rule
+def forbidden_in_order_types(claim: Term, labelings: list[str]) -> Iterator[Need]:
+    """vc(H) <= d: no d + 1 points in a plane take all of these labelings, whatever their order type."""
+    family, dimension = _upper(claim)
+    types = OrderTypes(family, dimension + 1)
+    yield defined(family)
+    yield Unsatisfiable(types.script(labelings), "QF_FD")
+    if not types.lines:
+        yield SIGNOTOPES
+
+
+def _is_tame(term: Term, point: frozenset[str], parameters: frozenset[str]) -> bool:
+    """A function of the point alone, or of the parameters alone, may be anything: it is one more variable."""
+    if term.free <= point or term.free <= parameters or not term.children:
+        return True
+    match term:
+        case Binder(kind) if kind in QUANTIFIERS:
+            fits = all(
+                over == REALS or is_op(over, "set") or (is_op(over, "range") and not over.free)
+                for _, over in term.variables
+            )
+            point, parameters = point.difference(term.names), parameters.difference(term.names)
+        case App("^", (base, exponent)):
+            fits = not exponent.free or base == E or (isinstance(base, Num) and base.value > 0)
+        case _:
+            fits = is_op(term, *_TAME)
+    return fits and all(_is_tame(child, point, parameters) for child in term.children)
+
+
+@rule
+def tame_formula(claim: Term) -> Iterator[Need]:
+    """vc(H) < oo: the point meets the parameters in no periodic function and under no integer quantifier."""
+    query, end = sides(claim, "<")
+    require_real(family := family_of(arguments_of(query, "vc")[0]))
+    names = frozenset(family.point_names), frozenset(family.parameter_names)
+    require(end == OO and _is_tame(family.body, *names), "the formula may define the integers")
+    yield defined(family)
+    yield O_MINIMALITY
+
+
+@rule
+def finite_dimension(claim: Term) -> Iterator[Need]:
+    """nip(H) or pac_learnable(H), or its negation."""
+    query = negation(claim) if is_op(claim, "not") else claim
+    name = "nip" if isinstance(query, Call) and query.name == "nip" else "pac_learnable"
+    finite = app("<", Call("vc", arguments_of(query, name)), OO)
+    yield finite if query is claim else negation(finite)
+    if name == "pac_learnable":
+        yield FUNDAMENTAL

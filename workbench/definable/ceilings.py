@@ -1,0 +1,241 @@
+"""Upper bounds that are read off the formula, with no search."""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Callable, Iterator
+
+from .. import clock
+from ..analysis.prover import by, prove
+from ..checker.conditions import sides_read
+from ..checker.counting import algebraic_size, dimensions, most_labelings
+from ..checker.definedness import defined
+from ..checker.errors import Rejected
+from ..checker.families import family_of, finite_cases
+from ..checker.flattening import flattened
+from ..checker.lifting import lift_of
+from ..checker.polynomials import cancelled
+from ..checker.rules import growth
+from ..checker.spans import Span, span_of
+from ..checker.thresholds import extremes, most_runs, plane_of, polygon_sides
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.terms import (
+    ONE,
+    OO,
+    TRUE,
+    ZERO,
+    Call,
+    Family,
+    Term,
+    all_of,
+    app,
+    conjuncts,
+    is_op,
+    substitute,
+)
+from ..verify import derive
+from .counts import bound_claim
+from .subjects import formula_of, in_words, plural
+
+_LARGEST_BOUND = 1 << 20
+_SECONDS_FOR_A_SIGN = 1.0
+# A bound, the rule that gives it with its data, and the argument in words.
+Ceiling = tuple[int, str, dict[str, object], str]
+
+
+def _span_words(span: Span) -> str:
+    what = "the zeros" if span.op in ("==", "!=") else "the sign"
+    functions = f"a combination of {plural(len(span.basis), 'function')}: {in_words(span.basis)}"
+    if len(span.functions()) > len(span.basis):
+        return f"{what} of {span.offset} plus {functions} (Dudley)"
+    return f"{what} of {functions} (Dudley)"
+
+
+def _by_span(family: Family) -> Iterator[Ceiling]:
+    span = span_of(family)
+    fixed = {"positive": ONE} if len(span.functions()) > len(span.basis) else {}
+    yield len(span.basis), "linear_span", {**fixed}, _span_words(span)
+
+
+def _alternating(first: int, length: int) -> str:
+    return "".join(str((first + i) % 2) for i in range(length))
+
+
+def _by_runs(family: Family) -> Iterator[Ceiling]:
+    axis, runs = most_runs(family)
+    first, most = int(runs[1] <= runs[0]), min(runs)
+    why = f"as {axis} grows, the formula allows at most {plural(most, 'run')} of equal labels, starting with {first}"
+    yield (
+        most,
+        "few_runs",
+        {},
+        f"{why}; so no {plural(most + 1, 'point')} in that order take {_alternating(first, most + 1)}",
+    )
+
+
+def _by_extremes(family: Family, complemented: bool) -> Iterator[Ceiling]:
+    if functions := extremes(family, complemented):
+        ends = [
+            f"the least {cancelled(-f)}" if str(f).startswith("-") else f"the greatest {f}" for f in functions
+        ]
+        verb = "leaves out" if complemented else "holds"
+        why = (
+            f"among {len(ends) + 1} points, a concept that {verb} those with {in_words(ends)} {verb} them all"
+        )
+        yield len(ends), "extreme_points", {"complemented": complemented}, why
+
+
+def _by_convexity(family: Family, complemented: bool) -> Iterator[Ceiling]:
+    sides, plane = polygon_sides(family, complemented), plane_of(lift_of(family))
+    why = (
+        f"each {'complement of a ' * complemented}concept is cut out by {plural(sides, 'half-plane')} in "
+        f"({in_words(plane)}). Of {2 * sides + 2} points, either one lies in the hull of the others and cannot "
+        f"be cut off alone, or they form a convex polygon, and cutting off every other corner takes {sides + 1}"
+    )
+    yield 2 * sides + 1, "convex_position", {"complemented": complemented}, why
+
+
+def _by_counting(family: Family, by_cells: bool) -> Iterator[Ceiling]:
+    count = most_labelings(family, by_cells)[0]
+    low, high = -1, 0
+    while count(high).bit_length() > high:
+        low, high = high, 2 * high + 1
+        if high > _LARGEST_BOUND:
+            return
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if count(middle).bit_length() > middle else (low, middle)
+    cases = [case for _, case in finite_cases(family)]
+    if not cases:
+        why = "a parameter has an empty domain"
+    elif by_cells:
+        terms, degree, unknowns, _ = max(map(algebraic_size, cases))
+        why = f"each point gives {plural(terms, 'polynomial')} of degree at most {degree} in {plural(unknowns, 'unknown')}, whose signs fix its label (Warren)"
+    else:
+        why = f"a labeling is fixed by those of conditions with dimensions {in_words(max(map(dimensions, cases), key=sum))} (Dudley, Sauer)"
+    why += f", in each of {len(cases)} cases" * (len(cases) > 1)
+    yield (
+        high - 1,
+        "too_few_labelings",
+        {"by_cells": by_cells},
+        f"{why}; so {plural(high, 'point')} have fewer than 2^{high} labelings",
+    )
+
+
+_SHAPES: tuple[Callable[[Family], Iterator[Ceiling]], ...] = (
+    _by_runs,
+    _by_span,
+    *(functools.partial(way, complemented=c) for way in (_by_extremes, _by_convexity) for c in (False, True)),
+)
+_COUNTS = tuple(functools.partial(_by_counting, by_cells=by_cells) for by_cells in (False, True))
+
+
+def _least(subject: Term, ways: tuple[Callable[[Family], Iterator[Ceiling]], ...]) -> Step | None:
+    found: list[Ceiling] = []
+    for way in ways:
+        with contextlib.suppress(Rejected):
+            found += way(family_of(subject))
+    if not found:
+        return None
+    bound, rule, data, why = min(found, key=lambda ceiling: ceiling[0])
+    return by(rule, app("<=", Call("vc", (subject,)), bound), **data).explained(why)
+
+
+def by_shape(goal: Goal) -> Findings:
+    formula_of(goal)
+    yield _least(goal.call.args[0], _SHAPES)
+
+
+def by_counting(goal: Goal) -> Findings:
+    formula_of(goal)
+    yield _least(goal.call.args[0], _COUNTS)
+
+
+def _fits(span: Span, term: Term) -> bool:
+    with contextlib.suppress(Rejected):
+        return span.freedom([term]) < span.freedom([])
+    return False
+
+
+def by_constraints(goal: Goal) -> Findings:
+    """A constraint that fixes a coefficient, or its sign, takes a function away from the span."""
+    family = formula_of(goal)
+    span, condition = span_of(family), all_of(flattened(family).conditions)
+    zero = [
+        part.children[0]
+        for part in conjuncts(condition)
+        if is_op(part, "==") and _fits(span, part.children[0])
+    ]
+    constrained = list(sides_read(condition))
+    moving = (
+        cancelled(t - substitute(t, dict.fromkeys(t.free, ZERO))) for t in constrained if defined(t) == TRUE
+    )
+    hints = dict.fromkeys([ONE, *constrained, *moving, *span.weights()])
+    signed = (
+        side
+        for term in hints
+        if term.free <= set(family.names) and _fits(span, term)
+        for side in (term, -term)
+    )
+    for positive in itertools.chain(signed, [None]):
+        if (
+            (bound := span.freedom([*zero, *filter(None, [positive])])) < goal.upper
+            if goal.upper != OO
+            else True
+        ):
+            with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
+                step = by("linear_span", app("<=", goal.term, bound), positive=positive, zero=tuple(zero))
+                fixed = [
+                    *(f"{term} is 0" for term in zero),
+                    *(f"{t} is positive and can be scaled to 1" for t in [positive] if t and t.free),
+                ]
+                functions = span.functions()
+                why = f"a combination of {plural(len(functions), 'function')}, {in_words(functions)}, in which {' and '.join(fixed)} (Dudley)"
+                goal.scratch["constrained"] = step.explained(why)
+            if found := goal.scratch.pop("constrained", None):
+                yield found
+    if span.op in ("==", "!="):
+        size = span.freedom([])
+        yield by("proper_zero_sets", app("<=", goal.term, size - 1)).explained(
+            f"on {size} shattered points the functions {in_words(span.functions())} would be independent, so only "
+            "the zero combination, which is not allowed, would vanish on them all"
+        )
+
+
+def growth_forms(family: Family) -> Iterator[tuple[Term, str, dict[str, object], str]]:
+    """Upper bounds on the growth function as terms in n, each with its rule, data and argument."""
+    with contextlib.suppress(Rejected):
+        axis, runs = most_runs(family)
+        why = (
+            f"as {axis} grows, a labeling has at most {plural(runs[0], 'run')} if it starts with 0, and {runs[1]} if with 1; "
+            "r runs can be placed in binomial(n - 1, r - 1) ways"
+        )
+        yield growth.runs_count(runs), "growth_by_runs", {}, why
+    with contextlib.suppress(Rejected):
+        span = span_of(family)
+        functions = span.functions()
+        nonzero = span.has_constant() and span.op not in ("==", "!=")
+        with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
+            nonzero = nonzero or bool(family.conditions and prove(growth.never_zero(family)))
+        why = f"the points cut the space of combinations of {in_words(functions)} by hyperplanes through 0 (Cover)"
+        why += "; the zero combination may add one labeling" * (not nonzero)
+        yield growth.span_count(span.op, len(functions), nonzero), "growth_by_span", {"nonzero": nonzero}, why
+
+
+def sauer_ceiling(dimension: Step | None, subject: Term, size: Term) -> Step:
+    """The Sauer-Shelah bound, from a step for `vc(subject) <= d`; or else 2^n."""
+    most = dimension.claim.children[1] if dimension else OO
+    claim = bound_claim("<=", subject, size, growth.sauer_count(most))
+    step = derive("growth_by_dimension", claim, *filter(None, [dimension]), dimension=most)
+    return step.explained(
+        f"sauer({size}, {most}), by the Sauer-Shelah lemma" if dimension else "every labeling"
+    )
+
+
+def growth_ceilings(subject: Term, size: Term) -> Iterator[Step]:
+    """Steps for `growth(subject, size) <= ...`."""
+    for count, rule, data, why in growth_forms(family_of(subject)):
+        with contextlib.suppress(Rejected):
+            yield by(rule, bound_claim("<=", subject, size, count), **data).explained(why)
+    yield sauer_ceiling(_least(subject, _SHAPES), subject, size)

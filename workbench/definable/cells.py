@@ -1,0 +1,158 @@
+"""Labelings as cells in the space of weights, and parameters inside a cell."""
+
+import contextlib
+import functools
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from flint import fmpq, fmpq_mat
+
+from ..checker.balls import enclose, ends, precision
+from ..checker.conditions import sides_read
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.evaluate import Values, compiled, value
+from ..checker.families import finite_cases
+from ..checker.lifting import Lift, SignTable, Vector, integral, lift_of
+from ..checker.polynomials import Ring, to_term
+from ..kernels import arrangements
+from ..kernels.arrangements import Block, Place
+from ..language.terms import REALS, Family, Term, Var, conjuncts, is_op
+from .inverses import inverse
+
+_DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)
+_FEATURE_DENOMINATOR = 10**6
+
+
+def _nearby(number: Term) -> Fraction:
+    with precision(200):
+        return to_term(ends(enclose(number))[0]).value
+
+
+def point_weights(lift: Lift) -> list[int]:
+    """The positions of the weights that stand in a term with the point."""
+    varying = [lift.matrices[term] for term in sides_read(lift.body) if lift.varies(term)]
+    return [i for i in range(len(lift.weights) - 1) if any(any(matrix[i]) for matrix in varying)]
+
+
+@functools.lru_cache(maxsize=256)
+def is_faithful(family: Family) -> bool:
+    """Whether the parameters are the weights, up to a linear map, so that every cell holds a concept."""
+    lift = lift_of(family)
+    ring = Ring(*lift.weights)
+    linear = all(isinstance(atom, Var) for atom in ring.atoms)
+    linear = linear and all(ring.polynomial(weight).total_degree() <= 1 for weight in lift.weights)
+    quantified = any(
+        not is_op(leaf, "<", "<=", "==", "!=", ">=", ">") for leaf in conjuncts(*family.conditions)
+    )
+    return linear and not quantified and all(domain == REALS for _, domain in family.parameters)
+
+
+@functools.lru_cache(maxsize=256)
+def _parameters_by_weights(family: Family) -> list[Term]:
+    lift = lift_of(family)
+    wishes = [(weight, Var(f"#{i}")) for i, weight in enumerate(lift.weights[:-1])]
+    return inverse(family.parameter_names, [wishes[i] for i in point_weights(lift)], wishes)
+
+
+@functools.lru_cache(maxsize=64)
+def _dual_basis(planes: tuple[Vector, ...]) -> tuple[list[int], list[list[fmpq]]]:
+    columns = arrangements.leading_columns(planes)
+    return columns, fmpq_mat([[plane[column] for column in columns] for plane in planes]).inv().tolist()
+
+
+def _dominated(table: SignTable, ray: Vector, near: Vector) -> Vector:
+    """`near` plus enough of the ray for all the ray's signs to show."""
+    positive, negative = table.signs(ray)
+    factor = 1
+    while True:
+        moved = tuple(factor * far + close for far, close in zip(ray, near, strict=True))
+        above, below = table.signs(moved)
+        if above & positive == positive and below & negative == negative:
+            return moved
+        factor *= max(2, factor // 4)
+
+
+def _located(block: Block, place: Place) -> Vector:
+    rays, planes, sides = place
+    start = [fmpq(0)] * len(block.columns)
+    if planes:
+        for column, row in zip(*_dual_basis(planes), strict=True):
+            start[column] = sum(entry * side for entry, side in zip(row, sides, strict=True))
+    vector = integral(start)
+    for ray in reversed(rays):
+        vector = _dominated(block.arrangement.table, ray, vector)
+    return vector
+
+
+class Cells:
+    """If `exact`, every labeling of the points is among `labelings`; otherwise the features were rounded."""
+
+    def __init__(self, family: Family, points: Sequence[Values]) -> None:
+        require(points, "there are no points")
+        self.family, self.exact = family, True
+        self._cases = []
+        for fixed, case in finite_cases(family):
+            lift = lift_of(case)
+            if len(point_weights(lift)) > len(case.parameters) + 1:
+                raise Undecided("the weights are too far from free")
+            features = tuple(
+                tuple(self._rational(value(f, point)) for f in lift.features) for point in points
+            )
+            self._cases.append((fixed, case, features))
+        self._weights: dict[tuple[Block, int], dict[str, fmpq]] = {}
+
+    def _rational(self, number: fmpq | Term) -> fmpq:
+        if not isinstance(number, Term):
+            return number
+        self.exact = False
+        return fmpq(round(_nearby(number) * _FEATURE_DENOMINATOR), _FEATURE_DENOMINATOR)
+
+    def cost(self) -> int:
+        blocks = (
+            block for _, case, features in self._cases for block in arrangements.blocks_of(case, features)
+        )
+        return sum(block.arrangement.rays_to_try() for block in blocks)
+
+    @functools.cached_property
+    def _found(self) -> list[dict[str, tuple[tuple[Block, Place, int], ...]]]:
+        return [arrangements.labelings(case, features) for _, case, features in self._cases]
+
+    @functools.cached_property
+    def labelings(self) -> set[str]:
+        return set().union(*self._found)
+
+    @property
+    def faithful(self) -> bool:
+        return self.exact and all(is_faithful(case) for _, case, _ in self._cases)
+
+    def _weights_in(self, block: Block, place: Place, pattern: int) -> dict[str, fmpq]:
+        if (block, pattern) not in self._weights:
+            vector = _located(block, place)
+            scale = vector[-1] if block.is_affine else 1
+            self._weights[block, pattern] = {
+                f"#{column}": fmpq(entry, scale) for column, entry in zip(block.columns, vector, strict=True)
+            }
+        return self._weights[block, pattern]
+
+    def guesses(self, labels: str) -> Iterator[list[Term]]:
+        """Parameters that may give this labeling, the simplest first."""
+        for (fixed, case, _), found in zip(self._cases, self._found, strict=True):
+            if labels not in found:
+                continue
+            weights = {f"#{i}": fmpq(0) for i in range(len(lift_of(case).weights))}
+            for cause in found[labels]:
+                weights |= self._weights_in(*cause)
+            with contextlib.suppress(Rejected):
+                numbers = [compiled(term)(weights) for term in _parameters_by_weights(case)]
+                for values in _rounded(numbers):
+                    chosen = fixed | dict(zip(case.parameter_names, values, strict=True))
+                    yield [chosen[name] for name in self.family.parameter_names]
+
+
+def _rounded(numbers: Sequence[fmpq | Term]) -> Iterator[list[Term]]:
+    exact = [number if isinstance(number, Term) else to_term(number) for number in numbers]
+    nearby = {i: _nearby(number) for i, number in enumerate(numbers) if isinstance(number, Term)}
+    for denominator in _DENOMINATORS if nearby else ():
+        near = {i: to_term(fmpq(round(number * denominator), denominator)) for i, number in nearby.items()}
+        yield [near.get(i, term) for i, term in enumerate(exact)]
+    yield exact

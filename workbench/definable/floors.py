@@ -1,0 +1,159 @@
+"""Lower bounds on the VC dimension: the search for shattered sets."""
+
+import contextlib
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from .. import clock
+from ..checker import numbers
+from ..checker.errors import Rejected, require
+from ..checker.evaluate import value
+from ..checker.families import Point
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.terms import Family, app
+from ..verify import derive
+from .boundaries import largest_on_a_boundary
+from .labelings import shattered
+from .point_sets import grid_sets, plain_sets
+from .realiser import Realiser, every_labeling
+from .subjects import as_list, formula_of
+
+MOST_POINTS = 12
+_FEWEST_WITHOUT_WITNESSES = 7
+_GRID_SETS = 400
+_MOVES = 4000
+_MOVES_FOR_A_START = 250
+_FEW_UNKNOWN = 2
+_SECONDS_FOR_A_LABELING = 0.5
+
+
+def next_size(goal: Goal) -> int:
+    """The fewest points whose shattering would be news."""
+    return 0 if numbers.is_infinite(goal.lower) else int(numbers.floor(goal.lower)) + 1
+
+
+def most(goal: Goal) -> float:
+    return float("inf") if numbers.is_infinite(goal.upper) else int(numbers.floor(goal.upper))
+
+
+def _at_least(goal: Goal, step: Step) -> Step:
+    listed = step.claim.children[1]
+    claim = app(">=", goal.term, len(listed.children))
+    return derive("shattered_set", claim, step.as_routine(), points=listed).explained(step.why, **step.shows)
+
+
+def floor_from(goal: Goal, realiser: Realiser) -> Step:
+    """`vc >= ...`, from points that have a witness for each labeling."""
+    return _at_least(goal, shattered(goal.call.args[0], as_list(realiser.points), realiser))
+
+
+def _is_soon_shattered(realiser: Realiser) -> bool:
+    """A nonlinear solver is asked only about the last few labelings."""
+    total, cells = 1 << len(realiser.points), realiser.cells
+    if cells and len(cells.labelings) < total:
+        return False
+    if cells and all(map(realiser.from_cell, every_labeling(len(realiser.points)))):
+        return True
+    if realiser.linear_solver:
+        return realiser.missing() is None
+    for rounds in (2, 4, 12):
+        realiser.sample(rounds)
+        if len(realiser.found) == total or 4 * len(realiser.found) < 3 * total:
+            break
+    if total - len(realiser.found) <= _FEW_UNKNOWN or realiser.needs_solver:
+        with clock.attempt(_SECONDS_FOR_A_LABELING):
+            return realiser.missing() is None
+    return False
+
+
+def _first_shattered(family: Family, sets: Iterable[Sequence[Point]]) -> Realiser | None:
+    for points in sets:
+        with contextlib.suppress(Rejected):
+            if _is_soon_shattered(realiser := Realiser(family, points)):
+                return realiser
+    return None
+
+
+def _is_wanted(goal: Goal, size: int) -> bool:
+    """Whether so many points may settle a comparison that waits on the dimension."""
+    ends = (value(term) for term in goal.wanted if not term.free)
+    return any(not numbers.is_infinite(end) and size - numbers.floor(end) in (0, 1) for end in ends)
+
+
+def by_boundary(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    require(min(len(family.parameters), most(goal)) >= _FEWEST_WITHOUT_WITNESSES, "witnesses would be few")
+    step = largest_on_a_boundary(goal.call.args[0], family, _FEWEST_WITHOUT_WITNESSES, most(goal))
+    yield step and _at_least(goal, step)
+
+
+def by_plain_sets(goal: Goal) -> Findings:
+    family, best = formula_of(goal), None
+    for size in range(next_size(goal), int(min(most(goal), MOST_POINTS)) + 1):
+        if not (found := _first_shattered(family, plain_sets(goal.call.args[0], size))):
+            break
+        best = found
+        if _is_wanted(goal, size) or size > _FEWEST_WITHOUT_WITNESSES:
+            yield floor_from(goal, best)
+    if best is None:
+        yield derive("least_dimension", app(">=", goal.term, -1))
+    elif len(best.points) >= next_size(goal):
+        yield floor_from(goal, best)
+
+
+def _open_sizes(goal: Goal) -> Iterator[int]:
+    """The size to work on, each time that another has become so."""
+    tried = -1
+    while tried < (size := next_size(goal)) <= min(most(goal), MOST_POINTS):
+        yield (tried := size)
+
+
+def by_grid_sets(goal: Goal) -> Findings:
+    """Special position: the cells of small grids are exact, where sampling never meets an equation."""
+    family = formula_of(goal)
+    for size in _open_sizes(goal):
+        sets = itertools.chain(
+            plain_sets(goal.call.args[0], size), grid_sets(goal.call.args[0], size, _GRID_SETS)
+        )
+        batch = 2
+        while size == next_size(goal) and (chosen := list(itertools.islice(sets, batch))):
+            require(
+                Realiser(family, chosen[0], budget=20 * _GRID_SETS).cells or not size,
+                "the cells are too many",
+            )
+            found = _first_shattered(family, chosen)
+            yield found and floor_from(goal, found)
+            batch += 2
+
+
+def by_climbing(goal: Goal) -> Findings:
+    """Points and concepts adapt to each other in floats, until every labeling seems to occur."""
+    from .sampling import Sampler, as_array, exact
+
+    family, sampler, moves = formula_of(goal), None, 0
+    for turn in itertools.count(1):
+        size = next_size(goal)
+        if moves >= _MOVES or not 0 < size <= min(most(goal), MOST_POINTS):
+            return
+        if sampler is None:
+            sampler = Sampler(family, as_array([], family.dimension), seed=moves)
+        while len(sampler.points) < size:
+            sampler.add_a_point()
+            sampler.explore(2)
+        found = None
+        for _ in range(4 * turn):
+            moves += 1
+            sampler.move_a_point()
+            sampler.explore(1)
+            if sampler.count == 1 << size:
+                with contextlib.suppress(Rejected):
+                    realiser = Realiser(family, [tuple(exact(point)) for point in sampler.points], budget=0)
+                    realiser.adopt(sampler)
+                    if len(realiser.found) == 1 << size:
+                        found = floor_from(goal, realiser)
+                        break
+            if moves % _MOVES_FOR_A_START == 0:
+                sampler = None
+                break
+        yield found

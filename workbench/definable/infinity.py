@@ -1,0 +1,225 @@
+"""Infinite dimension: find a slice of the class that is periodic, or that reads a remainder."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from .. import clock
+from ..analysis.prover import by
+from ..analysis.witnesses import succeeds
+from ..checker.errors import Rejected, require
+from ..checker.evaluate import holds, literal, members, value
+from ..checker.families import admissible, evaluable
+from ..checker.numbers import floor
+from ..checker.polynomials import Ring, cancelled, monomial
+from ..checker.rules.infinite_dimension import U, X, inside, predicate_of, remainder_in, sliced
+from ..checker.waves import period_of
+from ..core.goals import Findings, Goal
+from ..language.parser import form
+from ..language.terms import (
+    ONE,
+    OO,
+    REALS,
+    ZERO,
+    Declaration,
+    Family,
+    Term,
+    app,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
+from .subjects import formula_of
+
+_MOST_SLICES = 400
+_SAMPLES = 48
+_SECONDS = 2.0
+_PLACES = ("j", "1/j", "-j", "j^2", "exp(j)", "1/j^2")
+_FIRST = (1, 10, 1000)
+_STARTS = (Fraction(1), Fraction(1, 2), Fraction(1, 16), *map(Fraction, (4, 16, 128, 10**4)))
+_WAVES = ("sin", "cos", "tan", "floor", "ceil", "%")
+
+
+def _constants(domain: Term, inner: bool) -> list[Term]:
+    if is_op(domain, "set", "range") and not domain.free:
+        return list(domain.children) if is_op(domain, "range") else [*map(literal, members(domain))]
+    simple = (0, 1, 2, -1) if inner else (1, 0, Fraction(1, 2), 2, -1)
+    return [term_of(c) for c in simple if domain == REALS or (c == int(c) and (c >= 0 or is_op(domain, "Z")))]
+
+
+def _settings(
+    variables: Sequence[Declaration], moving: Sequence[Term], inner: frozenset[str]
+) -> Iterator[list[Term]]:
+    """One variable inside a wave moves, and the others have simple values; the simplest come first."""
+    options = [_constants(domain, name in inner) for name, domain in variables]
+    for departures in range(3):
+        for motion, (index, (name, _)) in itertools.product(moving, enumerate(variables)):
+            others = [i for i in range(len(variables)) if i != index]
+            for changed in itertools.combinations(others, departures) if name in inner else ():
+                yield from map(
+                    list,
+                    itertools.product(
+                        *(
+                            [motion] if i == index else choices[1:] if i in changed else choices[:1]
+                            for i, choices in enumerate(options)
+                        )
+                    ),
+                )
+
+
+def _slices(family: Family, moving: Sequence[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
+    names = set(family.point_names)
+    waves = [
+        t for t in subterms(evaluable(family).body) if is_op(t, *_WAVES) and t.free & names and t.free - names
+    ]
+    inner = frozenset().union(*(wave.free for wave in waves))
+    points = list(itertools.islice(_settings(family.point, [X], inner), 2 * family.dimension))
+    pairs = (
+        (point, parameters) for parameters in _settings(family.parameters, moving, inner) for point in points
+    )
+    return itertools.islice(pairs, _MOST_SLICES)
+
+
+def _frequencies(body: Term) -> Iterator[Term]:
+    """What u is multiplied by inside a wave."""
+    for wave in (t for t in subterms(body) if is_op(t, *_WAVES) and len(t.free) == 2):
+        angle = wave.children[0] / wave.children[1] if is_op(wave, "%") else wave.children[0]
+        rate = cancelled(substitute(angle, {"u": ONE}) - substitute(angle, {"u": ONE + 1})) * -1
+        ring = Ring(rate)
+        top, bottom = ring.fraction(rate)
+        if "x" in rate.free and len(top) == len(bottom) == 1:
+            parts = [
+                monomial(1, {a: n for a, n in next(ring.monomials(p))[1].items() if a.free})
+                for p in (top, bottom)
+            ]
+            yield cancelled(parts[0] / parts[1])
+        yield from (cancelled(rate), cancelled(-rate))
+
+
+def _windows(predicate: Term) -> tuple[tuple[Term, Term], tuple[Term, Term]]:
+    """The middles of the longest stretches of samples with each label."""
+    length = abs(int(floor(value(period_of(predicate, "v") * 100)))) or 1
+    for samples in (_SAMPLES, 20 * _SAMPLES):
+        step = Fraction(length, 100 * samples)
+        places = [step * (i + Fraction(1, 3)) for i in range(samples)]
+        stretches: dict[bool, list[Fraction]] = {}
+        for label, stretch in itertools.groupby(
+            places, lambda v: succeeds(holds, predicate, {"v": value(term_of(v))})
+        ):
+            stretches[label] = max(stretches.get(label, []), list(stretch), key=len)
+        if len(stretches) == 2 and all(len(stretch) > 2 for stretch in stretches.values()):
+            false, true = (_middle(stretches[label]) for label in (False, True))
+            return false, true
+    raise Rejected("a label has no window")
+
+
+def _middle(stretch: list[Fraction]) -> tuple[Term, Term]:
+    width = stretch[-1] - stretch[0]
+    low, high = (
+        (stretch[0] + width * share).limit_denominator(int(8 / width) + 1)
+        for share in (Fraction(1, 3), Fraction(2, 3))
+    )
+    return term_of(low), term_of(high)
+
+
+def _ranges(
+    family: Family, point: list[Term], parameters: list[Term], frequency: Term
+) -> Iterator[dict[str, Any]]:
+    """Ways for x and u to move that pass a test at a few values."""
+    of_point, of_parameters = (
+        inside(family.point, point),
+        app("and", inside(family.parameters, parameters), admissible(family, parameters)),
+    )
+    for first, place, large in itertools.product(_FIRST, map(form, _PLACES), (True, False)):
+        grows = app("and", of_point, form("h >= j" if large else "0 < h <= 1/j", h=frequency))
+        places = [
+            {"j": term_of(j), "x": substitute(place, {"j": term_of(j)})}
+            for j in (first, first + 2, first + 30)
+        ]
+        if all(succeeds(holds, substitute(grows, at)) for at in places):
+            for low in (start for start in _STARTS if large or start.denominator == 1):
+                high = low * Fraction(5, 4) if large else low * 10**6 + 1
+                if all(succeeds(holds, substitute(of_parameters, {"u": term_of(u)})) for u in (low, high)):
+                    yield {
+                        "first": first,
+                        "place": place,
+                        "low": term_of(low),
+                        "high": term_of(high) if large else None,
+                    }
+
+
+def _described(
+    family: Family, point: Sequence[Term], parameters: Sequence[Term]
+) -> tuple[str, dict[str, Term]]:
+    """The fixed variables in words, and the user's names for x and u."""
+    pairs = list(zip(family.names, (*point, *parameters), strict=True))
+    fixed = ", ".join(f"{name} = {term}" for name, term in pairs if not term.free)
+    names = {
+        next(iter(term.free)): substitute(term, dict.fromkeys(term.free, form(name)))
+        for name, term in pairs
+        if term.free
+    }
+    return f"with {fixed}, " * bool(fixed), names
+
+
+def by_period(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    for point, parameters in _slices(family, [U, -U, 1 / U]):
+        clock.check()
+        frequencies: list[Term] = []
+        with contextlib.suppress(Rejected):
+            frequencies += dict.fromkeys(_frequencies(sliced(evaluable(family), point, parameters)))
+        step, body = None, sliced(family, point, parameters)
+        for frequency in frequencies:
+            for ranges in itertools.islice(_ranges(family, point, parameters, frequency), 12):
+                with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+                    sample = {
+                        "x": value(substitute(ranges["place"], {"j": term_of(ranges["first"])})),
+                        "u": value(ranges["low"]),
+                    }
+                    windows = _windows(predicate_of(body, frequency, sample)[0])
+                    data = {
+                        "point": point,
+                        "parameters": parameters,
+                        "frequency": frequency,
+                        "windows": windows,
+                    }
+                    step = by("periodic_predicate", app(">=", goal.term, OO), **data, **ranges)
+                if step:
+                    fixed, names = _described(family, point, parameters)
+                    (a, b), (c, d) = windows
+                    yield step.explained(
+                        f"{fixed}the label is periodic in {substitute(cancelled(U * frequency), names)}: 0 on [{a}, {b}] and 1 on [{c}, {d}]. "
+                        f"Take points whose {substitute(frequency, names)} grow by a large factor: whatever labels the first ones have, "
+                        f"an interval of {names['u']} remains that spans a whole period at the next"
+                    )
+                    return
+        if frequencies:
+            yield None
+
+
+def by_remainders(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    for point, parameters in _slices(family, [U]):
+        with contextlib.suppress(Rejected):
+            predicate, divisor = remainder_in(sliced(family, point, parameters))
+            options = [ZERO, ONE, form(f"{divisor} - 1"), *(form(str(n)) for n in range(2, 20))]
+            at = {divisor: term_of(101)}
+            labels = {holds(substitute(substitute(predicate, {"v": r}), at)): r for r in reversed(options)}
+            require(len(labels) == 2, "the label does not depend on the remainder")
+            data = {
+                "point": point,
+                "parameters": parameters,
+                "first": 101,
+                "remainders": (labels[False], labels[True]),
+            }
+            fixed, names = _described(family, point, parameters)
+            roles = ("labeling", "point") if divisor == "u" else ("point", "labeling")
+            yield by("remainder_predicate", app(">=", goal.term, OO), **data).explained(
+                f"{fixed}give each {roles[0]} a prime of its own as {names[divisor]}; by the Chinese remainder theorem, "
+                f"each {roles[1]} has an integer with the remainder {substitute(labels[True], names)} or "
+                f"{substitute(labels[False], names)} by each prime, as its labels ask"
+            )

@@ -1,0 +1,181 @@
+"""Upper bounds by lazy labelings: ask for points that take the labelings so far, and add one that they miss."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import TypeVar
+
+from .. import clock
+from ..analysis.prover import by
+from ..backends import smt
+from ..checker.conditions import Signs, as_labels
+from ..checker.configurations import Configuration
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.families import Point
+from ..checker.lifting import lift_of
+from ..checker.order_types import OrderTypes, name_of
+from ..checker.thresholds import is_union
+from ..core.goals import Findings, Goal
+from ..kernels.arrangements import Choice, combined
+from ..language.terms import Family, Num, app, substitute, term_of
+from .floors import MOST_POINTS, floor_from, most, next_size
+from .realiser import Realiser, every_labeling
+from .subjects import formula_of, in_words
+
+Answer = TypeVar("Answer")
+_FIRST_SLICE = 0.3  # seconds
+_LONGEST_NONLINEAR_SLICE = 5.0
+_MOST_IN_A_PLANE = 10
+_ROUNDS_IN_A_TURN = 4
+
+
+def patiently(
+    work: Callable[[], Answer], longest: float, is_wanted: Callable[[], bool]
+) -> Generator[None, None, Answer]:
+    """Try in ever longer slices of time, with turns for the other methods between them."""
+    seconds = _FIRST_SLICE
+    while seconds <= longest and is_wanted():
+        with clock.attempt(seconds):
+            return work()
+        yield None
+        seconds *= 4
+    raise Undecided("the solver takes too long")
+
+
+def is_linear(family: Family, relax: bool) -> bool:
+    with contextlib.suppress(Rejected):
+        return "N" not in Configuration(family, 1, relax).impossibility(["1"], 0).logic
+    return False
+
+
+def hardest_first(family: Family, size: int) -> Iterator[str]:
+    """On a line the alternating labelings; elsewhere those that cut few points off."""
+    labelings, rare = every_labeling(size), "0"
+    with contextlib.suppress(Rejected):
+        rare = "1" if is_union(family) else "0"
+    return (
+        labelings if family.dimension == 1 else iter(sorted(labelings, key=lambda labels: labels.count(rare)))
+    )
+
+
+def points_in(configuration: Configuration, model: smt.Model) -> list[Point]:
+    return [tuple(substitute(part, model) for part in point) for point in configuration.points]
+
+
+def _whole(points: Sequence[Point]) -> list[Point]:
+    """The same figure, scaled until its coordinates are whole."""
+    numbers = [part.value for point in points for part in point if isinstance(part, Num)]
+    scale = math.lcm(*(number.denominator for number in numbers))
+    return [tuple(term_of(p.value * scale) if isinstance(p, Num) else p for p in point) for point in points]
+
+
+def _shattered(family: Family, points: list[Point]) -> Realiser | None:
+    for figure in (_whole(points), points):
+        with contextlib.suppress(Rejected):
+            if (realiser := Realiser(family, figure)).missing() is None:
+                return realiser
+    return None
+
+
+def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings:
+    configuration, labelings = Configuration(family, size, relax), list[str]()
+    solver = smt.Solver(configuration.variables, configuration.formulas)
+    longest = math.inf if is_linear(family, relax) else _LONGEST_NONLINEAR_SLICE
+
+    def improved() -> tuple[list[Point], str | None] | None:
+        if (model := solver.model(name for name, _ in configuration.variables)) is None:
+            return None
+        realiser = Realiser(configuration.family, points := points_in(configuration, model), budget=200)
+        return points, realiser.missing(hardest_first(configuration.family, size))
+
+    while found := (yield from patiently(improved, longest, lambda: next_size(goal) <= size <= most(goal))):
+        points, labels = found
+        if labels is None:
+            if not relax and (realiser := _shattered(family, points)):
+                yield floor_from(goal, realiser)
+            return
+        labelings.append(labels)
+        parameters, formula = configuration.taking(labels)
+        solver.declare(parameters)
+        solver.add(formula)
+        if len(labelings) % _ROUNDS_IN_A_TURN == 0:
+            yield None
+    step = by("forbidden_labelings", app("<=", goal.term, size - 1), labelings=labelings, relax=relax)
+    order = f"in the order of {configuration.key}"
+    yield step.explained(
+        f"no {size} points, {order}, take {'all of ' * (len(labelings) > 1)}{in_words(labelings)} (Z3)"
+        if size and labelings
+        else "the class has no point"
+        if size
+        else "no parameters meet the constraints"
+    )
+
+
+def _ascending(goal: Goal, largest: int, attempt: Callable[[int], Findings]) -> Findings:
+    size = 0
+    while (size := max(size, next_size(goal))) <= min(most(goal), largest):
+        try:
+            yield from attempt(size)
+        except Undecided:
+            if next_size(goal) <= size <= most(goal):
+                raise
+        size += 1
+
+
+def by_lazy_labelings(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    yield from _ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=False))
+
+
+def by_relaxed_labelings(goal: Goal) -> Findings:
+    """The same, once each function of the point alone or the parameters alone is a variable."""
+    family = formula_of(goal)
+    require(not is_linear(family, relax=False) and is_linear(family, relax=True), "nothing is gained")
+    yield from _ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=True))
+
+
+def _abstract_labelings(types: OrderTypes, triples: set[str]) -> set[str]:
+    """The labelings of the points that a model describes."""
+    everywhere = (1 << types.size) - 1
+    barred = []
+    for clause in types.cut_clauses:
+        if all((name_of(key) in triples) != sign for key, sign in clause if len(key) > 1):
+            bits = [(1 << key[0], sign) for key, sign in clause if len(key) == 1]
+            barred.append((sum(bit for bit, _ in bits), sum(bit for bit, sign in bits if not sign)))
+    cuts = [cut for cut in range(everywhere + 1) if all(cut & among != part for among, part in barred)]
+    choices = []
+    for term in dict.fromkeys(term for term, _ in types.cuts):
+        masks = cuts if types.lift.varies(term) else [0, everywhere]
+        options: list[Signs] = list(
+            itertools.product(*(masks if (term, s) in types.cuts else [0] for s in (1, -1)))
+        )
+        choices.append(Choice(frozenset([term]), [({term: signs}, None) for signs in options]))
+    return {as_labels(mask, types.size) for mask in combined(types.lift.body, choices, everywhere)}
+
+
+def _in_order_types(goal: Goal, family: Family, size: int) -> Findings:
+    types, labelings = OrderTypes(family, size), list[str]()
+
+    def described() -> set[str] | None:
+        return smt.true_constants(types.script(labelings), "QF_FD")
+
+    while (
+        triples := (yield from patiently(described, math.inf, lambda: next_size(goal) <= size <= most(goal)))
+    ) is not None:
+        taken = _abstract_labelings(types, triples)
+        if not (missing := [labels for labels in every_labeling(size) if labels not in taken]):
+            return
+        labelings += missing[:: max(1, len(missing) // 2)]
+        if len(labelings) % _ROUNDS_IN_A_TURN == 0:
+            yield None
+    known = "whichever of them are collinear" if types.lines else "whatever the orientations of their triples"
+    yield by("forbidden_in_order_types", app("<=", goal.term, size - 1), labelings=labelings).explained(
+        f"no {size} points in the plane, {known}, take all of {in_words(labelings)} (Z3)"
+    )
+
+
+def by_order_types(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    require(len(lift_of(family).feature_space()) == 2 and not is_linear(family, relax=True), "no half-planes")
+    yield from _ascending(goal, _MOST_IN_A_PLANE, lambda size: _in_order_types(goal, family, size))

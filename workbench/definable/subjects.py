@@ -1,0 +1,53 @@
+"""The classes that this subject answers for, and their listed points."""
+
+from collections.abc import Sequence
+
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.families import Point, family_of, point_term, points_of, require_point
+from ..checker.flattening import require_real
+from ..core.goals import Goal
+from ..language.errors import InputError
+from ..language.terms import Family, Term, app, is_op
+
+
+def formula_of(goal: Goal) -> Family:
+    """The formula of the query's class, which is over the reals and cannot simply be listed."""
+    require_real(family := family_of(subject := goal.call.args[0]))
+    if any(is_op(domain, "range", "set") for _, domain in family.variables):
+        from ..checker.finite.classes import is_explicit
+
+        require(not is_explicit(subject), "the class can be listed")
+    return family
+
+
+def given_points(subject: Term, listed: Term) -> list[Point]:
+    """The points of a query, each seen to be a point of the class."""
+    points, family = points_of(listed), family_of(subject)
+    for point in points:
+        if len(point) != family.dimension:
+            cause = (
+                f"{point_term(point)} has {len(point)} coordinate(s), but the class has {family.dimension}"
+            )
+            raise InputError(cause, listed.place, f"Its point is ({', '.join(family.point_names)}).")
+        try:
+            require_point(subject, point)
+        except Undecided:
+            raise
+        except Rejected as error:
+            raise InputError(
+                f"{point_term(point)} is not a point of the class: {error}", listed.place
+            ) from None
+    return points
+
+
+def as_list(points: Sequence[Point]) -> Term:
+    return app("list", *map(point_term, points))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def in_words(terms: Sequence[object], most: int = 12) -> str:
+    shown = [*terms[: most - 2], "...", terms[-1]] if len(terms) > most else terms
+    return ", ".join(map(str, shown))
