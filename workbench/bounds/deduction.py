@@ -20,7 +20,7 @@ from ..checker.sequents import Sequent, sequent_of
 from ..checker.stated import stated_facts
 from ..core.steps import Step
 from ..language.parser import form
-from ..language.terms import Term, negation
+from ..language.terms import Term, is_op, negation
 from ..verify import checked, derive
 from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, unknowns
 
@@ -34,7 +34,7 @@ _DEFINITIONS = ("sauer_sum", "factorial_step")
 
 
 @functools.cache
-def _stated() -> tuple[Fact, ...]:
+def stated() -> tuple[Fact, ...]:
     def step(name: str) -> Step:
         return derive("stated_fact", stated_facts()[name][0], name=name)
 
@@ -87,7 +87,9 @@ def _new_terms(known: Sequence[Term], facts: Sequence[Fact]) -> list[list[Term]]
 def _term_sets(own: list[Term], bounds: Sequence[Fact]) -> Iterator[list[Term]]:
     yield own
     yield (apart := taken_apart(own))
-    definitions = [fact for fact in _stated() if fact.name in _DEFINITIONS]
+    if any(is_op(term, "log") for term in own):
+        yield crossed(own)
+    definitions = [fact for fact in stated() if fact.name in _DEFINITIONS]
     for facts in (bounds, definitions):
         yield unknowns(*own, *itertools.chain(*_new_terms(own, facts)))
     for widen in (taken_apart, crossed):
@@ -98,8 +100,8 @@ def _term_sets(own: list[Term], bounds: Sequence[Fact]) -> Iterator[list[Term]]:
 def _pools(sequent: Sequent, resources: Resources) -> Iterator[list[Case]]:
     """Sets of cases, the likeliest first."""
     own = unknowns(sequent.body, *sequent.conditions, *(case.conclusion for case in resources.given))
-    yield [*resources.given, *_cases_among(bridged(own), _stated())]
-    everything, seen = (*_stated(), *resources.laws, *resources.bounds), []
+    yield [*resources.given, *_cases_among(bridged(own), stated())]
+    everything, seen = (*stated(), *resources.laws, *resources.bounds), []
     for terms in itertools.islice(_term_sets(own, resources.bounds), resources.breadth):
         if len(terms) <= _MOST_UNKNOWNS and (known := bridged(terms)) not in seen:
             seen.append(known)
@@ -121,6 +123,7 @@ def _needed(sequent: Sequent, cases: Sequence[Case]) -> list[Case] | None:
     return None
 
 
+@functools.lru_cache(maxsize=1 << 10)
 def linearly(statement: Term) -> Step | None:
     """The step for a statement that holds whatever values its nonlinear parts take."""
     with contextlib.suppress(Rejected):
@@ -134,13 +137,14 @@ def side_condition(statement: Term, resources: Resources) -> Step:
     if step := linearly(statement):
         return step
     sequent = sequent_of(statement)
-    step = deduced(statement, replace(resources, given=())) if unknowns(sequent.body) else None
-    return step or prove(statement)
+    if unknowns(sequent.body, *sequent.conditions) and (step := deduced(statement, replace(resources, given=()))):
+        return step
+    return prove(statement)
 
 
 def _reason(cases: Sequence[Case]) -> str:
-    lemmas = dict.fromkeys(case.fact.name for case in cases if case.fact not in _stated() and case.fact.name)
-    laws = dict.fromkeys(stated_facts()[c.fact.name][1].name for c in cases if c.fact in _stated())
+    lemmas = dict.fromkeys(case.fact.name for case in cases if case.fact not in stated() and case.fact.name)
+    laws = dict.fromkeys(stated_facts()[c.fact.name][1].name for c in cases if c.fact in stated())
     sources = [*lemmas, *([f"the laws of {' and '.join(laws)}"] if laws else [])]
     return f"it follows from {'; '.join(sources)}" if sources else "it follows by algebra"
 

@@ -7,8 +7,8 @@ from typing import Any
 from .. import clock
 from ..checker.errors import require
 from ..checker.polynomials import Polynomial, Ring, cancelled
-from ..language.terms import ONE, Term, Var, substitute
-from .hypergeometric import Product, is_rational, ratio
+from ..language.terms import ONE, ZERO, Term, Var, substitute
+from .hypergeometric import Product, factors_of, is_rational, ratio
 
 _LONGEST_SHIFT = 40
 _SPARE_DEGREES = 2
@@ -95,5 +95,7 @@ def telescoper(
     if (found := _dependence(rows, degree + 1, ring.context.constant(1))) is None:
         return None
     x = sum(coefficient * space.k**i for i, coefficient in enumerate(found[: degree + 1]))
-    partial = Product(cancelled(ring.term(b * x) / ring.term(c * common)), summand.powers)
-    return [ring.term(weight) for weight in found[degree + 1 :]], partial.absorbed(frozenset({index}))
+    weights = [ring.term(weight) for weight in found[degree + 1 :]]
+    scale = next(factors_of(next(weight for weight in reversed(weights) if weight != ZERO)))[0]
+    partial = Product(cancelled(ring.term(b * x) / ring.term(c * common) / scale), summand.powers)
+    return [cancelled(weight / scale) for weight in weights], partial.absorbed(frozenset({index}))

@@ -1,14 +1,16 @@
-"""Terms whose ratio from one index to the next is rational. Nothing here is trusted, and poles are ignored."""
+"""Terms whose ratio from one index to the next is rational. This is not trusted, and ignores poles."""
 
 import functools
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from flint import fmpz
+
 from ..checker.errors import Rejected, require
 from ..checker.naming import canonical
 from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_term
-from ..language.terms import ONE, ZERO, App, Term, Var, app, is_op
+from ..language.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, term_of
 from .matching import offset, simple
 
 _LONGEST_SHIFT = 40
@@ -30,6 +32,14 @@ def rising(start: Term, count: int) -> Term:
     return 1 / app("*", *(start - i for i in range(-count)))
 
 
+def _primes(base: Term) -> Iterator[tuple[Term, int]]:
+    if not isinstance(base, Num) or base.value <= 0:
+        yield base, 1
+        return
+    for sign, part in ((1, base.value.numerator), (-1, base.value.denominator)):
+        yield from ((term_of(int(prime)), sign * int(count)) for prime, count in fmpz(part).factor_smooth(16))
+
+
 @functools.lru_cache(maxsize=1 << 12)
 def _unshifted(term: Term) -> Term:
     match term:
@@ -41,9 +51,14 @@ def _unshifted(term: Term) -> Term:
             return app("binomial", u, v) * rising(u, i) / (rising(v, j) * rising(u - v, i - j))
         case App("^", (base, exponent)) if exponent.free:
             ring = Ring(exponent)
-            parts = ring.monomials(ring.polynomial(exponent))
+            parts = list(ring.monomials(ring.polynomial(exponent)))
             return app(
-                "*", *(canonical(base ** monomial(c / c.p, powers)) ** int(c.p) for c, powers in parts)
+                "*",
+                *(
+                    canonical(prime ** monomial(c / c.p, powers)) ** (int(c.p) * count)
+                    for prime, count in _primes(base)
+                    for c, powers in parts
+                ),
             )
         case App("+" | "*" | "/" | "neg" | "^"):
             return term.map(_unshifted)
@@ -129,7 +144,7 @@ class Product:
         return poles, sum(abs(power) for _, power in found)
 
     def absorbed(self, names: frozenset[str]) -> "Product":
-        """The same with the fewest poles and factors, as binomial(n, k)/(n - k + 1) has none for k = n + 1."""
+        """The same with the fewest poles and factors, as binomial(n, k)/(n - k + 1) can lose its pole."""
         best = min((self, *self._neighbours()), key=lambda product: product._cost(names))
         return self if best is self else best.absorbed(names)
 
@@ -137,6 +152,19 @@ class Product:
 def _varying(ring: Ring, polynomial: Polynomial, names: frozenset[str]) -> Iterator[dict[Term, int]]:
     for _, powers in ring.monomials(polynomial):
         yield {atom: power for atom, power in powers.items() if not is_rational(atom, names)}
+
+
+def _merged(powers: Mapping[Term, int]) -> dict[Term, int]:
+    """Powers of one base as a single power, and without those that cancel."""
+    merged: dict[Term, int] = {}
+    for atom, power in powers.items():
+        alike = [other for other in powers if is_op(other, "^") and other.children[:1] == atom.children[:1]]
+        if is_op(atom, "^") and len(alike) > 1:
+            exponent = simple(app("+", *(powers[other] * other.children[1] for other in alike)))
+            merged |= {atom.children[0] ** exponent: 1} if exponent.free else {}
+        elif power:
+            merged[atom] = power
+    return merged
 
 
 def products_of(term: Term, names: frozenset[str]) -> list[Product]:
@@ -147,7 +175,7 @@ def products_of(term: Term, names: frozenset[str]) -> list[Product]:
     found: list[Product] = []
     for parts, above in zip(ring.monomials(top), _varying(ring, top, names), strict=True):
         addend = monomial(*parts) / ring.term(bottom)
-        own = Product(ZERO, {atom: above.get(atom, 0) - below.get(atom, 0) for atom in above | below})
+        own = Product(ZERO, _merged({atom: above.get(atom, 0) - below.get(atom, 0) for atom in above | below}))
         for position, product in enumerate((*found, own)):
             if is_rational(share := ratio(addend, product.kernel), names):
                 found[position : position + 1] = [

@@ -49,7 +49,7 @@ class Plan:
 
     @property
     def earlier(self) -> list[list[Term]]:
-        """The case before, also with other whole variables one less; and with parities, the one before that."""
+        """The case before, and that with another whole variable one less. Parities need two cases."""
         same = {name: Var(name) for name in self.sequent.names}
         lowered = [name for name in whole_variables(self.sequent) if name != self.name]
         if any(is_op(term, "floor", "ceil", "%") for term in subterms(self.sequent.body)):

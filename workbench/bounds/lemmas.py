@@ -8,7 +8,7 @@ from ..checker.errors import Undecided
 from ..core.steps import Step
 from ..language.parser import form
 from ..language.reading import read
-from .deduction import Resources
+from .deduction import Resources, stated
 from .matching import Case, Fact
 from .proofs import by_induction, directly
 
@@ -19,11 +19,17 @@ class Lemma:
 
     text: str
     induction: str = ""
-    using: Mapping[str, str] = field(default_factory=dict)  # the values for earlier lemmas
+    using: Mapping[str, str] = field(default_factory=dict)  # the values for stated facts and earlier lemmas
     bound: bool = False
 
 
 LEMMAS = {
+    "absorption": Lemma(
+        "forall (n in R, k in Z): k*binomial(n, k) == n*binomial(n - 1, k - 1)", using={"pascal": "[n, k]"}
+    ),
+    "binomial_column": Lemma(
+        "forall (n in R, k in Z): (n - k)*binomial(n, k) == n*binomial(n - 1, k)", using={"pascal": "[n, k]"}
+    ),
     "sauer_pascal": Lemma(
         "forall (n, d) in N where n >= 1: sauer(n, d) == sauer(n - 1, d) + sauer(n - 1, d - 1)", "d"
     ),
@@ -86,7 +92,8 @@ LEMMAS = {
 
 def _proof(name: str, earlier: Resources) -> Step:
     lemma, statement = LEMMAS[name], facts()[name].statement
-    given = (Case(facts()[used], form(values).children) for used, values in lemma.using.items())
+    known = facts() | {fact.name: fact for fact in stated()}
+    given = (Case(known[used], form(values).children) for used, values in lemma.using.items())
     earlier = earlier.also(*given)
     found = (
         by_induction(statement, lemma.induction, earlier) if lemma.induction else directly(statement, earlier)

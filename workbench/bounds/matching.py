@@ -18,6 +18,7 @@ from ..language.terms import ONE, ZERO, App, Num, Term, Var, all_of, app, is_op,
 
 _LONGEST_SHIFT = 4
 _MOST_MULTIPLES = 12
+_SHIFTING = ("^", "binomial", "sauer", "factorial")
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,8 +137,9 @@ def _between(one: Term, other: Term) -> Iterator[Term]:
     if ours and theirs and ours[:2] == theirs[:2] and ours[3] == theirs[3]:
         index, first, last, summand = ours
         yield from (summed(index, first, end, summand) for end in _steps(last, theirs[2]))
-    elif isinstance(one, App) and is_op(other, one.op) and is_op(one, "^", "binomial", "sauer", "factorial"):
-        if one.op != "^" or one.args[0].free or one.args[0] == other.children[0]:
+    elif isinstance(one, App) and is_op(other, one.op) and one.op in _SHIFTING:
+        numbers_apart = one.op == "^" and not one.args[0].free and one.args[0] != other.children[0]
+        if not numbers_apart:
             yield from map(one.rebuilt, itertools.product(*map(_steps, one.args, other.children)))
 
 

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .. import clock
+from ..analysis.counterexamples import fails_at, small_points
 from ..analysis.prover import decide
-from ..checker.errors import Rejected, Undecided
+from ..analysis.witnesses import succeeds
+from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds
 from ..checker.naming import summation
 from ..checker.rules.induction import without_value
 from ..checker.sequents import Sequent, sequent_of
 from ..core.steps import Step
-from ..language.terms import App, Term, Var, is_op, substitute, subterms
+from ..language.terms import App, Binder, Term, Var, is_op, substitute, subterms
 from ..verify import checked, derive
 from . import sums
 from .closed_forms import has_sum
@@ -23,7 +25,7 @@ from .matching import Case, unknowns
 
 Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a caller can take turns
 _SECONDS_FOR_ANALYSIS = 3.0
-_BREADTH_OF_A_STEP = 4
+_BREADTH_OF_A_STEP, _BREADTH_WITH_SUMS = 4, 2
 
 
 def is_discrete(sequent: Sequent) -> bool:
@@ -50,12 +52,16 @@ def _helper(resources: Resources) -> sums.Prover:
 
 
 def _minor(statement: Term, resources: Resources) -> Step:
-    return linearly(statement) or proved(statement, resources, inductive=False)
+    if step := linearly(statement):
+        return step
+    if isinstance(statement, Binder):
+        require(not any(succeeds(fails_at, statement, at) for at in small_points(statement)), "it is false")
+    return proved(statement, resources, inductive=False)
 
 
 def _with_definitions(statement: Term, resources: Resources) -> Step | None:
     found = sums.definitions(sequent_of(statement), resources.given, _helper(resources))
-    return deduced(statement, resources.also(*found))
+    return deduced(statement, replace(resources, breadth=_BREADTH_WITH_SUMS).also(*found))
 
 
 def _by_analysis(statement: Term) -> Step | None:
@@ -115,8 +121,6 @@ def step_of(plan: Plan, resources: Resources) -> Step | None:
     relations = sums.recurrences(plan.sequent, plan.name, _helper(resources))
     resources = replace(_fixed(resources, plan.name, n, n + 1), breadth=_BREADTH_OF_A_STEP).also(*relations)
     statement = plan.step.statement
-    if has_sum(statement) and (step := _with_definitions(statement, resources)):
-        return step
     return next(filter(None, directly(statement, resources)), None)
 
 

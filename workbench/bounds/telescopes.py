@@ -74,7 +74,7 @@ def _partial_sum(product: Product, index: str) -> Product:
     found = telescoper(product, index)
     if found is None:
         raise Rejected("the term has no hypergeometric partial sums")
-    return found[1].times(1 / found[0][0])
+    return found[1].times(1 / found[0][0]).absorbed(frozenset({index}))
 
 
 def _by_gosper(total: Sum) -> Telescope:

@@ -86,15 +86,20 @@ def sequent_of(statement: Term) -> Sequent:
     return Sequent(tuple(variables), tuple(c for c in conditions if c != TRUE), statement)
 
 
-def _unnested(sequent: Sequent) -> Iterator[Term]:
+def _unnested(sequent: Sequent) -> Iterator[Sequent]:
     parts = conjuncts(sequent.body)
     nested = [p for p in parts if any(isinstance(t, Binder) and t.kind in QUANTIFIERS for t in subterms(p))]
-    yield sequent.concluding(all_of(part for part in parts if part not in nested)).statement
+    yield sequent.concluding(all_of(part for part in parts if part not in nested))
     for part in nested:
         inner = sequent_of(sequent.concluding(part).statement)
-        yield from [inner.statement] if inner.body == part else _unnested(inner)
+        yield from [inner] if inner.body == part else _unnested(inner)
 
 
-def definedness(statement: Term) -> list[Term]:
-    """Statements with one quantifier each, which together say that a closed statement has a truth value."""
-    return [part for part in _unnested(sequent_of(defined(statement))) if part != TRUE]
+def definedness(statement: Term) -> Iterator[Term]:
+    """Statements with one quantifier each, which together show that a closed statement has a truth value.
+
+    They do without assumptions that are implications, such as the hypothesis of an induction.
+    """
+    for part in _unnested(sequent_of(defined(statement))):
+        plain = (condition for condition in part.conditions if not is_op(condition, "implies"))
+        yield forall(part.variables, plain, part.body)
