@@ -10,17 +10,18 @@ from fractions import Fraction
 from .. import clock
 from ..analysis.linear import linear_attempt
 from ..analysis.prover import prove
+from ..backends import smt
 from ..backends.cores import unsatisfiable_core
 from ..checker.balls import enclose, ends, precision
 from ..checker.errors import Rejected, Undecided
 from ..checker.naming import named
 from ..checker.polynomials import to_term
-from ..checker.rules.induction import Instance, hypotheses
+from ..checker.rules.induction import Instance, failure_despite
 from ..checker.sequents import Sequent, sequent_of
 from ..checker.stated import stated_facts
 from ..core.steps import Step
 from ..language.parser import form
-from ..language.terms import Term, is_op, negation
+from ..language.terms import Term, Var, is_op, negation
 from ..verify import checked, derive
 from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, unknowns
 
@@ -113,12 +114,9 @@ def instances_of(cases: Sequence[Case]) -> list[Instance]:
 
 
 def _needed(sequent: Sequent, cases: Sequence[Case]) -> list[Case] | None:
-    required = [*sequent.conditions, negation(sequent.body)]
-    declared, formulas = named([*required, *hypotheses(sequent, instances_of(cases))])
-    split = len(required)
-    variables = [*sequent.variables, *declared]
+    _, variables, (fails, *assumed) = failure_despite(sequent, instances_of(cases))
     with contextlib.suppress(Undecided), clock.attempt(_SECONDS_TO_SEARCH):
-        if (core := unsatisfiable_core(variables, formulas[:split], formulas[split:], _EFFORT)) is not None:
+        if (core := unsatisfiable_core(variables, [fails], assumed, _EFFORT)) is not None:
             return [cases[position] for position in core]
     return None
 
@@ -147,6 +145,18 @@ def _reason(cases: Sequence[Case]) -> str:
     laws = dict.fromkeys(stated_facts()[c.fact.name][1].name for c in cases if c.fact in stated())
     sources = [*lemmas, *([f"the laws of {' and '.join(laws)}"] if laws else [])]
     return f"it follows from {'; '.join(sources)}" if sources else "it follows by algebra"
+
+
+def left_open(statement: Term, resources: Resources) -> dict[str, Term] | None:
+    """Values of the variables and unknowns that the facts allow, and at which the statement would fail."""
+    sequent = sequent_of(statement)
+    names, variables, formulas = failure_despite(sequent, instances_of(next(_pools(sequent, resources))))
+    own = unknowns(sequent.body, *sequent.conditions)
+    with contextlib.suppress(Undecided), clock.attempt(_SECONDS_TO_SEARCH):
+        if found := smt.model(variables, formulas):
+            shown = {name: Var(name) for name in sequent.names} | {n: t for n, t in names.items() if t in own}
+            return {str(term): found[name] for name, term in shown.items()}
+    return None
 
 
 def _confirmed(statement: Term, cases: Sequence[Case], resources: Resources) -> Step | None:

@@ -2,5 +2,10 @@
 
 METHODS = {
     "statement": ("statements:by_lemmas",),
+    "hinted": ("hints:by_hints",),
+    "least": ("least:by_ranges", "least:by_proposal", "least:one_by_one"),
+    "sample_size": ("sample_sizes:sample_size",),
+    "deviation": ("sample_sizes:sample_size",),
+    "erm": ("erm:by_descent", "erm:by_listing"),
     "number": ("statements:closed_form",),
 }

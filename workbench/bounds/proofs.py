@@ -19,7 +19,7 @@ from ..language.terms import App, Binder, Term, Var, is_op, substitute, subterms
 from ..verify import checked, derive
 from . import sums
 from .closed_forms import has_sum
-from .deduction import Resources, deduced, linearly
+from .deduction import Resources, deduced, left_open, linearly
 from .induction import Plan, plans, whole_variables
 from .matching import Case, unknowns
 
@@ -48,10 +48,10 @@ def proved(statement: Term, resources: Resources, inductive: bool = True) -> Ste
 
 
 def _helper(resources: Resources) -> sums.Prover:
-    return functools.partial(_minor, resources=replace(resources, given=()))
+    return functools.partial(minor, resources=replace(resources, given=()))
 
 
-def _minor(statement: Term, resources: Resources) -> Step:
+def minor(statement: Term, resources: Resources) -> Step:
     if step := linearly(statement):
         return step
     if isinstance(statement, Binder):
@@ -64,7 +64,12 @@ def _with_definitions(statement: Term, resources: Resources) -> Step | None:
     return deduced(statement, replace(resources, breadth=_BREADTH_WITH_SUMS).also(*found))
 
 
-def _by_analysis(statement: Term) -> Step | None:
+def loophole(statement: Term, resources: Resources) -> dict[str, Term] | None:
+    found = sums.definitions(sequent_of(statement), resources.given, _helper(resources))
+    return left_open(statement, resources.also(*found))
+
+
+def by_analysis(statement: Term) -> Step | None:
     with clock.attempt(_SECONDS_FOR_ANALYSIS):
         if (step := decide(statement)) and step.claim == statement:
             return step
@@ -81,7 +86,7 @@ def directly(statement: Term, resources: Resources) -> Attempts:
     else:
         yield deduced(statement, resources)
     if not is_discrete(sequent) and unknowns(sequent.body):
-        yield _by_analysis(statement)
+        yield by_analysis(statement)
 
 
 def _term_by_term(statement: Term, resources: Resources) -> Step | None:

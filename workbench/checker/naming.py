@@ -8,11 +8,9 @@ from ..language.sorts import has_query, sort_of
 from ..language.terms import (
     ONE,
     OO,
-    REALS,
     TRANSCENDENTAL,
     App,
     Binder,
-    Declaration,
     E,
     Num,
     Scope,
@@ -107,8 +105,8 @@ def unknowns_in(term: Term) -> Iterator[Term]:
             yield from unknowns_in(part)
 
 
-def named(formulas: Iterable[Term]) -> tuple[list[Declaration], list[Term]]:
-    """The formulas, with a new real variable for each unknown. Defined parts can keep their values."""
+def named(formulas: Iterable[Term]) -> tuple[dict[str, Term], list[Term]]:
+    """A new variable for each unknown, and the formulas in those. Defined parts can keep their values."""
     names: dict[Term, str] = {}
 
     @functools.cache
@@ -121,4 +119,4 @@ def named(formulas: Iterable[Term]) -> tuple[list[Declaration], list[Term]]:
         return term.map(walk)
 
     renamed = [walk(canonical(formula)) for formula in formulas]
-    return [(name, REALS) for name in names.values()], renamed
+    return {name: term for term, name in names.items()}, renamed

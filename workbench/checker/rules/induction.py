@@ -6,6 +6,9 @@ from ...language.limits import MAX_ITEMS
 from ...language.terms import (
     INTEGERS,
     NATURALS,
+    REALS,
+    Declaration,
+    all_of,
     Term,
     Var,
     app,
@@ -54,14 +57,22 @@ def assumed_instances(claim: Term, instances: list[Instance]) -> Iterator[Need]:
     yield sequent.assuming(*hypotheses(sequent, instances)).statement
 
 
+def failure_despite(
+    sequent: Sequent, instances: Sequence[Instance]
+) -> tuple[dict[str, Term], list[Declaration], list[Term]]:
+    """The unknowns by name, all the variables, and formulas: that it fails, and then one for each instance."""
+    fails = all_of([*sequent.conditions, negation(sequent.body)])
+    unknowns, formulas = named([fails, *hypotheses(sequent, instances)])
+    return unknowns, [*sequent.variables, *((name, REALS) for name in unknowns)], formulas
+
+
 @rule
 def from_instances(claim: Term, instances: list[Instance]) -> Iterator[Need]:
     """Cases of proved statements imply the claim, whatever values its sums, powers and binomials take."""
     sequent = sequent_of(claim)
     yield from (fact for fact, _ in instances)
     yield from definedness(claim)
-    unknowns, formulas = named([*sequent.conditions, negation(sequent.body), *hypotheses(sequent, instances)])
-    yield unsatisfiable([*sequent.variables, *unknowns], formulas)
+    yield unsatisfiable(*failure_despite(sequent, instances)[1:])
 
 
 def inductive_step(sequent: Sequent, name: str, last: int, earlier: Sequence[Sequence[Term]]) -> Sequent:

@@ -1,0 +1,146 @@
+"""least(m in N: ...), with a proof that nothing smaller will do."""
+
+import contextlib
+import functools
+from collections.abc import Generator, Iterator
+
+from .. import clock
+from ..backends import smt
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.evaluate import holds
+from ..checker.polynomials import cancelled
+from ..checker.rules.least import holds_between, none_below, search_of
+from ..checker.rules.logic import instance_of
+from ..checker.sequents import Sequent, sequent_of
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.sorts import has_query
+from ..language.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Binder,
+    Term,
+    Var,
+    all_of,
+    app,
+    forall,
+    fresh,
+    is_op,
+    negation,
+    substitute,
+    term_of,
+)
+from ..verify import checked
+from .hypergeometric import factored
+from .induction import first_case
+from .lemmas import library
+from .proofs import minor
+
+_FURTHEST = 1 << 4096
+_RANGES_IN_A_TURN = 200
+_MOST_RANGES = 200_000
+
+
+def _failing(search: Binder) -> Sequent:
+    return sequent_of(forall(search.variables, search.conditions, negation(search.body)))
+
+
+def _concluded(goal: Goal, result: Term, *premises: Step) -> Step:
+    prover = functools.partial(minor, resources=library())
+    step = checked("least_value", goal.equals(result), {}, premises, prover)
+    return step.explained(f"it holds at {search_of(goal.term).names[0]} = {result}, and at nothing smaller")
+
+
+def _first_success(failing: Sequent, start: int) -> Generator[None, None, list[int]]:
+    """Cuts from the start to the first success, between which it fails throughout. It need not be monotone."""
+    cuts, stride = [start], 1
+    for count in range(1, _MOST_RANGES):
+        if holds_between(failing, cuts[-1], cuts[-1] + stride - 1):
+            cuts.append(cuts[-1] + stride)
+            stride *= 2
+        elif stride == 1:
+            return cuts
+        else:
+            stride = max(1, stride // 4)
+        if cuts[-1] > _FURTHEST:
+            break
+        if count % _RANGES_IN_A_TURN == 0:
+            yield None
+    raise Undecided(f"it fails for every {failing.names[0]} below {str(cuts[-1])[:40]}")
+
+
+def _covered(search: Binder, cuts: list[int], *premises: Step) -> Step:
+    prover = functools.partial(minor, resources=library())
+    step = checked("whole_ranges", none_below(search, term_of(cuts[-1])), {"cuts": cuts}, premises, prover)
+    return step.explained(f"below that it fails throughout each of {len(cuts) - 1} ranges" * (len(cuts) > 1))
+
+
+def by_ranges(goal: Goal) -> Findings:
+    """Go up through the whole numbers, in strides as long as interval arithmetic allows."""
+    search = search_of(goal.term)
+    failing, (name,) = _failing(search), search.names
+    require(not search.free and not has_query(failing.statement), "the search depends on something else")
+    require(is_op(failing.variables[0][1], "N", "Z"), "the variable is not whole")
+    try:
+        cuts = yield from _first_success(failing, first_case(failing, name))
+    except Undecided as failure:
+        yield str(failure)
+    else:
+        yield _concluded(goal, term_of(cuts[-1]), _covered(search, cuts))
+
+
+def one_by_one(goal: Goal) -> Findings:
+    """Where the statement holds a query, ask it at each value in turn."""
+    search = search_of(goal.term)
+    failing, (name,) = _failing(search), search.names
+    require(not search.free and has_query(search.body), "there is no query to ask")
+    require(is_op(failing.variables[0][1], "N", "Z"), "the variable is not whole")
+    cuts, failures = [first_case(failing, name)], []
+    while True:
+        case = failing.fixing(name, term_of(cuts[-1])).statement
+        if (step := (yield from goal.decide(case))) is None:
+            yield f"it could not be settled at {name} = {cuts[-1]}"
+            return
+        if step.claim != case:
+            break
+        cuts, failures = [*cuts, cuts[-1] + 1], [*failures, step.as_routine()]
+    success = yield from goal.decide(all_of(instance_of(search, [result := term_of(cuts[-1])])))
+    yield _concluded(goal, result, _covered(search, cuts, *failures), *filter(None, [success]))
+
+
+def _thresholds(search: Binder) -> Iterator[Term]:
+    """Where a comparison that is linear in the variable begins to hold."""
+    (name, domain), body = search.variables[0], search.body
+    require(is_op(body, *COMPARISONS), "the body is no comparison")
+    gap = body.children[0] - body.children[1]
+    start, end = (substitute(gap, {name: at}) for at in (ZERO, ONE))
+    other = [side for side in body.children if side != Var(name)]
+    root = other[0] if len(other) == 1 and name not in other[0].free else factored(start / (start - end))
+    if is_op(domain, "R"):
+        yield root
+        return
+    whole = app("floor", root) + 1 if is_op(body, "<", ">") else app("ceil", root)
+    yield whole
+    yield app("max", first_case(_failing(search), name), whole)
+
+
+def _by_solver(search: Binder) -> Iterator[Term]:
+    (name, domain), point = search.variables[0], Var(fresh("least", search.names))
+    formulas = [*instance_of(search, [point]), none_below(search, point)]
+    with clock.attempt(clock.remaining() / 4):
+        found = smt.model([(point.name, domain)], formulas)
+        candidates = [found[point.name]] if found else []
+    yield from candidates
+
+
+def by_proposal(goal: Goal) -> Findings:
+    """With parameters, or over the reals."""
+    search = search_of(goal.term)
+    require(not has_query(search.body), "the queries come first")
+    require(search.free or is_op(search.variables[0][1], "R", "Z"), "a search through ranges is surer")
+    for proposals in (_thresholds, _by_solver):
+        with contextlib.suppress(Rejected):
+            for result in proposals(search):
+                with contextlib.suppress(Rejected):
+                    yield _concluded(goal, result)

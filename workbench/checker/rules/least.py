@@ -1,0 +1,108 @@
+"""Rules for `least`."""
+
+import contextlib
+from collections.abc import Iterator
+
+from flint import arb, fmpq
+
+from ...language.sorts import has_query
+from ...language.terms import (
+    App,
+    Binder,
+    Term,
+    Var,
+    all_of,
+    app,
+    forall,
+    implication,
+    is_op,
+    negation,
+    substitute,
+    term_of,
+    universal_parts,
+)
+from ..balls import precision
+from ..definedness import is_whole
+from ..errors import Rejected, Undecided, require
+from ..evaluate import holds, value
+from ..families import sides
+from ..intervals import Interval, hull
+from ..obligations import Need
+from ..regions import Box
+from ..registry import rule
+from ..sequents import Sequent, definedness, sequent_of
+from .logic import instance_of
+
+
+def search_of(query: Term) -> Binder:
+    if not (isinstance(query, Binder) and query.kind == "least" and len(query.variables) == 1):
+        raise Rejected("this rule is about least(...) in one variable")
+    return query
+
+
+def none_below(search: Binder, end: Term) -> Term:
+    below = app("<", Var(search.names[0]), end)
+    return forall(search.variables, (*search.conditions, below), negation(search.body))
+
+
+@rule
+def least_value(claim: Term) -> Iterator[Need]:
+    """The value meets the conditions and the body, and nothing below it does."""
+    variables, conditions, body = universal_parts(claim)
+    query, result = sides(body, "==")
+    search = search_of(query)
+    require(search.names[0] not in result.free, "the value mentions the variable of the search")
+    yield forall(variables, conditions, all_of(instance_of(search, [result])))
+    yield forall(variables, conditions, none_below(search, result))
+    yield from definedness(forall(variables, conditions, forall(search.variables, search.conditions, search.body)))
+
+
+class _WholeNumbers(Box):
+    """The whole numbers between two ends. On these, counts that only rise or only fall have bounds."""
+
+    def __init__(self, name: str, low: int, high: int) -> None:
+        super().__init__({name: (arb(low), arb(high))})
+        self.whole = frozenset({name})
+
+    def _bounds(self, term: Term) -> Interval:
+        if not (isinstance(term, App) and term.free and term.op in ("sauer", "binomial", "factorial")):
+            return super()._bounds(term)
+        require(all(is_whole(part, self.whole) for part in term.args), "a count may be no whole number")
+        require(term.op != "binomial" or not term.args[1].free, "a binomial rises and falls along a row")
+        lows, highs = zip(*map(self.bounds, term.args), strict=True)
+        require(lows[0] >= 0, "a count may be negative")
+        corners = ([end.ceil() for end in lows], [end.floor() for end in highs])
+        return hull(*(arb(value(term.rebuilt(map(_whole_term, corner)))) for corner in corners))
+
+
+def _whole_term(number: arb) -> Term:
+    if (exact := number.unique_fmpz()) is None:
+        raise Undecided("the end is no whole number")
+    return term_of(int(exact))
+
+
+def holds_between(sequent: Sequent, low: int, high: int) -> bool:
+    """Whether a statement in one whole variable plainly holds from low to high, both included."""
+    statement, (name,) = implication(all_of(sequent.conditions), sequent.body), sequent.names
+    if low == high:
+        return holds(statement, {name: fmpq(low)})
+    with contextlib.suppress(Rejected), precision(64 + 2 * max(abs(low), abs(high)).bit_length()):
+        return _WholeNumbers(name, low, high).verdict(statement) is True
+    return False
+
+
+@rule
+def whole_ranges(claim: Term, cuts: list[int]) -> Iterator[Need]:
+    """The variable lies from the first cut to before the last, and the claim holds from each to the next."""
+    sequent = sequent_of(claim)
+    require(len(sequent.variables) == 1 and is_op(sequent.variables[0][1], "N", "Z"), "one whole variable")
+    require(cuts and cuts == sorted(set(cuts)), "the cuts must rise")
+    name = sequent.names[0]
+    for low, following in zip(cuts, cuts[1:], strict=False):
+        if has_query(claim):
+            require(following == low + 1, "a query is asked at one value at a time")
+            yield sequent.fixing(name, term_of(low)).statement
+        else:
+            require(holds_between(sequent, low, following - 1), "the claim may fail in one of the ranges")
+    inside = app("and", app("<=", cuts[0], Var(name)), app("<", Var(name), cuts[-1]))
+    yield sequent.concluding(inside).statement
