@@ -1,5 +1,6 @@
 """The least empirical risk, with a minimiser."""
 
+from collections.abc import Generator
 from fractions import Fraction
 
 from .. import clock
@@ -7,18 +8,20 @@ from ..analysis.witnesses import listed
 from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import items
-from ..checker.families import family_of, labeling, point_values
-from ..checker.rules.empirical_risk import fitting, labels_of, mistakes
+from ..checker.families import Point, family_of, labeling, point_values
+from ..checker.rules.empirical_risk import MOST_RUNS, along_the_line, alternating, best_runs, fitting, labels_of, mistakes, most_runs
 from ..checker.waves import unwound
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..definable.labelings import given_points, witness
 from ..finite.tabulation import is_plainly_infinite, tabulated
 from ..language.errors import InputError
-from ..language.terms import Call, Num, Term, app
+from ..language.terms import Call, Family, Num, Term, app
 from ..verify import derive
 
 _FIRST_SECONDS = 1.0
+_HEAD_START = 2 * MOST_RUNS + 2
+_TURNS_FOR_A_SECOND = 100  # what the other methods get after the solver has used up its share
 _EMPTY = "the class has no concept, so none has the least risk"
 
 
@@ -53,6 +56,8 @@ def _with_minimiser(goal: Goal, step: Step, concept: dict[str, Term], predicted:
 def by_listing(goal: Goal) -> Findings:
     """The best of all the labelings that the class gives the points."""
     labels, (subject, points, _) = _labels(goal), goal.call.args
+    if is_plainly_infinite(subject):
+        yield from [None] * _HEAD_START
     table = yield from tabulated(goal, Call("restrict", (subject, points)))
     if not (found := table.system.labelings(items(points))):
         raise InputError(_EMPTY, subject.place)
@@ -62,28 +67,77 @@ def by_listing(goal: Goal) -> Findings:
     yield step.explained(f"{step.why}; none of the {len(found)} labelings that the class gives does better")
 
 
-def by_descent(goal: Goal) -> Findings:
-    """Ask a solver for a formula's parameters that do better, until there are none."""
-    labels, (subject, listed_points, _) = _labels(goal), goal.call.args
+def _formula(goal: Goal) -> tuple[Family, list[Point]]:
+    subject, given, _ = goal.call.args
     require(is_plainly_infinite(subject), "the class can be listed")
-    family, points = family_of(subject), given_points(subject, listed_points)
+    return (family := family_of(subject)), given_points(family, given)
+
+
+def _attained(goal: Goal, labels: str, points: list[Point], parameters: list[Term] | None) -> Step:
+    if parameters is None:
+        raise Rejected("no concept gives those labels")
+    family = family_of(goal.call.args[0])
+    predicted = labeling(family, parameters, [point_values(family, point) for point in points])
+    wrong = mistakes(predicted, labels)
+    claim = app("<=" if wrong else "==", goal.term, _risk(wrong, labels))
+    concept = dict(zip(family.parameter_names, parameters, strict=True))
+    return _with_minimiser(goal, derive("risk_attained", claim, parameters=parameters), concept, predicted, labels)
+
+
+def _shortest_impossible(family: Family, first: int) -> Generator[None, None, int]:
+    for length in range(1, MOST_RUNS + 1):
+        found = None
+        with clock.attempt(_FIRST_SECONDS):
+            found = smt.model(*alternating(family, first, length)) or length
+        if found == length:
+            return length
+        require(found, "the solver is too slow")
+        yield None
+    raise Rejected("the labels can alternate too often")
+
+
+def by_runs(goal: Goal) -> Findings:
+    """On the line, a class whose labels can alternate only so often is fitted in one pass over the points."""
+    labels, (family, points) = _labels(goal), _formula(goal)
+    require(family.dimension == 1, "the points do not lie on the line")
+    plain = unwound(family)[0]
+    lengths = (yield from _shortest_impossible(plain, 0)), (yield from _shortest_impossible(plain, 1))
+    if not most_runs(lengths):
+        raise InputError(_EMPTY, goal.call.args[0].place)
+    line, counts = zip(*along_the_line(points, labels), strict=True)
+    (fewest, starts), first = min((best_runs(counts, *shape), shape[0]) for shape in most_runs(lengths))
+    ends = sorted({0, len(line) - 1, *starts, *(start - 1 for start in starts if start)})
+    at_ends = "".join(str((first + sum(start <= end for start in starts)) % 2) for end in ends)
+    yield (step := _attained(goal, labels, points, witness(family, [line[end] for end in ends], at_ends)))
+    claim = app(">=", goal.term, _risk(fewest, labels))
+    bound = derive("risk_of_few_runs", claim, parameters=step.data["parameters"], lengths=lengths)
+    never = " or ".join("".join(str((b + i) % 2) for i in range(length)) for b, length in enumerate(lengths))
+    yield bound.explained(f"no concept gives points the labels {never}, which forces {fewest} mistakes")
+
+
+def by_descent(goal: Goal) -> Findings:
+    """Ask a solver for parameters that do better, until there are none."""
+    labels, (family, points) = _labels(goal), _formula(goal)
     plain = unwound(family)[0]
     values = [point_values(plain, point) for point in points]
     fewest, most, seconds = 0, len(labels) + 1, _FIRST_SECONDS
-    parameters: list[Term] | None = None
+    best: Step | None = None
+    yield from [None] * (_HEAD_START if family.dimension == 1 else 0)
     while fewest < most:
         target, found, ended = (fewest + most - 1) // 2 if fewest else 0, None, False
         with clock.attempt(seconds):
             found, ended = smt.model(*fitting(plain, points, labels, target)), True
         if found is not None:
             predicted = labeling(plain, list(found.values()), values)
-            most, parameters = mistakes(predicted, labels), witness(family, points, predicted)
-            concept = dict(zip(family.parameter_names, parameters or (), strict=True))
-            claim = app("<=" if most else "==", goal.term, _risk(most, labels))
-            yield _with_minimiser(goal, derive("risk_attained", claim, parameters=parameters), concept, predicted, labels)
-        fewest, seconds = (target + 1 if ended and found is None else fewest), seconds * (1 if ended else 2)
-        if parameters is not None and (fewest == most or not ended):
-            step = derive("risk_forced", app(">=", goal.term, _risk(fewest, labels)), parameters=parameters)
+            most = mistakes(predicted, labels)
+            yield (best := _attained(goal, labels, points, witness(family, points, predicted)))
+        elif ended:
+            fewest = target + 1
+        if best and (fewest == most or (ended and found is None)):
+            claim = app(">=", goal.term, _risk(fewest, labels))
+            step = derive("risk_forced", claim, parameters=best.data["parameters"])
             yield step.explained(f"no parameters make fewer than {fewest} mistakes")
-        yield None
-    raise InputError(_EMPTY, subject.place)
+        if not ended:
+            seconds *= 2
+            yield from [None] * round(_TURNS_FOR_A_SECOND * seconds)
+    raise InputError(_EMPTY, goal.call.args[0].place)

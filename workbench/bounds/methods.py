@@ -6,6 +6,6 @@ METHODS = {
     "least": ("least:by_ranges", "least:by_proposal", "least:one_by_one"),
     "sample_size": ("sample_sizes:sample_size",),
     "deviation": ("sample_sizes:sample_size",),
-    "erm": ("erm:by_descent", "erm:by_listing"),
+    "erm": ("erm:by_runs", "erm:by_descent", "erm:by_listing"),
     "number": ("statements:closed_form",),
 }

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..analysis.prover import by
 from ..checker.errors import Rejected, TooLarge, Undecided, require
 from ..checker.evaluate import holds, integer_of, value
-from ..checker.pac import DEFAULT, RANGES, SAMPLE_SIZES, Bound, bound_of, formula_at, log_twice
+from ..checker.pac import DEFAULT, RANGES, SAMPLE_SIZES, Bound, bound_of, formula_at, log_twice, most_labelings
 from ..checker.rules.sample_sizes import at_infinite_dimension, estimated_log_growth, least_conceivable
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
@@ -114,7 +114,7 @@ def _of_number(goal: Goal) -> Iterator[Step]:
         for op in (">=", "<="):
             yield _by_formula(goal, op, estimated_log_growth(op, size, dimension), estimate=True)
     else:
-        yield _by_formula(goal, "==", log_twice(app("sauer", size, dimension)))
+        yield _by_formula(goal, "==", log_twice(most_labelings(size, dimension)))
 
 
 def _is_too_large(size: Term, dimension: Term) -> bool:
@@ -156,7 +156,7 @@ class _Growth:
         if self.estimate:
             measure = estimated_log_growth(op, term_of(size), subject)
         elif _is_number(call):
-            measure = log_twice(app("sauer", size, subject))
+            measure = log_twice(most_labelings(term_of(size), subject))
         else:
             other = self.goal.about(Call("growth", (subject, term_of(size))))
             yield from itertools.islice(turns := other.pursue(), self.turns)
@@ -167,7 +167,7 @@ class _Growth:
             measure = log_twice(_comparison(fact)[1])
         return integer_of(formula_at(call, measure)), fact
 
-    def bounds(self) -> Generator[Step | None]:
+    def bounds(self) -> Iterator[Step | None]:
         call, stages = self.goal.call, list[tuple[int, Step | None]]()
         size = least_conceivable(call)
         while (found := (yield from self.asked_for(">=", size))) and found[0] > size:

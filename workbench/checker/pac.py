@@ -7,6 +7,7 @@ from ..language.parser import form
 from ..language.terms import App, Call, Num, Term, Text, app
 from .errors import Rejected
 from .evaluate import literal, value
+from .naming import canonical
 from .obligations import Theorem
 
 
@@ -105,6 +106,12 @@ def folded(term: Term) -> Term:
 def formula_at(query: Term, measure: Term) -> Term:
     call, bound = bound_of(query)
     return folded(form(bound.formula, c=measure, **{n: given for n, given in call.options if n in RANGES}))
+
+
+def most_labelings(size: Term, dimension: Term) -> Term:
+    """The largest growth function of a class with this VC dimension."""
+    total = app("sauer", size, dimension)
+    return canonical(total) if total.free else literal(value(total))
 
 
 def log_twice(growth: Term) -> Term:

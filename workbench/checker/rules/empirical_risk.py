@@ -1,9 +1,11 @@
 """Rules for erm: the least share of listed examples that a concept gets wrong."""
 
+import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ...language.terms import Call, Family, Num, Term, app
+from ...language.terms import COMPLEX, Call, Declaration, Family, Num, Term, app
 from ..errors import Rejected, require
 from ..evaluate import items, literal, value
 from ..families import (
@@ -15,14 +17,18 @@ from ..families import (
     labelled,
     point_values,
     points_of,
+    realising,
     require_point,
     sides,
     unknowns,
 )
+from ..numbers import compare
 from ..obligations import Need, unsatisfiable
 from ..registry import rule
-from ..waves import unwound
+from ..waves import unwound, within_one_period
 
+Problem = tuple[list[Declaration], list[Term]]
+MOST_RUNS = 42
 _CODES = ({"0": "0", "1": "1"}, {"-1": "0", "1": "1"}, {"false": "0", "true": "1"})
 
 
@@ -55,12 +61,47 @@ def _formula_points(subject: Term, listed: Term) -> list[Point]:
     return points
 
 
-def fitting(family: Family, points: Sequence[Point], labels: str, most: int) -> tuple[list, list[Term]]:
+def fitting(family: Family, points: Sequence[Point], labels: str, most: int) -> Problem:
     """Unknown parameters, and the formulas that say that they make at most so many mistakes."""
     declared, parameters = unknowns(family.parameters, "p")
     right = (labelled(family, point, parameters, label) for point, label in zip(points, labels, strict=True))
     wrong = app("+", *(app("if", condition, 0, 1) for condition in right))
-    return declared, [admissible(family, parameters), app("<=", wrong, most)]
+    formulas = [admissible(family, parameters), app("<=", wrong, most)]
+    return declared, [*formulas, *within_one_period(declared, formulas)]
+
+
+def alternating(family: Family, first: int, count: int) -> Problem:
+    """That a concept gives some points on the line, from left to right, this many alternating labels."""
+    copies = [unknowns(family.point, f"x{i}") for i in range(count)]
+    points, labels = [point for _, point in copies], "".join(str((first + i) % 2) for i in range(count))
+    declared, formulas = realising(family, points, labels, "p")
+    order = (app("<", left[0], right[0]) for left, right in itertools.pairwise(points))
+    return [*(variables[0] for variables, _ in copies), *declared], [*order, *formulas]
+
+
+def along_the_line(points: Sequence[Point], labels: str) -> list[tuple[Point, list[int]]]:
+    """The distinct points from left to right, each with how often it has the label 0, and 1."""
+    places = [value(x) for (x,) in points]
+    found: list[tuple[int, list[int]]] = []
+    for i in sorted(range(len(points)), key=functools.cmp_to_key(lambda a, b: compare(places[a], places[b]))):
+        if not found or compare(places[found[-1][0]], places[i]):
+            found.append((i, [0, 0]))
+        found[-1][1][int(labels[i])] += 1
+    return [(points[i], counts) for i, counts in found]
+
+
+def best_runs(counts: Sequence[Sequence[int]], first: int, runs: int) -> tuple[int, tuple[int, ...]]:
+    """The fewest mistakes of so many runs of alternating labels, and where each later run starts.
+
+    A run may be empty. There must be at least one.
+    """
+    best = [(0, (0,) * run) for run in range(runs)]
+    for position, labelled_as in enumerate(counts):
+        for run in range(1, runs):
+            if best[run - 1][0] < best[run][0]:
+                best[run] = best[run - 1][0], (*best[run - 1][1], position)
+        best = [(wrong + labelled_as[1 - (first + run) % 2], at) for run, (wrong, at) in enumerate(best)]
+    return min(best)
 
 
 @rule
@@ -81,6 +122,29 @@ def risk_forced(claim: Term, parameters: list[Term]) -> Iterator[Need]:
     require(fewest.denominator == 1, "the risk is no share of the examples")
     if fewest > 0:
         yield unsatisfiable(*fitting(unwound(family)[0], points, labels, int(fewest) - 1))
+
+
+@rule
+def risk_of_few_runs(claim: Term, parameters: list[Term], lengths: tuple[int, int]) -> Iterator[Need]:
+    """erm >= r on the line: no concept alternates lengths[b] times from the label b, so it has few runs.
+
+    One that starts with b has fewer than lengths[b] runs, and at most lengths[1 - b].
+    """
+    subject, listed, labels, fewest = _sample(claim, ">=")
+    family, points = family_of(subject), _formula_points(subject, listed)
+    labeling(family, parameters, [])
+    require(family.dimension == 1 and family.point[0][1] != COMPLEX, "the points do not lie on the line")
+    require(all(0 < length <= MOST_RUNS for length in lengths), "a length is out of range")
+    counts = [pair for _, pair in along_the_line(points, labels)]
+    for first, runs in most_runs(lengths):
+        require(best_runs(counts, first, runs)[0] >= fewest, "so many runs can do better")
+    for first, length in enumerate(lengths):
+        yield unsatisfiable(*alternating(unwound(family)[0], first, length))
+
+
+def most_runs(lengths: tuple[int, int]) -> list[tuple[int, int]]:
+    """Each first label, with the most runs that can then follow."""
+    return [(first, runs) for first in (0, 1) if (runs := min(lengths[first] - 1, lengths[1 - first]))]
 
 
 @rule

@@ -9,7 +9,7 @@ from ..errors import Rejected, require
 from ..evaluate import integer_of
 from ..families import sides
 from ..obligations import Need, Theorem
-from ..pac import DEFAULT, RANGES, bound_of, folded, formula_at, log_twice
+from ..pac import DEFAULT, RANGES, bound_of, folded, formula_at, log_twice, most_labelings
 from ..registry import rule
 
 SAUER_ESTIMATES = Theorem(
@@ -60,15 +60,19 @@ def _log_growth(claim: Term, size: Term, fact: Fact, estimate: bool) -> Generato
     if sort_of(subject) != "number":
         return log_twice((yield from _measured(claim, Call("growth", (subject, size)), op, fact)))
     if not estimate:
-        return log_twice(app("sauer", size, subject))
+        return log_twice(most_labelings(size, subject))
     require(op != "==", "an estimate gives no value")
-    yield _within(claim, form("1 <= d <= n", d=subject, n=size))
+    require(integer_of(size) >= 2 and integer_of(subject) >= 1, "the estimates need n >= 2 and d >= 1")
     yield SAUER_ESTIMATES
     return estimated_log_growth(op, size, subject)
 
 
 def estimated_log_growth(op: str, size: Term, dimension: Term) -> Term:
-    return form("log(2) + d*log(e*n/d)" if op == "<=" else "log(2) + d*log(n/d)", d=dimension, n=size)
+    """sauer(n, d) rises with d until d = n, so a smaller d gives a lower bound."""
+    n, d = integer_of(size), integer_of(dimension)
+    if op == "<=":
+        return form("log(2) + d*(1 + log(n/d))", d=min(d, n), n=n)
+    return form("log(2) + d*log(n/d)", d=min(d, n // 2), n=n)
 
 
 @rule
