@@ -2,20 +2,17 @@
 
 Points are uniform on [0, 1]. Those in [0.3, 0.7] have the label 1, and each label is flipped with
 probability 0.1. The minimisers and the bound are exact; the averages over samples are only a simulation.
-
-    python examples/erm_simulation.py [TRIALS]
 """
 
 import random
 import statistics
-import sys
 from fractions import Fraction
 
 import workbench as wb
 
 INTERVALS = "{x: a <= x <= b}"
 LOW, HIGH, NOISE, DELTA = 0.3, 0.7, 0.1, 0.05
-GRID = 10**6
+GRID, TRIALS = 10**6, 5
 
 
 def true_risk(a: float, b: float) -> float:
@@ -34,17 +31,12 @@ def trial(size: int, chance: random.Random) -> tuple[float, float]:
     return float(fit.value), true_risk(float(best["a"]), float(best["b"]))
 
 
-def main(trials: int) -> None:
-    chance = random.Random(0)
-    print(f"simulated over {trials} samples of each size; the best interval has risk {NOISE}")
-    print(f"{'n':>6} {'empirical':>10} {'true':>8} {'largest gap':>12} {'bound on the gap':>17}")
-    for size in (10, 100, 1000):
-        empirical, true = zip(*(trial(size, chance) for _ in range(trials)), strict=True)
-        gap = max(t - e for e, t in zip(empirical, true, strict=True))
-        bound = float(wb.deviation(INTERVALS, n=size, delta=DELTA).value)
-        means = f"{statistics.fmean(empirical):10.3f} {statistics.fmean(true):8.3f}"
-        print(f"{size:6} {means} {gap:12.3f} {bound:17.3f}{'  vacuous' * (bound >= 1)}")
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5)
+chance = random.Random(0)
+print(f"simulated over {TRIALS} samples of each size; the best interval has risk {NOISE}")
+print(f"{'n':>6} {'empirical':>10} {'true':>8} {'largest gap':>12} {'bound on the gap':>17}")
+for size in (10, 100, 1000):
+    empirical, true = zip(*(trial(size, chance) for _ in range(TRIALS)), strict=True)
+    gap = max(t - e for e, t in zip(empirical, true, strict=True))
+    bound = float(wb.deviation(INTERVALS, n=size, delta=DELTA).value)
+    means = f"{statistics.fmean(empirical):10.3f} {statistics.fmean(true):8.3f}"
+    print(f"{size:6} {means} {gap:12.3f} {bound:17.3f}{'  vacuous' * (bound >= 1)}")

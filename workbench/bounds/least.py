@@ -5,9 +5,10 @@ import functools
 from collections.abc import Generator, Iterator
 
 from .. import clock
+from ..analysis.prover import by
 from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.evaluate import holds
+from ..checker.evaluate import literal, value
 from ..checker.polynomials import cancelled
 from ..checker.rules.least import holds_between, none_below, search_of
 from ..checker.rules.logic import instance_of
@@ -31,7 +32,7 @@ from ..language.terms import (
     substitute,
     term_of,
 )
-from ..verify import checked
+from ..verify import checked, derive
 from .hypergeometric import factored
 from .induction import first_case
 from .lemmas import library
@@ -70,10 +71,26 @@ def _first_success(failing: Sequent, start: int) -> Generator[None, None, list[i
     raise Undecided(f"it fails for every {failing.names[0]} below {str(cuts[-1])[:40]}")
 
 
+def _by_ranges(claim: Term, cuts: list[int], *premises: Step) -> Step:
+    return checked("whole_ranges", claim, {"cuts": cuts}, premises, functools.partial(minor, resources=library()))
+
+
 def _covered(search: Binder, cuts: list[int], *premises: Step) -> Step:
-    prover = functools.partial(minor, resources=library())
-    step = checked("whole_ranges", none_below(search, term_of(cuts[-1])), {"cuts": cuts}, premises, prover)
+    step = _by_ranges(none_below(search, term_of(cuts[-1])), cuts, *premises)
     return step.explained(f"below that it fails throughout each of {len(cuts) - 1} ranges" * (len(cuts) > 1))
+
+
+def _success(search: Binder, at: int) -> Step:
+    """By intervals too, since a power such as (1 - 1e-6)^m can be too long to write out."""
+    there = forall(search.variables, [app("==", Var(search.names[0]), at)], search.body)
+    general = _by_ranges(there, [at, at + 1])
+    case = instance_of(search, [term_of(at)])[1]
+    return by("instance", case, general, general=there, values=[term_of(at)]).as_routine()
+
+
+def by_listing(goal: Goal) -> Findings:
+    require(is_op(search_of(goal.term).variables[0][1], "set"), "the domain is no set")
+    yield derive("evaluation", goal.equals(literal(value(goal.term))))
 
 
 def by_ranges(goal: Goal) -> Findings:
@@ -87,7 +104,7 @@ def by_ranges(goal: Goal) -> Findings:
     except Undecided as failure:
         yield str(failure)
     else:
-        yield _concluded(goal, term_of(cuts[-1]), _covered(search, cuts))
+        yield _concluded(goal, term_of(cuts[-1]), _covered(search, cuts), _success(search, cuts[-1]))
 
 
 def one_by_one(goal: Goal) -> Findings:
@@ -105,7 +122,7 @@ def one_by_one(goal: Goal) -> Findings:
         if step.claim != case:
             break
         cuts, failures = [*cuts, cuts[-1] + 1], [*failures, step.as_routine()]
-    success = yield from goal.decide(all_of(instance_of(search, [result := term_of(cuts[-1])])))
+    success = yield from goal.decide(instance_of(search, [result := term_of(cuts[-1])])[1])
     yield _concluded(goal, result, _covered(search, cuts, *failures), *filter(None, [success]))
 
 

@@ -3,7 +3,7 @@
 METHODS = {
     "statement": ("statements:by_lemmas",),
     "hinted": ("hints:by_hints",),
-    "least": ("least:by_ranges", "least:by_proposal", "least:one_by_one"),
+    "least": ("least:by_listing", "least:by_ranges", "least:by_proposal", "least:one_by_one"),
     "sample_size": ("sample_sizes:sample_size",),
     "deviation": ("sample_sizes:sample_size",),
     "erm": ("erm:by_runs", "erm:by_descent", "erm:by_listing"),

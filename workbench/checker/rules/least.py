@@ -21,12 +21,13 @@ from ...language.terms import (
     term_of,
     universal_parts,
 )
-from ..balls import precision
+from ..balls import ends, precision
 from ..definedness import is_whole
 from ..errors import Rejected, Undecided, require
-from ..evaluate import holds, value
+from ..evaluate import holds, integer_of, literal, members, value
 from ..families import sides
-from ..intervals import Interval, hull
+from ..intervals import Interval, applied, hull
+from ..naming import summation, summed
 from ..obligations import Need
 from ..regions import Box
 from ..registry import rule
@@ -52,7 +53,7 @@ def least_value(claim: Term) -> Iterator[Need]:
     query, result = sides(body, "==")
     search = search_of(query)
     require(search.names[0] not in result.free, "the value mentions the variable of the search")
-    yield forall(variables, conditions, all_of(instance_of(search, [result])))
+    yield from (forall(variables, conditions, part) for part in instance_of(search, [result]))
     yield forall(variables, conditions, none_below(search, result))
     yield from definedness(forall(variables, conditions, forall(search.variables, search.conditions, search.body)))
 
@@ -64,31 +65,50 @@ class _WholeNumbers(Box):
         super().__init__({name: (arb(low), arb(high))})
         self.whole = frozenset({name})
 
+    def _sum(self, index: str, first: Term, last: Term, summand: Term) -> Interval:
+        """Term by term if the range is fixed; otherwise the shortest sum, and any number of later terms."""
+        start = integer_of(first)
+        if not last.free:
+            places = members(app("range", first, last))
+            terms = (substitute(summand, {index: literal(place)}) for place in places)
+            return self.bounds(app("+", *terms))
+        require(is_whole(last, self.whole) and summand.free <= {index}, "the terms change with the range")
+        low, high = (max(start - 1, end) for end in _whole_ends(self.bounds(last)))
+        shortest = self.bounds(summed(index, first, term_of(low), summand))
+        later = _WholeNumbers(index, low + 1, high).bounds(summand) if low < high else ()
+        return applied("+", [shortest, hull(arb(0), *((high - low) * end for end in later))])
+
     def _bounds(self, term: Term) -> Interval:
+        if term.free and (parts := summation(term)):
+            return self._sum(*parts)
         if not (isinstance(term, App) and term.free and term.op in ("sauer", "binomial", "factorial")):
             return super()._bounds(term)
         require(all(is_whole(part, self.whole) for part in term.args), "a count may be no whole number")
         require(term.op != "binomial" or not term.args[1].free, "a binomial rises and falls along a row")
-        lows, highs = zip(*map(self.bounds, term.args), strict=True)
-        require(lows[0] >= 0, "a count may be negative")
-        corners = ([end.ceil() for end in lows], [end.floor() for end in highs])
-        return hull(*(arb(value(term.rebuilt(map(_whole_term, corner)))) for corner in corners))
+        corners = list(zip(*(_whole_ends(self.bounds(part)) for part in term.args), strict=True))
+        require(corners[0][0] >= 0, "a count may be negative")
+        return hull(*(arb(value(term.rebuilt(map(term_of, corner)))) for corner in corners))
 
 
-def _whole_term(number: arb) -> Term:
-    if (exact := number.unique_fmpz()) is None:
-        raise Undecided("the end is no whole number")
-    return term_of(int(exact))
+def _whole_ends(interval: Interval) -> tuple[int, int]:
+    return int(ends(interval[0])[0].ceil()), int(ends(interval[1])[1].floor())
+
+
+def _as_comparisons(condition: Term) -> Term:
+    match condition:
+        case App("in", (Var() as number, App("range", (first, last)))) if not first.free | last.free:
+            return app("and", app("<=", integer_of(first), number), app("<=", number, integer_of(last)))
+    return condition
 
 
 def holds_between(sequent: Sequent, low: int, high: int) -> bool:
     """Whether a statement in one whole variable plainly holds from low to high, both included."""
-    statement, (name,) = implication(all_of(sequent.conditions), sequent.body), sequent.names
-    if low == high:
-        return holds(statement, {name: fmpq(low)})
+    (name,) = sequent.names
+    statement = implication(all_of(map(_as_comparisons, sequent.conditions)), sequent.body)
     with contextlib.suppress(Rejected), precision(64 + 2 * max(abs(low), abs(high)).bit_length()):
-        return _WholeNumbers(name, low, high).verdict(statement) is True
-    return False
+        if (verdict := _WholeNumbers(name, low, high).verdict(statement)) is not None:
+            return verdict
+    return low == high and holds(statement, {name: fmpq(low)})
 
 
 @rule
