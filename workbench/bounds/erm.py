@@ -10,7 +10,7 @@ from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import items
 from ..checker.families import Point, family_of, labeling, point_values
 from ..checker.rules.empirical_risk import MOST_RUNS, along_the_line, alternating, best_runs, fitting, labels_of, mistakes, most_runs
-from ..checker.waves import unwound
+from ..checker.waves import simplest
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..definable.labelings import given_points, witness
@@ -70,7 +70,7 @@ def by_listing(goal: Goal) -> Findings:
 def _formula(goal: Goal) -> tuple[Family, list[Point]]:
     subject, given, _ = goal.call.args
     require(is_plainly_infinite(subject), "the class can be listed")
-    return (family := family_of(subject)), given_points(family, given)
+    return family_of(subject), given_points(subject, given)
 
 
 def _attained(goal: Goal, labels: str, points: list[Point], parameters: list[Term] | None) -> Step:
@@ -100,7 +100,7 @@ def by_runs(goal: Goal) -> Findings:
     """On the line, a class whose labels can alternate only so often is fitted in one pass over the points."""
     labels, (family, points) = _labels(goal), _formula(goal)
     require(family.dimension == 1, "the points do not lie on the line")
-    plain = unwound(family)[0]
+    plain = simplest(family)[0]
     lengths = (yield from _shortest_impossible(plain, 0)), (yield from _shortest_impossible(plain, 1))
     if not most_runs(lengths):
         raise InputError(_EMPTY, goal.call.args[0].place)
@@ -118,7 +118,7 @@ def by_runs(goal: Goal) -> Findings:
 def by_descent(goal: Goal) -> Findings:
     """Ask a solver for parameters that do better, until there are none."""
     labels, (family, points) = _labels(goal), _formula(goal)
-    plain = unwound(family)[0]
+    plain = simplest(family)[0]
     values = [point_values(plain, point) for point in points]
     fewest, most, seconds = 0, len(labels) + 1, _FIRST_SECONDS
     best: Step | None = None

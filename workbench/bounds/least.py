@@ -6,9 +6,10 @@ from collections.abc import Generator, Iterator
 
 from .. import clock
 from ..analysis.prover import by
+from ..analysis.zeros import zeros
 from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.evaluate import literal, value
+from ..checker.evaluate import holds, literal, value
 from ..checker.polynomials import cancelled
 from ..checker.rules.least import holds_between, none_below, search_of
 from ..checker.rules.logic import instance_of
@@ -18,8 +19,7 @@ from ..core.steps import Step
 from ..language.sorts import has_query
 from ..language.terms import (
     COMPARISONS,
-    ONE,
-    ZERO,
+    REALS,
     Binder,
     Term,
     Var,
@@ -29,11 +29,11 @@ from ..language.terms import (
     fresh,
     is_op,
     negation,
-    substitute,
+    subterms,
     term_of,
 )
 from ..verify import checked, derive
-from .hypergeometric import factored
+from .deduction import linearly
 from .induction import first_case
 from .lemmas import library
 from .proofs import minor
@@ -44,7 +44,8 @@ _MOST_RANGES = 200_000
 
 
 def _failing(search: Binder) -> Sequent:
-    return sequent_of(forall(search.variables, search.conditions, negation(search.body)))
+    failure = forall(search.variables, search.conditions, negation(search.body))
+    return sequent_of(forall([(name, REALS) for name in sorted(search.free)], (), failure))
 
 
 def _concluded(goal: Goal, result: Term, *premises: Step) -> Step:
@@ -115,31 +116,36 @@ def one_by_one(goal: Goal) -> Findings:
     require(is_op(failing.variables[0][1], "N", "Z"), "the variable is not whole")
     cuts, failures = [first_case(failing, name)], []
     while True:
-        case = failing.fixing(name, term_of(cuts[-1])).statement
-        if (step := (yield from goal.decide(case))) is None:
-            yield f"it could not be settled at {name} = {cuts[-1]}"
+        allowed, case = failing.at({name: term_of(cuts[-1])})
+        if holds(allowed):
+            if (step := (yield from goal.decide(case))) is None:
+                yield f"it could not be settled at {name} = {cuts[-1]}"
+                return
+            if step.claim != case:
+                break
+            failures.append(step.as_routine())
+        elif linearly(failing.concluding(app("<", Var(name), cuts[-1])).statement):
+            yield f"it fails for every {name}, so there is no least one"
             return
-        if step.claim != case:
-            break
-        cuts, failures = [*cuts, cuts[-1] + 1], [*failures, step.as_routine()]
+        cuts.append(cuts[-1] + 1)
+        yield None
     success = yield from goal.decide(instance_of(search, [result := term_of(cuts[-1])])[1])
     yield _concluded(goal, result, _covered(search, cuts, *failures), *filter(None, [success]))
 
 
 def _thresholds(search: Binder) -> Iterator[Term]:
-    """Where a comparison that is linear in the variable begins to hold."""
-    (name, domain), body = search.variables[0], search.body
-    require(is_op(body, *COMPARISONS), "the body is no comparison")
-    gap = body.children[0] - body.children[1]
-    start, end = (substitute(gap, {name: at}) for at in (ZERO, ONE))
-    other = [side for side in body.children if side != Var(name)]
-    root = other[0] if len(other) == 1 and name not in other[0].free else factored(start / (start - end))
-    if is_op(domain, "R"):
-        yield root
-        return
-    whole = app("floor", root) + 1 if is_op(body, "<", ">") else app("ceil", root)
-    yield whole
-    yield app("max", first_case(_failing(search), name), whole)
+    """Where one of the comparisons begins to hold."""
+    name, domain = search.variables[0]
+    for comparison in (part for part in subterms(search) if is_op(part, *COMPARISONS)):
+        others = [side for side in comparison.children if side != Var(name)]
+        solved = len(others) == 1 and name not in others[0].free
+        for root in others if solved else zeros(comparison.children[0] - comparison.children[1], name):
+            if is_op(domain, "R"):
+                yield root
+                continue
+            yield (whole := app("floor", root) + 1 if is_op(comparison, "<", ">") else app("ceil", root))
+            with contextlib.suppress(Rejected):
+                yield app("max", first_case(_failing(search), name), whole)
 
 
 def _by_solver(search: Binder) -> Iterator[Term]:
@@ -161,3 +167,4 @@ def by_proposal(goal: Goal) -> Findings:
             for result in proposals(search):
                 with contextlib.suppress(Rejected):
                     yield _concluded(goal, result)
+    yield "no least value was found; over the reals, a strict inequality may have none"

@@ -18,6 +18,7 @@ from ..language.terms import ONE, ZERO, App, Num, Term, Var, all_of, app, is_op,
 
 _LONGEST_SHIFT = 4
 _MOST_MULTIPLES = 12
+_MOST_TAKEN_APART = 30
 _SHIFTING = ("^", "binomial", "sauer", "factorial")
 
 
@@ -207,7 +208,7 @@ def _simpler(term: Term) -> Iterator[Term]:
 def taken_apart(known: Iterable[Term]) -> list[Term]:
     """The terms, and the powers and logarithms of their factors."""
     found = list(known)
-    for term in found:
+    for term in itertools.islice(found, _MOST_TAKEN_APART):
         with contextlib.suppress(Rejected):
             found += [part for part in unknowns(*_simpler(term)) if part not in found]
     return found

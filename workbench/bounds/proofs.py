@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .. import clock
-from ..analysis.counterexamples import fails_at, small_points
-from ..analysis.prover import decide
-from ..analysis.witnesses import succeeds
+from ..analysis.counterexamples import quick_refutation
+from ..analysis.prover import decide, prove
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds
 from ..checker.naming import summation
@@ -25,6 +24,7 @@ from .matching import Case, unknowns
 
 Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a caller can take turns
 _SECONDS_FOR_ANALYSIS = 3.0
+_DRAWS = 4
 _BREADTH_OF_A_STEP, _BREADTH_WITH_SUMS = 4, 2
 
 
@@ -52,10 +52,12 @@ def _helper(resources: Resources) -> sums.Prover:
 
 
 def minor(statement: Term, resources: Resources) -> Step:
+    """A step for a need of a rule, without induction. It raises `Rejected` if there is none."""
+    if not is_discrete(sequent_of(statement)):
+        return prove(statement)
     if step := linearly(statement):
         return step
-    if isinstance(statement, Binder):
-        require(not any(succeeds(fails_at, statement, at) for at in small_points(statement)), "it is false")
+    require(not (isinstance(statement, Binder) and quick_refutation(statement, _DRAWS)), "it is false")
     return proved(statement, resources, inductive=False)
 
 

@@ -25,7 +25,7 @@ from ..families import (
 from ..numbers import compare
 from ..obligations import Need, unsatisfiable
 from ..registry import rule
-from ..waves import unwound, within_one_period
+from ..waves import simplest, within_one_period
 
 Problem = tuple[list[Declaration], list[Term]]
 MOST_RUNS = 42
@@ -121,7 +121,7 @@ def risk_forced(claim: Term, parameters: list[Term]) -> Iterator[Need]:
     labeling(family, parameters, [])
     require(fewest.denominator == 1, "the risk is no share of the examples")
     if fewest > 0:
-        yield unsatisfiable(*fitting(unwound(family)[0], points, labels, int(fewest) - 1))
+        yield unsatisfiable(*fitting(simplest(family)[0], points, labels, int(fewest) - 1))
 
 
 @rule
@@ -139,7 +139,7 @@ def risk_of_few_runs(claim: Term, parameters: list[Term], lengths: tuple[int, in
     for first, runs in most_runs(lengths):
         require(best_runs(counts, first, runs)[0] >= fewest, "so many runs can do better")
     for first, length in enumerate(lengths):
-        yield unsatisfiable(*alternating(unwound(family)[0], first, length))
+        yield unsatisfiable(*alternating(simplest(family)[0], first, length))
 
 
 def most_runs(lengths: tuple[int, int]) -> list[tuple[int, int]]:

@@ -54,7 +54,8 @@ def least_value(claim: Term) -> Iterator[Need]:
     search = search_of(query)
     require(search.names[0] not in result.free, "the value mentions the variable of the search")
     yield from (forall(variables, conditions, part) for part in instance_of(search, [result]))
-    yield forall(variables, conditions, none_below(search, result))
+    below = none_below(search, result)
+    yield sequent_of(forall(variables, conditions, below)).statement if variables else below
     yield from definedness(forall(variables, conditions, forall(search.variables, search.conditions, search.body)))
 
 
@@ -121,7 +122,8 @@ def whole_ranges(claim: Term, cuts: list[int]) -> Iterator[Need]:
     for low, following in zip(cuts, cuts[1:], strict=False):
         if has_query(claim):
             require(following == low + 1, "a query is asked at one value at a time")
-            yield sequent.fixing(name, term_of(low)).statement
+            allowed, conclusion = sequent.at({name: term_of(low)})
+            yield from [conclusion] if holds(allowed) else []
         else:
             require(holds_between(sequent, low, following - 1), "the claim may fail in one of the ranges")
     inside = app("and", app("<=", cuts[0], Var(name)), app("<", Var(name), cuts[-1]))
