@@ -14,14 +14,13 @@ from ..backends import smt
 from ..backends.cores import unsatisfiable_core
 from ..checker.balls import enclose, ends, precision
 from ..checker.errors import Rejected, Undecided
-from ..checker.naming import named
 from ..checker.polynomials import to_term
 from ..checker.rules.induction import Instance, failure_despite
 from ..checker.sequents import Sequent, sequent_of
 from ..checker.stated import stated_facts
 from ..core.steps import Step
 from ..language.parser import form
-from ..language.terms import Term, Var, is_op, negation
+from ..language.terms import Term, Var, is_op
 from ..verify import checked, derive
 from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, unknowns
 
@@ -135,7 +134,9 @@ def side_condition(statement: Term, resources: Resources) -> Step:
     if step := linearly(statement):
         return step
     sequent = sequent_of(statement)
-    if unknowns(sequent.body, *sequent.conditions) and (step := deduced(statement, replace(resources, given=()))):
+    if unknowns(sequent.body, *sequent.conditions) and (
+        step := deduced(statement, replace(resources, given=()))
+    ):
         return step
     return prove(statement)
 

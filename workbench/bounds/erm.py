@@ -9,7 +9,16 @@ from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import items
 from ..checker.families import Point, family_of, labeling, point_values
-from ..checker.rules.empirical_risk import MOST_RUNS, along_the_line, alternating, best_runs, fitting, labels_of, mistakes, most_runs
+from ..checker.rules.empirical_risk import (
+    MOST_RUNS,
+    along_the_line,
+    alternating,
+    best_runs,
+    fitting,
+    labels_of,
+    mistakes,
+    most_runs,
+)
 from ..checker.waves import simplest
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
@@ -35,7 +44,9 @@ def _labels(goal: Goal) -> str:
     except Rejected as error:
         raise InputError(str(error), given.place) from None
     if (count := len(items(points))) != len(labels):
-        raise InputError(f"there are {count} points, but {len(labels)} labels", given.place, "Give one for each.")
+        raise InputError(
+            f"there are {count} points, but {len(labels)} labels", given.place, "Give one for each."
+        )
     if not labels:
         raise InputError("there are no examples, so no share of them is wrong", points.place)
     return labels
@@ -50,7 +61,9 @@ def _with_minimiser(goal: Goal, step: Step, concept: dict[str, Term], predicted:
     wrong = [point for point, ours, theirs in zip(points, predicted, labels, strict=True) if ours != theirs]
     where = f": at {', '.join(map(str, wrong))}"[:200] if wrong else ""
     why = f"{listed(concept)} gets {len(wrong)} of the {len(labels)} labels wrong{where}"
-    return step.explained(why, minimiser=concept, misclassified=wrong, points=points, labelings={predicted: concept})
+    return step.explained(
+        why, minimiser=concept, misclassified=wrong, points=points, labelings={predicted: concept}
+    )
 
 
 def by_listing(goal: Goal) -> Findings:
@@ -81,7 +94,9 @@ def _attained(goal: Goal, labels: str, points: list[Point], parameters: list[Ter
     wrong = mistakes(predicted, labels)
     claim = app("<=" if wrong else "==", goal.term, _risk(wrong, labels))
     concept = dict(zip(family.parameter_names, parameters, strict=True))
-    return _with_minimiser(goal, derive("risk_attained", claim, parameters=parameters), concept, predicted, labels)
+    return _with_minimiser(
+        goal, derive("risk_attained", claim, parameters=parameters), concept, predicted, labels
+    )
 
 
 def _shortest_impossible(family: Family, first: int) -> Generator[None, None, int]:

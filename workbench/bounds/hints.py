@@ -37,9 +37,13 @@ def _use(resources: Resources, sequent: Sequent, lemma: Step, values: Mapping[st
     names = fact.sequent.names
     for name, given in values.items():
         if name not in names:
-            raise InputError(f"`using` gives a value to {name}, but `{lemma.claim}` has none", fix=_names(names))
+            raise InputError(
+                f"`using` gives a value to {name}, but `{lemma.claim}` has none", fix=_names(names)
+            )
         if strays := sorted(given.free - set(sequent.names)):
-            raise InputError(f"`using` mentions {strays[0]}, but the claim does not", fix=_names(sequent.names))
+            raise InputError(
+                f"`using` mentions {strays[0]}, but the claim does not", fix=_names(sequent.names)
+            )
     if values.keys() != set(names):
         resources = replace(resources, bounds=(*resources.bounds, fact))
     if set(names) <= {*values, *sequent.names}:
@@ -51,7 +55,9 @@ def _refuse_bad_induction(sequent: Sequent, name: str) -> None:
     if name not in sequent.names:
         raise InputError(f"the claim has no variable {name} for an induction", fix=_names(sequent.names))
     if not is_op(dict(sequent.variables)[name], "N", "Z"):
-        raise InputError(f"an induction needs a whole number, but {name} is real", fix=f"Write forall {name} in N.")
+        raise InputError(
+            f"an induction needs a whole number, but {name} is real", fix=f"Write forall {name} in N."
+        )
 
 
 def _assumed(statement: Term, cases: tuple[Case, ...], thorough: bool) -> Step | None:
@@ -72,7 +78,9 @@ def _proofs(statement: Term, name: str | None, own: Resources) -> Iterator[Step 
         yield _assumed(statement, own.given, thorough=False)
     for resources in (own, shipped):
         with contextlib.suppress(Rejected):
-            yield from by_induction(statement, name, resources) if name else attempts(statement, resources, False)
+            yield from (
+                by_induction(statement, name, resources) if name else attempts(statement, resources, False)
+            )
     if not name:
         yield _assumed(statement, own.given, thorough=True)
 
@@ -150,7 +158,10 @@ def by_hints(goal: Goal) -> Findings:
             return
         point = _counterexample(flat)
     try:
-        notes = [*_misuses(sequent, own.given), *(_refuted(statement, name, point) if point else [_gap(statement, name, own)])]
+        notes = [
+            *_misuses(sequent, own.given),
+            *(_refuted(statement, name, point) if point else [_gap(statement, name, own)]),
+        ]
     except Rejected as failure:
         notes = [str(failure)]
     if notes:

@@ -175,7 +175,9 @@ def products_of(term: Term, names: frozenset[str]) -> list[Product]:
     found: list[Product] = []
     for parts, above in zip(ring.monomials(top), _varying(ring, top, names), strict=True):
         addend = monomial(*parts) / ring.term(bottom)
-        own = Product(ZERO, _merged({atom: above.get(atom, 0) - below.get(atom, 0) for atom in above | below}))
+        own = Product(
+            ZERO, _merged({atom: above.get(atom, 0) - below.get(atom, 0) for atom in above | below})
+        )
         for position, product in enumerate((*found, own)):
             if is_rational(share := ratio(addend, product.kernel), names):
                 found[position : position + 1] = [

@@ -10,7 +10,6 @@ from ..analysis.zeros import zeros
 from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal, value
-from ..checker.polynomials import cancelled
 from ..checker.rules.least import holds_between, none_below, search_of
 from ..checker.rules.logic import instance_of
 from ..checker.sequents import Sequent, sequent_of
@@ -23,7 +22,6 @@ from ..language.terms import (
     Binder,
     Term,
     Var,
-    all_of,
     app,
     forall,
     fresh,
@@ -73,7 +71,9 @@ def _first_success(failing: Sequent, start: int) -> Generator[None, None, list[i
 
 
 def _by_ranges(claim: Term, cuts: list[int], *premises: Step) -> Step:
-    return checked("whole_ranges", claim, {"cuts": cuts}, premises, functools.partial(minor, resources=library()))
+    return checked(
+        "whole_ranges", claim, {"cuts": cuts}, premises, functools.partial(minor, resources=library())
+    )
 
 
 def _covered(search: Binder, cuts: list[int], *premises: Step) -> Step:

@@ -2,13 +2,22 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from ..analysis.prover import by
-from ..checker.errors import Rejected, TooLarge, Undecided, require
+from ..checker.errors import TooLarge, Undecided
 from ..checker.evaluate import holds, integer_of, value
-from ..checker.pac import DEFAULT, RANGES, SAMPLE_SIZES, Bound, bound_of, formula_at, log_twice, most_labelings
+from ..checker.pac import (
+    DEFAULT,
+    RANGES,
+    SAMPLE_SIZES,
+    Bound,
+    bound_of,
+    formula_at,
+    log_twice,
+    most_labelings,
+)
 from ..checker.rules.sample_sizes import at_infinite_dimension, estimated_log_growth, least_conceivable
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
@@ -17,7 +26,7 @@ from ..language.errors import InputError
 from ..language.parser import form
 from ..language.reading import closure
 from ..language.sorts import sort_of
-from ..language.terms import OO, ZERO, App, Call, Term, Text, app, is_op, term_of, universal_parts
+from ..language.terms import OO, ZERO, App, Call, Term, Text, app, term_of, universal_parts
 
 _COLUMNS = ["bound", "value", "formula", "assumes", "source"]
 _WHOLE = "a whole number"

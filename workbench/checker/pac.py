@@ -22,7 +22,9 @@ class Bound:
     theorem: Theorem
 
 
-def _bound(name: str, measure: str, formula: str, shown: str, assumes: str, promise: str, source: str) -> Bound:
+def _bound(
+    name: str, measure: str, formula: str, shown: str, assumes: str, promise: str, source: str
+) -> Bound:
     statement = f"With probability at least 1 - delta over n independent examples, {promise}: {shown}."
     return Bound(measure, formula, shown, assumes, Theorem(name, statement, f"{source} (recalled)"))
 

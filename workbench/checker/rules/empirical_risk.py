@@ -38,7 +38,9 @@ def labels_of(listed: Term) -> str:
     for code in _CODES:
         if code.keys() >= set(given):
             return "".join(map(code.__getitem__, given))
-    raise Rejected(f"the labels must all be 0 or 1, or all be -1 or 1, not {', '.join(sorted(set(given))[:5])}")
+    raise Rejected(
+        f"the labels must all be 0 or 1, or all be -1 or 1, not {', '.join(sorted(set(given))[:5])}"
+    )
 
 
 def mistakes(predicted: str, labels: str) -> int:

@@ -23,7 +23,7 @@ from ...language.terms import (
 )
 from ..balls import ends, precision
 from ..definedness import is_whole
-from ..errors import Rejected, Undecided, require
+from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, literal, members, value
 from ..families import sides
 from ..intervals import Interval, applied, hull
@@ -56,7 +56,9 @@ def least_value(claim: Term) -> Iterator[Need]:
     yield from (forall(variables, conditions, part) for part in instance_of(search, [result]))
     below = none_below(search, result)
     yield sequent_of(forall(variables, conditions, below)).statement if variables else below
-    yield from definedness(forall(variables, conditions, forall(search.variables, search.conditions, search.body)))
+    yield from definedness(
+        forall(variables, conditions, forall(search.variables, search.conditions, search.body))
+    )
 
 
 class _WholeNumbers(Box):
