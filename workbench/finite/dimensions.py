@@ -102,7 +102,7 @@ def ladder(goal: Goal) -> Findings:
 
     system = table.system
     if not counting_bound(goal.call, system):
-        why = f"it takes {length} concepts and {length} points; there are {len(system)} and {len(system.points)}"
+        why = f"it takes {length} concepts and points; there are {len(system)} and {len(system.points)}"
         yield table.step("finite_counting_bound", negation(goal.term)).explained(why)
     elif (positions := ladder_points(system, length)) is None:
         why = f"an exhaustive search finds no ladder of length {length}"

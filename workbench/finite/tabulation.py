@@ -40,7 +40,7 @@ def _loads(subject: Term) -> bool:
     return any(isinstance(node, Call) and node.name == "load" for node in subterms(subject))
 
 
-def _is_plainly_infinite(subject: Term) -> bool:
+def is_plainly_infinite(subject: Term) -> bool:
     """Both the points and the parameters range over number sets. Seeing that needs no NumPy."""
     try:
         family: Family = resolved(subject)[0]
@@ -54,7 +54,7 @@ def _is_plainly_infinite(subject: Term) -> bool:
 
 def tabulated(goal: Goal, subject: Term) -> Generator[None, None, Tabulated]:
     """Use with `yield from`. It raises `Rejected` if the class is not finite."""
-    if subject.free or _is_plainly_infinite(subject):
+    if subject.free or is_plainly_infinite(subject):
         raise Undecided("the class is not finite")
     from ..checker.finite.classes import is_explicit, sampled_queries, system_of
 

@@ -197,7 +197,7 @@ def _counts(term: Term) -> frozenset[str]:
     """The free variables that stand in a count."""
     found: frozenset[str] = frozenset()
     for node in subterms(term):
-        counts: tuple[Term, ...] = node.children if is_op(node, "sauer", "range") else ()
+        counts: tuple[Term, ...] = node.children if is_op(node, "sauer", "range", "classes") else ()
         if is_op(node, "binomial", "factorial"):
             counts = node.children[-1:]
         if isinstance(node, Call):

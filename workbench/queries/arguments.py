@@ -10,11 +10,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from ..checker.errors import Undecided
+from ..checker.errors import Rejected, Undecided
 from ..core.result import Result
 from ..language.errors import InputError
+from ..language.parser import parse
+from ..language.reading import read
 from ..language.signatures import Parameter, Signature
-from ..language.terms import Num, Term, Text
+from ..language.terms import Num, Term, Text, Var
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Expression:
 
     source: str
     pieces: tuple[str, ...] = ()
+    names_points: bool = False  # it holds a class whose points can be strings
 
     def __str__(self) -> str:
         return self.source
@@ -31,7 +34,11 @@ class Expression:
 def _joined(opening: str, parts: Iterable[Expression], closing: str) -> Expression:
     parts = list(parts)
     source = opening + ", ".join(part.source for part in parts) + closing
-    return Expression(source, tuple(piece for part in parts for piece in part.pieces))
+    return Expression(
+        source,
+        tuple(piece for part in parts for piece in part.pieces),
+        any(part.names_points for part in parts),
+    )
 
 
 def _number(number: Any) -> str:
@@ -79,9 +86,61 @@ def expression(given: Any) -> Expression:
     )
 
 
-def _argument(given: Any, parameter: Parameter) -> Expression:
+def _name(point: Any) -> Any:
+    """The checker's name for a point."""
+    if isinstance(point, numbers.Integral):
+        return int(point)
+    if isinstance(point, str):
+        if "\n" in point:
+            raise InputError(f"the name {point!r:.60} holds a line break", fix="Rename the point.")
+        return str(point)
+    if isinstance(point, tuple) and len(point) > 1:
+        return tuple(map(_name, point))
+    from ..checker.finite.names import named
+
+    if isinstance(term := read(parse(expression(point).source)), Var):
+        return term.name
+    try:
+        return named(term)
+    except Rejected:
+        raise InputError(
+            f"{point!r:.60} cannot name a point", fix="Use numbers, strings or tuples."
+        ) from None
+
+
+def point_expression(point: Any) -> Expression:
+    """A point, in which a string is a name and not text of the language."""
+    if isinstance(point, str):
+        return Expression(str(Text(_name(point))))
+    if isinstance(point, tuple | list) and len(point) > 1:
+        return _joined("(", map(point_expression, point), ")")
+    return expression(point)
+
+
+def class_expression(given: Any) -> Expression:
+    """Text, a path, an array, a sparse matrix, a graph, or a collection of sets or of rows of labels."""
+    if isinstance(given, os.PathLike):
+        return Expression(f"load({Text(os.fsdecode(given))})", names_points=True)
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        return expression(given)
+    from .python_classes import class_text
+
+    return Expression(class_text(given, _name), names_points=True)
+
+
+def _argument(given: Any, parameter: Parameter, names_points: bool = False) -> Expression:
     if parameter.kind == "word" and isinstance(given, str | os.PathLike):
-        return Expression(str(Text(os.fsdecode(given))))
+        return Expression(str(Text(os.fsdecode(given))), names_points=parameter.name == "path")
+    if parameter.kind in ("class", "class or number"):
+        return class_expression(given)
+    if (
+        parameter.kind == "points"
+        and names_points
+        and isinstance(given, Iterable)
+        and not isinstance(given, str)
+    ):
+        points = list(map(point_expression, given))
+        return _joined("[", sorted(points, key=str) if isinstance(given, Set) else points, "]")
     if parameter.kind in ("points", "numbers") and isinstance(given, tuple):
         given = list(given)
     return expression(given)
@@ -89,8 +148,10 @@ def _argument(given: Any, parameter: Parameter) -> Expression:
 
 def call(signature: Signature, arguments: Iterable[Any], options: Mapping[str, Any]) -> Expression:
     """The text of a call. An option that is None is left out."""
-    last = len(signature.arguments) - 1
-    parts = [_argument(given, signature.arguments[min(i, last)]) for i, given in enumerate(arguments)]
+    parts: list[Expression] = []
+    for position, given in enumerate(arguments):
+        parameter = signature.arguments[min(position, len(signature.arguments) - 1)]
+        parts.append(_argument(given, parameter, bool(parts) and parts[0].names_points))
     for option in signature.options:
         if options.get(option.name) is not None:
             parts.append(_joined(f"{option.name}=", [_argument(options[option.name], option)], ""))

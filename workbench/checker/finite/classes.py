@@ -188,6 +188,11 @@ def _built(name: str, parts: tuple[SetSystem, ...], points: Term | None) -> SetS
     return operations.combined(name, *parts)
 
 
+@functools.lru_cache(maxsize=4)
+def _with_parameters(system: SetSystem, parameters: tuple[str, ...]) -> SetSystem:
+    return replace(system, rows=replace(system.rows, parameters=parameters))
+
+
 def system_of(term: Term, samples: Samples | None = None) -> SetSystem:
     """The class as a set system. Unless `is_finite(term)`, one point stands for all that act like it.
 
@@ -211,4 +216,5 @@ def system_of(term: Term, samples: Samples | None = None) -> SetSystem:
                 return _built(name, tuple(map(build, parts)), None)
         return _written(plan)
 
-    return build(_whole_plan(term))
+    system = build(_whole_plan(term))
+    return system if is_finite(term) else _with_parameters(system, family_of(term).parameter_names)

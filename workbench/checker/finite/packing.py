@@ -15,19 +15,23 @@ import numpy as np
 
 from ...language.errors import InputError
 from ...language.parser import parse
-from .names import Name, named, numbered, term_for
+from .names import Name, name_of, named, numbered, term_for
 from .systems import MAX_ENTRIES, Incidence, SetSystem
 
 _INTEGER = np.dtype("<u4")
 
 
 def _spelled(name: Name) -> Any:
-    """Integers and strings stand for themselves; any other name is a list that holds its text."""
-    return name if type(name) in (int, str) else [str(term_for(name))]
+    """JSON has integers, strings and lists. Any other number is an object that holds its text."""
+    if type(name) is tuple:
+        return list(map(_spelled, name))
+    return name if type(name) in (int, str) else {"number": str(term_for(name))}
 
 
 def _name(spelled: Any) -> Name:
-    return spelled if type(spelled) in (int, str) else named(parse(spelled[0]))
+    if type(spelled) is list:
+        return name_of(tuple(map(_name, spelled)))
+    return spelled if type(spelled) in (int, str) else named(parse(spelled["number"]))
 
 
 def packed(points: Sequence[Name], rows: Incidence, *, graph: bool = False, open_ended: bool = False) -> str:

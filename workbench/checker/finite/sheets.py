@@ -46,7 +46,9 @@ def _workbook_rows(content: bytes) -> list[list[str]]:
         filled = {}
         for sheet in book.worksheets:
             sheet.reset_dimensions()
-            rows = [["" if cell is None else str(cell).strip() for cell in row] for row in sheet.values]
+            rows = [
+                ["" if cell is None else " ".join(str(cell).split()) for cell in row] for row in sheet.values
+            ]
             if any(map(any, rows)):
                 filled[sheet.title] = rows
     except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError) as error:

@@ -1,0 +1,295 @@
+"""Learners, the adversary and their game, for Python objects. They run in the caller's process."""
+
+import contextlib
+import itertools
+import math
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, ClassVar, Protocol
+
+from .. import clock
+from ..checker.answers import for_all_values
+from ..checker.errors import Rejected
+from ..checker.finite.systems import SetSystem
+from ..core.goals import Goal
+from ..finite.shifting import shifted
+from ..finite.tabulation import tabulated
+from ..language.errors import InputError
+from ..language.limits import MAX_FILE_BYTES
+from ..language.parser import parse
+from ..language.reading import read
+from ..language.terms import App, Num, Term, Text
+from ..online.finite_spaces import FiniteSpace
+from ..online.game import Opponent, TreeAdversary, VersionSpace
+from ..online.learners import SCORES, predictions
+from . import vetting
+from .arguments import class_expression, point_expression
+from .asking import seconds_allowed
+from .pursuit import Pursuit
+
+_ENDLESS_ROUNDS = 10  # of a game that need never end
+
+
+class Unsettled(RuntimeError):
+    """A move could not be worked out, for lack of time or of a method."""
+
+
+@contextlib.contextmanager
+def _move(timeout: float) -> Iterator[None]:
+    try:
+        with clock.limit(seconds_allowed(timeout)):
+            yield
+    except clock.OutOfTime:
+        raise Unsettled(
+            f"a move took more than {timeout:g} s; allow more with --timeout or timeout="
+        ) from None
+    except Rejected as refusal:
+        raise Unsettled(str(refusal)) from None
+
+
+def _goal(H: Any) -> Goal:
+    text = class_expression(H)
+    for piece in text.pieces:
+        parse(piece)
+    try:
+        question = read(parse(source := f"ldim({text.source})", limit=MAX_FILE_BYTES))
+    except InputError as error:
+        raise error.within(source) from None
+    if question.free:
+        raise InputError(f"the class depends on {min(question.free)}", fix="Give it a value.")
+    if failure := vetting.undefinedness(for_all_values(question)):
+        raise InputError(f"the class is undefined: {failure.why}")
+    return Pursuit(question, {})
+
+
+def _system(goal: Goal) -> SetSystem | None:
+    turns = tabulated(goal, goal.call.args[0])
+    try:
+        while True:
+            next(turns)
+    except StopIteration as end:
+        system: SetSystem = end.value.system
+        return system
+    except Rejected:
+        return None
+
+
+def _space(H: Any, timeout: float) -> VersionSpace:
+    with _move(timeout):
+        if (system := _system(goal := _goal(H))) is not None:
+            return FiniteSpace(goal.call.args[0], system)
+        from ..online.formula_spaces import formula_space
+
+        return formula_space(goal, goal.call.args[0])
+
+
+def _term(point: Any) -> Term:
+    return read(parse(point_expression(point).source))
+
+
+def _python(term: Term) -> Any:
+    """An int, a Fraction, a str, a tuple, a frozenset, or else a SymPy number."""
+    match term:
+        case Num(number):
+            return int(number) if number.denominator == 1 else Fraction(number)
+        case Text(name):
+            return name
+        case App("tuple" | "set" as kind, parts):
+            return (tuple if kind == "tuple" else frozenset)(map(_python, parts))
+    from ..backends.symbolic import to_sympy
+
+    return to_sympy(term)
+
+
+def _label(given: Any, what: str) -> int:
+    if not any(given is not None and given == label for label in (0, 1, -1)):
+        raise InputError(
+            f"{what} must be 1 or 0, not {given!r:.60}", fix="True and False, or 1 and -1, also do."
+        )
+    return int(given == 1)
+
+
+class Learner(Protocol):
+    """What `play` needs of a learner of your own."""
+
+    def predict(self, point: Any) -> int: ...
+
+    def update(self, point: Any, label: int) -> None: ...
+
+
+class _Learner:
+    _name: ClassVar[str]
+
+    def __init__(self, H: Any, *, timeout: float = clock.DEFAULT_TIMEOUT) -> None:
+        self._timeout, self._space = timeout, _space(H, timeout)
+
+    def predict(self, point: Any) -> int:
+        """1 or 0; a tie gives 0."""
+        with _move(self._timeout):
+            return predictions(self._name, self._space, _term(point))[0]
+
+    def update(self, point: Any, label: int) -> None:
+        """Keep the concepts that give the point this label. If none does, nothing changes and it raises."""
+        with _move(self._timeout):
+            space = self._space.given(term := _term(point), _label(label, "a label"))
+            if space.is_empty():
+                raise InputError(f"no concept agrees with the label {label} at {term} and those before it")
+            self._space = space
+
+
+class Consistent(_Learner):
+    """Predicts with a concept that agrees with every label so far: at most size(H) - 1 mistakes."""
+
+    _name = "consistent"
+
+
+class Halving(_Learner):
+    """Predicts with the majority of the concepts that agree so far: at most log2(size(H)) mistakes.
+
+    >>> learner = Halving([{1}, {1, 2}, {1, 3}, set()])
+    >>> learner.predict(1)
+    1
+    >>> learner.update(1, 0)
+    >>> learner.predict(1)
+    0
+    """
+
+    _name = "halving"
+
+
+class SOA(_Learner):
+    """Predicts the label that leaves the larger Littlestone dimension: at most ldim(H) mistakes."""
+
+    _name = "soa"
+
+
+class Adversary:
+    """Forces min(T, ldim(H)) mistakes in T rounds on any learner, with labels that some concept gives."""
+
+    def __init__(self, H: Any, *, timeout: float = clock.DEFAULT_TIMEOUT) -> None:
+        self._timeout, self._opponent = timeout, TreeAdversary(_space(H, timeout))
+
+    def ask(self, rounds: int = _ENDLESS_ROUNDS) -> Any:
+        """The next point, when so many rounds are left; None once every label is determined."""
+        with _move(self._timeout):
+            point = self._opponent.ask(rounds)
+        return None if point is None else _python(point)
+
+    def answer(self, point: Any, prediction: int) -> int:
+        """The label of the point: the opposite of the prediction, if any concept allows that."""
+        with _move(self._timeout):
+            return self._opponent.answer(_term(point), (_label(prediction, "a prediction"),))[1]
+
+
+@dataclass(frozen=True)
+class Round:
+    """`concepts` is how many agree with the labels after this round; it may be infinite."""
+
+    point: Any
+    prediction: int
+    label: int
+    concepts: float
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.prediction != self.label
+
+
+class Game:
+    """A game under way or over. Iterating over it plays the remaining rounds."""
+
+    def __init__(self, H: Any, learner: str | Learner, rounds: int | None, timeout: float) -> None:
+        if isinstance(learner, str):
+            is_valid = (learner := learner.lower()) in SCORES
+        else:
+            is_valid = not isinstance(learner, type) and all(
+                hasattr(learner, m) for m in ("predict", "update")
+            )
+        if not is_valid:
+            fix = f"Name one of {', '.join(SCORES)}, or give an object with predict(point) and update(point, label)."
+            raise InputError(f"{learner!r:.60} is not a learner", fix=fix)
+        if rounds is not None and (isinstance(rounds, bool) or rounds != int(rounds) or rounds < 0):
+            raise InputError(f"rounds must be a whole number, 0 or more, not {rounds!r}")
+        space = _space(H, timeout)
+        endless = math.inf if isinstance(space, FiniteSpace) else _ENDLESS_ROUNDS
+        self._learner, self._timeout, self._horizon = learner, timeout, endless if rounds is None else rounds
+        self._opponent = self._strongest(space)
+        self.rounds: list[Round] = []
+
+    def _strongest(self, space: VersionSpace) -> Opponent:
+        opponent: Opponent = TreeAdversary(space)
+        if isinstance(space, FiniteSpace) and self._learner in ("consistent", "halving"):
+            with _move(self._timeout):
+                for mistakes in itertools.count(1):
+                    if not (worse := space.worst_adversary(str(self._learner), self._horizon, mistakes)):
+                        break
+                    opponent = worse
+        return opponent
+
+    def __iter__(self) -> Iterator[Round]:
+        learner, opponent = self._learner, self._opponent
+        while (left := self._horizon - len(self.rounds)) > 0:
+            with _move(self._timeout):
+                if (point := opponent.ask(int(min(left, sys.maxsize)))) is None:
+                    return
+                options = predictions(learner, opponent.space, point) if isinstance(learner, str) else ()
+            if not isinstance(learner, str):
+                options = (_label(learner.predict(_python(point)), "a prediction"),)
+            with _move(self._timeout):
+                prediction, label = opponent.answer(point, options)
+                self.rounds.append(Round(_python(point), prediction, label, opponent.space.size()))
+            if not isinstance(learner, str):
+                learner.update(_python(point), label)
+            yield self.rounds[-1]
+
+    @property
+    def mistakes(self) -> int:
+        return sum(played.is_mistake for played in self.rounds)
+
+    @property
+    def concept(self) -> dict[str, Any]:
+        """A concept that gives every label so far, by its parameters or its points."""
+        with _move(self._timeout):
+            return {name: _python(term) for name, term in self._opponent.space.concept().items()}
+
+    def __repr__(self) -> str:
+        return f"<{self.mistakes} mistake(s) in {len(self.rounds)} round(s)>"
+
+
+def play(
+    H: Any,
+    learner: str | Learner = "soa",
+    *,
+    rounds: int | None = None,
+    timeout: float = clock.DEFAULT_TIMEOUT,
+) -> Game:
+    """Play a learner against the adversary, with `timeout` seconds for each move.
+
+    Against a learner that is named, the adversary settles ties, and on a finite class it forces the worst
+    case. By default the game ends when one concept is left, or after ten rounds on an infinite class.
+
+    >>> play("{x in 1..7: x < a where a in 1..8}", "halving").mistakes
+    3
+    """
+    game = Game(H, learner, rounds, timeout)
+    for _ in game:
+        pass
+    return game
+
+
+def shift(H: Any, *, timeout: float = clock.DEFAULT_TIMEOUT) -> list[frozenset[Any]]:
+    """Shift a finite class down: one shattered set for each concept, the largest first.
+
+    With more than sauer(n, d) concepts on n points, the first has more than d points.
+
+    >>> sorted(shift([{1}, {2}, {1, 2, 3}, {3}, {2, 3}])[0])
+    [2, 3]
+    """
+    with _move(timeout):
+        if (system := _system(_goal(H))) is None:
+            raise InputError("only a finite class can be shifted", fix="Restrict it to some points.")
+        points = [_python(term) for term in system.point_terms(range(len(system.points)))]
+        sets = sorted(shifted(system), key=len, reverse=True)
+    return [frozenset(points[position] for position in positions) for positions in sets]
