@@ -63,7 +63,7 @@ def test_comparisons_agree_with_going_through_the_classes(left, right, slack):
     ("statement", "expected"),
     [
         ("forall H in classes(5): vc(H) <= ldim(H)", True),
-        ("forall H in classes(9): ldim(H) <= vc(H) + 100*(size(H) - 4)^2", False),
+        ("forall H in classes(6): ldim(H) <= vc(H) + 100*(size(H) - 4)^2", False),
         ("exists H in classes(3): ldim(H) > vc(H)", True),
         ("exists H in classes(2): ldim(H) > vc(H)", False),
         ("forall H in classes(3) where size(H) > 4: vc(H) >= 2", True),

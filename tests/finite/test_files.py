@@ -35,7 +35,8 @@ def sets_on(points):
         ("\ufeffa;b;c\r\n0;1;1\r\n1;0;1\r\n;;\r\n1;1;0\r\n0;0;0\r\n", "abc"),
         ("Survey of 2020,,,\nname,a,b,c\nf,0,1,1\ng,1,0,1\nh,1,1,0\nk,0,0,0\n", "abc"),
         (
-            '"a" "b" "c"\n"1" FALSE TRUE TRUE\n"2" TRUE FALSE TRUE\n"3" TRUE TRUE FALSE\n"4" FALSE FALSE FALSE\n',
+            '"a" "b" "c"\n"1" FALSE TRUE TRUE\n"2" TRUE FALSE TRUE\n'
+            '"3" TRUE TRUE FALSE\n"4" FALSE FALSE FALSE\n',
             "abc",
         ),
         (",0,1,2\n0,0,1,1\n1,1,0,1\n2,1,1,0\n3,0,0,0\n", range(3)),

@@ -1,4 +1,4 @@
-"""The compiled kernels, on classes that fill more than one word, by both their dense and their sparse routes."""
+"""The compiled kernels, on classes that fill several words, by their dense and their sparse routes."""
 
 import itertools
 import os

@@ -208,7 +208,7 @@ class Game:
                 hasattr(learner, m) for m in ("predict", "update")
             )
         if not is_valid:
-            fix = f"Name one of {', '.join(SCORES)}, or give an object with predict(point) and update(point, label)."
+            fix = f"Name one of {', '.join(SCORES)}, or give an object with `predict` and `update`."
             raise InputError(f"{learner!r:.60} is not a learner", fix=fix)
         if rounds is not None and (isinstance(rounds, bool) or rounds != int(rounds) or rounds < 0):
             raise InputError(f"rounds must be a whole number, 0 or more, not {rounds!r}")

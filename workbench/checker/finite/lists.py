@@ -54,7 +54,8 @@ def _bare(row: list[str]) -> tuple[list[str], bool]:
     """The members in a row such as `h1: {1, 2}`, and whether they stood in brackets."""
     text = "\n".join(_filled(row))
     text = re.sub(r"^[^{\[(:]*?\s*(:\s+|:$|[:=]?\s*(?=\{))", "", text, count=1)
-    bracketed = text[:1] + text[-1:] in _BRACKETS or text == "∅"
+    bracketed = text[:1] + text[-1:] in _BRACKETS
+    text = "" if text == "∅" else text
     return _filled([cell.strip(" '") for cell in (text[1:-1] if bracketed else text).split("\n")]), bracketed
 
 
@@ -77,10 +78,11 @@ def read_sets(sheet: Sheet) -> SetSystem:
     if not all(map(str.isdigit, set(itertools.chain.from_iterable(rows)))):
         members, bracketed = zip(*map(_bare, rows), strict=True)
         rows = list(members)
+        has_braces = any(closed and row for row, closed in zip(rows, bracketed, strict=True))
         for line, row, closed in zip(sheet.lines, rows, bracketed, strict=True):
-            if (any(bracketed) and not closed) or any("{" in cell or "}" in cell for cell in row):
+            if (has_braces and not closed) or any("{" in cell or "}" in cell for cell in row):
                 raise bad_line(line, "this line is not one set in braces", "Write one set on each line.")
-        if not any(bracketed):
+        if not has_braces:
             _refuse_stray_words(sheet.lines, rows)
     names = _names(sheet.lines, rows)
     return SetSystem.of_sets([[names[cell] for cell in row] for row in rows])
