@@ -10,7 +10,7 @@ from .errors import Undecided, require
 from .evaluate import literal, value
 from .numbers import Number
 from .polynomials import to_fmpq, whole
-from .scores import Summands, exponents, gathered, is_affine, is_nonnegative, summands
+from .scores import Summands, degree, exponents, gathered, is_affine, is_kink, is_nonnegative, summands
 
 BELOW, ABOVE = 1, -1
 _UNIT = {ONE: fmpq(1)}
@@ -76,6 +76,18 @@ class Planes:
         require(len(shares) == len(kink.children), "there must be a rational weight for each piece")
         require(min(shares) >= 0 and sum(shares) == 1, "the weights must be those of an average")
         return shares
+
+
+class TangentCone(Planes):
+    """Planes that keep the kinks: a convex piecewise-linear function below the term, equal to first order."""
+
+    def _curved(self, atom: Term, side: int) -> Summands:
+        plane = super()._curved(atom, side)  # it refuses an atom that is not convex
+        require(degree(atom) <= 1 or not is_kink(atom), "a kink has curved pieces")
+        return {atom: fmpq(1)} if degree(atom) <= 1 else plane
+
+    def _shares(self, kink: Term) -> list[Number]:
+        return [fmpq(1, len(kink.children))] * len(kink.children)
 
 
 def slack(condition: Term) -> Term:

@@ -8,39 +8,66 @@ import sympy
 
 from ..backends.symbolic import from_sympy, to_sympy
 from ..checker.errors import Undecided, require
-from ..checker.scores import degree
 from ..checker.utilities import SCORE, Surrogate
-from ..language.terms import Term, applied, term_of
+from ..language.terms import TRANSCENDENTAL, ZERO, Term, applied, is_op, subterms, term_of
 from ..multiclass.kinks import smooth_near
 
-_T, _U = sympy.symbols("t U", real=True)
-_CLOSE = 1e-6
+_T, _S = sympy.Symbol("t", real=True), sympy.Symbol("s", positive=True)
+_U = sympy.Symbol("U", positive=True)
+_CLOSE = 1e-4
+_FAR = 15  # past this, a score stands for one that grows without end
 _MOST_POINTS = 8
 
 
-def _minimiser(cost: Any, level: float, score: float) -> Any:
-    """As a function of U: the stationary point near the score, or else the kink that it sits on."""
-    for root in sympy.solve(cost.diff(_T), _T):
-        if abs(float(root.subs(_U, level)) - score) < _CLOSE:
-            return root
-    return sympy.Rational(Fraction(score).limit_denominator(10**4))
+def _is_near(candidate: Any, number: float) -> bool:
+    return abs(complex(candidate) - number) < _CLOSE * (1 + abs(number))
 
 
-def solved(surrogate: Surrogate, level: float, scores: Sequence[float]) -> tuple[list[Term], Term]:
-    """Exact scores and utility near these, for a piecewise quadratic loss."""
-    require(len(scores) <= _MOST_POINTS, "the degree would be too high")
+def _cheapest(cost: Any, level: float, score: float) -> tuple[Any, Any]:
+    """A score in U and its cost: a stationary point, a limit, or else the kink that the score sits on."""
+    for root in sympy.solve(cost.diff(_T), _T, check=False):
+        if _is_near(root.subs(_U, level), score):
+            return root, sympy.simplify(cost.subs(_T, root)) if cost.has(sympy.exp) else cost.subs(_T, root)
+    if abs(score) > _FAR and cost.has(sympy.exp):
+        side = 1 if score > 0 else -1
+        return -12 * side * sympy.log(_S), sympy.limit(cost, _T, side * sympy.oo)
+    kink = sympy.Rational(Fraction(score).limit_denominator(10**4))
+    return kink, cost.subs(_T, kink)
+
+
+def _roots(surplus: Any) -> list[Any]:
+    if surplus.is_rational_function(_U) and all(
+        c.is_Rational for c in (top := sympy.Poly(sympy.numer(sympy.cancel(surplus)), _U)).coeffs()
+    ):
+        return top.real_roots()
+    require(surplus.is_algebraic_expr(_U), "the supremum solves a transcendental equation")
+    return sympy.solve(surplus, _U, check=False, simplify=False, cubics=False, quartics=False)
+
+
+def solved(
+    surrogate: Surrogate, level: float, scores: Sequence[float]
+) -> tuple[list[Term], Term, list[Term]]:
+    """Exact scores near these, the utility, and each point's cost. Scores in s reach those as s falls to 0."""
+    points = surrogate.ratio.distribution.points
+    require(len(points) <= _MOST_POINTS and level > 0, "a closed form is not to be expected")
+    has_logarithm = any(
+        is_op(node, *TRANSCENDENTAL) and not is_op(node, "exp") for node in subterms(surrogate.loss)
+    )
+    require(not has_logarithm or all(ZERO in point for point in points), "the equation is transcendental")
     a0, b0, c0, a1, b1, c1 = map(to_sympy, surrogate.ratio.form)
-    surplus = (a0 - _U * a1) * to_sympy(surrogate.ratio.distribution.prior) + c0 - _U * c1
-    minimisers = []
-    for point, score in zip(surrogate.ratio.distribution.points, scores, strict=True):
+    found = []
+    for point, score in zip(points, scores, strict=True):
         near = {"t": term_of(Fraction(score))}
-        losses = [smooth_near(applied(surrogate.loss, side), near) for side in (SCORE, -SCORE)]
-        require(max(map(degree, losses)) <= 2, "the loss is not piecewise quadratic")
-        (p, q), (first, second) = map(to_sympy, point), (to_sympy(loss, {"t": _T}) for loss in losses)
-        cost = (a0 + _U * a1) * p * first + (_U * b1 - b0) * q * second
-        minimisers.append(_minimiser(cost, level, score))
-        surplus -= cost.subs(_T, minimisers[-1])
-    for root in sympy.Poly(sympy.numer(sympy.cancel(surplus)), _U).real_roots():
-        if abs(float(root) - level) < _CLOSE:
-            return [from_sympy(sympy.cancel(score).subs(_U, root)) for score in minimisers], from_sympy(root)
+        first, second = (
+            to_sympy(smooth_near(applied(surrogate.loss, t), near), {"t": _T}) for t in (SCORE, -SCORE)
+        )
+        p, q = map(to_sympy, point)
+        found.append(_cheapest((a0 + _U * a1) * p * first + (_U * b1 - b0) * q * second, level, score))
+    budget = (a0 - _U * a1) * to_sympy(surrogate.ratio.distribution.prior) + c0 - _U * c1
+    for root in _roots(budget - sum(cost for _, cost in found)):
+        if _is_near(root, level):
+            exact_scores, costs = (
+                [from_sympy(part.subs(_U, root)) for part in parts] for parts in zip(*found, strict=True)
+            )
+            return exact_scores, from_sympy(sympy.together(root)), costs
     raise Undecided("no root is near the supremum")

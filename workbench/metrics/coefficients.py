@@ -15,6 +15,10 @@ _TYPICAL = {"TP": Fraction(1, 4), "FP": Fraction(1, 4)}
 _TYPICAL_PARAMETER = Fraction(1, 2)
 
 
+def typical_values(term: Term) -> dict[str, Term]:
+    return {name: term_of(_TYPICAL.get(name, _TYPICAL_PARAMETER)) for name in term.free}
+
+
 def coefficients(metric: Term) -> Coefficients:
     """(a0, b0, c0, a1, b1, c1) as terms in `prior`, with the denominator positive at a typical point.
 
@@ -22,9 +26,8 @@ def coefficients(metric: Term) -> Coefficients:
     """
     found = coefficients_of(read_metric(metric, {}))
     denominator = found.denominator()
-    typical = {name: term_of(_TYPICAL.get(name, _TYPICAL_PARAMETER)) for name in denominator.free}
     with contextlib.suppress(Rejected):
-        if holds(app("<", substitute(denominator, typical), 0)):
+        if holds(app("<", substitute(denominator, typical_values(denominator)), 0)):
             return Coefficients(*(cancelled(-part) for part in found))
     return found
 

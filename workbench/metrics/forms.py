@@ -6,6 +6,8 @@ import itertools
 from collections.abc import Iterator
 from fractions import Fraction
 
+from flint.utils.flint_exceptions import DomainError
+
 from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
 from ..checker.confusion import Coefficients, coefficients_of, metric_at
@@ -18,11 +20,16 @@ from ..checker.utilities import exact
 from ..core.goals import Findings, Goal
 from ..language.errors import InputError
 from ..language.parser import form
-from ..language.terms import FALSE, TRUE, ZERO, Term, Var, app, substitute, term_of
+from ..language.reading_losses import read_metric
+from ..language.terms import FALSE, TRUE, ZERO, Term, Var, app, is_op, substitute, term_of
+from ..multiclass.kinks import smooth_near
 from ..verify import derive
-from .coefficients import coefficients, readable
+from .coefficients import coefficients, readable, typical_values
 
 _LINES_WITH_PARAMETERS = 4
+# A prior, and the number of parts into which the ranges of TP and FP are cut.
+_GRIDS = [(Fraction(*prior), parts) for parts in (5, 50) for prior in ((1, 2), (1, 3), (9, 10), (1, 10))]
+_GRIDS += [(Fraction(count, 10**4), 5000) for count in (1, 9999)]
 
 
 def _table(found: Coefficients) -> dict[str, object]:
@@ -31,19 +38,14 @@ def _table(found: Coefficients) -> dict[str, object]:
 
 def _lines() -> Iterator[Line]:
     """Short lines through the middle of the confusion matrices, then long ones that come near their edges."""
-    for prior, parts in (
-        (Fraction(1, 2), 5),
-        (Fraction(1, 3), 5),
-        (Fraction(9, 10), 50),
-        (Fraction(1, 10), 50),
-    ):
-        last, stride = parts - 1, (parts - 2) // 3
-        starts_and_steps = [((1, 1), (1, 0)), ((1, 1), (0, 1)), ((1, last), (1, -1)), ((1, 1), (1, 1))]
-        starts_and_steps += [((1, last), (1, 0)), ((last, 1), (0, 1))]
-        for (tp, fp), (tp_step, fp_step) in starts_and_steps:
-            across, up = prior / parts, (1 - prior) / parts
-            line = (prior, tp * across, fp * up, stride * tp_step * across, stride * fp_step * up)
-            yield term_of(line[0]), term_of(line[1]), term_of(line[2]), term_of(line[3]), term_of(line[4])
+    for prior, parts in _GRIDS:
+        last, stride, across, up = parts - 1, (parts - 2) // 3, prior / parts, (1 - prior) / parts
+        starts = ((1, 1), (1, 1), (1, last), (1, 1), (1, last), (last, 1))
+        for (tp, fp), (right, above) in zip(
+            starts, ((1, 0), (0, 1), (1, -1), (1, 1), (1, 0), (0, 1)), strict=True
+        ):
+            steps = term_of(stride * right * across), term_of(stride * above * up)
+            yield term_of(prior), term_of(tp * across), term_of(fp * up), *steps
 
 
 def _special_values(distortions: list[Term]) -> list[dict[str, Term]]:
@@ -85,17 +87,34 @@ def _condition(goal: Goal, metric: Term) -> Findings:
     )
 
 
+def _without_kinks(metric: Term) -> Term:
+    """The metric as it is near a typical confusion matrix, with roots of squares taken."""
+    body = smooth_near(metric_at(metric), typical_values(metric_at(metric)))
+
+    def rooted(term: Term) -> Term:
+        term = term.map(rooted)
+        if not is_op(term, "sqrt"):
+            return term
+        ring = Ring(inner := term.children[0])
+        with contextlib.suppress(DomainError):
+            top, bottom = (ring.term(part.sqrt()) for part in ring.fraction(inner))
+            return smooth_near(app("abs", top / bottom), typical_values(inner))
+        return term
+
+    return read_metric(rooted(body), {})
+
+
 def linear_fractional(goal: Goal) -> Findings:
-    metric = goal.call.args[0]
+    metric, claim = goal.call.args[0], goal.equals(TRUE)
+    why = "with FN = prior - TP and TN = 1 - prior - FP, it is (a0*TP + b0*FP + c0)/(a1*TP + b1*FP + c1)"
     with contextlib.suppress(Rejected):
-        found = coefficients(metric)
-        yield derive("linear_in_lowest_terms", goal.equals(TRUE)).explained(
-            "with FN = prior - TP and TN = 1 - prior - FP, it is (a0*TP + b0*FP + c0)/(a1*TP + b1*FP + c1)",
-            table=_table(found),
-        )
+        yield derive("linear_in_lowest_terms", claim).explained(why, table=_table(coefficients(metric)))
     with contextlib.suppress(Rejected):
         yield from (_condition if metric.free else _refuted)(goal, metric)
-    yield "the metric neither reduces to a ratio of linear functions, nor was shown to differ from all of them"
+    with contextlib.suppress(Rejected):
+        step = by("linear_where_positive", claim, simpler=(simpler := _without_kinks(metric)))
+        yield step.explained(why, table=_table(coefficients(simpler)))
+    yield "the metric neither reduces to a ratio of linear functions, nor was shown to differ from them all"
 
 
 def best_threshold(goal: Goal) -> Findings:
@@ -114,13 +133,9 @@ def best_threshold(goal: Goal) -> Findings:
         why = "what a positive prediction adds to the metric does not depend on eta, so no threshold is best"
         yield derive("no_threshold", goal.undefined()).explained(why)
         return
-    rises = (
-        f"where {slope} > 0, the best rule predicts +1 above that"
-        if slope.free
-        else "the best rule predicts +1 above that"
-    )
-    if succeeds(holds, app("<", substitute(slope, dict.fromkeys(slope.free, term_of(Fraction(1, 2)))), 0)):
-        rises = f"{slope} is negative, as for an error rate: predicting +1 above that makes the metric least"
+    rises = f"{f'where {slope} > 0, ' * bool(slope.free)}the best rule predicts +1 above that"
+    if succeeds(holds, app("<", substitute(slope, typical_values(slope)), 0)):
+        rises = f"where {slope} < 0, as for an error rate, predicting +1 above that makes the metric least"
     yield by("indifference", goal.equals(threshold)).explained(
         "at the best value U, numerator - U*denominator is 0, and a positive prediction adds "
         f"(a0 - U*a1)*eta + (b0 - U*b1)*(1 - eta) to it, which vanishes at eta = {threshold}; {rises}",

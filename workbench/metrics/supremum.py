@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from .. import clock
 from ..analysis.arrays import as_float
@@ -18,12 +19,14 @@ from ..checker.utilities import SCORE, Surrogate, exact, surrogate_in
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import ONE, ZERO, Num, Term, app, applied, negation, substitute, term_of
+from ..multiclass.questions import shown
 from ..verify import derive
 from .maximisers import FloatSurrogate
 from .questions import obstacle, parameters_in
 
 _LOSS_RANGES = ([0], [-1], [0, 1], [0, 2], [-1, 1], [-100])
 _GRAIN = 10**10  # the ends of an enclosure are multiples of its inverse
+_RATE = 1000
 _SECONDS = 3.0
 
 
@@ -73,25 +76,24 @@ def without_value(goal: Goal, surrogate: Surrogate) -> Step | None:
     return None
 
 
-def _attained(surrogate: Surrogate, scores: list[Term], level: Term) -> Supremum:
+def _costs_at(surrogate: Surrogate, scores: list[Term], level: Term) -> list[Term]:
     pairs = zip(surrogate.costs(level), scores, strict=True)
-    lows = [exact(substitute(cost, {"t": score})) for cost, score in pairs]
+    return [exact(substitute(cost, {"t": score})) for cost, score in pairs]
+
+
+def _attained(surrogate: Surrogate, scores: list[Term], level: Term) -> Supremum:
+    lows = _costs_at(surrogate, scores, level)
     return Supremum(scores, level, level, lows, proved(surrogate.is_at_most(level, lows)))
 
 
-def supremum(surrogate: Surrogate, algebraic: bool = False) -> Supremum:
-    """With `algebraic`, an irrational closed form is sought before an enclosure."""
+def supremum(surrogate: Surrogate) -> Supremum:
+    """Exact if it is rational and attained at rational scores, and else enclosed."""
     floats = FloatSurrogate.of(surrogate)
     level, found = floats.supremum()
     scores = floats.simplest(level, found)
     with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 3)):
         if isinstance(utility := surrogate.at(scores), Num):
             return _attained(surrogate, scores, utility)
-    with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 3)):
-        if algebraic:
-            from .closed_forms import solved
-
-            return _attained(surrogate, *solved(surrogate, level, list(found)))
     lower, upper = rounded_down(level, _GRAIN), -rounded_down(-level, _GRAIN)
     lows = list(map(rounded_down, floats.cheapest(as_float(upper))[0]))
     return Supremum(scores, lower, upper, lows, proved(surrogate.is_at_most(upper, lows)))
@@ -99,12 +101,12 @@ def supremum(surrogate: Surrogate, algebraic: bool = False) -> Supremum:
 
 def _formula(surrogate: Surrogate) -> str:
     def side(*parts: tuple[Term, str]) -> str:
-        shown = (
+        texts = (
             name if size == ONE else f"{size}*{name}" if name else str(size)
             for size, name in parts
             if size != ZERO
         )
-        return " + ".join(part or "1" for part in shown).replace("+ -", "- ") or "0"
+        return " + ".join(part or "1" for part in texts).replace("+ -", "- ") or "0"
 
     a0, b0, c0, a1, b1, c1 = surrogate.ratio.form
     above = side((a0, "P[1 - L(f)]"), (b0, "Q[L(-f)]"), (c0, ""))
@@ -123,14 +125,32 @@ def surrogate_utility(goal: Goal) -> Findings:
         yield without_value(goal, surrogate) or "the surrogate's denominator was not shown to be positive"
         return
     loss_range, defined_steps = valued(surrogate)
-    best = supremum(surrogate, algebraic=True)
     shows = {} if goal.wanted else {"table": {"columns": ["property", "verdict"], "rows": verdicts(goal)}}
-    data = {"scores": best.scores, "loss_range": loss_range}
-    yield by("surrogate_reaches", app(">=", call, best.lower), *defined_steps, **data).explained(
-        f"the surrogate utility is {_formula(surrogate)}, and the scores ({', '.join(map(str, best.scores))}) reach this",
-        **shows,
-    )
-    data = {"lows": best.lows, "loss_range": loss_range}
-    yield by("surrogate_at_most", app("<=", call, best.upper), *defined_steps, *best.steps, **data).explained(
-        "at this level, numerator - level*denominator is a sum over the points whose maxima add up to at most 0"
-    )
+    formula = f"the surrogate utility is {_formula(surrogate)}"
+
+    def at_least(rule: str, level: Term, why: str, **data: Any) -> Step:
+        step = by(rule, app(">=", call, level), *defined_steps, **data, loss_range=loss_range)
+        return step.explained(f"{formula}, and the scores {shown(data['scores'])} {why}", **shows)
+
+    def at_most(level: Term, lows: list[Term], *steps: Step) -> Step:
+        claim = app("<=", call, level)
+        return by(
+            "surrogate_at_most", claim, *defined_steps, *steps, lows=lows, loss_range=loss_range
+        ).explained(
+            "numerator - level*denominator is a sum over the points, whose maxima add up to at most 0"
+        )
+
+    best = supremum(surrogate)
+    yield at_least("surrogate_reaches", best.lower, "reach this", scores=best.scores)
+    yield at_most(best.upper, best.lows, *best.steps)
+    from .closed_forms import solved
+
+    scores, level, lows = solved(surrogate, as_float(best.lower), list(map(as_float, best.scores)))
+    with clock.limit(min(_SECONDS, clock.remaining() / 2)):
+        upper = at_most(level, lows)
+        if any(score.free for score in scores):
+            data = {"scores": scores, "highs": lows, "rate": _RATE}
+            lower = at_least("surrogate_tends_to", level, "tend to this as s falls to 0", **data)
+        else:
+            lower = at_least("surrogate_reaches", level, "reach this", scores=scores)
+    yield from (lower, upper)

@@ -63,3 +63,14 @@ def calibrated(goal: Goal) -> Findings:
                 "of at least a constant times p[i] - p[j], so wrong scores are not even nearly stationary"
             )
             return
+
+
+def calibrated_beyond_tie(goal: Goal) -> Findings:
+    require(max(map(degree, problem_for(goal).losses)) > 1, "the loss is piecewise linear")
+    floor = floor_for(goal)
+    with clock.limit(clock.remaining() / 4):
+        step = established("calibrated_beyond_tie", goal.term, *floor.steps, floor=floor.height)
+    yield step.explained(
+        "by convexity no wrong scores have less risk than a tie of all classes, "
+        "and raising the likeliest class's score from that tie lowers the risk"
+    )

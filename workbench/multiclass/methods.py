@@ -7,6 +7,7 @@ METHODS = {
         *_VETTING,
         "descent:calibrated",
         "counterexamples:among_stationary_scores",
+        "descent:calibrated_beyond_tie",
         "stationary:calibrated",
         "numerical:counterexample",
         "entropy:calibrated",

@@ -40,6 +40,15 @@ def linear_in_lowest_terms(claim: Term) -> None:
     coefficients_of(answer.query.args[0])
 
 
+@rule
+def linear_where_positive(claim: Term, simpler: Term) -> Iterator[Need]:
+    """Where all four rates are positive, the metric equals a simpler one that is linear-fractional."""
+    answer = answer_in(claim, "linear_fractional", "assuming")
+    require(answer.value == TRUE, "this rule concludes that a metric is linear-fractional")
+    coefficients_of(simpler)
+    yield on_all_rates(answer, app("==", metric_at(answer.query.args[0]), metric_at(simpler)))
+
+
 def distortion(metric: Term, line: Line) -> Term:
     """Zero if the metric keeps the cross-ratio, 4/3, of four evenly spaced confusion matrices."""
     prior, tp, fp, tp_step, fp_step = line

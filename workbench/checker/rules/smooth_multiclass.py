@@ -1,6 +1,6 @@
-"""Rules for smooth multiclass losses that treat all classes alike.
+"""Rules for curved multiclass losses that treat all classes alike.
 
-By symmetry class 0 is a best one, and class 1 is worse but has a top score. Neither rule needs the
+By symmetry class 0 is a best one, and class 1 is worse but has a top score. No rule needs the
 infimum of the risk to be attained on the boundary of the simplex, where it often is not.
 """
 
@@ -8,31 +8,37 @@ import collections
 import itertools
 from collections.abc import Iterator
 
+from flint import fmpq
+
 from ...language.parser import form
 from ...language.terms import ONE, ZERO, Num, Term, Var, all_of, app, substitute, subterms
 from ..calculus import derivative
 from ..definedness import defined
 from ..errors import require
+from ..evaluate import holds, literal, value
 from ..multiclass import EPS, Problem, delta_parts, feasible, problem_of, vector
 from ..obligations import Need
-from ..planes import slack
+from ..planes import TangentCone, slack
 from ..polynomials import cancelled
 from ..registry import rule
 from ..scores import (
     always,
     continuity,
+    gathered,
     is_affine,
     is_continuous,
     is_kink,
     is_nonnegative,
     pieces,
     summands,
+    summed,
     times,
 )
 
 _BETTER, _WORSE = vector("f", 2)
 _PAIR = {"f0", "f1"}
 _MAX_BRANCHES = 16
+_SHORT = 1000  # a step of less than its inverse is to pass no kink
 Branch = tuple[list[Term], Term]  # a closed region, and the smooth term that holds on it
 
 
@@ -73,14 +79,15 @@ def _moving(loss: Term) -> Iterator[tuple[list[Term], Term]]:
             yield list(map(Var, others)), substitute(times(coefficient, atom), renamed)
 
 
-def _falls(losses: list[Term], level: Term | None) -> Iterator[tuple[list[Term], Term]]:
+def _falls(problem: Problem, losses: list[Term], level: Term | None) -> Iterator[tuple[list[Term], Term]]:
     """The slope of the sum of these losses, in groups by the other scores that they hold."""
     groups: dict[tuple[Term, ...], list[Term]] = collections.defaultdict(list)
     for others, summand in itertools.chain.from_iterable(map(_moving, losses)):
         groups[tuple(others)].append(summand)
     for count, parts in dict.fromkeys((len(others), tuple(parts)) for others, parts in groups.items()):
         below = [_BETTER, *([] if level is None else [level]), *vector("f", count + 2)[2:]]
-        yield [app(">=", _WORSE, other) for other in below], app("+", *map(_slope, parts))
+        on_pair = [constraint for constraint in problem.constraints if constraint.free <= _PAIR]
+        yield [*(app(">=", _WORSE, other) for other in below), *on_pair], app("+", *map(_slope, parts))
 
 
 def descent(problem: Problem, level: Term | None) -> Iterator[Term]:
@@ -89,12 +96,14 @@ def descent(problem: Problem, level: Term | None) -> Iterator[Term]:
         require(isinstance(level, Num), "the level must be a rational")
         yield always([*problem.constraints, *problem.predicts(1)], app(">=", _WORSE, level))
     for losses in (problem.losses[2:3], problem.losses[:2]):
-        yield from (always(on_top, app("<=", slope, 0)) for on_top, slope in _falls(list(losses), level))
+        yield from (
+            always(on_top, app("<=", slope, 0)) for on_top, slope in _falls(problem, list(losses), level)
+        )
 
 
 def steepness(problem: Problem, level: Term | None, group: int, rate: Term) -> Iterator[Term]:
     """With f1 on top, the move lowers the loss of class 0 at this rate or faster."""
-    groups = list(_falls([problem.losses[0]], level))
+    groups = list(_falls(problem, [problem.losses[0]], level))
     require(isinstance(rate, Num) and rate.value > 0 and 0 <= group < len(groups), "there is no such rate")
     for position, (on_top, slope) in enumerate(groups):
         yield always(on_top, app("<=", slope, -rate if position == group else 0))
@@ -145,6 +154,36 @@ def calibrated_by_descent(
     yield from descent(problem, level)
     yield from steepness(problem, level, group, rate)
     yield from smoothness(problem, curvature, relative)
+
+
+@rule
+def calibrated_beyond_tie(claim: Term, floor: Term) -> Iterator[Need]:
+    """No wrong scores do better than the tie of all at 0, and raising the best class's score from it gains.
+
+    The loss is convex, so its tangent cone at the tie shows both. The first is linear in p, and so need only
+    hold at the corners of p0 >= p1: e0, (e0 + e1)/2 and e2.
+    """
+    allowed = problem_of(claim, "calibrated")
+    problem = _symmetric(Problem(allowed.losses, allowed.constraints, ()))
+    classes, p, tie = problem.classes, problem.probabilities, [ZERO] * problem.classes
+    cone = TangentCone({f"f{k}": ZERO for k in range(classes)}, {})
+    rises = [
+        gathered([(fmpq(1), cone.beside(loss)), (value(problem.at(-loss, tie)), {ONE: fmpq(1)})])
+        for loss in problem.losses[:3]
+    ]
+    yield from problem.bounded_below(floor)
+    for corner in (rises[:1], rises[:2], rises[2:]):
+        total = summed(gathered((fmpq(1), rise) for rise in corner))
+        yield always([*problem.constraints, *problem.predicts(1)], app(">=", total, 0))
+    raised = [ONE / (classes * _SHORT), *[-ONE / (classes * (classes - 1) * _SHORT)] * (classes - 1)]
+    require(all(is_affine(slack(constraint)) for constraint in problem.constraints), "a constraint is curved")
+    require(
+        holds(all_of([feasible(problem, tie), feasible(problem, raised)])), "a constraint blocks the move"
+    )
+    own, other = (literal(value(problem.at(summed(rise), raised))) for rise in rises[:2])
+    for best in p[: 1 if allowed.symmetric else None]:
+        on_top = [*(app(">=", best, entry) for entry in p), app(">", classes * best, 1)]
+        yield always([*allowed.allowed, *on_top], app("<", own * best + other * (1 - best), 0))
 
 
 def inside(problem: Problem) -> tuple[list[Term], list[Term]]:

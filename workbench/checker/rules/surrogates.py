@@ -9,16 +9,19 @@ from collections.abc import Iterator
 from ...language.parser import form
 from ...language.terms import (
     FALSE,
+    OO,
     REALS,
     TRUE,
     ZERO,
     Call,
     Term,
+    Var,
     app,
     applied,
     is_op,
     negation,
     substitute,
+    subterms,
 )
 from ..confusion import ALL_FOUR_POSITIVE, PRIOR, RATES, coefficients_of, sign_conditions
 from ..definedness import defined
@@ -54,6 +57,22 @@ def surrogate_reaches(claim: Term, scores: list[Term], loss_range: list[Term]) -
     surrogate, end = _bound(claim, ">=")
     require(holds(app(">=", surrogate.at(scores), end)), "the scores fall short")
     yield from surrogate.has_value(loss_range)
+
+
+@rule
+def surrogate_tends_to(
+    claim: Term, scores: list[Term], highs: list[Term], rate: int, loss_range: list[Term]
+) -> Iterator[Need]:
+    """As s falls to 0, the costs of scores in s come within the budget. The denominator stays away from 0."""
+    surrogate, end = _bound(claim, ">=")
+    require(
+        holds(form("-oo < total <= budget", total=app("+", *highs), budget=surrogate.budget(end))),
+        "over budget",
+    )
+    yield from surrogate.has_value(loss_range)
+    for cost, score, high in zip(surrogate.costs(end), scores, highs, strict=True):
+        require(score.free <= {"s"} and OO not in subterms(score), "the scores must be functions of s")
+        yield always([form("0 < s < 1")], app("<=", substitute(cost, {"t": score}), high + rate * Var("s")))
 
 
 @rule
