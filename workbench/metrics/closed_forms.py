@@ -36,10 +36,10 @@ def _cheapest(cost: Any, level: float, score: float) -> tuple[Any, Any]:
 
 
 def _roots(surplus: Any) -> list[Any]:
-    if surplus.is_rational_function(_U) and all(
-        c.is_Rational for c in (top := sympy.Poly(sympy.numer(sympy.cancel(surplus)), _U)).coeffs()
-    ):
-        return top.real_roots()
+    if surplus.is_rational_function(_U):
+        top = sympy.Poly(sympy.numer(sympy.cancel(surplus)), _U)
+        if all(size.is_Rational for size in top.coeffs()):
+            return top.real_roots()
     require(surplus.is_algebraic_expr(_U), "the supremum solves a transcendental equation")
     return sympy.solve(surplus, _U, check=False, simplify=False, cubics=False, quartics=False)
 
