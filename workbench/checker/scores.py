@@ -105,7 +105,7 @@ def is_kink(term: Term) -> bool:
     return is_op(term, "max", "min", "if")
 
 
-def pieces(kink: Term) -> list[tuple[Term, Term]]:
+def closed_pieces(kink: Term) -> list[tuple[Term, Term]]:
     """Each piece, with the closed region on which a continuous kink equals it."""
     match kink:
         case App("max" | "min" as op, args):
@@ -120,7 +120,7 @@ def pieces(kink: Term) -> list[tuple[Term, Term]]:
 def continuity(terms: Iterable[Term]) -> Iterator[Term]:
     """That the two branches of each `if` meet."""
     for kink in dict.fromkeys(node for term in terms for node in subterms(term) if is_op(node, "if")):
-        (first, before), (second, after) = pieces(kink)
+        (first, before), (second, after) = closed_pieces(kink)
         yield always([before, after], app("==", first, second))
 
 

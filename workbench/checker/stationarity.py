@@ -13,7 +13,7 @@ from . import numbers
 from .calculus import derivative
 from .errors import require
 from .planes import slack
-from .scores import degree, is_affine, is_kink, is_nonnegative, pieces, summands, times
+from .scores import closed_pieces, degree, is_affine, is_kink, is_nonnegative, summands, times
 
 
 class Stationarity:
@@ -60,7 +60,7 @@ class Stationarity:
         return self._names[term]
 
     def _pieces(self, kink: Term) -> list[tuple[Term, Term]]:
-        return pieces(kink)
+        return closed_pieces(kink)
 
     def _slope(self, slope: Term) -> Term:
         self.slopes.append(slope)

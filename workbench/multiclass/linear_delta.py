@@ -15,7 +15,7 @@ from ..checker.multiclass import EPS, Problem
 from ..checker.planes import slack
 from ..checker.polynomials import to_term
 from ..checker.rules.multiclass import Segment, cases_of, least_risk_is, regret_is_at_least, risk_at
-from ..checker.scores import continuity, degree, gathered, is_kink, pieces, summands
+from ..checker.scores import closed_pieces, continuity, degree, gathered, is_kink, summands
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import NEGATED, ONE, App, Term, Var, all_of, app, is_op
@@ -55,7 +55,7 @@ def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True
             op = op if op != "!=" else "<" if holds(app("<", *sides), values) else ">"
             form = dict(summands(slack(app(op, *sides))))
             while kink := next(filter(is_kink, form), None):
-                piece = next(piece for piece, region in pieces(kink) if holds(region, values))
+                piece = next(piece for piece, region in closed_pieces(kink) if holds(region, values))
                 order = ">=" if is_op(kink, "max") else "<="
                 bounds = (
                     [kink.children[0]] if is_op(kink, "if") else [app(order, piece, o) for o in kink.children]

@@ -16,7 +16,7 @@ from ..checker.numbers import Number
 from ..checker.planes import Planes, coefficient, slack
 from ..checker.polynomials import to_fmpq, to_term
 from ..checker.rules.multiclass import least_risk_is, risk_at
-from ..checker.scores import is_affine, pieces, summands
+from ..checker.scores import closed_pieces, is_affine, summands
 from ..checker.stationarity import Stationarity
 from ..core.steps import Step
 from ..language.terms import ONE, TRUE, ZERO, Term, Var, app, is_op
@@ -47,9 +47,9 @@ class StationaryAt(Stationarity):
 
     def _pieces(self, kink: Term) -> list[tuple[Term, Term]]:
         if is_op(kink, "if"):
-            return [(piece, TRUE) for piece, region in pieces(kink) if holds(region, self._values)]
+            return [(piece, TRUE) for piece, region in closed_pieces(kink) if holds(region, self._values)]
         height = self.named(kink)
-        return [(arg, TRUE) for arg, _ in pieces(kink) if holds(app("==", self.named(arg), height))]
+        return [(arg, TRUE) for arg, _ in closed_pieces(kink) if holds(app("==", self.named(arg), height))]
 
     def _unless_zero(self, weight: Term, region: Term) -> None:
         self.conditions.append(app(">=" if holds(region, self._values) else "==", weight, 0))

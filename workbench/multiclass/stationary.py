@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from .. import clock
 from ..analysis.linear import linear_attempt
+from ..analysis.settling import solver_verdict
 from ..backends import smt
-from ..checker.abstraction import abstracted, is_opaque
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.multiclass import Problem
-from ..checker.rules.algebra import failure
 from ..checker.rules.multiclass import attainment, risk_at, stationary_scores_are_right
 from ..checker.scores import continuity, degree
 from ..checker.stationarity import Stationarity
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.terms import ZERO, Binder, Term, app, subterms
-from ..verify import derive
+from ..language.terms import ZERO, Binder, Term, app
 from .counterexamples import Vector, model_of, refutation
 from .folding import Fold
 from .inequalities import established, proved
@@ -36,9 +34,8 @@ def settled(statement: Term, is_linear: bool = True) -> Step | smt.Model:
             found = linear_attempt(statement, _FEW_CASES)
             if isinstance(found, Step):
                 return found.as_routine()
-    normalise = any(map(is_opaque, subterms(statement)))
-    model = smt.model(*abstracted(*failure(statement), normalise))
-    return derive("solver", statement, normalise=normalise).as_routine() if model is None else model
+    verdict = solver_verdict(statement)
+    return verdict.as_routine() if isinstance(verdict, Step) else verdict
 
 
 def entries_of(model: smt.Model, variables: Sequence[Term]) -> Vector:

@@ -23,13 +23,13 @@ from ..polynomials import cancelled
 from ..registry import rule
 from ..scores import (
     always,
+    closed_pieces,
     continuity,
     gathered,
     is_affine,
     is_continuous,
     is_kink,
     is_nonnegative,
-    pieces,
     summands,
     summed,
     times,
@@ -56,7 +56,7 @@ def _branches(term: Term) -> list[Branch]:
         return piece if node == kink else node.map(lambda child: replaced(child, piece))
 
     found: list[Branch] = []
-    for piece, region in pieces(kink):
+    for piece, region in closed_pieces(kink):
         found += [([region, *more], smooth) for more, smooth in _branches(replaced(term, piece))]
         require(len(found) <= _MAX_BRANCHES, "there are too many kinks")
     return found
