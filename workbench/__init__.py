@@ -17,6 +17,7 @@ __all__ += [*FUNCTIONS, *_LATE]
 
 if TYPE_CHECKING:
     from .claims.runner import check as check
+    from .queries.classification import classify as classify
     from .queries.declarations import *  # noqa: F403
 else:
 

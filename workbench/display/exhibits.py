@@ -15,6 +15,8 @@ _MOST_LEVELS = 4
 
 def cell_text(cell: Any) -> str:
     """A term, a concept's parameters, or anything else that a step shows."""
+    if isinstance(cell, Mapping) and cell.keys() == {"concept"}:
+        return cell_text(cell["concept"])
     if isinstance(cell, Mapping):
         return ", ".join(f"{name} = {cell_text(part)}" for name, part in cell.items())
     if isinstance(cell, list | tuple):

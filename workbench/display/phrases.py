@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from ..core.result import Result
 from ..language.errors import InputError
+from ..language.reading_losses import CONFUSION
 from ..language.signatures import SIGNATURES
-from ..language.terms import Binder, Call, Family, Num, Scope, Term, Var, fresh, is_op, subterms
+from ..language.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
 from ..language.text import described
 from ..language.typesetting import GREEK
 
@@ -66,15 +67,38 @@ def decimals(result: Result) -> str:
     return " to ".join(shown) if any(ends) else ""
 
 
+def _without_data(term: Term) -> Term:
+    """An array or a graph from Python is a long word that tells a reader nothing."""
+    is_data = isinstance(term, Call) and term.name == "packed"
+    return Call("packed", (Text("..."),)) if is_data else term.map(_without_data)
+
+
+def _without_conventions(term: Term) -> Term:
+    term = term.map(_without_conventions)
+    if isinstance(term, Binder) and term.kind == "->" and term.names in (CONFUSION, ("f", "y")):
+        return term.body
+    if not isinstance(term, Call):
+        return term
+    signature = SIGNATURES[term.name]
+    implied = {"at": signature.variable} | {
+        each.name: each.name for each in signature.options if each.implicit
+    }
+    return term.with_options(**{key: None for key, name in implied.items() if term.option(key) == Var(name)})
+
+
+def as_typed(term: Term) -> Term:
+    """The term less what reading always adds, such as `at=eps`."""
+    return _without_conventions(_without_data(term))
+
+
 def reading(result: Result) -> str:
     """How the input was read, less what the headline says."""
-    question = result.question
-    if not isinstance(question, Call):
-        return "" if question is None else str(question)
-    if question.name in _NAMES and result.status in ("exact", "bounded"):
+    if result.question is None:
+        return ""
+    question = as_typed(result.question)
+    if isinstance(question, Call) and question.name in _NAMES and result.status in ("exact", "bounded"):
         return described(question.args[0])
-    is_standard = question.option("at") == Var(SIGNATURES[question.name].variable)
-    return str(question.with_options(at=None) if is_standard else question)
+    return str(question)
 
 
 def remarks(result: Result) -> list[str]:
@@ -96,7 +120,7 @@ def statement(result: Result, as_asked: bool = False) -> Statement:
     claims = [step.claim for step in result.steps if not step.routine]
     if not claims or (as_asked and result.status not in ("exact", "bounded")):
         claims = [] if result.question is None else [result.question]
-    return _lettered(claims, result.question)
+    return _lettered([*map(_without_data, claims)], result.question)
 
 
 def _lettered(claims: list[Term], question: Term | None) -> Statement:

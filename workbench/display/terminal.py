@@ -18,7 +18,9 @@ def printable(text: str) -> str:
 def table_lines(table: Table) -> Iterator[str]:
     rows = [table.columns, *table.rows]
     widths = [max(map(len, column)) for column in itertools.zip_longest(*rows, fillvalue="")]
-    rows.insert(1, ["─" * width for width in widths])
+    rows.insert(
+        1, [("─" if name else " ") * width for name, width in zip(table.columns, widths, strict=False)]
+    )
     for row in rows:
         yield "   ".join(map(str.ljust, row, widths)).rstrip()
     if table.left_out:

@@ -7,8 +7,10 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...language.terms import Call
+from ...language.text import described
 from ..exhibits import cell_text
-from ..phrases import shortened
+from ..phrases import as_typed, shortened
 from ..terminal import printable
 
 SHADE = "0.8"
@@ -31,6 +33,10 @@ def label(shown: Any, most: int = 60) -> str:
     for typed, sign in _SIGNS.items():
         text = text.replace(typed, sign)
     return text.replace("$", r"\$")
+
+
+def class_label(query: Call) -> str:
+    return label(described(as_typed(query.args[0])), 160)
 
 
 def titled(title: str, width: float, height: float) -> Figure:

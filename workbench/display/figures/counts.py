@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from ...analysis.arrays import as_float, on_arrays
-from ...checker.evaluate import integer_of, value
+from ...checker.evaluate import integer_of
 from ...core.result import Result
 from ...language.terms import Call, Num, Term, Var, app, term_of
-from ...language.text import described
-from .canvas import FAINT, graph_axes, label, legend, titled
+from ..phrases import as_typed
+from .canvas import FAINT, class_label, graph_axes, label, legend, titled
 from .subject import NoFigure, Subject
 
 _FEWEST_POINTS, _MOST_POINTS = 10, 40
@@ -44,11 +44,11 @@ def growth(subject: Subject) -> Figure:
     law = subject.ask(Call("growth", (asked, size if isinstance(size, Var) else Var("n"))), 1 / 2).value_term
     d = integer_of(dimension) if isinstance(dimension, Num) else None
     sizes = np.arange(1.0, 1 + min(_MOST_POINTS, max(_FEWEST_POINTS, 2 * (d or 0) + 4)))
-    figure = titled(label(described(asked), 160), 5.5, 4.6)
+    figure = titled(class_label(subject.call), 5.5, 4.6)
     axes = graph_axes(figure, "number of points, n", "labelings")
     axes.plot(sizes, 2**sizes, ":", color="black", label="all labelings, $2^n$")
     if d is not None and d >= 0:
-        bound = [as_float(term_of(value(app("sauer", int(n), d)))) for n in sizes]
+        bound = [integer_of(app("sauer", int(n), d)) for n in sizes]
         axes.plot(
             sizes, bound, "s--", color=FAINT, mfc="white", ms=8, label=f"Sauer's bound for dimension {d}"
         )
@@ -68,7 +68,7 @@ def _against(subject: Subject, option: str, values: Iterable[Fraction | int], ac
     call = subject.call
     given = call.option(option)
     places: list[Term] = [term_of(number) for number in values]
-    figure = titled(label(call.with_options(**{option: Var(option)}), 200), 5.5, 4.2)
+    figure = titled(label(as_typed(call.with_options(**{option: Var(option)})), 200), 5.5, 4.2)
     axes = graph_axes(figure, across, up)
     if (rest := call.with_options(**{option: None})).free:
         raise NoFigure(f"it needs a number for {', '.join(sorted(rest.free))}")

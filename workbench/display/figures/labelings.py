@@ -29,8 +29,8 @@ from ...language.terms import (
     subterms,
     term_of,
 )
-from ...language.text import described
-from .canvas import FAINT, SHADE, blank_axes, label, titled
+from ..exhibits import cell_text
+from .canvas import FAINT, SHADE, blank_axes, class_label, label, titled
 from .subject import NoFigure, Subject
 
 _MOST_PANELS = 32
@@ -191,7 +191,7 @@ def _panel(axes: Axes, layout: _Row, corner: Array, labels: str, concept: Concep
     axes.scatter(*(corner + layout.places).T, s=24, c=colours, edgecolors="black", zorder=3)
     caption = "no concept" if concept is None else label(concept, int(44 * width)).replace(" = ", "=")
     lines = caption.split(", ")
-    half = len(lines) if len(caption) < 22 * width else math.ceil(len(lines) / 2)
+    half = len(lines) if len(caption) < 20 * width else math.ceil(len(lines) / 2)
     text = f"{', '.join(lines[:half])}\n{', '.join(lines[half:])}"
     axes.text(left + width / 2, bottom - 0.04, text, ha="center", va="top", fontsize=6)
 
@@ -204,12 +204,14 @@ def sheet(subject: Subject) -> Figure:
     step = np.add(layout.size, (_GAP, _CAPTION))
     columns = min(len(shown), 2 if step[0] > 3 else 8 if len(shown) > 16 and step[0] < 1.5 else 4)
     width, height = step * (columns, math.ceil(len(shown) / columns))
-    extent = "" if len(shown) == 2 ** len(found.points) else f"{len(shown)} of the "
+    every = 2 ** len(found.points)
+    extent = "" if len(shown) == every else f"{len(shown)} of "
+    crossed = ", and a crossed labeling is proved missing" * bool(found.missing)
     figure = titled(
-        f"{label(described(asked), 160)}\n{extent}{2 ** len(found.points):,} labelings of "
-        f"{label(', '.join(map(str, found.points)), 160)}\na black point lies in the concept",
+        f"{class_label(subject.call)}\n{extent}the {every:,} labelings of {label(', '.join(map(cell_text, found.points)), 160)}\n"
+        f"a black point lies in the concept{crossed}",
         max(width, 4),
-        height + 0.6,
+        height + 0.75,
     )
     axes = blank_axes(figure)
     for position, labels in enumerate(shown):

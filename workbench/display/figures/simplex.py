@@ -9,8 +9,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from ...analysis.arrays import as_float
+from ...checker.multiclass import problem_of
 from ...language.parser import form
 from ...language.terms import Call, term_of
+from ..phrases import as_typed
 from .canvas import blank_axes, label, titled
 from .subject import NoFigure, Subject
 
@@ -35,13 +37,27 @@ def _mesh() -> Iterator[Triangle]:
                 yield [(i, j + 1, k), (i + 1, j, k), (i + 1, j + 1, k - 1)]
 
 
-def _status_in(subject: Subject, query: Call, cell: Triangle) -> str:
-    point = [
-        sum(w * corner[j] for w, corner in zip(_WEIGHTS, cell, strict=True)) / _DIVISIONS for j in range(3)
-    ]
-    there = form("p[0] == a and p[1] == b and p[2] == c", **dict(zip("abc", point, strict=True)))
-    status = subject.ask(query.with_options(assuming=there), 1 / 8).status
-    return status if status in _CELLS else "unknown"
+def _inner_point(cell: Triangle) -> tuple[Fraction, ...]:
+    return tuple(
+        sum((weight * corner[j] for weight, corner in zip(_WEIGHTS, cell, strict=True)), Fraction())
+        / _DIVISIONS
+        for j in range(3)
+    )
+
+
+def _cells_by_status(subject: Subject, query: Call) -> dict[str, list[Triangle]]:
+    """Where the loss treats the classes alike, one answer holds for all the mirror images of a cell."""
+    arranged = sorted if problem_of(query, "calibrated").symmetric else list
+    statuses: dict[tuple[int, ...], str] = {}
+    cells: dict[str, list[Triangle]] = {}
+    for cell in _mesh():
+        if (orbit := tuple(arranged(map(sum, zip(*cell, strict=True))))) not in statuses:
+            there = form(
+                "p[0] == a and p[1] == b and p[2] == c", **dict(zip("abc", _inner_point(cell), strict=True))
+            )
+            statuses[orbit] = subject.ask(query.with_options(assuming=there), 1 / 8).status
+        cells.setdefault(statuses[orbit] if statuses[orbit] in _CELLS else "unknown", []).append(cell)
+    return cells
 
 
 def failing_region(subject: Subject) -> Figure:
@@ -50,13 +66,10 @@ def failing_region(subject: Subject) -> Figure:
         raise NoFigure("the simplex is drawn for classes=3")
     query = Call("calibrated", call.args, call.options).with_options(at=None, width=None, assuming=None)
     everywhere = subject.ask(query, 1 / 4)
-    cells: dict[str, list[Triangle]] = {}
-    for cell in _mesh():
-        status = "proved" if everywhere.status == "proved" else _status_in(subject, query, cell)
-        cells.setdefault(status, []).append(cell)
+    cells = {"proved": list(_mesh())} if everywhere.status == "proved" else _cells_by_status(subject, query)
     if cells.keys() == {"unknown"}:
         raise NoFigure("calibration could not be settled at any point")
-    figure = titled(label(query, 240), 5.5, 5.4)
+    figure = titled(label(as_typed(query), 240), 5.5, 5.4)
     axes = blank_axes(figure)
     for status, triangles in sorted(cells.items()):
         style = _CELLS[status] | (

@@ -6,9 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...language.terms import Call, term_of
-from ...language.text import described
 from ..exhibits import Tree, tree_of
-from .canvas import FAINT, SHADE, blank_axes, label, titled
+from .canvas import FAINT, SHADE, blank_axes, class_label, label, titled
 from .subject import NoFigure, Subject
 
 _MOST_RUNGS = 12
@@ -55,7 +54,7 @@ def mistake_tree(subject: Subject) -> Figure:
     tree, depth = tree_of(shown), len(shown["nodes"]).bit_length()
     lines = min(_MOST_LINES, max(len(leaf.lines) for leaf in _level(tree, tree.depth)))
     figure = titled(
-        f"{label(described(subject.call.args[0]), 160)}\n"
+        f"{class_label(subject.call)}\n"
         f"{'a' if depth == tree.depth else 'the top of a'} shattered tree of depth {depth}\n"
         "dashed edges carry the label 0, and solid edges 1",
         max(5.0, _inches(tree, tree.depth), 1.2 * _inches(tree, tree.depth - 1)),
@@ -72,7 +71,7 @@ def ladder(subject: Subject) -> Figure:
     points, concepts = shown["points"][:_MOST_RUNGS], shown["concepts"][:_MOST_RUNGS]
     count = len(points)
     figure = titled(
-        f"{label(described(subject.call.args[0]), 160)}\n"
+        f"{class_label(subject.call)}\n"
         f"{'a' if count == len(shown['points']) else 'the start of a'} ladder of length "
         f"{len(shown['points'])}\na black point lies in the concept of its row",
         3 + 0.5 * count,
