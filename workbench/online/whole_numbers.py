@@ -72,7 +72,7 @@ def by_width(goal: Goal, family: Family) -> Findings:
             yield derive(
                 "few_concepts_at_a_point", claim, step.as_routine(), label=label, width=width
             ).explained(
-                f"at most {count} concepts give a point the label {label:d}, and each level of a tree halves them"
+                f"at most {count} concepts give a point the label {label:d}, and each level halves them"
             )
             yield from _tree_nearby(goal, family, 2 * width + 2)
             return
