@@ -30,17 +30,32 @@ def powers(point, parameter, ratio):
     return curves(point, parameter, ratio=term(str(ratio)), inverse=False)
 
 
-ZERO_IS_ONE = [(0, [], []), (1, [], []), (None, [(0, term("1"), [0]), (1, term("-1"), [0])], [])]
+def leaf(*multiples, factors=()):
+    return None, [(at, term(str(number)), [exponent]) for at, number, exponent in multiples], list(factors)
+
+
+def cases(*nodes):
+    return {"refutation": [(node, [], []) if isinstance(node, int) else node for node in nodes]}
+
+
+def by_width(width):
+    return {"label": True, "width": width}
+
+
+WINDOW = "{x in Z: a <= x <= a + 3 where a in Z}"
+NOT_BOTH, NONZERO = "forall z in C: z != 1 or z != 0", "forall z in C: z != 0"
+ONE = {"dimension": term("1")}
+DIFFERENCE = leaf((0, -1, 0), (1, 1, 0))
 ACCEPTED = [
     ("every_row", f"tree({RAY}, 1)", table([1], [2, 0])),
     ("every_row", f"ladder({POINT}, 2)", table([1, 2], [0, 1])),
     ("crossed_boundary", f"ldim({RAY}) >= oo", curves("-s", "1/2 - 2*u")),
-    ("ladder_of_powers", "ldim({x: sin(a*x) == 0}) >= oo", powers("s", "pi/u", 2)),
+    ("ladder_of_powers", "ldim({x: sin(a*x) == 0}) >= oo", powers("s", "pi/u", 3)),
     ("equations_in_spans", f"ldim({POINT}) <= 1", {"nonzero": [True]}),
     ("ladder_in_span", f"not ladder({POINT}, 3)", {}),
     ("periodic_class", "ldim({x in Z: (x - a) % 5 == 0 where a in Z}) == 1", {"period": 5}),
-    ("few_concepts_at_a_point", "ldim({x in Z: a <= x <= a + 3 where a in Z}) <= 3", {"label": True, "width": 3}),
-    ("nullstellensatz", "forall z in C: z != 1 or z != 0", {"refutation": [*ZERO_IS_ONE[:2], (None, [(0, term("-1"), [0]), (1, term("1"), [0])], []), (None, [], []), (None, [], [])]}),
+    ("few_concepts_at_a_point", f"ldim({WINDOW}) <= 3", by_width(3)),
+    ("nullstellensatz", NOT_BOTH, cases(0, 1, DIFFERENCE, leaf(), leaf())),
 ]  # fmt: skip
 REFUSED = [
     ("every_row", f"tree({RAY}, 1)", table([1], [0, 2])),
@@ -81,8 +96,8 @@ REFUSED = [
     ("periodic_class", "ldim({x in Z: x % 5 == a where a in Z}) == 1", {"period": 5}),
     ("periodic_class", "ldim({x in Z: (x - a) % 5 == 0 where a in Z, a > 3}) == 1", {"period": 5}),
     ("periodic_class", "ldim({x in Z: (x^k - a) % 5 == 0 where a in Z, k in -1..1}) == 1", {"period": 5}),
-    ("few_concepts_at_a_point", "ldim({x in Z: a <= x <= a + 3 where a in Z}) <= 2", {"label": True, "width": 3}),
-    ("few_concepts_at_a_point", "ldim({x: a <= x <= a + 3}) <= 3", {"label": True, "width": 3}),
+    ("few_concepts_at_a_point", f"ldim({WINDOW}) <= 2", by_width(3)),
+    ("few_concepts_at_a_point", "ldim({x: a <= x <= a + 3}) <= 3", by_width(3)),
     ("no_long_ladder", f"not ladder({POINT}, 2)", {"length": 3}),
     ("no_long_ladder", f"ldim({POINT}) <= 31", {"length": 3}),
     ("by_ldim", f"not ladder({POINT}, 0)", {}),
@@ -90,9 +105,9 @@ REFUSED = [
     ("mistake_bound", f'mistakes({RAY}, "soa", rounds=3) >= 4', {}),
     ("mistake_bound", f'mistakes({POINT}, "consistent") <= 1', {}),
     ("mistake_bound", f'mistakes({POINT}, "soa") <= -1', {}),
-    ("for_every_count", f"forall d in N: tree({POINT}, d) iff true", {"dimension": term("1")}),
-    ("for_every_count", f"forall d in N: ladder({POINT}, d) iff d <= 1", {"dimension": term("1")}),
-    ("for_every_count", f'forall T in N: mistakes({POINT}, "halving", rounds=T) == min(T, 1)', {"dimension": term("1")}),
+    ("for_every_count", f"forall d in N: tree({POINT}, d) iff true", ONE),
+    ("for_every_count", f"forall d in N: ladder({POINT}, d) iff d <= 1", ONE),
+    ("for_every_count", f"forall T in N: mistakes({POINT}, halving, rounds=T) == min(T, 1)", ONE),
     ("ladder_along_curves", f"ldim({RAY}) >= oo", curves("u - s", 0, real=False)),
     ("ladder_along_curves", f"ldim({RAY}) >= oo", curves("n - s", "n - u", real=True)),
     ("ladder_along_curves", f"vc({RAY}) >= oo", curves("-s", "-u", real=False)),
@@ -111,15 +126,16 @@ REFUSED = [
     ("ladder_of_powers", "ldim({x: a*x == 1}) >= oo", powers("s", "1/u", 2)),
     ("endless_exceptions", f'mistakes({POINT}, "soa") >= oo', curves("s", "u", label=False)),
     ("endless_exceptions", f'mistakes({POINT}, "consistent", rounds=3) >= 4', curves("s", "u", label=False)),
-    ("nullstellensatz", "forall z in C: z^2 + 1 != 0", {"refutation": []}),
-    ("nullstellensatz", "forall z in C: z^2 + 1 != 0", {"refutation": [(None, [], [])]}),
-    ("nullstellensatz", "forall z in C: z != 0", {"refutation": [(None, [(0, term("1"), [0])], [0])]}),
-    ("nullstellensatz", "forall z in C: z != 0", {"refutation": [(0, [], []), (None, [(0, term("1"), [0])], [0]), (None, [], [])]}),
-    ("nullstellensatz", "forall z in C: z != 0", {"refutation": [(0, [], []), (None, [(0, term("1"), [-1])], []), (None, [], [])]}),
-    ("nullstellensatz", "forall z in C: z != 1 or z != 0", {"refutation": ZERO_IS_ONE}),
-    ("nullstellensatz", "forall z in C: z/z == 1", {"refutation": [(None, [], [])]}),
-    ("nullstellensatz", "exists x in R: x^2 == -1", {"refutation": [(None, [], [])]}),
-    ("nullstellensatz", "exists z in C: z^2 == -1 and z in R", {"refutation": [(None, [], [])]}),
+    ("nullstellensatz", NONZERO, cases()),
+    ("nullstellensatz", NONZERO, cases(leaf())),
+    ("nullstellensatz", NONZERO, cases(leaf((0, 1, 0), factors=[0]))),
+    ("nullstellensatz", NONZERO, cases(0, leaf((0, 1, 0), factors=[0]), leaf())),
+    ("nullstellensatz", NONZERO, cases(0, leaf((0, 1, -1)), leaf())),
+    ("nullstellensatz", NOT_BOTH, cases(0, 1, DIFFERENCE)),
+    ("nullstellensatz", NOT_BOTH, cases(0, 1, leaf((0, 1, 0), (1, 1, 0)), leaf(), leaf())),
+    ("nullstellensatz", "forall z in C: z/z == 1", cases(leaf())),
+    ("nullstellensatz", "exists x in R: x^2 == -1", cases(leaf())),
+    ("nullstellensatz", "exists z in C: z^2 == -1 and z in R", cases(leaf())),
     ("solver", "forall z in C: z^2 != -1", {}),
 ]  # fmt: skip
 

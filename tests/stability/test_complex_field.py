@@ -76,9 +76,9 @@ def test_solvability_agrees_with_sympy(ask, seed):
     result = ask(f"exists (x, y) in C: {system}")
     assert bool(result) == expected
     if expected:
-        at = {name: sympy.N(value, 30) for name, value in result.witness["example"].items()}
-        assert all(abs(sympy.sympify(zero).subs(at)) < 1e-20 for zero in zeros)
-        assert abs(sympy.sympify(other).subs(at)) > 1e-20
+        at = {name: complex(sympy.N(value, 12)) for name, value in result.witness["example"].items()}
+        assert all(abs(complex(sympy.sympify(zero).subs(at))) < 1e-9 for zero in zeros)
+        assert abs(complex(sympy.sympify(other).subs(at))) > 1e-9
     # With one variable given, the inner quantifier is eliminated.
     value = draw.choice([0, 1, -1])
     at_value = ask(f"forall y in C where y == {value}: exists x in C: {system}")

@@ -7,7 +7,9 @@ from typing import Literal
 
 from ..language.terms import (
     COMPLEX,
+    QUANTIFIERS,
     App,
+    Binder,
     Call,
     Declaration,
     Family,
@@ -24,8 +26,8 @@ from .complex_numbers import has_nonreal_root
 from .definedness import truly
 from .errors import Rejected, require
 from .evaluate import integer_of
-from .families import Point, family_of, points_of, realising, unknowns
-from .waves import unwound, within_one_period
+from .families import Point, evaluable, family_of, points_of, realising, unknowns
+from .waves import simplest, within_one_period
 
 Shape = Literal["tree", "ladder", "set"]
 _SHAPES: dict[str, Shape] = {
@@ -89,10 +91,20 @@ def is_over_c(family: Family) -> bool:
     return COMPLEX in subterms(family) or has_nonreal_root(family)
 
 
+def plain_family(subject: Term) -> Family:
+    """The formula of a class, with no quantifier that can be eliminated."""
+    family = family_of(subject)
+    return family if is_over_c(family) else evaluable(family)
+
+
+def has_quantifier(term: Term) -> bool:
+    return any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(term))
+
+
 def solvable(subject: Term) -> Family:
     """The class in the form in which its unknowns are put to a prover."""
     family = family_of(subject)
-    return family if is_over_c(family) else unwound(family)[0]
+    return family if is_over_c(family) else simplest(family)[0]
 
 
 def never(declared: Sequence[Declaration], formulas: Sequence[Term]) -> Term:

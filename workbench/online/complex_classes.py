@@ -8,7 +8,8 @@ from ..core.goals import Findings, Goal
 from ..definable.labelings import given_points
 from ..language.terms import Family, app, term_of
 from ..verify import derive
-from .patterns import Concept, at_given_points, concept_for, formula_of
+from .littlestone import grown, solved
+from .patterns import Concept, at_given_points, concept_for, formula_of, is_inside
 
 
 def _family(goal: Goal) -> Family:
@@ -24,12 +25,11 @@ def shatters(goal: Goal) -> Findings:
 
 def labelings(goal: Goal) -> Findings:
     family, points = _family(goal), given_points(*goal.call.args)
-    values = [point_values(family, point) for point in points]
     found: dict[str, Concept] = {}
     pending: list[tuple[str, Concept | None]] = [("", None)]
     while pending:
         start, concept = pending.pop()
-        if concept is None or not labeling(family, concept, values).startswith(start):
+        if concept is None or is_inside(family, points[len(start) - 1], concept) != (start[-1] == "1"):
             concept = concept_for(family, points[: len(start)], start)
             yield None
         if concept is not None and len(start) < len(points):
@@ -45,8 +45,6 @@ def labelings(goal: Goal) -> Findings:
 
 def vc(goal: Goal) -> Findings:
     _family(goal)
-    from .littlestone import grown, solved
-
     yield derive("least_dimension", app(">=", goal.term, -1))
     yield from grown(goal)
     yield from solved(goal)

@@ -18,6 +18,7 @@ from ..checker.polynomials import cancelled, to_fmpq
 from ..checker.rules.ladders import predicate_of_ratio
 from ..core.steps import Step
 from ..language.terms import Family, Num, Term, substitute, term_of
+from .patterns import is_inside
 
 Ladder = tuple[list[Point], list[list[Term]]]
 Place = int | Fraction
@@ -64,7 +65,7 @@ class Curves:
         return [self.point_at(rung, 1 << depth) for rung in rungs], self.concepts(1 << depth)
 
     def label(self, point: Point, concept: Sequence[Term]) -> bool:
-        return labeling(self.family, concept, [point_values(self.family, point)]) == "1"
+        return is_inside(self.family, point, concept)
 
     def label_at(self, s: int, u: int) -> bool:
         return self.label(tuple(_at(self.point, s=s)), _at(self.parameters, u=u))

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Generator, Iterator, Sequence
 
 from .. import clock
+from ..checker.patterns import plain_family
 from ..checker.errors import Rejected, require
 from ..checker.families import Point, family_of
 from ..checker.patterns import Pattern, excluded, pattern_of
@@ -18,7 +19,7 @@ _SECONDS = 1.0
 
 class _Descent:
     def __init__(self, pattern: Pattern) -> None:
-        self.family, self.depth = family_of(pattern.subject), pattern.size
+        self.family, self.depth = plain_family(pattern.subject), pattern.size
         self.general = list(scattered(self.family, self.depth))[2:4]
         self.calls = _CALLS_PER_LEAF << self.depth
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from .. import clock
 from ..checker import numbers
+from ..checker.patterns import plain_family
 from ..checker.errors import Rejected
 from ..checker.evaluate import value
 from ..checker.families import coordinates, family_of
@@ -48,7 +49,7 @@ def _with_examples(subject: Term, curves: Curves, step: Step) -> Step:
 def proved_curves(subject: Term, dense: bool = False) -> Iterator[tuple[Curves, Step] | None]:
     """Curves with the step for `ldim >= oo`. None ends a turn."""
     proofs = collections.Counter[type]()
-    for curves in likely_curves(family_of(subject), _TESTED_LENGTH):
+    for curves in likely_curves(plain_family(subject), _TESTED_LENGTH):
         step = None
         if curves is not None and curves.is_dense >= dense and proofs[type(curves)] < _MOST_PROOFS:
             proofs[type(curves)] += 1
@@ -116,7 +117,7 @@ def by_respelling(goal: Goal) -> Findings:
     """Judge by meaning: an inequality may say no more than an equation."""
     yield from _after_structure(goal)
     if _most(goal) is None:
-        twin = yield from respelled(family_of(subject := goal.call.args[0]))
+        twin = yield from respelled(plain_family(subject := goal.call.args[0]))
         yield through(twin, subject, equation_bound(twin))
         yield from grown(goal)
 

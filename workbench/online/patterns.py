@@ -10,16 +10,18 @@ from typing import Any
 from .. import clock
 from ..analysis.complex_field import attempt_over_c
 from ..analysis.linear import linear_attempt
-from ..analysis.prover import by, prove
+from ..analysis.prover import by, decide, prove
+from ..analysis.settling import solver_verdict
 from ..checker.abstraction import abstracted
 from ..checker.errors import Rejected, TooLarge, Undecided, require
 from ..checker.evaluate import literal, members, value
-from ..checker.families import Point, family_of, labeling, point_term, point_values, realising
+from ..checker.families import Point, family_of, labeling, member, parameter_values, point_term, point_values, realising
 from ..checker.finite.classes import is_explicit
-from ..checker.patterns import Pattern, excluded, is_over_c, never, pattern_of
+from ..checker.patterns import Pattern, excluded, is_over_c, never, pattern_of, plain_family, has_quantifier
 from ..checker.rules.algebra import failure
 from ..core.steps import Step
-from ..definable.labelings import as_list, witness
+from ..definable.labelings import witness
+from ..definable.subjects import in_words
 from ..language.terms import App, Binder, Family, Term, is_op, negation, substitute, term_of
 from ..verify import derive
 from .equations import tied
@@ -35,7 +37,18 @@ _LONGEST_PAUSE = 1000
 def formula_of(subject: Term) -> Family:
     """The formula of a closed class. One that can be listed is left to the search over tables."""
     require(not subject.free and not is_explicit(subject), "the class is open, or can be listed")
-    return family_of(subject)
+    return plain_family(subject)
+
+
+def is_inside(family: Family, point: Point, concept: Sequence[Term]) -> bool:
+    """The label of a point. Under a quantifier, that takes a proof."""
+    if not has_quantifier(family.body):
+        return labeling(family, concept, [point_values(family, point)]) == "1"
+    point_values(family, point)
+    parameter_values(family, concept)
+    if (step := decide(inside := member(family, point, concept))) is None:
+        raise Undecided(f"it is not known whether {inside}")
+    return step.claim == inside
 
 
 def concept_for(family: Family, points: Sequence[Point], labels: str) -> Concept | None:
@@ -57,15 +70,14 @@ def with_labels(family: Family, points: Sequence[Point], labels: str) -> Family:
 
 def concepts_for(pattern: Pattern, points: Sequence[Point]) -> Generator[None, None, list[Concept] | str]:
     """A concept for each row, or the start of a row that has none."""
-    family, found = family_of(pattern.subject), dict[str, Concept]()
-    values = [point_values(family, point) for point in points]
+    family, found = plain_family(pattern.subject), dict[str, Concept]()
     pending: list[tuple[str, Concept | None]] = (
         [(labels, None) for labels in pattern.rows()] if (pattern.shape == "ladder") else [("", None)]
     )
     while pending:
         labels, concept = pending.pop()
         path = pattern.positions(labels)
-        if concept is None or labeling(family, concept, [values[path[-1]]]) != labels[-1]:
+        if concept is None or is_inside(family, points[path[-1]], concept) != (labels[-1] == "1"):
             if (concept := concept_for(family, [points[at] for at in path], labels)) is None:
                 return labels
             yield None
@@ -91,7 +103,7 @@ def shown(claim: Term, points: Sequence[Point], concepts: Sequence[Concept]) -> 
     """The step for a claim that a pattern exists."""
     pattern = pattern_of(claim)
     data = {} if pattern.given is not None else {"points": [list(point) for point in points]}
-    step = derive("every_row", claim, concepts=[list(concept) for concept in concepts], **data)
+    step = by("every_row", claim, concepts=[list(concept) for concept in concepts], **data)
     why = {
         "tree": f"each of the {len(concepts)} paths of a tree of depth {pattern.size} has a concept",
         "ladder": f"each of {pattern.size} concepts holds just the points that come before it",
@@ -103,7 +115,7 @@ def shown(claim: Term, points: Sequence[Point], concepts: Sequence[Concept]) -> 
 
 
 def _listed(points: Sequence[Point]) -> str:
-    return str(as_list(points))[1:-1]
+    return in_words([*map(point_term, points)])
 
 
 def at_given_points(claim: Term) -> Generator[None, None, Step]:
@@ -188,10 +200,7 @@ def attempt(statement: Term) -> Step | dict[str, Term]:
     with contextlib.suppress(Rejected):
         if isinstance(found := linear_attempt(statement, cases=_FARKAS_CASES), Step):
             return found
-    from ..backends import smt
-
-    values = smt.model(*abstracted(*failure(statement), False))
-    return derive("solver", statement, normalise=False) if values is None else values
+    return solver_verdict(statement)
 
 
 def _row_sets(pattern: Pattern) -> list[list[str]]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from .. import clock
 from ..analysis.prover import by, prove
 from ..checker.definedness import is_whole, truly
+from ..checker.patterns import plain_family
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal, value
 from ..checker.families import family_of
@@ -43,7 +44,7 @@ def _never_null(family: Family, zeros: ZeroSet) -> Step | bool:
 
 def equation_bound(subject: Term) -> Step:
     """`ldim <= d`, if the formula is a combination of equations as it stands."""
-    family = family_of(subject)
+    family = plain_family(subject)
     parts, facts = zero_sets(family)
     nonzero = [_never_null(family, zeros) for zeros in parts]
     ranks = [len(zeros.coefficients) - bool(flag) for zeros, flag in zip(parts, nonzero, strict=True)]
@@ -174,7 +175,7 @@ def through(twin: Family, subject: Term, step: Step) -> Step:
     """What the step says of the twin, said of the subject."""
     query, *rest = step.claim.children
     claim = step.claim.rebuilt((query.rebuilt((subject, *query.children[1:])), *rest))
-    same = attempt(same_concepts(family_of(subject), twin))
+    same = attempt(same_concepts(plain_family(subject), twin))
     if not isinstance(same, Step):
         raise Undecided("the formulas may differ")
     found = by("respelled_class", claim, step, same.as_routine(), other=twin)

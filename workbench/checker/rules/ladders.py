@@ -30,6 +30,7 @@ from ...language.terms import (
 from ..calculus import derivative
 from ..crossings import ball_on_square, inward_gap, residue, sign_on_square
 from ..definedness import defined, is_whole
+from ..patterns import plain_family
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
 from ..families import arguments_of, family_of, sides
@@ -49,7 +50,7 @@ def along(family: Family, point: list[Term], parameters: list[Term]) -> dict[str
 def _on_curves(claim: Term, point: list[Term], parameters: list[Term]) -> tuple[Family, dict[str, Term]]:
     query, bound = sides(claim, ">=")
     require(bound == OO, "this rule concludes that a dimension is infinite")
-    family = family_of(arguments_of(query, "ldim")[0])
+    family = plain_family(arguments_of(query, "ldim")[0])
     return family, along(family, point, parameters)
 
 
@@ -168,7 +169,7 @@ def endless_exceptions(claim: Term, point: list[Term], parameters: list[Term], l
         raise Rejected("this rule is about the consistent learner")
     require(bound == (query.option("rounds") or OO), "the bound is the number of rounds")
     require(bound == OO or integer_of(bound) >= 0, "the number of rounds cannot be negative")
-    family = family_of(query.args[0])
+    family = plain_family(query.args[0])
     values, variables = along(family, point, parameters), [("s", NATURALS), ("u", NATURALS)]
     usual = substitute(family.body if label else negation(family.body), values)
     for statement in _allowed(family, values, frozenset("su")):

@@ -24,6 +24,7 @@ from ...language.terms import (
     universal_parts,
 )
 from ..definedness import defined, is_whole
+from ..patterns import plain_family
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
 from ..families import arguments_of, family_of, realising, sides, unknowns
@@ -97,7 +98,7 @@ def never_null(family: Family, zeros: ZeroSet) -> Term:
 def equations_in_spans(claim: Term, nonzero: list[bool]) -> Iterator[Need]:
     """ldim(H) <= d, for a combination of zero sets. `nonzero` says whose coefficients cannot all vanish."""
     query, bound = sides(claim, "<=")
-    family = family_of(arguments_of(query, "ldim")[0])
+    family = plain_family(arguments_of(query, "ldim")[0])
     parts, facts = zero_sets(family)
     require(len(parts) == len(nonzero), "there is another number of zero sets")
     ranks = [len(zeros.coefficients) - flag for zeros, flag in zip(parts, nonzero, strict=True)]
@@ -112,7 +113,7 @@ def equations_in_spans(claim: Term, nonzero: list[bool]) -> Iterator[Need]:
 def ladder_in_span(claim: Term) -> Iterator[Need]:
     """not ladder(H, k), for zero sets or their complements."""
     subject, count = arguments_of(sides(claim, "not")[0], "ladder")
-    family, length = family_of(subject), integer_of(count)
+    family, length = plain_family(subject), integer_of(count)
     if (zeros := zero_set(family, family.body)) is None or length <= len(zeros.coefficients):
         raise Rejected("the class is no zero set in so small a space")
     yield defined(family)
@@ -131,7 +132,7 @@ def respelled_class(claim: Term, other: Term) -> Iterator[Need]:
     query = claim.children[0] if is_op(claim, "<=", "not") else claim
     if not (query is not claim and isinstance(query, Call) and query.name in ("ldim", "ladder")):
         raise Rejected("this rule bounds trees and ladders")
-    family, twin = family_of(query.args[0]), family_of(other)
+    family, twin = plain_family(query.args[0]), plain_family(other)
     same = (family.point, family.parameters, family.conditions)
     require(same == (twin.point, twin.parameters, twin.conditions), "only the formula may differ")
     yield same_concepts(family, twin)
@@ -165,7 +166,7 @@ def on_residues(family: Family, period: int) -> Family:
 def periodic_class(claim: Term, period: int) -> Iterator[Need]:
     """ldim(H) == d, for a class that depends on remainders alone."""
     query, dimension = sides(claim, "==")
-    yield app("==", ldim(on_residues(family_of(arguments_of(query, "ldim")[0]), period)), dimension)
+    yield app("==", ldim(on_residues(plain_family(arguments_of(query, "ldim")[0]), period)), dimension)
 
 
 def close_together(family: Family, label: bool, width: int) -> Term:
@@ -187,7 +188,7 @@ def close_together(family: Family, label: bool, width: int) -> Term:
 def few_concepts_at_a_point(claim: Term, label: bool, width: int) -> Iterator[Need]:
     """ldim(H) <= d: half of a tree of depth d + 1 needs 2^d concepts that agree at its root."""
     query, bound = sides(claim, "<=")
-    family = family_of(arguments_of(query, "ldim")[0])
+    family = plain_family(arguments_of(query, "ldim")[0])
     require(width >= 0, "a width cannot be negative")
     require(((width + 1) ** len(family.parameters)).bit_length() <= integer_of(bound), "the bound is higher")
     yield close_together(family, label, width)

@@ -10,6 +10,7 @@ from ..families import (
     arguments_of,
     family_of,
     labeling,
+    labelled,
     parameter_values,
     point_values,
     points_of,
@@ -18,9 +19,9 @@ from ..families import (
     sides,
 )
 from ..obligations import Need
-from ..patterns import MAX_LEVELS, MAX_RUNGS, excluded, is_over_c, never, pattern_of
+from ..patterns import MAX_LEVELS, MAX_RUNGS, excluded, is_over_c, never, pattern_of, plain_family, has_quantifier
 from ..registry import rule
-from .labelings import unrealised
+from .labelings import dead_ends, unrealised
 
 
 def no_concept(subject: Term, points: Sequence[Point], labels: str) -> Need:
@@ -33,10 +34,10 @@ def no_concept(subject: Term, points: Sequence[Point], labels: str) -> Need:
 
 
 @rule
-def every_row(claim: Term, concepts: list[list[Term]], points: list[list[Term]] | None = None) -> None:
+def every_row(claim: Term, concepts: list[list[Term]], points: list[list[Term]] | None = None) -> Iterator[Need]:
     """The pattern exists: here are its points, unless the claim lists them, and a concept for each row."""
     pattern = pattern_of(claim)
-    family = family_of(pattern.subject)
+    family = plain_family(pattern.subject)
     require(pattern.size <= (MAX_RUNGS if pattern.shape == "ladder" else MAX_LEVELS), "it is too large")
     chosen = [tuple(point) for point in points or ()] if pattern.given is None else pattern.given
     count = pattern.size if pattern.shape == "ladder" else 1 << pattern.size
@@ -45,10 +46,13 @@ def every_row(claim: Term, concepts: list[list[Term]], points: list[list[Term]] 
     for point in chosen[-1:] if pattern.shape == "ladder" else ():
         require_point(pattern.subject, point)
     values = [point_values(family, point) for point in chosen]
+    is_quantified = has_quantifier(family.body)
     for labels, parameters in zip(pattern.rows(), concepts, strict=True):
         concept = parameter_values(family, parameters)
         for position, label in zip(pattern.positions(labels), labels, strict=True):
-            if holds(family.body, {**concept, **values[position]}) != (label == "1"):
+            if is_quantified:
+                yield labelled(family, chosen[position], parameters, label)
+            elif holds(family.body, {**concept, **values[position]}) != (label == "1"):
                 raise Rejected(f"the concept for {labels[:100]} gives other labels")
 
 
@@ -63,13 +67,6 @@ def missing_rows(claim: Term, rows: list[str]) -> Iterator[Need]:
         yield no_concept(pattern.subject, [pattern.given[at] for at in pattern.positions(rows[0])], rows[0])
 
 
-def dead_ends(found: set[str]) -> list[str]:
-    """The shortest starts of labelings that none of these has."""
-    starts = {labels[:length] for labels in found for length in range(len(labels) + 1)}
-    longer = {start + label for start in starts - found for label in "01"}
-    return sorted((longer | {""}) - starts)
-
-
 @rule
 def labelings_by_prefixes(claim: Term, witnesses: list[list[Term]]) -> Iterator[Need]:
     """labelings(H, points) == count: these are realised, and each way to leave them is not."""
@@ -81,5 +78,5 @@ def labelings_by_prefixes(claim: Term, witnesses: list[list[Term]]) -> Iterator[
     values = [point_values(family, point) for point in points]
     found = {labeling(family, parameters, values) for parameters in witnesses}
     require(len(found) == integer_of(count), "the witnesses give another number of labelings")
-    for start in dead_ends(found):
+    for start in (pattern.rstrip("*") for pattern in dead_ends(found, len(points))):
         yield no_concept(subject, points[: len(start)], start)
