@@ -2,7 +2,6 @@
 
 from ..analysis.prover import by
 from ..checker.errors import require
-from ..checker.families import labeling, point_values
 from ..checker.patterns import is_over_c
 from ..core.goals import Findings, Goal
 from ..definable.labelings import given_points

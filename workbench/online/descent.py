@@ -4,10 +4,9 @@ import contextlib
 from collections.abc import Generator, Iterator, Sequence
 
 from .. import clock
-from ..checker.patterns import plain_family
 from ..checker.errors import Rejected, require
-from ..checker.families import Point, family_of
-from ..checker.patterns import Pattern, excluded, pattern_of
+from ..checker.families import Point
+from ..checker.patterns import Pattern, excluded, pattern_of, plain_family
 from ..core.steps import Step
 from ..language.terms import Term, substitute
 from .patterns import Concept, attempt, concept_for, scattered, shown, with_labels

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from .. import clock
 from ..checker import numbers
-from ..checker.patterns import plain_family
 from ..checker.errors import Rejected
 from ..checker.evaluate import value
-from ..checker.families import coordinates, family_of
-from ..checker.patterns import pattern_of
+from ..checker.families import coordinates
+from ..checker.patterns import pattern_of, plain_family
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told

@@ -12,13 +12,20 @@ from ..analysis.complex_field import attempt_over_c
 from ..analysis.linear import linear_attempt
 from ..analysis.prover import by, decide, prove
 from ..analysis.settling import solver_verdict
-from ..checker.abstraction import abstracted
 from ..checker.errors import Rejected, TooLarge, Undecided, require
 from ..checker.evaluate import literal, members, value
-from ..checker.families import Point, family_of, labeling, member, parameter_values, point_term, point_values, realising
+from ..checker.families import (
+    Point,
+    family_of,
+    labeling,
+    member,
+    parameter_values,
+    point_term,
+    point_values,
+    realising,
+)
 from ..checker.finite.classes import is_explicit
-from ..checker.patterns import Pattern, excluded, is_over_c, never, pattern_of, plain_family, has_quantifier
-from ..checker.rules.algebra import failure
+from ..checker.patterns import Pattern, excluded, has_quantifier, is_over_c, never, pattern_of, plain_family
 from ..core.steps import Step
 from ..definable.labelings import witness
 from ..definable.subjects import in_words

@@ -7,10 +7,9 @@ from dataclasses import replace
 from .. import clock
 from ..analysis.prover import by, prove
 from ..checker.definedness import is_whole, truly
-from ..checker.patterns import plain_family
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal, value
-from ..checker.families import family_of
+from ..checker.patterns import plain_family
 from ..checker.polynomials import Ring
 from ..checker.rules.littlestone import ldim, never_null, same_concepts
 from ..checker.zero_sets import ZeroSet, combined_dimension, zero_sets

@@ -8,7 +8,7 @@ from typing import Any
 from ..clock import DEFAULT_TIMEOUT
 from ..core.result import Result
 from ..language.text import described
-from .arguments import expression
+from .arguments import class_expression
 from .asking import put
 
 # Each row's title, and its question about H.
@@ -88,7 +88,7 @@ def classify(
     >>> bool(table["pac_learnable"]), bool(table["online_learnable"])
     (True, False)
     """
-    subject, start = expression(H), time.monotonic()
+    subject, start = class_expression(H), time.monotonic()
     results: dict[str, Result] = {}
     # Yes or no needs only a bound, so those rows come first and leave their time to the dimensions.
     for name in sorted(ROWS, key=lambda name: name.endswith(("vc", "ldim"))):

@@ -30,11 +30,11 @@ from ...language.terms import (
 from ..calculus import derivative
 from ..crossings import ball_on_square, inward_gap, residue, sign_on_square
 from ..definedness import defined, is_whole
-from ..patterns import plain_family
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
-from ..families import arguments_of, family_of, sides
+from ..families import arguments_of, sides
 from ..obligations import Need
+from ..patterns import plain_family
 from ..polynomials import atoms, cancelled, whole
 from ..registry import rule
 

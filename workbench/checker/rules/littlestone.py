@@ -24,12 +24,11 @@ from ...language.terms import (
     universal_parts,
 )
 from ..definedness import defined, is_whole
-from ..patterns import plain_family
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
-from ..families import arguments_of, family_of, realising, sides, unknowns
+from ..families import arguments_of, realising, sides, unknowns
 from ..obligations import Need, Theorem
-from ..patterns import never
+from ..patterns import never, plain_family
 from ..polynomials import atoms, whole
 from ..registry import rule
 from ..zero_sets import ZeroSet, combined_dimension, zero_set, zero_sets

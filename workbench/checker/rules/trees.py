@@ -19,7 +19,16 @@ from ..families import (
     sides,
 )
 from ..obligations import Need
-from ..patterns import MAX_LEVELS, MAX_RUNGS, excluded, is_over_c, never, pattern_of, plain_family, has_quantifier
+from ..patterns import (
+    MAX_LEVELS,
+    MAX_RUNGS,
+    excluded,
+    has_quantifier,
+    is_over_c,
+    never,
+    pattern_of,
+    plain_family,
+)
 from ..registry import rule
 from .labelings import dead_ends, unrealised
 
@@ -34,7 +43,9 @@ def no_concept(subject: Term, points: Sequence[Point], labels: str) -> Need:
 
 
 @rule
-def every_row(claim: Term, concepts: list[list[Term]], points: list[list[Term]] | None = None) -> Iterator[Need]:
+def every_row(
+    claim: Term, concepts: list[list[Term]], points: list[list[Term]] | None = None
+) -> Iterator[Need]:
     """The pattern exists: here are its points, unless the claim lists them, and a concept for each row."""
     pattern = pattern_of(claim)
     family = plain_family(pattern.subject)
