@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from .. import clock
-from ..analysis.prover import by, prove
+from ..analysis.prover import by
 from ..checker.conditions import sides_read
 from ..checker.counting import algebraic_size, dimensions, most_labelings
 from ..checker.definedness import defined
@@ -15,7 +15,7 @@ from ..checker.families import family_of, finite_cases
 from ..checker.flattening import flattened
 from ..checker.lifting import lift_of
 from ..checker.polynomials import cancelled
-from ..checker.rules import growth
+from ..checker.rules.growth import alternating
 from ..checker.spans import Span, span_of
 from ..checker.thresholds import extremes, most_runs, plane_of, polygon_sides
 from ..core.goals import Findings, Goal
@@ -34,8 +34,6 @@ from ..language.terms import (
     is_op,
     substitute,
 )
-from ..verify import derive
-from .counts import bound_claim
 from .subjects import formula_of, in_words, plural
 
 _LARGEST_BOUND = 1 << 20
@@ -58,10 +56,6 @@ def _by_span(family: Family) -> Iterator[Ceiling]:
     yield len(span.basis), "linear_span", {**fixed}, _span_words(span)
 
 
-def _alternating(first: int, length: int) -> str:
-    return "".join(str((first + i) % 2) for i in range(length))
-
-
 def _by_runs(family: Family) -> Iterator[Ceiling]:
     axis, runs = most_runs(family)
     first, most = int(runs[1] <= runs[0]), min(runs)
@@ -70,7 +64,7 @@ def _by_runs(family: Family) -> Iterator[Ceiling]:
         most,
         "few_runs",
         {},
-        f"{why}; so no {plural(most + 1, 'point')} in that order take {_alternating(first, most + 1)}",
+        f"{why}; so no {plural(most + 1, 'point')} in that order take {alternating(first, most + 1)}",
     )
 
 
@@ -144,7 +138,7 @@ def _least(subject: Term, ways: tuple[Callable[[Family], Iterator[Ceiling]], ...
 
 def by_shape(goal: Goal) -> Findings:
     formula_of(goal)
-    yield _least(goal.call.args[0], _SHAPES)
+    yield dimension_by_shape(goal.call.args[0])
 
 
 def by_counting(goal: Goal) -> Findings:
@@ -203,39 +197,5 @@ def by_constraints(goal: Goal) -> Findings:
         )
 
 
-def growth_forms(family: Family) -> Iterator[tuple[Term, str, dict[str, object], str]]:
-    """Upper bounds on the growth function as terms in n, each with its rule, data and argument."""
-    with contextlib.suppress(Rejected):
-        axis, runs = most_runs(family)
-        why = (
-            f"as {axis} grows, a labeling has at most {plural(runs[0], 'run')} if it starts with 0, and {runs[1]} if with 1; "
-            "r runs can be placed in binomial(n - 1, r - 1) ways"
-        )
-        yield growth.runs_count(runs), "growth_by_runs", {}, why
-    with contextlib.suppress(Rejected):
-        span = span_of(family)
-        functions = span.functions()
-        nonzero = span.has_constant() and span.op not in ("==", "!=")
-        with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
-            nonzero = nonzero or bool(family.conditions and prove(growth.never_zero(family)))
-        why = f"the points cut the space of combinations of {in_words(functions)} by hyperplanes through 0 (Cover)"
-        why += "; the zero combination may add one labeling" * (not nonzero)
-        yield growth.span_count(span.op, len(functions), nonzero), "growth_by_span", {"nonzero": nonzero}, why
-
-
-def sauer_ceiling(dimension: Step | None, subject: Term, size: Term) -> Step:
-    """The Sauer-Shelah bound, from a step for `vc(subject) <= d`; or else 2^n."""
-    most = dimension.claim.children[1] if dimension else OO
-    claim = bound_claim("<=", subject, size, growth.sauer_count(most))
-    step = derive("growth_by_dimension", claim, *filter(None, [dimension]), dimension=most)
-    return step.explained(
-        f"sauer({size}, {most}), by the Sauer-Shelah lemma" if dimension else "every labeling"
-    )
-
-
-def growth_ceilings(subject: Term, size: Term) -> Iterator[Step]:
-    """Steps for `growth(subject, size) <= ...`."""
-    for count, rule, data, why in growth_forms(family_of(subject)):
-        with contextlib.suppress(Rejected):
-            yield by(rule, bound_claim("<=", subject, size, count), **data).explained(why)
-    yield sauer_ceiling(_least(subject, _SHAPES), subject, size)
+def dimension_by_shape(subject: Term) -> Step | None:
+    return _least(subject, _SHAPES)

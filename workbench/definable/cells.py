@@ -16,14 +16,16 @@ from ..checker.lifting import Lift, SignTable, Vector, integral, lift_of
 from ..checker.polynomials import Ring, to_term
 from ..kernels import arrangements
 from ..kernels.arrangements import Block, Place
-from ..language.terms import REALS, Family, Term, Var, conjuncts, is_op
+from ..language.terms import REALS, Family, Num, Term, Var, conjuncts, is_op
 from .inverses import inverse
 
 _DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)
 _FEATURE_DENOMINATOR = 10**6
 
 
-def _nearby(number: Term) -> Fraction:
+def nearby(number: Term) -> Fraction:
+    if isinstance(number, Num):
+        return number.value
     with precision(200):
         return to_term(ends(enclose(number))[0]).value
 
@@ -105,7 +107,7 @@ class Cells:
         if not isinstance(number, Term):
             return number
         self.exact = False
-        return fmpq(round(_nearby(number) * _FEATURE_DENOMINATOR), _FEATURE_DENOMINATOR)
+        return fmpq(round(nearby(number) * _FEATURE_DENOMINATOR), _FEATURE_DENOMINATOR)
 
     def cost(self) -> int:
         blocks = (
@@ -151,8 +153,8 @@ class Cells:
 
 def _rounded(numbers: Sequence[fmpq | Term]) -> Iterator[list[Term]]:
     exact = [number if isinstance(number, Term) else to_term(number) for number in numbers]
-    nearby = {i: _nearby(number) for i, number in enumerate(numbers) if isinstance(number, Term)}
-    for denominator in _DENOMINATORS if nearby else ():
-        near = {i: to_term(fmpq(round(number * denominator), denominator)) for i, number in nearby.items()}
+    close = {i: nearby(number) for i, number in enumerate(numbers) if isinstance(number, Term)}
+    for denominator in _DENOMINATORS if close else ():
+        near = {i: to_term(fmpq(round(number * denominator), denominator)) for i, number in close.items()}
         yield [near.get(i, term) for i, term in enumerate(exact)]
     yield exact

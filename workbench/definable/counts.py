@@ -1,12 +1,36 @@
 """Counts of labelings as users want to read them."""
 
-from ..checker.evaluate import literal, value
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..analysis.prover import by
+from ..checker.evaluate import integer_of, literal, value
 from ..checker.normal import normal
 from ..checker.polynomials import Ring
+from ..core.steps import Step
 from ..language.reading import closure
-from ..language.terms import Call, Term, Var, app, is_op, substitute
+from ..language.terms import Call, Term, Var, app, is_op, substitute, term_of
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """A bound on the growth function as a term in n, the rule and data that show it, and the argument."""
+
+    count: Term
+    rule: str
+    data: Mapping[str, object]
+    why: str
+
+    def step(self, op: str, subject: Term, size: Term, *premises: Step) -> Step:
+        claim = bound_claim(op, subject, size, self.count)
+        return by(self.rule, claim, *premises, **self.data).explained(self.why)
+
+    def at(self, size: int) -> int:
+        return integer_of(substitute(self.count, {"n": term_of(size)}))
+
+
+@functools.lru_cache(maxsize=256)
 def tidied(count: Term) -> Term:
     """Each polynomial in it, expanded over one denominator."""
     if is_op(count, "if"):

@@ -14,12 +14,12 @@ from ..core.steps import Step
 from ..language.terms import Call, Family, Term, app, negation, term_of
 from ..verify import derive
 from .boundaries import on_a_boundary
-from .ceilings import growth_ceilings
+from .growth_ceilings import growth_ceilings
 from .realiser import Realiser, every_labeling
 from .reasons import reason
 from .subjects import as_list, formula_of, given_points, in_words, plural
 
-__all__ = ["as_list", "count", "given_points", "shattered", "shatters", "witness"]
+__all__ = ["as_list", "at_least", "count", "given_points", "shattered", "shatters", "witness"]
 
 MOST_SHATTERED = 16  # points, where each labeling needs a witness
 _FEW_POINTS = 8
@@ -54,6 +54,14 @@ def shattered(subject: Term, listed: Term, realiser: Realiser) -> Step:
     )
     return by("all_labelings", Call("shatters", (subject, listed)), **_evidence(realiser)).explained(
         why, **shows
+    )
+
+
+def at_least(subject: Term, listed: Term, realiser: Realiser) -> Step:
+    """`labelings(subject, listed) >= ...`, from the witnesses so far."""
+    claim = app(">=", Call("labelings", (subject, listed)), len(realiser.found))
+    return by("some_labelings", claim, **_evidence(realiser)).explained(
+        "each has a witness", **_shows(realiser)
     )
 
 
@@ -211,10 +219,7 @@ def count(goal: Goal) -> Findings:
         yield str(error)
         realiser.sample(100)
         if not (attained := _by_growth(goal, realiser)):
-            claim = app(">=", goal.term, len(realiser.found))
-            yield by("some_labelings", claim, **_evidence(realiser)).explained(
-                "each has a witness", **_shows(realiser)
-            )
+            yield at_least(*goal.call.args, realiser)
             yield from _within_growth(goal, size)
             return
         step = attained

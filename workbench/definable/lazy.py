@@ -49,6 +49,11 @@ def is_linear(family: Family, relax: bool) -> bool:
     return False
 
 
+def patience(family: Family, relax: bool) -> float:
+    """The longest slice of time. A nonlinear question that takes longer seldom ends."""
+    return math.inf if is_linear(family, relax) else _LONGEST_NONLINEAR_SLICE
+
+
 def hardest_first(family: Family, size: int) -> Iterator[str]:
     """On a line the alternating labelings; elsewhere those that cut few points off."""
     labelings, rare = every_labeling(size), "0"
@@ -81,7 +86,7 @@ def _shattered(family: Family, points: list[Point]) -> Realiser | None:
 def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings:
     configuration, labelings = Configuration(family, size, relax), list[str]()
     solver = smt.Solver(configuration.variables, configuration.formulas)
-    longest = math.inf if is_linear(family, relax) else _LONGEST_NONLINEAR_SLICE
+    longest = patience(family, relax)
 
     def improved() -> tuple[list[Point], str | None] | None:
         if (model := solver.model(name for name, _ in configuration.variables)) is None:

@@ -14,12 +14,13 @@ from typing import Any
 from flint import fmpq, fmpz_mat
 
 from .. import clock
-from ..checker.conditions import Signs, as_labels, leaves, sides_read, where_true
+from ..checker.conditions import Signs, as_labels, sides_read, where_true
 from ..checker.lifting import Lift, SignTable, Vector, lift_of, pivot
 from ..language.terms import Family, Term, all_of, app, conjuncts, is_op
 
 # Far along the first ray, then less far along the next; and last, a sign for each of some independent forms.
 Place = tuple[tuple[Vector, ...], tuple[Vector, ...], tuple[int, ...]]
+_BETWEEN_CHECKS = 256
 Features = tuple[tuple[fmpq, ...], ...]
 
 
@@ -135,30 +136,38 @@ class Choice:
     options: list[tuple[Mapping[Term, Signs], Any]]
 
 
-def combined(formula: Term, choices: Sequence[Choice], everywhere: int) -> dict[int, tuple[Any, ...]]:
-    """Each mask of the formula under independent choices, with an option from each choice that it reads."""
+@functools.lru_cache(maxsize=1024)
+def _independent_parts(formula: Term, choices: tuple[frozenset[Term], ...]) -> tuple[list[int], list[Term]]:
+    """The choices that the formula reads, and its operands, grouped so that no two groups share a choice."""
 
     def read_by(part: Term) -> set[int]:
-        terms = {leaf.children[0] for leaf in leaves(part)}
-        return {index for index, choice in enumerate(choices) if choice.terms & terms}
+        return {index for index, terms in enumerate(choices) if not terms.isdisjoint(sides_read(part))}
 
     op = "or" if is_op(formula, "or") else "and"
     groups = _linked([(read_by(part), [part]) for part in (formula.children if is_op(formula, op) else ())])
+    return sorted(read_by(formula)), [app(op, *parts) for _, parts in groups]
+
+
+def combined(formula: Term, choices: Sequence[Choice], everywhere: int) -> dict[int, tuple[Any, ...]]:
+    """Each mask of the formula under independent choices, with an option from each choice that it reads."""
+    read, parts = _independent_parts(formula, tuple(choice.terms for choice in choices))
     found: dict[int, tuple[Any, ...]] = {}
-    if len(groups) < 2:
-        for options in itertools.product(*(choices[index].options for index in sorted(read_by(formula)))):
-            clock.check()
+    if len(parts) < 2:
+        for count, options in enumerate(itertools.product(*(choices[index].options for index in read))):
+            if count % _BETWEEN_CHECKS == 0:
+                clock.check()
             signs = {term: masks for option, _ in options for term, masks in option.items()}
             if (mask := where_true(formula, signs, everywhere)) not in found:
                 found[mask] = tuple(cause for _, cause in options)
         return found
-    found = {everywhere if op == "and" else 0: ()}
-    for _, parts in groups:
-        before, found, masks = found, {}, combined(app(op, *parts), choices, everywhere)
-        for mask, causes in masks.items():
+    meet = is_op(formula, "and")
+    found = combined(parts[0], choices, everywhere)
+    for part in parts[1:]:
+        before, found = found, {}
+        for mask, causes in combined(part, choices, everywhere).items():
             clock.check()
             for other, earlier in before.items():
-                if (result := mask & other if op == "and" else mask | other) not in found:
+                if (result := mask & other if meet else mask | other) not in found:
                     found[result] = (*earlier, *causes)
     return found
 

@@ -1,4 +1,7 @@
-"""Rules for the growth function. A count is a term in n, and a claim gives its value at a size of 1 or more."""
+"""Rules for the growth function: the most labelings of at most n points.
+
+A count is a term in n, and a claim gives its value at a size of 1 or more.
+"""
 
 import contextlib
 import itertools
@@ -65,13 +68,9 @@ def sauer_count(dimension: Term) -> Term:
 
 
 def shattered_count(dimension: Term) -> Term:
-    return (
-        form("2^n")
-        if dimension == OO
-        else form("2^min(n, d)", d=dimension)
-        if holds(app(">=", dimension, 0))
-        else ZERO
-    )
+    if dimension == OO or integer_of(dimension) <= 0:
+        return sauer_count(dimension)
+    return form("2^min(n, d)", d=dimension)
 
 
 def runs_count(runs: tuple[int, int]) -> Term:
@@ -134,39 +133,33 @@ def growth_by_dimension(claim: Term, dimension: Term) -> Iterator[Need]:
 
 @rule
 def growth_of_shattered_set(claim: Term, dimension: Term) -> Iterator[Need]:
-    """growth(H, n) >= 2^min(n, d), for any class with a point."""
+    """growth(H, n) >= 2^min(n, d), for any class."""
     _states(claim, ">=", shattered_count(dimension), least=0)
-    subject, size, _ = _parts(claim, ">=", 0)
-    yield app(">=", Call("vc", (subject,)), dimension)
-    if dimension == ZERO and size != ZERO:
-        yield _has_a_point(subject)
+    yield app(">=", Call("vc", (_parts(claim, ">=", 0)[0],)), dimension)
 
 
-def _has_a_point(subject: Term) -> Term:
-    family = family_of(subject)
-    require(
-        isinstance(subject, Family) and all(is_op(over, "R", "Z", "N") for _, over in family.point),
-        "no point",
+def sauer_in_place(claim: Term, dimension: Term | None) -> tuple[Term, Term]:
+    """Of an upper bound on growth(H, n): vc(H), and what must hold of sauer(n, dimension or vc(H))."""
+    variables, conditions, body = universal_parts(claim)
+    require(is_op(body, "<=", "<", ">=", ">"), "this rule concludes an inequality")
+    position = int(is_op(body, ">=", ">"))
+    subject, size = arguments_of(body.children[position], "growth")
+    own, other = Call("vc", (subject,)), body.children[1 - position]
+    ceiling = app("sauer", size, dimension or own)
+    if other == ceiling and is_op(body, "<=", ">="):
+        return own, forall(variables, conditions, app("in", size, NATURALS))
+    return own, forall(
+        variables, conditions, body.rebuilt((other, ceiling) if position else (ceiling, other))
     )
-    return TRUE
 
 
 @rule
 def sauer_shelah(claim: Term, dimension: Term | None = None) -> Iterator[Need]:
     """growth(H, n) is below whatever sauer(n, d) is below, for d = vc(H) or a number above it."""
-    variables, conditions, body = universal_parts(claim)
-    require(is_op(body, "<=", "<", ">=", ">"), "this rule concludes an inequality")
-    position = int(is_op(body, ">=", ">"))
-    subject, size = arguments_of(body.children[position], "growth")
-    own = Call("vc", (subject,))
-    ceiling = app("sauer", size, own if dimension is None else dimension)
-    weaker = body.rebuilt((body.children[0], ceiling) if position else (ceiling, body.children[1]))
+    own, weaker = sauer_in_place(claim, dimension)
     if dimension is not None:
         yield app("<=", own, dimension)
-    if is_op(body, "<", ">") or weaker.children[0] != weaker.children[1]:
-        yield forall(variables, conditions, weaker)
-    else:
-        yield forall(variables, conditions, app("in", size, NATURALS))
+    yield weaker
     yield SAUER_SHELAH
 
 
@@ -295,6 +288,15 @@ def is_concept(family: Family, parameters: Sequence[Term]) -> Term:
     return all_of([inside(family.parameters, parameters), admissible(family, parameters)])
 
 
+def surround_zero(basis: Sequence[Term], points: Sequence[Sequence[Term]]) -> bool:
+    """Whether the values of the basis at the points are the corners of a simplex with 0 inside."""
+    rows = [[value(_at(f, [x.name for x in variables_named("x", len(p))], p)) for f in basis] for p in points]
+    if len(rows) != len(basis) + 1 or any(type(entry) is not fmpq for row in rows for entry in row):
+        return False
+    minors = [(-1) ** i * fmpq_mat(rows[:i] + rows[i + 1 :]).det() for i in range(len(rows))]
+    return all(minor * minors[0] > 0 for minor in minors)
+
+
 def position_count(op: str, size: int, affine: bool, with_zero: bool) -> Term:
     """For a basis of this size."""
     return sauer_count(term_of(size)) if affine else span_count(op, size, nonzero=not with_zero)
@@ -320,12 +322,8 @@ def growth_of_whole_span(
     require(op in ("<", "<=", "==", "!=", ">=", ">"), "that is no comparison")
     require(all(p.free <= {w.name for w in weights} for p in parameters), "a parameter depends on the point")
     if surrounding is not None:
-        rows = [[value(_at(f, [x.name for x in point], place)) for f in basis] for place in surrounding]
-        require(
-            len(rows) == len(basis) + 1 and all(type(e) is fmpq for row in rows for e in row), "not a simplex"
-        )
-        minors = [(-1) ** i * fmpq_mat(rows[:i] + rows[i + 1 :]).det() for i in range(len(rows))]
-        require(all(minor * minors[0] > 0 for minor in minors), "the points do not surround 0")
+        require(all(len(place) == len(point) for place in surrounding), "a point has another dimension")
+        require(surround_zero(basis, surrounding), "the points do not surround 0")
     with_zero = surrounding is not None or op in ("==", "!=")
     _states(claim, ">=", position_count(op, len(basis), offset != ZERO, with_zero))
     same = app("iff", member(family, point, parameters), app(op, function, 0))

@@ -1,0 +1,141 @@
+"""The growth function for every n: a closed form where an upper bound is attained, and otherwise bounds."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Iterator
+
+from .. import clock
+from ..checker.errors import Rejected, TooLarge, require
+from ..checker.evaluate import integer_of, literal
+from ..checker.families import family_of
+from ..checker.numbers import MINUS_OO
+from ..checker.rules.growth import N, shattered_count
+from ..checker.thresholds import most_runs
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..language.errors import InputError
+from ..language.terms import OO, Call, Family, Term, app, term_of, universal_parts
+from ..verify import derive
+from .counts import Recipe, tidied
+from .growth_ceilings import by_dimension, by_formula, growth_ceilings
+from .ordered_points import in_a_row
+from .spread_points import in_general_position
+from .subjects import formula_of, in_words
+
+_LARGE = 1000  # a size at which to compare counts
+_SECONDS_FOR_A_RECIPE = 4.0
+_TABLE_SIZES = range(1, 8)
+_SECONDS_FOR_A_TABLE = 4.0
+_TURNS_BEFORE_A_TABLE = 60
+
+
+def _size(goal: Goal) -> Term:
+    subject, size = goal.call.args
+    require(not subject.free, "the class depends on a variable")
+    if not size.free and integer_of(size) < 0:
+        raise InputError(f"the number of points must be 0 or more, not {size}", size.place)
+    return size
+
+
+def by_shape(goal: Goal) -> Findings:
+    formula_of(goal)
+    require(not _size(goal).free, "only numbers can be compared")
+    with contextlib.suppress(TooLarge):
+        ceilings = list(growth_ceilings(*goal.call.args))
+        yield min(ceilings, key=lambda step: integer_of(step.claim.children[1]))
+
+
+def _floors(family: Family, dimension: Term) -> Iterator[Recipe]:
+    with contextlib.suppress(Rejected):
+        shapes = [most_runs(family)[1]]
+        if dimension != OO:
+            shapes += [((most := integer_of(dimension)) + 1, most), (most, most + 1)]
+        yield from in_a_row(family, list(dict.fromkeys(shapes)))
+    with contextlib.suppress(Rejected):
+        yield from in_general_position(family)
+
+
+def _attaining(goal: Goal, ceiling: Recipe, dimension: Term) -> tuple[Recipe, Step] | None:
+    """A lower bound with the same count. The goals for all sizes share the search, and the premises."""
+    subject, count = goal.call.args[0], tidied(ceiling.count)
+    known = goal.about(Call("growth", (subject, N))).scratch.setdefault("attained", {})
+    if count not in known:
+        known[count] = None
+        with contextlib.suppress(Rejected):
+            for recipe in _floors(family_of(subject), dimension):
+                with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_RECIPE):
+                    if tidied(recipe.count) == count:
+                        known[count] = recipe, recipe.step(">=", subject, N)
+                        break
+    return known[count]
+
+
+def _bound_on(dimension: Goal, op: str) -> list[Step]:
+    """The proved bound as one step, or none."""
+    end = dimension.lower if op == ">=" else dimension.upper
+    if end in (MINUS_OO, OO) and (end == OO) == (op == "<="):
+        return []
+    claim, facts = app(op, dimension.term, literal(end)), dimension.facts
+    own = [fact for fact in facts if fact.claim == claim]
+    return own or [derive("consequence", claim, *facts, facts=[fact.claim for fact in facts])]
+
+
+def _bounds(goal: Goal, dimension: Goal) -> Iterator[Step]:
+    """The best upper bound, then the best lower one, by what is known of the dimension."""
+    subject, size = goal.call.args
+    least, most = literal(dimension.lower), literal(dimension.upper)
+    positive = size.free or integer_of(size) > 0
+    options = [*(by_formula(subject) if positive else ()), by_dimension(most)]
+    ceiling = min(options, key=lambda recipe: (recipe.at(_LARGE), recipe.at(1), recipe.at(2)))
+    with contextlib.suppress(TooLarge):
+        yield ceiling.step("<=", subject, size, *_bound_on(dimension, "<="))
+        if positive and (attained := _attaining(goal, ceiling, most)):
+            yield attained[0].step(">=", subject, size, *attained[1].premises)
+        elif least != MINUS_OO:
+            why = "any number of points" if least == OO else f"up to {least} points"
+            floor = Recipe(
+                shattered_count(least),
+                "growth_of_shattered_set",
+                {"dimension": least},
+                f"{why} can be shattered",
+            )
+            yield floor.step(">=", subject, size, *_bound_on(dimension, ">="))
+
+
+def _ends(step: Step) -> tuple[Term, ...]:
+    return universal_parts(step.claim)[2].children
+
+
+def _table(goal: Goal, ceiling: Step) -> Findings:
+    """Exact values at small sizes, where no closed form is proved."""
+    rows, deadline = [], time.monotonic() + min(_SECONDS_FOR_A_TABLE, clock.remaining() / 2)
+    for size in _TABLE_SIZES:
+        small = goal.about(Call("growth", (goal.call.args[0], term_of(size))))
+        yield from small.pursue(lambda: time.monotonic() > deadline)
+        if small.value is None:
+            break
+        rows.append([term_of(size), small.value])
+        yield ceiling.explained(ceiling.why, table={"columns": ["n", "growth"], "rows": list(rows)})
+    values = f"; at n = {in_words([row[0] for row in rows])} it is {in_words([row[1] for row in rows])}"
+    yield f"no closed form was proved{values * bool(rows)}"
+
+
+def by_closed_form(goal: Goal) -> Findings:
+    size, dimension = _size(goal), goal.about(Call("vc", goal.call.args[:1]))
+    seen, steps = None, list[Step]()
+    for turn, _ in enumerate(itertools.chain(dimension.pursue(), [None])):
+        # The first turns are cheap, and mostly settle the dimension.
+        is_ripe = dimension.value is not None or dimension.lower != MINUS_OO or turn > _TURNS_BEFORE_A_TABLE
+        if is_ripe and (state := (dimension.lower, dimension.upper)) != seen:
+            seen, steps = state, list(_bounds(goal, dimension))
+            if size.free and len(steps) == 2 and _ends(steps[0]) == _ends(steps[1]):
+                yield derive("bounds_meet", goal.equals(_ends(steps[0])[1]), *steps)
+            yield from steps
+        if size.free and turn > _TURNS_BEFORE_A_TABLE:
+            break
+        yield None
+    if not steps:
+        yield "the value is too large to write down; ask for growth(H, n)" if seen else None
+    elif size.free:
+        yield from _table(goal, steps[0])

@@ -1,0 +1,133 @@
+"""The growth function at a small number of points, by search from both sides."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+
+from ..analysis.prover import by
+from ..backends import smt
+from ..checker.configurations import Configuration
+from ..checker.counting import most_labelings
+from ..checker.errors import Rejected, require
+from ..checker.evaluate import integer_of
+from ..checker.families import Point
+from ..checker.lifting import lift_of
+from ..checker.thresholds import axis_term
+from ..core.goals import Findings, Goal
+from ..core.steps import Step
+from ..kernels import orders
+from ..language.terms import ZERO, Family, Var, app, term_of
+from ..verify import derive
+from .floors import most, next_size
+from .labelings import at_least
+from .lazy import is_linear, patience, patiently, points_in
+from .point_sets import grid_sets, plain_sets
+from .realiser import Realiser, every_labeling
+from .subjects import as_list, formula_of, in_words
+
+_MOST_LISTED = 12  # points
+_MOST_FOR_A_SOLVER = 7
+_MOST_ORDERS = 50_000
+_GRID_SETS = 600
+_SETS_IN_A_TURN = 20
+
+
+def _question(goal: Goal, largest: float) -> tuple[Family, int]:
+    family, size = formula_of(goal), integer_of(goal.call.args[1])
+    require(1 <= size <= largest, "the points are too many")
+    return family, size
+
+
+def _promise(realiser: Realiser) -> int:
+    """About how many labelings the points have."""
+    if realiser.cells:
+        return len(realiser.cells.labelings)
+    if realiser.linear_solver and len(realiser.points) <= _MOST_FOR_A_SOLVER:
+        return sum(map(realiser.has, every_labeling(len(realiser.points))))
+    realiser.sample(6)
+    return len(realiser.found)
+
+
+def _floor(goal: Goal, realiser: Realiser) -> Step | None:
+    if realiser.cells and not all(
+        [realiser.from_cell(labels) for labels in sorted(realiser.cells.labelings)]
+    ):
+        realiser.sample(10)
+    if len(realiser.found) < next_size(goal):
+        return None
+    step = at_least(goal.call.args[0], listed := as_list(realiser.points), realiser)
+    claim = app(">=", goal.term, len(realiser.found))
+    why = f"{in_words(listed.children)} take {len(realiser.found)} labelings"
+    return derive("growth_of_points", claim, step.as_routine(), points=listed).explained(why, **step.shows)
+
+
+def _best_of(goal: Goal, family: Family, sets: Iterable[Sequence[Point]]) -> Step | None:
+    best, record = None, next_size(goal) - 1
+    for points in sets:
+        with contextlib.suppress(Rejected):
+            if (count := _promise(realiser := Realiser(family, points))) > record:
+                best, record = realiser, count
+            if record >= most(goal):
+                break
+    return best and _floor(goal, best)
+
+
+def by_plain_sets(goal: Goal) -> Findings:
+    family, size = _question(goal, _MOST_LISTED)
+    yield _best_of(goal, family, plain_sets(goal.call.args[0], size))
+
+
+def by_grid_sets(goal: Goal) -> Findings:
+    family, size = _question(goal, _MOST_LISTED)
+    sets = grid_sets(goal.call.args[0], size, _GRID_SETS)
+    while batch := list(itertools.islice(sets, _SETS_IN_A_TURN)):
+        require(Realiser(family, batch[0]).cells, "the cells are too many")
+        yield _best_of(goal, family, batch)
+
+
+def by_counting(goal: Goal) -> Findings:
+    family, size = _question(goal, math.inf)
+    for by_cells, why in ((False, "the product of the counts of its conditions"), (True, "Warren's bound")):
+        with contextlib.suppress(Rejected):
+            if (count := most_labelings(family, by_cells)[0](size)) < most(goal):
+                yield by("growth_by_counting", app("<=", goal.term, count), by_cells=by_cells).explained(why)
+
+
+def by_orders(goal: Goal) -> Findings:
+    family, size = _question(goal, _MOST_LISTED)
+    require((total := orders.orders_to_try(family, size)) <= _MOST_ORDERS, "the orders are too many")
+    yield from [None] * (total // 1000)
+    count, best = orders.best(family, size)
+    axes = [axis_term(lift_of(family), axis) for axis in orders.axes_of(family)]
+    if count < most(goal):
+        why = f"only the order of the points along {in_words(axes)} matters, and none of the {total} orders has more"
+        yield by("growth_by_orders", app("<=", goal.term, count)).explained(why)
+    ranks = dict(zip(axes, best, strict=True))
+    points = [
+        tuple(
+            term_of(ranks[Var(name)].index(i) + 1) if Var(name) in ranks else ZERO
+            for name in family.point_names
+        )
+        for i in range(size)
+    ]
+    yield _best_of(goal, family, [points])
+
+
+def by_lazy_labelings(goal: Goal) -> Findings:
+    """Ask for points that miss few of the labelings met so far, and add those that they do miss."""
+    family, size = _question(goal, _MOST_FOR_A_SOLVER)
+    relax = not is_linear(family, relax=False) and is_linear(family, relax=True)
+    configuration, labelings, bound = Configuration(family, size, relax), list[str](), 0
+    yield None
+    while (bound := max(bound, next_size(goal) - 1)) < min(most(goal), 1 << size):
+        solver = smt.Solver(*configuration.taking_most(labelings, (1 << size) - bound - 1))
+        if (model := (yield from patiently(solver.model, patience(family, relax), lambda: True))) is None:
+            step = by("growth_by_solver", app("<=", goal.term, bound), labelings=labelings, relax=relax)
+            yield step.explained(f"any {size} points miss at least {(1 << size) - bound} labelings (Z3)")
+            return
+        realiser = Realiser(configuration.family, points_in(configuration, model))
+        missing = [labels for labels in every_labeling(size) if not realiser.has(labels)]
+        labelings += [labels for labels in missing if labels not in labelings]
+        bound = max(bound, len(realiser.found))
+        yield None if relax else _floor(goal, realiser)
