@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..checker.errors import Rejected, require
-from ..checker.naming import canonical, summation
+from ..checker.naming import canonical, has_sum, summation
 from ..checker.polynomials import Ring, whole
 from ..checker.sequents import Sequent
 from ..language.terms import (
@@ -21,7 +21,6 @@ from ..language.terms import (
     fresh,
     is_op,
     substitute,
-    subterms,
     term_of,
 )
 from .deduction import linearly
@@ -34,10 +33,6 @@ _FIRST_VALUES = 4
 
 def size(term: Term) -> int:
     return len(str(term))
-
-
-def has_sum(term: Term) -> bool:
-    return any(map(summation, subterms(term)))
 
 
 def _at_the_edges(term: Term) -> Term:

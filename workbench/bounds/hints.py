@@ -110,7 +110,8 @@ def _misuses(sequent: Sequent, cases: tuple[Case, ...]) -> Iterator[str]:
         values = dict(zip(case.fact.sequent.names, case.values, strict=True))
         allowed = case.fact.sequent.at(values)[0]
         if point := _counterexample(sequent.concluding(allowed).statement):
-            yield f"{case.fact.name} does not apply with {listed(values)}: its conditions fail at {listed(point)}"
+            where = f"with {listed(values)}: its conditions fail at {listed(point)}"
+            yield f"{case.fact.name} does not apply {where}"
 
 
 def _refuted(statement: Term, name: str | None, point: Mapping[str, Term]) -> Iterator[str]:

@@ -53,7 +53,7 @@ def _concluded(goal: Goal, result: Term, *premises: Step) -> Step:
 
 
 def _first_success(failing: Sequent, start: int) -> Generator[None, None, list[int]]:
-    """Cuts from the start to the first success, between which it fails throughout. It need not be monotone."""
+    """Cuts from the start to the first success, between which it fails throughout."""
     cuts, stride = [start], 1
     for count in range(1, _MOST_RANGES):
         if holds_between(failing, cuts[-1], cuts[-1] + stride - 1):
@@ -149,7 +149,7 @@ def _thresholds(search: Binder) -> Iterator[Term]:
 
 
 def _by_solver(search: Binder) -> Iterator[Term]:
-    (name, domain), point = search.variables[0], Var(fresh("least", search.names))
+    domain, point = search.variables[0][1], Var(fresh("least", search.names))
     formulas = [*instance_of(search, [point]), none_below(search, point)]
     with clock.attempt(clock.remaining() / 4):
         found = smt.model([(point.name, domain)], formulas)

@@ -10,14 +10,13 @@ from ..analysis.counterexamples import quick_refutation
 from ..analysis.prover import decide, prove
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds
-from ..checker.naming import summation
+from ..checker.naming import has_sum, is_discrete
 from ..checker.rules.induction import without_value
-from ..checker.sequents import Sequent, sequent_of
+from ..checker.sequents import sequent_of
 from ..core.steps import Step
-from ..language.terms import App, Binder, Term, Var, is_op, substitute, subterms
+from ..language.terms import App, Binder, Term, Var, substitute, subterms
 from ..verify import checked, derive
 from . import sums
-from .closed_forms import has_sum
 from .deduction import Resources, deduced, left_open, linearly
 from .induction import Plan, plans, whole_variables
 from .matching import Case, unknowns
@@ -26,18 +25,6 @@ Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a 
 _SECONDS_FOR_ANALYSIS = 3.0
 _DRAWS = 4
 _BREADTH_OF_A_STEP, _BREADTH_WITH_SUMS = 4, 2
-
-
-def is_discrete(sequent: Sequent) -> bool:
-    """Whether it holds a sum, a binomial or a factorial, or a power with a whole variable above."""
-    whole = {name for name, domain in sequent.variables if is_op(domain, "N", "Z")}
-    return any(
-        summation(term)
-        or is_op(term, "binomial", "sauer", "factorial")
-        or (is_op(term, "^") and not whole.isdisjoint(term.children[1].free))
-        for part in (sequent.body, *sequent.conditions)
-        for term in subterms(part)
-    )
 
 
 def proved(statement: Term, resources: Resources, inductive: bool = True) -> Step:
@@ -53,7 +40,7 @@ def _helper(resources: Resources) -> sums.Prover:
 
 def minor(statement: Term, resources: Resources) -> Step:
     """A step for a need of a rule, without induction. It raises `Rejected` if there is none."""
-    if not is_discrete(sequent_of(statement)):
+    if not is_discrete(statement):
         return prove(statement)
     if step := linearly(statement):
         return step
@@ -87,7 +74,7 @@ def directly(statement: Term, resources: Resources) -> Attempts:
         yield _with_definitions(statement, resources)
     else:
         yield deduced(statement, resources)
-    if not is_discrete(sequent) and unknowns(sequent.body):
+    if not is_discrete(statement) and unknowns(sequent.body):
         yield by_analysis(statement)
 
 

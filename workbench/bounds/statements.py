@@ -1,37 +1,71 @@
-"""Methods for statements and numbers with sums, binomials, factorials and whole powers."""
+"""Methods for statements and numbers with sums, binomials, factorials and whole powers.
+
+Every statement passes through here, so the provers are imported only once one applies.
+"""
 
 import contextlib
 
+from ..analysis.witnesses import listed
 from ..checker.errors import Rejected, require
+from ..checker.naming import has_sum, is_counted, is_discrete
 from ..checker.sequents import sequent_of
 from ..core.goals import Findings, Goal
+from ..core.steps import Step
 from ..language.sorts import has_query
-from ..language.terms import Binder, forall, is_op, negation
+from ..language.terms import Binder, Term, forall, is_op, negation
 from ..verify import derive
-from .closed_forms import closed, has_sum, size, tidied
-from .lemmas import library
-from .proofs import attempts, is_discrete
+
+_HEAD_START = 4  # turns for the prover of real inequalities, whose proofs often need no solver
+
+
+def _affirmed(term: Term) -> Term:
+    return negation(term) if is_op(term, "not") else term
+
+
+def _universal(term: Term) -> Term:
+    """The statement itself; for `exists`, that nothing does."""
+    statement = _affirmed(term)
+    if isinstance(statement, Binder) and statement.kind == "exists":
+        statement = forall(statement.variables, statement.conditions, negation(statement.body))
+    require(not has_query(statement) and is_discrete(statement), "nothing here is counted")
+    return statement
 
 
 def by_lemmas(goal: Goal) -> Findings:
     """From the stated facts and the shipped lemmas, and by induction."""
-    statement = negation(goal.term) if is_op(goal.term, "not") else goal.term
-    denied = isinstance(statement, Binder) and statement.kind == "exists"
-    if denied and isinstance(statement, Binder):
-        statement = forall(statement.variables, statement.conditions, negation(statement.body))
-    require(not has_query(statement) and is_discrete(sequent_of(statement)), "nothing here is counted")
+    asked, statement = _affirmed(goal.term), _universal(goal.term)
+    yield from [None] * (0 if is_counted(statement) else _HEAD_START)
+    from .lemmas import library
+    from .proofs import attempts
+
     for step in attempts(statement, library()):
-        if step and denied:
-            inner = negation(goal.term) if is_op(goal.term, "not") else goal.term
-            step = derive("duality", negation(inner), step)
-        yield step
+        yield derive("duality", negation(asked), step) if step and statement != asked else step
+
+
+def _as_example(existential: Term, failure: Step) -> Step:
+    found = derive("example", existential, *failure.premises, **failure.data)
+    point = failure.shows["counterexample"]
+    return found.explained(f"it holds at {listed(point)}", example=point)
+
+
+def by_grid(goal: Goal) -> Findings:
+    """Look for a counterexample, or for an example."""
+    asked, statement = _affirmed(goal.term), _universal(goal.term)
+    if is_counted(statement) and isinstance(statement, Binder):
+        from .grids import refutations
+
+        for step in refutations(statement):
+            yield _as_example(asked, step) if step and statement != asked else step
 
 
 def closed_form(goal: Goal) -> Findings:
     require(has_sum(goal.term) and not has_query(goal.term), "there is no sum")
-    context = sequent_of(goal.equals(goal.term))
+    from .closed_forms import closed, size, tidied
+    from .lemmas import library
+    from .proofs import attempts
+
     try:
-        form = closed(goal.term, context)
+        form = closed(goal.term, sequent_of(goal.equals(goal.term)))
     except Rejected as failure:
         yield f"{failure}; a statement about the sum may still be proved"
         return

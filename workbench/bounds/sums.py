@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..checker.errors import Rejected, require
-from ..checker.naming import summation
+from ..checker.naming import has_sum, summation
 from ..checker.polynomials import cancelled
 from ..checker.rules.induction import telescoped, unfolded
 from ..checker.sequents import Sequent
 from ..core.steps import Step
 from ..language.terms import INTEGERS, ZERO, Term, Var, app, fresh, is_op
 from ..verify import checked
-from .closed_forms import closed, has_sum, indexed_anew
+from .closed_forms import closed, indexed_anew
 from .matching import Case, bridged, simple, unknowns
 from .telescopes import Sum, Telescope, as_sauer, indefinite, recurrence
 

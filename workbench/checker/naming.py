@@ -42,6 +42,31 @@ def summed(index: str, first: Term, last: Term, summand: Term) -> Term:
     return Binder("sum", ((index, app("range", first, last)),), (), summand)
 
 
+def has_sum(term: Term) -> bool:
+    return any(map(summation, subterms(term)))
+
+
+def is_counted(term: Term) -> bool:
+    """Whether it holds a sum, a binomial or a factorial whose number of terms or factors varies."""
+    return any(
+        (summation(node) and node.children[0].free)
+        or (is_op(node, "sauer", "binomial", "factorial") and node.children[-1].free)
+        for node in subterms(term)
+    )
+
+
+def is_discrete(statement: Term) -> bool:
+    """Whether it holds a sum, a binomial or a factorial, or a power with a whole variable above."""
+    scopes = (node for node in subterms(statement) if isinstance(node, Scope))
+    counts = {name for scope in scopes for name, over in scope.variables if is_op(over, "N", "Z", "range")}
+    return any(
+        summation(node)
+        or is_op(node, "binomial", "sauer", "factorial")
+        or (is_op(node, "^") and not counts.isdisjoint(node.children[1].free))
+        for node in subterms(statement)
+    )
+
+
 def _is_unknown(term: Term) -> bool:
     if isinstance(term, Scope):
         return sort_of(term) == "number"

@@ -60,7 +60,7 @@ def assumed_instances(claim: Term, instances: list[Instance]) -> Iterator[Need]:
 def failure_despite(
     sequent: Sequent, instances: Sequence[Instance]
 ) -> tuple[dict[str, Term], list[Declaration], list[Term]]:
-    """The unknowns by name, all the variables, and formulas: that it fails, and then one for each instance."""
+    """The unknowns by name, all the variables, and formulas: that it fails, and one for each instance."""
     fails = all_of([*sequent.conditions, negation(sequent.body)])
     unknowns, formulas = named([fails, *hypotheses(sequent, instances)])
     return unknowns, [*sequent.variables, *((name, REALS) for name in unknowns)], formulas

@@ -1,6 +1,7 @@
 """Rules for `least`."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 
 from flint import arb, fmpq
@@ -121,7 +122,7 @@ def whole_ranges(claim: Term, cuts: list[int]) -> Iterator[Need]:
     require(len(sequent.variables) == 1 and is_op(sequent.variables[0][1], "N", "Z"), "one whole variable")
     require(cuts and cuts == sorted(set(cuts)), "the cuts must rise")
     name = sequent.names[0]
-    for low, following in zip(cuts, cuts[1:], strict=False):
+    for low, following in itertools.pairwise(cuts):
         if has_query(claim):
             require(following == low + 1, "a query is asked at one value at a time")
             allowed, conclusion = sequent.at({name: term_of(low)})
