@@ -10,6 +10,9 @@ from .queries.functions import FUNCTIONS, ask
 
 # Loaded on first use, to keep start-up short.
 _LATE = {"check": "claims.runner", "classify": "queries.classification"}
+_LATE |= dict.fromkeys(
+    ("Adversary", "Consistent", "Halving", "Learner", "SOA", "Unsettled", "play", "shift"), "queries.playing"
+)
 
 globals().update(FUNCTIONS)
 __all__ = ["InputError", "Result", "ask", "verify_certificate"]
@@ -19,6 +22,16 @@ if TYPE_CHECKING:
     from .claims.runner import check as check
     from .queries.classification import classify as classify
     from .queries.declarations import *  # noqa: F403
+    from .queries.playing import (
+        SOA as SOA,
+        Adversary as Adversary,
+        Consistent as Consistent,
+        Halving as Halving,
+        Learner as Learner,
+        Unsettled as Unsettled,
+        play as play,
+        shift as shift,
+    )
 else:
 
     def __getattr__(name: str) -> Any:

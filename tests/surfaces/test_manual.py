@@ -67,7 +67,7 @@ def test_the_examples_of_a_page(page, run, tmp_path):
             (tmp_path / file).write_text(block.content, encoding="utf-8")
         elif language == "console":
             run_console(block.content, run)
-        elif language == "python":
+        elif language == "python" and not block.content.startswith("def "):  # not an excerpt of the source
             run_python(block.content, names)
     if any(block.info == "workbench" for block in blocks):
         assert [each for each in wb.check(page) if not each.holds] == []

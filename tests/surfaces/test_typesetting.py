@@ -3,8 +3,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import workbench as wb
 from workbench.display.mathml import from_latex, mathml

@@ -1,5 +1,6 @@
 """The tables and trees that go with a result."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,13 @@ class Table:
     columns: list[str]
     rows: list[list[str]]
     left_out: int = 0
+
+    @property
+    def widths(self) -> list[int]:
+        """Of each column, in characters."""
+        return [
+            max(map(len, column)) for column in itertools.zip_longest(self.columns, *self.rows, fillvalue="")
+        ]
 
 
 @dataclass(frozen=True)

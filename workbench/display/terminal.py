@@ -1,6 +1,7 @@
 """Results as plain text."""
 
 import itertools
+import textwrap
 from collections.abc import Iterator
 
 from ..core.result import Line, Result
@@ -8,6 +9,7 @@ from .exhibits import Table, Tree, exhibits
 from .phrases import decimals, headline, reading, remarks, shortened
 
 _MOST_LINES = 24
+_TABLE_WIDTH, _NARROWEST_COLUMN, _GUTTER = 116, 24, "   "
 
 
 def printable(text: str) -> str:
@@ -15,14 +17,24 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
+def _narrowed(widths: list[int]) -> list[int]:
+    """The widest columns give way, so that a row fits on a line."""
+    room = _TABLE_WIDTH - len(_GUTTER) * len(widths)
+    caps = range(_TABLE_WIDTH, _NARROWEST_COLUMN, -1)
+    cap = next((cap for cap in caps if sum(min(width, cap) for width in widths) <= room), _NARROWEST_COLUMN)
+    return [min(width, cap) for width in widths]
+
+
 def table_lines(table: Table) -> Iterator[str]:
-    rows = [table.columns, *table.rows]
-    widths = [max(map(len, column)) for column in itertools.zip_longest(*rows, fillvalue="")]
-    rows.insert(
-        1, [("─" if name else " ") * width for name, width in zip(table.columns, widths, strict=False)]
-    )
-    for row in rows:
-        yield "   ".join(map(str.ljust, row, widths)).rstrip()
+    widths = _narrowed(table.widths)
+    rule = ["─" * width * bool(name) for name, width in zip(table.columns, widths, strict=False)]
+    for row in (table.columns, rule, *table.rows):
+        cells = (
+            textwrap.wrap(cell, max(width, 1), break_long_words=False)
+            for cell, width in zip(row, widths, strict=False)
+        )
+        for line in itertools.zip_longest(*cells, fillvalue=""):
+            yield _GUTTER.join(map(str.ljust, line, widths)).rstrip()
     if table.left_out:
         yield f"... and {table.left_out:,} more"
 

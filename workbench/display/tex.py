@@ -9,6 +9,7 @@ from .exhibits import Table, Tree, exhibits
 from .phrases import remarks, statement, with_formulas
 
 _TREE_WIDTH_MM = 120
+_TABLE_CHARACTERS = 70  # a wider table wraps its cells
 _DEEPEST_LIST = 3  # LaTeX nests itemize four deep
 
 
@@ -43,7 +44,12 @@ def _steps(result: Result) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    yield rf"\begin{{tabular}}{{{'l' * max(map(len, (table.columns, *table.rows)))}}}"
+    columns = "l" * len(widths := table.widths)
+    if sum(widths) > _TABLE_CHARACTERS:
+        shares = (0.8 * width**0.5 / sum(each**0.5 for each in widths) for width in widths)
+        columns = "".join(rf"p{{{share:.2f}\linewidth}}" for share in shares)
+        yield r"\footnotesize"
+    yield rf"\begin{{tabular}}{{{columns}}}"
     yield " & ".join(map(_sentence, table.columns)) + r" \\ \hline"
     yield from (r"\relax " + " & ".join(map(_sentence, row)) + r" \\" for row in table.rows)
     if table.left_out:

@@ -23,6 +23,7 @@ _BY_QUERY = {
     "growth": "counts:growth",
     "sample_size": "counts:sample_size",
     "deviation": "counts:deviation",
+    "erm": "labelings:minimiser",
     "ladder": "trees:ladder",
     "stable": "trees:ladder",
     **dict.fromkeys(("tree", "shatters_tree", "ldim", "online_learnable"), "trees:mistake_tree"),
