@@ -60,7 +60,7 @@ ACCEPTED = [
 REFUSED = [
     ("every_row", f"tree({RAY}, 1)", table([1], [0, 2])),
     ("every_row", f"tree({RAY}, 2)", table([1], [2, 0])),
-    ("every_row", f"tree({RAY}, -1)", table([], [0])),
+    ("every_row", f"tree({RAY}, 0 - 1)", table([], [0])),
     ("every_row", f"not tree({RAY}, 1)", table([1], [2, 0])),
     ("every_row", "tree({x in Z: x >= a}, 1)", table(["1/2"], [2, 0])),
     ("every_row", "tree({x: x >= a where a > 0}, 1)", table([1], [2, 0])),

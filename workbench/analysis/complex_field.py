@@ -126,5 +126,7 @@ def decide_over_c(statement: Term) -> Step | None:
             body = substitute(universal_parts(statement)[2], guess)
             return step.explained(f"at {listed(guess)}, {str(body)[:200]} is false", counterexample=guess)
     with contextlib.suppress(Rejected):
+        if isinstance(statement, Binder) and statement.kind == "forall":
+            return checked("duality", negation(statement), {}, (), _proved)
         return _proved(negation(statement))
     return None

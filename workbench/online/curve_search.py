@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from .. import clock
+from ..checker.abstraction import is_opaque
 from ..checker.calculus import derivative
 from ..checker.crossings import ball_on_square, inward_gap
 from ..checker.errors import Rejected
@@ -256,9 +257,10 @@ def likely_curves(family: Family, length: int) -> Iterator[Curves | None]:
                 yield curves
         yield None
 
+    # Curves in closed form read better, but with a transcendental function they are far harder to prove.
+    kinds = [search.guesses, search.crossings][:: -1 if any(map(is_opaque, subterms(family.body))) else 1]
     for count, base in enumerate(itertools.chain(search.plain_bases(), search.pivotal_bases())):
-        if base is not None:
-            yield from passing(search.guesses(base))
-            yield from passing(search.crossings(base))
+        for kind in kinds if base is not None else ():
+            yield from passing(kind(base))
         if count == 1:
             yield from passing(search.powers())

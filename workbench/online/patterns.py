@@ -29,7 +29,7 @@ from ..checker.patterns import Pattern, excluded, has_quantifier, is_over_c, nev
 from ..core.steps import Step
 from ..definable.labelings import witness
 from ..definable.subjects import in_words
-from ..language.terms import App, Binder, Family, Term, is_op, negation, substitute, term_of
+from ..language.terms import COMPLEX, REALS, App, Binder, Family, Term, is_op, negation, substitute, term_of
 from ..verify import derive
 from .equations import tied
 
@@ -62,7 +62,16 @@ def concept_for(family: Family, points: Sequence[Point], labels: str) -> Concept
     """Parameters that give the points these labels, or None if there are none."""
     if not is_over_c(family):
         return witness(family, points, labels)
-    found = attempt_over_c(never(*realising(family, points, labels, "p")))
+    try:
+        found = attempt_over_c(never(*realising(family, points, labels, "p")))
+    except Undecided:
+        # Algebra finds no witness that involves a constant such as pi, but a real one will do.
+        real = replace(
+            family, variables=tuple((n, REALS if d == COMPLEX else d) for n, d in family.variables)
+        )
+        if is_over_c(real) or (concept := witness(real, points, labels)) is None:
+            raise
+        return concept
     return None if isinstance(found, Step) else list(found.values())
 
 

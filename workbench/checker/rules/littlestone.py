@@ -20,7 +20,6 @@ from ...language.terms import (
     forall,
     is_op,
     negation,
-    substitute,
     universal_parts,
 )
 from ..definedness import defined, is_whole
@@ -138,13 +137,15 @@ def respelled_class(claim: Term, other: Term) -> Iterator[Need]:
     yield claim.rebuilt((query.rebuilt((twin, *query.children[1:])), *claim.children[1:]))
 
 
-def _only_remainders(term: Term, period: int) -> bool:
-    """Whether each variable stands in a whole polynomial, of which only a remainder is taken."""
+def _only_remainders(term: Term, names: set[str], period: int) -> bool:
+    """Whether these variables stand only in whole polynomials, of which a remainder is taken."""
     if is_op(term, "%") and (modulus := whole(term.children[1])) and period % modulus == 0:
         top = term.children[0]
         if is_whole(top, top.free) and all(isinstance(atom, Var) for atom in atoms(top)):
             return True
-    return not term.free or (isinstance(term, App) and all(_only_remainders(a, period) for a in term.args))
+    if term.free.isdisjoint(names):
+        return True
+    return isinstance(term, App) and all(_only_remainders(arg, names, period) for arg in term.args)
 
 
 def on_residues(family: Family, period: int) -> Family:
@@ -154,9 +155,8 @@ def on_residues(family: Family, period: int) -> Family:
     require(
         all(is_op(domain, "Z", "N", "range") for _, domain in family.variables), "a variable is not whole"
     )
-    others = dict.fromkeys(set(family.names) - endless, ZERO)
     for part in (*family.conditions, family.body):
-        require(_only_remainders(substitute(part, others), period), "a variable stands outside a remainder")
+        require(_only_remainders(part, endless, period), "a variable stands outside a remainder")
     residues = app("range", 0, period - 1)
     return replace(family, variables=tuple((n, residues if n in endless else d) for n, d in family.variables))
 
