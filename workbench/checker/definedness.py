@@ -30,6 +30,7 @@ from ..language.terms import (
 )
 from .errors import Rejected
 from .evaluate import holds, items
+from .normal import is_plainly_positive
 from .polynomials import whole
 
 _DOMAINS = {
@@ -95,6 +96,10 @@ def _settled(condition: Term) -> Term:
         return TRUE
     if is_op(condition, "and"):
         return all_of(map(_settled, condition.children))
+    match condition:
+        # The parts of the term have conditions of their own, which come first.
+        case App(">" | ">=" | "!=" as op, (term, Num(0))) if is_plainly_positive(term, or_zero=op == ">="):
+            return TRUE
     try:
         return TRUE if not condition.free and holds(condition) else condition
     except Rejected:
