@@ -28,7 +28,7 @@ _MOST_TERMS = 1000
 
 
 def _looped(loop: Binder) -> Term:
-    parts = []
+    parts: list[Term] = []
     for values in assignments(loop.variables, {}):
         if len(parts) == _MOST_TERMS:
             raise Undecided("the loop is too long to evaluate in floats")

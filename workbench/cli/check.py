@@ -63,13 +63,7 @@ def command(
         from ..display.illustrating import figures_for
         from ..display.report import report
 
-        with StatusLine() as status:
-            drawn = figures_for(
-                outcomes if figures else [],
-                timeout,
-                jobs,
-                lambda *far: status.show(bar(*far, things="figures")),
-            )
+        drawn = figures_for(outcomes, timeout, jobs) if figures else {}
         write_whole(html, report(files, outcomes, cross_check, drawn).encode())
         note(f"report written to {html}")
     verdicts = {checked.verdict for checked in outcomes}

@@ -1,12 +1,13 @@
 """The figures of a report, drawn side by side in worker processes."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 
 from ..backends import worker
 from ..claims.outcomes import Checked
 from ..claims.pools import local_pool
 from ..core.result import Result
 from .figures import theme
+from .progress import StatusLine, bar
 
 
 def _svg(result: Result, timeout: float) -> bytes | None:
@@ -15,21 +16,19 @@ def _svg(result: Result, timeout: float) -> bytes | None:
     return svg
 
 
-def figures_for(
-    outcomes: Sequence[Checked], timeout: float, jobs: int | None, progress: Callable[[int, int], object]
-) -> dict[int, bytes]:
+def figures_for(outcomes: Sequence[Checked], timeout: float, jobs: int | None) -> dict[int, bytes]:
     """An SVG, by position, for the first claim on each theme in each file."""
     firsts: dict[Hashable, tuple[int, Result]] = {}
     for position, checked in enumerate(outcomes):
         if (result := checked.result) is not None and result.status != "unknown" and (key := theme(result)):
             firsts.setdefault((checked.claim.entry.path, key), (position, result))
     figures = {}
-    with local_pool(jobs) as pool:
+    with local_pool(jobs) as pool, StatusLine() as status:
         drawing = {
             position: pool.executor.submit(_svg, result, timeout) for position, result in firsts.values()
         }
         for done, (position, future) in enumerate(drawing.items()):
-            progress(done, len(drawing))
+            status.show(bar(done, len(drawing), "figures"))
             # A figure that breaks must not cost the report.
             if not future.exception() and (svg := future.result()):
                 figures[position] = svg

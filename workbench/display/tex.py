@@ -9,7 +9,7 @@ from .exhibits import Table, Tree, exhibits
 from .phrases import remarks, statement, with_formulas
 
 _TREE_WIDTH_MM = 120
-_TABLE_CHARACTERS = 70  # a wider table wraps its cells
+_TABLE_CHARACTERS = 70  # a wider table becomes a list
 _DEEPEST_LIST = 3  # LaTeX nests itemize four deep
 
 
@@ -44,17 +44,21 @@ def _steps(result: Result) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    columns = "l" * len(widths := table.widths)
-    if sum(widths) > _TABLE_CHARACTERS:
-        shares = (0.8 * width**0.5 / sum(each**0.5 for each in widths) for width in widths)
-        columns = "".join(rf"p{{{share:.2f}\linewidth}}" for share in shares)
-        yield r"\footnotesize"
-    yield rf"\begin{{tabular}}{{{columns}}}"
-    yield " & ".join(map(_sentence, table.columns)) + r" \\ \hline"
-    yield from (r"\relax " + " & ".join(map(_sentence, row)) + r" \\" for row in table.rows)
+    if sum(table.widths) <= _TABLE_CHARACTERS:
+        yield rf"\begin{{center}}\begin{{tabular}}{{{'l' * len(table.widths)}}}"
+        yield " & ".join(map(_sentence, table.columns)) + r" \\ \hline"
+        yield from (r"\relax " + " & ".join(map(_sentence, row)) + r" \\" for row in table.rows)
+        yield r"\end{tabular}\end{center}"
+    elif table.rows:
+        yield r"\begin{itemize}"
+        for row in table.rows:
+            cells = zip(table.columns, row, strict=False)
+            yield r"\item " + r" \newline ".join(
+                rf"\emph{{{_sentence(name)}:}} {_sentence(cell)}" for name, cell in cells
+            )
+        yield r"\end{itemize}"
     if table.left_out:
-        yield rf"\ldots{{}} and {table.left_out} more \\"
-    yield r"\end{tabular}"
+        yield rf"\ldots{{}} and {table.left_out} more."
 
 
 def _branches(tree: Tree, level: int) -> Iterator[str]:
@@ -67,16 +71,17 @@ def _branches(tree: Tree, level: int) -> Iterator[str]:
 
 
 def _tree(tree: Tree) -> Iterator[str]:
-    yield r"\begin{tikzpicture}[level distance=12mm, point/.style={draw, rounded corners, align=center},"
-    size = r"\scriptsize" if tree.depth < 4 else r"\tiny"
-    yield rf"  leaf/.style={{font={size}, align=center, anchor=north, inner xsep=0}},"
+    yield r"\begin{center}\begin{tikzpicture}[level distance=12mm,"
+    yield r"  point/.style={draw, rounded corners, align=center},"
+    fit = r"font=\scriptsize, anchor=north" if tree.depth < 4 else r"font=\tiny, rotate=-90, anchor=west"
+    yield rf"  leaf/.style={{{fit}, align=center, inner sep=1pt}},"
     yield r"  answer/.style={font=\scriptsize, fill=white, inner sep=1pt},"
     for level in range(1, tree.depth + 1):
         yield rf"  level {level}/.style={{sibling distance={_TREE_WIDTH_MM / 2**level:g}mm}},"
     yield "]"
     yield rf"\node[point] {{{_sentence(tree.text)}}}"
     yield from _branches(tree, 0)
-    yield r";\end{tikzpicture}"
+    yield r";\end{tikzpicture}\end{center}"
 
 
 def argument(result: Result, whole: bool = False) -> str:
@@ -87,7 +92,7 @@ def argument(result: Result, whole: bool = False) -> str:
         lines += [r"\paragraph{Argument.}\leavevmode", *_steps(result)]
     for caption, exhibit in shown:
         drawn = _table(exhibit) if isinstance(exhibit, Table) else _tree(exhibit)
-        lines += [rf"\noindent {escaped(caption.capitalize())}", r"\begin{center}", *drawn, r"\end{center}"]
+        lines += [rf"\noindent {escaped(caption.capitalize())}", *drawn]
     lines += [rf"\par\noindent {_sentence(remark)}" for remark in remarks(result)]
     if result.rests_on:
         lines.append(rf"\par\noindent\emph{{Rests on:}} {escaped(', '.join(result.rests_on))}.")

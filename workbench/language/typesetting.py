@@ -73,9 +73,13 @@ class Typesetter(Printer, abc.ABC):
             return self.scripted(self.name(stem), below or self.letters(index))
         return self.letters(GREEK.get(name, name))
 
+    def _word(self, name: str) -> str:
+        """The name of a query or an option."""
+        return self.name(name) if name in GREEK or len(name) == 1 else self.function_name(name)
+
     def _options(self, query: Call) -> list[str]:
-        given = query.with_options(at=None).options
-        return [self.function_name(key) + self.symbol("==") + self.show(value) for key, value in given]
+        given = ((key, value) for key, value in query.options if key != "at" and value != Var(key))
+        return [self._word(key) + self.symbol("==") + self.show(value) for key, value in given]
 
     def _phrase(self, query: Call, wording: str) -> Printed:
         parts = filter(None, re.split("([01])", wording))
@@ -90,15 +94,17 @@ class Typesetter(Printer, abc.ABC):
     def node(self, term: Term) -> Printed:
         match term:
             case Call(name, args) if at := SIGNATURES[name].variable and term.option("at"):
-                letter = self.name(name) if name in GREEK else self.function_name(name)
-                head = self.scripted(letter, ", ".join((*map(self.show, args), *self._options(term))))
+                head = self.scripted(
+                    self._word(name), ", ".join((*map(self.show, args), *self._options(term)))
+                )
                 return head + self.enclosed("(", self.show(at), ")"), Level.ATOM
             case Call(name) if name in _PHRASES:
                 return self._phrase(term, _PHRASES[name][0])
             case App("not", (Call(name) as query,)) if name in _PHRASES:
                 return self._phrase(query, _PHRASES[name][1])
-            case Call(name, args) if name in _QUERY_NAMES:
-                return self.function(_QUERY_NAMES[name], args)
+            case Call(name, args):
+                inside = ", ".join((*map(self.show, args), *self._options(term)))
+                return self._word(_QUERY_NAMES.get(name, name)) + self.enclosed("(", inside, ")"), Level.ATOM
             case App("range", ends):
                 inside = f", {self.symbol('..')}, ".join(map(self.show, ends))
                 return self.enclosed("{", inside, "}"), Level.ATOM

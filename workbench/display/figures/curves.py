@@ -32,7 +32,7 @@ def curve(axes: Axes, across: Array, up: Array, **style: Any) -> None:
 def _places(name: str, domain: Term, condition: Term, case: Mapping[str, Term]) -> Array:
     """Values near the counterexample, or near 0, that meet the condition."""
     centre = as_float(case[name]) if name in case else 0.0
-    for reach in (1.0 if name in case else 4.0, 10.0, 30.0, 300.0):
+    for reach in (1.0 if name in case else 2.0 if is_op(domain, "R") else 8.0, 10.0, 30.0, 300.0):
         low, high = min(0, 1.5 * centre) - reach, max(0, 1.5 * centre) + reach
         places = np.linspace(low, high, 10 * SAMPLES)
         if not is_op(domain, "R"):

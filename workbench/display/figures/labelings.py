@@ -90,11 +90,12 @@ def minimiser(subject: Subject) -> Figure:
     layout, [(predicted, concept)] = layout_for(asked, points, concepts), concepts.items()
     wrong = np.array([ours != theirs for ours, theirs in zip(predicted, labels, strict=True)])
     figure = titled(
-        f"{class_label(subject.call)}\nblack points are labelled 1; the minimiser errs on {wrong.sum()}, ringed",
+        f"{class_label(subject.call)}\nblack points are labelled 1; the minimiser errs on ringed ones",
         4.5,
         1 + min(3.5, 4.5 * layout.size[1] / layout.size[0]),
     )
     panel(axes := blank_axes(figure), layout, np.zeros(2), labels, concept)
-    axes.scatter(*layout.places[wrong].T, s=130, facecolors="none", edgecolors="black")
+    x, y = layout.places[wrong].T
+    axes.scatter(x, y, s=130, facecolors="none", edgecolors="black")
     axes.set(xlim=(-0.02, layout.size[0] + 0.02), ylim=(-0.1, layout.size[1] + 0.02), aspect="equal")
     return figure

@@ -148,6 +148,7 @@ def panel(axes: Axes, layout: Row, corner: Array, labels: str, concept: Concept 
         with contextlib.suppress(Rejected):  # a formula with a quantifier has its points alone
             layout.draw(axes, corner, concept)
     colours = ["black" if bit == "1" else "white" for bit in labels]
-    axes.scatter(*(corner + layout.places).T, s=24, c=colours, edgecolors="black", zorder=3)
+    x, y = (corner + layout.places).T
+    axes.scatter(x, y, s=24, c=colours, edgecolors="black", zorder=3)
     caption = "no concept" if concept is None else _caption(concept, width)
     axes.text(left + width / 2, bottom - 0.04, caption, ha="center", va="top", fontsize=6)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import PolyCollection
@@ -19,7 +20,7 @@ from .subject import NoFigure, Subject
 _DIVISIONS = 12  # so that the lines p = 1/2, 1/3 and 1/4 are edges of the mesh
 _WEIGHTS = (Fraction(3, 12), Fraction(4, 12), Fraction(5, 12))  # off centre, away from ties between classes
 _CORNERS = np.array([(0, 0), (1, 0), (0.5, math.sqrt(3) / 2)])
-_CELLS = {
+_CELLS: dict[str, dict[str, Any]] = {
     "refuted": {"facecolor": "0.6", "label": "fails at a point of the cell"},
     "proved": {"facecolor": "white", "label": "is calibrated at a point of the cell"},
     "unknown": {"facecolor": "white", "hatch": "....", "label": "not settled"},
