@@ -44,7 +44,7 @@ def calibrated(goal: Goal) -> Findings:
     problem = movable(problem_for(goal))
     require(max(map(degree, problem.losses)) > 1, "the loss is piecewise linear")
     floor, lemmas = floor_for(goal), _Lemmas()
-    relative = next((r for r in (True, False) if lemmas.hold(smoothness(problem, _CURVATURE, r))), None)
+    relative = next((r for r in (False, True) if lemmas.hold(smoothness(problem, _CURVATURE, r))), None)
     require(relative is not None, "the loss has a kink, or its curvature is not bounded")
     for level, group in itertools.product((ZERO, None) if problem.constraints else (None,), range(_GROUPS)):
         if lemmas.hold(descent(problem, level)) and lemmas.hold(steepness(problem, level, group, _RATE)):

@@ -4,20 +4,22 @@ The optimal scores are guessed as a link applied to each probability. Floats fit
 supporting plane proves it optimal.
 """
 
+import collections
 import contextlib
-import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from ..analysis.arrays import as_float
+from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
-from ..checker.errors import Rejected, require
-from ..checker.evaluate import holds
-from ..checker.multiclass import EPS, Problem, delta_query, feasible
-from ..checker.normal import normal
+from ..checker.definedness import defined
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.evaluate import holds, literal
+from ..checker.multiclass import EPS, Problem, delta_query, feasible, in_unit_interval
+from ..checker.normal import Laws
 from ..checker.planes import Planes
 from ..checker.rules.smooth_multiclass import along, entropy_is_least, inside
-from ..checker.scores import degree
+from ..checker.scores import degree, gathered, summands, times
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.parser import form
@@ -26,7 +28,6 @@ from ..language.terms import ONE, ZERO, Term, app, is_op, substitute, subterms, 
 from .counterexamples import Vector
 from .folding import folds
 from .inequalities import established, proved
-from .kinks import smooth_near
 from .optimality import balancing
 from .questions import Floor, floor_for, problem_for
 
@@ -78,52 +79,65 @@ def _optimal(problem: Problem, minimiser: Vector, entropy: Term, sample: Vector)
         chosen = [holds(substitute(app("==", arg, kink), there)) for arg in kink.children].index(True)
         weights.append((kink, [ONE if k == chosen else ZERO for k in range(len(kink.children))]))
     with contextlib.suppress(Rejected):
-        multipliers = balancing(
-            problem.risk(problem.probabilities), problem.constraints, Planes(point, dict(weights))
-        )
-        multipliers = [(constraint, problem.at(size, (), p)) for constraint, size in multipliers]
+        planes = Planes(point, dict(weights))
+        multipliers = balancing(zip(p, problem.losses, strict=True), problem.constraints, planes)
         return established("supporting_plane", claim, point=point, weights=weights, multipliers=multipliers)
     return proved(claim)
 
 
+def _entropy(problem: Problem, minimiser: Vector, sample: Vector) -> Term:
+    """The risk of these scores, summand by summand, each in as few probabilities as their sum of 1 allows."""
+    p = problem.probabilities
+    values = dict(zip(map(str, p), sample, strict=True))
+    laws = Laws(lambda condition: holds(substitute(condition, values)))
+    eliminations = [
+        {str(gone): 1 - app("+", *(entry for entry in p if entry != gone))} for gone in (p[0], p[-1])
+    ]
+
+    def shortest(term: Term) -> Term:
+        forms = (laws.normal(substitute(term, elimination)) for elimination in ({}, *eliminations))
+        return min(forms, key=lambda form: len(form.free))
+
+    weights = gathered(zip(p, map(summands, problem.losses), strict=True))
+    parts = (
+        shortest(literal(weight)) * shortest(problem.at(atom, minimiser)) for atom, weight in weights.items()
+    )
+    return app("+", *parts)
+
+
+def _curvature(entropy: Term, sample: Mapping[str, Term]) -> Term:
+    """Summands in the same probabilities share a denominator, and no others."""
+    laws, groups = Laws(lambda condition: holds(substitute(condition, sample))), collections.defaultdict(list)
+    for atom, size in summands(entropy).items():
+        groups[atom.free].append(times(size, atom))
+    bends = (laws.normal(-along(along(app("+", *group), "p"), "p") / 4) for group in groups.values())
+    return app("+", *(bend for bend in bends if bend != ZERO))
+
+
 def _closed_form(problem: Problem, entropy: Term) -> Term:
     """The rise of the least risk from a point on an edge of the simplex to the middle of that edge."""
-    import sympy
-
-    from ..backends.symbolic import from_sympy, to_sympy
-
-    p = sympy.symbols(f"p:{problem.classes}", positive=True)
-    above, below, eps = sympy.symbols("above below eps", positive=True)
-    least = to_sympy(entropy, {str(entry): entry for entry in p})
-    for entry in p[2:]:
-        parts = [part.subs(entry, 0) for part in sympy.Add.make_args(sympy.expand(least, log=False))]
-        least = sympy.Add(*(part for part in parts if part is not sympy.nan))  # 0*log(0) tends to 0
-    on_edge = least.subs({p[0]: (1 + eps) / 2, p[1]: (1 - eps) / 2})
-    rise = (on_edge.subs(eps, 0) - on_edge).replace(sympy.log, lambda inner: sympy.log(sympy.factor(inner)))
-    # SymPy splits a logarithm or a root only over factors that it knows to be positive.
-    signed = sympy.expand(sympy.factor(rise, deep=True).xreplace({eps - 1: -below, eps + 1: above}))
-    gathered = sympy.collect(signed, [sympy.log(above), sympy.log(below)], sympy.factor)
-    plain = gathered.xreplace({above: 1 + eps, below: 1 - eps})
-    return from_sympy(min(sympy.together(plain), sympy.expand(plain), key=sympy.count_ops))
+    edge = [(1 + EPS) / 2, (1 - EPS) / 2, *[ZERO] * (problem.classes - 2)]
+    parts = [problem.at(times(size, atom), (), edge) for atom, size in summands(entropy).items()]
+    # A summand with no value there is like p*log(p), and tends to 0.
+    on_edge = app("+", *(part for part in parts if succeeds(holds, defined(substitute(part, {"eps": ZERO})))))
+    return simplified(substitute(on_edge, {"eps": ZERO}) - on_edge, [in_unit_interval(EPS)])
 
 
 def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
     require(problem.symmetric and not problem.assumptions, "the classes are not treated alike")
     require(max(map(degree, problem.losses)) > 1, "the loss is piecewise linear")
-    for minimiser, sample in itertools.islice(_minimisers(problem), 1):
-        values = dict(zip(map(str, problem.probabilities), sample, strict=True))
-        risk = smooth_near(problem.at(problem.risk(problem.probabilities), minimiser), values)
-        entropy = smooth_near(normal(risk), values)
-        curvature = smooth_near(normal(-along(along(entropy, "p"), "p") / 4), values)
-        closed_form = _closed_form(problem, entropy)
-        optimal = _optimal(problem, minimiser, entropy, sample).as_routine()
-        data = {"minimiser": minimiser, "entropy": entropy, "curvature": curvature, "floor": floor.height}
-        claim = closure(app("==", query, closed_form), query)
-        return established("delta_by_entropy", claim, optimal, *floor.steps, **data).explained(
-            f"the best scores are f0 = {minimiser[0]} and so on; the regret of a tie between two classes is "
-            "least when they share all the probability, at p = ((1 + eps)/2, (1 - eps)/2, 0, ...)"
-        )
-    raise Rejected("no closed form for the best scores was found")
+    if (found := next(_minimisers(problem), None)) is None:
+        raise Undecided("no closed form for the best scores was found")
+    minimiser, sample = found
+    entropy = _entropy(problem, minimiser, sample)
+    curvature = _curvature(entropy, dict(zip(map(str, problem.probabilities), sample, strict=True)))
+    optimal = _optimal(problem, minimiser, entropy, sample).as_routine()
+    data = {"minimiser": minimiser, "entropy": entropy, "curvature": curvature, "floor": floor.height}
+    claim = closure(app("==", query, _closed_form(problem, entropy)), query)
+    return established("delta_by_entropy", claim, optimal, *floor.steps, **data).explained(
+        f"the best scores are f0 = {minimiser[0]} and so on; the regret of a tie between two classes is "
+        "least when they share all the probability, at p = ((1 + eps)/2, (1 - eps)/2, 0, ...)"
+    )
 
 
 def delta(goal: Goal) -> Findings:

@@ -1,31 +1,49 @@
-"""Prove the side conditions of the multiclass rules, whose many variables the shared prover does not expect."""
+"""Prove the side conditions of the multiclass rules. They have more variables than the prover expects."""
 
 import contextlib
 from typing import Any
 
-from ..analysis.prover import prove
-from ..checker.errors import Rejected
+from ..analysis.prover import by, prove
+from ..analysis.search import Signs
+from ..checker.errors import Rejected, require
 from ..checker.scores import summands
 from ..core.steps import Step
-from ..language.terms import Binder, Term, is_op, subterms
+from ..language.terms import ZERO, App, Binder, Term, is_op, subterms
 from ..verify import checked
 
-_MOST_ORDERS = 3
+_MOST_ORDERS = 2
 
 
-def _has_exponential(term: Term) -> bool:
-    return any(is_op(node, "exp") for node in subterms(term))
+def _by_greatest_exponent(statement: Binder) -> Step:
+    total, floor = statement.body.children
+    require(not floor.free and any(is_op(atom, "log") for atom in summands(total)), "there is no logarithm")
+    return by("log_sum_above_max", statement)
+
+
+def _by_identity(statement: Binder) -> Step:
+    (left, right), signs = statement.body.children, Signs(statement)
+    require(right.free or is_op(statement.body, "=="), "the sides are not likely to be equal")
+    require(signs.laws.normal(left - right) == ZERO, "the normal forms differ")
+    return by("identity", statement, *signs.proved.values(), signs=tuple(signs.proved))
+
+
+def _by_coefficients(statement: Binder) -> Step:
+    require(any(is_op(node, "exp") for node in subterms(statement.body)), "there is no exponential")
+    orders = [condition for condition in statement.conditions if is_op(condition, ">=")]
+    for order in orders[:_MOST_ORDERS]:
+        with contextlib.suppress(Rejected):
+            return by("exponential_coefficients", statement, order=order)
+    return by("exponential_coefficients", statement, order=None)
+
+
+_SHORTCUTS = {">=": (_by_greatest_exponent, _by_identity), "==": (_by_identity,), "<=": (_by_coefficients,)}
 
 
 def proved(statement: Term) -> Step:
-    if isinstance(statement, Binder) and is_op(statement.body, ">="):
-        with contextlib.suppress(Rejected):
-            if any(is_op(atom, "log") for atom in summands(statement.body.children[0])):
-                return checked("log_sum_above_max", statement, {}, (), prove)
-    if isinstance(statement, Binder) and is_op(statement.body, "<=") and _has_exponential(statement):
-        for order in [*(c for c in statement.conditions if is_op(c, ">=")), None][:_MOST_ORDERS]:
+    if isinstance(statement, Binder) and isinstance(statement.body, App):
+        for shortcut in _SHORTCUTS.get(statement.body.op, ()):
             with contextlib.suppress(Rejected):
-                return checked("exponential_coefficients", statement, {"order": order}, (), prove)
+                return shortcut(statement)
     return prove(statement)
 
 

@@ -76,12 +76,15 @@ class StationaryAt(Stationarity):
         return listed
 
 
-def balancing(total: Term, constraints: Sequence[Term], planes: Planes) -> list[tuple[Term, Term]]:
+def balancing(
+    weighted: Iterable[tuple[Term, Term]], constraints: Sequence[Term], planes: Planes
+) -> list[tuple[Term, Term]]:
     """The multiplier of a first linear equation among the constraints, which cancels one slope exactly."""
     for constraint in constraints:
         if is_op(constraint, "==") and is_affine(room := slack(constraint)) and room.free:
             score = next(atom for atom in summands(room) if atom != ONE)
-            return [(constraint, coefficient(planes.beside(total), score) / literal(summands(room)[score]))]
+            slope = app("+", *(weight * coefficient(planes.beside(loss), score) for weight, loss in weighted))
+            return [(constraint, slope / literal(summands(room)[score]))]
     return []
 
 
@@ -98,7 +101,7 @@ def by_plane(problem: Problem, probabilities: Sequence[Term], scores: Sequence[T
     multipliers = [pair for pair in zip(problem.constraints, sizes, strict=True) if pair[1] != ZERO]
     if len(multipliers) == 1:  # the rows hold only an approximation of an irrational one
         planes, binding = Planes(point, dict(weights)), [multipliers[0][0]]
-        multipliers = balancing(problem.risk(probabilities), binding, planes) or multipliers
+        multipliers = balancing(weighted, binding, planes) or multipliers
     return established("supporting_plane", claim, point=point, weights=weights, multipliers=multipliers)
 
 

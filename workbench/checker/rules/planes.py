@@ -1,5 +1,6 @@
 """Rules for inequalities in many variables that follow from convexity, or from the signs of coefficients."""
 
+import collections
 from collections.abc import Iterator
 
 from flint import fmpq
@@ -20,12 +21,13 @@ from ...language.terms import (
 from .. import numbers
 from ..definedness import defined
 from ..errors import require
-from ..evaluate import holds, value
+from ..evaluate import value
 from ..families import sides
 from ..normal import normal
+from ..numbers import Number
 from ..obligations import Need
 from ..planes import Planes, coefficient, slack
-from ..polynomials import Ring
+from ..polynomials import Polynomial, Ring, monomial
 from ..registry import rule
 from ..scores import always, exponents, gathered, is_affine, summands, summed
 
@@ -83,6 +85,16 @@ def log_sum_above_max(claim: Term) -> Iterator[Need]:
     yield forall(variables, conditions, app(">=", summed(gathered(lowered)), floor))
 
 
+def _signs(ring: Ring, polynomial: Polynomial) -> set[int]:
+    """The signs of the coefficients that are not 0. Atoms such as log(2) count as parts of them."""
+    sizes: dict[frozenset[tuple[Term, int]], Number] = collections.defaultdict(fmpq)
+    for size, powers in ring.monomials(polynomial):
+        varying = frozenset(power for power in powers.items() if power[0].free)
+        constant = monomial(size, {atom: n for atom, n in powers.items() if not atom.free})
+        sizes[varying] = numbers.add(sizes[varying], value(constant))
+    return set(map(numbers.sign, sizes.values())) - {0}
+
+
 @rule
 def exponential_coefficients(claim: Term, order: Term | None) -> Iterator[Need]:
     """A <= B, since B - A is a quotient of polynomials in exponentials whose coefficients have one sign.
@@ -102,14 +114,11 @@ def exponential_coefficients(claim: Term, order: Term | None) -> Iterator[Need]:
     ring = Ring(difference := normal(difference))
     shifted = []
     for atom, generator in ring.generators.items():
-        require(
-            is_op(atom, "exp") or (not atom.free and holds(app(">", atom, 0))), "a factor may be negative"
-        )
+        require(is_op(atom, "exp") or not atom.free, "a factor may be negative")
         parts = summands(atom.children[0]) if atom.free else {}
         shifted.append(generator + int([(u, numbers.sign(size)) for u, size in parts.items()] == [(gap, 1)]))
-    top, bottom = (part.compose(*shifted) if shifted else part for part in ring.fraction(difference))
-    require(
-        top.is_zero() or len({size > 0 for size in (*top.coeffs(), *bottom.coeffs())}) == 1,
-        "the signs differ",
+    top, bottom = (
+        _signs(ring, part.compose(*shifted) if shifted else part) for part in ring.fraction(difference)
     )
+    require(not top or len(top | bottom) == 1, "the signs differ")
     yield defined(claim)

@@ -134,7 +134,9 @@ def maximiser_mislabels(
     if bracket[0] != bracket[1]:
         for level in bracket:
             for cost, label, score in zip(surrogate.costs(level), labels, scores, strict=True):
-                yield always([may_take(not label, SCORE)], app(">=", cost, substitute(cost, {"t": score})))
+                yield always(
+                    [may_take(not label, SCORE)], app(">=", cost, exact(substitute(cost, {"t": score})))
+                )
 
 
 @rule
