@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..analysis.arrays import as_float
+from ..analysis.arrays import Array, as_float
 from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected
@@ -21,9 +21,10 @@ from .classifiers import best_labels, signs_of
 from .coefficients import coefficients
 from .examples import listed, small_distributions
 from .maximisers import GRID, FloatSurrogate
-from .supremum import rounded_down, supremum, valued, without_value
+from .supremum import GRAIN, costs_at, rounded_down, supremum, valued, without_value
 
 _TIE = 1e-11
+_COARSE = 1000
 _MOST_SUSPECTS = 6
 _BATCH = 250
 _ROUNDS = 8
@@ -45,28 +46,33 @@ class _Maximiser:
         self.penalties = np.where(self.wanted != 0, wrong - self.floats.cheapest(self.level)[0], 1.0)
 
     def verdict(self) -> Step:
-        return self._mislabels() if self.penalties.min() <= _TIE else self._labels_well()
+        if self.penalties.min() > _TIE:
+            return self._labels_well()
+        with contextlib.suppress(Rejected):
+            return self._mislabels(_COARSE)  # a wide bracket is quick to prove, and mostly enough
+        return self._mislabels(GRAIN)
 
-    def _mislabels(self) -> Step:
-        found, lost = supremum(self.surrogate), self.penalties <= _TIE
+    def _wrong_lows(self, level: Term, scores: list[Term], signs: Array) -> list[Term]:
+        """Numbers between the cost of each score and the least cost on the other side of 0."""
+        own = costs_at(self.surrogate, scores, level)
+        others = self.floats.cheapest(as_float(level), -signs)[0]
+        gaps = [other - as_float(cost) for cost, other in zip(own, others, strict=True)]
+        return [
+            rounded_down(other - gap / 4, math.ceil(8 / gap)) if gap > _TIE else cost
+            for cost, other, gap in zip(own, others, gaps, strict=True)
+        ]
+
+    def _mislabels(self, grain: int) -> Step:
+        found, lost = supremum(self.surrogate, grain), self.penalties <= _TIE
         scores = self.floats.simplest(self.level, np.where(lost, self.wrong_scores, self.scores))
         signs = np.where(lost, -self.wanted, [1 if holds(app(">", score, 0)) else -1 for score in scores])
-        labels = [bool(sign > 0) for sign in signs]
-        data = {
-            "scores": scores,
-            "labels": labels,
-            "better": self.best,
-            "bracket": (found.lower, found.upper),
-        }
-        premises = (*self.steps, *found.steps)
-        step = by(
-            "maximiser_mislabels",
-            negation(self.query),
-            *premises,
-            **data,
-            lows=found.lows,
-            loss_range=self.loss_range,
-        )
+        labels, bracket = [bool(sign > 0) for sign in signs], (found.lower, found.upper)
+        wrong_lows = [
+            self._wrong_lows(level, scores, signs) for level in bracket if found.lower != found.upper
+        ]
+        data = {"scores": scores, "labels": labels, "better": self.best, "bracket": bracket}
+        bounds = {"lows": found.lows, "wrong_lows": wrong_lows, "loss_range": self.loss_range}
+        step = by("maximiser_mislabels", negation(self.query), *self.steps, *found.steps, **data, **bounds)
         if found.lower == found.upper:
             best = f"the scores {shown(scores)} maximise the surrogate utility, at {found.lower}, and"
         else:

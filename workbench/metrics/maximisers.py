@@ -107,7 +107,10 @@ class FloatSurrogate:
 
     def simplest(self, level: float, scores: Array) -> list[Term]:
         """For each point, the simplest nearby rational score that costs no more."""
-        nearby = [[Fraction(score).limit_denominator(size) for size in _DENOMINATORS] for score in scores]
+        nearby = [
+            [Fraction(0), *(Fraction(score).limit_denominator(size) for size in _DENOMINATORS)]
+            for score in scores
+        ]
         costs = self.costs(level, np.column_stack([np.array(nearby, dtype=float), scores]))
         as_cheap = costs[:, :-1] <= costs[:, -1:] + _SLACK
         as_cheap[:, -1] = True

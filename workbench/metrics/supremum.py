@@ -13,7 +13,7 @@ from ..analysis.arrays import as_float
 from ..analysis.prover import by, decide, prove
 from ..analysis.witnesses import succeeds
 from ..checker.definedness import defined
-from ..checker.errors import Rejected, Undecided
+from ..checker.errors import Rejected, Undecided, require
 from ..checker.scores import always
 from ..checker.utilities import SCORE, Surrogate, exact, surrogate_in
 from ..core.goals import Findings, Goal
@@ -25,12 +25,12 @@ from .maximisers import FloatSurrogate
 from .questions import obstacle, parameters_in
 
 _LOSS_RANGES = ([0], [-1], [0, 1], [0, 2], [-1, 1], [-100])
-_GRAIN = 10**10  # the ends of an enclosure are multiples of its inverse
+GRAIN = 10**10  # the ends of an enclosure are multiples of its inverse
 _RATE = 1000
 _SECONDS = 3.0
 
 
-def rounded_down(number: float, grain: int = 1000 * _GRAIN) -> Term:
+def rounded_down(number: float, grain: int) -> Term:
     return term_of(Fraction(math.floor(number * grain) - 1, grain))
 
 
@@ -76,17 +76,17 @@ def without_value(goal: Goal, surrogate: Surrogate) -> Step | None:
     return None
 
 
-def _costs_at(surrogate: Surrogate, scores: list[Term], level: Term) -> list[Term]:
+def costs_at(surrogate: Surrogate, scores: list[Term], level: Term) -> list[Term]:
     pairs = zip(surrogate.costs(level), scores, strict=True)
     return [exact(substitute(cost, {"t": score})) for cost, score in pairs]
 
 
 def _attained(surrogate: Surrogate, scores: list[Term], level: Term) -> Supremum:
-    lows = _costs_at(surrogate, scores, level)
+    lows = costs_at(surrogate, scores, level)
     return Supremum(scores, level, level, lows, proved(surrogate.is_at_most(level, lows)))
 
 
-def supremum(surrogate: Surrogate) -> Supremum:
+def supremum(surrogate: Surrogate, grain: int = GRAIN) -> Supremum:
     """Exact if it is rational and attained at rational scores, and else enclosed."""
     floats = FloatSurrogate.of(surrogate)
     level, found = floats.supremum()
@@ -94,8 +94,12 @@ def supremum(surrogate: Surrogate) -> Supremum:
     with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 3)):
         if isinstance(utility := surrogate.at(scores), Num):
             return _attained(surrogate, scores, utility)
-    lower, upper = rounded_down(level, _GRAIN), -rounded_down(-level, _GRAIN)
-    lows = list(map(rounded_down, floats.cheapest(as_float(upper))[0]))
+    lower, upper = rounded_down(level, grain), -rounded_down(-level, grain)
+    # Half of what the higher level leaves to spare is shared among the points, to ease their proofs.
+    least = floats.cheapest(as_float(upper))[0]
+    share = (least.sum() - as_float(surrogate.budget(upper))) / (2 * len(least))
+    require(share > 0, "the floats are too coarse")
+    lows = [rounded_down(cost - share, 10 ** math.ceil(math.log10(4 / share))) for cost in least]
     return Supremum(scores, lower, upper, lows, proved(surrogate.is_at_most(upper, lows)))
 
 

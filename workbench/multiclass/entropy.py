@@ -8,6 +8,7 @@ import collections
 import contextlib
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import Any
 
 from ..analysis.arrays import as_float
 from ..analysis.simplifying import simplified
@@ -131,8 +132,16 @@ def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
     minimiser, sample = found
     entropy = _entropy(problem, minimiser, sample)
     curvature = _curvature(entropy, dict(zip(map(str, problem.probabilities), sample, strict=True)))
+    halves = [times(size, atom) for atom, size in summands(curvature).items() if atom.free == {"p0"}]
+    is_separable = halves and all(len(atom.free) == 1 for atom in summands(curvature))
     optimal = _optimal(problem, minimiser, entropy, sample).as_routine()
-    data = {"minimiser": minimiser, "entropy": entropy, "curvature": curvature, "floor": floor.height}
+    data: dict[str, Any] = {
+        "minimiser": minimiser,
+        "entropy": entropy,
+        "curvature": curvature,
+        "floor": floor.height,
+    }
+    data["half"] = app("+", *halves) if is_separable and problem.classes > 2 else None
     claim = closure(app("==", query, _closed_form(problem, entropy)), query)
     return established("delta_by_entropy", claim, optimal, *floor.steps, **data).explained(
         f"the best scores are f0 = {minimiser[0]} and so on; the regret of a tie between two classes is "

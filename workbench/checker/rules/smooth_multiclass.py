@@ -16,7 +16,7 @@ from ..calculus import derivative
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds, literal, value
-from ..multiclass import EPS, Problem, delta_parts, feasible, problem_of, vector
+from ..multiclass import EPS, Problem, delta_parts, feasible, in_unit_interval, problem_of, vector
 from ..obligations import Need
 from ..planes import TangentCone, slack
 from ..polynomials import cancelled
@@ -198,15 +198,25 @@ def entropy_is_least(problem: Problem, entropy: Term) -> Term:
     return always([*positive, *problem.constraints], app(">=", problem.risk(p), problem.at(entropy, (), p)))
 
 
+def _jensen(half: Term) -> Iterator[Term]:
+    """Then g(p0) + g(p1) = g(p0) + g(1 - p1) is at least g((1 + e)/2) + g((1 - e)/2), for e = p0 - p1."""
+    require(half.free <= {"p0"}, "the half must be a function of p0")
+    unit, slope = [in_unit_interval(Var("p0"))], derivative(half, "p0")
+    yield always(unit, app("==", half, substitute(half, {"p0": 1 - Var("p0")})))
+    yield always(unit, defined(slope))
+    yield always(unit, app(">=", derivative(slope, "p0"), 0))
+
+
 @rule
 def delta_by_entropy(
-    claim: Term, minimiser: list[Term], entropy: Term, curvature: Term, floor: Term
+    claim: Term, minimiser: list[Term], entropy: Term, curvature: Term, half: Term | None, floor: Term
 ) -> Iterator[Need]:
     """delta is the rise of the least risk H from p = ((1 + eps)/2, (1 - eps)/2, 0, ...) to their average.
 
     Scores with f1 >= f0 do no better at p than at q, which averages p0 and p1; and sorted optimal scores for
     q do just as well. So the regret is H(q) - H(p), the double integral of the `curvature` of H over
-    p0 - p1. It is least on that edge of the simplex if the curvature is. Concavity carries it to the boundary.
+    p0 - p1. It is least on that edge of the simplex if the curvature is, as when that is the sum of a convex,
+    symmetric `half` at p0 and at p1. Concavity carries all this to the boundary.
     """
     problem, closed_form = delta_parts(claim)
     require(not _symmetric(problem).assumptions, "this rule is about all distributions")
@@ -231,9 +241,12 @@ def delta_by_entropy(
 
     edge = problem.at(curvature, (), [(1 + EPS) / 2, (1 - EPS) / 2, *[ZERO] * (problem.classes - 2)])
     first, second = problem.probabilities[:2]
-    yield on_interior(
-        app(">=", curvature, substitute(edge, {"eps": first - second})), app(">=", first, second)
-    )
+    if half is None:
+        least = substitute(edge, {"eps": first - second})
+        yield on_interior(app(">=", curvature, least), app(">=", first, second))
+    else:
+        yield from _jensen(half)
+        yield on_interior(app("==", curvature, half + substitute(half, {"p0": second})))
     slope, below_one = derivative(closed_form, "eps"), [form("0 <= eps < 1")]
     yield always(below_one, all_of([defined(closed_form), defined(slope)]))
     yield always(below_one, app("==", derivative(slope, "eps"), edge))

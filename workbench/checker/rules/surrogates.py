@@ -114,6 +114,7 @@ def maximiser_mislabels(
     better: list[bool],
     bracket: tuple[Term, Term],
     lows: list[Term],
+    wrong_lows: list[list[Term]],
     loss_range: list[Term],
 ) -> Iterator[Need]:
     """Scores that may take these labels come as near the supremum as any, and other labels are better.
@@ -132,11 +133,10 @@ def maximiser_mislabels(
     yield from surrogate.has_value(loss_range)
     yield from surrogate.is_at_most(bracket[1], lows)
     if bracket[0] != bracket[1]:
-        for level in bracket:
-            for cost, label, score in zip(surrogate.costs(level), labels, scores, strict=True):
-                yield always(
-                    [may_take(not label, SCORE)], app(">=", cost, exact(substitute(cost, {"t": score})))
-                )
+        for level, row in zip(bracket, wrong_lows, strict=True):
+            for cost, label, score, low in zip(surrogate.costs(level), labels, scores, row, strict=True):
+                require(holds(app("<=", substitute(cost, {"t": score}), low)), "the other sign may cost less")
+                yield always([may_take(not label, SCORE)], app(">=", cost, low))
 
 
 @rule
