@@ -28,6 +28,7 @@ _COARSE = 1000
 _MOST_SUSPECTS = 6
 _BATCH = 250
 _ROUNDS = 8
+_LOWEST = 1e-3
 
 
 class _Maximiser:
@@ -117,10 +118,10 @@ def _suspects(metric: Term, loss: Term) -> Iterator[tuple[Term, Term]]:
         every_labeling = np.array(list(itertools.product((0, 1), repeat=points)))[:, None, :]
         for start in range(0, len(masses), _BATCH):
             mass, eta = masses[start : start + _BATCH], etas[start : start + _BATCH]
-            floats, level = FloatSurrogate.on_many(form, loss, mass, eta), np.zeros(len(mass))
+            floats, level = FloatSurrogate.on_many(form, loss, mass, eta), np.full(len(mass), 1 / 2)
             with np.errstate(all="ignore"):
                 for _ in range(_ROUNDS):
-                    costs = floats.costs(level, GRID)
+                    costs = floats.costs(np.fmax(level, _LOWEST), GRID)
                     level = floats.at(GRID[costs.argmin(axis=-1)])
                 optimal = costs <= costs.min(axis=-1, keepdims=True) + _TIE
                 possible = np.where(

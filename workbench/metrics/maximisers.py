@@ -16,6 +16,7 @@ _SIZES = np.unique(np.concatenate([np.arange(0, 12, 1 / 12), np.geomspace(1e-3, 
 GRID = np.concatenate([_SIZES[:1], np.column_stack([_SIZES[1:], -_SIZES[1:]]).ravel()])  # the smallest first
 _ZOOMS, _ROUNDS = 14, 40
 _DENOMINATORS = (1, 2, 4, 12, 100, 10**4, 10**6, 10**9)
+_STARTS = (0, *np.geomspace(1e-4, 100, 13))  # at the level 0 alone, scores may run off to no purpose
 _SLACK = 1e-13
 
 
@@ -94,14 +95,15 @@ class FloatSurrogate:
 
     def supremum(self) -> tuple[float, Array]:
         """For one distribution, by Dinkelbach's iteration."""
-        scores = np.zeros(len(self.positive))
-        level = max(0.0, float(self.at(scores)))
-        for done in range(_ROUNDS):
+        starts = np.array([GRID[self.costs(level, GRID).argmin(axis=-1)] for level in _STARTS])
+        scores = starts[np.nan_to_num(self.at(starts), nan=-np.inf).argmax()]
+        level = float(self.at(scores))
+        for _ in range(_ROUNDS):
             trial = self.cheapest(level)[1]
             found = float(self.at(trial))
             require(np.isfinite(found), "the surrogate utility overflows")
-            if done and found <= level + _SLACK:
-                break
+            if found <= level + _SLACK:
+                return max(level, found), trial if found >= level - _SLACK else scores
             level, scores = found, trial
         return level, scores
 

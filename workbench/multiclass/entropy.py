@@ -6,7 +6,7 @@ supporting plane proves it optimal.
 
 import collections
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -25,7 +25,7 @@ from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.parser import form
 from ..language.reading import closure
-from ..language.terms import ONE, ZERO, Term, app, is_op, substitute, subterms, term_of
+from ..language.terms import ONE, ZERO, Term, Var, app, is_op, substitute, subterms, term_of
 from .counterexamples import Vector
 from .folding import folds
 from .inequalities import established, proved
@@ -106,12 +106,15 @@ def _entropy(problem: Problem, minimiser: Vector, sample: Vector) -> Term:
     return app("+", *parts)
 
 
-def _curvature(entropy: Term, sample: Mapping[str, Term]) -> Term:
+def _curvature(entropy: Term) -> Term:
     """Summands in the same probabilities share a denominator, and no others."""
-    laws, groups = Laws(lambda condition: holds(substitute(condition, sample))), collections.defaultdict(list)
+    groups = collections.defaultdict[frozenset[str], list[Term]](list)
     for atom, size in summands(entropy).items():
         groups[atom.free].append(times(size, atom))
-    bends = (laws.normal(-along(along(app("+", *group), "p"), "p") / 4) for group in groups.values())
+    bends = []
+    for names, group in groups.items():
+        bend = -along(along(app("+", *group), "p"), "p") / 4
+        bends.append(simplified(bend, [in_unit_interval(Var(name)) for name in sorted(names)]))
     return app("+", *(bend for bend in bends if bend != ZERO))
 
 
@@ -131,7 +134,7 @@ def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
         raise Undecided("no closed form for the best scores was found")
     minimiser, sample = found
     entropy = _entropy(problem, minimiser, sample)
-    curvature = _curvature(entropy, dict(zip(map(str, problem.probabilities), sample, strict=True)))
+    curvature = _curvature(entropy)
     halves = [times(size, atom) for atom, size in summands(curvature).items() if atom.free == {"p0"}]
     is_separable = halves and all(len(atom.free) == 1 for atom in summands(curvature))
     optimal = _optimal(problem, minimiser, entropy, sample).as_routine()
