@@ -51,6 +51,8 @@ def test_an_infinite_dimension_shows_a_ladder_and_a_tree(ask, family):
         ("{(x, y) in C: (x - a)^2 + (y - b)^2 == 0}", 3),
         ("{x in Z: a <= x <= a + 7 where a in Z}", 4),
         ("{x in Z: (x - a) % 12 < 4 where a in Z}", 3),
+        ("{x in Z: x < a where a in Z, -40 <= a <= -9}", 5),
+        ("{x in N: x >= a where 0 < a < 7}", 2),
         ("dual({(x, y): y == m*x + c})", 2),
     ],
 )

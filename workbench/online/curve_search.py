@@ -215,9 +215,10 @@ class CurveSearch:
         )
         units += [term_of(1), term_of(Fraction(1, 2)), term_of(2)]
         pairs = itertools.product(_ends(self.coordinates, 2), _ends(self.parameters, _MOST_MOVERS))
-        for (x, p), rest, unit, power in itertools.product(pairs, (0, 1), units, (-1, 1)):
+        strides = dict.fromkeys((1, self.stride))
+        for (x, p), rest, stride, unit, power in itertools.product(pairs, (0, 1), strides, units, (-1, 1)):
             base = {name: self._placed(rest, name) for name in self.domains}
-            terms = self._terms(base | {x: self.stride * _W, p: cancelled((_W / unit) ** power)})
+            terms = self._terms(base | {x: stride * _W, p: cancelled((_W / unit) ** power)})
             for inverse in (False, True):
                 clock.check()
                 with contextlib.suppress(Rejected):

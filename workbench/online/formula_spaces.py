@@ -28,6 +28,17 @@ class _Rungs:
     def middle(self) -> int:
         return (self.first + self.last) // 2
 
+    @property
+    def depth(self) -> int:
+        return (self.last - self.first).bit_length() - 1
+
+    def refined(self, rounds: int) -> "_Rungs":
+        """Along dense curves, enough rungs for so many rounds, between the same two points."""
+        if self.depth >= rounds or not self.curves.is_dense:
+            return self
+        scale = 2 << rounds
+        return _Rungs(self.curves, self.length * scale, self.first * scale, self.last * scale - scale // 2)
+
     def challenge(self) -> Point:
         return self.curves.point_at(self.middle - 1, self.length)
 
@@ -75,16 +86,19 @@ class FormulaSpace:
         return 0 if self.is_empty() else math.inf
 
     def dimension(self) -> float:
-        if self.rungs and self.rungs.curves.is_dense:
-            return math.inf
+        """On a ladder of whole numbers, it is counted only as far as the rounds that are left."""
+        if self.rungs:
+            return math.inf if self.rungs.curves.is_dense else self.rungs.depth
         if self.is_empty():
             return -1
         goal = self._settled(ldim(self._family()))
         return math.inf if goal.value == OO else int(goal.lower)
 
     def challenge(self, rounds: int) -> Term | None:
-        if self.rungs and (self.rungs.last - self.rungs.first) >> max(rounds, 1):
+        self.rungs = self.rungs and self.rungs.refined(max(rounds, 1))
+        if self.rungs and self.rungs.depth:
             return point_term(self.rungs.challenge())
+        self.rungs = None
         if (dimension := self.dimension()) <= 0:
             return None
         # Along dense curves the dimension is known to stay infinite, so they come first.

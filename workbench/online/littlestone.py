@@ -21,7 +21,7 @@ from .curve_search import likely_curves
 from .curves import Curves
 from .descent import by_descent
 from .patterns import at_points, by_guessing, by_solving, formula_of, shown, spread
-from .whole_numbers import by_residues, by_width
+from .whole_numbers import by_ranges, by_residues, by_width
 from .zero_sets import equation_bound, respelled, through
 
 _SHOWN_LENGTH, _SHOWN_DEPTH = 4, 3
@@ -97,8 +97,9 @@ def by_structure(goal: Goal) -> Findings:
             with contextlib.suppress(Rejected):
                 for found in proved_curves(subject):
                     yield found and _with_examples(subject, *found)
-            with contextlib.suppress(Rejected):
-                yield from by_width(goal, family)
+            for method in (by_ranges, by_width):
+                with contextlib.suppress(Rejected):
+                    yield from method(goal, family)
         yield from grown(goal)
     finally:
         goal.scratch["structure is known"] = True

@@ -1,18 +1,22 @@
-"""Classes on the integers that a finite class settles: those that repeat, and windows of bounded width."""
+"""Classes on the integers that a finite class settles: periodic ones, bounded ones, and windows."""
 
+import contextlib
+import functools
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from .. import clock
-from ..checker.errors import require
+from ..checker.errors import Rejected, require
 from ..checker.families import coordinates
 from ..checker.finite.classes import is_explicit
 from ..checker.polynomials import whole
-from ..checker.rules.littlestone import close_together, ldim, on_residues
+from ..checker.rules.littlestone import ldim
+from ..checker.rules.whole_classes import between, close_together, on_residues, plays_no_part
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..language.terms import Family, app, is_op, subterms
+from ..language.terms import Family, Term, Var, app, is_op, subterms
 from ..verify import derive
 from .patterns import attempt, shown
 
@@ -31,18 +35,43 @@ def by_residues(goal: Goal, family: Family) -> Findings:
         yield step.explained(f"only remainders modulo {period} matter, so the class is finite")
 
 
-def _width(family: Family, label: bool) -> tuple[int, Step] | None:
-    """The least difference of parameters that two concepts with this label at a point never pass."""
-    if not isinstance(best := attempt(close_together(family, label, _WIDEST)), Step):
+def _least(statement: Callable[[int], Term], start: int) -> tuple[int, Step] | None:
+    """The least bound from `start` on for which a statement is proved, with its step."""
+    with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+        if not isinstance(best := attempt(statement(_WIDEST)), Step):
+            return None
+        low, high = start - 1, _WIDEST
+        while high - low > 1:
+            middle = min(low + max(1, abs(low)), (low + high) // 2)
+            if isinstance(found := attempt(statement(middle)), Step):
+                high, best = middle, found
+            else:
+                low = middle
+        return high, best.as_routine()
+    return None
+
+
+def _range(family: Family, name: str) -> tuple[list[int], list[Step]] | None:
+    """The values of a whole variable that play a part, if they are bounded."""
+    if not (top := _least(lambda end: plays_no_part(family, name, app(">", Var(name), end)), 0)):
         return None
-    low, high = -1, _WIDEST
-    while high - low > 1:
-        middle = min(2 * low + 2, (low + high) // 2)
-        if isinstance(found := attempt(close_together(family, label, middle)), Step):
-            high, best = middle, found
-        else:
-            low = middle
-    return high, best
+    bottom = _least(lambda end: plays_no_part(family, name, app("<", Var(name), -end)), -top[0])
+    return bottom and ([-bottom[0], top[0]], [bottom[1], top[1]])
+
+
+def by_ranges(goal: Goal, family: Family) -> Findings:
+    for side in (family.parameters, family.point):
+        is_whole = all(is_op(domain, "Z", "N", "range", "set") for _, domain in side)
+        names = [name for name, domain in side if is_op(domain, "Z", "N")] if is_whole else []
+        ranges = list(itertools.takewhile(bool, (_range(family, name) for name in names)))
+        if names and len(ranges) == len(names):
+            ends = {name: found[0] for name, found in zip(names, ranges, strict=True) if found}
+            yield from (other := goal.about(ldim(between(family, ends)))).pursue()
+            if other.value is not None:
+                premises = [*other.facts, *(step for found in ranges if found for step in found[1])]
+                said = ", ".join(f"{name} in {low}..{high}" for name, (low, high) in ends.items())
+                step = derive("narrowed_class", goal.equals(other.value), *premises, ends=ends)
+                yield step.explained(f"only {said} play a part, so the class is finite")
 
 
 def _tree_nearby(goal: Goal, family: Family, reach: int) -> Findings:
@@ -62,16 +91,11 @@ def _tree_nearby(goal: Goal, family: Family, reach: int) -> Findings:
 
 def by_width(goal: Goal, family: Family) -> Findings:
     for label in (True, False):
-        found = None
-        with clock.attempt(_SECONDS):
-            found = _width(family, label)
-        if found:
+        if found := _least(functools.partial(close_together, family, label), 0):
             width, step = found
             count = (width + 1) ** len(family.parameters)
             claim = app("<=", goal.term, count.bit_length())
-            yield derive(
-                "few_concepts_at_a_point", claim, step.as_routine(), label=label, width=width
-            ).explained(
+            yield derive("few_concepts_at_a_point", claim, step, label=label, width=width).explained(
                 f"at most {count} concepts give a point the label {label:d}, and each level halves them"
             )
             yield from _tree_nearby(goal, family, 2 * width + 2)

@@ -22,6 +22,7 @@ from ...language.terms import (
     Var,
     all_of,
     app,
+    conjuncts,
     forall,
     is_op,
     negation,
@@ -54,12 +55,22 @@ def _on_curves(claim: Term, point: list[Term], parameters: list[Term]) -> tuple[
     return family, along(family, point, parameters)
 
 
-def _allowed(family: Family, values: dict[str, Term], integers: frozenset[str]) -> list[Term]:
+def _is_natural(term: Term, naturals: frozenset[str]) -> bool:
+    if is_op(term, "+", "*", "^"):
+        return all(_is_natural(part, naturals) for part in term.children)
+    return (
+        term.name in naturals if isinstance(term, Var) else (count := whole(term)) is not None and count >= 0
+    )
+
+
+def _allowed(family: Family, values: dict[str, Term], naturals: frozenset[str]) -> list[Term]:
     """What is not plain of the domains and the constraints."""
     needed = []
     for name, domain in family.variables:
         term = values[name]
-        fits = is_op(domain, "R", "C") or (domain == INTEGERS and is_whole(term, integers))
+        if is_op(domain, "Z", "N") and _is_natural(term, naturals):
+            continue
+        fits = is_op(domain, "R", "C") or (domain == INTEGERS and is_whole(term, naturals))
         if not (fits and all(isinstance(atom, Var) for atom in atoms(term)) and defined(term) == TRUE):
             needed.append(app("in", term, substitute(domain, values)))
     return [*needed, *(substitute(condition, values) for condition in family.conditions)]
@@ -131,10 +142,15 @@ def repeats(term: Term, period: int) -> bool:
     return not term.free or (isinstance(term, App) and all(repeats(arg, period) for arg in term.args))
 
 
+def _guards(inside: Term) -> list[Term]:
+    return [part for part in conjuncts(inside) if not part.free >= {"s", "u"}]
+
+
 def predicate_of_ratio(inside: Term, inverse: bool) -> Term:
-    """Membership as a statement about t, which is s/u or its inverse."""
+    """Membership, where its guards hold, as a statement about t, which is s/u or its inverse."""
     scaled, other = "us" if inverse else "su"
-    predicate = _in_lowest_terms(substitute(inside, {scaled: Var("t") * Var(other)}))
+    joint = all_of(part for part in conjuncts(inside) if part not in _guards(inside))
+    predicate = _in_lowest_terms(substitute(joint, {scaled: Var("t") * Var(other)}))
     require(predicate.free == {"t"}, "membership does not depend on the ratio alone")
     return predicate
 
@@ -149,10 +165,10 @@ def ladder_of_powers(
     """
     family, values = _on_curves(claim, point, parameters)
     require((base := integer_of(ratio)) >= 2, "the ratio must be at least 2")
-    predicate = predicate_of_ratio(substitute(family.body, values), inverse)
+    predicate = predicate_of_ratio(inside := substitute(family.body, values), inverse)
     require(repeats(predicate, base - 1), "r - 1 is no period")
     yield defined(family)
-    for statement in _allowed(family, values, frozenset("su")):
+    for statement in (*_allowed(family, values, frozenset("su")), *_guards(inside)):
         yield _for_all([("s", NATURALS), ("u", NATURALS)], "s >= 1 and u >= 1", statement)
     other = negation(predicate) if holds(_at_one(predicate)) else predicate
     yield forall([("t", REALS)], [form("0 < t <= 1/r", r=base)], other)

@@ -1,7 +1,6 @@
 """Rules for the Littlestone dimension, and for what follows from it in any class."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ...language.terms import (
     NATURALS,
@@ -14,7 +13,6 @@ from ...language.terms import (
     Num,
     Term,
     Text,
-    Var,
     any_of,
     app,
     forall,
@@ -22,13 +20,12 @@ from ...language.terms import (
     negation,
     universal_parts,
 )
-from ..definedness import defined, is_whole
+from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
-from ..families import arguments_of, realising, sides, unknowns
+from ..families import arguments_of, sides
 from ..obligations import Need, Theorem
-from ..patterns import never, plain_family
-from ..polynomials import atoms, whole
+from ..patterns import plain_family
 from ..registry import rule
 from ..zero_sets import ZeroSet, combined_dimension, zero_set, zero_sets
 
@@ -135,62 +132,6 @@ def respelled_class(claim: Term, other: Term) -> Iterator[Need]:
     require(same == (twin.point, twin.parameters, twin.conditions), "only the formula may differ")
     yield same_concepts(family, twin)
     yield claim.rebuilt((query.rebuilt((twin, *query.children[1:])), *claim.children[1:]))
-
-
-def _only_remainders(term: Term, names: set[str], period: int) -> bool:
-    """Whether these variables stand only in whole polynomials, of which a remainder is taken."""
-    if is_op(term, "%") and (modulus := whole(term.children[1])) and period % modulus == 0:
-        top = term.children[0]
-        if is_whole(top, top.free) and all(isinstance(atom, Var) for atom in atoms(top)):
-            return True
-    if term.free.isdisjoint(names):
-        return True
-    return isinstance(term, App) and all(_only_remainders(arg, names, period) for arg in term.args)
-
-
-def on_residues(family: Family, period: int) -> Family:
-    """The same table, with each variable over Z or N running through one period."""
-    require(period > 0 and not any(domain.free for _, domain in family.variables), "this rule does not fit")
-    endless = {name for name, domain in family.variables if is_op(domain, "Z", "N")}
-    require(
-        all(is_op(domain, "Z", "N", "range") for _, domain in family.variables), "a variable is not whole"
-    )
-    for part in (*family.conditions, family.body):
-        require(_only_remainders(part, endless, period), "a variable stands outside a remainder")
-    residues = app("range", 0, period - 1)
-    return replace(family, variables=tuple((n, residues if n in endless else d) for n, d in family.variables))
-
-
-@rule
-def periodic_class(claim: Term, period: int) -> Iterator[Need]:
-    """ldim(H) == d, for a class that depends on remainders alone."""
-    query, dimension = sides(claim, "==")
-    yield app("==", ldim(on_residues(plain_family(arguments_of(query, "ldim")[0]), period)), dimension)
-
-
-def close_together(family: Family, label: bool, width: int) -> Term:
-    """That two concepts which give a point this label differ by at most the width in each parameter."""
-    require(
-        all(is_op(domain, "Z", "N", "range") for _, domain in family.parameters), "a parameter is not whole"
-    )
-    declared, point = unknowns(family.point, "x")
-    formulas, concepts = [], []
-    for tag in "pq":
-        variables, realised = realising(family, [point], f"{label:d}", tag)
-        declared, formulas = declared + variables, formulas + realised
-        concepts.append([Var(name) for name, _ in variables])
-    apart = any_of(app(">", one - other, width) for one, other in zip(*concepts, strict=True))
-    return never(declared, [*formulas, apart])
-
-
-@rule
-def few_concepts_at_a_point(claim: Term, label: bool, width: int) -> Iterator[Need]:
-    """ldim(H) <= d: half of a tree of depth d + 1 needs 2^d concepts that agree at its root."""
-    query, bound = sides(claim, "<=")
-    family = plain_family(arguments_of(query, "ldim")[0])
-    require(width >= 0, "a width cannot be negative")
-    require(((width + 1) ** len(family.parameters)).bit_length() <= integer_of(bound), "the bound is higher")
-    yield close_together(family, label, width)
 
 
 @rule

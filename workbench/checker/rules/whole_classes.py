@@ -1,0 +1,116 @@
+"""Rules for the Littlestone dimension of classes on the integers that are finite in disguise."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...language.terms import (
+    App,
+    Family,
+    Term,
+    Var,
+    all_of,
+    any_of,
+    app,
+    is_op,
+    substitute,
+)
+from ..definedness import is_whole, truly
+from ..errors import require
+from ..evaluate import integer_of
+from ..families import arguments_of, realising, sides, unknowns
+from ..obligations import Need
+from ..patterns import never, plain_family
+from ..polynomials import atoms, whole
+from ..registry import rule
+from .littlestone import ldim
+
+
+def _only_remainders(term: Term, names: set[str], period: int) -> bool:
+    """Whether these variables stand only in whole polynomials, of which a remainder is taken."""
+    if is_op(term, "%") and (modulus := whole(term.children[1])) and period % modulus == 0:
+        top = term.children[0]
+        if is_whole(top, top.free) and all(isinstance(atom, Var) for atom in atoms(top)):
+            return True
+    if term.free.isdisjoint(names):
+        return True
+    return isinstance(term, App) and all(_only_remainders(arg, names, period) for arg in term.args)
+
+
+def on_residues(family: Family, period: int) -> Family:
+    """The same table, with each variable over Z or N running through one period."""
+    require(period > 0 and not any(domain.free for _, domain in family.variables), "this rule does not fit")
+    endless = {name for name, domain in family.variables if is_op(domain, "Z", "N")}
+    require(
+        all(is_op(domain, "Z", "N", "range") for _, domain in family.variables), "a variable is not whole"
+    )
+    for part in (*family.conditions, family.body):
+        require(_only_remainders(part, endless, period), "a variable stands outside a remainder")
+    residues = app("range", 0, period - 1)
+    return replace(family, variables=tuple((n, residues if n in endless else d) for n, d in family.variables))
+
+
+@rule
+def periodic_class(claim: Term, period: int) -> Iterator[Need]:
+    """ldim(H) == d, for a class that depends on remainders alone."""
+    query, dimension = sides(claim, "==")
+    yield app("==", ldim(on_residues(plain_family(arguments_of(query, "ldim")[0]), period)), dimension)
+
+
+def close_together(family: Family, label: bool, width: int) -> Term:
+    """That two concepts which give a point this label differ by at most the width in each parameter."""
+    require(
+        all(is_op(domain, "Z", "N", "range") for _, domain in family.parameters), "a parameter is not whole"
+    )
+    declared, point = unknowns(family.point, "x")
+    formulas, concepts = [], []
+    for tag in "pq":
+        variables, realised = realising(family, [point], f"{label:d}", tag)
+        declared, formulas = declared + variables, formulas + realised
+        concepts.append([Var(name) for name, _ in variables])
+    apart = any_of(app(">", one - other, width) for one, other in zip(*concepts, strict=True))
+    return never(declared, [*formulas, apart])
+
+
+@rule
+def few_concepts_at_a_point(claim: Term, label: bool, width: int) -> Iterator[Need]:
+    """ldim(H) <= d: half of a tree of depth d + 1 needs 2^d concepts that agree at its root."""
+    query, bound = sides(claim, "<=")
+    family = plain_family(arguments_of(query, "ldim")[0])
+    require(width >= 0, "a width cannot be negative")
+    require(((width + 1) ** len(family.parameters)).bit_length() <= integer_of(bound), "the bound is higher")
+    yield close_together(family, label, width)
+
+
+def plays_no_part(family: Family, name: str, region: Term) -> Term:
+    """That no concept has this parameter in the region, or no point there tells two concepts apart."""
+    declared, point = unknowns(family.point, "x")
+    (first, inside), (second, outside) = (realising(family, [point], label, label) for label in "10")
+    if name in family.point_names:
+        value = point[family.point_names.index(name)]
+        return never([*declared, *first, *second], [*inside, *outside, substitute(region, {name: value})])
+    return never(family.parameters, [truly(all_of(family.conditions)), region])
+
+
+def between(family: Family, ends: dict[str, list[int]]) -> Family:
+    """The class with these variables narrowed to ranges."""
+    domains = dict(family.variables)
+    require(not any(domain.free for domain in domains.values()), "a domain depends on a parameter")
+    for name, (low, high) in ends.items():
+        require(
+            is_op(domains[name], "Z") or (is_op(domains[name], "N") and low >= 0), "that is no part of it"
+        )
+        require(low <= high, "a range is empty")
+        domains[name] = app("range", low, high)
+    return replace(family, variables=tuple(domains.items()))
+
+
+@rule
+def narrowed_class(claim: Term, ends: dict[str, list[int]]) -> Iterator[Need]:
+    """ldim(H) == d, by a class without the values that play no part."""
+    query, dimension = sides(claim, "==")
+    family = plain_family(arguments_of(query, "ldim")[0])
+    yield app("==", ldim(between(family, ends)), dimension)
+    for name, (low, high) in ends.items():
+        yield from (
+            plays_no_part(family, name, app(op, Var(name), end)) for op, end in (("<", low), (">", high))
+        )
