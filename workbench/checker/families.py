@@ -156,6 +156,17 @@ def admissible(family: Family, parameters: Sequence[Term]) -> Term:
     return substitute(truly(all_of(family.conditions)), values)
 
 
+def inside(variables: Sequence[Declaration], values: Sequence[Term]) -> Term:
+    """That the values lie in their domains."""
+    require(len(variables) == len(values), "the number of coordinates is wrong")
+    chosen = dict(zip((name for name, _ in variables), values, strict=True))
+    return all_of(app("in", chosen[name], substitute(domain, chosen)) for name, domain in variables)
+
+
+def is_concept(family: Family, parameters: Sequence[Term]) -> Term:
+    return all_of([inside(family.parameters, parameters), admissible(family, parameters)])
+
+
 def realising(
     family: Family, points: Sequence[Point], labels: str, tag: str
 ) -> tuple[list[Declaration], list[Term]]:

@@ -43,6 +43,7 @@ from .polynomials import Polynomial, Ring, cancelled, monomial
 
 _MAX_COMPARISONS = 6000
 _MAX_LISTED = 64
+_PIECEWISE = ("abs", "min", "max", "clip", "sign", "if")
 _NEVER_NEGATIVE = ("exp", "abs", "sqrt", "cosh")
 # Increasing functions: when c lies below all their values, when above, and the inverse at any other c.
 _INCREASING = {
@@ -126,6 +127,7 @@ class _Flattener:
     point: frozenset[str]
     parameters: frozenset[str]
     work: Iterator[int]
+    thorough: bool = False  # also split products, and the cases of functions that mix nothing
 
     def is_mixed(self, term: Term) -> bool:
         return not (term.free <= self.point or term.free <= self.parameters)
@@ -177,9 +179,17 @@ class _Flattener:
         lead = top.leading_coefficient()
         top, op = top / lead, op if lead > 0 else MIRRORED[op]
         for atom, degree in zip(ring.atoms, top.degrees(), strict=False):
-            if degree > 0 and not isinstance(atom, Var) and self.is_mixed(atom):
+            wanted = self.is_mixed(atom) or (self.thorough and is_op(atom, *_PIECEWISE))
+            if degree > 0 and not isinstance(atom, Var) and wanted:
                 if (result := self._without(atom, powers_of(ring, top, atom), op)) is not None:
                     return result
+        if (
+            self.thorough
+            and top.total_degree() > 1
+            and (factor := top.factor()[1][0][0]).total_degree() < top.total_degree()
+        ):
+            above, zero, below = (self.sign(ring.term(side * top / factor), op) for side in (1, 0, -1))
+            return self._by_sign_of(ring.term(factor), above, zero, below)
         return _settled(app(op, ring.term(top), 0))
 
     def _by_sign_of(self, term: Term, positive: Term, zero: Term, negative: Term) -> Term:
@@ -325,11 +335,12 @@ def _test_points(flat: Term, name: str, whole: bool) -> list[tuple[Term, Term]] 
     if not whole:
         pairs = itertools.combinations(roots, 2)
         tests += [(all_of([roots[r], roots[s]]), (r + s) * Fraction(1, 2)) for r, s in pairs]
-    return [*tests, (TRUE, ZERO)]
+    # The formula does not depend on the variable if every slope is 0.
+    return tests + [(TRUE, ZERO)] * all(guard.free for guard in roots.values())
 
 
-def flat(formula: Term, point: frozenset[str], parameters: frozenset[str]) -> Term:
-    return _Flattener(point, parameters, itertools.count()).formula(formula)
+def flat(formula: Term, point: frozenset[str], parameters: frozenset[str], thorough: bool = False) -> Term:
+    return _Flattener(point, parameters, itertools.count(), thorough).formula(formula)
 
 
 def require_real(family: Family) -> None:
@@ -339,9 +350,11 @@ def require_real(family: Family) -> None:
 
 
 @functools.lru_cache(maxsize=256)
-def flattened(family: Family) -> Family:
+def flattened(family: Family, thorough: bool = False) -> Family:
     """The same concepts, under the same parameters, with a flat formula and one flat constraint."""
     require_real(family)
     names = frozenset(family.point_names), frozenset(family.parameter_names)
-    condition = flat(all_of(family.conditions), *names)
-    return replace(family, conditions=(condition,) * (condition != TRUE), body=flat(family.body, *names))
+    condition = flat(all_of(family.conditions), *names, thorough)
+    return replace(
+        family, conditions=(condition,) * (condition != TRUE), body=flat(family.body, *names, thorough)
+    )

@@ -1,15 +1,19 @@
 """A formula that is the sign of a combination of fixed functions of the point."""
 
+import functools
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
 
-from ..language.terms import COMPARISONS, NEGATED, ONE, App, Family, Term, Var
-from .conditions import leaves
+from ..language.terms import COMPARISONS, FALSE, NEGATED, ONE, TRUE, App, Family, Term, Var, all_of, app
+from .conditions import given_signs, leaves, sides_read
 from .errors import Undecided, require
 from .flattening import flattened
 from .lifting import coefficients, combination, echelon
+
+_MAX_GUARDS = 4
 
 
 @dataclass(frozen=True)
@@ -73,15 +77,32 @@ def span_of_term(op: str, term: Term, point: frozenset[str]) -> Span:
     return Span(op, offset, tuple(combination(row, features) for row in varying), monomials, features, table)
 
 
-def span_of(family: Family) -> Span:
-    """It holds the labelings of any finite set, wherever the formula is defined."""
-    point, conditions = frozenset(family.point_names), set(leaves(flattened(family).body))
-    varying = [condition for condition in conditions if condition.free & point]
-    if len(varying) != 1:
-        raise Undecided("the formula is not a single comparison")
-    op, term = comparison(varying[0])
-    if len(conditions) > 1:
-        # Conditions on the parameters may make a concept empty or full, as a large constant term would.
+def _by_cases(body: Term, point: frozenset[str]) -> Term:
+    """One term that is positive inside, if the signs of the parameters' own terms choose one inequality."""
+    guards, parts = [term for term in sides_read(body) if term.free.isdisjoint(point)], []
+    require(len(guards) <= _MAX_GUARDS, "the formula has too many cases")
+    for signs in itertools.product((1, 0, -1), repeat=len(guards)):
+        if (case := given_signs(body, dict(zip(guards, signs, strict=True)))) not in (TRUE, FALSE):
+            op, term = comparison(case)
+            require(op not in ("==", "!="), "no constant term makes an equation hold everywhere")
+            chosen = all_of(
+                app(("==", ">", "<")[s], guard, 0) for guard, s in zip(guards, signs, strict=True)
+            )
+            parts.append(app("if", chosen, 1, 0) * (term if op in (">", ">=") else -term))
+    return app("+", *parts)
+
+
+@functools.lru_cache(maxsize=256)
+def span_of(family: Family, with_constant: bool = False) -> Span:
+    """It holds the labelings of any finite set, wherever the formula is defined.
+
+    Conditions on the parameters may make a concept empty or full, or choose between `>` and `>=`. A free
+    constant term does all that.
+    """
+    point, body = frozenset(family.point_names), flattened(family).body
+    varying = [condition for condition in dict.fromkeys(leaves(body)) if condition.free & point]
+    op, term = comparison(varying[0]) if len(varying) == 1 else (">", _by_cases(body, point))
+    if with_constant or varying != [body]:
         require(op not in ("==", "!="), "no constant term makes an equation hold everywhere")
         term += Var("#constant")
     return span_of_term(op, term, point)

@@ -27,6 +27,7 @@ from ..language.terms import (
     substitute,
     subterms,
 )
+from .conditions import sides_read
 from .definedness import defined
 from .errors import Rejected, Undecided
 from .evaluate import holds
@@ -156,13 +157,23 @@ def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]
     return bounds
 
 
+def _is_linear(plain: Family) -> bool:
+    terms = sides_read(all_of([plain.body, *plain.conditions]))
+    ring = Ring(*terms)
+    return all(isinstance(a, Var) for a in ring.atoms) and all(
+        ring.polynomial(t).total_degree() < 2 for t in terms
+    )
+
+
 @functools.lru_cache(maxsize=256)
 def simplest(family: Family) -> tuple[Family, list[Term]]:
     """The same concepts in the form that suits a solver best, and the old parameters in terms of the new."""
     require_real(family)
     same: list[Term] = [Var(name) for name in family.parameter_names]
     with contextlib.suppress(Undecided):
-        family = flattened(family)
+        family = flattened(given := family)
+        if not _is_linear(family) and _is_linear(split := flattened(given, thorough=True)):
+            family = split
     with contextlib.suppress(Undecided):
         return unwound(family)
     return family, same

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import itertools
 from collections.abc import Callable, Iterator
 
 from .. import clock
@@ -10,7 +9,7 @@ from ..analysis.prover import by
 from ..checker.conditions import sides_read
 from ..checker.counting import algebraic_size, dimensions, most_labelings
 from ..checker.definedness import defined
-from ..checker.errors import Rejected
+from ..checker.errors import Rejected, require
 from ..checker.families import family_of, finite_cases
 from ..checker.flattening import flattened
 from ..checker.lifting import lift_of
@@ -22,7 +21,6 @@ from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import (
     ONE,
-    OO,
     TRUE,
     ZERO,
     Call,
@@ -34,7 +32,7 @@ from ..language.terms import (
     is_op,
     substitute,
 )
-from .subjects import formula_of, in_words, plural
+from .subjects import formula_of, in_words, most, next_size, plural
 
 _LARGEST_BOUND = 1 << 20
 _SECONDS_FOR_A_SIGN = 1.0
@@ -138,7 +136,7 @@ def _least(subject: Term, ways: tuple[Callable[[Family], Iterator[Ceiling]], ...
 
 def by_shape(goal: Goal) -> Findings:
     formula_of(goal)
-    yield dimension_by_shape(goal.call.args[0])
+    yield dimension_by_shape(goal.call.args[0]) or _least(goal.call.args[0], _COUNTS)
 
 
 def by_counting(goal: Goal) -> Findings:
@@ -146,55 +144,63 @@ def by_counting(goal: Goal) -> Findings:
     yield _least(goal.call.args[0], _COUNTS)
 
 
-def _fits(span: Span, term: Term) -> bool:
+def _is_fixable(family: Family, span: Span, term: Term) -> bool:
     with contextlib.suppress(Rejected):
-        return span.freedom([term]) < span.freedom([])
+        return term.free <= set(family.parameter_names) and span.freedom([term]) < span.freedom([])
     return False
+
+
+def _restrictions(family: Family, weak: bool) -> Iterator[tuple[list[Term], Term | None]]:
+    """Combinations of the coefficients that may be always zero, with one that may be always positive."""
+    span, condition = span_of(family, weak), all_of(flattened(family).conditions)
+    equations = (part.children[0] for part in conjuncts(condition) if is_op(part, "=="))
+    zero = [term for term in equations if _is_fixable(family, span, term)]
+    constrained = [term for term in sides_read(condition) if defined(term) == TRUE]
+    moving = (cancelled(term - substitute(term, dict.fromkeys(term.free, ZERO))) for term in constrained)
+    for term in dict.fromkeys([ONE, *constrained, *moving, *span.weights()]):
+        if _is_fixable(family, span, term):
+            yield from ((zero, side) for side in (term, cancelled(-term)) if side != -ONE)
+    yield zero, None
 
 
 def by_constraints(goal: Goal) -> Findings:
     """A constraint that fixes a coefficient, or its sign, takes a function away from the span."""
     family = formula_of(goal)
-    span, condition = span_of(family), all_of(flattened(family).conditions)
-    zero = [
-        part.children[0]
-        for part in conjuncts(condition)
-        if is_op(part, "==") and _fits(span, part.children[0])
-    ]
-    constrained = list(sides_read(condition))
-    moving = (
-        cancelled(t - substitute(t, dict.fromkeys(t.free, ZERO))) for t in constrained if defined(t) == TRUE
-    )
-    hints = dict.fromkeys([ONE, *constrained, *moving, *span.weights()])
-    signed = (
-        side
-        for term in hints
-        if term.free <= set(family.names) and _fits(span, term)
-        for side in (term, -term)
-    )
-    for positive in itertools.chain(signed, [None]):
-        if (
-            (bound := span.freedom([*zero, *filter(None, [positive])])) < goal.upper
-            if goal.upper != OO
-            else True
-        ):
+    if (span := span_of(family)).op in ("==", "!="):
+        with contextlib.suppress(Rejected):
+            size = span.freedom([])
+            yield by("proper_zero_sets", app("<=", goal.term, size - 1)).explained(
+                f"on {size} shattered points the functions {in_words(span.functions())} would be independent, so "
+                "only the zero combination, which is not allowed, would vanish on them all"
+            )
+    for weak in (False, True):
+        functions = (span := span_of(family, weak)).functions()
+        for zero, positive in _restrictions(family, weak):
+            step, bound = None, span.freedom([*zero, *filter(None, [positive])])
             with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
-                step = by("linear_span", app("<=", goal.term, bound), positive=positive, zero=tuple(zero))
-                fixed = [
-                    *(f"{term} is 0" for term in zero),
-                    *(f"{t} is positive and can be scaled to 1" for t in [positive] if t and t.free),
-                ]
-                functions = span.functions()
-                why = f"a combination of {plural(len(functions), 'function')}, {in_words(functions)}, in which {' and '.join(fixed)} (Dudley)"
-                goal.scratch["constrained"] = step.explained(why)
-            if found := goal.scratch.pop("constrained", None):
-                yield found
-    if span.op in ("==", "!="):
-        size = span.freedom([])
-        yield by("proper_zero_sets", app("<=", goal.term, size - 1)).explained(
-            f"on {size} shattered points the functions {in_words(span.functions())} would be independent, so only "
-            "the zero combination, which is not allowed, would vanish on them all"
-        )
+                require(bound < most(goal), "nothing is gained")
+                step = by(
+                    "linear_span", app("<=", goal.term, bound), positive=positive, zero=tuple(zero), weak=weak
+                )
+            if step:
+                fixed = [f"{term} is 0" for term in zero]
+                if positive and positive.free:
+                    fixed.append(
+                        f"{positive if len(str(positive)) < 40 else 'one coefficient'} is never negative, and can be scaled to 1"
+                    )
+                yield step.explained(
+                    f"a combination of {plural(len(functions), 'function')}, {in_words(functions)}, in which {' and '.join(fixed)} (Dudley)"
+                )
+
+
+def by_constancy(goal: Goal) -> Findings:
+    formula_of(goal)
+    require(next_size(goal) <= 1 <= most(goal), "a point is shattered")
+    for label in (False, True):
+        step = None
+        with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
+            step = by("constant_formula", app("<=", goal.term, 0), label=label)
+        yield step and step.explained(f"the formula is always {str(label).lower()}")
 
 
 def dimension_by_shape(subject: Term) -> Step | None:

@@ -17,7 +17,7 @@ from .boundaries import largest_on_a_boundary
 from .labelings import shattered
 from .point_sets import grid_sets, plain_sets
 from .realiser import Realiser, every_labeling
-from .subjects import as_list, formula_of
+from .subjects import as_list, formula_of, most, next_size
 
 MOST_POINTS = 12
 _FEWEST_WITHOUT_WITNESSES = 7
@@ -26,15 +26,6 @@ _MOVES = 4000
 _MOVES_FOR_A_START = 250
 _FEW_UNKNOWN = 2
 _SECONDS_FOR_A_LABELING = 0.5
-
-
-def next_size(goal: Goal) -> int:
-    """The fewest points whose shattering would be news."""
-    return 0 if numbers.is_infinite(goal.lower) else int(numbers.floor(goal.lower)) + 1
-
-
-def most(goal: Goal) -> float:
-    return float("inf") if numbers.is_infinite(goal.upper) else int(numbers.floor(goal.upper))
 
 
 def _at_least(goal: Goal, step: Step) -> Step:
@@ -55,13 +46,13 @@ def _is_soon_shattered(realiser: Realiser) -> bool:
         return False
     if cells and all(map(realiser.from_cell, every_labeling(len(realiser.points)))):
         return True
-    if realiser.linear_solver:
+    if realiser.is_easy:
         return realiser.missing() is None
     for rounds in (2, 4, 12):
         realiser.sample(rounds)
         if len(realiser.found) == total or 4 * len(realiser.found) < 3 * total:
             break
-    if total - len(realiser.found) <= _FEW_UNKNOWN or realiser.needs_solver:
+    if total - len(realiser.found) <= _FEW_UNKNOWN or realiser.needs_solver or not realiser.found:
         with clock.attempt(_SECONDS_FOR_A_LABELING):
             return realiser.missing() is None
     return False
@@ -94,7 +85,7 @@ def by_plain_sets(goal: Goal) -> Findings:
         if not (found := _first_shattered(family, plain_sets(goal.call.args[0], size))):
             break
         best = found
-        if _is_wanted(goal, size) or size > _FEWEST_WITHOUT_WITNESSES:
+        if _is_wanted(goal, size) or size > _FEWEST_WITHOUT_WITNESSES or not found.cells:
             yield floor_from(goal, best)
     if best is None:
         yield derive("least_dimension", app(">=", goal.term, -1))

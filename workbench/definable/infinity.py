@@ -1,7 +1,9 @@
 """Infinite dimension: find a slice of the class that is periodic, or that reads a remainder."""
 
 import contextlib
+import functools
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
@@ -11,12 +13,13 @@ from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds, literal, members, value
-from ..checker.families import admissible, evaluable
+from ..checker.families import evaluable, inside, is_concept
 from ..checker.numbers import floor
 from ..checker.polynomials import Ring, cancelled, monomial
-from ..checker.rules.infinite_dimension import U, X, inside, predicate_of, remainder_in, sliced
+from ..checker.rules.infinite_dimension import U, X, predicate_of, remainder_in, sliced
 from ..checker.waves import period_of
 from ..core.goals import Findings, Goal
+from ..core.steps import Step
 from ..language.parser import form
 from ..language.terms import (
     ONE,
@@ -25,6 +28,7 @@ from ..language.terms import (
     ZERO,
     Declaration,
     Family,
+    Num,
     Term,
     app,
     is_op,
@@ -38,8 +42,8 @@ _MOST_SLICES = 400
 _SAMPLES = 48
 _SECONDS = 2.0
 _PLACES = ("j", "1/j", "-j", "j^2", "exp(j)", "1/j^2")
-_FIRST = (1, 10, 1000)
-_STARTS = (Fraction(1), Fraction(1, 2), Fraction(1, 16), *map(Fraction, (4, 16, 128, 10**4)))
+_MOST_RANGES = 24
+_SLICES_IN_A_TURN = 12
 _WAVES = ("sin", "cos", "tan", "floor", "ceil", "%")
 
 
@@ -99,7 +103,8 @@ def _frequencies(body: Term) -> Iterator[Term]:
         yield from (cancelled(rate), cancelled(-rate))
 
 
-def _windows(predicate: Term) -> tuple[tuple[Term, Term], tuple[Term, Term]]:
+@functools.lru_cache(maxsize=256)
+def _windows(predicate: Term) -> tuple[tuple[Term, Term], tuple[Term, Term]] | None:
     """The middles of the longest stretches of samples with each label."""
     length = abs(int(floor(value(period_of(predicate, "v") * 100)))) or 1
     for samples in (_SAMPLES, 20 * _SAMPLES):
@@ -113,7 +118,7 @@ def _windows(predicate: Term) -> tuple[tuple[Term, Term], tuple[Term, Term]]:
         if len(stretches) == 2 and all(len(stretch) > 2 for stretch in stretches.values()):
             false, true = (_middle(stretches[label]) for label in (False, True))
             return false, true
-    raise Rejected("a label has no window")
+    return None
 
 
 def _middle(stretch: list[Fraction]) -> tuple[Term, Term]:
@@ -125,23 +130,29 @@ def _middle(stretch: list[Fraction]) -> tuple[Term, Term]:
     return term_of(low), term_of(high)
 
 
+def _intervals(family: Family) -> list[tuple[Fraction, Fraction]]:
+    """Intervals for u, on either side of each number that the formula names."""
+    named = {abs(node.value) for node in subterms(family) if isinstance(node, Num)}
+    ends = sorted({Fraction(0), Fraction(1), *named, *(1 / number for number in named if number)})
+    gaps = [(ends[-1], ends[-1] + 3), *itertools.pairwise(ends)]
+    return [(low + (high - low) / 3, high - (high - low) / 3) for low, high in gaps]
+
+
 def _ranges(
     family: Family, point: list[Term], parameters: list[Term], frequency: Term
 ) -> Iterator[dict[str, Any]]:
     """Ways for x and u to move that pass a test at a few values."""
-    of_point, of_parameters = (
-        inside(family.point, point),
-        app("and", inside(family.parameters, parameters), admissible(family, parameters)),
-    )
-    for first, place, large in itertools.product(_FIRST, map(form, _PLACES), (True, False)):
+    of_point, of_parameters = inside(family.point, point), is_concept(family, parameters)
+    intervals = _intervals(family)
+    start = math.ceil(intervals[0][0])
+    for first, place, large in itertools.product((1, start + 10), map(form, _PLACES), (True, False)):
         grows = app("and", of_point, form("h >= j" if large else "0 < h <= 1/j", h=frequency))
         places = [
             {"j": term_of(j), "x": substitute(place, {"j": term_of(j)})}
             for j in (first, first + 2, first + 30)
         ]
         if all(succeeds(holds, substitute(grows, at)) for at in places):
-            for low in (start for start in _STARTS if large or start.denominator == 1):
-                high = low * Fraction(5, 4) if large else low * 10**6 + 1
+            for low, high in intervals if large else [(Fraction(start), Fraction(start * 10**6 + 1))]:
                 if all(succeeds(holds, substitute(of_parameters, {"u": term_of(u)})) for u in (low, high)):
                     yield {
                         "first": first,
@@ -165,22 +176,13 @@ def _described(
     return f"with {fixed}, " * bool(fixed), names
 
 
-def by_period(goal: Goal) -> Findings:
-    family = formula_of(goal)
-    for point, parameters in _slices(family, [U, -U, 1 / U]):
-        clock.check()
-        frequencies: list[Term] = []
-        with contextlib.suppress(Rejected):
-            frequencies += dict.fromkeys(_frequencies(sliced(evaluable(family), point, parameters)))
-        step, body = None, sliced(family, point, parameters)
-        for frequency in frequencies:
-            for ranges in itertools.islice(_ranges(family, point, parameters, frequency), 12):
-                with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
-                    sample = {
-                        "x": value(substitute(ranges["place"], {"j": term_of(ranges["first"])})),
-                        "u": value(ranges["low"]),
-                    }
-                    windows = _windows(predicate_of(body, frequency, sample)[0])
+def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Term]) -> Step | None:
+    body = sliced(family, point, parameters)
+    for frequency in dict.fromkeys(_frequencies(sliced(evaluable(family), point, parameters))):
+        for ranges in itertools.islice(_ranges(family, point, parameters, frequency), _MOST_RANGES):
+            with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+                predicate = predicate_of(body, frequency, ranges["place"], ranges["first"], ranges["low"])[0]
+                if windows := _windows(predicate):
                     data = {
                         "point": point,
                         "parameters": parameters,
@@ -188,17 +190,21 @@ def by_period(goal: Goal) -> Findings:
                         "windows": windows,
                     }
                     step = by("periodic_predicate", app(">=", goal.term, OO), **data, **ranges)
-                if step:
-                    fixed, names = _described(family, point, parameters)
-                    (a, b), (c, d) = windows
-                    yield step.explained(
+                    (fixed, names), ((a, b), (c, d)) = _described(family, point, parameters), windows
+                    return step.explained(
                         f"{fixed}the label is periodic in {substitute(cancelled(U * frequency), names)}: 0 on [{a}, {b}] and 1 on [{c}, {d}]. "
-                        f"Take points whose {substitute(frequency, names)} grow by a large factor: whatever labels the first ones have, "
-                        f"an interval of {names['u']} remains that spans a whole period at the next"
+                        f"Let {substitute(frequency, names)} grow by a large factor from point to point. Whatever labels the first points "
+                        f"have, an interval of {names['u']} remains that spans a whole period at the next"
                     )
-                    return
-        if frequencies:
-            yield None
+    return None
+
+
+def by_period(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    for count, (point, parameters) in enumerate(_slices(family, [U, -U, 1 / U]), 1):
+        with contextlib.suppress(Rejected):
+            if (step := _periodic(goal, family, point, parameters)) or count % _SLICES_IN_A_TURN == 0:
+                yield step
 
 
 def by_remainders(goal: Goal) -> Findings:

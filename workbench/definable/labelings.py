@@ -189,7 +189,7 @@ def _by_solver(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
         solver.add(other_than(labels, switches))
         yield None
     realiser.found |= enumerator.found
-    if "Int" not in solver.script.text() and _has_few_dead_ends(realiser):
+    if enumerator.is_easy and _has_few_dead_ends(realiser):
         return (yield from _by_exclusion(goal, realiser))
     claim = goal.equals(term_of(len(realiser.found)))
     return _by_growth(goal, realiser) or by("labelings_by_solver", claim, **_evidence(realiser)).explained(

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import math
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import TypeVar
 
@@ -19,13 +20,14 @@ from ..checker.thresholds import is_union
 from ..core.goals import Findings, Goal
 from ..kernels.arrangements import Choice, combined
 from ..language.terms import Family, Num, app, substitute, term_of
-from .floors import MOST_POINTS, floor_from, most, next_size
+from .floors import MOST_POINTS, floor_from
 from .realiser import Realiser, every_labeling
-from .subjects import formula_of, in_words
+from .subjects import formula_of, in_words, most, next_size
 
 Answer = TypeVar("Answer")
 _FIRST_SLICE = 0.3  # seconds
 _LONGEST_NONLINEAR_SLICE = 5.0
+_MOST_TURNS_GIVEN = 40
 _MOST_IN_A_PLANE = 10
 _ROUNDS_IN_A_TURN = 4
 
@@ -33,13 +35,17 @@ _ROUNDS_IN_A_TURN = 4
 def patiently(
     work: Callable[[], Answer], longest: float, is_wanted: Callable[[], bool]
 ) -> Generator[None, None, Answer]:
-    """Try in ever longer slices of time, with turns for the other methods between them."""
+    """Try in ever longer slices of time, and give the other methods as much between them."""
     seconds = _FIRST_SLICE
     while seconds <= longest and is_wanted():
         with clock.attempt(seconds):
             return work()
-        yield None
-        seconds *= 4
+        resume = time.monotonic() + seconds
+        for _ in range(_MOST_TURNS_GIVEN):
+            yield None
+            if time.monotonic() > resume:
+                break
+        seconds *= 3
     raise Undecided("the solver takes too long")
 
 

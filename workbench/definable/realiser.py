@@ -71,6 +71,11 @@ class Realiser:
                 return solver, switches
         return None
 
+    @property
+    def is_easy(self) -> bool:
+        """Whether the solver has only linear arithmetic over the reals to do."""
+        return self.linear_solver is not None and self.linear_solver[0].script.logic == "QF_LRA"
+
     def offer(self, parameters: list[Term]) -> str | None:
         """Keep the concept if its labeling is new. The labeling is returned, unless it is no concept."""
         try:
@@ -167,7 +172,7 @@ class Realiser:
             return False
         if self.cells and self.cells.faithful and not whole:
             return True
-        if self._sampler is None and not self.needs_solver and not self.linear_solver:
+        if self._sampler is None and not self.needs_solver and not self.is_easy:
             self.sample(4)
             if any(covers(pattern, labels) for labels in self.found):
                 return True

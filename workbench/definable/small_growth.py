@@ -19,12 +19,11 @@ from ..core.steps import Step
 from ..kernels import orders
 from ..language.terms import ZERO, Family, Var, app, term_of
 from ..verify import derive
-from .floors import most, next_size
 from .labelings import at_least
 from .lazy import is_linear, patience, patiently, points_in
 from .point_sets import grid_sets, plain_sets
 from .realiser import Realiser, every_labeling
-from .subjects import as_list, formula_of, in_words
+from .subjects import as_list, formula_of, in_words, most, next_size
 
 _MOST_LISTED = 12  # points
 _MOST_FOR_A_SOLVER = 7
@@ -43,7 +42,7 @@ def _promise(realiser: Realiser) -> int:
     """About how many labelings the points have."""
     if realiser.cells:
         return len(realiser.cells.labelings)
-    if realiser.linear_solver and len(realiser.points) <= _MOST_FOR_A_SOLVER:
+    if realiser.is_easy and len(realiser.points) <= _MOST_FOR_A_SOLVER:
         return sum(map(realiser.has, every_labeling(len(realiser.points))))
     realiser.sample(6)
     return len(realiser.found)
@@ -97,7 +96,6 @@ def by_counting(goal: Goal) -> Findings:
 def by_orders(goal: Goal) -> Findings:
     family, size = _question(goal, _MOST_LISTED)
     require((total := orders.orders_to_try(family, size)) <= _MOST_ORDERS, "the orders are too many")
-    yield from [None] * (total // 1000)
     count, best = orders.best(family, size)
     axes = [axis_term(lift_of(family), axis) for axis in orders.axes_of(family)]
     if count < most(goal):

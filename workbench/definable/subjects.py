@@ -1,7 +1,9 @@
 """The classes that this subject answers for, and their listed points."""
 
+import math
 from collections.abc import Sequence
 
+from ..checker import numbers
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.families import Point, family_of, point_term, points_of, require_point
 from ..checker.flattening import require_real
@@ -18,6 +20,15 @@ def formula_of(goal: Goal) -> Family:
 
         require(not is_explicit(subject), "the class can be listed")
     return family
+
+
+def next_size(goal: Goal) -> int:
+    """The least whole number that would be news as a lower bound."""
+    return 0 if numbers.is_infinite(goal.lower) else int(numbers.floor(goal.lower)) + 1
+
+
+def most(goal: Goal) -> float:
+    return math.inf if numbers.is_infinite(goal.upper) else int(numbers.floor(goal.upper))
 
 
 def given_points(subject: Term, listed: Term) -> list[Point]:

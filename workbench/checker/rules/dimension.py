@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...language.terms import (
+    ONE,
     OO,
     QUANTIFIERS,
     REALS,
@@ -84,20 +85,31 @@ def least_dimension(claim: Term) -> None:
 
 
 @rule
-def linear_span(claim: Term, positive: Term | None = None, zero: tuple[Term, ...] = ()) -> Iterator[Need]:
+def linear_span(
+    claim: Term, positive: Term | None = None, zero: tuple[Term, ...] = (), weak: bool = False
+) -> Iterator[Need]:
     """vc(H) <= k, for the sign of a combination of functions whose coefficients have k degrees of freedom.
 
     A combination of the coefficients that is always `zero` takes one away. So does one that is always
-    `positive`, since it can be divided by.
+    `positive`, since it can be divided by. If it is `weak`, it may be 0 too, and the constant term must be
+    free: a small change of the coefficients then keeps the labels of finitely many points.
     """
     family, dimension = _upper(claim)
-    span = span_of(family)
+    span = span_of(family, weak)
     require(span.freedom([*zero, *filter(None, [positive])]) <= dimension, "the span is larger")
     yield defined(family)
     yield from (always(family, app("==", term, 0)) for term in zero)
-    if positive is not None and not (isinstance(positive, Num) and positive.value > 0):
-        yield always(family, app("!=" if span.op in ("==", "!=") else ">", positive, 0))
+    if positive is not None and positive != ONE:
+        yield always(family, app(">=" if weak else "!=" if span.op in ("==", "!=") else ">", positive, 0))
     yield DUDLEY
+
+
+@rule
+def constant_formula(claim: Term, label: bool) -> Iterator[Need]:
+    """vc(H) <= 0: every concept gives every point this label."""
+    family, dimension = _upper(claim)
+    require(dimension >= 0, "the class may have a concept")
+    yield forall(family.variables, family.conditions, family.body if label else negation(family.body))
 
 
 def never_zero(family: Family) -> Term:

@@ -40,7 +40,7 @@ from ..counting import SAUER_SHELAH, most_labelings
 from ..definedness import defined, is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items, value
-from ..families import admissible, arguments_of, family_of, member, sides
+from ..families import arguments_of, family_of, inside, is_concept, member, sides
 from ..flattening import require_real
 from ..normal import normal
 from ..obligations import Need, Search, Theorem
@@ -49,7 +49,6 @@ from ..registry import rule
 from ..spans import span_of
 from ..thresholds import most_runs
 from .dimension import never_zero
-from .infinite_dimension import inside
 
 COVER = Theorem(
     "cover",
@@ -282,10 +281,6 @@ def _free_combination(
         determinant = arb_mat([[enclose(_at(f, names, probe)) for f in functions] for probe in probes]).det()
     require(determinant > 0 or determinant < 0, "the functions may be dependent")
     return point, weights, app("+", offset, *(w * f for w, f in zip(weights, basis, strict=True)))
-
-
-def is_concept(family: Family, parameters: Sequence[Term]) -> Term:
-    return all_of([inside(family.parameters, parameters), admissible(family, parameters)])
 
 
 def surround_zero(basis: Sequence[Term], points: Sequence[Sequence[Term]]) -> bool:

@@ -13,7 +13,6 @@ from ...language.terms import (
     REALS,
     TRUE,
     App,
-    Declaration,
     Family,
     Num,
     Term,
@@ -31,7 +30,7 @@ from ..conditions import junction
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import holds, value
-from ..families import admissible, arguments_of, family_of, sides
+from ..families import arguments_of, family_of, inside, is_concept, sides
 from ..flattening import flat, require_real
 from ..obligations import Need, Theorem
 from ..polynomials import cancelled
@@ -61,12 +60,6 @@ def _infinite(claim: Term) -> Family:
     return family
 
 
-def inside(variables: Sequence[Declaration], values: Sequence[Term]) -> Term:
-    """That the values lie in their domains."""
-    chosen = dict(zip((name for name, _ in variables), values, strict=True))
-    return all_of(app("in", chosen[name], substitute(domain, chosen)) for name, domain in variables)
-
-
 def sliced(family: Family, point: Sequence[Term], parameters: Sequence[Term]) -> Term:
     require(
         all(t.free <= {"x"} for t in point) and all(t.free <= {"u"} for t in parameters), "a stray variable"
@@ -82,10 +75,11 @@ def _expanded(term: Term) -> Term:
     return cancelled(term) if is_op(term, "+", "*", "/", "neg", "^") else term
 
 
-def predicate_of(body: Term, frequency: Term, sample: dict[str, Term]) -> tuple[Term, list[Term]]:
+def predicate_of(body: Term, frequency: Term, place: Term, first: int, low: Term) -> tuple[Term, list[Term]]:
     """The slice as a formula in v = u*frequency(x), where both are positive; and the conditions on x alone or
-    u alone under which it is that. The sample chooses those."""
+    u alone under which it is that. Those hold at the first x and the least u."""
     assumed: list[Term] = []
+    sample = {"x": value(substitute(place, {"j": term_of(first)})), "u": value(low)}
 
     def walk(formula: Term) -> Term:
         if isinstance(formula, App) and formula.op in ("and", "or"):
@@ -127,10 +121,7 @@ def periodic_predicate(
         require(
             isinstance(start, Num) and holds(form("0 < a < b < oo", a=start, b=end)), "an interval is empty"
         )
-    sample = {"x": substitute(place, {"j": term_of(first)}), "u": low}
-    predicate, assumed = predicate_of(
-        sliced(family, point, parameters), frequency, {n: value(t) for n, t in sample.items()}
-    )
+    predicate, assumed = predicate_of(sliced(family, point, parameters), frequency, place, first, low)
     period_of(predicate, "v")
     yield defined(family)
     growing = form("0 < h <= 1/j" if high is None else "h >= j", h=frequency)
@@ -138,7 +129,7 @@ def periodic_predicate(
         [inside(family.point, point), growing, *(part for part in assumed if "u" not in part.free)]
     )
     yield forall([("j", NATURALS)], [app(">=", J, first)], substitute(of_point, {"x": place}))
-    of_parameters = [inside(family.parameters, parameters), admissible(family, parameters)]
+    of_parameters = [is_concept(family, parameters)]
     of_parameters += [part for part in assumed if "u" in part.free]
     ends = [app(">=", U, low), *([] if high is None else [app("<=", U, high)])]
     yield forall([("u", NATURALS if high is None else REALS)], ends, all_of(of_parameters))
@@ -181,7 +172,7 @@ def remainder_predicate(
     require(
         first >= 1 and all(remainder.free <= {divisor} for remainder in remainders), "the slice is malformed"
     )
-    allowed = all_of([inside(family.variables, [*point, *parameters]), admissible(family, parameters)])
+    allowed = all_of([inside(family.point, point), is_concept(family, parameters)])
     yield defined(family)
     yield forall([("x", NATURALS), ("u", NATURALS)], [app(">=", X, first), app(">=", U, first)], allowed)
     for remainder, expected in zip(remainders, (negation(predicate), predicate), strict=True):
