@@ -1,9 +1,14 @@
 import gzip
 import os
+import tempfile
+from pathlib import Path
 
 import openpyxl
 import pytest
 from finite_oracles import value
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scale import cases
 
 from workbench import InputError
 from workbench.checker.finite.classes import system_of
@@ -40,6 +45,7 @@ def sets_on(points):
             "abc",
         ),
         (",0,1,2\n0,0,1,1\n1,1,0,1\n2,1,1,0\n3,0,0,0\n", range(3)),
+        ("sep=;\na;b;c;Name\n0;1;1;f\n1;0;1;g\n1;1;0;h\n0;0;0;k\n", "abc"),
         ("1,2,3\n0,1,1\n1,0,1\n1,1,0\n0,0,0\n", (1, 2, 3)),
         ("h1\t-1\t+1\t+1\nh2\t+1\t-1\t+1\nh3\t+1\t+1\t-1\nh4\t-1\t-1\t-1\n", range(3)),
         ('"x, y", b ,c,\n0.0, 1.0, 1e0,\n1,0,1,\nyes,Yes,no,\n0,0,0,\n', ("x, y", "b", "c")),
@@ -117,6 +123,12 @@ def test_open_neighbourhoods_of_named_vertices(tmp_path):
         ("name,a,b\nh,0,1\n#2,1,1\n", "table", "line 3: '#2'"),
         ('a,b\n"0,1\n1,0\n1,1\n', "table", "line 2"),
         ("1 2\n2 3\n3 4\n", "table", "format="),
+        ("0,2\n1,0\n", "table", "line 1: '2'"),
+        ("a,b,c\n5,6,7\n0,1,1\n", "table", "line 2: '5'"),
+        ("a,b,notes\n0,1,odd\n1,1,even\n", "table", "line 2: 'odd'"),
+        ("0,1\n#N/A,1\n1,1\n", "table", "line 2: #N/A"),
+        ("1 2\n2 3\nTotal 2\n", "edges", "line 3: 'Total 2'"),
+        ("source,target\n", "edges", "no edges"),
         ("", "table", "no data"),
         ("a,é\n0,1\n".encode("latin-1"), "table", "line 1: this is not UTF-8"),
         (gzip.compress(b"0,1\n" * 99)[:-9], "table", "damaged"),
@@ -138,3 +150,22 @@ def test_a_file_that_changes_is_read_again(tmp_path):
         path.write_text(content)
         os.utime(path, (0, 0))
         assert value(f'vc(load("{path}"))') == dimension
+
+
+@settings(max_examples=cases(30))
+@given(
+    st.lists(st.lists(st.integers(0, 12), max_size=2), min_size=1),
+    st.sampled_from(["sets", "edges"]),
+    st.data(),
+)
+def test_plain_integers_take_a_shorter_way_to_the_same_class(rows, layout, data):
+    space, newline = (
+        data.draw(st.sampled_from([" ", "\t", ", "])),
+        data.draw(st.sampled_from(["\n", "\r\n", "\r"])),
+    )
+    text = newline.join(space.join(map(str, row)) for row in [*rows, [3, 10]])
+    with tempfile.TemporaryDirectory() as folder:
+        short, long = (
+            loaded(Path(folder), text + end, f', format="{layout}"') for end in ("", f"{newline}# end")
+        )
+    assert short == long

@@ -126,3 +126,9 @@ def test_shifting_yields_a_shattered_set_for_each_concept():
         assert all(
             part in sets for whole in sets if whole for part in itertools.combinations(whole, len(whole) - 1)
         )
+
+
+def test_a_collision_of_hashes_merges_nothing(monkeypatch):
+    hashes = Incidence._hashes
+    monkeypatch.setattr(Incidence, "_hashes", lambda rows, salt: hashes(rows, salt) * (salt > 0))
+    assert len(system_of([(0, 1), (1, 0), (0, 1), (1, 1)])) == 3

@@ -47,7 +47,7 @@ def growth(goal: Goal) -> Findings:
     system = table.system
 
     def worth(positions: list[int], _: int = 0) -> int:
-        return len(set(system.holders.taken(positions).transposed.first_copies().tolist()))
+        return len(system.holders.taken(positions).transposed.distinct())
 
     def labelled(claim: Term, positions: list[int]) -> Step:
         points = system.point_terms(positions)

@@ -56,7 +56,7 @@ class Matrix:
     @functools.cached_property
     def distinct(self) -> Indices:
         """The points that have other holders than every earlier one."""
-        return np.unique(self.holders.first_copies())
+        return self.holders.distinct()
 
     @functools.cached_property
     def overlaps(self) -> int:

@@ -13,10 +13,10 @@ from typing import Any
 from ..checker.errors import Rejected, Undecided
 from ..core.result import Result
 from ..language.errors import InputError
-from ..language.parser import parse
-from ..language.reading import read
 from ..language.signatures import Parameter, Signature
 from ..language.terms import Num, Term, Text, Var
+
+_FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".txt", ".dat", ".gz")  # no formula ends like this
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,8 @@ def _name(point: Any) -> Any:
     if isinstance(point, tuple) and len(point) > 1:
         return tuple(map(_name, point))
     from ..checker.finite.names import named
+    from ..language.parser import parse
+    from ..language.reading import read
 
     if isinstance(term := read(parse(expression(point).source)), Var):
         return term.name
@@ -119,7 +121,7 @@ def point_expression(point: Any) -> Expression:
 
 def class_expression(given: Any) -> Expression:
     """Text, a path, an array, a sparse matrix, a graph, or a collection of sets or of rows of labels."""
-    if isinstance(given, os.PathLike):
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith(_FILE_ENDINGS)):
         return Expression(f"load({Text(os.fsdecode(given))})", names_points=True)
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         return expression(given)

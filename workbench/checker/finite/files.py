@@ -2,17 +2,29 @@
 
 import functools
 import os
+from dataclasses import replace
+
+import numpy as np
 
 from ...language.errors import InputError
 from ...language.terms import FALSE, Call, Text
 from .lists import read_edges, read_sets
-from .sheets import MAX_BYTES, sheet_of
-from .systems import SetSystem
+from .sheets import MAX_BYTES, integer_rows, sheet_of, unzipped
+from .systems import Incidence, SetSystem
 from .tables import read_table
 
 
 @functools.lru_cache(maxsize=4)
 def _system(content: bytes, layout: str, closed: bool) -> SetSystem:
+    content = unzipped(content)
+    if layout != "table" and (plain := integer_rows(content)) is not None:
+        sizes, (names, places) = plain[0], np.unique(plain[1], return_inverse=True)
+        if layout == "sets":
+            return replace(
+                SetSystem.of(names.tolist(), Incidence.of_sizes(sizes, places, len(names))), open_ended=True
+            )
+        if (sizes == 2).all():
+            return SetSystem.of_graph(names.tolist(), places[::2], places[1::2], closed)
     sheet = sheet_of(content)
     if not sheet.rows:
         raise InputError("it holds no data", fix="Write [] for the empty class.")

@@ -8,16 +8,18 @@ from decimal import Decimal
 import numpy as np
 from flint import fmpq
 
-from .names import Name, name_of
-from .sheets import COMMENT_MARKS, NUMBER, Sheet, bad_line
+from ...language.errors import InputError
+from .names import Name, name_of, numbered
+from .sheets import COMMENT_MARKS, MOST_TITLES, NUMBER, Sheet, bad_line
 from .systems import SetSystem
 
 _SEPARATORS = re.compile(r"[\s,;|]+")
 _BRACKETS = ("{}", "[]", "()")
 _END_HEADINGS = re.compile(
-    r"(?i)(source|src|from|start|tail|target|tgt|dst|dest|destination|to|end|head)[ _]?(node|vertex)?[ _]?(id)?"
-    r"|(node|vertex|id)[ _]?[12ab]"
+    r"(?i)(source|src|from|start|tail|target|tgt|dst|dest|destination|to|end|head)"
+    r"[ _]?(node|vertex)?[ _]?(id)?|(node|vertex|id)[ _]?[12ab]|[uv]"
 )
+_PADDED = re.compile(r"0\d.*|.*\.\d*[1-9]0+")
 
 
 def cell_name(cell: str) -> Name:
@@ -32,13 +34,14 @@ def _is_numeric(row: Sequence[str]) -> bool:
 
 
 def _names(lines: list[int], rows: list[list[str]]) -> dict[str, Name]:
-    """The name that each cell spells. 7 and 007 might be one point or two, so they are refused."""
+    """The name that each cell spells. 7 is 7.0; but 007 and 7, or 1.10 and 1.1, might be different labels."""
+    names = {cell: cell_name(cell) for cell in dict.fromkeys(itertools.chain.from_iterable(rows))}
     spellings: dict[Name, str] = {}
-    for cell in dict.fromkeys(itertools.chain.from_iterable(rows)):
-        if (other := spellings.setdefault(cell_name(cell), cell)) != cell:
+    for cell, name in names.items():
+        if (other := spellings.setdefault(name, cell)) != cell and any(map(_PADDED.fullmatch, (cell, other))):
             line = next(line for line, row in zip(lines, rows, strict=True) if cell in row)
             raise bad_line(line, f"{cell} and {other} could be one point or two", "Spell each point one way.")
-    return {cell: name for name, cell in spellings.items()}
+    return names
 
 
 def _filled(row: list[str]) -> list[str]:
@@ -91,31 +94,35 @@ def read_sets(sheet: Sheet) -> SetSystem:
 def _edge_rows(sheet: Sheet) -> tuple[list[int], list[list[str]]]:
     """The ends of each edge, without titles, the header and the columns that it says are not ends."""
     lines, rows = sheet.lines, sheet.rows
-    for position, header in enumerate(rows[:20]):
-        ends = [column for column, cell in enumerate(header) if _END_HEADINGS.fullmatch(cell)]
+    over_numbers = _is_numeric(_filled(rows[-1][:2]))
+    for position, header in enumerate(rows[:MOST_TITLES]):
+        # u and v head a column of numbers, but among names they are two more.
+        ends = [
+            i for i, cell in enumerate(header) if _END_HEADINGS.fullmatch(cell) and (cell[1:] or over_numbers)
+        ]
         if len(ends) == 2 and not any(_is_numeric(_filled(row)) for row in rows[:position]):
-            below = rows[position + 1 :]
-            chosen = (row if len(row) <= ends[1] else [row[column] for column in ends] for row in below)
+            chosen = (row if len(row) <= ends[1] else [row[i] for i in ends] for row in rows[position + 1 :])
             return lines[position + 1 :], [_filled(row) for row in chosen]
     # networkx writes the attributes of an edge after it, in braces.
     rows = [_filled(row[:2] if len(row) > 2 and row[2].startswith("{") else row) for row in rows]
     numeric = [_is_numeric(row) for row in rows]
-    if True in numeric and not all(numeric) and numeric == sorted(numeric):
-        start = numeric.index(True)
-        below = set(itertools.chain.from_iterable(rows[start:]))
-        if len(rows[start - 1]) == 2 and (start > 2 or not below.isdisjoint(rows[start - 1])):
-            cause = f"{' '.join(rows[start - 1])!r} could be a title or an edge"
-            raise bad_line(
-                lines[start - 1], cause, "Start it with #, or put `source target` above the edges."
-            )
+    if True not in numeric:
+        return lines, rows
+    start = numeric.index(True)
+    is_header = start == 0 or not any(map(NUMBER.fullmatch, rows[start - 1])) or len(rows[start - 1]) != 2
+    if all(numeric[start:]) and is_header and sum(len(row) == 2 for row in rows[:start]) <= 2:
         return lines[start:], rows[start:]
-    return lines, rows
+    stray = start - 1 if all(numeric[start:]) else numeric.index(False, start)
+    fix = "Start it with #; or, if it is an edge, put `source target` above the edges."
+    raise bad_line(lines[stray], f"{' '.join(rows[stray])!r} has words where other lines have numbers", fix)
 
 
 def read_edges(sheet: Sheet, closed: bool) -> SetSystem:
     lines, rows = sheet.lines, sheet.rows
     if not all(map(str.isdigit, set(itertools.chain.from_iterable(rows)))):
         lines, rows = _edge_rows(sheet)
+    if not rows:
+        raise InputError("it holds no edges", fix="Write [] for the empty class.")
     for line, row in zip(lines, rows, strict=True):
         if len(row) != 2 and (len(row) != 1 or _SEPARATORS.search(row[0])):
             fix = (
@@ -123,9 +130,9 @@ def read_edges(sheet: Sheet, closed: bool) -> SetSystem:
             )
             raise bad_line(line, f"{' '.join(row)[:60]!r} is not an edge: two vertices, or one alone", fix)
     names = _names(lines, rows)
-    cells = (
-        sorted(names, key=names.__getitem__) if all(type(n) is int for n in names.values()) else list(names)
+    vertices, places = numbered(
+        names.values(), sorted({name for name in names.values() if type(name) is int})
     )
-    places = {cell: place for place, cell in enumerate(cells)}
-    ends = np.array([places[cell] for row in rows if len(row) == 2 for cell in row], np.int64)
-    return SetSystem.of_graph([names[cell] for cell in cells], ends[::2], ends[1::2], closed)
+    place_of = dict(zip(names, places, strict=True))
+    ends = np.array([place_of[cell] for row in rows if len(row) == 2 for cell in row], np.int64)
+    return SetSystem.of_graph(vertices, ends[::2], ends[1::2], closed)

@@ -8,14 +8,20 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...language.errors import InputError
+from .systems import Indices
 
 MAX_BYTES = 200_000_000
-COMMENT_MARKS = ("#", "%", "//")
-NUMBER = re.compile(r"[+-]?(?:[0-9]{1,300}(?:\.[0-9]{0,300})?|\.[0-9]{1,300})(?:[eE][+-]?[0-9]{1,3})?")
+MOST_TITLES = 20  # lines above a header
+COMMENT_MARKS = ("#", "%", "//", "```", "sep=")
+NUMBER = re.compile(r"[+-]?(?:\d{1,300}(?:\.\d{0,300})?|\.\d{1,300})(?:[eE][+-]?\d{1,3})?")
 
 _DELIMITERS = "\t;,|"
 _SAMPLED_LINES = 1000
+_FAILED_FORMULA = re.compile(r"#(N/A|DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)")
+_OPENING_COMMENTS = re.compile(rb"(?:[#%] [^\r\n]*[\r\n]+)+")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -81,7 +87,7 @@ def _text_rows(text: str) -> list[list[str]]:
         lines = [line.replace("\t", " ").strip() for line in lines]
     # An open quotation in a comment must not swallow the lines below it.
     lines = [line.replace('"', "") if line.lstrip().startswith(COMMENT_MARKS) else line for line in lines]
-    reader = csv.reader(lines, delimiter=delimiter or " ", skipinitialspace=True)
+    reader = csv.reader((f"{line} " for line in lines), delimiter=delimiter or " ", skipinitialspace=True)
     rows: list[list[str]] = []
     try:
         for row in reader:
@@ -93,19 +99,47 @@ def _text_rows(text: str) -> list[list[str]]:
     return rows
 
 
-def sheet_of(content: bytes) -> Sheet:
-    _within_limit(len(content))
+def unzipped(content: bytes) -> bytes:
+    if not content.startswith(b"\x1f\x8b"):
+        return content
     try:
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
-            _within_limit(len(content))
-        is_workbook = content.startswith(b"PK\x03\x04")
-        rows = _workbook_rows(content) if is_workbook else _text_rows(content.decode("utf-8-sig"))
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"its gzip data are damaged ({error})") from None
+    _within_limit(len(content))
+    return content
+
+
+def integer_rows(content: bytes) -> tuple[Indices, Indices] | None:
+    """The lengths of the rows and all their cells, if below its comments the file holds just plain integers.
+
+    Large files are mostly of this kind, and so they are read without a Python object for each cell.
+    """
+    body = content[found.end() :] if (found := _OPENING_COMMENTS.match(content)) else content
+    if body.translate(None, b"0123456789 \t\r\n,"):
+        return None
+    characters = np.frombuffer(body + b"\n", np.uint8)
+    ends = np.flatnonzero(np.diff(characters >= ord("0"), prepend=False))
+    starts, lengths = ends[::2], ends[1::2] - ends[::2]
+    if not len(starts) or lengths.max() > 18 or (characters[starts[lengths > 1]] == ord("0")).any():
+        return None
+    breaks = np.flatnonzero((characters == ord("\n")) | (characters == ord("\r")))
+    sizes = np.diff(np.searchsorted(starts, breaks), prepend=0)
+    return sizes[sizes > 0], np.fromstring(body.replace(b",", b" "), np.int64, sep=" ")
+
+
+def sheet_of(content: bytes) -> Sheet:
+    try:
+        if content.startswith(b"PK\x03\x04"):
+            text = "\n".join(map("\t".join, rows := _workbook_rows(content)))
+        else:
+            rows = _text_rows(text := content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise bad_line(line, "this is not UTF-8 text", "Save the file as UTF-8, or as xlsx.") from None
+    if failure := _FAILED_FORMULA.search(text):
+        line = text.count("\n", 0, failure.start()) + 1
+        raise bad_line(line, f"{failure[0]} is a spreadsheet's error", "Correct the cell.")
     sheet = Sheet([], [], {})
     for line, row in enumerate(rows, 1):
         if row and row[0].startswith(COMMENT_MARKS):

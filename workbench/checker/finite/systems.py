@@ -19,6 +19,7 @@ Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 MAX_ENTRIES = 1 << 27
+_MIXER = -0x61C8864680B583EB
 _LARGEST_SHOWN_SET = 12
 
 
@@ -86,11 +87,24 @@ class Incidence:
         table[self.owners, self.entries] = True
         return table
 
-    def first_copies(self) -> Indices:
-        """For each row, the first row that equals it."""
-        content, seen = self.entries.tobytes(), dict[bytes, int]()
-        spans = itertools.pairwise((self.starts * self.entries.itemsize).tolist())
-        return np.array([seen.setdefault(content[a:b], row) for row, (a, b) in enumerate(spans)], np.int64)
+    def _hashes(self, salt: int) -> Indices:
+        mixed = np.arange(1, self.width + 1) * _MIXER + salt
+        for shift in (31, 29):
+            mixed = (mixed ^ mixed >> shift) * _MIXER
+        return np.diff(np.append(0, np.cumsum((mixed ^ mixed >> 32)[self.entries]))[self.starts])
+
+    def first_copies(self, salt: int = 0) -> Indices:
+        """For each row, the first row that equals it. Hashes propose that, and the rows confirm it."""
+        _, firsts, groups = np.unique(self._hashes(salt), return_index=True, return_inverse=True)
+        copies = np.flatnonzero(firsts[groups] != np.arange(len(self)))
+        left, right = self.taken(copies), self.taken(firsts[groups[copies]])
+        if np.array_equal(left.starts, right.starts) and np.array_equal(left.entries, right.entries):
+            return np.asarray(firsts[groups])
+        return self.first_copies(salt + 1)
+
+    def distinct(self) -> Indices:
+        """The rows that equal no earlier one."""
+        return np.flatnonzero(self.first_copies() == np.arange(len(self)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,14 +163,18 @@ class SetSystem:
         return self.concepts.transposed
 
     @cached_property
+    def _first_rows(self) -> list[int]:
+        return list(np.unique(self.rows.concepts, return_index=True)[1].tolist())
+
+    @cached_property
     def names(self) -> list[Name]:
         """The first name of each concept."""
-        return [self.rows.names[row] for row in np.unique(self.rows.concepts, return_index=True)[1].tolist()]
+        return [self.rows.names[row] for row in self._first_rows]
 
     @cached_property
     def _positions(self) -> dict[Name, int]:
         if self.aliases is None:
-            return {name: position for position, name in enumerate(self.points)}
+            return dict(zip(self.points, itertools.count()))
         return dict(zip(self.aliases.names, self.aliases.concepts.tolist(), strict=True))
 
     def position(self, point: Term) -> int | None:
@@ -186,19 +204,20 @@ class SetSystem:
     def labelings(self, points: Sequence[Term]) -> dict[str, int]:
         """Each labeling of the points, as 0s and 1s, with the first concept that gives it."""
         traces = self.columns(points).transposed
-        firsts = np.unique(traces.first_copies())
+        firsts = traces.distinct()
         digits = traces.taken(firsts).table().astype(np.uint8) + ord("0")
         return {row.tobytes().decode(): first for row, first in zip(digits, firsts.tolist(), strict=True)}
 
     def leaves(self, nodes: Sequence[int | None]) -> Indices:
         """The leaf that each concept reaches in a tree of points, in level order, label-0 child first."""
-        width, concepts = len(self.points) + 1, np.arange(len(self))
-        points = np.array([width - 1 if node is None else node for node in nodes], np.int64)
-        codes = np.append(self.concepts.owners * width + self.concepts.entries, len(self) * width)
+        points = np.array([-1 if node is None else node for node in nodes], np.int64)
         reached = np.zeros(len(self), np.int64)
-        for _ in range(len(nodes).bit_length()):
-            asked = concepts * width + points[reached]
-            reached = 2 * reached + 1 + (codes[np.searchsorted(codes, asked)] == asked)
+        for level in range(len(nodes).bit_length()):
+            asked = np.unique(points[(1 << level) - 1 : (2 << level) - 1])
+            holders = self.holders.taken(asked := asked[asked >= 0])
+            inside = holders.entries[points[reached[holders.entries]] == asked[holders.owners]]
+            reached = 2 * reached + 1
+            reached[inside] += 1
         return reached - len(nodes)
 
     def point_terms(self, positions: Iterable[int]) -> list[Term]:
@@ -206,9 +225,10 @@ class SetSystem:
 
     def described(self, concept: int) -> dict[str, Term]:
         """A concept for people: its parameters, or else its points if they are few, or else its name."""
+        name = self.rows.names[self._first_rows[concept]]
         if parameters := self.rows.parameters:
-            values = self.names[concept] if len(parameters) > 1 else (self.names[concept],)
+            values = name if len(parameters) > 1 else (name,)
             return dict(zip(parameters, map(term_for, values), strict=True))
         if isinstance(self.rows.names, range) and len(self.concepts[concept]) <= _LARGEST_SHOWN_SET:
             return {"concept": app("set", *self.point_terms(self.concepts[concept].tolist()))}
-        return {"row": term_for(self.names[concept])}
+        return {"row": term_for(name)}

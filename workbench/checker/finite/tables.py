@@ -10,7 +10,7 @@ import numpy as np
 from ...language.errors import InputError
 from .lists import cell_name
 from .names import Name
-from .sheets import NUMBER, Sheet, bad_line
+from .sheets import MOST_TITLES, NUMBER, Sheet, bad_line
 from .systems import Incidence, SetSystem
 
 _WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "t": 1, "f": 0}
@@ -22,9 +22,8 @@ _LEAST_PLAIN_INDEX = 4  # fewer numbers than this in a first column may be a sli
 @functools.lru_cache(maxsize=1 << 10)
 def _label(cell: str) -> int | None:
     """1, 0 or -1; None for a cell that is no label."""
-    number = (
-        cell_name(cell.replace(",", ".")) if cell.count(",") == 0 or len(cell.partition(",")[2]) < 3 else None
-    )
+    has_decimal_comma = len(cell.partition(",")[2]) != 3  # 1,000 is no label
+    number = cell_name(cell.replace(",", ".") if has_decimal_comma else cell)
     return number if type(number) is int and abs(number) <= 1 else _WORDS.get(cell.lower())
 
 
@@ -32,18 +31,35 @@ def _labels_in(cells: Sequence[str]) -> int:
     return sum(_label(cell) is not None for cell in cells)
 
 
+def _are_words(cells: Sequence[str]) -> bool:
+    """Mostly: a row can well be called f."""
+    return 2 * sum(_label(cell) is None and not NUMBER.fullmatch(cell) for cell in cells if cell) > len(cells)
+
+
 def _is_header(row: Sequence[str]) -> bool:
     """Names of points can include 0 and 1, as in 0, 1, 2; a row of labels with a slip is not a header."""
-    numbers = [cell_name(cell) for cell in row if NUMBER.fullmatch(cell)]
-    if (
-        row[0].lower() in _NAME_HEADINGS
-        and len(set(row)) == len(row)
-        and row[1:] not in (["0"], ["1"], ["1", "0"])
-    ):
-        return len(row) > 1 or not numbers
-    rising = all(a < b for a, b in itertools.pairwise(numbers)) and len(numbers) >= len(row) - 1
-    has_other_number = any(_label(cell) is None and NUMBER.fullmatch(cell) for cell in row)
-    return (rising and has_other_number) or 2 * _labels_in(row) < len(row) - (_label(row[0]) is None)
+    names = [cell_name(cell) for cell in row if NUMBER.fullmatch(cell)]
+    counts = len(names) >= len(row) - 1 and all(b == a + 1 for a, b in itertools.pairwise(names))
+    if row[0].lower() in _NAME_HEADINGS and counts and len(names) > 1:
+        return True
+    if counts and len(names) > 1 and _label(row[-1]) is None and NUMBER.fullmatch(row[-1]):
+        return True
+    return 2 * _labels_in(row) < len(row) - (_label(row[0]) is None) or not _labels_in(row)
+
+
+def _with_names_first(rows: list[list[str]]) -> list[list[str]]:
+    """A column that is headed as names, and holds no labels, is moved to the front."""
+    for position, header in enumerate(rows[:MOST_TITLES]):
+        for column, heading in enumerate(header[1:], 1):
+            if heading and heading.lower() in _NAME_HEADINGS and header[0].lower() not in _NAME_HEADINGS:
+                below = rows[position:]
+                if all(len(row) == len(header) for row in below) and _are_words(
+                    [row[column] for row in below]
+                ):
+                    return rows[:position] + [
+                        [row[column], *row[:column], *row[column + 1 :]] for row in below
+                    ]
+    return rows
 
 
 def _trimmed(rows: list[list[str]]) -> list[list[str]]:
@@ -57,15 +73,16 @@ def _trimmed(rows: list[list[str]]) -> list[list[str]]:
 
 def _first_concept(lines: list[int], rows: list[list[str]], width: int) -> int:
     """The position of the first row of labels. Whatever stands above it must not look like one."""
+    has_header = False
     for position, row in enumerate(rows):
-        if len(row) == width and not (_is_header(row) if width > 1 else _label(row[0]) is None):
-            return position
-        if len(row) != width and 2 * _labels_in(row) > len(row) and not _is_header(row):
+        if len(row) == width:
+            # Below a header, a row with a number in it is data, however bad.
+            if not _is_header(row) or (has_header and any(map(NUMBER.fullmatch, row))):
+                return position
+            has_header = width > 1
+        elif 2 * _labels_in(row) > len(row) and not _is_header(row):
             cause = f"this row has {len(row)} cells, where the others have {width}"
             raise bad_line(lines[position], cause, "Give every row one label for each point.")
-        if len(row) == width > 1 and position and len(rows[position - 1]) == width:
-            if all(map(NUMBER.fullmatch, row[1:])) and all(map(NUMBER.fullmatch, rows[position - 1])):
-                break
     raise bad_line(lines[0], "no row of labels such as 0 and 1 starts the table", _OTHER_FORMATS)
 
 
@@ -75,9 +92,7 @@ def _has_row_names(lines: list[int], first: list[str], corner: str | None) -> bo
         return True
     if labels == len(first):
         return False
-    if 2 * sum(_label(cell) is None and not NUMBER.fullmatch(cell) and cell != "" for cell in first) > len(
-        first
-    ):
+    if _are_words(first):
         return True
     counted = any(first == [str(start + i) for i in range(len(first))] for start in (0, 1))
     if (counted and len(first) >= _LEAST_PLAIN_INDEX) or (distinct and not labels and corner is not None):
@@ -112,10 +127,10 @@ def _point_names(line: int, header: list[str]) -> list[Name]:
 
 
 def read_table(sheet: Sheet) -> SetSystem:
-    lines, rows = sheet.lines, _trimmed(sheet.rows)
-    widths = collections.Counter(len(row) for row in rows if _label(row[-1]) is not None)
+    lines, rows = sheet.lines, _with_names_first(_trimmed(sheet.rows))
+    widths = collections.Counter(len(row) for row in rows if _labels_in(row[-3:]))
     if not widths:
-        raise InputError("no row ends in a label such as 0 or 1", fix=_OTHER_FORMATS)
+        raise InputError("it holds no labels such as 0 and 1", fix=_OTHER_FORMATS)
     width = max(widths, key=lambda size: (widths[size], size))
     start = _first_concept(lines, rows, width)
     header = rows[start - 1] if start else []
