@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from .. import clock
-from ..checker.errors import Rejected, Undefined
+from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import holds, literal, value
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
 from ..language.terms import Binder, Num, Term, all_of, is_op, memberships, negation
 from ..verify import derive
-from .sampling import Point, Sampler
+from .sampling import Point, Sampler, is_affordable
 from .witnesses import listed, smallest, succeeds
 
 Values = dict[str, Term]
@@ -22,6 +22,7 @@ _WHOLE = (0, 1, 2, -1, 3, 4, -2, 5, 10)
 _REAL = (0, 1, -1, Fraction(1, 2), 2, Fraction(-1, 2), -2, Fraction(1, 10), 3, 10, -10, Fraction(9, 10))
 _MOST_TRIALS = 60
 _MOST_CLOSE_CALLS = 6
+_LONGEST_LOOP = 20_000
 
 
 class Fails(Exception):
@@ -39,6 +40,8 @@ def _allowed(statement: Binder) -> Term:
 
 def fails_at(statement: Binder, values: Mapping[str, Term]) -> bool:
     numbers = {name: value(values[name]) for name in statement.names}
+    if not is_affordable(statement, numbers, _LONGEST_LOOP):
+        raise TooLarge("a sum or a product is too long to try")
     return holds(_allowed(statement), numbers) and not holds(statement.body, numbers)
 
 
@@ -83,6 +86,12 @@ def suspects(statement: Binder, draws: int, reach: int = 2, descents: int = 0) -
     drawn.sort(key=lambda found: found[0])
     for start in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * descents))] if descents else ():
         yield from (_as_values(point) for margin, point in sampler.descent(*start, 80) if margin < 0)
+
+
+def admitted(statement: Binder, draws: int) -> Iterator[Values]:
+    """Points that meet the conditions."""
+    sampler = Sampler(statement)
+    return (_as_values(point) for point in (sampler.point(2) for _ in range(draws)) if point)
 
 
 def refutation(statement: Binder, values: Mapping[str, Term]) -> Step | None:

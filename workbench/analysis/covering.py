@@ -23,7 +23,6 @@ from .zeros import ends_of, stated_conditions, zeros
 _TINY = Fraction(1, 2**100)
 _LENGTHS = (2, 4, 6, 9)
 _NARROWEST = Fraction(1, 2**110)
-_CELLS_WHEN_STUCK = 150
 
 
 def enclosing_cell(statement: Binder) -> Cell:
@@ -131,11 +130,11 @@ class _Line:
 
 
 class _Covering:
-    def __init__(self, statement: Binder, cells: int) -> None:
+    def __init__(self, statement: Binder, cells: int, persist: bool) -> None:
         self.statement, self.problem, self.cells = statement, Problem.of(statement), cells
         self._lines: dict[Cell, _Line] = {}
         self._nodes: dict[Cell, Node] = {}
-        self.stuck = False
+        self.persist, self.stuck = persist, False
 
     def _try(self, cell: Cell, position: int, point: Term) -> None:
         """Raise `Fails` if the statement fails at this point, with the other variables inside the cell."""
@@ -157,12 +156,10 @@ class _Covering:
         for bits in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2000):
             step = side * Fraction(1, 2**bits)
             self._try(cell, position, Num(-1 / step if end in INFINITE else approximately(end) + step))
-        if end not in INFINITE:
-            self._try(cell, position, end)
 
     def _give_up(self) -> None:
         """No cover will come of this, but a counterexample still may."""
-        self.stuck, self.cells = True, min(self.cells, _CELLS_WHEN_STUCK)
+        self.stuck, self.cells = True, self.cells if self.persist else 0
 
     def _on_line(self, cell: Cell, position: int) -> Node:
         key = tuple(side if index != position else INFINITE for index, side in enumerate(cell))
@@ -179,8 +176,10 @@ class _Covering:
                 if found and line.holds_on(low, high, kind, length):
                     return kind, length, None
                 if not found and not (self.stuck and found is None):
-                    self._approach(cell, position, end, side) if found is False else None
-                    self._try(cell, position, end) if end not in INFINITE else None
+                    if found is False:
+                        self._approach(cell, position, end, side)
+                    if end not in INFINITE:
+                        self._try(cell, position, end)
                     self._give_up()
         return "cut", position, line.cut(low, high)
 
@@ -229,7 +228,9 @@ class _Covering:
             if point is not None:
                 self._try(cell, position, point)
                 low, high = map(position_of, cell[position])
-                if high - low < _NARROWEST or (self.stuck and min(abs(low), abs(high)) > 2**70):
+                if high - low < (_NARROWEST * 2**50 if self.stuck else _NARROWEST) or (
+                    self.stuck and min(abs(low), abs(high)) > 2**70
+                ):
                     self._give_up()
                 else:
                     waiting += self.problem.halves(cell, position, point)
@@ -244,8 +245,11 @@ class _Covering:
             stack += reversed(self.problem.halves(cell, node[1], node[2])) if node[2] is not None else ()
 
 
-def cover_of(statement: Binder, cells: int) -> tuple[Cell, list[Node]]:
-    """The data of the rule `cover`. It raises `Fails`, or `Undecided` after so many cells."""
+def cover_of(statement: Binder, cells: int, persist: bool = False) -> tuple[Cell, list[Node]]:
+    """The data of the rule `cover`. It raises `Fails`, or `Undecided` after so many cells.
+
+    With `persist`, it goes on looking for a counterexample once a cover is out of reach.
+    """
     with precision(BITS):
         root = enclosing_cell(statement)
-        return root, _Covering(statement, cells).nodes(root)
+        return root, _Covering(statement, cells, persist).nodes(root)

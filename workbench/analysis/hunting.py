@@ -12,7 +12,7 @@ from ..checker.rules.logic import instance_of
 from ..core.steps import Step
 from ..language.terms import App, Binder, Term, Var, app, exists, negation, substitute, term_of
 from ..verify import checked, derive
-from .counterexamples import Fails, Values, small_points, suspects
+from .counterexamples import Fails, Values, admitted, small_points, suspects
 from .covering import cover_of, enclosing_cell
 from .witnesses import approximately, succeeds
 
@@ -30,27 +30,25 @@ def _sliced(statement: Binder, values: Values, name: str) -> Binder:
 
 def _in_cover(statement: Binder, cells: int) -> Iterator[Values]:
     try:
-        cover_of(statement, cells)
+        cover_of(statement, cells, persist=True)
     except Fails as failure:
         yield failure.values
     except Rejected:
         return
 
 
-def _admitted(statement: Binder, draws: int) -> Iterator[Values]:
-    """Points that meet the conditions."""
-    return suspects(replace(statement, body=app("false")), draws)
-
-
 def hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
     """Points at which the statement seems to fail."""
     yield from suspects(statement, 1000 if thorough else 150, 30 if thorough else 13, 12 if thorough else 2)
-    if len(statement.names) == 1:
-        return
-    for values in itertools.islice(_admitted(statement, 40), 6 if thorough else 1):
+    for values in itertools.islice(
+        admitted(statement, 40), 6 if thorough and len(statement.names) > 1 else 1
+    ):
         for name in statement.names:
-            yield from (values | found for found in _in_cover(_sliced(statement, values, name), 300))
-    if thorough:
+            yield from (
+                values | found
+                for found in _in_cover(_sliced(statement, values, name), 1500 if len(values) == 1 else 200)
+            )
+    if thorough and len(statement.names) > 1:
         ends = [
             (name, end)
             for name, side in zip(statement.names, enclosing_cell(statement), strict=True)
@@ -81,7 +79,7 @@ def by_crossing(statement: Binder, prove: Callable[[Term], Step]) -> Step | None
             dual = exists(statement.variables, statement.conditions, negation(statement.body))
         case _:
             return None
-    for values, name in itertools.product(itertools.islice(_admitted(statement, 20), 2), statement.names):
+    for values, name in itertools.product(itertools.islice(admitted(statement, 20), 2), statement.names):
         lines = (_sliced(replace(statement, body=app(op, *sides)), values, name) for op in "<>")
         found = [point for line in lines for point in _in_cover(line, 300)]
         with contextlib.suppress(Rejected, ValueError):

@@ -114,7 +114,8 @@ class _Search:
         if found := self._by_sum(singles) or self._by_roots(rows):
             return found
         unmet = [choice for choice in sorted(known.choices - split) if not self._chosen(choice)]
-        if not unmet and (products := self._useful_products(rows)):
+        # Products cost more than a split: they are tried at the start, and when the stated cases run out.
+        if (not split or not unmet) and (products := self._useful_products(rows)):
             if found := self._by_sum([*singles, *products]):
                 return found
             unmet = [choice for choice in sorted(known.choices - split) if not self._chosen(choice)]

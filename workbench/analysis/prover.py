@@ -2,7 +2,8 @@
 
 import contextlib
 import enum
-from collections.abc import Generator
+import math
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from .. import clock
@@ -10,6 +11,8 @@ from ..checker.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds
 from ..checker.kleene import truth
+from ..checker.polynomials import whole
+from ..checker.universal import whole_names
 from ..core.steps import Step
 from ..language.terms import CONNECTIVES, QUANTIFIERS, Binder, Term, is_op, negation, subterms
 from ..verify import checked, derive
@@ -40,26 +43,19 @@ _TACTICS = (
     restating.by_witness,
     restating.by_positive_base,
     settling.by_cover,
+    restating.by_substitution,
     restating.by_normal_form,
     restating.by_parts,
     restating.by_branches,
     settling.by_related_facts,
+    by_slopes,
     restating.by_factors,
     restating.by_logarithms,
-    by_slopes,
-    restating.by_substitution,
     settling.by_solver,
 )
-_ALGEBRAIC_TACTICS = (*_TACTICS[:4], restating.by_branches, settling.by_cover)
-_FIRST = Budget(goals=12)
-_LATER = (
-    (Effort.ROUTINE, Budget(0, 20, 600)),
-    (Effort.ROUTINE, Budget(0, 20, 600, 1.0)),
-    (Effort.ROUTINE, Budget(1, 40, 600, 1.0)),
-    (Effort.ROUTINE, Budget(2, 60, 600, 1.0)),
-    (Effort.THOROUGH, Budget(3, 120, 600, 1.0)),
-    (Effort.THOROUGH, Budget(4, 200, 6000, 3.0)),
-)
+# The solver is complete for these, so only what is cheaper than one call of it comes first.
+_ALGEBRAIC_TACTICS = (*_TACTICS[:2], restating.by_branches)
+_FIRST_SOLVER_SECONDS = 2.0
 
 
 def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
@@ -146,15 +142,11 @@ def _by_duality(statement: Binder, effort: Effort) -> Work:
     return proved.explained(f"it holds at {listed(found)}", example=found)
 
 
-def _solved(statement: Term) -> Step | None:
-    """The solver, with a good share of the time, for statements in which it sees everything."""
-    if (
-        settling.opaque_parts(statement)
-        or is_complex(statement)
-        or not any(map(_is_quantified, subterms(statement)))
-    ):
+def _solved(statement: Term, seconds: float = math.inf) -> Step | None:
+    """By the solver, for statements in which it sees everything."""
+    if settling.opaque_parts(statement) or is_complex(statement) or not _has_quantifier(statement):
         return None
-    with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 3):
+    with contextlib.suppress(Rejected), clock.attempt(min(seconds, clock.remaining() / 3)):
         if isinstance(found := settling.solver_verdict(statement), Step):
             return found
         if isinstance(statement, Binder):
@@ -164,50 +156,65 @@ def _solved(statement: Term) -> Step | None:
     return None
 
 
-def _is_quantified(term: Term) -> bool:
-    return isinstance(term, Binder) and term.kind in QUANTIFIERS
+def _has_quantifier(term: Term) -> bool:
+    return any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(term))
+
+
+def _stages(statement: Binder) -> Iterator[tuple[Effort, int, Callable[[], Step | None]]]:
+    """Ever dearer attempts, each with the least effort that includes it, and its cost."""
+    quick, routine, thorough = Effort
+    search, nested = Search(_TACTICS), _has_quantifier(statement.body)
+    algebraic = not settling.opaque_parts(statement)
+
+    def proof(*budget: Any) -> Callable[[], Step | None]:
+        return lambda: search.run(statement, Budget(*budget))
+
+    def hunt(at_length: bool) -> Callable[[], Step | None]:
+        return lambda: next(
+            filter(None, (refutation(statement, v) for v in hunted(statement, at_length))), None
+        )
+
+    if algebraic and not _suits_search(statement):
+        yield quick, 0, lambda: Search(_ALGEBRAIC_TACTICS).run(statement, Budget(0, 8))
+    else:
+        yield quick, 0, proof(0, 12)
+        yield routine, 0, lambda: by_crossing(statement, prove)
+        yield routine, 0, proof(0, 12, 150 * (len(statement.names) == 1))
+    yield routine, 0, lambda: _solved(statement, _FIRST_SOLVER_SECONDS)
+    yield quick, 0, lambda: None if nested else quick_refutation(statement, 0)
+    yield routine, 1, proof(0, 20, 600, 0.3)
+    yield routine, 2, proof(1, 30, 600, 0.3)
+    yield routine, 4, (lambda: _at_trial_points(statement)) if nested else hunt(False)
+    yield routine, 8, proof(2, 50, 600, 0.3)
+    yield routine, 16, lambda: _solved(statement)
+    yield thorough, 32, proof(3, 80, 600, 0.3)
+    yield thorough, 64, proof(4, 120, 600, 1.0)
+    if not nested:
+        yield thorough, 128, hunt(True)
+    yield thorough, 256, proof(6, 200, 6000, 3.0)
+
+
+def _suits_search(statement: Binder) -> bool:
+    """Whether an algebraic statement is of a kind that the solver is slow on, or the checker quick."""
+    roots = any(
+        is_op(node, "sqrt") or (is_op(node, "^") and whole(node.children[1]) is None)
+        for node in subterms(statement)
+    )
+    inner = statement.body.variables if isinstance(statement.body, Binder) else ()
+    return bool(whole_names(inner)) or (roots and len(statement.body.free) == 1)
 
 
 def _universal(statement: Binder, effort: Effort) -> Work:
-    algebraic = not settling.opaque_parts(statement)
-    search = Search(_TACTICS)
-    if algebraic:
-        first = Search(_ALGEBRAIC_TACTICS).run(
-            statement, Budget(goals=12, cells=200 * (effort > Effort.QUICK))
-        )
-    else:
-        first = search.run(statement, _FIRST)
-    if first or effort == Effort.QUICK:
-        return first or quick_refutation(statement, 0)
-    if algebraic and not any(isinstance(node, Binder) for node in subterms(statement.body)):
-        first = search.run(statement, _FIRST) if any(is_op(t, "sqrt") for t in subterms(statement)) else None
-    if step := first or (_solved(statement) if algebraic else None) or quick_refutation(statement, 0):
-        return step
-    for stage, (least, budget) in enumerate(_LATER):
+    for least, cost, attempt in _stages(statement):
         if effort >= least:
-            yield 3**stage
-            if step := search.run(statement, budget) or _refuted(statement, stage, effort):
-                return step
+            yield cost
+            with contextlib.suppress(Rejected):
+                if step := attempt():
+                    return step
     return None
 
 
-def _refuted(statement: Binder, stage: int, effort: Effort) -> Step | None:
-    """The searches for a counterexample that follow each stage of the search for a proof."""
-    nested = any(map(_is_quantified, subterms(statement.body)))
-    with contextlib.suppress(Rejected):
-        if stage == 0:
-            return _at_trial_points(statement, effort) if nested else by_crossing(statement, prove)
-        if stage in (1, 3) and not nested:
-            points = (
-                hunted(statement, thorough=stage == 3 and effort == Effort.THOROUGH)
-                if stage == 1 or effort == Effort.THOROUGH
-                else ()
-            )
-            return next(filter(None, (refutation(statement, values) for values in points)), None)
-    return None
-
-
-def _at_trial_points(statement: Binder, effort: Effort) -> Step | None:
+def _at_trial_points(statement: Binder) -> Step | None:
     for values, allowed, body in trial_points(statement):
         if (step := decide(body, Effort.ROUTINE)) and step.claim != body:
             found = derive(

@@ -3,8 +3,11 @@
 import contextlib
 import itertools
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
+from ..checker.definedness import defined
 from ..checker.errors import Rejected
 from ..checker.normal import factored
 from ..checker.pieces import pieces
@@ -15,6 +18,7 @@ from ..checker.universal import gap, under
 from ..core.steps import Step
 from ..language.terms import (
     COMPARISONS,
+    TRUE,
     ZERO,
     App,
     Binder,
@@ -31,9 +35,10 @@ from ..verify import derive
 from .counterexamples import Fails
 from .search import Search, Signs
 from .settling import opaque_parts
-from .zeros import ends_of, linear_in, stated_conditions, zeros
+from .zeros import ends_of, stated_conditions, zeros
 
 _MOST_WITNESSES = 24
+_MOST_SUBSTITUTIONS = 8
 
 
 def by_parts(search: Search, statement: Binder, depth: int) -> Step | None:
@@ -78,13 +83,17 @@ def by_fewer_variables(search: Search, statement: Binder, depth: int) -> Step | 
 
 def by_equation(search: Search, statement: Binder, depth: int) -> Step | None:
     """A condition that fixes a variable is put to use."""
+    signs = Signs(statement)
     for condition in conjuncts(*statement.conditions):
-        for name in sorted(condition.free & statement.body.free) if is_op(condition, "==") else ():
-            if line := linear_in(condition.children[0] - condition.children[1], name):
-                rest = search.need(changed(statement, name, line[1]), depth)
-                return search.by(
-                    "change_of_variable", statement, 0, rest, name=name, value=line[1], inverse=ZERO
-                )
+        for name in (
+            sorted(condition.free & statement.body.free, reverse=True) if is_op(condition, "==") else ()
+        ):
+            for value in zeros(condition.children[0] - condition.children[1], name):
+                if signs(app("==", value, Var(name))):
+                    rest = search.need(changed(statement, name, value), depth)
+                    return search.by(
+                        "change_of_variable", statement, 0, rest, name=name, value=value, inverse=ZERO
+                    )
     return None
 
 
@@ -149,8 +158,8 @@ def by_logarithms(search: Search, statement: Binder, depth: int) -> Step | None:
     """Where the terms of the gap fall into two multiples of exponentials, compare their logarithms."""
     function, op = gap(statement.body)
     if statement not in search.normal:
-        sides = statement.body.children
-        if any(is_op(side, "+") for side in sides) or not any(map(_is_power, subterms(function))):
+        products = (side for side in statement.body.children if not is_op(side, "+"))
+        if not any(_is_power(t) or is_op(t, "exp") for side in products for t in subterms(side) if t.free):
             return None
         step = search.need(on_both_sides(statement, "log"), depth)
         return derive("both_sides", statement, step, function="log").explained("take logarithms")
@@ -177,44 +186,70 @@ def by_factors(search: Search, statement: Binder, depth: int) -> Step | None:
     content, factors = factored(function)
     if not factors or [n for _, n in factors] == [1]:
         return None
-    *others, last = sorted((f for f, n in factors if n % 2), key=lambda f: len(str(f))) or [None]
-    side, lemmas = 1 if content > 0 else -1, []
+    side, lemmas, varying = 1 if content > 0 else -1, [], []
 
     def signed(factor: Term, side: int) -> Binder:
         search.normal.add(lemma := under(statement, app(op if side > 0 else op.replace(">", "<"), factor, 0)))
         return lemma
 
-    for factor in others:
-        if not (step := search.attempt(signed(factor, 1), depth)):
-            step, side = search.need(signed(factor, -1), depth), -side
-        lemmas.append(step if opaque_parts(factor) and not is_op(factor, "exp") else step.as_routine())
-    lemmas += [search.need(signed(last, side), depth)] if last else []
+    odd = sorted(((f, n > 0) for f, n in factors if n % 2), key=lambda pair: (pair[1], len(str(pair[0]))))
+    for position, (factor, _) in enumerate(odd):
+        steps = (
+            (s, search.attempt(signed(factor, s), 0)) for s in (1, -1) if varying or position + 1 < len(odd)
+        )
+        found = next(((s, step.as_routine()) for s, step in steps if step), None)
+        if found:
+            side, lemmas = side * found[0], [*lemmas, found[1]]
+        else:
+            varying.append(factor)
+    if len(varying) == len(factors) and all(n == 1 for _, n in factors):
+        return None
+    if varying:
+        lemmas.append(search.need(signed(app("*", *varying), side), depth))
     return search.from_lemmas(statement, lemmas)
+
+
+def _reach(body: Term) -> int:
+    """How many variables the transcendental parts depend on."""
+    return len(frozenset().union(*(part.free for part in opaque_parts(body))))
+
+
+def _substitutions(statement: Binder) -> Iterator[tuple[str, Term, Term]]:
+    """A variable, its value in terms of a new one with the same name, and what the new one stands for."""
+    inner = [
+        node for part in opaque_parts(statement.body) for node in subterms(part) if not opaque_parts(node)
+    ]
+    ratios = (Var(a) / Var(b) for a, b in itertools.combinations(sorted(statement.body.free), 2))
+    for expression in dict.fromkeys((*(node for node in inner if len(node.free) > 1), *ratios)):
+        for name in sorted(expression.free):
+            for value in zeros(expression - Var("#"), name):
+                if "#" in value.free:
+                    yield name, substitute(value, {"#": Var(name)}), expression
+
+
+def _substituted(search: Search, statement: Binder, depth: int, **data: Any) -> Step:
+    rest = search.need(changed(statement, data["name"], data["value"]), depth)
+    step = search.by("change_of_variable", statement, 0, rest, **data)
+    return step.explained(f"write {data['name']} for {data['inverse']}")
 
 
 def by_substitution(search: Search, statement: Binder, depth: int) -> Step | None:
     """Where the variables enter the functions through one expression, that becomes a variable."""
-    if not depth or len(statement.body.free) < 2 or statement in search.normal:
+    if not depth or _reach(statement.body) < 2:
         return None
-
-    def reach(body: Term) -> int:
-        return len(frozenset().union(*(part.free for part in opaque_parts(body))))
-
-    inner = (
-        node for part in opaque_parts(statement.body) for node in subterms(part) if not opaque_parts(node)
-    )
-    for expression in dict.fromkeys(node for node in inner if len(node.free) > 1):
-        for name in sorted(expression.free):
-            for value in zeros(expression - Var("#"), name)[:2]:
-                value = substitute(value, {"#": Var(name)})
-                with contextlib.suppress(Rejected, Fails):
-                    other = changed(statement, name, value)
-                    if reach(normalised(other, Signs(other).laws).body) < reach(statement.body):
-                        data = {"name": name, "value": value, "inverse": expression}
-                        step = search.by(
-                            "change_of_variable", statement, 0, search.need(other, depth - 1), **data
-                        )
-                        return step.explained(f"write {name} for {expression}")
+    for name, value, inverse in itertools.islice(_substitutions(statement), _MOST_SUBSTITUTIONS):
+        with contextlib.suppress(Rejected, Fails):
+            possible = defined(value)
+            needs_case = possible != TRUE and name not in possible.free and not Signs(statement)(possible)
+            halves = halves_of(statement, possible) if needs_case else [statement]
+            other = changed(halves[0], name, value)
+            if _reach(normalised(other, Signs(other).laws).body) < _reach(statement.body):
+                step = _substituted(search, halves[0], depth - 1, name=name, value=value, inverse=inverse)
+                if needs_case:
+                    return derive(
+                        "dichotomy", statement, step, search.need(halves[1], depth - 1), test=possible
+                    )
+                return step
     return None
 
 

@@ -13,16 +13,34 @@ from .. import clock
 from ..checker.balls import enclose, ends, precision
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds, literal, value
+from ..checker.numbers import Number, compare
 from ..checker.universal import whole_names
-from ..language.terms import COMPARISONS, App, Binder, Term, Var, is_op, negation, subterms
+from ..language.terms import COMPARISONS, App, Binder, Term, Var, app, is_op, negation, subterms
 from .zeros import linear_in, stated_conditions
 
 Point = dict[str, fmpq]
 _BITS = 192
 _SIZES = tuple(fmpq(*ratio) for ratio in ((1, 1), (1, 2), (2, 1), (1, 10), (3, 1), (10, 1), (1, 4), (5, 1)))
-# Exact evaluation of a sum or a binomial takes time that grows with its arguments.
-_LARGEST_COUNT = 400
+_LONGEST_LOOP = 200
 _MOST_LANDMARKS = 12
+
+
+@functools.lru_cache(maxsize=1 << 8)
+def _lengths(statement: Binder) -> list[Term]:
+    """The terms with which the time of an exact evaluation grows."""
+    found: list[Term] = []
+    for node in subterms(statement):
+        if isinstance(node, Binder) and node is not statement:
+            found += (
+                over.children[1] - over.children[0] for _, over in node.variables if is_op(over, "range")
+            )
+        elif is_op(node, "sauer", "binomial", "factorial"):
+            found.append(app("min", *node.children))
+    return [length for length in found if length.free and length.free <= set(statement.names)]
+
+
+def is_affordable(statement: Binder, point: Mapping[str, Number], most: int) -> bool:
+    return all(compare(value(length, point), fmpq(most)) <= 0 for length in _lengths(statement))
 
 
 def _ball(term: Term, point: Mapping[str, fmpq], balls: Mapping[str, arb]) -> arb:
@@ -70,11 +88,6 @@ class Sampler:
         self._conditions += [
             App("in", (Var(n), over)) for n, over in statement.variables if is_op(over, "set")
         ]
-        loops = (
-            isinstance(t, Binder) or is_op(t, "sauer", "binomial", "factorial")
-            for t in subterms(statement.body)
-        )
-        self._largest = _LARGEST_COUNT if any(loops) else 10**100
         self._due: dict[str, list[Term]] = {name: [] for name in self.names}
         for condition in self._conditions:
             self._due[max(condition.free, key=self.names.index, default=self.names[0])].append(condition)
@@ -127,8 +140,6 @@ class Sampler:
             number = self._candidate(limits, [*others, *point.values()], reach)
             if name in self.integers:
                 number = fmpq(number.ceil() if number > 0 else number.floor())
-                if abs(number.p) > self._largest:
-                    continue
             if self._meets(self._due[name], longer := point | {name: number}):
                 return longer
         return None
@@ -143,20 +154,26 @@ class Sampler:
     def margin(self, point: Point) -> float:
         """The slack of the body: -inf where it has no value, and inf where nothing is known."""
         try:
+            if not is_affordable(self.statement, point, _LONGEST_LOOP):
+                return math.inf
             return slack(self.statement.body, point, {name: arb(number) for name, number in point.items()})
         except Undecided:
             return math.inf
         except Rejected:
             return -math.inf
 
-    def draw(self, reach: int) -> tuple[float, Point] | None:
-        """A point that meets the conditions, with its margin. Sizes run from 10^-reach to 10^reach."""
+    def point(self, reach: int) -> Point | None:
+        """One that meets the conditions, if it comes soon. Sizes run from 10^-reach to 10^reach."""
         clock.check()
         point: Point | None = {}
         with precision(_BITS):
             for name in self.names:
                 point = None if point is None else self._extended(point, name, reach)
-            return None if point is None else (self.margin(point), point)
+        return point
+
+    def draw(self, reach: int) -> tuple[float, Point] | None:
+        with precision(_BITS):
+            return (self.margin(point), point) if (point := self.point(reach)) else None
 
     def descent(self, margin: float, point: Point, moves: int) -> Iterator[tuple[float, Point]]:
         """Points of ever less margin, by steps along random directions that adapt their length."""
@@ -176,7 +193,6 @@ class Sampler:
             lengths[moved[0]] /= 2
 
     def _moved(self, point: Point, name: str, step: fmpq) -> fmpq:
-        if name not in self.integers:
-            return point[name] + step
-        number = point[name] + (step.ceil() if step > 0 else step.floor())
-        return number if abs(number.p) <= self._largest else point[name]
+        return point[name] + (
+            step if name not in self.integers else step.ceil() if step > 0 else step.floor()
+        )

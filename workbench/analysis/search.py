@@ -17,14 +17,14 @@ from ..verify import checked, derive
 from .counterexamples import Fails, breaks
 from .linear import linear_attempt
 
-_SIGN_CASES = 12
+_SIGN_CASES = 24
 
 
 @dataclass(frozen=True)
 class Budget:
     """Counts, so that a search repeats exactly. Only the solver's share is a time."""
 
-    depth: int = 0  # derivatives and substitutions, one inside another
+    depth: int = 0  # of nested derivatives and substitutions; the less promising ones count twice
     goals: int = 30
     cells: int = 0
     solver_seconds: float = 0.0
@@ -55,6 +55,7 @@ class Search:
     def __init__(self, tactics: Sequence[Tactic]) -> None:
         self.tactics, self.budget = tactics, Budget()
         self.normal: set[Term] = set()  # statements that need no normal form
+        self.root: Binder | None = None
         self.solver_failures = 0
         self._goals = 0
         self._settled: dict[Term, Step | Fails] = {}
@@ -64,8 +65,9 @@ class Search:
 
     def run(self, statement: Binder, budget: Budget) -> Step | None:
         """It raises `Fails` at a point where the statement is false or undefined."""
-        self.budget, self._goals = budget, budget.goals
+        self.root, self.budget, self._goals = statement, budget, budget.goals
         self._open.clear()
+        self.solver_failures = 0
         with contextlib.suppress(Spent):
             return self.show(statement, budget.depth)
         return None
@@ -84,6 +86,8 @@ class Search:
             return self.by("consequence", statement, depth, facts=facts)
         if not (isinstance(statement, Binder) and statement.kind == "forall"):
             return derive("evaluation", statement)
+        if depth and (plain := self.show(statement, 0)):
+            return plain
         if (
             statement not in self._settled
             and statement not in self._under_way

@@ -4,14 +4,16 @@ import functools
 
 from .. import clock
 from ..checker.abstraction import abstracted, is_opaque
+from ..checker.normal import normal
 from ..checker.rules.algebra import failure
 from ..core.steps import Step
-from ..language.terms import Binder, Term, is_op, subterms
+from ..language.terms import ZERO, Binder, Term, is_op, subterms
 from ..verify import derive
 from .counterexamples import Fails, Values, breaks, suspects
 from .covering import cover_of
 from .linear import linear_attempt
 from .search import Search
+from .witnesses import succeeds
 
 _CASES = 120
 _DRAWS = 16
@@ -23,13 +25,9 @@ def opaque_parts(term: Term) -> list[Term]:
     return list(dict.fromkeys(filter(is_opaque, subterms(term))))
 
 
-def _linear(statement: Binder, cases: int, related: bool) -> Step | None:
-    found = linear_attempt(statement, cases, related)
-    if isinstance(found, Step):
+def _linear(statement: Binder, cases: int, related: bool) -> Step:
+    if isinstance(found := linear_attempt(statement, cases, related), Step):
         return found
-    # A wild value could make a sum or a power too costly to evaluate.
-    if any(isinstance(node, Binder) for node in subterms(statement.body)):
-        return None
     raise Fails(found)
 
 
@@ -57,11 +55,17 @@ def by_sampling(search: Search, statement: Binder, _: int) -> None:
         raise Fails(values)
 
 
+def _is_identity(comparison: Term) -> bool:
+    return succeeds(lambda: normal(comparison.children[0] - comparison.children[1]) == ZERO)
+
+
 def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
     cells = search.budget.cells
     # Boxes in several variables are a last resort, and never reach a point where the sides touch.
-    worthwhile = len(statement.names) == 1 or (depth == search.budget.depth > 2 and opaque_parts(statement))
+    worthwhile = len(statement.names) == 1 or (statement == search.root and depth > 2)
     if not (cells and worthwhile and search.is_new(by_cover, statement, cells)):
+        return None
+    if is_op(statement.body, "==") or (is_op(statement.body, "<=", ">=") and _is_identity(statement.body)):
         return None
     cell, nodes = cover_of(statement, cells)
     step = search.by("cover", statement, 0, cell=cell, nodes=nodes)
@@ -85,7 +89,7 @@ def by_solver(search: Search, statement: Binder, _: int) -> Step | None:
     if (
         not seconds
         or search.solver_failures >= _MOST_SOLVER_FAILURES
-        or not search.is_new(by_solver, statement)
+        or not search.is_new(by_solver, statement, seconds)
     ):
         return None
     with clock.attempt(seconds):

@@ -56,9 +56,7 @@ def _from_anchor(search: Search, statement: Binder, name: str, anchor: Term, dep
     steps = []
     for case, plan in plans:
         start, slope, _ = monotone_parts(case, **plan)
-        step = search.by(
-            "monotone", case, 0, search.need(start, depth - 1), search.need(slope, depth - 1), **plan
-        )
+        step = search.by("monotone", case, 0, search.need(start, depth), search.need(slope, depth), **plan)
         way = "rises" if plan["above"] else "falls"
         steps.append(
             step.explained(f"it holds at {name} = {anchor}, and the gap grows as {name} {way} from there")
@@ -112,16 +110,21 @@ def by_slopes(search: Search, statement: Binder, depth: int) -> Step | None:
         slope = signs.laws.normal(derivative(function, name))
         return not found[name][0], len(opaque_parts(slope))
 
-    for name in sorted(found, key=cost):
+    names = sorted(found, key=cost)
+    for name in names:
+        with contextlib.suppress(Rejected):
+            return _from_any(search, statement, name, found[name][0], depth - 1)
+    for name in names if depth > 1 else ():
         meeting, level, ends = found[name]
         with contextlib.suppress(Rejected):
-            return _from_any(search, statement, name, list(dict.fromkeys((*meeting, *level, *ends))), depth)
-        # The lowest point may lie inside the domain for some values of the others, and outside it for the rest.
+            others = [anchor for anchor in dict.fromkeys((*level, *ends)) if anchor not in meeting]
+            return _from_any(search, statement, name, others, depth - 2)
+        # The lowest point may be inside the domain for some values of the others, and outside for the rest.
         for low, end in itertools.product(level, ends):
             if cancelled(low - end).free:
                 with contextlib.suppress(Rejected, Fails):
                     halves = halves_of(statement, test := app(">=", low, end))
-                    steps = [_from_any(search, half, name, (low, end), depth) for half in halves]
+                    steps = [_from_any(search, half, name, (low, end), depth - 2) for half in halves]
                     return derive("dichotomy", statement, *steps, test=test)
     for factor in dict.fromkeys(factor for name in found for factor in _isolated(function, name)):
         for side in (factor, cancelled(-factor)):

@@ -63,7 +63,7 @@ def shrunk(values: Mapping[str, Term], works: Works) -> dict[str, Term]:
     return best
 
 
-def _least_whole(good: int, works: Callable[[int], bool]) -> int:
+def least_whole(good: int, works: Callable[[int], bool]) -> int:
     """A count that works while the one below it does not, found by halving: first the digits, then it."""
     bad = 0
     for _ in range(_MOST_HALVINGS):
@@ -89,7 +89,7 @@ def _smallest(term: Term, works: Callable[[Fraction], bool]) -> Term:
 
         whole = math.floor(rest)
         if good := next((n for n in dict.fromkeys((whole, math.ceil(rest))) if n and works(step(n))), 0):
-            return Num(step(_least_whole(good, lambda count: works(step(count)))))
+            return Num(step(least_whole(good, lambda count: works(step(count)))))
         if rest == whole:
             break
         before, last = last, (before[0] + whole * last[0], before[1] + whole * last[1])

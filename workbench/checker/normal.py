@@ -40,7 +40,9 @@ def is_plainly_positive(term: Term, or_zero: bool = False) -> bool:
             return value > 0 or (or_zero and value == 0)
         case App("exp" | "pi" | "e"):
             return True
-        case App("*" | "/", args) if all(is_plainly_positive(arg, or_zero) for arg in args):
+        case App("max", args) if any(is_plainly_positive(a, or_zero) or (or_zero and -a in args) for a in args):
+            return True
+        case App("*" | "/" | "min", args) if all(is_plainly_positive(arg, or_zero) for arg in args):
             return True
         case App("+", args) if all(is_plainly_positive(arg, True) for arg in args):
             if or_zero or any(map(is_plainly_positive, args)):
