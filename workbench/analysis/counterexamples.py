@@ -13,7 +13,7 @@ from ..checker.rules.logic import instance_of
 from ..core.steps import Step
 from ..language.terms import Binder, Num, Term, all_of, is_op, memberships, negation
 from ..verify import derive
-from .sampling import Point, Sampler, is_affordable
+from .sampling import Point, Sampler, glance, is_affordable
 from .witnesses import listed, smallest, succeeds
 
 Values = dict[str, Term]
@@ -21,7 +21,7 @@ _NATURAL = tuple(range(40))
 _WHOLE = (0, 1, 2, -1, 3, 4, -2, 5, 10)
 _REAL = (0, 1, -1, Fraction(1, 2), 2, Fraction(-1, 2), -2, Fraction(1, 10), 3, 10, -10, Fraction(9, 10))
 _MOST_TRIALS = 60
-_MOST_CLOSE_CALLS = 6
+_MOST_SUSPECTS = 6
 _LONGEST_LOOP = 20_000
 
 
@@ -70,18 +70,29 @@ def _as_values(point: Point) -> Values:
     return {name: literal(number) for name, number in point.items()}
 
 
+def _is_suspect(statement: Binder, margin: float) -> bool:
+    # Balls cannot tell where the sides are equal, which only matters if they must differ.
+    return margin < 0 or (margin == 0 and not is_op(statement.body, "<=", ">=", "=="))
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def evident_failure(statement: Binder) -> Values | None:
+    """A point at which the statement is false or undefined, if one of a few that are at hand is such."""
+    points = (_as_values(point) for margin, point in glance(statement) if _is_suspect(statement, margin))
+    return next(
+        (values for values in itertools.islice(points, _MOST_SUSPECTS) if breaks(statement, values)), None
+    )
+
+
 def suspects(statement: Binder, draws: int, reach: int = 2, descents: int = 0) -> Iterator[Values]:
     """Points at which balls say that the statement fails or has no value, or cannot say that it holds."""
-    sampler, close_calls = Sampler(statement), _MOST_CLOSE_CALLS
-    # Balls cannot tell where the sides are equal, which only matters if they must differ.
-    may_touch = is_op(statement.body, "<=", ">=", "==")
-    drawn = []
+    sampler, close_calls, drawn = Sampler(statement), _MOST_SUSPECTS, []
     for count in range(draws):
         if found := sampler.draw(reach if count % 2 else 2):
             margin, point = found
             drawn += [found] if 1e-299 < margin < math.inf else []
             close_calls -= margin == 0
-            if margin < 0 or (margin == 0 and close_calls >= 0 and not may_touch):
+            if _is_suspect(statement, margin) and (margin or close_calls >= 0):
                 yield _as_values(point)
     drawn.sort(key=lambda found: found[0])
     for start in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * descents))] if descents else ():
@@ -107,7 +118,7 @@ def refutation(statement: Binder, values: Mapping[str, Term]) -> Step | None:
     return step.explained(f"at {listed(values)}, {str(body)[:200]} is false", counterexample=values)
 
 
-def quick_refutation(statement: Binder, draws: int = 24) -> Step | None:
+def quick_refutation(statement: Binder, draws: int = 24, descents: int = 0) -> Step | None:
     """`not statement`, if it fails at a small point, or at one of a few others."""
-    points = itertools.chain(small_points(statement), suspects(statement, draws))
+    points = itertools.chain(small_points(statement), suspects(statement, draws, 13, descents))
     return next(filter(None, (refutation(statement, values) for values in points)), None)

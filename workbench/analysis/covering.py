@@ -9,12 +9,14 @@ from fractions import Fraction
 
 from .. import clock
 from ..checker import numbers
-from ..checker.balls import precision
+from ..checker.balls import enclose, precision
 from ..checker.calculus import derivative
 from ..checker.covers import BITS, INFINITE, Cell, Node, Problem
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
+from ..checker.intervals import hull
 from ..checker.pieces import pieces
+from ..checker.regions import Box
 from ..language.terms import COMPARISONS, OO, PI, Binder, Num, Term, Var, is_op, subterms, term_of
 from .counterexamples import Fails, fails_at
 from .witnesses import approximately, simplest_between
@@ -136,6 +138,13 @@ class _Covering:
         self._nodes: dict[Cell, Node] = {}
         self.persist, self.stuck = persist, False
 
+    def _seems_to_fail(self, values: dict[str, Term]) -> bool:
+        try:
+            point = Box({name: hull(enclose(number)) for name, number in values.items()})
+            return not self.problem.verdict(point)
+        except Undecided:
+            return True
+
     def _try(self, cell: Cell, position: int, point: Term) -> None:
         """Raise `Fails` if the statement fails at this point, with the other variables inside the cell."""
         values = {}
@@ -146,9 +155,7 @@ class _Covering:
                 middle = middle_of(position_of(low), position_of(high))
                 values[name] = term_of(math.floor(middle) if name in self.problem.integers else middle)
         with contextlib.suppress(Rejected):
-            if self.problem.on_cell(tuple((v, v) for v in values.values())) is False and fails_at(
-                self.statement, values
-            ):
+            if self._seems_to_fail(values) and fails_at(self.statement, values):
                 raise Fails(values)
 
     def _approach(self, cell: Cell, position: int, end: Term, side: int) -> None:
@@ -250,6 +257,8 @@ def cover_of(statement: Binder, cells: int, persist: bool = False) -> tuple[Cell
 
     With `persist`, it goes on looking for a counterexample once a cover is out of reach.
     """
+    if any(isinstance(t, Binder) or is_op(t, "sauer") for t in subterms(statement.body) if t.free):
+        raise Undecided("a loop has no enclosure")
     with precision(BITS):
         root = enclosing_cell(statement)
         return root, _Covering(statement, cells, persist).nodes(root)

@@ -39,7 +39,7 @@ def _in_cover(statement: Binder, cells: int) -> Iterator[Values]:
 
 def hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
     """Points at which the statement seems to fail."""
-    yield from suspects(statement, 1000 if thorough else 150, 30 if thorough else 13, 12 if thorough else 2)
+    yield from suspects(statement, 1000, 30, 12) if thorough else ()
     for values in itertools.islice(
         admitted(statement, 40), 6 if thorough and len(statement.names) > 1 else 1
     ):

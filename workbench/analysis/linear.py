@@ -6,6 +6,7 @@ Each monomial is an unknown of its own. Root isolation and products of rows add 
 import contextlib
 import functools
 import itertools
+import operator
 from collections import defaultdict
 
 from flint import fmpq
@@ -28,9 +29,13 @@ class _Satisfied(Exception):
     """The current point meets every row and choice."""
 
 
+class _Exhausted(Exception):
+    """The cases that were allowed are used up."""
+
+
 def _row(polynomial: Polynomial, op: str) -> Row:
     form = dict(polynomial.terms())
-    return form, form.pop((0,) * polynomial.context().nvars(), 0), op
+    return form, form.pop((0,) * polynomial.context().nvars(), fmpq(0)), op
 
 
 class _Search:
@@ -39,6 +44,7 @@ class _Search:
         self.program = Simplex()
         self._slack: dict[tuple[int, ...], int] = {}  # for each product of rows that is in the program
         self._forms = [_row(*row) for row in system.rows]
+        self._leading = [row.monomial(0) for row, _ in system.rows]
         self._degrees = [row.total_degree() for row, _ in system.rows]
         self._unknowns = [tuple(i for i, n in enumerate(row.degrees()) if n > 0) for row, _ in system.rows]
         self._products: dict[tuple[int, int], Row] = {}
@@ -58,12 +64,17 @@ class _Search:
             self._products[first, second] = _row(left * right, op)
         return self._products[first, second]
 
-    def _met(self, branch: Branch) -> bool:
-        rows_hold = all(self.program.holds(self._position((row,))) for row in branch.rows)
-        return rows_hold and all(map(self._chosen, branch.choices))
+    def _unmet(self, choices: frozenset[int]) -> list[int]:
+        """Those of the choices of which no branch holds at the current point."""
+        holds = functools.cache(lambda row: self.program.satisfies(*self._forms[row]))
 
-    def _chosen(self, choice: int) -> bool:
-        return any(map(self._met, self.system.choices[choice]))
+        @functools.cache
+        def is_met(choice: int) -> bool:
+            return any(
+                all(map(holds, b.rows)) and all(map(is_met, b.choices)) for b in self.system.choices[choice]
+            )
+
+        return [choice for choice in sorted(choices) if not is_met(choice)]
 
     def _by_sum(self, products: list[tuple[int, ...]]) -> _Found | None:
         stated = {self._position(factors): factors for factors in products}
@@ -102,23 +113,24 @@ class _Search:
             pair
             for pair in itertools.combinations_with_replacement(sorted(low[:_MOST_FACTORS]), 2)
             if sum(self._degrees[row] for row in pair) <= top
+            and tuple(map(operator.add, *(self._leading[row] for row in pair))) in present
             and all(each in present or sum(each) < 2 for each in self._product(*pair)[0])
         ]
 
     def refute(self, known: Branch, split: frozenset[int]) -> _Found:
         self.cases -= 1
         if self.cases < 0:
-            raise Undecided("there are too many cases")
+            raise _Exhausted
         rows = sorted(known.rows)
         singles: list[tuple[int, ...]] = [(row,) for row in rows]
         if found := self._by_sum(singles) or self._by_roots(rows):
             return found
-        unmet = [choice for choice in sorted(known.choices - split) if not self._chosen(choice)]
+        unmet = self._unmet(known.choices - split)
         # Products cost more than a split: they are tried at the start, and when the stated cases run out.
         if (not split or not unmet) and (products := self._useful_products(rows)):
             if found := self._by_sum([*singles, *products]):
                 return found
-            unmet = [choice for choice in sorted(known.choices - split) if not self._chosen(choice)]
+            unmet = self._unmet(known.choices - split)
         if not unmet:
             raise _Satisfied
         choice = min(unmet, key=lambda c: (c >= self.system.stated_choices, len(self.system.choices[c]) > 1))
@@ -142,16 +154,24 @@ class _Search:
 
 
 @functools.lru_cache(maxsize=1 << 12)
-def linear_attempt(statement: Term, cases: int = 200, related: bool = False) -> Step | dict[str, Term]:
-    """The step for a universal statement; or else values at which it fails, if it is linear over R.
-
-    It raises `Undecided` after so many cases. `related` adds the stated facts about pairs of terms.
-    """
+def _outcome(statement: Term, cases: int, related: bool) -> Step | dict[str, Term] | None:
     variables, formula = failure(statement)
     search = _Search(system_of(variables, formula, related), cases)
     try:
         refutation, _ = search.refute(search.system.root, frozenset())
     except _Satisfied:
         return {name: ZERO for name, _ in variables} | search.point()
+    except _Exhausted:
+        return None
     step = derive("farkas", statement, refutation=refutation, related=related)
     return step.explained("in each case where it would fail, the inequalities at hand contradict each other")
+
+
+def linear_attempt(statement: Term, cases: int = 200, related: bool = False) -> Step | dict[str, Term]:
+    """The step for a universal statement; or else values at which it fails, if it is linear over R.
+
+    It raises `Undecided` after so many cases. `related` adds the stated facts about pairs of terms.
+    """
+    if (found := _outcome(statement, cases, related)) is None:
+        raise Undecided("there are too many cases")
+    return found

@@ -11,6 +11,7 @@ from ..checker.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds
 from ..checker.kleene import truth
+from ..checker.naming import is_counted
 from ..checker.polynomials import whole
 from ..checker.universal import whole_names
 from ..core.steps import Step
@@ -19,7 +20,7 @@ from ..verify import checked, derive
 from . import restating, settling
 from .counterexamples import Fails, quick_refutation, refutation
 from .hunting import by_crossing, hunted, trial_points
-from .search import Budget, Search
+from .search import Budget, Search, opaque_parts
 from .slopes import by_slopes
 from .witnesses import listed
 
@@ -44,15 +45,17 @@ _TACTICS = (
     restating.by_positive_base,
     settling.by_cover,
     restating.by_substitution,
+    restating.by_logarithms,
     restating.by_normal_form,
+    restating.by_exponentials,
     restating.by_parts,
     restating.by_branches,
     settling.by_related_facts,
     by_slopes,
     restating.by_factors,
-    restating.by_logarithms,
     settling.by_solver,
 )
+_PLAIN_TACTICS = (*_TACTICS[:2], restating.by_normal_form, restating.by_parts, settling.by_related_facts)
 # The solver is complete for these, so only what is cheaper than one call of it comes first.
 _ALGEBRAIC_TACTICS = (*_TACTICS[:2], restating.by_branches)
 _FIRST_SOLVER_SECONDS = 2.0
@@ -144,7 +147,7 @@ def _by_duality(statement: Binder, effort: Effort) -> Work:
 
 def _solved(statement: Term, seconds: float = math.inf) -> Step | None:
     """By the solver, for statements in which it sees everything."""
-    if settling.opaque_parts(statement) or is_complex(statement) or not _has_quantifier(statement):
+    if opaque_parts(statement) or is_complex(statement) or not _has_quantifier(statement):
         return None
     with contextlib.suppress(Rejected), clock.attempt(min(seconds, clock.remaining() / 3)):
         if isinstance(found := settling.solver_verdict(statement), Step):
@@ -160,11 +163,11 @@ def _has_quantifier(term: Term) -> bool:
     return any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(term))
 
 
-def _stages(statement: Binder) -> Iterator[tuple[Effort, int, Callable[[], Step | None]]]:
+def _stages(statement: Binder, effort: Effort) -> Iterator[tuple[Effort, int, Callable[[], Step | None]]]:
     """Ever dearer attempts, each with the least effort that includes it, and its cost."""
     quick, routine, thorough = Effort
     search, nested = Search(_TACTICS), _has_quantifier(statement.body)
-    algebraic = not settling.opaque_parts(statement)
+    algebraic = not opaque_parts(statement)
 
     def proof(*budget: Any) -> Callable[[], Step | None]:
         return lambda: search.run(statement, Budget(*budget))
@@ -177,12 +180,19 @@ def _stages(statement: Binder) -> Iterator[tuple[Effort, int, Callable[[], Step 
     if algebraic and not _suits_search(statement):
         yield quick, 0, lambda: Search(_ALGEBRAIC_TACTICS).run(statement, Budget(0, 8))
     else:
-        yield quick, 0, proof(0, 12)
+        yield (
+            quick,
+            0,
+            lambda: Search(_TACTICS[:2] if len(statement.names) == 1 else _PLAIN_TACTICS).run(
+                statement, Budget()
+            ),
+        )
         yield routine, 0, lambda: by_crossing(statement, prove)
-        yield routine, 0, proof(0, 12, 150 * (len(statement.names) == 1))
+        yield quick, 0, proof(0, 12, 300 * (effort > quick))
     yield routine, 0, lambda: _solved(statement, _FIRST_SOLVER_SECONDS)
     yield quick, 0, lambda: None if nested else quick_refutation(statement, 0)
-    yield routine, 1, proof(0, 20, 600, 0.3)
+    yield routine, 0, lambda: None if nested else quick_refutation(statement, 80, 2)
+    yield routine, 400 if is_counted(statement) else 1, proof(0, 20, 600, 0.3)
     yield routine, 2, proof(1, 30, 600, 0.3)
     yield routine, 4, (lambda: _at_trial_points(statement)) if nested else hunt(False)
     yield routine, 8, proof(2, 50, 600, 0.3)
@@ -205,7 +215,7 @@ def _suits_search(statement: Binder) -> bool:
 
 
 def _universal(statement: Binder, effort: Effort) -> Work:
-    for least, cost, attempt in _stages(statement):
+    for least, cost, attempt in _stages(statement, effort):
         if effort >= least:
             yield cost
             with contextlib.suppress(Rejected):

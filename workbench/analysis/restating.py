@@ -9,15 +9,16 @@ from typing import Any
 
 from ..checker.definedness import defined
 from ..checker.errors import Rejected
-from ..checker.normal import factored
+from ..checker.normal import factored, is_plainly_positive, normal
 from ..checker.pieces import pieces
-from ..checker.polynomials import Ring, monomial
+from ..checker.polynomials import Ring, atoms, monomial
 from ..checker.rules.algebra import normalised, on_both_sides
 from ..checker.rules.restatements import branches_of, changed, halves_of, parts_of, witnessed
 from ..checker.universal import gap, under
 from ..core.steps import Step
 from ..language.terms import (
     COMPARISONS,
+    OO,
     TRUE,
     ZERO,
     App,
@@ -33,10 +34,10 @@ from ..language.terms import (
 )
 from ..verify import derive
 from .counterexamples import Fails
-from .search import Search, Signs
-from .settling import opaque_parts
+from .search import Search, Signs, opaque_parts
 from .zeros import ends_of, stated_conditions, zeros
 
+_MOST_PIECES = 3
 _MOST_WITNESSES = 24
 _MOST_SUBSTITUTIONS = 8
 
@@ -98,7 +99,7 @@ def by_equation(search: Search, statement: Binder, depth: int) -> Step | None:
 
 
 def by_normal_form(search: Search, statement: Binder, depth: int) -> Step | None:
-    if statement in search.normal:
+    if statement in search.normal or is_op(statement.body, "and", "implies", "not"):
         return None
     signs = Signs(statement)
     try:
@@ -125,14 +126,14 @@ def _outer_subterms(term: Term) -> list[Term]:
 
 
 def by_branches(search: Search, statement: Binder, depth: int) -> Step | None:
-    found = [
-        t for part in (statement.body, *statement.conditions) for t in _outer_subterms(part) if pieces(t)
-    ]
-    if not found or not (
-        len(statement.names) == 1
-        or opaque_parts(statement)
-        or any(is_op(t, "oo") for t in subterms(statement))
-    ):
+    inside = [term for part in (statement.body, *statement.conditions) for term in _outer_subterms(part)]
+    # The normal form writes log(abs(u)) where it does not know a sign, and cases would not help it.
+    unsigned = (
+        {term.children[0] for term in inside if is_op(term, "log")} if statement in search.normal else ()
+    )
+    found = list(dict.fromkeys(t for t in inside if pieces(t) and not (t in unsigned and is_op(t, "abs"))))
+    is_for_solver = len(found) > _MOST_PIECES and not opaque_parts(statement) and OO not in inside
+    if not found or is_for_solver:
         return None
     # An `if` guards what is inside it, so the outermost goes first.
     piece = next((term for term in reversed(found) if is_op(term, "if")), found[0])
@@ -154,28 +155,49 @@ def by_positive_base(search: Search, statement: Binder, depth: int) -> Step | No
     return None
 
 
+def _on_both_sides(search: Search, statement: Binder, function: str, depth: int) -> Step:
+    with search.once(_on_both_sides):
+        step = search.need(on_both_sides(statement, function), depth)
+    why = "take logarithms" if function == "log" else "take exponentials"
+    return derive("both_sides", statement, step, function=function).explained(why)
+
+
 def by_logarithms(search: Search, statement: Binder, depth: int) -> Step | None:
-    """Where the terms of the gap fall into two multiples of exponentials, compare their logarithms."""
+    """Where a side is a power, or the gap a sum of two multiples of exponentials, take logarithms."""
     function, op = gap(statement.body)
+    if len(function.free) < 2:
+        return None
     if statement not in search.normal:
         products = (side for side in statement.body.children if not is_op(side, "+"))
-        if not any(_is_power(t) or is_op(t, "exp") for side in products for t in subterms(side) if t.free):
-            return None
-        step = search.need(on_both_sides(statement, "log"), depth)
-        return derive("both_sides", statement, step, function="log").explained("take logarithms")
+        factors = (atom for side in products for atom in atoms(side) if atom.free)
+        is_worthwhile = any(_is_power(factor) or is_op(factor, "exp") for factor in factors)
+        return _on_both_sides(search, statement, "log", depth) if is_worthwhile else None
     ring, groups = Ring(function), defaultdict[tuple[tuple[Term, int], ...], list[Term]](list)
     top, bottom = ring.fraction(function)
     for coefficient, powers in ring.monomials(top):
         exponentials = tuple((atom, n) for atom, n in powers.items() if is_op(atom, "exp") and atom.free)
         groups[exponentials].append(monomial(coefficient, powers))
-    if len(groups) != 2 or not bottom.is_one() or len(statement.names) == 1:
-        return None
-    for larger, smaller in itertools.permutations(app("+", *group) for group in groups.values()):
-        balance = under(statement, app(op, larger, -smaller))
-        if step := search.attempt(on_both_sides(balance, "log"), depth):
-            step = derive("both_sides", balance, step, function="log").explained("take logarithms")
-            return search.from_lemmas(statement, [step])
+    if len(groups) == 2 and is_plainly_positive(ring.term(bottom)):
+        for larger, smaller in itertools.permutations(app("+", *group) for group in groups.values()):
+            with contextlib.suppress(Rejected, Fails):
+                step = _on_both_sides(search, under(statement, app(op, larger, -smaller)), "log", depth)
+                return search.from_lemmas(statement, [step])
     return None
+
+
+def by_exponentials(search: Search, statement: Binder, depth: int) -> Step | None:
+    """A sum of rational multiples of logarithms is the logarithm of something simpler."""
+    function, _ = gap(statement.body)
+    if statement not in search.normal or not any(
+        is_op(atom, "log") and atom.free for atom in atoms(function)
+    ):
+        return None
+    before, after = (
+        {t for t in opaque_parts(each) if t.free} for each in (function, normal(app("exp", function)))
+    )
+    if any(is_op(part, "log") for part in after) or (after and not any(is_op(t, "exp") for t in before)):
+        return None
+    return _on_both_sides(search, statement, "exp", depth)
 
 
 def by_factors(search: Search, statement: Binder, depth: int) -> Step | None:
@@ -214,33 +236,38 @@ def _reach(body: Term) -> int:
     return len(frozenset().union(*(part.free for part in opaque_parts(body))))
 
 
-def _substitutions(statement: Binder) -> Iterator[tuple[str, Term, Term]]:
+def _substitutions(statement: Binder, signs: Signs) -> Iterator[tuple[str, Term, Term]]:
     """A variable, its value in terms of a new one with the same name, and what the new one stands for."""
     inner = [
         node for part in opaque_parts(statement.body) for node in subterms(part) if not opaque_parts(node)
     ]
     ratios = (Var(a) / Var(b) for a, b in itertools.combinations(sorted(statement.body.free), 2))
-    for expression in dict.fromkeys((*(node for node in inner if len(node.free) > 1), *ratios)):
-        for name in sorted(expression.free):
-            for value in zeros(expression - Var("#"), name):
-                if "#" in value.free:
-                    yield name, substitute(value, {"#": Var(name)}), expression
+    joint = sorted((node for node in inner if len(node.free) > 1), key=lambda t: (-len(t.free), t.depth))
+    for expression in dict.fromkeys((*joint, *ratios)):
+        found = [
+            (name, value) for name in sorted(expression.free) for value in zeros(expression - Var("#"), name)
+        ]
+        for name, value in sorted(found, key=lambda pair: not signs(defined(pair[1]))):
+            if "#" in value.free:
+                yield name, substitute(value, {"#": Var(name)}), expression
 
 
 def _substituted(search: Search, statement: Binder, depth: int, **data: Any) -> Step:
-    rest = search.need(changed(statement, data["name"], data["value"]), depth)
+    with search.once(_substituted):
+        rest = search.need(changed(statement, data["name"], data["value"]), depth)
     step = search.by("change_of_variable", statement, 0, rest, **data)
     return step.explained(f"write {data['name']} for {data['inverse']}")
 
 
 def by_substitution(search: Search, statement: Binder, depth: int) -> Step | None:
     """Where the variables enter the functions through one expression, that becomes a variable."""
-    if not depth or _reach(statement.body) < 2:
+    if not depth or statement in search.normal or _reach(statement.body) < 2:
         return None
-    for name, value, inverse in itertools.islice(_substitutions(statement), _MOST_SUBSTITUTIONS):
+    signs = Signs(statement)
+    for name, value, inverse in itertools.islice(_substitutions(statement, signs), _MOST_SUBSTITUTIONS):
         with contextlib.suppress(Rejected, Fails):
             possible = defined(value)
-            needs_case = possible != TRUE and name not in possible.free and not Signs(statement)(possible)
+            needs_case = possible != TRUE and name not in possible.free and not signs(possible)
             halves = halves_of(statement, possible) if needs_case else [statement]
             other = changed(halves[0], name, value)
             if _reach(normalised(other, Signs(other).laws).body) < _reach(statement.body):

@@ -6,6 +6,7 @@ import itertools
 import math
 import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from flint import arb, fmpq
 
@@ -15,7 +16,7 @@ from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds, literal, value
 from ..checker.numbers import Number, compare
 from ..checker.universal import whole_names
-from ..language.terms import COMPARISONS, App, Binder, Term, Var, app, is_op, negation, subterms
+from ..language.terms import COMPARISONS, TRUE, App, Binder, Term, Var, app, is_op, negation, subterms
 from .zeros import linear_in, stated_conditions
 
 Point = dict[str, fmpq]
@@ -23,6 +24,7 @@ _BITS = 192
 _SIZES = tuple(fmpq(*ratio) for ratio in ((1, 1), (1, 2), (2, 1), (1, 10), (3, 1), (10, 1), (1, 4), (5, 1)))
 _LONGEST_LOOP = 200
 _MOST_LANDMARKS = 12
+_POOL = 14
 
 
 @functools.lru_cache(maxsize=1 << 8)
@@ -83,7 +85,6 @@ class Sampler:
     def __init__(self, statement: Binder) -> None:
         self.statement, self.names = statement, statement.names
         self.integers = whole_names(statement.variables)
-        self._random = random.Random(0)
         self._conditions = stated_conditions(statement)
         self._conditions += [
             App("in", (Var(n), over)) for n, over in statement.variables if is_op(over, "set")
@@ -91,6 +92,10 @@ class Sampler:
         self._due: dict[str, list[Term]] = {name: [] for name in self.names}
         for condition in self._conditions:
             self._due[max(condition.free, key=self.names.index, default=self.names[0])].append(condition)
+
+    @functools.cached_property
+    def _random(self) -> random.Random:
+        return random.Random(0)
 
     @functools.cached_property
     def _landmarks(self) -> dict[str, tuple[list[Term], list[Term]]]:
@@ -196,3 +201,19 @@ class Sampler:
         return point[name] + (
             step if name not in self.integers else step.ceil() if step > 0 else step.floor()
         )
+
+
+@functools.lru_cache(maxsize=1 << 8)
+def _pool(domain: Binder) -> list[Point]:
+    sampler = Sampler(domain)
+    draws = (sampler.point(2) for _ in range(_POOL * min(len(domain.names), 2)))
+    return list({tuple(point.values()): point for point in draws if point}.values())
+
+
+def glance(statement: Binder) -> Iterator[tuple[float, Point]]:
+    """The margins at a few points, which all statements with these conditions share."""
+    sampler = Sampler(statement)
+    for point in _pool(replace(statement, body=TRUE)):
+        with precision(_BITS):
+            margin = sampler.margin(point)
+        yield margin, point

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from .. import clock
+from ..checker.abstraction import is_opaque
 from ..checker.errors import Rejected, Undecided
 from ..checker.normal import Laws
 from ..checker.universal import under
 from ..core.steps import Step
-from ..language.terms import ZERO, Binder, Term, is_op
+from ..language.terms import ZERO, Binder, Term, is_op, subterms
 from ..verify import checked, derive
-from .counterexamples import Fails, breaks
+from .counterexamples import Fails, breaks, evident_failure
 from .linear import linear_attempt
 
 _SIGN_CASES = 24
+_MOST_RELATED = 4
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def opaque_parts(term: Term) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(filter(is_opaque, subterms(term))))
 
 
 @dataclass(frozen=True)
@@ -43,9 +51,15 @@ class Signs:
         self.laws = Laws(self)
 
     def __call__(self, fact: Term) -> bool:
-        with contextlib.suppress(Rejected):
-            if isinstance(found := linear_attempt(under(self.statement, fact), _SIGN_CASES), Step):
-                self.proved[fact] = found.as_routine()
+        question = under(self.statement, fact)
+        if evident_failure(question):
+            return False
+        for related in (False, True)[: 1 + (1 < len(opaque_parts(fact)) <= _MOST_RELATED)]:
+            with contextlib.suppress(Rejected):
+                if fact not in self.proved and isinstance(
+                    found := linear_attempt(question, _SIGN_CASES, related), Step
+                ):
+                    self.proved[fact] = found.as_routine()
         return fact in self.proved
 
 
@@ -60,7 +74,7 @@ class Search:
         self._goals = 0
         self._settled: dict[Term, Step | Fails] = {}
         self._open: set[tuple[Term, int]] = set()
-        self._under_way: set[Term] = set()
+        self._under_way: set[object] = set()
         self._tried: set[tuple[Any, ...]] = set()
 
     def run(self, statement: Binder, budget: Budget) -> Step | None:
@@ -78,6 +92,17 @@ class Search:
         self._tried.add(attempt)
         return not known
 
+    @contextlib.contextmanager
+    def once(self, move: object) -> Iterator[None]:
+        """Refuse to make a move again in the course of the goal that it has set."""
+        if move in self._under_way:
+            raise Undecided("this move is already under way")
+        self._under_way.add(move)
+        try:
+            yield
+        finally:
+            self._under_way.remove(move)
+
     def show(self, statement: Term, depth: int) -> Step | None:
         """A proof, or None. It raises `Fails` like `run`."""
         clock.check()
@@ -88,24 +113,17 @@ class Search:
             return derive("evaluation", statement)
         if depth and (plain := self.show(statement, 0)):
             return plain
-        if (
-            statement not in self._settled
-            and statement not in self._under_way
-            and (statement, depth) not in self._open
-        ):
-            self._under_way.add(statement)
-            try:
+        if statement not in self._settled and (statement, depth) not in self._open:
+            with self.once(statement):
                 self._attack(statement, depth)
-            finally:
-                self._under_way.remove(statement)
         if isinstance(found := self._settled.get(statement), Fails):
             raise found
         return found
 
     def _attack(self, statement: Binder, depth: int) -> None:
         for position, tactic in enumerate(self.tactics):
-            # What the first tactic settles costs next to nothing, and is not counted.
-            if position == 1 and self.is_new(statement):
+            # What the first two tactics settle costs next to nothing, and is not counted.
+            if position == 2 and self.is_new(statement):
                 self._goals -= 1
                 if self._goals < 0:
                     self._tried.remove((statement,))

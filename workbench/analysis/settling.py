@@ -1,7 +1,5 @@
 """Tactics that settle a universal statement at one stroke."""
 
-import functools
-
 from .. import clock
 from ..checker.abstraction import abstracted, is_opaque
 from ..checker.normal import normal
@@ -9,20 +7,15 @@ from ..checker.rules.algebra import failure
 from ..core.steps import Step
 from ..language.terms import ZERO, Binder, Term, is_op, subterms
 from ..verify import derive
-from .counterexamples import Fails, Values, breaks, suspects
+from .counterexamples import Fails, evident_failure
 from .covering import cover_of
 from .linear import linear_attempt
-from .search import Search
+from .search import Search, opaque_parts
 from .witnesses import succeeds
 
 _CASES = 120
-_DRAWS = 16
 _MOST_RELATED = 8
 _MOST_SOLVER_FAILURES = 2
-
-
-def opaque_parts(term: Term) -> list[Term]:
-    return list(dict.fromkeys(filter(is_opaque, subterms(term))))
 
 
 def _linear(statement: Binder, cases: int, related: bool) -> Step:
@@ -32,7 +25,11 @@ def _linear(statement: Binder, cases: int, related: bool) -> Step:
 
 
 def by_multipliers(search: Search, statement: Binder, _: int) -> Step | None:
-    return _linear(statement, _CASES, False) if search.is_new(by_multipliers, statement) else None
+    return (
+        _linear(statement, _CASES // 3 if opaque_parts(statement) else _CASES, False)
+        if search.is_new(by_multipliers, statement)
+        else None
+    )
 
 
 def by_related_facts(search: Search, statement: Binder, _: int) -> Step | None:
@@ -44,14 +41,8 @@ def by_related_facts(search: Search, statement: Binder, _: int) -> Step | None:
     return None
 
 
-@functools.lru_cache(maxsize=1 << 10)
-def _sampled_failure(statement: Binder) -> Values | None:
-    points = suspects(statement, _DRAWS * min(len(statement.names), 2))
-    return next((values for values in points if breaks(statement, values)), None)
-
-
 def by_sampling(search: Search, statement: Binder, _: int) -> None:
-    if (values := _sampled_failure(statement)) is not None:
+    if (values := evident_failure(statement)) is not None:
         raise Fails(values)
 
 

@@ -14,6 +14,11 @@ Form = Mapping[Any, Rational]  # the coefficient of each variable, whose name is
 Row = tuple[Form, Rational, str]  # form + constant is ">", ">=" or "==" 0
 _Value = tuple[fmpq, fmpq]  # a + b*delta, for an infinitesimal delta > 0
 _ZERO = fmpq(0)
+_FLOORS = {">": (_ZERO, fmpq(1)), ">=": (_ZERO, _ZERO), "==": (_ZERO, _ZERO)}
+
+
+def _meets(value: _Value, op: str) -> bool:
+    return bool(value == _FLOORS[op] if op == "==" else value >= _FLOORS[op])
 
 
 def _exact(number: Rational) -> fmpq:
@@ -38,7 +43,6 @@ class Simplex:
 
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self.active: set[int] = set()
-        self.pivots = 0
         self._ops: list[str] = []
         self._names: dict[Hashable, int] = {}
         self._values: dict[int, _Value] = {}
@@ -61,12 +65,18 @@ class Simplex:
         return position
 
     def _floor(self, position: int) -> _Value:
-        return _ZERO, fmpq(int(self._ops[position] == ">"))
+        return _FLOORS[self._ops[position]]
 
-    def holds(self, position: int) -> bool:
-        """Whether the row holds at the current point."""
-        value, floor = self._values[position], self._floor(position)
-        return value == floor if self._ops[position] == "==" else value >= floor
+    def _holds(self, position: int) -> bool:
+        return _meets(self._values[position], self._ops[position])
+
+    def satisfies(self, form: Form, constant: fmpq, op: str) -> bool:
+        """Whether a row, which need not have been added, holds at the current point."""
+        value = constant, _ZERO
+        for name, coefficient in form.items():
+            if name in self._names:
+                value = _moved(value, coefficient, self._values[self._names[name]])
+        return _meets(value, op)
 
     def _can_move(self, column: int, upward: bool) -> bool:
         if column not in self.active:
@@ -82,7 +92,6 @@ class Simplex:
     def _pivot(self, basic: int, column: int) -> None:
         """Move `column` until `basic` is at its bound, and exchange them."""
         clock.check()
-        self.pivots += 1
         inverse = 1 / self._tableau[basic][column]
         gap = _moved(self._floor(basic), fmpq(-1), self._values[basic])
         self._shift(column, (gap[0] * inverse, gap[1] * inverse))
@@ -101,10 +110,12 @@ class Simplex:
         """Multipliers under which the active rows add up to a contradiction, or None if they can be met."""
         order = sorted(self.active)
         for column in order:
-            if column not in self._tableau and not self.holds(column):
+            if column not in self._tableau and not self._holds(column):
                 self._shift(column, _moved(self._floor(column), fmpq(-1), self._values[column]))
         # Taking the least index on both sides (Bland's rule) cannot cycle.
-        while (basic := next((position for position in order if not self.holds(position)), None)) is not None:
+        while (
+            basic := next((position for position in order if not self._holds(position)), None)
+        ) is not None:
             row, rising = self._tableau[basic], self._values[basic] < self._floor(basic)
             movable = [
                 column for column, entry in row.items() if self._can_move(column, (entry > 0) == rising)

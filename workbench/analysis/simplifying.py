@@ -31,11 +31,13 @@ from .search import Signs
 
 _Factors = list[tuple[Term, int]]
 _MOST_JOINED = 12
+_LOOP_SIZE = 200  # a closed form is wanted even where it is longer
 
 
 def size(term: Term) -> int:
     """How long a term is to read."""
-    return sum(len(str(node)) if isinstance(node, Num) else 1 for node in subterms(term))
+    loops = (is_op(node, "sauer") or isinstance(node, Binder) for node in subterms(term))
+    return _LOOP_SIZE * sum(loops) + sum(len(str(t)) if isinstance(t, Num) else 1 for t in subterms(term))
 
 
 def _shortest(forms: Iterable[Term]) -> Term:

@@ -15,8 +15,8 @@ from ..language.terms import ONE, ZERO, Binder, Term, Var, app, is_op, substitut
 from ..verify import derive
 from .counterexamples import Fails
 from .linear import linear_attempt
-from .search import Search, Signs
-from .settling import by_sampling, opaque_parts
+from .search import Search, Signs, opaque_parts
+from .settling import by_sampling
 from .zeros import ends_of, stated_conditions, zeros
 
 

@@ -38,6 +38,7 @@ Combination = list[tuple[Term, list[int]]]
 Refutation = list[tuple[str, list[int], Combination]]
 _INFINITE = (OO, -OO)
 _MOST_MONOMIALS = 40
+_MOST_FACTORED = 64
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Branch:
 
 def _all(branches: Iterable[Branch]) -> Branch:
     parts = list(branches)
-    return Branch(*(frozenset().union(*(getattr(b, kind) for b in parts)) for kind in ("rows", "choices")))
+    return Branch(frozenset().union(*(b.rows for b in parts)), frozenset().union(*(b.choices for b in parts)))
 
 
 def _sides(formula: Term) -> Iterator[Term]:
@@ -88,6 +89,7 @@ class System:
         self.ring = Ring(*(side for formula in stated for side in _sides(formula)))
         self.rows: list[tuple[Polynomial, str]] = []
         self.choices: list[list[Branch]] = []
+        self._formula = functools.cache(self._branch)
         self._known: dict[tuple[str, str], Branch] = {}
         self.root = _all([self._formula(formula, True) for formula in stated])
         self.stated_choices = len(self.choices)
@@ -109,7 +111,7 @@ class System:
         self.choices.append(options)
         return Branch(choices=frozenset({len(self.choices) - 1}))
 
-    def _formula(self, term: Term, affirmed: bool) -> Branch:
+    def _branch(self, term: Term, affirmed: bool) -> Branch:
         match term:
             case App("true" | "false" as constant):
                 return Branch() if (constant == "true") == affirmed else self._any([])
@@ -148,7 +150,7 @@ class System:
             op, left, right = op.replace("<", ">"), right, left
         if op == ">" and is_whole(left, self.integers) and is_whole(right, self.integers):
             op, right = ">=", right + 1
-        top, bottom = self.ring.fraction(left - right)
+        top, bottom = self.ring.fraction(App("+", (left, App("neg", (right,)))))
         if op == "==" or bottom.is_one():
             return self._sign(top, op)
         return self._any([self._sign(s * bottom, ">") & self._sign(s * top, op) for s in (1, -1)])
@@ -165,7 +167,7 @@ class System:
         return self._known[key]
 
     def _factors(self, polynomial: Polynomial, op: str) -> Branch:
-        factors = polynomial.factor()[1] if polynomial.total_degree() > 1 else []
+        factors = polynomial.factor()[1] if 1 < polynomial.total_degree() <= _MOST_FACTORED else []
         if sum(power for _, power in factors) < 2:
             return Branch()
         first, power = factors[0]

@@ -40,7 +40,9 @@ def is_plainly_positive(term: Term, or_zero: bool = False) -> bool:
             return value > 0 or (or_zero and value == 0)
         case App("exp" | "pi" | "e"):
             return True
-        case App("max", args) if any(is_plainly_positive(a, or_zero) or (or_zero and -a in args) for a in args):
+        case App("max", args) if any(
+            is_plainly_positive(a, or_zero) or (or_zero and -a in args) for a in args
+        ):
             return True
         case App("*" | "/" | "min", args) if all(is_plainly_positive(arg, or_zero) for arg in args):
             return True
@@ -111,7 +113,7 @@ class Laws:
             case App("exp", (inner,)):
                 return self._exponential(self.normal(inner))
             case App("log", (inner,)):
-                return self._logarithm(self.normal(inner))
+                return self._logarithm(self.normal(inner), self.knows is not knows_nothing)
             case App("abs", (inner,)):
                 content, factors = factored(self.normal(inner))
                 sizes = ((self._size(factor) or app("abs", factor)) ** n for factor, n in factors)
@@ -211,14 +213,20 @@ class Laws:
                     factors.append(unit(("exp", summand), int(coefficient.q)) ** int(coefficient.p))
         return app("*", *factors)
 
-    def _logarithm(self, argument: Term) -> Term:
+    def _logarithm(self, argument: Term, is_positive: bool = False) -> Term:
         """log |argument|, as a sum over its irreducible factors, none of which can vanish."""
         content, factors = factored(argument)
         if not content:
             raise Undefined("the logarithm of 0")
-        return app("+", *(n * self._logarithm_of_factor(f) for f, n in (*_primes(content), *factors)))
+        sizes = {factor: self._size(factor) for factor, _ in factors}
+        odd = [factor for factor, n in factors if n % 2]
+        if is_positive and len(unknown := [factor for factor in odd if sizes[factor] is None]) == 1:
+            negatives = (content < 0) + sum(sizes[factor] not in (None, factor) for factor in odd)
+            sizes[unknown[0]] = cancelled(-unknown[0]) if negatives % 2 else unknown[0]
+        parts = (n * self._logarithm_of_factor(f, sizes[f] or app("abs", f)) for f, n in factors)
+        return app("+", *(n * app("log", prime) for prime, n in _primes(content)), *parts)
 
-    def _logarithm_of_factor(self, factor: Term) -> Term:
+    def _logarithm_of_factor(self, factor: Term, size: Term) -> Term:
         match factor:
             case App("exp", (inner,)):
                 return inner
@@ -228,7 +236,7 @@ class Laws:
                 return self._logarithm(inner) / 2
             case App("^", (base, Num() as exponent)):
                 return self._logarithm(base) * exponent
-        return app("log", self._size(factor) or app("abs", factor))
+        return app("log", size)
 
 
 normal = Laws().normal

@@ -29,6 +29,13 @@ def pieces(term: Term) -> list[tuple[Term, Term]]:
     return []
 
 
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    """With `new` for each `old` that stands inside no binder."""
+    if term == old:
+        return new
+    return term.map(lambda child: replaced(child, old, new)) if isinstance(term, App) else term
+
+
 def resolved(term: Term, knows: Knows) -> Term:
     """The term with each case chosen that is known. The branches of an open `if` are left alone."""
     if not isinstance(term, App):

@@ -19,7 +19,7 @@ from ...language.terms import (
 )
 from ..errors import Rejected, require
 from ..obligations import Need
-from ..pieces import pieces
+from ..pieces import pieces, replaced
 from ..registry import rule
 from ..universal import is_finite, under, universal
 from .logic import instance_of
@@ -92,17 +92,16 @@ def dichotomy(claim: Term, test: Term) -> Iterator[Need]:
 
 def branches_of(claim: Binder, piece: Term) -> list[Binder]:
     """The claim in each case of a term such as max(a, b), with the term's value put in its place."""
-
-    def put(term: Term, value: Term) -> Term:
-        return (
-            value if term == piece else term.map(lambda t: put(t, value)) if isinstance(term, App) else term
-        )
-
     stated = conjuncts(*claim.conditions)
     first = next((i for i, condition in enumerate(stated) if piece in subterms(condition)), len(stated))
     before = replace(claim, conditions=tuple(stated[:first]))
     return [
-        under(before, put(claim.body, value), test, *(put(condition, value) for condition in stated[first:]))
+        under(
+            before,
+            replaced(claim.body, piece, value),
+            test,
+            *(replaced(each, piece, value) for each in stated[first:]),
+        )
         for test, value in pieces(piece)
     ]
 
