@@ -3,6 +3,7 @@
 import contextlib
 import functools
 
+from ..analysis.simplifying import simplified
 from ..checker import numbers
 from ..checker.errors import Rejected, TooLarge, require
 from ..checker.evaluate import holds, value
@@ -42,7 +43,7 @@ def best_utility(goal: Goal) -> Findings:
 
     def conclusion(labels: list[bool], linear: bool, reason: str) -> Findings:
         tp, fp = distribution.rates(labels)
-        claim = goal.equals(utility_of(metric, distribution, (tp, fp)))
+        claim = goal.equals(simplified(utility_of(metric, distribution, (tp, fp))))
         step = derive("best_classifier", claim, labels=labels, linear=linear)
         yield step.explained(f"the labels {signs_of(labels)} have TP = {tp} and FP = {fp}; {reason}")
 

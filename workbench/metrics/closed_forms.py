@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy
 
+from ..analysis.simplifying import simplified
 from ..backends.symbolic import from_sympy, to_sympy
 from ..checker.errors import Undecided, require
 from ..checker.utilities import SCORE, Surrogate
@@ -69,5 +70,5 @@ def solved(
             exact_scores, costs = (
                 [from_sympy(part.subs(_U, root)) for part in parts] for parts in zip(*found, strict=True)
             )
-            return exact_scores, from_sympy(sympy.together(root)), costs
+            return exact_scores, simplified(from_sympy(root)), costs
     raise Undecided("no root is near the supremum")

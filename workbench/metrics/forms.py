@@ -9,6 +9,7 @@ from fractions import Fraction
 from flint.utils.flint_exceptions import DomainError
 
 from ..analysis.prover import by
+from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
 from ..checker.confusion import Coefficients, coefficients_of, metric_at
 from ..checker.errors import Rejected, Undefined
@@ -67,7 +68,7 @@ def _refuted(goal: Goal, metric: Term) -> Findings:
         if succeeds(holds, app("!=", distortion(metric, line), 0)):
             prior, tp, fp, tp_step, fp_step = line
             points = [(exact(tp + k * tp_step), exact(fp + k * fp_step)) for k in range(4)]
-            rows = [[*point, readable(exact(metric_at(metric, *point, prior)))] for point in points]
+            rows = [[*point, simplified(exact(metric_at(metric, *point, prior)))] for point in points]
             yield by("cross_ratio", goal.equals(FALSE), lines=[line], cases=[]).explained(
                 "a linear-fractional function takes four evenly spaced points on a line to values with the "
                 f"cross-ratio 4/3, and at prior = {prior} this metric does not",

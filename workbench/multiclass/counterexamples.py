@@ -9,6 +9,7 @@ from flint import fmpq
 
 from .. import clock
 from ..analysis.simplex import Row, solution
+from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
 from ..backends import smt
 from ..checker.errors import Rejected, require
@@ -107,8 +108,9 @@ def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bo
             data = {"probabilities": p, "scores": f, "label": label, "floor": floor.height}
             step = established("wrong_scores_are_optimal", claim, optimal, *floor.steps, **data)
             best = max(range(len(p)), key=lambda k: value(p[k]))
+            least = simplified(risk_at(problem, p, f))
             why = (
-                f"at p = {shown(p)} the scores {shown(f)} have the least risk, {risk_at(problem, p, f)}, "
+                f"at p = {shown(p)} the scores {shown(f)} have the least risk, {least}, "
                 f"and may predict class {label}, though class {best} is likelier"
             )
             return step.explained(why, probabilities=p, scores=f)

@@ -6,6 +6,7 @@ supporting plane proves it optimal.
 
 import collections
 import contextlib
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -20,7 +21,7 @@ from ..checker.multiclass import EPS, Problem, delta_query, feasible, in_unit_in
 from ..checker.normal import Laws
 from ..checker.planes import Planes
 from ..checker.rules.smooth_multiclass import along, entropy_is_least, inside
-from ..checker.scores import degree, gathered, summands, times
+from ..checker.scores import degree, gathered, summands, summed, times
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.parser import form
@@ -118,6 +119,16 @@ def _curvature(entropy: Term) -> Term:
     return app("+", *(bend for bend in bends if bend != ZERO))
 
 
+def _half(curvature: Term) -> Term | None:
+    """g, if the curvature seems to be g(p0) + g(p1) with g(p) = g(1 - p)."""
+    parts = summands(curvature)
+    half = summed({atom: size for atom, size in parts.items() if atom.free == {"p0"}})
+    if not half.free or any(len(atom.free) != 1 for atom in parts):
+        return None
+    left, right = (as_float(substitute(half, {"p0": ONE * k / 5})) for k in (1, 4))
+    return half if math.isclose(left, right) else None
+
+
 def _closed_form(problem: Problem, entropy: Term) -> Term:
     """The rise of the least risk from a point on an edge of the simplex to the middle of that edge."""
     edge = [(1 + EPS) / 2, (1 - EPS) / 2, *[ZERO] * (problem.classes - 2)]
@@ -135,8 +146,6 @@ def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
     minimiser, sample = found
     entropy = _entropy(problem, minimiser, sample)
     curvature = _curvature(entropy)
-    halves = [times(size, atom) for atom, size in summands(curvature).items() if atom.free == {"p0"}]
-    is_separable = halves and all(len(atom.free) == 1 for atom in summands(curvature))
     optimal = _optimal(problem, minimiser, entropy, sample).as_routine()
     data: dict[str, Any] = {
         "minimiser": minimiser,
@@ -144,7 +153,7 @@ def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
         "curvature": curvature,
         "floor": floor.height,
     }
-    data["half"] = app("+", *halves) if is_separable and problem.classes > 2 else None
+    data["half"] = _half(curvature)
     claim = closure(app("==", query, _closed_form(problem, entropy)), query)
     return established("delta_by_entropy", claim, optimal, *floor.steps, **data).explained(
         f"the best scores are f0 = {minimiser[0]} and so on; the regret of a tie between two classes is "

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from .. import clock
 from ..analysis.arrays import Array, as_float
+from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, value
@@ -105,7 +106,7 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
                 "wrong_scores_near_optimal", claim, bound, *floor.steps, **data, floor=floor.height
             )
             why = (
-                f"at p = {shown(full)} the scores {shown(scores)} may predict class {label}, which is not a "
+                f"at p = {shown(full)} the scores {shown(map(simplified, scores))} may predict class {label}, which is not a "
                 f"likeliest one, and their risk tends to the infimum, {least}, as s falls to 0"
             )
             return step.explained(why, probabilities=full, scores=scores)
