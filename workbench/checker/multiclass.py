@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -82,10 +83,12 @@ class _Writer:
     def written(self, term: Term, labels: Values) -> Term:
         match term:
             case Var(name):
-                if name not in labels:
+                if name == self.name and name not in labels:
                     raise Malformed(f"{name} stands without an index")
-                return literal(labels[name])
-            case App("index", (Var(name), position)) if name == self.name and name not in labels:
+                return literal(labels[name]) if name in labels else term
+            case App("index", (Var(name), position)):
+                if name != self.name or name in labels:
+                    raise Malformed(f"{name} cannot be indexed here, only {self.name}")
                 return self._entry(position, labels)
             case App("if", (condition, chosen, other)) if not (test := self.written(condition, labels)).free:
                 return self.written(chosen if holds(test) else other, labels)
@@ -94,7 +97,7 @@ class _Writer:
                 if not parts and kind in ("min", "max"):
                     raise Malformed(f"{kind} has nothing to choose from in {term}")
                 return _plain(app(_UNROLLED[kind], *parts))
-            case App(op) if op not in ("index", "root"):
+            case App(op) if op != "root":
                 return _plain(term.map(lambda child: self.written(child, labels)))
         require(not term.free, f"{str(term)[:80]} cannot be written out")
         return term
@@ -205,12 +208,15 @@ def is_multiclass(loss: Term) -> bool:
 
 
 @functools.lru_cache(maxsize=16)
-def _problem(call: Call) -> Problem:
+def written_out(call: Call) -> Problem:
+    """The terms may hold the query's parameters."""
     loss, count = call.args[0], call.option("classes")
     if not (isinstance(loss, Binder) and is_multiclass(loss) and count is not None):
         raise Rejected("this rule is about a multiclass loss")
     require(OPTIONS.issuperset(dict(call.options)), "this rule does not know one of the options")
-    require(not call.free, "the loss has a parameter")
+    require(
+        not any(re.fullmatch(r"[fp]\d+", name) for name in call.free), "a parameter is named like a score"
+    )
     require(OO not in subterms(loss), "the loss may be infinite")
     require(2 <= (classes := integer_of(count)) <= MAX_CLASSES, "the number of classes is out of range")
     writer = _Writer(loss.names[0], vector("f", classes))
@@ -229,7 +235,8 @@ def _problem(call: Call) -> Problem:
 def problem_of(query: Term, *names: str) -> Problem:
     if not (isinstance(query, Call) and query.name in names):
         raise Rejected(f"this rule is about {' or '.join(names)}")
-    return _problem(query.with_options(at=None, width=None))
+    require(not (query := query.with_options(at=None, width=None)).free, "the loss has a parameter")
+    return written_out(query)
 
 
 def delta_parts(claim: Term) -> tuple[Problem, Term]:

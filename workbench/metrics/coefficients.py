@@ -1,15 +1,14 @@
 """The six coefficients of a linear-fractional metric, scaled as one would write them."""
 
 import contextlib
-import math
 from fractions import Fraction
 
 from ..checker.confusion import Coefficients, coefficients_of
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds
-from ..checker.polynomials import Ring, cancelled
+from ..checker.polynomials import cancelled
 from ..language.reading_losses import read_metric
-from ..language.terms import ONE, Term, app, is_negative, is_op, substitute, term_of
+from ..language.terms import Term, app, substitute, term_of
 
 _TYPICAL = {"TP": Fraction(1, 4), "FP": Fraction(1, 4)}
 _TYPICAL_PARAMETER = Fraction(1, 2)
@@ -30,17 +29,3 @@ def coefficients(metric: Term) -> Coefficients:
         if holds(app("<", substitute(denominator, typical_values(denominator)), 0)):
             return Coefficients(*(cancelled(-part) for part in found))
     return found
-
-
-def readable(term: Term) -> Term:
-    """A quotient of polynomials in lowest terms and whole numbers, each led by a positive term if it has one."""
-    ring = Ring(term)
-    top, bottom = ring.fraction(term)
-    scale = math.lcm(*(int(size.q) for size in (*top.coeffs(), *bottom.coeffs())))
-    scale *= -1 if bottom.coeffs()[-1] < 0 else 1
-    above, below = (_led_by_plus(ring.term(scale * part)) for part in (top, bottom))
-    return above if below == ONE else above / below
-
-
-def _led_by_plus(total: Term) -> Term:
-    return app("+", *sorted(total.children, key=is_negative)) if is_op(total, "+") else total

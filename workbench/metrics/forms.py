@@ -25,7 +25,7 @@ from ..language.reading_losses import read_metric
 from ..language.terms import FALSE, TRUE, ZERO, Term, Var, app, is_op, substitute, term_of
 from ..multiclass.kinks import smooth_near
 from ..verify import derive
-from .coefficients import coefficients, readable, typical_values
+from .coefficients import coefficients, typical_values
 
 _LINES_WITH_PARAMETERS = 4
 # A prior, and the number of parts into which the ranges of TP and FP are cut.
@@ -34,7 +34,7 @@ _GRIDS += [(Fraction(count, 10**4), 5000) for count in (1, 9999)]
 
 
 def _table(found: Coefficients) -> dict[str, object]:
-    return {"columns": list(found._fields), "rows": [list(map(readable, found))]}
+    return {"columns": list(found._fields), "rows": [list(map(simplified, found))]}
 
 
 def _lines() -> Iterator[Line]:
@@ -127,9 +127,9 @@ def best_threshold(goal: Goal) -> Findings:
         return
     a0, b0, _, a1, b1, _ = found = coefficients(call.args[0])
     best = Var("U")
-    slope = readable(cancelled(a0 - b0 - best * (a1 - b1)))
+    slope = simplified(cancelled(a0 - b0 - best * (a1 - b1)))
     try:
-        threshold = readable(threshold_at(call) if call.free else exact(threshold_at(call)))
+        threshold = simplified(threshold_at(call) if call.free else exact(threshold_at(call)))
     except Undefined:
         why = "what a positive prediction adds to the metric does not depend on eta, so no threshold is best"
         yield derive("no_threshold", goal.undefined()).explained(why)

@@ -74,7 +74,8 @@ def _refuse_contradiction(conditions: Sequence[Term], trials: Iterable[Term], ca
 def _vetted(call: Call) -> Problem | str:
     _check_options(call)
     if parameters := call.with_options(at=None, width=None).free:
-        return f"a multiclass question needs a number in place of {', '.join(sorted(parameters))}"
+        names = ", ".join(sorted(parameters))
+        return f"put numbers in place of {names}: a multiclass loss may have one parameter, if it only sets a scale"
     try:
         problem = problem_of(call, call.name)
     except Malformed as error:
