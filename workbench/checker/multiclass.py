@@ -34,7 +34,7 @@ from ..language.terms import (
 from . import numbers
 from .errors import Rejected, Undefined, require
 from .evaluate import Values, holds, integer_of, literal, members, value
-from .scores import always, exponents
+from .scores import always, exponents, summands, summed
 
 MAX_CLASSES = 100
 OPTIONS = frozenset(("classes", "subject_to", "scores", "assuming"))
@@ -186,6 +186,12 @@ class Problem:
         """That no score is above this class's: a tie may go to it."""
         require(0 <= label < self.classes, "there is no such class")
         return [app(">=", self.scores[label], other) for other in self.scores if other != self.scores[label]]
+
+    def monotone(self) -> Term:
+        """That of two classes, the one with the higher score has no greater loss."""
+        require(self.symmetric, "the classes are not treated alike")
+        gap = summed(summands(self.losses[0] - self.losses[1]))
+        return always([*self.constraints, app(">=", self.scores[1], self.scores[0])], app(">=", gap, 0))
 
     def bounded_below(self, floor: Term) -> Iterator[Term]:
         """That every loss has a value, of at least `floor`, at all scores. Then no risk is undefined."""

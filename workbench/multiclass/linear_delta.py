@@ -24,7 +24,7 @@ from .envelopes import Line, Stretch, closed_form, lower_envelope
 from .inequalities import established, proved
 from .optimality import is_convex, optimality
 from .questions import floor_for, problem_for, shown
-from .stationary import best_scores, entries_of, settled
+from .stationary import best_scores, entries_of, monotonicity, settled
 
 Point = tuple[fmpq, ...]
 _MOST_SCORES = 300
@@ -181,11 +181,11 @@ def delta(goal: Goal) -> Findings:
     require(max(map(degree, problem.losses)) <= 1, "the loss is not piecewise linear")
     floor, search = floor_for(goal), _Search(problem)
     continuous = [proved(need).as_routine() for need in continuity([*problem.losses, *problem.constraints])]
-    cases, confirmed = list(cases_of(problem)), 0
+    cases, confirmed, monotone = list(cases_of(problem)), 0, monotonicity(problem)
     for _ in range(_MOST_SCORES):
         envelope = lower_envelope(search.stretches)
         formula, rivals = closed_form(envelope, EPS), list(search.rivals.values())
-        statements = list(regret_is_at_least(problem, formula, rivals))
+        statements = list(regret_is_at_least(problem, formula, rivals, bool(monotone)))
         # The envelope only falls and the rivals only grow, so a case that held still holds.
         while confirmed < len(cases) and isinstance(found := settled(statements[confirmed], False), Step):
             confirmed += 1
@@ -195,8 +195,8 @@ def delta(goal: Goal) -> Findings:
             continue
         lower = [step for step in map(settled, statements) if isinstance(step, Step)]
         segments = list({id(stretch.source): stretch.source for stretch in envelope}.values())
-        premises = (*floor.steps, *continuous, *lower, *search.optimal(segments))
-        data = {"rivals": rivals, "segments": segments, "floor": floor.height}
+        premises = (*floor.steps, *continuous, *monotone, *lower, *search.optimal(segments))
+        data = {"rivals": rivals, "segments": segments, "monotone": bool(monotone), "floor": floor.height}
         rows = [
             [
                 f"{part.start} to {part.end}",

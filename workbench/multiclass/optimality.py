@@ -16,13 +16,11 @@ from ..checker.numbers import Number
 from ..checker.planes import Planes, coefficient, slack
 from ..checker.polynomials import to_fmpq, to_term
 from ..checker.rules.multiclass import least_risk_is, risk_at
-from ..checker.scores import closed_pieces, is_affine, summands
+from ..checker.scores import closed_pieces, degree, is_affine, summands
 from ..checker.stationarity import Stationarity
 from ..core.steps import Step
 from ..language.terms import ONE, TRUE, ZERO, Term, Var, app, is_op
 from .inequalities import established, proved
-
-_SECONDS = 4.0
 
 
 def _nearby(number: Term) -> fmpq:
@@ -126,6 +124,7 @@ def optimality(problem: Problem, probabilities: Sequence[Term], scores: Sequence
         return by_plane(problem, probabilities, scores, claim).explained(
             "the risk is convex, and has a level supporting plane there"
         )
-    with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 4)):
-        return proved(claim)
+    if not is_convex(problem) or max(map(degree, problem.losses)) <= 2:
+        with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
+            return proved(claim)
     return None

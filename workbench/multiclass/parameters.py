@@ -26,7 +26,8 @@ def _powers(size: Term, exponents: tuple[int, ...]) -> Iterator[Term]:
 def _units(problem: Problem, name: str, sign: int) -> tuple[Term, Term]:
     """Powers of the parameter that seem to be the units of the scores and of the loss."""
     size, loss = Var(name) if sign > 0 else -Var(name), problem.losses[0]
-    trials = [[term_of(k * k % 5 - shift) / 7 for k in range(problem.classes)] for shift in (-1, 2, 20)]
+    shape = [2 * k * k % 7 - 1 for k in range(problem.classes)]
+    trials = [[term_of(scale * entry) / 7 for entry in shape] for scale in (1, -1, 10, -10)]
     for stretch, factor in itertools.product(_powers(size, (0, 1, -1)), _powers(size, (0, 1, 2, -1, -2))):
         scaled = (problem.at(loss, [stretch * score for score in scores]) / factor for scores in trials)
         heights = [[as_float(substitute(term, {name: term_of(sign * n)})) for n in (1, 3)] for term in scaled]

@@ -23,6 +23,7 @@ from .questions import floor_for, problem_for
 
 _FEW_VARIABLES = 30
 _FEW_CASES = 150
+_FEW_CLASSES = 3
 _MOST_RIVALS = 200
 _REACH = 1000
 
@@ -36,6 +37,14 @@ def settled(statement: Term, is_linear: bool = True) -> Step | smt.Model:
                 return found.as_routine()
     verdict = solver_verdict(statement)
     return verdict.as_routine() if isinstance(verdict, Step) else verdict
+
+
+def monotonicity(problem: Problem) -> list[Step]:
+    """The step that lets the solver take scores to be sorted, if there are enough for that to matter."""
+    if problem.symmetric and problem.classes > _FEW_CLASSES and max(map(degree, problem.losses)) <= 1:
+        if isinstance(found := settled(problem.monotone(), False), Step):
+            return [found]
+    return []
 
 
 def entries_of(model: smt.Model, variables: Sequence[Term]) -> Vector:
@@ -78,12 +87,19 @@ def calibrated(goal: Goal) -> Findings:
     if not is_linear:
         yield None  # a nonlinear solver is slow to give up, so the other methods go first
     rivals: list[Vector] = []
+    monotone = monotonicity(problem)
     while len(rivals) < _MOST_RIVALS:
         with clock.limit(clock.remaining() / (1 if is_linear else 2)):
-            found = _first_failure(stationary_scores_are_right(problem, rivals), is_linear)
+            found = _first_failure(stationary_scores_are_right(problem, rivals, bool(monotone)), is_linear)
         if isinstance(found, list):
-            data = {"rivals": rivals, "reach": reach, "inside": inside, "floor": floor.height}
-            premises = (*floor.steps, *continuous, *attained, *found)
+            data = {
+                "rivals": rivals,
+                "reach": reach,
+                "inside": inside,
+                "monotone": bool(monotone),
+                "floor": floor.height,
+            }
+            premises = (*floor.steps, *continuous, *attained, *monotone, *found)
             yield established("calibrated_by_stationarity", goal.term, *premises, **data).explained(
                 "the least risk is attained, and all scores that meet the conditions for a minimum "
                 "put only likeliest classes first"

@@ -4,6 +4,7 @@ The regret of scores is max(p) less the least p[j] among the classes that they t
 that gives a query a value first has the losses bounded below, so that the query has one.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from ...language.parser import form
@@ -141,12 +142,15 @@ def loss_undefined(claim: Term, scores: list[Term], label: int) -> None:
     require(not holds(problem.at(defined(problem.losses[label]), scores)), "the loss has a value there")
 
 
+def _descending(entries: Sequence[Term]) -> list[Term]:
+    """That all but the entry of class 1 fall in order."""
+    return [app(">=", *pair) for pair in itertools.pairwise([entries[0], *entries[2:]])]
+
+
 def cases_of(problem: Problem) -> Iterator[tuple[int, list[int], list[Term]]]:
-    """Each class that may be predicted, those that may beat it, and what symmetry lets one assume."""
-    p = problem.probabilities
+    """Each class that may be predicted, those that may beat it, and what symmetry lets one assume of p."""
     if problem.symmetric:
-        order = [p[0], *p[2:]]
-        yield 1, [0], [app(">=", *pair) for pair in zip(order, order[1:], strict=False)]
+        yield 1, [0], _descending(problem.probabilities)
     else:
         for label in range(problem.classes):
             yield label, [other for other in range(problem.classes) if other != label], []
@@ -167,17 +171,21 @@ def _rival_risks(problem: Problem, rivals: list[list[Term]]) -> Iterator[Term]:
         yield app("+", *(literal(value(loss, values)) * weight for weight, loss in pairs))
 
 
-def _regular(problem: Problem, floor: Term) -> Iterator[Need]:
+def _regular(problem: Problem, floor: Term, monotone: bool) -> Iterator[Need]:
+    """If the loss is `monotone`, sorting scores as p is sorted raises no risk, so others can be left out."""
+    if monotone:
+        yield problem.monotone()
     yield STATIONARITY
     yield from problem.bounded_below(floor)
     yield from continuity([*problem.losses, *problem.constraints])
 
 
-def stationary_scores_are_right(problem: Problem, rivals: list[list[Term]]) -> Iterator[Term]:
+def stationary_scores_are_right(problem: Problem, rivals: list[list[Term]], monotone: bool) -> Iterator[Term]:
     """For each case: stationary scores that no rival beats predict a best class."""
     system, p = _stationary(problem), problem.probabilities
     unbeaten = [app("<=", system.height, risk) for risk in _rival_risks(problem, rivals)]
     for label, others, ordered in cases_of(problem):
+        ordered += _descending(problem.scores) if monotone else []
         conditions = [*problem.allowed, *ordered, *problem.predicts(label), *system.conditions, *unbeaten]
         yield always(conditions, all_of(app("<=", p[other], p[label]) for other in others))
 
@@ -200,15 +208,15 @@ def attainment(problem: Problem, reach: int | None, inside: bool) -> Iterator[Te
 
 @rule
 def calibrated_by_stationarity(
-    claim: Term, rivals: list[list[Term]], reach: int | None, inside: bool, floor: Term
+    claim: Term, rivals: list[list[Term]], reach: int | None, inside: bool, monotone: bool, floor: Term
 ) -> Iterator[Need]:
     """The least risk among wrong scores is attained, so it is not the least of all unless they are stationary."""
     problem = problem_of(claim, "calibrated")
-    yield from _regular(problem, floor)
+    yield from _regular(problem, floor, monotone)
     yield from attainment(problem, reach, inside)
     if max(map(degree, problem.losses)) > 1:
         yield from (always([], defined(slope)) for slope in dict.fromkeys(_stationary(problem).slopes))
-    yield from stationary_scores_are_right(problem, rivals)
+    yield from stationary_scores_are_right(problem, rivals, monotone)
 
 
 def _finite_part(closed_form: Term) -> tuple[Term, Term]:
@@ -219,12 +227,15 @@ def _finite_part(closed_form: Term) -> tuple[Term, Term]:
     return TRUE, closed_form
 
 
-def regret_is_at_least(problem: Problem, closed_form: Term, rivals: list[list[Term]]) -> Iterator[Term]:
+def regret_is_at_least(
+    problem: Problem, closed_form: Term, rivals: list[list[Term]], monotone: bool
+) -> Iterator[Term]:
     """For each case: some rival beats the best wrong scores by the closed form."""
     require(max(map(degree, problem.losses)) <= 1, "the loss is not piecewise linear")
     (is_finite, finite), p = _finite_part(closed_form), problem.probabilities
     risks = list(_rival_risks(problem, rivals))
     for label, others, ordered in cases_of(problem):
+        ordered += _descending(problem.scores) if monotone else []
         system = _stationary(problem, problem.predicts(label))
         wrong = any_of(app(">=", p[other] - p[label], EPS) for other in others)
         beaten = any_of(app(">=", system.height - risk, finite) for risk in risks)
@@ -262,13 +273,13 @@ def _segment(problem: Problem, segment: Segment, finite: Term) -> tuple[Term, li
 
 @rule
 def delta_by_linear_pieces(
-    claim: Term, rivals: list[list[Term]], segments: list[Segment], floor: Term
+    claim: Term, rivals: list[list[Term]], segments: list[Segment], monotone: bool, floor: Term
 ) -> Iterator[Need]:
     """delta of a piecewise-linear loss: rivals put it above the closed form, and segments below."""
     problem, closed_form = delta_parts(claim)
     is_finite, finite = _finite_part(closed_form)
-    yield from _regular(problem, floor)
-    yield from regret_is_at_least(problem, closed_form, rivals)
+    yield from _regular(problem, floor, monotone)
+    yield from regret_is_at_least(problem, closed_form, rivals, monotone)
     found = [_segment(problem, segment, finite) for segment in segments]
     yield from (need for _, needs in found for need in needs)
     yield always([in_unit_interval(EPS), is_finite], any_of(covered for covered, _ in found))

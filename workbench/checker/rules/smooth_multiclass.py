@@ -229,10 +229,7 @@ def delta_by_entropy(
         return always([*positive, *(problem.at(c, (), p) for c in conditions)], problem.at(statement, (), p))
 
     yield from problem.bounded_below(floor)
-    yield always(
-        [*problem.constraints, app(">=", _WORSE, _BETTER)],
-        app(">=", cancelled(problem.losses[0] - problem.losses[1]), 0),
-    )
+    yield problem.monotone()
     yield on_interior(feasible(problem, minimiser))
     yield on_interior(app("==", problem.at(problem.risk(problem.probabilities), minimiser), entropy))
     yield entropy_is_least(problem, entropy)
