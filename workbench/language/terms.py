@@ -6,8 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, Self, Union
+from typing import Any, Generic, Self, TypeVar, Union
 
 Operand = Union["Term", int, Fraction]
 
@@ -30,31 +29,48 @@ FUNCTIONS: dict[str, int | None] = {
 }
 
 
+T = TypeVar("T")
+
+
+class cached_property(Generic[T]):
+    """That of functools takes a lock before Python 3.12, which shows in every proof."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute = compute
+
+    def __get__(self, term: Any, _: Any = None) -> T:
+        if term is None:
+            return self  # type: ignore[return-value]
+        found = term.__dict__[self.compute.__name__] = self.compute(term)
+        return found
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Term:
     """A node of the language. `place` is its offset in the user's text, and never affects equality."""
 
     place: int | None = field(default=None, kw_only=True)
 
+    @cached_property
     def _fields(self) -> tuple[Any, ...]:
         names: tuple[str, ...] = self.__match_args__
-        return tuple(getattr(self, name) for name in names)
+        return tuple([getattr(self, name) for name in names])
 
     @cached_property
     def _hash(self) -> int:
-        return hash((type(self).__name__, self._fields()))
+        return hash((type(self).__name__, self._fields))
 
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: Any) -> bool:
         return self is other or (
-            type(self) is type(other) and self._hash == other._hash and self._fields() == other._fields()
+            type(self) is type(other) and self._hash == other._hash and self._fields == other._fields
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Cached hashes must not travel: another process hashes strings differently.
-        return type(self), self._fields()
+        return type(self), self._fields
 
     def __str__(self) -> str:
         from .text import text

@@ -50,6 +50,7 @@ class _Question:
         self.goal = Pursuit(
             self.statement if self.is_statement and not asks_condition else question, {}, hints
         )
+        self.in_claim_file = hints is not None
         self.side_steps: list[Step] = []
 
     def results(self) -> Iterator[Result]:
@@ -67,6 +68,17 @@ class _Question:
         if self.goal.term.free and self.is_statement and self.goal.value in (TRUE, FALSE):
             self.goal = self.goal.about(self.statement)
             yield from self._progress()
+        # A claim file expects its refutations, and has no use for advice.
+        if (
+            self.goal.value == FALSE
+            and self.goal.exact
+            and not self.goal.term.free
+            and not self.in_claim_file
+        ):
+            from ..analysis.side_conditions import repair
+
+            if note := repair(self.goal, self.goal.exact):
+                yield replace(self._so_far(), notes=(note,))
 
     def _decided(self, statement: Term) -> Step | None:
         for _ in (goal := self.goal.about(statement)).pursue():
