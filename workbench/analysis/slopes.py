@@ -88,7 +88,10 @@ def _isolated(function: Term, name: str) -> Iterator[Term]:
 def _anchors(statement: Binder, name: str, signs: Signs) -> tuple[list[Term], list[Term], list[Term]]:
     """Where the sides meet, where the slope vanishes, and where the domain ends."""
     function, _ = gap(statement.body)
-    level = list(zeros(signs.laws.normal(derivative(function, name)), name))
+    level = []
+    for zero in zeros(signs.laws.normal(derivative(function, name)), name):
+        with contextlib.suppress(Rejected):
+            level.append(signs.laws.normal(zero))
     ends = [end.point for end in ends_of(stated_conditions(statement), name, signs)]
     meeting = []
     for guess in dict.fromkeys((*level, *ends, ZERO, ONE, *map(Var, sorted(function.free - {name})))):
