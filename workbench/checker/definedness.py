@@ -28,6 +28,7 @@ from ..language.terms import (
     negation,
     substitute,
 )
+from .complex_numbers import has_nonreal_root
 from .errors import Rejected
 from .evaluate import holds, items
 from .normal import is_plainly_positive
@@ -72,7 +73,7 @@ def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
         case "/" | "%", (_, divisor):
             yield app("!=", divisor, 0)
         case "^", (base, exponent):
-            if _settled(app(">", base, 0)) != TRUE:
+            if _may_be_complex(base) or _settled(app(">", base, 0)) != TRUE:
                 yield _settled(any_of(map(_settled, (app(">=", exponent, 0), app("!=", base, 0)))))
                 if not is_whole(exponent, integers):
                     fractional = isinstance(exponent, Num)
@@ -90,6 +91,15 @@ def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
             yield form(_DOMAINS[op], u=argument)
 
 
+def _may_be_complex(term: Term) -> bool:
+    """Domains are not known here, and over C a square can be negative. Other functions take only reals."""
+    if is_op(term, "+", "*", "/", "neg", "if"):
+        return any(map(_may_be_complex, term.children))
+    if is_op(term, "^"):
+        return _may_be_complex(term.children[0])
+    return isinstance(term, Var | Binder) or has_nonreal_root(term)
+
+
 def _settled(condition: Term) -> Term:
     """`true` for a condition that plainly holds, so that most terms have nothing to prove."""
     if is_op(condition, "or") and TRUE in condition.children:
@@ -98,6 +108,8 @@ def _settled(condition: Term) -> Term:
         return all_of(map(_settled, condition.children))
     match condition:
         # The parts of the term have conditions of their own, which come first.
+        case App("!=", (term, _)) if _may_be_complex(term):
+            pass
         case App(">" | ">=" | "!=" as op, (term, Num(0))) if is_plainly_positive(term, or_zero=op == ">="):
             return TRUE
     try:
