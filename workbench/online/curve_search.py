@@ -1,21 +1,26 @@
 """Guess curves for a ladder: move one variable from a base, and let one of the other side follow it."""
 
 import contextlib
+import functools
 import itertools
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import Literal
+
+from flint import fmpq
 
 from .. import clock
+from ..analysis.witnesses import succeeds
 from ..checker.abstraction import is_opaque
 from ..checker.calculus import derivative
 from ..checker.crossings import ball_on_square, inward_gap
 from ..checker.errors import Rejected
-from ..checker.evaluate import holds, literal, value
+from ..checker.evaluate import Values, holds, literal, value
 from ..checker.families import admissible, member, unknowns
-from ..checker.patterns import is_over_c, never
+from ..checker.patterns import has_quantifier, is_over_c, never
 from ..checker.polynomials import cancelled
 from ..checker.rules.ladders import crossed_boundary, predicate_of_ratio, repeats
 from ..checker.rules.littlestone import ldim
@@ -28,7 +33,6 @@ from ..language.terms import (
     Num,
     Term,
     Var,
-    all_of,
     app,
     is_op,
     negation,
@@ -41,10 +45,14 @@ from .equations import gaps, size, solutions, tied
 from .patterns import attempt
 
 Base = dict[str, Term]
+Stage = Literal["plain", "searched"]
+STAGES: tuple[Stage, ...] = ("plain", "searched")
+Move = tuple[str, Term]
+Screen = Callable[[type[Curves], Callable[[fmpq, fmpq, fmpq], bool | None]], bool]
 _W = Var("#w")  # the place along both curves
 _SMALL = (0, 1, -1, 2, Fraction(1, 2), -2, 3, Fraction(-1, 2), Fraction(1, 4), 5)
 _SCAN = sorted(
-    {sign * Fraction(n, 7) for sign in (1, -1) for n in (0, 1, 2, 4, 6, 9, 13, 19, 30, 50, 120, 900, 9000)}
+    {fmpq(sign * n, 7) for sign in (1, -1) for n in (0, 1, 2, 4, 6, 9, 13, 19, 30, 50, 120, 900, 9000)}
 )
 _RANDOM_BASES = 6
 _MOST_MOVERS = 4
@@ -79,9 +87,12 @@ class CurveSearch:
         return term_of(number)
 
     def plain_bases(self) -> Iterator[Base]:
-        point, draw = self.family.point_names, random.Random(0)
+        point = self.family.point_names
         for x, p in ((0, 0), (0, 1), (1, 1), (1, 0)):
             yield {name: self._placed(x if name in point else p, name) for name in self.domains}
+
+    def random_bases(self) -> Iterator[Base]:
+        draw = random.Random(0)
         for _ in range(_RANDOM_BASES):
             yield {name: self._placed(draw.choice(_SMALL), name) for name in self.domains}
 
@@ -124,44 +135,48 @@ class CurveSearch:
             found += [(name, base[name] + sign * (Var(mover) - base[mover])) for sign in (1, -1)]
         return sorted(dict.fromkeys(found), key=lambda option: size(option[1]))
 
-    def guesses(self, base: Base) -> Iterator[Curves]:
+    def guesses(self, base: Base, is_promising: Screen | None = None) -> Iterator[Curves]:
+        """`is_promising` is given the labels at some places, before any term is built."""
         sides = [(self.coordinates, self.parameters)]
         if any(self.domains[name] != REALS for name in self.parameters):
             sides.append((self.parameters, self.coordinates))
-        for movers, others in sides:
-            for mover in _ends(movers, _MOST_MOVERS):
-                for (name, term), (kind, move) in itertools.product(
-                    self._followers(base, mover, others), self._moves(mover)
-                ):
-                    clock.check()
-                    path = base[mover] + move
-                    yield kind(
-                        self.family, *self._terms(base | {mover: path, name: substitute(term, {mover: path})})
-                    )
+        numbers = {name: value(term) for name, term in base.items()}
+        for mover, others in ((m, others) for movers, others in sides for m in _ends(movers, _MOST_MOVERS)):
+            moves = [(kind, base[mover] + move) for kind, move in self._moves(mover)]
+            for (name, term), (kind, path) in itertools.product(self._followers(base, mover, others), moves):
+                clock.check()
+                label = functools.partial(self._label, numbers, (mover, path), (name, term))
+                if is_promising is None or succeeds(is_promising, kind, label):
+                    values = base | {mover: path, name: substitute(term, {mover: path})}
+                    yield kind(self.family, *self._terms(values))
 
-    def _holds(self, values: Base) -> bool | None:
+    def _label(self, base: Values, mover: Move, follower: Move, s: fmpq, u: fmpq, n: fmpq) -> bool | None:
+        own, other = (s, u) if mover[0] in self.coordinates else (u, s)
+        here, there = (value(mover[1], {"#w": place, "n": n}) for place in (own, other))
+        return self._holds({**base, mover[0]: here, follower[0]: value(follower[1], {mover[0]: there})})
+
+    def _holds(self, numbers: Values) -> bool | None:
+        """The label, or None if the parameters are not allowed or the checker cannot tell."""
         with contextlib.suppress(Rejected):
-            numbers = {name: value(term) for name, term in values.items()}
-            numbers |= {name: value(term, numbers) for name, term in self.ties.items()}
-            if holds(all_of(self.family.conditions), numbers):
+            numbers = {**numbers, **{name: value(term, numbers) for name, term in self.ties.items()}}
+            if all(holds(condition, numbers) for condition in self.family.conditions):
                 return holds(self.family.body, numbers)
         return None
 
     def _edges(self, base: Base, name: str) -> Iterator[Base]:
         """The base, moved in one variable to near where its label changes."""
-        places = [base[name] + offset for offset in _SCAN]
-        labels = [self._holds(base | {name: place}) for place in places]
+        numbers = {other: value(term) for other, term in base.items()}
+        places = [numbers[name] + offset for offset in _SCAN]
+        labels = [self._holds(numbers | {name: place}) for place in places]
         pairs = list(enumerate(itertools.pairwise(zip(places, labels, strict=True))))
         for _, ((low, before), (high, after)) in sorted(
             pairs, key=lambda pair: abs(pair[0] - len(pairs) // 2)
         ):
             if None not in (before, after) and before != after:
                 for _ in range(30):
-                    middle = literal(value((low + high) / 2))
-                    low, high = (
-                        (middle, high) if self._holds(base | {name: middle}) == before else (low, middle)
-                    )
-                yield base | {name: low}
+                    is_before = self._holds(numbers | {name: (middle := (low + high) / 2)}) == before
+                    low, high = (middle, high) if is_before else (low, middle)
+                yield base | {name: literal(low)}
 
     def crossings(self, base: Base) -> Iterator[Curves]:
         """Short segments across the boundary, along one real coordinate and one real parameter."""
@@ -245,11 +260,16 @@ def _tidy_term(term: Term) -> Term:
     return cancelled(term) if is_op(term, "+", "*", "/", "neg") else term
 
 
-def likely_curves(family: Family, length: int) -> Iterator[Curves | None]:
+def likely_curves(family: Family, length: int, stages: Collection[Stage] = STAGES) -> Iterator[Curves | None]:
     """Curves that pass a quick test at this length. None ends a turn."""
     if is_over_c(family):
         return
     search, seen = CurveSearch(family), set[Curves]()
+
+    def is_promising(kind: type[Curves], label: Callable[[fmpq, fmpq, fmpq], bool | None]) -> bool:
+        n = fmpq(2 * max(length, 2))
+        unit = 1 / n if kind.is_dense else fmpq(1)
+        return label(unit, 2 * unit, n) is True and label(3 * unit, 2 * unit, n) is False
 
     def passing(guesses: Iterator[Curves]) -> Iterator[Curves | None]:
         for curves in guesses:
@@ -258,10 +278,16 @@ def likely_curves(family: Family, length: int) -> Iterator[Curves | None]:
                 yield curves
         yield None
 
-    # Curves in closed form read better, but with a transcendental function they are far harder to prove.
-    kinds = [search.guesses, search.crossings][:: -1 if any(map(is_opaque, subterms(family.body))) else 1]
-    for count, base in enumerate(itertools.chain(search.plain_bases(), search.pivotal_bases())):
-        for kind in kinds if base is not None else ():
-            yield from passing(kind(base))
-        if count == 1:
-            yield from passing(search.powers())
+    def from_bases(bases: Iterator[Base | None]) -> Iterator[Curves | None]:
+        screen = None if has_quantifier(family) else is_promising
+        for base in filter(None, bases):
+            kinds = [search.guesses(base, screen), search.crossings(base)]
+            # Closed forms read better, but with a transcendental function they are far harder to prove.
+            for guesses in reversed(kinds) if any(map(is_opaque, subterms(family.body))) else kinds:
+                yield from passing(guesses)
+
+    if "plain" in stages:
+        yield from from_bases(search.plain_bases())
+        yield from passing(search.powers())
+    if "searched" in stages:
+        yield from from_bases(itertools.chain(search.pivotal_bases(), search.random_bases()))

@@ -1,6 +1,7 @@
 """The consistent learner on an infinite class, which has a new way to be wrong in every round."""
 
 import contextlib
+import itertools
 
 from .. import clock
 from ..analysis.prover import by
@@ -32,7 +33,7 @@ def consistent_learner(goal: Goal) -> Findings:
     require(learner == Text("consistent"), "this is about the consistent learner")
     search, claim = CurveSearch(formula_of(subject)), app(">=", goal.term, goal.call.option("rounds") or OO)
     yield None
-    for base in search.plain_bases():
+    for base in itertools.chain(search.plain_bases(), search.random_bases()):
         for curves in (guess for guess in search.guesses(base) if not guess.is_dense):
             step = None
             with contextlib.suppress(Rejected), clock.attempt(_PROOF_SECONDS):

@@ -103,7 +103,7 @@ class FormulaSpace:
             return None
         # Along dense curves the dimension is known to stay infinite, so they come first.
         for dense in (True, False) if dimension == math.inf else ():
-            if found := next(filter(None, proved_curves(self._family(), dense)), None):
+            if found := next(filter(None, proved_curves(self._family(), dense=dense)), None):
                 self.rungs = _Rungs(found[0], length := 1 << max(rounds, 1), 0, length)
                 return point_term(self.rungs.challenge())
         goal = self._settled(Call("tree", (self._family(), term_of(int(min(dimension, max(rounds, 1)))))))

@@ -3,7 +3,7 @@
 import collections
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from .. import clock
 from ..checker import numbers
@@ -14,10 +14,10 @@ from ..checker.patterns import pattern_of, plain_family
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..language.terms import OO, Call, Term, app, negation, term_of
+from ..language.terms import OO, Call, Family, Term, app, negation, term_of
 from ..verify import derive
 from .consequences import implied
-from .curve_search import likely_curves
+from .curve_search import STAGES, Stage, likely_curves
 from .curves import Curves
 from .descent import by_descent
 from .patterns import at_points, by_guessing, by_solving, formula_of, shown, spread
@@ -45,10 +45,12 @@ def _with_examples(subject: Term, curves: Curves, step: Step) -> Step:
     return step.explained(why, **ladder.shows, **tree.shows)
 
 
-def proved_curves(subject: Term, dense: bool = False) -> Iterator[tuple[Curves, Step] | None]:
+def proved_curves(
+    subject: Term, stages: Collection[Stage] = STAGES, dense: bool = False
+) -> Iterator[tuple[Curves, Step] | None]:
     """Curves with the step for `ldim >= oo`. None ends a turn."""
     proofs = collections.Counter[type]()
-    for curves in likely_curves(plain_family(subject), _TESTED_LENGTH):
+    for curves in likely_curves(plain_family(subject), _TESTED_LENGTH, stages):
         step = None
         if curves is not None and curves.is_dense >= dense and proofs[type(curves)] < _MOST_PROOFS:
             proofs[type(curves)] += 1
@@ -83,23 +85,36 @@ def solved(goal: Goal) -> Findings:
             yield end.value
 
 
+def _endless_ladders(goal: Goal, stage: Stage) -> Findings:
+    for found in proved_curves(goal.call.args[0], [stage]):
+        yield found and _with_examples(goal.call.args[0], *found)
+        if _most(goal) is not None:
+            return
+
+
+def _respelled(goal: Goal, family: Family) -> Findings:
+    twin = yield from respelled(family)
+    yield through(twin, goal.call.args[0], equation_bound(twin))
+
+
 def by_structure(goal: Goal) -> Findings:
     """Equations are stable, and a boundary that can be crossed is not. Other methods wait for this one."""
-    subject = goal.call.args[0]
     try:
-        family = formula_of(subject)
+        family = formula_of(subject := goal.call.args[0])
         yield derive("least_ldim", app(">=", goal.term, -1))
         with contextlib.suppress(Rejected):
             yield equation_bound(subject)
         with contextlib.suppress(Rejected):
             yield from by_residues(goal, family)
-        if _most(goal) is None:
+        for findings in (
+            _endless_ladders(goal, "plain"),
+            by_ranges(goal, family),
+            by_width(goal, family),
+            _respelled(goal, family),
+            _endless_ladders(goal, "searched"),
+        ):
             with contextlib.suppress(Rejected):
-                for found in proved_curves(subject):
-                    yield found and _with_examples(subject, *found)
-            for method in (by_ranges, by_width):
-                with contextlib.suppress(Rejected):
-                    yield from method(goal, family)
+                yield from findings if _most(goal) is None else ()
         yield from grown(goal)
     finally:
         goal.scratch["structure is known"] = True
@@ -113,17 +128,8 @@ def _after_structure(goal: Goal, turns: int = 0) -> Iterator[None]:
     yield from [None] * turns
 
 
-def by_respelling(goal: Goal) -> Findings:
-    """Judge by meaning: an inequality may say no more than an equation."""
-    yield from _after_structure(goal)
-    if _most(goal) is None:
-        twin = yield from respelled(plain_family(subject := goal.call.args[0]))
-        yield through(twin, subject, equation_bound(twin))
-        yield from grown(goal)
-
-
 def by_special_points(goal: Goal) -> Findings:
-    yield from _after_structure(goal, turns=4)
+    yield from _after_structure(goal)
     while (size := _next_size(goal)) <= _DEEPEST_DESCENT:
         yield (yield from by_descent(app(">=", goal.term, size)))
         if _next_size(goal) == size:
@@ -131,7 +137,7 @@ def by_special_points(goal: Goal) -> Findings:
 
 
 def by_solver(goal: Goal) -> Findings:
-    yield from _after_structure(goal, turns=4)
+    yield from _after_structure(goal)
     yield from solved(goal)
 
 

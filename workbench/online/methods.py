@@ -6,7 +6,6 @@ METHODS = {
     "ladder": ("trees:ladder", "trees:ladder_by_dimension", "consequences:for_every_count"),
     "ldim": (
         "littlestone:by_structure",
-        "littlestone:by_respelling",
         "littlestone:by_special_points",
         "littlestone:by_solver",
         "littlestone:by_shattered_sets",

@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import clock
 from ..analysis.complex_field import attempt_over_c
+from ..analysis.counterexamples import fails_at
 from ..analysis.linear import linear_attempt
 from ..analysis.prover import by, decide, prove
 from ..analysis.settling import solver_verdict
@@ -214,7 +215,8 @@ def attempt(statement: Term) -> Step | dict[str, Term]:
     if any(is_op(domain, "C") for _, domain in statement.variables):
         return attempt_over_c(statement)
     with contextlib.suppress(Rejected):
-        if isinstance(found := linear_attempt(statement, cases=_FARKAS_CASES), Step):
+        found = linear_attempt(statement, cases=_FARKAS_CASES)
+        if isinstance(found, Step) or fails_at(statement, found):
             return found
     return solver_verdict(statement)
 

@@ -60,18 +60,17 @@ def _range(family: Family, name: str) -> tuple[list[int], list[Step]] | None:
 
 
 def by_ranges(goal: Goal, family: Family) -> Findings:
-    for side in (family.parameters, family.point):
-        is_whole = all(is_op(domain, "Z", "N", "range", "set") for _, domain in side)
-        names = [name for name, domain in side if is_op(domain, "Z", "N")] if is_whole else []
-        ranges = list(itertools.takewhile(bool, (_range(family, name) for name in names)))
-        if names and len(ranges) == len(names):
-            ends = {name: found[0] for name, found in zip(names, ranges, strict=True) if found}
-            yield from (other := goal.about(ldim(between(family, ends)))).pursue()
-            if other.value is not None:
-                premises = [*other.facts, *(step for found in ranges if found for step in found[1])]
-                said = ", ".join(f"{name} in {low}..{high}" for name, (low, high) in ends.items())
-                step = derive("narrowed_class", goal.equals(other.value), *premises, ends=ends)
-                yield step.explained(f"only {said} play a part, so the class is finite")
+    endless = [name for name, domain in family.variables if is_op(domain, "Z", "N")]
+    ranges = {name: found for name in endless if (found := _range(family, name))}
+    narrow = between(family, ends := {name: found[0] for name, found in ranges.items()})
+    sides = (narrow.point, narrow.parameters)
+    require(ends and any(all(is_op(d, "range", "set") for _, d in side) for side in sides), "it is infinite")
+    yield from (other := goal.about(ldim(narrow))).pursue()
+    if other.value is not None:
+        premises = [*other.facts, *(step for _, steps in ranges.values() for step in steps)]
+        said = ", ".join(f"{name} in {low}..{high}" for name, (low, high) in ends.items())
+        step = derive("narrowed_class", goal.equals(other.value), *premises, ends=ends)
+        yield step.explained(f"only {said} can matter, so the class is finite")
 
 
 def _tree_nearby(goal: Goal, family: Family, reach: int) -> Findings:

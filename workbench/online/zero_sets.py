@@ -17,7 +17,6 @@ from ..core.steps import Step
 from ..language.terms import (
     COMPARISONS,
     CONNECTIVES,
-    FALSE,
     Family,
     Term,
     all_of,
@@ -117,7 +116,9 @@ class _Respelling:
         statement = forall(
             self.family.variables, self.family.conditions, negation(all_of(map(truly, formulas)))
         )
-        return None if isinstance(found := attempt(statement), Step) else found
+        with clock.attempt(_SECONDS):
+            return None if isinstance(found := attempt(statement), Step) else found
+        raise Undecided("the solver took too long")
 
     def _cell(self, wanted: Term, example: dict[str, Term]) -> Term:
         values = {name: value(example[name]) for name in self.family.names}
@@ -139,10 +140,7 @@ class _Respelling:
         cells: list[Term] = []
         while (example := self._example(wanted, negation(any_of(cells)))) is not None:
             require(len(cells) < _MOST_CUBES, "there are too many cells")
-            cell = FALSE
-            with clock.attempt(_SECONDS):
-                cell = self._cell(wanted, example)
-            require(cell != FALSE and cell not in cells, "no cell was found")
+            require((cell := self._cell(wanted, example)) not in cells, "no cell was found")
             cells.append(cell)
             yield None
         for cell in [cell for cell in cells if is_op(cell, "and")]:
