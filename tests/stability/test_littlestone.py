@@ -25,6 +25,8 @@ def said(result):
         "{x in Z: x % 2 == 1 and x < a where a in Z}",
         "{x in Z: x % m == 0 where m in Z, m >= 1}",
         "{x: sin(a*x) == 0}",
+        "{(x, y): abs(x - a) + abs(y - b) == 1}",
+        "{x: exists t: x - a == t^2}",
         "dual(intervals(2))",
     ],
 )
@@ -53,6 +55,7 @@ def test_an_infinite_dimension_shows_a_ladder_and_a_tree(ask, family):
         ("{x in Z: (x - a) % 12 < 4 where a in Z}", 3),
         ("{x in Z: x < a where a in Z, -40 <= a <= -9}", 5),
         ("{x in N: x >= a where 0 < a < 7}", 2),
+        ("{(x, y): y == a*sin(x) + b*cos(x)}", 2),
         ("dual({(x, y): y == m*x + c})", 2),
     ],
 )

@@ -41,7 +41,7 @@ from ..language.terms import (
     term_of,
 )
 from .curves import Crossing, Curves, Powers, RealCurves
-from .equations import gaps, size, solutions, tied
+from .equations import gaps, sections, size, solutions, tied
 from .patterns import attempt
 
 Base = dict[str, Term]
@@ -56,6 +56,7 @@ _SCAN = sorted(
 )
 _RANDOM_BASES = 6
 _MOST_MOVERS = 4
+_MOST_SECTIONS = 4
 _MOST_FOLLOWERS = 8
 
 
@@ -65,8 +66,8 @@ def _ends(names: list[str], most: int) -> list[str]:
 
 
 class CurveSearch:
-    def __init__(self, family: Family) -> None:
-        self.family, self.ties, self.domains = family, tied(family), dict(family.variables)
+    def __init__(self, family: Family, section: tuple[Term, ...] = ()) -> None:
+        self.family, self.ties, self.domains = family, tied(family, section), dict(family.variables)
         self.gaps = [substitute(gap, self.ties) for gap in gaps(family.body)]
         moving = substitute(family.body, self.ties).free
         self.coordinates = [name for name in family.point_names if name in moving]
@@ -278,7 +279,7 @@ def likely_curves(family: Family, length: int, stages: Collection[Stage] = STAGE
                 yield curves
         yield None
 
-    def from_bases(bases: Iterator[Base | None]) -> Iterator[Curves | None]:
+    def from_bases(search: CurveSearch, bases: Iterator[Base | None]) -> Iterator[Curves | None]:
         screen = None if has_quantifier(family) else is_promising
         for base in filter(None, bases):
             kinds = [search.guesses(base, screen), search.crossings(base)]
@@ -287,7 +288,9 @@ def likely_curves(family: Family, length: int, stages: Collection[Stage] = STAGE
                 yield from passing(guesses)
 
     if "plain" in stages:
-        yield from from_bases(search.plain_bases())
+        yield from from_bases(search, search.plain_bases())
         yield from passing(search.powers())
     if "searched" in stages:
-        yield from from_bases(itertools.chain(search.pivotal_bases(), search.random_bases()))
+        yield from from_bases(search, itertools.chain(search.pivotal_bases(), search.random_bases()))
+        for section in itertools.islice(sections(family), _MOST_SECTIONS):
+            yield from from_bases(within := CurveSearch(family, section), within.plain_bases())

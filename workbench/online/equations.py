@@ -3,9 +3,10 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..checker.errors import Rejected
+from ..checker.families import Point
 from ..checker.nullstellensatz import coefficients
 from ..checker.polynomials import Ring, cancelled
 from ..language.terms import (
@@ -21,9 +22,11 @@ from ..language.terms import (
     is_op,
     substitute,
     subterms,
+    term_of,
 )
 
 _MOST_PIECES = 8
+_TRIALS = 6
 
 
 def _pieces(term: Term) -> Iterator[Term]:
@@ -99,10 +102,10 @@ def size(term: Term) -> int:
 
 
 @functools.lru_cache(maxsize=64)
-def tied(family: Family) -> dict[str, Term]:
+def tied(family: Family, section: tuple[Term, ...] = ()) -> dict[str, Term]:
     """Variables that an equation in the point alone, or the parameters alone, ties to the rest."""
     ties: dict[str, Term] = {}
-    for equation in conjuncts(*family.conditions, family.body):
+    for equation in conjuncts(*family.conditions, family.body, *section):
         sides = (family.point_names, family.parameter_names)
         if is_op(equation, "==") and (names := next((s for s in sides if equation.free <= set(s)), None)):
             gap = substitute(equation.children[0] - equation.children[1], ties)
@@ -112,3 +115,35 @@ def tied(family: Family) -> dict[str, Term]:
                 ties = {other: substitute(term, {name: solution}) for other, term in ties.items()}
                 ties[name] = solution
     return ties
+
+
+def sections(family: Family) -> Iterator[tuple[Term, ...]]:
+    """Equations in the point and in the parameters that keep to one piece of a piecewise equation."""
+    point = set(family.point_names)
+    for node in (node for node in subterms(family.body) if is_op(node, "==", "!=")):
+        for gap in gaps(node)[:_MOST_PIECES]:
+            with contextlib.suppress(Rejected):
+                expanded = cancelled(gap)
+                parts = expanded.children if is_op(expanded, "+") else ()
+                own = app("+", *(part for part in parts if part.free <= point))
+                if len(own.free) > 1 and (rest := cancelled(gap - own)).free.isdisjoint(point):
+                    yield app("==", own, 0), app("==", rest, 0)
+
+
+def through_points(family: Family, points: Sequence[Point]) -> Iterator[list[Term]]:
+    """Parameters that put the points on the first boundary, solved for over any constants."""
+    solved: dict[str, Term] = {}
+    for point in points:
+        for gap in gaps(family.body)[:1]:
+            here = substitute(gap, dict(zip(family.point_names, point, strict=True)) | solved)
+            for name, term in itertools.islice(
+                ((n, t) for n in sorted(here.free) for t in solutions(here, n)), 1
+            ):
+                solved = {other: substitute(known, {name: term}) for other, known in solved.items()} | {
+                    name: term
+                }
+    for trial in range(_TRIALS):
+        free = {
+            name: term_of(trial ** (position + 1)) for position, name in enumerate(family.parameter_names)
+        }
+        yield [substitute(solved.get(name, Var(name)), free) for name in family.parameter_names]

@@ -13,6 +13,7 @@ from ..analysis.counterexamples import fails_at
 from ..analysis.linear import linear_attempt
 from ..analysis.prover import by, decide, prove
 from ..analysis.settling import solver_verdict
+from ..checker.abstraction import is_opaque
 from ..checker.errors import Rejected, TooLarge, Undecided, require
 from ..checker.evaluate import literal, members, value
 from ..checker.families import (
@@ -27,12 +28,24 @@ from ..checker.families import (
 )
 from ..checker.finite.classes import is_explicit
 from ..checker.patterns import Pattern, excluded, has_quantifier, is_over_c, never, pattern_of, plain_family
+from ..checker.polynomials import cancelled
 from ..core.steps import Step
 from ..definable.labelings import witness
 from ..definable.subjects import in_words
-from ..language.terms import COMPLEX, REALS, App, Binder, Family, Term, is_op, negation, substitute, term_of
+from ..language.terms import (
+    App,
+    Binder,
+    Family,
+    Num,
+    Term,
+    is_op,
+    negation,
+    substitute,
+    subterms,
+    term_of,
+)
 from ..verify import derive
-from .equations import tied
+from .equations import through_points, tied
 
 Concept = list[Term]
 _SLICES = (0.5, 3.0, 20.0, 120.0, 1000.0)
@@ -59,20 +72,25 @@ def is_inside(family: Family, point: Point, concept: Sequence[Term]) -> bool:
     return step.claim == inside
 
 
+def _on_boundary(family: Family, points: Sequence[Point], labels: str) -> Concept | None:
+    """Solvers find no parameters that are given by constants such as pi or sin(1), but algebra does."""
+    for label in "10":
+        chosen = [point for point, given in zip(points, labels, strict=True) if given == label]
+        for concept in through_points(family, chosen):
+            with contextlib.suppress(Rejected):
+                if labeling(family, concept, [point_values(family, point) for point in points]) == labels:
+                    return [term if isinstance(term, Num) else cancelled(term) for term in concept]
+    return None
+
+
 def concept_for(family: Family, points: Sequence[Point], labels: str) -> Concept | None:
     """Parameters that give the points these labels, or None if there are none."""
+    is_equation = is_op(family.body, "==", "!=") and any(map(is_opaque, subterms(family.body)))
+    if is_equation and (concept := _on_boundary(family, points, labels)) is not None:
+        return concept
     if not is_over_c(family):
         return witness(family, points, labels)
-    try:
-        found = attempt_over_c(never(*realising(family, points, labels, "p")))
-    except Undecided:
-        # Algebra finds no witness that involves a constant such as pi, but a real one will do.
-        real = replace(
-            family, variables=tuple((n, REALS if d == COMPLEX else d) for n, d in family.variables)
-        )
-        if is_over_c(real) or (concept := witness(real, points, labels)) is None:
-            raise
-        return concept
+    found = attempt_over_c(never(*realising(family, points, labels, "p")))
     return None if isinstance(found, Step) else list(found.values())
 
 
