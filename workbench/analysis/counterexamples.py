@@ -7,8 +7,11 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from .. import clock
+from ..checker.balls import precision
+from ..checker.covers import BITS
 from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import holds, literal, value
+from ..checker.regions import Box
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
 from ..language.terms import Binder, Num, Term, all_of, is_op, memberships, negation
@@ -38,11 +41,25 @@ def _allowed(statement: Binder) -> Term:
     return all_of([*memberships(statement.variables), *statement.conditions])
 
 
+def evaluated(statement: Term) -> Step:
+    """The step for a statement or for its negation, by arithmetic alone."""
+    try:
+        step = derive("evaluation", statement if holds(statement) else negation(statement))
+    except TooLarge:
+        with precision(BITS):
+            step = derive("enclosure", statement if Box({}).verdict(statement) else negation(statement))
+    return step
+
+
 def fails_at(statement: Binder, values: Mapping[str, Term]) -> bool:
     numbers = {name: value(values[name]) for name in statement.names}
     if not is_affordable(statement, numbers, _LONGEST_LOOP):
         raise TooLarge("a sum or a product is too long to try")
-    return holds(_allowed(statement), numbers) and not holds(statement.body, numbers)
+    try:
+        return holds(_allowed(statement), numbers) and not holds(statement.body, numbers)
+    except TooLarge:
+        allowed, body = instance_of(statement, [values[name] for name in statement.names])
+        return bool(evaluated(allowed).claim == allowed and evaluated(body).claim != body)
 
 
 def breaks(statement: Binder, values: Mapping[str, Term]) -> bool:
@@ -113,8 +130,9 @@ def refutation(statement: Binder, values: Mapping[str, Term]) -> Step | None:
         {name: values[name] for name in statement.names}, functools.partial(fails_at, statement)
     )
     allowed, body = instance_of(statement, list(values.values()))
-    premises = derive("evaluation", allowed), derive("evaluation", negation(body))
-    step = derive("example", negation(statement), *premises, values=list(values.values()))
+    step = derive(
+        "example", negation(statement), evaluated(allowed), evaluated(body), values=list(values.values())
+    )
     return step.explained(f"at {listed(values)}, {str(body)[:200]} is false", counterexample=values)
 
 

@@ -17,12 +17,13 @@ from ..checker.evaluate import literal, value
 from ..checker.intervals import hull
 from ..checker.pieces import pieces
 from ..checker.regions import Box
-from ..language.terms import COMPARISONS, OO, PI, Binder, Num, Term, Var, is_op, subterms, term_of
+from ..language.terms import COMPARISONS, OO, PI, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
 from .counterexamples import Fails, fails_at
 from .witnesses import approximately, simplest_between
 from .zeros import ends_of, stated_conditions, zeros
 
 _TINY = Fraction(1, 2**100)
+_FARTHEST = 10**6  # the logarithm of the farthest point at which a tail is probed
 _LENGTHS = (2, 4, 6, 9)
 _NARROWEST = Fraction(1, 2**110)
 
@@ -87,7 +88,10 @@ class _Line:
     def _length(self, end: Term, kind: str) -> tuple[int, bool | None]:
         """The length at which an expansion tells whether the statement holds next to an end, and that."""
         side = 1 if kind == "low" else -1
-        far = term_of(-side * 2**2000) if end in INFINITE else Num(approximately(end) + side * _TINY)
+        if end in (ZERO, *INFINITE):
+            far = side * app("exp", -_FARTHEST) if end == ZERO else -side * app("exp", _FARTHEST)
+        else:
+            far = Num(approximately(end) + side * _TINY)
         for length in _LENGTHS:
             if (found := self.holds_on(*(end, far)[::side], kind, length)) is not None:
                 return length, found
@@ -160,9 +164,10 @@ class _Covering:
 
     def _approach(self, cell: Cell, position: int, end: Term, side: int) -> None:
         """Try points ever nearer to an end, beside which the statement is known to fail."""
-        for bits in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2000):
-            step = side * Fraction(1, 2**bits)
-            self._try(cell, position, Num(-1 / step if end in INFINITE else approximately(end) + step))
+        is_real = self.problem.names[position] not in self.problem.integers
+        steps = (Num(Fraction(side, 2**bits)) for bits in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128))
+        for step in (*steps, *(side * app("exp", -(10**digits)) for digits in range(2, 7) if is_real)):
+            self._try(cell, position, literal(value(-1 / step if end in INFINITE else end + step)))
 
     def _give_up(self) -> None:
         """No cover will come of this, but a counterexample still may."""

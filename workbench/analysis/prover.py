@@ -9,7 +9,6 @@ from typing import Any
 from .. import clock
 from ..checker.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
-from ..checker.evaluate import holds
 from ..checker.kleene import truth
 from ..checker.naming import is_counted
 from ..checker.polynomials import whole
@@ -18,7 +17,7 @@ from ..core.steps import Step
 from ..language.terms import CONNECTIVES, QUANTIFIERS, Binder, Term, is_op, negation, subterms
 from ..verify import checked, derive
 from . import restating, settling
-from .counterexamples import Fails, quick_refutation, refutation
+from .counterexamples import Fails, evaluated, quick_refutation, refutation
 from .hunting import by_crossing, hunted, trial_points
 from .search import Budget, Search, opaque_parts
 from .slopes import by_slopes
@@ -53,6 +52,7 @@ _TACTICS = (
     settling.by_related_facts,
     by_slopes,
     restating.by_factors,
+    restating.by_contraposition,
     settling.by_solver,
 )
 _PLAIN_TACTICS = (*_TACTICS[:2], restating.by_normal_form, restating.by_parts, settling.by_related_facts)
@@ -90,8 +90,7 @@ def deciding(statement: Term, effort: Effort) -> Work:
     """`decide`, in stretches. Use it with `yield from`."""
     clock.check()
     with contextlib.suppress(Rejected):
-        step = derive("evaluation", statement if holds(statement) else negation(statement))
-        return step.explained("by exact arithmetic")
+        return evaluated(statement).explained("by arithmetic")
     with contextlib.suppress(Rejected):
         if step := (yield from _by_shape(statement, effort)):
             return step

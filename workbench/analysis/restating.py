@@ -13,7 +13,7 @@ from ..checker.normal import factored, is_plainly_positive, normal
 from ..checker.pieces import pieces
 from ..checker.polynomials import Ring, atoms, monomial
 from ..checker.rules.algebra import normalised, on_both_sides
-from ..checker.rules.restatements import branches_of, changed, halves_of, parts_of, witnessed
+from ..checker.rules.restatements import branches_of, changed, denied, halves_of, parts_of, witnessed
 from ..checker.universal import gap, under
 from ..core.steps import Step
 from ..language.terms import (
@@ -98,6 +98,28 @@ def by_equation(search: Search, statement: Binder, depth: int) -> Step | None:
     return None
 
 
+def by_contraposition(search: Search, statement: Binder, depth: int) -> Step | None:
+    """If the body failed, so would a condition that is harder to use than to refute."""
+    conditions = conjuncts(*statement.conditions)
+    hard = [c for c in conditions if any(t.free for t in opaque_parts(c)) and is_op(c, "<", "<=", ">=", ">")]
+    if not (depth and hard and statement == search.root):
+        return None
+    _, failing = halves_of(statement, statement.body)
+    others = tuple(condition for condition in failing.conditions if condition != hard[-1])
+    general = replace(statement, conditions=others, body=denied(hard[-1]))
+    values = [Var(name) for name in statement.names]
+    lemma = search.by(
+        "instance",
+        under(failing, general.body),
+        0,
+        search.need(general, depth),
+        general=general,
+        values=values,
+    )
+    step = search.by("dichotomy", statement, 0, search.from_lemmas(failing, [lemma]), test=statement.body)
+    return step.explained(f"if it failed, so would {hard[-1]}")
+
+
 def by_normal_form(search: Search, statement: Binder, depth: int) -> Step | None:
     if statement in search.normal or is_op(statement.body, "and", "implies", "not"):
         return None
@@ -165,7 +187,7 @@ def _on_both_sides(search: Search, statement: Binder, function: str, depth: int)
 def by_logarithms(search: Search, statement: Binder, depth: int) -> Step | None:
     """Where a side is a power, or the gap a sum of two multiples of exponentials, take logarithms."""
     function, op = gap(statement.body)
-    if len(function.free) < 2:
+    if len(function.free) < 2 and not any(is_op(part, "floor", "ceil") for part in subterms(function)):
         return None
     if statement not in search.normal:
         products = (side for side in statement.body.children if not is_op(side, "+"))
@@ -305,7 +327,14 @@ def by_witness(search: Search, statement: Binder, depth: int) -> Step | None:
             for z in turns
             for guess in (app("floor", app("abs", z)) + 1, app("floor", z), app("ceil", z))
         ]
-    for guess in guesses[:_MOST_WITNESSES]:
+    large = app("+", *(app("abs", Var(other)) for other in statement.names), 10)
+    for guess in (
+        *guesses[:_MOST_WITNESSES],
+        *(
+            g if is_op(domain, "R") else app("ceil", g)
+            for g in (large, large**2, app("exp", large), 1 / large)
+        ),
+    ):
         if step := search.attempt(witnessed(statement, [guess]), depth):
             return derive("witness", statement, step, values=[guess]).explained(f"take {name} = {guess}")
     return None

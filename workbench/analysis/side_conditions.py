@@ -74,7 +74,8 @@ def _promising(statement: Binder, counterexample: Values) -> Iterator[Term]:
         room = {condition: sum(_meets(condition, values) for values in points) for condition in fitting}
         if not room:
             return
-        offered.add(best := max(room, key=room.__getitem__))
+        # A floor is the more usual condition, so a ceiling must leave far more room.
+        offered.add(best := max(room, key=lambda c: room[c] / (4 if is_op(c, "<", "<=") else 1)))
         narrower = under(statement, statement.body, best)
         # A condition that leaves a few points only, or none, repairs nothing.
         if len({str(values) for values in admitted(narrower, 24)}) > 5:

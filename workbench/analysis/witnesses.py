@@ -75,10 +75,17 @@ def least_whole(good: int, works: Callable[[int], bool]) -> int:
 
 
 def _smallest(term: Term, works: Callable[[Fraction], bool]) -> Term:
-    value = approximately(term)
     for small in map(Fraction, _SMALL):
-        if (not isinstance(term, Num) or _height(small) < _height(value)) and works(small):
+        if (not isinstance(term, Num) or _height(small) < _height(term.value)) and works(small):
             return Num(small)
+    if not isinstance(term, Num) or _height(term.value) > 10**12:
+        sizes = (
+            side * Fraction(10) ** (way * n) for n in (3, 6, 9, 12) for way in (1, -1) for side in (1, -1)
+        )
+        term = next((Num(size) for size in sizes if works(size)), term)
+    if not isinstance(term, Num) and not 1e-40 < abs(enclose(term)) < 1e40:
+        return term
+    value = approximately(term)
     # Down the Stern-Brocot tree toward the value: the first fraction that works is the simplest on the way.
     side, rest = 1 if value > 0 else -1, abs(value)
     before, last = (0, 1), (1, 0)

@@ -1,12 +1,14 @@
 """The laws of sin and cos, for the normal form."""
 
+import functools
+import itertools
 from fractions import Fraction
 
 from flint import fmpq
 
 from ..language.parser import form
-from ..language.terms import ONE, PI, ZERO, App, Num, Term, app
-from .polynomials import Ring, monomial, to_term
+from ..language.terms import ONE, PI, ZERO, App, Num, Term, app, is_op
+from .polynomials import Ring, atoms, cancelled, monomial, to_term, whole, with_atoms
 
 SINES = {
     Fraction(0): "0",
@@ -30,15 +32,16 @@ def _added(first: Pair, second: Pair) -> Pair:
     return first[0] * second[1] + first[1] * second[0], first[1] * second[1] - first[0] * second[0]
 
 
+def _multiple(angle: Term, count: int) -> Pair:
+    return functools.reduce(_added, [(app("sin", angle), app("cos", angle))] * count)
+
+
 def _of_monomial(coefficient: fmpq, powers: dict[Term, int]) -> Pair:
     if powers == {PI: 1}:
         half_turns = to_term(coefficient).value
         return _sine(half_turns), _sine(half_turns + Fraction(1, 2))
     count = abs(int(coefficient.p)) if powers and abs(coefficient.p) <= _MAX_MULTIPLE else 1
-    angle = monomial(abs(coefficient) / count, powers)
-    single = total = app("sin", angle), app("cos", angle)
-    for _ in range(count - 1):
-        total = _added(total, single)
+    total = _multiple(monomial(abs(coefficient) / count, powers), count)
     return total[0] if coefficient > 0 else -total[0], total[1]
 
 
@@ -52,6 +55,19 @@ def sine_and_cosine(angle: Term) -> Pair:
     for parts in ring.monomials(top):
         total = _added(total, _of_monomial(*parts))
     return total
+
+
+def over_common_angles(term: Term) -> Term:
+    """sin(x) and cos(x/2) in terms of the sine and cosine of x/2."""
+    angles = dict.fromkeys(
+        atom.children[0] for atom in atoms(term) if is_op(atom, "sin", "cos") and atom.free
+    )
+    for angle, part in itertools.permutations(angles, 2):
+        if 1 < (count := whole(cancelled(angle / part)) or 0) <= _MAX_MULTIPLE:
+            sine, cosine = _multiple(part, count)
+            changes = {app("sin", angle): sine, app("cos", angle): cosine}
+            return with_atoms(term, changes)
+    return term
 
 
 def of_inverse(op: str, angle: Term) -> Term | None:

@@ -2,14 +2,14 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from ..language.sorts import has_query
-from ..language.terms import ONE, OO, App, Num, Term, Var, app, subterms
+from ..language.terms import ONE, OO, App, Num, Term, Var, app, is_op, subterms
 from .errors import TooLarge, Undecided, Undefined
 
 Polynomial = Any  # flint.fmpq_mpoly
@@ -41,6 +41,12 @@ def atoms(term: Term) -> Iterator[Term]:
             yield from atoms(base)
         case _:
             yield term
+
+
+def with_atoms(term: Term, changes: Mapping[Term, Term]) -> Term:
+    if is_op(term, "+", "*", "/", "neg") or (is_op(term, "^") and whole(term.children[1]) is not None):
+        return term.map(lambda child: with_atoms(child, changes))
+    return changes.get(term, term)
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:

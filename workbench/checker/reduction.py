@@ -8,7 +8,8 @@ from fractions import Fraction
 from flint import fmpq
 
 from ..language.terms import ONE, App, Num, Term, app, is_op
-from .polynomials import Polynomial, Ring, atoms, cancelled, monomial, whole
+from .angles import over_common_angles
+from .polynomials import Polynomial, Ring, atoms, cancelled, monomial, with_atoms
 
 MAX_EXPANDED = 200
 _Family = tuple[str, Term]
@@ -35,12 +36,6 @@ def as_unit(atom: Term) -> tuple[_Family, int] | None:
     return None
 
 
-def _with_atoms(term: Term, change: Callable[[Term], Term]) -> Term:
-    if is_op(term, "+", "*", "/", "neg") or (is_op(term, "^") and whole(term.children[1]) is not None):
-        return term.map(lambda child: _with_atoms(child, change))
-    return change(term)
-
-
 def _over_common_units(term: Term) -> Term:
     """exp(x/2) and exp(x/3) as powers of exp(x/6), and likewise for roots."""
     found = {atom: described for atom in atoms(term) if (described := as_unit(atom))}
@@ -52,7 +47,7 @@ def _over_common_units(term: Term) -> Term:
         for atom, (family, degree) in found.items()
         if degree < common[family] <= MAX_EXPANDED
     }
-    return _with_atoms(term, lambda atom: changed.get(atom, atom)) if changed else term
+    return with_atoms(term, changed) if changed else over_common_angles(term)
 
 
 def _relation(atom: Term) -> tuple[int, Term] | None:
@@ -107,7 +102,8 @@ def _by_relation(atom: Term, degree: int, value: Term, exponent: int) -> Term:
 def reduced(term: Term) -> Term:
     """The term as one polynomial over another. It is defined and equal wherever the term is defined."""
     for _ in range(8):
-        term, changed = _lowered(_over_common_units(term))
-        if not changed:
+        common = _over_common_units(term)
+        is_last, (term, changed) = common is term, _lowered(common)
+        if is_last and not changed:
             return term
     return cancelled(term)

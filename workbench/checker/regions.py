@@ -8,7 +8,7 @@ from flint import arb
 
 from ..language.terms import ZERO, App, Term, Var, app, negation
 from .balls import enclose
-from .errors import Undecided
+from .errors import TooLarge, Undecided
 from .evaluate import HOLDS_AT, holds, literal, value
 from .intervals import Interval, applied, as_ball, hull, taylor
 from .normal import normal
@@ -36,9 +36,10 @@ class Region:
 
     def verdict(self, statement: Term) -> bool | None:
         """The truth value that a statement has throughout, or None. It raises unless that is defined."""
-        match statement:
-            case _ if not statement.free:
+        if not statement.free:
+            with contextlib.suppress(TooLarge):
                 return holds(statement)
+        match statement:
             case App("not", (inner,)):
                 return None if (found := self.verdict(inner)) is None else not found
             case App("and" | "or" as op, args):
@@ -132,4 +133,8 @@ class Box(Region):
 
 @functools.lru_cache(maxsize=1 << 12)
 def _constant(term: Term) -> Term:
-    return literal(value(term))
+    """A closed term that balls can follow. They also reach powers that have too many digits to write out."""
+    try:
+        return literal(value(term))
+    except TooLarge:
+        return term.map(_constant)

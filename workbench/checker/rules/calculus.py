@@ -25,10 +25,18 @@ from ..definedness import defined
 from ..errors import Rejected, require
 from ..families import sides
 from ..obligations import Need
+from ..regions import Box
 from ..registry import rule
 from ..universal import gap, is_finite, under, universal
 from .logic import instance_of
 from .restatements import over_reals
+
+
+@rule
+def enclosure(claim: Term) -> None:
+    """By ball arithmetic, where exact numbers would be too long."""
+    with precision(BITS):
+        require(Box({}).verdict(claim), "balls do not show the claim")
 
 
 @rule

@@ -25,17 +25,18 @@ from ..universal import is_finite, under, universal
 from .logic import instance_of
 
 
-def _denied(statement: Term) -> Term:
+def denied(statement: Term) -> Term:
+    """The negation, with `not` moved inward."""
     match statement:
         case App(op, args) if op in NEGATED:
             return app(NEGATED[op], *args)
         case App("and" | "or" as op, args):
-            return app("or" if op == "and" else "and", *map(_denied, args))
+            return app("or" if op == "and" else "and", *map(denied, args))
         case App("implies", (condition, conclusion)):
-            return app("and", condition, _denied(conclusion))
+            return app("and", condition, denied(conclusion))
         case Binder("forall" | "exists" as kind):
             return replace(
-                statement, kind="exists" if kind == "forall" else "forall", body=_denied(statement.body)
+                statement, kind="exists" if kind == "forall" else "forall", body=denied(statement.body)
             )
     return negation(statement)
 
@@ -48,14 +49,14 @@ def parts_of(claim: Binder) -> list[Binder]:
         case App("implies", (condition, conclusion)):
             return [under(claim, conclusion, condition)]
         case App("or", (*others, last)):
-            return [under(claim, last, *map(_denied, others))]
+            return [under(claim, last, *map(denied, others))]
         case App("iff", (left, right)):
             return [under(claim, right, left), under(claim, left, right)]
         case App("if", (condition, chosen, other)):
-            return [under(claim, chosen, condition), under(claim, other, _denied(condition))]
+            return [under(claim, chosen, condition), under(claim, other, denied(condition))]
         case App("==", (left, right)):
             return [under(claim, app(op, left, right)) for op in ("<=", ">=")]
-        case App("not", (inner,)) if (denial := _denied(inner)) != claim.body:
+        case App("not", (inner,)) if (denial := denied(inner)) != claim.body:
             return [under(claim, denial)]
         case Binder("forall") as inner if set(inner.names).isdisjoint(claim.names):
             # An empty inner domain would hide whether the outer conditions are defined.
@@ -81,7 +82,7 @@ def cut(claim: Term, lemmas: list[Term]) -> Iterator[Need]:
 
 
 def halves_of(claim: Binder, test: Term) -> list[Binder]:
-    return [under(claim, claim.body, case) for case in (test, _denied(test))]
+    return [under(claim, claim.body, case) for case in (test, denied(test))]
 
 
 @rule
