@@ -11,6 +11,7 @@ from ..language.terms import CONNECTIVES, ONE, TRUE, App, Family, Term, app, con
 from .definedness import defined
 from .errors import TooLarge, Undecided
 from .normal import normal
+from .patterns import is_over_c
 from .polynomials import Polynomial, Ring, atoms, monomial
 
 _MAX_EQUATIONS = 256
@@ -63,11 +64,18 @@ def _radical(ring: Ring, factors: Sequence[Term]) -> Polynomial:
     return product
 
 
+def _separated(term: Term, family: Family) -> Term:
+    """The laws of real functions may part the point from the parameters, as in exp(x - a)."""
+    return (
+        normal(term) if any(_mixes(atom, family) for atom in atoms(term)) and not is_over_c(family) else term
+    )
+
+
 def _rows(family: Family, products: list[list[Term]]) -> list[dict[Term, fmpq]]:
     """The coefficient of each function of the point, as a combination of functions of the parameters."""
     rows: dict[tuple[int, Term], dict[Term, fmpq]] = {}
     for index, product in enumerate(products):
-        factors = [normal(f) if any(_mixes(atom, family) for atom in atoms(f)) else f for f in product]
+        factors = [_separated(factor, family) for factor in product]
         ring = Ring(*factors)
         for number, powers in ring.monomials(_radical(ring, factors)):
             if any(_mixes(atom, family) for atom in powers):

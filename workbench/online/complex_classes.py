@@ -1,14 +1,18 @@
-"""Methods for the labelings and the VC dimension of a class over C."""
+"""Methods for the labelings, the growth and the VC dimension of a class over C."""
 
 from ..analysis.prover import by
 from ..checker.errors import require
+from ..checker.evaluate import integer_of
 from ..checker.patterns import is_over_c
 from ..core.goals import Findings, Goal
-from ..definable.labelings import given_points
-from ..language.terms import Family, app, term_of
+from ..definable.labelings import as_list, given_points
+from ..language.terms import Call, Family, app, term_of
 from ..verify import derive
+from .consequences import implied
 from .littlestone import grown, solved
-from .patterns import Concept, at_given_points, concept_for, formula_of, is_inside
+from .patterns import Concept, at_given_points, concept_for, formula_of, is_inside, scattered
+
+_MOST_POINTS = 12
 
 
 def _family(goal: Goal) -> Family:
@@ -40,6 +44,17 @@ def labelings(goal: Goal) -> Findings:
         f"{len(found)} of the {2 ** len(points)} labelings have a witness, and algebra rules out the others",
         labelings={labels: dict(zip(family.parameter_names, found[labels], strict=True)) for labels in found},
     )
+
+
+def growth(goal: Goal) -> Findings:
+    """A lower bound from points in general position. The VC dimension gives the upper one."""
+    family, (subject, count) = _family(goal), goal.call.args
+    require(1 <= (size := integer_of(count)) <= _MOST_POINTS, "there are too many points to label")
+    for listed in dict.fromkeys(map(as_list, scattered(family, size))):
+        yield from (other := goal.about(Call("labelings", (subject, listed)))).pursue()
+        if other.value is not None:
+            bound = implied(app(">=", other.term, other.value), other)
+            yield derive("growth_of_points", app(">=", goal.term, other.value), bound, points=listed)
 
 
 def vc(goal: Goal) -> Findings:

@@ -16,6 +16,7 @@ METHODS = {
     "mistakes": ("consequences:mistakes", "exceptions:consistent_learner", "consequences:for_every_count"),
     "shatters": ("complex_classes:shatters",),
     "labelings": ("complex_classes:labelings",),
+    "growth": ("complex_classes:growth",),
     "vc": ("littlestone:vc_below", "complex_classes:vc"),
     "statement": ("consequences:vc_at_most_ldim",),
 }
