@@ -111,8 +111,9 @@ def compare(
         return f"{title}: no baseline took over a second."
     many, one = map(statistics.geometric_mean, zip(*ratios, strict=True))
     return (
-        f"{title}: {many:.0f} times faster with {threads} threads and {one:.0f} with one (geometric mean of the "
-        f"{len(ratios)} inputs on which the baseline takes over a second), and at most {lag:.3f} s slower on any."
+        f"{title}: {many:.0f} times faster with {threads} threads and {one:.0f} with one "
+        f"(geometric mean of the {len(ratios)} inputs on which the baseline takes over a second), "
+        f"and at most {lag:.3f} s slower on any."
     )
 
 

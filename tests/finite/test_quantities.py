@@ -4,8 +4,7 @@ import math
 import finite_oracles as oracle
 import pytest
 from finite_oracles import ask, table, tables, value
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scale import cases
 
 from workbench import InputError
@@ -83,6 +82,8 @@ def test_the_closed_form_of_growth(rows):
         ("b != 0 and x/b >= a", lambda x, a, b: b != 0 and x / b >= a),
         ("(x - a)^2 + b^2 <= 5 or x == 3*b", lambda x, a, b: (x - a) ** 2 + b * b <= 5 or x == 3 * b),
         ("floor(a*10^30/(x + 4)) % 3 == b", lambda x, a, b: a * 10**30 // (x + 4) % 3 == b),
+        ("(x*10^9 + b)*(a*10^10) > 3*10^19", lambda x, a, b: (x * 10**9 + b) * a * 10**10 > 3 * 10**19),
+        ("b != 0 and max(x, a) % b == min(x, b)", lambda x, a, b: b != 0 and max(x, a) % b == min(x, b)),
         ("sqrt(a)*x >= b", lambda x, a, b: math.sqrt(a) * x >= b),
         ("exists k in 0..2: x == a*k + b", lambda x, a, b: any(x == a * k + b for k in range(3))),
         ("(x if a > 2 else -x) in {b, 2}", lambda x, a, b: (x if a > 2 else -x) in (b, 2)),
@@ -129,6 +130,7 @@ def test_formulas_in_a_finite_field(formula, test):
         ("growth([{1}, {2}], 10^9)", 2),
         ('mistakes([], "halving")', 0),
         ('mistakes({x in 1..40: x == a where a in 1..40}, "halving")', 1),
+        ("shatters({(x, y) in GF(5): y == m*x + c}, [(0, -1), (6, 1)])", True),
         ("forall x in GF(7): x^7 == x", True),
         ("forall x in GF(7): x^3 == x", False),
     ],

@@ -16,7 +16,7 @@ def size(goal: Goal) -> Findings:
     try:
         table = yield from tabulated(goal, goal.call.args[0])
     except Undecided as refusal:
-        yield f"size counts the concepts of a finite class, and this one could not be listed: {refusal}"
+        yield f"size counts the concepts of a finite class, and {refusal}; try restrict(H, [...])"
         return
     from .witnesses import counted
 

@@ -55,7 +55,7 @@ def is_plainly_infinite(subject: Term) -> bool:
 def tabulated(goal: Goal, subject: Term) -> Generator[None, None, Tabulated]:
     """Use with `yield from`. It raises `Rejected` if the class is not finite."""
     if subject.free or is_plainly_infinite(subject):
-        raise Undecided("the class is not finite")
+        raise Undecided("neither the points nor the parameters of this one can be listed")
     from ..checker.finite.classes import is_explicit, sampled_queries, system_of
 
     queries = sampled_queries(subject)

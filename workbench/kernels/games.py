@@ -5,7 +5,7 @@ the same table are the same position, whatever their points are called.
 """
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +32,7 @@ def _splitting(table: Flags) -> Flags:
 
 def _after(table: Flags, move: _Move) -> Flags:
     rest = table[table[:, move.column] == move.label]
-    return np.asarray(rest[:, _splitting(rest)])
+    return rest.compress(_splitting(rest), axis=1)
 
 
 def _has_rank(table: Flags, wanted: int) -> bool:
@@ -54,14 +54,14 @@ class _Game:
         self.halving = halving
         self.winning: dict[tuple[bytes, int, int, float], _Move | None] = {}
 
-    def moves(self, table: Flags) -> list[_Move]:
-        """Mistakes first, and then those that leave the most concepts."""
-        moves = [
-            _Move(column, label, not self.halving or 2 * size <= len(table), size)
-            for column, held in enumerate(table.sum(axis=0).tolist())
-            for label, size in enumerate((len(table) - held, held))
-        ]
-        return sorted(moves, key=lambda move: (not move.errs, -move.survivors))
+    def moves(self, table: Flags, need: int = 1) -> Iterator[_Move]:
+        """Those that leave `need` concepts: mistakes first, and then those that leave the most."""
+        held = np.count_nonzero(table, axis=0)
+        sizes = np.stack((len(table) - held, held), axis=1).ravel()
+        errs = (2 * sizes <= len(table)) | (not self.halving)
+        order = np.lexsort((-sizes, ~errs))
+        for index in order[sizes[order] >= need].tolist():
+            yield _Move(index // 2, index % 2, bool(errs[index]), int(sizes[index]))
 
     def _winning_move(
         self, table: Flags, mistakes: int, rounds: float
@@ -69,7 +69,7 @@ class _Game:
         if mistakes > rounds or not _has_rank(table, mistakes):
             return None
         need = 1 << mistakes - 1 if self.halving else mistakes
-        moves = [move for move in self.moves(table) if move.survivors >= need]
+        moves = list(self.moves(table, need))
         hopeful = False
         for move in moves:
             # The next mistake could as well be this example first, followed by those that led up to it.
@@ -125,15 +125,17 @@ def costly_examples(system: SetSystem, learner: str, mistakes: int, rounds: floa
     clock.report_progress(f"looking for examples that force {mistakes} mistakes")
     game, whole = _Game(learner == "halving"), system.concepts.table()
     points, examples = np.flatnonzero(_splitting(whole)), list[Example]()
-    table = whole[:, points]
+    table = whole.take(points, axis=1)
     while mistakes > 0 or (len(table) > 1 and len(examples) < rounds):
         left = rounds - len(examples)
-        move = game.winning_move(table, mistakes, left) if mistakes > 0 else game.moves(table)[0]
+        move = game.winning_move(table, mistakes, left) if mistakes > 0 else next(game.moves(table))
         if move is None:
             return None
         examples.append((int(points[move.column]), move.label))
-        points = points[_splitting(table[table[:, move.column] == move.label])]
-        table, mistakes = _after(table, move), mistakes - move.errs
+        clock.check()
+        rest = table[table[:, move.column] == move.label]
+        kept = _splitting(rest)
+        table, points, mistakes = rest.compress(kept, axis=1), points[kept], mistakes - move.errs
     return examples
 
 

@@ -5,6 +5,7 @@ until one succeeds, writes its witness to `found`, and returns that task's numbe
 source runs in Python, which spares a tiny class the import of numba, and compiled.
 """
 
+import collections
 import functools
 import hashlib
 import os
@@ -26,11 +27,13 @@ Kernel = Callable[..., int]
 
 NEXT, LIMIT = 0, 8  # the slots of `control`, a cache line apart: tasks from the limit on are not wanted
 _PYTHON_CELLS = 1 << 13
-_PYTHON_SECONDS = 0.15
+_PYTHON_SECONDS = 0.5  # about what loading a compiled kernel takes
+_UNNOTICED_SECONDS = 0.02
 _ALONE_SECONDS = 0.001
 _POLL_SECONDS = 0.05
 _REPORT_SECONDS = 0.5
 _loaded: set[Kernel] = set()
+_spent_in_python: dict[Kernel, float] = collections.defaultdict(float)
 
 
 def popcount(word: Any) -> int:
@@ -150,9 +153,14 @@ def _outcomes(kernel: Kernel, job: Job, threads: int) -> list[tuple[int, Array]]
 def outcomes(job: Job) -> list[tuple[int, Array]]:
     """What each thread returned and found. It raises `OutOfTime` rather than return a partial search."""
     clock.check()
-    if job.kernel not in _loaded and job.cells <= _PYTHON_CELLS:
-        with clock.attempt(_PYTHON_SECONDS):
-            return _outcomes(job.kernel, job, 1)
+    is_tiny = job.cells <= _PYTHON_CELLS and _spent_in_python[job.kernel] < _PYTHON_SECONDS
+    if is_tiny and job.kernel not in _loaded:
+        start = time.process_time()
+        try:
+            with clock.attempt(_PYTHON_SECONDS):
+                return _outcomes(job.kernel, job, 1)
+        finally:
+            _spent_in_python[job.kernel] += max(0.0, time.process_time() - start - _UNNOTICED_SECONDS)
     ended = _outcomes(_compiled(job.kernel), job, thread_count())
     _loaded.add(job.kernel)
     return ended

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .errors import InputError
 from .reading_classes import check_points, read_class, read_family, with_named_points
-from .reading_fields import in_field, without_fields
+from .reading_fields import in_field, reduced_points, without_fields
 from .reading_losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import suggestion
 from .signatures import SIGNATURES, Parameter, Sort
@@ -123,6 +123,8 @@ def _call(call: Call, bound: Domains) -> Term:
     signature = SIGNATURES[call.name]
     last = len(signature.arguments) - 1
     args = [_argument(arg, signature.arguments[min(i, last)], call, bound) for i, arg in enumerate(call.args)]
+    if [parameter.kind for parameter in signature.arguments[:2]] == ["class", "points"]:
+        args[1] = reduced_points(call.args[0], args[1])
     known = {"at": Parameter("at", "number", "")} | {option.name: option for option in signature.options}
     options = {name: _argument(value, known[name], call, bound) for name, value in call.options}
     if signature.variable:

@@ -7,7 +7,7 @@ from flint import fmpz
 
 from .errors import InputError
 from .sorts import Domains, sort_of
-from .terms import App, Binder, Num, Scope, Term, Var, any_of, app, is_op, term_of
+from .terms import App, Binder, Family, Num, Scope, Term, Var, any_of, app, is_op, term_of
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
 _MAX_ORDER = 10**18
@@ -117,3 +117,23 @@ def without_fields(scope: AnyScope, bound: Domains) -> AnyScope:
         raise InputError(f"`{scope.kind}` cannot run over the elements of a finite field", scope.place, fix)
     variables = ((name, _residues(d, bound) if is_op(d, "GF") else d) for name, d in scope.variables)
     return replace(scope, variables=tuple(variables))
+
+
+def reduced_points(subject: Term, points: Term) -> Term:
+    """Listed points of a class that has not been read yet, with integers in GF(p) as their residues."""
+    if not (isinstance(subject, Family) and is_op(points, "list")):
+        return points
+
+    def reduced(coordinate: Term, domain: Term) -> Term:
+        match coordinate, domain:
+            case Num(number), App("GF", (Num(order),)) if number.denominator == 1 and order:
+                return Num(number % order, place=coordinate.place)
+        return coordinate
+
+    def point(given: Term) -> Term:
+        domains = [domain for _, domain in subject.point]
+        if is_op(given, "tuple", "list") and len(given.children) == len(domains):
+            return given.rebuilt(map(reduced, given.children, domains))
+        return reduced(given, domains[0])
+
+    return points.map(point)

@@ -1,7 +1,7 @@
 """The table of a formula on finitely many points and parameters.
 
-The checker's own arithmetic is applied once to each distinct combination of operands, and NumPy only
-moves the codes of the results about. So nothing can overflow, and no operation is defined twice.
+The checker's own arithmetic is applied once to each distinct combination of operands, and NumPy moves the
+codes of the results about. NumPy itself only compares ranks, and works with integers too small to overflow.
 """
 
 import functools
@@ -10,19 +10,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from flint import fmpq
 
 from ... import clock
 from ...language.terms import App, Declaration, Family, Term, Var, substitute
 from ..errors import Rejected, Undecided
-from ..evaluate import Value, Values, assignments, compiled, holds, literal, members
+from ..evaluate import HOLDS_AT, Value, Values, assignments, compiled, holds, literal, members
 from .names import name_of
 from .systems import Incidence, Indices, SetSystem
 
 _CELLS_AT_ONCE = 1 << 21
+_FEW_COMBINATIONS = 16
+_SMALL = 1 << 30
+_ON_INTEGERS = {"+": np.add, "*": np.multiply, "%": np.mod, "min": np.minimum, "max": np.maximum}
 _DENSE_COMBINATIONS = 1 << 22
 
 
-def operands_of(term: Term) -> tuple[Term, list[str], Sequence[Term]] | None:
+def operands_of(term: Term) -> tuple[App, list[str], Sequence[Term]] | None:
     """An operation as the same one on named operands, with their names and the operands."""
     if not isinstance(term, App) or term.op in ("in", "root", "undefined"):
         return None
@@ -46,7 +50,7 @@ class _Coded:
     """The array whose entry is `values[code]`, for each of the codes."""
 
     codes: Indices
-    values: list[Value | None]
+    values: list[Value]  # None stands for no value
 
 
 def _coded(values: Iterable[Value | None]) -> _Coded:
@@ -63,6 +67,39 @@ def _distinct(codes: Indices, bound: int) -> tuple[Indices, Indices]:
     occurs = np.zeros(bound, bool)
     occurs[codes] = True
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
+
+
+def _is_rational(operand: _Coded) -> bool:
+    return all(type(value) is fmpq for value in operand.values)
+
+
+def _compared(op: str, left: _Coded, right: _Coded) -> _Coded:
+    ranks = {value: rank for rank, value in enumerate(sorted({*left.values, *right.values}))}
+    low, high = (np.array([ranks[value] for value in side.values])[side.codes] for side in (left, right))
+    return _Coded(np.sign(low - high) + 1, [sign in HOLDS_AT[op] for sign in (-1, 0, 1)])
+
+
+def _small_integers(operand: _Coded) -> Indices | None:
+    if all(value.q == 1 and abs(value) < _SMALL for value in operand.values):
+        return np.array([int(value.p) for value in operand.values], np.int64)[operand.codes]
+    return None
+
+
+def _at_once(op: str, left: _Coded, right: _Coded) -> _Coded | None:
+    """The commonest operations, without a call for each combination."""
+    if len(left.values) * len(right.values) < _FEW_COMBINATIONS or not (
+        _is_rational(left) and _is_rational(right)
+    ):
+        return None
+    if op in HOLDS_AT:
+        return _compared(op, left, right)
+    first, second = _small_integers(left), _small_integers(right)
+    if op not in _ON_INTEGERS or first is None or second is None or (op == "%" and not second.all()):
+        return None
+    results = _ON_INTEGERS[op](first, second)
+    least = int(results.min())
+    found, codes = _distinct(results - least, int(results.max()) - least + 1)
+    return _Coded(codes, [fmpq(least + offset) for offset in found.tolist()])
 
 
 def _applied(term: Term, names: Sequence[str], operands: Sequence[_Coded]) -> _Coded:
@@ -83,7 +120,9 @@ def _evaluated(term: Term, variables: Mapping[str, _Coded]) -> _Coded:
         return variables[term.name]
     if term.free and (parts := operands_of(term)):
         operation, names, operands = parts
-        return _applied(operation, names, [_evaluated(operand, variables) for operand in operands])
+        coded = [_evaluated(operand, variables) for operand in operands]
+        shortcut = _at_once(operation.op, *coded) if len(coded) == 2 else None
+        return shortcut or _applied(operation, names, coded)
     return _applied(term, sorted(term.free), [variables[name] for name in sorted(term.free)])
 
 
