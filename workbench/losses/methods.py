@@ -1,3 +1,7 @@
 """The methods of this subject, in order, for each kind of goal."""
 
-METHODS = {"delta": ("convex:delta",), "calibrated": ("convex:calibrated",)}
+METHODS = {
+    **dict.fromkeys(("min_risk", "calibrated", "convex", "discrepancy"), ("queries:binary",)),
+    **dict.fromkeys(("delta", "psi", "excess"), ("queries:binary", "queries:from_any_delta")),
+    "statement": ("statements:under_conditions", "statements:by_bounding_excess"),
+}

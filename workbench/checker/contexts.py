@@ -1,0 +1,120 @@
+"""The variables and conditions under which a claim is made, and the statements built under them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..language.sorts import has_query
+from ..language.terms import (
+    OO,
+    REALS,
+    TRUE,
+    App,
+    Call,
+    Declaration,
+    Term,
+    Var,
+    all_of,
+    any_of,
+    app,
+    conjuncts,
+    forall,
+    fresh,
+    is_op,
+    subterms,
+    universal_parts,
+)
+from .errors import Rejected, require
+
+
+def is_finite(term: Term) -> bool:
+    """Whether the term is a real number, or a plain condition, wherever it is defined."""
+    return not has_query(term) and OO not in subterms(term)
+
+
+@dataclass(frozen=True)
+class Context:
+    variables: tuple[Declaration, ...] = ()
+    conditions: tuple[Term, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.variables)
+
+    def states(self, *parts: Term) -> Term:
+        """That the parts hold throughout the context."""
+        return forall(self.variables, self.conditions, all_of(parts))
+
+    def where(self, *conditions: Term) -> Context:
+        known = {TRUE, *conjuncts(*self.conditions)}
+        new = dict.fromkeys(part for part in conjuncts(*conditions) if part not in known)
+        return Context(self.variables, (*self.conditions, *new))
+
+    def declaring(self, name: str) -> tuple[Context, Var]:
+        """The context with one more real variable, which captures nothing."""
+        name = fresh(name, self.names)
+        return Context((*self.variables, (name, REALS)), self.conditions), Var(name)
+
+    def without(self, name: str) -> Context:
+        """A wider context: the variable goes, and with it every condition on it."""
+        kept = (part for part in conjuncts(*self.conditions) if name not in part.free)
+        return Context(tuple(pair for pair in self.variables if pair[0] != name), tuple(kept))
+
+    def admits(self, *hints: Term) -> None:
+        """A hint may use the context's variables and no others, and is never infinite."""
+        for hint in hints:
+            require(hint.free.issubset(self.names), f"{str(hint)[:80]} has a variable of its own")
+            require(is_finite(hint), f"{str(hint)[:80]} may be infinite")
+
+    def covered_by(self, cases: Iterable[Term]) -> Term:
+        self.admits(*(listed := list(cases)))
+        return TRUE if TRUE in listed else self.states(any_of(listed))
+
+
+def context_of(claim: Term) -> tuple[Context, Term]:
+    """The context of a claim, and what it says there."""
+    variables, conditions, body = universal_parts(claim)
+    require(all(is_op(domain, "R", "Z", "N") for _, domain in variables), "a variable is not real")
+    require(len(dict(variables)) == len(variables), "a variable is declared twice")
+    return Context(variables, conditions), body
+
+
+def comparison_of(claim: Term, query: str, *ops: str) -> tuple[Context, Call, str, Term]:
+    """The parts of `forall ...: query(...) op value`."""
+    context, body = context_of(claim)
+    match body:
+        case App(op, (Call() as call, value)) if op in ops and call.name == query:
+            return context, call, op, value
+    raise Rejected(f"this rule concludes {query}(...) {' or '.join(ops)} a value")
+
+
+@dataclass(frozen=True)
+class Interval:
+    """It holds each finite end that is not marked open."""
+
+    low: Term = -OO
+    high: Term = OO
+    open_low: bool = False
+    open_high: bool = False
+
+    @property
+    def finite_ends(self) -> list[Term]:
+        return [end for end, infinity in ((self.low, -OO), (self.high, OO)) if end != infinity]
+
+    @property
+    def interior(self) -> Interval:
+        return Interval(self.low, self.high, True, True)
+
+    def holds(self, point: Term) -> Term:
+        above = TRUE if self.low == -OO else app("<" if self.open_low else "<=", self.low, point)
+        below = TRUE if self.high == OO else app("<" if self.open_high else "<=", point, self.high)
+        return all_of([above, below])
+
+
+def split_at_infinity(value: Term) -> tuple[Term, Term]:
+    """The condition under which a value is finite, and the value there. It is `oo` elsewhere."""
+    match value:
+        case App("if", (condition, finite, App("oo"))):
+            return condition, finite
+    return TRUE, value

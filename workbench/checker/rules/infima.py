@@ -1,0 +1,89 @@
+"""Rules that bound a function from below on an interval, for all values of its parameters."""
+
+from collections.abc import Iterator
+
+from ...language.terms import OO, REALS, ZERO, Term, Var, app, conjuncts, substitute
+from ..calculus import derivative
+from ..contexts import Context, Interval, context_of
+from ..definedness import defined
+from ..errors import require
+from ..families import sides
+from ..infima import continuity, one_sided_limit
+from ..normal import normal
+from ..obligations import Need
+from ..registry import rule
+
+
+def inequality_parts(claim: Term) -> tuple[Context, Term, Term]:
+    context, body = context_of(claim)
+    function, bound = sides(body, ">=")
+    context.admits(function, bound)
+    return context, function, bound
+
+
+def _along(context: Context, name: str, *constants: Term) -> Context:
+    """The context of the other variables, to which these terms must belong."""
+    require((name, REALS) in context.variables, "the variable must be real")
+    (others := context.without(name)).admits(*constants)
+    return others
+
+
+@rule
+def bounded_by_pieces(claim: Term, pieces: list[tuple[Term, Term]]) -> Iterator[Need]:
+    """f >= c, since at each point some piece holds, with a formula between the two."""
+    context, function, bound = inequality_parts(claim)
+    yield context.covered_by(when for when, _ in pieces)
+    for when, formula in pieces:
+        context.admits(formula)
+        if formula != function:
+            yield context.where(when).states(app(">=", function, formula))
+        yield context.where(when).states(app(">=", formula, bound))
+
+
+@rule
+def bounded_at_both_ends(claim: Term, name: str, low: Term, high: Term) -> Iterator[Need]:
+    """f >= c on an interval, where f - c is affine in the variable."""
+    context, function, bound = inequality_parts(claim)
+    others, difference = _along(context, name, low, high), normal(function - bound)
+    slope = normal(derivative(difference, name))
+    require(name not in slope.free, "the difference is not affine")
+    ends = [substitute(difference, {name: end}) for end in (low, high)]
+    require(normal(difference - ends[0] - slope * (Var(name) - low)) == ZERO, "the difference is not affine")
+    yield context.states(Interval(low, high).holds(Var(name)), defined(function - bound))
+    yield from (others.states(app(">=", end, 0)) for end in ends)
+
+
+@rule
+def valley(
+    claim: Term, name: str, ends: tuple[Term, Term], bottom: Term, weight: Term, rising: Term, signs: Term
+) -> Iterator[Need]:
+    """f >= c on an interval, where f falls as far as `bottom` and then rises.
+
+    It does so if f' = weight*rising with weight >= 0, and `rising` never decreases and changes sign there.
+    The limit at an infinite bottom may depend on `signs` of the parameters.
+    """
+    context, function, bound = inequality_parts(claim)
+    point, interval = Var(name), Interval(*ends)
+    others = _along(context, name, bound, signs, *interval.finite_ends)
+    context.admits(weight, rising)
+    line = Context(context.variables, others.conditions)
+    inside, slope = line.where(interval.interior.holds(point)), derivative(function, name)
+    yield context.states(interval.holds(point))
+    yield line.where(interval.holds(point)).states(continuity(function, name))
+    yield inside.states(app("==", slope, weight * rising))
+    yield inside.states(app(">=", weight, 0))
+    if name in rising.free:
+        yield inside.states(app(">=", derivative(rising, name), 0))
+    if bottom in (OO, -OO):
+        require(bottom in ends and name not in rising.free, "the function must be monotone")
+        side, condition = 1 if bottom == -OO else -1, signs
+        least = one_sided_limit(function, name, bottom, side, conjuncts(signs).__contains__)
+        others.admits(least)
+    else:
+        others.admits(bottom)
+        least, condition = substitute(function, {name: bottom}), interval.holds(bottom)
+    turn, smooth = (substitute(part, {name: bottom}) for part in (rising, continuity(rising, name)))
+    op = ">=" if bottom == interval.low else "<=" if bottom == interval.high else "=="
+    yield others.states(condition)
+    yield others.states(smooth, app(op, turn, 0))
+    yield others.states(app(">=", least, bound))

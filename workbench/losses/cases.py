@@ -1,0 +1,186 @@
+"""Turn the outcomes at the samples of a survey into cases, conditions and piecewise formulas."""
+
+import functools
+import itertools
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from ..checker.abstraction import is_opaque
+from ..checker.errors import Undecided
+from ..language.terms import FALSE, MIRRORED, NEGATED, TRUE, Term, all_of, any_of, app, subterms
+from .numeric import at, order
+from .printing import printed
+from .survey import Sample, Survey
+
+Label = TypeVar("Label", bound=Hashable)
+Rows = int  # a set of samples, as bits
+_MOST_NESTED = 4
+
+
+@dataclass(frozen=True)
+class Test:
+    op: str
+    left: Term
+    right: Term
+
+    def condition(self, holds: bool = True) -> Term:
+        return app(self.op if holds else NEGATED[self.op], self.left, printed(self.right))
+
+
+@dataclass(frozen=True)
+class Fork(Generic[Label]):
+    test: Test
+    passed: "Fork[Label] | Label"
+    failed: "Fork[Label] | Label"
+
+
+def _rows(flags: Iterable[object]) -> Rows:
+    return sum(1 << position for position, flag in enumerate(flags) if flag)
+
+
+class _Sorter(Generic[Label]):
+    """A small decision tree, such that one label is accepted at all the samples of each leaf."""
+
+    def __init__(self, survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> None:
+        self.survey, self.samples = survey, [sample for sample, _ in outcomes]
+        self.accepted: dict[Label, Rows] = {}
+        for position, (_, labels) in enumerate(outcomes):
+            if not labels:
+                raise Undecided("a case has no solution in closed form")
+            for label in labels:
+                self.accepted[label] = self.accepted.get(label, 0) | 1 << position
+
+    @functools.cached_property
+    def _tests(self) -> list[tuple[Test, Rows, Rows]]:
+        """Each test, with the samples that pass it and those at which it has no value."""
+        found: dict[tuple[Rows, Rows], Test] = {}
+        for left, right in sorted(self.survey.thresholds(), key=lambda pair: len(str(pair))):
+            balls = [at(left, sample.point) - at(right, sample.point) for sample in self.samples]
+            above, below = _rows(ball > 0 for ball in balls), _rows(ball < 0 for ball in balls)
+            undefined = _rows(not ball.is_finite() for ball in balls)
+            for op, passed in (("<=", ~above), ("<", below), ("==", ~above & ~below)):
+                found.setdefault((passed, undefined), Test(op, left, right))
+        return [(test, *rows) for rows, test in found.items()]
+
+    def _labels_needed(self, rows: Rows) -> int:
+        count = 0
+        while rows:
+            rows &= ~max(self.accepted.values(), key=lambda accepted: (accepted & rows).bit_count())
+            count += 1
+        return count
+
+    def _misfits(self, rows: Rows) -> int:
+        return min((rows & ~accepted).bit_count() for accepted in self.accepted.values())
+
+    def tree(self, rows: Rows) -> Fork[Label] | Label:
+        for label, accepted in self.accepted.items():
+            if not rows & ~accepted:
+                return label
+        usable = [
+            (test, rows & passed, rows & ~passed)
+            for test, passed, undefined in self._tests
+            if rows & passed and rows & ~passed and not rows & undefined
+        ]
+        if not usable:
+            raise Undecided("the cases could not be told apart")
+        test, passed, failed = min(
+            usable,
+            key=lambda fork: (sum(map(self._labels_needed, fork[1:])), sum(map(self._misfits, fork[1:]))),
+        )
+        return Fork(test, self.tree(passed), self.tree(failed))
+
+
+def _tree(survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> Fork[Label] | Label:
+    return _Sorter(survey, outcomes).tree((1 << len(outcomes)) - 1)
+
+
+def _leaves(tree: Fork[Label] | Label, path: tuple[Term, ...] = ()) -> Iterator[tuple[Term, Label]]:
+    if isinstance(tree, Fork):
+        yield from _leaves(tree.passed, (*path, tree.test.condition()))
+        yield from _leaves(tree.failed, (*path, tree.test.condition(False)))
+    else:
+        yield all_of(path), tree
+
+
+def cases(survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> list[tuple[Term, Label]]:
+    """Conditions that cover every point, each with a label that all its samples accept."""
+    return list(_leaves(_tree(survey, outcomes))) if outcomes else []
+
+
+def _shortened(path: Term, excluded: Sequence[Sample]) -> Term:
+    """The conjunction without the parts that exclude nothing more."""
+    parts = list(path.children) if path.children and getattr(path, "op", "") == "and" else [path]
+    for part in parts[:]:
+        rest = [other for other in parts if other != part]
+        if not any(at(all_of(rest), sample.point) for sample in excluded):
+            parts = rest
+    # A lower bound comes first, and reads as the start of a chain.
+    parts.sort(key=lambda part: getattr(part, "op", "") not in (">", ">="))
+    if len(parts) > 1 and (op := getattr(parts[0], "op", "")) in (">", ">="):
+        parts[0] = app(MIRRORED[op], *reversed(parts[0].children))
+    return all_of(parts)
+
+
+def condition(survey: Survey, outcomes: Sequence[tuple[Sample, bool]]) -> Term:
+    """A condition that holds at just the samples whose outcome is true."""
+    excluded = [sample for sample, outcome in outcomes if not outcome]
+    if len(excluded) in (0, len(outcomes)):
+        return FALSE if excluded else TRUE
+    found = cases(survey, [(sample, (outcome,)) for sample, outcome in outcomes])
+    parts = [_shortened(when, excluded) for when, outcome in found if outcome]
+    for part in parts[:]:
+        rest = any_of(other for other in parts if other != part)
+        if all(at(rest, sample.point) for sample, outcome in outcomes if outcome):
+            parts = [other for other in parts if other != part]
+    return any_of(parts)
+
+
+def _extremes(formulas: Sequence[Term]) -> Iterator[Term]:
+    """The ways to nest formulas in min and max."""
+    if len(formulas) == 1:
+        yield formulas[0]
+        return
+    yield from (app(op, *formulas) for op in ("max", "min"))
+    for first, op in itertools.product(formulas if len(formulas) > 2 else (), ("max", "min")):
+        for rest in _extremes([formula for formula in formulas if formula != first]):
+            yield app(op, first, rest)
+
+
+def _branching(tree: Fork[Term] | Term) -> Term:
+    if not isinstance(tree, Fork):
+        return tree
+    return app("if", tree.test.condition(), _branching(tree.passed), _branching(tree.failed))
+
+
+def _fewest(outcomes: Sequence[tuple[Sample, Sequence[Term]]]) -> list[Term]:
+    """Few formulas, among which each sample has one of its own."""
+    kept: list[Term] = []
+    for _, formulas in sorted(outcomes, key=lambda outcome: (outcome[0].on_border, len(outcome[1]))):
+        if not any(formula in kept for formula in formulas):
+            kept.append(formulas[0])
+    return kept
+
+
+def piecewise(
+    survey: Survey, outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable[[Term], Term]
+) -> Term:
+    """One term that has, at each sample, the common value of that sample's formulas."""
+    formulas = sorted(dict.fromkeys(map(written, _fewest(outcomes))), key=lambda f: len(str(f)))
+    if len(formulas) == 1:
+        return formulas[0]
+    values = [at(own[0], sample.point) for sample, own in outcomes]
+
+    def agrees(term: Term) -> Iterator[bool]:
+        for (sample, _), value in zip(outcomes, values, strict=True):
+            ball = at(term, sample.point)
+            yield ball.is_finite() and not order(ball, value)
+
+    fits = {formula: list(agrees(formula)) for formula in formulas}
+    tree = _tree(survey, [(s, [f for f in formulas if fits[f][i]]) for i, (s, _) in enumerate(outcomes)])
+    used = {formula for _, formula in _leaves(tree)}
+    if len(used) <= _MOST_NESTED and not any(is_opaque(node) for f in used for node in subterms(f)):
+        for term in _extremes([formula for formula in formulas if formula in used]):
+            if all(agrees(term)):
+                return term
+    return _branching(tree)

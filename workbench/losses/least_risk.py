@@ -1,0 +1,40 @@
+"""min_risk in closed form."""
+
+import functools
+
+from ..checker.balls import precision
+from ..core.steps import Step
+from ..language.terms import Term
+from .cases import cases, piecewise
+from .curves import Curve, Spot, Unbounded
+from .lemmas import by
+from .numeric import BITS
+from .printing import printed
+from .problems import Problem
+from .survey import Sample
+from .wording import in_cases, scores_of
+
+
+def closed_least_risk(problem: Problem) -> Step:
+    problem.require_defined()
+    survey, scores = problem.survey(), problem.setting.scores(problem.setting.norms.high)
+    curve = Curve(problem.setting.risk(problem.at)(problem.score), problem.score.name, scores)
+    written = functools.partial(printed, context=problem.context)
+
+    def observe(sample: Sample) -> list[Spot]:
+        borders: list[Term] = []
+        try:
+            ((_, spots),) = curve.lowest(sample.point, [scores], borders)
+        except Unbounded as found:
+            raise problem.no_value(sample, problem.at, found.probe) from None
+        survey.add(*borders)
+        survey.contest("best", [spot.value for spot in spots])
+        return spots
+
+    with precision(BITS):
+        outcomes = survey.explore(observe)
+        value = piecewise(survey, [(s, [spot.value for spot in spots]) for s, spots in outcomes], written)
+        found = [(when, written(spot.value), spot.probe) for when, spot in cases(survey, outcomes)]
+    step = by("least_risk", problem.claims("==", value), cases=found)
+    parts = ((when, f"{scores_of(probe, problem)} has the least risk, {risk}") for when, risk, probe in found)
+    return step.explained(in_cases(parts))

@@ -1,0 +1,82 @@
+"""The methods for goals about losses."""
+
+import contextlib
+from collections.abc import Callable
+from fractions import Fraction
+
+from ..checker.errors import Rejected, Undecided
+from ..checker.margins import is_margin_query
+from ..checker.rules.envelopes import renamed
+from ..core.goals import Findings, Goal
+from ..language.terms import Var
+from . import enclosures, near_zero
+from .closed_forms import closed_form, with_verdict
+from .envelopes import at_a_point, closed_excess, closed_psi
+from .problems import NoValue, Problem, vet
+from .wording import with_distribution
+
+_ENCLOSURES: dict[str, Callable[[Problem, Fraction], enclosures.Bounds]] = {
+    "min_risk": enclosures.least_risk_bounds,
+    "delta": enclosures.delta_bounds,
+    "psi": enclosures.psi_bounds,
+    "excess": enclosures.excess_bounds,
+}
+
+
+def _without_closed_form(problem: Problem, goal: Goal) -> Findings:
+    name = problem.call.name
+    if not problem.context.names and name in _ENCLOSURES:
+        yield from _ENCLOSURES[name](problem, enclosures.width_of(problem))
+    elif not problem.context.names and name == "calibrated":
+        yield enclosures.refutation(problem)
+    elif name in _ENCLOSURES:
+        yield "no closed form was proved; with numbers for any parameters, at= encloses a value to any width="
+    if name in ("delta", "psi") and problem.context.names and not problem.parameters.names:
+        verdict = goal.about(problem.asking("calibrated", None).call.with_options(width=None))
+        yield from verdict.pursue()
+        yield from (
+            f"the loss is {'' if fact.claim == verdict.term else 'not '}calibrated" for fact in verdict.facts
+        )
+        with contextlib.suppress(Rejected):
+            yield near_zero.leading_term(problem).why
+        yield from near_zero.function_bounds(problem)
+
+
+def binary(goal: Goal) -> Findings:
+    """A closed form if one is proved, and else bounds."""
+    if not is_margin_query(goal.call):
+        return
+    problem = Problem.about(goal.call)
+    try:
+        vet(problem)
+        try:
+            yield with_verdict(closed_form(problem), problem)
+        except NoValue:
+            raise
+        except Rejected as refusal:
+            try:
+                yield from _without_closed_form(problem, goal)
+            except Undecided:
+                yield str(refusal)
+                raise
+    except NoValue as found:
+        yield found.step(problem)
+    except Rejected as refusal:
+        yield str(refusal)
+
+
+def from_any_delta(goal: Goal) -> Findings:
+    """psi, excess and single values for the losses whose delta another subject finds."""
+    problem, eps = Problem.about(goal.call), Var("eps")
+    name = problem.call.name
+    if is_margin_query(goal.call) or (name == "delta" and problem.at == eps):
+        return
+    vet(problem)
+    source = goal.about(renamed(goal.call, "psi" if name == "excess" else "delta", eps))
+    yield from source.pursue()
+    if source.value is not None:
+        law = source.facts[0]
+        if name == "psi":
+            yield with_distribution(closed_psi(problem, law), law, problem)
+        else:
+            yield (closed_excess if name == "excess" else at_a_point)(problem, law)

@@ -1,0 +1,154 @@
+"""Bound a transcendental function of the score from below, for all values of its parameters.
+
+It is cut into smooth pieces, each of which falls to its minimiser and then rises.
+"""
+
+import collections
+import contextlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..analysis.prover import by, prove
+from ..analysis.zeros import End, ends_of
+from ..checker.abstraction import is_opaque
+from ..checker.balls import precision
+from ..checker.calculus import derivative
+from ..checker.contexts import Context, Interval
+from ..checker.errors import Rejected, require
+from ..checker.evaluate import holds
+from ..checker.normal import normal
+from ..checker.rules.infima import inequality_parts
+from ..core.steps import Step
+from ..language.terms import ONE, OO, TRUE, Term, Var, all_of, app, conjuncts, is_op, subterms
+from .cases import cases
+from .curves import Curve, Piece, limit_spot, stationary
+from .numeric import BITS, Point, at, sign
+from .printing import printed
+from .survey import Mark, Sample, Survey
+
+_MOST_FACTORINGS = 2
+Factoring = tuple[Term, Term]  # a slope as weight*rising
+
+
+def is_transcendental(term: Term, name: str) -> bool:
+    return any(is_opaque(node) and name in node.free for node in subterms(term))
+
+
+def range_of(context: Context, name: str) -> Interval:
+    """Bounds that the conditions put on a variable: the last on each side, or the tighter of two numbers."""
+    found: dict[bool, End] = {True: End(-OO, True, False), False: End(OO, False, False)}
+    for end in ends_of(conjuncts(*context.conditions), name):
+        known = found[end.is_lower].point
+        if known.free or end.point.free or holds(app(">" if end.is_lower else "<", end.point, known)):
+            found[end.is_lower] = end
+    return Interval(found[True].point, found[False].point, found[True].strict, found[False].strict)
+
+
+class _Stretch(NamedTuple):
+    """A smooth piece, with the place of its infimum if it has no summit."""
+
+    interval: Interval
+    formula: Term
+    bottom: Term | None = None
+    signs: Term = TRUE
+
+
+def _trial_points(piece: Piece, name: str, point: Point) -> list[Point]:
+    middle = Mark(ONE, piece.inside)
+    places = (Piece(piece.low, middle, ONE).inside, middle.value, Piece(middle, piece.high, ONE).inside)
+    return [{**point, name: place} for place in places]
+
+
+def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | None) -> Iterator[Factoring]:
+    """Those that seem to work, the easiest to prove first.
+
+    The slope may plainly keep its sign; or rise; or be a sum of two parts whose ratio is monotone.
+    """
+    direction = ONE if sign(at(slope, trials[1])) >= 0 else -ONE
+    steady = direction * slope, direction
+    varying = [part for part in slope.children if name in part.free] if is_op(slope, "+") else []
+    parts = slope.children if is_op(slope, "+") else (slope,)
+    if bottom is None or len({sign(at(part, trial)) for part in parts for trial in trials} - {0}) < 2:
+        yield steady
+    if bottom is None:
+        return
+    for part in (ONE, *varying[:2]):
+        weight = part if sign(at(part, trials[1])) > 0 else -part
+        with contextlib.suppress(Rejected):
+            rising = slope if part == ONE else slope / weight
+            rising = rising if at(rising, bottom).is_finite() else normal(rising)
+            bend = derivative(rising, name)
+            if at(rising, bottom).is_finite() and not any(at(bend, trial) < 0 for trial in trials):
+                yield weight, rising
+    if len({sign(at(slope, trial)) for trial in trials}) < 2:
+        yield steady
+
+
+class _Valleys:
+    def __init__(self, context: Context, function: Term) -> None:
+        self.name = context.names[-1]
+        self.curve = Curve(function, self.name, range_of(context, self.name))
+        self.survey = Survey(context.without(self.name))
+        self.votes = collections.defaultdict[_Stretch, collections.Counter[Factoring]](collections.Counter)
+
+    def _stretch(self, piece: Piece, point: Point, borders: list[Term]) -> _Stretch:
+        name, formula = self.name, piece.formula
+        is_open = (
+            not end.value.is_finite() or self.curve.jumps(formula, {**point, name: end.value})
+            for end in (piece.low, piece.high)
+        )
+        plain = _Stretch(Interval(piece.low.term, piece.high.term, *is_open), formula)
+        turns = list(stationary(piece, name, point, borders))
+        trials, slope = _trial_points(piece, name, point), derivative(formula, name)
+        if len(turns) > 1 or (turns and at(derivative(slope, name), {**point, name: turns[0].value}) < 0):
+            return plain
+        side = 1 if sign(at(slope, trials[1])) >= 0 else -1
+        bottom = turns[0] if turns else piece.low if side > 0 else piece.high
+        found, there = plain._replace(bottom=bottom.term), None
+        if bottom.value.is_finite():
+            there = {**point, name: bottom.value}
+        elif (spot := limit_spot(piece, side, name, point)) and spot.probe[1]:
+            found = found._replace(signs=spot.probe[1][3])
+        self.votes[found].update(dict.fromkeys(_factorings(slope, name, trials, there), 1))
+        return found
+
+    def observe(self, sample: Sample) -> tuple[_Stretch, ...]:
+        layout, point = self.curve.layout(sample.point), sample.point
+        borders = list(layout.borders)
+        found = [self._stretch(piece, point, borders) for piece in layout.pieces]
+        for mark, spot in layout.knots:
+            covered = any(at(each.interval.holds(mark.term), point) for each in found)
+            if not covered and at(self.curve.span.holds(mark.term), point):
+                found.append(_Stretch(Interval(mark.term, mark.term), spot.value))
+        self.survey.add(*borders)
+        return tuple(found)
+
+    def step(self, context: Context, bound: Term, stretch: _Stretch) -> Step:
+        claim, others = context.states(app(">=", stretch.formula, bound)), context.without(self.name)
+        if is_transcendental(stretch.formula, self.name) and stretch.bottom:
+            ends = stretch.interval.low, stretch.interval.high
+            bottom = stretch.bottom if stretch.bottom in ends else printed(stretch.bottom, others)
+            data = {"name": self.name, "ends": ends, "bottom": bottom, "signs": stretch.signs}
+            for (weight, rising), _ in self.votes[stretch].most_common(_MOST_FACTORINGS):
+                with contextlib.suppress(Rejected):
+                    return by("valley", claim, weight=weight, rising=rising, **data)
+        return prove(claim)
+
+
+def by_valleys(statement: Term) -> Step:
+    context, function, bound = inequality_parts(statement)
+    valleys = _Valleys(context, function)
+    require(valleys.name not in bound.free, "the bound is not constant")
+    with precision(BITS):
+        outcomes = [(sample, [shape]) for sample, shape in valleys.survey.explore(valleys.observe)]
+        # A case on a border is the limit of its neighbours.
+        shapes = cases(valleys.survey, [each for each in outcomes if not each[0].on_border] or outcomes)
+    pieces, premises = [], []
+    for when, shape in shapes:
+        for stretch in shape:
+            inside = all_of([when, stretch.interval.holds(Var(valleys.name))])
+            pieces.append((inside, stretch.formula))
+            premises.append(valleys.step(context.where(inside), bound, stretch).as_routine())
+    if len(premises) == 1 and premises[0].claim == statement:
+        return premises[0]
+    return by("bounded_by_pieces", statement, *premises, pieces=pieces)
