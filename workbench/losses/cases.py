@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from ..checker.abstraction import is_opaque
 from ..checker.errors import Undecided
 from ..language.terms import FALSE, MIRRORED, NEGATED, TRUE, Term, all_of, any_of, app, subterms
-from .numeric import at, order
+from .numeric import Point, at, order
 from .printing import printed
 from .survey import Sample, Survey
 
@@ -44,6 +44,7 @@ class _Sorter(Generic[Label]):
 
     def __init__(self, survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> None:
         self.survey, self.samples = survey, [sample for sample, _ in outcomes]
+        self._groups = functools.cache(self._grouped)
         self.accepted: dict[Label, Rows] = {}
         for position, (_, labels) in enumerate(outcomes):
             if not labels:
@@ -51,14 +52,28 @@ class _Sorter(Generic[Label]):
             for label in labels:
                 self.accepted[label] = self.accepted.get(label, 0) | 1 << position
 
+    def _grouped(self, name: str) -> list[tuple[Point, Rows]]:
+        """The samples that agree as far as this variable, with one of their points."""
+        groups: dict[int, tuple[Point, Rows]] = {}
+        for position, sample in enumerate(self.samples):
+            point, rows = groups.get(key := id(sample.point[name]), (sample.point, 0))
+            groups[key] = point, rows | 1 << position
+        return list(groups.values())
+
     @functools.cached_property
     def _tests(self) -> list[tuple[Test, Rows, Rows]]:
         """Each test, with the samples that pass it and those at which it has no value."""
         found: dict[tuple[Rows, Rows], Test] = {}
-        for left, right in sorted(self.survey.thresholds(), key=lambda pair: len(str(pair))):
-            balls = [at(left, sample.point) - at(right, sample.point) for sample in self.samples]
-            above, below = _rows(ball > 0 for ball in balls), _rows(ball < 0 for ball in balls)
-            undefined = _rows(not ball.is_finite() for ball in balls)
+        for name, left, right in self.survey.thresholds():
+            above = below = undefined = 0
+            for point, rows in self._groups(name):
+                ball = at(left, point) - at(right, point)
+                if not ball.is_finite():
+                    undefined |= rows
+                elif ball > 0:
+                    above |= rows
+                elif ball < 0:
+                    below |= rows
             for op, passed in (("<=", ~above), ("<", below), ("==", ~above & ~below)):
                 found.setdefault((passed, undefined), Test(op, left, right))
         return [(test, *rows) for rows, test in found.items()]

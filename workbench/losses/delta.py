@@ -40,7 +40,7 @@ class _Option(NamedTuple):
 class _Search:
     def __init__(self, problem: Problem, nearest_only: bool) -> None:
         self.problem, self.setting, self.nearest_only = problem, problem.setting, nearest_only
-        self.regrets, self.survey = Regrets(problem), problem.survey()
+        self.regrets, self.survey = Regrets(problem, norm_last=True), problem.survey()
         self.zones = self.setting.widest_zones if nearest_only else self.setting.zones
         self.nearest = {zone: self.setting.nearest_eta(zone, problem.at) for zone in self.zones}
         self.inner = [] if nearest_only else self.regrets.explore(turning_points=True)

@@ -45,7 +45,8 @@ class Regret(NamedTuple):
 class Regrets:
     """Its variables for eta and the norm are those that the rules declare."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, norm_last: bool = False) -> None:
+        self.norm_last = norm_last
         self.problem, self.setting = problem, problem.setting
         inner, self.eta = problem.context.declaring("eta")
         etas = Interval(self.setting.pivot if self.setting.symmetric else ZERO, ONE)
@@ -72,7 +73,7 @@ class Regrets:
         context = self.context
         for name in set(self.problem.context.names) - set(self.problem.parameters.names):
             context = context.without(name)
-        survey = Survey(context)
+        survey = Survey(context, () if self.norm_last else [self.eta.name])
         survey.add(*self.problem.lessons)
         survey.add(difference(self.eta, self.setting.pivot))
         return survey

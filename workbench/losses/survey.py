@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 from flint import arb
 
 from .. import clock
+from ..analysis.simplifying import size
 from ..analysis.witnesses import approximately, simplest_between
 from ..checker.contexts import Context
 from ..checker.evaluate import literal, value
@@ -194,9 +195,11 @@ class Survey:
                 break
         return outcomes
 
-    def thresholds(self) -> Iterator[tuple[Term, Term]]:
-        """Pairs of terms whose comparisons tell the cases apart."""
+    def thresholds(self) -> list[tuple[str, Term, Term]]:
+        """Pairs of terms whose comparisons tell the cases apart, each with its last variable. The plainest lead."""
+        found: list[tuple[str, Term, Term]] = []
         for name, borders in self.borders.items():
             for border in borders:
-                yield from ((Var(name), root) for root in roots(border, name))
-                yield border, ZERO
+                found += [(name, Var(name), root) for root in roots(border, name)]
+                found.append((name, border, ZERO))
+        return sorted(found, key=lambda each: (not isinstance(each[1], Var), size(each[1]) + size(each[2])))

@@ -123,11 +123,14 @@ class _Search:
         return region, [outcome for fibre, found in ties if not found for outcome in fibre], witnesses
 
     @staticmethod
-    def _plainness(tie: tuple[int, Term, Term, Probe]) -> tuple[bool, bool, int, Fraction]:
+    def _plainness(tie: tuple[int, Term, Term, Probe]) -> tuple[bool, bool, int]:
+        """A score that is attained, at an eta inside (0, 1), with small numbers."""
         _, eta, norm, probe = tie
         eta, norm = (term if term.free else printed(term) for term in (eta, norm))
-        height = Fraction(eta.value.denominator) if isinstance(eta, Num) else Fraction(0)
-        return probe[1] is not None, eta in (ZERO, ONE), len(f"{eta}{norm}"), height
+        sizes = (
+            term.value.denominator if isinstance(term, Num) else 100 * term.depth for term in (eta, norm)
+        )
+        return probe[1] is not None, eta in (ZERO, ONE), sum(sizes)
 
 
 def _by_gaps(problem: Problem, search: _Search, inside: Outcomes) -> Step:
