@@ -4,8 +4,7 @@ from fractions import Fraction
 
 from binary import piecewise_oracle as oracle
 from binary.answers import exact, status
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scale import cases
 
 POINTS = [

@@ -5,10 +5,12 @@ import itertools
 from collections.abc import Iterator
 
 from ..checker.errors import Undecided
+from ..checker.pieces import replaced as uncached_replaced
 from ..language.terms import COMPARISONS, ONE, ZERO, App, Term, is_op, subterms
 from .numeric import Point, at, order, sign
 
 CHOICES = ("min", "max", "abs", "clip", "sign", "if")
+replaced = functools.lru_cache(maxsize=1 << 14)(uncached_replaced)
 
 
 @functools.lru_cache(maxsize=1 << 14)
@@ -52,13 +54,6 @@ def _chosen(choice: App, point: Point) -> Term:
         return options[sign(at(choice.args[0], point))]
     value = at(choice, point)
     return next(option for option in options if not order(at(option, point), value))
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def replaced(term: Term, old: Term, new: Term) -> Term:
-    if term == old:
-        return new
-    return term.map(lambda child: replaced(child, old, new)) if term.depth > old.depth else term
 
 
 def decided(term: Term, choice: App, point: Point) -> Term:

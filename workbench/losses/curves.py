@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from flint import arb
 
+from ..analysis.roots import roots
 from ..checker.calculus import derivative
 from ..checker.contexts import Interval
 from ..checker.errors import Rejected, Undecided
@@ -16,7 +17,6 @@ from ..checker.pieces import knows_nothing
 from ..language.terms import OO, Term, all_of, is_op, substitute, subterms
 from .branches import CHOICES, decided, first_choice, formula_at, guards
 from .numeric import Point, at, order
-from .roots import roots
 from .survey import Mark, difference, in_order, vanishes
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from flint import arb
 
+from ..analysis.roots import roots
 from ..checker.balls import precision
 from ..checker.calculus import derivative
 from ..checker.contexts import Interval
@@ -20,7 +21,6 @@ from .lemmas import by
 from .numeric import BITS, Point, at, order
 from .printing import printed
 from .problems import Problem
-from .roots import roots
 from .survey import Mark, Sample, difference, vanishes
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
+from ..analysis.roots import canonical
 from ..checker.contexts import context_of
 from ..checker.errors import require
+from ..checker.pieces import replaced
 from ..checker.rules.links import is_link, relinked, with_query
 from ..core.steps import Step
 from ..language.terms import REALS, Binder, Term, Var, app, fresh, is_op, subterms
-from .branches import replaced
 from .lemmas import by
 from .numeric import at
 from .problems import Problem
-from .roots import canonical
 
 
 def _without_erfc(term: Term) -> Term:

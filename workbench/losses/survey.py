@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 from flint import arb
 
 from .. import clock
+from ..analysis.roots import factors, roots
 from ..analysis.simplifying import size
 from ..analysis.witnesses import approximately, simplest_between
 from ..checker.contexts import Context
@@ -22,7 +23,6 @@ from ..checker.polynomials import atoms
 from ..language.terms import COMPARISONS, ONE, ZERO, Num, Term, Var, is_op, substitute, subterms
 from .branches import smooth_parts
 from .numeric import Point, at, order
-from .roots import factors, roots
 
 Outcome = TypeVar("Outcome")
 _MOST_ROUNDS = 8

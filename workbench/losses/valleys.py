@@ -20,6 +20,7 @@ from ..checker.normal import normal
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
 from ..language.terms import ONE, OO, TRUE, Term, Var, all_of, app, conjuncts, is_op, subterms
+from .branches import formula_at
 from .cases import cases
 from .curves import Curve, Piece, limit_spot, stationary
 from .numeric import BITS, Point, at, sign
@@ -94,7 +95,7 @@ class _Valleys:
     def _stretch(self, piece: Piece, point: Point, borders: list[Term]) -> _Stretch:
         name, formula = self.name, piece.formula
         is_open = (
-            not end.value.is_finite() or self.curve.jumps(formula, {**point, name: end.value})
+            not end.value.is_finite() or formula_at(self.curve.term, {**point, name: end.value}) != formula
             for end in (piece.low, piece.high)
         )
         plain = _Stretch(Interval(piece.low.term, piece.high.term, *is_open), formula)

@@ -10,6 +10,7 @@ from flint import fmpq_poly
 
 from ..checker.errors import Rejected
 from ..checker.normal import factored, normal
+from ..checker.pieces import replaced
 from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_fmpq
 from ..language.parser import form
 from ..language.terms import (
@@ -27,7 +28,6 @@ from ..language.terms import (
     substitute,
     subterms,
 )
-from .branches import replaced
 
 _INVERSES = {"exp": "log(v)", "log": "exp(v)", "sqrt": "v^2", "atan": "tan(v)", "asin": "sin(v)"}
 _DEEPEST = 6
