@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import collections
-import functools
 import importlib
 import os
 from collections.abc import Callable, Generator, Iterator
@@ -36,12 +35,12 @@ SUBJECTS = (
 )
 
 
-@functools.cache
-def _method_paths(key: str) -> tuple[str, ...]:
-    tables = (
-        (subject, importlib.import_module(f"workbench.{subject}.methods").METHODS) for subject in SUBJECTS
-    )
-    return tuple(f"workbench.{subject}.{path}" for subject, table in tables for path in table.get(key, ()))
+def _method_paths(key: str, term: Term) -> Iterator[str]:
+    """A subject may say through `applies` that a term is not its own, before its methods are imported."""
+    for subject in SUBJECTS:
+        table = importlib.import_module(f"workbench.{subject}.methods")
+        if key in table.METHODS and (not hasattr(table, "applies") or table.applies(term)):
+            yield from (f"workbench.{subject}.{path}" for path in table.METHODS[key])
 
 
 def _key(term: Term) -> str:
@@ -67,9 +66,9 @@ class Pursuit:
         self.notes: list[str] = []
         self.hint_notes: list[str] = []
         # A user's own proof comes first, or it would never be checked.
-        hinted = _method_paths("hinted") if self.hints != Hints() else ()
+        hinted = _method_paths("hinted", term) if self.hints != Hints() else ()
         self._running = collections.deque(
-            (*map(self._hinted, hinted), *map(self._findings, _method_paths(_key(term))))
+            (*map(self._hinted, hinted), *map(self._findings, _method_paths(_key(term), term)))
         )
         self._in_turn = False
 
