@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..language.sorts import has_query
 from ..language.terms import (
+    NEGATED,
     OO,
     REALS,
     TRUE,
@@ -22,10 +23,12 @@ from ..language.terms import (
     forall,
     fresh,
     is_op,
+    negation,
     subterms,
     universal_parts,
 )
 from .errors import Rejected, require
+from .pieces import resolved
 
 
 def is_finite(term: Term) -> bool:
@@ -60,6 +63,20 @@ class Context:
         """A wider context: the variable goes, and with it every condition on it."""
         kept = (part for part in conjuncts(*self.conditions) if name not in part.free)
         return Context(tuple(pair for pair in self.variables if pair[0] != name), tuple(kept))
+
+    def compares(self, left: Term, op: str, right: Term) -> Term:
+        """That `left op right`, for `<=`, `==` or `>=`. Where the two are plainly one term, nothing is asked."""
+        stated = conjuncts(*self.conditions)
+        known = {
+            *stated,
+            *(
+                negation(app(NEGATED[c.op], *c.args))
+                for c in stated
+                if isinstance(c, App) and c.op in NEGATED
+            ),
+        }
+        left, right = (resolved(side, known.__contains__) for side in (left, right))
+        return TRUE if left == right else self.states(app(op, left, right))
 
     def admits(self, *hints: Term) -> None:
         """A hint may use the context's variables and no others, and is never infinite."""

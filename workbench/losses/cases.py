@@ -99,10 +99,13 @@ class _Sorter(Generic[Label]):
         ]
         if not usable:
             raise Undecided("the cases could not be told apart")
-        test, passed, failed = min(
-            usable,
-            key=lambda fork: (sum(map(self._labels_needed, fork[1:])), sum(map(self._misfits, fork[1:]))),
-        )
+        needed = self._labels_needed(rows)
+
+        def badness(fork: tuple[Test, Rows, Rows]) -> tuple[int, int]:
+            count = sum(map(self._labels_needed, fork[1:]))
+            return count, sum(map(self._misfits, fork[1:])) if count > needed else 0
+
+        test, passed, failed = min(usable, key=badness)
         return Fork(test, self.tree(passed), self.tree(failed))
 
 

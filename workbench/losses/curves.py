@@ -14,7 +14,7 @@ from ..checker.contexts import Interval
 from ..checker.errors import Rejected, Undecided
 from ..checker.infima import Probe, one_sided_limit
 from ..checker.pieces import knows_nothing
-from ..language.terms import OO, Term, all_of, is_op, substitute, subterms
+from ..language.terms import OO, Term, all_of, app, is_op, substitute, subterms
 from .branches import CHOICES, decided, first_choice, formula_at, guards
 from .numeric import Point, at, order
 from .survey import Mark, difference, in_order, vanishes
@@ -82,6 +82,11 @@ def _plain_limit(formula: Term, name: str, place: Term, side: int) -> Term | Non
     return None
 
 
+def _is_weightless(term: Term, name: str, point: Point) -> bool:
+    weights = (factor for factor in term.children if name not in factor.free) if is_op(term, "*") else ()
+    return any(at(weight, point).contains(0) for weight in weights)
+
+
 def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
     """The limit at the low end of a piece (side 1) or at its high end."""
     place, signs = (piece.low if side > 0 else piece.high).term, []
@@ -91,11 +96,14 @@ def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
             signs.append(condition)
         return holds
 
-    value = _plain_limit(piece.formula, name, place, side)
-    if value is None and piece.formula.free != {name}:
+    formula, value = piece.formula, _plain_limit(piece.formula, name, place, side)
+    if value is None and formula.free != {name}:
+        # At eta = 0 or 1 one label's loss has no weight, however large it grows.
+        summands = formula.children if is_op(formula, "+") else (formula,)
+        formula = app("+", *(part for part in summands if not _is_weightless(part, name, point)))
         with contextlib.suppress(Rejected):
-            value = one_sided_limit(piece.formula, name, place, side, knows)
-    return value and Spot((place, (piece.low.term, piece.high.term, piece.formula, all_of(signs))), value)
+            value = one_sided_limit(formula, name, place, side, knows)
+    return value and Spot((place, (piece.low.term, piece.high.term, formula, all_of(signs))), value)
 
 
 def zeros(term: Term, piece: Piece, name: str, point: Point, borders: list[Term]) -> Iterator[Mark]:

@@ -111,7 +111,8 @@ class _Search:
         return self.fixed(option.eta, option.norm, formula)
 
     def probe(self, option: _Option, probe: Probe) -> Probe:
-        return substituted(probe, functools.partial(self.formula, option))
+        point, approach = substituted(probe, functools.partial(self.formula, option))
+        return point if approach else self._printed(point), approach
 
     def _printed(self, formula: Term) -> Term:
         return printed(formula, self.problem.context)

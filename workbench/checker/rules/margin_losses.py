@@ -4,7 +4,7 @@ A score's regret is its risk less the infimum of the risk. The least regret in a
 difference of two infima of affine functions of eta, so it is continuous on [0, 1].
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ...language.terms import (
     FALSE,
@@ -53,10 +53,6 @@ def point_of(call: Call) -> Term:
     return point
 
 
-def _compared(left: Term, op: str, right: Term) -> Term:
-    return TRUE if left == right else app(op, left, right)
-
-
 @rule
 def least_risk(claim: Term, cases: list[tuple[Term, Term, Probe]]) -> Iterator[Need]:
     """In each case no score has less risk than a value, and the probe reaches it."""
@@ -66,13 +62,13 @@ def least_risk(claim: Term, cases: list[tuple[Term, Term, Probe]]) -> Iterator[N
     risk, scores = setting.risk(eta), setting.scores(ONE)
     context.admits(value)
     yield setting.options_valid(context)
-    yield context.states(PROBABILITIES.holds(eta))
+    yield context.states(PROBABILITIES.holds(eta), defined(value))
     yield context.covered_by(when for when, _, _ in cases)
     for when, floor, probe in cases:
         (case := context.where(when)).admits(floor)
         yield never_below(case, risk, scores, floor)
         if op != "<=":
-            yield case.states(_compared(floor, op, value))
+            yield case.compares(floor, op, value)
         if op != ">=":
             yield case.states(app("<=", (yield from reached(case, risk, scores, probe)), value))
 
@@ -83,13 +79,13 @@ def _beaten(
     wrong: Interval,
     scores: Interval,
     gaps: list[Gap],
-    enough: Callable[[Term], Term],
+    least: Term | None,
 ) -> Iterator[Need]:
-    """Each wrong score has a regret of at least some gap that is enough."""
+    """Each wrong score has a regret of at least some gap, which is at least `least`, or else positive."""
     yield context.covered_by(when for when, _, _ in gaps)
     for when, gap, probe in gaps:
         (case := context.where(when)).admits(gap)
-        yield case.states(enough(gap))
+        yield case.compares(gap, ">=", least) if least else case.states(app(">", gap, 0))
         if probe is None:
             require(gap == ZERO, "a gap needs a probe")
         else:
@@ -125,9 +121,7 @@ def delta_at_least(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Iterator[
         inner, norm = setting.at_each_norm(inner)
         scores = setting.scores(norm)
         yield inner.states(finite)
-        yield from _beaten(
-            inner, setting.risk(eta), zone.within(scores), scores, cases, lambda g: _compared(g, ">=", value)
-        )
+        yield from _beaten(inner, setting.risk(eta), zone.within(scores), scores, cases, value)
 
 
 def separation(context: Context, setting: Setting, zone: Zone) -> Iterator[Term]:
@@ -154,9 +148,7 @@ def delta_at_nearest_eta(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Ite
         wrong, rivals = zone.widened(setting.scores(ONE)), setting.scores(setting.norms.low)
         yield from separation(context, setting, zone)
         yield inner.states(finite)
-        yield from _beaten(
-            inner, setting.risk(eta), wrong, rivals, cases, lambda gap: _compared(gap, ">=", value)
-        )
+        yield from _beaten(inner, setting.risk(eta), wrong, rivals, cases, value)
 
 
 def _witnessed(
@@ -170,10 +162,11 @@ def _witnessed(
         (case := context.where(when)).admits(regret, eta, norm)
         large = app(">=", setting.target_regret(zone, eta), eps) if eps else TRUE
         allowed = TRUE if norm == setting.norms.low == ONE else setting.norms.holds(norm)
-        yield case.states(setting.etas(zone).holds(eta), large, allowed, _compared(regret, "<=", value))
+        yield case.states(setting.etas(zone).holds(eta), large, allowed)
+        yield case.compares(regret, "<=", value)
         wrong_risk = yield from reached(case, risk, zone.within(scores), probe)
         # Wrong scores are no rivals of the best of them, whose regret is then 0.
-        yield case.states(_compared(regret, ">=", ZERO))
+        yield case.compares(regret, ">=", ZERO)
         for rivals in zone.outside(scores):
             yield never_below(case, risk, rivals, wrong_risk - regret)
 
@@ -219,9 +212,7 @@ def calibrated_by_gaps(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Itera
         inner, eta = at_each_eta(context, setting, zone, None)
         inner, norm = setting.at_each_norm(inner)
         scores = setting.scores(norm)
-        yield from _beaten(
-            inner, setting.risk(eta), zone.within(scores), scores, cases, lambda gap: app(">", gap, 0)
-        )
+        yield from _beaten(inner, setting.risk(eta), zone.within(scores), scores, cases, None)
 
 
 @rule
