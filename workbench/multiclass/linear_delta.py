@@ -3,6 +3,7 @@
 A solver looks for wrong scores that do better than the envelope so far. When it finds none, the envelope is delta.
 """
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -175,6 +176,12 @@ def _optimum(found: Optimum | None) -> Optimum:
     return found
 
 
+def _rows(envelope: Sequence[Stretch[Segment]]) -> Iterator[list[object]]:
+    for (line, scores), group in itertools.groupby(envelope, lambda part: (part.line, part.source[0])):
+        parts = list(group)
+        yield [f"{parts[0].start} to {parts[-1].end}", line.term(EPS), shown(scores)]
+
+
 def delta(goal: Goal) -> Findings:
     problem = problem_for(goal)
     require(goal.call.option("at") == EPS, "this method gives the whole function")
@@ -197,17 +204,8 @@ def delta(goal: Goal) -> Findings:
         segments = list({id(stretch.source): stretch.source for stretch in envelope}.values())
         premises = (*floor.steps, *continuous, *monotone, *lower, *search.optimal(segments))
         data = {"rivals": rivals, "segments": segments, "monotone": bool(monotone), "floor": floor.height}
-        rows = [
-            [
-                f"{part.start} to {part.end}",
-                part.line.term(EPS),
-                shown(part.source[0]),
-                shown(part.source[3][1][0]),
-            ]
-            for part in envelope
-        ]
         yield established("delta_by_linear_pieces", goal.equals(formula), *premises, **data).explained(
             "each piece is the regret of one vector of wrong scores, and no wrong scores do better",
-            table={"columns": ["eps", "delta", "wrong scores", "p at the right end"], "rows": rows},
+            table={"columns": ["eps", "delta", "wrong scores"], "rows": list(_rows(envelope))},
         )
         return

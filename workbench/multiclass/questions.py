@@ -15,7 +15,7 @@ from ..checker.scores import always
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
-from ..language.terms import FALSE, ONE, ZERO, Binder, Call, Term, all_of, term_of
+from ..language.terms import FALSE, ONE, ZERO, Binder, Call, Term, all_of, is_op, subterms, term_of
 from .inequalities import proved
 
 _FLOORS = (ZERO, term_of(-(10**9)))
@@ -73,6 +73,9 @@ def _refuse_contradiction(conditions: Sequence[Term], trials: Iterable[Term], ca
 
 def _vetted(call: Call) -> Problem | str:
     _check_options(call)
+    for node in subterms(call.args[0]):
+        if is_op(node, "index") and node.children[0].free <= call.free:
+            raise InputError(f"{node.children[0]} cannot be indexed in a loss, only the scores f", node.place)
     if parameters := call.with_options(at=None, width=None).free:
         names = ", ".join(sorted(parameters))
         return f"put numbers in place of {names}: a multiclass loss may have one parameter, if it only sets a scale"
