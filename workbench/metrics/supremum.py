@@ -26,6 +26,7 @@ from .questions import obstacle, parameters_in
 
 _LOSS_RANGES = ([0], [-1], [0, 1], [0, 2], [-1, 1], [-100])
 GRAIN = 10**10  # the ends of an enclosure are multiples of its inverse
+_SCORES = (0, 1, -1, 10, -10, 1000, -1000)
 _RATE = 1000
 _SECONDS = 3.0
 
@@ -65,14 +66,12 @@ def without_value(goal: Goal, surrogate: Surrogate) -> Step | None:
         return derive("margin_without_loss", goal.undefined(), step).explained(
             "the loss has no value at some margin"
         )
-    levels = [term_of(size) for size in (0, 1, -1, 10, -10, 1000, -1000)]
-    trials = [[level] * len(surrogate.ratio.distribution.points) for level in levels]
-    for first, second in itertools.combinations_with_replacement(trials, 2):
+    count = len(surrogate.ratio.distribution.points)
+    for size, moved in itertools.product(map(term_of, _SCORES), (count, 1)):
+        zeros, scores = [ZERO] * count, [*[size] * moved, *[ZERO] * (count - moved)]
         with contextlib.suppress(Rejected):
-            step = derive("denominator_changes_sign", goal.undefined(), first=first, second=second)
-            return step.explained(
-                f"the denominator vanishes for a constant score from {first[0]} to {second[0]}"
-            )
+            step = derive("denominator_changes_sign", goal.undefined(), first=zeros, second=scores)
+            return step.explained(f"the denominator vanishes between the scores 0 and {shown(scores)}")
     return None
 
 
