@@ -28,7 +28,6 @@ _LOSS_RANGES = ([0], [-1], [0, 1], [0, 2], [-1, 1], [-100])
 GRAIN = 10**10  # the ends of an enclosure are multiples of its inverse
 _SCORES = (0, 1, -1, 10, -10, 1000, -1000)
 _RATE = 1000
-_SECONDS = 3.0
 
 
 def rounded_down(number: float, grain: int) -> Term:
@@ -90,7 +89,7 @@ def supremum(surrogate: Surrogate, grain: int = GRAIN) -> Supremum:
     floats = FloatSurrogate.of(surrogate)
     level, found = floats.supremum()
     scores = floats.simplest(level, found)
-    with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 3)):
+    with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 3):
         if isinstance(utility := surrogate.at(scores), Num):
             return _attained(surrogate, scores, utility)
     lower, upper = rounded_down(level, grain), -rounded_down(-level, grain)
@@ -149,7 +148,7 @@ def surrogate_utility(goal: Goal) -> Findings:
     from .closed_forms import solved
 
     scores, level, lows = solved(surrogate, as_float(best.lower), list(map(as_float, best.scores)))
-    with clock.limit(min(_SECONDS, clock.remaining() / 2)):
+    with clock.limit(clock.remaining() / 6):
         upper = at_most(level, lows)
         if any(score.free for score in scores):
             data = {"scores": scores, "highs": lows, "rate": _RATE}

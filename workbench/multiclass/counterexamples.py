@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from .. import clock
 from ..analysis.simplex import Row, solution
 from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
@@ -30,7 +29,6 @@ Vector = list[Term]
 _LARGEST_WEIGHT = 7
 _MOST_ROUNDINGS = 60
 _PATTERNS = ((2, 1, 1), (3, 2, 1), (5, 4, 1), (7, 6, 5), (1, 0, 0), (2, 1, 0))  # two classes, and the rest
-_SECONDS = 2.0
 
 
 def model_of(conditions: Sequence[Term], names: Iterable[Term] = ()) -> smt.Model | None:
@@ -159,7 +157,7 @@ def _candidates(fold: Fold, margin: Term | None) -> Iterator[tuple[Vector, Vecto
     is_linear, put_off = max(degree(loss) for _, loss in fold.weighted) <= 1, []
     for scores in [*_trial_scores(fold, is_linear), *([None] if is_linear else [])]:
         found = None
-        with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+        with contextlib.suppress(Rejected):
             found = _anywhere(fold, margin) if scores is None else _at_trial_scores(fold, scores, margin)
         if found and fold.rank(found[0]):
             put_off.append(found)

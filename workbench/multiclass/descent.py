@@ -18,7 +18,6 @@ from .questions import floor_for, problem_for
 _RATE = term_of(Fraction(1, 10**6))
 _CURVATURE = 10**6
 _GROUPS = 2  # the summands in f0 and f1 alone, and the rest
-_SECONDS = 3.0
 
 
 class _Lemmas:
@@ -35,7 +34,7 @@ class _Lemmas:
     def _holds(self, statement: Term) -> bool:
         if statement not in self.steps:
             self.steps[statement] = None
-            with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+            with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 6):
                 self.steps[statement] = proved(statement).as_routine()
         return self.steps[statement] is not None
 

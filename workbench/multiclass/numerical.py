@@ -28,7 +28,6 @@ _MOST_SUSPECTS = 6
 _MOST_RAYS = 3
 _CLOSE = 1e-6
 _RATE = 10**6
-_SECONDS = 2.0
 _DISTANCES = (-app("log", S), -12 * app("log", S), 1 / S)
 _SMALL = term_of(Fraction(1, 10**9))
 
@@ -92,7 +91,7 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
     if (least := rational_near(found)) is None:
         return None
     for scores, label in itertools.islice(_rays(fold, p, margin, float(least)), _MOST_RAYS):
-        with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+        with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
             bound = proved(least_risk_is(problem, full, term_of(least))).as_routine()
             data = {
                 "probabilities": full,

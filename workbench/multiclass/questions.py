@@ -19,7 +19,6 @@ from ..language.terms import FALSE, ONE, ZERO, Binder, Call, Term, all_of, is_op
 from .inequalities import proved
 
 _FLOORS = (ZERO, term_of(-(10**9)))
-_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def _check_options(call: Call) -> None:
 def _refuse_contradiction(conditions: Sequence[Term], trials: Iterable[Term], cause: str, call: Call) -> None:
     if any(succeeds(holds, trial) for trial in trials):
         return
-    with clock.attempt(_SECONDS):
+    with clock.attempt(clock.remaining() / 10):
         if (step := decide(nothing := always(conditions, FALSE))) and step.claim == nothing:
             raise InputError(cause, call.place, "Correct or drop one of the conditions.")
 

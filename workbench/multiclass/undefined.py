@@ -27,7 +27,6 @@ from .rays import directions, origin_of, ray
 _MOST_DISTRIBUTIONS = 12
 _SPEED = 1000
 _START = 10**6
-_SECONDS = 1.0
 
 
 def _without_value(goal: Goal, problem: Problem) -> Step | None:
@@ -70,7 +69,7 @@ def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
         for direction in directions(problem.classes, best, second):
             clock.check()
             scores, step = ray(origin, direction, distance), None
-            with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+            with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
                 if _falls(problem, p, scores):
                     step = established(
                         "risk_unbounded", goal.undefined(), probabilities=p, scores=scores, start=_START

@@ -133,6 +133,7 @@ def maximiser_mislabels(
     yield from surrogate.has_value(loss_range)
     yield from surrogate.is_at_most(bracket[1], lows)
     if bracket[0] != bracket[1]:
+        require(len(wrong_lows) == 2, "each end of the bracket needs its bounds")
         for level, row in zip(bracket, wrong_lows, strict=True):
             for cost, label, score, low in zip(surrogate.costs(level), labels, scores, row, strict=True):
                 require(holds(app("<=", substitute(cost, {"t": score}), low)), "the other sign may cost less")
