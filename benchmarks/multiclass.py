@@ -101,8 +101,9 @@ def main() -> None:
         slowest = max(slowest, *ours.values())
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     print(
-        f"\nThe slowest answer takes {slowest:.2f} s. Z3 leaves {undecided} of {len(ratios)} open; counting those "
-        f"at the time spent, the median speed-up is {statistics.median(ratios):.0f}x and the least {min(ratios):.1f}x."
+        f"\nThe slowest answer takes {slowest:.2f} s. Z3 leaves {undecided} of {len(ratios)} open; "
+        f"counting those at the time spent, the median speed-up is {statistics.median(ratios):.0f}x "
+        f"and the least {min(ratios):.1f}x."
     )
 
 

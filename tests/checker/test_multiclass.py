@@ -1,7 +1,7 @@
 """Each hypothesis of each rule about multiclass losses and metrics, violated in turn.
 
-A step is refused if its rule rejects it, or asks for a premise that is false. A grid shows the second, so that
-no solver is needed. Each rule also has a sound step, which must not be refused.
+A step is refused if its rule rejects it, or asks for a premise that is false. A grid shows the second, so
+that no solver is needed. Each rule also has a sound step, which must not be refused.
 """
 
 import itertools

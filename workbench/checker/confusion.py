@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..language.parser import form
-from ..language.terms import ONE, REALS, ZERO, Binder, Term, Var, app, applied, substitute
+from ..language.terms import ONE, REALS, Binder, Term, Var, app, applied, substitute
 from .calculus import derivative
 from .errors import Rejected, require
 from .normal import normal
@@ -51,7 +51,7 @@ def _in_lowest_terms(body: Term) -> Coefficients:
     ring = Ring(body)
     top, bottom = map(ring.term, ring.fraction(body))
     if bottom.free.isdisjoint(("TP", "FP")):
-        return Coefficients(*_linear_parts(top / bottom), ZERO, ZERO, ONE)
+        return Coefficients(*_linear_parts(top / bottom), *_linear_parts(ONE))
     return Coefficients(*_linear_parts(top), *_linear_parts(bottom))
 
 

@@ -34,7 +34,7 @@ from ..language.terms import (
 from . import numbers
 from .errors import Rejected, Undefined, require
 from .evaluate import Values, holds, integer_of, literal, members, value
-from .scores import always, exponents, summands, summed
+from .scores import always, degree, exponents, summands, summed
 
 MAX_CLASSES = 100
 OPTIONS = frozenset(("classes", "subject_to", "scores", "assuming"))
@@ -142,6 +142,11 @@ class Problem:
     @property
     def classes(self) -> int:
         return len(self.losses)
+
+    @functools.cached_property
+    def degree(self) -> int:
+        """At most 1 if the losses are piecewise linear, and at most 2 if they are piecewise quadratic."""
+        return max(map(degree, self.losses))
 
     @functools.cached_property
     def scores(self) -> list[Term]:

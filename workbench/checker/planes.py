@@ -8,9 +8,10 @@ from ..language.terms import ONE, App, Num, Term, Var, app, substitute
 from . import numbers
 from .errors import Undecided, require
 from .evaluate import literal, value
+from .normal import is_plainly_positive
 from .numbers import Number
 from .polynomials import to_fmpq, whole
-from .scores import Summands, degree, exponents, gathered, is_affine, is_kink, is_nonnegative, summands
+from .scores import Summands, degree, exponents, gathered, is_affine, is_kink, summands
 
 BELOW, ABOVE = 1, -1
 _UNIT = {ONE: fmpq(1)}
@@ -55,7 +56,9 @@ class Planes:
             case App("log" | "sqrt" as op, (inner,)) if side == ABOVE:
                 return self._tangent(atom, [(1 / (inner if op == "log" else 2 * atom), inner)], side)
             case App("^", (base, Num(power) as exponent)) if side == BELOW and power >= 1:
-                if is_nonnegative(base) or (is_affine(base) and (whole(exponent) or 1) % 2 == 0):
+                if is_plainly_positive(base, or_zero=True) or (
+                    is_affine(base) and (whole(exponent) or 1) % 2 == 0
+                ):
                     return self._tangent(atom, [(exponent * base ** (power - 1), base)], side)
         raise Undecided(f"{str(atom)[:80]} is not {'convex' if side == BELOW else 'concave'} by its shape")
 

@@ -87,20 +87,6 @@ def exponents(term: Term) -> list[Term] | None:
     return found or None
 
 
-def is_nonnegative(term: Term) -> bool:
-    """Whether the term is so by its very shape, wherever it is defined."""
-    match term:
-        case _ if not term.free:
-            return numbers.sign(value(term)) >= 0
-        case App("max", args):
-            return any(map(is_nonnegative, args)) or any(-arg in args for arg in args)
-        case App("+" | "*" | "/" | "min", args):
-            return all(map(is_nonnegative, args))
-        case App("^", (base, exponent)):
-            return (whole(exponent) or 1) % 2 == 0 or is_nonnegative(base)
-    return is_op(term, "exp", "sqrt", "cosh")
-
-
 def is_kink(term: Term) -> bool:
     return is_op(term, "max", "min", "if")
 

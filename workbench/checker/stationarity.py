@@ -2,7 +2,7 @@
 
 Weights flow down from the terms, and each kink shares its weight among the pieces that it equals. The
 gradients that result form a convex set around those of all nearby smooth points, and so around Clarke's
-subdifferential. Piecewise-linear constraints need no qualification. So every local minimum meets the conditions.
+subdifferential. Piecewise-linear constraints need no qualification. So every local minimum meets them.
 """
 
 import collections
@@ -12,8 +12,9 @@ from ..language.terms import ONE, Term, Var, any_of, app, is_op, substitute
 from . import numbers
 from .calculus import derivative
 from .errors import require
+from .normal import is_plainly_positive
 from .planes import slack
-from .scores import closed_pieces, degree, is_affine, is_kink, is_nonnegative, summands, times
+from .scores import closed_pieces, degree, is_affine, is_kink, summands, times
 
 
 class Stationarity:
@@ -124,7 +125,7 @@ class Stationarity:
         outer = smooth(atom)
         for argument, name in arguments.items():
             slope = substitute(derivative(outer, name), {n: term for term, n in arguments.items()})
-            if is_nonnegative(slope):
+            if is_plainly_positive(slope, or_zero=True):
                 self._send(argument, weight * self._slope(slope), sign)
             else:
                 self._send_signed(argument, weight, self._slope(slope), sign)

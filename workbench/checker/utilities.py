@@ -93,7 +93,7 @@ class Ratio:
         return exact(self.form.numerator(*rates) / self.form.denominator(*rates))
 
     def gains(self, level: Term) -> list[Term]:
-        """What each point, if predicted positive, adds to the numerator less `level` times the denominator."""
+        """What each point, if predicted positive, adds to numerator - level*denominator."""
         a0, b0, _, a1, b1, _ = self.form
         return [exact((a0 - level * a1) * p + (b0 - level * b1) * q) for p, q in self.distribution.points]
 
@@ -143,7 +143,7 @@ class Surrogate:
         return exact(numerator / denominator)
 
     def costs(self, level: Term) -> list[Term]:
-        """The numerator less `level` times the denominator is `budget` less these, each at its point's score t."""
+        """numerator - level*denominator is `budget` less these, each at its point's score t."""
         a0, b0, _, a1, b1, _ = self.ratio.form
         losses = applied(self.loss, SCORE), applied(self.loss, -SCORE)
         costs = []
@@ -157,7 +157,7 @@ class Surrogate:
         return exact((a0 - level * a1) * self.ratio.distribution.prior + c0 - level * c1)
 
     def has_value(self, loss_range: Sequence[Term]) -> Iterator[Term]:
-        """That the denominator is positive at all scores, from a lower and perhaps an upper bound on the loss."""
+        """That the denominator stays above a positive number, from one or both bounds on the loss."""
         prior, form, loss = self.ratio.distribution.prior, self.ratio.form, applied(self.loss, SCORE)
         require(
             loss_range and all(holds(app("in", end, app("R"))) for end in loss_range), "a bound is infinite"

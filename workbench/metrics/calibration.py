@@ -142,7 +142,8 @@ def on_all_distributions(goal: Goal) -> Findings:
         if (step := (yield from goal.decide(plain))) and step.claim == plain:
             with contextlib.suppress(Rejected):
                 yield by("linear_metric", goal.term, step).explained(
-                    "a linear metric is the 0-1 risk of a reweighted distribution, for which the loss is calibrated"
+                    "a linear metric is the 0-1 risk of a reweighted distribution, "
+                    "for which the loss is calibrated"
                 )
     for mass, eta in itertools.islice(_suspects(metric, loss), _MOST_SUSPECTS):
         yield None

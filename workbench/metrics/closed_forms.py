@@ -48,7 +48,7 @@ def _roots(surplus: Any) -> list[Any]:
 def solved(
     surrogate: Surrogate, level: float, scores: Sequence[float]
 ) -> tuple[list[Term], Term, list[Term]]:
-    """Exact scores near these, the utility, and each point's cost. Scores in s reach those as s falls to 0."""
+    """Exact scores near these, the utility, and each point's cost. Scores in s tend to those costs."""
     points = surrogate.ratio.distribution.points
     require(len(points) <= _MOST_POINTS and level > 0, "a closed form is not to be expected")
     has_logarithm = any(

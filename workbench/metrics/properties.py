@@ -1,4 +1,4 @@
-"""Prove or refute the sign conditions of a surrogate utility, that it is a lower bound, and its quasiconcavity."""
+"""Prove or refute a surrogate utility's sign conditions, lower bound and quasiconcavity."""
 
 import contextlib
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ def signs(goal: Goal) -> Findings:
             yield f"{name} was not shown for all values of the parameters; narrow them with assuming="
             return
         if step.claim != statement:
-            point = next(
+            point: object = next(
                 (part.shows["counterexample"] for _, part in told([step]) if "counterexample" in part.shows),
                 {},
             )
@@ -104,5 +104,7 @@ def verdicts(goal: Goal) -> list[list[str]]:
         with clock.attempt(min(_SECONDS, clock.remaining() / 8)):
             for _ in other.pursue():
                 pass
-        rows.append([name, {TRUE: "proved", FALSE: "refuted", None: "unknown"}[other.value]])
+        rows.append(
+            [name, "unknown" if other.value is None else "proved" if other.value == TRUE else "refuted"]
+        )
     return rows

@@ -93,7 +93,7 @@ def _smallest(fold: Fold, found: Vector, scores: Vector, margin: Term | None) ->
 
 
 def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bool = True) -> Step | None:
-    """The step that settles the goal, if these scores can be proved optimal here or at a simpler distribution."""
+    """The step that settles the goal, if these scores prove optimal here or at a simpler distribution."""
     problem, floor, margin = fold.problem, floor_for(goal), margin_of(goal)
     trials = [found]
     with contextlib.suppress(Rejected):
@@ -127,7 +127,7 @@ def _most_telling(fold: Fold, conditions: list[Term]) -> smt.Model | None:
 
 def _trial_scores(fold: Fold, is_linear: bool) -> Iterator[Vector]:
     """Ties between all classes; and, where no solver will look further, ties between the first two."""
-    levels = [0, Fraction(1, fold.problem.classes), -1, 1]
+    levels: list[int | Fraction] = [0, Fraction(1, fold.problem.classes), -1, 1]
     rest = fold.problem.classes - 2
     shapes = [(level, level) for level in levels[: 1 if is_linear else None]]
     if rest and not is_linear:
@@ -179,9 +179,7 @@ def among_stationary_scores(goal: Goal) -> Findings:
 def delta_vanishes(goal: Goal) -> Findings:
     at = goal.call.option("at")
     require(at == EPS or (at and not at.free and holds(app(">", at, 0))), "eps is not a positive number")
-    require(
-        max(map(degree, problem_for(goal).losses)) > 1, "a piecewise-linear loss has its whole delta found"
-    )
+    require(problem_for(goal).degree > 1, "a piecewise-linear loss has its whole delta found")
     yield from among_stationary_scores(goal)
     from .numerical import counterexample
 

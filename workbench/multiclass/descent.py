@@ -8,7 +8,6 @@ from fractions import Fraction
 from .. import clock
 from ..checker.errors import Rejected, require
 from ..checker.rules.smooth_multiclass import descent, movable, smoothness, steepness
-from ..checker.scores import degree
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import ZERO, Term, term_of
@@ -41,7 +40,7 @@ class _Lemmas:
 
 def calibrated(goal: Goal) -> Findings:
     problem = movable(problem_for(goal))
-    require(max(map(degree, problem.losses)) > 1, "the loss is piecewise linear")
+    require(problem.degree > 1, "the loss is piecewise linear")
     floor, lemmas = floor_for(goal), _Lemmas()
     relative = next((r for r in (False, True) if lemmas.hold(smoothness(problem, _CURVATURE, r))), None)
     require(relative is not None, "the loss has a kink, or its curvature is not bounded")
@@ -58,14 +57,14 @@ def calibrated(goal: Goal) -> Findings:
             yield established(
                 "calibrated_by_descent", goal.term, *premises, **data, floor=floor.height
             ).explained(
-                "if class j has a top score and p[i] > p[j], moving score from j to i lowers the risk at a rate "
-                "of at least a constant times p[i] - p[j], so wrong scores are not even nearly stationary"
+                "if class j has a top score and p[i] > p[j], moving score from j to i lowers the risk "
+                "at a rate proportional to p[i] - p[j], so wrong scores are not even nearly stationary"
             )
             return
 
 
 def calibrated_beyond_tie(goal: Goal) -> Findings:
-    require(max(map(degree, problem_for(goal).losses)) > 1, "the loss is piecewise linear")
+    require(problem_for(goal).degree > 1, "the loss is piecewise linear")
     floor = floor_for(goal)
     with clock.limit(clock.remaining() / 4):
         step = established("calibrated_beyond_tie", goal.term, *floor.steps, floor=floor.height)

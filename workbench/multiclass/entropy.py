@@ -21,7 +21,7 @@ from ..checker.multiclass import EPS, Problem, delta_query, feasible, in_unit_in
 from ..checker.normal import Laws
 from ..checker.planes import Planes
 from ..checker.rules.smooth_multiclass import along, entropy_is_least, inside
-from ..checker.scores import degree, gathered, summands, summed, times
+from ..checker.scores import gathered, summands, summed, times
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.parser import form
@@ -140,7 +140,7 @@ def _closed_form(problem: Problem, entropy: Term) -> Term:
 
 def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
     require(problem.symmetric and not problem.assumptions, "the classes are not treated alike")
-    require(max(map(degree, problem.losses)) > 1, "the loss is piecewise linear")
+    require(problem.degree > 1, "the loss is piecewise linear")
     if (found := next(_minimisers(problem), None)) is None:
         raise Undecided("no closed form for the best scores was found")
     minimiser, sample = found
@@ -169,7 +169,7 @@ def delta(goal: Goal) -> Findings:
 def calibrated(goal: Goal) -> Findings:
     """Through delta, where a constraint rules out the other methods."""
     problem = problem_for(goal)
-    require(problem.constraints and max(map(degree, problem.losses)) > 1, "the other methods do as well")
+    require(problem.constraints and problem.degree > 1, "the other methods do as well")
     floor_for(goal)
     yield None
     everywhere = goal.about(delta_query(goal.term))

@@ -74,7 +74,7 @@ def rational_near(number: float, denominator: int = 200) -> Fraction | None:
 
 
 def recognised(number: float) -> Iterator[Term]:
-    """Closed forms that the number may stand for: a rational, or one plus a multiple of the logarithm of one."""
+    """Closed forms that the number may stand for: q, or q + c*log(r), with q, c and r rational."""
     if (near := rational_near(number)) is not None:
         yield term_of(near)
     for offset in sorted((Fraction(k, 6) for k in range(-24, 25)), key=lambda q: (q.denominator, abs(q))):

@@ -1,6 +1,6 @@
-"""delta of a piecewise-linear loss: the lower envelope of one parametric linear program per wrong score vector.
+"""delta of a piecewise-linear loss: the lower envelope of one linear program in eps per wrong score vector.
 
-A solver looks for wrong scores that do better than the envelope so far. When it finds none, the envelope is delta.
+A solver looks for wrong scores that do better than the envelope so far. When there are none, that is delta.
 """
 
 import itertools
@@ -16,7 +16,7 @@ from ..checker.multiclass import EPS, Problem
 from ..checker.planes import slack
 from ..checker.polynomials import to_term
 from ..checker.rules.multiclass import Segment, cases_of, least_risk_is, regret_is_at_least, risk_at
-from ..checker.scores import closed_pieces, continuity, degree, gathered, is_kink, summands
+from ..checker.scores import closed_pieces, continuity, gathered, is_kink, summands
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import NEGATED, ONE, App, Term, Var, all_of, app, is_op
@@ -72,7 +72,7 @@ def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True
 
 
 class _Search:
-    """The rivals found so far, each optimal at some distribution, and the segments of each wrong score vector."""
+    """The rivals found so far, each optimal at some distribution, and the regrets of the wrong scores."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.convex = problem, is_convex(problem)
@@ -118,10 +118,8 @@ class _Search:
             if not self._learn(point := self._point(found.point)):
                 return _End(eps, found.value, found.multipliers.get(0, fmpq(0)), point)
 
-    def add(
-        self, model: Mapping[str, Term], label: int, others: Sequence[int], ordered: Sequence[Term]
-    ) -> None:
-        """The least regret of the model's scores, which is convex in eps, on the cell of the model's distribution."""
+    def add(self, model: dict[str, Term], label: int, others: Sequence[int], ordered: Sequence[Term]) -> None:
+        """The least regret of the model's scores, convex in eps, on the cell of its distribution."""
         problem, p = self.problem, self.problem.probabilities
         scores, values = (
             entries_of(model, problem.scores),
@@ -185,7 +183,7 @@ def _rows(envelope: Sequence[Stretch[Segment]]) -> Iterator[list[object]]:
 def delta(goal: Goal) -> Findings:
     problem = problem_for(goal)
     require(goal.call.option("at") == EPS, "this method gives the whole function")
-    require(max(map(degree, problem.losses)) <= 1, "the loss is not piecewise linear")
+    require(problem.degree <= 1, "the loss is not piecewise linear")
     floor, search = floor_for(goal), _Search(problem)
     continuous = [proved(need).as_routine() for need in continuity([*problem.losses, *problem.constraints])]
     cases, confirmed, monotone = list(cases_of(problem)), 0, monotonicity(problem)

@@ -32,20 +32,17 @@ _DISTANCES = (-app("log", S), -12 * app("log", S), 1 / S)
 _SMALL = term_of(Fraction(1, 10**9))
 
 
+def _is_enough(regret: Term, margin: Term | None) -> bool:
+    return holds(app(">", regret, 0) if margin is None else app(">=", regret, margin))
+
+
 def _distributions(fold: Fold, margin: Term | None) -> list[Vector]:
     """Small allowed ones on which a prediction can be wrong enough, the most telling first."""
     ranked: list[list[Vector]] = [[] for _ in range(len(fold.wishes) + 1)]
     for p in small_distributions(fold):
-        entries = [value(entry) for entry in p]
-        spread = max(entries) - min(entries)
-        is_sorted = not fold.problem.symmetric or entries[0] >= max(entries[1:])
-        if (
-            is_sorted
-            and spread > 0
-            and (margin is None or holds(app("<=", margin, app("max", *p) - app("min", *p))))
-        ):
-            if fold.meets(fold.allowed, p):
-                ranked[fold.rank(p)].append(p)
+        is_sorted = not fold.problem.symmetric or value(p[0]) == max(map(value, p))
+        if is_sorted and _is_enough(app("max", *p) - app("min", *p), margin) and fold.meets(fold.allowed, p):
+            ranked[fold.rank(p)].append(p)
     return [*(ranked[0] + ranked[1])[:_INSIDE], *(ranked[2] + ranked[3])[:_ON_BOUNDARY]]
 
 
@@ -80,10 +77,9 @@ def _rays(fold: Fold, p: Vector, margin: Term | None, least: float) -> Iterator[
             scores = ray(origin, direction, distance)
             near = ray(origin, direction, term_of(round(as_float(substitute(distance, {"s": _SMALL})))))
             label = worst_prediction(full, near)
-            regret = full[best] - full[label]
-            if holds(app(">", regret, 0) if margin is None else app(">=", regret, margin)):
-                if holds(feasible(problem, near)) and _risk(fold, p, near) < least + _CLOSE:
-                    yield scores, label
+            is_wrong = _is_enough(full[best] - full[label], margin) and holds(feasible(problem, near))
+            if is_wrong and _risk(fold, p, near) < least + _CLOSE:
+                yield scores, label
 
 
 def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
@@ -105,8 +101,9 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
                 "wrong_scores_near_optimal", claim, bound, *floor.steps, **data, floor=floor.height
             )
             why = (
-                f"at p = {shown(full)} the scores {shown(map(simplified, scores))} may predict class {label}, which is not a "
-                f"likeliest one, and their risk tends to the infimum, {least}, as s falls to 0"
+                f"at p = {shown(full)} the scores {shown(map(simplified, scores))} "
+                f"may predict class {label}, which is not a likeliest one, "
+                f"and their risk tends to the infimum, {least}, as s falls to 0"
             )
             return step.explained(why, probabilities=full, scores=scores)
     return None
@@ -126,7 +123,7 @@ def counterexample(goal: Goal) -> Findings:
         with contextlib.suppress(Rejected):
             yield _attained(goal, fold, p, scores[k], wrong[k]) or _approached(goal, fold, p, wrong[k])
     if suspects:
-        p = shown(fold.unfolded(distributions[suspects[0]]))
-        yield f"in floating point, wrong scores seem optimal at p = {p}, but this was not proved"
+        first = shown(fold.unfolded(distributions[suspects[0]]))
+        yield f"in floating point, wrong scores seem optimal at p = {first}, but this was not proved"
     else:
         yield f"no counterexample was found on {len(distributions)} small distributions"

@@ -16,7 +16,7 @@ from ..checker.numbers import Number
 from ..checker.planes import Planes, coefficient, slack
 from ..checker.polynomials import to_fmpq, to_term
 from ..checker.rules.multiclass import least_risk_is, risk_at
-from ..checker.scores import closed_pieces, degree, is_affine, summands
+from ..checker.scores import closed_pieces, is_affine, summands
 from ..checker.stationarity import Stationarity
 from ..core.steps import Step
 from ..language.terms import ONE, TRUE, ZERO, Term, Var, app, is_op
@@ -66,7 +66,7 @@ class StationaryAt(Stationarity):
 
     def weights(self, found: dict[Term, fmpq]) -> list[tuple[Term, list[Term]]]:
         """For each kink with a tie, how a solution of the rows averages its pieces."""
-        listed = []
+        listed: list[tuple[Term, list[Term]]] = []
         for kink, shares in self.shares.items():
             sizes = {piece: found.get(share, fmpq(0)) for piece, share in shares.items()}
             if len(sizes) > 1 and (total := sum(sizes.values())) > 0:
@@ -96,7 +96,9 @@ def by_plane(problem: Problem, probabilities: Sequence[Term], scores: Sequence[T
     require(found is not None or not is_rational, "the scores are not stationary")
     weights = system.weights(found or {})
     sizes = (to_term((found or {}).get(multiplier, fmpq(0))) for multiplier in system.multipliers)
-    multipliers = [pair for pair in zip(problem.constraints, sizes, strict=True) if pair[1] != ZERO]
+    multipliers: list[tuple[Term, Term]] = [
+        pair for pair in zip(problem.constraints, sizes, strict=True) if pair[1] != ZERO
+    ]
     if len(multipliers) == 1:  # the rows hold only an approximation of an irrational one
         planes, binding = Planes(point, dict(weights)), [multipliers[0][0]]
         multipliers = balancing(weighted, binding, planes) or multipliers
@@ -124,7 +126,7 @@ def optimality(problem: Problem, probabilities: Sequence[Term], scores: Sequence
         return by_plane(problem, probabilities, scores, claim).explained(
             "the risk is convex, and has a level supporting plane there"
         )
-    if not is_convex(problem) or max(map(degree, problem.losses)) <= 2:
+    if not is_convex(problem) or problem.degree <= 2:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
             return proved(claim)
     return None

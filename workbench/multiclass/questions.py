@@ -77,7 +77,7 @@ def _vetted(call: Call) -> Problem | str:
             raise InputError(f"{node.children[0]} cannot be indexed in a loss, only the scores f", node.place)
     if parameters := call.with_options(at=None, width=None).free:
         names = ", ".join(sorted(parameters))
-        return f"put numbers in place of {names}: a multiclass loss may have one parameter, if it only sets a scale"
+        return f"put numbers in place of {names}: only one parameter that sets a scale can stay"
     try:
         problem = problem_of(call, call.name)
     except Malformed as error:

@@ -10,7 +10,7 @@ from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.multiclass import Problem
 from ..checker.rules.multiclass import attainment, risk_at, stationary_scores_are_right
-from ..checker.scores import continuity, degree
+from ..checker.scores import continuity
 from ..checker.stationarity import Stationarity
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
@@ -29,7 +29,7 @@ _REACH = 1000
 
 
 def settled(statement: Term, is_linear: bool = True) -> Step | smt.Model:
-    """A step for the statement, by the checker alone if that is cheap; or else values at which it may fail."""
+    """A step for the statement, by the checker alone if that is cheap; or values at which it may fail."""
     if is_linear and isinstance(statement, Binder) and len(statement.variables) <= _FEW_VARIABLES:
         with contextlib.suppress(Undecided):
             found = linear_attempt(statement, _FEW_CASES)
@@ -41,10 +41,10 @@ def settled(statement: Term, is_linear: bool = True) -> Step | smt.Model:
 
 def monotonicity(problem: Problem) -> list[Step]:
     """The step that lets the solver take scores to be sorted, if there are enough for that to matter."""
-    if problem.symmetric and problem.classes > _FEW_CLASSES and max(map(degree, problem.losses)) <= 1:
-        if isinstance(found := settled(problem.monotone(), False), Step):
-            return [found]
-    return []
+    if not problem.symmetric or problem.classes <= _FEW_CLASSES or problem.degree > 1:
+        return []
+    found = settled(problem.monotone(), False)
+    return [found] if isinstance(found, Step) else []
 
 
 def entries_of(model: smt.Model, variables: Sequence[Term]) -> Vector:
@@ -81,7 +81,7 @@ def _first_failure(statements: Iterator[Term], is_linear: bool) -> list[Step] | 
 
 def calibrated(goal: Goal) -> Findings:
     problem, floor = problem_for(goal), floor_for(goal)
-    is_linear = max(map(degree, problem.losses)) <= 1
+    is_linear = problem.degree <= 1
     continuous = [proved(need).as_routine() for need in continuity([*problem.losses, *problem.constraints])]
     reach, inside, attained = _attainment(problem)
     if not is_linear:

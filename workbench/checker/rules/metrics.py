@@ -64,7 +64,7 @@ def one_of(cases: list[dict[str, Term]]) -> Term:
 
 @rule
 def cross_ratio(claim: Term, lines: list[Line], cases: list[dict[str, Term]]) -> Iterator[Need]:
-    """A linear-fractional function keeps cross-ratios. The metric does not, but for these values of parameters."""
+    """A linear-fractional function keeps cross-ratios. The metric does not, except in these cases."""
     answer = answer_in(claim, "linear_fractional", "assuming")
     metric = answer.query.args[0]
     require(answer.query.free.isdisjoint(CONFUSION), "an assumption is about the rates")
@@ -85,7 +85,7 @@ def threshold_at(query: Call) -> Term:
 
 @rule
 def indifference(claim: Term) -> Iterator[Need]:
-    """At the best value U, a point adds (a0 - U*a1)*eta + (b0 - U*b1)*(1 - eta) to N - U*D. That is 0 here."""
+    """At the best value U, a point adds (a0 - U*a1)*eta + (b0 - U*b1)*(1 - eta) to N - U*D: here, 0."""
     answer = answer_in(claim, "best_threshold", "U", "prior", "assuming")
     threshold = threshold_at(answer.query)
     require(normal(answer.value - threshold) == ZERO, "the threshold is another")

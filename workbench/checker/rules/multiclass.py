@@ -40,7 +40,7 @@ from ..multiclass import (
 )
 from ..obligations import Need, Theorem
 from ..registry import rule
-from ..scores import always, continuity, degree
+from ..scores import always, continuity
 from ..stationarity import Stationarity
 from ..verdicts import query_without_value
 
@@ -163,7 +163,7 @@ def _stationary(problem: Problem, more: Sequence[Term] = ()) -> Stationarity:
 
 
 def _rival_risks(problem: Problem, rivals: list[list[Term]]) -> Iterator[Term]:
-    require(not rivals or max(map(degree, problem.losses)) <= 1, "the loss is not piecewise linear")
+    require(not rivals or problem.degree <= 1, "the loss is not piecewise linear")
     for rival in rivals:
         require(holds(feasible(problem, rival)), "a rival's scores are not allowed")
         values = {f"f{k}": value(score) for k, score in enumerate(rival)}
@@ -197,7 +197,7 @@ def attainment(problem: Problem, reach: int | None, inside: bool) -> Iterator[Te
     where a bound on the risk bounds every loss, a multiple of the greatest loss will do.
     """
     if reach is None:
-        require(max(map(degree, problem.losses)) <= 2, "the loss is not piecewise quadratic")
+        require(problem.degree <= 2, "the loss is not piecewise quadratic")
         return
     size = reach * app("max", 1, *problem.losses) if inside else reach
     if inside:
@@ -210,11 +210,11 @@ def attainment(problem: Problem, reach: int | None, inside: bool) -> Iterator[Te
 def calibrated_by_stationarity(
     claim: Term, rivals: list[list[Term]], reach: int | None, inside: bool, monotone: bool, floor: Term
 ) -> Iterator[Need]:
-    """The least risk among wrong scores is attained, so it is not the least of all unless they are stationary."""
+    """The best wrong scores exist, and they are not the best of all unless they are stationary."""
     problem = problem_of(claim, "calibrated")
     yield from _regular(problem, floor, monotone)
     yield from attainment(problem, reach, inside)
-    if max(map(degree, problem.losses)) > 1:
+    if problem.degree > 1:
         yield from (always([], defined(slope)) for slope in dict.fromkeys(_stationary(problem).slopes))
     yield from stationary_scores_are_right(problem, rivals, monotone)
 
@@ -231,7 +231,7 @@ def regret_is_at_least(
     problem: Problem, closed_form: Term, rivals: list[list[Term]], monotone: bool
 ) -> Iterator[Term]:
     """For each case: some rival beats the best wrong scores by the closed form."""
-    require(max(map(degree, problem.losses)) <= 1, "the loss is not piecewise linear")
+    require(problem.degree <= 1, "the loss is not piecewise linear")
     (is_finite, finite), p = _finite_part(closed_form), problem.probabilities
     risks = list(_rival_risks(problem, rivals))
     for label, others, ordered in cases_of(problem):

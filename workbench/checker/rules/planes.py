@@ -99,7 +99,7 @@ def _signs(ring: Ring, polynomial: Polynomial) -> set[int]:
 def exponential_coefficients(claim: Term, order: Term | None) -> Iterator[Need]:
     """A <= B, since B - A is a quotient of polynomials in exponentials whose coefficients have one sign.
 
-    A condition `x >= y` may be given as the `order`: then exp(x - y) is written as 1 plus a nonnegative number.
+    Given a condition `x >= y` as the `order`, exp(x - y) is written as 1 plus a nonnegative number.
     """
     variables, conditions, body = universal_parts(claim)
     low, high = sides(body, "<=")

@@ -17,6 +17,7 @@ from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds, literal, value
 from ..multiclass import EPS, Problem, delta_parts, feasible, in_unit_interval, problem_of, vector
+from ..normal import is_plainly_positive
 from ..obligations import Need
 from ..planes import TangentCone, slack
 from ..polynomials import cancelled
@@ -29,7 +30,6 @@ from ..scores import (
     is_affine,
     is_continuous,
     is_kink,
-    is_nonnegative,
     summands,
     summed,
     times,
@@ -116,7 +116,10 @@ def smoothness(problem: Problem, curvature: int, relative: bool) -> Iterator[Ter
     """
     losses = problem.losses[:3]
     parts = [times(c, atom) for loss in losses for atom, c in summands(loss).items() if atom != ONE]
-    require(not relative or all(map(is_nonnegative, parts)), "a summand may be negative")
+    require(
+        not relative or all(is_plainly_positive(part, or_zero=True) for part in parts),
+        "a summand may be negative",
+    )
     for summand in dict.fromkeys(summand for loss in losses for _, summand in _moving(loss)):
         branches = _branches(summand)
         yield from continuity([summand])
@@ -187,7 +190,7 @@ def calibrated_beyond_tie(claim: Term, floor: Term) -> Iterator[Need]:
 
 
 def inside(problem: Problem) -> tuple[list[Term], list[Term]]:
-    """The interior of the simplex: the probabilities in terms of all but the last, and that they are positive."""
+    """The probabilities in terms of all but the last, and that they are positive."""
     *others, _ = problem.probabilities
     probabilities = [*others, app("+", 1, *(-entry for entry in others))]
     return probabilities, [app(">", entry, 0) for entry in probabilities]

@@ -1,7 +1,7 @@
 """Rules for the surrogate utility of a linear-fractional metric.
 
-A loss is calibrated on a distribution if the metric tends to its best along all scores whose surrogate utility
-tends to its supremum. A score of 0 may take either label.
+A loss is calibrated on a distribution if the metric tends to its best along all scores whose surrogate
+utility tends to its supremum. A score of 0 may take either label.
 """
 
 from collections.abc import Iterator
