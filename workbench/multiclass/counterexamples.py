@@ -10,7 +10,6 @@ from flint import fmpq
 from ..analysis.simplex import Row, solution
 from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
-from ..backends import smt
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds, literal, value
 from ..checker.multiclass import EPS, Problem
@@ -26,13 +25,16 @@ from .optimality import StationaryAt, optimality
 from .questions import floor_for, problem_for, shown
 
 Vector = list[Term]
+Model = dict[str, Term]
 _LARGEST_WEIGHT = 7
 _MOST_ROUNDINGS = 60
 _PATTERNS = ((2, 1, 1), (3, 2, 1), (5, 4, 1), (7, 6, 5), (1, 0, 0), (2, 1, 0))  # two classes, and the rest
 
 
-def model_of(conditions: Sequence[Term], names: Iterable[Term] = ()) -> smt.Model | None:
+def model_of(conditions: Sequence[Term], names: Iterable[Term] = ()) -> Model | None:
     """Values that meet the conditions, for their variables and these."""
+    from ..backends import smt
+
     free = sorted(app("tuple", *conditions, *names).free)
     return smt.model([(name, REALS) for name in free], conditions)
 
@@ -115,7 +117,7 @@ def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bo
     return None
 
 
-def _most_telling(fold: Fold, conditions: list[Term]) -> smt.Model | None:
+def _most_telling(fold: Fold, conditions: list[Term]) -> Model | None:
     names = [*fold.probabilities, *fold.scores]
     if (plain := model_of(conditions, names)) is None:
         return None

@@ -15,12 +15,19 @@ from ..checker.evaluate import holds, value
 from ..checker.multiclass import EPS, Problem
 from ..checker.planes import slack
 from ..checker.polynomials import to_term
-from ..checker.rules.multiclass import Segment, cases_of, least_risk_is, regret_is_at_least, risk_at
+from ..checker.rules.multiclass import (
+    Segment,
+    cases_of,
+    least_risk_is,
+    reaches_its_end,
+    regret_is_at_least,
+    risk_at,
+)
 from ..checker.scores import closed_pieces, continuity, gathered, is_kink, summands
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import NEGATED, ONE, App, Term, Var, all_of, app, is_op
-from .counterexamples import Vector
+from .counterexamples import Model, Vector
 from .envelopes import Line, Stretch, closed_form, lower_envelope
 from .inequalities import established, proved
 from .optimality import is_convex, optimality
@@ -36,8 +43,12 @@ _REGRET = "regret"
 class _End:
     eps: fmpq
     regret: fmpq
-    slope: fmpq
+    tangent: Line
     probabilities: Point
+
+    @property
+    def hint(self) -> tuple[Vector, Term]:
+        return list(map(to_term, self.probabilities)), to_term(self.regret)
 
 
 def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True) -> Iterator[Row]:
@@ -116,47 +127,43 @@ class _Search:
                 minimum({_REGRET: 1}, [(gap, -eps, "=="), ({_REGRET: 1}, 0, ">="), *rows, *cuts])
             )
             if not self._learn(point := self._point(found.point)):
-                return _End(eps, found.value, found.multipliers.get(0, fmpq(0)), point)
+                tangent = Line.through(eps, found.value, found.multipliers.get(0, fmpq(0)))
+                return _End(eps, found.value, tangent, point)
 
-    def add(self, model: dict[str, Term], label: int, others: Sequence[int], ordered: Sequence[Term]) -> None:
-        """The least regret of the model's scores, convex in eps, on the cell of its distribution."""
-        problem, p = self.problem, self.problem.probabilities
-        scores, values = (
-            entries_of(model, problem.scores),
-            {str(entry): value(model[str(entry)]) for entry in p},
-        )
-        best = max(others, key=lambda k: values[str(p[k])])
-        rows = list(_linear_cell(all_of([*problem.allowed, *ordered]), values))
-        gap, losses = {p[best]: 1, p[label]: -1}, self._losses(scores)
-        inner = list(map(to_term, self._point(solution(rows) or {})))
+    def _corners(self, losses: Point, rows: list[Row], gap: dict[Term, int]) -> list[_End]:
+        """The corners of a convex piecewise-linear regret, from where it is least. Tangents cross near them."""
         narrowest = max(fmpq(0), _optimum(minimum(gap, rows)).value)
         widest = -_optimum(minimum({entry: -size for entry, size in gap.items()}, rows)).value
-        self._learn(tuple(values.values()))
-        waiting = [tuple(self._least_regret(losses, rows, gap, eps) for eps in (narrowest, widest))]
-        ends = []
+        found, waiting = ([self._least_regret(losses, rows, gap, eps)] for eps in (narrowest, widest))
         while waiting:
-            left, right = waiting.pop()
-            crossing = Line.through(left.eps, left.regret, left.slope).meets(
-                Line.through(right.eps, right.regret, right.slope)
-            )
+            left, right = found[-1], waiting[-1]
+            crossing = left.tangent.meets(right.tangent)
             if crossing is not None and left.eps < crossing < right.eps:
-                middle = self._least_regret(losses, rows, gap, crossing)
-                waiting += [(middle, right), (left, middle)]
+                waiting.append(self._least_regret(losses, rows, gap, crossing))
             else:
-                ends.append((left, right))
-        # A smaller eps asks for less, so the function starts level up to its least point.
-        lowest = min((end for pair in ends for end in pair), key=lambda end: (end.regret, -end.eps))
-        for left, right in [(lowest, lowest), *(pair for pair in ends if pair[0].eps >= lowest.eps)]:
-            hints = [(list(map(to_term, end.probabilities)), to_term(end.regret)) for end in (left, right)]
-            slope = (right.regret - left.regret) / (right.eps - left.eps) if left.eps < right.eps else fmpq(0)
-            is_closed = holds(problem.at(all_of(problem.allowed), (), hints[1][0]))
-            line, start = (
-                Line.through(left.eps, left.regret, slope),
-                left.eps if left is not right else fmpq(0),
-            )
-            self.stretches.append(
-                Stretch(start, right.eps, is_closed, line, (scores, label, best, hints, inner))
-            )
+                waiting.pop()
+                found += [right] if left.eps < right.eps else []
+        return found[found.index(min(found, key=lambda end: (end.regret, -end.eps))) :]
+
+    def add(self, model: Model, label: int, others: Sequence[int], ordered: Sequence[Term]) -> None:
+        """The least regret of the model's scores, on the cell of its distribution."""
+        problem, p = self.problem, self.problem.probabilities
+        scores = entries_of(model, problem.scores)
+        values = {str(entry): value(model[str(entry)]) for entry in p}
+        best = max(others, key=lambda k: values[str(p[k])])
+        rows = list(_linear_cell(all_of([*problem.allowed, *ordered]), values))
+        gap = {p[best]: 1, p[label]: -1}
+        self._learn(tuple(values.values()))
+        corners = self._corners(self._losses(scores), rows, gap)
+        # A smaller eps asks for less, so the function is level up to each corner, if nothing is lower.
+        levels = ((end, end) for end in (corners[0], corners[-1]))
+        for left, right in dict.fromkeys((*itertools.pairwise(corners), *levels)):
+            within = solution([*rows, (gap, -right.eps, ">=")]) or solution(rows) or {}
+            inner: Vector = list(map(to_term, self._point(within)))
+            segment = (scores, label, best, [left.hint, right.hint], inner)
+            slope = fmpq(0) if left == right else (right.regret - left.regret) / (right.eps - left.eps)
+            start, line = fmpq(0) if left == right else left.eps, Line.through(left.eps, left.regret, slope)
+            self.stretches.append(Stretch(start, right.eps, reaches_its_end(problem, segment), line, segment))
 
     def optimal(self, segments: Sequence[Segment]) -> Iterator[Step]:
         ends = {tuple(p): None for segment in segments for p, _ in segment[3]}

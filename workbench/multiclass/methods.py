@@ -1,5 +1,18 @@
 """The methods of this subject, in order, for each kind of goal."""
 
+from ..language.terms import Binder, Call, Term
+
+
+def applies(term: Term) -> bool:
+    """Whether a query is about classes, rightly or not. For any other, no method here need even be loaded."""
+    if not (isinstance(term, Call) and term.args):
+        return False
+    conditions = (term.option(name) for name in ("assuming", "subject_to"))
+    on_vector = any(isinstance(condition, Binder) and condition.kind == "->" for condition in conditions)
+    has_label = isinstance(term.args[0], Binder) and len(term.args[0].names) == 2
+    return has_label or on_vector or bool(term.option("classes") or term.option("subject_to"))
+
+
 _VETTING = ("questions:vet", "undefined:without_value")
 
 METHODS = {

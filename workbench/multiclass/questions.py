@@ -17,6 +17,7 @@ from ..core.steps import Step
 from ..language.errors import InputError
 from ..language.terms import FALSE, ONE, ZERO, Binder, Call, Term, all_of, is_op, subterms, term_of
 from .inequalities import proved
+from .methods import applies
 
 _FLOORS = (ZERO, term_of(-(10**9)))
 
@@ -27,14 +28,6 @@ class Floor:
 
     height: Term
     steps: tuple[Step, ...]
-
-
-def _is_about_classes(call: Call) -> bool:
-    conditions = (call.option(name) for name in ("assuming", "subject_to"))
-    on_vector = any(isinstance(condition, Binder) and condition.kind == "->" for condition in conditions)
-    return (
-        is_multiclass(call.args[0]) or on_vector or bool(call.option("classes") or call.option("subject_to"))
-    )
 
 
 def _check_options(call: Call) -> None:
@@ -97,7 +90,7 @@ def _vetted(call: Call) -> Problem | str:
 
 
 def _reading(goal: Goal) -> Problem | str:
-    require(_is_about_classes(goal.call), "the question is not about classes")
+    require(applies(goal.term), "the question is not about classes")
     if "multiclass" not in goal.scratch:
         goal.scratch["multiclass"] = _vetted(goal.call)
     return goal.scratch["multiclass"]
@@ -109,7 +102,7 @@ def vet(goal: Goal) -> Findings:
 
 
 def refuse(goal: Goal) -> Findings:
-    if _is_about_classes(goal.call):
+    if applies(goal.term):
         cause = f"{goal.call.name} is for binary losses, in the margin t"
         raise InputError(
             cause, goal.call.place, "Of a multiclass loss, ask calibrated, delta, psi or excess."

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from .. import clock
 from ..analysis.linear import linear_attempt
 from ..analysis.settling import solver_verdict
-from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.multiclass import Problem
 from ..checker.rules.multiclass import attainment, risk_at, stationary_scores_are_right
@@ -15,7 +14,7 @@ from ..checker.stationarity import Stationarity
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import ZERO, Binder, Term, app
-from .counterexamples import Vector, model_of, refutation
+from .counterexamples import Model, Vector, model_of, refutation
 from .folding import Fold
 from .inequalities import established, proved
 from .optimality import is_convex
@@ -28,7 +27,7 @@ _MOST_RIVALS = 200
 _REACH = 1000
 
 
-def settled(statement: Term, is_linear: bool = True) -> Step | smt.Model:
+def settled(statement: Term, is_linear: bool = True) -> Step | Model:
     """A step for the statement, by the checker alone if that is cheap; or values at which it may fail."""
     if is_linear and isinstance(statement, Binder) and len(statement.variables) <= _FEW_VARIABLES:
         with contextlib.suppress(Undecided):
@@ -47,7 +46,7 @@ def monotonicity(problem: Problem) -> list[Step]:
     return [found] if isinstance(found, Step) else []
 
 
-def entries_of(model: smt.Model, variables: Sequence[Term]) -> Vector:
+def entries_of(model: Model, variables: Sequence[Term]) -> Vector:
     return [model.get(str(variable), ZERO) for variable in variables]
 
 
@@ -70,7 +69,7 @@ def _attainment(problem: Problem) -> tuple[int | None, bool, list[Step]]:
     raise Undecided("the least risk may not be attained")
 
 
-def _first_failure(statements: Iterator[Term], is_linear: bool) -> list[Step] | smt.Model:
+def _first_failure(statements: Iterator[Term], is_linear: bool) -> list[Step] | Model:
     steps = []
     for statement in statements:
         if not isinstance(found := settled(statement, is_linear), Step):

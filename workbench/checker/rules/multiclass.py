@@ -45,7 +45,7 @@ from ..stationarity import Stationarity
 from ..verdicts import query_without_value
 
 S = Var("s")
-# Scores that predict one class, another class, and two distributions with their surrogate regrets.
+# Scores; the class that they predict; a better one; two distributions with their surrogate regrets; a third.
 Segment = tuple[list[Term], int, int, list[tuple[list[Term], Term]], list[Term]]
 
 STATIONARITY = Theorem(
@@ -243,6 +243,13 @@ def regret_is_at_least(
         yield always(conditions, all_of([is_finite, beaten]))
 
 
+def reaches_its_end(problem: Problem, segment: Segment) -> bool:
+    """Whether the far end is allowed, or is a limit of allowed distributions with no smaller regret."""
+    _, label, best, ((first, _), (second, _)), inner = segment
+    is_wide = first == second and holds(app(">=", inner[best] - inner[label], second[best] - second[label]))
+    return is_wide or holds(problem.at(all_of(problem.allowed), (), second))
+
+
 def _segment(problem: Problem, segment: Segment, finite: Term) -> tuple[Term, list[Term]]:
     """The eps at which the segment puts delta at or below `finite`, and what that needs.
 
@@ -267,7 +274,7 @@ def _segment(problem: Problem, segment: Segment, finite: Term) -> tuple[Term, li
     start, end = (literal(value(p[best] - p[label])) for p in (first, second))
     require(holds(app("<=", start, end)), "the segment runs backwards")
     chord = high if start == end else low + literal(value((high - low) / (end - start))) * (EPS - start)
-    reaches = app("<=" if holds(problem.at(allowed, (), second)) else "<", EPS, end)
+    reaches = app("<=" if reaches_its_end(problem, segment) else "<", EPS, end)
     return all_of([reaches, app("<=", substitute(chord, {"eps": app("max", EPS, start)}), finite)]), needs
 
 
