@@ -1,6 +1,6 @@
 """Fuzz one of our readers with atheris. Only InputError, or a certificate's rejection, may come out.
 
-python tests/fuzz/fuzz_readers.py language|claims|certificate -max_total_time=60 -rss_limit_mb=2000
+python tests/adversarial/fuzz_readers.py language|claims|certificate -max_total_time=60 -rss_limit_mb=2000
 """
 
 import contextlib
