@@ -27,6 +27,7 @@ from .definedness import truly
 from .errors import Rejected, Undecided, require
 from .evaluate import Values, belongs, holds, items, literal, members, value
 from .flattening import flattened
+from .normal import normal
 from .polynomials import to_fmpq
 
 Point = tuple[Term, ...]
@@ -71,6 +72,12 @@ def point_term(point: Sequence[Term]) -> Term:
 
 def points_of(listed: Term) -> list[Point]:
     return [coordinates(point) for point in items(listed)]
+
+
+def in_radicals(point: Point) -> Point:
+    """The same point, with such coordinates as cos(pi/6) in a form that a solver reads."""
+    waves = (any(is_op(node, "sin", "cos", "tan") for node in subterms(part)) for part in point)
+    return tuple(normal(literal(value(p))) if wavy else p for p, wavy in zip(point, waves, strict=True))
 
 
 def _assigned(variables: Sequence[Declaration], terms: Sequence[Term]) -> Values:

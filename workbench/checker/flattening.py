@@ -14,6 +14,7 @@ from fractions import Fraction
 from ..language.parser import form
 from ..language.terms import (
     COMPARISONS,
+    COMPLEX,
     FALSE,
     MIRRORED,
     QUANTIFIERS,
@@ -35,7 +36,9 @@ from ..language.terms import (
     is_op,
     negation,
     substitute,
+    subterms,
 )
+from .complex_numbers import has_nonreal_root
 from .conditions import both, either, junction, leaves, opposite
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .evaluate import HOLDS_AT, holds, literal, members, value
@@ -343,9 +346,11 @@ def flat(formula: Term, point: frozenset[str], parameters: frozenset[str], thoro
     return _Flattener(point, parameters, itertools.count(), thorough).formula(formula)
 
 
+@functools.lru_cache(maxsize=256)
 def require_real(family: Family) -> None:
     """Every argument about signs needs this."""
-    if family.free or not all(is_op(over, "R", "Z", "N", "range", "set") for _, over in family.variables):
+    real = all(is_op(over, "R", "Z", "N", "range", "set") for _, over in family.variables)
+    if family.free or not real or COMPLEX in subterms(family) or has_nonreal_root(family):
         raise Undecided("the class is not over the real numbers, or depends on a variable")
 
 

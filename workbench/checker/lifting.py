@@ -2,12 +2,12 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq, fmpq_mat
 
-from ..language.terms import COMPARISONS, ONE, Family, Term, Var, all_of, app, conjuncts, is_op
+from ..language.terms import COMPARISONS, ONE, TRUE, Family, Term, Var, all_of, app, conjuncts, is_op
 from .conditions import Signs, both, leaves, sides_read
 from .errors import Undecided
 from .flattening import flat, flattened, within
@@ -86,18 +86,8 @@ def _is_plain(formula: Term) -> bool:
     return all(is_op(leaf, *COMPARISONS) for leaf in leaves(formula))
 
 
-@functools.lru_cache(maxsize=1024)
-def lift_of(family: Family) -> Lift:
-    """It describes the family wherever the formula is defined."""
-    family, point = flattened(family), frozenset(family.point_names)
-    if not _is_plain(family.body):
-        raise Undecided("a quantifier remains")
-    ranges = all_of(within(Var(name), domain) for name, domain in family.parameters)
-    constraints = conjuncts(flat(ranges, point, frozenset(family.parameter_names)), *family.conditions)
-    condition = both(*filter(_is_plain, constraints))
-    tables = {
-        term: coefficients(term, point) for part in (family.body, condition) for term in sides_read(part)
-    }
+def _lifted(body: Term, condition: Term, point: frozenset[str]) -> Lift:
+    tables = {term: coefficients(term, point) for part in (body, condition) for term in sides_read(part)}
     pairs = [pair for table in tables.values() for pair in table]
     monomials, features = ([*dict.fromkeys(p[side] for p in pairs if p[side] != ONE), ONE] for side in (0, 1))
     columns = [
@@ -111,8 +101,32 @@ def lift_of(family: Family) -> Lift:
         term: [[table.get((m, feature), fmpq(0)) for feature in features] for m in leading]
         for term, table in tables.items()
     }
-    weights = tuple(combination(row, monomials) for row in basis)
-    return Lift(family.body, condition, weights, tuple(features), matrices)
+    return Lift(
+        body, condition, tuple(combination(row, monomials) for row in basis), tuple(features), matrices
+    )
+
+
+def are_linear(terms: Iterable[Term]) -> bool:
+    ring = Ring(*(terms := list(terms)))
+    return all(isinstance(a, Var) for a in ring.atoms) and all(
+        ring.polynomial(t).total_degree() < 2 for t in terms
+    )
+
+
+@functools.lru_cache(maxsize=1024)
+def lift_of(family: Family) -> Lift:
+    """It describes the family wherever the formula is defined."""
+    family, point = flattened(family), frozenset(family.point_names)
+    if not _is_plain(family.body):
+        raise Undecided("a quantifier remains")
+    ranges = all_of(within(Var(name), domain) for name, domain in family.parameters)
+    constraints = conjuncts(flat(ranges, point, frozenset(family.parameter_names)), *family.conditions)
+    kept = [part for part in constraints if part != TRUE and _is_plain(part)]
+    free = _lifted(family.body, TRUE, point)
+    if kept and not are_linear(free.weights):
+        # A constraint on one part of a weight would split it into parts that only seem to be free.
+        kept = [part for part in kept if _lifted(family.body, part, point).weights == free.weights]
+    return _lifted(family.body, both(*kept), point) if kept else free
 
 
 class SignTable:

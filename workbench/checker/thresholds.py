@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from ..language.terms import FALSE, TRUE, App, Family, Num, Term, conjuncts, is_op
+from ..language.terms import FALSE, REALS, TRUE, App, Family, Num, Term, conjuncts
 from .conditions import given_signs, opposite, sides_read
 from .errors import Undecided, require
 from .evaluate import HOLDS_AT
+from .flattening import require_real
 from .lifting import Lift, Vector, combination, integral, lift_of, pivot
 from .numbers import sign
 
@@ -33,29 +34,52 @@ def _axis(lift: Lift) -> tuple[Term, dict[int, int]]:
     return bases.pop(), degrees
 
 
-def most_runs(family: Family) -> tuple[Term, tuple[int, int]]:
-    """A function h, and the most runs along h of a labeling that starts with 0, and with 1.
+def _passes(family: Family) -> tuple[Term, list[tuple[int, Term, Term]]]:
+    """A function h of the point. In each case of the parameters: how often the label can change as h grows,
+    and the label for very small and very large h, where it is `true` or `false`.
 
-    A condition of degree d in h changes at most d times. If the label is fixed where h is very small, a
-    labeling that starts otherwise has used up one change.
+    A condition of degree d in h changes at most d times.
     """
     lift = lift_of(family)
     (axis, powers), read = _axis(lift), sides_read(lift.body)
-    degrees, far_left = {}, {}
+    degrees, far_right = {}, {}
     for term in filter(lift.varies, read):
         matrix = lift.matrices[term]
         degrees[term], column = max((n, j) for j, n in powers.items() if any(row[j] for row in matrix))
         if not any(row[column] for row in matrix[:-1]):
-            far_left[term] = sign(matrix[-1][column]) * (-1) ** degrees[term]
-    guards = [term for term in read if term not in degrees][:_MAX_GUARDS]
-    starting_out = starting_in = 0
+            far_right[term] = sign(matrix[-1][column])
+    far_left = {term: side * (-1) ** degrees[term] for term, side in far_right.items()}
+    guards, cases = [term for term in read if term not in degrees][:_MAX_GUARDS], []
     for signs in itertools.product(*((1, 0, -1) if len(read[term]) > 1 else (1, -1) for term in guards)):
         case = given_signs(lift.body, dict(zip(guards, signs, strict=True)))
         changes = sum(degrees.get(term, 0) * len(sides) for term, sides in sides_read(case).items())
-        start = given_signs(case, far_left)
-        starting_out = max(starting_out, changes + (start != TRUE))
-        starting_in = max(starting_in, changes + (start != FALSE))
+        cases.append((changes, given_signs(case, far_left), given_signs(case, far_right)))
+    return axis, cases
+
+
+def most_runs(family: Family) -> tuple[Term, tuple[int, int]]:
+    """A function h, and the most runs along h of a labeling that starts with 0, and with 1.
+
+    If the label is fixed where h is very small, a labeling that starts otherwise has used up one change.
+    """
+    axis, cases = _passes(family)
+    starting_out, starting_in = (
+        max(n + (start != other) for n, start, _ in cases) for other in (TRUE, FALSE)
+    )
     return axis, (starting_out, starting_in)
+
+
+def sweep(family: Family) -> tuple[Term, int, bool]:
+    """The one function of the parameters that the formula reads; how often a point's label can change as
+    that grows; and whether the label ends as it began."""
+    require_real(family)
+    point, parameters = ([(name, REALS) for name, _ in part] for part in (family.point, family.parameters))
+    axis, cases = _passes(Family(family.kind, (*parameters, *point), (), family.body, len(parameters)))
+    return (
+        axis,
+        max(n for n, _, _ in cases),
+        all(start == end and start in (TRUE, FALSE) for _, start, end in cases),
+    )
 
 
 def direction(lift: Lift, term: Term) -> Vector:
@@ -98,7 +122,3 @@ def polygon_sides(family: Family, complemented: bool) -> int:
     """How many half-planes cut out each concept, or its complement, from a fixed set."""
     plane_of(lift_of(family))
     return len(list(_factors(family, complemented)))
-
-
-def is_union(family: Family) -> bool:
-    return is_op(lift_of(family).body, "or")

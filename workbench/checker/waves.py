@@ -32,6 +32,7 @@ from .definedness import defined
 from .errors import Rejected, Undecided
 from .evaluate import holds
 from .flattening import flattened, require_real
+from .lifting import are_linear
 from .polynomials import Ring, cancelled, to_term
 
 # The angle, in half turns, at which the sine first takes each value.
@@ -158,11 +159,7 @@ def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]
 
 
 def _is_linear(plain: Family) -> bool:
-    terms = sides_read(all_of([plain.body, *plain.conditions]))
-    ring = Ring(*terms)
-    return all(isinstance(a, Var) for a in ring.atoms) and all(
-        ring.polynomial(t).total_degree() < 2 for t in terms
-    )
+    return are_linear(sides_read(all_of([plain.body, *plain.conditions])))
 
 
 @functools.lru_cache(maxsize=256)

@@ -8,15 +8,16 @@ from fractions import Fraction
 from flint import fmpq, fmpq_mat
 
 from ..checker.balls import enclose, ends, precision
-from ..checker.conditions import sides_read
+from ..checker.conditions import leaves, sides_read
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import Values, compiled, value
 from ..checker.families import finite_cases
-from ..checker.lifting import Lift, SignTable, Vector, integral, lift_of
-from ..checker.polynomials import Ring, to_term
+from ..checker.flattening import flattened
+from ..checker.lifting import Lift, SignTable, Vector, are_linear, integral, lift_of
+from ..checker.polynomials import to_term
 from ..kernels import arrangements
 from ..kernels.arrangements import Block, Place
-from ..language.terms import REALS, Family, Num, Term, Var, conjuncts, is_op
+from ..language.terms import COMPARISONS, REALS, Family, Num, Term, Var, all_of, is_op
 from .inverses import inverse
 
 _DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)
@@ -39,14 +40,12 @@ def point_weights(lift: Lift) -> list[int]:
 @functools.lru_cache(maxsize=256)
 def is_faithful(family: Family) -> bool:
     """Whether the parameters are the weights, up to a linear map, so that every cell holds a concept."""
-    lift = lift_of(family)
-    ring = Ring(*lift.weights)
-    linear = all(isinstance(atom, Var) for atom in ring.atoms)
-    linear = linear and all(ring.polynomial(weight).total_degree() <= 1 for weight in lift.weights)
-    quantified = any(
-        not is_op(leaf, "<", "<=", "==", "!=", ">=", ">") for leaf in conjuncts(*family.conditions)
+    all_lifted = all(is_op(leaf, *COMPARISONS) for leaf in leaves(all_of(flattened(family).conditions)))
+    return (
+        all_lifted
+        and are_linear(lift_of(family).weights)
+        and all(over == REALS for _, over in family.parameters)
     )
-    return linear and not quantified and all(domain == REALS for _, domain in family.parameters)
 
 
 @functools.lru_cache(maxsize=256)
@@ -71,7 +70,7 @@ def _dominated(table: SignTable, ray: Vector, near: Vector) -> Vector:
         above, below = table.signs(moved)
         if above & positive == positive and below & negative == negative:
             return moved
-        factor *= max(2, factor // 4)
+        factor *= max(2, factor // 2)
 
 
 def _located(block: Block, place: Place) -> Vector:

@@ -85,7 +85,7 @@ def by_plain_sets(goal: Goal) -> Findings:
         if not (found := _first_shattered(family, plain_sets(goal.call.args[0], size))):
             break
         best = found
-        if _is_wanted(goal, size) or size > _FEWEST_WITHOUT_WITNESSES or not found.cells:
+        if _is_wanted(goal, size) or size > _FEWEST_WITHOUT_WITNESSES or (size and not found.cells):
             yield floor_from(goal, best)
     if best is None:
         yield derive("least_dimension", app(">=", goal.term, -1))

@@ -10,12 +10,12 @@ from ..checker.errors import Rejected, TooLarge, require
 from ..checker.evaluate import integer_of, literal
 from ..checker.families import family_of
 from ..checker.numbers import MINUS_OO
-from ..checker.rules.growth import N, shattered_count
-from ..checker.thresholds import most_runs
+from ..checker.polynomials import Ring
+from ..checker.rules.growth import N, runs_count, shattered_count
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
-from ..language.terms import OO, Call, Family, Term, app, term_of, universal_parts
+from ..language.terms import ONE, OO, Call, Family, Term, app, term_of, universal_parts
 from ..verify import derive
 from .counts import Recipe, tidied
 from .growth_ceilings import by_dimension, by_formula, growth_ceilings
@@ -24,7 +24,7 @@ from .spread_points import in_general_position
 from .subjects import formula_of, in_words
 
 _LARGE = 1000  # a size at which to compare counts
-_SECONDS_FOR_A_RECIPE = 4.0
+_SECONDS_FOR_A_RECIPE = 8.0
 _TABLE_SIZES = range(1, 8)
 _SECONDS_FOR_A_TABLE = 4.0
 _TURNS_BEFORE_A_TABLE = 60
@@ -38,32 +38,39 @@ def _size(goal: Goal) -> Term:
     return size
 
 
+def _shattering(least: Term) -> Recipe:
+    why = f"{'any number of' if least == OO else least} points can be shattered"
+    return Recipe(shattered_count(least), "growth_of_shattered_set", {"dimension": least}, why)
+
+
 def by_shape(goal: Goal) -> Findings:
     formula_of(goal)
     require(not _size(goal).free, "only numbers can be compared")
     with contextlib.suppress(TooLarge):
         ceilings = list(growth_ceilings(*goal.call.args))
         yield min(ceilings, key=lambda step: integer_of(step.claim.children[1]))
+    least = derive("least_dimension", app(">=", Call("vc", goal.call.args[:1]), -1))
+    yield _shattering(-ONE).step(">=", *goal.call.args, least).as_routine()
 
 
-def _floors(family: Family, dimension: Term) -> Iterator[Recipe]:
-    with contextlib.suppress(Rejected):
-        shapes = [most_runs(family)[1]]
-        if dimension != OO:
-            shapes += [((most := integer_of(dimension)) + 1, most), (most, most + 1)]
-        yield from in_a_row(family, list(dict.fromkeys(shapes)))
+def _floors(family: Family, ceiling: Term) -> Iterator[Recipe]:
+    """Lower bounds that may match a count: those by runs, for the numbers of runs that would."""
     with contextlib.suppress(Rejected):
         yield from in_general_position(family)
+    with contextlib.suppress(Rejected):
+        degree = int(Ring(ceiling, N).polynomial(ceiling).total_degree())
+        shapes = [(degree + 1, degree), (degree, degree + 1), (degree + 1, degree + 1)]
+        yield from in_a_row(family, [shape for shape in shapes if tidied(runs_count(shape)) == ceiling])
 
 
-def _attaining(goal: Goal, ceiling: Recipe, dimension: Term) -> tuple[Recipe, Step] | None:
+def _attaining(goal: Goal, ceiling: Recipe) -> tuple[Recipe, Step] | None:
     """A lower bound with the same count. The goals for all sizes share the search, and the premises."""
     subject, count = goal.call.args[0], tidied(ceiling.count)
     known = goal.about(Call("growth", (subject, N))).scratch.setdefault("attained", {})
     if count not in known:
         known[count] = None
         with contextlib.suppress(Rejected):
-            for recipe in _floors(family_of(subject), dimension):
+            for recipe in _floors(family_of(subject), count):
                 with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_RECIPE):
                     if tidied(recipe.count) == count:
                         known[count] = recipe, recipe.step(">=", subject, N)
@@ -90,17 +97,10 @@ def _bounds(goal: Goal, dimension: Goal) -> Iterator[Step]:
     ceiling = min(options, key=lambda recipe: (recipe.at(_LARGE), recipe.at(1), recipe.at(2)))
     with contextlib.suppress(TooLarge):
         yield ceiling.step("<=", subject, size, *_bound_on(dimension, "<="))
-        if positive and (attained := _attaining(goal, ceiling, most)):
+        if positive and (attained := _attaining(goal, ceiling)):
             yield attained[0].step(">=", subject, size, *attained[1].premises)
         elif least != MINUS_OO:
-            why = "any number of points" if least == OO else f"up to {least} points"
-            floor = Recipe(
-                shattered_count(least),
-                "growth_of_shattered_set",
-                {"dimension": least},
-                f"{why} can be shattered",
-            )
-            yield floor.step(">=", subject, size, *_bound_on(dimension, ">="))
+            yield _shattering(least).step(">=", subject, size, *_bound_on(dimension, ">="))
 
 
 def _ends(step: Step) -> tuple[Term, ...]:

@@ -8,9 +8,9 @@ from ..analysis.prover import prove
 from ..checker.errors import Rejected
 from ..checker.families import family_of
 from ..checker.rules.dimension import never_zero
-from ..checker.rules.growth import runs_count, sauer_count, span_count
+from ..checker.rules.growth import runs_count, sauer_count, span_count, sweep_count
 from ..checker.spans import span_of
-from ..checker.thresholds import most_runs
+from ..checker.thresholds import most_runs, sweep
 from ..core.steps import Step
 from ..language.terms import OO, Family, Term
 from .ceilings import dimension_by_shape
@@ -29,6 +29,14 @@ def _by_runs(family: Family) -> Recipe:
     return Recipe(runs_count(runs), "growth_by_runs", {}, why)
 
 
+def _by_sweep(family: Family) -> Recipe:
+    axis, changes, returns = sweep(family)
+    why = f"as {axis} grows, the label of each point changes at most {plural(changes, 'time')}"
+    return Recipe(
+        sweep_count(changes, returns), "growth_by_sweep", {}, why + ", and ends as it began" * returns
+    )
+
+
 def _by_span(family: Family) -> Recipe:
     span = span_of(family)
     functions, nonzero = span.functions(), span.has_constant() and span.op not in ("==", "!=")
@@ -40,7 +48,7 @@ def _by_span(family: Family) -> Recipe:
 
 
 def by_formula(subject: Term) -> Iterator[Recipe]:
-    for way in (_by_runs, _by_span):
+    for way in (_by_runs, _by_span, _by_sweep):
         with contextlib.suppress(Rejected):
             yield way(family_of(subject))
 

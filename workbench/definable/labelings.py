@@ -1,19 +1,24 @@
 """The labelings that a formula gives to listed points."""
 
 import contextlib
+import itertools
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
+
+from flint import fmpq
 
 from .. import clock
 from ..analysis.prover import by
 from ..checker.errors import Rejected, Undecided
-from ..checker.families import Point, point_term
+from ..checker.evaluate import value
+from ..checker.families import Point, in_radicals, point_term
 from ..checker.rules.labelings import covers, dead_ends, other_than
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import Call, Family, Term, app, negation, term_of
 from ..verify import derive
 from .boundaries import on_a_boundary
+from .ceilings import dimension_by_shape
 from .growth_ceilings import growth_ceilings
 from .realiser import Realiser, every_labeling
 from .reasons import reason
@@ -25,6 +30,7 @@ MOST_SHATTERED = 16  # points, where each labeling needs a witness
 _FEW_POINTS = 8
 _FEW_DEAD_ENDS = 40
 _CHEAP_RAYS = 60
+_TURNS_FOR_THE_DIMENSION = 40
 _MOST_REASONS = 3
 _TURN = 2000  # labelings
 
@@ -74,33 +80,40 @@ def _not_shattered(goal: Goal, family: Family, points: Sequence[Point], pattern:
     )
 
 
-def _more_than_the_dimension(goal: Goal, size: int) -> Generator[None, None, Step | None]:
-    dimension = goal.about(Call("vc", goal.call.args[:1]))
-    yield from dimension.pursue(lambda: bool(dimension.facts))
+def _more_than_the_dimension(goal: Goal, size: int, facts: Sequence[Step]) -> Step | None:
     with contextlib.suppress(Rejected):
-        facts = dimension.facts
-        fewer = derive("consequence", app("<", dimension.term, size), *facts, facts=[f.claim for f in facts])
-        return derive("too_many_points", negation(goal.term), fewer).explained(
-            f"{size} points are more than the dimension"
-        )
+        claim = app("<", Call("vc", goal.call.args[:1]), size)
+        fewer = derive("consequence", claim, *facts, facts=[fact.claim for fact in facts])
+        why = f"{size} points are more than the dimension"
+        return derive("too_many_points", negation(goal.term), fewer).explained(why)
     return None
+
+
+def shatters_by_dimension(goal: Goal) -> Findings:
+    """For where no missing labeling is found soon."""
+    formula_of(goal)
+    size, dimension = len(given_points(*goal.call.args)), goal.about(Call("vc", goal.call.args[:1]))
+    for _ in itertools.islice(dimension.pursue(), _TURNS_FOR_THE_DIMENSION):
+        yield _more_than_the_dimension(goal, size, dimension.facts)
 
 
 def shatters(goal: Goal) -> Findings:
     family, (subject, listed) = formula_of(goal), goal.call.args
-    points = given_points(subject, listed)
+    points = [in_radicals(point) for point in given_points(subject, listed)]
     first = {point: index for index, point in reversed(list(enumerate(points)))}
     if again := next((index for index, point in enumerate(points) if first[point] != index), None):
         yield _not_shattered(goal, family, points, ("*" * first[points[again]] + "1").ljust(again, "*") + "0")
-    if len(points) > _FEW_POINTS:
-        yield on_a_boundary(subject, listed, family, points)
+    if len(points) > _FEW_POINTS and (step := on_a_boundary(subject, listed, family, points)):
+        yield step
+    if not all(type(value(part)) is fmpq for point in points for part in point):
+        # A solver is slow on irrational points.
+        yield _more_than_the_dimension(goal, len(points), [*filter(None, [dimension_by_shape(subject)])])
     # Many points are seldom shattered, and then the first few seldom are.
     for size in (size for size in (4, 8, 12) if _FEW_POINTS < len(points) > size + 1):
         with contextlib.suppress(Undecided):
             if (labels := (realiser := Realiser(family, points[:size])).missing()) is not None:
                 yield _not_shattered(goal, family, points, realiser.core(labels))
     if len(points) > MOST_SHATTERED:
-        yield (yield from _more_than_the_dimension(goal, len(points)))
         yield f"a witness for each labeling is sought for at most {MOST_SHATTERED} points"
         return
     realiser = Realiser(family, points)
@@ -108,7 +121,6 @@ def shatters(goal: Goal) -> Findings:
         labels = realiser.missing()
     except Undecided as error:
         yield str(error)
-        yield (yield from _more_than_the_dimension(goal, len(points)))
         return
     if labels is None:
         yield shattered(subject, listed, realiser)
@@ -206,12 +218,11 @@ def _counted(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
         realiser.from_cell(labels)
     if not realiser.cells:
         realiser.sample(20)
-    step = None if _has_few_dead_ends(realiser) else _by_growth(goal, realiser)
-    return step or (yield from _by_exclusion(goal, realiser))
+    return _by_growth(goal, realiser) or (yield from _by_exclusion(goal, realiser))
 
 
 def count(goal: Goal) -> Findings:
-    realiser = Realiser(formula_of(goal), given_points(*goal.call.args))
+    realiser = Realiser(formula_of(goal), [in_radicals(point) for point in given_points(*goal.call.args)])
     size = len(realiser.points)
     try:
         step = yield from _counted(goal, realiser)

@@ -16,10 +16,9 @@ from ..checker.errors import Rejected, Undecided, require
 from ..checker.families import Point
 from ..checker.lifting import lift_of
 from ..checker.order_types import OrderTypes, name_of
-from ..checker.thresholds import is_union
 from ..core.goals import Findings, Goal
 from ..kernels.arrangements import Choice, combined
-from ..language.terms import Family, Num, app, substitute, term_of
+from ..language.terms import Family, Num, app, is_op, substitute, term_of
 from .floors import MOST_POINTS, floor_from
 from .realiser import Realiser, every_labeling
 from .subjects import formula_of, in_words, most, next_size
@@ -64,7 +63,7 @@ def hardest_first(family: Family, size: int) -> Iterator[str]:
     """On a line the alternating labelings; elsewhere those that cut few points off."""
     labelings, rare = every_labeling(size), "0"
     with contextlib.suppress(Rejected):
-        rare = "1" if is_union(family) else "0"
+        rare = "1" if is_op(lift_of(family).body, "or") else "0"
     return (
         labelings if family.dimension == 1 else iter(sorted(labelings, key=lambda labels: labels.count(rare)))
     )

@@ -1,7 +1,7 @@
 """The methods of this subject, in order, for each kind of goal."""
 
 METHODS = {
-    "shatters": ("labelings:shatters",),
+    "shatters": ("labelings:shatters", "labelings:shatters_by_dimension"),
     "labelings": ("labelings:count",),
     "vc": (
         "ceilings:by_shape",

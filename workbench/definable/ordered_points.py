@@ -6,20 +6,21 @@ the points t1, t2, ..., serve any number of points.
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from flint import fmpq
+from flint.utils.flint_exceptions import DomainError
 
 from ..checker.conditions import sides_read
 from ..checker.errors import Rejected, require
-from ..checker.evaluate import literal, value
+from ..checker.evaluate import Values, literal, value
+from ..checker.families import specialised
 from ..checker.lifting import combination, echelon, lift_of, pivot
-from ..checker.polynomials import cancelled
+from ..checker.polynomials import Ring, cancelled
 from ..checker.rules.growth import N, alternating, runs_count, sauer_count, variables_named
-from ..checker.thresholds import direction
 from ..language.parser import form
-from ..language.terms import ZERO, Family, Term, Var, substitute, term_of
+from ..language.terms import ZERO, Family, Term, Var, is_op, substitute, term_of
 from .cells import nearby
 from .counts import Recipe
 from .inverses import inverse
@@ -30,69 +31,101 @@ _PLACES = ("z", "-z", "z/(n + 1)")
 _MOST_RUNS = 24
 
 
-class _Row:
-    """Point number s is at `place(s)`. Thresholds lie at the numbers that are not whole."""
+def _without_square_roots(term: Term) -> Term:
+    """Either root of a square will do, since only the square of the parameter was asked for."""
+    term = term.map(_without_square_roots)
+    if is_op(term, "sqrt"):
+        ring = Ring(term.children[0])
+        with contextlib.suppress(DomainError):
+            top, bottom = (ring.term(part.sqrt()) for part in ring.fraction(term.children[0]))
+            return top / bottom
+    return term
 
-    def __init__(self, family: Family, axis: int, place: str) -> None:
-        self.family, self.lift, self.axis, self.place = family, lift_of(family), axis, place
-        self.terms = [term for term in sides_read(self.lift.body) if self.lift.varies(term)]
-        for term in self.terms:
-            direction(self.lift, term)
-        self.slots = len(self.terms) + 1
+
+def _with_fixed_slopes(family: Family, concept: Mapping[str, Term]) -> Family:
+    """The parameters that multiply the point keep their values, so that only thresholds remain."""
+    lift = lift_of(family)
+    slopes = {
+        lift.weights[i] for matrix in lift.matrices.values() for i, row in enumerate(matrix) if any(row[:-1])
+    }
+    return specialised(family, {name: concept[name] for weight in slopes for name in weight.free})
+
+
+def _solved(family: Family, targets: Mapping[Term, Term], sample: Mapping[str, Term]) -> dict[str, Term]:
+    """Each term's part in the parameters gets its target, as far as can be; the first have their way.
+
+    Weights that this leaves free keep their values in the sample.
+    """
+    lift = lift_of(family)
+    weights, hidden = lift.weights[:-1], variables_named("#", len(targets))
+    kept = [literal(value(substitute(weight, sample))) for weight in weights]
+    # The last columns are eliminated last, so that is where the first targets stand.
+    rows = [
+        [
+            *(row[-1] for row in lift.matrices[term][:-1]),
+            *(fmpq(int(other == term)) for other in reversed([*targets])),
+        ]
+        for term in targets
+    ]
+    wishes = {}
+    for row in echelon(rows, len(weights) + len(targets)):
+        if (leading := pivot(row)) < len(weights):
+            others = [-entry * (i != leading) for i, entry in enumerate(row[: len(weights)])]
+            wishes[weights[leading]] = combination(
+                [*others, *row[len(weights) :]], [*kept, *reversed(hidden)]
+            )
+    solved = inverse(family.parameter_names, list(wishes.items()), list(zip(weights, kept, strict=True)))
+    values = {variable.name: target for variable, target in zip(hidden, targets.values(), strict=True)}
+    terms = (cancelled(_without_square_roots(substitute(term, values))) for term in solved)
+    return dict(zip(family.parameter_names, terms, strict=True))
+
+
+class _Row:
+    """Point number s is at `place(s)` along the heading. Thresholds lie at the numbers that are not whole."""
+
+    def __init__(self, family: Family, heading: Sequence[int], place: str) -> None:
+        self.family, self.heading, self.place = family, heading, place
+        self.slots = len(sides_read(lift_of(family).body)) + 1
 
     def point(self, number: Term | int, size: Term | int) -> list[Term]:
         # Scaled so that whole parameters fit between whole points.
-        scale = self.slots if "n" not in self.place else 1
-        along = cancelled(form(self.place, z=scale * term_of(number), n=size))
-        return [along if i == self.axis else ZERO for i in range(self.family.dimension)]
+        along = form(self.place, z=(1 if "n" in self.place else self.slots) * term_of(number), n=size)
+        return [cancelled(step * along) for step in self.heading]
 
-    def _crossing(self, term: Term, concept: Sequence[Term], size: int) -> tuple[Fraction, int, bool]:
-        """A key that orders the thresholds; how many points this one has passed, or met; whether it meets one."""
-        names = self.family.names
-        at = (dict(zip(names, (*self.point(s, size), *concept), strict=True)) for s in range(1, size + 2))
-        heights = [nearby(literal(value(substitute(term, values)))) for values in at]
-        require(slope := heights[1] - heights[0], "the row does not cross the threshold")
-        return -heights[0] / slope, sum(height * slope <= 0 for height in heights[:-1]), 0 in heights[:-1]
+    def _at(self, term: Term, number: Term | int, size: Term | int) -> Term:
+        return substitute(term, dict(zip(self.family.point_names, self.point(number, size), strict=True)))
+
+    def _crossing(
+        self, term: Term, sides: set[int], rows: Sequence[Values]
+    ) -> tuple[Fraction, int, bool] | None:
+        """A key that orders the thresholds; how many points this one has passed; whether it must meet the last."""
+        heights = [nearby(literal(value(term, row))) for row in rows]
+        if not (slope := heights[1] - heights[0]):
+            return None
+        # To an inequality, 0 is the same as the side that it does not ask about.
+        signed = [height or (0 if len(sides) > 1 else -min(sides)) for height in heights[:-1]]
+        return -heights[0] / slope, sum(height * slope <= 0 for height in signed), 0 in signed
 
     def concept(self, labels: str, marks: Sequence[Term]) -> list[Term]:
         """Parameters in terms of the marks, one for the gap before the points and one for each point."""
-        size, family = len(labels), self.family
-        found = witness(family, [tuple(self.point(s + 1, size)) for s in range(size)], labels)
-        if found is None:
+        size, names = len(labels), self.family.parameter_names
+        points = [tuple(self.point(s, size)) for s in range(1, size + 2)]
+        if (found := witness(self.family, points[:-1], labels)) is None:
             raise Rejected("no concept gives these labels")
-        crossings = [self._crossing(term, found, size) for term in self.terms]
-        keys = sorted({key for key, _, _ in crossings})
-        targets = []
-        for term, (key, passed, meets) in zip(self.terms, crossings, strict=True):
-            number = marks[passed] + Fraction(0 if meets else keys.index(key) + 1, self.slots)
-            fixed = combination(self.lift.matrices[term][-1], self.lift.features)
-            targets.append(
-                -substitute(fixed, dict(zip(family.point_names, self.point(number, N), strict=True)))
-            )
-        return self._solved(targets, found)
-
-    def _solved(self, targets: Sequence[Term], sample: Sequence[Term]) -> list[Term]:
-        """Each term's part in the parameters gets its target. Weights that this leaves free keep their values."""
-        weights, names = self.lift.weights[:-1], self.family.parameter_names
-        kept = [
-            literal(value(substitute(weight, dict(zip(names, sample, strict=True))))) for weight in weights
-        ]
+        sample = dict(zip(names, found, strict=True))
+        lift = lift_of(family := _with_fixed_slopes(self.family, sample))
         rows = [
-            [
-                *(row[-1] for row in self.lift.matrices[term][:-1]),
-                *(fmpq(int(other == term)) for other in self.terms),
-            ]
-            for term in self.terms
+            dict(zip(family.point_names + names, map(value, (*point, *found)), strict=True))
+            for point in points
         ]
-        hidden = variables_named("#", len(targets))
-        wishes = {}
-        for row in echelon(rows, len(weights) + len(targets)):
-            if (leading := pivot(row)) < len(weights):
-                others = [-entry * (i != leading) for i, entry in enumerate(row[: len(weights)])]
-                wishes[weights[leading]] = combination([*others, *row[len(weights) :]], [*kept, *hidden])
-        solved = inverse(names, list(wishes.items()), list(zip(weights, kept, strict=True)))
-        values = {variable.name: target for variable, target in zip(hidden, targets, strict=True)}
-        return [cancelled(substitute(term, values)) for term in solved]
+        varying = {term: sides for term, sides in sides_read(lift.body).items() if lift.varies(term)}
+        crossings = {term: at for term, sides in varying.items() if (at := self._crossing(term, sides, rows))}
+        keys, targets = sorted({key for key, _, _ in crossings.values()}), {}
+        for term in sorted(crossings, key=lambda term: crossings[term][1] in (0, size)):
+            key, passed, meets = crossings[term]
+            number = marks[passed] + Fraction(0 if meets else keys.index(key) + 1, self.slots)
+            targets[term] = -self._at(combination(lift.matrices[term][-1], lift.features), number, N)
+        return list((sample | _solved(family, targets, sample)).values())
 
     def runs(self, first: int, count: int) -> list[list[Term]]:
         return [
@@ -113,8 +146,11 @@ class _Row:
 
 def in_a_row(family: Family, shapes: Sequence[tuple[int, int]]) -> Iterator[Recipe]:
     """`shapes` has the numbers of runs to try for, of labelings that start with 0 and with 1."""
-    for place, axis in itertools.product(_PLACES, range(min(family.dimension, 3))):
-        row = _Row(family, axis, place)
+    size = family.dimension
+    axes = [[int(i == axis) for i in range(size)] for axis in range(min(size, 3))]
+    diagonals = [[(-1) ** i for i in range(size)], [1] * size] * (size > 1)
+    for place, heading in itertools.product(_PLACES, [*axes, *diagonals]):
+        row = _Row(family, heading, place)
         point = row.point(Var("s"), N)
         for runs in (shape for shape in shapes if max(shape) <= _MOST_RUNS):
             with contextlib.suppress(Rejected):

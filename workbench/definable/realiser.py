@@ -12,9 +12,10 @@ from ..checker.abstraction import abstracted, is_opaque
 from ..checker.errors import Rejected, Undecided
 from ..checker.families import Point, evaluable, realising
 from ..checker.labeler import Labeler
+from ..checker.polynomials import cancelled
 from ..checker.rules.labelings import covers, switched
 from ..checker.waves import simplest, within_one_period
-from ..language.terms import QUANTIFIERS, Binder, Family, Num, Term, all_of, substitute, subterms
+from ..language.terms import PI, QUANTIFIERS, App, Binder, Family, Num, Term, all_of, substitute, subterms
 from .cells import Cells
 
 if TYPE_CHECKING:
@@ -37,6 +38,15 @@ def every_labeling(count: int) -> Iterator[str]:
 
 def _is_small(term: Term) -> bool:
     return isinstance(term, Num) and abs(term.value.numerator) + term.value.denominator <= _SMALL_HEIGHT
+
+
+def _plainly(term: Term) -> Term:
+    """`7*pi/8` for `pi*(7/8)`."""
+    match term:
+        case App("*", (factor, Num(number))) if factor == PI:
+            top = cancelled(number.numerator * PI)
+            return top if number.denominator == 1 else top / number.denominator
+    return term
 
 
 class Realiser:
@@ -135,7 +145,7 @@ class Realiser:
     def original(self, model: smt.Model) -> list[Term]:
         """The family's own parameters, from a model of its simplest form."""
         values = {name: model[f"{name}#p"] for name in self.family.parameter_names}
-        return [substitute(term, values) for term in simplest(self.family)[1]]
+        return [_plainly(substitute(term, values)) for term in simplest(self.family)[1]]
 
     def solve(self, pattern: str) -> str | None:
         """A labeling with this pattern, which then has a witness; None if the solver says there is none."""

@@ -30,6 +30,7 @@ _MOST_FOR_A_SOLVER = 7
 _MOST_ORDERS = 50_000
 _GRID_SETS = 600
 _SETS_IN_A_TURN = 20
+_TURNS_BEFORE_SAMPLING = 10
 
 
 def _question(goal: Goal, largest: float) -> tuple[Family, int]:
@@ -74,7 +75,10 @@ def _best_of(goal: Goal, family: Family, sets: Iterable[Sequence[Point]]) -> Ste
 
 def by_plain_sets(goal: Goal) -> Findings:
     family, size = _question(goal, _MOST_LISTED)
-    yield _best_of(goal, family, plain_sets(goal.call.args[0], size))
+    sets = list(plain_sets(goal.call.args[0], size))
+    if sets and not Realiser(family, sets[0]).cells:
+        yield from [None] * _TURNS_BEFORE_SAMPLING
+    yield _best_of(goal, family, sets)
 
 
 def by_grid_sets(goal: Goal) -> Findings:

@@ -4,17 +4,20 @@ import contextlib
 import itertools
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from flint import fmpq
 
 from ..checker.conditions import leaves
 from ..checker.errors import Rejected, require
+from ..checker.families import admissible
+from ..checker.flattening import flattened
 from ..checker.lifting import combination, echelon, lift_of, pivot
-from ..checker.polynomials import cancelled, to_term
+from ..checker.polynomials import Ring, cancelled, to_term
 from ..checker.rules.growth import position_count, surround_zero, variables_named
 from ..language.terms import (
+    COMPARISONS,
     ONE,
     TRUE,
     ZERO,
@@ -55,6 +58,7 @@ def _combinations(family: Family) -> Iterator[_Combination]:
     varying = [leaf for leaf in dict.fromkeys(leaves(lift.body)) if lift.varies(leaf.children[0])]
     if len(varying) != 1 or not isinstance(condition := varying[0], App):
         raise Rejected("the formula is not a single comparison")
+    lift = lift_of(replace(family, conditions=(), body=condition))
     matrix, used = lift.matrices[condition.args[0]], point_weights(lift)
     renamed = dict(zip(family.point_names, variables_named("x", family.dimension), strict=True))
     features = [substitute(feature, renamed) for feature in lift.features]
@@ -102,6 +106,21 @@ def _constant_near(family: Family, centre: list[Fraction]) -> tuple[list[Term], 
     return outside, inside
 
 
+def _rescaled(family: Family, parameters: list[Term]) -> Iterator[list[Term]]:
+    """The parameters; then scaled to meet a constraint on their length, such as w1^2 + w2^2 == 1."""
+    yield parameters
+    for leaf in leaves(all_of(flattened(family).conditions)):
+        require(is_op(leaf, *COMPARISONS), "a quantifier remains")
+        ring = Ring(leaf.children[0])
+        level = -(polynomial := ring.polynomial(leaf.children[0]))(*[0] * len(ring.atoms))
+        if level > 0 and all(sum(exponents) == 2 for exponents in (polynomial + level).monoms()):
+            length = ring.term((polynomial + level) / level * (4 if is_op(leaf, "<") else 1))
+            scale = app(
+                "sqrt", substitute(length, dict(zip(family.parameter_names, parameters, strict=True)))
+            )
+            yield [term / scale for term in parameters]
+
+
 def _all_concepts(family: Family, found: _Combination, data: dict[str, object], why: str) -> Iterator[Recipe]:
     size, affine, equation = len(found.basis), found.offset != ZERO, found.op in ("==", "!=")
     data = {**data, "op": found.op, "basis": found.basis, "offset": found.offset}
@@ -123,23 +142,20 @@ def _most_concepts(
     basis, offset = found.basis, found.offset
     if found.op in ("<", "<="):
         basis, offset = [cancelled(-function) for function in basis], cancelled(-offset)
-    roots = (node for term in found.parameters for node in subterms(term) if is_op(node, "sqrt"))
     moving = [app("!=", w, 0) for w, f in zip(variables_named("w", len(basis)), basis, strict=True) if f.free]
-    region = all_of(
-        [*(app(">", root.children[0], 0) for root in roots), TRUE if offset.free else any_of(moving)]
-    )
-    for start in (0, 1):
-        centre = [Fraction(start)] * family.dimension
-        with contextlib.suppress(Rejected):
-            hints = {
-                "region": region,
-                "centre": [*map(term_of, centre)],
-                "constant": _constant_near(family, centre),
-            }
-            count = position_count(">", len(basis), offset != ZERO, with_zero=False)
-            yield Recipe(
-                count, "growth_of_most_of_span", {**data, **hints, "basis": basis, "offset": offset}, why
-            )
+    for parameters in _rescaled(family, found.parameters) if offset == ZERO else [found.parameters]:
+        roots = [
+            app(">", t.children[0], 0) for term in parameters for t in subterms(term) if is_op(t, "sqrt")
+        ]
+        region = all_of(
+            [TRUE if offset.free else any_of(moving), *(roots or [admissible(family, parameters)])]
+        )
+        hints = {"basis": basis, "offset": offset, "parameters": parameters, "region": region}
+        for centre in ([Fraction(start)] * family.dimension for start in (0, 1, 5)):
+            with contextlib.suppress(Rejected):
+                hints |= {"centre": [*map(term_of, centre)], "constant": _constant_near(family, centre)}
+                count = position_count(">", len(basis), offset != ZERO, with_zero=False)
+                yield Recipe(count, "growth_of_most_of_span", {**data, **hints}, why)
 
 
 def in_general_position(family: Family) -> Iterator[Recipe]:

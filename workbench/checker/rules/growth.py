@@ -25,7 +25,6 @@ from ...language.terms import (
     Term,
     Var,
     all_of,
-    any_of,
     app,
     forall,
     is_op,
@@ -47,7 +46,7 @@ from ..obligations import Need, Search, Theorem
 from ..polynomials import whole
 from ..registry import rule
 from ..spans import span_of
-from ..thresholds import most_runs
+from ..thresholds import most_runs, sweep
 from .dimension import never_zero
 
 COVER = Theorem(
@@ -74,6 +73,10 @@ def shattered_count(dimension: Term) -> Term:
 
 def runs_count(runs: tuple[int, int]) -> Term:
     return form("sauer(n - 1, a) + sauer(n - 1, b)", a=runs[0] - 1, b=runs[1] - 1)
+
+
+def sweep_count(changes: int, returns: bool) -> Term:
+    return form("c*n + r", c=changes, r=int(not (returns and changes)))
 
 
 def span_count(op: str, functions: int, nonzero: bool) -> Term:
@@ -167,6 +170,14 @@ def growth_by_runs(claim: Term) -> Iterator[Need]:
     """An upper bound: a labeling with r runs is fixed by its first label and r - 1 of the n - 1 gaps."""
     family = _formula(claim, "<=")
     _states(claim, "<=", runs_count(most_runs(family)[1]))
+    yield defined(family)
+
+
+@rule
+def growth_by_sweep(claim: Term) -> Iterator[Need]:
+    """An upper bound: as the one parameter grows, the labeling changes only when some point's label does."""
+    family = _formula(claim, "<=")
+    _states(claim, "<=", sweep_count(*sweep(family)[1:]))
     yield defined(family)
 
 
@@ -370,21 +381,27 @@ def _along(
     family: Family,
     point: Sequence[Term],
     parameters: Sequence[Term],
-    conditions: list[Term],
-    label: Term,
-    marks: list[Var],
-) -> Term:
-    """For the points numbered s = 1..n, and increasing whole numbers `marks`: the concept has this label."""
+    last: Term,
+    stretches: Sequence[tuple[Term, Term, bool]],
+) -> Iterator[Term]:
+    """Points are numbered s = 1..n, and 0 < t1 < t2 < ... <= last are whole. The parameters are a concept, and
+    give each stretch of the numbers its label."""
+    marks = variables_named("t", len({mark for low, _, _ in stretches for mark in low.free}))
+    known = {"n", *(mark.name for mark in marks)}
     require(
-        all(t.free <= {"s", "n"} for t in point) and all("s" not in t.free for t in parameters),
+        all(t.free <= {"s", "n"} for t in point) and all(t.free <= known for t in parameters),
         "a stray variable",
     )
-    domain = REALS if all(over == REALS or is_op(over, "set") for _, over in family.variables) else INTEGERS
-    variables = [(name, domain) for name in ("n", "s", *(mark.name for mark in marks))]
-    order = [app("<=", left + 1, right) for left, right in itertools.pairwise([ZERO, *marks])]
-    same = app("iff", member(family, point, parameters), label)
-    body = all_of([inside(family.point, point), is_concept(family, parameters), same])
-    return forall(variables, [form("1 <= s <= n"), *order, *conditions], body)
+    domain = REALS if all(is_op(over, "R", "set") for _, over in family.variables) else INTEGERS
+    variables = [(name, domain) for name in ("s", *sorted(known))]
+    order = [app("<=", left + 1, right) for left, right in itertools.pairwise([ZERO, *marks, last + 1])]
+    allowed = all_of([inside(family.point, point), is_concept(family, parameters)])
+    yield forall(variables, [*order, form("1 <= s <= n")], allowed)
+    held = member(family, point, parameters)
+    for low, high, label in stretches:
+        yield forall(
+            variables, [*order, form("a <= s <= b", a=low, b=high)], held if label else negation(held)
+        )
 
 
 def alternating(first: int, length: int) -> str:
@@ -400,14 +417,9 @@ def growth_of_runs(
     _states(claim, ">=", runs_count((len(concepts[0]), len(concepts[1]))))
     for first, listed in enumerate(concepts):
         for changes, parameters in enumerate(listed):
-            marks = variables_named("t", changes)
-            runs = zip(alternating(first, changes + 1), itertools.pairwise([ZERO, *marks, N]), strict=True)
-            label = any_of(form("a < s <= b", a=a, b=b) for b_label, (a, b) in runs if b_label == "1")
-            conditions = [
-                *(app("<=", mark + 1, N) for mark in marks[-1:]),
-                *(form("s <= t or s >= t + 1", t=t) for t in marks),
-            ]
-            yield _along(family, point, parameters, conditions, label, marks)
+            ends = itertools.pairwise([ZERO, *variables_named("t", changes), N])
+            runs = [(low + 1, high, (first + i) % 2 == 1) for i, (low, high) in enumerate(ends)]
+            yield from _along(family, point, parameters, N - 1, runs)
 
 
 @rule
@@ -415,13 +427,9 @@ def growth_of_choices(
     claim: Term, point: list[Term], label: bool, concepts: list[list[Term]]
 ) -> Iterator[Need]:
     """A lower bound: `concepts[r]` gives this label to the points t1 < ... < tr alone."""
-    family, s = _formula(claim, ">="), Var("s")
+    family = _formula(claim, ">=")
     _states(claim, ">=", sauer_count(term_of(len(concepts) - 1)))
     for size, parameters in enumerate(concepts):
         marks = variables_named("t", size)
-        chosen = any_of(app("==", s, mark) for mark in marks)
-        conditions = [
-            *(app("<=", mark, N) for mark in marks[-1:]),
-            *(form("s == t or s <= t - 1 or s >= t + 1", t=t) for t in marks),
-        ]
-        yield _along(family, point, parameters, conditions, chosen if label else negation(chosen), marks)
+        gaps = [(low + 1, high - 1, not label) for low, high in itertools.pairwise([ZERO, *marks, N + 1])]
+        yield from _along(family, point, parameters, N, [*gaps, *((mark, mark, label) for mark in marks)])

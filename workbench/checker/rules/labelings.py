@@ -35,6 +35,7 @@ from ..families import (
     arguments_of,
     family_of,
     finite_cases,
+    in_radicals,
     labelled,
     member,
     parameter_values,
@@ -66,7 +67,7 @@ def _listed(query: Term, name: str) -> tuple[Family, list[Point]]:
     require_real(family)
     for point in points:
         require_point(subject, point)
-    return family, points
+    return family, [in_radicals(point) for point in points]
 
 
 def _realised(
