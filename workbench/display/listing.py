@@ -24,6 +24,8 @@ def claim_lines(checked: Checked) -> str:
         said += f"{expected}\n{textwrap.indent(checked.account(), '    ')}"
     elif entry.kind == "show" and checked.result is not None:
         said += f"  =>  {shortened(headline(checked.result))}"
+    if checked.holds and checked.cross_check and checked.cross_check.undecided:
+        said += f"  (cvc5 leaves {len(checked.cross_check.undecided)} undecided)"
     verdict = click.style(
         f"{checked.verdict:7}", fg="green" if checked.holds else "red", bold=not checked.holds
     )
