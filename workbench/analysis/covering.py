@@ -19,6 +19,7 @@ from ..checker.pieces import pieces
 from ..checker.regions import Box
 from ..language.terms import COMPARISONS, OO, PI, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
 from .counterexamples import Fails, fails_at
+from .simplifying import simplified
 from .witnesses import approximately, simplest_between
 from .zeros import ends_of, stated_conditions, zeros
 
@@ -131,7 +132,7 @@ class _Line:
             if right - left < max(abs(left), abs(right)) / 64:
                 inside += [point for near, point in self.landmarks if left + margin < near < right - margin]
             if special := next(filter(self.is_critical, inside), None):
-                return special
+                return special if isinstance(special, Num) else simplified(special)
         return Num(middle_of(left, right))
 
 
@@ -165,9 +166,11 @@ class _Covering:
     def _approach(self, cell: Cell, position: int, end: Term, side: int) -> None:
         """Try points ever nearer to an end, beside which the statement is known to fail."""
         is_real = self.problem.names[position] not in self.problem.integers
-        steps = (Num(Fraction(side, 2**bits)) for bits in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128))
-        for step in (*steps, *(side * app("exp", -(10**digits)) for digits in range(2, 7) if is_real)):
-            self._try(cell, position, literal(value(-1 / step if end in INFINITE else end + step)))
+        way = 1 if end in INFINITE else -1
+        sizes: list[Term] = [Num(Fraction(2) ** (way * bits)) for bits in (1, 2, 3, 4, 8, 16, 32, 64, 128)]
+        for size in (*sizes, *(app("exp", way * 10**digits) for digits in range(2, 7) if is_real)):
+            step = size if side * way < 0 else -size
+            self._try(cell, position, step if end in (ZERO, *INFINITE) else literal(value(end + step)))
 
     def _give_up(self) -> None:
         """No cover will come of this, but a counterexample still may."""

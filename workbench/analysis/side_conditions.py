@@ -18,9 +18,9 @@ from ..language.terms import TRUE, Binder, Term, Var, all_of, app, is_op, term_o
 from .counterexamples import Values, admitted, breaks, small_points, suspects
 from .witnesses import approximately, least_whole, succeeds
 
-_SECONDS = 2.0
+_SECONDS = 4.0
 _MOST_PROOFS = 3
-_MOST_TURNS = 150
+_MOST_TURNS = 40
 _MOST_VARIABLES = 5
 _LIMITS = (Fraction(1), Fraction(1, 2), Fraction(1, 10), Fraction(1, 100))
 
@@ -45,7 +45,7 @@ def _candidates(statement: Binder, failures: list[Values]) -> Iterator[Term]:
         if variable.name not in integers:
             for op, bound in itertools.product((">=", ">", "<=", "<"), (0, 1)):
                 yield app(op, variable, bound)
-            yield from (app(op, variable, last[variable.name]) for op in ("!=", ">"))
+            yield from (app(op, variable, last[variable.name]) for op in (">", "!="))
             yield from (app("<=", app("abs", variable), limit) for limit in _LIMITS)
             yield from (app("<=", variable, limit) for limit in _LIMITS[1:])
         yield from _threshold(statement, variable.name, last)

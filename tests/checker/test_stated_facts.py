@@ -1,0 +1,57 @@
+"""Each stated fact against ball arithmetic."""
+
+from fractions import Fraction
+
+import pytest
+from hypothesis import example, given, settings, strategies as st
+from random_terms import NoValue, ball_at, truth_at
+from scale import cases
+
+from workbench.checker.facts import FACTS, FAR_OUT, RELATIONS, facts_about, relations
+from workbench.checker.normal import DEFINITIONS
+from workbench.language.parser import form
+from workbench.language.terms import Var, app
+
+U, V = Var("u"), Var("v")
+numbers = st.one_of(
+    st.fractions(-4, 4, max_denominator=16),
+    st.builds(lambda digits, power: digits * Fraction(10) ** power, st.integers(-9, 9), st.integers(-12, 2)),
+)
+ATOMS = [
+    *(app(op, U) for op in sorted({*FACTS, *DEFINITIONS})),
+    *(U**V, app("%", U, V), U ** Fraction(2, 3), U ** Fraction(-1, 2), app("max", U, V, 1), app("min", U, V)),
+]
+few = settings(max_examples=cases(20))
+
+
+@pytest.mark.parametrize("atom", ATOMS, ids=str)
+@few
+@given(numbers, numbers)
+@example(Fraction(0), Fraction(0))
+@example(Fraction(1), Fraction(1))
+def test_facts_about_one_term(atom, u, v):
+    assert truth_at(facts_about(atom, frozenset()), u=u, v=v) is not False
+
+
+@pytest.mark.parametrize("ops", RELATIONS, ids="-".join)
+@few
+@given(numbers, numbers, st.sampled_from([V, U, 2 * U, -U / 3]))
+def test_facts_about_two_terms(ops, u, v, other):
+    stated = list(relations([app(ops[0], U), app(ops[1], other)], frozenset()))
+    assert stated
+    assert all(truth_at(fact, u=u, v=v) is not False for fact in stated)
+
+
+@pytest.mark.parametrize("op", FAR_OUT)
+@few
+@given(st.fractions(Fraction(1, 8), 15, max_denominator=8))
+def test_a_function_lies_between_its_two_far_out_forms(op, u):
+    u = Fraction(int(u) + 1) if op == "factorial" else u
+    gaps = [ball_at(form(FAR_OUT[op], u=U, theta=theta) - app(op, U), u=u) for theta in (0, 1)]
+    assert not gaps[0] * gaps[1] > 0
+
+
+def test_the_oracle_sees_a_false_fact():
+    assert truth_at(form("exp(u) >= 1 + u + u^2/2", u=U), u=Fraction(-1, 10**9)) is False
+    with pytest.raises(NoValue):
+        truth_at(form("log(u) <= u", u=U), u=Fraction(0))
