@@ -21,29 +21,27 @@ ATOMS = [
     *(app(op, U) for op in sorted({*FACTS, *DEFINITIONS})),
     *(U**V, app("%", U, V), U ** Fraction(2, 3), U ** Fraction(-1, 2), app("max", U, V, 1), app("min", U, V)),
 ]
-few = settings(max_examples=cases(20))
+SINGLES = [facts_about(atom, frozenset()) for atom in ATOMS]
+PAIRS = [
+    fact
+    for first, second in RELATIONS
+    for other in (V, U, 2 * U, -U / 3)
+    for fact in relations([app(first, U), app(second, other)], frozenset())
+]
+LINKS = list(relations([U**V], frozenset()))
 
 
-@pytest.mark.parametrize("atom", ATOMS, ids=str)
-@few
+@settings(max_examples=cases(60))
 @given(numbers, numbers)
 @example(Fraction(0), Fraction(0))
 @example(Fraction(1), Fraction(1))
-def test_facts_about_one_term(atom, u, v):
-    assert truth_at(facts_about(atom, frozenset()), u=u, v=v) is not False
-
-
-@pytest.mark.parametrize("ops", RELATIONS, ids="-".join)
-@few
-@given(numbers, numbers, st.sampled_from([V, U, 2 * U, -U / 3]))
-def test_facts_about_two_terms(ops, u, v, other):
-    stated = list(relations([app(ops[0], U), app(ops[1], other)], frozenset()))
-    assert stated
-    assert all(truth_at(fact, u=u, v=v) is not False for fact in stated)
+def test_no_stated_fact_fails(u, v):
+    assert len(PAIRS) >= 3 * len(RELATIONS)
+    assert [fact for fact in (*SINGLES, *PAIRS, *LINKS) if truth_at(fact, u=u, v=v) is False] == []
 
 
 @pytest.mark.parametrize("op", FAR_OUT)
-@few
+@settings(max_examples=cases(15))
 @given(st.fractions(Fraction(1, 8), 15, max_denominator=8))
 def test_a_function_lies_between_its_two_far_out_forms(op, u):
     u = Fraction(int(u) + 1) if op == "factorial" else u

@@ -60,16 +60,24 @@ def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
         return None
     cell, nodes = cover_of(statement, cells)
     step = search.by("cover", statement, 0, cell=cell, nodes=nodes)
-    boxes, expansions = (sum(kind in kinds for kind, _, _ in nodes) for kinds in (("box",), ("low", "high")))
-    near = f", and {expansions} expansion(s) for the tails and where the sides touch" * bool(expansions)
-    return step.explained(f"{str(statement.body)[:120]}, by ball arithmetic on {boxes} cell(s){near}")
+    boxes = sum(kind == "box" for kind, _, _ in nodes)
+    ends = sum(kind in ("low", "high") for kind, _, _ in nodes)
+    means = [f"ball arithmetic on {_counted(boxes, 'cell')}"] * bool(boxes)
+    means += [
+        f"{_counted(ends, 'expansion')} with a proved remainder, far out or where the sides touch"
+    ] * bool(ends)
+    return step.explained(f"by {', and '.join(means)}")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def solver_verdict(statement: Term) -> Step | dict[str, Term]:
     """The solver's proof, or values at which the statement fails for all that the solver knows."""
     from ..backends import smt
 
-    related = len(opaque_parts(statement)) > 1
+    related = bool(opaque_parts(statement))
     if (values := smt.model(*abstracted(*failure(statement), related))) is not None:
         return values
     return derive("solver", statement, related=related).explained("Z3 shows that no values make it fail")

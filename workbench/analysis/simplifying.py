@@ -28,6 +28,7 @@ from ..language.terms import (
     subterms,
 )
 from .search import Signs
+from .zeros import linear_part
 
 _Factors = list[tuple[Term, int]]
 _MOST_JOINED = 12
@@ -163,7 +164,7 @@ class _Writer:
         """exp(p*log(x) + y) as x^p*exp(y)."""
         found: _Factors = []
         for atom in Ring(exponent).atoms:
-            if is_op(atom, "log") and (line := _linear_part(exponent, atom)) is not None:
+            if is_op(atom, "log") and (line := linear_part(exponent, atom)) is not None:
                 exponent, power = cancelled(exponent - line * atom), self.term(line)
                 side = -1 if is_negative(power) else 1
                 found.append((self.term(atom.children[0]) ** (power if side > 0 else -power), side))
@@ -186,15 +187,6 @@ class _Writer:
 def _rank(pair: tuple[Term, int]) -> tuple[bool, bool]:
     """Variables, then sums, then functions."""
     return not (isinstance(pair[0], Var) or is_op(pair[0], "+", "pi")), is_op(pair[0], "+")
-
-
-def _linear_part(term: Term, atom: Term) -> Term | None:
-    ring = Ring(term)
-    top, bottom = ring.fraction(term)
-    position = ring.atoms.index(atom) if atom in ring.atoms else None
-    if position is None or top.degrees()[position] != 1 or bottom.degrees()[position] > 0:
-        return None
-    return cancelled(ring.term(top.derivative(position)) / ring.term(bottom))
 
 
 def simplified(term: Term, conditions: Iterable[Term] = ()) -> Term:

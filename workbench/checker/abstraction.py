@@ -54,7 +54,9 @@ def abstracted(
             stated.append(facts_about(term, integers))
         return names[term]
 
-    named = [walk(statement) for statement in stated]  # the list grows as it is walked
     if related:
-        named += map(walk, list(relations(list(names)[:_MOST_RELATED], integers)))
-    return declared, named
+        walk(formula)
+        for statement in stated[1:]:
+            walk(statement)
+        stated += relations(list(names)[:_MOST_RELATED], integers)
+    return declared, [walk(statement) for statement in stated]  # the list grows as it is walked

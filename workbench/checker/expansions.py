@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from flint import arb, fmpq
 
+from .. import clock
 from ..language.parser import form
 from ..language.terms import App, Term, Var, app, is_op
 from . import numbers
@@ -82,6 +83,7 @@ class Germ(Region):
         return total
 
     def _collected(self, pairs: Iterable[tuple[Scale, Coefficient]]) -> Series:
+        clock.check()
         rank = functools.cmp_to_key(compare)
         series = sorted(added_up(pairs).items(), key=lambda pair: rank(pair[0]), reverse=True)
         for position, (scale, coefficient) in enumerate(series):

@@ -30,8 +30,10 @@ FACTS = {
     "cosh": "w >= 1",
 }
 # What is true of w = u^v, and of w = u % v.
-POWER = "(u <= 0 or w == exp(v*log(u))) and (u != 0 or (w == 1 if v == 0 else w == 0))"
+POWER = "(u <= 0 or w > 0) and (u != 0 or (w == 1 if v == 0 else w == 0))"
 REMAINDER = "w == u - v*floor(u/v)"
+# Stated only with the relations below, since it brings in two more terms.
+EXPONENTIAL_FORM = "u <= 0 or w == exp(v*log(u))"
 _INCREASING = "(w < z if u < v else w > z if u > v else w == z)"
 # What is true of w = f(u) and z = g(v).
 RELATIONS = {
@@ -93,8 +95,13 @@ def facts_about(atom: Term, integers: Integers) -> Term:
 
 
 def relations(atoms: Iterable[Term], integers: Integers) -> Iterator[Term]:
-    """True statements about pairs of atoms."""
-    applications = [atom for atom in atoms if isinstance(atom, App) and len(atom.args) == 1]
+    """True statements that link one atom to another."""
+    atoms = list(atoms)
+    for power in [atom for atom in atoms if is_op(atom, "^") and not isinstance(atom.children[1], Num)]:
+        base, exponent = power.children
+        yield implication(defined(power, integers), form(EXPONENTIAL_FORM, u=base, v=exponent, w=power))
+        atoms += [app("log", base), app("exp", exponent * app("log", base))]
+    applications = [atom for atom in dict.fromkeys(atoms) if isinstance(atom, App) and len(atom.args) == 1]
     for (i, first), (j, second) in itertools.permutations(enumerate(applications), 2):
         if (fact := RELATIONS.get((first.op, second.op))) and (i < j or first.op != second.op):
             (u,), (v,) = first.args, second.args

@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from ..language.terms import Num, Term
+from ..language.terms import Num, Term, subterms
 from . import numbers
 from .balls import enclose
 from .errors import Undecided
@@ -20,6 +20,7 @@ from .polynomials import to_fmpq
 
 Coefficient = Any  # an exact fmpq or closed Term; or an arb, for a function of y that stays in that ball
 Scale = frozenset[tuple[Any, Coefficient]]
+_LONGEST_EXACT = 120  # nodes; a longer coefficient becomes a ball, and so ends its series
 UNIT: Scale = frozenset()
 Y: Scale = frozenset({(1, fmpq(1))})
 
@@ -40,7 +41,8 @@ def combined(operation: Callable[[Any, Any], Any], left: Coefficient, right: Coe
         return operation(left, right)
     if type(left) is arb or type(right) is arb:
         return operation(ball(left), ball(right))
-    return exact(operation(numbers.as_term(left), numbers.as_term(right)))
+    result = operation(numbers.as_term(left), numbers.as_term(right))
+    return exact(result) if sum(1 for _ in subterms(result)) <= _LONGEST_EXACT else enclose(result)
 
 
 def added_up(pairs: Iterable[tuple[Any, Coefficient]]) -> dict[Any, Coefficient]:
@@ -56,7 +58,10 @@ def times(left: Scale, right: Scale, exponent: Coefficient = 1) -> Scale:
     """left*right^exponent."""
     exponent = fmpq(exponent) if isinstance(exponent, int) else exponent
     raised = ((key, combined(operator.mul, value, exponent)) for key, value in right)
-    return frozenset(added_up((*left, *raised)).items())
+    totals = added_up((*left, *raised))
+    if any(type(total) is arb for total in totals.values()):
+        raise Undecided("an exponent is too long")
+    return frozenset(totals.items())
 
 
 def as_scale(key: int | Scale) -> Scale:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...language.terms import (
     REALS,
+    TRUE,
     App,
     Binder,
     Term,
@@ -16,14 +17,12 @@ from ...language.terms import (
     is_op,
     substitute,
     subterms,
-    universal_parts,
 )
 from ..balls import precision
 from ..calculus import derivative
 from ..covers import BITS, Node, Problem
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..families import sides
 from ..obligations import Need
 from ..regions import Box
 from ..registry import rule
@@ -49,8 +48,8 @@ def cover(claim: Term, cell: tuple[tuple[Term, Term], ...], nodes: list[Node]) -
     )
     with precision(BITS):
         problem.check(cell, nodes)
-    if statement.conditions or any(domain != REALS for _, domain in statement.variables):
-        yield under(statement, all_of(problem.within(cell)))
+    confined = under(statement, all_of(problem.within(cell)))
+    yield confined if confined.body != TRUE else defined(confined)
 
 
 def _continuity(function: Term, name: str) -> Term:
@@ -111,20 +110,3 @@ def intermediate_value(claim: Term, values: list[Term], name: str, end: Term) ->
     yield app("<=", chosen[name], end)
     yield forall([(name, REALS)], way, all_of([allowed, defined(difference), _continuity(difference, name)]))
     yield app("<=", app("*", *(substitute(difference, {name: point}) for point in (chosen[name], end))), 0)
-
-
-@rule
-def tangent(claim: Term, name: str, point: Term) -> Iterator[Need]:
-    """f(t) >= c, for f convex on all of R: f lies above its tangent at `point`, and that lies above c."""
-    variables, conditions, body = universal_parts(claim)
-    function, floor = sides(body, ">=")
-    require(all(is_op(domain, "R", "Z", "N", "range") for _, domain in variables), "the domain is not real")
-    require((name, REALS) in variables and name not in point.free, "the variable must be real")
-    require(all(name not in domain.free for _, domain in variables), "a domain depends on the variable")
-    slope = derivative(function, name)
-    others = [condition for condition in conditions if name not in condition.free]
-    smooth = all_of([defined(function), defined(slope), app(">=", derivative(slope, name), 0)])
-    yield forall(variables, others, smooth)
-    height, steepness = (substitute(term, {name: point}) for term in (function, slope))
-    yield forall(variables, conditions, app(">=", height, floor))
-    yield forall(variables, conditions, app(">=", steepness * (Var(name) - point), 0))
