@@ -8,9 +8,10 @@ from ..core.goals import Findings, Goal
 from ..definable.labelings import as_list, given_points
 from ..language.terms import Call, Family, app, term_of
 from ..verify import derive
+from .concepts import Concept, Concepts, is_inside, scattered
 from .consequences import implied
 from .littlestone import grown, solved
-from .patterns import Concept, at_given_points, concept_for, formula_of, is_inside, scattered
+from .patterns import at_given_points, formula_of
 
 _MOST_POINTS = 12
 
@@ -28,12 +29,12 @@ def shatters(goal: Goal) -> Findings:
 
 def labelings(goal: Goal) -> Findings:
     family, points = _family(goal), given_points(*goal.call.args)
-    found: dict[str, Concept] = {}
+    concepts, found = Concepts(family, points), dict[str, Concept]()
     pending: list[tuple[str, Concept | None]] = [("", None)]
     while pending:
         start, concept = pending.pop()
         if concept is None or is_inside(family, points[len(start) - 1], concept) != (start[-1] == "1"):
-            concept = concept_for(family, points[: len(start)], start)
+            concept = concepts.giving(points[: len(start)], start)
             yield None
         if concept is not None and len(start) < len(points):
             pending += [(start + label, concept) for label in "10"]

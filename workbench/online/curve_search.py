@@ -42,7 +42,7 @@ from ..language.terms import (
 )
 from .curves import Crossing, Curves, Powers, RealCurves
 from .equations import gaps, sections, size, solutions, tied
-from .patterns import attempt
+from .solving import attempt
 
 Base = dict[str, Term]
 Stage = Literal["plain", "searched"]

@@ -18,7 +18,7 @@ from ..checker.polynomials import cancelled, to_fmpq
 from ..checker.rules.ladders import predicate_of_ratio
 from ..core.steps import Step
 from ..language.terms import Family, Num, Term, substitute, term_of
-from .patterns import is_inside
+from .concepts import is_inside
 
 Ladder = tuple[list[Point], list[list[Term]]]
 Place = int | Fraction

@@ -9,7 +9,9 @@ from ..checker.families import Point
 from ..checker.patterns import Pattern, excluded, pattern_of, plain_family
 from ..core.steps import Step
 from ..language.terms import Term, substitute
-from .patterns import Concept, attempt, concept_for, scattered, shown, with_labels
+from .concepts import Concept, concept_for, scattered, with_labels
+from .patterns import shown
+from .solving import attempt
 
 Subtree = dict[str, Point | Concept]  # the point at each node and the concept at each leaf, by their paths
 _CALLS_PER_LEAF = 12

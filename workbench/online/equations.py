@@ -3,10 +3,9 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..checker.errors import Rejected
-from ..checker.families import Point
 from ..checker.nullstellensatz import coefficients
 from ..checker.polynomials import Ring, cancelled
 from ..language.terms import (
@@ -22,11 +21,9 @@ from ..language.terms import (
     is_op,
     substitute,
     subterms,
-    term_of,
 )
 
 _MOST_PIECES = 8
-_TRIALS = 6
 
 
 def _pieces(term: Term) -> Iterator[Term]:
@@ -128,22 +125,3 @@ def sections(family: Family) -> Iterator[tuple[Term, ...]]:
                 own = app("+", *(part for part in parts if part.free <= point))
                 if len(own.free) > 1 and (rest := cancelled(gap - own)).free.isdisjoint(point):
                     yield app("==", own, 0), app("==", rest, 0)
-
-
-def through_points(family: Family, points: Sequence[Point]) -> Iterator[list[Term]]:
-    """Parameters that put the points on the first boundary, solved for over any constants."""
-    solved: dict[str, Term] = {}
-    for point in points:
-        for gap in gaps(family.body)[:1]:
-            here = substitute(gap, dict(zip(family.point_names, point, strict=True)) | solved)
-            for name, term in itertools.islice(
-                ((n, t) for n in sorted(here.free) for t in solutions(here, n)), 1
-            ):
-                solved = {other: substitute(known, {name: term}) for other, known in solved.items()} | {
-                    name: term
-                }
-    for trial in range(_TRIALS):
-        free = {
-            name: term_of(trial ** (position + 1)) for position, name in enumerate(family.parameter_names)
-        }
-        yield [substitute(solved.get(name, Var(name)), free) for name in family.parameter_names]

@@ -10,9 +10,9 @@ from ..core.goals import Goal
 from ..core.steps import told
 from ..definable.labelings import given_points
 from ..language.terms import OO, Call, Family, Term, app, term_of
+from .concepts import Concept, concept_for, with_labels
 from .curves import Curves
 from .littlestone import proved_curves
-from .patterns import Concept, concept_for, with_labels
 
 
 @dataclass(frozen=True)

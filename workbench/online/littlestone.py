@@ -20,9 +20,11 @@ from .consequences import implied
 from .curve_search import STAGES, Stage, likely_curves
 from .curves import Curves
 from .descent import by_descent
-from .patterns import at_points, by_guessing, by_solving, formula_of, shown, spread
+from .patterns import at_points, by_guessing, formula_of, shown, spread
+from .respelling import respelled, through
+from .solving import by_solving
 from .whole_numbers import by_ranges, by_residues, by_width
-from .zero_sets import equation_bound, respelled, through
+from .zero_sets import equation_bound
 
 _SHOWN_LENGTH, _SHOWN_DEPTH = 4, 3
 _TESTED_LENGTH = 5000

@@ -18,8 +18,9 @@ from ..verify import derive
 from .consequences import count_of, decided_by_ldim
 from .curve_search import likely_curves
 from .curves import Curves, Ladder
-from .patterns import at_given_points, by_guessing, by_solving, formula_of, shown
-from .zero_sets import respelled, through
+from .patterns import at_given_points, by_guessing, formula_of, shown
+from .respelling import respelled, through
+from .solving import by_solving
 
 MAX_BUILT_DEPTH = 14
 MAX_BUILT_LENGTH = 200

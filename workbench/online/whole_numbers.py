@@ -18,7 +18,8 @@ from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..language.terms import Family, Term, Var, app, is_op, subterms
 from ..verify import derive
-from .patterns import attempt, shown
+from .patterns import shown
+from .solving import attempt
 
 _WIDEST = 10**9
 _SECONDS = 2.0

@@ -9,7 +9,7 @@ from ..clock import DEFAULT_TIMEOUT
 from ..core.result import Result
 from ..language.text import described
 from .arguments import class_expression
-from .asking import put
+from .asking import put, seconds_allowed
 
 # Each row's title, and its question about H.
 ROWS = {
@@ -22,7 +22,7 @@ ROWS = {
     "pac_learnable": ("PAC learnable", "pac_learnable({})"),
     "online_learnable": ("online learnable", "online_learnable({})"),
 }
-_LEAST_SECONDS = 0.05
+_SHARES = 3  # a row may take this part of the time that is left
 
 
 def _answer(result: Result) -> str:
@@ -88,17 +88,17 @@ def classify(
     >>> bool(table["pac_learnable"]), bool(table["online_learnable"])
     (True, False)
     """
-    subject, start = class_expression(H), time.monotonic()
+    subject, end = class_expression(H), time.monotonic() + seconds_allowed(timeout)
     results: dict[str, Result] = {}
     # Yes or no needs only a bound, so those rows come first and leave their time to the dimensions.
     for name in sorted(ROWS, key=lambda name: name.endswith(("vc", "ldim"))):
         title, source = ROWS[name][0], ROWS[name][1].format(subject.source)
         if any(result.interrupted for result in results.values()):
             results[name] = Result(source, "unknown", reason="it was interrupted", interrupted=True)
-            continue
-        if progress:
-            progress(title)
-        left = timeout - (time.monotonic() - start) if results else timeout
-        share = left / min(3, len(ROWS) - len(results))
-        results[name] = put(source, subject.pieces, max(share, _LEAST_SECONDS) if results else share)
+        elif (left := end - time.monotonic()) <= 0:
+            results[name] = Result(source, "unknown", reason="no time was left; allow more with --timeout")
+        else:
+            if progress:
+                progress(title)
+            results[name] = put(source, subject.pieces, left / min(_SHARES, len(ROWS) - len(results)))
     return Classification({name: results[name] for name in ROWS})
