@@ -73,7 +73,8 @@ def _dominated(table: SignTable, ray: Vector, near: Vector) -> Vector:
         factor *= max(2, factor // 2)
 
 
-def _located(block: Block, place: Place) -> Vector:
+def _located(block: Block, place: Place, deep: bool) -> Vector:
+    """A vector in the cell: a short one, or one that keeps well away from the walls."""
     rays, planes, sides = place
     start = [fmpq(0)] * len(block.columns)
     if planes:
@@ -81,7 +82,8 @@ def _located(block: Block, place: Place) -> Vector:
             start[column] = sum(entry * side for entry, side in zip(row, sides, strict=True))
     vector = integral(start)
     for ray in reversed(rays):
-        vector = _dominated(block.arrangement.table, ray, vector)
+        scale = 1 + deep * max(map(abs, ray)) // max(1, *map(abs, vector))
+        vector = _dominated(block.arrangement.table, ray, tuple(scale * entry for entry in vector))
     return vector
 
 
@@ -128,7 +130,7 @@ class Cells:
 
     def _weights_in(self, block: Block, place: Place, pattern: int) -> dict[str, fmpq]:
         if (block, pattern) not in self._weights:
-            vector = _located(block, place)
+            vector = _located(block, place, deep=not self.exact)
             scale = vector[-1] if block.is_affine else 1
             self._weights[block, pattern] = {
                 f"#{column}": fmpq(entry, scale) for column, entry in zip(block.columns, vector, strict=True)

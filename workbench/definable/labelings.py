@@ -216,8 +216,7 @@ def _counted(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
         return (yield from _by_solver(goal, realiser))
     for labels in sorted(realiser.cells.labelings) if realiser.cells else ():
         realiser.from_cell(labels)
-    if not realiser.cells:
-        realiser.sample(20)
+    realiser.sample(20)
     return _by_growth(goal, realiser) or (yield from _by_exclusion(goal, realiser))
 
 
