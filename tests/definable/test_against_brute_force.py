@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from fractions import Fraction
 
 from hypothesis import given, settings
@@ -16,6 +17,7 @@ from workbench.language.reading import read
 
 OPS = st.sampled_from(["<", "<=", ">", ">=", "<", "<=", ">", ">=", "==", "!="])
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+RENAMED = dict(zip("xyab", "uvqp", strict=True))
 SHIFTS = st.integers(-1, 1)
 FUNCTIONS = {"abs": abs, "min": min, "max": max, "sign": lambda u: (u > 0) - (u < 0), "floor": math.floor}
 
@@ -25,7 +27,9 @@ def atoms(lefts, rights):
 
 
 def formulas(leaves, size=3):
-    return st.recursive(leaves, lambda part: st.tuples(st.sampled_from(["and", "or"]), part, part), max_leaves=size)
+    return st.recursive(
+        leaves, lambda part: st.tuples(st.sampled_from(["and", "or"]), part, part), max_leaves=size
+    )
 
 
 def written(formula, scale=1, dual=False):
@@ -71,7 +75,9 @@ def test_labelings_are_those_of_a_grid_that_meets_every_cell(ask, formula, point
     assert shown >= labelings(text, points, PLANE)
     assert result.value == len(shown)
     for labels, concept in result.shows["labelings"].items():
-        assert labelings(text, points, [(concept["a"].value, concept["b"].value)]) == {tuple(b == "1" for b in labels)}
+        assert labelings(text, points, [(concept["a"].value, concept["b"].value)]) == {
+            tuple(b == "1" for b in labels)
+        }
 
 
 @settings(max_examples=cases(15))
@@ -86,7 +92,9 @@ def most_labelings(text, size):
     """Over a few sets of grid points, and a grid of concepts."""
     points = list(itertools.product(grid(1, 2), repeat=2))
     table = labelings(text, points, itertools.product(grid(3, 4), repeat=2))
-    sets = itertools.islice(itertools.combinations(range(len(points)), size), 0, None, max(1, 5 ** (size - 2)))
+    sets = itertools.islice(
+        itertools.combinations(range(len(points)), size), 0, None, max(1, 5 ** (size - 2))
+    )
     return max(len({tuple(row[i] for i in chosen) for row in table}) for chosen in sets)
 
 
@@ -108,15 +116,19 @@ def test_no_upper_bound_is_below_a_witness(ask, formula):
 @settings(max_examples=cases(15))
 @given(THRESHOLDS, st.sampled_from([2, "0.5", 7]))
 def test_the_dimension_survives_restatement(ask, formula, scale):
-    renamed = written(formula, scale, dual=True).translate(str.maketrans("xyab", "uvqp"))
-    plain, restated = (ask(text) for text in (f"vc({{(x, y): {written(formula)}}})", f"vc({{(v, u): not ({renamed})}})"))
+    renamed = re.sub(r"\b[xyab]\b", lambda name: RENAMED[name[0]], written(formula, scale, dual=True))
+    plain, restated = (
+        ask(text) for text in (f"vc({{(x, y): {written(formula)}}})", f"vc({{(v, u): not ({renamed})}})")
+    )
     assert plain.status == restated.status == "exact"
     assert plain.value == restated.value
 
 
 def terms(leaves):
     one = st.sampled_from(["abs({})", "sign({})", "-({})", "({})**2", "1/(1 + ({})**2)", "2*({})"])
-    two = st.sampled_from(["({}) + ({})", "({})*({})", "max({}, {})", "min({}, {})", "(({0}) if ({0}) < ({1}) else ({1}) - 1)"])
+    two = st.sampled_from(
+        ["({}) + ({})", "({})*({})", "max({}, {})", "min({}, {})", "(({0}) if ({0}) < ({1}) else ({1}) - 1)"]
+    )
     return st.recursive(
         leaves,
         lambda part: st.builds(str.format, one, part) | st.builds(str.format, two, part, part),
@@ -148,7 +160,11 @@ def test_square_roots_are_removed_exactly(op, slope, rest):
 
 
 @settings(max_examples=cases(40))
-@given(formulas(atoms(["u", "2*u", "a*u", "x - u"], ["x", "a"])), st.sampled_from(["R", "Z", "N", "-1..2"]), st.booleans())
+@given(
+    formulas(atoms(["u", "2*u", "a*u", "x - u"], ["x", "a"])),
+    st.sampled_from(["R", "Z", "N", "-1..2"]),
+    st.booleans(),
+)
 def test_linear_quantifiers_are_removed_exactly(formula, domain, universal):
     text = written(formula)
     flat = flattened(read(parse(f"{{x: {'forall' if universal else 'exists'} u in {domain}: {text}}}"))).body

@@ -228,7 +228,7 @@ def growth_of_points(claim: Term, points: Term) -> Iterator[Need]:
 
 
 @rule
-def bounds_meet(claim: Term) -> Iterator[Need]:
+def counts_meet(claim: Term) -> Iterator[Need]:
     variables, conditions, body = universal_parts(claim)
     yield from (forall(variables, conditions, app(op, *sides(body, "=="))) for op in (">=", "<="))
 
