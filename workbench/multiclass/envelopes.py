@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from flint import fmpq
 
 from ..checker.polynomials import monomial, to_term
-from ..language.terms import FALSE, OO, ZERO, Term, app
+from ..language.terms import OO, Term, app
 
 Source = TypeVar("Source")
 
@@ -75,7 +75,7 @@ def lower_envelope(stretches: Sequence[Stretch[Source]]) -> list[Stretch[Source]
 def closed_form(envelope: Sequence[Stretch[Source]], variable: Term) -> Term:
     """As a max or a min if it is one, and else by cases. Past the last stretch it is oo."""
     if not envelope:
-        return app("if", FALSE, ZERO, OO)
+        return OO
     parts: list[Stretch[Source]] = []
     for stretch in envelope:
         if (

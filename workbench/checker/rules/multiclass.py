@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from ...language.parser import form
 from ...language.reading import closure
 from ...language.terms import (
+    FALSE,
     OO,
     TRUE,
     ZERO,
@@ -224,7 +225,7 @@ def _finite_part(closed_form: Term) -> tuple[Term, Term]:
     match closed_form:
         case App("if", (condition, finite, last)) if last == OO:
             return condition, finite
-    return TRUE, closed_form
+    return (FALSE, ZERO) if closed_form == OO else (TRUE, closed_form)
 
 
 def regret_is_at_least(
