@@ -7,6 +7,7 @@ from ..checker.confusion import coefficients_of
 from ..checker.errors import Rejected, Undecided, Undefined, require
 from ..checker.evaluate import items, literal, value
 from ..checker.multiclass import is_multiclass
+from ..checker.rules import surrogates  # noqa: F401  (so that the other subjects' rules need not load)
 from ..core.goals import Findings, Goal
 from ..language.errors import InputError
 from ..language.sorts import sort_of

@@ -6,6 +6,7 @@ from typing import Any
 from ..analysis.prover import by, prove
 from ..analysis.search import Signs
 from ..checker.errors import Rejected, require
+from ..checker.rules import planes  # noqa: F401  (so that the other subjects' rules need not load)
 from ..checker.scores import summands
 from ..core.steps import Step
 from ..language.terms import ZERO, App, Binder, Term, is_op, subterms
