@@ -6,6 +6,9 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from flint import arb
+
+from ..analysis.simplifying import size
 from ..checker.abstraction import is_opaque
 from ..checker.errors import Undecided
 from ..language.terms import FALSE, MIRRORED, NEGATED, TRUE, Term, all_of, any_of, app, subterms
@@ -110,7 +113,11 @@ class _Sorter(Generic[Label]):
 
 
 def _tree(survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> Fork[Label] | Label:
-    return _Sorter(survey, outcomes).tree((1 << len(outcomes)) - 1)
+    sorter = _Sorter(survey, outcomes)
+    try:
+        return sorter.tree((1 << len(outcomes)) - 1)
+    except Undecided:
+        return sorter.tree(_rows(not sample.extreme for sample in sorter.samples))
 
 
 def _leaves(tree: Fork[Label] | Label, path: tuple[Term, ...] = ()) -> Iterator[tuple[Term, Label]]:
@@ -171,12 +178,20 @@ def _branching(tree: Fork[Term] | Term) -> Term:
     return app("if", tree.test.condition(), _branching(tree.passed), _branching(tree.failed))
 
 
-def _fewest(outcomes: Sequence[tuple[Sample, Sequence[Term]]]) -> list[Term]:
-    """Few formulas, among which each sample has one of its own."""
+def _agrees(term: Term, value: arb, sample: Sample) -> bool:
+    ball = at(term, sample.point)
+    return ball.is_finite() and not order(ball, value)
+
+
+def _fewest(outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable[[Term], Term]) -> list[Term]:
+    """Few formulas, among which each sample has one with its value."""
     kept: list[Term] = []
-    for _, formulas in sorted(outcomes, key=lambda outcome: (outcome[0].on_border, len(outcome[1]))):
-        if not any(formula in kept for formula in formulas):
-            kept.append(formulas[0])
+    for sample, formulas in sorted(
+        outcomes, key=lambda outcome: (not outcome[0].is_generic, len(outcome[1]))
+    ):
+        value = at(formulas[0], sample.point)
+        if not any(_agrees(formula, value, sample) for formula in kept):
+            kept.append(written(sample.eliminated(formulas[0], sample.pinned)))
     return kept
 
 
@@ -184,15 +199,13 @@ def piecewise(
     survey: Survey, outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable[[Term], Term]
 ) -> Term:
     """One term that has, at each sample, the common value of that sample's formulas."""
-    formulas = sorted(dict.fromkeys(map(written, _fewest(outcomes))), key=lambda f: len(str(f)))
+    formulas = sorted(_fewest(outcomes, written), key=size)
     if len(formulas) == 1:
         return formulas[0]
     values = [at(own[0], sample.point) for sample, own in outcomes]
 
     def agrees(term: Term) -> Iterator[bool]:
-        for (sample, _), value in zip(outcomes, values, strict=True):
-            ball = at(term, sample.point)
-            yield ball.is_finite() and not order(ball, value)
+        return (_agrees(term, value, sample) for (sample, _), value in zip(outcomes, values, strict=True))
 
     fits = {formula: list(agrees(formula)) for formula in formulas}
     tree = _tree(survey, [(s, [f for f in formulas if fits[f][i]]) for i, (s, _) in enumerate(outcomes)])

@@ -107,20 +107,22 @@ def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
 
 
 def zeros(term: Term, piece: Piece, name: str, point: Point, borders: list[Term]) -> Iterator[Mark]:
-    """The points inside a piece at which a term is 0, as far as they have closed forms."""
+    """The points of a piece, ends included, at which a term is 0, as far as they have closed forms."""
     for root in roots(term, name):
         if mark := vanishes(term, name, root, point):
             borders += [
                 difference(root, end.term) for end in (piece.low, piece.high) if end.value.is_finite()
             ]
-            if piece.low.value < mark.value < piece.high.value:
+            if not (mark.value < piece.low.value or mark.value > piece.high.value):
                 yield mark
         else:
             borders.append(root)
 
 
 def stationary(piece: Piece, name: str, point: Point, borders: list[Term]) -> Iterator[Mark]:
-    return zeros(derivative(piece.formula, name), piece, name, point, borders)
+    """The points strictly inside a piece at which its slope is 0."""
+    marks = zeros(derivative(piece.formula, name), piece, name, point, borders)
+    return (mark for mark in marks if piece.low.value < mark.value < piece.high.value)
 
 
 class Curve:
@@ -205,9 +207,14 @@ class Curve:
         borders += layout.borders
         spots = [(mark.value, mark.value, spot) for mark, spot in layout.knots]
         for piece in layout.pieces:
-            for mark in stationary(piece, self.name, point, borders):
-                value = value_at(piece.formula, self.name, mark.term)
-                spots.append((mark.value, mark.value, Spot((mark.term, None), value)))
+            # One at an end lets a case reach up to its border.
+            excluded = [
+                (piece.high, piece.low)[side > 0] for other, side in layout.open_ends if other is piece
+            ]
+            for mark in zeros(derivative(piece.formula, self.name), piece, self.name, point, borders):
+                if all(order(mark.value, end.value) for end in excluded):
+                    value = value_at(piece.formula, self.name, mark.term)
+                    spots.append((mark.value, mark.value, Spot((mark.term, None), value)))
         for piece, side in layout.open_ends:
             if spot := limit_spot(piece, side, self.name, point):
                 if spot.value == -OO:

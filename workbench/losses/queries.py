@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from fractions import Fraction
 
-from ..checker.errors import Rejected, Undecided
+from ..checker.errors import Rejected
 from ..checker.margins import is_margin_query
 from ..checker.rules.envelopes import renamed
 from ..core.goals import Findings, Goal
@@ -53,12 +53,8 @@ def binary(goal: Goal) -> Findings:
             yield with_verdict(closed_form(problem), problem)
         except NoValue:
             raise
-        except Rejected as refusal:
-            try:
-                yield from _without_closed_form(problem, goal)
-            except Undecided:
-                yield str(refusal)
-                raise
+        except Rejected:
+            yield from _without_closed_form(problem, goal)
     except NoValue as found:
         yield found.step(problem)
     except Rejected as refusal:

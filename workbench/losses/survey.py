@@ -42,11 +42,16 @@ class Sample:
 
     point: Point
     terms: Mapping[str, Term]
-    on_border: bool = False
+    pinned: frozenset[str] = frozenset()  # the variables that lie on a border
+    extreme: bool = False  # so near an open end that distinct values may tie
 
-    def extended(self, name: str, mark: Mark, on_border: bool = False) -> "Sample":
+    @property
+    def is_generic(self) -> bool:
+        return not (self.pinned or self.extreme)
+
+    def extended(self, name: str, mark: Mark, pinned: bool = False, extreme: bool = False) -> "Sample":
         point, terms = {**self.point, name: mark.value}, {**self.terms, name: mark.term}
-        return Sample(point, terms, self.on_border or on_border)
+        return Sample(point, terms, self.pinned | {name} if pinned else self.pinned, self.extreme or extreme)
 
     def eliminated(self, term: Term, names: Iterable[str]) -> Term:
         """The term with these variables replaced by their terms."""
@@ -159,14 +164,14 @@ class Survey:
                 yield trial
                 inside.append(position)
         for position, mark in enumerate(crossings):
-            trial = sample.extended(name, mark, on_border=True)
+            trial = sample.extended(name, mark, pinned=True)
             if self.admits(name, trial.point):
                 yield trial
             else:
                 # Just inside an open end, where a case may hold that holds nowhere else.
                 for gap in {position, position + 1}.intersection(inside):
                     near = mark.term + (between[gap] - mark.term) * _NEAR
-                    yield sample.extended(name, Mark(near, at(near, sample.point)))
+                    yield sample.extended(name, Mark(near, at(near, sample.point)), extreme=True)
         if sample.point and inside:
             lowest, highest = max(0, inside[0] - 1), inside[-1] + 1
             self.add(*itertools.starmap(difference, itertools.pairwise(terms[lowest:highest])))

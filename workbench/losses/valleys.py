@@ -143,7 +143,11 @@ def by_valleys(statement: Term) -> Step:
     with precision(BITS):
         outcomes = [(sample, [shape]) for sample, shape in valleys.survey.explore(valleys.observe)]
         # A case on a border is the limit of its neighbours.
-        shapes = cases(valleys.survey, [each for each in outcomes if not each[0].on_border] or outcomes)
+        shapes = cases(
+            valleys.survey,
+            [each for each in outcomes if each[0].is_generic]
+            or [each for each in outcomes if not each[0].extreme],
+        )
     pieces, premises = [], []
     for when, shape in shapes:
         for stretch in shape:
