@@ -181,7 +181,7 @@ def _solved(problem: Problem, nearest_only: bool) -> Step:
     lower = by(rule, problem.claims(">=", value), floor=problem.floor, gaps=gaps)
     upper = by("delta_at_most", problem.claims("<=", value), floor=problem.floor, witnesses=witnesses)
     bounds = delta_from_below(lower, problem), delta_from_above(upper, problem)
-    return by("bounds_meet", problem.claims("==", value), *bounds)
+    return by("equal_from_both_sides", problem.claims("==", value), *bounds)
 
 
 def closed_delta(problem: Problem) -> Step:

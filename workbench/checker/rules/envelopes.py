@@ -21,7 +21,7 @@ Support = tuple[Term, Term, Term, tuple[Term, Term, Term] | None]
 
 
 @rule
-def bounds_meet(claim: Term) -> Iterator[Need]:
+def equal_from_both_sides(claim: Term) -> Iterator[Need]:
     context, body = context_of(claim)
     require(is_op(body, "=="), "this rule concludes an equation")
     yield from (context.states(app(op, *body.children)) for op in (">=", "<="))
