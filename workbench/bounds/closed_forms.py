@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..checker.errors import Rejected, require
+from ..checker.evaluate import holds
 from ..checker.naming import canonical, has_sum, summation
 from ..checker.polynomials import Ring, whole
 from ..checker.sequents import Sequent
@@ -25,7 +26,7 @@ from ..language.terms import (
 )
 from .deduction import linearly
 from .hypergeometric import factored, factors_of, products_of, rising
-from .matching import simple
+from .matching import offset, simple
 from .telescopes import Sum, as_sauer, indefinite, later_terms, recurrence
 
 _FIRST_VALUES = 4
@@ -89,6 +90,7 @@ def _by_recurrence(total: Sum, name: str) -> Term:
     for start in map(term_of, range(_FIRST_VALUES)):
         with contextlib.suppress(Rejected):
             first, scale, lead = (simple(substitute(t, {name: start})) for t in (total.term, general, then))
+            require(holds(canonical(substitute(total.in_order, {name: start}))), "the range runs backward")
             require(not has_sum(first) and ZERO not in (first if forcing == ZERO else ONE, lead), "too early")
             j = fresh("j", total.term.free)
             gain = substitute(forcing / substitute(general, {name: n + 1}), {name: Var(j)})
@@ -149,7 +151,9 @@ def _closed_sum(total: Sum, context: Sequent) -> Term:
         if not never(special := app("==", Var(name), value)):
             there = closed(substitute(total.term, {name: value}), context.fixing(name, value))
             result = app("if", special, there, result)
-    return app("if", app("<", total.last, total.first), ZERO, result) if may_run_backward else result
+    shift = offset(total.last)
+    empty = app("<", simple(total.last - shift), simple(total.first - shift))
+    return app("if", empty, ZERO, result) if may_run_backward else result
 
 
 def closed(term: Term, context: Sequent) -> Term:

@@ -14,13 +14,14 @@ from ..backends import smt
 from ..backends.cores import unsatisfiable_core
 from ..checker.balls import enclose, ends, precision
 from ..checker.errors import Rejected, Undecided
+from ..checker.normal import normal
 from ..checker.polynomials import to_term
 from ..checker.rules.induction import Instance, failure_despite
 from ..checker.sequents import Sequent, sequent_of
 from ..checker.stated import stated_facts
 from ..core.steps import Step
 from ..language.parser import form
-from ..language.terms import Term, Var, is_op
+from ..language.terms import Num, Term, app, Var, is_op
 from ..verify import checked, derive
 from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, unknowns
 
@@ -62,6 +63,8 @@ class Resources:
 
 @functools.lru_cache(maxsize=1 << 8)
 def _enclosure(constant: Term) -> Case:
+    if isinstance(exact := normal(constant), Num):
+        return Case.itself(derive("evaluation", app("==", constant, exact)))
     with precision(128):
         low, high = (to_term(end).value * 10**_DIGITS for end in ends(enclose(constant)))
     low, high = Fraction(low // 1 - 1, 10**_DIGITS), Fraction(high // 1 + 1, 10**_DIGITS)
@@ -168,12 +171,15 @@ def _confirmed(statement: Term, cases: Sequence[Case], resources: Resources) -> 
     return None
 
 
-def deduced(statement: Term, resources: Resources) -> Step | None:
+def deductions(statement: Term, resources: Resources) -> Iterator[Step | None]:
+    """None for each set of cases that does not suffice, so that a caller can take turns."""
     sequent, tried = sequent_of(statement), []
     for cases in _pools(sequent, resources):
         if cases not in tried:
             tried.append(cases)
             needed = _needed(sequent, cases)
-            if needed is not None and (step := _confirmed(statement, needed, resources)):
-                return step
-    return None
+            yield None if needed is None else _confirmed(statement, needed, resources)
+
+
+def deduced(statement: Term, resources: Resources) -> Step | None:
+    return next(filter(None, deductions(statement, resources)), None)

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from ..analysis.counterexamples import fails_at, refutation
@@ -16,7 +16,7 @@ _FAR = (*(3 * 2**i // j for i in range(3, 11) for j in (3, 2)), 10**4, 10**5, 10
 _REALS = tuple(
     map(Fraction, ("1/2", "2", "1", "1/10", "9/10", "0", "-1", "-1/2", "10", "1/1000", "11/10", "-3"))
 )
-_NEAR_POINTS, _FAR_POINTS, _POINTS_IN_A_TURN = 400, 800, 60
+_NEAR_POINTS, _FAR_POINTS, _POINTS_IN_A_TURN = 400, 800, 40
 _LONGEST_SUM = 800
 
 
@@ -31,24 +31,23 @@ def _is_affordable(term: Term, point: Mapping[str, Term]) -> bool:
     return True
 
 
+def _grid(statement: Binder, wholes: Sequence[int], most: int) -> list[dict[str, Term]]:
+    """Every point with these coordinates, or else a seeded choice of them."""
+    signed = list(dict.fromkeys(sign * number for number in wholes for sign in (1, -1)))
+    axes = [_REALS if is_op(over, "R") else wholes if is_op(over, "N") else signed for _, over in statement.variables]
+    chance = random.Random(0)
+    grid = list(itertools.islice(itertools.product(*axes), most + 1))
+    if len(grid) > most:
+        grid = [tuple(map(chance.choice, axes)) for _ in range(most)]
+    chance.shuffle(grid)
+    return [dict(zip(statement.names, map(term_of, point), strict=True)) for point in grid]
+
+
 def _points(statement: Binder) -> Iterator[dict[str, Term]]:
-    width = round(_NEAR_POINTS ** (1 / len(statement.variables)))
-    for wholes, most in (
-        (range(min(width, _NEAR_POINTS // 4)), _NEAR_POINTS),
-        ((0, 1, 2, 3, 5, *_FAR), _FAR_POINTS),
-    ):
-        signed = [sign * number for number in wholes for sign in (1, -1)][1:]
-        axes = [
-            _REALS if is_op(over, "R") else wholes if is_op(over, "N") else signed
-            for _, over in statement.variables
-        ]
-        places = [range(len(axis)) for axis in axes]
-        chance = random.Random(0)
-        grid = list(itertools.islice(itertools.product(*places), most + 1))
-        if len(grid) > most:
-            grid = [tuple(map(chance.choice, places)) for _ in range(most)]
-        for place in sorted(grid, key=max):
-            yield {name: term_of(axis[i]) for name, axis, i in zip(statement.names, axes, place, strict=True)}
+    """Near and far ones by turns. Whichever fails is shrunk afterwards."""
+    width = min(round(_NEAR_POINTS ** (1 / len(statement.variables))), _NEAR_POINTS // 4)
+    near, far = _grid(statement, range(width), _NEAR_POINTS), _grid(statement, (0, 1, 2, 3, 5, *_FAR), _FAR_POINTS)
+    return filter(None, itertools.chain(*itertools.zip_longest(near, far)))
 
 
 def refutations(statement: Binder) -> Iterator[Step | None]:

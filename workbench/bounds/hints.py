@@ -107,10 +107,8 @@ def _earliest(statement: Binder, name: str, first: int, point: Mapping[str, Term
 
 def _misuses(sequent: Sequent, cases: tuple[Case, ...]) -> Iterator[str]:
     for case in cases:
-        values = dict(zip(case.fact.sequent.names, case.values, strict=True))
-        allowed = case.fact.sequent.at(values)[0]
-        if point := _counterexample(sequent.concluding(allowed).statement):
-            where = f"with {listed(values)}: its conditions fail at {listed(point)}"
+        if point := _counterexample(sequent.concluding(case.allowed).statement):
+            where = f"with {listed(case.assignment)}: its conditions fail at {listed(point)}"
             yield f"{case.fact.name} does not apply {where}"
 
 

@@ -138,10 +138,10 @@ class Product:
                     except Rejected:
                         continue
 
-    def _cost(self, names: frozenset[str]) -> tuple[int, int]:
+    def _cost(self, names: frozenset[str]) -> tuple[int, int, int]:
         found = [(factor, power) for factor, power in factors_of(self.coefficient) if factor.free]
         poles = sum(-power for factor, power in found if power < 0 and not factor.free.isdisjoint(names))
-        return poles, sum(abs(power) for _, power in found)
+        return poles, sum(abs(power) for _, power in found), len(str(self.term))
 
     def absorbed(self, names: frozenset[str]) -> "Product":
         """The same with the fewest poles and factors, as binomial(n, k)/(n - k + 1) can lose its pole."""

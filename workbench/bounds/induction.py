@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..checker.errors import Undecided
+from ..checker.naming import summation
 from ..checker.rules.induction import inductive_step
 from ..checker.sequents import Sequent
 from ..language.terms import NATURALS, Term, Var, app, is_op, subterms, term_of
@@ -18,7 +19,9 @@ _MORE_BASES, _MORE_CLOSED_BASES = (0, 2), (0, 2, 8, 32, 128, 512)
 def whole_variables(sequent: Sequent) -> list[str]:
     """Those on which an induction could help: they stand in a sum, a power or a binomial."""
     inside = frozenset().union(*(term.free for term in unknowns(sequent.body)))
-    return [name for name, domain in sequent.variables if is_op(domain, "N", "Z") and name in inside]
+    found = [name for name, domain in sequent.variables if is_op(domain, "N", "Z") and name in inside]
+    lengths = {name for term in unknowns(sequent.body) if (parts := summation(term)) for name in parts[2].free}
+    return sorted(found, key=lambda name: name not in lengths)
 
 
 def first_case(sequent: Sequent, name: str) -> int:

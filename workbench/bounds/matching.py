@@ -52,10 +52,17 @@ class Case:
         fact = Fact.proved(step, name)
         return cls(fact, tuple(map(Var, fact.sequent.names)))
 
+    @property
+    def assignment(self) -> dict[str, Term]:
+        return dict(zip(self.fact.sequent.names, self.values, strict=True))
+
+    @property
+    def allowed(self) -> Term:
+        return self.fact.sequent.at(self.assignment)[0]
+
     @functools.cached_property
     def conclusion(self) -> Term:
-        sequent = self.fact.sequent
-        return substitute(sequent.body, dict(zip(sequent.names, self.values, strict=True)))
+        return substitute(self.fact.sequent.body, self.assignment)
 
 
 @functools.lru_cache(maxsize=1 << 14)

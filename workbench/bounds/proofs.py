@@ -10,16 +10,16 @@ from ..analysis.counterexamples import quick_refutation
 from ..analysis.prover import decide, prove
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds
-from ..checker.naming import has_sum, is_discrete
+from ..checker.naming import canonical, has_sum, is_counted, is_discrete
 from ..checker.rules.induction import without_value
 from ..checker.sequents import sequent_of
 from ..core.steps import Step
 from ..language.terms import App, Binder, Term, Var, substitute, subterms
 from ..verify import checked, derive
 from . import sums
-from .deduction import Resources, deduced, left_open, linearly
+from .deduction import Resources, deduced, deductions, left_open, linearly
 from .induction import Plan, plans, whole_variables
-from .matching import Case, unknowns
+from .matching import Case, cases_about, unknowns
 
 Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a caller can take turns
 _SECONDS_FOR_ANALYSIS = 3.0
@@ -35,9 +35,10 @@ def proved(statement: Term, resources: Resources, inductive: bool = True) -> Ste
 
 
 def _helper(resources: Resources) -> sums.Prover:
-    return functools.partial(minor, resources=replace(resources, given=()))
+    return functools.partial(minor, resources=Resources((), resources.laws, resources.bounds))
 
 
+@functools.lru_cache(maxsize=1 << 8)
 def minor(statement: Term, resources: Resources) -> Step:
     """A step for a need of a rule, without induction. It raises `Rejected` if there is none."""
     if not is_discrete(statement):
@@ -70,12 +71,27 @@ def directly(statement: Term, resources: Resources) -> Attempts:
     if has_sum(statement):
         if values := tuple(sums.evaluations(sequent, _helper(resources))):
             resources = resources.also(*values)
-            yield deduced(statement, resources)
+            yield from deductions(statement, resources)
         yield _with_definitions(statement, resources)
     else:
-        yield deduced(statement, resources)
+        yield from deductions(statement, resources)
     if not is_discrete(statement) and unknowns(sequent.body):
         yield by_analysis(statement)
+
+
+def _put(term: Term, old: Term, new: Term) -> Term:
+    return new if term == old else term.map(lambda part: _put(part, old, new))
+
+
+def _through_bounds(statement: Term, resources: Resources) -> Attempts:
+    """Put a lemma's bound in place of the one count, and leave the rest to the prover of real inequalities."""
+    sequent = sequent_of(statement)
+    for case in (case for fact in resources.bounds for case in cases_about(fact, unknowns(sequent.body))):
+        if is_op(bound := canonical(case.conclusion), "<", "<=", ">="):
+            real = sequent.concluding(_put(canonical(sequent.body), *bound.children)).statement
+            if not is_counted(real) and linearly(sequent.concluding(case.allowed).statement):
+                step = by_analysis(real)
+                yield step and deduced(statement, resources.also(case, Case.itself(step)))
 
 
 def _term_by_term(statement: Term, resources: Resources) -> Step | None:
@@ -154,6 +170,8 @@ def attempts(statement: Term, resources: Resources, inductive: bool = True) -> A
     yield from directly(statement, resources)
     if has_sum(statement):
         yield _term_by_term(statement, resources)
+    elif is_counted(statement) and inductive:
+        yield from _through_bounds(statement, resources)
     for name in whole_variables(sequent) if inductive else ():
         with contextlib.suppress(Rejected):
             yield from by_induction(statement, name, resources)

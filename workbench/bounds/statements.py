@@ -60,6 +60,7 @@ def by_grid(goal: Goal) -> Findings:
 
 def closed_form(goal: Goal) -> Findings:
     require(has_sum(goal.term) and not has_query(goal.term), "there is no sum")
+    from ..analysis.simplifying import simplified
     from .closed_forms import closed, size, tidied
     from .lemmas import library
     from .proofs import attempts
@@ -71,5 +72,6 @@ def closed_form(goal: Goal) -> Findings:
         return
     with contextlib.suppress(Rejected):
         form = min(form, tidied(form), key=size)
+    form = min(form, simplified(form), key=size)
     yield from attempts(goal.equals(form), library())
     yield f"the sum seems to be {form}, but that could not be proved"

@@ -92,7 +92,7 @@ def _canonical_sum(index: str, first: Term, last: Term, summand: Term) -> Term:
 
 
 def _reduced(term: Term) -> Term:
-    if (is_op(term, "^") and term.children[0] == ONE) or term == app("log", E):
+    if is_op(term, "^") and term.children[0] == ONE:
         return ONE
     with contextlib.suppress(Rejected):
         if not term.free and isinstance(number := literal(value(term)), Num):
