@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from ..analysis.zeros import zeros
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds
 from ..checker.naming import canonical, has_sum, summation
-from ..checker.polynomials import Ring, whole
+from ..checker.polynomials import whole
 from ..checker.sequents import Sequent
 from ..language.terms import (
     INTEGERS,
@@ -46,8 +47,11 @@ def _at_the_edges(term: Term) -> Term:
 
 def tidied(term: Term) -> Term:
     """The shortest of a few ways to write the term."""
-    products = products_of(term := _at_the_edges(canonical(term)), term.free)
-    parts = [product.absorbed(term.free).term for product in products]
+    term = _at_the_edges(canonical(term))
+    try:
+        parts = [product.absorbed(term.free).term for product in products_of(term, term.free)]
+    except Rejected:
+        return factored(term)
     apart = app("+", *sorted(parts, key=lambda part: str(part).startswith("-")))
     return min(apart, factored(apart), key=size)
 
@@ -121,12 +125,8 @@ def _in_general(total: Sum, context: Sequent) -> Term:
 def _special_values(total: Sum, general: Term, context: Sequent) -> Iterator[tuple[str, Term]]:
     """Where the general form has a pole, or differs from the first few sums."""
     for factor, power in factors_of(general):
-        for name in sorted(factor.free, reverse=True) if power < 0 else ():
-            with contextlib.suppress(Rejected):
-                root = simple(Var(name) - factor / simple(substitute(factor, {name: Var(name) + 1}) - factor))
-                require(name not in root.free and Ring(root).fraction(root)[1].is_one(), "not linear")
-                yield name, root
-                break
+        if power < 0 and factor.free:
+            yield from ((max(factor.free), root) for root in zeros(factor, max(factor.free)))
     for name in (name for name in context.names if name in total.last.free):
         for value in map(term_of, range(_FIRST_VALUES)):
             with contextlib.suppress(Rejected):
@@ -158,9 +158,10 @@ def _closed_sum(total: Sum, context: Sequent) -> Term:
 
 def closed(term: Term, context: Sequent) -> Term:
     """The term without its sums. It raises `Rejected` if one has no closed form that can be found."""
-    if not summation(term):
+    if isinstance(term, App) or not has_sum(term):
         return term.map(lambda part: closed(part, context)) if isinstance(term, App) else term
     if not summation(plain := canonical(term)):
+        require(plain != term, f"no closed form was found for {term}")
         return tidied(closed(plain, context))
     return _closed_sum(indexed_anew(Sum.of(plain), context), context)
 

@@ -21,7 +21,7 @@ from ..checker.sequents import Sequent, sequent_of
 from ..checker.stated import stated_facts
 from ..core.steps import Step
 from ..language.parser import form
-from ..language.terms import Num, Term, app, Var, is_op
+from ..language.terms import PI, Num, Term, Var, app, is_op
 from ..verify import checked, derive
 from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, unknowns
 
@@ -87,14 +87,24 @@ def _new_terms(known: Sequence[Term], facts: Sequence[Fact]) -> list[list[Term]]
     return [terms for terms in found if terms and terms[0] in known]
 
 
+def _widened(known: Sequence[Term], facts: Sequence[Fact]) -> list[Term]:
+    return unknowns(*known, *itertools.chain(*_new_terms(known, facts)))
+
+
+def _named(*names: str) -> list[Fact]:
+    return [fact for fact in stated() if fact.name in names]
+
+
 def _term_sets(own: list[Term], bounds: Sequence[Fact]) -> Iterator[list[Term]]:
     yield own
     yield (apart := taken_apart(own))
     if any(is_op(term, "log") for term in own):
         yield crossed(own)
-    definitions = [fact for fact in stated() if fact.name in _DEFINITIONS]
-    for facts in (bounds, definitions):
-        yield unknowns(*own, *itertools.chain(*_new_terms(own, facts)))
+    if PI in own:
+        yield _widened(own, _named("stirling"))
+    yield _widened(own, bounds)
+    yield _widened(own, _named(*_DEFINITIONS))
+    yield _widened(own, _named("binomial_factorials"))
     for widen in (taken_apart, crossed):
         yield from (widen(unknowns(*apart, *terms)) for terms in _new_terms(apart, bounds))
     yield taken_apart(crossed(own))

@@ -56,11 +56,16 @@ def _risk(count: int, labels: str) -> Term:
     return Num(Fraction(count, len(labels)))
 
 
+def _at_least(count: int) -> str:
+    return f"every concept makes at least {count} mistake{'s' * (count != 1)}"
+
+
 def _with_minimiser(goal: Goal, step: Step, concept: dict[str, Term], predicted: str, labels: str) -> Step:
     points = items(goal.call.args[1])
     wrong = [point for point, ours, theirs in zip(points, predicted, labels, strict=True) if ours != theirs]
     where = f": at {', '.join(map(str, wrong))}"[:200] if wrong else ""
-    why = f"{listed(concept)} gets {len(wrong)} of the {len(labels)} labels wrong{where}"
+    name = concept.get("concept") or listed(concept)
+    why = f"{name} gets {len(wrong)} of the {len(labels)} labels wrong{where}"
     return step.explained(
         why, minimiser=concept, misclassified=wrong, points=points, labelings={predicted: concept}
     )
@@ -126,8 +131,9 @@ def by_runs(goal: Goal) -> Findings:
     yield (step := _attained(goal, labels, points, witness(family, [line[end] for end in ends], at_ends)))
     claim = app(">=", goal.term, _risk(fewest, labels))
     bound = derive("risk_of_few_runs", claim, parameters=step.data["parameters"], lengths=lengths)
-    never = " or ".join("".join(str((b + i) % 2) for i in range(length)) for b, length in enumerate(lengths))
-    yield bound.explained(f"no concept gives points the labels {never}, which forces {fewest} mistakes")
+    patterns = ["".join(str((b + i) % 2) for i in range(length)) for b, length in enumerate(lengths)]
+    never = " or ".join(pattern for pattern in patterns if len(pattern) == min(lengths))
+    yield bound.explained(f"no concept has the labels {never} from left to right, so {_at_least(fewest)}")
 
 
 def by_descent(goal: Goal) -> Findings:
@@ -151,7 +157,7 @@ def by_descent(goal: Goal) -> Findings:
         if best and (fewest == most or (ended and found is None)):
             claim = app(">=", goal.term, _risk(fewest, labels))
             step = derive("risk_forced", claim, parameters=best.data["parameters"])
-            yield step.explained(f"no parameters make fewer than {fewest} mistakes")
+            yield step.explained(f"Z3 shows that {_at_least(fewest)}")
         if not ended:
             seconds *= 2
             yield from [None] * round(_TURNS_FOR_A_SECOND * seconds)

@@ -20,7 +20,9 @@ def whole_variables(sequent: Sequent) -> list[str]:
     """Those on which an induction could help: they stand in a sum, a power or a binomial."""
     inside = frozenset().union(*(term.free for term in unknowns(sequent.body)))
     found = [name for name, domain in sequent.variables if is_op(domain, "N", "Z") and name in inside]
-    lengths = {name for term in unknowns(sequent.body) if (parts := summation(term)) for name in parts[2].free}
+    lengths = {
+        name for term in unknowns(sequent.body) if (parts := summation(term)) for name in parts[2].free
+    }
     return sorted(found, key=lambda name: name not in lengths)
 
 

@@ -84,6 +84,12 @@ LEMMAS = {
         "forall (n, k) in N where n >= k >= 1: binomial(n, k) >= (n/k)^k", "k", bound=True
     ),
     "factorial_upper": Lemma("forall n in N: factorial(n) <= n^n", "n", bound=True),
+    "factorial_near": Lemma(
+        "forall n in N where n >= 1: factorial(n) <= e*n*(n/e)^n",
+        "n",
+        {"compound_interest": "[-1/(n + 1), n + 1]"},
+        True,
+    ),
     "factorial_lower": Lemma(
         "forall n in N where n >= 1: factorial(n) >= e*(n/e)^n", "n", {"compound_interest": "[1/n, n]"}, True
     ),

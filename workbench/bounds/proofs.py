@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from ..checker.naming import canonical, has_sum, is_counted, is_discrete
 from ..checker.rules.induction import without_value
 from ..checker.sequents import sequent_of
 from ..core.steps import Step
-from ..language.terms import App, Binder, Term, Var, substitute, subterms
+from ..language.terms import App, Binder, Term, Var, is_op, substitute, subterms
 from ..verify import checked, derive
 from . import sums
 from .deduction import Resources, deduced, deductions, left_open, linearly
@@ -24,6 +25,7 @@ from .matching import Case, cases_about, unknowns
 Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a caller can take turns
 _SECONDS_FOR_ANALYSIS = 3.0
 _DRAWS = 4
+_LIKELIEST_ATTEMPTS = 5
 _BREADTH_OF_A_STEP, _BREADTH_WITH_SUMS = 4, 2
 
 
@@ -84,7 +86,7 @@ def _put(term: Term, old: Term, new: Term) -> Term:
 
 
 def _through_bounds(statement: Term, resources: Resources) -> Attempts:
-    """Put a lemma's bound in place of the one count, and leave the rest to the prover of real inequalities."""
+    """Put a lemma's bound in place of the one count, and prove the real inequality that is left."""
     sequent = sequent_of(statement)
     for case in (case for fact in resources.bounds for case in cases_about(fact, unknowns(sequent.body))):
         if is_op(bound := canonical(case.conclusion), "<", "<=", ">="):
@@ -158,6 +160,16 @@ def by_induction(statement: Term, name: str, resources: Resources) -> Attempts:
         yield None
 
 
+def _by_strengthening(statement: Term, resources: Resources) -> Attempts:
+    """A bound on a series gives an induction no room, unless the tail is first added to the sum."""
+    sequent = sequent_of(statement)
+    for stronger in sums.with_tails(sequent):
+        if not quick_refutation(stronger, 0):
+            with contextlib.suppress(Rejected):
+                for step in by_induction(stronger, sequent.names[0], resources):
+                    yield step and deduced(statement, resources.also(Case.itself(step, f"`{stronger}`")))
+
+
 def attempts(statement: Term, resources: Resources, inductive: bool = True) -> Attempts:
     sequent = sequent_of(statement)
     if not sequent.variables:
@@ -167,11 +179,15 @@ def attempts(statement: Term, resources: Resources, inductive: bool = True) -> A
     if has_sum(statement):
         with contextlib.suppress(Rejected):
             yield _by_special_value(statement, resources)
-    yield from directly(statement, resources)
+    direct = directly(statement, resources)
+    yield from itertools.islice(direct, _LIKELIEST_ATTEMPTS)
+    if inductive and is_counted(statement):
+        yield from _through_bounds(statement, resources)
+    yield from direct
     if has_sum(statement):
         yield _term_by_term(statement, resources)
-    elif is_counted(statement) and inductive:
-        yield from _through_bounds(statement, resources)
     for name in whole_variables(sequent) if inductive else ():
         with contextlib.suppress(Rejected):
             yield from by_induction(statement, name, resources)
+    if inductive and has_sum(statement):
+        yield from _by_strengthening(statement, resources)

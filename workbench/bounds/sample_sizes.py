@@ -64,7 +64,7 @@ def _shown(facts: list[Step]) -> str | Term:
 
 
 def _row(name: str, bound: Bound, shown: str | Term) -> list[str | Term]:
-    return [name, shown, bound.shown, bound.assumes, bound.theorem.source]
+    return [name, shown, bound.shown, bound.assumes, bound.author]
 
 
 def _explained(call: Call, step: Step, measure: str) -> Step:
@@ -74,7 +74,7 @@ def _explained(call: Call, step: Step, measure: str) -> Step:
         why = f"the bound is vacuous: {measure}, so no sample size meets {bound.shown}"
     elif call.name == "deviation" and op != "<=" and not result.free and holds(app(">=", result, 1)):
         why += "; the bound is vacuous, since it is not below 1 and no risk is above 1"
-    return step.explained(f"{why} ({bound.assumes}; {bound.theorem.source})")
+    return step.explained(f"{why} ({bound.assumes}; {bound.author})")
 
 
 def _fact_words(fact: Step | None, call: Call) -> str:

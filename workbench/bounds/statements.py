@@ -71,7 +71,6 @@ def closed_form(goal: Goal) -> Findings:
         yield f"{failure}; a statement about the sum may still be proved"
         return
     with contextlib.suppress(Rejected):
-        form = min(form, tidied(form), key=size)
-    form = min(form, simplified(form), key=size)
+        form = min(form, tidied(form), simplified(form), key=size)
     yield from attempts(goal.equals(form), library())
     yield f"the sum seems to be {form}, but that could not be proved"

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -11,13 +12,14 @@ from ..checker.polynomials import cancelled
 from ..checker.rules.induction import telescoped, unfolded
 from ..checker.sequents import Sequent
 from ..core.steps import Step
-from ..language.terms import INTEGERS, ZERO, Term, Var, app, fresh, is_op
+from ..language.terms import INTEGERS, ONE, ZERO, Binder, Term, Var, app, fresh, is_op
 from ..verify import checked
 from .closed_forms import closed, indexed_anew
 from .matching import Case, bridged, simple, unknowns
 from .telescopes import Sum, Telescope, as_sauer, indefinite, recurrence
 
 Prover = Callable[[Term], Step]  # it raises `Rejected` if it finds no proof
+_TAIL_STARTS = (2, 8, 32)
 
 
 def _context(sequent: Sequent) -> Sequent:
@@ -75,6 +77,19 @@ def definitions(sequent: Sequent, given: tuple[Case, ...], prover: Prover) -> It
         with contextlib.suppress(Rejected):
             claim = context.concluding(unfolded(total)).statement
             yield Case.itself(checked("last_term", claim, {"total": total}, (), prover))
+
+
+def with_tails(sequent: Sequent) -> Iterator[Binder]:
+    """`sum <= constant` with a multiple of the last term added, from some point on, to stand for the tail."""
+    if not (is_op(sequent.body, "<", "<=", ">", ">=") and len(sequent.variables) == 1):
+        return
+    small, large = sequent.body.children[:: 1 if is_op(sequent.body, "<", "<=") else -1]
+    if summation(small) and not large.free:
+        total = Sum.of(small)
+        for start, multiple in itertools.product(_TAIL_STARTS, (ONE, total.last, 2 * total.last)):
+            tail = app("if", app(">=", total.last, start), multiple * total.at(total.last), 0)
+            body = app("<" if is_op(sequent.body, "<", ">") else "<=", small + tail, large)
+            yield Binder("forall", sequent.variables, sequent.conditions, body)
 
 
 def term_by_term(sequent: Sequent, prover: Prover) -> Case:

@@ -16,6 +16,7 @@ from ..language.terms import (
     Scope,
     Term,
     Var,
+    all_of,
     app,
     fresh,
     is_op,
@@ -42,14 +43,18 @@ def summed(index: str, first: Term, last: Term, summand: Term) -> Term:
     return Binder("sum", ((index, app("range", first, last)),), (), summand)
 
 
+def _is_sum(term: Term) -> bool:
+    return isinstance(term, Binder) and term.kind == "sum"
+
+
 def has_sum(term: Term) -> bool:
-    return any(map(summation, subterms(term)))
+    return any(map(_is_sum, subterms(term)))
 
 
 def is_counted(term: Term) -> bool:
     """Whether it holds a sum, a binomial or a factorial whose number of terms or factors varies."""
     return any(
-        (summation(node) and node.children[0].free)
+        (_is_sum(node) and any(is_op(part, "range") and part.free for part in node.children))
         or (is_op(node, "sauer", "binomial", "factorial") and node.children[-1].free)
         for node in subterms(term)
     )
@@ -60,7 +65,7 @@ def is_discrete(statement: Term) -> bool:
     scopes = (node for node in subterms(statement) if isinstance(node, Scope))
     counts = {name for scope in scopes for name, over in scope.variables if is_op(over, "N", "Z", "range")}
     return any(
-        summation(node)
+        _is_sum(node)
         or is_op(node, "binomial", "sauer", "factorial")
         or (is_op(node, "^") and not counts.isdisjoint(node.children[1].free))
         for node in subterms(statement)
@@ -110,6 +115,11 @@ def canonical(term: Term) -> Term:
         total = _canonical_sum(*parts)
         return _reduced(total) if summation(total) else total
     match term:
+        case Binder("sum", variables, conditions, body) if all(is_op(over, "range") for _, over in variables):
+            inner = app("if", all_of(conditions), body, 0) if conditions else body
+            for index, over in reversed(variables):
+                inner = summed(index, over.children[0], over.children[1], inner)
+            return canonical(inner)
         case App("exp", (exponent,)):
             return canonical(E**exponent)
         case App("log2", (argument,)):

@@ -19,6 +19,7 @@ class Bound:
     formula: str
     shown: str
     assumes: str
+    author: str
     theorem: Theorem
 
 
@@ -26,13 +27,13 @@ def _bound(
     name: str, measure: str, formula: str, shown: str, assumes: str, promise: str, source: str
 ) -> Bound:
     statement = f"With probability at least 1 - delta over n independent examples, {promise}: {shown}."
-    return Bound(measure, formula, shown, assumes, Theorem(name, statement, f"{source} (recalled)"))
+    return Bound(measure, formula, shown, assumes, source, Theorem(name, statement, f"{source} (recalled)"))
 
 
 _CONSISTENT = "if some concept makes no error, each consistent one has error at most eps, provided that"
 _EXCESS = "the risk of ERM is within eps of the best in the class, provided that"
-_TEXTBOOK = "Shalev-Shwartz and Ben-David, Understanding Machine Learning (2014)"
-_GIRAUD = "Giraud (2013), by McDiarmid's inequality and symmetrisation"
+_TEXTBOOK = "Shalev-Shwartz and Ben-David 2014"
+_GIRAUD = "Giraud 2013"
 
 SAMPLE_SIZES = {
     "blumer": _bound(
@@ -42,14 +43,14 @@ SAMPLE_SIZES = {
         "n >= max(4/eps*log2(2/delta), 8*d/eps*log2(13/eps))",
         "realisable; VC dimension d",
         _CONSISTENT,
-        "Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
+        "Blumer et al. 1989",
     ),
     "growth": _bound(
         "erm_excess_risk",
         "growth",
         "ceil((4*sqrt(2*c) + sqrt(2*log(1/delta)))^2/eps^2)",
         "4*sqrt(2*log(2*S)/n) + sqrt(2*log(1/delta)/n) <= eps",
-        "agnostic; growth function S at n",
+        "agnostic; growth S at n",
         _EXCESS,
         _GIRAUD,
     ),
@@ -58,18 +59,18 @@ SAMPLE_SIZES = {
         "size",
         "ceil(log(max(1, c)/delta)/eps)",
         "n >= log(M/delta)/eps",
-        "realisable; finite class of M concepts",
+        "realisable; M concepts",
         _CONSISTENT,
-        f"{_TEXTBOOK}, Corollary 2.3",
+        f"{_TEXTBOOK}, Cor. 2.3",
     ),
     "finite_agnostic": _bound(
         "finite_agnostic",
         "size",
         "ceil(2*log(2*max(1, c)/delta)/eps^2)",
         "n >= 2*log(2*M/delta)/eps^2",
-        "agnostic; finite class of M concepts",
+        "agnostic; M concepts",
         _EXCESS,
-        f"{_TEXTBOOK}, Corollary 4.6",
+        f"{_TEXTBOOK}, Cor. 4.6",
     ),
 }
 DEFAULT = "growth"  # it assumes the least
@@ -78,7 +79,7 @@ DEVIATION = _bound(
     "growth",
     "2*sqrt(2*c/n) + sqrt(log(1/delta)/(2*n))",
     "2*sqrt(2*log(2*S)/n) + sqrt(log(1/delta)/(2*n))",
-    "agnostic; growth function S at n",
+    "agnostic; growth S at n",
     "the true risk of ERM exceeds its empirical risk by at most",
     _GIRAUD,
 )

@@ -45,14 +45,22 @@ _BINOMIALS = {
     "same_sauer": "forall (n in N, d in Z, m in N, c in Z) where n == m, d == c: sauer(n, d) == sauer(m, c)",
     "sauer_values": "forall (n in N, d in Z) where d <= 0: sauer(n, d) == (1 if d == 0 else 0)",
 }
-_GROUPS = {"powers": _POWERS, "logarithms": _LOGARITHMS, "binomials": _BINOMIALS}
+_STIRLING = {
+    "stirling": "forall n in N where n >= 1: factorial(n) > sqrt(2*pi*n)*(n/e)^n*exp(1/(12*n + 1))"
+    " and factorial(n) < sqrt(2*pi*n)*(n/e)^n*exp(1/(12*n))",
+}
+_GROUPS = {"powers": _POWERS, "logarithms": _LOGARITHMS, "binomials": _BINOMIALS, "stirling": _STIRLING}
 _SOURCE = "the definitions, and the elementary laws that follow from them (recalled)"
+_SOURCES = {"stirling": "Robbins, A remark on Stirling's formula (1955) (recalled)"}
 
 
 @functools.cache
 def stated_facts() -> dict[str, tuple[Term, Theorem]]:
     """Each fact by name, with the theorem under which an answer lists it."""
-    theorems = {group: Theorem(group, "; ".join(facts.values()), _SOURCE) for group, facts in _GROUPS.items()}
+    theorems = {
+        group: Theorem(group, "; ".join(facts.values()), _SOURCES.get(group, _SOURCE))
+        for group, facts in _GROUPS.items()
+    }
     return {
         name: (read(form(text)), theorems[group])
         for group, facts in _GROUPS.items()
