@@ -30,7 +30,7 @@ from workbench.language.terms import Call, Text
 
 
 def tables(random: np.random.Generator) -> Iterator[tuple[str, Flags]]:
-    for concepts, points, density in ((1000, 36, 0.5), (300, 64, 0.5), (3000, 120, 0.15), (9000, 70, 0.25)):
+    for concepts, points, density in ((1000, 36, 0.5), (300, 64, 0.5), (3000, 120, 0.15), (9000, 40, 0.25)):
         yield f"dense-{concepts}x{points}", random.random((concepts, points)) < density
     plane, normals = random.random((90, 2)), random.normal(size=(30_000, 2))
     yield "half-planes", normals @ plane.T >= (normals * random.random(normals.shape)).sum(axis=1)[:, None]
@@ -120,7 +120,7 @@ def compare(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path, help="the folder with baselines/ and data/sets/")
-    parser.add_argument("--limit", type=float, default=8, help="seconds for one run of a baseline")
+    parser.add_argument("--limit", type=float, default=20, help="seconds for one run of a baseline")
     options, threads = parser.parse_args(), thread_count()
     baselines = options.shared / "baselines"
     with tempfile.TemporaryDirectory() as folder:

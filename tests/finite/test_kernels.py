@@ -46,7 +46,7 @@ def test_shattered_sets_and_trees(route):
         dimension = max(map(len, sets))
         assert tuple(shattering.shattered_set(system, dimension)) in sets
         assert shattering.shatters_none(system, dimension + 1)
-        assert shattering.shattered_counts(system) == np.bincount(list(map(len, sets))).tolist()
+        assert list(shattering.shattered_counts(system)) == np.bincount(list(map(len, sets))).tolist()
         assert mistake_trees.has_no_tree(system, depth + 1)
         if depth:
             nodes = completed_tree(system, mistake_trees.tree_top(system, depth))

@@ -5,19 +5,20 @@ from collections.abc import Generator
 
 from ..checker.errors import Undecided
 from ..checker.evaluate import items
-from ..checker.rules.finite_classes import subject_of
+from ..checker.rules.finite_classes import small_sets, subject_of
 from ..core.goals import Findings, Goal
+from ..core.steps import Step
 from ..language.errors import InputError
-from ..language.terms import FALSE, TRUE, Call, Family, is_op, term_of
-from .tabulation import Tabulated, tabulated
+from ..language.terms import FALSE, TRUE, Call, Family, app, is_op, term_of
+from .tabulation import Tabulated, is_plainly_infinite, tabulated
+
+_SOON_COUNTED = 32  # concepts; a larger class gets bounds on the way
 
 
 def size(goal: Goal) -> Findings:
-    try:
-        table = yield from tabulated(goal, goal.call.args[0])
-    except Undecided as refusal:
-        yield f"size counts the concepts of a finite class, and {refusal}; try restrict(H, [...])"
-        return
+    if is_plainly_infinite(goal.call.args[0]):
+        yield "size counts the concepts of a finite class; try restrict(H, [...])"
+    table = yield from tabulated(goal, goal.call.args[0])
     from .witnesses import counted
 
     distinct, listed = len(table.system), len(table.system.rows.names)
@@ -27,7 +28,7 @@ def size(goal: Goal) -> Findings:
     yield table.step("finite_count", goal.equals(term_of(distinct))).explained(why)
 
 
-def _on_listed_points(goal: Goal) -> Generator[None, None, Tabulated]:
+def _on_listed_points(goal: Goal) -> Generator[str | None, None, Tabulated]:
     subject = goal.call.args[0]
     if isinstance(subject, Family) and not all(
         is_op(domain, "range", "set") for _, domain in subject.parameters
@@ -91,10 +92,16 @@ def shattered_sets(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.shattering import shattered_counts
 
-    counts = shattered_counts(table.system)
-    step = table.step("finite_search", goal.equals(term_of(sum(counts))))
-    rows = [list(row) for row in enumerate(counts)]
-    yield step.explained(
-        "an exhaustive search counts them by size",
-        table={"columns": ["points", "shattered sets"], "rows": rows},
-    )
+    def count(op: str, total: int) -> Step:
+        return table.step("finite_shattered_sets", app(op, goal.term, total))
+
+    rows, total = [], 0
+    for size, number in enumerate(shattered_counts(table.system)):
+        rows.append([size, number])
+        total += number
+        if len(table.system) > _SOON_COUNTED:
+            if not size:
+                yield count("<=", small_sets(table.system)).explained("d shattered points take 2^d concepts")
+            yield count(">=", total).explained(f"a search counts those of at most {size} points")
+    shown = {"columns": ["points", "shattered sets"], "rows": rows}
+    yield count("==", total).explained("an exhaustive search counts them by size", table=shown)

@@ -52,10 +52,10 @@ def is_plainly_infinite(subject: Term) -> bool:
     )
 
 
-def tabulated(goal: Goal, subject: Term) -> Generator[None, None, Tabulated]:
+def tabulated(goal: Goal, subject: Term) -> Generator[str | None, None, Tabulated]:
     """Use with `yield from`. It raises `Rejected` if the class is not finite."""
     if subject.free or is_plainly_infinite(subject):
-        raise Undecided("neither the points nor the parameters of this one can be listed")
+        raise Undecided("the class is not finite")
     from ..checker.finite.classes import is_explicit, sampled_queries, system_of
 
     queries = sampled_queries(subject)
@@ -69,7 +69,11 @@ def tabulated(goal: Goal, subject: Term) -> Generator[None, None, Tabulated]:
         premises.append(other.facts[0])
     samples = [list(map(list, premise.data["witnesses"])) for premise in premises]
     routine = tuple(premise.as_routine() for premise in premises)
-    return Tabulated(subject, system_of(subject, samples), samples, routine)
+    try:
+        return Tabulated(subject, system_of(subject, samples), samples, routine)
+    except Undecided as refusal:
+        yield str(refusal)
+        raise
 
 
 def count_in(term: Term, role: str) -> int:

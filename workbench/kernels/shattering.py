@@ -5,6 +5,9 @@ fixes the last point, drops the points that fail this beside it, merges the conc
 and repeats. A depth-first search follows, which passes the surviving points down.
 """
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..checker.finite.systems import SetSystem
@@ -263,21 +266,25 @@ def shattered_set(system: SetSystem, size: int) -> list[int] | None:
 
 
 @remembered
-def shattered_counts(system: SetSystem) -> list[int]:
+def shattered_count(system: SetSystem, size: int) -> int:
+    if _is_out_of_reach(system, size):
+        return 0
+    if size < 2:
+        return matrix_of(system).splitting(1) if size else 1
+    return sum(int(found[0]) for _, found in outcomes(_job(system, size, True)))
+
+
+def shattered_counts(system: SetSystem) -> Iterator[int]:
     """The number of shattered sets of each size, up to the largest."""
-    counts: list[int] = []
-    while not _is_out_of_reach(system, size := len(counts)):
-        if size < 2:
-            counts.append(matrix_of(system).splitting(1) if size else 1)
-        elif count := sum(int(found[0]) for _, found in outcomes(_job(system, size, True))):
-            counts.append(count)
-        else:
-            break
-    return counts
+    return itertools.takewhile(bool, (shattered_count(system, size) for size in itertools.count()))
 
 
 def shatters_none(system: SetSystem, size: int) -> bool:
     return shattered_set(system, size) is None
+
+
+def shatters_at_least(system: SetSystem, total: int) -> bool:
+    return any(so_far >= total for so_far in itertools.accumulate(shattered_counts(system), initial=0))
 
 
 def shatters_exactly(system: SetSystem, total: int) -> bool:

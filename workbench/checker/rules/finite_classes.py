@@ -151,17 +151,13 @@ def finite_counting_bound(claim: Term, samples: Samples) -> Iterator[Need]:
 
 @rule
 def finite_search(claim: Term, samples: Samples) -> Iterator[Need]:
-    """An upper bound, or the number of shattered sets, by exhaustive search."""
-    from ..finite.classes import is_finite
-
+    """An upper bound, by exhaustive search."""
     query, op, number = _stated(claim)
     system, premises = _system(query.args[0], samples)
-    require(op == ("==" if query.name == "shattered_sets" else "<=") and number >= -1, "no search shows this")
+    require(op == "<=" and number >= -1, "no search shows this")
     match query.name:
         case "vc":
             yield Search("shattering.shatters_none", (system, number + 1))
-        case "shattered_sets" if is_finite(query.args[0]):
-            yield Search("shattering.shatters_exactly", (system, number))
         case "ldim" | "tree":
             depth = number + 1 if query.name == "ldim" else natural_of(query.args[1])
             yield Search("mistake_trees.has_no_tree", (system, depth))
@@ -174,6 +170,26 @@ def finite_search(claim: Term, samples: Samples) -> Iterator[Need]:
             yield Search("games.errs_less", (system, learner, number + 1, rounds))
         case _:
             raise Rejected(f"no search settles {query.name}")
+    yield from premises
+
+
+def small_sets(system: SetSystem) -> int:
+    """How many sets of points have no more labelings than there are concepts."""
+    return sum(math.comb(len(system.points), size) for size in range(len(system).bit_length()))
+
+
+@rule
+def finite_shattered_sets(claim: Term, samples: Samples) -> Iterator[Need]:
+    """The number of shattered sets or a lower bound, by search; or an upper bound, from their sizes."""
+    from ..finite.classes import is_finite
+
+    query, op, number = _stated(claim)
+    require(query.name == "shattered_sets" and is_finite(query.args[0]), "this rule does not fit")
+    system, premises = _system(query.args[0], samples)
+    if op == "<=":
+        require(small_sets(system) <= number, "counting does not show this")
+    else:
+        yield Search(f"shattering.shatters_{'exactly' if op == '==' else 'at_least'}", (system, number))
     yield from premises
 
 
