@@ -30,6 +30,8 @@ class Climb(Generic[Witness]):
 def climb(goal: Goal, table: Tabulated, plan: Climb[Witness], start: Witness, lower: int) -> Findings:
     """Bounds are sent only before a search that may be long, since a deadline may fall within it."""
 
+    best, upper = start, counting_bound(goal.call, table.system)
+
     def searched(bound: int) -> Step:
         return table.step("finite_search", app("<=", goal.term, bound)).explained(
             plan.why_searched(bound + 1)
@@ -42,8 +44,7 @@ def climb(goal: Goal, table: Tabulated, plan: Climb[Witness], start: Witness, lo
         else:
             best, lower = found, plan.worth(found, lower + 1)
 
-    best = start
-    upper = proved_upper = counting_bound(goal.call, table.system)
+    proved_upper = upper
     yield table.step("finite_counting_bound", app("<=", goal.term, upper)).explained(plan.why_counted)
     yield plan.lower_step(app(">=", goal.term, lower), best)
     proved_lower, is_quick = lower, True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Generator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import clock
 from ..checker.errors import Rejected, TooLarge, Undecided
@@ -34,7 +34,7 @@ def _few_concepts(encoding: Encoding, most: int) -> Wire:
     circuit = encoding.circuit
     wires = [at_least(circuit.count(range(2, 2 * circuit.inputs + 1, 2), most + 1), most + 1) ^ 1]
     for name, query in itertools.product(encoding.classes, ("vc", "ldim")):
-        dimensions = encoding.known.get(Call(query, (Var(name),)), {})
+        dimensions: dict[Any, Wire] = encoding.known.get(Call(query, (Var(name),)), {})
         wires += [wire ^ 1 for dimension, wire in dimensions.items() if dimension >= most.bit_length()]
     return circuit.all_of(wires)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .native import Array, popcount
+from .native import Array, int64, popcount, unsigned
 
 MIXER = -0x61C8864680B583EB  # 2^64 over the golden ratio
 
@@ -13,7 +13,7 @@ def words_for(count: int) -> int:
 
 def last_word(count: int) -> int:
     """The bits in use in the last word of a set of `count` places."""
-    return ~(np.int64(-2) << ((count - 1) & 63))
+    return ~(int64(-2) << ((count - 1) & 63))
 
 
 def size_of(bits: Array, row: int) -> int:
@@ -23,8 +23,36 @@ def size_of(bits: Array, row: int) -> int:
     return size
 
 
+def overlap(places: Array, masks: Array, start: int, stop: int, bits: Array, row: int) -> int:
+    """How much of a set lies in a row. The set is its nonzero words, `masks[start:stop]`, at `places`."""
+    size = 0
+    for entry in range(unsigned(start), unsigned(stop)):
+        size += popcount(masks[entry] & bits[unsigned(row), places[entry]])
+    return size
+
+
+def narrow(
+    places: Array, masks: Array, start: int, stop: int, to: int, bits: Array, row: int, label: int
+) -> int:
+    """Write from `to` on the part of such a set that is in a row, or for label 0 is not; return its end."""
+    for entry in range(unsigned(start), unsigned(stop)):
+        mask = masks[entry] & (bits[unsigned(row), places[entry]] ^ (label - 1))
+        places[unsigned(to)], masks[unsigned(to)] = places[entry], mask
+        to += 1 if mask else 0
+    return to
+
+
+def everything(count: int, room: int) -> tuple[Array, Array]:
+    """The `places` and `masks` of such sets, with this much room. The full set stands at the start."""
+    places, masks = np.empty(room, np.uint32), np.empty(room, np.int64)
+    for word in range(words_for(count)):
+        places[word], masks[word] = word, -1
+    masks[words_for(count) - 1] = last_word(count)
+    return places, masks
+
+
 def mixed(state: int, word: int) -> int:
-    state = (state ^ word) * np.int64(MIXER)
+    state = (state ^ word) * int64(MIXER)
     return state ^ (state >> 29)
 
 
@@ -37,7 +65,7 @@ def transposed(bits: Array, count: int) -> Array:
         for across in range(bits.shape[1]):
             for i in range(64):
                 block[i] = bits[64 * down + i, across] if i < height else 0
-            step, mask = 32, np.int64(0xFFFFFFFF)
+            step, mask = 32, int64(0xFFFFFFFF)
             for _ in range(6):
                 for half in range(32):
                     low = (half + (half & -step)) & 63
@@ -60,7 +88,7 @@ def keep_distinct(bits: Array, names: Array) -> int:
     table = np.zeros(slots, np.int32)
     kept = 0
     for row in range(len(bits)):
-        state = np.int64(1)
+        state = int64(1)
         for word in range(bits.shape[1]):
             state = mixed(state, bits[row, word])
         slot = mixed(state, state >> 37) >> 20 & slots - 1
@@ -125,7 +153,7 @@ def splits_within(
             if point >= below:
                 break
             if tally[point]:
-                bits[tally[point] - 1, place >> 6] |= np.int64(1) << (place & 63)
+                bits[tally[point] - 1, place >> 6] |= int64(1) << (place & 63)
     for point in points[:kept]:
         tally[point] = 0
     return bits, points[:kept]

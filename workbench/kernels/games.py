@@ -7,6 +7,7 @@ the same table are the same position, whatever their points are called.
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,10 @@ class _Move:
     label: int
     errs: bool
     survivors: int
+
+
+_Key = tuple[bytes, int, int, float]
+_Search = Generator[_Question, Any, _Move | None]  # it is told whether each question is won
 
 
 def _splitting(table: Flags) -> Flags:
@@ -52,7 +57,7 @@ def _has_rank(table: Flags, wanted: int) -> bool:
 class _Game:
     def __init__(self, halving: bool) -> None:
         self.halving = halving
-        self.winning: dict[tuple[bytes, int, int, float], _Move | None] = {}
+        self.winning: dict[_Key, _Move | None] = {}
 
     def moves(self, table: Flags, need: int = 1) -> Iterator[_Move]:
         """Those that leave `need` concepts: mistakes first, and then those that leave the most."""
@@ -63,9 +68,7 @@ class _Game:
         for index in order[sizes[order] >= need].tolist():
             yield _Move(index // 2, index % 2, bool(errs[index]), int(sizes[index]))
 
-    def _winning_move(
-        self, table: Flags, mistakes: int, rounds: float
-    ) -> Generator[_Question, bool, _Move | None]:
+    def _winning_move(self, table: Flags, mistakes: int, rounds: float) -> _Search:
         if mistakes > rounds or not _has_rank(table, mistakes):
             return None
         need = 1 << mistakes - 1 if self.halving else mistakes
@@ -89,7 +92,7 @@ class _Game:
 
     def winning_move(self, table: Flags, mistakes: int, rounds: float) -> _Move | None:
         """A game can outlast Python's stack, so the positions under way wait in a list."""
-        waiting = []
+        waiting: list[tuple[_Key, _Search]] = []
         question: _Question | None = (table, mistakes, rounds)
         move, won = None, None
         while question or waiting:
@@ -110,7 +113,7 @@ class _Game:
                     won = None
                 continue
             try:
-                question = waiting[-1][1].send(won)  # type: ignore[arg-type]
+                question = waiting[-1][1].send(won)
             except StopIteration as end:
                 move = self.winning[waiting.pop()[0]] = end.value
                 won = bool(move)

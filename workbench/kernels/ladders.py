@@ -8,7 +8,7 @@ import numpy as np
 
 from ..checker.finite.systems import SetSystem
 from .matrices import matrix_of, remembered
-from .native import LIMIT, Array, Job, first_success, take
+from .native import LIMIT, Array, Job, first_success, int64, take
 
 
 def _move(near: Array, rung_of: Array, sizes: Array, depth: int, direction: int) -> None:
@@ -34,13 +34,13 @@ def _kernel(control: Array, chosen: Array, length: int, height: int, starts: Arr
     )
     candidates, above = np.empty((length + 1, count), np.int32), np.empty((length + 1, count), np.int32)
     listed, tried = np.zeros(length + 1, np.int64), np.zeros(length + 1, np.int64)
-    up, down = np.int64(1), np.int64(-1)
+    up, down = int64(1), int64(-1)
     sizes[0], listed[0] = height, count
     for point in range(count):
         candidates[0, point] = point
     for _ in range(count):
         task = take(control)
-        depth, point = np.int64(0), task
+        depth, point = int64(0), task
         while task < control[LIMIT]:
             if point >= 0:
                 chosen[depth] = point

@@ -8,9 +8,9 @@ again only at the depth at which its last count could be enough.
 import numpy as np
 
 from ..checker.finite.systems import Flags, SetSystem
-from .bits import keep_distinct, last_word, mixed, size_of, splits_within
+from .bits import everything, keep_distinct, mixed, narrow, overlap, size_of, splits_within
 from .matrices import Matrix, matrix_of, remembered
-from .native import LIMIT, Array, Job, first_success, popcount, take
+from .native import LIMIT, Array, Job, first_success, int64, take
 
 Levels = list[Array]  # the points of a tree, level by level, without the last level
 
@@ -22,69 +22,83 @@ _ENTER, _CHOOSE, _DESCEND, _RETURN = range(4)
 _LENGTH, _REACHED, _MISSED, _HEAD = range(4)  # a record of the memo; its words follow the head
 
 
-def _record_of(memo: Array, index: Array, places: Array, masks: Array, length: int) -> int:
+def _record_of(memo: Array, index: Array, places: Array, masks: Array, start: int, stop: int) -> int:
     """Where this set's record starts in `memo`, whose slot 0 says how full it is. A new one knows nothing."""
-    state = np.int64(length)
-    for entry in range(length):
+    state = length = stop - start
+    for entry in range(start, stop):
         state = mixed(state + places[entry], masks[entry])
     slot = mixed(state, state >> 37) >> 20 & len(index) - 1
     while index[slot]:
-        record = np.int64(index[slot])
+        record = int64(index[slot])
         if memo[record + _LENGTH] == length:
             difference = 0
-            for entry in range(length):
-                at = record + _HEAD + 2 * entry
-                difference |= (memo[at] ^ masks[entry]) | (memo[at + 1] ^ np.int64(places[entry]))
+            for entry in range(start, stop):
+                at = record + _HEAD + 2 * (entry - start)
+                difference |= (memo[at] ^ masks[entry]) | (memo[at + 1] ^ int64(places[entry]))
             if not difference:
                 return record
         slot = slot + 1 & len(index) - 1
     record = index[slot] = memo[0]
     memo[record + _LENGTH], memo[record + _REACHED], memo[record + _MISSED] = length, 0, 64
-    for entry in range(length):
-        memo[record + _HEAD + 2 * entry], memo[record + _HEAD + 2 * entry + 1] = masks[entry], places[entry]
+    for entry in range(start, stop):
+        at = record + _HEAD + 2 * (entry - start)
+        memo[at], memo[at + 1] = masks[entry], places[entry]
     memo[0] += _HEAD + 2 * length
     return record
+
+
+def _fresh_memo(words: int, width: int) -> tuple[Array, Array]:
+    """An empty memo and its index, to follow a full one of so many words."""
+    room = 1 << 10
+    while room < 4 * max(min(words, _MEMO_WORDS // 4), width):
+        room *= 2
+    memo = np.empty(room, np.int64)
+    memo[0] = 1
+    return memo, np.zeros(room // 4, np.uint32)
+
+
+def _bring_forward(points: Array, held: Array, d: int, turn: int, stop: int, size: int) -> None:
+    """Of the points in row d from `turn` on, put first the one that splits `size` concepts most evenly."""
+    best = turn
+    for other in range(turn + 1, stop):
+        if abs(2 * held[d, other] - size) < abs(2 * held[d, best] - size):
+            best = other
+    points[d, turn], points[d, best] = points[d, best], points[d, turn]
+    held[d, turn], held[d, best] = held[d, best], held[d, turn]
 
 
 def _search(control: Array, task: int, bits: Array, height: int, depth: int, tree: Array) -> int:
     """The task under which a tree of this depth, at least 2, is found, or -1.
 
     If `task` is -1, each point is a task from `control`, as the root. The nodes go to `tree` from slot 1.
-    The state of the node whose subtree has depth d stands in row d of each array. Its concepts are a
-    list of nonzero words. `heads[d, b]` starts a linked list of the points whose smaller side had about
-    2^b concepts when they were last counted.
+    numba cannot cache a recursive function, so the state of the node whose subtree has depth d stands in
+    row d of each array. `heads[d, b]` starts a linked list of the points whose smaller side had about 2^b
+    concepts when they were last counted.
     """
     count, width = bits.shape
     shared = task < 0
-    places, masks = np.empty((depth + 1, width + 1), np.uint32), np.empty((depth + 1, width + 1), np.int64)
-    frames = np.zeros((8, depth + 2), np.int64)
-    lengths, sizes, nodes, records = frames[0], frames[1], frames[2], frames[3]
-    listed, tried, labels, finished = frames[4], frames[5], frames[6], frames[7]
+    places, masks = everything(height, depth * (width + 1))
+    frames = np.zeros((9, depth + 2), np.int64)
+    starts, stops, sizes, nodes, records = frames[0], frames[1], frames[2], frames[3], frames[4]
+    listed, tried, labels, is_second = frames[5], frames[6], frames[7], frames[8]
     even, held_by = np.empty((depth + 1, count), np.uint32), np.empty((depth + 1, count), np.int64)
     heads = np.zeros((depth + 2, depth + 1), np.uint32)
     links, linked = np.empty((depth + 2) * count, np.uint32), np.empty((depth + 2) * count, np.uint32)
     memo, index = np.ones(1, np.int64), np.zeros(1, np.uint32)
-    for word in range(width):
-        places[depth, word], masks[depth, word] = word, -1 if word < width - 1 else last_word(height)
     for point in range(count - 1, -1, -1):
         link = (depth + 1) * count + point
         links[link], linked[link], heads[depth + 1, depth - 1] = heads[depth + 1, depth - 1], point, link
-    d, lengths[depth], sizes[depth], nodes[depth] = depth, width, height, 1
+    d, stops[depth], sizes[depth], nodes[depth] = depth, width, height, 1
     state, outcome, trusting, has_gaps = _ENTER, False, True, False
     while d <= depth and task < control[LIMIT]:
         if state == _ENTER:
-            length, size = lengths[d], sizes[d]
+            start, stop, size = starts[d], stops[d], sizes[d]
             state, records[d] = _RETURN, 0
             if 2 < d < depth:
-                if memo[0] + _HEAD + 2 * length > len(memo):
-                    words = 1 << 10
-                    while words < 4 * min(len(memo), _MEMO_WORDS // 4) or words < 4 * width:
-                        words *= 2
-                    memo, index = np.empty(words, np.int64), np.zeros(words // 4, np.uint32)
-                    memo[0] = 1
-                    for above in range(depth + 1):
-                        records[above] = 0
-                record = _record_of(memo, index, places[d], masks[d], length)
+                if memo[0] + _HEAD + 2 * (stop - start) > len(memo):
+                    memo, index = _fresh_memo(len(memo), width)
+                    records[:] = 0
+                record = _record_of(memo, index, places, masks, start, stop)
                 outcome = memo[record + _REACHED] >= d
                 if memo[record + _MISSED] <= d or (outcome and trusting):
                     has_gaps |= outcome
@@ -93,16 +107,13 @@ def _search(control: Array, task: int, bits: Array, height: int, depth: int, tre
             for bucket in range(d - 1):
                 heads[d, bucket] = heads[d + 1, bucket]
             link, free, found = heads[d + 1, d - 1], d * count, 0
-            while link and not (found and d == 2 and depth > 2):
+            while link and not (found and d == 2 < depth):
                 point, link = linked[link], links[link]
-                held = 0
-                for entry in range(length):
-                    held += popcount(masks[d, entry] & bits[point, places[d, entry]])
-                fewer = min(held, size - held)
+                held = overlap(places, masks, start, stop, bits, point)
+                fewer, bucket = min(held, size - held), d - 2
                 if fewer >= 2:
                     even[d, found], held_by[d, found] = point, held
                     found += fewer >= 1 << d - 1
-                    bucket = d - 2
                     while fewer < 1 << bucket:
                         bucket -= 1
                     links[free], linked[free], heads[d, bucket] = heads[d, bucket], point, free
@@ -114,37 +125,29 @@ def _search(control: Array, task: int, bits: Array, height: int, depth: int, tre
                 task = take(control)
                 turn = task
             elif turn < min(_SORTED_POINTS, listed[d]):
-                best = turn
-                for other in range(turn + 1, listed[d]):
-                    if abs(2 * held_by[d, other] - sizes[d]) < abs(2 * held_by[d, best] - sizes[d]):
-                        best = other
-                even[d, turn], even[d, best] = even[d, best], even[d, turn]
-                held_by[d, turn], held_by[d, best] = held_by[d, best], held_by[d, turn]
+                _bring_forward(even, held_by, d, turn, listed[d], sizes[d])
             state, tried[d], outcome = _RETURN, turn, turn < listed[d]
             if outcome:
                 tree[nodes[d]] = even[d, turn]
                 if d > 2:
-                    state, finished[d], labels[d] = _DESCEND, 0, 2 * held_by[d, turn] <= sizes[d]
+                    state, is_second[d], labels[d] = _DESCEND, 0, 2 * held_by[d, turn] <= sizes[d]
         if state == _RETURN:
             if records[d]:
                 memo[records[d] + (_REACHED if outcome else _MISSED)] = d
             if d == depth and outcome and has_gaps:
                 # The memo vouched for subtrees without writing them down, so go through once more.
-                state, trusting, has_gaps, finished[d] = _DESCEND, False, False, 0
+                state, trusting, has_gaps, is_second[d] = _DESCEND, False, False, 0
             else:
                 d += 1
                 if not outcome:
                     state = _CHOOSE
-                elif d <= depth and not finished[d]:
-                    state, finished[d], labels[d] = _DESCEND, 1, 1 - labels[d]
+                elif d <= depth and not is_second[d]:
+                    state, is_second[d], labels[d] = _DESCEND, 1, 1 - labels[d]
         if state == _DESCEND:
-            point, held, length = even[d, tried[d]], held_by[d, tried[d]], 0
-            for entry in range(lengths[d]):
-                mask = masks[d, entry] & (bits[point, places[d, entry]] ^ (labels[d] - 1))
-                places[d - 1, np.uint64(length)], masks[d - 1, np.uint64(length)] = places[d, entry], mask
-                length += mask != 0
-            lengths[d - 1], nodes[d - 1] = length, 2 * nodes[d] + labels[d]
-            sizes[d - 1] = held if labels[d] else sizes[d] - held
+            point, held, label = even[d, tried[d]], held_by[d, tried[d]], labels[d]
+            starts[d - 1] = stops[d]
+            stops[d - 1] = narrow(places, masks, starts[d], stops[d], stops[d], bits, point, label)
+            sizes[d - 1], nodes[d - 1] = held if label else sizes[d] - held, 2 * nodes[d] + label
             state, d = _ENTER, d - 1
     return task if d > depth and outcome else -1
 
@@ -163,7 +166,7 @@ def _kernel(
 ) -> int:
     """A tree for the concepts of `dense`; or, if it has no rows, for the living holders of some root."""
     if len(dense):
-        return _search(control, np.int64(-1), dense, len(alive), depth, tree)
+        return _search(control, int64(-1), dense, len(alive), depth, tree)
     tally = np.zeros(len(holder_starts), np.int32)
     for _ in range(control[LIMIT]):
         task = take(control)
@@ -173,7 +176,7 @@ def _kernel(
         for concept in holders[holder_starts[roots[task]] : holder_starts[roots[task] + 1]]:
             near[height] = concept
             height += alive[concept]
-        bits, points = splits_within(near[:height], starts, entries, len(tally), np.int64(2), tally)
+        bits, points = splits_within(near[:height], starts, entries, len(tally), int64(2), tally)
         promising = False
         for row in range(len(bits)):
             promising |= 1 << depth - 1 <= size_of(bits, row) <= height - (1 << depth - 1)

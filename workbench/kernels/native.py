@@ -24,6 +24,10 @@ from .. import clock
 
 Array = Any  # numba has types of its own
 Kernel = Callable[..., int]
+# numba compiles a function anew for each literal argument, unless it is wrapped in one of these.
+int64: Callable[[Any], Any] = np.int64
+boolean: Callable[[Any], Any] = np.bool_
+unsigned: Callable[[Any], Any] = np.uint64  # as an index, it spares the test for a negative one
 
 NEXT, LIMIT = 0, 8  # the slots of `control`, a cache line apart: tasks from the limit on are not wanted
 _PYTHON_CELLS = 1 << 13
@@ -48,18 +52,18 @@ def take(control: Array) -> int:
 
 @functools.cache
 def _intrinsics() -> dict[Any, Any]:
-    from numba import int64
+    import numba
     from numba.extending import intrinsic
 
     def count_bits(_: Any, word: Any) -> Any:
-        return int64(int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+        return numba.int64(numba.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
 
     def take_next(_: Any, control: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             first = context.make_array(control)(context, builder, args[0]).data
-            return builder.atomic_rmw("add", first, context.get_constant(int64, 1), "monotonic")
+            return builder.atomic_rmw("add", first, context.get_constant(numba.int64, 1), "monotonic")
 
-        return int64(control), generate
+        return numba.int64(control), generate
 
     return {popcount: intrinsic(count_bits), take: intrinsic(take_next)}
 
@@ -80,7 +84,7 @@ def _compiled(function: Any, is_entry: bool = True) -> Any:
     if not is_entry:
         return numba.njit(copy, no_cpython_wrapper=True, **options)
     # numba would not notice a change in another file, but it names its cache after the function.
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    sources = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("native.py", "bits.py"))
     copy.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:12]
     try:
         return numba.njit(copy, cache=True, **options)

@@ -12,16 +12,18 @@ import numpy as np
 
 from ..checker.finite.systems import SetSystem
 from .bits import (
+    everything,
     keep_distinct,
     keep_distinct_splits,
-    last_word,
+    narrow,
+    overlap,
     size_of,
     splits_within,
     transposed,
     words_for,
 )
 from .matrices import matrix_of, remembered
-from .native import LIMIT, Array, Job, first_success, outcomes, popcount, take
+from .native import LIMIT, Array, Job, boolean, first_success, int64, outcomes, popcount, take, unsigned
 
 _SORTED_CELLS = 4  # most branches die in their few smallest cells
 _DENSE_BITS = 1 << 29
@@ -68,24 +70,32 @@ def _reduced(
         bits, height, merged = transposed(concepts[:distinct], kept), distinct, True
 
 
+def _bring_forward(cells: Array, turn: int, stop: int, sizes: Array, inside: Array, point: int) -> None:
+    """Of the cells from `turn` on, put first the one that the point splits least evenly."""
+    best, least = turn, sizes[1]
+    for other in range(turn, stop):
+        held = inside[cells[other], point]
+        fewer = min(held, sizes[cells[other]] - held)
+        if fewer < least:
+            best, least = other, fewer
+    cells[turn], cells[best] = cells[best], cells[turn]
+
+
 def _search(
     control: Array, task: int, bits: Array, height: int, size: int, counting: bool, chosen: Array
 ) -> int:
     """How many sets of `size` points with point 0 are shattered; unless `counting`, it stops at one.
 
-    Cell 1 holds every concept, and a point splits cell c into 2c and 2c + 1. A cell is a list of its
-    nonzero words: `masks[start:stop]` at `places[start:stop]`, in the row of its depth.
+    Cell 1 holds every concept. A point splits cell c into a smaller part, 2c, and a larger one, 2c + 1.
+    `inside[c, p]` of its concepts hold point p. A point is followed only by the candidates before it.
     """
     count, width = bits.shape
-    room = min(height, width << size) + 2 * width
-    places, masks = np.empty((size, room), np.uint32), np.empty((size, room), np.int64)
-    starts, stops = np.empty(1 << size, np.uint32), np.empty(1 << size, np.uint32)
+    room = min(height, width << size) + 1
+    places, masks = everything(height, size * room)
+    starts, stops = np.empty(1 << size, np.int64), np.empty(1 << size, np.int64)
     sizes, inside = np.empty(1 << size, np.int64), np.empty((1 << size, count), np.int32)
-    cells = np.empty(1 << size, np.uint32)
-    candidates = np.empty((size, count), np.uint32)
+    cells, candidates = np.empty(1 << size, np.uint32), np.empty((size, count), np.uint32)
     listed, tried = np.zeros(size, np.int64), np.zeros(size, np.int64)
-    for word in range(width):
-        places[0, word], masks[0, word] = word, -1 if word < width - 1 else last_word(height)
     for cell in range(1 << size):
         cells[cell] = cell
     for point in range(count):
@@ -99,59 +109,37 @@ def _search(
         alive, missing = tried[depth], size - depth - 1
         point = chosen[depth] = candidates[depth, alive]
         tried[depth] += 1
-        need, source, filled = 1 << missing - 1, depth, 0
+        need, source, end = 1 << missing - 1, depth, (depth + 1) * room
         for turn in range(1 << depth, 2 << depth):
             if turn - (1 << depth) < _SORTED_CELLS:
-                best, least = turn, height
-                for other in range(turn, 2 << depth):
-                    held = inside[cells[other], point]
-                    if min(held, sizes[cells[other]] - held) < least:
-                        best, least = other, min(held, sizes[cells[other]] - held)
-                cells[turn], cells[best] = cells[best], cells[turn]
-            cell = np.int64(cells[turn])
-            held = np.int64(inside[cell, point])
-            flip = -1 if 2 * held > sizes[cell] else 0
-            small, large = 2 * cell, 2 * cell + 1
-            sizes[small] = few = min(held, sizes[cell] - held)
-            sizes[large] = many = sizes[cell] - few
-            start = filled
-            for entry in range(starts[cell], stops[cell]):
-                mask = masks[depth, entry] & (bits[point, places[depth, entry]] ^ flip)
-                places[depth + 1, np.uint64(filled)] = places[depth, entry]
-                masks[depth + 1, np.uint64(filled)] = mask
-                filled += mask != 0
-            starts[small], stops[small] = start, filled
+                _bring_forward(cells, turn, 2 << depth, sizes, inside, point)
+            cell, start = int64(cells[turn]), end
+            held, small, large = inside[cell, point], unsigned(2 * cell), unsigned(2 * cell + 1)
+            few, many = min(held, sizes[cell] - held), max(held, sizes[cell] - held)
+            end = narrow(places, masks, starts[cell], stops[cell], start, bits, point, int64(held == few))
+            starts[small], stops[small], sizes[small], sizes[large] = start, end, few, many
             kept = 0
             for index in range(alive):
                 other = candidates[source, index]
-                in_small = 0
-                for entry in range(np.uint64(start), np.uint64(filled)):
-                    in_small += popcount(masks[depth + 1, entry] & bits[other, places[depth + 1, entry]])
+                in_small = overlap(places, masks, start, end, bits, other)
                 in_large = inside[cell, other] - in_small
                 inside[small, other], inside[large, other] = in_small, in_large
-                candidates[depth + 1, np.uint64(kept)] = other
+                candidates[depth + 1, unsigned(kept)] = other
                 kept += min(in_small, few - in_small, in_large, many - in_large) >= need
             alive, source = kept, depth + 1
             if alive < missing:
                 break
-        if alive < missing:
-            continue
-        if missing == 1:
+        if alive >= missing > 1:
+            for cell in range(1 << depth, 2 << depth):
+                starts[2 * cell + 1], label = end, int64(inside[cell, point] != sizes[2 * cell])
+                end = narrow(places, masks, starts[cell], stops[cell], end, bits, point, label)
+                stops[2 * cell + 1] = end
+            depth += 1
+            listed[depth], tried[depth] = alive, missing - 1
+        elif alive >= missing:
             total, chosen[size - 1] = total + alive, candidates[size - 1, 0]
-            if counting:
-                continue
-            break
-        for cell in range(1 << depth, 2 << depth):
-            flip = 0 if 2 * inside[cell, point] > sizes[cell] else -1
-            starts[2 * cell + 1] = filled
-            for entry in range(starts[cell], stops[cell]):
-                mask = masks[depth, entry] & (bits[point, places[depth, entry]] ^ flip)
-                places[depth + 1, np.uint64(filled)] = places[depth, entry]
-                masks[depth + 1, np.uint64(filled)] = mask
-                filled += mask != 0
-            stops[2 * cell + 1] = filled
-        depth += 1
-        listed[depth], tried[depth] = alive, missing - 1
+            if not counting:
+                break
     return total
 
 
@@ -171,7 +159,7 @@ def _gathered(points: Array, starts: Array, holders: Array, slots: Array) -> tup
     for row in range(len(points)):
         for concept in holders[starts[points[row]] : starts[points[row] + 1]]:
             place = slots[concept] - 1
-            bits[row, place >> 6] |= np.int64(1) << (place & 63)
+            bits[row, place >> 6] |= int64(1) << (place & 63)
     for point in points:
         for concept in holders[starts[point] : starts[point + 1]]:
             slots[concept] = 0
@@ -193,7 +181,7 @@ def _kernel(
     """Task t looks at the sets whose last point is number t + size - 1. `dense` may have no rows."""
     tally, slots = np.zeros(len(holder_starts), np.int32), np.zeros(height, np.int32)
     names, chosen = np.arange(len(dense)), np.empty(size, np.int64)
-    is_dense, free, fixed = len(dense) > 0, np.int64(0), np.int64(1)
+    is_dense, free, fixed = len(dense) > 0, int64(0), int64(1)
     if is_dense:
         dense, names, height = _reduced(dense, names, height, size, free, not counting)
     for _ in range(control[LIMIT]):
@@ -214,7 +202,7 @@ def _kernel(
             near = holders[holder_starts[last] : holder_starts[last + 1]]
             bits, others = splits_within(near, starts, entries, last, 1 << size - 2, tally)
             if len(others) >= size - 1:
-                others = _reduced(bits, others, len(near), size - 1, free, np.bool_(False))[1]
+                others = _reduced(bits, others, len(near), size - 1, free, boolean(False))[1]
             if len(others) < size - 1:
                 continue
             points = np.empty(len(others) + 1, np.int64)

@@ -46,7 +46,7 @@ def _names(lines: list[int], rows: list[list[str]]) -> dict[str, Name]:
 
 def _filled(row: list[str]) -> list[str]:
     """The cells before any comment; numbers are split whatever separates them."""
-    cells = []
+    cells: list[str] = []
     for cell in itertools.takewhile(lambda cell: not cell.startswith(COMMENT_MARKS), row):
         parts = _SEPARATORS.split(cell.partition(" #")[0].strip(" ,;|"))
         cells += parts if _is_numeric(parts) else [cell.partition(" #")[0].strip()]

@@ -39,6 +39,7 @@ class UnknownClass:
         self.holders = [
             sum(1 << i for i, row in enumerate(rows) if row >> point & 1) for point in range(len(has_point))
         ]
+        self._splitting = [i for i, holders in enumerate(self.holders) if holders not in (0, self.everything)]
         self._trees: dict[tuple[Rows, int], Wire] = {}
         self._games: dict[tuple[Rows, str, int, float], Wire] = {}
 
@@ -106,9 +107,9 @@ class UnknownClass:
         return UnknownClass.on(self.circuit, names, pairs)
 
     def _splits(self, rows: Rows) -> Iterator[tuple[Wire, Rows, Rows]]:
-        for wire, holders in zip(self.has_point, self.holders, strict=True):
-            if rows & holders not in (0, rows):
-                yield wire, rows & ~holders, rows & holders
+        for point in self._splitting:
+            if (ones := rows & self.holders[point]) not in (0, rows):
+                yield self.has_point[point], rows ^ ones, ones
 
     def size(self, rows: Rows) -> Count:
         return self.circuit.count(self.has_row[row] for row in _members(rows))
@@ -136,8 +137,8 @@ class UnknownClass:
         return [ON, *(self.has_tree(rows, depth) for depth in range(rows.bit_count().bit_length()))]
 
     def _cells(self, size: int) -> Iterator[tuple[Wire, list[Rows]]]:
-        """For each set of so many points: whether they belong, and the rows that give each labeling."""
-        for points in itertools.combinations(range(len(self.holders)), size):
+        """For each set of so many useful points: whether they belong, and the rows of each labeling."""
+        for points in itertools.combinations(self._splitting, size):
             cells = [self.everything]
             for point in points:
                 holders = self.holders[point]
@@ -156,7 +157,7 @@ class UnknownClass:
         ]
 
     def growth(self, size: int) -> Count:
-        if size >= len(self.holders):
+        if size >= len(self._splitting):
             return self.size(self.everything)
         options = [
             (wire, self.circuit.count(self.has_tree(cell, 0) for cell in cells))
