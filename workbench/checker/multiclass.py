@@ -178,6 +178,16 @@ class Problem:
         labels = list(range(self.classes))
         return outline(labels) == outline([1, 0, *labels[2:]]) == outline([*labels[1:], 0])
 
+    @functools.cached_property
+    def everywhere(self) -> "Problem":
+        """The same problem on all distributions."""
+        return Problem(self.losses, self.constraints, ()) if self.assumptions else self
+
+    @property
+    def distinct_losses(self) -> tuple[Term, ...]:
+        """The others are these under a renaming of the classes."""
+        return self.losses[: 1 if self.symmetric else None]
+
     def at(self, term: Term, scores: Sequence[Term] = (), probabilities: Sequence[Term] = ()) -> Term:
         given = {"f": scores, "p": probabilities}
         require(all(len(entries) in (0, self.classes) for entries in given.values()), "a vector is too short")
@@ -201,7 +211,7 @@ class Problem:
     def bounded_below(self, floor: Term) -> Iterator[Term]:
         """That every loss has a value, of at least `floor`, at all scores. Then no risk is undefined."""
         require(isinstance(floor, Num), "the lower bound must be a rational")
-        for loss in self.losses[: 1 if self.symmetric else None]:
+        for loss in self.distinct_losses:
             yield always(self.constraints, app(">=", loss, floor))
 
 

@@ -61,7 +61,7 @@ def small_distributions(fold: Fold, near: Sequence[Term] = ()) -> Iterator[Vecto
         for (i, j), (a, b, rest) in itertools.product(pairs, _PATTERNS):
             weights.append([a if k == i else b if k == j else rest for k in range(fold.size)])
     if near and all(isinstance(entry, Num) for entry in near):
-        scales = range(2, _MOST_ROUNDINGS)
+        scales = (*range(2, _MOST_ROUNDINGS), *(digit * 10**n for n in range(2, 6) for digit in range(1, 10)))
         weights += (
             [round(scale * entry.value) for entry in near if isinstance(entry, Num)] for scale in scales
         )
@@ -127,6 +127,13 @@ def _most_telling(fold: Fold, conditions: list[Term]) -> Model | None:
     return plain
 
 
+def _walls(fold: Fold) -> list[tuple[Fraction, Fraction]]:
+    """The highest and the lowest score, if the constraints name them."""
+    sides = (side for constraint in fold.constraints for side in constraint.children)
+    ends = [side.value for side in sides if isinstance(side, Num)]
+    return [(max(ends), min(ends))] if ends else []
+
+
 def _trial_scores(fold: Fold, is_linear: bool) -> Iterator[Vector]:
     """Ties between all classes; and, where no solver will look further, ties between the first two."""
     levels: list[int | Fraction] = [0, Fraction(1, fold.problem.classes), -1, 1]
@@ -134,6 +141,7 @@ def _trial_scores(fold: Fold, is_linear: bool) -> Iterator[Vector]:
     shapes = [(level, level) for level in levels[: 1 if is_linear else None]]
     if rest and not is_linear:
         shapes += [(1, 0), (1, -1), (Fraction(1, 2), 0), (2, 0), (1, Fraction(-2, rest))]
+    shapes += [] if is_linear else _walls(fold)
     for top, other in dict.fromkeys(shapes):
         scores = list(map(term_of, [top, top, *[other] * (fold.size - 2)]))
         if succeeds(fold.meets, all_of(fold.constraints), (), scores):

@@ -82,7 +82,8 @@ def _optimal(problem: Problem, minimiser: Vector, entropy: Term, sample: Vector)
         weights.append((kink, [ONE if k == chosen else ZERO for k in range(len(kink.children))]))
     with contextlib.suppress(Rejected):
         planes = Planes(point, dict(weights))
-        multipliers = balancing(zip(p, problem.losses, strict=True), problem.constraints, planes)
+        equations = [constraint for constraint in problem.constraints if is_op(constraint, "==")]
+        multipliers = balancing([*zip(p, problem.losses, strict=True)], equations, planes)
         return established("supporting_plane", claim, point=point, weights=weights, multipliers=multipliers)
     return proved(claim)
 
@@ -139,8 +140,7 @@ def _closed_form(problem: Problem, entropy: Term) -> Term:
 
 
 def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
-    require(problem.symmetric and not problem.assumptions, "the classes are not treated alike")
-    require(problem.degree > 1, "the loss is piecewise linear")
+    require(problem.symmetric, "the classes are not treated alike")
     if (found := next(_minimisers(problem), None)) is None:
         raise Undecided("no closed form for the best scores was found")
     minimiser, sample = found
@@ -163,13 +163,17 @@ def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
 
 def delta(goal: Goal) -> Findings:
     require(goal.call.option("at") == EPS, "this method gives the whole function")
-    yield _delta(problem_for(goal), floor_for(goal), goal.term)
+    problem, floor = problem_for(goal).everywhere, floor_for(goal)
+    require(problem.degree > 1, "the loss is piecewise linear")
+    with contextlib.suppress(Rejected):
+        yield _delta(problem, floor, goal.term)
+    yield "delta is found only for a loss that is piecewise linear, or is symmetric with a simple link"
 
 
 def calibrated(goal: Goal) -> Findings:
-    """Through delta, where a constraint rules out the other methods."""
+    """Through delta, where the other methods fail."""
     problem = problem_for(goal)
-    require(problem.constraints and problem.degree > 1, "the other methods do as well")
+    require(problem.degree > 1, "the other methods do as well")
     floor_for(goal)
     yield None
     everywhere = goal.about(delta_query(goal.term))

@@ -22,6 +22,7 @@ METHODS = {
         "counterexamples:among_stationary_scores",
         "descent:calibrated_beyond_tie",
         "stationary:calibrated",
+        "parameters:by_shifting",
         "numerical:counterexample",
         "entropy:calibrated",
         "parameters:by_rescaling",
@@ -29,6 +30,7 @@ METHODS = {
     "delta": (
         *_VETTING,
         "linear_delta:delta",
+        "parameters:by_shifting",
         "entropy:delta",
         "counterexamples:delta_vanishes",
         "parameters:by_rescaling",

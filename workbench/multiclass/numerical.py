@@ -125,5 +125,5 @@ def counterexample(goal: Goal) -> Findings:
     if suspects:
         first = shown(fold.unfolded(distributions[suspects[0]]))
         yield f"in floating point, wrong scores seem optimal at p = {first}, but this was not proved"
-    else:
-        yield f"no counterexample was found on {len(distributions)} small distributions"
+    elif margin is None:
+        yield f"no proof was found, and no counterexample on {len(distributions)} small distributions"

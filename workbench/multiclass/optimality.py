@@ -40,6 +40,10 @@ class StationaryAt(Stationarity):
         super().__init__(weighted, constraints)
         self.rows: list[Row] = [self._row(condition) for condition in self.conditions if condition != TRUE]
 
+    @property
+    def is_approximate(self) -> bool:
+        return self._unit is not None
+
     def named(self, term: Term) -> Term:
         return literal(value(term, self._values))
 
@@ -75,15 +79,19 @@ class StationaryAt(Stationarity):
 
 
 def balancing(
-    weighted: Iterable[tuple[Term, Term]], constraints: Sequence[Term], planes: Planes
+    weighted: Sequence[tuple[Term, Term]], binding: Sequence[Term], planes: Planes
 ) -> list[tuple[Term, Term]]:
-    """The multiplier of a first linear equation among the constraints, which cancels one slope exactly."""
-    for constraint in constraints:
-        if is_op(constraint, "==") and is_affine(room := slack(constraint)) and room.free:
-            score = next(atom for atom in summands(room) if atom != ONE)
-            slope = app("+", *(weight * coefficient(planes.beside(loss), score) for weight, loss in weighted))
-            return [(constraint, slope / literal(summands(room)[score]))]
-    return []
+    """Exact multipliers for linear constraints that each hold a score of their own; else none."""
+    found = []
+    for constraint in binding:
+        room = summands(slack(constraint))
+        shared = app("tuple", *(other for other in binding if other != constraint)).free
+        score = next((atom for atom in room if atom.free and atom.free.isdisjoint(shared)), None)
+        if score is None or not is_affine(slack(constraint)):
+            return []
+        slope = app("+", *(weight * coefficient(planes.beside(loss), score) for weight, loss in weighted))
+        found.append((constraint, slope / literal(room[score])))
+    return found
 
 
 def by_plane(problem: Problem, probabilities: Sequence[Term], scores: Sequence[Term], claim: Term) -> Step:
@@ -91,17 +99,16 @@ def by_plane(problem: Problem, probabilities: Sequence[Term], scores: Sequence[T
     point = {f"f{k}": score for k, score in enumerate(scores)}
     weighted = [pair for pair in zip(probabilities, problem.losses, strict=True) if pair[0] != ZERO]
     system = StationaryAt(weighted, problem.constraints, point)
-    is_rational = all(isinstance(value(score), fmpq) for score in scores)
     found = solution(system.rows)
-    require(found is not None or not is_rational, "the scores are not stationary")
+    require(found is not None or system.is_approximate, "the scores are not stationary")
     weights = system.weights(found or {})
     sizes = (to_term((found or {}).get(multiplier, fmpq(0))) for multiplier in system.multipliers)
     multipliers: list[tuple[Term, Term]] = [
         pair for pair in zip(problem.constraints, sizes, strict=True) if pair[1] != ZERO
     ]
-    if len(multipliers) == 1:  # the rows hold only an approximation of an irrational one
-        planes, binding = Planes(point, dict(weights)), [multipliers[0][0]]
-        multipliers = balancing(weighted, binding, planes) or multipliers
+    if system.is_approximate:
+        binding = [constraint for constraint, _ in multipliers]
+        multipliers = balancing(weighted, binding, Planes(point, dict(weights))) or multipliers
     return established("supporting_plane", claim, point=point, weights=weights, multipliers=multipliers)
 
 
@@ -109,7 +116,7 @@ def is_convex(problem: Problem) -> bool:
     """Whether the losses are convex, and the constraints allow a convex set, by their shapes."""
     planes = Planes({f"f{k}": ONE / problem.classes for k in range(problem.classes)}, {})
     try:
-        for loss in problem.losses[: 1 if problem.symmetric else None]:
+        for loss in problem.distinct_losses:
             planes.beside(loss)
         for constraint in problem.constraints:
             planes.beside(-slack(constraint))

@@ -1,4 +1,4 @@
-"""Losses with one parameter that sets a scale: the answers at 1, 0 and -1 give those at all values."""
+"""Pass to a simpler question by a change of the unit or the origin of the scores."""
 
 import itertools
 import math
@@ -9,11 +9,13 @@ from ..analysis.prover import Effort, decide
 from ..analysis.simplifying import simplified
 from ..checker.errors import Undecided, require
 from ..checker.multiclass import Problem, is_multiclass, written_out
+from ..checker.planes import slack
 from ..checker.rules.rescaling import Case, instance_at
 from ..checker.verdicts import answer_in
 from ..core.goals import Findings, Goal
-from ..language.terms import FALSE, ONE, TRUE, Term, Var, app, substitute, term_of
+from ..language.terms import FALSE, ONE, TRUE, ZERO, Term, Var, app, substitute, term_of
 from .inequalities import established
+from .questions import problem_for
 
 _SIDES = {1: ">", 0: "==", -1: "<"}
 _UNIONS = {(1, 0): ">=", (0, -1): "<=", (1, -1): "!=", (1,): ">", (0,): "==", (-1,): "<"}
@@ -36,7 +38,24 @@ def _units(problem: Problem, name: str, sign: int) -> tuple[Term, Term]:
     raise Undecided(f"{name} does more than set a scale")
 
 
+def by_shifting(goal: Goal) -> Findings:
+    """Drop a constraint that only fixes the common shift that the loss ignores, such as f[0] == 0."""
+    problem = problem_for(goal)
+    require(problem.constraints and problem.degree > 1, "there is nothing to gain")
+    f, trial = problem.scores, [term_of(k * k % 3 - k) for k in range(problem.classes)]
+    heights = [as_float(problem.at(problem.losses[0], [score + step for score in trial])) for step in (0, 1)]
+    require(math.isclose(*heights), "the loss minds a common shift")
+    room = slack(problem.constraints[0])
+    slope = problem.at(room, [ONE] * problem.classes) - problem.at(room, [ZERO] * problem.classes)
+    yield from (free := goal.about(goal.call.with_options(subject_to=None, scores=None))).pursue()
+    if free.value is not None:
+        claim, name = goal.equals(free.value), goal.call.name
+        step = established("shifted", claim, *free.facts, name=name, shift=room / slope)
+        yield step.explained("the loss ignores a common shift of the scores, and one meets the constraint")
+
+
 def by_rescaling(goal: Goal) -> Findings:
+    """For one parameter that sets a scale, the answers at 1, 0 and -1 give those at all values."""
     call, parameters = goal.call, goal.call.with_options(at=None, width=None).free
     require(is_multiclass(call.args[0]) and len(parameters) == 1, "this method is for one parameter")
     (name,), problem = parameters, written_out(call.with_options(at=None, assuming=None))

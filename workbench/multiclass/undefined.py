@@ -30,7 +30,7 @@ _START = 10**6
 
 
 def _without_value(goal: Goal, problem: Problem) -> Step | None:
-    for label, loss in enumerate(problem.losses[: 1 if problem.symmetric else None]):
+    for label, loss in enumerate(problem.distinct_losses):
         step = decide(always(problem.constraints, defined(loss)))
         for _, part in told([step] if step else []):
             if point := part.shows.get("counterexample"):

@@ -1,6 +1,7 @@
-"""A multiclass loss whose parameter only sets a scale, such as a margin or a temperature."""
+"""Changes of the unit or the origin of the scores, under which a multiclass query keeps its answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...language.reading import closure
 from ...language.sorts import sort_of
@@ -11,6 +12,7 @@ from ...language.terms import (
     Binder,
     Call,
     Term,
+    Var,
     all_of,
     any_of,
     app,
@@ -20,9 +22,10 @@ from ...language.terms import (
 from ..answers import equation
 from ..errors import Rejected, require
 from ..evaluate import holds
-from ..multiclass import EPS, OPTIONS, written_out
+from ..multiclass import EPS, OPTIONS, problem_of, written_out
 from ..obligations import Need
 from ..registry import rule
+from ..scores import always
 from ..universal import is_finite
 from ..verdicts import answer_in
 
@@ -83,3 +86,22 @@ def rescaled(claim: Term, name: str, cases: list[Case]) -> Iterator[Need]:
             yield answer.always(
                 app("==", general.at(loss, stretched), factor * scaled), scores, [region, allowed]
             )
+
+
+@rule
+def shifted(claim: Term, name: str, shift: Term) -> Iterator[Need]:
+    """A constraint changes nothing if the loss ignores a common shift, and some shift always meets it."""
+    answer = answer_in(claim, name, *OPTIONS, "at")
+    problem, free = (
+        problem_of(answer.query, "calibrated", "delta"),
+        answer.query.with_options(subject_to=None, scores=None),
+    )
+    require(is_finite(shift) and shift.free <= app("tuple", *problem.scores).free, "the shift must be in f")
+    yield always([], problem.at(all_of(problem.constraints), [score - shift for score in problem.scores]))
+    for loss in replace(problem, constraints=(), assumptions=()).distinct_losses:
+        yield always([], app("==", problem.at(loss, [score + Var("s") for score in problem.scores]), loss))
+    if answer.variables or sort_of(free) != "truth":
+        yield closure(equation(free, answer.value), free)
+    else:
+        require(answer.value in (TRUE, FALSE), "the query must be settled")
+        yield free if answer.value == TRUE else negation(free)

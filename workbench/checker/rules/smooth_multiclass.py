@@ -141,7 +141,7 @@ def movable(problem: Problem) -> Problem:
     """The problem for all distributions, if its constraints let score pass from one class to another."""
     for room in map(slack, problem.constraints):
         require(is_affine(room) and cancelled(along(room)) == ZERO, "a constraint may block the move")
-    return _symmetric(Problem(problem.losses, problem.constraints, ()))
+    return _symmetric(problem.everywhere)
 
 
 @rule
@@ -167,7 +167,7 @@ def calibrated_beyond_tie(claim: Term, floor: Term) -> Iterator[Need]:
     hold at the corners of p0 >= p1: e0, (e0 + e1)/2 and e2.
     """
     allowed = problem_of(claim, "calibrated")
-    problem = _symmetric(Problem(allowed.losses, allowed.constraints, ()))
+    problem = _symmetric(allowed.everywhere)
     classes, p, tie = problem.classes, problem.probabilities, [ZERO] * problem.classes
     cone = TangentCone({f"f{k}": ZERO for k in range(classes)}, {})
     rises = [
@@ -221,8 +221,8 @@ def delta_by_entropy(
     p0 - p1. It is least on that edge of the simplex if the curvature is, as when that is the sum of a convex,
     symmetric `half` at p0 and at p1. Concavity carries all this to the boundary.
     """
-    problem, closed_form = delta_parts(claim)
-    require(not _symmetric(problem).assumptions, "this rule is about all distributions")
+    allowed, closed_form = delta_parts(claim)
+    problem = _symmetric(allowed.everywhere)
     names = app("tuple", *problem.probabilities).free
     require(all(hint.free <= names for hint in (*minimiser, entropy, curvature)), "a hint is not in p")
     require(is_continuous(curvature), "the curvature may jump")
@@ -233,6 +233,7 @@ def delta_by_entropy(
 
     yield from problem.bounded_below(floor)
     yield problem.monotone()
+    yield on_interior(all_of(allowed.assumptions))
     yield on_interior(feasible(problem, minimiser))
     yield on_interior(app("==", problem.at(problem.risk(problem.probabilities), minimiser), entropy))
     yield entropy_is_least(problem, entropy)
