@@ -354,6 +354,14 @@ STEPS = {
         {"first": terms(1), "second": terms(3)},
         ("1/(1 + t^2)", "3/(1 + t^2)"),
     ),
+    "shifted": (
+        f"calibrated({CS}, classes=2, subject_to=f[1] == 0)",
+        {"name": "calibrated", "shift": term("f1")},
+        {"shift": term("f0")},
+        {"shift": term("s")},
+        (CS, "max(0, 1 - f[y])"),
+        ("f[1] == 0", "f[1] == 0 and f[0] == 0"),
+    ),
     "rescaled": (
         "calibrated(max(0, m - f[y] + f[1 - y]), classes=2, assuming=m > 0) == true",
         {"name": "calibrated", "cases": [UNIT]},

@@ -32,6 +32,7 @@ from ..language.terms import (
     universal_parts,
 )
 from . import numbers
+from .definedness import defined
 from .errors import Rejected, Undefined, require
 from .evaluate import Values, holds, integer_of, literal, members, value
 from .scores import always, degree, exponents, summands, summed
@@ -40,7 +41,7 @@ MAX_CLASSES = 100
 OPTIONS = frozenset(("classes", "subject_to", "scores", "assuming"))
 EPS = Var("eps")
 _UNROLLED = {"sum": "+", "min": "min", "max": "max", "forall": "and", "exists": "or"}
-_COMMUTATIVE = ("+", "*", "min", "max", "and", "or", "==", "!=")
+_COMMUTATIVE = ("+", "*", "min", "max", "==", "!=")
 
 
 class Malformed(Rejected):
@@ -126,7 +127,9 @@ def _shape(term: Term, renamed: Mapping[str, str], shapes: dict[Hashable, int], 
         key: Hashable = renamed.get(term.name, term.name) if isinstance(term, Var) else term
         if isinstance(term, App) and term.free:
             parts = [_shape(arg, renamed, shapes, seen) for arg in term.args]
-            key = (term.op, *(sorted(parts) if term.op in _COMMUTATIVE else parts))
+            # The order of `and` and `or` matters where one part guards another.
+            commutes = term.op in _COMMUTATIVE or (term.op in ("and", "or") and defined(term) == TRUE)
+            key = (term.op, *(sorted(parts) if commutes else parts))
         seen[term] = shapes.setdefault(key, len(shapes))
     return seen[term]
 

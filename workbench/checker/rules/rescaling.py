@@ -62,7 +62,7 @@ def rescaled(claim: Term, name: str, cases: list[Case]) -> Iterator[Need]:
             all(is_finite(hint) and hint.free <= values.keys() for hint in (region, stretch, factor)),
             "bad units",
         )
-        require(values.keys() <= query.free, "there is no such parameter")
+        require(values and values.keys() <= query.free, "there is no such parameter")
         instance = instance_at(query, values)
         special, stretched = (
             written_out(instance.with_options(at=None)),
