@@ -195,6 +195,21 @@ def _fewest(outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable
     return kept
 
 
+def formula_cases(
+    survey: Survey,
+    outcomes: Sequence[tuple[Sample, Sequence[tuple[Term, Label]]]],
+    written: Callable[[Term], Term],
+) -> list[tuple[Term, Term, Label]]:
+    """Like `cases`, for labels that come with a formula. Any formula with the same value will do."""
+    formulas = _fewest([(sample, [pairs[0][0]]) for sample, pairs in outcomes], written)
+    widened = []
+    for sample, pairs in outcomes:
+        value = at(pairs[0][0], sample.point)
+        fitting = [formula for formula in formulas if _agrees(formula, value, sample)]
+        widened.append((sample, [(formula, label) for _, label in pairs for formula in fitting]))
+    return [(when, formula, label) for when, (formula, label) in cases(survey, widened)]
+
+
 def piecewise(
     survey: Survey, outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable[[Term], Term]
 ) -> Term:

@@ -8,6 +8,7 @@ from flint import arb
 
 from .. import clock
 from ..analysis.witnesses import succeeds
+from ..checker.abstraction import is_opaque
 from ..checker.balls import precision
 from ..checker.contexts import Context, context_of, split_at_infinity
 from ..checker.errors import Rejected, require
@@ -15,7 +16,7 @@ from ..checker.evaluate import holds
 from ..checker.rules.envelopes import renamed
 from ..checker.rules.loss_shapes import threshold_is_best_wrong_score
 from ..core.steps import Step
-from ..language.terms import FALSE, TRUE, Term, Var, app
+from ..language.terms import FALSE, TRUE, Term, Var, app, subterms
 from . import verdicts
 from .convexity import convexity
 from .delta import closed_delta
@@ -108,11 +109,14 @@ def closed_form(problem: Problem) -> Step:
 
 def with_verdict(step: Step, problem: Problem) -> Step:
     """A whole delta or psi of a loss without parameters, with what it says of calibration."""
-    if problem.call.name not in ("delta", "psi") or problem.parameters.names or problem.at != Var("eps"):
+    if (
+        problem.call.name not in ("delta", "psi")
+        or problem.parameters.names
+        or problem.at != Var("eps")
+        or problem.call.option("assuming")
+    ):
         return step
-    loss = Problem(
-        Context(), renamed(problem.call, "calibrated", None).with_options(assuming=None, width=None)
-    )
+    loss = Problem(Context(), renamed(problem.call, "calibrated", None).with_options(width=None))
     finite, value = split_at_infinity(value_in(step))
     with precision(BITS):
         flat = not at(value, {"eps": arb(2) ** -60}) > 0
@@ -121,7 +125,7 @@ def with_verdict(step: Step, problem: Problem) -> Step:
             found = verdicts.by_regrets(loss)[1][0]
             require(found.claim == loss.verdict(False), "the loss is calibrated")
             return step.explained(found.why, verdict="not calibrated", **found.shows)
-        shown(Problem.about(problem.call).context.where(finite).states(app(">", value, 0)))
-        if not problem.call.option("assuming"):
-            return step.explained(step.why, verdict="calibrated")
+        if not (any(map(is_opaque, subterms(value))) and succeeds(verdicts.by_derivative_test, loss)):
+            shown(problem.as_function("delta").context.where(finite).states(app(">", value, 0)))
+        return step.explained(step.why, verdict="calibrated")
     return step

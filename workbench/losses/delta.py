@@ -14,7 +14,7 @@ from ..checker.rules.margin_losses import Gap, Witness, separation
 from ..core.steps import Step
 from ..language.terms import ONE, OO, ZERO, Term, Var, app, substitute
 from .branches import formula_at
-from .cases import cases, piecewise
+from .cases import formula_cases, piecewise
 from .curves import substituted
 from .lemmas import by, shown
 from .numeric import BITS, Point, at, order
@@ -125,14 +125,19 @@ class _Search:
         return piecewise(self.survey, labelled, self._printed)
 
     def witnesses(self, winners: Sequence[tuple[Sample, list[_Option]]]) -> list[Witness]:
-        def labels(options: list[_Option]) -> Iterator[tuple[Term, int, Term, Term, Probe]]:
+        def labels(options: list[_Option]) -> Iterator[tuple[Term, tuple[int, Term, Term, Probe]]]:
             for o in options:
-                for formula, wrong, _ in o.regret.pairs():
-                    index = self.setting.zones.index(o.regret.zone)
-                    yield self.formula(o, formula), index, o.eta, o.norm, self.probe(o, wrong.probe)
+                index, formula = (
+                    self.setting.zones.index(o.regret.zone),
+                    self.formula(o, o.regret.formulas[0]),
+                )
+                yield from ((formula, (index, o.eta, o.norm, self.probe(o, s.probe))) for s in o.regret.wrong)
 
-        found = cases(self.survey, [(sample, list(labels(options))) for sample, options in winners])
-        return [(when, self._printed(regret), *rest) for when, (regret, *rest) in found]  # type: ignore[misc]
+        labelled = [(sample, list(labels(options))) for sample, options in winners]
+        return [
+            (when, regret, *rest)
+            for when, regret, rest in formula_cases(self.survey, labelled, self._printed)
+        ]
 
     def gaps(self, outcomes: Sequence[tuple[Sample, list[_Option]]]) -> list[list[Gap]]:
         if not self.nearest_only:
@@ -151,9 +156,8 @@ class _Search:
                 for o in options
                 if o.regret.zone == zone
             ]
-            found.append(
-                [(when, self._printed(gap), rival) for when, (gap, rival) in cases(self.survey, labelled)]
-            )
+            gaps = formula_cases(self.survey, labelled, self._printed)
+            found.append([(when, gap, None if gap == ZERO else rival) for when, gap, rival in gaps])
         return found
 
 

@@ -5,7 +5,7 @@ import functools
 from ..checker.balls import precision
 from ..core.steps import Step
 from ..language.terms import Term
-from .cases import cases, piecewise
+from .cases import formula_cases, piecewise
 from .curves import Curve, Spot, Unbounded
 from .lemmas import by
 from .numeric import BITS
@@ -34,7 +34,9 @@ def closed_least_risk(problem: Problem) -> Step:
     with precision(BITS):
         outcomes = survey.explore(observe)
         value = piecewise(survey, [(s, [spot.value for spot in spots]) for s, spots in outcomes], written)
-        found = [(when, written(spot.value), spot.probe) for when, spot in cases(survey, outcomes)]
+        found = formula_cases(
+            survey, [(s, [(spot.value, spot.probe) for spot in spots]) for s, spots in outcomes], written
+        )
     step = by("least_risk", problem.claims("==", value), cases=found)
     parts = ((when, f"{scores_of(probe, problem)} has the least risk, {risk}") for when, risk, probe in found)
     return step.explained(in_cases(parts))

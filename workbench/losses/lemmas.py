@@ -2,30 +2,15 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
 from typing import Any
 
-from ..analysis.prover import decide
 from ..checker.errors import Rejected, Undecided
 from ..checker.rules.infima import inequality_parts
-from ..core.steps import Step, told
-from ..language.terms import Term, conjuncts, is_op, subterms
+from ..core.steps import Step
+from ..language.terms import Term, conjuncts, fresh, is_op, subterms, universal_parts
 from ..verify import checked
-from .valleys import by_valleys, is_transcendental, range_of
-
-
-class Refuted(Rejected):
-    """A statement that a rule asks for is false at these values."""
-
-    def __init__(self, statement: Term, values: dict[str, Term]) -> None:
-        super().__init__(f"it is false that {str(statement)[:300]}")
-        self.values = values
-
-
-def counterexample_in(step: Step) -> dict[str, Term]:
-    return next(
-        (part.shows["counterexample"] for _, part in told([step]) if "counterexample" in part.shows), {}
-    )
+from .comparisons import plainly
+from .valleys import by_valleys, range_of
 
 
 def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
@@ -34,21 +19,23 @@ def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
 
 @functools.lru_cache(maxsize=1 << 10)
 def shown(statement: Term) -> Step:
-    ways: tuple[Callable[[Term], Step], ...] = ()
-    with contextlib.suppress(Rejected):
-        context, function, _ = inequality_parts(statement)
-        if len(context.names) > 1 and is_transcendental(function, context.names[-1]):
-            ways = by_valleys, _at_both_ends
-        elif len(context.names) > 1:
-            ways = (_at_both_ends,)
-    for way in ways:
+    """A bound on a function of the score, for all values of some parameters, has two more ways."""
+    for way in (by_valleys, _at_both_ends) if _bounds_a_function(statement) else ():
         with contextlib.suppress(Rejected):
             return way(statement)
-    if (step := decide(statement)) is None:
-        raise Undecided(f"no proof was found that {str(statement)[:300]}")
-    if step.claim != statement:
-        raise Refuted(statement, counterexample_in(step))
-    return step
+    return plainly(statement)
+
+
+def _bounds_a_function(statement: Term) -> bool:
+    """Whether it has the shape of `never_below`, with a parameter."""
+    variables, _, body = universal_parts(statement)
+    *others, name = [name for name, _ in variables] or [""]
+    return (
+        bool(others)
+        and name == fresh("t", others)
+        and is_op(body, ">=")
+        and name not in body.children[1].free
+    )
 
 
 def _at_both_ends(statement: Term) -> Step:

@@ -36,8 +36,9 @@ from ..language.terms import (
     term_of,
 )
 from .cases import piecewise
+from .comparisons import Refuted, counterexample_in
 from .curves import Curve, Unbounded, substituted
-from .lemmas import Refuted, by, counterexample_in, shown
+from .lemmas import by, shown
 from .numeric import BITS
 from .printing import printed
 from .survey import Sample, Survey

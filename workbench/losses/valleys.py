@@ -8,7 +8,6 @@ import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..analysis.prover import by, prove
 from ..analysis.zeros import End, ends_of
 from ..checker.abstraction import is_opaque
 from ..checker.balls import precision
@@ -19,10 +18,23 @@ from ..checker.evaluate import holds
 from ..checker.normal import normal
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
-from ..language.terms import ONE, OO, TRUE, Term, Var, all_of, app, conjuncts, is_op, subterms
+from ..language.terms import (
+    ONE,
+    OO,
+    TRUE,
+    Term,
+    Var,
+    all_of,
+    app,
+    conjuncts,
+    is_op,
+    subterms,
+)
+from ..verify import checked
 from .branches import formula_at
 from .cases import cases
-from .curves import Curve, Piece, limit_spot, stationary
+from .comparisons import plainly
+from .curves import Curve, Piece, limit_spot, stationary, value_at
 from .numeric import BITS, Point, at, sign
 from .printing import printed
 from .survey import Mark, Sample, Survey
@@ -31,7 +43,7 @@ _MOST_FACTORINGS = 2
 Factoring = tuple[Term, Term]  # a slope as weight*rising
 
 
-def is_transcendental(term: Term, name: str) -> bool:
+def _is_transcendental(term: Term, name: str) -> bool:
     return any(is_opaque(node) and name in node.free for node in subterms(term))
 
 
@@ -52,6 +64,9 @@ class _Stretch(NamedTuple):
     formula: Term
     bottom: Term | None = None
     signs: Term = TRUE
+
+
+Shape = tuple[_Stretch, ...]
 
 
 def _trial_points(piece: Piece, name: str, point: Point) -> list[Point]:
@@ -113,7 +128,7 @@ class _Valleys:
         self.votes[found].update(dict.fromkeys(_factorings(slope, name, trials, there), 1))
         return found
 
-    def observe(self, sample: Sample) -> tuple[_Stretch, ...]:
+    def observe(self, sample: Sample) -> Shape:
         layout, point = self.curve.layout(sample.point), sample.point
         borders = list(layout.borders)
         found = [self._stretch(piece, point, borders) for piece in layout.pieces]
@@ -124,36 +139,68 @@ class _Valleys:
         self.survey.add(*borders)
         return tuple(found)
 
-    def step(self, context: Context, bound: Term, stretch: _Stretch) -> Step:
-        claim, others = context.states(app(">=", stretch.formula, bound)), context.without(self.name)
-        if is_transcendental(stretch.formula, self.name) and stretch.bottom:
-            ends = stretch.interval.low, stretch.interval.high
-            bottom = stretch.bottom if stretch.bottom in ends else printed(stretch.bottom, others)
-            data = {"name": self.name, "ends": ends, "bottom": bottom, "signs": stretch.signs}
-            for (weight, rising), _ in self.votes[stretch].most_common(_MOST_FACTORINGS):
+
+class _Descent:
+    """The proofs for the stretches of one case. Each borrows its lowest value from its downhill neighbour."""
+
+    def __init__(self, valleys: _Valleys, context: Context, bound: Term, shape: Shape) -> None:
+        self.name, self.votes, self.context, self.bound = valleys.name, valleys.votes, context, bound
+        self.shape, self.others = shape, context.without(valleys.name)
+        self._line = Context(context.variables, self.others.conditions)
+
+    def _from_neighbour(self, stretch: _Stretch, end: Term) -> list[Step]:
+        claim = self.others.states(app(">=", value_at(stretch.formula, self.name, end), self.bound))
+        for other in self.shape:
+            if other != stretch and end in other.interval.finite_ends and other.bottom not in (None, end):
                 with contextlib.suppress(Rejected):
-                    return by("valley", claim, weight=weight, rising=rising, **data)
-        return prove(claim)
+                    closed = Interval(other.interval.low, other.interval.high)
+                    fact = self._valley(self._line.where(closed.holds(Var(self.name))), other)
+                    data = {"fact": fact.claim, "point": end}
+                    return [checked("bounded_by_neighbour", claim, data, [fact], plainly).as_routine()]
+        return []
+
+    def _valley(self, context: Context, stretch: _Stretch) -> Step:
+        claim = context.states(app(">=", stretch.formula, self.bound))
+        ends, bottom = (stretch.interval.low, stretch.interval.high), stretch.bottom
+        if bottom is not None:
+            borrowed = self._from_neighbour(stretch, bottom) if bottom in ends else []
+            bottom = bottom if bottom in ends else printed(bottom, self.others)
+            for (weight, rising), _ in self.votes[stretch].most_common(_MOST_FACTORINGS):
+                data = {"name": self.name, "ends": ends, "bottom": bottom, "signs": stretch.signs}
+                with contextlib.suppress(Rejected):
+                    return checked(
+                        "valley", claim, data | {"weight": weight, "rising": rising}, borrowed, plainly
+                    )
+        return plainly(claim)
+
+    def piece(self, stretch: _Stretch) -> tuple[Term, Term, Step]:
+        """Where the stretch lies, a formula that the function is not below there, and that formula's bound."""
+        inside = stretch.interval.holds(Var(self.name))
+        context, place = self.context.where(inside), stretch.interval.low
+        if place == stretch.interval.high and (borrowed := self._from_neighbour(stretch, place)):
+            claim = context.states(app(">=", stretch.formula, self.bound))
+            return (
+                inside,
+                stretch.formula,
+                checked("unused_variable", claim, {"name": self.name}, borrowed, plainly),
+            )
+        return inside, stretch.formula, self._valley(context, stretch)
 
 
 def by_valleys(statement: Term) -> Step:
     context, function, bound = inequality_parts(statement)
     valleys = _Valleys(context, function)
-    require(valleys.name not in bound.free, "the bound is not constant")
+    require(_is_transcendental(function, valleys.name), "the prover does better")
     with precision(BITS):
         outcomes = [(sample, [shape]) for sample, shape in valleys.survey.explore(valleys.observe)]
         # A case on a border is the limit of its neighbours.
-        shapes = cases(
-            valleys.survey,
-            [each for each in outcomes if each[0].is_generic]
-            or [each for each in outcomes if not each[0].extreme],
-        )
+        generic = [each for each in outcomes if each[0].is_generic]
+        shapes = cases(valleys.survey, generic or [each for each in outcomes if not each[0].extreme])
     pieces, premises = [], []
     for when, shape in shapes:
-        for stretch in shape:
-            inside = all_of([when, stretch.interval.holds(Var(valleys.name))])
-            pieces.append((inside, stretch.formula))
-            premises.append(valleys.step(context.where(inside), bound, stretch).as_routine())
+        for inside, formula, step in map(_Descent(valleys, context.where(when), bound, shape).piece, shape):
+            pieces.append((all_of([when, inside]), formula))
+            premises.append(step.as_routine())
     if len(premises) == 1 and premises[0].claim == statement:
         return premises[0]
-    return by("bounded_by_pieces", statement, *premises, pieces=pieces)
+    return checked("bounded_by_pieces", statement, {"pieces": pieces}, premises, plainly)

@@ -2,7 +2,20 @@
 
 from collections.abc import Iterator
 
-from ...language.terms import OO, REALS, ZERO, Term, Var, app, conjuncts, substitute
+from ...language.terms import (
+    COMPARISONS,
+    FALSE,
+    OO,
+    REALS,
+    ZERO,
+    Term,
+    Var,
+    app,
+    conjuncts,
+    forall,
+    is_op,
+    substitute,
+)
 from ..calculus import derivative
 from ..contexts import Context, Interval, context_of
 from ..definedness import defined
@@ -11,6 +24,7 @@ from ..families import sides
 from ..infima import continuity, one_sided_limit
 from ..normal import normal
 from ..obligations import Need
+from ..pieces import replaced, resolved
 from ..registry import rule
 
 
@@ -38,6 +52,48 @@ def bounded_by_pieces(claim: Term, pieces: list[tuple[Term, Term]]) -> Iterator[
         if formula != function:
             yield context.where(when).states(app(">=", function, formula))
         yield context.where(when).states(app(">=", formula, bound))
+
+
+@rule
+def known_branches(claim: Term, facts: list[Term], values: list[tuple[Term, Term]]) -> Iterator[Need]:
+    """The facts hold throughout, and say which case each `if`, min, max and abs takes. Other terms have these values."""
+    context, body = context_of(claim)
+    require(is_op(body, *COMPARISONS), "this rule concludes a comparison")
+    context.admits(body, *facts)
+    yield from map(context.states, facts)
+    body = resolved(body, facts.__contains__)
+    for term, value in values:
+        context.admits(term, value)
+        yield context.states(app("==", term, value))
+        body = replaced(body, term, value)
+    yield context.states(body)
+
+
+@rule
+def bounded_by_neighbour(claim: Term, fact: Term, point: Term) -> Iterator[Need]:
+    """a >= c, since a >= f(point), and the fact says that f >= c on a set that holds the point."""
+    context, value, bound = inequality_parts(claim)
+    wider, function, known = inequality_parts(fact)
+    name = wider.names[-1] if wider.names else ""
+    require(
+        wider.variables == (*context.variables, (name, REALS)) and known == bound, "the fact does not fit"
+    )
+    context.admits(point)
+    yield fact
+    yield from (
+        context.states(substitute(part, {name: point}))
+        for part in wider.conditions
+        if part not in context.conditions
+    )
+    yield context.states(app(">=", value, substitute(function, {name: point})))
+
+
+@rule
+def unused_variable(claim: Term, name: str) -> Iterator[Need]:
+    """The body holds whatever the conditions say of a variable that it does not use."""
+    context, body = context_of(claim)
+    yield _along(context, name, body).states(body)
+    yield defined(forall(context.variables, context.conditions, FALSE))
 
 
 @rule

@@ -14,6 +14,7 @@ from ...language.terms import (
     ZERO,
     Binder,
     Call,
+    Num,
     Term,
     app,
     negation,
@@ -165,9 +166,9 @@ def _witnessed(
         yield case.states(setting.etas(zone).holds(eta), large, allowed)
         yield case.compares(regret, "<=", value)
         wrong_risk = yield from reached(case, risk, zone.within(scores), probe)
-        # Wrong scores are no rivals of the best of them, whose regret is then 0.
-        yield case.compares(regret, ">=", ZERO)
-        for rivals in zone.outside(scores):
+        # Only right scores can give the best wrong one a positive regret.
+        is_a_size = isinstance(regret, Num) and regret.value >= 0
+        for rivals in zone.outside(scores) if is_a_size else [scores]:
             yield never_below(case, risk, rivals, wrong_risk - regret)
 
 

@@ -1,0 +1,76 @@
+"""The prover, with a first step that takes the choices out of a transcendental comparison."""
+
+import contextlib
+import functools
+
+from ..analysis.prover import decide
+from ..checker.abstraction import is_opaque
+from ..checker.balls import precision
+from ..checker.contexts import context_of
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.pieces import pieces, resolved
+from ..core.steps import Step, told
+from ..language.terms import COMPARISONS, App, Term, is_op, subterms
+from ..verify import checked
+from .branches import CHOICES, first_choice, guards
+from .numeric import BITS, at
+from .survey import Survey
+
+
+class Refuted(Rejected):
+    """A statement that a rule asks for is false at these values."""
+
+    def __init__(self, statement: Term, values: dict[str, Term]) -> None:
+        super().__init__(f"it is false that {str(statement)[:300]}")
+        self.values = values
+
+
+def counterexample_in(step: Step) -> dict[str, Term]:
+    return next(
+        (part.shows["counterexample"] for _, part in told([step]) if "counterexample" in part.shows), {}
+    )
+
+
+def _in_known_branches(statement: Term) -> Step:
+    context, body = context_of(statement)
+    require(context.names and is_op(body, *COMPARISONS) and first_choice(body), "there is no choice to make")
+    require(any(map(is_opaque, subterms(body))), "the prover splits algebraic cases by itself")
+    facts: dict[Term, None] = {}
+    with precision(BITS):
+        survey = Survey(context)
+        choices = [node for node in subterms(body) if isinstance(node, App) and node.op in CHOICES]
+        survey.add(*(guard for choice in choices for guard in guards(choice)))
+        points = [sample.point for sample in survey.samples() if not sample.extreme]
+
+        def knows(condition: Term) -> bool:
+            if all(at(condition, point) for point in points):
+                facts[condition] = None
+            return condition in facts
+
+        rest = resolved(body, knows)
+        # A choice that goes both ways may still have one value, as at a knot.
+        values = {
+            choice: value
+            for choice in subterms(rest)
+            for _, value in pieces(choice)
+            if all(at(choice - value, point).contains(0) and at(value, point).is_finite() for point in points)
+        }
+    require(rest != body or values, "each choice goes both ways")
+    return checked(
+        "known_branches", statement, {"facts": list(facts), "values": list(values.items())}, (), _by_prover
+    )
+
+
+def _by_prover(statement: Term) -> Step:
+    if (step := decide(statement)) is None:
+        raise Undecided(f"no proof was found that {str(statement)[:300]}")
+    if step.claim != statement:
+        raise Refuted(statement, counterexample_in(step))
+    return step
+
+
+@functools.lru_cache(maxsize=1 << 11)
+def plainly(statement: Term) -> Step:
+    with contextlib.suppress(Rejected):
+        return _in_known_branches(statement)
+    return _by_prover(statement)
