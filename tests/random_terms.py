@@ -46,6 +46,8 @@ def random_term(rng, depth, names="x"):
 
 
 def _power(base, exponent):
+    if exponent.is_integer() and 0 < exponent < 10:
+        return functools.reduce(operator.mul, [base] * int(exponent.unique_fmpz()))
     if exponent.is_integer() and abs(exponent) < 10**6:
         return base ** int(exponent.unique_fmpz())
     return arb(0) if base.is_zero() and exponent > 0 else (exponent * base.log()).exp()
