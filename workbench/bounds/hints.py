@@ -13,7 +13,7 @@ from ..checker.evaluate import integer_of
 from ..checker.rules.induction import hypotheses
 from ..checker.sequents import Sequent, sequent_of
 from ..core.goals import Findings, Goal
-from ..core.steps import Step
+from ..core.steps import Step, in_order
 from ..language.errors import InputError
 from ..language.sorts import has_query, sort_of
 from ..language.terms import Binder, Term, Var, is_op, term_of
@@ -67,7 +67,9 @@ def _assumed(statement: Term, cases: tuple[Case, ...], thorough: bool) -> Step |
     if cases and (step := by_analysis(helped) if thorough else linearly(helped)):
         lemmas = (case.fact.step() for case in cases)
         done = derive("assumed_instances", statement, step.as_routine(), *lemmas, instances=instances)
-        return done.explained(f"it follows from {'; '.join(f'{case.conclusion}' for case in cases)}")
+        return done.explained(
+            f"it follows once {' and '.join(str(case.conclusion) for case in cases)} is known"
+        )
     return None
 
 
@@ -109,7 +111,14 @@ def _misuses(sequent: Sequent, cases: tuple[Case, ...]) -> Iterator[str]:
     for case in cases:
         if point := _counterexample(sequent.concluding(case.allowed).statement):
             where = f"with {listed(case.assignment)}: its conditions fail at {listed(point)}"
-            yield f"{case.fact.name} does not apply {where}"
+            yield f"{case.fact.name} does not always apply {where}"
+
+
+def _remarks(proof: Step, sequent: Sequent, cases: tuple[Case, ...]) -> Iterator[str]:
+    """What a referee should know of a proof that went through."""
+    used = {step.claim for step in in_order([proof])}
+    yield from (f"{case.fact.name} was not needed" for case in cases if case.fact.statement not in used)
+    yield from _misuses(sequent, tuple(case for case in cases if case.fact.statement in used))
 
 
 def _refuted(statement: Term, name: str | None, point: Mapping[str, Term]) -> Iterator[str]:
@@ -153,7 +162,7 @@ def by_hints(goal: Goal) -> Findings:
         with clock.attempt(clock.remaining() / 2):
             found = next(filter(None, _proofs(statement, name, own)), None)
         if found:
-            yield found
+            yield found.explained("; ".join((found.why, *_remarks(found, sequent, own.given))))
             return
         point = _counterexample(flat)
     try:

@@ -10,6 +10,7 @@ from ..analysis.zeros import zeros
 from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal, value
+from ..checker.pac import folded
 from ..checker.rules.least import holds_between, none_below, search_of
 from ..checker.rules.logic import instance_of
 from ..checker.sequents import Sequent, sequent_of
@@ -166,5 +167,5 @@ def by_proposal(goal: Goal) -> Findings:
         with contextlib.suppress(Rejected):
             for result in proposals(search):
                 with contextlib.suppress(Rejected):
-                    yield _concluded(goal, result)
+                    yield _concluded(goal, folded(result))
     yield "no least value was found; over the reals, a strict inequality may have none"

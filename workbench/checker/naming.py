@@ -4,10 +4,9 @@ import contextlib
 import functools
 from collections.abc import Iterable, Iterator
 
-from ..language.sorts import has_query, sort_of
+from ..language.sorts import sort_of
 from ..language.terms import (
     ONE,
-    OO,
     TRANSCENDENTAL,
     App,
     Binder,
@@ -27,6 +26,7 @@ from .errors import Rejected, Undecided, require
 from .evaluate import literal, value
 from .normal import normal
 from .polynomials import cancelled, whole
+from .sequents import is_finite_real
 
 _MOST_UNROLLED = 64
 
@@ -147,7 +147,7 @@ def named(formulas: Iterable[Term]) -> tuple[dict[str, Term], list[Term]]:
     @functools.cache
     def walk(term: Term) -> Term:
         if _is_unknown(term):
-            require(not has_query(term) and OO not in subterms(term), "the term may be infinite")
+            require(is_finite_real(term), "the term may be infinite")
             return Var(names.setdefault(term, f"w#{len(names)}"))
         if isinstance(term, Scope) and term.kind != "->":
             raise Undecided("a quantifier stands inside the statement")

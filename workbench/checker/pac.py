@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass
 
 from ..language.parser import form
-from ..language.terms import App, Call, Num, Term, Text, app
+from ..language.terms import OO, App, Call, Num, Term, Text, app
 from .errors import Rejected
 from .evaluate import literal, value
 from .naming import canonical
@@ -108,6 +108,8 @@ def folded(term: Term) -> Term:
 
 def formula_at(query: Term, measure: Term) -> Term:
     call, bound = bound_of(query)
+    if measure == OO:
+        return OO
     return folded(form(bound.formula, c=measure, **{n: given for n, given in call.options if n in RANGES}))
 
 

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from ..language.sorts import sort_of
 from ..language.terms import (
     INTEGERS,
     QUANTIFIERS,
@@ -23,8 +24,10 @@ from ..language.terms import (
     substitute,
     subterms,
 )
+from .complex_numbers import has_nonreal_root
 from .definedness import defined
 from .errors import require
+from .universal import is_finite
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,11 @@ class Sequent:
         return Sequent(others, changed, substitute(self.body, {name: value}))
 
 
+def is_finite_real(term: Term) -> bool:
+    """Whether the term is a real number wherever it has a value."""
+    return sort_of(term) == "number" and is_finite(term) and not has_nonreal_root(term)
+
+
 @functools.lru_cache(maxsize=1 << 10)
 def sequent_of(statement: Term) -> Sequent:
     """It is defined and true exactly when the closed statement is."""
@@ -75,6 +83,7 @@ def sequent_of(statement: Term) -> Sequent:
         renamed: dict[str, Term] = {}
         for name, domain in statement.variables:
             require(is_op(domain, "R", "Z", "N", "range", "set"), "the domain is not real")
+            require(all(map(is_finite_real, domain.children)), "the domain may hold more than real numbers")
             plain = fresh(name, (taken for taken, _ in variables))
             if is_op(domain, "range", "set"):
                 conditions.append(app("in", Var(plain), substitute(domain, renamed)))

@@ -24,7 +24,7 @@ from ..naming import named, summation, summed
 from ..obligations import Need, unsatisfiable
 from ..polynomials import cancelled, whole
 from ..registry import rule
-from ..sequents import Sequent, definedness, sequent_of
+from ..sequents import Sequent, definedness, is_finite_real, sequent_of
 from ..stated import stated_facts
 
 Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables
@@ -114,8 +114,8 @@ def special_value(claim: Term, name: str, value: Term) -> Iterator[Need]:
 
 
 def _parts(total: Term) -> tuple[str, Term, Term, Term]:
-    if (parts := summation(total)) is None:
-        raise Rejected("this rule is about a sum over one range")
+    if (parts := summation(total)) is None or not is_finite_real(total):
+        raise Rejected("this rule is about a sum of real numbers over one range")
     return parts
 
 
@@ -147,6 +147,7 @@ def telescoping(claim: Term, sums: list[tuple[Term, Term]], index: str, partial:
     op = next((op for op in ("==", "<=", ">=") if is_op(sequent.body, op)), "")
     require(op and sums and index not in sequent.names, "this rule compares sums, over a new index")
     require(sequent.body == telescoped(op, sums, index, partial), "the claim is not that comparison")
+    require(all(map(is_finite_real, sequent.body.children)), "a side may be infinite")
     _, first, last, _ = _parts(sums[0][1])
     terms = []
     for weight, total in sums:

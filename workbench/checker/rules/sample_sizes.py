@@ -4,7 +4,21 @@ from collections.abc import Generator, Iterator
 
 from ...language.parser import form
 from ...language.sorts import has_query, sort_of
-from ...language.terms import OO, ZERO, App, Call, Term, Text, all_of, app, forall, term_of, universal_parts
+from ...language.terms import (
+    FALSE,
+    OO,
+    ZERO,
+    App,
+    Call,
+    Term,
+    Text,
+    all_of,
+    app,
+    forall,
+    term_of,
+    universal_parts,
+)
+from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import integer_of
 from ..families import sides
@@ -40,6 +54,7 @@ def _valid(claim: Term, call: Call) -> Iterator[Need]:
     if sort_of(subject) == "number" and subject != OO:
         ranges.append(form("d in N", d=subject))
     yield _within(claim, all_of(ranges))
+    yield defined(forall(*universal_parts(claim)[:2], FALSE))
     yield bound_of(call)[1].theorem
 
 
@@ -58,7 +73,10 @@ def _log_growth(claim: Term, size: Term, fact: Fact, estimate: bool) -> Generato
     op, call, _ = _parts(claim)
     subject = call.args[0]
     if sort_of(subject) != "number":
-        return log_twice((yield from _measured(claim, Call("growth", (subject, size)), op, fact)))
+        growth = yield from _measured(claim, Call("growth", (subject, size)), op, fact)
+        if growth.free:
+            yield _within(claim, app(">=", growth, 1))
+        return log_twice(growth)
     if not estimate:
         return log_twice(most_labelings(size, subject))
     require(op != "==", "an estimate gives no value")
