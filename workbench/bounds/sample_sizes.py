@@ -26,7 +26,7 @@ from ..language.errors import InputError
 from ..language.parser import form
 from ..language.reading import closure
 from ..language.sorts import sort_of
-from ..language.terms import OO, ZERO, App, Call, Term, Text, app, term_of, universal_parts
+from ..language.terms import OO, App, Call, Term, Text, app, term_of, universal_parts
 
 _COLUMNS = ["bound", "value", "formula", "assumes", "source"]
 _WHOLE = "a whole number"
@@ -85,11 +85,6 @@ def _fact_words(fact: Step | None, call: Call) -> str:
     return f"{letter} {op.replace('==', '=')} {str(measure) if len(str(measure)) < 80 else 'a large number'}"
 
 
-def _refuse_empty(other: Goal) -> None:
-    if other.value is not None and other.value == (term_of(-1) if other.call.name == "vc" else ZERO):
-        raise InputError("the class has no concept, so there is nothing to learn", other.call.args[0].place)
-
-
 def _is_learnable(goal: Goal) -> Generator[Step | None, None, bool]:
     """Wait until the dimension has a finite bound. If it is infinite, that settles the goal."""
     call, premises = goal.call, []
@@ -139,7 +134,6 @@ def _of_class(goal: Goal) -> Findings:
     other = goal.about(Call(bound_of(call)[1].measure, (*call.args, *filter(None, [size]))))
     seen: set[Step] = set()
     for _ in itertools.chain(other.pursue(), [None]):
-        _refuse_empty(other)
         for fact in (fact for fact in other.facts if fact not in seen):
             seen.add(fact)
             op, measure = _comparison(fact)
@@ -147,7 +141,8 @@ def _of_class(goal: Goal) -> Findings:
                 yield _by_formula(goal, op, log_twice(measure) if size else measure, fact)
         yield None
     if other.value is None:
-        yield f"{other.term} is not known exactly"
+        advice = '; a class that is not finite needs bound="blumer" or "growth"' * (other.call.name == "size")
+        yield f"{other.term} is not known exactly{advice}"
 
 
 @dataclass
@@ -170,7 +165,6 @@ class _Growth:
             other = self.goal.about(Call("growth", (subject, term_of(size))))
             yield from itertools.islice(turns := other.pursue(), self.turns)
             self.unfinished |= next(turns, True) is None
-            _refuse_empty(other)
             if not (fact := next((f for f in other.facts if _comparison(f)[0] in (op, "==")), None)):
                 return None
             measure = log_twice(_comparison(fact)[1])
