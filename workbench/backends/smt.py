@@ -71,6 +71,26 @@ def true_constants(script: str, logic: str) -> set[str] | None:
     return {constant.name() for constant in found.decls() if z3.is_true(found[constant])}
 
 
+class Propositions:
+    """A script about Boolean constants that grows between calls of `model`."""
+
+    def __init__(self, script: str) -> None:
+        self._solver, self._parts = _new_solver("QF_FD"), list[str]()
+        self.add(script)
+
+    def add(self, script: str) -> None:
+        self._parts.append(script)
+        self._solver.from_string(script)
+
+    def model(self) -> set[str] | None:
+        """The constants that some model makes true, or None if there is no model."""
+        if not _is_satisfiable(self._solver):
+            _last_unsatisfiable[:] = ["\n".join(self._parts)]
+            return None
+        found = self._solver.model()
+        return {constant.name() for constant in found.decls() if z3.is_true(found[constant])}
+
+
 class Solver:
     """Formulas that grow between calls of `model`."""
 

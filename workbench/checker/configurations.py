@@ -47,6 +47,10 @@ def relaxed(given: Family) -> Family:
     return family(next(declared), next(declared), conditions, rewritten(lift.body))
 
 
+def alternating(first: int, length: int) -> str:
+    return "".join(str((first + i) % 2) for i in range(length))
+
+
 def _first_feature(given: Family) -> Term:
     lift = lift_of(given)
     return next((combination(row, lift.features[:-1]) for row in lift.feature_space()), ONE)

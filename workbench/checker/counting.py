@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ..language.terms import REALS, Binder, Family, Term, Var, is_op
 from .conditions import leaves, sides_read
@@ -44,24 +44,25 @@ _MAX_QUANTIFIERS = 8
 Count = Callable[[int], int]
 
 
-def _sauer(size: int, dimension: int) -> int:
-    return sum(math.comb(size, i) for i in range(dimension + 1))
+def product_count(dimensions: Iterable[int], size: int) -> int:
+    """The most ways to choose a labeling from each of some classes with these dimensions."""
+    return math.prod(sum(math.comb(size, i) for i in range(min(d, size) + 1)) for d in dimensions)
 
 
 def dimensions(family: Family) -> list[int]:
-    """A bound on the VC dimension of each condition in the formula."""
-    point = frozenset(family.point_names)
+    """A bound on the VC dimension of each condition on the point."""
+    lift, point = lift_of(family), frozenset(family.point_names)
+    read = sides_read(lift.body)
     return [
-        len(span_of_term(">", term, point).basis)
-        for term, sides in sides_read(lift_of(family).body).items()
-        for _ in sides
+        len(span_of_term(">", term, point).basis) for term in filter(lift.varies, read) for _ in read[term]
     ]
 
 
 def _product(family: Family) -> tuple[Count, list[Theorem]]:
     """A labeling is fixed by those of the conditions."""
     parts = dimensions(family)
-    return lambda size: math.prod(_sauer(size, part) for part in parts), [DUDLEY, SAUER_SHELAH]
+    guards = sum(map(len, sides_read(lift_of(family).body).values())) - len(parts)
+    return lambda size: product_count(parts, size) << guards, [DUDLEY, SAUER_SHELAH]
 
 
 def algebraic_size(family: Family) -> tuple[int, int, int, int]:

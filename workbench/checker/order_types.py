@@ -4,14 +4,14 @@ Every real configuration has such a description, so only `unsat` carries over.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..language.terms import App, Family, Term, is_op
 from .conditions import leaves, sides_read
 from .errors import require
 from .evaluate import HOLDS_AT
 from .lifting import lift_of
-from .obligations import Theorem
+from .obligations import Theorem, Unsatisfiable
 from .thresholds import plane_of
 
 SIGNOTOPES = Theorem(
@@ -90,26 +90,32 @@ class OrderTypes:
                 return f"(not {either})" if 0 in signs else either
         return str(formula)
 
-    def script(self, labelings: Sequence[str]) -> str:
-        """SMT-LIB that has a model if some points take all these labelings."""
-        constants = [name_of(triple) for triple in itertools.combinations(range(self.size), 3)]
-        facts = [_clause(clause, []) for clause in self.axioms]
-        for index, labels in enumerate(labelings):
-            require(
-                len(labels) == self.size and set(labels) <= {"0", "1"}, "the labels do not fit the points"
-            )
-            names = {}
-            for position, (term, side) in enumerate(self.cuts):
-                varies = self.lift.varies(term)
-                names[term, side] = cut = [f"c{index}_{position}_{i * varies}" for i in range(self.size)]
-                constants += dict.fromkeys(cut)
-                facts += [_clause(clause, cut) for clause in self.cut_clauses if varies]
-            for point, label in enumerate(labels):
-                inside = self._inside(self.lift.body, names, point)
-                facts.append(inside if label == "1" else f"(not {inside})")
-        return "\n".join(
-            [*(f"(declare-const {name} Bool)" for name in constants), *(f"(assert {f})" for f in facts)]
-        )
+    def start(self) -> str:
+        """SMT-LIB for the points alone."""
+        triples = [name_of(triple) for triple in itertools.combinations(range(self.size), 3)]
+        return _script(triples, [_clause(clause, []) for clause in self.axioms])
+
+    def taking(self, labels: str) -> str:
+        """More SMT-LIB, which says that the points take this labeling."""
+        require(len(labels) == self.size and set(labels) <= {"0", "1"}, "the labels do not fit the points")
+        names, facts = {}, []
+        for position, (term, side) in enumerate(self.cuts):
+            varies = self.lift.varies(term)
+            names[term, side] = cut = [f"c{labels}_{position}_{i * varies}" for i in range(self.size)]
+            facts += [_clause(clause, cut) for clause in self.cut_clauses if varies]
+        for point, label in enumerate(labels):
+            inside = self._inside(self.lift.body, names, point)
+            facts.append(inside if label == "1" else f"(not {inside})")
+        return _script(dict.fromkeys(name for cut in names.values() for name in cut), facts)
+
+    def impossibility(self, labelings: Sequence[str]) -> Unsatisfiable:
+        return Unsatisfiable("\n".join([self.start(), *map(self.taking, dict.fromkeys(labelings))]), "QF_FD")
+
+
+def _script(constants: Iterable[str], facts: Iterable[str]) -> str:
+    return "\n".join(
+        [*(f"(declare-const {name} Bool)" for name in constants), *(f"(assert {f})" for f in facts)]
+    )
 
 
 def name_of(triple: tuple[int, ...]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from .. import clock
 from ..analysis.prover import by
 from ..checker.conditions import sides_read
+from ..checker.configurations import alternating
 from ..checker.counting import algebraic_size, dimensions, most_labelings
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, require
@@ -14,7 +15,6 @@ from ..checker.families import family_of, finite_cases
 from ..checker.flattening import flattened
 from ..checker.lifting import lift_of
 from ..checker.polynomials import cancelled
-from ..checker.rules.growth import alternating
 from ..checker.spans import Span, span_of
 from ..checker.thresholds import extremes, most_runs, plane_of, polygon_sides
 from ..core.goals import Findings, Goal
@@ -88,16 +88,20 @@ def _by_convexity(family: Family, complemented: bool) -> Iterator[Ceiling]:
     yield 2 * sides + 1, "convex_position", {"complemented": complemented}, why
 
 
-def _by_counting(family: Family, by_cells: bool) -> Iterator[Ceiling]:
-    count = most_labelings(family, by_cells)[0]
+def first_shortfall(count: Callable[[int], int]) -> int:
+    """A small number of points that have fewer than all labelings, by this count."""
     low, high = -1, 0
     while count(high).bit_length() > high:
         low, high = high, 2 * high + 1
-        if high > _LARGEST_BOUND:
-            return
+        require(high <= _LARGEST_BOUND, "the count is too large")
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if count(middle).bit_length() > middle else (low, middle)
+    return high
+
+
+def _by_counting(family: Family, by_cells: bool) -> Iterator[Ceiling]:
+    high = first_shortfall(most_labelings(family, by_cells)[0])
     cases = [case for _, case in finite_cases(family)]
     if not cases:
         why = "a parameter has an empty domain"

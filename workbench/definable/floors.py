@@ -15,7 +15,7 @@ from ..language.terms import Family, app
 from ..verify import derive
 from .boundaries import largest_on_a_boundary
 from .labelings import shattered
-from .point_sets import grid_sets, plain_sets
+from .point_sets import grid_sets, plain_sets, tidier_sets
 from .realiser import Realiser, every_labeling
 from .subjects import as_list, formula_of, most, next_size
 
@@ -64,6 +64,13 @@ def _first_shattered(family: Family, sets: Iterable[Sequence[Point]]) -> Realise
             if _is_soon_shattered(realiser := Realiser(family, points)):
                 return realiser
     return None
+
+
+def tidy_floor(goal: Goal, family: Family, realiser: Realiser) -> Step:
+    """`vc >= ...`, from shattered points that a search has met, or from simpler ones like them."""
+    return floor_from(
+        goal, _first_shattered(family, tidier_sets(goal.call.args[0], realiser.points)) or realiser
+    )
 
 
 def _is_wanted(goal: Goal, size: int) -> bool:
@@ -142,7 +149,7 @@ def by_climbing(goal: Goal) -> Findings:
                     realiser = Realiser(family, [tuple(exact(point)) for point in sampler.points], budget=0)
                     realiser.adopt(sampler)
                     if len(realiser.found) == 1 << size:
-                        found = floor_from(goal, realiser)
+                        found = tidy_floor(goal, family, realiser)
                         break
             if moves % _MOVES_FOR_A_START == 0:
                 sampler = None

@@ -21,7 +21,7 @@ from .counts import Recipe, tidied
 from .growth_ceilings import by_dimension, by_formula, growth_ceilings
 from .ordered_points import in_a_row
 from .spread_points import in_general_position
-from .subjects import formula_of, in_words
+from .subjects import bound_on, formula_of, in_words
 
 _LARGE = 1000  # a size at which to compare counts
 _SECONDS_FOR_A_RECIPE = 8.0
@@ -78,16 +78,6 @@ def _attaining(goal: Goal, ceiling: Recipe) -> tuple[Recipe, Step] | None:
     return known[count]
 
 
-def _bound_on(dimension: Goal, op: str) -> list[Step]:
-    """The proved bound as one step, or none."""
-    end = dimension.lower if op == ">=" else dimension.upper
-    if end in (MINUS_OO, OO) and (end == OO) == (op == "<="):
-        return []
-    claim, facts = app(op, dimension.term, literal(end)), dimension.facts
-    own = [fact for fact in facts if fact.claim == claim]
-    return own or [derive("consequence", claim, *facts, facts=[fact.claim for fact in facts])]
-
-
 def _bounds(goal: Goal, dimension: Goal) -> Iterator[Step]:
     """The best upper bound, then the best lower one, by what is known of the dimension."""
     subject, size = goal.call.args
@@ -96,11 +86,11 @@ def _bounds(goal: Goal, dimension: Goal) -> Iterator[Step]:
     options = [*(by_formula(subject) if positive else ()), by_dimension(most)]
     ceiling = min(options, key=lambda recipe: (recipe.at(_LARGE), recipe.at(1), recipe.at(2)))
     with contextlib.suppress(TooLarge):
-        yield ceiling.step("<=", subject, size, *_bound_on(dimension, "<="))
+        yield ceiling.step("<=", subject, size, *bound_on(dimension, "<="))
         if positive and (attained := _attaining(goal, ceiling)):
             yield attained[0].step(">=", subject, size, *attained[1].premises)
         elif least != MINUS_OO:
-            yield _shattering(least).step(">=", subject, size, *_bound_on(dimension, ">="))
+            yield _shattering(least).step(">=", subject, size, *bound_on(dimension, ">="))
 
 
 def _ends(step: Step) -> tuple[Term, ...]:
@@ -130,7 +120,7 @@ def by_closed_form(goal: Goal) -> Findings:
         if is_ripe and (state := (dimension.lower, dimension.upper)) != seen:
             seen, steps = state, list(_bounds(goal, dimension))
             if size.free and len(steps) == 2 and _ends(steps[0]) == _ends(steps[1]):
-                yield derive("counts_meet", goal.equals(_ends(steps[0])[1]), *steps)
+                yield derive("bounds_meet", goal.equals(_ends(steps[0])[1]), *steps)
             yield from steps
         if size.free and turn > _TURNS_BEFORE_A_TABLE:
             break

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import math
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
 from .. import clock
@@ -18,8 +18,8 @@ from ..checker.lifting import lift_of
 from ..checker.order_types import OrderTypes, name_of
 from ..core.goals import Findings, Goal
 from ..kernels.arrangements import Choice, combined
-from ..language.terms import Family, Num, app, is_op, substitute, term_of
-from .floors import MOST_POINTS, floor_from
+from ..language.terms import Family, app, is_op, substitute
+from .floors import MOST_POINTS, tidy_floor
 from .realiser import Realiser, every_labeling
 from .subjects import formula_of, in_words, most, next_size
 
@@ -29,6 +29,7 @@ _LONGEST_NONLINEAR_SLICE = 5.0
 _MOST_TURNS_GIVEN = 40
 _MOST_IN_A_PLANE = 10
 _ROUNDS_IN_A_TURN = 4
+_ROUNDS_IN_A_PLANE = 12
 
 
 def patiently(
@@ -73,19 +74,8 @@ def points_in(configuration: Configuration, model: smt.Model) -> list[Point]:
     return [tuple(substitute(part, model) for part in point) for point in configuration.points]
 
 
-def _whole(points: Sequence[Point]) -> list[Point]:
-    """The same figure, scaled until its coordinates are whole."""
-    numbers = [part.value for point in points for part in point if isinstance(part, Num)]
-    scale = math.lcm(*(number.denominator for number in numbers))
-    return [tuple(term_of(p.value * scale) if isinstance(p, Num) else p for p in point) for point in points]
-
-
-def _shattered(family: Family, points: list[Point]) -> Realiser | None:
-    for figure in (_whole(points), points):
-        with contextlib.suppress(Rejected):
-            if (realiser := Realiser(family, figure)).missing() is None:
-                return realiser
-    return None
+def _is_open(goal: Goal, size: int) -> Callable[[], bool]:
+    return lambda: next_size(goal) <= size <= most(goal)
 
 
 def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings:
@@ -99,11 +89,11 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
         realiser = Realiser(configuration.family, points := points_in(configuration, model), budget=200)
         return points, realiser.missing(hardest_first(configuration.family, size))
 
-    while found := (yield from patiently(improved, longest, lambda: next_size(goal) <= size <= most(goal))):
+    while found := (yield from patiently(improved, longest, _is_open(goal, size))):
         points, labels = found
         if labels is None:
-            if not relax and (realiser := _shattered(family, points)):
-                yield floor_from(goal, realiser)
+            if not relax and (realiser := Realiser(family, points)).missing() is None:
+                yield tidy_floor(goal, family, realiser)
             return
         labelings.append(labels)
         parameters, formula = configuration.taking(labels)
@@ -128,7 +118,7 @@ def _ascending(goal: Goal, largest: int, attempt: Callable[[int], Findings]) -> 
         try:
             yield from attempt(size)
         except Undecided:
-            if next_size(goal) <= size <= most(goal):
+            if _is_open(goal, size)():
                 raise
         size += 1
 
@@ -166,18 +156,14 @@ def _abstract_labelings(types: OrderTypes, triples: set[str]) -> set[str]:
 
 def _in_order_types(goal: Goal, family: Family, size: int) -> Findings:
     types, labelings = OrderTypes(family, size), list[str]()
-
-    def described() -> set[str] | None:
-        return smt.true_constants(types.script(labelings), "QF_FD")
-
-    while (
-        triples := (yield from patiently(described, math.inf, lambda: next_size(goal) <= size <= most(goal)))
-    ) is not None:
+    solver = smt.Propositions(types.start())
+    while (triples := (yield from patiently(solver.model, math.inf, _is_open(goal, size)))) is not None:
         taken = _abstract_labelings(types, triples)
-        if not (missing := [labels for labels in every_labeling(size) if labels not in taken]):
+        if (labels := next((labels for labels in every_labeling(size) if labels not in taken), None)) is None:
             return
-        labelings += missing[:: max(1, len(missing) // 2)]
-        if len(labelings) % _ROUNDS_IN_A_TURN == 0:
+        labelings.append(labels)
+        solver.add(types.taking(labels))
+        if len(labelings) % _ROUNDS_IN_A_PLANE == 0:
             yield None
     known = "whichever of them are collinear" if types.lines else "whatever the orientations of their triples"
     yield by("forbidden_in_order_types", app("<=", goal.term, size - 1), labelings=labelings).explained(

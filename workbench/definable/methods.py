@@ -17,6 +17,8 @@ METHODS = {
         "lazy:by_order_types",
         "lazy:by_lazy_labelings",
         "floors:by_climbing",
+        "parts:by_dimensions",
+        "parts:by_runs",
     ),
     "growth": (
         "growth:by_shape",

@@ -13,12 +13,13 @@ from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
 
 from ..checker.conditions import sides_read
+from ..checker.configurations import alternating
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import Values, literal, value
 from ..checker.families import specialised
 from ..checker.lifting import combination, echelon, lift_of, pivot
 from ..checker.polynomials import Ring, cancelled
-from ..checker.rules.growth import N, alternating, runs_count, sauer_count, variables_named
+from ..checker.rules.growth import N, runs_count, sauer_count, variables_named
 from ..language.parser import form
 from ..language.terms import ZERO, Family, Term, Var, is_op, substitute, term_of
 from .cells import nearby

@@ -11,6 +11,7 @@ from ..checker.errors import Rejected
 from ..checker.evaluate import literal, members
 from ..checker.families import Point, family_of, require_point
 from ..language.terms import Term, is_op, term_of
+from .cells import nearby
 
 Place = Sequence[int | Fraction]
 
@@ -58,6 +59,24 @@ def plain_sets(subject: Term, size: int) -> Iterator[list[Point]]:
     dimension = family_of(subject).dimension
     sets = _in_space(size, dimension) if dimension > 1 else ([[x] for x in xs] for xs in _on_a_line(size))
     return _valid(subject, size, sets)
+
+
+def tidier_sets(subject: Term, points: Sequence[Point]) -> Iterator[list[Point]]:
+    """Figures like this one with simpler coordinates: their ranks, then roundings."""
+    places = [[nearby(part) for part in point] for point in points]
+    axes = [sorted(set(axis)) for axis in zip(*places, strict=True)]
+    least = [axis[0] for axis in axes]
+    scale = math.lcm(*(entry.denominator for place in places for entry in place))
+
+    def figures() -> Iterator[list[list[int | Fraction]]]:
+        yield [[axis.index(entry) for axis, entry in zip(axes, place, strict=True)] for place in places]
+        for fineness in (*(f for f in (1, 2, 4, 8) if f < scale), scale):
+            yield [
+                [round((e - low) * fineness) for e, low in zip(place, least, strict=True)] for place in places
+            ]
+            yield [[Fraction(round(entry * fineness), fineness) for entry in place] for place in places]
+
+    return _valid(subject, len(points), map(sorted, figures()))
 
 
 def grid_sets(subject: Term, size: int, count: int) -> Iterator[list[Point]]:

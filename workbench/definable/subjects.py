@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from ..checker import numbers
 from ..checker.errors import Rejected, Undecided, require
+from ..checker.evaluate import literal
 from ..checker.families import Point, family_of, point_term, points_of, require_point
 from ..checker.flattening import require_real
 from ..core.goals import Goal
+from ..core.steps import Step
 from ..language.errors import InputError
-from ..language.terms import Family, Term, app, is_op
+from ..language.terms import OO, Family, Term, app, is_op
+from ..verify import derive
 
 
 def formula_of(goal: Goal) -> Family:
@@ -29,6 +32,16 @@ def next_size(goal: Goal) -> int:
 
 def most(goal: Goal) -> float:
     return math.inf if numbers.is_infinite(goal.upper) else int(numbers.floor(goal.upper))
+
+
+def bound_on(goal: Goal, op: str) -> list[Step]:
+    """The step for the best bound on one side, if there is one."""
+    end = literal(goal.lower if op == ">=" else goal.upper)
+    if end == (-OO if op == ">=" else OO):
+        return []
+    claim, facts = app(op, goal.term, end), goal.facts
+    own = [fact for fact in facts if fact.claim == claim]
+    return own or [derive("consequence", claim, *facts, facts=[fact.claim for fact in facts])]
 
 
 def given_points(subject: Term, listed: Term) -> list[Point]:

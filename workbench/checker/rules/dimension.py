@@ -20,15 +20,16 @@ from ...language.terms import (
     is_op,
     negation,
 )
-from ..configurations import Configuration
-from ..counting import DUDLEY, most_labelings
+from ..configurations import Configuration, alternating
+from ..counting import DUDLEY, SAUER_SHELAH, most_labelings, product_count
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import items
 from ..families import arguments_of, family_of, sides
 from ..flattening import require_real
-from ..obligations import Need, Theorem, Unsatisfiable
+from ..obligations import Need, Search, Theorem
 from ..order_types import SIGNOTOPES, OrderTypes
+from ..parts import parts_of
 from ..polynomials import whole
 from ..registry import rule
 from ..spans import span_of
@@ -181,9 +182,34 @@ def forbidden_in_order_types(claim: Term, labelings: list[str]) -> Iterator[Need
     family, dimension = _upper(claim)
     types = OrderTypes(family, dimension + 1)
     yield defined(family)
-    yield Unsatisfiable(types.script(labelings), "QF_FD")
+    yield types.impossibility(labelings)
     if not types.lines:
         yield SIGNOTOPES
+
+
+@rule
+def small_parts(claim: Term, dimensions: list[int]) -> Iterator[Need]:
+    """vc(H) <= d: a labeling is fixed by those of the formula's parts, which give d + 1 points too few."""
+    family, dimension = _upper(claim)
+    require(product_count(dimensions, dimension + 1).bit_length() <= dimension + 1, "the count is too large")
+    yield from (
+        app("<=", Call("vc", (part,)), d) for part, d in zip(parts_of(family), dimensions, strict=True)
+    )
+    yield SAUER_SHELAH
+
+
+@rule
+def runs_in_parts(claim: Term, runs: list[tuple[int, int]]) -> Iterator[Need]:
+    """vc(H) <= d: in an order of its own, each part of the formula has at most so many runs, starting with 0
+    and with 1; and under no such orders do the parts give d + 1 points every labeling."""
+    family, dimension = _upper(claim)
+    for part, most in zip(parts_of(family), runs, strict=True):
+        require(min(most) >= 0, "a number of runs is negative")
+        for first, count in enumerate(most):
+            yield Configuration(part, count + 1, relax=False).impossibility(
+                [alternating(first, count + 1)], 0
+            )
+    yield Search("orders.never_shattered", (is_op(family.body, "and"), tuple(runs), dimension + 1))
 
 
 def _is_tame(term: Term, point: frozenset[str], parameters: frozenset[str]) -> bool:

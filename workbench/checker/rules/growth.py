@@ -51,8 +51,9 @@ from .dimension import never_zero
 
 COVER = Theorem(
     "cover",
-    "n hyperplanes cut R^k into at most sauer(n, k) cells, and into at most 2*sauer(n - 1, k - 1) if they pass "
-    "through 0; in general position they attain these. Linearly independent analytic functions take values "
+    "n hyperplanes cut R^k into at most sauer(n, k) cells, of which at most 2*sauer(n - 1, k - 1) meet a "
+    "sphere around 0. In general position they attain the first count, or the second if they pass through 0. "
+    "Linearly independent analytic functions take values "
     "in general position at n points of any open set.",
     "Schlaefli (1852); Cover, Geometrical and statistical properties of systems of linear inequalities (1965) "
     "(recalled)",
@@ -62,7 +63,7 @@ N = Var("n")
 
 
 def sauer_count(dimension: Term) -> Term:
-    return form("2^n") if dimension == OO else form("sauer(n, d)", d=dimension)
+    return form("2^n") if dimension == OO else form("sauer(n, d)", d=integer_of(dimension))
 
 
 def shattered_count(dimension: Term) -> Term:
@@ -225,12 +226,6 @@ def growth_of_points(claim: Term, points: Term) -> Iterator[Need]:
     subject, size, bound = _parts(claim, ">=")
     require(1 <= len(items(points)) <= integer_of(size), "the points are too many")
     yield app(">=", Call("labelings", (subject, points)), bound)
-
-
-@rule
-def counts_meet(claim: Term) -> Iterator[Need]:
-    variables, conditions, body = universal_parts(claim)
-    yield from (forall(variables, conditions, app(op, *sides(body, "=="))) for op in (">=", "<="))
 
 
 @rule
@@ -402,10 +397,6 @@ def _along(
         yield forall(
             variables, [*order, form("a <= s <= b", a=low, b=high)], held if label else negation(held)
         )
-
-
-def alternating(first: int, length: int) -> str:
-    return "".join(str((first + i) % 2) for i in range(length))
 
 
 @rule

@@ -1,0 +1,74 @@
+"""Upper bounds for a conjunction or a disjunction, from its parts."""
+
+import functools
+import itertools
+import math
+
+from ..analysis.prover import by
+from ..analysis.witnesses import succeeds
+from ..backends import smt
+from ..checker.configurations import Configuration, alternating
+from ..checker.counting import product_count
+from ..checker.errors import Undecided, require
+from ..checker.lifting import lift_of
+from ..checker.parts import parts_of
+from ..core.goals import Findings, Goal
+from ..kernels.orders import never_shattered
+from ..language.terms import Call, Family, app, is_op
+from .ceilings import first_shortfall
+from .lazy import is_linear
+from .subjects import bound_on, formula_of, in_words, most, next_size
+
+_MOST_RUNS = 6
+_MOST_ORDERS = 50_000
+_TURNS_FOR_THE_SEARCH = 6
+
+
+def _is_bounded(dimension: Goal) -> bool:
+    return most(dimension) < math.inf
+
+
+def by_dimensions(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    require(not succeeds(lift_of, family), "counting the conditions does as well")
+    parts = [goal.about(Call("vc", (part,))) for part in parts_of(family)]
+    for part in parts:
+        yield from part.pursue(functools.partial(_is_bounded, part))
+        require(_is_bounded(part), "a part may have infinite dimension")
+    dimensions = [int(most(part)) for part in parts]
+    size = first_shortfall(functools.partial(product_count, dimensions))
+    premises = (step for part in parts for step in bound_on(part, "<="))
+    yield by("small_parts", app("<=", goal.term, size - 1), *premises, dimensions=dimensions).explained(
+        f"a labeling is fixed by those of parts with dimensions at most {in_words(dimensions)} (Sauer); so "
+        f"{size} points have fewer than 2^{size} labelings"
+    )
+
+
+def _most_runs(part: Family, first: int) -> int:
+    for count in range(_MOST_RUNS + 1):
+        configuration = Configuration(part, count + 1, relax=False)
+        if smt.model(*configuration.taking_most([alternating(first, count + 1)], 0)) is None:
+            return count
+    raise Undecided("a part has many runs")
+
+
+def by_runs(goal: Goal) -> Findings:
+    """Each part reads one coordinate, so only the orders of the points along those matter."""
+    parts = parts_of(family := formula_of(goal))
+    require(
+        family.dimension > 1 and all(p.dimension == 1 and is_linear(p, relax=False) for p in parts), "no runs"
+    )
+    yield from [None] * _TURNS_FOR_THE_SEARCH
+    runs = tuple((_most_runs(part, 0), _most_runs(part, 1)) for part in parts)
+    for size in itertools.count(max(1, next_size(goal))):
+        require(
+            size <= most(goal) and math.factorial(size) ** (len(parts) - 1) <= _MOST_ORDERS, "too many orders"
+        )
+        if never_shattered(is_op(family.body, "and"), runs, size):
+            axes = [part.point_names[0] for part in parts]
+            yield by("runs_in_parts", app("<=", goal.term, size - 1), runs=list(runs)).explained(
+                f"along {in_words(axes)} the parts have at most {in_words([max(pair) for pair in runs])} runs of "
+                f"equal labels, and under no orders of {size} points do they combine to every labeling"
+            )
+            return
+        yield None
