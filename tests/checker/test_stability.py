@@ -139,6 +139,7 @@ REFUSED = [
     ("nullstellensatz", "forall z in C: z/z == 1", cases(leaf())),
     ("nullstellensatz", "exists x in R: x^2 == -1", cases(leaf())),
     ("nullstellensatz", "exists z in C: z^2 == -1 and z in R", cases(leaf())),
+    ("nullstellensatz", "forall z in C: z + oo in C", cases(leaf())),
     ("solver", "forall z in C: z^2 != -1", {}),
 ]  # fmt: skip
 

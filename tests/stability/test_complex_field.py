@@ -30,6 +30,8 @@ I = "root(t^2 + 1, 1)"  # noqa: E741
         (f"shatters({{x in C: x^2 == a}}, [{I}, -{I}])", "refuted"),
         ("shatters({x in C: x^2 + a^2 == 0}, [1])", "proved"),
         (f"labelings({{x in C: x^4 == a}}, [1, -1, {I}, 2]) == 3", "proved"),
+        ("growth({x in C: x^2 + a*x + b == 0}, 4) == 11", "proved"),
+        ("ldim({z in C: 1/(z^2 + 1) == a}) == 1", "undefined"),
         ("vc({(x, y) in C: x == a and y == b}) == 1", "proved"),
     ],
 )

@@ -64,7 +64,7 @@ def residue(formula: Term) -> Term:
             return TRUE if holds(formula) else FALSE
         case App("not", (inner,)):
             left = residue(inner)
-            return {TRUE: FALSE, FALSE: TRUE}.get(left) or negation(left)
+            return FALSE if left == TRUE else TRUE if left == FALSE else negation(left)
         case App("implies", (condition, conclusion)):
             return residue(App("or", (negation(condition), conclusion)))
         case App("if", (condition, chosen, other)):

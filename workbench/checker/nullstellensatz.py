@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..language.terms import (
     COMPLEX,
+    OO,
     QUANTIFIERS,
     App,
     Binder,
@@ -96,7 +97,7 @@ def _spelled_out(formula: Term) -> Term:
     match formula:
         case App("in", (element, App("set", members))):
             return any_of(_spelled_out(app("==", element, member)) for member in members)
-        case App("in", (_, App("C"))):
+        case App("in", (element, App("C"))) if OO not in subterms(element):
             return app("true")
         case App("==" | "!=") if choice := next(_choices(formula), None):
             condition, *branches = choice.children
@@ -194,7 +195,7 @@ class System:
             raise Undecided(f"the formula is no polynomial in {name}")
         if Var(name) not in self.ring.atoms:
             return condition
-        index, cases = self.ring.atoms.index(Var(name)), []
+        index, cases = self.ring.atoms.index(Var(name)), list[Condition]()
         pending: list[tuple[Condition, dict[int, bool]]] = [(condition, {})]
         while pending:
             rest, signs = pending.pop()

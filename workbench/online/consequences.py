@@ -1,5 +1,6 @@
 """What follows from the Littlestone dimension, in any class."""
 
+import itertools
 from collections.abc import Generator
 
 from ..analysis.prover import by
@@ -95,8 +96,7 @@ def mistakes(goal: Goal) -> Findings:
     )
     other = goal.about(ldim(subject))
     other.wanted.append(rounds)
-    turns = other.pursue()
-    while True:
+    for _ in itertools.chain([None], other.pursue(), [None]):
         if numbers.compare(forced := numbers.least(other.lower, limit), goal.lower) > 0:
             bound = implied(app(">=", other.term, numbers.as_term(forced)), other)
             yield derive("mistake_bound", app(">=", goal.term, numbers.as_term(forced)), bound).explained(
@@ -108,9 +108,6 @@ def mistakes(goal: Goal) -> Findings:
             yield derive("mistake_bound", app("<=", goal.term, numbers.as_term(most)), bound).explained(
                 "each mistake of SOA lowers the Littlestone dimension of the concepts that are left"
             )
-        if turns is None:
-            return
-        turns = None if next(turns, True) else turns
         yield None
 
 

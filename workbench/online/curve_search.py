@@ -212,7 +212,7 @@ class CurveSearch:
         # The parameter moves so as to take the point in, and the point so as to get out.
         inward, outward = (1 if slope > 0 else -1 for slope in (by_parameter, -by_point))
         for halvings in (0, 2, 4, 7, 10, 14):
-            step = Fraction(1, 1 << halvings) / max(reach, 1)
+            step = Fraction(1, 1 << halvings) / max(reach, Fraction(1))
             found = self._segments(edge, {x: outward * step, p: inward * step * reach})
             with contextlib.suppress(Rejected):
                 crossed_boundary(app(">=", ldim(self.family), OO), list(found.point), list(found.parameters))

@@ -3,7 +3,7 @@
 import collections
 import contextlib
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator
 
 from .. import clock
 from ..checker import numbers
@@ -11,6 +11,7 @@ from ..checker.errors import Rejected
 from ..checker.evaluate import value
 from ..checker.families import coordinates
 from ..checker.patterns import pattern_of, plain_family
+from ..checker.polynomials import whole
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
@@ -155,21 +156,32 @@ def by_short_ladders(goal: Goal) -> Findings:
             yield bound.explained("a deeper tree would hold a longer ladder than there is")
 
 
+def _from_shattered_set(claim: Term, vc: Goal) -> Generator[None, None, Step]:
+    """The step for `ldim >= d`, where vc >= d is known. It shows a tree if the points are at hand."""
+    size = claim.children[1]
+    listed = next((step.shows["points"] for _, step in told(vc.facts) if "points" in step.shows), ())
+    if whole(size) == len(listed) <= _DEEPEST_SEARCH:
+        nodes = spread(pattern_of(claim), [*map(coordinates, listed)])
+        if step := (yield from at_points(claim, nodes)):
+            return step
+    shows: dict[str, object] = {}
+    if size == OO and len(listed) >= _SHOWN_DEPTH:
+        # The first points of a shattered set are a ladder in any order, and the levels of a tree.
+        points = [*map(coordinates, listed)]
+        for name, most in (("ladder", _SHOWN_LENGTH), ("tree", _SHOWN_DEPTH)):
+            example = Call(name, (vc.call.args[0], term_of(len(points[:most]))))
+            if step := (yield from at_points(example, spread(pattern_of(example), points[:most]))):
+                shows |= step.shows
+    step = derive("set_is_tree", claim, implied(app(">=", vc.term, size), vc))
+    return step.explained("a shattered set is a shattered tree, with one point on each level", **shows)
+
+
 def by_shattered_sets(goal: Goal) -> Findings:
     yield from _after_structure(goal, turns=16)
-    other, used = goal.about(Call("vc", goal.call.args)), None
-    for _ in itertools.chain(other.pursue(), [None]):
-        if other.lower != used and numbers.compare(used := other.lower, goal.lower) > 0:
-            claim = app(">=", goal.term, numbers.as_term(used))
-            listed = next(
-                (step.shows["points"] for _, step in told(other.facts) if "points" in step.shows), ()
-            )
-            step = None
-            if used != OO and len(listed) == int(used) <= _DEEPEST_SEARCH:
-                step = yield from at_points(claim, spread(pattern_of(claim), [*map(coordinates, listed)]))
-            yield step or derive(
-                "set_is_tree", claim, implied(app(">=", other.term, claim.children[1]), other)
-            ).explained("a shattered set is a shattered tree, with one point on each level")
+    vc = goal.about(Call("vc", goal.call.args))
+    for _ in itertools.chain(vc.pursue(), [None]):
+        if numbers.compare(vc.lower, goal.lower) > 0:
+            yield (yield from _from_shattered_set(app(">=", goal.term, numbers.as_term(vc.lower)), vc))
         yield None
 
 

@@ -46,7 +46,7 @@ def _along_curves(goal: Goal, family: Family, length: int, build: Callable[[Curv
     for curves in likely_curves(family, length):
         step = None
         with contextlib.suppress(Rejected):
-            step = curves and shown(goal.term, *build(curves))
+            step = shown(goal.term, *build(curves)) if curves else None
         yield step
 
 

@@ -64,11 +64,11 @@ def linear_over_c(claim: Term) -> Iterator[Need]:
             case Junction(every, parts):
                 return app("and" if every else "or", *map(linear, parts))
             case Literal(position, vanishes):
-                parts = tuple(
+                monomials = (
                     to_term(number) * (names.setdefault(powers, Var(f"m{len(names)}")) if any(powers) else 1)
                     for powers, number in system.polynomials[position].terms()
                 )
-                return app("==" if vanishes else "!=", app("+", *parts), 0)
+                return app("==" if vanishes else "!=", app("+", *monomials), 0)
         return TRUE if condition else FALSE
 
     formula = linear(system.condition)

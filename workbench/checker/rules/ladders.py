@@ -1,6 +1,6 @@
 """Rules for ladders of every length, along a curve of points x(s) and a curve of parameters p(u)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...language.parser import form
 from ...language.terms import (
@@ -80,7 +80,7 @@ def _at_one(statement: Term) -> Term:
     return substitute(statement, dict.fromkeys(statement.free, ONE))
 
 
-def _for_all(variables: list[Declaration], condition: str, statement: Term) -> Term:
+def _for_all(variables: Sequence[Declaration], condition: str, statement: Term) -> Term:
     return forall(variables, [form(condition)], statement) if statement.free else statement
 
 

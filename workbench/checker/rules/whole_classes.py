@@ -62,7 +62,7 @@ def close_together(family: Family, label: bool, width: int) -> Term:
         all(is_op(domain, "Z", "N", "range") for _, domain in family.parameters), "a parameter is not whole"
     )
     declared, point = unknowns(family.point, "x")
-    formulas, concepts = [], []
+    formulas, concepts = list[Term](), []
     for tag in "pq":
         variables, realised = realising(family, [point], f"{label:d}", tag)
         declared, formulas = declared + variables, formulas + realised
