@@ -1,8 +1,9 @@
 """Branch and bound: cover a statement's domain with cells, or come upon a point where it fails."""
 
-import collections
 import contextlib
 import functools
+import heapq
+import itertools
 import math
 from collections.abc import Iterator
 from fractions import Fraction
@@ -19,10 +20,13 @@ from ..checker.pieces import pieces
 from ..checker.regions import Box
 from ..language.terms import COMPARISONS, OO, PI, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
 from .counterexamples import Fails, fails_at
-from .simplifying import simplified
-from .witnesses import approximately, simplest_between
+from .simplifying import simplified, size
+from .witnesses import approximately, simplest_between, succeeds
 from .zeros import ends_of, stated_conditions, zeros
 
+Position = Fraction | float  # a float only if infinite
+_MOST_LISTED = 40
+_LONGEST_SOLVED = 120
 _TINY = Fraction(1, 2**100)
 _FARTHEST = 10**6  # the logarithm of the farthest point at which a tail is probed
 _LENGTHS = (2, 4, 6, 9)
@@ -47,11 +51,11 @@ def enclosing_cell(statement: Binder) -> Cell:
     return tuple((low, high) for low, high in found.values())
 
 
-def position_of(end: Term) -> Fraction | float:
+def position_of(end: Term) -> Position:
     return math.inf if end == OO else -math.inf if end == -OO else approximately(end)
 
 
-def middle_of(low: Fraction | float, high: Fraction | float) -> Fraction:
+def middle_of(low: Position, high: Position) -> Fraction:
     """A simple number well inside an interval: by orders of magnitude, where it spans many."""
     if high <= 0:
         return -middle_of(-high, -low)
@@ -110,7 +114,7 @@ class _Line:
         for function in gaps:
             with contextlib.suppress(Rejected):
                 functions.append(derivative(function, self.name))
-        guesses = [zero for function in functions for zero in zeros(function, self.name)]
+        guesses = [zero for f in functions if size(f) <= _LONGEST_SOLVED for zero in zeros(f, self.name)]
         constants = [part for part in parts if is_op(part, "e", "pi", "log", "exp", "sqrt") and not part.free]
         guesses += [guess for c in constants for guess in (c, -c, 1 / c, c**2, c - 1)]
         if any(is_op(part, "sin", "cos", "tan") for part in parts):
@@ -140,6 +144,8 @@ class _Covering:
     def __init__(self, statement: Binder, cells: int, persist: bool) -> None:
         self.statement, self.problem, self.cells = statement, Problem.of(statement), cells
         self._lines: dict[Cell, _Line] = {}
+        self._dead_ends: set[tuple[Term, int]] = set()  # with the side on which no expansion will do
+        self._sizes: list[Position] = []
         self._nodes: dict[Cell, Node] = {}
         self.persist, self.stuck = persist, False
 
@@ -163,13 +169,15 @@ class _Covering:
             if self._seems_to_fail(values) and fails_at(self.statement, values):
                 raise Fails(values)
 
-    def _approach(self, cell: Cell, position: int, end: Term, side: int) -> None:
-        """Try points ever nearer to an end, beside which the statement is known to fail."""
-        is_real = self.problem.names[position] not in self.problem.integers
+    def _approach(self, cell: Cell, position: int, end: Term, side: int, far: bool) -> None:
+        """Try points ever nearer to an end, and if it is known to fail there, very `far` along."""
+        far = far and self.problem.names[position] not in self.problem.integers
         way = 1 if end in INFINITE else -1
-        sizes: list[Term] = [Num(Fraction(2) ** (way * bits)) for bits in (1, 2, 3, 4, 8, 16, 32, 64, 128)]
-        for size in (*sizes, *(app("exp", way * 10**digits) for digits in range(2, 7) if is_real)):
-            step = size if side * way < 0 else -size
+        sizes: list[Term] = [
+            Num(Fraction(2) ** (way * bits)) for bits in (1, 2, 4, 8, 16, 24, 32, 40, 64, 128)
+        ]
+        for distance in (*sizes, *(app("exp", way * 10**digits) for digits in range(2, 7) if far)):
+            step = distance if side * way < 0 else -distance
             self._try(cell, position, step if end in (ZERO, *INFINITE) else literal(value(end + step)))
 
     def _give_up(self) -> None:
@@ -190,18 +198,24 @@ class _Covering:
                 length, found = line.length(end, kind)
                 if found and line.holds_on(low, high, kind, length):
                     return kind, length, None
-                if not found and not (self.stuck and found is None):
-                    if found is False:
-                        self._approach(cell, position, end, side)
+                if not found and (end, side) not in self._dead_ends:
+                    self._dead_ends.add((end, side))
+                    self._approach(cell, position, end, side, far=found is False)
                     if end not in INFINITE:
                         self._try(cell, position, end)
                     self._give_up()
         return "cut", position, line.cut(low, high)
 
+    def _is_plain(self, cell: Cell) -> bool:
+        self.cells -= 1
+        if plain := succeeds(self.problem.on_cell, cell):
+            self._nodes[cell] = "box", 0, None
+        return plain
+
+    def _is_hopeless(self, cell: Cell) -> bool:
+        return any(not self._dead_ends.isdisjoint({(low, 1), (high, -1)}) for low, high in cell)
+
     def _node(self, cell: Cell) -> Node:
-        with contextlib.suppress(Rejected):
-            if self.problem.on_cell(cell):
-                return "box", 0, None
         spans = {
             i: (position_of(low), position_of(high)) for i, (low, high) in enumerate(cell) if low != high
         }
@@ -210,35 +224,28 @@ class _Covering:
             raise Undecided("the statement has no value at a point")
         if any(low > high for low, high in spans.values()):
             raise Undecided("the cell is empty")
-        if len(spans) == 1:
-            return self._on_line(cell, *spans)
-        counts = [
-            i
-            for i, (low, high) in spans.items()
-            if self.problem.names[i] in self.problem.integers and high - low < 40
-        ]
-        if not counts and any(math.inf in (-low, high) for low, high in spans.values()):
+        return self._on_line(cell, *spans) if len(spans) == 1 else self._cut_of_box(spans)
+
+    def _cut_of_box(self, spans: dict[int, tuple[Position, Position]]) -> Node:
+        """Short ranges of whole numbers go first, and then the side that has been cut least."""
+        whole = [i for i in spans if self.problem.names[i] in self.problem.integers]
+        widths = {i: high - low for i, (low, high) in spans.items()}
+        short = [i for i in whole if widths[i] < _MOST_LISTED]
+        if not short and math.inf in widths.values():
             raise Undecided("boxes do not cover an unbounded domain")
-        position = (
-            counts[0] if counts else max(spans, key=lambda i: (spans[i][1] - spans[i][0]) / self._sizes[i])
-        )
+        position = short[0] if short else max(spans, key=lambda i: widths[i] / self._sizes[i])
         low, high = spans[position]
-        middle = middle_of(low, high) if counts or low or high > 8 else Fraction(high) / 2
-        return (
-            "cut",
-            position,
-            term_of(
-                min(middle, high - 1) if self.problem.names[position] in self.problem.integers else middle
-            ),
-        )
+        middle = Fraction(high) / 2 if low == 0 and high <= 8 else middle_of(low, high)
+        return "cut", position, term_of(min(middle, Fraction(high) - 1) if position in whole else middle)
 
     def nodes(self, root: Cell) -> list[Node]:
-        self._sizes = [position_of(high) - position_of(low) for low, high in root]
-        waiting = collections.deque([root])
+        self._sizes += (position_of(high) - position_of(low) for low, high in root)
+        # Where only one half of a cell is left, the search is closing in on something: that goes first.
+        order = itertools.count()
+        waiting = [] if self._is_plain(root) else [(0, next(order), root)]
         while waiting and self.cells > 0:
             clock.check()
-            self.cells -= 1
-            cell = waiting.popleft()
+            forks, _, cell = heapq.heappop(waiting)
             _, position, point = self._nodes[cell] = self._node(cell)
             if point is not None:
                 self._try(cell, position, point)
@@ -248,7 +255,15 @@ class _Covering:
                 ):
                     self._give_up()
                 else:
-                    waiting += self.problem.halves(cell, position, point)
+                    left = [
+                        half
+                        for half in self.problem.halves(cell, position, point)
+                        if not self._is_plain(half)
+                    ]
+                    for half in left:
+                        heapq.heappush(
+                            waiting, (forks + len(left) - 1 + self._is_hopeless(half), next(order), half)
+                        )
         if waiting or self.stuck:
             raise Undecided("no cover was found")
         return list(self._in_order(root))

@@ -46,7 +46,7 @@ def hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
         for name in statement.names:
             yield from (
                 values | found
-                for found in _in_cover(_sliced(statement, values, name), 1500 if len(values) == 1 else 200)
+                for found in _in_cover(_sliced(statement, values, name), 1500 if len(values) == 1 else 400)
             )
     if thorough and len(statement.names) > 1:
         ends = [

@@ -22,6 +22,7 @@ from ..verify import derive
 from .simplex import Row, Simplex
 
 _MOST_FACTORS = 24
+_WORK_PER_CASE = 2000
 _FACTS_IN_WORDS = {
     "exp": "exp is positive, increases, and lies above its tangents",
     "log": "log increases, and lies below its tangents",
@@ -48,7 +49,7 @@ def _row(polynomial: Polynomial, op: str) -> Row:
 class _Search:
     def __init__(self, system: System, cases: int) -> None:
         self.system, self.cases = system, cases
-        self.program = Simplex()
+        self.program, self.most_work = Simplex(), cases * _WORK_PER_CASE
         self._slack: dict[tuple[int, ...], int] = {}  # for each product of rows that is in the program
         self._forms = [_row(*row) for row in system.rows]
         self._leading = [row.monomial(0) for row, _ in system.rows]
@@ -126,7 +127,7 @@ class _Search:
 
     def refute(self, known: Branch, split: frozenset[int]) -> _Found:
         self.cases -= 1
-        if self.cases < 0:
+        if self.cases < 0 or self.program.work > self.most_work:
             raise _Exhausted
         rows = sorted(known.rows)
         singles: list[tuple[int, ...]] = [(row,) for row in rows]

@@ -43,6 +43,7 @@ class Simplex:
 
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self.active: set[int] = set()
+        self.work = 0  # entries changed by pivots, weighted by their length
         self._ops: list[str] = []
         self._names: dict[Hashable, int] = {}
         self._values: dict[int, _Value] = {}
@@ -99,6 +100,7 @@ class Simplex:
         solved[basic] = inverse
         for row in self._tableau.values():
             if (factor := row.pop(column, None)) is not None:
+                self.work += len(solved) * (1 + factor.height_bits() // 128) ** 2
                 for other, entry in solved.items():
                     if total := row.get(other, _ZERO) + factor * entry:
                         row[other] = total

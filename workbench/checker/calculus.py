@@ -43,12 +43,10 @@ def derivative(term: Term, name: str) -> Term:
         case App("/", (top, bottom)):
             return _sum(times_slope(1 / bottom, top), times_slope(-top / bottom**2, bottom))
         case App("^", (base, Num(exponent))):
-            return times_slope(exponent * base ** (exponent - 1), base) if exponent else ZERO
+            lower = base if exponent == 2 else base ** (exponent - 1)
+            return times_slope(exponent * lower, base) if exponent else ZERO
         case App("^", (base, exponent)):
-            # The logarithm is written even for a constant exponent, to demand a positive base.
-            return term * _sum(
-                times_slope(exponent / base, base), app("log", base) * derivative(exponent, name)
-            )
+            return term * _sum(times_slope(exponent / base, base), times_slope(app("log", base), exponent))
         case App(op, (inner,)) if op in _OUTER:
             return times_slope(form(_OUTER[op], u=inner), inner)
     raise Undecided(f"{str(term)[:80]} is not smooth in {name}")

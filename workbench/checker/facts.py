@@ -54,12 +54,17 @@ FAR_OUT = {
     "factorial": "sqrt(2*pi*u)*exp(u*log(u) - u + 1/(12*u) - theta/(360*u^3))",
 }
 _MAX_ROOT = 16
+_LARGEST = 10**40
 
 
 def _enclosure(term: Term) -> Term | None:
+    """Short rational bounds on a constant."""
     try:
         with precision(80):
-            low, high = map(to_term, ends(enclose(term)))
+            ball = enclose(term)
+            if not (abs(ball) < _LARGEST and abs(ball) * _LARGEST > 1):
+                return None
+            low, high = map(to_term, ends(ball))
     except Undecided:
         return None
     return all_of([app("<=", low, term), app("<=", term, high)])

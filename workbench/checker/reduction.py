@@ -7,11 +7,13 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from ..language.terms import ONE, App, Num, Term, app, is_op
+from ..language.terms import ONE, App, Num, Term, Var, app, is_op
 from .angles import over_common_angles
+from .errors import TooLarge
 from .polynomials import Polynomial, Ring, atoms, cancelled, monomial, with_atoms
 
 MAX_EXPANDED = 200
+_MAX_SUMMANDS = 1000
 _Family = tuple[str, Term]
 
 
@@ -72,6 +74,8 @@ def _lowered(term: Term) -> tuple[Term, bool]:
     """The cancelled term, or one in which the powers of some atoms are lower; and which of the two."""
     ring = Ring(term)
     top, bottom = ring.fraction(term)
+    if len(top) + len(bottom) > _MAX_SUMMANDS and not all(isinstance(atom, Var) for atom in ring.atoms):
+        raise TooLarge("the normal form is too long")
     lower: dict[Term, Callable[[int], Term]] = {}
     for position, atom in enumerate(ring.atoms):
         relation, described = _relation(atom), as_unit(atom)
