@@ -56,6 +56,7 @@ def test_a_misplaced_claim_is_an_error(text, tmp_path):
     [
         "````markdown\n```workbench\nclaim 1 > 2\n```\n````",
         "```text\nclaim 1 > 2\n```",
+        "~~~markdown\n```workbench\nclaim 1 > 2\n```\n~~~",
         "```sql\nshow tables;\n```",
         "We\nshow that the\nclaim holds, and a\nfalse positive costs c. Run\n`workbench` or\n``workbench``.",
     ],
@@ -65,7 +66,7 @@ def test_prose_and_examples_are_left_alone(text, tmp_path):
 
 
 PAPER = r"""\documentclass{article}
-% show that this is tight, and let me know
+% show x > 0
 % workbench: let k = 7 % 4
 Some 50\% workbench: claim 1 > 2
 %workbench: claim small: k <

@@ -12,8 +12,9 @@ IRRATIONAL = "(set-logic QF_NRA)\n(declare-const x Real)\n(assert (= (* x x) 2.0
 def test_cvc5_tells_a_sound_step_from_an_unsound_one():
     unsound = SolverStep("solver", "x^2 != 2", IRRATIONAL)
     sound = SolverStep("solver", "x^2 != 2 or x < 2", f"{IRRATIONAL}\n(assert (> x 2.0))")
-    opinion = cross_checked([sound, unsound], 60)
-    assert (opinion.confirmed, opinion.contradicted) == ({sound}, {unsound})
+    unread = SolverStep("solver", "a typo", f"{IRRATIONAL}\n(assert (> y 2.0))")
+    opinion = cross_checked([sound, unsound, unread], 60)
+    assert (opinion.confirmed, opinion.contradicted, opinion.undecided) == ({sound}, {unsound}, {unread})
 
 
 def test_exported_steps_are_unsatisfiable_and_the_same_on_every_route(run, chapter, tmp_path):

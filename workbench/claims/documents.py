@@ -19,7 +19,7 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
 LATEX_SUFFIXES = (".tex", ".ltx")
 
 # A block with one of these labels shows claims without making them.
-_EXAMPLE_LABELS = ("text", "txt", "markdown", "md", "latex", "tex", "console", "sh", "bash", "shell")
+_EXAMPLE_LABELS = ("text", "txt", "markdown", "md", "latex", "tex", "console")
 _BROKEN_FENCE = re.compile(r"[\s>]*[`~'´‘’]{2,}[\s{.]*workbench\b(?![`'’]{2})", re.IGNORECASE)
 _FENCE_FIX = "Open the block with ```workbench on a line of its own, indented by at most three spaces."
 _TEX_COMMENT = re.compile(r"(?:[^\\%]|\\.)*+%+(.*)")
@@ -61,8 +61,8 @@ def _stray_entry(path: str, token: Token, lines: list[tuple[int, str]]) -> Entry
         problem = f"nothing in a block labelled {token.info.strip()} is checked. {_FENCE_FIX}"
         return unreadable(path, token.map[0] + 1, token.markup + token.info, problem)
     for number, line in lines:
-        # A longer fence is how one block is quoted inside another.
-        if _BROKEN_FENCE.match(line) and len(token.markup) <= 3:
+        # A fence of another kind or length is how one block is quoted inside another.
+        if _BROKEN_FENCE.match(line) and token.markup in ("", "```"):
             where = "stands inside a block that was not closed" if token.type == "fence" else "opens no block"
             return unreadable(path, number, line, f"this fence {where}. {_FENCE_FIX}")
         if label not in _EXAMPLE_LABELS and reads_as_claim(line):

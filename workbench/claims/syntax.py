@@ -95,4 +95,4 @@ def reads_as_claim(line: str) -> bool:
         term = parse(entry.text)
     except InputError:
         return False
-    return not entry.problem and (sort_of(term) == "truth" or has_query(term))
+    return not entry.problem and (has_query(term) or (entry.kind != "show" and sort_of(term) == "truth"))

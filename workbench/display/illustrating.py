@@ -6,13 +6,16 @@ from ..backends import worker
 from ..claims.outcomes import Checked
 from ..claims.pools import local_pool
 from ..core.result import Result
+from ..queries.asking import seconds_allowed
 from .figures import theme
 from .progress import StatusLine, bar
 
 
 def _svg(result: Result, timeout: float) -> bytes | None:
     """Half the time is for further questions, and half for drawing."""
-    svg: bytes | None = worker.run("workbench.display.figures:as_svg", (result, timeout), 2 * timeout).value
+    svg: bytes | None = worker.run(
+        "workbench.display.figures:as_svg", (result, timeout), seconds_allowed(2 * timeout)
+    ).value
     return svg
 
 

@@ -12,6 +12,7 @@ from ..backends import worker
 from ..core.files import write_whole
 from ..core.steps import Step, in_order
 from ..language.errors import InputError
+from .asking import seconds_allowed
 
 # Z3's finite-domain engine is no logic of SMT-LIB.
 _STANDARD_LOGICS = {"QF_FD": "ALL"}
@@ -88,7 +89,7 @@ def regenerate(source: Sequence[Step] | str) -> Iterator[list[SolverStep]]:
 
 
 def _run(job: str, argument: Any, timeout: float) -> Any:
-    outcome = worker.run(job, (argument,), timeout)
+    outcome = worker.run(job, (argument,), seconds_allowed(timeout))
     if outcome.ending == "interrupted":
         raise KeyboardInterrupt
     return outcome.value
