@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 from typing import Any
 
@@ -10,7 +11,7 @@ import click
 from ..core.result import Result
 from ..display import figures
 from ..display.progress import StatusLine
-from ..display.terminal import plain
+from ..display.terminal import GAP, plain
 from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS
 from ..language.signatures import Parameter, Signature
@@ -45,6 +46,13 @@ def _save(result: Result, certificate: str) -> None:
         note(f"{certificate} was not written: there is nothing to certify")
 
 
+def _print(result: Result, details: bool) -> None:
+    """On a terminal, the answer is bold and its reasons are wrapped."""
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    answer, gap, rest = plain(result, details, columns).partition(GAP)
+    click.echo(click.style(answer, bold=True) + gap + rest)
+
+
 def _answer(
     text: Expression,
     *,
@@ -63,13 +71,10 @@ def _answer(
         figures.format_of(plot)
     with StatusLine() as status:
         result = put(text.source, text.pieces, timeout, progress=status.show)
-    click.echo(
-        json.dumps(result.to_dict())
-        if as_json
-        else result.latex(details=details)
-        if latex
-        else plain(result, details)
-    )
+    if as_json or latex:
+        click.echo(json.dumps(result.to_dict()) if as_json else result.latex(details=details))
+    else:
+        _print(result, details)
     if certificate:
         _save(result, certificate)
     if plot:

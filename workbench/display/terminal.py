@@ -8,6 +8,7 @@ from ..core.result import Line, Result
 from .exhibits import Table, Tree, exhibits
 from .phrases import decimals, headline, reading, remarks, shortened
 
+GAP = "     "  # after the answer
 _MOST_LINES = 24
 _TABLE_WIDTH, _NARROWEST_COLUMN, _GUTTER = 116, 24, "   "
 
@@ -46,23 +47,29 @@ def _tree_lines(tree: Tree) -> Iterator[str]:
             yield (margin if position else branch) + line
 
 
-def _explanation_lines(explanation: tuple[Line, ...], whole: bool) -> Iterator[str]:
+def _explanation_lines(explanation: tuple[Line, ...], whole: bool, columns: int | None) -> Iterator[str]:
     kept = explanation if whole else explanation[:_MOST_LINES]
     width = max((len(line.label) for line in kept), default=0)
     for line in kept:
         label = f"{line.label:{width}}   " if line.label or (width and line.depth) else ""
         text = line.text if whole else shortened(line.text, 600)
-        yield "  " * line.depth + label + text
+        start = "  " * line.depth + label
+        parts = (
+            textwrap.wrap(text, max(40, columns - len(start) - 6), break_long_words=False)
+            if columns
+            else [text]
+        )
+        yield start + f"\n{' ' * (len(start) + 6)}".join(parts)
     if len(kept) < len(explanation):
         yield f"... and {len(explanation) - len(kept):,} more steps"
 
 
-def plain(result: Result, whole: bool = False) -> str:
-    """`whole` adds the concept behind each labeling, and cuts nothing short."""
+def plain(result: Result, whole: bool = False, columns: int | None = None) -> str:
+    """`whole` adds the concept behind each labeling, and cuts nothing short. Sentences wrap at `columns`."""
     read = reading(result) if whole else shortened(reading(result))
     verdict = result.shows.get("verdict") if result.status in ("exact", "bounded") else None
     lines = [f"about {about}"] if (about := decimals(result)) else []
-    lines += _explanation_lines(result.explanation, whole)
+    lines += _explanation_lines(result.explanation, whole, columns)
     for caption, exhibit in exhibits(result, whole):
         drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree_lines(exhibit)
         lines += [*filter(None, [caption]), *(f"  {line}" for line in drawn)]
@@ -71,4 +78,4 @@ def plain(result: Result, whole: bool = False) -> str:
         lines.append(f"read as: {read}")
     if result.rests_on:
         lines.append(f"rests on: {', '.join(result.rests_on)}")
-    return printable("\n  ".join((f"{headline(result)}     {verdict or read}".rstrip(), *lines)))
+    return printable("\n  ".join((f"{headline(result)}{GAP}{verdict or read}".rstrip(), *lines)))

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from ...analysis.arrays import Array, as_float, on_arrays
 from ...language.signatures import SIGNATURES, TARGET
-from ...language.terms import Binder, Call, Term, Var, applied, term_of
+from ...language.terms import Binder, Call, Term, Var, applied, substitute, term_of
 from .canvas import FAINT, SHADE, graph_axes, label, legend, titled
 from .counts import proved_points
 from .curves import SAMPLES, curve
@@ -17,6 +17,7 @@ from .subject import NoFigure, Subject
 _LETTERS = {"delta": "δ", "psi": "ψ", "eps": "ε", "eta": "η"}
 _ACROSS = {"delta": "target regret, ε", "excess": "surrogate excess risk, ε", "min_risk": "η"}
 _REACH = 3.0
+_LONGEST_FORMULA = 44
 _ENCLOSED_AT = [Fraction(tenths, 10) for tenths in (1, 3, 5, 7, 9)]
 
 
@@ -35,7 +36,8 @@ def _scores(call: Call, beyond: float = 0.0) -> Array:
 
 def _loss(axes: Axes, call: Call) -> None:
     margins = _scores(call)
-    curve(axes, margins, margins <= _number(call, "robust", 0.0), color=FAINT, linestyle=":", label="target")
+    is_wrong = margins <= _number(call, "threshold", 0.0) + _number(call, "robust", 0.0)
+    curve(axes, margins, is_wrong, color=FAINT, linestyle=":", label="0-1 loss")
     curve(axes, margins, heights := _values(call.args[0], margins), label="loss")
     if negative := call.option("negative"):
         curve(axes, margins, _values(negative, margins), linestyle="--", label="loss on negative examples")
@@ -55,8 +57,9 @@ def _function(axes: Axes, subject: Subject, name: str, style: dict[str, object])
     if (found := subject.ask(query, 1 / 3).value_term) is not None:
         cost = _number(call, "cost", 0.0)
         places = np.linspace(0, max(cost, 1 - cost) if name in ("delta", "psi") else 1, SAMPLES)[1:-1]
-        text = label(found, 44).replace("eps", "ε").replace("eta", "η")
-        curve(axes, places, on_arrays(found, {variable: places}), label=f"{letter} = {text}", **style)
+        formula = label(substitute(found, {variable: Var(_LETTERS[variable])}), 200)
+        text = f"{letter} = {formula}" if len(formula) <= _LONGEST_FORMULA else letter
+        curve(axes, places, on_arrays(found, {variable: places}), label=text, **style)
     elif name != "psi":
         answers = ((float(at), subject.ask(query.with_options(at=term_of(at)), 1 / 4)) for at in _ENCLOSED_AT)
         proved_points(axes, answers, f"{letter}, where it is enclosed")
@@ -90,7 +93,8 @@ def margin_loss(subject: Subject) -> Figure:
     if call.option("metric") or not (isinstance(loss := call.args[0], Binder) and len(loss.names) == 1):
         raise NoFigure("only margin losses and three-class losses are drawn, and not against a metric")
     first = call.name if call.name in _ACROSS else "delta"
-    has_functions = call.name not in ("convex", "discrepancy")
+    lacks_norm = call.option("robust") and not call.option("min_norm")
+    has_functions = call.name not in ("convex", "discrepancy") and not (first == "delta" and lacks_norm)
     count = 1 + has_functions + ("eta" in subject.shows)
     options = {name: part for name, part in call.options if name not in ("at", "width")}
     title = ", ".join(filter(None, (f"L({loss.names[0]}) = {label(loss.body, 160)}", label(options, 100))))
@@ -104,7 +108,7 @@ def margin_loss(subject: Subject) -> Figure:
         if axes.has_data():
             legend(axes)
         else:
-            axes.text(0.5, 0.5, f"{first} was not found in time", ha="center")
+            axes.text(0.5, 0.5, f"nothing was proved of {first}", ha="center")
     if "eta" in subject.shows:
         axes = graph_axes(figure, "score", position=(count, count))
         _risk(axes, call, subject.shows["eta"], subject.shows.get("score"))
