@@ -1,11 +1,15 @@
+import itertools
 import math
 import random
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from scale import cases
 
 import workbench as wb
+from workbench.bounds.lemmas import library
+from workbench.bounds.proofs import attempts
 from workbench.checker.evaluate import literal, value
 from workbench.core.goals import Hints
 from workbench.language.parser import parse
@@ -121,3 +125,35 @@ def test_a_hint_that_does_not_fit_is_bad_input(name, values, cause, ask):
     using = ((lemma, {key: parse(text) for key, text in values.items()}),) if values else ()
     with pytest.raises(wb.InputError, match=cause):
         ask("forall y: y <= y + 2", Hints(name, using))
+
+
+def sauer(n, d):
+    return sum(math.comb(n, i) for i in range(d + 1))
+
+
+COUNTS = {
+    "sauer(n, d)": sauer,
+    "sauer(n + 1, d - 1)": lambda n, d: sauer(n + 1, d - 1),
+    "sum(binomial(n, i) for i in 1..d)": lambda n, d: sauer(n, d) - 1,
+    "binomial(n + 1, d)": lambda n, d: math.comb(n + 1, d),
+    "n^d": lambda n, d: n**d,
+    "(n + 1)^d": lambda n, d: (n + 1) ** d,
+    "2^(n - 1)": lambda n, d: Fraction(2) ** (n - 1),
+    "factorial(d)": lambda n, d: math.factorial(d),
+    "sum(i for i in d..n)": lambda n, d: sum(range(d, n + 1)),
+}
+
+
+@pytest.mark.parametrize("seed", range(cases(6)))
+def test_a_statement_that_fails_only_at_its_edges_is_not_proved(seed):
+    """The search for a proof is run by itself, so that no counterexample can come to its rescue."""
+    chance, grid = random.Random(seed), list(itertools.product(range(9), repeat=2))
+    failures = []
+    while not 0 < len(failures) < 12:
+        left, right = chance.sample(sorted(COUNTS), 2)
+        slack, least = chance.randint(-1, 1), chance.randint(0, 2)
+        failures = [
+            (n, d) for n, d in grid if n >= least and COUNTS[left](n, d) > COUNTS[right](n, d) + slack
+        ]
+    statement = parse(f"forall (n, d) in N where n >= {least}: {left} <= {right} + {slack}")
+    assert not any(attempts(statement, replace(library(), breadth=2)))
