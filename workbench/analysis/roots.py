@@ -33,6 +33,7 @@ _INVERSES = {"exp": "log(v)", "log": "exp(v)", "sqrt": "v^2", "atan": "tan(v)", 
 _DEEPEST = 6
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def is_rational(term: Term) -> bool:
     return all(isinstance(atom, Var) for atom in atoms(term))
 
@@ -53,14 +54,27 @@ def factors(term: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
 
 @functools.lru_cache(maxsize=1 << 14)
 def roots(term: Term, name: str, depth: int = 0) -> tuple[Term, ...]:
-    found: list[Term] = []
-    if name in term.free and depth < _DEEPEST:
+    if name not in term.free or depth >= _DEEPEST:
+        return ()
+    # A normal form would expand a power such as (1 - t)^p, whose logarithm is simple.
+    if any(_is_awkward_power(node, name) for node in subterms(term)):
         with contextlib.suppress(Rejected):
-            found += _of_powers(term, name, depth)
-        for factor in () if found else factors(term)[0]:
-            with contextlib.suppress(Rejected):
-                found += _of_factor(factor, name, depth + 1)
+            if by_logarithms := _of_powers(term, name, depth):
+                return by_logarithms
+    found: list[Term] = []
+    for factor in factors(term)[0]:
+        with contextlib.suppress(Rejected):
+            found += _of_factor(factor, name, depth + 1)
     return tuple(dict.fromkeys(found))
+
+
+def _is_awkward_power(term: Term, name: str) -> bool:
+    if not (is_op(term, "^") and name in term.children[0].free):
+        return False
+    exponent = canonical(term.children[1])
+    return not isinstance(exponent, Num) or (
+        is_rational(term.children[0]) and abs(exponent.value) not in (0, 1, 2)
+    )
 
 
 def _logarithm(term: Term) -> Term:
@@ -84,16 +98,17 @@ def _vanishes(term: Term) -> bool:
 
 
 def _of_powers(term: Term, name: str, depth: int) -> tuple[Term, ...]:
-    """Two products of powers with symbolic exponents cancel where their logarithms agree."""
-    symbolic = any(
-        is_op(n, "^") and name in n.children[0].free and n.children[1].free for n in subterms(term)
-    )
+    """Two products of powers cancel where their logarithms agree."""
     parts = [part for part in term.children if name in part.free and not _vanishes(part)]
     if constants := [part for part in term.children if name not in part.free and not _vanishes(part)]:
         parts.append(app("+", *constants))
-    if not (symbolic and is_op(term, "+") and len(parts) == 2):
+    if not (is_op(term, "+") and len(parts) == 2):
         return ()
-    return roots(_logarithm(parts[0]) - _logarithm(parts[1]), name, depth + 1)
+    found = roots(_logarithm(parts[0]) - _logarithm(parts[1]), name, depth + 1)
+    # Logarithms do not see where both products vanish.
+    return found and found + tuple(
+        root for root in roots(parts[0], name, depth + 1) if root in roots(parts[1], name, depth + 1)
+    )
 
 
 def _coefficients(ring: Ring, polynomial: Polynomial, atom: Term) -> dict[int, Term]:

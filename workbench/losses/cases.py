@@ -57,9 +57,11 @@ class _Sorter(Generic[Label]):
 
     def _grouped(self, name: str) -> list[tuple[Point, Rows]]:
         """The samples that agree as far as this variable, with one of their points."""
-        groups: dict[int, tuple[Point, Rows]] = {}
+        earlier = list(itertools.takewhile(name.__ne__, self.survey.borders))
+        groups: dict[tuple[int, ...], tuple[Point, Rows]] = {}
         for position, sample in enumerate(self.samples):
-            point, rows = groups.get(key := id(sample.point[name]), (sample.point, 0))
+            key = tuple(id(sample.point[each]) for each in (*earlier, name))
+            point, rows = groups.get(key, (sample.point, 0))
             groups[key] = point, rows | 1 << position
         return list(groups.values())
 

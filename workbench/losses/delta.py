@@ -12,7 +12,7 @@ from ..checker.infima import Probe
 from ..checker.margins import Zone
 from ..checker.rules.margin_losses import Gap, Witness, separation
 from ..core.steps import Step
-from ..language.terms import ONE, OO, ZERO, Term, Var, app, substitute
+from ..language.terms import ONE, OO, TRUE, ZERO, Term, Var, app, substitute
 from .branches import formula_at
 from .cases import formula_cases, piecewise
 from .curves import substituted
@@ -45,6 +45,9 @@ class _Search:
         self.nearest = {zone: self.setting.nearest_eta(zone, problem.at) for zone in self.zones}
         self.inner = [] if nearest_only else self.regrets.explore(turning_points=True)
         self._widest = self.regrets.curve_at(ONE)
+        self._finite = problem.context.where(
+            app("<=", problem.at, largest_regret(problem)) if problem.setting.cost else TRUE
+        )
         self.fixed = functools.cache(self._fixed)
         for eta in self.nearest.values():
             self.survey.add(eta, difference(eta, ONE))
@@ -115,7 +118,7 @@ class _Search:
         return point if approach else self._printed(point), approach
 
     def _printed(self, formula: Term) -> Term:
-        return printed(formula, self.problem.context)
+        return printed(formula, self._finite)
 
     def value(self, winners: Sequence[tuple[Sample, list[_Option]]]) -> Term:
         labelled = [

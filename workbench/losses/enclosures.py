@@ -176,10 +176,11 @@ def _crossing(height: Callable[[Num], Fraction], level: Fraction, width: Fractio
     return low
 
 
-def excess_bounds(problem: Problem, width: Fraction) -> Bounds:
-    level, law = number(problem.at), None
+def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) -> Bounds:
+    """`law` gives psi in closed form."""
+    level = number(problem.at)
     with contextlib.suppress(Rejected):
-        law = closed_form(problem.as_function("psi"))
+        law = law or closed_form(problem.as_function("psi"))
     # A convex psi through the origin has at least the slope `level` where it reaches that level.
     fine = width * min(level, Fraction(1)) / 64 if level else width**3
     if law:

@@ -20,7 +20,7 @@ def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
 @functools.lru_cache(maxsize=1 << 10)
 def shown(statement: Term) -> Step:
     """A bound on a function of the score, for all values of some parameters, has two more ways."""
-    for way in (by_valleys, _at_both_ends) if _bounds_a_function(statement) else ():
+    for way in (_at_both_ends, by_valleys) if _bounds_a_function(statement) else ():
         with contextlib.suppress(Rejected):
             return way(statement)
     return plainly(statement)

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable
 from fractions import Fraction
 
+from .. import clock
 from ..checker.errors import Rejected
 from ..checker.margins import is_margin_query
 from ..checker.rules.envelopes import renamed
@@ -31,7 +32,9 @@ def _without_closed_form(problem: Problem, goal: Goal) -> Findings:
         yield enclosures.refutation(problem)
     elif name in _ENCLOSURES:
         yield "no closed form was proved; with numbers for any parameters, at= encloses a value to any width="
-    if name in ("delta", "psi") and problem.context.names and not problem.parameters.names:
+    else:
+        yield "no proof was found; try numbers in place of any parameters"
+    if name == "delta" and problem.context.names and not problem.parameters.names:
         verdict = goal.about(problem.asking("calibrated", None).call.with_options(width=None))
         yield from verdict.pursue()
         yield from (
@@ -42,6 +45,19 @@ def _without_closed_form(problem: Problem, goal: Goal) -> Findings:
         yield from near_zero.function_bounds(problem)
 
 
+def _exact(problem: Problem) -> Step | None:
+    # Without variables, numbers are a second way, and get their share of the time.
+    has_second_way = not problem.context.names and problem.call.name in (*_ENCLOSURES, "calibrated")
+    try:
+        with clock.attempt(clock.remaining() / (2 if has_second_way else 1)):
+            return closed_form(problem)
+    except NoValue:
+        raise
+    except Rejected:
+        pass
+    return None
+
+
 def binary(goal: Goal) -> Findings:
     """A closed form if one is proved, and else bounds."""
     if not is_margin_query(goal.call):
@@ -49,11 +65,9 @@ def binary(goal: Goal) -> Findings:
     problem = Problem.about(goal.call)
     try:
         vet(problem)
-        try:
-            yield with_verdict(closed_form(problem), problem)
-        except NoValue:
-            raise
-        except Rejected:
+        if step := _exact(problem):
+            yield with_verdict(step, problem)
+        else:
             yield from _without_closed_form(problem, goal)
     except NoValue as found:
         yield found.step(problem)
@@ -74,5 +88,10 @@ def from_any_delta(goal: Goal) -> Findings:
         law = source.facts[0]
         if name == "psi":
             yield with_distribution(closed_psi(problem, law), law, problem)
+        elif name == "delta":
+            yield at_a_point(problem, law)
         else:
-            yield (closed_excess if name == "excess" else at_a_point)(problem, law)
+            with contextlib.suppress(Rejected):
+                yield closed_excess(problem, law)
+            if not problem.context.names:
+                yield from enclosures.excess_bounds(problem, enclosures.width_of(problem), law)

@@ -18,6 +18,13 @@ def _open_queries(statement: Term) -> list[Call]:
     return list(dict.fromkeys(call for call in calls if call.free and is_margin_query(call)))
 
 
+def _outer_context(statement: Term) -> Context:
+    """That of the leading universal quantifiers, together."""
+    context, body = context_of(statement)
+    inner = _outer_context(body) if context.variables else Context()
+    return Context((*context.variables, *inner.variables), (*context.conditions, *inner.conditions))
+
+
 def _narrowed(context: Context, call: Call) -> Context:
     """The statement's conditions on the variables of one query."""
     require(call.free.issubset(context.names), "an inner quantifier binds a variable of the query")
@@ -34,7 +41,7 @@ def under_conditions(goal: Goal) -> Findings:
     from .closed_forms import closed_form
     from .problems import Problem
 
-    context = context_of(goal.term)[0]
+    context = _outer_context(goal.term)
     problems = [Problem(_narrowed(context, call), call) for call in calls]
     if all(
         set(p.context.conditions) <= set(conjuncts(*Problem.about(p.call).context.conditions))

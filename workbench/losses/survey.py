@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from flint import arb
 
 from .. import clock
-from ..analysis.roots import factors, roots
+from ..analysis.roots import factors, is_rational, roots
 from ..analysis.simplifying import size
 from ..analysis.witnesses import approximately, simplest_between
 from ..checker.contexts import Context
@@ -95,6 +95,8 @@ class Survey:
         self.names = [name for name in context.names if name not in last] + list(last)
         self.borders: dict[str, dict[Term, None]] = {name: {} for name in self.names}
         self._met: set[Term] = set()
+        # With many variables, the cases that seldom matter are left for a refutation to bring up.
+        self._is_crowded = len(self.names) > 2
         self._grown = False
         self._rivals: dict[object, list[Term]] = {}
         self._tests: dict[str, list[Term]] = {name: [] for name in self.names}
@@ -167,17 +169,19 @@ class Survey:
             trial = sample.extended(name, mark, pinned=True)
             if self.admits(name, trial.point):
                 yield trial
-            else:
+            elif name == self.names[-1] or not self._is_crowded:
                 # Just inside an open end, where a case may hold that holds nowhere else.
                 for gap in {position, position + 1}.intersection(inside):
                     near = mark.term + (between[gap] - mark.term) * _NEAR
                     yield sample.extended(name, Mark(near, at(near, sample.point)), extreme=True)
         if sample.point and inside:
             lowest, highest = max(0, inside[0] - 1), inside[-1] + 1
-            self.add(*itertools.starmap(difference, itertools.pairwise(terms[lowest:highest])))
+            pairs = list(itertools.pairwise(terms[lowest:highest]))
             # A crossing outside the range may enter it.
-            self.add(*(difference(term, terms[lowest]) for term in terms[:lowest]))
-            self.add(*(difference(term, terms[highest - 1]) for term in terms[highest:]))
+            pairs += [(term, terms[lowest]) for term in terms[:lowest]]
+            pairs += [(term, terms[highest - 1]) for term in terms[highest:]]
+            meetings = itertools.starmap(difference, pairs)
+            self.add(*(filter(is_rational, meetings) if self._is_crowded else meetings))
 
     def samples(self) -> list[Sample]:
         found = [Sample({}, {})]

@@ -8,6 +8,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..analysis.roots import factors
 from ..analysis.zeros import End, ends_of
 from ..checker.abstraction import is_opaque
 from ..checker.balls import precision
@@ -16,6 +17,7 @@ from ..checker.contexts import Context, Interval
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds
 from ..checker.normal import normal
+from ..checker.polynomials import whole
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
 from ..language.terms import (
@@ -43,8 +45,9 @@ _MOST_FACTORINGS = 2
 Factoring = tuple[Term, Term]  # a slope as weight*rising
 
 
-def _is_transcendental(term: Term, name: str) -> bool:
-    return any(is_opaque(node) and name in node.free for node in subterms(term))
+def _is_irrational(term: Term) -> bool:
+    fractional = is_op(term, "^") and whole(term.children[1]) is None
+    return bool(term.free) and (fractional or is_op(term, "sqrt") or is_opaque(term))
 
 
 def range_of(context: Context, name: str) -> Interval:
@@ -78,7 +81,7 @@ def _trial_points(piece: Piece, name: str, point: Point) -> list[Point]:
 def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | None) -> Iterator[Factoring]:
     """Those that seem to work, the easiest to prove first.
 
-    The slope may plainly keep its sign; or rise; or be a sum of two parts whose ratio is monotone.
+    The slope may plainly keep its sign; or have a monotone factor; or rise; or be a sum of two parts whose ratio is monotone.
     """
     direction = ONE if sign(at(slope, trials[1])) >= 0 else -ONE
     steady = direction * slope, direction
@@ -88,6 +91,12 @@ def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | Non
         yield steady
     if bottom is None:
         return
+    if not any(is_op(node, "^") and node.children[1].free for node in subterms(slope)):
+        for factor in factors(slope)[0]:
+            signs = {sign(at(derivative(factor, name), trial)) for trial in trials}
+            if signs in ({1}, {-1}) and at(factor, bottom).contains(0):
+                rising = factor if signs == {1} else -factor
+                yield normal(slope / rising), rising
     for part in (ONE, *varying[:2]):
         weight = part if sign(at(part, trials[1])) > 0 else -part
         with contextlib.suppress(Rejected):
@@ -190,7 +199,7 @@ class _Descent:
 def by_valleys(statement: Term) -> Step:
     context, function, bound = inequality_parts(statement)
     valleys = _Valleys(context, function)
-    require(_is_transcendental(function, valleys.name), "the prover does better")
+    require(any(map(_is_irrational, subterms(function - bound))), "the prover does better")
     with precision(BITS):
         outcomes = [(sample, [shape]) for sample, shape in valleys.survey.explore(valleys.observe)]
         # A case on a border is the limit of its neighbours.

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
+from .. import clock
 from ..checker.balls import precision
 from ..checker.contexts import split_at_infinity
 from ..checker.errors import Rejected, Undecided, require
@@ -32,7 +33,10 @@ _RATES = (Fraction(1, 100), Fraction(1, 10**12))
 
 
 def _convex(problem: Problem) -> Step:
-    return convexity(Problem(problem.context, convexity_of(problem.setting)), or_not=False)[1][0]
+    """Convexity only opens a short way, and is not worth much time."""
+    with clock.attempt(clock.remaining() / 6):
+        return convexity(Problem(problem.context, convexity_of(problem.setting)), or_not=False)[1][0]
+    raise Undecided("convexity was not proved")
 
 
 def by_convexity_against_adversary(problem: Problem) -> Step:
@@ -169,7 +173,6 @@ def by_regrets(problem: Problem) -> tuple[Term, list[Step]]:
     steps = [refuted_by(problem.unless(region), witnesses)] if witnesses else []
     if inside:
         by_gaps = functools.partial(_by_gaps, search=search, inside=inside)
-        steps.insert(
-            0, first_proof(problem.where(region), by_derivative_test, by_gaps, by_slope, _by_closed_delta)
-        )
+        ways = by_derivative_test, by_gaps, by_slope, _by_closed_delta
+        steps.insert(0, first_proof(problem.where(region), *ways))
     return region, steps
