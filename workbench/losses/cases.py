@@ -11,7 +11,20 @@ from flint import arb
 from ..analysis.simplifying import size
 from ..checker.abstraction import is_opaque
 from ..checker.errors import Undecided
-from ..language.terms import FALSE, MIRRORED, NEGATED, TRUE, Term, all_of, any_of, app, subterms
+from ..language.terms import (
+    FALSE,
+    MIRRORED,
+    NEGATED,
+    TRUE,
+    App,
+    Term,
+    all_of,
+    any_of,
+    app,
+    conjuncts,
+    is_op,
+    subterms,
+)
 from .numeric import Point, at, order
 from .printing import printed
 from .survey import Sample, Survey
@@ -135,18 +148,24 @@ def cases(survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) 
     return list(_leaves(_tree(survey, outcomes))) if outcomes else []
 
 
-def _shortened(path: Term, excluded: Sequence[Sample]) -> Term:
-    """The conjunction without the parts that exclude nothing more."""
-    parts = list(path.children) if path.children and getattr(path, "op", "") == "and" else [path]
+def _shortened(path: Term, included: Sequence[Sample], excluded: Sequence[Sample]) -> Term:
+    """The conjunction without the parts that exclude nothing more, and with `==` where only that is met."""
+    parts = conjuncts(path)
     for part in parts[:]:
         rest = [other for other in parts if other != part]
         if not any(at(all_of(rest), sample.point) for sample in excluded):
             parts = rest
+    inside = [sample.point for sample in included if at(all_of(parts), sample.point)]
+    equations = (app("==", *part.children) for part in parts)
+    parts = [
+        eq if all(at(eq, point) for point in inside) else part
+        for part, eq in zip(parts, equations, strict=True)
+    ]
     # A lower bound comes first, and reads as the start of a chain.
-    parts.sort(key=lambda part: getattr(part, "op", "") not in (">", ">="))
-    if len(parts) > 1 and (op := getattr(parts[0], "op", "")) in (">", ">="):
-        parts[0] = app(MIRRORED[op], *reversed(parts[0].children))
-    return all_of(parts)
+    first, *rest = sorted(dict.fromkeys(parts), key=lambda part: not is_op(part, ">", ">="))
+    if rest and isinstance(first, App) and first.op in (">", ">="):
+        first = app(MIRRORED[first.op], *reversed(first.args))
+    return all_of([first, *rest])
 
 
 def condition(survey: Survey, outcomes: Sequence[tuple[Sample, bool]]) -> Term:
@@ -155,10 +174,11 @@ def condition(survey: Survey, outcomes: Sequence[tuple[Sample, bool]]) -> Term:
     if len(excluded) in (0, len(outcomes)):
         return FALSE if excluded else TRUE
     found = cases(survey, [(sample, (outcome,)) for sample, outcome in outcomes])
-    parts = [_shortened(when, excluded) for when, outcome in found if outcome]
+    included = [sample for sample, outcome in outcomes if outcome]
+    parts = [_shortened(when, included, excluded) for when, outcome in found if outcome]
     for part in parts[:]:
         rest = any_of(other for other in parts if other != part)
-        if all(at(rest, sample.point) for sample, outcome in outcomes if outcome):
+        if all(at(rest, sample.point) for sample in included):
             parts = [other for other in parts if other != part]
     return any_of(parts)
 

@@ -120,7 +120,12 @@ class Problem:
 
     def survey(self) -> Survey:
         point = self.call.option("at")
-        survey = Survey(self.context, sorted(point.free) if point else ())
+        return self.survey_of(self.context, sorted(point.free) if point else [])
+
+    def survey_of(self, context: Context, last: list[str]) -> Survey:
+        """The loss's own parameters follow those of the target, so that conditions are solved for them."""
+        own = [name for name in context.names if name in self.call.args[0].free and name not in last]
+        survey = Survey(context, own + last)
         survey.add(*self.lessons)
         return survey
 

@@ -9,6 +9,7 @@ from ..checker.errors import Rejected
 from ..checker.margins import is_margin_query
 from ..checker.rules.envelopes import renamed
 from ..core.goals import Findings, Goal
+from ..core.steps import Step
 from ..language.terms import Var
 from . import enclosures, near_zero
 from .closed_forms import closed_form, with_verdict

@@ -73,8 +73,7 @@ class Regrets:
         context = self.context
         for name in set(self.problem.context.names) - set(self.problem.parameters.names):
             context = context.without(name)
-        survey = Survey(context, () if self.norm_last else [self.eta.name])
-        survey.add(*self.problem.lessons)
+        survey = self.problem.survey_of(context, self.inner_names[:: 1 if self.norm_last else -1])
         survey.add(difference(self.eta, self.setting.pivot))
         return survey
 

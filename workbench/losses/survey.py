@@ -109,7 +109,7 @@ class Survey:
     def restricted(self, names: Sequence[str]) -> "Survey":
         """The borders found so far in the first few variables."""
         survey = Survey(Context())
-        survey.borders = {name: self.borders[name] for name in names}
+        survey.borders = {name: found for name, found in self.borders.items() if name in names}
         return survey
 
     def _latest(self, term: Term) -> str:
