@@ -4,8 +4,7 @@ import math
 import finite_oracles as oracle
 import pytest
 from finite_oracles import ask, value
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scale import cases
 
 from workbench.checker.finite.statements import encoded, over_classes
@@ -64,6 +63,9 @@ def test_comparisons_agree_with_going_through_the_classes(left, right, slack):
     [
         ("forall H in classes(5): vc(H) <= ldim(H)", True),
         ("forall H in classes(6): ldim(H) <= vc(H) + 100*(size(H) - 4)^2", False),
+        ("forall H in classes(6): size(H) <= sauer(6, vc(H))", True),
+        ("forall H in classes(6): size(H) < sauer(6, vc(H)) or size(H) != 7", False),
+        ("forall H in classes(6): size(H) > 2^ldim(H) or size(H) != 64", False),
         ("exists H in classes(3): ldim(H) > vc(H)", True),
         ("exists H in classes(2): ldim(H) > vc(H)", False),
         ("forall H in classes(3) where size(H) > 4: vc(H) >= 2", True),

@@ -6,8 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from finite_oracles import value
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scale import cases
 
 from workbench import InputError
@@ -128,6 +127,8 @@ def test_open_neighbourhoods_of_named_vertices(tmp_path):
         ("a,b,notes\n0,1,odd\n1,1,even\n", "table", "line 2: 'odd'"),
         ("0,1\n#N/A,1\n1,1\n", "table", "line 2: #N/A"),
         ("1 2\n2 3\nTotal 2\n", "edges", "line 3: 'Total 2'"),
+        ("source,target\n1,2\nNA,3\n3,4\n", "edges", "line 3: 'NA 3'"),
+        ("source,target\n1,2\n,3\n", "edges", "line 3: the first end"),
         ("source,target\n", "edges", "no edges"),
         ("", "table", "no data"),
         ("a,é\n0,1\n".encode("latin-1"), "table", "line 1: this is not UTF-8"),

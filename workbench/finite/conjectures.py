@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Generator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .. import clock
 from ..checker.errors import Rejected, TooLarge, Undecided
@@ -34,16 +34,25 @@ def _few_concepts(encoding: Encoding, most: int) -> Wire:
     circuit = encoding.circuit
     wires = [at_least(circuit.count(range(2, 2 * circuit.inputs + 1, 2), most + 1), most + 1) ^ 1]
     for name, query in itertools.product(encoding.classes, ("vc", "ldim")):
-        dimensions: dict[Any, Wire] = encoding.known.get(Call(query, (Var(name),)), {})
+        dimensions = encoding.known.get(Call(query, (Var(name),)), {})
         wires += [wire ^ 1 for dimension, wire in dimensions.items() if dimension >= most.bit_length()]
     return circuit.all_of(wires)
+
+
+def _needs_bounds(encoding: Encoding) -> bool:
+    """Where enumeration can stand in for the solver, a proof need cite no theorem."""
+    from ..checker.finite.circuits import ON
+    from ..kernels.enumeration import MAX_INPUTS
+
+    return encoding.circuit.inputs > MAX_INPUTS and encoding.within_bounds() != ON
 
 
 def _by_solver(encoding: Encoding, most: int | None = None) -> Concepts | None:
     from ..backends import smt
 
-    circuit, wire = encoding.circuit, encoding.exception
-    wire = wire if most is None else circuit.all_of((wire, _few_concepts(encoding, most)))
+    circuit, wires = encoding.circuit, [encoding.exception]
+    wires += [encoding.within_bounds()] if _needs_bounds(encoding) else []
+    wire = circuit.all_of(wires if most is None else [*wires, _few_concepts(encoding, most)])
     if (found := smt.true_constants(circuit.script(wire), LOGIC)) is None:
         return None
     return encoding.concepts(index for index in range(circuit.inputs) if f"b{index + 1}" in found)
@@ -117,11 +126,17 @@ def _example(
     return derive("class_example", claim, step.as_routine(), concepts=found).explained(why, **shows)
 
 
-def _proof(goal: Goal, statement: OverClasses, by_solver: bool) -> Step:
+def _proof(goal: Goal, encoding: Encoding, by_solver: bool) -> Step:
+    statement = encoding.statement
     sizes = " and ".join(map(str, sorted({size for _, size in statement.points})))
     who = "Z3" if by_solver else "a search through all of them"
     what = "counterexample" if statement.is_universal else "example"
-    step = derive("every_class", goal.equals(TRUE if statement.is_universal else FALSE), by_solver=by_solver)
+    step = derive(
+        "every_class",
+        goal.equals(TRUE if statement.is_universal else FALSE),
+        by_solver=by_solver,
+        with_bounds=_needs_bounds(encoding),
+    )
     return step.explained(
         f"among the nonempty classes on {sizes} points, {who} finds no {what}; "
         "that is all that is proved, and it says nothing of other numbers of points"
@@ -131,9 +146,13 @@ def _proof(goal: Goal, statement: OverClasses, by_solver: bool) -> Step:
 def over_all_classes(goal: Goal) -> Findings:
     """Classes that use few of the points come first, since their circuits are small."""
     declared = goal.term.variables if isinstance(goal.term, Binder) else ()
-    sizes = [count_in(d.children[0], "the number of points") for _, d in declared if is_op(d, "classes")]
-    if not sizes:
+    sizes = [domain.children[0] for _, domain in declared if is_op(domain, "classes")]
+    if not sizes or any(size.free for size in sizes):
+        if any(is_op(node, "classes") for node in subterms(goal.term)):
+            yield "beside classes(k), give each number a finite range: forall n in 0..5: forall H in ..."
         return
+    for size in sizes:
+        count_in(size, "the number of points")
     from ..checker.finite.statements import encoded, over_classes
     from ..kernels.enumeration import AT_ONCE
 
@@ -156,4 +175,4 @@ def over_all_classes(goal: Goal) -> Findings:
             yield (yield from _example(goal, statement, *smallest))
             return
         yield None
-    yield _proof(goal, statement, by_solver)
+    yield _proof(goal, encoded(statement, points), by_solver)

@@ -16,8 +16,8 @@ from .systems import SetSystem
 _SEPARATORS = re.compile(r"[\s,;|]+")
 _BRACKETS = ("{}", "[]", "()")
 _END_HEADINGS = re.compile(
-    r"(?i)(source|src|from|start|tail|target|tgt|dst|dest|destination|to|end|head)"
-    r"[ _]?(node|vertex)?[ _]?(id)?|(node|vertex|id)[ _]?[12ab]|[uv]"
+    r"(?i)(source|src|from|target|tgt|dst|dest|destination|to)[ _]?(node|vertex)?[ _]?(id)?"
+    r"|(node|vertex|id)[ _]?[12ab]"
 )
 _PADDED = re.compile(r"0\d.*|.*\.\d*[1-9]0+")
 
@@ -91,30 +91,42 @@ def read_sets(sheet: Sheet) -> SetSystem:
     return SetSystem.of_sets([[names[cell] for cell in row] for row in rows])
 
 
+def _header_of_edges(rows: list[list[str]]) -> tuple[int, list[int]] | None:
+    """The position of a header that says which two columns hold the ends of the edges, and those columns."""
+    over_numbers = _is_numeric(_filled(rows[-1][:2]))
+    for position, row in enumerate(rows[:MOST_TITLES]):
+        ends = [column for column, cell in enumerate(row) if _END_HEADINGS.fullmatch(cell)]
+        if over_numbers and row[:2] == ["u", "v"]:
+            ends = [0, 1]
+        if len(ends) == 2:
+            return position, ends
+        if _is_numeric(_filled(row)):
+            break
+    return None
+
+
 def _edge_rows(sheet: Sheet) -> tuple[list[int], list[list[str]]]:
     """The ends of each edge, without titles, the header and the columns that it says are not ends."""
-    lines, rows = sheet.lines, sheet.rows
-    over_numbers = _is_numeric(_filled(rows[-1][:2]))
-    for position, header in enumerate(rows[:MOST_TITLES]):
-        # u and v head a column of numbers, but among names they are two more.
-        ends = [
-            i for i, cell in enumerate(header) if _END_HEADINGS.fullmatch(cell) and (cell[1:] or over_numbers)
-        ]
-        if len(ends) == 2 and not any(_is_numeric(_filled(row)) for row in rows[:position]):
-            chosen = (row if len(row) <= ends[1] else [row[i] for i in ends] for row in rows[position + 1 :])
-            return lines[position + 1 :], [_filled(row) for row in chosen]
-    # networkx writes the attributes of an edge after it, in braces.
-    rows = [_filled(row[:2] if len(row) > 2 and row[2].startswith("{") else row) for row in rows]
+    if header := _header_of_edges(sheet.rows):
+        start, ends = header[0] + 1, header[1]
+        rows = [row if len(row) <= ends[1] else [row[column] for column in ends] for row in sheet.rows]
+    else:
+        # networkx writes the attributes of an edge after it, in braces.
+        start, rows = 0, [row[:2] if len(row) > 2 and row[2].startswith("{") else row for row in sheet.rows]
+    for line, row in zip(sheet.lines[start:], rows[start:], strict=True):
+        if len(row) == 2 and not row[0]:
+            raise bad_line(line, "the first end of this edge is missing", "Put a lone vertex first.")
+    rows = list(map(_filled, rows))
     numeric = [_is_numeric(row) for row in rows]
-    if True not in numeric:
-        return lines, rows
-    start = numeric.index(True)
-    is_header = start == 0 or not any(map(NUMBER.fullmatch, rows[start - 1])) or len(rows[start - 1]) != 2
-    if all(numeric[start:]) and is_header and sum(len(row) == 2 for row in rows[:start]) <= 2:
-        return lines[start:], rows[start:]
-    stray = start - 1 if all(numeric[start:]) else numeric.index(False, start)
-    fix = "Start it with #; or, if it is an edge, put `source target` above the edges."
-    raise bad_line(lines[stray], f"{' '.join(rows[stray])!r} has words where other lines have numbers", fix)
+    if not header and True in numeric and all(numeric[numeric.index(True) :]):
+        pairs = [row for row in rows[: numeric.index(True)] if len(row) == 2]
+        if len(pairs) <= 2 and not (pairs and any(map(NUMBER.fullmatch, pairs[-1]))):
+            start = numeric.index(True)
+    if 0 < 2 * numeric[start:].count(False) <= len(rows) - start:
+        stray = numeric.index(False, start)
+        cause = f"{' '.join(rows[stray])[:60]!r} has words where most lines have numbers"
+        raise bad_line(sheet.lines[stray], cause, "Start it with #, or give every vertex a number or a name.")
+    return sheet.lines[start:], rows[start:]
 
 
 def read_edges(sheet: Sheet, closed: bool) -> SetSystem:

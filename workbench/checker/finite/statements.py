@@ -26,6 +26,7 @@ from ...language.terms import (
     substitute,
     subterms,
 )
+from .. import numbers
 from ..errors import Rejected, TooLarge, Undecided, require
 from ..evaluate import Value, assignments, integer_of, items, literal
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least
@@ -34,7 +35,7 @@ from .formulas import attempted, operands_of
 from .names import named, natural_of
 from .unknowns import UnknownClass
 
-Outcomes = dict[Value | None, Wire]  # exactly one of these wires is on; None stands for no value
+Outcomes = dict[Value, Wire]  # exactly one of these wires is on; None stands for no value
 
 MAX_POINTS = 12
 _MOST_UNROLLED = 300
@@ -169,6 +170,19 @@ class Encoding:
         ends = itertools.pairwise([0, *itertools.accumulate(self.widths)])
         chosen = sorted(inputs)
         return [[index - start for index in chosen if start <= index < stop] for start, stop in ends]
+
+    def within_bounds(self) -> Wire:
+        """On for every class: 2^dimension <= size, by counting, and size <= sauer(k, vc), by Sauer-Shelah."""
+        wires = []
+        for (name, points), query in itertools.product(self.statement.points, ("vc", "ldim")):
+            sizes, dimensions = (self.known.get(Call(part, (Var(name),)), {}) for part in ("size", query))
+            for (size, has_size), (dimension, has_dimension) in itertools.product(
+                sizes.items(), dimensions.items()
+            ):
+                too_few = numbers.power(fmpq(2), dimension) > max(size, fmpq(1))
+                if too_few or (query == "vc" and size > numbers.sauer(fmpq(points), dimension)):
+                    wires.append(self.circuit.all_of((has_size, has_dimension)) ^ 1)
+        return self.circuit.all_of(wires)
 
     def symmetries(self) -> list[tuple[int, ...]]:
         """Permutations of the inputs that do not change the exception."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...language.terms import Term, is_op, negation
+from ..counting import SAUER_SHELAH
 from ..errors import require
 from ..obligations import Need, Search, Unsatisfiable
 from ..registry import rule
@@ -23,8 +24,11 @@ def class_example(claim: Term, concepts: list[list[int]]) -> Iterator[Need]:
 
 
 @rule
-def every_class(claim: Term, by_solver: bool) -> Iterator[Need]:
-    """`forall`, or `not exists`: the circuit for an exception is never on."""
+def every_class(claim: Term, by_solver: bool, with_bounds: bool = False) -> Iterator[Need]:
+    """`forall`, or `not exists`: the circuit for an exception is never on.
+
+    Solvers count badly, so one may be told how the dimensions bound the size.
+    """
     from ..finite.statements import encoded, over_classes
 
     is_denied = is_op(claim, "not")
@@ -32,7 +36,11 @@ def every_class(claim: Term, by_solver: bool) -> Iterator[Need]:
     require(statement.is_universal != is_denied, "the lack of an exception cannot show this")
     encoding = encoded(statement, max(size for _, size in statement.points))
     if by_solver:
-        yield Unsatisfiable(encoding.circuit.script(encoding.exception), LOGIC)
+        given = [encoding.within_bounds()] * with_bounds
+        yield Unsatisfiable(
+            encoding.circuit.script(encoding.circuit.all_of((encoding.exception, *given))), LOGIC
+        )
+        yield from [SAUER_SHELAH] * with_bounds
     else:
         yield Search(
             "enumeration.is_never_on", (encoding.circuit, encoding.exception, tuple(encoding.symmetries()))
