@@ -9,8 +9,8 @@ from flint import fmpq
 
 from ..checker.errors import Rejected
 from ..checker.normal import factored
-from ..checker.polynomials import Ring, cancelled, monomial, to_term, whole
-from ..checker.reduction import as_unit
+from ..checker.polynomials import Ring, cancelled, monomial, to_term, whole, with_atoms
+from ..checker.reduction import as_unit, reduced
 from ..language.terms import (
     ONE,
     REALS,
@@ -80,6 +80,10 @@ class _Writer:
         yield from self._products(content, factors)
         ring = Ring(term)
         top, bottom = ring.fraction(term)
+        for root in (atom for atom in ring.atoms if is_op(atom, "sqrt") and len(bottom) > 1):
+            conjugate = with_atoms(below := ring.term(bottom), {root: -root})
+            if conjugate != below and self.signs(app("!=", conjugate, 0)):
+                yield self.term(reduced(ring.term(top) * conjugate) / reduced(below * conjugate))
         if len(top) > 1:
             parts = [monomial(*each) / ring.term(bottom) for each in ring.monomials(top)]
             yield self._collected(parts)
@@ -120,6 +124,8 @@ class _Writer:
                 takes_sign = content < 0 and n % 2 and any(map(is_negative, factor.children))
                 if takes_sign or self.signs(app("<=", factor, 0)):
                     content, factor = content * (-1) ** (n % 2), cancelled(-factor)
+            elif is_op(factor, "log") and content < 0 and n == 1 and is_op(factor.children[0], "/"):
+                content, factor = -content, app("log", cancelled(1 / factor.children[0]))
             oriented.append((factor, n))
         return content, oriented
 

@@ -56,7 +56,16 @@ def _from_anchor(search: Search, statement: Binder, name: str, anchor: Term, dep
     steps = []
     for case, plan in plans:
         start, slope, _ = monotone_parts(case, **plan)
-        step = search.by("monotone", case, 0, search.need(start, depth), search.need(slope, depth), **plan)
+        premises = search.need(start, depth), search.need(slope, depth)
+        sign = f"its derivative in {name} is {'positive' if plan['above'] else 'negative'}" + " or 0" * (
+            not plan["strict"]
+        )
+        told = (f"at {name} = {anchor}", sign)
+        premises = (
+            p.explained(": ".join(filter(None, (text, p.why))))
+            for p, text in zip(premises, told, strict=True)
+        )
+        step = search.by("monotone", case, 0, *premises, **plan)
         way = "rises" if plan["above"] else "falls"
         steps.append(
             step.explained(f"it holds at {name} = {anchor}, and the gap grows as {name} {way} from there")
