@@ -1,15 +1,17 @@
 """A metric and its surrogate utility on a finite distribution."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from flint import fmpq
 
 from ..language.terms import ZERO, Binder, Call, Term, Var, app, applied
+from . import numbers
 from .confusion import Coefficients, coefficients_of, metric_at
 from .errors import Rejected, TooLarge, require
 from .evaluate import holds, items, literal, value
+from .numbers import Number
 from .polynomials import to_term
 from .scores import always
 
@@ -41,11 +43,11 @@ class Distribution:
         positive = tuple(m * e for m, e in zip(masses, etas, strict=True))
         return Distribution(positive, tuple(m - p for m, p in zip(masses, positive, strict=True)))
 
-    @cached_property
+    @functools.cached_property
     def prior(self) -> Term:
         return to_term(sum(self.positive, fmpq(0)))
 
-    @cached_property
+    @functools.cached_property
     def points(self) -> list[tuple[Term, Term]]:
         return [(to_term(p), to_term(q)) for p, q in zip(self.positive, self.negative, strict=True)]
 
@@ -58,6 +60,7 @@ class Distribution:
         )
         return to_term(tp), to_term(fp)
 
+    @functools.cached_property
     def outcomes(self) -> dict[tuple[fmpq, fmpq], tuple[bool, ...]]:
         """Every (TP, FP) that a classifier has, with one that has it."""
         found: dict[tuple[fmpq, fmpq], tuple[bool, ...]] = {(fmpq(0), fmpq(0)): ()}
@@ -67,6 +70,10 @@ class Distribution:
             if len(found) > MAX_OUTCOMES:
                 raise TooLarge(f"the classifiers have more than {MAX_OUTCOMES:,} confusion matrices")
         return found
+
+
+def _sum(parts: Iterable[Number]) -> Term:
+    return literal(functools.reduce(numbers.add, parts, fmpq(0)))
 
 
 def _total(terms: Iterable[Term]) -> Term:
@@ -80,7 +87,7 @@ class Ratio:
     metric: Term
     distribution: Distribution
 
-    @cached_property
+    @functools.cached_property
     def form(self) -> Coefficients:
         """Numbers, with the denominator not negative for a classifier that tosses a coin."""
         prior = self.distribution.prior
@@ -92,21 +99,30 @@ class Ratio:
         rates = self.distribution.rates(labels)
         return exact(self.form.numerator(*rates) / self.form.denominator(*rates))
 
-    def gains(self, level: Term) -> list[Term]:
+    def _per_point(self, on_positive: Term, on_negative: Term) -> list[Number]:
+        a, b = value(on_positive), value(on_negative)
+        pairs = zip(self.distribution.positive, self.distribution.negative, strict=True)
+        return [numbers.add(numbers.multiply(a, p), numbers.multiply(b, q)) for p, q in pairs]
+
+    def gains(self, level: Term) -> list[Number]:
         """What each point, if predicted positive, adds to numerator - level*denominator."""
         a0, b0, _, a1, b1, _ = self.form
-        return [exact((a0 - level * a1) * p + (b0 - level * b1) * q) for p, q in self.distribution.points]
+        return self._per_point(a0 - level * a1, b0 - level * b1)
 
-    def denominator_parts(self) -> list[Term]:
-        return [exact(self.form.a1 * p + self.form.b1 * q) for p, q in self.distribution.points]
+    def signs(self, level: Term) -> list[int]:
+        """The sign of each gain."""
+        return list(map(numbers.sign, self.gains(level)))
+
+    def least_denominator(self, signs: Sequence[int]) -> Term:
+        """Among the classifiers that give each point its sign, where that is not 0."""
+        parts = zip(self._per_point(self.form.a1, self.form.b1), signs, strict=True)
+        return self.form.c1 + _sum(part for part, sign in parts if (sign or -numbers.sign(part)) > 0)
 
     def is_at_most(self, level: Term) -> bool:
         """Whether no classifier has a negative denominator, or a value above `level`."""
-        lowest = _total([self.form.c1, *(app("min", 0, part) for part in self.denominator_parts())])
-        surplus = _total(
-            [self.form.c0 - level * self.form.c1, *(app("max", 0, gain) for gain in self.gains(level))]
-        )
-        return holds(app(">=", lowest, 0)) and holds(app("<=", surplus, 0))
+        lowest = self.least_denominator([0] * len(self.distribution.positive))
+        gained = _sum(gain for gain in self.gains(level) if numbers.sign(gain) > 0)
+        return holds(app(">=", lowest, 0)) and holds(app("<=", self.form.c0 + gained, level * self.form.c1))
 
 
 def utility_of(metric: Term, distribution: Distribution, rates: Sequence[Term]) -> Term:

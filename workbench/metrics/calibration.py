@@ -39,9 +39,8 @@ class _Maximiser:
         self.loss_range, self.steps = valued(self.surrogate)
         self.ratio, self.floats = self.surrogate.ratio, FloatSurrogate.of(self.surrogate)
         self.best = best_labels(self.ratio)
-        gains = self.ratio.gains(self.ratio.at(self.best))
         # The sign that the metric wants of each score, or 0 where either will do.
-        self.wanted = np.array([holds(app(">", gain, 0)) - holds(app("<", gain, 0)) for gain in gains])
+        self.wanted = np.array(self.ratio.signs(self.ratio.at(self.best)))
         self.level, self.scores = self.floats.supremum()
         wrong, self.wrong_scores = self.floats.cheapest(self.level, -self.wanted)
         self.penalties = np.where(self.wanted != 0, wrong - self.floats.cheapest(self.level)[0], 1.0)

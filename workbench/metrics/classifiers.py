@@ -1,13 +1,13 @@
 """The best classifier for a metric on a finite distribution."""
 
 import contextlib
-import functools
+from collections.abc import Sequence
 
 from ..analysis.simplifying import simplified
-from ..checker import numbers
+from ..checker.confusion import metric_at
 from ..checker.errors import Rejected, TooLarge, require
-from ..checker.evaluate import holds, value
-from ..checker.rules.metrics import utilities
+from ..checker.evaluate import holds
+from ..checker.rules.metrics import rivals
 from ..checker.utilities import Distribution, Ratio, utility_of
 from ..core.goals import Findings, Goal
 from ..language.terms import Term, app
@@ -19,7 +19,7 @@ def best_labels(ratio: Ratio) -> list[bool]:
     """Dinkelbach's iteration: predict +1 where that gains at the value so far."""
     labels = [True] * len(ratio.distribution.points)
     while not ratio.is_at_most(level := ratio.at(labels)):
-        labels = [holds(app(">", gain, 0)) for gain in ratio.gains(level)]
+        labels = [sign > 0 for sign in ratio.signs(level)]
         require(holds(app(">", ratio.at(labels), level)), "the denominator may be negative")
     return labels
 
@@ -29,9 +29,20 @@ def signs_of(labels: list[bool]) -> str:
 
 
 def _one_by_one(metric: Term, distribution: Distribution) -> list[bool] | None:
-    order = functools.cmp_to_key(numbers.compare)
-    best = max(utilities(metric, distribution), key=lambda found: order(value(found[0])), default=None)
-    return best and list(best[1])
+    """Floats name the best classifier, and exact arithmetic then looks for a better one."""
+    import numpy as np
+
+    from ..analysis.arrays import on_arrays
+
+    best: tuple[Term, Sequence[bool]] | None = None
+    tp, fp = np.array(list(distribution.outcomes), dtype=float).T
+    with contextlib.suppress(Rejected):
+        values = on_arrays(metric_at(metric, prior=distribution.prior), {"TP": tp, "FP": fp})
+        labels = list(distribution.outcomes.values())[np.where(np.isfinite(values), values, -np.inf).argmax()]
+        best = utility_of(metric, distribution, distribution.rates(labels)), labels
+    while better := next(rivals(metric, distribution, best[0] if best else None), None):
+        best = better
+    return list(best[1]) if best else None
 
 
 def best_utility(goal: Goal) -> Findings:

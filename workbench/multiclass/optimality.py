@@ -1,7 +1,7 @@
 """Which distributions make given scores stationary, and the proof that such scores are optimal."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from flint import fmpq
@@ -16,10 +16,10 @@ from ..checker.numbers import Number
 from ..checker.planes import Planes, coefficient, slack
 from ..checker.polynomials import to_fmpq, to_term
 from ..checker.rules.multiclass import least_risk_is, risk_at
-from ..checker.scores import closed_pieces, is_affine, summands
+from ..checker.scores import closed_pieces, gathered, is_affine, summands
 from ..checker.stationarity import Stationarity
 from ..core.steps import Step
-from ..language.terms import ONE, TRUE, ZERO, Term, Var, app, is_op
+from ..language.terms import ONE, TRUE, ZERO, Term, Var, app, is_op, substitute
 from .inequalities import established, proved
 
 
@@ -68,6 +68,22 @@ class StationaryAt(Stationarity):
         require(all(atom == ONE or isinstance(atom, Var) for atom in form), "a condition is not linear")
         return form, form.pop(ONE, 0), "==" if is_op(condition, "==") else ">="
 
+    def solved(self, alike: Mapping[str, Term]) -> dict[Term, fmpq] | None:
+        """A solution of the rows in which pieces that agree once scores are so renamed have equal shares."""
+        first: dict[tuple[Term, Term], Term] = {}
+        merged = {}
+        for kink, shares in self.shares.items():
+            if len(shares) > 1:
+                renamed = substitute(kink, alike)
+                for piece, share in shares.items():
+                    merged[share] = first.setdefault((renamed, substitute(piece, alike)), share)
+        rows = {}
+        for form, constant, op in self.rows:
+            short = gathered((size, {merged.get(atom, atom): fmpq(1)}) for atom, size in form.items())
+            rows[frozenset(short.items()), constant, op] = short, constant, op
+        found = solution(list(rows.values()))
+        return found and found | {share: found.get(kept, fmpq(0)) for share, kept in merged.items()}
+
     def weights(self, found: dict[Term, fmpq]) -> list[tuple[Term, list[Term]]]:
         """For each kink with a tie, how a solution of the rows averages its pieces."""
         listed: list[tuple[Term, list[Term]]] = []
@@ -99,7 +115,10 @@ def by_plane(problem: Problem, probabilities: Sequence[Term], scores: Sequence[T
     point = {f"f{k}": score for k, score in enumerate(scores)}
     weighted = [pair for pair in zip(probabilities, problem.losses, strict=True) if pair[0] != ZERO]
     system = StationaryAt(weighted, problem.constraints, point)
-    found = solution(system.rows)
+    # By symmetry, classes with the same probability and score can be treated alike.
+    kinds = list(zip(probabilities, scores, strict=True))
+    alike = {f"f{k}": problem.scores[kinds.index(kind)] for k, kind in enumerate(kinds) if problem.symmetric}
+    found = system.solved(alike)
     require(found is not None or system.is_approximate, "the scores are not stationary")
     weights = system.weights(found or {})
     sizes = (to_term((found or {}).get(multiplier, fmpq(0))) for multiplier in system.multipliers)

@@ -3,6 +3,8 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
+from flint import arb, fmpq
+
 from ...language.reading_losses import CONFUSION
 from ...language.terms import (
     FALSE,
@@ -18,6 +20,7 @@ from ...language.terms import (
     negation,
     substitute,
 )
+from ..balls import enclose, precision
 from ..confusion import ALL_FOUR_POSITIVE, RATES, coefficients_of, metric_at, sign_conditions, threshold_of
 from ..definedness import defined, truly
 from ..errors import Rejected, Undefined, require
@@ -113,11 +116,24 @@ def _finite(query: Call) -> tuple[Term, Distribution]:
     return query.args[0], Distribution.of(query.option("mass"), query.option("eta"))
 
 
-def utilities(metric: Term, distribution: Distribution) -> Iterator[tuple[Term, Sequence[bool]]]:
-    """The metric's value for each classifier that gives it one."""
-    for rates, labels in distribution.outcomes().items():
-        with contextlib.suppress(Undefined):
-            yield utility_of(metric, distribution, [*map(to_term, rates)]), labels
+def _is_below(body: Term, rates: tuple[fmpq, fmpq], bound: Term) -> bool:
+    """By balls, which spare most classifiers the exact comparison."""
+    with contextlib.suppress(Rejected), precision(64):
+        return bool(enclose(body, {"TP": arb(rates[0]), "FP": arb(rates[1])}) < enclose(bound))
+    return False
+
+
+def rivals(
+    metric: Term, distribution: Distribution, best: Term | None
+) -> Iterator[tuple[Term, Sequence[bool]]]:
+    """Each classifier at which the metric has a value above `best`, or any value, with that value."""
+    body = metric_at(metric, prior=distribution.prior)
+    for rates, labels in distribution.outcomes.items():
+        if best is None or not _is_below(body, rates, best):
+            with contextlib.suppress(Undefined):
+                found = utility_of(metric, distribution, [*map(to_term, rates)])
+                if best is None or holds(app(">", found, best)):
+                    yield found, labels
 
 
 @rule
@@ -131,14 +147,12 @@ def best_classifier(claim: Term, labels: list[bool], linear: bool) -> None:
     if linear:
         require(Ratio(metric, distribution).is_at_most(best), "a classifier may do better")
     else:
-        require(
-            all(holds(app("<=", other, best)) for other, _ in utilities(metric, distribution)), "not the best"
-        )
+        require(not any(rivals(metric, distribution, best)), "a classifier does better")
 
 
 @rule
 def no_classifier_has_a_value(claim: Term) -> None:
-    require(not any(utilities(*_finite(query_without_value(claim)))), "a classifier has a value")
+    require(not any(rivals(*_finite(query_without_value(claim)), None)), "a classifier has a value")
 
 
 def on_all_rates(answer: Answer, body: Term) -> Term:

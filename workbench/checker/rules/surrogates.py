@@ -157,20 +157,15 @@ def mislabels_cost_utility(
     require(holds(app(">", surrogate.at(scores), level)), "the scores do not beat the level")
     require(holds(app("in", app("+", level, *lows, *wrong_lows), REALS)), "a bound is infinite")
     yield from surrogate.has_value(loss_range)
-    least_denominator, spare = ratio.form.c1, exact(surrogate.budget(level) - app("+", *lows))
-    points = zip(
-        ratio.gains(most), ratio.denominator_parts(), surrogate.costs(level), lows, wrong_lows, strict=True
+    signs, spare = ratio.signs(most), exact(surrogate.budget(level) - app("+", *lows))
+    require(
+        holds(app(">", ratio.least_denominator(signs), 0)), "the metric may have no value at the maximiser"
     )
-    for gain, part, cost, low, wrong_low in points:
+    for sign, cost, low, wrong_low in zip(signs, surrogate.costs(level), lows, wrong_lows, strict=True):
         yield always([], app(">=", cost, low))
-        if holds(app("==", gain, 0)):
-            least_denominator += app("min", 0, part)
-            continue
-        label = holds(app(">", gain, 0))
-        least_denominator += part if label else ZERO
-        require(holds(app("<=", spare, wrong_low - low)), "a mislabel may cost too little")
-        yield always([may_take(not label, SCORE)], app(">=", cost, wrong_low))
-    require(holds(app(">", least_denominator, 0)), "the metric may have no value at the maximiser")
+        if sign:
+            require(holds(app("<=", spare, wrong_low - low)), "a mislabel may cost too little")
+            yield always([may_take(sign < 0, SCORE)], app(">=", cost, wrong_low))
 
 
 def _on_all_distributions(claim: Term, verdict: Term) -> tuple[Call, Term]:
