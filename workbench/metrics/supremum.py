@@ -142,7 +142,11 @@ def surrogate_utility(goal: Goal) -> Findings:
             "numerator - level*denominator is a sum over the points, whose maxima add up to at most 0"
         )
 
-    best = supremum(surrogate)
+    try:
+        best = supremum(surrogate)
+    except Rejected:
+        yield "the supremum was not bounded above; it may be infinite, as for a metric that is an error rate"
+        return
     yield at_least("surrogate_reaches", best.lower, "reach this", scores=best.scores)
     yield at_most(best.upper, best.lows, *best.steps)
     from .closed_forms import solved
