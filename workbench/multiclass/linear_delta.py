@@ -131,7 +131,7 @@ class _Search:
                 return _End(eps, found.value, tangent, point)
 
     def _corners(self, losses: Point, rows: list[Row], gap: dict[Term, int]) -> list[_End]:
-        """The corners of a convex piecewise-linear regret, from where it is least. Tangents cross near them."""
+        """The corners of a convex piecewise-linear regret, from its least on, found where tangents cross."""
         narrowest = max(fmpq(0), _optimum(minimum(gap, rows)).value)
         widest = -_optimum(minimum({entry: -size for entry, size in gap.items()}, rows)).value
         found, waiting = ([self._least_regret(losses, rows, gap, eps)] for eps in (narrowest, widest))

@@ -71,7 +71,7 @@ class StationaryAt(Stationarity):
     def solved(self, alike: Mapping[str, Term]) -> dict[Term, fmpq] | None:
         """A solution of the rows in which pieces that agree once scores are so renamed have equal shares."""
         first: dict[tuple[Term, Term], Term] = {}
-        merged = {}
+        merged: dict[Term, Term] = {}
         for kink, shares in self.shares.items():
             if len(shares) > 1:
                 renamed = substitute(kink, alike)

@@ -42,7 +42,7 @@ def by_shifting(goal: Goal) -> Findings:
     """Drop a constraint that only fixes the common shift that the loss ignores, such as f[0] == 0."""
     problem = problem_for(goal)
     require(problem.constraints and problem.degree > 1, "there is nothing to gain")
-    f, trial = problem.scores, [term_of(k * k % 3 - k) for k in range(problem.classes)]
+    trial = [term_of(k * k % 3 - k) for k in range(problem.classes)]
     heights = [as_float(problem.at(problem.losses[0], [score + step for score in trial])) for step in (0, 1)]
     require(math.isclose(*heights), "the loss minds a common shift")
     room = slack(problem.constraints[0])
