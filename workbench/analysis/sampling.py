@@ -161,7 +161,10 @@ class Sampler:
         try:
             if not is_affordable(self.statement, point, _LONGEST_LOOP):
                 return math.inf
-            return slack(self.statement.body, point, {name: arb(number) for name, number in point.items()})
+            with precision(_BITS):
+                return slack(
+                    self.statement.body, point, {name: arb(number) for name, number in point.items()}
+                )
         except Undecided:
             return math.inf
         except Rejected:
@@ -177,8 +180,7 @@ class Sampler:
         return point
 
     def draw(self, reach: int) -> tuple[float, Point] | None:
-        with precision(_BITS):
-            return (self.margin(point), point) if (point := self.point(reach)) else None
+        return (self.margin(point), point) if (point := self.point(reach)) else None
 
     def descent(self, margin: float, point: Point, moves: int) -> Iterator[tuple[float, Point]]:
         """Points of ever less margin, by steps along random directions that adapt their length."""
@@ -213,7 +215,4 @@ def _pool(domain: Binder) -> list[Point]:
 def glance(statement: Binder) -> Iterator[tuple[float, Point]]:
     """The margins at a few points, which all statements with these conditions share."""
     sampler = Sampler(statement)
-    for point in _pool(replace(statement, body=TRUE)):
-        with precision(_BITS):
-            margin = sampler.margin(point)
-        yield margin, point
+    return ((sampler.margin(point), point) for point in _pool(replace(statement, body=TRUE)))

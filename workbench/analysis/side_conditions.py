@@ -2,92 +2,101 @@
 
 import collections
 import contextlib
+import functools
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+import operator
+from collections.abc import Iterator
 from fractions import Fraction
+
+from flint import fmpq
 
 from .. import clock
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, value
-from ..checker.universal import under, whole_names
+from ..checker.universal import under
 from ..core.goals import Goal
 from ..core.steps import Step
 from ..language.sorts import has_query
-from ..language.terms import TRUE, Binder, Term, Var, all_of, app, is_op, term_of
-from .counterexamples import Values, admitted, breaks, small_points, suspects
-from .witnesses import approximately, least_whole, succeeds
+from ..language.terms import TRUE, Binder, Term, Var, all_of, app, is_op
+from .counterexamples import Values
+from .sampling import Point, Sampler, glance
+from .witnesses import least_whole
 
 _SECONDS = 4.0
 _MOST_PROOFS = 3
+_MOST_ROUNDS = 8
+_DRAWS = 30
 _MOST_TURNS = 40
 _MOST_VARIABLES = 5
 _LIMITS = (Fraction(1), Fraction(1, 2), Fraction(1, 10), Fraction(1, 100))
 
 
-def _threshold(statement: Binder, name: str, failing: Values) -> Iterator[Term]:
+def _threshold(sampler: Sampler, name: str, failing: Point) -> Iterator[Term]:
     """`name >= k`, for the first k past this counterexample at which the statement holds again."""
-    start = math.floor(approximately(failing[name]))
+    start = int(failing[name].floor())
 
     def holds_past(steps: int) -> bool:
-        return not breaks(statement, failing | {name: term_of(start + steps)})
+        return 0 <= sampler.margin(failing | {name: fmpq(start + steps)}) < math.inf
 
-    if steps := next(filter(holds_past, (4**power for power in range(25))), 0):
+    if steps := next(filter(holds_past, (2**2**power // 2 for power in range(7))), 0):
         yield app(">=", Var(name), start + least_whole(steps, holds_past))
 
 
-def _candidates(statement: Binder, failures: list[Values]) -> Iterator[Term]:
-    integers, variables = whole_names(statement.variables), [Var(name) for name in statement.names]
+def _usual(statement: Binder, counterexample: Values) -> Iterator[Term]:
+    variables = [Var(name) for name in statement.names]
     for first, second in itertools.permutations(variables, 2):
         yield from (app(">=", first, second), app(">", first, second), app(">=", first, 2 * second))
-    for variable in variables:
-        last = max(failures, key=lambda values, name=variable.name: approximately(values[name]))
-        if variable.name not in integers:
-            for op, bound in itertools.product((">=", ">", "<=", "<"), (0, 1)):
-                yield app(op, variable, bound)
-            yield from (app(op, variable, last[variable.name]) for op in (">", "!="))
-            yield from (app("<=", app("abs", variable), limit) for limit in _LIMITS)
-            yield from (app("<=", variable, limit) for limit in _LIMITS[1:])
-        yield from _threshold(statement, variable.name, last)
-    for op, bound in ((">=", 0), (">", 0), (">=", 1)) if len(variables) > 1 else ():
+    for variable in (Var(name) for name, domain in statement.variables if is_op(domain, "R")):
+        yield from (app(op, variable, bound) for op in (">=", ">", "<=", "<") for bound in (0, 1))
+        yield from (app(op, variable, counterexample[variable.name]) for op in (">", "!="))
+        yield from (app("<=", app("abs", variable), limit) for limit in _LIMITS)
+        yield from (app("<=", variable, limit) for limit in _LIMITS[1:])
+    for op, bound in ((">=", 0), (">", 0), (">=", 1), (">=", 2)) if len(variables) > 1 else ():
         yield all_of(app(op, variable, bound) for variable in variables)
 
 
-def _meets(condition: Term, values: Mapping[str, Term]) -> bool:
-    return succeeds(holds, condition, {name: value(number) for name, number in values.items()})
+def _failure(statement: Binder) -> Point | None:
+    sampler = Sampler(statement)
+    drawn = itertools.chain(glance(statement), filter(None, (sampler.draw(13) for _ in range(_DRAWS))))
+    return next((point for margin, point in drawn if margin < 0), None)
 
 
 def _promising(statement: Binder, counterexample: Values) -> Iterator[Term]:
-    """Conditions that no known failure meets, the most generous first. Each is tried at more points."""
-    points = list({str(values): values for values in admitted(statement, 40)}.values())
-    failures = [
-        counterexample,
-        *(values for values in (*points, *small_points(statement)) if breaks(statement, values)),
-    ]
-    offered: set[Term] = set()
-    for _ in range(12):
-        fitting = (
-            c
-            for c in _candidates(statement, failures)
-            if c not in offered and not any(_meets(c, f) for f in failures)
-        )
-        room = {condition: sum(_meets(condition, values) for values in points) for condition in fitting}
-        if not room:
-            return
+    """Conditions under which no failure turns up, the most generous first."""
+    sampler, drawn = Sampler(statement), list(glance(statement))
+    failures = [{name: value(number) for name, number in counterexample.items()}]
+    failures += (point for margin, point in drawn if margin < 0)
+    candidates = list(_usual(statement, counterexample))
+
+    @functools.cache
+    def room(condition: Term) -> float:
         # A floor is the more usual condition, so a ceiling must leave far more room.
-        offered.add(best := max(room, key=lambda c: room[c] / (4 if is_op(c, "<", "<=") else 1)))
-        narrower = under(statement, statement.body, best)
-        # A condition that leaves a few points only, or none, repairs nothing.
-        if len({str(values) for values in admitted(narrower, 24)}) > 5:
-            found = [values for values in suspects(narrower, 60, 13) if breaks(narrower, values)]
-            failures += found
-            yield from [best] * (not found)
+        return sum(holds(condition, point) for _, point in drawn) / (4 if is_op(condition, "<", "<=") else 1)
+
+    rational = [point for point in failures if all(type(number) is fmpq for number in point.values())]
+    for _ in range(_MOST_ROUNDS):
+        for name in statement.names if rational else ():
+            candidates += _threshold(sampler, name, max(rational, key=operator.itemgetter(name)))
+        candidates = [c for c in dict.fromkeys(candidates) if not any(holds(c, point) for point in failures)]
+        if not candidates:
+            return
+        candidates.remove(best := max(candidates, key=room))
+        narrower, rational = under(statement, statement.body, best), []
+        if failure := _failure(narrower):
+            failures.append(failure)
+            rational = [failure]
+        # A condition that pins a variable down repairs nothing.
+        elif all(len({point[name] for _, point in glance(narrower)}) > 2 for name in statement.names):
+            yield best
 
 
 def repair(goal: Goal, refutation: Step) -> str | None:
     """A note with a condition under which the refuted statement is proved, if one is found soon."""
     statement, counterexample = goal.term, refutation.shows.get("counterexample")
     if not (isinstance(statement, Binder) and counterexample and len(statement.names) <= _MOST_VARIABLES):
+        return None
+    if counterexample.keys() != set(statement.names):
         return None
     if has_query(statement) or not all(is_op(over, "R", "Z", "N") for _, over in statement.variables):
         return None
