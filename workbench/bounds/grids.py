@@ -41,7 +41,7 @@ def _fails_cheaply(statement: Binder, point: Mapping[str, Term]) -> bool:
 def _grid(statement: Binder, wholes: Sequence[int], most: int) -> list[dict[str, Term]]:
     """Every point with these coordinates, or else a seeded choice of them."""
     signed = list(dict.fromkeys(sign * number for number in wholes for sign in (1, -1)))
-    axes = [
+    axes: list[Sequence[int | Fraction]] = [
         _REALS if is_op(over, "R") else wholes if is_op(over, "N") else signed
         for _, over in statement.variables
     ]

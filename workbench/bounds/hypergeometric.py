@@ -1,5 +1,6 @@
 """Terms whose ratio from one index to the next is rational. This is not trusted, and ignores poles."""
 
+import contextlib
 import functools
 import itertools
 from collections.abc import Iterator, Mapping
@@ -90,18 +91,29 @@ def _product(powers: Mapping[Term, int]) -> Term:
 
 def factored(term: Term, others: Mapping[Term, int] | None = None) -> Term:
     """A quotient as a product of factors, times these other powers."""
-    (content, _), *found = factors_of(term)
-    number, powers = getattr(content, "value"), dict(found)  # noqa: B009
+    found = dict(factors_of(term))
+    number = next(factor.value for factor in found if isinstance(factor, Num))
+    powers = {factor: power for factor, power in found.items() if not isinstance(factor, Num)}
     for base, power in (others or {}).items():
         powers[base] = powers.get(base, 0) + power
     if not number:
         return ZERO
-    above = _product({app("+", abs(number.numerator)): abs(number.numerator) != 1} | powers)
+    above = _product({term_of(abs(number.numerator)): abs(number.numerator) != 1} | powers)
     below = _product(
-        {app("+", number.denominator): number.denominator != 1} | {b: -p for b, p in powers.items()}
+        {term_of(number.denominator): number.denominator != 1} | {b: -p for b, p in powers.items()}
     )
     size = above if below == ONE else above / below
     return size if number > 0 else -size
+
+
+def _shifts_of(atom: Term) -> Iterator[Term]:
+    """The same power, binomial or factorial, with arguments that differ by 1."""
+    if isinstance(atom, App) and atom.op in ("^", "binomial", "factorial"):
+        moves = [(0, 1), (0, -1)] if atom.op == "^" else itertools.product((0, 1, -1), repeat=len(atom.args))
+        for move in filter(any, moves):
+            other = canonical(atom.rebuilt(part + i for part, i in zip(atom.args, move, strict=True)))
+            if is_op(other, atom.op):
+                yield other
 
 
 @dataclass(frozen=True)
@@ -124,19 +136,10 @@ class Product:
 
     def _neighbours(self) -> Iterator["Product"]:
         for atom, power in self.powers.items():
-            moves = (
-                [(0, 1), (0, -1)]
-                if is_op(atom, "^")
-                else itertools.product(*[(0, 1, -1)] * len(atom.children))
-            )
-            for move in filter(any, moves) if is_op(atom, "^", "binomial", "factorial") else ():
-                other = canonical(atom.rebuilt(part + i for part, i in zip(atom.children, move, strict=True)))
-                if is_op(other, getattr(atom, "op")) and other not in self.powers:  # noqa: B009
+            for other in (other for other in _shifts_of(atom) if other not in self.powers):
+                with contextlib.suppress(Rejected):
                     powers = {other if key == atom else key: count for key, count in self.powers.items()}
-                    try:
-                        yield Product(cancelled(self.coefficient * ratio(atom, other) ** power), powers)
-                    except Rejected:
-                        continue
+                    yield Product(cancelled(self.coefficient * ratio(atom, other) ** power), powers)
 
     def _cost(self, names: frozenset[str]) -> tuple[int, int, int]:
         found = [(factor, power) for factor, power in factors_of(self.coefficient) if factor.free]

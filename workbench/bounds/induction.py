@@ -55,11 +55,12 @@ class Plan:
     @property
     def earlier(self) -> list[list[Term]]:
         """The case before, and that with another whole variable one less. Parities need two cases."""
-        same = {name: Var(name) for name in self.sequent.names}
+        same: dict[str, Term] = {name: Var(name) for name in self.sequent.names}
         lowered = [name for name in whole_variables(self.sequent) if name != self.name]
         if any(is_op(term, "floor", "ceil", "%") for term in subterms(self.sequent.body)):
             lowered.append(self.name)
-        return [list(case.values()) for case in (same, *(same | {name: Var(name) - 1} for name in lowered))]
+        cases = [same, *(same | {name: Var(name) - 1} for name in lowered)]
+        return [list(case.values()) for case in cases]
 
     @property
     def step(self) -> Sequent:

@@ -60,9 +60,14 @@ class Case:
     def allowed(self) -> Term:
         return self.fact.sequent.at(self.assignment)[0]
 
-    @functools.cached_property
+    @property
     def conclusion(self) -> Term:
-        return substitute(self.fact.sequent.body, self.assignment)
+        return _conclusion(self)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _conclusion(case: Case) -> Term:
+    return substitute(case.fact.sequent.body, case.assignment)
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -12,7 +12,7 @@ from ..checker.polynomials import cancelled
 from ..checker.rules.induction import telescoped, unfolded
 from ..checker.sequents import Sequent
 from ..core.steps import Step
-from ..language.terms import INTEGERS, ONE, ZERO, Binder, Term, Var, app, fresh, is_op
+from ..language.terms import INTEGERS, ONE, ZERO, App, Binder, Term, Var, app, fresh, is_op
 from ..verify import checked
 from .closed_forms import closed, indexed_anew
 from .matching import Case, bridged, simple, unknowns
@@ -94,7 +94,8 @@ def with_tails(sequent: Sequent) -> Iterator[Binder]:
 
 def term_by_term(sequent: Sequent, prover: Prover) -> Case:
     """A comparison of sums over one range, if it holds of each term with an equal share of the rest."""
-    require(is_op(sequent.body, "==", "<=", ">="), "this is no comparison")
+    if not (isinstance(sequent.body, App) and sequent.body.op in ("==", "<=", ">=")):
+        raise Rejected("this is no comparison")
     gap = simple(sequent.body.children[0] - sequent.body.children[1])
     totals = _sums(gap)
     require(totals and len({Sum.of(total).in_order for total in totals}) == 1, "the ranges differ")
@@ -103,11 +104,11 @@ def term_by_term(sequent: Sequent, prover: Prover) -> Case:
         return values.get(term, ZERO) if term in totals else term.map(functools.partial(with_sums, values))
 
     rest = with_sums({})
-    weights = [cancelled(with_sums({total: app("+", 1)}) - rest) for total in totals]
+    weights = [cancelled(with_sums({total: ONE}) - rest) for total in totals]
     over, index = Sum.of(totals[0]), fresh("k", sequent.names)
     count = over.last - over.first + 1
     share = cancelled(-rest / count)
     needs = (app(">=", count, 1),) if rest.free or share != ZERO else ()
     telescope = Telescope(tuple(zip(weights, totals, strict=True)), index, share * Var(index), needs)
-    step = _proved(telescope, _context(sequent), prover, getattr(sequent.body, "op"))  # noqa: B009
+    step = _proved(telescope, _context(sequent), prover, sequent.body.op)
     return Case.itself(step.explained("the comparison holds term by term"))

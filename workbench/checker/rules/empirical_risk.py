@@ -85,7 +85,8 @@ def along_the_line(points: Sequence[Point], labels: str) -> list[tuple[Point, li
     """The distinct points from left to right, each with how often it has the label 0, and 1."""
     places = [value(x) for (x,) in points]
     found: list[tuple[int, list[int]]] = []
-    for i in sorted(range(len(points)), key=functools.cmp_to_key(lambda a, b: compare(places[a], places[b]))):
+    order = functools.cmp_to_key(compare)
+    for i in sorted(range(len(points)), key=lambda i: order(places[i])):
         if not found or compare(places[found[-1][0]], places[i]):
             found.append((i, [0, 0]))
         found[-1][1][int(labels[i])] += 1

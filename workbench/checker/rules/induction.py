@@ -1,5 +1,6 @@
 """Rules for induction, for instances of lemmas, and for finite sums."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from ...language.limits import MAX_ITEMS
@@ -26,21 +27,24 @@ from ..polynomials import cancelled, whole
 from ..registry import rule
 from ..sequents import Sequent, definedness, is_finite_real, sequent_of
 from ..stated import stated_facts
+from ..universal import whole_names
 
 Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables
 
 
-def _case(general: Sequent, values: Sequence[Term], within: Sequent) -> Term:
-    """What a universal statement says at these values. It is true wherever it is evaluated."""
+@functools.lru_cache(maxsize=1 << 12)
+def _case(general: Sequent, values: tuple[Term, ...], variables: tuple[Declaration, ...]) -> Term:
+    """What a universal statement says at values in these variables. It is true wherever it is evaluated."""
     require(len(values) == len(general.variables), "there must be one value for each variable")
-    require(all(value.free <= set(within.names) for value in values), "a value has a variable of its own")
+    require(
+        all(value.free <= dict(variables).keys() for value in values), "a value has a variable of its own"
+    )
     allowed, conclusion = general.at(dict(zip(general.names, values, strict=True)))
-    integers = frozenset(name for name, domain in within.variables if is_op(domain, "Z", "N"))
-    return implication(truly(allowed, integers), conclusion)
+    return implication(truly(allowed, whole_names(variables)), conclusion)
 
 
 def hypotheses(sequent: Sequent, instances: Sequence[Instance]) -> list[Term]:
-    return [_case(sequent_of(fact), values, sequent) for fact, values in instances]
+    return [_case(sequent_of(fact), tuple(values), sequent.variables) for fact, values in instances]
 
 
 @rule
@@ -82,7 +86,7 @@ def inductive_step(sequent: Sequent, name: str, last: int, earlier: Sequence[Seq
         lag = whole(cancelled(n - dict(zip(sequent.names, values, strict=True))[name]))
         require(lag is not None and lag >= 0, "the hypothesis is not about an earlier case")
     conditions = (substitute(condition, {name: n + 1}) for condition in sequent.conditions)
-    assumed = (_case(sequent, values, sequent) for values in earlier)
+    assumed = (_case(sequent, tuple(values), sequent.variables) for values in earlier)
     conclusion = substitute(sequent.body, {name: n + 1})
     return Sequent(sequent.variables, (app(">=", n, last), *conditions, *assumed), conclusion)
 
