@@ -42,6 +42,7 @@ def test_an_infinite_dimension_shows_a_ladder_and_a_tree(ask, family):
     [
         ("{x: x >= a where a > 1, a < 0}", -1),
         ("{x: (x - a)^2 >= 0}", 0),
+        ("{x: (x - a)^(2*2) <= 0}", 1),
         ("{x: x < a or x > a}", 1),
         ("{(x, y): x == a and y == b}", 1),
         ("{(x, y): x == a or y == b}", 3),

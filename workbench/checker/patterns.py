@@ -1,8 +1,9 @@
 """Trees, ladders and shattered sets as one thing: points, and rows of labels that concepts must give them."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..language.terms import (
@@ -28,6 +29,7 @@ from .errors import Rejected, require
 from .evaluate import integer_of
 from .families import Point, evaluable, family_of, points_of, realising, unknowns
 from .waves import simplest, within_one_period
+from .writing_out import written_out
 
 Shape = Literal["tree", "ladder", "set"]
 _SHAPES: dict[str, Shape] = {
@@ -91,9 +93,11 @@ def is_over_c(family: Family) -> bool:
     return COMPLEX in subterms(family) or has_nonreal_root(family)
 
 
+@functools.lru_cache(maxsize=256)
 def plain_family(subject: Term) -> Family:
-    """The formula of a class, with no quantifier that can be eliminated."""
+    """The formula of a class, written out, and with no quantifier that can be eliminated."""
     family = family_of(subject)
+    family = replace(family, body=written_out(family.body))
     return family if is_over_c(family) else evaluable(family)
 
 
@@ -103,7 +107,7 @@ def has_quantifier(term: Term) -> bool:
 
 def solvable(subject: Term) -> Family:
     """The class in the form in which its unknowns are put to a prover."""
-    family = family_of(subject)
+    family = plain_family(subject)
     return family if is_over_c(family) else simplest(family)[0]
 
 

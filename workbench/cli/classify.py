@@ -5,8 +5,9 @@ import sys
 
 import click
 
+from ..display.exhibits import Table
 from ..display.progress import StatusLine
-from ..display.terminal import printable
+from ..display.terminal import printable, table_lines
 from .options import timeout_option
 
 _EXAMPLE = """\b
@@ -34,5 +35,6 @@ def command(subject: str, as_json: bool, timeout: float) -> None:
 
     with StatusLine() as status:
         table = classify(subject, timeout=timeout, progress=status.show)
-    click.echo(json.dumps(table.to_dict()) if as_json else printable(repr(table)))
+    lines = table_lines(Table(["", "answer", "reason"], [list(row) for row in table.rows()]))
+    click.echo(json.dumps(table.to_dict()) if as_json else printable("\n".join((table.reading, *lines))))
     sys.exit(0 if table.is_settled else 3)

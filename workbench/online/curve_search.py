@@ -234,7 +234,8 @@ class CurveSearch:
         strides = dict.fromkeys((1, self.stride))
         for (x, p), rest, stride, unit, power in itertools.product(pairs, (0, 1), strides, units, (-1, 1)):
             base = {name: self._placed(rest, name) for name in self.domains}
-            terms = self._terms(base | {x: stride * _W, p: cancelled((_W / unit) ** power)})
+            counted, scaled = (x, p) if self.domains[p] == REALS or self.domains[x] != REALS else (p, x)
+            terms = self._terms(base | {counted: stride * _W, scaled: cancelled((_W / unit) ** power)})
             for inverse in (False, True):
                 clock.check()
                 with contextlib.suppress(Rejected):

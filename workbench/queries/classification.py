@@ -67,14 +67,15 @@ class Classification(Mapping[str, Result]):
     def to_dict(self) -> dict[str, Any]:
         return {name: result.to_dict() for name, result in self.items()}
 
+    @property
+    def reading(self) -> str:
+        """The class as it was read."""
+        question = self["nip"].question
+        return described(question.children[0]) if question else ""
+
     def __repr__(self) -> str:
-        rows = self.rows()
-        widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
-        lines = [
-            f"{title:{widths[0]}}   {answer:{widths[1]}}   {why}".rstrip() for title, answer, why in rows
-        ]
-        question = self["vc"].question
-        return "\n".join([described(question.children[0]), *lines] if question else lines)
+        """The answers without their reasons, which `rows` gives."""
+        return "\n".join((self.reading, *(f"  {title}: {answer}" for title, answer, _ in self.rows())))
 
 
 def classify(

@@ -1,15 +1,12 @@
 """Rules for statements about complex numbers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ...language.sorts import has_query
 from ...language.terms import (
     FALSE,
     REALS,
     TRUE,
-    App,
-    Binder,
     Term,
     Var,
     app,
@@ -19,26 +16,16 @@ from ...language.terms import (
 )
 from ..definedness import defined, truly
 from ..errors import require
-from ..evaluate import items, literal, value
 from ..nullstellensatz import Condition, Junction, Literal, Refutation, System
 from ..obligations import Need, unsatisfiable
 from ..polynomials import to_term
 from ..registry import rule
-
-
-def _written_out(term: Term) -> Term:
-    """The term with each sum over a given range, and each given exponent, worked out."""
-    match term:
-        case Binder("sum") if not any(part.free for part in term.children[:-1]):
-            return app("+", *map(_written_out, items(replace(term, kind="list"))))
-        case App("^", (base, exponent)) if base.free and not exponent.free:
-            return _written_out(base) ** literal(value(exponent))
-    return term.map(_written_out)
+from ..writing_out import written_out
 
 
 def failure_over_c(claim: Term) -> System:
     """Conditions that can be met if the claim is false or undefined."""
-    variables, conditions, body = universal_parts(_written_out(claim))
+    variables, conditions, body = universal_parts(written_out(claim))
     require(not has_query(claim), "a query is no polynomial")
     require(all(defined(domain) == TRUE for _, domain in variables), "a domain may be undefined")
     return System(variables, negation(truly(forall((), conditions, body))))
