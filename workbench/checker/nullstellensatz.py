@@ -7,6 +7,7 @@ which changes no formula that `definedness.truly` guards.
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..language.terms import (
@@ -30,7 +31,7 @@ from ..language.terms import (
     subterms,
 )
 from .errors import Rejected, TooLarge, Undecided, require
-from .evaluate import holds
+from .evaluate import holds, items
 from .polynomials import Polynomial, Ring, to_fmpq
 
 _MAX_CASES = 5000
@@ -93,7 +94,7 @@ def literals(condition: Condition) -> Iterator[Literal]:
 
 
 def _spelled_out(formula: Term) -> Term:
-    """Membership as equations, and each `if` inside an equation moved outside it."""
+    """Membership as equations, finite quantifiers as connectives, and each `if` outside its equation."""
     match formula:
         case App("in", (element, App("set", members))):
             return any_of(_spelled_out(app("==", element, member)) for member in members)
@@ -102,9 +103,16 @@ def _spelled_out(formula: Term) -> Term:
         case App("==" | "!=") if choice := next(_choices(formula), None):
             condition, *branches = choice.children
             return _spelled_out(app("if", condition, *(_replaced(formula, choice, b) for b in branches)))
+        case Binder("forall" | "exists" as kind) if all(map(_is_listed, formula.children[:-1])):
+            cases = map(_spelled_out, items(replace(formula, kind="list")))
+            return app("and" if kind == "forall" else "or", *cases)
         case App("and" | "or" | "not" | "implies" | "iff" | "if") | Binder("forall" | "exists"):
             return formula.map(_spelled_out)
     return formula
+
+
+def _is_listed(domain: Term) -> bool:
+    return is_op(domain, "range", "set") and not domain.free
 
 
 def _choices(term: Term) -> Iterator[Term]:
