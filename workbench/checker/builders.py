@@ -32,6 +32,10 @@ MAX_NAMED_SIZE = 200
 _SINGLE_POINT = app("set", 0)
 
 
+class DifferentPoints(Undecided):
+    """Two classes that are combined have points from different domains."""
+
+
 def _named(call: Call) -> Family:
     if call.args[0].free:
         raise Undecided(f"{call} needs a number")
@@ -101,7 +105,7 @@ def _combined(call: Call) -> tuple[Family, Term]:
     right, right_names = _renamed(_with_plain_domains(right), point, taken)
     space = substitute(left_space, left_names)
     if left.point != right.point or space != substitute(right_space, right_names):
-        raise Undecided(f"{call.name} needs two classes whose points have the same domain")
+        raise DifferentPoints(f"{call.name} needs two classes whose points have the same domain")
     parameters = [*left.parameters, *right.parameters]
     if call.name != "union":
         body = app("and" if call.name == "meet" else "or", left.body, right.body)

@@ -118,7 +118,15 @@ def plane_of(lift: Lift) -> list[Term]:
     return [combination(row, lift.features[:-1]) for row in space]
 
 
-def polygon_sides(family: Family, complemented: bool) -> int:
-    """How many half-planes cut out each concept, or its complement, from a fixed set."""
-    plane_of(lift_of(family))
-    return len(list(_factors(family, complemented)))
+def polygon_sides(family: Family, complemented: bool) -> tuple[int, bool]:
+    """How many half-planes cut out each concept, or its complement, from a fixed set; and whether there is an
+    axis far along which every one of them lies."""
+    lift, factors = lift_of(family), list(_factors(family, complemented))
+    plane_of(lift)
+
+    def leaning(term: Term, barred: int, column: int) -> int:
+        *weighted, plain = (row[column] for row in lift.matrices[term])
+        return 0 if any(weighted) else barred * sign(plain)
+
+    leanings = ({leaning(*factor, pivot(row)) for factor in factors} for row in lift.feature_space())
+    return len(factors), any(found in ({1}, {-1}) for found in leanings)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from .. import clock
 from ..analysis.prover import by
+from ..checker.builders import DifferentPoints
 from ..checker.conditions import sides_read
 from ..checker.configurations import alternating
 from ..checker.counting import algebraic_size, dimensions, most_labelings
@@ -79,13 +80,14 @@ def _by_extremes(family: Family, complemented: bool) -> Iterator[Ceiling]:
 
 
 def _by_convexity(family: Family, complemented: bool) -> Iterator[Ceiling]:
-    sides, plane = polygon_sides(family, complemented), plane_of(lift_of(family))
+    (sides, is_open), plane = polygon_sides(family, complemented), plane_of(lift_of(family))
+    far = ", one of them a far point that all those half-planes hold" * is_open
     why = (
         f"each {'complement of a ' * complemented}concept is cut out by {plural(sides, 'half-plane')} in "
-        f"({in_words(plane)}). Of {2 * sides + 2} points, either one lies in the hull of the others and cannot "
+        f"({in_words(plane)}). Of {2 * sides + 2} points{far}, either one lies in the hull of the others and cannot "
         f"be cut off alone, or they form a convex polygon, and cutting off every other corner takes {sides + 1}"
     )
-    yield 2 * sides + 1, "convex_position", {"complemented": complemented}, why
+    yield 2 * sides + 1 - is_open, "convex_position", {"complemented": complemented}, why
 
 
 def first_shortfall(count: Callable[[int], int]) -> int:
@@ -139,6 +141,11 @@ def _least(subject: Term, ways: tuple[Callable[[Family], Iterator[Ceiling]], ...
 
 
 def by_shape(goal: Goal) -> Findings:
+    if isinstance(subject := goal.call.args[0], Call) and not subject.free:
+        try:
+            family_of(subject)
+        except DifferentPoints as error:
+            yield str(error)
     formula_of(goal)
     yield dimension_by_shape(goal.call.args[0]) or _least(goal.call.args[0], _COUNTS)
 

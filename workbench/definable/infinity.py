@@ -30,6 +30,7 @@ from ..language.terms import (
     Family,
     Num,
     Term,
+    Var,
     app,
     is_op,
     substitute,
@@ -207,25 +208,36 @@ def by_period(goal: Goal) -> Findings:
                 yield step
 
 
+def _divisions(body: Term) -> Iterator[tuple[Term, str]]:
+    """What is divided by x, or by u."""
+    for node in (node for node in subterms(body) if is_op(node, "%", "floor") and node.free == {"x", "u"}):
+        quotient = app("/", *node.children) if is_op(node, "%") else node.children[0]
+        yield from ((cancelled(quotient * divisor), divisor.name) for divisor in (U, X))
+
+
+def _by_division(goal: Goal, family: Family, point: list[Term], parameters: list[Term], dividend: Term, divisor: str) -> Step:
+    first = math.ceil(_intervals(family)[0][0]) + 1
+    predicate = remainder_in(sliced(family, point, parameters), dividend, divisor, first)[0]
+    named = sorted({abs(node.value) for node in subterms(predicate) if isinstance(node, Num) and node.value.denominator == 1})
+    options = [ZERO, ONE, Var(divisor) - 1, *map(term_of, named)]
+    at = {divisor: value(term_of(3 * first))}
+    labels = {holds(substitute(predicate, {"v": option}), at): option for option in reversed(options)}
+    require(len(labels) == 2, "the label does not depend on the remainder")
+    data = {"point": point, "parameters": parameters, "dividend": dividend, "divisor": divisor, "first": 3 * first}
+    step = by("remainder_predicate", app(">=", goal.term, OO), remainders=(labels[False], labels[True]), **data)
+    fixed, names = _described(family, point, parameters)
+    owner, other = ("labeling", "point") if divisor == "u" else ("point", "labeling")
+    return step.explained(
+        f"{fixed}give each {owner} a prime of its own as {names[divisor]}. By the Chinese remainder theorem, each "
+        f"{other} has an integer {substitute(dividend, names)} that leaves {substitute(labels[True], names)} "
+        f"where the label is to be 1, and {substitute(labels[False], names)} where it is to be 0"
+    )
+
+
 def by_remainders(goal: Goal) -> Findings:
     family = formula_of(goal)
     for point, parameters in _slices(family, [U]):
         with contextlib.suppress(Rejected):
-            predicate, divisor = remainder_in(sliced(family, point, parameters))
-            options = [ZERO, ONE, form(f"{divisor} - 1"), *(form(str(n)) for n in range(2, 20))]
-            at = {divisor: term_of(101)}
-            labels = {holds(substitute(substitute(predicate, {"v": r}), at)): r for r in reversed(options)}
-            require(len(labels) == 2, "the label does not depend on the remainder")
-            data = {
-                "point": point,
-                "parameters": parameters,
-                "first": 101,
-                "remainders": (labels[False], labels[True]),
-            }
-            fixed, names = _described(family, point, parameters)
-            roles = ("labeling", "point") if divisor == "u" else ("point", "labeling")
-            yield by("remainder_predicate", app(">=", goal.term, OO), **data).explained(
-                f"{fixed}give each {roles[0]} a prime of its own as {names[divisor]}; by the Chinese remainder theorem, "
-                f"each {roles[1]} has an integer with the remainder {substitute(labels[True], names)} or "
-                f"{substitute(labels[False], names)} by each prime, as its labels ask"
-            )
+            for division in dict.fromkeys(_divisions(sliced(evaluable(family), point, parameters))):
+                with contextlib.suppress(Rejected):
+                    yield _by_division(goal, family, point, parameters, *division)

@@ -152,9 +152,11 @@ def convex_position(claim: Term, complemented: bool) -> Iterator[Need]:
     """vc(H) <= 2k + 1, for an intersection of k half-planes.
 
     Shattered points are in convex position, and leaving out every other one takes a half-plane for each.
+    A far point that every concept holds counts as one of them.
     """
     family, dimension = _upper(claim)
-    require(2 * polygon_sides(family, complemented) + 1 <= dimension, "there are more half-planes")
+    count, is_open = polygon_sides(family, complemented)
+    require(2 * count + 1 - is_open <= dimension, "there are more half-planes")
     yield defined(family)
 
 

@@ -1,7 +1,7 @@
 """Rules that show a VC dimension infinite. Each looks at a slice: a point that moves with `x`, and
 parameters that move with `u`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ...language.parser import form
 from ...language.terms import (
@@ -23,17 +23,16 @@ from ...language.terms import (
     is_op,
     negation,
     substitute,
-    subterms,
     term_of,
 )
 from ..conditions import junction
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..evaluate import holds, value
+from ..evaluate import Values, holds, value
 from ..families import arguments_of, family_of, inside, is_concept, sides
 from ..flattening import flat, require_real
 from ..obligations import Need, Theorem
-from ..polynomials import cancelled
+from ..polynomials import cancelled, whole
 from ..registry import rule
 from ..waves import period_of
 
@@ -69,17 +68,18 @@ def sliced(family: Family, point: Sequence[Term], parameters: Sequence[Term]) ->
 
 
 def _expanded(term: Term) -> Term:
+    if not isinstance(term, App):
+        return term
     term = term.map(_expanded)
     if is_op(term, "%") and (modulus := term.children[1]).free:
         term = term.children[0] - modulus * app("floor", cancelled(term.children[0] / modulus))
     return cancelled(term) if is_op(term, "+", "*", "/", "neg", "^") else term
 
 
-def predicate_of(body: Term, frequency: Term, place: Term, first: int, low: Term) -> tuple[Term, list[Term]]:
-    """The slice as a formula in v = u*frequency(x), where both are positive; and the conditions on x alone or
-    u alone under which it is that. Those hold at the first x and the least u."""
+def _reduced(body: Term, sample: Values, rewrite: Callable[[Term], Term]) -> tuple[Term, list[Term]]:
+    """The slice with each term in both x and u rewritten; and the conditions on one of them that this assumes,
+    because they hold at the sample."""
     assumed: list[Term] = []
-    sample = {"x": value(substitute(place, {"j": term_of(first)})), "u": value(low)}
 
     def walk(formula: Term) -> Term:
         if isinstance(formula, App) and formula.op in ("and", "or"):
@@ -88,14 +88,21 @@ def predicate_of(body: Term, frequency: Term, place: Term, first: int, low: Term
             assumed.append(formula if (truth := holds(formula, sample)) else negation(formula))
             return TRUE if truth else FALSE
         require(is_op(formula, *COMPARISONS), "a quantifier remains")
-        for scale in (ONE, U, 1 / U):
-            if (term := _expanded(substitute(scale * formula.children[0], {"u": V / frequency}))).free <= {
-                "v"
-            }:
-                return formula.rebuilt((term, formula.children[1]))
-        raise Rejected("the formula is no predicate of that product")
+        return formula.rebuilt((rewrite(formula.children[0]), formula.children[1]))
 
     return walk(flat(body, frozenset("x"), frozenset("u"))), assumed
+
+
+def predicate_of(body: Term, frequency: Term, place: Term, first: int, low: Term) -> tuple[Term, list[Term]]:
+    """The slice as a formula in v = u*frequency(x), where both are positive; and what that assumes."""
+
+    def rewrite(term: Term) -> Term:
+        for scale in (ONE, U, 1 / U):
+            if (result := _expanded(substitute(scale * term, {"u": V / frequency}))).free <= {"v"}:
+                return result
+        raise Rejected("the formula is no predicate of that product")
+
+    return _reduced(body, {"x": value(substitute(place, {"j": term_of(first)})), "u": value(low)}, rewrite)
 
 
 @rule
@@ -138,41 +145,40 @@ def periodic_predicate(
     yield NESTED_INTERVALS
 
 
-def remainder_in(body: Term) -> tuple[Term, str]:
-    """The slice with `v` for its one remainder, of `x` or `u` by the other; and the name of the divisor."""
-    for node in subterms(body):
-        match node:
-            case App("%", (top, Var(divisor))):
-                other = U if divisor == "x" else X
-                shifts = (cancelled(top - other), cancelled(top + other))
-                if any(isinstance(shift, Num) and shift.value.denominator == 1 for shift in shifts):
-                    result = _with_v(body, node)
-                    require(result.free <= {"v", divisor}, "the dividend stands outside the remainder")
-                    return result, divisor
-    raise Rejected("the formula has no remainder of the point by a parameter, or the reverse")
+def remainder_in(body: Term, dividend: Term, divisor: str, first: int) -> tuple[Term, list[Term]]:
+    """The slice as a formula in the divisor and v = dividend % divisor; and what that assumes."""
+    other = {"x": U, "u": X}[divisor]
+    shifts = (whole(cancelled(dividend - other)), whole(cancelled(dividend + other)))
+    require(shifts != (None, None), "the dividend must pass through all the integers")
 
+    def without_floors(term: Term) -> Term:
+        if is_op(term, "floor") and whole(cancelled(term.children[0] - dividend / Var(divisor))) is not None:
+            return term.children[0] - V / Var(divisor)
+        return term.map(without_floors) if isinstance(term, App) else term
 
-def _with_v(term: Term, remainder: Term) -> Term:
-    return (
-        V
-        if term == remainder
-        else term.map(lambda t: _with_v(t, remainder))
-        if isinstance(term, App)
-        else term
-    )
+    def rewrite(term: Term) -> Term:
+        result = _expanded(without_floors(_expanded(term)))
+        require(result.free <= {"v", divisor}, "the dividend stands outside the remainder")
+        return result
+
+    return _reduced(body, dict.fromkeys("xu", value(term_of(first))), rewrite)
 
 
 @rule
 def remainder_predicate(
-    claim: Term, point: list[Term], parameters: list[Term], first: int, remainders: tuple[Term, Term]
+    claim: Term,
+    point: list[Term],
+    parameters: list[Term],
+    dividend: Term,
+    divisor: str,
+    first: int,
+    remainders: tuple[Term, Term],
 ) -> Iterator[Need]:
     """vc(H) >= oo: for each divisor from `first` on, one remainder gives the label 0 and another the label 1."""
     family = _infinite(claim)
-    predicate, divisor = remainder_in(sliced(family, point, parameters))
-    require(
-        first >= 1 and all(remainder.free <= {divisor} for remainder in remainders), "the slice is malformed"
-    )
-    allowed = all_of([inside(family.point, point), is_concept(family, parameters)])
+    require(first >= 1 and divisor in ("x", "u") and all(r.free <= {divisor} for r in remainders), "the slice is malformed")
+    predicate, assumed = remainder_in(sliced(family, point, parameters), dividend, divisor, first)
+    allowed = all_of([inside(family.point, point), is_concept(family, parameters), *assumed])
     yield defined(family)
     yield forall([("x", NATURALS), ("u", NATURALS)], [app(">=", X, first), app(">=", U, first)], allowed)
     for remainder, expected in zip(remainders, (negation(predicate), predicate), strict=True):
