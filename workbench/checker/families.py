@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..language.terms import (
@@ -182,10 +182,3 @@ def realising(
     declared, parameters = unknowns(family.parameters, tag)
     formulas = [labelled(family, p, parameters, label) for p, label in zip(points, labels, strict=True)]
     return declared, [admissible(family, parameters), *formulas]
-
-
-def tree_paths(depth: int) -> Iterator[tuple[str, list[int]]]:
-    """Each path's labels, with the positions of its nodes in level order, label-0 child first."""
-    for leaf in range(1 << depth):
-        labels = format(leaf, f"0{depth}b") if depth else ""
-        yield labels, [(1 << level) - 1 + (leaf >> depth - level) for level in range(depth)]
