@@ -19,7 +19,16 @@ SHAPES = (
     *("sqrt(abs(A) + 1)", "atan(A)", "erf(A)", "log2(1 + exp(tanh(A)))", "(A)/(1 + (B)^2)"),
     *("sum(i*(A) for i in 1..3)", "(A if x < 0 or x in 1..2 else B)", "(A if x > 1 implies x in N else B)"),
 )
-LEAVES = ("x", "2/3", "pi", "floor(x)", "(x % (3/2))", "sign(x)", "root(u^2 - 2, 1)")
+LEAVES = (
+    "x",
+    "2/3",
+    "pi",
+    "floor(x)",
+    "(x % (3/2))",
+    "sign(x)",
+    "sauer(floor(x + 3), 2)",
+    "root(u^2 - 2, 1)",
+)
 PLACES = [Fraction(halves, 2) for halves in range(-5, 6)]
 
 

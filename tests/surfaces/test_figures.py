@@ -67,7 +67,7 @@ def test_growth_stands_against_sauer_and_all_labelings():
     figure = wb.growth("{(x, y): a*x + b*y + c >= 0}", 4).plot()
     sizes, counts = line(figure, "growth")
     assert counts == pytest.approx(sizes**2 - sizes + 2)
-    assert list(line(figure, "Sauer")[1]) == [sum(math.comb(int(n), i) for i in range(4)) for n in sizes]
+    assert line(figure, "Sauer")[1] == pytest.approx((sizes**3 + 5 * sizes + 6) / 6)
     assert line(figure, "all")[1] == pytest.approx(2**sizes)
 
 

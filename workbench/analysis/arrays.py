@@ -56,6 +56,13 @@ def _evaluated(term: Term, values: Mapping[str, Array]) -> Array:
             ]
             inside = [app(">=", element, 0)] if domain == "N" else bounds if ends else []
             return _evaluated(all_of([app("==", element, app("floor", element)), *inside]), values)
+        case App("sauer", (size, degree)):
+            from scipy import special
+
+            n, d = _evaluated(size, values), _evaluated(degree, values)
+            if not (highest := np.nanmax(d)) < _MOST_TERMS:
+                raise Undecided("the sum is too long to evaluate in floats")
+            return sum(special.binom(n, i) * (i <= d) for i in range(int(highest) + 1))
         case Binder("sum" | "min" | "max", variables, ()) if not any(domain.free for _, domain in variables):
             return _evaluated(_looped(term), values)
         case App(op, args) if op in (*OPERATIONS, *_SPECIAL, "if", "clip"):

@@ -6,16 +6,16 @@ from ..backends import worker
 from ..claims.outcomes import Checked
 from ..claims.pools import local_pool
 from ..core.result import Result
-from ..queries.asking import seconds_allowed
 from .figures import theme
 from .progress import StatusLine, bar
 
+_SECONDS_TO_ASK, _SECONDS_TO_DRAW = 10.0, 60.0
+
 
 def _svg(result: Result, timeout: float) -> bytes | None:
-    """Half the time is for further questions, and half for drawing."""
-    svg: bytes | None = worker.run(
-        "workbench.display.figures:as_svg", (result, timeout), seconds_allowed(2 * timeout)
-    ).value
+    seconds = min(timeout, _SECONDS_TO_ASK)
+    job = worker.run("workbench.display.figures:as_svg", (result, seconds), seconds + _SECONDS_TO_DRAW)
+    svg: bytes | None = job.value
     return svg
 
 

@@ -49,8 +49,9 @@ def theme(result: Result) -> Hashable | None:
         drawer = _drawer(subject)
     except NoFigure:
         return None
-    query = subject.query
-    return drawer, result.question if query is None else query.with_options(at=None, width=None).children
+    if subject.query is None:
+        return drawer, result.question
+    return drawer, subject.query.with_options(at=None, width=None, assuming=None).children
 
 
 def figure(result: Result, timeout: float) -> "Figure":

@@ -48,7 +48,7 @@ def growth(subject: Subject) -> Figure:
     axes = graph_axes(figure, "number of points, n", "labelings")
     axes.plot(sizes, 2**sizes, ":", color="black", label="all labelings, $2^n$")
     if d is not None and d >= 0:
-        bound = [integer_of(app("sauer", int(n), d)) for n in sizes]
+        bound = on_arrays(app("sauer", Var("n"), d), {"n": sizes})
         axes.plot(
             sizes, bound, "s--", color=FAINT, mfc="white", ms=8, label=f"Sauer's bound for dimension {d}"
         )

@@ -1,5 +1,6 @@
 """A margin loss with its delta and psi, and the conditional risk at a counterexample."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.figure import Figure
 
 from ...analysis.arrays import Array, as_float, on_arrays
 from ...language.signatures import SIGNATURES, TARGET
-from ...language.terms import Binder, Call, Term, Var, applied, substitute, term_of
+from ...language.terms import ONE, Binder, Call, Term, Var, applied, substitute, term_of
 from .canvas import FAINT, SHADE, graph_axes, label, legend, titled
 from .counts import proved_points
 from .curves import SAMPLES, curve
@@ -65,14 +66,15 @@ def _function(axes: Axes, subject: Subject, name: str, style: dict[str, object])
         proved_points(axes, answers, f"{letter}, where it is enclosed")
 
 
-def _risk(axes: Axes, call: Call, eta: Term, score: Term | None) -> None:
+def _risk(axes: Axes, call: Call, shows: Mapping[str, Term]) -> None:
+    eta, score = shows["eta"], shows.get("score")
     chance, at = as_float(eta), np.inf if score is None else as_float(score)
 
     def risk(scores: Array) -> Array:
         negative = call.option("negative") or call.args[0]
         return chance * _values(call.args[0], scores) + (1 - chance) * _values(negative, -scores)
 
-    scores = _scores(call, at if np.isfinite(at) else 0.0)
+    scores = _scores(call, at if np.isfinite(at) else 0.0) * as_float(shows.get("norm", ONE))
     curve(axes, scores, risks := risk(scores), label=f"risk at η = {label(eta)}")
     threshold, gamma = _number(call, "threshold", 0.0), _number(call, "robust", 0.0)
     side = np.sign(chance - _number(call, "cost", 0.5))
@@ -111,5 +113,5 @@ def margin_loss(subject: Subject) -> Figure:
             axes.text(0.5, 0.5, f"nothing was proved of {first}", ha="center")
     if "eta" in subject.shows:
         axes = graph_axes(figure, "score", position=(count, count))
-        _risk(axes, call, subject.shows["eta"], subject.shows.get("score"))
+        _risk(axes, call, subject.shows)
     return figure
