@@ -6,8 +6,7 @@ import finite_oracles as oracle
 import pytest
 from click.testing import CliRunner
 from finite_oracles import tables
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scale import cases
 
 from workbench import InputError
