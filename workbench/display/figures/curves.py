@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from ...analysis.arrays import Array, as_float, on_arrays
 from ...language.reading import closure
@@ -58,9 +59,12 @@ def formula(subject: Subject) -> Figure:
     axes = graph_axes(figure, label(name))
     sides = body.children if value is None else [value]
     for side, line, marker in zip(sides, ("-", "--"), "os", strict=False):
-        style = {"linestyle": line, "label": label(side)}
-        dots = {} if is_op(domain, "R") else {"marker": marker, "markersize": 4, "markerfacecolor": "white"}
-        curve(axes, places, on_arrays(substitute(side, fixed), {name: places}) + 0 * places, **style, **dots)
+        heights = on_arrays(substitute(side, fixed), {name: places}) + 0 * places
+        if is_op(domain, "R"):
+            curve(axes, places, heights, linestyle=line, label=label(side))
+        else:
+            axes.plot(places, heights, f"k{marker}{line}", markersize=4, mfc="white", label=label(side))
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if axes.dataLim.ymin > 0 and axes.dataLim.ymax > 1000 * max(axes.dataLim.ymin, 1):
         axes.set_yscale("log")
     if name in subject.case:

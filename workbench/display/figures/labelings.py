@@ -65,9 +65,10 @@ def sheet(subject: Subject) -> Figure:
     every = 2 ** len(found.points)
     extent = "" if len(shown) == every else f"{len(shown)} of "
     crossed = ", and a crossed labeling is proved missing" * bool(found.missing)
+    noun = "point" if len(found.points) == 1 else "points"
     points = label(", ".join(map(cell_text, found.points)), 160)
     figure = titled(
-        f"{class_label(subject.call)}\n{extent}the {every:,} labelings of {points}\n"
+        f"{class_label(subject.call)}\n{extent}the {every:,} labelings of the {noun} {points}\n"
         f"a black point lies in the concept{crossed}",
         max(width, 4),
         height + 0.75,
