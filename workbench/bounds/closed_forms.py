@@ -119,7 +119,8 @@ def _in_general(total: Sum, context: Sequent) -> Term:
     found = as_sauer(total)
     if found and linearly(context.concluding(found.needs[0]).statement):
         return tidied(found.increase)
-    raise Rejected(f"no closed form was found for {total.term}")
+    partly = f", but if {found.needs[0]} it is {tidied(found.increase)}" if found else ""
+    raise Rejected(f"no closed form was found for {total.term}{partly}")
 
 
 def _special_values(total: Sum, general: Term, context: Sequent) -> Iterator[tuple[str, Term]]:

@@ -10,7 +10,7 @@ from ..analysis.witnesses import succeeds
 from ..checker.evaluate import integer_of
 from ..checker.families import sides
 from ..core.steps import Step
-from ..language.terms import Binder, Term, is_op, substitute, term_of
+from ..language.terms import TRANSCENDENTAL, Binder, Term, is_op, substitute, subterms, term_of
 
 _FAR = (*(3 * 2**i // j for i in range(3, 11) for j in (3, 2)), 10**4, 10**5, 10**6, 10**9, 10**12)
 _REALS = tuple(
@@ -18,6 +18,7 @@ _REALS = tuple(
 )
 _NEAR_POINTS, _FAR_POINTS, _POINTS_IN_A_TURN = 400, 800, 40
 _MOST_WORK, _FACTORS_IN_A_TERM = 600, 8
+_LONG_SERIES = (2000, 8000, 16000)
 
 
 def _work(term: Term, point: Mapping[str, Term]) -> int:
@@ -34,8 +35,8 @@ def _work(term: Term, point: Mapping[str, Term]) -> int:
     return own + sum(_work(part, point) for part in term.children)
 
 
-def _fails_cheaply(statement: Binder, point: Mapping[str, Term]) -> bool:
-    return _work(statement.body, point) <= _MOST_WORK and fails_at(statement, point)
+def _fails_cheaply(statement: Binder, point: Mapping[str, Term], most: int = _MOST_WORK) -> bool:
+    return _work(statement.body, point) <= most and fails_at(statement, point)
 
 
 def _grid(statement: Binder, wholes: Sequence[int], most: int) -> list[dict[str, Term]]:
@@ -70,3 +71,10 @@ def refutations(statement: Binder) -> Iterator[Step | None]:
             yield refutation(statement, point)
         elif count % _POINTS_IN_A_TURN == 0:
             yield None
+    # A series of rationals is cheap enough to follow much further, as the harmonic one must be.
+    if len(statement.names) == 1 and not any(
+        is_op(t, *TRANSCENDENTAL, "sqrt", "e") for t in subterms(statement)
+    ):
+        for point in ({statement.names[0]: term_of(length)} for length in _LONG_SERIES):
+            fails = succeeds(_fails_cheaply, statement, point, _LONG_SERIES[-1])
+            yield refutation(statement, point) if fails else None

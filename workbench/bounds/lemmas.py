@@ -45,6 +45,9 @@ LEMMAS = {
     "all_labelings": Lemma(
         "forall (n, d) in N: sauer(n, d) == 2^n if n <= d else sauer(n, d) <= 2^n - 1", "n", bound=True
     ),
+    "sauer_complement": Lemma(
+        "forall (n, d) in N where d < n: sauer(n, d) + sauer(n, n - d - 1) == 2^n", "n", bound=True
+    ),
     "sauer_polynomial": Lemma("forall (n, d) in N: sauer(n, d) <= (n + 1)^d", "n", bound=True),
     "power_gap": Lemma("forall (n, d) in N where d >= 1: (n + 1)^d >= n^d + 1", "d"),
     "sauer_power_plus_one": Lemma("forall (n, d) in N: sauer(n, d) <= n^d + 1", "n", bound=True),
