@@ -79,7 +79,7 @@ class StationaryAt(Stationarity):
                     merged[share] = first.setdefault((renamed, substitute(piece, alike)), share)
         rows = {}
         for form, constant, op in self.rows:
-            short = gathered((size, {merged.get(atom, atom): fmpq(1)}) for atom, size in form.items())
+            short = gathered((size, {merged.get(atom) or atom: fmpq(1)}) for atom, size in form.items())
             rows[frozenset(short.items()), constant, op] = short, constant, op
         found = solution(list(rows.values()))
         return found and found | {share: found.get(kept, fmpq(0)) for share, kept in merged.items()}
