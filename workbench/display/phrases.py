@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from ..core.result import Result
 from ..language.errors import InputError
-from ..language.reading_losses import CONFUSION
 from ..language.signatures import SIGNATURES
 from ..language.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
 from ..language.text import described
@@ -15,6 +14,7 @@ from ..language.typesetting import GREEK
 
 _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "metric": "M"}
+_STANDARD_ARGUMENTS = ("TP", "f", "p")  # the first of a metric, a multiclass loss and a condition
 _SIGNIFICANT_DIGITS = 10
 _OPERATORS = ("+", "-", "*", "/", "%", "<", "<=", "=", "==", "!=", ">=", ">", "->")
 _FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-z][0-9]+|-?oo")
@@ -75,7 +75,7 @@ def _without_data(term: Term) -> Term:
 
 def _without_conventions(term: Term) -> Term:
     term = term.map(_without_conventions)
-    if isinstance(term, Binder) and term.kind == "->" and term.names in (CONFUSION, ("f", "y")):
+    if isinstance(term, Binder) and term.kind == "->" and term.names[0] in _STANDARD_ARGUMENTS:
         return term.body
     if not isinstance(term, Call):
         return term
