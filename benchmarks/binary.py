@@ -62,8 +62,8 @@ def main() -> None:
     solved = sum(right for found in outcomes.values() for right, _ in found)
     print(
         f"\nSolved {solved} of {len(cases)}. The median proved delta takes "
-        f"{1000 * statistics.median(proved_deltas):.0f} ms; sympy.minimum takes {1000 * sympy_seconds():.0f} ms "
-        "for the logistic risk at eta = 3/10."
+        f"{1000 * statistics.median(proved_deltas):.0f} ms; sympy.minimum takes "
+        f"{1000 * sympy_seconds():.0f} ms for the logistic risk at eta = 3/10."
     )
 
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from ..language.sorts import has_query
 from ..language.terms import (
+    FALSE,
     NEGATED,
     OO,
     REALS,
     TRUE,
+    ZERO,
     App,
     Call,
     Declaration,
@@ -27,6 +29,7 @@ from ..language.terms import (
     subterms,
     universal_parts,
 )
+from .definedness import defined
 from .errors import Rejected, require
 from .pieces import resolved
 
@@ -65,7 +68,7 @@ class Context:
         return Context(tuple(pair for pair in self.variables if pair[0] != name), tuple(kept))
 
     def compares(self, left: Term, op: str, right: Term) -> Term:
-        """That `left op right`, for `<=`, `==` or `>=`. Where the two are plainly one term, nothing is asked."""
+        """That `left op right`, for `<=`, `==` or `>=`, of terms that are known to be defined."""
         stated = conjuncts(*self.conditions)
         known = {
             *stated,
@@ -83,6 +86,11 @@ class Context:
         for hint in hints:
             require(hint.free.issubset(self.names), f"{str(hint)[:80]} has a variable of its own")
             require(is_finite(hint), f"{str(hint)[:80]} may be infinite")
+
+    @property
+    def is_meaningful(self) -> Term:
+        """That the conditions are defined."""
+        return defined(self.states(FALSE))
 
     def covered_by(self, cases: Iterable[Term]) -> Term:
         self.admits(*(listed := list(cases)))
@@ -134,4 +142,4 @@ def split_at_infinity(value: Term) -> tuple[Term, Term]:
     match value:
         case App("if", (condition, finite, App("oo"))):
             return condition, finite
-    return TRUE, value
+    return (FALSE, ZERO) if value == OO else (TRUE, value)

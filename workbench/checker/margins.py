@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeGuard
 
 from ..language.parser import form
 from ..language.terms import ONE, ZERO, Binder, Call, Term, all_of, app, applied, term_of
@@ -13,10 +14,16 @@ HALF = term_of(Fraction(1, 2))
 _OPTIONS = {"assuming", "at", "width", "negative", "scores", "cost", "threshold", "robust", "min_norm"}
 
 
+def is_function(term: Term | None) -> TypeGuard[Binder]:
+    return isinstance(term, Binder) and term.kind == "->"
+
+
 def is_margin_query(call: Call) -> bool:
+    if is_function(call.option("assuming")):
+        return False
     losses = (call.args[0], call.option("negative") or call.args[0])
     return _OPTIONS.issuperset(name for name, _ in call.options) and all(
-        isinstance(loss, Binder) and loss.kind == "->" and len(loss.names) == 1 for loss in losses
+        is_function(loss) and len(loss.names) == 1 for loss in losses
     )
 
 

@@ -3,14 +3,15 @@
 import contextlib
 import functools
 
-from ..analysis.prover import decide
+from ..analysis.prover import by, decide
+from ..analysis.roots import is_rational
 from ..checker.abstraction import is_opaque
 from ..checker.balls import precision
 from ..checker.contexts import context_of
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.pieces import pieces, resolved
 from ..core.steps import Step, told
-from ..language.terms import COMPARISONS, App, Term, is_op, subterms
+from ..language.terms import COMPARISONS, App, Binder, Term, app, is_op, subterms
 from ..verify import checked
 from .branches import CHOICES, first_choice, guards
 from .numeric import BITS, at
@@ -57,8 +58,20 @@ def _in_known_branches(statement: Term) -> Step:
         }
     require(rest != body or values, "each choice goes both ways")
     return checked(
-        "known_branches", statement, {"facts": list(facts), "values": list(values.items())}, (), _by_prover
+        "known_branches", statement, {"facts": list(facts), "values": list(values.items())}, (), plainly
     )
+
+
+def _as_identity(statement: Term) -> Step:
+    """The prover would first try to cover an inequality whose sides touch everywhere."""
+    context, body = context_of(statement)
+    require(isinstance(statement, Binder) and is_op(body, "<=", ">="), "this is no inequality")
+    require(not all(map(is_rational, body.children)) and not first_choice(body), "the prover is quick on it")
+    with precision(BITS):
+        points = [sample.point for sample in Survey(context).samples()]
+        require(all(at(app("==", *body.children), point) for point in points), "the sides differ")
+    equation = _by_prover(context.states(app("==", *body.children)))
+    return by("cut", statement, equation.as_routine(), lemmas=[app("==", *body.children)])
 
 
 def _by_prover(statement: Term) -> Step:
@@ -71,6 +84,7 @@ def _by_prover(statement: Term) -> Step:
 
 @functools.lru_cache(maxsize=1 << 11)
 def plainly(statement: Term) -> Step:
-    with contextlib.suppress(Rejected):
-        return _in_known_branches(statement)
+    for way in (_in_known_branches, _as_identity):
+        with contextlib.suppress(Rejected):
+            return way(statement)
     return _by_prover(statement)

@@ -47,5 +47,5 @@ def through_link(problem: Problem, solve: Callable[[Problem], Step]) -> Step:
     simpler = relinked(problem.call, link, list(outers))
     step = solve(Problem(problem.context, simpler))
     claim = problem.context.states(with_query(context_of(step.claim)[1], problem.call))
-    why = f"the margin enters only through {link.body}, which is odd and increasing; so let the loss be {simpler.args[0]}"
+    why = f"the margin enters only through {link.body}, so in another margin the loss is {simpler.args[0]}"
     return by("change_of_margin", claim, step, link=link, outers=outers).explained(why)

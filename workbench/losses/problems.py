@@ -70,7 +70,7 @@ class NoValue(Rejected):
         used = {name: term for name, term in self.values.items() if name in problem.parameters.names}
         why = f"the loss has no value at the score {score} or at its opposite"
         if approach:
-            why = f"at eta = {self.eta} the risk is unbounded below: it tends to -oo as the score tends to {score}"
+            why = f"at eta = {self.eta} the risk is unbounded below, as the score tends to {score}"
         return step.explained(
             f"with {listed(used)}, {why}" if used else why, undefined_at=self.values | {"t": score}
         )
@@ -214,6 +214,11 @@ def learning(solve: Callable[[Problem], Solution], problem: Problem) -> Solution
 
 def _refuse_clashes(call: Call) -> None:
     given = dict(call.options)
+    if "assuming" in given and (
+        misplaced := given["assuming"].free & {"t", "eta"} - call.with_options(assuming=None).free
+    ):
+        cause = f"assuming= constrains the parameters of a binary loss, and {min(misplaced)} is none"
+        raise InputError(cause, given["assuming"].place, "To bound the scores, give scores=.")
     if "robust" not in given and "min_norm" in given:
         raise InputError(
             "min_norm= belongs to the robust target", given["min_norm"].place, "Give robust= too."

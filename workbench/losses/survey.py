@@ -132,7 +132,7 @@ class Survey:
                 self.add(*(a.children[0] for a in atoms(factor) if is_op(a, "sqrt", "log", "^")))
 
     def contest(self, role: object, winners: Sequence[Term]) -> None:
-        """Note the formulas that tie for a role at a sample. Those that win somewhere border on each other."""
+        """Note the formulas that tie for a role at a sample. Winners border on each other."""
         rivals = self._rivals.setdefault(role, [])
         if not any(winner in rivals for winner in winners):
             self.add(*(difference(winners[0], rival) for rival in rivals))
@@ -205,7 +205,7 @@ class Survey:
         return outcomes
 
     def thresholds(self) -> list[tuple[str, Term, Term]]:
-        """Pairs of terms whose comparisons tell the cases apart, each with its last variable. The plainest lead."""
+        """Pairs of terms whose comparisons tell the cases apart, each after its last variable."""
         found: list[tuple[str, Term, Term]] = []
         for name, borders in self.borders.items():
             for border in borders:

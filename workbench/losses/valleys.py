@@ -81,7 +81,8 @@ def _trial_points(piece: Piece, name: str, point: Point) -> list[Point]:
 def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | None) -> Iterator[Factoring]:
     """Those that seem to work, the easiest to prove first.
 
-    The slope may plainly keep its sign; or have a monotone factor; or rise; or be a sum of two parts whose ratio is monotone.
+    The slope may plainly keep its sign, have a monotone factor, rise, or be a sum of two parts whose ratio
+    is monotone.
     """
     direction = ONE if sign(at(slope, trials[1])) >= 0 else -ONE
     steady = direction * slope, direction
@@ -183,7 +184,7 @@ class _Descent:
         return plainly(claim)
 
     def piece(self, stretch: _Stretch) -> tuple[Term, Term, Step]:
-        """Where the stretch lies, a formula that the function is not below there, and that formula's bound."""
+        """Where the stretch lies, its formula, and the proof of that formula's bound."""
         inside = stretch.interval.holds(Var(self.name))
         context, place = self.context.where(inside), stretch.interval.low
         if place == stretch.interval.high and (borrowed := self._from_neighbour(stretch, place)):

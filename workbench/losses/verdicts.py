@@ -42,7 +42,10 @@ def _convex(problem: Problem) -> Step:
 def by_convexity_against_adversary(problem: Problem) -> Step:
     require(problem.setting.gamma and problem.setting.symmetric, "the target is not robust")
     step = by("convex_is_not_robust", problem.verdict(False), _convex(problem))
-    why = "no convex loss is robustly calibrated: at eta = 1/2 the score 0 has the least risk, and can be pushed to either label"
+    why = (
+        "no convex loss is robustly calibrated: at eta = 1/2 the score 0 has the least risk, "
+        "and can be pushed to either label"
+    )
     return step.explained(why, eta=HALF, score=ZERO)
 
 
@@ -98,7 +101,7 @@ class _Search:
         self.survey, self.outcomes = self.regrets.survey, self.regrets.explore()
         self.fibres: dict[tuple[Term, ...], list[tuple[Sample, list[Regret]]]] = {}
         for sample, regrets in self.outcomes:
-            key = tuple(sample.terms[name] for name in problem.context.names)
+            key = tuple(sample.terms[name] for name in problem.parameters.names)
             self.fibres.setdefault(key, []).append((sample, regrets))
 
     def _ties(self, fibre: Outcomes) -> Iterator[tuple[int, Term, Term, Probe]]:

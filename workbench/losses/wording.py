@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from ..analysis.witnesses import succeeds
 from ..checker.contexts import context_of
-from ..checker.evaluate import holds
+from ..checker.evaluate import holds, literal, value
 from ..checker.infima import Probe
 from ..checker.margins import Zone, is_margin_query
-from ..checker.rules.margin_losses import point_of
+from ..checker.rules.margin_losses import Gap, Witness, point_of
 from ..core.steps import Step, in_order
 from ..language.terms import ONE, OO, TRUE, ZERO, Term, substitute
 from .curves import substituted
@@ -50,50 +50,39 @@ def delta_from_above(step: Step, problem: Problem) -> Step:
     return step.explained(in_cases(parts))
 
 
+def _gains(gaps: list[Gap], problem: Problem) -> Iterator[tuple[Term, str]]:
+    for when, gap, probe in gaps:
+        if probe:
+            rival, gain = scores_of(probe, problem), printed(gap, problem.context)
+            yield when, f"{rival} beats each wrong score by at least {gain}"
+
+
 def delta_from_below(step: Step, problem: Problem) -> Step:
-    setting, sentences = problem.setting, []
-    nearest = step.rule == "delta_at_nearest_eta"
+    setting, nearest, sentences = problem.setting, step.rule == "delta_at_nearest_eta", []
     for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, step.data["gaps"], strict=True):
-        parts = [
-            (
-                when,
-                f"{scores_of(probe, problem)} is best, and beats each wrong score by {printed(gap, problem.context)}",
-            )
-            for when, gap, probe in gaps
-            if probe
-        ]
-        where = (
-            f"at eta = {printed(setting.nearest_eta(zone, problem.at), problem.context)}"
-            if nearest
-            else f"where a score {fault_of(zone)}"
-        )
-        sentences += [f"{where}, {in_cases(parts)}"] if parts else []
-    if not sentences:
-        return step.explained(
-            "no regret is negative" if any(step.data["gaps"]) else "no target regret is so large"
-        )
-    return step.explained("; ".join(sentences) + ("; further out it gains more" if nearest else ""))
+        if gains := in_cases(_gains(gaps, problem)):
+            eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
+            where = f"at eta = {eta} and further out" if nearest else f"where a score {fault_of(zone)}"
+            sentences.append(f"{where}, {gains}")
+    trivially = "no regret is negative" if any(step.data["gaps"]) else "no target regret is so large"
+    return step.explained("; ".join(sentences) or trivially)
+
+
+def _optimality(witness: Witness, problem: Problem) -> str:
+    _, _, index, eta, norm, probe = witness
+    merit = "approaches the least risk" if probe[1] else "has the least risk"
+    if not (probe[1] or (risk := problem.setting.risk(eta)(probe[0])).free):
+        least = str(printed(literal(value(risk))))
+        merit += f", {least}" * (len(least) < _LONGEST_NUMBER)
+    fault = fault_of(problem.setting.zones[index])
+    return f"{place_of(eta, norm, problem)} {scores_of(probe, problem)} {merit}, and {fault}"
 
 
 def wrong_score_is_best(step: Step, problem: Problem) -> Step:
-    setting, parts, shows = problem.setting, [], {}
-    for when, _, index, eta, norm, probe in step.data["witnesses"]:
-        score, attained = probe[0], probe[1] is None
-        least = ""
-        if attained and not (risk := setting.risk(eta)(score)).free:
-            least = f", {printed(risk)}" if len(str(printed(risk))) < _LONGEST_NUMBER else ""
-        verb = "has" if attained else "approaches"
-        fault = fault_of(setting.zones[index])
-        parts.append(
-            (
-                when,
-                f"{place_of(eta, norm, problem)} {scores_of(probe, problem)} {verb} the least risk{least}, and {fault}",
-            )
-        )
-        shows = shows or {"eta": eta, "score": score if score in (OO, -OO) else printed(score)} | (
-            {"norm": norm} if setting.gamma else {}
-        )
-    return step.explained(in_cases(parts), **shows)
+    witnesses: list[Witness] = step.data["witnesses"]
+    _, _, _, eta, norm, (score, _) = witnesses[0]
+    shows = {"eta": eta, "score": printed(score)} | ({"norm": norm} if problem.setting.gamma else {})
+    return step.explained(in_cases((each[0], _optimality(each, problem)) for each in witnesses), **shows)
 
 
 def _points_with_regret(law: Step, regret: Term, problem: Problem) -> Iterator[tuple[Term, str]]:
@@ -119,7 +108,7 @@ def with_distribution(step: Step, law: Step, problem: Problem) -> Step:
         if chord:
             share = printed((problem.at - chord[0]) / (chord[1] - chord[0]), problem.context)
             masses = {chord[0]: printed(1 - share, problem.context), chord[1]: share}
-            text = f"psi is the chord of delta from {chord[0]} to {chord[1]}, and two points attain or approach it"
+            text = f"psi is the chord of delta from {chord[0]} to {chord[1]}, which two points reach"
         parts.append((when, text))
         for regret, mass in masses.items() if is_margin_query(problem.call) else ():
             rows += [[when, mass, regret, *point] for point in _points_with_regret(law, regret, problem)]

@@ -11,6 +11,7 @@ from ..contexts import Context, Interval, comparison_of, context_of, split_at_in
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..infima import Function, never_below
+from ..margins import Setting
 from ..obligations import Need
 from ..registry import rule
 from .margin_losses import point_of
@@ -82,7 +83,7 @@ def _law(context: Context, call: Call, name: str, law: Term) -> Generator[Need, 
     allowed = [*domains, *(substitute(condition, values) for condition in general.conditions)]
     yield law
     yield inner.where(Interval(ZERO, ONE).interior.holds(point)).states(*allowed)
-    yield context.states(Interval(ZERO, ONE, open_low=True).holds(top))
+    yield context.states(TRUE if top == ONE else Interval(ZERO, ONE).interior.holds(top))
     return curve, top
 
 
@@ -130,7 +131,9 @@ def psi_at_an_end(claim: Term) -> Iterator[Need]:
     context, call, op, value = comparison_of(claim, "psi", "==", ">=", "<=")
     eps = point_of(call)
     context.admits(eps)
-    yield context.states(app("or", app("==", eps, 0), app(">=", eps, 1)))
+    # Over a range of norms, delta need not be continuous at 1.
+    beyond = app(">=" if Setting(call).norms.low == ONE else ">", eps, 1)
+    yield context.states(app("or", app("==", eps, 0), beyond))
     yield context.states(app(op, renamed(call, "delta", eps), value))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ...language.terms import (
     COMPARISONS,
-    FALSE,
     OO,
     REALS,
     ZERO,
@@ -12,7 +11,6 @@ from ...language.terms import (
     Var,
     app,
     conjuncts,
-    forall,
     is_op,
     substitute,
 )
@@ -56,7 +54,7 @@ def bounded_by_pieces(claim: Term, pieces: list[tuple[Term, Term]]) -> Iterator[
 
 @rule
 def known_branches(claim: Term, facts: list[Term], values: list[tuple[Term, Term]]) -> Iterator[Need]:
-    """The facts hold throughout, and say which case each `if`, min, max and abs takes. Other terms have these values."""
+    """The facts hold throughout, and say which case each choice takes. Some terms have these values."""
     context, body = context_of(claim)
     require(is_op(body, *COMPARISONS), "this rule concludes a comparison")
     context.admits(body, *facts)
@@ -93,7 +91,7 @@ def unused_variable(claim: Term, name: str) -> Iterator[Need]:
     """The body holds whatever the conditions say of a variable that it does not use."""
     context, body = context_of(claim)
     yield _along(context, name, body).states(body)
-    yield defined(forall(context.variables, context.conditions, FALSE))
+    yield context.is_meaningful
 
 
 @rule

@@ -6,7 +6,7 @@ from ...language.parser import form
 from ...language.terms import REALS, App, Binder, Call, Num, Term, Var, app, applied, fresh, is_op
 from ..contexts import context_of
 from ..errors import Rejected, require
-from ..margins import Setting
+from ..margins import Setting, is_function
 from ..obligations import Need
 from ..registry import rule
 from .margin_losses import RISK_QUERIES
@@ -24,7 +24,7 @@ def is_link(term: Term) -> bool:
 
 
 def _function_body(function: Term) -> Term:
-    if not (isinstance(function, Binder) and function.kind == "->" and len(function.names) == 1):
+    if not (is_function(function) and len(function.names) == 1):
         raise Rejected("a function of one variable is needed")
     return function.body
 
@@ -36,7 +36,7 @@ def relinked(call: Call, link: Term, outers: list[Term]) -> Call:
         raise Rejected("this is no link")
     require(len(outers) == 2 and all(map(_function_body, outers)), "each label needs its loss")
     forward, backward = _BOUNDED.get(body.op, ("s", "u"))
-    margin = fresh("t", call.free)
+    margin = fresh("t", call.free.union(*(outer.free for outer in outers)))
     losses = [Binder("->", ((margin, REALS),), (), applied(o, form(forward, s=Var(margin)))) for o in outers]
     moved = {
         option: form(backward, u=applied(link, value))

@@ -40,6 +40,7 @@ RISK_QUERIES = ("min_risk", "delta", "psi", "excess", "calibrated")
 
 def well_posed(context: Context, setting: Setting, floor: Term) -> Iterator[Need]:
     """The options are in range, and each risk is defined and bounded below."""
+    yield context.is_meaningful
     yield setting.options_valid(context)
     context = setting.parameters(context)
     context.admits(floor)
@@ -98,7 +99,7 @@ def _delta_parts(claim: Term, op: str) -> tuple[Context, Setting, Term, Term, Te
     context, call, _, value = comparison_of(claim, "delta", op)
     setting = Setting(call)
     require(not setting.norms.open_low, "delta needs the least norm")
-    finite, value = (FALSE, ZERO) if value == OO else split_at_infinity(value)
+    finite, value = split_at_infinity(value)
     context.admits(finite, value)
     return context, setting, point_of(call), finite, value
 
