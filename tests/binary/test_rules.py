@@ -58,7 +58,11 @@ REFUSED = [
     ("delta_at_nearest_eta", f"delta({BUMP}, at=1/5) >= 1/10", gap("1/10", "1")),
     ("delta_at_nearest_eta", f"delta({HINGE}, scores=1/2) >= eps", gap("eps", "1")),
     ("delta_at_nearest_eta", f"delta({HINGE}, cost=1/4) >= eps", gap("eps", "1")),
-    ("delta_at_nearest_eta", f"delta({HINGE}, robust=1/5) >= 0", {"floor": "0", "gaps": [[("true", "0", None)]]}),
+    (
+        "delta_at_nearest_eta",
+        f"delta({HINGE}, robust=1/5) >= 0",
+        {"floor": "0", "gaps": [[("true", "0", None)]]},
+    ),
     ("delta_at_least", f"delta({HINGE}) >= eps", {"floor": "0", "gaps": [[("true", "eps", None)]]}),
     ("delta_at_least", f"delta({HINGE}) >= oo", gap("eps", "1")),
     ("delta_at_least", f"delta({HINGE}, at=0) >= 0", gap("0", "1")),
@@ -74,10 +78,18 @@ REFUSED = [
     ("delta_at_zero", f"delta({HINGE}) == 0", {"floor": "0"}),
     ("not_calibrated", f"not calibrated({HINGE})", witness("0", "1/2", "0")),
     ("not_calibrated", f"not calibrated({WELL}, scores=2)", witness("0", "1", "-3")),
-    ("not_calibrated", f"not calibrated({HINGE}, robust=1/5, min_norm=1)", witness("0", "1", "1/5", norm="1/5")),
+    (
+        "not_calibrated",
+        f"not calibrated({HINGE}, robust=1/5, min_norm=1)",
+        witness("0", "1", "1/5", norm="1/5"),
+    ),
     ("calibrated_by_gaps", "calibrated(max(0, -t))", gap("0", "1")),
     ("calibrated_by_gaps", f"calibrated({HINGE}, metric=TP)", gap("2*eta - 1", "1")),
-    ("calibrated_by_slope", f"calibrated({WELL})", {"floor": "0", "germs": [(("1", "2 - t"), ("1", "2 + t"))]}),
+    (
+        "calibrated_by_slope",
+        f"calibrated({WELL})",
+        {"floor": "0", "germs": [(("1", "2 - t"), ("1", "2 + t"))]},
+    ),
     ("calibrated_by_mirror", f"calibrated({WELL})", {"floor": "0", "rate": "0", "germs": GERMS}),
     ("derivative_test", f"calibrated(0 if t == -3 else {HINGE})", {"floor": "0", "germs": GERMS}),
     ("convex_is_not_robust", f"not calibrated({HINGE})", {}),
@@ -88,7 +100,11 @@ REFUSED = [
     ("slope_ratio", "discrepancy(1 - t if t != 0 else 0) == 1", {"cases": [("true", GERMS)]}),
     ("least_risk", f"min_risk({HINGE}, at=2) == -2", {"cases": [("true", "-2", ("1", None))]}),
     ("least_risk", "min_risk(1 + t^2) == 0", {"cases": [("true", "0", ("oo", ("0", "oo", "0", "true")))]}),
-    ("loss_has_no_value", "undefined(calibrated(-t, scores=1))", {"values": [], "eta": "1", "probe": ("oo", ("0", "oo", "-t", "true"))}),
+    (
+        "loss_has_no_value",
+        "undefined(calibrated(-t, scores=1))",
+        {"values": [], "eta": "1", "probe": ("oo", ("0", "oo", "-t", "true"))},
+    ),
     ("loss_has_no_value", "undefined(calibrated(t^2))", {"values": [], "eta": "1", "probe": ("0", None)}),
     ("psi_at_an_end", f"psi({HINGE}, at=1/2) == 1/2", {}),
     ("delta_is_convex", "psi(max(0, min(1 - t, 1 - t/2))) >= 0", {}),
@@ -98,11 +114,15 @@ REFUSED = [
     ("valley", "-t^2 >= 0", valley("0", rising="-2*t")),
     ("valley", "t^2 >= 1", valley("1", ends=("1", "oo"))),
     ("valley", "forall t where t >= 0: exp(-t) >= 1/2", valley("oo", "-1", "exp(-t)", ("0", "oo"))),
-    ("bounded_at_both_ends", "forall x where 0 <= x <= 1: x^2 - x >= 0", {"name": "x", "low": "0", "high": "1"}),
+    (
+        "bounded_at_both_ends",
+        "forall x where 0 <= x <= 1: x^2 - x >= 0",
+        {"name": "x", "low": "0", "high": "1"},
+    ),
     ("bounded_by_pieces", "t >= 0", {"pieces": [("t > 0", "t")]}),
     ("known_branches", "abs(t) <= t", {"facts": ["t >= 0"], "values": []}),
     ("known_branches", "abs(t) <= t", {"facts": [], "values": [("abs(t)", "t")]}),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("rule", "claim", "data"), ACCEPTED)

@@ -54,7 +54,10 @@ def _in_known_branches(statement: Term) -> Step:
             choice: value
             for choice in subterms(rest)
             for _, value in pieces(choice)
-            if all(at(choice - value, point).contains(0) and at(value, point).is_finite() for point in points)
+            if (choice, value) != body.children
+            and all(
+                at(choice - value, point).contains(0) and at(value, point).is_finite() for point in points
+            )
         }
     require(rest != body or values, "each choice goes both ways")
     return checked(

@@ -8,13 +8,25 @@ from dataclasses import dataclass, field
 
 from flint import arb
 
-from ..analysis.roots import roots
+from ..analysis.roots import canonical, factors, is_rational, roots
 from ..checker.calculus import derivative
 from ..checker.contexts import Interval
 from ..checker.errors import Rejected, Undecided
 from ..checker.infima import Probe, one_sided_limit
 from ..checker.pieces import knows_nothing
-from ..language.terms import OO, Term, all_of, app, is_op, substitute, subterms
+from ..language.terms import (
+    COMPARISONS,
+    OO,
+    ZERO,
+    Term,
+    Var,
+    all_of,
+    app,
+    conjuncts,
+    is_op,
+    substitute,
+    subterms,
+)
 from .branches import CHOICES, decided, first_choice, formula_at, guards
 from .numeric import Point, at, order
 from .survey import Mark, difference, in_order, vanishes
@@ -87,6 +99,21 @@ def _is_weightless(term: Term, name: str, point: Point) -> bool:
     return any(at(weight, point).contains(0) for weight in weights)
 
 
+def _leading_form(formula: Term, name: str, point: Point) -> Term:
+    """The formula as it is at the point, written so that no two infinite parts compete."""
+    if is_rational(formula) and not any(name in factor.free for factor in factors(formula)[1]):
+        nested, rest, coefficients = ZERO, canonical(formula), []
+        while rest != ZERO:
+            coefficients.append(canonical(value_at(rest, name, ZERO)))
+            rest = canonical((rest - coefficients[-1]) / Var(name))
+        for coefficient in itertools.dropwhile(lambda c: at(c, point).contains(0), reversed(coefficients)):
+            nested = coefficient if nested == ZERO else nested * Var(name) + coefficient
+        return nested
+    # At eta = 0 or 1 one label's loss has no weight, however large it grows.
+    summands = formula.children if is_op(formula, "+") else (formula,)
+    return app("+", *(part for part in summands if not _is_weightless(part, name, point)))
+
+
 def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
     """The limit at the low end of a piece (side 1) or at its high end."""
     place, signs = (piece.low if side > 0 else piece.high).term, []
@@ -98,9 +125,7 @@ def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
 
     formula, value = piece.formula, _plain_limit(piece.formula, name, place, side)
     if value is None and formula.free != {name}:
-        # At eta = 0 or 1 one label's loss has no weight, however large it grows.
-        summands = formula.children if is_op(formula, "+") else (formula,)
-        formula = app("+", *(part for part in summands if not _is_weightless(part, name, point)))
+        formula = _leading_form(formula, name, point)
         with contextlib.suppress(Rejected):
             value = one_sided_limit(formula, name, place, side, knows)
     return value and Spot((place, (piece.low.term, piece.high.term, formula, all_of(signs))), value)
@@ -217,6 +242,8 @@ class Curve:
                     spots.append((mark.value, mark.value, Spot((mark.term, None), value)))
         for piece, side in layout.open_ends:
             if spot := limit_spot(piece, side, self.name, point):
+                signs = conjuncts(spot.probe[1][3]) if spot.probe[1] else []
+                borders += [difference(*sign.children) for sign in signs if is_op(sign, *COMPARISONS)]
                 if spot.value == -OO:
                     raise Unbounded(spot.probe)
                 spots.append((piece.low.value, piece.high.value, spot))
