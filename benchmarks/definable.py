@@ -50,9 +50,8 @@ def main() -> None:
         if not answer.isdigit() or their_answer not in ("unknown", answer):
             sys.exit(f"{question}: Z3 says {their_answer}, and the workbench {answer}")
         ratios.append(float(theirs) / seconds)
-        print(
-            f"| `{question[3:-1]}` | {their_answer} | {theirs} | {answer} | {seconds:.3f} | {ratios[-1]:,.0f} |"
-        )
+        cells = (f"`{question[3:-1]}`", their_answer, theirs, answer, f"{seconds:.3f}", f"{ratios[-1]:,.0f}")
+        print(f"| {' | '.join(cells)} |")
     print(
         f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):,.0f}; least: {min(ratios):,.0f}"
     )

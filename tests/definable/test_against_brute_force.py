@@ -5,8 +5,7 @@ import math
 import re
 from fractions import Fraction
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scale import cases
 
 from workbench.checker.evaluate import holds

@@ -57,7 +57,8 @@ def _named(call: Call) -> Family:
             parameters, body = ends, all_of(between)
         case _:
             parameters, body, x = ends, any_of(between), [Var("x")]
-    point = [(v.name, REALS) for v in x] or [("x", _SINGLE_POINT)]
+    point: list[Declaration] = [(v.name, REALS) for v in x]
+    point = point or [("x", _SINGLE_POINT)]
     return family(point, [(v.name, REALS) for v in parameters], (), body)
 
 

@@ -1,4 +1,4 @@
-"""Flat formulas: `and` and `or` over sign conditions `term op 0`, and over quantifiers that could not be removed."""
+"""Flat formulas: `and` and `or` over sign conditions `term op 0`, and any quantifiers that remain."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -11,7 +11,7 @@ Signs = tuple[int, int]
 
 def junction(op: str, parts: Iterable[Term]) -> Term:
     """`and` or `or` with constants folded. The order stays, since a part guards those after it."""
-    decisive, kept = FALSE if op == "and" else TRUE, {}
+    decisive, kept = FALSE if op == "and" else TRUE, dict[Term, None]()
     for part in parts:
         if part == decisive:
             return decisive

@@ -91,7 +91,7 @@ def algebraic_size(family: Family) -> tuple[int, int, int, int]:
 
 
 def _cells(family: Family) -> tuple[Count, list[Theorem]]:
-    """The labels are constant on each connected set of parameters on which certain polynomials keep their signs."""
+    """Labels are constant on a connected set of parameters where certain polynomials keep their signs."""
     count, degree, unknowns, quantifiers = algebraic_size(family)
     if quantifiers > _MAX_QUANTIFIERS:
         raise Undecided("there are too many quantifiers")

@@ -135,6 +135,11 @@ class _Flattener:
     def is_mixed(self, term: Term) -> bool:
         return not (term.free <= self.point or term.free <= self.parameters)
 
+    def _must_go(self, atom: Term) -> bool:
+        return not isinstance(atom, Var) and (
+            self.is_mixed(atom) or (self.thorough and is_op(atom, *_PIECEWISE))
+        )
+
     def formula(self, term: Term) -> Term:
         match term:
             case App("true" | "false"):
@@ -181,16 +186,12 @@ class _Flattener:
             return TRUE if holds(app(op, ring.term(top), 0)) else FALSE
         lead = top.leading_coefficient()
         top, op = top / lead, op if lead > 0 else MIRRORED[op]
-        for atom, degree in zip(ring.atoms, top.degrees(), strict=False):
-            wanted = self.is_mixed(atom) or (self.thorough and is_op(atom, *_PIECEWISE))
-            if degree > 0 and not isinstance(atom, Var) and wanted:
-                if (result := self._without(atom, powers_of(ring, top, atom), op)) is not None:
-                    return result
-        if (
-            self.thorough
-            and top.total_degree() > 1
-            and (factor := top.factor()[1][0][0]).total_degree() < top.total_degree()
-        ):
+        present = [atom for atom, degree in zip(ring.atoms, top.degrees(), strict=False) if degree > 0]
+        for atom in filter(self._must_go, present):
+            if (result := self._without(atom, powers_of(ring, top, atom), op)) is not None:
+                return result
+        factor = top.factor()[1][0][0] if self.thorough else top
+        if factor.total_degree() < top.total_degree():
             above, zero, below = (self.sign(ring.term(side * top / factor), op) for side in (1, 0, -1))
             return self._by_sign_of(ring.term(factor), above, zero, below)
         return _settled(app(op, ring.term(top), 0))
@@ -319,7 +320,7 @@ def _settled(condition: Term) -> Term:
 
 
 def _test_points(flat: Term, name: str, whole: bool) -> list[tuple[Term, Term]] | None:
-    """Guarded values, at one of which the formula holds if it ever does; None unless it is linear in `name`."""
+    """Guarded values, at one of which the formula holds if it ever does; None if it is not linear."""
     roots: dict[Term, Term] = {}
     for leaf in (leaf for leaf in leaves(flat) if name in leaf.free):
         if not is_op(leaf, *COMPARISONS):

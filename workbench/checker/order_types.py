@@ -28,7 +28,7 @@ def _orientations(size: int) -> Iterator[Clause]:
     for four in itertools.combinations(range(size), 4):
         triples = list(itertools.combinations(four, 3))
         for signs in itertools.product((False, True), repeat=4):
-            otherwise = [(triple, not sign) for triple, sign in zip(triples, signs, strict=True)]
+            otherwise: Clause = [(triple, not sign) for triple, sign in zip(triples, signs, strict=True)]
             if sum(left != right for left, right in itertools.pairwise(signs)) > 1:
                 yield otherwise
                 continue
@@ -55,7 +55,7 @@ def _joined(op: str, parts: Sequence[str]) -> str:
 class OrderTypes:
     """A cut is the set on which a term is positive, or negative; with `lines`, on which it is not 0.
 
-    Half-planes cut the same sets from slightly moved points, so general position may be assumed. Lines do not.
+    Half-planes, unlike lines, cut the same sets from slightly moved points, so those are in general position.
     """
 
     def __init__(self, family: Family, size: int) -> None:
@@ -73,7 +73,7 @@ class OrderTypes:
         self.axioms = [clause for clause in clauses if len(clause[-1][0]) > 1]
 
     def _is_line(self, term: Term) -> bool:
-        """Whether some feature has a fixed coefficient, so that the term never vanishes on the whole plane."""
+        """Whether some feature has a fixed coefficient, so that the term never vanishes everywhere."""
         *weighted, plain = self.lift.matrices[term]
         return any(entry and not any(row[j] for row in weighted) for j, entry in enumerate(plain))
 

@@ -1,4 +1,4 @@
-"""What the shape of a flat formula says: how often its label changes, and how many conditions cut points off."""
+"""What the shape of a flat formula says: how often its label changes, and what can cut points off."""
 
 import itertools
 from collections.abc import Iterator

@@ -37,6 +37,7 @@ from .subjects import formula_of, in_words, most, next_size, plural
 
 _LARGEST_BOUND = 1 << 20
 _SECONDS_FOR_A_SIGN = 1.0
+_LONGEST_NAME = 40
 # A bound, the rule that gives it with its data, and the argument in words.
 Ceiling = tuple[int, str, dict[str, object], str]
 
@@ -58,13 +59,11 @@ def _by_span(family: Family) -> Iterator[Ceiling]:
 def _by_runs(family: Family) -> Iterator[Ceiling]:
     axis, runs = most_runs(family)
     first, most = int(runs[1] <= runs[0]), min(runs)
-    why = f"as {axis} grows, the formula allows at most {plural(most, 'run')} of equal labels, starting with {first}"
-    yield (
-        most,
-        "few_runs",
-        {},
-        f"{why}; so no {plural(most + 1, 'point')} in that order take {alternating(first, most + 1)}",
+    why = (
+        f"as {axis} grows, a labeling that starts with {first} has at most {plural(most, 'run')}; "
+        f"so no {plural(most + 1, 'point')} in that order take {alternating(first, most + 1)}"
     )
+    yield most, "few_runs", {}, why
 
 
 def _by_extremes(family: Family, complemented: bool) -> Iterator[Ceiling]:
@@ -84,8 +83,9 @@ def _by_convexity(family: Family, complemented: bool) -> Iterator[Ceiling]:
     far = ", one of them a far point that all those half-planes hold" * is_open
     why = (
         f"each {'complement of a ' * complemented}concept is cut out by {plural(sides, 'half-plane')} in "
-        f"({in_words(plane)}). Of {2 * sides + 2} points{far}, either one lies in the hull of the others and cannot "
-        f"be cut off alone, or they form a convex polygon, and cutting off every other corner takes {sides + 1}"
+        f"({in_words(plane)}). Of {2 * sides + 2} points{far}, either one lies in the hull of the others and "
+        "cannot be cut off alone, or they form a convex polygon, and cutting off every other corner takes "
+        f"{sides + 1}"
     )
     yield 2 * sides + 1 - is_open, "convex_position", {"complemented": complemented}, why
 
@@ -109,16 +109,16 @@ def _by_counting(family: Family, by_cells: bool) -> Iterator[Ceiling]:
         why = "a parameter has an empty domain"
     elif by_cells:
         terms, degree, unknowns, _ = max(map(algebraic_size, cases))
-        why = f"each point gives {plural(terms, 'polynomial')} of degree at most {degree} in {plural(unknowns, 'unknown')}, whose signs fix its label (Warren)"
+        why = (
+            f"each point gives {plural(terms, 'polynomial')} of degree at most {degree} in "
+            f"{plural(unknowns, 'unknown')}, whose signs fix its label (Warren)"
+        )
     else:
-        why = f"a labeling is fixed by those of conditions with dimensions {in_words(max(map(dimensions, cases), key=sum))} (Dudley, Sauer)"
+        _, parts = max((sum(parts), parts) for parts in map(dimensions, cases))
+        why = f"a labeling is fixed by those of conditions with dimensions {in_words(parts)} (Dudley, Sauer)"
     why += f", in each of {len(cases)} cases" * (len(cases) > 1)
-    yield (
-        high - 1,
-        "too_few_labelings",
-        {"by_cells": by_cells},
-        f"{why}; so {plural(high, 'point')} have fewer than 2^{high} labelings",
-    )
+    why += f"; so {plural(high, 'point')} have fewer than 2^{high} labelings"
+    yield high - 1, "too_few_labelings", {"by_cells": by_cells}, why
 
 
 _SHAPES: tuple[Callable[[Family], Iterator[Ceiling]], ...] = (
@@ -174,6 +174,15 @@ def _restrictions(family: Family, weak: bool) -> Iterator[tuple[list[Term], Term
     yield zero, None
 
 
+def _restricted_words(span: Span, zero: list[Term], positive: Term | None) -> str:
+    fixed, functions = [f"{term} is 0" for term in zero], span.functions()
+    if positive and positive.free:
+        name = positive if len(str(positive)) < _LONGEST_NAME else "one coefficient"
+        fixed.append(f"{name} is never negative, and can be scaled to 1")
+    combination = f"a combination of {plural(len(functions), 'function')}, {in_words(functions)}"
+    return f"{combination}, in which {' and '.join(fixed)} (Dudley)"
+
+
 def by_constraints(goal: Goal) -> Findings:
     """A constraint that fixes a coefficient, or its sign, takes a function away from the span."""
     family = formula_of(goal)
@@ -181,27 +190,19 @@ def by_constraints(goal: Goal) -> Findings:
         with contextlib.suppress(Rejected):
             size = span.freedom([])
             yield by("proper_zero_sets", app("<=", goal.term, size - 1)).explained(
-                f"on {size} shattered points the functions {in_words(span.functions())} would be independent, so "
-                "only the zero combination, which is not allowed, would vanish on them all"
+                f"on {size} shattered points the functions {in_words(span.functions())} are independent, "
+                "so only the zero combination, which is not allowed, vanishes on them all"
             )
     for weak in (False, True):
-        functions = (span := span_of(family, weak)).functions()
+        span = span_of(family, weak)
         for zero, positive in _restrictions(family, weak):
             step, bound = None, span.freedom([*zero, *filter(None, [positive])])
             with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
                 require(bound < most(goal), "nothing is gained")
-                step = by(
-                    "linear_span", app("<=", goal.term, bound), positive=positive, zero=tuple(zero), weak=weak
-                )
+                claim = app("<=", goal.term, bound)
+                step = by("linear_span", claim, positive=positive, zero=tuple(zero), weak=weak)
             if step:
-                fixed = [f"{term} is 0" for term in zero]
-                if positive and positive.free:
-                    fixed.append(
-                        f"{positive if len(str(positive)) < 40 else 'one coefficient'} is never negative, and can be scaled to 1"
-                    )
-                yield step.explained(
-                    f"a combination of {plural(len(functions), 'function')}, {in_words(functions)}, in which {' and '.join(fixed)} (Dudley)"
-                )
+                yield step.explained(_restricted_words(span, zero, positive))
 
 
 def by_constancy(goal: Goal) -> Findings:

@@ -121,7 +121,7 @@ def by_grid_sets(goal: Goal) -> Findings:
                 "the cells are too many",
             )
             found = _first_shattered(family, chosen)
-            yield found and floor_from(goal, found)
+            yield floor_from(goal, found) if found else None
             batch += 2
 
 

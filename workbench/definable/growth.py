@@ -9,9 +9,9 @@ from .. import clock
 from ..checker.errors import Rejected, TooLarge, require
 from ..checker.evaluate import integer_of, literal
 from ..checker.families import family_of
+from ..checker.growth_counts import N, runs_count, shattered_count
 from ..checker.numbers import MINUS_OO
 from ..checker.polynomials import Ring
-from ..checker.rules.growth import N, runs_count, shattered_count
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
@@ -50,7 +50,7 @@ def by_shape(goal: Goal) -> Findings:
         ceilings = list(growth_ceilings(*goal.call.args))
         yield min(ceilings, key=lambda step: integer_of(step.claim.children[1]))
     least = derive("least_dimension", app(">=", Call("vc", goal.call.args[:1]), -1))
-    yield _shattering(-ONE).step(">=", *goal.call.args, least).as_routine()
+    yield _shattering(-ONE).step(">=", goal.call.args[0], _size(goal), least).as_routine()
 
 
 def _floors(family: Family, ceiling: Term) -> Iterator[Recipe]:

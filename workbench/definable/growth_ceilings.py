@@ -7,8 +7,8 @@ from .. import clock
 from ..analysis.prover import prove
 from ..checker.errors import Rejected
 from ..checker.families import family_of
+from ..checker.growth_counts import runs_count, sauer_count, span_count, sweep_count
 from ..checker.rules.dimension import never_zero
-from ..checker.rules.growth import runs_count, sauer_count, span_count, sweep_count
 from ..checker.spans import span_of
 from ..checker.thresholds import most_runs, sweep
 from ..core.steps import Step

@@ -39,6 +39,7 @@ from ..language.terms import (
 )
 from .subjects import formula_of
 
+Windows = tuple[tuple[Term, Term], tuple[Term, Term]]
 _MOST_SLICES = 400
 _SAMPLES = 48
 _SECONDS = 2.0
@@ -105,7 +106,7 @@ def _frequencies(body: Term) -> Iterator[Term]:
 
 
 @functools.lru_cache(maxsize=256)
-def _windows(predicate: Term) -> tuple[tuple[Term, Term], tuple[Term, Term]] | None:
+def _windows(predicate: Term) -> Windows | None:
     """The middles of the longest stretches of samples with each label."""
     length = abs(int(floor(value(period_of(predicate, "v") * 100)))) or 1
     for samples in (_SAMPLES, 20 * _SAMPLES):
@@ -177,6 +178,16 @@ def _described(
     return f"with {fixed}, " * bool(fixed), names
 
 
+def _periodic_words(fixed: str, names: dict[str, Term], frequency: Term, windows: Windows) -> str:
+    (a, b), (c, d) = windows
+    product, rate = (substitute(term, names) for term in (cancelled(U * frequency), frequency))
+    return (
+        f"{fixed}the label is periodic in {product}: 0 on [{a}, {b}] and 1 on [{c}, {d}]. Let {rate} grow "
+        "by a large factor from point to point. Whatever labels the first points have, an interval of "
+        f"{names['u']} remains that spans a whole period at the next"
+    )
+
+
 def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Term]) -> Step | None:
     body = sliced(family, point, parameters)
     for frequency in dict.fromkeys(_frequencies(sliced(evaluable(family), point, parameters))):
@@ -184,18 +195,10 @@ def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Te
             with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
                 predicate = predicate_of(body, frequency, ranges["place"], ranges["first"], ranges["low"])[0]
                 if windows := _windows(predicate):
-                    data = {
-                        "point": point,
-                        "parameters": parameters,
-                        "frequency": frequency,
-                        "windows": windows,
-                    }
-                    step = by("periodic_predicate", app(">=", goal.term, OO), **data, **ranges)
-                    (fixed, names), ((a, b), (c, d)) = _described(family, point, parameters), windows
+                    data = {"point": point, "parameters": parameters, "frequency": frequency, **ranges}
+                    step = by("periodic_predicate", app(">=", goal.term, OO), windows=windows, **data)
                     return step.explained(
-                        f"{fixed}the label is periodic in {substitute(cancelled(U * frequency), names)}: 0 on [{a}, {b}] and 1 on [{c}, {d}]. "
-                        f"Let {substitute(frequency, names)} grow by a large factor from point to point. Whatever labels the first points "
-                        f"have, an interval of {names['u']} remains that spans a whole period at the next"
+                        _periodic_words(*_described(family, point, parameters), frequency, windows)
                     )
     return None
 
@@ -215,22 +218,38 @@ def _divisions(body: Term) -> Iterator[tuple[Term, str]]:
         yield from ((cancelled(quotient * divisor), divisor.name) for divisor in (U, X))
 
 
-def _by_division(goal: Goal, family: Family, point: list[Term], parameters: list[Term], dividend: Term, divisor: str) -> Step:
+def _by_division(
+    goal: Goal, family: Family, point: list[Term], parameters: list[Term], dividend: Term, divisor: str
+) -> Step:
     first = math.ceil(_intervals(family)[0][0]) + 1
     predicate = remainder_in(sliced(family, point, parameters), dividend, divisor, first)[0]
-    named = sorted({abs(node.value) for node in subterms(predicate) if isinstance(node, Num) and node.value.denominator == 1})
+    named = sorted(
+        {
+            abs(node.value)
+            for node in subterms(predicate)
+            if isinstance(node, Num) and node.value.denominator == 1
+        }
+    )
     options = [ZERO, ONE, Var(divisor) - 1, *map(term_of, named)]
     at = {divisor: value(term_of(3 * first))}
     labels = {holds(substitute(predicate, {"v": option}), at): option for option in reversed(options)}
     require(len(labels) == 2, "the label does not depend on the remainder")
-    data = {"point": point, "parameters": parameters, "dividend": dividend, "divisor": divisor, "first": 3 * first}
-    step = by("remainder_predicate", app(">=", goal.term, OO), remainders=(labels[False], labels[True]), **data)
+    data = {
+        "point": point,
+        "parameters": parameters,
+        "dividend": dividend,
+        "divisor": divisor,
+        "first": 3 * first,
+    }
+    step = by(
+        "remainder_predicate", app(">=", goal.term, OO), remainders=(labels[False], labels[True]), **data
+    )
     fixed, names = _described(family, point, parameters)
     owner, other = ("labeling", "point") if divisor == "u" else ("point", "labeling")
     return step.explained(
-        f"{fixed}give each {owner} a prime of its own as {names[divisor]}. By the Chinese remainder theorem, each "
-        f"{other} has an integer {substitute(dividend, names)} that leaves {substitute(labels[True], names)} "
-        f"where the label is to be 1, and {substitute(labels[False], names)} where it is to be 0"
+        f"{fixed}give each {owner} a prime of its own as {names[divisor]}. By the Chinese remainder theorem, "
+        f"each {other} has an integer {substitute(dividend, names)} that leaves "
+        f"{substitute(labels[True], names)} for the label 1, and {substitute(labels[False], names)} for 0"
     )
 
 

@@ -74,8 +74,11 @@ def at_least(subject: Term, listed: Term, realiser: Realiser) -> Step:
 def _not_shattered(goal: Goal, family: Family, points: Sequence[Point], pattern: str, **shows: Any) -> Step:
     pattern = pattern.ljust(len(points), "*")
     labels = pattern.replace("*", "0")
+    missing = (
+        f"no concept gives the labels {labels}" if len(labels) <= MOST_SHATTERED else "a labeling is missing"
+    )
     return by("missing_labeling", negation(goal.term), labels=pattern).explained(
-        f"no concept gives the labels {labels if len(labels) <= 40 else 'that follow'}: {reason(family, points, pattern)}",
+        f"{missing}: {reason(family, points, pattern)}",
         **{"points": [point_term(point) for point in points], "missing": labels, **shows},
     )
 
@@ -131,7 +134,7 @@ def shatters(goal: Goal) -> Findings:
 
 
 def _excluding(realiser: Realiser) -> Generator[None, None, list[str]]:
-    """Impossible patterns that cover every labeling with no witness; others get their witnesses on the way."""
+    """Impossible patterns that cover all the labelings for which no witness is found on the way."""
     excluded: list[str] = []
     size, known = len(realiser.points), -1
     while known != len(realiser.found):
@@ -229,7 +232,7 @@ def count(goal: Goal) -> Findings:
         yield str(error)
         realiser.sample(100)
         if not (attained := _by_growth(goal, realiser)):
-            yield at_least(*goal.call.args, realiser)
+            yield at_least(goal.call.args[0], goal.call.args[1], realiser)
             yield from _within_growth(goal, size)
             return
         step = attained

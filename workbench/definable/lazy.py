@@ -1,4 +1,4 @@
-"""Upper bounds by lazy labelings: ask for points that take the labelings so far, and add one that they miss."""
+"""Lazy labelings: ask for points that take the labelings so far, and add one that they miss."""
 
 import contextlib
 import itertools
@@ -10,7 +10,7 @@ from typing import TypeVar
 from .. import clock
 from ..analysis.prover import by
 from ..backends import smt
-from ..checker.conditions import Signs, as_labels
+from ..checker.conditions import as_labels
 from ..checker.configurations import Configuration
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.families import Point
@@ -147,8 +147,8 @@ def _abstract_labelings(types: OrderTypes, triples: set[str]) -> set[str]:
     choices = []
     for term in dict.fromkeys(term for term, _ in types.cuts):
         masks = cuts if types.lift.varies(term) else [0, everywhere]
-        options: list[Signs] = list(
-            itertools.product(*(masks if (term, s) in types.cuts else [0] for s in (1, -1)))
+        options = itertools.product(
+            masks if (term, 1) in types.cuts else [0], masks if (term, -1) in types.cuts else [0]
         )
         choices.append(Choice(frozenset([term]), [({term: signs}, None) for signs in options]))
     return {as_labels(mask, types.size) for mask in combined(types.lift.body, choices, everywhere)}

@@ -17,15 +17,17 @@ from ..checker.configurations import alternating
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import Values, literal, value
 from ..checker.families import specialised
+from ..checker.growth_counts import N, runs_count, sauer_count
 from ..checker.lifting import combination, echelon, lift_of, pivot
 from ..checker.polynomials import Ring, cancelled
-from ..checker.rules.growth import N, runs_count, sauer_count, variables_named
+from ..checker.rules.attained_growth import variables_named
 from ..language.parser import form
 from ..language.terms import ZERO, Family, Term, Var, is_op, substitute, term_of
 from .cells import nearby
 from .counts import Recipe
 from .inverses import inverse
 from .labelings import witness
+from .subjects import plural
 
 # Where the point number z of n lies. The last one keeps to the unit interval.
 _PLACES = ("z", "-z", "z/(n + 1)")
@@ -99,7 +101,7 @@ class _Row:
     def _crossing(
         self, term: Term, sides: set[int], rows: Sequence[Values]
     ) -> tuple[Fraction, int, bool] | None:
-        """A key that orders the thresholds; how many points this one has passed; whether it must meet the last."""
+        """A key that orders thresholds; how many points this one has passed; whether it meets the last."""
         heights = [nearby(literal(value(term, row))) for row in rows]
         if not (slope := heights[1] - heights[0]):
             return None
@@ -135,7 +137,7 @@ class _Row:
         ]
 
     def choices(self, label: int, count: int) -> list[list[Term]]:
-        """Unchosen points stand between the chosen ones in the witness, and the idle thresholds before them all."""
+        """In the witness, other points stand between the chosen ones. Idle thresholds go before them all."""
         return [
             self.concept(
                 alternating(1 - label, 2 * size + 1),
@@ -155,8 +157,14 @@ def in_a_row(family: Family, shapes: Sequence[tuple[int, int]]) -> Iterator[Reci
         point = row.point(Var("s"), N)
         for runs in (shape for shape in shapes if max(shape) <= _MOST_RUNS):
             with contextlib.suppress(Rejected):
-                data = {"point": point, "concepts": (row.runs(0, runs[0]), row.runs(1, runs[1]))}
-                why = f"points in a row take every labeling that starts with 0 and has at most {runs[0]} runs, or with 1 and at most {runs[1]}"
+                data: dict[str, object] = {
+                    "point": point,
+                    "concepts": (row.runs(0, runs[0]), row.runs(1, runs[1])),
+                }
+                why = (
+                    "points in a row take every labeling that starts with 0 and has at most "
+                    f"{plural(runs[0], 'run')}, or with 1 and has at most {runs[1]}"
+                )
                 yield Recipe(runs_count(runs), "growth_of_runs", data, why)
             with contextlib.suppress(Rejected):
                 require(abs(runs[0] - runs[1]) == 1, "the count is no Sauer sum")

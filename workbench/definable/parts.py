@@ -67,8 +67,8 @@ def by_runs(goal: Goal) -> Findings:
         if never_shattered(is_op(family.body, "and"), runs, size):
             axes = [part.point_names[0] for part in parts]
             yield by("runs_in_parts", app("<=", goal.term, size - 1), runs=list(runs)).explained(
-                f"along {in_words(axes)} the parts have at most {in_words([max(pair) for pair in runs])} runs of "
-                f"equal labels, and under no orders of {size} points do they combine to every labeling"
+                f"along {in_words(axes)} the parts have at most {in_words([*map(max, runs)])} runs of equal "
+                f"labels, and under no orders of {size} points do they combine to every labeling"
             )
             return
         yield None

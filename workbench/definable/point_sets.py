@@ -90,7 +90,7 @@ def grid_sets(subject: Term, size: int, count: int) -> Iterator[list[Point]]:
         low = getattr(domain.children[0], "value", 0) if is_op(domain, "range") else 0
         return [low + i - side // 2 * is_op(domain, "R", "Z") for i in range(side)]
 
-    def drawn(side: int) -> list[Place]:
+    def drawn(side: int) -> Sequence[Place]:
         axes = [coordinates(domain, side) for _, domain in family.point]
         places = dict.fromkeys(tuple(map(source.choice, axes)) for _ in range(4 * size))
         return sorted(list(places)[:size])

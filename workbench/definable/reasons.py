@@ -82,9 +82,14 @@ def reason(family: Family, points: Sequence[Point], pattern: str) -> str:
         if geometric := _by_convexity(family, inside, outside):
             return geometric
     if not (inside and outside):
-        if inside or outside:
-            return f"no concept {'holds' if inside else 'leaves out'} {_named(inside or outside)}{' at once' * (len(inside or outside) > 1)}"
-        return "the class has no concept"
-    if len(outside) > 1 and len(inside) == 1:
+        verb, named = ("holds", inside) if inside else ("leaves out", outside)
+        return (
+            f"no concept {verb} {'all of ' * (len(named) > 1)}{_named(named)}"
+            if named
+            else "the class is empty"
+        )
+    if len(outside) == 1:
+        return f"every concept that holds {_named(inside)} also holds {_named(outside)}"
+    if len(inside) == 1:
         return f"every concept that leaves out {_named(outside)} also leaves out {_named(inside)}"
-    return f"every concept that holds {_named(inside)} also holds {'one of ' * (len(outside) > 1)}{_named(outside)}"
+    return f"every concept that holds {_named(inside)} also holds one of {_named(outside)}"

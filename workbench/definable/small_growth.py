@@ -50,9 +50,8 @@ def _promise(realiser: Realiser) -> int:
 
 
 def _floor(goal: Goal, realiser: Realiser) -> Step | None:
-    if realiser.cells and not all(
-        [realiser.from_cell(labels) for labels in sorted(realiser.cells.labelings)]
-    ):
+    cells = sorted(realiser.cells.labelings) if realiser.cells else []
+    if sum(map(realiser.from_cell, cells)) < len(cells):
         realiser.sample(10)
     if len(realiser.found) < next_size(goal):
         return None
@@ -70,7 +69,7 @@ def _best_of(goal: Goal, family: Family, sets: Iterable[Sequence[Point]]) -> Ste
                 best, record = realiser, count
             if record >= most(goal):
                 break
-    return best and _floor(goal, best)
+    return _floor(goal, best) if best else None
 
 
 def by_plain_sets(goal: Goal) -> Findings:
@@ -103,7 +102,7 @@ def by_orders(goal: Goal) -> Findings:
     count, best = orders.best(family, size)
     axes = [axis_term(lift_of(family), axis) for axis in orders.axes_of(family)]
     if count < most(goal):
-        why = f"only the order of the points along {in_words(axes)} matters, and none of the {total} orders has more"
+        why = f"only the order along {in_words(axes)} matters, and none of the {total} orders has more"
         yield by("growth_by_orders", app("<=", goal.term, count)).explained(why)
     ranks = dict(zip(axes, best, strict=True))
     points = [

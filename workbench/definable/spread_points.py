@@ -15,7 +15,7 @@ from ..checker.families import admissible
 from ..checker.flattening import flattened
 from ..checker.lifting import combination, echelon, lift_of, pivot
 from ..checker.polynomials import Ring, cancelled, to_term
-from ..checker.rules.growth import position_count, surround_zero, variables_named
+from ..checker.rules.attained_growth import position_count, surround_zero, variables_named
 from ..language.terms import (
     COMPARISONS,
     ONE,
@@ -71,7 +71,7 @@ def _combinations(family: Family) -> Iterator[_Combination]:
         solved = echelon(list(zip(*(matrix[i] for i in free), offset, strict=True)), len(free) + 1)
         shifts = {pivot(row): row[-1] for row in solved}
         affine = len(free) in shifts
-        wishes = [(lift.weights[i], to_term(c)) for i, c in fixed.items()]
+        wishes: list[tuple[Term, Term]] = [(lift.weights[i], to_term(c)) for i, c in fixed.items()]
         for position, (i, w) in enumerate(zip(free, variables_named("#w", len(free)), strict=True)):
             wishes.append((lift.weights[i], w if affine else w - to_term(shifts.get(position, fmpq(0)))))
         public = dict(
@@ -169,7 +169,7 @@ def in_general_position(family: Family) -> Iterator[Recipe]:
             "parameters": found.parameters,
         }
         functions = in_words([substitute(f, names) for f in (*found.basis, found.offset)[:size]])
-        why = f"{functions} are independent, so n points can be in general position for them, and then each cell is a labeling"
+        why = f"{functions} are independent, so points in general position make each cell a labeling"
         for recipes in (_all_concepts, _most_concepts):
             with contextlib.suppress(Rejected):
                 yield from recipes(family, found, data, why)

@@ -8,7 +8,20 @@ from ..checker.evaluate import literal
 from ..checker.rewriting import rewritten
 from ..checker.rules.growth import from_zero, sauer_in_place
 from ..core.goals import Findings, Goal
-from ..language.terms import FALSE, NATURALS, OO, TRUE, App, Call, Var, app, forall, subterms, universal_parts
+from ..language.terms import (
+    FALSE,
+    NATURALS,
+    OO,
+    TRUE,
+    App,
+    Call,
+    Term,
+    Var,
+    app,
+    forall,
+    subterms,
+    universal_parts,
+)
 from ..verify import derive
 
 _TURNS_FOR_A_NUMBER = 8
@@ -34,8 +47,8 @@ def by_tameness(goal: Goal) -> Findings:
                 yield None
             if dimension.upper == OO and dimension.lower != OO:
                 yield by("tame_formula", goal.term).explained(
-                    "the point meets the parameters only in algebraic operations, exp, log and their like, so "
-                    "the formula lies in an o-minimal structure"
+                    "the point meets the parameters only in algebraic operations, exp, log and their like, "
+                    "so the formula lies in an o-minimal structure"
                 )
 
 
@@ -45,7 +58,8 @@ def by_sauer_shelah(goal: Goal) -> Findings:
     if dimension not in subterms(weaker):
         yield by("sauer_shelah", goal.term).explained("by the Sauer-Shelah lemma")
     require(not dimension.free, "the class depends on a variable")
-    part, tried = goal.about(dimension), OO
+    part = goal.about(dimension)
+    tried: Term = OO
     for _ in itertools.chain(part.pursue(), [None]):
         if (most := literal(part.upper)) != tried:
             tried, bounded = most, (yield from goal.decide(app("<=", dimension, most)))

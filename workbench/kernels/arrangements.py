@@ -35,7 +35,7 @@ def leading_columns(rows: Sequence[Vector]) -> list[int]:
 
 
 class Arrangement:
-    """A pattern has bit i if row i is positive, and bit `len(rows) + i` if it is negative, within `wanted`."""
+    """Among the `wanted` bits, a pattern has i if row i is positive, and `len(rows) + i` if negative."""
 
     def __init__(self, rows: Sequence[Vector], wanted: int) -> None:
         self.table, self.wanted, self.size = SignTable(rows), wanted, len(rows)
@@ -133,7 +133,7 @@ class Choice:
     """Signs that some terms can take together, each with what brings them about."""
 
     terms: frozenset[Term]
-    options: list[tuple[Mapping[Term, Signs], Any]]
+    options: Sequence[tuple[Mapping[Term, Signs], Any]]
 
 
 @functools.lru_cache(maxsize=1024)
@@ -233,7 +233,7 @@ def blocks_of(family: Family, features: Features) -> list[Block]:
 
 @functools.lru_cache(maxsize=4)
 def labelings(family: Family, features: Features) -> dict[str, tuple[tuple[Block, Place, int], ...]]:
-    """The labelings that arise if the weights vary freely under the lifted constraint, with a place in each block."""
+    """The labelings of all weights that meet the lifted constraint, each with a place in each block."""
     lift, choices = lift_of(family), [block.choice() for block in blocks_of(family, features)]
     if not all(choice.options for choice in choices) or is_op(lift.condition, "false"):
         return {}

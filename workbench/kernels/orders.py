@@ -84,7 +84,7 @@ def _with_few_runs(runs: tuple[int, int], order: Order) -> set[int]:
 
 @functools.lru_cache(maxsize=16)
 def never_shattered(meet: bool, runs: tuple[tuple[int, int], ...], size: int) -> bool:
-    """Whether intersections, or unions, of a set from each part miss a labeling, whatever the parts' orders."""
+    """Whether intersections, or unions, of a set from each part miss a labeling under all orders."""
     identity, combine = tuple(range(size)), operator.and_ if meet else operator.or_
     first = _with_few_runs(runs[0], identity)
     for orders in itertools.product(*(itertools.permutations(identity) for _ in runs[1:])):

@@ -42,7 +42,8 @@ O_MINIMALITY = Theorem(
 )
 FUNDAMENTAL = Theorem(
     "pac-learnability",
-    "A class, under the usual conditions of measurability, is PAC learnable exactly if its VC dimension is finite.",
+    "A class, under the usual conditions of measurability, is PAC learnable exactly if its VC dimension "
+    "is finite.",
     "Blumer, Ehrenfeucht, Haussler and Warmuth (1989) (recalled)",
 )
 _TAME = (
@@ -133,7 +134,7 @@ def proper_zero_sets(claim: Term) -> Iterator[Need]:
 
 @rule
 def few_runs(claim: Term) -> Iterator[Need]:
-    """vc(H) <= d: along one function of the point, an alternating labeling of d + 1 points has too many runs."""
+    """vc(H) <= d: along a function of the point, d + 1 alternating labels have too many runs."""
     family, dimension = _upper(claim)
     require(min(most_runs(family)[1]) <= dimension, "a labeling may have more runs")
     yield defined(family)

@@ -77,8 +77,8 @@ def _expanded(term: Term) -> Term:
 
 
 def _reduced(body: Term, sample: Values, rewrite: Callable[[Term], Term]) -> tuple[Term, list[Term]]:
-    """The slice with each term in both x and u rewritten; and the conditions on one of them that this assumes,
-    because they hold at the sample."""
+    """The slice with each term in both x and u rewritten; and the conditions on one of them that this
+    assumes, because they hold at the sample."""
     assumed: list[Term] = []
 
     def walk(formula: Term) -> Term:
@@ -117,7 +117,7 @@ def periodic_predicate(
     high: Term | None,
     windows: tuple[tuple[Term, Term], tuple[Term, Term]],
 ) -> Iterator[Need]:
-    """vc(H) >= oo: membership is P(u*frequency(x)), for P periodic, false on one window and true on the other.
+    """vc(H) >= oo: membership is P(u*frequency(x)), for a periodic P with a window for each label.
 
     x is `place` at j = first, first + 1, ... With `high`, u ranges over [low, high] and the frequency is at
     least j. Without, u ranges over the integers from `low` and the frequency is at most 1/j.
@@ -174,9 +174,12 @@ def remainder_predicate(
     first: int,
     remainders: tuple[Term, Term],
 ) -> Iterator[Need]:
-    """vc(H) >= oo: for each divisor from `first` on, one remainder gives the label 0 and another the label 1."""
+    """vc(H) >= oo: for each divisor from `first` on, the two remainders give the labels 0 and 1."""
     family = _infinite(claim)
-    require(first >= 1 and divisor in ("x", "u") and all(r.free <= {divisor} for r in remainders), "the slice is malformed")
+    require(
+        first >= 1 and divisor in ("x", "u") and all(r.free <= {divisor} for r in remainders),
+        "the slice is malformed",
+    )
     predicate, assumed = remainder_in(sliced(family, point, parameters), dividend, divisor, first)
     allowed = all_of([inside(family.point, point), is_concept(family, parameters), *assumed])
     yield defined(family)

@@ -142,7 +142,7 @@ def all_labelings(claim: Term, witnesses: Witnesses, stated: list[str] | None = 
 
 
 def pull(family: Family, point: Values, concept: Values) -> list[fmpq] | None:
-    """If the point's label hangs on the sign of one term that vanishes: its gradient in the real parameters."""
+    """The gradient, in the real parameters, of a term that vanishes and whose sign decides the label."""
     body, values = flattened(family).body, {**point, **concept}
     signs = {term: sign(value(term, values)) for term in sides_read(body)}
     body = given_signs(body, {term: s for term, s in signs.items() if s})
@@ -246,7 +246,7 @@ def labelings_by_growth(claim: Term, witnesses: Witnesses) -> Iterator[Need]:
 
 @rule
 def labelings_by_cells(claim: Term, witnesses: Witnesses, excluded: list[str]) -> Iterator[Need]:
-    """labelings(H, points) == count: the points cut the space of weights into cells, and none gives another."""
+    """labelings(H, points) == count: no cell in the space of the weights gives another."""
     family, points, found, needed = _counted(claim, "==", witnesses, None)
     yield needed
     yield from (unrealised(family, points, labels) for labels in excluded)
