@@ -1,7 +1,6 @@
 """Branch and bound: cover a statement's domain with cells, or come upon a point where it fails."""
 
 import contextlib
-import functools
 import heapq
 import itertools
 import math
@@ -11,26 +10,20 @@ from fractions import Fraction
 from .. import clock
 from ..checker import numbers
 from ..checker.balls import enclose, precision
-from ..checker.calculus import derivative
 from ..checker.covers import BITS, INFINITE, Cell, Node, Problem
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
 from ..checker.intervals import hull
-from ..checker.pieces import pieces
 from ..checker.regions import Box
-from ..language.terms import COMPARISONS, OO, PI, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
+from ..language.terms import OO, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
 from .counterexamples import Fails, fails_at
-from .simplifying import simplified, size
-from .witnesses import approximately, simplest_between, succeeds
-from .zeros import ends_of, stated_conditions, zeros
+from .lines import Line, Position, middle_of, position_of, width
+from .witnesses import succeeds
+from .zeros import ends_of, stated_conditions
 
-Position = Fraction | float  # a float only if infinite
 _MOST_LISTED = 40
-_LONGEST_SOLVED = 120
-_TINY = Fraction(1, 2**100)
-_FARTHEST = 10**6  # the logarithm of the farthest point at which a tail is probed
-_LENGTHS = (2, 4, 6, 9)
-_NARROWEST = Fraction(1, 2**110)
+# The narrowest cell and the farthest one: while a cover is still possible, and once it is not.
+_LIMITS = {False: (Fraction(1, 2**110), 2**8192), True: (Fraction(1, 2**60), 2**70)}
 
 
 def enclosing_cell(statement: Binder) -> Cell:
@@ -51,99 +44,10 @@ def enclosing_cell(statement: Binder) -> Cell:
     return tuple((low, high) for low, high in found.values())
 
 
-def position_of(end: Term) -> Position:
-    return math.inf if end == OO else -math.inf if end == -OO else approximately(end)
-
-
-def middle_of(low: Position, high: Position) -> Fraction:
-    """A simple number well inside an interval: by orders of magnitude, where it spans many."""
-    if high <= 0:
-        return -middle_of(-high, -low)
-    if low < 0:
-        return Fraction(0)
-    if high == math.inf:
-        return Fraction(max(2, math.ceil(low) ** 2))
-    low, high = Fraction(low), Fraction(high)
-    if high > 8 * low and (low > 0 or not Fraction(1, 8) < high < 8):
-        top, bottom = (n.numerator.bit_length() - n.denominator.bit_length() for n in (high, low or high))
-        return Fraction(2) ** ((top + bottom) // 2 if low else 0 if top > 0 else 2 * top)
-    return simplest_between(low + (high - low) * 2 / 5, high - (high - low) * 2 / 5)
-
-
-class _Line:
-    """What is known of one variable's special points, with all the others fixed."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.name = problem, problem.names[0]
-        self.is_critical = functools.cache(self._is_critical)
-        self.length = functools.cache(self._length)
-
-    def holds_on(self, low: Term, high: Term, kind: str = "box", length: int = 0) -> bool | None:
-        with contextlib.suppress(Rejected):
-            return self.problem.on_cell(((low, high),), kind, length)
-        return None
-
-    def _is_critical(self, point: Term) -> bool:
-        """Whether no box around the point will do."""
-        if point in INFINITE or self.problem.integers.issuperset({self.name}):
-            return point in INFINITE
-        near = approximately(point)
-        return not self.holds_on(Num(near - _TINY), Num(near + _TINY))
-
-    def _length(self, end: Term, kind: str) -> tuple[int, bool | None]:
-        """The length at which an expansion tells whether the statement holds next to an end, and that."""
-        side = 1 if kind == "low" else -1
-        if end in (ZERO, *INFINITE):
-            far = side * app("exp", -_FARTHEST) if end == ZERO else -side * app("exp", _FARTHEST)
-        else:
-            far = Num(approximately(end) + side * _TINY)
-        for length in _LENGTHS:
-            if (found := self.holds_on(*(end, far)[::side], kind, length)) is not None:
-                return length, found
-        return 0, None
-
-    @functools.cached_property
-    def landmarks(self) -> list[tuple[Fraction, Term]]:
-        """Irrational points at which the sides may touch, or a case may end."""
-        parts = dict.fromkeys(
-            t for part in (*self.problem.conditions, self.problem.body) for t in subterms(part)
-        )
-        tests = [node for part in parts for test, _ in pieces(part) for node in subterms(test)]
-        gaps = [t.children[0] - t.children[1] for t in (*parts, *tests) if is_op(t, *COMPARISONS)]
-        functions = [*gaps, *(part for part in parts if is_op(part, "+"))]
-        for function in gaps:
-            with contextlib.suppress(Rejected):
-                functions.append(derivative(function, self.name))
-        guesses = [zero for f in functions if size(f) <= _LONGEST_SOLVED for zero in zeros(f, self.name)]
-        constants = [part for part in parts if is_op(part, "e", "pi", "log", "exp", "sqrt") and not part.free]
-        guesses += [guess for c in constants for guess in (c, -c, 1 / c, c**2, c - 1)]
-        if any(is_op(part, "sin", "cos", "tan") for part in parts):
-            guesses += [Fraction(k, 12) * PI for k in range(-48, 49) if k]
-        found = []
-        for guess in guesses:
-            with contextlib.suppress(Rejected):
-                found.append((approximately(point := literal(value(guess))), point))
-        return found
-
-    def cut(self, low: Term, high: Term) -> Term:
-        left, right = position_of(low), position_of(high)
-        if self.name in self.problem.integers:
-            return term_of(min(max(math.floor(middle_of(left, right)), left), right - 1))
-        if math.inf not in (-left, right):
-            left, right = Fraction(left), Fraction(right)
-            margin = (right - left) / 2**40
-            inside = [Num(simplest_between(left + margin, right - margin))]
-            if right - left < max(abs(left), abs(right)) / 64:
-                inside += [point for near, point in self.landmarks if left + margin < near < right - margin]
-            if special := next(filter(self.is_critical, inside), None):
-                return special if isinstance(special, Num) else simplified(special)
-        return Num(middle_of(left, right))
-
-
 class _Covering:
     def __init__(self, statement: Binder, cells: int, persist: bool) -> None:
         self.statement, self.problem, self.cells = statement, Problem.of(statement), cells
-        self._lines: dict[Cell, _Line] = {}
+        self._lines: dict[Cell, Line] = {}
         self._dead_ends: set[tuple[Term, int]] = set()  # with the side on which no expansion will do
         self._sizes: list[Position] = []
         self._nodes: dict[Cell, Node] = {}
@@ -190,11 +94,11 @@ class _Covering:
             fixed = {
                 name: low for name, (low, high) in zip(self.problem.names, cell, strict=True) if low == high
             }
-            self._lines[key] = _Line(self.problem.at(fixed))
+            self._lines[key] = Line(self.problem.at(fixed))
         line, (low, high) = self._lines[key], cell[position]
         left, right = position_of(low), position_of(high)
         for kind, end, side, near in (("low", low, 1, right < -1), ("high", high, -1, left > 1)):
-            if (near if end in INFINITE else right - left < 1) and line.is_critical(end):
+            if (near if end in INFINITE else width(left, right) < 1) and line.is_critical(end):
                 length, found = line.length(end, kind)
                 if found and line.holds_on(low, high, kind, length):
                     return kind, length, None
@@ -229,41 +133,41 @@ class _Covering:
     def _cut_of_box(self, spans: dict[int, tuple[Position, Position]]) -> Node:
         """Short ranges of whole numbers go first, and then the side that has been cut least."""
         whole = [i for i in spans if self.problem.names[i] in self.problem.integers]
-        widths = {i: high - low for i, (low, high) in spans.items()}
+        widths = {i: width(*span) for i, span in spans.items()}
         short = [i for i in whole if widths[i] < _MOST_LISTED]
         if not short and math.inf in widths.values():
             raise Undecided("boxes do not cover an unbounded domain")
-        position = short[0] if short else max(spans, key=lambda i: widths[i] / self._sizes[i])
+        position = short[0] if short else max(spans, key=lambda i: Fraction(widths[i]) / self._sizes[i])
         low, high = spans[position]
         middle = Fraction(high) / 2 if low == 0 and high <= 8 else middle_of(low, high)
-        return "cut", position, term_of(min(middle, Fraction(high) - 1) if position in whole else middle)
+        last: Position = high - 1
+        return "cut", position, term_of(Fraction(last) if position in whole and last < middle else middle)
+
+    def _open_halves(self, cell: Cell) -> list[Cell]:
+        """Settle a cell or cut it, and say which of its halves need more than a box."""
+        _, position, point = self._nodes[cell] = self._node(cell)
+        if point is None:
+            return []
+        self._try(cell, position, point)
+        (low, high), (narrowest, farthest) = map(position_of, cell[position]), _LIMITS[self.stuck]
+        if width(low, high) < narrowest or low > farthest or high < -farthest:
+            self._give_up()
+            return []
+        return [half for half in self.problem.halves(cell, position, point) if not self._is_plain(half)]
 
     def nodes(self, root: Cell) -> list[Node]:
-        self._sizes += (position_of(high) - position_of(low) for low, high in root)
-        # Where only one half of a cell is left, the search is closing in on something: that goes first.
+        self._sizes += (width(*map(position_of, side)) for side in root)
         order = itertools.count()
         waiting = [] if self._is_plain(root) else [(0, next(order), root)]
         while waiting and self.cells > 0:
             clock.check()
             forks, _, cell = heapq.heappop(waiting)
-            _, position, point = self._nodes[cell] = self._node(cell)
-            if point is not None:
-                self._try(cell, position, point)
-                low, high = map(position_of, cell[position])
-                if high - low < (_NARROWEST * 2**50 if self.stuck else _NARROWEST) or (
-                    self.stuck and min(abs(low), abs(high)) > 2**70
-                ):
-                    self._give_up()
-                else:
-                    left = [
-                        half
-                        for half in self.problem.halves(cell, position, point)
-                        if not self._is_plain(half)
-                    ]
-                    for half in left:
-                        heapq.heappush(
-                            waiting, (forks + len(left) - 1 + self._is_hopeless(half), next(order), half)
-                        )
+            halves = self._open_halves(cell)
+            # Where only one half of a cell is left, the search is closing in on something: that goes first.
+            for half in halves:
+                heapq.heappush(
+                    waiting, (forks + len(halves) - 1 + self._is_hopeless(half), next(order), half)
+                )
         if waiting or self.stuck:
             raise Undecided("no cover was found")
         return list(self._in_order(root))

@@ -1,23 +1,27 @@
 """Longer searches for a counterexample: descents, slices, boxes, and crossings of an equation."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from ..checker.covers import INFINITE
-from ..checker.errors import Rejected
+from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
 from ..language.terms import App, Binder, Term, Var, app, exists, negation, substitute, term_of
 from ..verify import checked, derive
-from .counterexamples import Fails, Values, admitted, small_points, suspects
+from .counterexamples import Fails, Values, admitted, refutation, small_points, suspects
 from .covering import cover_of, enclosing_cell
-from .witnesses import approximately, succeeds
+from .witnesses import approximately, listed, succeeds
 
+Decide = Callable[[Term], Step | None]
 _FAR = 10**13
 _MOST_TRIALS = 8
+_EXTREMES = tuple(Fraction(10) ** power for power in (1, 2, 4, 9, 30, -2, -9))
 
 
 def _sliced(statement: Binder, values: Values, name: str) -> Binder:
@@ -37,7 +41,7 @@ def _in_cover(statement: Binder, cells: int) -> Iterator[Values]:
         return
 
 
-def hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
+def _hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
     """Points at which the statement seems to fail."""
     yield from suspects(statement, 1000, 30, 12) if thorough else ()
     for values in itertools.islice(
@@ -63,16 +67,39 @@ def hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
             yield from _in_cover(replace(statement, conditions=(*statement.conditions, *walls)), 1000)
 
 
-def trial_points(statement: Binder) -> Iterator[tuple[Values, Term, Term]]:
-    """Small values and then large ones, with what admits each, and the body there."""
-    scales = (dict.fromkeys(statement.names, term_of(size)) for size in (10, 100, 10**4, 10**9, 10**30))
-    tiny = (dict.fromkeys(statement.names, 1 / term_of(size)) for size in (100, 10**9))
-    for points in (small_points(statement), itertools.chain(scales, tiny)):
-        cases = ((values, *instance_of(statement, list(values.values()))) for values in points)
-        yield from itertools.islice((case for case in cases if succeeds(holds, case[1])), _MOST_TRIALS)
+def by_hunting(statement: Binder, thorough: bool) -> Step | None:
+    return next(
+        filter(None, (refutation(statement, values) for values in _hunted(statement, thorough))), None
+    )
 
 
-def by_crossing(statement: Binder, prove: Callable[[Term], Step]) -> Step | None:
+def _proved(decide: Decide, statement: Term) -> Step:
+    if (step := decide(statement)) is None or step.claim != statement:
+        raise Undecided(f"no proof was found that {str(statement)[:200]}")
+    return step
+
+
+def failing_at(statement: Binder, values: Values, decide: Decide) -> Step:
+    """`not statement`, where it takes a proof that the body fails at these values."""
+    values = {name: values[name] for name in statement.names}
+    body = instance_of(statement, list(values.values()))[1]
+    data, prove = {"values": list(values.values())}, functools.partial(_proved, decide)
+    step = checked("example", negation(statement), data, [prove(negation(body))], prove)
+    return step.explained(f"it fails at {listed(values)}", counterexample=values)
+
+
+def by_trial(statement: Binder, decide: Decide) -> Step | None:
+    """Refute a statement with an inner quantifier at small values, or at very large or small ones."""
+    extremes = (dict.fromkeys(statement.names, term_of(size)) for size in _EXTREMES)
+    for points in (small_points(statement), extremes):
+        allowed = (p for p in points if succeeds(holds, instance_of(statement, list(p.values()))[0]))
+        for values in itertools.islice(allowed, _MOST_TRIALS):
+            with contextlib.suppress(Rejected):
+                return failing_at(statement, values, decide)
+    return None
+
+
+def by_crossing(statement: Binder, decide: Decide) -> Step | None:
     """`not forall: f != g`, where the sides cross at a point that may have no closed form."""
     match statement.body:
         case App("!=", sides) | App("not", (App("==", sides),)):
@@ -85,7 +112,7 @@ def by_crossing(statement: Binder, prove: Callable[[Term], Step]) -> Step | None
         with contextlib.suppress(Rejected, ValueError):
             low, high = sorted((point[name] for point in found), key=approximately)
             data = {"values": list((values | {name: low}).values()), "name": name, "end": high}
-            step = checked("intermediate_value", dual, data, (), prove)
+            step = checked("intermediate_value", dual, data, (), functools.partial(_proved, decide))
             step = step.explained(
                 f"the sides are continuous, and cross between {name} = {low} and {name} = {high}"
             )

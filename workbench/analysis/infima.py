@@ -13,7 +13,7 @@ from ..checker.errors import Rejected, Undecided
 from ..checker.intervals import hull
 from ..checker.regions import Box
 from ..language.terms import Num, Term
-from .covering import middle_of, position_of
+from .lines import middle_of, position_of
 from .witnesses import shrunk
 
 _FAR = 2**50

@@ -34,8 +34,8 @@ class Budget:
 
     depth: int = 0  # of nested derivatives and substitutions; the less promising ones count twice
     goals: int = 30
-    cells: int = 0
-    solver_seconds: float = 0.0
+    cells: int = 600
+    solver_seconds: float = 0.3
 
 
 class Spent(Exception):

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ..checker.calculus import derivative
 from ..checker.errors import Rejected, Undecided
@@ -33,7 +34,7 @@ def _region(statement: Binder, name: str, anchor: Term, above: bool) -> list[Ter
     return region
 
 
-def _plan(search: Search, statement: Binder, name: str, anchor: Term, above: bool) -> dict[str, object]:
+def _plan(search: Search, statement: Binder, name: str, anchor: Term, above: bool) -> dict[str, Any]:
     """The rule's data, unless samples show that its premises are false."""
     region = _region(statement, name, anchor, above)
     for strict in (False, True)[: 1 + (gap(statement.body)[1] == ">")]:
@@ -44,33 +45,27 @@ def _plan(search: Search, statement: Binder, name: str, anchor: Term, above: boo
     raise Undecided("the gap does not grow from there")
 
 
+def _labelled(label: str, step: Step) -> Step:
+    return step.explained(f"{label}: {step.why}" if step.why else label)
+
+
+def _carried_out(search: Search, statement: Binder, plan: dict[str, Any], depth: int) -> Step:
+    start, slope, _ = monotone_parts(statement, **plan)
+    name, anchor = plan["name"], plan["anchor"]
+    sign, way = ("positive", "rises") if plan["above"] else ("negative", "falls")
+    at_anchor = _labelled(f"at {name} = {anchor}", search.need(start, depth))
+    label = f"its derivative in {name} is {sign}{'' if plan['strict'] else ' or 0'}"
+    step = search.by("monotone", statement, 0, at_anchor, _labelled(label, search.need(slope, depth)), **plan)
+    return step.explained(f"it holds at {name} = {anchor}, and the gap grows as {name} {way} from there")
+
+
 def _from_anchor(search: Search, statement: Binder, name: str, anchor: Term, depth: int) -> Step:
     signs, test = Signs(statement), app(">=", Var(name), anchor)
-    sides = [above for above, op in ((True, ">="), (False, "<=")) if signs(app(op, Var(name), anchor))]
-    cases = (
-        [(statement, sides[0])]
-        if sides
-        else list(zip(halves_of(statement, test), (True, False), strict=True))
-    )
-    plans = [(case, _plan(search, case, name, anchor, above)) for case, above in cases]
-    steps = []
-    for case, plan in plans:
-        start, slope, _ = monotone_parts(case, **plan)
-        premises = search.need(start, depth), search.need(slope, depth)
-        sign = f"its derivative in {name} is {'positive' if plan['above'] else 'negative'}" + " or 0" * (
-            not plan["strict"]
-        )
-        told = (f"at {name} = {anchor}", sign)
-        premises = (
-            p.explained(": ".join(filter(None, (text, p.why))))
-            for p, text in zip(premises, told, strict=True)
-        )
-        step = search.by("monotone", case, 0, *premises, **plan)
-        way = "rises" if plan["above"] else "falls"
-        steps.append(
-            step.explained(f"it holds at {name} = {anchor}, and the gap grows as {name} {way} from there")
-        )
-    return steps[0] if sides else derive("dichotomy", statement, *steps, test=test)
+    if (above := signs(test)) or signs(app("<=", Var(name), anchor)):
+        return _carried_out(search, statement, _plan(search, statement, name, anchor, above), depth)
+    halves = zip(halves_of(statement, test), (True, False), strict=True)
+    plans = [(half, _plan(search, half, name, anchor, above)) for half, above in halves]
+    return derive("dichotomy", statement, *(_carried_out(search, *each, depth) for each in plans), test=test)
 
 
 def _from_any(search: Search, statement: Binder, name: str, anchors: Sequence[Term], depth: int) -> Step:

@@ -10,7 +10,13 @@ from ..checker.polynomials import to_term
 from ..language.terms import Num, Term
 
 _DENOMINATORS = (1, 2, 4, 10, 100, 10**3, 10**4, 10**6, 10**9, 10**13, 10**20, 10**40)
-_SMALL = (0, 1, -1, 2, -2, Fraction(1, 2), Fraction(-1, 2), 3, -3, Fraction(1, 3), 4, 5, 6, 7, 8, 9, 10)
+_SMALL = (
+    *map(Fraction, ("0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "-3", "1/3")),
+    *map(Fraction, range(4, 11)),
+)
+_ROUND = tuple(side * Fraction(10) ** (way * n) for n in (3, 6, 9, 12) for way in (1, -1) for side in (1, -1))
+_LONGEST_FRACTION = 40
+_Ratio = tuple[int, int]
 _MOST_HALVINGS = 130
 Works = Callable[[dict[str, Term]], object]
 
@@ -74,30 +80,36 @@ def least_whole(good: int, works: Callable[[int], bool]) -> int:
     return good
 
 
-def _smallest(term: Term, works: Callable[[Fraction], bool]) -> Term:
-    for small in map(Fraction, _SMALL):
-        if (not isinstance(term, Num) or _height(small) < _height(term.value)) and works(small):
-            return Num(small)
-    if not isinstance(term, Num) or _height(term.value) > 10**12:
-        sizes = (
-            side * Fraction(10) ** (way * n) for n in (3, 6, 9, 12) for way in (1, -1) for side in (1, -1)
-        )
-        term = next((Num(size) for size in sizes if works(size)), term)
+def _along(
+    works: Callable[[Fraction], bool], start: _Ratio, step: _Ratio, count: Fraction
+) -> Fraction | None:
+    """The first fraction that works on a branch of the Stern-Brocot tree, if one near `count` steps does."""
+
+    def after(steps: int) -> Fraction:
+        return Fraction(start[0] + steps * step[0], start[1] + steps * step[1])
+
+    good = next((n for n in dict.fromkeys((math.floor(count), math.ceil(count))) if n and works(after(n))), 0)
+    return after(least_whole(good, lambda steps: works(after(steps)))) if good else None
+
+
+def _smallest(values: dict[str, Term], name: str, test: Works) -> Term:
+    def works(number: Fraction) -> bool:
+        return succeeds(test, values | {name: Num(number)})
+
+    term = values[name]
+    height = _height(term.value) if isinstance(term, Num) else math.inf
+    if (small := next((each for each in _SMALL if _height(each) < height and works(each)), None)) is not None:
+        return Num(small)
+    term = next(map(Num, filter(works, _ROUND)), term) if height > 10**12 else term
     if not isinstance(term, Num) and not 1e-40 < abs(enclose(term)) < 1e40:
         return term
-    value = approximately(term)
-    # Down the Stern-Brocot tree toward the value: the first fraction that works is the simplest on the way.
-    side, rest = 1 if value > 0 else -1, abs(value)
-    before, last = (0, 1), (1, 0)
-    for _ in range(40):
-
-        def step(count: int, a: tuple[int, int] = before, b: tuple[int, int] = last) -> Fraction:
-            return side * Fraction(a[0] + count * b[0], a[1] + count * b[1])
-
-        whole = math.floor(rest)
-        if good := next((n for n in dict.fromkeys((whole, math.ceil(rest))) if n and works(step(n))), 0):
-            return Num(step(least_whole(good, lambda count: works(step(count)))))
-        if rest == whole:
+    # Follow the value's continued fraction: the first fraction that works is the simplest on the way.
+    rest = abs(value := approximately(term))
+    before, last = (0, 1), (1 if value > 0 else -1, 0)
+    for _ in range(_LONGEST_FRACTION):
+        if found := _along(works, before, last, rest):
+            return Num(found)
+        if rest == (whole := math.floor(rest)):
             break
         before, last = last, (before[0] + whole * last[0], before[1] + whole * last[1])
         rest = 1 / (rest - whole)
@@ -110,7 +122,7 @@ def smallest(values: Mapping[str, Term], works: Works) -> dict[str, Term]:
     for _ in range(3 if len(best) > 1 else 1):
         before = dict(best)
         for name in best:
-            best[name] = _smallest(best[name], lambda v, n=name: succeeds(works, best | {n: Num(v)}))
+            best[name] = _smallest(best, name, works)
         if best == before:
             break
     return best

@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from ..checker.complex_numbers import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
 from ..language.terms import (
     FALSE,
@@ -71,6 +72,12 @@ def to_sympy(term: Term, symbols: Mapping[str, Expression] | None = None) -> Exp
             return symbols[name] if name in symbols else sympy.Symbol(name)
         case _ if term in _CONSTANTS:
             return _CONSTANTS[term]
+        case App("root", (Binder(body=polynomial), _)) if has_nonreal_root(term):
+            # SymPy counts the roots that are not real in another order.
+            centre = complex(root_ball(term).mid())
+            return min(
+                sympy.Poly(to_sympy(polynomial)).all_roots(), key=lambda root: abs(complex(root) - centre)
+            )
         case App("root", (Binder(body=polynomial), Num(index))):
             return sympy.CRootOf(sympy.Poly(to_sympy(polynomial)).sqf_part(), int(index))
         case App(op, args) if head := _HEADS.get(op) or _DERIVED.get(op):

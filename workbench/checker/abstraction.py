@@ -24,9 +24,14 @@ from .universal import is_finite, whole_names
 _MOST_RELATED = 12
 
 
+def is_symbolic_power(term: Term) -> bool:
+    return is_op(term, "^") and not isinstance(term.children[1], Num)
+
+
 def is_opaque(term: Term) -> bool:
-    symbolic_power = is_op(term, "^") and not isinstance(term.children[1], Num)
-    return symbolic_power or is_op(term, *TRANSCENDENTAL, "pi", "e", "binomial", "sauer", "factorial")
+    return is_symbolic_power(term) or is_op(
+        term, *TRANSCENDENTAL, "pi", "e", "binomial", "sauer", "factorial"
+    )
 
 
 def abstracted(

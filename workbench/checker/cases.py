@@ -199,7 +199,7 @@ class System:
         for multiplier, positions in combination:
             if not (isinstance(multiplier, Num) and known.rows.issuperset(positions)):
                 raise Rejected("a multiplier must be a rational, for rows that hold in this case")
-            product, ops = self.ring.context.constant(to_fmpq(multiplier.value)), set()
+            product, ops = self.ring.context.constant(to_fmpq(multiplier.value)), set[str]()
             for polynomial, op in (self.rows[position] for position in positions):
                 product, ops = product * polynomial, ops | {op}
             require("==" in ops or multiplier.value > 0, "the multiplier of an inequality must be positive")

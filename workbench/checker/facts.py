@@ -112,8 +112,8 @@ def relations(atoms: Iterable[Term], integers: Integers) -> Iterator[Term]:
             (u,), (v,) = first.args, second.args
             both = all_of([defined(first, integers), defined(second, integers)])
             yield implication(both, form(fact, w=first, z=second, u=u, v=v))
-            if is_op(second, "exp") and (power := _common_power(first, second)):
-                yield implication(both, power)
+            if is_op(second, "exp") and (equation := _common_power(first, second)):
+                yield implication(both, equation)
 
 
 def _common_power(first: App, second: App) -> Term | None:

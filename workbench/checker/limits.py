@@ -4,7 +4,7 @@ import contextlib
 
 from flint import arb
 
-from ..language.terms import OO, ZERO, App, Num, Term, Var, app, conjuncts, term_of
+from ..language.terms import OO, TRANSCENDENTAL, ZERO, App, Num, Term, Var, app, conjuncts, term_of
 from . import numbers
 from .balls import precision
 from .covers import INFINITE
@@ -16,8 +16,7 @@ from .normal import is_plainly_positive
 from .pieces import Knows, knows_nothing
 from .scales import compare
 
-_CONTINUOUS = ("+", "*", "neg", "min", "max", "abs", "sqrt", "exp", "log", "log2", "sin", "cos", "atan")
-_CONTINUOUS += ("sinh", "cosh", "tanh", "asinh", "atanh", "erf", "erfc")
+_CONTINUOUS = ("+", "*", "neg", "min", "max", "abs", "sqrt", *TRANSCENDENTAL)
 
 
 def _by_expansion(term: Term, name: str, side: int) -> Term:

@@ -143,8 +143,8 @@ class Laws:
         if term.op not in ("min", "max"):
             return term if term.op == "if" else term.map(self.normal)
         args = sorted(set(map(self.normal, term.args)), key=str)
-        if all(isinstance(arg, Num) for arg in args):
-            return (min if term.op == "min" else max)(args, key=lambda arg: arg.value)
+        if len(values := [arg.value for arg in args if isinstance(arg, Num)]) == len(args):
+            return Num(min(values) if term.op == "min" else max(values))
         return app(term.op, *args) if len(args) > 1 else args[0]
 
     def _odd(self, op: str, argument: Term) -> Term:

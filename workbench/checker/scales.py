@@ -116,14 +116,14 @@ class Tail:
         """A bound throughout the tail on a scale that tends to 0."""
         top, lead = leading(scale)
         rivals = [(key, ball(value).max(0)) for key, value in scale if key != top]
-        if all(isinstance(key, int) for key, _ in scale):
+        if isinstance(top, int) and all(isinstance(key, int) for key, _ in rivals):
             # The slope of its logarithm, as a function of the leading iterated logarithm.
             self.size(max(key for key, _ in scale) - 1)
             slope = ball(lead) + sum(
                 value / functools.reduce(operator.mul, map(self._logarithm, range(top, key)))
                 for key, value in rivals
             )
-            exponent = sum(ball(value) * self._logarithm(key) for key, value in scale)
+            exponent = sum((ball(value) * self._logarithm(key) for key, value in scale), arb(0))
         else:
             shares = (value * self.reach(times(self.size(key), self.size(top), -1)) for key, value in rivals)
             slope = ball(lead) + sum(shares)

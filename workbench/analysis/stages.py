@@ -1,0 +1,116 @@
+"""The order of the attempts on a universal statement, from the cheapest to the dearest."""
+
+import contextlib
+import enum
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from .. import clock
+from ..checker.complex_numbers import is_complex
+from ..checker.errors import Rejected
+from ..checker.naming import is_counted
+from ..checker.polynomials import whole
+from ..checker.universal import whole_names
+from ..core.steps import Step
+from ..language.terms import QUANTIFIERS, Binder, Term, is_op, negation, subterms
+from ..verify import derive
+from . import restating, settling, transforming
+from .counterexamples import quick_refutation, refutation
+from .hunting import Decide, by_crossing, by_hunting, by_trial, failing_at
+from .search import Budget, Search, opaque_parts
+from .slopes import by_slopes
+
+
+class Effort(enum.IntEnum):
+    """How hard to try before giving up."""
+
+    QUICK = 0  # algebra and a few points, in milliseconds, with no solver
+    ROUTINE = 1  # also covers, the solver, and two derivatives
+    THOROUGH = 2  # all that a user's own statement gets
+
+
+# The least effort that includes an attempt, the turns that others may take before it, and the attempt.
+Stage = tuple[Effort, int, Callable[[], Step | None]]
+
+_OPENING = (settling.by_multipliers, settling.by_sampling)
+_PLAIN = (*_OPENING, transforming.by_normal_form, restating.by_parts, settling.by_related_facts)
+_TACTICS = (
+    *_OPENING,
+    restating.by_fewer_variables,
+    restating.by_equation,
+    restating.by_witness,
+    restating.by_positive_base,
+    settling.by_cover,
+    transforming.by_substitution,
+    transforming.by_logarithms,
+    transforming.by_normal_form,
+    transforming.by_exponentials,
+    restating.by_parts,
+    restating.by_branches,
+    settling.by_related_facts,
+    by_slopes,
+    transforming.by_factors,
+    restating.by_contraposition,
+    settling.by_solver,
+)
+_FIRST_SOLVER_SECONDS = 2.0
+_TURNS_FOR_INDUCTION = 400
+
+
+def _has_quantifier(term: Term) -> bool:
+    return any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(term))
+
+
+def solved(statement: Term, decide: Decide, seconds: float = math.inf) -> Step | None:
+    """By the solver, for statements in which it sees everything."""
+    if opaque_parts(statement) or is_complex(statement) or not _has_quantifier(statement):
+        return None
+    with contextlib.suppress(Rejected), clock.attempt(min(seconds, clock.remaining() / 3)):
+        if isinstance(found := settling.solver_verdict(statement), Step):
+            return found
+        if isinstance(statement, Binder):
+            return refutation(statement, found) or failing_at(statement, found, decide)
+        return derive("solver", negation(statement))
+    return None
+
+
+def _suits_solver(statement: Binder) -> bool:
+    """Whether it is algebraic, and of no kind that the solver is slow on or the checker quick."""
+    powers = (node for node in subterms(statement) if is_op(node, "sqrt", "^"))
+    roots = any(is_op(node, "sqrt") or whole(node.children[1]) is None for node in powers)
+    inner = statement.body.variables if isinstance(statement.body, Binder) else ()
+    return not (opaque_parts(statement) or whole_names(inner) or (roots and len(statement.body.free) == 1))
+
+
+def stages(statement: Binder, effort: Effort, decide: Decide) -> Iterator[Stage]:
+    quick, routine, thorough = Effort
+    search, nested = partial(Search(_TACTICS).run, statement), _has_quantifier(statement.body)
+    if _suits_solver(statement):
+        # The solver is complete for these, so only what is cheaper than one call of it comes first.
+        yield quick, 0, partial(Search((*_OPENING, restating.by_branches)).run, statement, Budget(goals=8))
+    else:
+        yield quick, 0, partial(Search(_PLAIN if statement.names[1:] else _OPENING).run, statement, Budget())
+        yield routine, 0, partial(by_crossing, statement, decide)
+        yield (
+            quick,
+            0,
+            partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
+        )
+    yield routine, 0, partial(solved, statement, decide, _FIRST_SOLVER_SECONDS)
+    if not nested:
+        yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
+    yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))
+    yield routine, 2, partial(search, Budget(depth=1))
+    yield (
+        routine,
+        4,
+        partial(by_trial, statement, decide) if nested else partial(by_hunting, statement, False),
+    )
+    yield routine, 8, partial(search, Budget(depth=2, goals=50))
+    yield routine, 16, partial(solved, statement, decide)
+    yield thorough, 32, partial(search, Budget(depth=3, goals=80))
+    yield thorough, 64, partial(search, Budget(depth=4, goals=120, solver_seconds=1))
+    if not nested:
+        yield thorough, 128, partial(by_hunting, statement, True)
+    yield thorough, 256, partial(search, Budget(depth=6, goals=200, cells=6000, solver_seconds=3))
