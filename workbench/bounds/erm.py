@@ -22,7 +22,8 @@ from ..checker.rules.empirical_risk import (
 from ..checker.waves import simplest
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..definable.labelings import given_points, witness
+from ..definable.labelings import witness
+from ..definable.subjects import given_points
 from ..finite.tabulation import is_plainly_infinite, tabulated
 from ..language.errors import InputError
 from ..language.terms import Call, Family, Num, Term, app
