@@ -75,5 +75,10 @@ def test_the_board_is_read_as_meant(typed, plain):
     assert read(parse(typed)) == read(parse(plain))
 
 
+@pytest.mark.parametrize("typed", ["-(0*x)", "-((0*a)/b)", "1 - 0/x"])
+def test_a_negated_zero_product_parses_back(typed):
+    assert parse(str(parse(typed))) == parse(typed)
+
+
 def test_decimals_are_exact():
     assert parse("1e-9") == Num(Fraction(1, 10**9))

@@ -284,6 +284,10 @@ def is_negative(term: Term) -> bool:
     return term.value < 0 if isinstance(term, Num) else is_op(term, "neg")
 
 
+def _starts_with_zero(term: Term) -> bool:
+    return _starts_with_zero(term.children[0]) if is_op(term, "*", "/") else term == ZERO
+
+
 def app(op: str, *operands: Operand, place: int | None = None) -> Term:
     """Apply an operator, in the one shape that printing and parsing preserve."""
     args = tuple(map(term_of, operands))
@@ -292,6 +296,8 @@ def app(op: str, *operands: Operand, place: int | None = None) -> Term:
             return Num(-value, place=place)
         case "neg", (App("neg", (inner,)),):
             return inner
+        case "neg", (inner,) if _starts_with_zero(inner):
+            return inner  # `-0*x` is read as 0*x
         case "/", (Num(top), Num(bottom)) if bottom:
             return Num(top / bottom, place=place)
         case "*" | "/", (first, *rest) if is_negative(first):
