@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from flint import arb
 
@@ -135,10 +135,10 @@ def _tree(survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) 
         return sorter.tree(_rows(not sample.extreme for sample in sorter.samples))
 
 
-def _leaves(tree: Fork[Label] | Label, path: tuple[Term, ...] = ()) -> Iterator[tuple[Term, Label]]:
+def _leaves(tree: Any, path: tuple[Term, ...] = ()) -> Iterator[tuple[Term, Any]]:
     if isinstance(tree, Fork):
-        yield from _leaves(tree.passed, (*path, tree.test.condition()))
-        yield from _leaves(tree.failed, (*path, tree.test.condition(False)))
+        for holds, branch in ((True, tree.passed), (False, tree.failed)):
+            yield from _leaves(branch, (*path, tree.test.condition(holds)))
     else:
         yield all_of(path), tree
 

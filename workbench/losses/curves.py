@@ -128,7 +128,7 @@ def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
         formula = _leading_form(formula, name, point)
         with contextlib.suppress(Rejected):
             value = one_sided_limit(formula, name, place, side, knows)
-    return value and Spot((place, (piece.low.term, piece.high.term, formula, all_of(signs))), value)
+    return Spot((place, (piece.low.term, piece.high.term, formula, all_of(signs))), value) if value else None
 
 
 def zeros(term: Term, piece: Piece, name: str, point: Point, borders: list[Term]) -> Iterator[Mark]:

@@ -121,14 +121,15 @@ class _Delta:
     def bounds(self) -> Bounds:
         problem, separated = self.problem, is_separated(self.problem)
         require(separated or self.norm == ONE, "the worst norm could not be found")
+        rivals: list[list[tuple[Term, Term]]]
         if separated:
             nearest = (self.nearest(zone) for zone in self.setting.widest_zones)
             rivals = [[(TRUE, trial.best.score)] if trial else [] for trial in nearest]
         else:
             rivals = [self.segments(zone) for zone in self.setting.zones]
         least = self.least
-        low = _decimal(least.regret - (0 if separated else self.width / 4), self.width, up=False)
-        low, high = low if low.value > 0 else ZERO, _decimal(least.regret, self.width, up=True)
+        below = _decimal(least.regret - (0 if separated else self.width / 4), self.width, up=False)
+        low, high = below if below.value > 0 else ZERO, _decimal(least.regret, self.width, up=True)
         gaps: list[list[Gap]] = [
             [(when, low, (rival, None)) for when, rival in zone] if low != ZERO else [(TRUE, ZERO, None)]
             for zone in rivals

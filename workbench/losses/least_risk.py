@@ -19,6 +19,7 @@ def closed_least_risk(problem: Problem) -> Step:
     problem.require_defined()
     survey, scores = problem.survey(), problem.setting.scores(problem.setting.norms.high)
     curve = Curve(problem.setting.risk(problem.at)(problem.score), problem.score.name, scores)
+    survey.add(problem.at - problem.setting.pivot)
     written = functools.partial(printed, context=problem.context)
 
     def observe(sample: Sample) -> list[Spot]:

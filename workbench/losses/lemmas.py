@@ -4,13 +4,15 @@ import contextlib
 import functools
 from typing import Any
 
-from ..checker.errors import Rejected, Undecided
+from ..analysis.settling import solver_verdict
+from ..checker.errors import Rejected, Undecided, require
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
 from ..language.terms import Term, conjuncts, fresh, is_op, subterms, universal_parts
 from ..verify import checked
+from .branches import first_choice
 from .comparisons import plainly
-from .valleys import by_valleys, range_of
+from .valleys import by_valleys, is_irrational, range_of
 
 
 def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
@@ -19,8 +21,8 @@ def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
 
 @functools.lru_cache(maxsize=1 << 10)
 def shown(statement: Term) -> Step:
-    """A bound on a function of the score, for all values of some parameters, has two more ways."""
-    for way in (_at_both_ends, by_valleys) if _bounds_a_function(statement) else ():
+    """A bound on a function of the score, for all values of some parameters, has ways of its own."""
+    for way in (_at_both_ends, by_valleys, _by_solver) if _bounds_a_function(statement) else ():
         with contextlib.suppress(Rejected):
             return way(statement)
     return plainly(statement)
@@ -50,3 +52,12 @@ def _at_both_ends(statement: Term) -> Step:
         if name in function.free and name not in excluded and len(interval.finite_ends) == 2:
             return by("bounded_at_both_ends", statement, name=name, low=interval.low, high=interval.high)
     raise Undecided("no parameter enters linearly")
+
+
+def _by_solver(statement: Term) -> Step:
+    """Z3 splits a piecewise polynomial in several variables much faster than the checker's cases do."""
+    body = universal_parts(statement)[2]
+    require(first_choice(body) and not any(map(is_irrational, subterms(body))), "this is no such polynomial")
+    if not isinstance(found := solver_verdict(statement), Step):
+        raise Undecided("it is false")
+    return found

@@ -52,9 +52,9 @@ def _holds(op: str, left: arb, right: arb) -> bool:
     return not (left.is_nan() or right.is_nan()) and order(left, right) in HOLDS_AT[op]
 
 
-_BINARY = {"+": operator.add, "*": operator.mul, "/": operator.truediv, "^": _power}
+_BINARY: dict[str, Any] = {"+": operator.add, "*": operator.mul, "/": operator.truediv, "^": _power}
 _BINARY |= {"min": arb.min, "max": arb.max}
-_UNARY = {name: getattr(arb, name) for name in TRANSCENDENTAL if name != "log2"} | {
+_UNARY: dict[str, Any] = {name: getattr(arb, name) for name in TRANSCENDENTAL if name != "log2"} | {
     "neg": operator.neg,
     "abs": abs,
     "not": operator.not_,

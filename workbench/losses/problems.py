@@ -12,7 +12,7 @@ from ..checker.answers import for_all_values
 from ..checker.balls import precision
 from ..checker.contexts import Context, context_of
 from ..checker.definedness import defined
-from ..checker.errors import Rejected, Undecided, require
+from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
 from ..checker.infima import Probe
 from ..checker.margins import HALF, Setting, is_margin_query
@@ -31,8 +31,10 @@ from ..language.terms import (
     Var,
     app,
     exists,
+    is_op,
     negation,
     substitute,
+    subterms,
     term_of,
 )
 from .cases import piecewise
@@ -254,11 +256,15 @@ def vet(problem: Problem) -> None:
     """Refuse options that clash or are out of range. One that only may be out of range is `Undecided`."""
     if is_margin_query(problem.call):
         _refuse_clashes(problem.call)
+        for loss in (problem.setting.loss, problem.setting.negative):
+            if stairs := next(
+                (node for node in subterms(loss) if is_op(node, "floor", "ceil", "%") and node.free), None
+            ):
+                raise Undecided(f"{stairs} may have infinitely many pieces; write them out with `if`")
     for name, range_, condition in _ranges(problem):
-        option = problem.call.option(name)
-        require(option, "the option is missing")
+        option = dict(problem.call.options)[name]
         if condition in problem.context.conditions or succeeds(prove, problem.context.states(condition)):
             continue
         if not condition.free or succeeds(prove, problem.context.states(negation(condition))):
-            raise InputError(f"{name}= must {range_}, not {option}", option and option.place)
+            raise InputError(f"{name}= must {range_}, not {option}", option.place)
         raise Undecided(f"{name}= must {range_}; add assuming={condition}")

@@ -43,7 +43,8 @@ def _without_closed_form(problem: Problem, goal: Goal) -> Findings:
         )
         with contextlib.suppress(Rejected):
             yield near_zero.leading_term(problem).why
-        yield from near_zero.function_bounds(problem)
+        with contextlib.suppress(Rejected):
+            yield from near_zero.function_bounds(problem)
 
 
 def _exact(problem: Problem) -> Step | None:

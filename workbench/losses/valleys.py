@@ -45,7 +45,7 @@ _MOST_FACTORINGS = 2
 Factoring = tuple[Term, Term]  # a slope as weight*rising
 
 
-def _is_irrational(term: Term) -> bool:
+def is_irrational(term: Term) -> bool:
     fractional = is_op(term, "^") and whole(term.children[1]) is None
     return bool(term.free) and (fractional or is_op(term, "sqrt") or is_opaque(term))
 
@@ -200,7 +200,7 @@ class _Descent:
 def by_valleys(statement: Term) -> Step:
     context, function, bound = inequality_parts(statement)
     valleys = _Valleys(context, function)
-    require(any(map(_is_irrational, subterms(function - bound))), "the prover does better")
+    require(any(map(is_irrational, subterms(function - bound))), "the prover does better")
     with precision(BITS):
         outcomes = [(sample, [shape]) for sample, shape in valleys.survey.explore(valleys.observe)]
         # A case on a border is the limit of its neighbours.

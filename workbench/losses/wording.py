@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Iterator
 
 from ..analysis.witnesses import succeeds
-from ..checker.contexts import context_of
+from ..checker.contexts import comparison_of
 from ..checker.evaluate import holds, literal, value
 from ..checker.infima import Probe
 from ..checker.margins import Zone, is_margin_query
@@ -92,7 +92,7 @@ def _points_with_regret(law: Step, regret: Term, problem: Problem) -> Iterator[t
         return
     upper = next(part for part in in_order([law]) if part.rule == "delta_at_most")
     fixed = functools.partial(
-        substitute, values=dict.fromkeys(point_of(context_of(upper.claim)[1].children[0]).free, regret)
+        substitute, values=dict.fromkeys(point_of(comparison_of(upper.claim, "delta", "<=")[1]).free, regret)
     )
     for when, _, _, eta, _, probe in upper.data["witnesses"]:
         if fixed(when).free or succeeds(holds, fixed(when)):

@@ -23,6 +23,7 @@ from ..infima import continuity, one_sided_limit
 from ..normal import normal
 from ..obligations import Need
 from ..pieces import replaced, resolved
+from ..polynomials import cancelled
 from ..registry import rule
 
 
@@ -101,9 +102,10 @@ def bounded_at_both_ends(claim: Term, name: str, low: Term, high: Term) -> Itera
     others, difference = _along(context, name, low, high), normal(function - bound)
     slope = normal(derivative(difference, name))
     require(name not in slope.free, "the difference is not affine")
-    ends = [substitute(difference, {name: end}) for end in (low, high)]
+    ends = [cancelled(substitute(difference, {name: end})) for end in (low, high)]
     require(normal(difference - ends[0] - slope * (Var(name) - low)) == ZERO, "the difference is not affine")
     yield context.states(Interval(low, high).holds(Var(name)), defined(function - bound))
+    yield others.states(*(defined(substitute(difference, {name: end})) for end in (low, high)))
     yield from (others.states(app(">=", end, 0)) for end in ends)
 
 
