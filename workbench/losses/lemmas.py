@@ -58,6 +58,7 @@ def _by_solver(statement: Term) -> Step:
     """Z3 splits a piecewise polynomial in several variables much faster than the checker's cases do."""
     body = universal_parts(statement)[2]
     require(first_choice(body) and not any(map(is_irrational, subterms(body))), "this is no such polynomial")
+    require(any(is_op(node, "^") for node in subterms(body)), "the checker's cases suit a linear one")
     if not isinstance(found := solver_verdict(statement), Step):
         raise Undecided("it is false")
     return found

@@ -14,8 +14,8 @@ from ...language.terms import (
     ZERO,
     Binder,
     Call,
-    Num,
     Term,
+    Var,
     app,
     negation,
 )
@@ -26,6 +26,7 @@ from ..families import sides
 from ..infima import Function, Probe, continuity, never_below, probed, reached
 from ..margins import Setting, Zone
 from ..obligations import Need
+from ..polynomials import atoms
 from ..registry import rule
 from .logic import instance_of
 
@@ -167,9 +168,11 @@ def _witnessed(
         yield case.states(setting.etas(zone).holds(eta), large, allowed)
         yield case.compares(regret, "<=", value)
         wrong_risk = yield from reached(case, risk, zone.within(scores), probe)
-        # Only right scores can give the best wrong one a positive regret.
-        is_a_size = isinstance(regret, Num) and regret.value >= 0
-        for rivals in zone.outside(scores) if is_a_size else [scores]:
+        # Only right scores can give the best wrong one a positive regret. The sign of a transcendental
+        # regret is hard to show, and follows if all the scores are rivals.
+        is_plain = all(isinstance(atom, Var) for atom in atoms(regret))
+        yield case.compares(regret, ">=", ZERO) if is_plain else TRUE
+        for rivals in zone.outside(scores) if is_plain else [scores]:
             yield never_below(case, risk, rivals, wrong_risk - regret)
 
 
