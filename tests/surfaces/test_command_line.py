@@ -21,6 +21,7 @@ from workbench.language.parser import parse
         (["vc", "-h"], 0),
         (["pac-learnable", "x >= a"], 0),
         (["shatters", "x >= a", "[1, 2]"], 1),
+        (["shatters", "x >= a", "1,2"], 1),
         (["vc", "x >= "], 2),
         (["vc", "x >= a", "--timeout", "0"], 2),
         (["ask", "1/0"], 3),
@@ -38,6 +39,7 @@ def test_exit_statuses(arguments, status, run):
         (["vc", "--jsn", "x >= a"], "--json"),
         (["vc", "x >= a", "--json", "--latex"], "not both"),
         (["vc", "x >= a", "--plot", "figure.gif"], ".svg"),
+        (["vc", "x >= a", "--certificate", "absent/c.json"], "no folder absent"),
     ],
 )
 def test_a_wrong_command_is_refused_before_any_work(arguments, cause, run):
@@ -61,6 +63,15 @@ def test_control_characters_do_not_reach_the_terminal(run, chapter):
     for outcome in (run("ask", hostile), run("ask", "\x1b[2J"), run("check", chapter(f"claim {hostile}"))):
         assert "\x1b" not in outcome.output
         assert "[2J" in outcome.output
+
+
+@pytest.mark.parametrize(
+    ("ends", "shown"),
+    [(("-1/8000", "20001/2000"), "between -0.000125 and 10.0005"), (("1/3", "oo"), "between 1/3 and oo")],
+)
+def test_the_ends_of_an_enclosure_are_shown_exactly(ends, shown):
+    lower, upper = map(parse, ends)
+    assert repr(Result("", "bounded", lower_term=lower, upper_term=upper)) == shown
 
 
 def test_help_loads_no_heavy_library():

@@ -51,9 +51,12 @@ class Checked:
         return "proved" if kind == "claim" else "refuted" if kind == "false" else "shown"
 
     def account(self) -> str:
-        """Why the claim holds or fails, for people."""
-        objection = f"\n{self.cross_check}" if self.cross_check and self.cross_check.contradicted else ""
-        return self.problem or f"{self.result}{objection}"
+        """Why a claim that fails does so, for people."""
+        if self.result is None:
+            return self.problem or ""
+        if self.cross_check and self.cross_check.contradicted:
+            return f"{self.result}\n{self.cross_check}"
+        return f"{self.result}" + "\nit should have been refuted" * (self.claim.entry.kind == "false")
 
     def __bool__(self) -> bool:
         return self.holds

@@ -7,7 +7,7 @@ import click
 
 from ..display.progress import StatusLine, bar
 from ..language.errors import InputError
-from .options import FILE, export_solver_steps, note, solver_options, timeout_option
+from .options import OUTPUT_FILE, export_solver_steps, note, solver_options, timeout_option
 
 _EXAMPLE = """\b
 Example:
@@ -19,7 +19,9 @@ Example:
 @click.command("check", epilog=_EXAMPLE)
 @click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
 @timeout_option(meaning="The time to allow each claim.")
-@click.option("--html", type=FILE, metavar="FILE", help="Write a report: one page that needs no network.")
+@click.option(
+    "--html", type=OUTPUT_FILE, metavar="FILE", help="Write a report: one page that needs no network."
+)
 @click.option("--figures/--no-figures", default=True, help="Whether the report has figures, which take time.")
 @click.option(
     "--jobs", "-j", type=int, help="How many claims to check at once.  [default: one for each core]"

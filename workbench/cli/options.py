@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,17 @@ if TYPE_CHECKING:
     from ..core.steps import Step
     from ..queries.solver_steps import CrossCheck, SolverStep
 
-FILE = click.Path(dir_okay=False, readable=False)
+
+class _OutputFile(click.Path):
+    """A missing folder is reported before the work, and not after it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not os.path.isdir(folder := os.path.dirname(value) or "."):
+            self.fail(f"there is no folder {printable(folder)}", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+OUTPUT_FILE = _OutputFile(dir_okay=False, readable=False)
 
 
 def timeout_option(default: float = DEFAULT_TIMEOUT, meaning: str = "") -> Callable[[Any], Any]:

@@ -18,7 +18,7 @@ from ..language.signatures import Parameter, Signature
 from ..language.terms import Call, Term, Text
 from ..queries.arguments import Expression, call, expression
 from ..queries.asking import put
-from .options import FILE, note, second_look, solver_options, timeout_option
+from .options import OUTPUT_FILE, note, second_look, solver_options, timeout_option
 
 _EXIT_STATUS = {"proved": 0, "exact": 0, "refuted": 1}
 
@@ -29,8 +29,12 @@ def _with_output_options(command: Any) -> Any:
         click.option("--details", is_flag=True, help="Print every witness, and cut nothing short."),
         click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON."),
         click.option("--latex", is_flag=True, help="Print the statement and its argument as LaTeX."),
-        click.option("--plot", type=FILE, metavar="FILE", help="Save a figure, as .svg, .pdf or .png."),
-        click.option("--certificate", type=FILE, metavar="FILE", help="Save the derivation, for `verify`."),
+        click.option(
+            "--plot", type=OUTPUT_FILE, metavar="FILE", help="Save a figure, as .svg, .pdf or .png."
+        ),
+        click.option(
+            "--certificate", type=OUTPUT_FILE, metavar="FILE", help="Save the derivation, for `verify`."
+        ),
         solver_options,
     ):
         command = add(command)
@@ -121,6 +125,14 @@ def _described(parameter: Parameter) -> str:
     return parameter.help + (f": {', '.join(parameter.words)}" if parameter.words else "")
 
 
+def _bracketed(typed: str | None, parameter: Parameter) -> str | None:
+    """On the command line, `1,2,3` is a list."""
+    is_bare = (
+        typed and parameter.kind in ("points", "numbers") and "," in typed and typed.lstrip()[0] not in "[{"
+    )
+    return f"[{typed}]" if is_bare else typed
+
+
 def _word(term: Term) -> str:
     typed = term.value if isinstance(term, Text) else str(term)
     return typed if typed.replace("/", "").isalnum() else f'"{typed}"'
@@ -164,8 +176,13 @@ class QueryCommand(_FormulaCommand):
         ]
 
     def _run(self, **given: Any) -> None:
-        arguments = [given.pop(parameter.name.lower()) for parameter in self.signature.arguments]
-        options = {option.name: given.pop(option.name.lower()) for option in self.signature.options}
+        arguments = [
+            _bracketed(given.pop(parameter.name.lower()), parameter) for parameter in self.signature.arguments
+        ]
+        options = {
+            option.name: _bracketed(given.pop(option.name.lower()), option)
+            for option in self.signature.options
+        }
         _answer(call(self.signature, arguments, options), **given)
 
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -7,7 +7,7 @@ import click
 from ..clock import DEFAULT_TIMEOUT
 from ..display.terminal import printable
 from ..queries.asking import verify_certificate
-from .options import FILE, second_look, solver_options, timeout_option
+from .options import second_look, solver_options, timeout_option
 
 _EXAMPLE = """\b
 Example:
@@ -17,7 +17,7 @@ Example:
 
 
 @click.command("verify", epilog=_EXAMPLE)
-@click.argument("file", type=FILE)
+@click.argument("file", type=click.Path(readable=False))
 @timeout_option(10 * DEFAULT_TIMEOUT)
 @solver_options
 def command(file: str, timeout: float, cross_check: bool, smtlib: str | None) -> None:

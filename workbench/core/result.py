@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Status = Literal["proved", "refuted", "exact", "bounded", "unknown", "undefined"]
 
+_LONGEST_BOUND = 12  # characters in a label
+
 
 @dataclass(frozen=True)
 class Line:
@@ -28,7 +30,8 @@ class Line:
 def _label(claim: Term) -> str:
     match claim:
         case App(">=" | "<=" as op, (left, right)) if not isinstance(left, App | Num):
-            return f"{'at least' if op == '>=' else 'at most'} {right}"[:40]
+            short, long = ("at least", "lower bound") if op == ">=" else ("at most", "upper bound")
+            return f"{short} {right}" if len(str(right)) <= _LONGEST_BOUND else long
     return ""
 
 

@@ -20,8 +20,7 @@ def claim_lines(checked: Checked) -> str:
     entry = checked.claim.entry
     said = shortened(f"{entry.name}: {entry.text}" if entry.name and entry.kind != "let" else entry.text)
     if not checked.holds:
-        expected = "\n    expected: refuted" if entry.kind == "false" and checked.result is not None else ""
-        said += f"{expected}\n{textwrap.indent(checked.account(), '    ')}"
+        said += f"\n{textwrap.indent(checked.account(), '    ')}"
     elif entry.kind == "show" and checked.result is not None:
         said += f"  =>  {shortened(headline(checked.result))}"
     if checked.holds and checked.cross_check and checked.cross_check.undecided:

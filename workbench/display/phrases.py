@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..core.result import Result
 from ..language.errors import InputError
+from ..language.printer import digits
 from ..language.signatures import SIGNATURES
 from ..language.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
 from ..language.text import described
@@ -15,7 +16,7 @@ from ..language.typesetting import GREEK
 _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "metric": "M"}
 _STANDARD_ARGUMENTS = ("TP", "f", "p")  # the first of a metric, a multiclass loss and a condition
-_SIGNIFICANT_DIGITS = 10
+_SIGNIFICANT_DIGITS, _MOST_PLACES = 10, 40
 _OPERATORS = ("+", "-", "*", "/", "%", "<", "<=", "=", "==", "!=", ">=", ">", "->")
 _FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-z][0-9]+|-?oo")
 
@@ -39,6 +40,22 @@ def approximation(term: Term | None) -> str:
     return ""
 
 
+def _exact_decimal(term: Term | None) -> str:
+    """An end of an enclosure is often a decimal, which reads better than its fraction."""
+    if not (
+        isinstance(term, Num)
+        and term.value.denominator >= 1000
+        and 10**_MOST_PLACES % term.value.denominator == 0
+    ):
+        return ""
+    whole, places = divmod(int(abs(term.value) * 10**_MOST_PLACES), 10**_MOST_PLACES)
+    return f"{'-' * (term.value < 0)}{digits(whole)}.{places:0{_MOST_PLACES}}".rstrip("0")
+
+
+def _end(term: Term | None) -> str:
+    return _exact_decimal(term) or str(term)
+
+
 def _quantity(question: Term | None) -> str:
     if not isinstance(question, Call):
         return ""
@@ -50,7 +67,7 @@ def headline(result: Result) -> str:
     """The answer in a few words."""
     question, name = result.question, _quantity(result.question)
     if result.status == "bounded":
-        return f"{name} between {result.lower_term} and {result.upper_term}".strip()
+        return f"{name} between {_end(result.lower_term)} and {_end(result.upper_term)}".strip()
     if result.status != "exact":
         return result.status
     if isinstance(question, Call) and SIGNATURES[question.name].result == "truth":
@@ -62,8 +79,8 @@ def decimals(result: Result) -> str:
     if result.status != "bounded":
         return approximation(result.value_term)
     terms = (result.lower_term, result.upper_term)
-    ends = [approximation(term) for term in terms]
-    shown = dict.fromkeys(end or str(term) for end, term in zip(ends, terms, strict=True))
+    ends = ["" if _exact_decimal(term) else approximation(term) for term in terms]
+    shown = dict.fromkeys(end or _end(term) for end, term in zip(ends, terms, strict=True))
     return " to ".join(shown) if any(ends) else ""
 
 
