@@ -62,9 +62,10 @@ def roots(term: Term, name: str, depth: int = 0) -> tuple[Term, ...]:
             if by_logarithms := _of_powers(term, name, depth):
                 return by_logarithms
     found: list[Term] = []
-    for factor in factors(term)[0]:
+    for factor in (factor for factor in factors(term)[0] if name in factor.free):
         with contextlib.suppress(Rejected):
-            found += _of_factor(factor, name, depth + 1)
+            solved = list(_of_factor(factor, name, depth + 1))
+            found += solved or (_of_powers(term, name, depth) if is_rational(factor) else ())
     return tuple(dict.fromkeys(found))
 
 

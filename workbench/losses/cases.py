@@ -27,7 +27,7 @@ from ..language.terms import (
 )
 from .numeric import Point, at, order
 from .printing import printed
-from .survey import Sample, Survey
+from .survey import Outcome, Sample, Survey
 
 Label = TypeVar("Label", bound=Hashable)
 Rows = int  # a set of samples, as bits
@@ -217,12 +217,26 @@ def _fewest(outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable
     return kept
 
 
+def _telling(
+    outcomes: Sequence[tuple[Sample, Outcome]], formula: Callable[[Outcome], Term]
+) -> list[tuple[Sample, Outcome]]:
+    """Without the extreme samples that do not clearly differ from the others."""
+    usual = dict.fromkeys(formula(outcome) for sample, outcome in outcomes if not sample.extreme)
+    return [
+        (sample, outcome)
+        for sample, outcome in outcomes
+        if not sample.extreme
+        or all(order(at(f, sample.point), at(formula(outcome), sample.point)) for f in usual)
+    ]
+
+
 def formula_cases(
     survey: Survey,
     outcomes: Sequence[tuple[Sample, Sequence[tuple[Term, Label]]]],
     written: Callable[[Term], Term],
 ) -> list[tuple[Term, Term, Label]]:
     """Like `cases`, for labels that come with a formula. Any formula with the same value will do."""
+    outcomes = _telling(outcomes, lambda pairs: pairs[0][0])
     formulas = _fewest([(sample, [pairs[0][0]]) for sample, pairs in outcomes], written)
     widened = []
     for sample, pairs in outcomes:
@@ -236,6 +250,7 @@ def piecewise(
     survey: Survey, outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable[[Term], Term]
 ) -> Term:
     """One term that has, at each sample, the common value of that sample's formulas."""
+    outcomes = _telling(outcomes, lambda own: own[0])
     formulas = sorted(_fewest(outcomes, written), key=size)
     if len(formulas) == 1:
         return formulas[0]

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 
-from ..analysis.prover import by, decide
+from ..analysis.prover import decide
 from ..analysis.roots import is_rational
 from ..checker.abstraction import is_opaque
 from ..checker.balls import precision
@@ -73,8 +73,7 @@ def _as_identity(statement: Term) -> Step:
     with precision(BITS):
         points = [sample.point for sample in Survey(context).samples()]
         require(all(at(app("==", *body.children), point) for point in points), "the sides differ")
-    equation = _by_prover(context.states(app("==", *body.children)))
-    return by("cut", statement, equation.as_routine(), lemmas=[app("==", *body.children)])
+    return checked("sides_are_equal", statement, {}, (), _by_prover)
 
 
 def _by_prover(statement: Term) -> Step:

@@ -88,6 +88,13 @@ def bounded_by_neighbour(claim: Term, fact: Term, point: Term) -> Iterator[Need]
 
 
 @rule
+def sides_are_equal(claim: Term) -> Iterator[Need]:
+    context, body = context_of(claim)
+    require(is_op(body, "<=", ">="), "this rule concludes a weak inequality")
+    yield context.states(app("==", *body.children))
+
+
+@rule
 def unused_variable(claim: Term, name: str) -> Iterator[Need]:
     """The body holds whatever the conditions say of a variable that it does not use."""
     context, body = context_of(claim)
