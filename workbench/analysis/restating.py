@@ -4,8 +4,9 @@ import itertools
 from dataclasses import replace
 
 from ..checker.abstraction import is_symbolic_power
+from ..checker.evaluate import literal, members
 from ..checker.pieces import pieces
-from ..checker.rules.restatements import branches_of, changed, denied, halves_of, parts_of, witnessed
+from ..checker.rules.restatements import branches_of, denied, halves_of, parts_of, witnessed
 from ..checker.universal import under
 from ..core.steps import Step
 from ..language.terms import (
@@ -26,6 +27,7 @@ from .search import Search, Signs, opaque_parts
 from .zeros import ends_of, stated_conditions, zeros
 
 _MOST_PIECES = 3
+_MOST_LISTED = 12
 _MOST_WITNESSES = 24
 
 
@@ -78,10 +80,23 @@ def by_equation(search: Search, statement: Binder, depth: int) -> Step | None:
         ):
             for value in zeros(condition.children[0] - condition.children[1], name):
                 if signs(app("==", value, Var(name))):
-                    rest = search.need(changed(statement, name, value), depth)
+                    rest = search.after_change(statement, name, value, depth)
                     return search.by(
                         "change_of_variable", statement, 0, rest, name=name, value=value, inverse=ZERO
                     )
+    return None
+
+
+def by_listing(search: Search, statement: Binder, depth: int) -> Step | None:
+    """A variable with a few values takes them one by one."""
+    for name, domain in statement.variables:
+        if name in statement.body.free and is_op(domain, "set", "range") and not domain.free:
+            listed = members(domain)
+            listed = listed if len(listed) <= _MOST_LISTED else []
+            for test in (app("==", Var(name), literal(member)) for member in listed):
+                if {test, denied(test)}.isdisjoint(statement.conditions):
+                    halves = [search.need(half, depth) for half in halves_of(statement, test)]
+                    return derive("dichotomy", statement, *halves, test=test)
     return None
 
 
@@ -130,6 +145,21 @@ def by_branches(search: Search, statement: Binder, depth: int) -> Step | None:
     piece = next((term for term in reversed(found) if is_op(term, "if")), found[0])
     cases = [search.need(case, depth) for case in branches_of(statement, piece)]
     return derive("branches", statement, *cases, piece=piece).explained(f"by the cases of {str(piece)[:80]}")
+
+
+def by_positive_variable(search: Search, statement: Binder, depth: int) -> Step | None:
+    """Where transcendental conditions make a variable positive, say so: normal forms depend on it."""
+    if statement == search.root and any(map(opaque_parts, statement.conditions)):
+        inside, signs = (
+            frozenset().union(*(part.free for part in opaque_parts(statement.body))),
+            Signs(statement),
+        )
+        lemmas = [fact for name in sorted(inside) if not signs(fact := app(">", Var(name), 0))]
+        if proofs := [step for lemma in lemmas if (step := search.attempt(under(statement, lemma), 0))]:
+            lemmas = [proof.claim.children[-1] for proof in proofs]
+            rest = search.need(under(statement, statement.body, *lemmas), depth)
+            return derive("cut", statement, *(proof.as_routine() for proof in proofs), rest, lemmas=lemmas)
+    return None
 
 
 def by_positive_base(search: Search, statement: Binder, depth: int) -> Step | None:

@@ -21,7 +21,7 @@ from .zeros import linear_in, stated_conditions
 
 Point = dict[str, fmpq]
 _BITS = 192
-_SIZES = tuple(fmpq(*ratio) for ratio in ((1, 1), (1, 2), (2, 1), (1, 10), (3, 1), (10, 1), (1, 4), (5, 1)))
+_SIZES = tuple(fmpq(*ratio) for ratio in ((1, 1), (1, 2), (2, 1), (1, 10), (3, 1), (10, 1), (1, 3), (5, 1)))
 _LONGEST_LOOP = 200
 _MOST_LANDMARKS = 12
 _POOL = 14

@@ -11,10 +11,12 @@ from typing import Any
 from .. import clock
 from ..checker.abstraction import is_opaque
 from ..checker.errors import Rejected, Undecided
+from ..checker.evaluate import literal, value
 from ..checker.normal import Laws
+from ..checker.rules.restatements import changed
 from ..checker.universal import under
 from ..core.steps import Step
-from ..language.terms import ZERO, Binder, Term, is_op, subterms
+from ..language.terms import ZERO, Binder, Term, is_op, substitute, subterms
 from ..verify import checked, derive
 from .counterexamples import Fails, breaks, evident_failure
 from .linear import linear_attempt
@@ -154,6 +156,14 @@ class Search:
 
     def by(self, rule: str, claim: Term, depth: int, /, *premises: Step, **data: Any) -> Step:
         return checked(rule, claim, data, premises, lambda statement: self.need(statement, depth))
+
+    def after_change(self, statement: Binder, name: str, formula: Term, depth: int) -> Step:
+        """A proof with a formula in place of a variable. A failure is told in the old variables."""
+        try:
+            return self.need(changed(statement, name, formula), depth)
+        except Fails as failure:
+            old = literal(value(substitute(formula, failure.values)))
+            raise Fails(failure.values | {name: old}) from None
 
     def from_lemmas(self, statement: Binder, lemmas: Sequence[Step]) -> Step:
         """The statement, by little more than algebra from others under the same conditions."""

@@ -2,18 +2,21 @@
 
 from .. import clock
 from ..checker.abstraction import abstracted, is_opaque
+from ..checker.covers import INFINITE
 from ..checker.normal import normal
 from ..checker.rules.algebra import failure
+from ..checker.universal import under
 from ..core.steps import Step
-from ..language.terms import ZERO, Binder, Term, is_op, subterms
+from ..language.terms import ZERO, Binder, Term, Var, app, is_op, subterms
 from ..verify import derive
 from .counterexamples import Fails, evident_failure
-from .covering import cover_of
+from .covering import cover_of, enclosing_cell
 from .linear import linear_attempt
 from .search import Search, opaque_parts
 from .witnesses import succeeds
 
 _CASES = 120
+_WALLS = (2, 32, 1024)
 _MOST_RELATED = 8
 _MOST_SOLVER_FAILURES = 2
 
@@ -50,6 +53,16 @@ def _is_identity(comparison: Term) -> bool:
     return succeeds(lambda: normal(comparison.children[0] - comparison.children[1]) == ZERO)
 
 
+def _walled(search: Search, statement: Binder) -> Binder:
+    """With the bounds on its variables that conditions such as x^2 + y^2 <= 1 imply."""
+    for name, ends in zip(statement.names, enclosing_cell(statement), strict=True):
+        for op, side in (("<=", 1), (">=", -1)):
+            walls = (app(op, Var(name), side * size) for size in _WALLS if ends[side > 0] in INFINITE)
+            if wall := next((wall for wall in walls if search.attempt(under(statement, wall), 0)), None):
+                statement = under(statement, statement.body, wall)
+    return statement
+
+
 def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
     cells = search.budget.cells
     # Boxes in several variables are a last resort, and never reach a point where the sides touch.
@@ -58,7 +71,7 @@ def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
         return None
     if is_op(statement.body, "==") or (is_op(statement.body, "<=", ">=") and _is_identity(statement.body)):
         return None
-    cell, nodes = cover_of(statement, cells)
+    cell, nodes = cover_of(_walled(search, statement) if statement.names[1:] else statement, cells)
     step = search.by("cover", statement, 0, cell=cell, nodes=nodes)
     boxes = sum(kind == "box" for kind, _, _ in nodes)
     ends = sum(kind in ("low", "high") for kind, _, _ in nodes)

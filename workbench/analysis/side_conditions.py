@@ -14,6 +14,7 @@ from flint import fmpq
 from .. import clock
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, value
+from ..checker.naming import is_counted
 from ..checker.universal import under
 from ..core.goals import Goal
 from ..core.steps import Step
@@ -23,11 +24,11 @@ from .counterexamples import Values
 from .sampling import Point, Sampler, glance
 from .witnesses import least_whole
 
-_SECONDS = 4.0
-_MOST_PROOFS = 3
+# Seconds in all, and turns for each proof. An induction needs more of both than the prover's early stages.
+_ALLOWANCES = {False: (1.5, 10), True: (4.0, 40)}
+_MOST_PROOFS = 2
 _MOST_ROUNDS = 8
 _DRAWS = 30
-_MOST_TURNS = 40
 _MOST_VARIABLES = 5
 _LIMITS = (Fraction(1), Fraction(1, 2), Fraction(1, 10), Fraction(1, 100))
 
@@ -100,10 +101,11 @@ def repair(goal: Goal, refutation: Step) -> str | None:
         return None
     if has_query(statement) or not all(is_op(over, "R", "Z", "N") for _, over in statement.variables):
         return None
-    with contextlib.suppress(Rejected), clock.attempt(min(_SECONDS, clock.remaining() / 2)):
+    seconds, turns = _ALLOWANCES[is_counted(statement)]
+    with contextlib.suppress(Rejected), clock.attempt(min(seconds, clock.remaining() / 2)):
         for condition in itertools.islice(_promising(statement, counterexample), _MOST_PROOFS):
             narrower = goal.about(under(statement, statement.body, condition))
-            collections.deque(itertools.islice(narrower.pursue(), _MOST_TURNS), maxlen=0)
+            collections.deque(itertools.islice(narrower.pursue(), turns), maxlen=0)
             if narrower.value == TRUE:
                 return f"it is proved under the further condition {condition}"
     return None

@@ -16,6 +16,7 @@ from ..checker.rules.restatements import changed, halves_of
 from ..checker.universal import gap, under
 from ..core.steps import Step
 from ..language.terms import (
+    COMPARISONS,
     TRUE,
     ZERO,
     Binder,
@@ -53,7 +54,7 @@ def by_normal_form(search: Search, statement: Binder, depth: int) -> Step | None
 
 
 def _on_both_sides(search: Search, statement: Binder, function: str, depth: int) -> Step:
-    with search.once(_on_both_sides):
+    with search.once((_on_both_sides, depth)):
         step = search.need(on_both_sides(statement, function), depth)
     why = "take logarithms" if function == "log" else "take exponentials"
     return derive("both_sides", statement, step, function=function).explained(why)
@@ -133,6 +134,12 @@ def _reach(body: Term) -> int:
     return len(frozenset().union(*(part.free for part in opaque_parts(body))))
 
 
+def _essence(statement: Binder) -> Term:
+    """The gap in normal form, without the factors that are plainly positive."""
+    function = normalised(statement, Signs(statement).laws).body.children[0]
+    return app("*", *(factor for factor, _ in factored(function)[1] if not is_plainly_positive(factor)))
+
+
 def _substitutions(statement: Binder, signs: Signs) -> Iterator[tuple[str, Term, Term]]:
     """A variable, its value in terms of a new one with the same name, and what the new one stands for."""
     inner = [
@@ -151,14 +158,18 @@ def _substitutions(statement: Binder, signs: Signs) -> Iterator[tuple[str, Term,
 
 def _substituted(search: Search, statement: Binder, depth: int, **data: Any) -> Step:
     with search.once(_substituted):
-        rest = search.need(changed(statement, data["name"], data["value"]), depth)
+        rest = search.after_change(statement, data["name"], data["value"], depth)
     step = search.by("change_of_variable", statement, 0, rest, **data)
     return step.explained(f"write {data['name']} for {data['inverse']}")
 
 
 def by_substitution(search: Search, statement: Binder, depth: int) -> Step | None:
     """Where the variables enter the functions through one expression, that becomes a variable."""
-    if not depth or statement in search.normal or _reach(statement.body) < 2:
+    if (
+        not (depth and is_op(statement.body, *COMPARISONS))
+        or statement in search.normal
+        or _reach(statement.body) < 2
+    ):
         return None
     signs = Signs(statement)
     for name, value, inverse in itertools.islice(_substitutions(statement, signs), _MOST_SUBSTITUTIONS):
@@ -167,7 +178,7 @@ def by_substitution(search: Search, statement: Binder, depth: int) -> Step | Non
             needs_case = possible != TRUE and name not in possible.free and not signs(possible)
             halves = halves_of(statement, possible) if needs_case else [statement]
             other = changed(halves[0], name, value)
-            if _reach(normalised(other, Signs(other).laws).body) < _reach(statement.body):
+            if _reach(_essence(other)) < _reach(statement.body):
                 step = _substituted(search, halves[0], depth - 1, name=name, value=value, inverse=inverse)
                 if needs_case:
                     return derive(

@@ -30,7 +30,7 @@ FACTS = {
     "cosh": "w >= 1",
 }
 # What is true of w = u^v, and of w = u % v.
-POWER = "(u <= 0 or w > 0) and (u != 0 or (w == 1 if v == 0 else w == 0))"
+POWER = "(u <= 0 or w > 0) and (u != 0 or (w == 1 if v == 0 else w == 0)) and (u != -1 or w^2 == 1)"
 REMAINDER = "w == u - v*floor(u/v)"
 # Stated only with the relations below, since it brings in two more terms.
 EXPONENTIAL_FORM = "u <= 0 or w == exp(v*log(u))"

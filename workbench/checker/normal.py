@@ -11,7 +11,7 @@ from fractions import Fraction
 from flint import fmpq, fmpz
 
 from ..language.parser import form
-from ..language.terms import ONE, PI, ZERO, App, Num, Term, app, is_op
+from ..language.terms import ONE, PI, ZERO, App, Binder, Num, Term, app, is_op, substitute, term_of
 from .angles import SINES, of_inverse, sine_and_cosine
 from .balls import enclose, precision
 from .errors import TooLarge, Undecided, Undefined
@@ -130,6 +130,15 @@ class Laws:
                 return self._rewritten(app("+", *(_falling(size, i) for i in range(count, -1, -1))))
             case App("floor" | "ceil" as op, (inner,)) if isinstance(number := self.normal(inner), Num):
                 return Num(Fraction((math.floor if op == "floor" else math.ceil)(number.value)))
+            case App("factorial", (inner,)) if (count := whole(self.normal(inner))) is not None:
+                return (
+                    term_of(math.factorial(count)) if 0 <= count <= MAX_EXPANDED else app("factorial", count)
+                )
+            case Binder("sum", ((name, App("range", (Num(low), Num(high)))),), (), body) if (
+                high - low < MAX_EXPANDED
+            ):
+                indices = range(math.ceil(low), math.floor(high) + 1)
+                return self._rewritten(app("+", *(substitute(body, {name: term_of(i)}) for i in indices)))
             case App("floor" | "ceil" | "binomial" | "sauer" | "factorial" | "%"):
                 return term.map(self.normal)
             case App("min" | "max" | "sign" | "clip" | "if"):
