@@ -268,6 +268,16 @@ STEPS = [
         {"count": "n"},
         f"forall n in Z: growth({RAY}, n) == n + 1",
     ),
+    (
+        ("few_kinds_of_points", "growth({x: a*x > 0}, 5) == 3", {"points": "[-1, 0, 1]"}),
+        "growth({x: a*x > 1}, 5) == 3",
+        "growth({x in N: a*x > 0}, 5) == 3",
+    ),
+    (
+        ("runs_in_parts", f"vc({BOX}) <= 4", {"runs": [(3, 2), (3, 2)]}),
+        {"runs": [(3, -1), (3, 2)]},
+        f"vc({HALF}) <= 4",
+    ),
     (("sauer_shelah", f"growth({RAY}, 5) <= 6", {"dimension": "1"}), f"growth({RAY}, 5) >= 6"),
 ]
 
@@ -294,6 +304,7 @@ def fails_at(statement, values):
     [
         ("linear_span", "vc({x: a*x + b > 0 where a >= 0}) <= 1", {"positive": "a"}, {"a": "0", "b": "1"}),
         ("linear_span", "vc({x: a/x > 0}) <= 1", {}, {"x": "0", "a": "1"}),
+        ("few_kinds_of_points", "growth({x: a*x > 0}, 5) == 2", {"points": "[0, 1]"}, {"x": "-1"}),
         ("proper_zero_sets", "vc({x: a*x + b == 0}) <= 1", {}, {"a": "0", "b": "0"}),
         ("growth_by_span", "growth({x: w*x >= 0}, 5) <= 2", {"nonzero": True}, {"w": "0"}),
         ("periodic_predicate", "vc({x: sin(a*x) > 0 where a < 3/2}) >= oo", PERIODIC, {"u": "2"}),

@@ -75,7 +75,9 @@ def rules_of(result):
         ("growth(halfspaces(2), 2*k)", "4*k^2 - 2*k + 2", "growth_by_span"),
         ("growth(halfspaces(2), 0)", "1", "growth_of_shattered_set"),
         ("growth(boxes(2), 5)", "28", "growth_by_orders"),
-        ("growth({x: a*max(x, 0) + b*max(-x, 0) > 0}, 3)", "4", "growth_by_solver"),
+        ("growth({x: a*max(x, 0) + b*max(-x, 0) > 0}, 50)", "4", "few_kinds_of_points"),
+        ("growth({x: a <= x <= a + 1 or x >= a + 2}, 4)", "12", "growth_by_solver"),
+        ("vc({x: a*cosh(x) + b*sinh(x) + c*exp(x) > 0})", "2", "linear_span"),
     ],
 )
 def test_exact_values(certified, question, value, rule):
@@ -90,6 +92,7 @@ def test_exact_values(certified, question, value, rule):
         ("nip({(x, y): (x - a)^4 + (y - b)^4 <= r})", "proved"),
         ("nip({(x, y): exists t: (x - a*t)^2 + (y - t^3)^2 <= r})", "proved"),
         ("nip({x: exp(a*x) + exp(b*x) >= c + x})", "proved"),
+        ("nip({(x, y): (x - a) % 1 <= 1/2 and (y - b) % 1 <= 1/2})", "proved"),
         ("pac_learnable({x: cos(a*x) > 0})", "refuted"),
         ("pac_learnable([{}, {1}])", "proved"),
         ("growth(boxes(2), n) <= sauer(n, vc(boxes(2)))", "proved"),

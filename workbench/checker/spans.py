@@ -1,5 +1,6 @@
 """A formula that is the sign of a combination of fixed functions of the point."""
 
+import contextlib
 import functools
 import itertools
 from collections.abc import Sequence
@@ -7,11 +8,27 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ..language.terms import COMPARISONS, FALSE, NEGATED, ONE, TRUE, App, Family, Term, Var, all_of, app
+from ..language.terms import (
+    COMPARISONS,
+    FALSE,
+    NEGATED,
+    ONE,
+    TRANSCENDENTAL,
+    TRUE,
+    App,
+    Family,
+    Term,
+    Var,
+    all_of,
+    app,
+    is_op,
+    subterms,
+)
 from .conditions import given_signs, leaves, sides_read
 from .errors import Undecided, require
-from .flattening import flattened
+from .flattening import flat, flattened
 from .lifting import coefficients, combination, echelon
+from .normal import normal
 
 _MAX_GUARDS = 4
 
@@ -105,4 +122,10 @@ def span_of(family: Family, with_constant: bool = False) -> Span:
     if with_constant or varying != [body]:
         require(op not in ("==", "!="), "no constant term makes an equation hold everywhere")
         term += Var("#constant")
-    return span_of_term(op, term, point)
+    spans = [span_of_term(op, term, point)]
+    if any(is_op(node, *TRANSCENDENTAL) for feature in spans[0].features for node in subterms(feature)):
+        # The laws of exp and sin may show that the features are dependent.
+        with contextlib.suppress(Undecided):
+            plain = flat(app(op, normal(term), 0), point, term.free - point)
+            spans.append(span_of_term(*comparison(plain), point))
+    return min(spans, key=lambda span: len(span.basis))

@@ -166,11 +166,13 @@ def _is_linear(plain: Family) -> bool:
 def simplest(family: Family) -> tuple[Family, list[Term]]:
     """The same concepts in the form that suits a solver best, and the old parameters in terms of the new."""
     require_real(family)
-    same: list[Term] = [Var(name) for name in family.parameter_names]
+    forms = [family]
     with contextlib.suppress(Undecided):
-        family = flattened(given := family)
-        if not _is_linear(family) and _is_linear(split := flattened(given, thorough=True)):
-            family = split
-    with contextlib.suppress(Undecided):
-        return unwound(family)
-    return family, same
+        forms = [flattened(family)]
+        if not _is_linear(forms[0]):
+            split = flattened(family, thorough=True)
+            forms = [split] if _is_linear(split) else [*forms, split]
+    for plain in forms:
+        with contextlib.suppress(Undecided):
+            return unwound(plain)
+    return forms[0], [Var(name) for name in family.parameter_names]

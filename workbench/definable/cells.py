@@ -18,7 +18,7 @@ from ..checker.polynomials import to_term
 from ..kernels import arrangements
 from ..kernels.arrangements import Block, Place
 from ..language.terms import COMPARISONS, REALS, Family, Num, Term, Var, all_of, is_op
-from .inverses import inverse
+from .inverses import inverse, rescaled
 
 _DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)
 _FEATURE_DENOMINATOR = 10**6
@@ -149,7 +149,7 @@ class Cells:
                 numbers = [compiled(term)(weights) for term in _parameters_by_weights(case)]
                 for values in _rounded(numbers):
                     chosen = fixed | dict(zip(case.parameter_names, values, strict=True))
-                    yield [chosen[name] for name in self.family.parameter_names]
+                    yield from rescaled(self.family, [chosen[name] for name in self.family.parameter_names])
 
 
 def _rounded(numbers: Sequence[fmpq | Term]) -> Iterator[list[Term]]:

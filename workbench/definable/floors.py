@@ -23,7 +23,6 @@ MOST_POINTS = 12
 _FEWEST_WITHOUT_WITNESSES = 7
 _GRID_SETS = 400
 _MOVES = 4000
-_MOVES_FOR_A_START = 250
 _FEW_UNKNOWN = 2
 _SECONDS_FOR_A_LABELING = 0.5
 
@@ -126,32 +125,11 @@ def by_grid_sets(goal: Goal) -> Findings:
 
 
 def by_climbing(goal: Goal) -> Findings:
-    """Points and concepts adapt to each other in floats, until every labeling seems to occur."""
-    from .sampling import Sampler, as_array, exact
+    from .climbing import Climber
 
-    family, sampler, moves = formula_of(goal), None, 0
+    climber = Climber(family := formula_of(goal), _MOVES)
     for turn in itertools.count(1):
-        size = next_size(goal)
-        if moves >= _MOVES or not 0 < size <= min(most(goal), MOST_POINTS):
+        if not (climber.moves_left and 0 < (size := next_size(goal)) <= min(most(goal), MOST_POINTS)):
             return
-        if sampler is None:
-            sampler = Sampler(family, as_array([], family.dimension), seed=moves)
-        while len(sampler.points) < size:
-            sampler.add_a_point()
-            sampler.explore(2)
-        found = None
-        for _ in range(4 * turn):
-            moves += 1
-            sampler.move_a_point()
-            sampler.explore(1)
-            if sampler.count == 1 << size:
-                with contextlib.suppress(Rejected):
-                    realiser = Realiser(family, [tuple(exact(point)) for point in sampler.points], budget=0)
-                    realiser.adopt(sampler)
-                    if len(realiser.found) == 1 << size:
-                        found = tidy_floor(goal, family, realiser)
-                        break
-            if moves % _MOVES_FOR_A_START == 0:
-                sampler = None
-                break
-        yield found
+        realiser = climber.climb(size, 1 << size, 4 * turn)
+        yield tidy_floor(goal, family, realiser) if realiser else None

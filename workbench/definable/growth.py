@@ -6,25 +6,30 @@ import time
 from collections.abc import Iterator
 
 from .. import clock
+from ..analysis.prover import by
+from ..backends import smt
 from ..checker.errors import Rejected, TooLarge, require
 from ..checker.evaluate import integer_of, literal
-from ..checker.families import family_of
+from ..checker.families import Point, family_of, require_point
 from ..checker.growth_counts import N, runs_count, shattered_count
 from ..checker.numbers import MINUS_OO
 from ..checker.polynomials import Ring
+from ..checker.rules.growth import alike
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
-from ..language.terms import ONE, OO, Call, Family, Term, app, term_of, universal_parts
+from ..language.terms import ONE, OO, ZERO, Call, Family, Term, app, is_op, negation, term_of, universal_parts
 from ..verify import derive
 from .counts import Recipe, tidied
 from .growth_ceilings import by_dimension, by_formula, growth_ceilings
 from .ordered_points import in_a_row
 from .spread_points import in_general_position
-from .subjects import bound_on, formula_of, in_words
+from .subjects import as_list, bound_on, formula_of, in_words
 
 _LARGE = 1000  # a size at which to compare counts
 _SECONDS_FOR_A_RECIPE = 8.0
+_QUICK_TURNS = 16
+_MOST_KINDS = 16
 _TABLE_SIZES = range(1, 8)
 _SECONDS_FOR_A_TABLE = 4.0
 _TURNS_BEFORE_A_TABLE = 60
@@ -124,8 +129,29 @@ def by_closed_form(goal: Goal) -> Findings:
             yield from steps
         if size.free and turn > _TURNS_BEFORE_A_TABLE:
             break
-        yield None
+        if turn >= _QUICK_TURNS:
+            yield None
     if not steps:
         yield "the value is too large to write down; ask for growth(H, n)" if seen else None
     elif size.free:
         yield from _table(goal, steps[0])
+
+
+def by_kinds_of_points(goal: Goal) -> Findings:
+    """If the formula tells only a few kinds of points apart, one point of each makes a finite class."""
+    family, points = formula_of(goal), list[Point]()
+    require(all(is_op(domain, "R", "Z", "N") for _, domain in family.point), "the points may be few anyway")
+    alike(family, (ZERO,) * family.dimension)
+    solver = smt.Solver(family.point)
+    while (model := solver.model()) is not None:
+        require(len(points) < _MOST_KINDS, "there are many kinds of points")
+        points.append(tuple(model.values()))
+        require_point(goal.call.args[0], points[-1])
+        solver.add(negation(alike(family, points[-1])))
+    listed = as_list(points)
+    finite = goal.about(Call("growth", (Call("restrict", (goal.call.args[0], listed)), _size(goal))))
+    yield from finite.pursue()
+    if finite.value is not None:
+        yield by("few_kinds_of_points", goal.equals(finite.value), *finite.facts, points=listed).explained(
+            f"under every concept, each point has the label of one of {in_words(listed.children)}"
+        )

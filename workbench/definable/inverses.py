@@ -1,13 +1,14 @@
 """From wanted weights back to parameters. It is a guess, which callers must confirm."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..checker.errors import Rejected, Undecided
-from ..checker.flattening import powers_of
+from ..checker.conditions import leaves
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.flattening import flattened, powers_of
 from ..checker.polynomials import Ring, cancelled
 from ..language.parser import form
-from ..language.terms import ONE, ZERO, App, Term, Var, app, substitute
+from ..language.terms import COMPARISONS, ONE, ZERO, App, Family, Term, Var, all_of, app, is_op, substitute
 
 _INVERSES = {"abs": "w", "sqrt": "w^2", "exp": "log(w)", "log": "exp(w)"}
 
@@ -29,6 +30,21 @@ def _solved(weight: Term, name: str, target: Term) -> Term:
     if atom != Var(name):
         raise Undecided("the function has no inverse here")
     return found
+
+
+def rescaled(family: Family, parameters: list[Term]) -> Iterator[list[Term]]:
+    """The parameters; then scaled to meet a constraint on their length, such as w1^2 + w2^2 == 1."""
+    yield parameters
+    for leaf in leaves(all_of(flattened(family).conditions)):
+        require(is_op(leaf, *COMPARISONS), "a quantifier remains")
+        ring = Ring(leaf.children[0])
+        level = -(polynomial := ring.polynomial(leaf.children[0]))(*[0] * len(ring.atoms))
+        if level > 0 and all(sum(exponents) == 2 for exponents in (polynomial + level).monoms()):
+            length = ring.term((polynomial + level) / level * (4 if is_op(leaf, "<") else 1))
+            scale = app(
+                "sqrt", substitute(length, dict(zip(family.parameter_names, parameters, strict=True)))
+            )
+            yield [term / scale for term in parameters]
 
 
 def inverse(names: Sequence[str], *tiers: Sequence[tuple[Term, Term]]) -> list[Term]:

@@ -97,7 +97,9 @@ class Realiser:
         return labels
 
     def _simplified(self, parameters: list[Term], labels: str) -> list[Term]:
-        if len(labels) > _MOST_SHRUNK or all(map(_is_small, parameters)):
+        # Irrational points make each trial slow.
+        most = _MOST_SHRUNK if not self.cells or self.cells.exact else _MOST_SHRUNK // 2
+        if len(labels) > most or all(map(_is_small, parameters)):
             return parameters
         large = {
             str(i): term for i, term in enumerate(parameters) if not _is_small(term) and isinstance(term, Num)

@@ -30,6 +30,8 @@ _MOST_FOR_A_SOLVER = 7
 _MOST_ORDERS = 50_000
 _GRID_SETS = 600
 _SETS_IN_A_TURN = 20
+_MOVES = 500
+_MOVES_IN_A_TURN = 50
 _TURNS_BEFORE_SAMPLING = 10
 
 
@@ -40,19 +42,24 @@ def _question(goal: Goal, largest: float) -> tuple[Family, int]:
 
 
 def _promise(realiser: Realiser) -> int:
-    """About how many labelings the points have."""
-    if realiser.cells:
+    """How many labelings the points are soon seen to have."""
+    if realiser.cells and realiser.cells.faithful:
         return len(realiser.cells.labelings)
-    if realiser.is_easy and len(realiser.points) <= _MOST_FOR_A_SOLVER:
+    if not realiser.cells and realiser.is_easy and len(realiser.points) <= _MOST_FOR_A_SOLVER:
         return sum(map(realiser.has, every_labeling(len(realiser.points))))
-    realiser.sample(6)
+    if not _fill(realiser):
+        realiser.sample(6)
     return len(realiser.found)
 
 
-def _floor(goal: Goal, realiser: Realiser) -> Step | None:
+def _fill(realiser: Realiser) -> bool:
+    """Look for a concept in each cell, and say whether each has one."""
     cells = sorted(realiser.cells.labelings) if realiser.cells else []
-    if sum(map(realiser.from_cell, cells)) < len(cells):
-        realiser.sample(10)
+    return 0 < sum(map(realiser.from_cell, cells)) == len(cells)
+
+
+def _floor(goal: Goal, realiser: Realiser) -> Step | None:
+    _fill(realiser)
     if len(realiser.found) < next_size(goal):
         return None
     step = at_least(goal.call.args[0], listed := as_list(realiser.points), realiser)
@@ -86,6 +93,16 @@ def by_grid_sets(goal: Goal) -> Findings:
     while batch := list(itertools.islice(sets, _SETS_IN_A_TURN)):
         require(Realiser(family, batch[0]).cells, "the cells are too many")
         yield _best_of(goal, family, batch)
+
+
+def by_climbing(goal: Goal) -> Findings:
+    from .climbing import Climber
+
+    family, size = _question(goal, _MOST_LISTED)
+    climber = Climber(family, _MOVES)
+    while climber.moves_left:
+        realiser = climber.climb(size, next_size(goal), _MOVES_IN_A_TURN)
+        yield _floor(goal, realiser) if realiser else None
 
 
 def by_counting(goal: Goal) -> Findings:

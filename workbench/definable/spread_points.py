@@ -12,12 +12,10 @@ from flint import fmpq
 from ..checker.conditions import leaves
 from ..checker.errors import Rejected, require
 from ..checker.families import admissible
-from ..checker.flattening import flattened
 from ..checker.lifting import combination, echelon, lift_of, pivot
-from ..checker.polynomials import Ring, cancelled, to_term
+from ..checker.polynomials import cancelled, to_term
 from ..checker.rules.attained_growth import position_count, surround_zero, variables_named
 from ..language.terms import (
-    COMPARISONS,
     ONE,
     TRUE,
     ZERO,
@@ -35,7 +33,7 @@ from ..language.terms import (
 )
 from .cells import point_weights
 from .counts import Recipe
-from .inverses import inverse
+from .inverses import inverse, rescaled
 from .labelings import witness
 from .subjects import in_words
 
@@ -106,21 +104,6 @@ def _constant_near(family: Family, centre: list[Fraction]) -> tuple[list[Term], 
     return outside, inside
 
 
-def _rescaled(family: Family, parameters: list[Term]) -> Iterator[list[Term]]:
-    """The parameters; then scaled to meet a constraint on their length, such as w1^2 + w2^2 == 1."""
-    yield parameters
-    for leaf in leaves(all_of(flattened(family).conditions)):
-        require(is_op(leaf, *COMPARISONS), "a quantifier remains")
-        ring = Ring(leaf.children[0])
-        level = -(polynomial := ring.polynomial(leaf.children[0]))(*[0] * len(ring.atoms))
-        if level > 0 and all(sum(exponents) == 2 for exponents in (polynomial + level).monoms()):
-            length = ring.term((polynomial + level) / level * (4 if is_op(leaf, "<") else 1))
-            scale = app(
-                "sqrt", substitute(length, dict(zip(family.parameter_names, parameters, strict=True)))
-            )
-            yield [term / scale for term in parameters]
-
-
 def _all_concepts(family: Family, found: _Combination, data: dict[str, object], why: str) -> Iterator[Recipe]:
     size, affine, equation = len(found.basis), found.offset != ZERO, found.op in ("==", "!=")
     data = {**data, "op": found.op, "basis": found.basis, "offset": found.offset}
@@ -143,7 +126,7 @@ def _most_concepts(
     if found.op in ("<", "<="):
         basis, offset = [cancelled(-function) for function in basis], cancelled(-offset)
     moving = [app("!=", w, 0) for w, f in zip(variables_named("w", len(basis)), basis, strict=True) if f.free]
-    for parameters in _rescaled(family, found.parameters) if offset == ZERO else [found.parameters]:
+    for parameters in rescaled(family, found.parameters) if offset == ZERO else [found.parameters]:
         roots = [
             app(">", t.children[0], 0) for term in parameters for t in subterms(term) if is_op(t, "sqrt")
         ]

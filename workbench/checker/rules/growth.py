@@ -12,18 +12,22 @@ from ...language.terms import (
     Family,
     Term,
     Var,
+    all_of,
+    any_of,
     app,
     forall,
     is_op,
     substitute,
     universal_parts,
 )
+from ..conditions import leaves, opposite
 from ..configurations import Configuration
 from ..counting import SAUER_SHELAH, most_labelings
-from ..definedness import defined
+from ..definedness import defined, truly
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items
-from ..families import arguments_of, sides
+from ..families import Point, arguments_of, point_values, points_of, sides
+from ..flattening import flattened
 from ..growth_counts import (
     COVER,
     growth_formula,
@@ -149,6 +153,25 @@ def growth_of_points(claim: Term, points: Term) -> Iterator[Need]:
     subject, size, bound = growth_parts(claim, ">=")
     require(1 <= len(items(points)) <= integer_of(size), "the points are too many")
     yield app(">=", Call("labelings", (subject, points)), bound)
+
+
+def alike(family: Family, point: Point) -> Term:
+    """A condition under which a point has the labels of this one, if no sign mixes point and parameters."""
+    body, names = flattened(family, thorough=True).body, set(family.point_names)
+    about_point = [leaf for leaf in leaves(body) if leaf.free & names]
+    require(all(leaf.free <= names for leaf in about_point), "a sign depends on the point and the parameters")
+    values = point_values(family, point)
+    return all_of(truly(leaf) if holds(leaf, values) else truly(opposite(leaf)) for leaf in about_point)
+
+
+@rule
+def few_kinds_of_points(claim: Term, points: Term) -> Iterator[Need]:
+    """growth(H, n) is that of H on these points, since every point has the labels of one of them."""
+    subject, size, count = growth_parts(claim, "==")
+    family, query = growth_formula(claim, "=="), Call("growth", (Call("restrict", (subject, points)), size))
+    yield defined(family)
+    yield forall(family.point, (), any_of(alike(family, point) for point in points_of(points)))
+    yield closure(app("==", query, count), query)
 
 
 @rule
