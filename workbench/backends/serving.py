@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import gc
 import importlib
 import os
 import pickle
@@ -65,6 +66,8 @@ def serve() -> None:
                 os._exit(0)
 
     sys.setrecursionlimit(_RECURSION_LIMIT)
+    # Terms and their caches are many small objects, which the default settings would scan over and over.
+    gc.set_threshold(200_000, 20, 100)
     clock.progress_listener.set(lambda text: send("progress", text))
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(requests,), daemon=True).start()
