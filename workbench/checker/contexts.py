@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..language.sorts import has_query
 from ..language.terms import (
     FALSE,
     NEGATED,
@@ -26,17 +25,12 @@ from ..language.terms import (
     fresh,
     is_op,
     negation,
-    subterms,
     universal_parts,
 )
 from .definedness import defined
 from .errors import Rejected, require
 from .pieces import resolved
-
-
-def is_finite(term: Term) -> bool:
-    """Whether the term is a real number, or a plain condition, wherever it is defined."""
-    return not has_query(term) and OO not in subterms(term)
+from .universal import is_finite
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from typing import TypeGuard
 
 from ..language.parser import form
 from ..language.terms import ONE, ZERO, Binder, Call, Term, all_of, app, applied, term_of
-from .contexts import Context, Interval, is_finite
+from .contexts import Context, Interval
 from .errors import require
 from .infima import Function
+from .universal import is_finite
 
 HALF = term_of(Fraction(1, 2))
 _OPTIONS = {"assuming", "at", "width", "negative", "scores", "cost", "threshold", "robust", "min_norm"}

@@ -69,7 +69,7 @@ def _as_identity(statement: Term) -> Step:
     """The prover would first try to cover an inequality whose sides touch everywhere."""
     context, body = context_of(statement)
     require(isinstance(statement, Binder) and is_op(body, "<=", ">="), "this is no inequality")
-    require(not all(map(is_rational, body.children)) and not first_choice(body), "the prover is quick on it")
+    require(not first_choice(body) and not all(map(is_rational, body.children)), "the prover is quick on it")
     with precision(BITS):
         points = [sample.point for sample in Survey(context).samples()]
         require(all(at(app("==", *body.children), point) for point in points), "the sides differ")

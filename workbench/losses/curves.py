@@ -99,13 +99,22 @@ def _is_weightless(term: Term, name: str, point: Point) -> bool:
     return any(at(weight, point).contains(0) for weight in weights)
 
 
+@functools.lru_cache(maxsize=1 << 12)
+def _coefficients(formula: Term, name: str) -> list[Term] | None:
+    """Of a polynomial in the variable, from the constant up."""
+    if not is_rational(formula) or any(name in factor.free for factor in factors(formula)[1]):
+        return None
+    rest, found = canonical(formula), []
+    while rest != ZERO:
+        found.append(canonical(value_at(rest, name, ZERO)))
+        rest = canonical((rest - found[-1]) / Var(name))
+    return found
+
+
 def _leading_form(formula: Term, name: str, point: Point) -> Term:
     """The formula as it is at the point, written so that no two infinite parts compete."""
-    if is_rational(formula) and not any(name in factor.free for factor in factors(formula)[1]):
-        nested, rest, coefficients = ZERO, canonical(formula), []
-        while rest != ZERO:
-            coefficients.append(canonical(value_at(rest, name, ZERO)))
-            rest = canonical((rest - coefficients[-1]) / Var(name))
+    if (coefficients := _coefficients(formula, name)) is not None:
+        nested = ZERO
         for coefficient in itertools.dropwhile(lambda c: at(c, point).contains(0), reversed(coefficients)):
             nested = coefficient if nested == ZERO else nested * Var(name) + coefficient
         return nested

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from .. import clock
 from ..checker.balls import precision
-from ..checker.contexts import split_at_infinity
+from ..checker.contexts import context_of
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.infima import Probe
 from ..checker.margins import HALF
@@ -86,13 +86,6 @@ def by_mirror(problem: Problem) -> Step:
     raise Undecided("a wrong score may do as well as its opposite")
 
 
-def from_delta(problem: Problem, law: Step) -> Step:
-    """`law` gives delta for the same loss, as a function of eps."""
-    bound = law.claim.children[-1].children[1]
-    step = by("calibrated_by_delta", problem.verdict(True), *law.premises, bound=bound)
-    return step.explained(f"delta(eps) = {split_at_infinity(bound)[1]} is positive")
-
-
 class _Search:
     """The regrets at every case of the parameters, eta and the norm."""
 
@@ -149,7 +142,10 @@ def _by_gaps(problem: Problem, search: _Search, inside: Outcomes) -> Step:
 
 def _by_closed_delta(problem: Problem) -> Step:
     require(problem.setting.min_norm not in (None, ONE), "the gaps are enough")
-    return from_delta(problem, closed_delta(problem.as_function("delta")))
+    law = closed_delta(problem.as_function("delta"))
+    bound = context_of(law.claim)[1].children[1]
+    step = by("calibrated_by_delta", problem.verdict(True), *law.premises, bound=bound)
+    return step.explained(f"delta(eps) = {bound} is positive")
 
 
 def first_proof(problem: Problem, *ways: Callable[[Problem], Step]) -> Step:
