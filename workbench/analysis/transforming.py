@@ -93,7 +93,7 @@ def by_exponentials(search: Search, statement: Binder, depth: int) -> Step | Non
     before, after = (
         {t for t in opaque_parts(each) if t.free} for each in (function, normal(app("exp", function)))
     )
-    if any(is_op(part, "log") for part in after) or (after and not any(is_op(t, "exp") for t in before)):
+    if any(is_op(part, "log") for part in after) or len(after) >= len(before):
         return None
     return _on_both_sides(search, statement, "exp", depth)
 
@@ -178,7 +178,7 @@ def by_substitution(search: Search, statement: Binder, depth: int) -> Step | Non
             needs_case = possible != TRUE and name not in possible.free and not signs(possible)
             halves = halves_of(statement, possible) if needs_case else [statement]
             other = changed(halves[0], name, value)
-            if _reach(_essence(other)) < _reach(statement.body):
+            if _reach(_essence(other)) < 2:
                 step = _substituted(search, halves[0], depth - 1, name=name, value=value, inverse=inverse)
                 if needs_case:
                     return derive(
