@@ -43,6 +43,7 @@ def by_width(width):
 
 
 WINDOW = "{x in Z: a <= x <= a + 3 where a in Z}"
+STEPS = "{x in 1..7: x < a}"
 NOT_BOTH, NONZERO = "forall z in C: z != 1 or z != 0", "forall z in C: z != 0"
 ONE = {"dimension": term("1")}
 DIFFERENCE = leaf((0, -1, 0), (1, 1, 0))
@@ -56,6 +57,11 @@ ACCEPTED = [
     ("periodic_class", "ldim({x in Z: (x - a) % 5 == 0 where a in Z}) == 1", {"period": 5}),
     ("few_concepts_at_a_point", f"ldim({WINDOW}) <= 3", by_width(3)),
     ("nullstellensatz", NOT_BOTH, cases(0, 1, DIFFERENCE, leaf(), leaf())),
+    ("long_chain", f"ldim({STEPS}) >= 3", curves("s + 1", "u + 1", length=7)),
+    ("long_chain", f"size({STEPS}) >= 8", curves("s + 1", "u + 1", length=7)),
+    ("size_by_counting", f"size({STEPS}) <= 128", {}),
+    ("size_by_counting", "size({x: x < a*b where a in 1..3, b in {1, 2, 4/2}}) <= 6", {}),
+    ("endless_exceptions", f"size({POINT}) >= oo", curves("s", "u", label=False)),
 ]  # fmt: skip
 REFUSED = [
     ("every_row", f"tree({RAY}, 1)", table([1], [0, 2])),
@@ -140,6 +146,23 @@ REFUSED = [
     ("nullstellensatz", "exists x in R: x^2 == -1", cases(leaf())),
     ("nullstellensatz", "exists z in C: z^2 == -1 and z in R", cases(leaf())),
     ("nullstellensatz", "forall z in C: z + oo in C", cases(leaf())),
+    ("nullstellensatz", "forall z in {root(t^2 + 1, 0)}: sqrt(z^2) == sqrt(z^2)", cases(leaf())),
+    ("nullstellensatz", "forall x: log(1 + (x*root(t^2 + 1, 0))^2)*0 == 0", cases(leaf())),
+    ("long_chain", f"ldim({STEPS}) >= 3", curves("s + 1", "u + 1", length=6)),
+    ("long_chain", f"size({STEPS}) >= 9", curves("s + 1", "u + 1", length=7)),
+    ("long_chain", f"size({STEPS}) >= 1", curves("s + 1", "u + 1", length=0)),
+    ("long_chain", f"vc({STEPS}) >= 3", curves("s + 1", "u + 1", length=7)),
+    ("long_chain", f"size({STEPS}) >= 8", curves("s + 1", "n + u", length=7)),
+    ("size_by_counting", f"size({STEPS}) <= 127", {}),
+    ("size_by_counting", f"size({STEPS}) <= -1", {}),
+    ("size_by_counting", "size({x: x < b where a in 1..3, b in 0..a}) <= 3", {}),
+    ("size_by_growth", f"size({RAY}) <= 3", {}),
+    ("size_by_growth", "size(dual({x: x < a where a in 1..3, a != 2})) <= 3", {}),
+    ("size_by_points", f"size({STEPS}) == 2", {"points": term("[0]")}),
+    ("size_and_dimension", f"size({RAY}) >= 3", {}),
+    ("size_and_dimension", f"growth({RAY}, 3) <= 3", {}),
+    ("endless_exceptions", f"vc({POINT}) >= oo", curves("s", "u", label=False)),
+    ("periodic_class", "shattered_sets({x in Z: (x - a) % 5 == 0 where a in Z}) == 6", {"period": 5}),
     ("solver", "forall z in C: z^2 != -1", {}),
 ]  # fmt: skip
 
@@ -164,6 +187,9 @@ def test_unsound_steps_are_refused(rule, claim, data):
         ("equations_in_spans", "ldim({x: a*x == b}) <= 1", {"nonzero": [True]}, "a != 0 or b != 0"),
         ("ladder_in_span", "not ladder({x: a*x != b}, 3)", {}, "a != 0 or b != 0"),
         ("by_ldim", f"not ladder({POINT}, 3)", {}, "< 1"),
+        ("long_chain", f"size({STEPS}) >= 9", curves("s + 1", "u + 1", length=8), "s + 1 in 1..7"),
+        ("size_and_dimension", f"ldim({STEPS}) <= 2", {}, "< 2^3"),
+        ("size_by_growth", f"size({STEPS}) <= 7", {}, "7) <= 7"),
         ("for_every_count", f"forall d in Z: tree({RAY}, d) iff true", {"dimension": term("oo")}, "d in N"),
     ],
 )

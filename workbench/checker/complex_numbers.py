@@ -6,8 +6,10 @@ import math
 
 from flint import acb, arb
 
+from ..language.reading import real_arguments
 from ..language.signatures import SIGNATURES
-from ..language.terms import COMPLEX, App, Call, Term, app, is_op
+from ..language.sorts import has_query
+from ..language.terms import COMPLEX, App, Call, Scope, Term, app, is_op
 from .balls import enclose, ends, precision, root_polynomial
 from .errors import Undecided, Undefined
 from .polynomials import cancelled, whole
@@ -57,6 +59,19 @@ def is_complex(term: Term) -> bool:
     if is_op(term, "root"):
         return has_nonreal_root(term)
     return term == COMPLEX or any(map(is_complex, term.children))
+
+
+def misplaced_nonreal(term: Term, nonreal: frozenset[str] = frozenset()) -> App | None:
+    """An operation that needs a real number and may be given another. Reading sees that only for C itself."""
+    if isinstance(term, Scope):
+        for name, domain in term.variables:
+            is_nonreal = has_nonreal_root(domain) or not nonreal.isdisjoint(domain.free)
+            nonreal = nonreal | {name} if is_nonreal else nonreal
+    elif isinstance(term, App) and term.op != "root":
+        needed = real_arguments(term)
+        if not has_query(needed) and (has_nonreal_root(needed) or not nonreal.isdisjoint(needed.free)):
+            return term
+    return next(filter(None, (misplaced_nonreal(child, nonreal) for child in term.children)), None)
 
 
 def _enclose(term: Term, bits: int) -> acb:

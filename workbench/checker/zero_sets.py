@@ -29,7 +29,7 @@ class ZeroSet:
         return ONE in self.coefficients
 
 
-def _mixes(term: Term, family: Family) -> bool:
+def mixes(term: Term, family: Family) -> bool:
     return not (term.free.isdisjoint(family.point_names) or term.free.isdisjoint(family.parameter_names))
 
 
@@ -67,7 +67,7 @@ def _radical(ring: Ring, factors: Sequence[Term]) -> Polynomial:
 def _separated(term: Term, family: Family) -> Term:
     """The laws of real functions may part the point from the parameters, as in exp(x - a)."""
     return (
-        normal(term) if any(_mixes(atom, family) for atom in atoms(term)) and not is_over_c(family) else term
+        normal(term) if any(mixes(atom, family) for atom in atoms(term)) and not is_over_c(family) else term
     )
 
 
@@ -78,7 +78,7 @@ def _rows(family: Family, products: list[list[Term]]) -> list[dict[Term, fmpq]]:
         factors = [_separated(factor, family) for factor in product]
         ring = Ring(*factors)
         for number, powers in ring.monomials(_radical(ring, factors)):
-            if any(_mixes(atom, family) for atom in powers):
+            if any(mixes(atom, family) for atom in powers):
                 raise Undecided("a function mixes the point with the parameters")
             weight = {a: n for a, n in powers.items() if not a.free.isdisjoint(family.parameter_names)}
             feature = monomial(fmpq(1), {a: n for a, n in powers.items() if a not in weight})
@@ -128,12 +128,12 @@ def _parts(family: Family, formula: Term) -> Iterator[Term]:
         varying = [arg for arg in formula.children if not arg.free.isdisjoint(family.parameter_names)]
         for affirmed in (True, False):
             alike = [arg for arg in varying if _equations(arg, affirmed) is not None]
-            if _equations(joint := formula.rebuilt(alike), affirmed) is not None and _mixes(joint, family):
+            if _equations(joint := formula.rebuilt(alike), affirmed) is not None and mixes(joint, family):
                 varying = [arg for arg in varying if arg not in alike]
                 yield joint
         for arg in varying:
             yield from _parts(family, arg)
-    elif is_op(formula, *CONNECTIVES, "if") and _mixes(formula, family):
+    elif is_op(formula, *CONNECTIVES, "if") and mixes(formula, family):
         for arg in formula.children:
             yield from _parts(family, arg)
     else:
@@ -143,7 +143,7 @@ def _parts(family: Family, formula: Term) -> Iterator[Term]:
 def zero_sets(family: Family) -> tuple[list[ZeroSet], int]:
     """At each point, the label follows from these zero sets and from so many facts about the parameters."""
     parts = dict.fromkeys(_parts(family, family.body))
-    found = {part: zero_set(family, part) for part in parts if _mixes(part, family)}
+    found = {part: zero_set(family, part) for part in parts if mixes(part, family)}
     for part in (part for part, zeros in found.items() if zeros is None):
         raise Undecided(f"{str(part)[:80]} is no equation")
     return [zeros for zeros in found.values() if zeros], len(parts) - len(found)

@@ -1,6 +1,6 @@
 """Close in on a greatest value: witnesses from below, and searches that fail from above."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -27,7 +27,14 @@ class Climb(Generic[Witness]):
     why_searched: Callable[[int], str]  # given the value that is out of reach
 
 
-def climb(goal: Goal, table: Tabulated, plan: Climb[Witness], start: Witness, lower: int) -> Findings:
+def climb(
+    goal: Goal,
+    table: Tabulated,
+    plan: Climb[Witness],
+    start: Witness,
+    lower: int,
+    ceilings: Iterable[Step] = (),
+) -> Findings:
     """Bounds are sent only before a search that may be long, since a deadline may fall within it."""
 
     best, upper = start, counting_bound(goal.call, table.system)
@@ -44,10 +51,11 @@ def climb(goal: Goal, table: Tabulated, plan: Climb[Witness], start: Witness, lo
         else:
             best, lower = found, plan.worth(found, lower + 1)
 
-    proved_upper = upper
     yield table.step("finite_counting_bound", app("<=", goal.term, upper)).explained(plan.why_counted)
     yield plan.lower_step(app(">=", goal.term, lower), best)
-    proved_lower, is_quick = lower, True
+    yield from ceilings
+    upper = min(upper, int(goal.upper))
+    proved_lower, proved_upper, is_quick = lower, upper, True
     while lower < upper:
         if is_quick:
             with clock.attempt(min(_QUICK_SECONDS, clock.remaining() / 4)):

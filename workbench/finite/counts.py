@@ -10,14 +10,12 @@ from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
 from ..language.terms import FALSE, TRUE, Call, Family, app, is_op, term_of
-from .tabulation import Tabulated, is_plainly_infinite, tabulated
+from .tabulation import Tabulated, tabulated
 
 _SOON_COUNTED = 32  # concepts; a larger class gets bounds on the way
 
 
 def size(goal: Goal) -> Findings:
-    if is_plainly_infinite(goal.call.args[0]):
-        yield "size counts the concepts of a finite class; try restrict(H, [...])"
     table = yield from tabulated(goal, goal.call.args[0])
     from .witnesses import counted
 

@@ -21,7 +21,7 @@ def vc(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.shattering import shattered_set
     from .shifting import shifted
-    from .witnesses import counted, listing, shown_labelings
+    from .witnesses import counted, listing, shown_labelings, why_counted
 
     system = table.system
     is_small = len(system.concepts.entries) <= _SHIFTED_ENTRIES
@@ -41,7 +41,7 @@ def vc(goal: Goal) -> Findings:
         functools.partial(shattered_set, system),
         lambda points, _: len(points),
         shattered,
-        f"to shatter d points takes 2^d concepts, and the class has {len(system):,}",
+        why_counted(system),
         lambda size: f"an exhaustive search finds no shattered set of {counted(size, 'point')}",
     )
     yield from climb(goal, table, plan, start, len(start) if len(system) else -1)
@@ -59,10 +59,6 @@ def _tree_step(table: Tabulated, claim: Term, found: tuple[int, list[int]]) -> S
     return step.explained(why if depth else "there is a concept", **shown_tree(system, nodes))
 
 
-def _too_few_for_tree(table: Tabulated) -> str:
-    return f"a tree of depth d takes 2^d concepts, and the class has {len(table.system):,}"
-
-
 def _no_tree(depth: int) -> str:
     return f"an exhaustive search finds no shattered tree of depth {depth}"
 
@@ -70,12 +66,13 @@ def _no_tree(depth: int) -> str:
 def ldim(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.mistake_trees import tree_top
+    from .witnesses import why_counted
 
     plan: Climb[tuple[int, list[int]]] = Climb(
         lambda depth: None if (top := tree_top(table.system, depth)) is None else (depth, top),
         lambda _, depth: depth,
         functools.partial(_tree_step, table),
-        _too_few_for_tree(table),
+        why_counted(table.system),
         _no_tree,
     )
     yield from climb(goal, table, plan, (0, []), 0 if len(table.system) else -1)
@@ -85,9 +82,10 @@ def tree(goal: Goal) -> Findings:
     depth = count_in(goal.call.args[1], "the depth")
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.mistake_trees import tree_top
+    from .witnesses import why_counted
 
     if not counting_bound(goal.call, table.system):
-        yield table.step("finite_counting_bound", negation(goal.term)).explained(_too_few_for_tree(table))
+        yield table.step("finite_counting_bound", negation(goal.term)).explained(why_counted(table.system))
     elif (top := tree_top(table.system, depth)) is None:
         yield table.step("finite_search", negation(goal.term)).explained(_no_tree(depth))
     else:

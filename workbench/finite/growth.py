@@ -1,14 +1,17 @@
 """The growth function of a finite class at one number."""
 
 import functools
+import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from .. import clock
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.terms import Term
+from ..language.terms import Call, Term, app, term_of
+from ..verify import derive
 from .climbing import Climb, climb
-from .tabulation import count_in, tabulated
+from .tabulation import Tabulated, count_in, tabulated
 
 if TYPE_CHECKING:
     from ..checker.finite.systems import SetSystem
@@ -38,6 +41,24 @@ def _greedy(system: "SetSystem", size: int) -> list[int]:
     return sorted(chosen)
 
 
+def _by_dimension(goal: Goal, table: Tabulated, size: int) -> Iterator[Step]:
+    """The Sauer-Shelah bound, if it is below the one that is known."""
+    from ..kernels.shattering import shatters_none
+
+    for dimension in range(size):
+        if (bound := sum(math.comb(size, i) for i in range(dimension + 1))) >= goal.upper:
+            return
+        if bound >= goal.lower and shatters_none(table.system, dimension + 1):
+            small = table.step("finite_search", app("<=", Call("vc", (table.subject,)), dimension))
+            claim = app("<=", goal.term, bound)
+            step = derive("growth_by_dimension", claim, small.as_routine(), dimension=term_of(dimension))
+            yield step.explained(
+                f"a search finds no shattered set of {dimension + 1}, so there are at most "
+                f"sauer({size}, {dimension}) labelings"
+            )
+            return
+
+
 def growth(goal: Goal) -> Findings:
     size = count_in(goal.call.args[1], "the number of points")
     table = yield from tabulated(goal, goal.call.args[0])
@@ -61,4 +82,5 @@ def growth(goal: Goal) -> Findings:
         f"there are {counted(len(system), 'concept')}, and at most 2^{size} labelings",
         lambda target: f"an exhaustive search finds no {counted(size, 'point')} with {target:,} labelings",
     )
-    yield from climb(goal, table, plan, start := _greedy(system, size), worth(start))
+    start = _greedy(system, size)
+    yield from climb(goal, table, plan, start, worth(start), _by_dimension(goal, table, size))

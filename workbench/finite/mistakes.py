@@ -3,7 +3,7 @@
 from ..checker.rules.finite_classes import game_of, mistaken
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.terms import Term
+from ..language.terms import OO, Term
 from .climbing import Climb, climb
 from .tabulation import count_in, tabulated
 
@@ -11,7 +11,7 @@ Examples = list[tuple[int, int]]
 
 
 def worst_case(goal: Goal) -> Findings:
-    if (horizon := goal.call.option("rounds")) is not None:
+    if (horizon := goal.call.option("rounds") or OO) != OO:
         count_in(horizon, "the number of rounds")
     learner, rounds = game_of(goal.call)
     table = yield from tabulated(goal, goal.call.args[0])
@@ -37,12 +37,15 @@ def worst_case(goal: Goal) -> Findings:
         step = table.step("finite_witness", claim, points=points, labels=labels)
         return step.explained(why, **({"table": shown} if rows else {}))
 
-    cost = "at least half" if learner == "halving" else "at least one"
+    if learner == "halving":
+        cost = f"halves the concepts, of which the first leaves at most {system.most_even_split:,}"
+    else:
+        cost = f"rules out at least one of the {len(system):,} concepts"
     plan: Climb[Examples] = Climb(
         lambda mistakes: costly_examples(system, learner, mistakes, rounds),
         lambda examples, _: sum(mistaken(system, learner, *spelled(examples))),
         played,
-        f"each mistake takes a round and a new point, and rules out {cost} of the {len(system):,} concepts",
+        f"each mistake takes a round and a new point, and {cost}",
         lambda mistakes: f"an exhaustive search finds no examples that force {counted(mistakes, 'mistake')}",
     )
     yield from climb(goal, table, plan, [], 0)

@@ -1,12 +1,15 @@
 """From a class term to its set system, with the steps that show that no concept is left out."""
 
+import contextlib
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from ..analysis.witnesses import succeeds
 from ..checker.builders import resolved
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import integer_of
+from ..checker.finite.domains import settings
 from ..checker.rules.finite_classes import Samples
 from ..core.goals import Goal
 from ..core.steps import Step
@@ -17,7 +20,8 @@ from ..verify import derive
 if TYPE_CHECKING:
     from ..checker.finite.systems import SetSystem
 
-_HEAD_START = 12  # turns for the methods that need no table, before a costly one is made
+_HEAD_START, _LONG_HEAD_START = 12, 200
+_LARGE_SIDE = 5000
 
 
 @dataclass(frozen=True)
@@ -52,15 +56,32 @@ def is_plainly_infinite(subject: Term) -> bool:
     )
 
 
+def _head_start(subject: Term) -> int:
+    """Turns for the methods that need no table. To list a large side takes one long turn."""
+    family = resolved(subject)[0] if succeeds(resolved, subject) else None
+    sides = [settings(family.point), settings(family.parameters)] if family else []
+    return _LONG_HEAD_START if any(side and side > _LARGE_SIDE for side in sides) else _HEAD_START
+
+
+def refuse_malformed(subject: Term) -> None:
+    """For an answer that holds of every class: a table or a file must still be one."""
+    if not (subject.free or is_plainly_infinite(subject)):
+        from ..checker.finite.classes import is_explicit, system_of
+
+        with contextlib.suppress(Undecided):
+            if is_explicit(subject):
+                system_of(subject)
+
+
 def tabulated(goal: Goal, subject: Term) -> Generator[str | None, None, Tabulated]:
     """Use with `yield from`. It raises `Rejected` if the class is not finite."""
     if subject.free or is_plainly_infinite(subject):
         raise Undecided("the class is not finite")
     from ..checker.finite.classes import is_explicit, sampled_queries, system_of
 
-    queries = sampled_queries(subject)
     if not is_explicit(subject):
-        yield from [None] * _HEAD_START
+        yield from [None] * _head_start(subject)
+    queries = sampled_queries(subject)
     premises = []
     for query in queries:
         yield from (other := goal.about(query)).pursue()

@@ -21,6 +21,16 @@ def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
+def why_counted(system: SetSystem) -> str:
+    """The reason for the bound on a dimension that takes no search."""
+    if not len(system):
+        return "the class is empty"
+    return (
+        "dimension d takes a point with 2^(d - 1) concepts on each side, and of the "
+        f"{len(system):,} none leaves more than {system.most_even_split:,} on both"
+    )
+
+
 def shown_labelings(system: SetSystem, points: list[Term]) -> dict[str, Any]:
     if min(len(system), 1 << len(points)) > _MOST_SHOWN_LABELINGS:
         return {"points": points}

@@ -1,13 +1,10 @@
 """The search for a few points with many labelings, by branch and bound."""
 
-import math
-
 import numpy as np
 
 from ..checker.finite.systems import SetSystem
 from .matrices import matrix_of, remembered
 from .native import LIMIT, Array, Job, first_success, take
-from .shattering import shatters_none
 
 
 def _kernel(
@@ -76,19 +73,10 @@ def _kernel(
     return -1
 
 
-def _exceeds_sauer(system: SetSystem, size: int, target: int) -> bool:
-    """By the Sauer-Shelah lemma, so many labelings would shatter a set that the class does not."""
-    bound, dimension = 1, 0
-    while dimension < size and bound + math.comb(size, dimension + 1) < target:
-        dimension += 1
-        bound += math.comb(size, dimension)
-    return bound < target and shatters_none(system, dimension + 1)
-
-
 @remembered
 def points_with_labelings(system: SetSystem, size: int, target: int) -> list[int] | None:
     """At most `size` points with at least `target` labelings, if there are any."""
-    if target > len(system) or (target > 1 and _exceeds_sauer(system, size, target)):
+    if target > min(len(system), 1 << min(size, len(system).bit_length())):
         return None
     if target <= 1:
         return []

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .errors import InputError
 from .reading_classes import check_points, read_class, read_family, with_named_points
-from .reading_fields import in_field, reduced_points, without_fields
+from .reading_fields import field_of, in_field, reduced_points, without_fields
 from .reading_losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import suggestion
 from .signatures import SIGNATURES, Parameter, Sort
@@ -79,23 +79,34 @@ def _application(term: App, bound: Domains) -> Term:
         sorts = {"in": sorts[:1], "root": ["function", "number"], "undefined": []}[op]  # type: ignore[assignment]
     for arg, sort in zip(args, sorts, strict=False):
         expect(arg, sort, bound)
-    if op in ORDERED:
-        for name in sorted(term.free.intersection(bound)):
-            if bound[name] == COMPLEX:
-                cause = f"`{op}` needs an order, but {name} lies in {bound[name]}, which has none"
-                raise InputError(cause, term.place, "Use == and != there, or work over R.")
-    if op not in ORDERED and (inside := _real_arguments(op, args)):
-        for name in sorted(app("list", *inside).free.intersection(bound)):
-            if bound[name] == COMPLEX:
-                cause = f"`{op}` needs a real number here, but {name} lies in C"
-                raise InputError(cause, term.place, "Over C, use + - * / and whole powers, with == and !=.")
+    for name in sorted(real_arguments(term).free.intersection(bound)):
+        if bound[name] == COMPLEX and op in ORDERED:
+            cause = f"`{op}` needs an order, but {name} lies in C, which has none"
+            raise InputError(cause, term.place, "Use == and != there, or work over R.")
+        if bound[name] == COMPLEX:
+            cause = f"`{op}` needs a real number here, but {name} lies in C"
+            raise InputError(cause, term.place, "Over C, use + - * / and whole powers, with == and !=.")
     return in_field(term.rebuilt(args), bound)
 
 
-def _real_arguments(op: str, args: list[Term]) -> list[Term]:
-    if op == "^":
-        return args if isinstance(args[1], Num) and args[1].value.denominator > 1 else args[1:]
-    return args if op in (*FUNCTIONS, "range") and op != "undefined" else []
+def real_arguments(term: App) -> Term:
+    """The list of those arguments that must be real."""
+    match term:
+        case App("^", (base, Num(exponent))) if exponent.denominator > 1:
+            return app("list", base)
+        case App("^", (_, exponent)):
+            return app("list", exponent)
+        case App(op, args) if op in (*ORDERED, *FUNCTIONS, "range") and op != "undefined":
+            return app("list", *args)
+    return app("list")
+
+
+def _field_or_domain(domain: Term, bound: Domains) -> Term:
+    """In `w in {z, -z}`, w lies in the field of z."""
+    if not is_op(domain, "set"):
+        return domain
+    is_complex = any(bound.get(name) == COMPLEX for name in domain.free)
+    return COMPLEX if is_complex else field_of(domain, bound) or domain
 
 
 def _scope(term: Scope, bound: Domains) -> Term:
@@ -105,7 +116,7 @@ def _scope(term: Scope, bound: Domains) -> Term:
         if domain == LABELS and "f" not in inner and "p" not in inner:
             raise InputError(f"`for {name}` has no range", term.place, f"Write for {name} in 0..n.")
         variables.append((name, read(domain, inner)))
-        inner[name] = variables[-1][1]
+        inner[name] = _field_or_domain(variables[-1][1], inner)
     conditions = tuple(_typed(condition, "truth", inner) for condition in term.conditions)
     body = read(term.body, inner)
     if term.kind in (*QUANTIFIERS, "least", "class"):

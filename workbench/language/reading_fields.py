@@ -7,7 +7,7 @@ from flint import fmpz
 
 from .errors import InputError
 from .sorts import Domains, sort_of
-from .terms import App, Binder, Family, Num, Scope, Term, Var, any_of, app, is_op, term_of
+from .terms import COMPARISONS, App, Binder, Family, Num, Scope, Term, Var, any_of, app, is_op, term_of
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
 _MAX_ORDER = 10**18
@@ -21,6 +21,13 @@ def _fields(term: Term, bound: Domains) -> set[Term]:
         return set()
     inner = {**bound, **dict(term.variables)} if isinstance(term, Binder) else bound
     return set().union(*(_fields(child, inner) for child in term.children))
+
+
+def field_of(term: Term, bound: Domains) -> Term | None:
+    """The finite field in which a number, or each number in a set, is computed."""
+    if len(fields := _fields(term, bound)) > 1:
+        raise InputError(f"this mixes {' and '.join(sorted(map(str, fields)))}", term.place, "Use one field.")
+    return next(iter(fields), None)
 
 
 def _is_whole(term: Term, bound: Domains) -> bool:
@@ -57,6 +64,8 @@ def _representative(term: Term, order: Term, bound: Domains) -> Term:
             return number.numerator * _inverse(term_of(number.denominator), order)
         case App("+" | "*" | "neg"):
             return term.map(inner)
+        case App("%", (top, modulus)) if modulus == order:
+            return inner(top)
         case App("/", (top, bottom)):
             return inner(top) * _inverse(inner(bottom), order)
         case App("^", (base, Num(power))) if power.denominator == 1:
@@ -73,26 +82,36 @@ def _representative(term: Term, order: Term, bound: Domains) -> Term:
     raise InputError(f"{term} has no meaning in GF({order})", term.place, fix)
 
 
+def _reduced(element: Term, bound: Domains) -> Term:
+    """A member of a set, a point or a list. In a finite field it is a residue, so that equal ones meet."""
+    if isinstance(element, Var) or sort_of(element, bound) != "number":
+        return element
+    if (field := field_of(element, bound)) is None:
+        return element
+    return app("%", _representative(element, order := field.children[0], bound), order)
+
+
 def in_field(term: Term, bound: Domains) -> Term:
     """An application that has been read, as a congruence if it compares elements of a finite field."""
     if not any(is_op(domain, "GF") for domain in bound.values()):
         return term
-    if is_op(term, "<", "<=", ">=", ">", "range"):
-        for field in _fields(app("list", *term.children), bound):
-            cause = f"{term} needs an order, and {field} has none"
-            raise InputError(cause, term.place, "Use == and != there, or work in a range such as 0..6.")
-    if not is_op(term, "==", "!=", "in"):
+    if is_op(term, "set", "tuple", "list"):
+        return term.map(lambda element: _reduced(element, bound))
+    if not is_op(term, *COMPARISONS, "range", "in"):
         return term
     left, right = term.children
-    if not (fields := _fields(left, bound) | (set() if is_op(right, "GF") else _fields(right, bound))):
+    if not (
+        field := field_of(app("list", left, *[right] * (not is_op(right, "GF")), place=term.place), bound)
+    ):
         return term
-    if len(fields) > 1:
-        raise InputError(f"this mixes {' and '.join(sorted(map(str, fields)))}", term.place, "Use one field.")
     if is_op(term, "in"):
         if not is_op(right, "set"):
-            raise InputError(f"{left} lies in {fields.pop()}", term.place, "List its values, as in {1, 2}.")
+            raise InputError(f"{left} lies in {field}", term.place, "List its values, as in {1, 2}.")
         return any_of(in_field(app("==", left, member), bound) for member in right.children)
-    order = fields.pop().children[0]
+    if not is_op(term, "==", "!="):
+        cause = f"{term} needs an order, and {field} has none"
+        raise InputError(cause, term.place, "Use == and != there, or work in a range such as 0..6.")
+    order = field.children[0]
     left, right = (_representative(side, order, bound) for side in (left, right))
     return term.rebuilt((app("%", left if right == term_of(0) else left - right, order), term_of(0)))
 
@@ -110,7 +129,9 @@ def _residues(field: Term, bound: Domains) -> Term:
 
 def without_fields(scope: AnyScope, bound: Domains) -> AnyScope:
     """A scope whose parts have been read within `bound`, with each GF(p) as 0..p-1."""
-    if not any(is_op(domain, "GF") for _, domain in scope.variables):
+    if scope.kind == "list" and any(is_op(domain, "GF") for domain in bound.values()):
+        scope = replace(scope, body=_reduced(scope.body, bound))
+    if not any(is_op(bound[name], "GF") for name in scope.names):
         return scope
     if scope.kind in ("min", "max", "least", "sum") and (scope.kind == "least" or _fields(scope.body, bound)):
         fix = "Count instead, as in sum(1 for x in GF(7) if x^2 == 1), or work in 0..6 with %."

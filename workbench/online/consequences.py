@@ -11,7 +11,7 @@ from ..checker.kleene import truth
 from ..checker.rules.littlestone import count_and_value, in_terms_of_ldim, ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.errors import InputError
+from ..finite.tabulation import count_in, refuse_malformed
 from ..language.terms import OO, ZERO, Call, Term, Text, app, is_op, negation
 from ..verify import derive
 
@@ -38,18 +38,11 @@ def implied(claim: Term, goal: Goal) -> Step:
     return derive("consequence", claim, *goal.facts, facts=[fact.claim for fact in goal.facts])
 
 
-def count_of(term: Term, role: str) -> int:
-    """A depth, a length or a number of rounds."""
-    if (count := numbers.integer(value(term))) is None or count < 0:
-        raise InputError(f"{role} must be a whole number, 0 or more, not {term}", term.place)
-    return count
-
-
 def decided_by_ldim(goal: Goal) -> Generator[str | None, None, Step | None]:
     query, other = goal.call, goal.about(ldim(goal.call.args[0]))
     require(not query.free, "the query is open")
     for count in query.args[1:]:
-        other.wanted.append(app("+", count_of(count, f"the size of a {query.name}")))
+        other.wanted.append(app("+", count_in(count, f"the size of a {query.name}")))
     enough = {claim: in_terms_of_ldim(claim) for claim in (query, negation(query))}
 
     def settled() -> Term | None:
@@ -88,8 +81,9 @@ def for_every_count(goal: Goal) -> Findings:
 def mistakes(goal: Goal) -> Findings:
     require(not goal.term.free, "the query is open")
     subject, learner = goal.call.args
+    refuse_malformed(subject)
     rounds = goal.call.option("rounds") or OO
-    limit = OO if rounds == OO else value(app("+", count_of(rounds, "rounds")))
+    limit = OO if rounds == OO else value(app("+", count_in(rounds, "rounds")))
     yield derive("mistake_bound", app(">=", goal.term, ZERO))
     yield derive("mistake_bound", app("<=", goal.term, numbers.as_term(limit))).explained(
         "one a round, at most"
@@ -114,4 +108,5 @@ def mistakes(goal: Goal) -> Findings:
 def vc_at_most_ldim(goal: Goal) -> Findings:
     if is_op(goal.term, "<=", ">=") and all(isinstance(side, Call) for side in goal.term.children):
         step = derive("set_is_tree", goal.term)
+        refuse_malformed(goal.term.children[0].children[0])
         yield step.explained("a shattered set is a tree, with one point on each level")

@@ -80,21 +80,21 @@ class Curves:
             )
         return False
 
-    def _by(self, rule: str, claim: Term, **data: Any) -> Step:
+    def by(self, rule: str, claim: Term, **data: Any) -> Step:
         return by(rule, claim, point=list(self.point), parameters=list(self.parameters), **data)
 
     def concept_text(self) -> str:
         return listed(dict(zip(self.family.parameter_names, self.parameters, strict=True)))
 
-    def _named(self) -> str:
+    def membership(self) -> str:
         return f"the point {point_term(self.point)} lies in the concept with {self.concept_text()}"
 
     def proof(self, claim: Term) -> Step:
         """The step for `ldim >= oo`."""
         bounded = any("n" in term.free for term in self.point + self.parameters)
         span = "[0, 1]" if self.is_dense else "0..n" if bounded else "N"
-        why = f"for s and u in {span}, {self._named()} if s < u and not if s > u"
-        return self._by("ladder_along_curves", claim, real=self.is_dense).explained(why)
+        why = f"for s and u in {span}, {self.membership()} if s < u and not if s > u"
+        return self.by("ladder_along_curves", claim, real=self.is_dense).explained(why)
 
 
 class RealCurves(Curves):
@@ -135,8 +135,8 @@ class Crossing(RealCurves):
         return True  # the search has put it to the checker
 
     def proof(self, claim: Term) -> Step:
-        why = f"for s in [0, 1], {self._named()} once u passes a value that increases with s"
-        return self._by("crossed_boundary", claim).explained(why)
+        why = f"for s in [0, 1], {self.membership()} once u passes a value that increases with s"
+        return self.by("crossed_boundary", claim).explained(why)
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,7 @@ class Powers(Curves):
 
     def proof(self, claim: Term) -> Step:
         whole = f"{'u/s' if self.inverse else 's/u'} is {'' if self.whole_is_inside else 'not '}whole"
-        why = f"for powers s and u of {self.ratio}, {self._named()} exactly when {whole}"
-        return self._by("ladder_of_powers", claim, ratio=term_of(self.ratio), inverse=self.inverse).explained(
+        why = f"for powers s and u of {self.ratio}, {self.membership()} exactly when {whole}"
+        return self.by("ladder_of_powers", claim, ratio=term_of(self.ratio), inverse=self.inverse).explained(
             why
         )

@@ -1,14 +1,13 @@
-"""The consistent learner on an infinite class, which has a new way to be wrong in every round."""
+"""Endless concepts that each treat one point as an exception. Consistent errs on them in every round."""
 
 import contextlib
 import itertools
 
 from .. import clock
-from ..analysis.prover import by
 from ..checker.errors import Rejected, require
 from ..checker.families import point_term
 from ..core.goals import Findings, Goal
-from ..language.terms import OO, Text, app
+from ..language.terms import OO, Family, Term, Text, app
 from .curve_search import CurveSearch, tidy
 from .curves import Curves
 from .patterns import formula_of
@@ -25,31 +24,30 @@ def _usual_label(curves: Curves) -> bool:
     return usual
 
 
-def consistent_learner(goal: Goal) -> Findings:
-    subject, learner = goal.call.args
-    if learner == Text("halving"):
-        formula_of(subject)
-        yield "a majority among infinitely many concepts has no meaning; ask about soa, or restrict the class"
-    require(learner == Text("consistent"), "this is about the consistent learner")
-    search, claim = CurveSearch(formula_of(subject)), app(">=", goal.term, goal.call.option("rounds") or OO)
+def by_exceptions(family: Family, claim: Term, lead: str) -> Findings:
+    """The step for a claim of `endless_exceptions`. `lead` starts its explanation."""
+    search = CurveSearch(family)
     yield None
     for base in itertools.chain(search.plain_bases(), search.random_bases()):
         for curves in (guess for guess in search.guesses(base) if not guess.is_dense):
             step = None
             with contextlib.suppress(Rejected), clock.attempt(_PROOF_SECONDS):
                 label, curves = _usual_label(curves), tidy(curves)
-                step = by(
-                    "endless_exceptions",
-                    claim,
-                    point=[*curves.point],
-                    parameters=[*curves.parameters],
-                    label=label,
-                )
+                step = curves.by("endless_exceptions", claim, label=label)
             if step:
                 yield step.explained(
-                    f"in round s the learner may still choose {curves.concept_text()} at u = s, the only "
-                    f"one of these concepts that {'leaves out' if label else 'holds'} the point "
-                    f"{point_term(curves.point)}"
+                    f"{lead} {curves.concept_text()} at u = s, the only one of these concepts that "
+                    f"{'leaves out' if label else 'holds'} the point {point_term(curves.point)}"
                 )
                 return
         yield None
+
+
+def consistent_learner(goal: Goal) -> Findings:
+    subject, learner = goal.call.args
+    if learner == Text("halving"):
+        formula_of(subject)
+        yield "a majority among infinitely many concepts has no meaning; ask about soa, or restrict the class"
+    require(learner == Text("consistent"), "this is about the consistent learner")
+    claim = app(">=", goal.term, goal.call.option("rounds") or OO)
+    yield from by_exceptions(formula_of(subject), claim, "in round s the learner may still choose")

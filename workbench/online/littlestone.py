@@ -7,7 +7,8 @@ from collections.abc import Collection, Generator, Iterator
 
 from .. import clock
 from ..checker import numbers
-from ..checker.errors import Rejected
+from ..checker.abstraction import is_opaque
+from ..checker.errors import Rejected, require
 from ..checker.evaluate import value
 from ..checker.families import coordinates
 from ..checker.patterns import pattern_of, plain_family
@@ -15,7 +16,8 @@ from ..checker.polynomials import whole
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..language.terms import OO, Call, Family, Term, app, negation, term_of
+from ..definable.subjects import bound_on, most, next_size
+from ..language.terms import OO, Call, Family, Term, app, negation, subterms, term_of
 from ..verify import derive
 from .consequences import implied
 from .curve_search import STAGES, Stage, likely_curves
@@ -23,6 +25,7 @@ from .curves import Curves
 from .descent import by_descent
 from .patterns import at_points, by_guessing, formula_of, shown, spread
 from .respelling import respelled, through
+from .sizes import dimension_by_size, has_finite_side
 from .solving import by_solving
 from .whole_numbers import by_ranges, by_residues, by_width
 from .zero_sets import equation_bound
@@ -33,12 +36,8 @@ _MOST_PROOFS, _PROOF_SECONDS = 4, 1.5
 _DEEPEST_SEARCH, _DEEPEST_DESCENT = 14, 6
 
 
-def _next_size(goal: Goal) -> int:
-    return 0 if numbers.is_infinite(goal.lower) else int(goal.lower) + 1
-
-
-def _most(goal: Goal) -> int | None:
-    return None if numbers.is_infinite(goal.upper) else int(goal.upper)
+def _is_bounded(goal: Goal) -> bool:
+    return not numbers.is_infinite(goal.upper)
 
 
 def _with_examples(subject: Term, curves: Curves, step: Step) -> Step:
@@ -65,10 +64,10 @@ def proved_curves(
 def grown(goal: Goal) -> Findings:
     """Lower bounds on a dimension from points in general position. The upper bound is tried first."""
     wanted = [int(n) + extra for t in goal.wanted if (n := numbers.integer(value(t))) for extra in (0, 1)]
-    for size in sorted({*wanted, *([] if (most := _most(goal)) is None else [most])}):
-        if _next_size(goal) <= size <= min(_DEEPEST_SEARCH, _most(goal) or 0):
+    for size in sorted({*wanted, int(most(goal))}) if _is_bounded(goal) else ():
+        if next_size(goal) <= size <= min(_DEEPEST_SEARCH, most(goal)):
             yield (yield from by_guessing(app(">=", goal.term, size)))
-    while (size := _next_size(goal)) < (_most(goal) or _SHOWN_LENGTH):
+    while (size := next_size(goal)) < (most(goal) if _is_bounded(goal) else _SHOWN_LENGTH):
         if size > _DEEPEST_SEARCH or not (step := (yield from by_guessing(app(">=", goal.term, size)))):
             return
         yield step
@@ -76,10 +75,10 @@ def grown(goal: Goal) -> Findings:
 
 def solved(goal: Goal) -> Findings:
     """Raise the lower bound on a dimension with unknown points, until that fails."""
-    while (size := _next_size(goal)) <= _DEEPEST_SEARCH:
+    while (size := next_size(goal)) <= _DEEPEST_SEARCH:
         search = by_solving(app(">=", goal.term, size), app("<=", goal.term, size - 1))
         try:
-            while _next_size(goal) == size:
+            while next_size(goal) == size:
                 yield next(search)
         except StopIteration as end:
             if end.value is None:
@@ -89,15 +88,17 @@ def solved(goal: Goal) -> Findings:
 
 
 def _endless_ladders(goal: Goal, stage: Stage) -> Findings:
+    require(not has_finite_side(plain_family(goal.call.args[0])), "the class is finite")
     for found in proved_curves(goal.call.args[0], [stage]):
         yield found and _with_examples(goal.call.args[0], *found)
-        if _most(goal) is not None:
+        if _is_bounded(goal):
             return
 
 
 def _respelled(goal: Goal, family: Family) -> Findings:
     twin = yield from respelled(family)
     yield through(twin, goal.call.args[0], equation_bound(twin))
+    goal.scratch["twin"] = twin
 
 
 def by_structure(goal: Goal) -> Findings:
@@ -117,7 +118,7 @@ def by_structure(goal: Goal) -> Findings:
             _endless_ladders(goal, "searched"),
         ):
             with contextlib.suppress(Rejected):
-                yield from findings if _most(goal) is None else ()
+                yield from () if _is_bounded(goal) else findings
         yield from grown(goal)
     finally:
         goal.scratch["structure is known"] = True
@@ -131,11 +132,25 @@ def _after_structure(goal: Goal, turns: int = 0) -> Iterator[None]:
     yield from [None] * turns
 
 
+def by_size(goal: Goal) -> Findings:
+    """The bound is coarse, so it waits: `by_structure` stops at the first one."""
+    yield from _after_structure(goal)
+    yield from dimension_by_size(goal)
+
+
+def by_twin(goal: Goal) -> Findings:
+    """A solver can read an equation between waves where it cannot read an inequality."""
+    yield from _after_structure(goal)
+    if (twin := goal.scratch.get("twin")) and any(map(is_opaque, subterms(twin))):
+        yield from (other := goal.about(ldim(twin))).pursue()
+        yield through(twin, goal.call.args[0], *bound_on(other, "<="))
+
+
 def by_special_points(goal: Goal) -> Findings:
     yield from _after_structure(goal)
-    while (size := _next_size(goal)) <= _DEEPEST_DESCENT:
+    while (size := next_size(goal)) <= _DEEPEST_DESCENT:
         yield (yield from by_descent(app(">=", goal.term, size)))
-        if _next_size(goal) == size:
+        if next_size(goal) == size:
             return
 
 
@@ -149,7 +164,7 @@ def by_short_ladders(goal: Goal) -> Findings:
     yield from _after_structure(goal, turns=16)
     for length in itertools.count(2):
         query = Call("ladder", (goal.call.args[0], term_of(length)))
-        if _most(goal) is not None or not (step := (yield from by_solving(query, negation(query)))):
+        if _is_bounded(goal) or not (step := (yield from by_solving(query, negation(query)))):
             return
         if step.claim != query:
             bound = derive("no_long_ladder", app("<=", goal.term, 4 << length), step, length=length)
@@ -168,9 +183,9 @@ def _from_shattered_set(claim: Term, vc: Goal) -> Generator[None, None, Step]:
     if size == OO and len(listed) >= _SHOWN_DEPTH:
         # The first points of a shattered set are a ladder in any order, and the levels of a tree.
         points = [*map(coordinates, listed)]
-        for name, most in (("ladder", _SHOWN_LENGTH), ("tree", _SHOWN_DEPTH)):
-            example = Call(name, (vc.call.args[0], term_of(len(points[:most]))))
-            if step := (yield from at_points(example, spread(pattern_of(example), points[:most]))):
+        for name, count in (("ladder", _SHOWN_LENGTH), ("tree", _SHOWN_DEPTH)):
+            example = Call(name, (vc.call.args[0], term_of(len(points[:count]))))
+            if step := (yield from at_points(example, spread(pattern_of(example), points[:count]))):
                 shows |= step.shows
     step = derive("set_is_tree", claim, implied(app(">=", vc.term, size), vc))
     return step.explained("a shattered set is a shattered tree, with one point on each level", **shows)

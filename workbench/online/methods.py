@@ -6,6 +6,9 @@ METHODS = {
     "ladder": ("trees:ladder", "trees:ladder_by_dimension", "consequences:for_every_count"),
     "ldim": (
         "littlestone:by_structure",
+        "littlestone:by_size",
+        "sizes:ldim_by_chain",
+        "littlestone:by_twin",
         "littlestone:by_special_points",
         "littlestone:by_solver",
         "littlestone:by_shattered_sets",
@@ -17,6 +20,7 @@ METHODS = {
     "shatters": ("complex_classes:shatters",),
     "labelings": ("complex_classes:labelings",),
     "growth": ("complex_classes:growth",),
-    "vc": ("littlestone:vc_below", "complex_classes:vc"),
+    "vc": ("littlestone:vc_below", "complex_classes:vc", "sizes:dimension_by_size"),
+    "size": ("sizes:from_above", "sizes:from_below"),
     "statement": ("consequences:vc_at_most_ldim",),
 }

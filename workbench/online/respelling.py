@@ -5,13 +5,15 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from .. import clock
-from ..analysis.prover import by
+from ..analysis.prover import by, prove
+from ..checker.abstraction import is_opaque
 from ..checker.definedness import is_whole, truly
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal, value
 from ..checker.patterns import plain_family
 from ..checker.polynomials import Ring
 from ..checker.rules.littlestone import same_concepts
+from ..checker.zero_sets import mixes
 from ..core.steps import Step
 from ..language.terms import (
     COMPARISONS,
@@ -25,6 +27,7 @@ from ..language.terms import (
     forall,
     is_op,
     negation,
+    subterms,
 )
 from .equations import gaps
 from .solving import attempt
@@ -79,9 +82,7 @@ class _Respelling:
                     self.factors.append(factor)
 
     def _mixes(self, term: Term) -> bool:
-        return all(
-            not term.free.isdisjoint(n) for n in (self.family.point_names, self.family.parameter_names)
-        )
+        return mixes(term, self.family)
 
     def _example(self, *formulas: Term) -> dict[str, Term] | None:
         statement = forall(
@@ -123,8 +124,17 @@ class _Respelling:
         return any_of(cells)
 
 
+def _tight(family: Family, formula: Term) -> Term:
+    """A last guess, as for `cos(x - a) >= 1`: an inequality holds only as an equation, or fails only so."""
+    if is_op(formula, *CONNECTIVES):
+        return formula.map(lambda part: _tight(family, part))
+    if is_op(formula, "<=", ">=", "<", ">") and mixes(formula, family):
+        return app("==" if is_op(formula, "<=", ">=") else "!=", *formula.children)
+    return formula
+
+
 def respelled(family: Family) -> Generator[None, None, Family]:
-    """The same concepts by a formula in which only equations join the point to the parameters."""
+    """What seem the same concepts, by a formula in which only equations join the point to the parameters."""
     require(any(is_op(atom, *COMPARISONS, "in") for atom in _atoms(family.body)), "there is no comparison")
     learner, found = _Respelling(family), []
     for affirmed in (True, False):
@@ -134,16 +144,18 @@ def respelled(family: Family) -> Generator[None, None, Family]:
             found.append(replace(family, body=body if affirmed else negation(body)))
             if not any(is_op(node, "not") for node in (body, *body.children)):
                 break
-    if not found:
-        raise Undecided("equations do not decide the formula")
-    return min(found, key=lambda twin: len(str(twin)))
+    return min(
+        found, key=lambda twin: len(str(twin)), default=replace(family, body=_tight(family, family.body))
+    )
 
 
 def through(twin: Family, subject: Term, step: Step) -> Step:
     """What the step says of the twin, said of the subject."""
     query, *rest = step.claim.children
     claim = step.claim.rebuilt((query.rebuilt((subject, *query.children[1:])), *rest))
-    same = attempt(same_concepts(plain_family(subject), twin))
+    statement, same = same_concepts(plain_family(subject), twin), None
+    with clock.attempt(_SECONDS):
+        same = prove(statement) if any(map(is_opaque, subterms(statement))) else attempt(statement)
     if not isinstance(same, Step):
         raise Undecided("the formulas may differ")
     found = by("respelled_class", claim, step, same.as_routine(), other=twin)

@@ -12,10 +12,11 @@ from ..checker.zero_sets import zero_sets
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..definable.labelings import given_points
+from ..finite.tabulation import count_in
 from ..language.errors import InputError
 from ..language.terms import Call, Family, Term, negation, term_of
 from ..verify import derive
-from .consequences import count_of, decided_by_ldim
+from .consequences import decided_by_ldim
 from .curve_search import likely_curves
 from .curves import Curves, Ladder
 from .patterns import at_given_points, by_guessing, formula_of, shown
@@ -61,7 +62,7 @@ def _cut(goal: Goal, step: Step, depth: int) -> Step:
 
 
 def tree(goal: Goal) -> Findings:
-    family, depth = formula_of(goal.call.args[0]), count_of(goal.call.args[1], "the depth")
+    family, depth = formula_of(goal.call.args[0]), count_in(goal.call.args[1], "the depth")
     if depth <= MAX_BUILT_DEPTH:
         with contextlib.suppress(Rejected):
             yield from _along_curves(goal, family, 1 << depth, lambda curves: curves.tree(depth))
@@ -79,7 +80,7 @@ def _ladder_in_span(subject: Term, count: Term) -> Step:
 
 
 def ladder(goal: Goal) -> Findings:
-    subject, length = goal.call.args[0], count_of(goal.call.args[1], "the length")
+    subject, length = goal.call.args[0], count_in(goal.call.args[1], "the length")
     try:
         family = formula_of(subject)
         with contextlib.suppress(Rejected):

@@ -30,7 +30,7 @@ def by_residues(goal: Goal, family: Family) -> Findings:
     moduli = [whole(node.children[1]) or 1 for node in subterms(family) if is_op(node, "%")]
     residues = on_residues(family, period := math.lcm(*moduli))
     require(is_explicit(residues), "one period is too large to list")
-    yield from (other := goal.about(ldim(residues))).pursue()
+    yield from (other := goal.about(goal.call.rebuilt([residues]))).pursue()
     if other.value is not None:
         step = derive("periodic_class", goal.equals(other.value), *other.facts, period=period)
         yield step.explained(f"only remainders modulo {period} matter, so the class is finite")

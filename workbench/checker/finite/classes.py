@@ -6,6 +6,7 @@ parameters for every labeling, and `completeness` says what must be proved for t
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,7 +20,8 @@ from ..errors import Rejected, TooLarge, Undecided, require
 from ..evaluate import Values, assignments, holds, items, literal
 from ..families import coordinates, family_of, parameter_values, point_term, point_values, require_point
 from . import operations
-from .formulas import count, tabulated
+from .domains import count, settings
+from .formulas import tabulated
 from .names import named
 from .systems import Incidence, SetSystem, within_limit
 
@@ -34,6 +36,12 @@ def _listable(family: Family, points: int) -> bool:
         within_limit(points * count(family.parameters))
         return count(family.parameters) <= MAX_ITEMS
     return False
+
+
+def _is_quick(family: Family, points: int | None) -> bool:
+    if points is None or points > MAX_ITEMS or not _listable(family, points):
+        return False
+    return points * count(family.parameters) <= _QUICK_CELLS
 
 
 def _is_formula(term: Term) -> bool:
@@ -59,7 +67,11 @@ def _plan(term: Term) -> Term:
             return Call("restrict", (_plan(inner), points))
         case Call(name) if name in _BUILDERS:
             with contextlib.suppress(Undecided):
-                return term.map(_plan)
+                return term.map(_whole_plan if name == "dual" else _plan)
+    return _formula_plan(term)
+
+
+def _formula_plan(term: Term) -> Term:
     family, space = resolved(term)
     if count(family.point) > MAX_ITEMS:
         raise TooLarge(f"the points are past the limit of {MAX_ITEMS:,}")
@@ -71,13 +83,15 @@ def _plan(term: Term) -> Term:
     )
 
 
+@functools.lru_cache(maxsize=256)
 def _whole_plan(term: Term) -> Term:
     """A formula with finitely many concepts is, but for repeated points, the dual of its dual."""
     try:
         return _plan(term)
     except Undecided:
-        resolved(term)
-        return Call("dual", (_plan(Call("dual", (term,))),))
+        if term.free:
+            raise
+        return Call("dual", (_formula_plan(Call("dual", (term,))),))
 
 
 def _leaves(plan: Term) -> Iterator[Term]:
@@ -106,11 +120,10 @@ def is_finite(term: Term) -> bool:
 
 def is_explicit(term: Term) -> bool:
     """Whether the class is finite, and evaluation alone soon lists its concepts."""
+    if isinstance(term, Family):  # to plan it could mean to write out a million points
+        return not term.free and _is_quick(term, settings(term.point))
     formulas = filter(None, map(_formula_and_points, _leaves(_plan(term)))) if is_finite(term) else None
-    return formulas is not None and all(
-        _listable(family, points) and points * count(family.parameters) <= _QUICK_CELLS
-        for family, points in formulas
-    )
+    return formulas is not None and all(itertools.starmap(_is_quick, formulas))
 
 
 def sampled_queries(term: Term) -> list[Term]:

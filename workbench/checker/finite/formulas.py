@@ -4,8 +4,6 @@ The checker's own arithmetic is applied once to each distinct combination of ope
 codes of the results about. NumPy itself only compares ranks, and works with integers too small to overflow.
 """
 
-import functools
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -13,9 +11,9 @@ import numpy as np
 from flint import fmpq
 
 from ... import clock
-from ...language.terms import App, Declaration, Family, Term, Var, substitute
+from ...language.terms import App, Family, Term, Var
 from ..errors import Rejected, Undecided
-from ..evaluate import HOLDS_AT, Value, Values, assignments, compiled, holds, literal, members
+from ..evaluate import HOLDS_AT, Value, Values, assignments, compiled, holds
 from .names import name_of
 from .systems import Incidence, Indices, SetSystem
 
@@ -129,16 +127,6 @@ def _evaluated(term: Term, variables: Mapping[str, _Coded]) -> _Coded:
 def _axis(names: Iterable[str], listed: Sequence[Values], shape: tuple[int, int]) -> dict[str, _Coded]:
     columns = {name: _coded(values[name] for values in listed) for name in names}
     return {name: _Coded(column.codes.reshape(shape), column.values) for name, column in columns.items()}
-
-
-@functools.lru_cache(maxsize=256)
-def count(variables: tuple[Declaration, ...]) -> int:
-    """How many values the variables take together. It raises `Undecided` if they cannot be listed."""
-    if not any(domain.free for _, domain in variables):
-        return math.prod(len(members(domain)) for _, domain in variables)
-    (name, first), *others = variables
-    chosen = ({name: literal(member)} for member in members(first))
-    return sum(count(tuple((n, substitute(d, values)) for n, d in others)) for values in chosen)
 
 
 def tabulated(

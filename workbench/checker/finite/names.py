@@ -5,6 +5,7 @@ from typing import Any
 
 from flint import fmpq
 
+from ...language.errors import InputError
 from ...language.terms import Term, app, term_of
 from .. import numbers
 from ..errors import require
@@ -16,6 +17,8 @@ Name = Any  # an int, a rational, a str, an irrational term, or a tuple of names
 def name_of(given: Value) -> Name:
     if isinstance(given, tuple):
         return name_of(given[0]) if len(given) == 1 else tuple(map(name_of, given))
+    if isinstance(given, bool):  # Python would take it for 0 or 1
+        raise InputError("a statement cannot be a point", fix='Write a number, or a name such as "true".')
     return int(given.p) if type(given) is fmpq and given.q == 1 else given
 
 
@@ -43,7 +46,7 @@ def _same(left: Name, right: Name) -> bool:
         return len(left) == len(right) and all(map(_same, left, right))
     if isinstance(left, tuple | str) or isinstance(right, tuple | str):
         return bool(left == right)
-    return not numbers.compare(*(fmpq(end) if isinstance(end, int) else end for end in (left, right)))
+    return numbers.equal(*(fmpq(end) if isinstance(end, int) else end for end in (left, right)))
 
 
 def numbered(names: Iterable[Name], known: Sequence[Name] = ()) -> tuple[list[Name], list[int]]:

@@ -163,6 +163,12 @@ class SetSystem:
         return self.concepts.transposed
 
     @cached_property
+    def most_even_split(self) -> int:
+        """The most concepts that a point leaves on its smaller side."""
+        held = np.bincount(self.concepts.entries)
+        return int(np.minimum(held, len(self) - held).max(initial=0))
+
+    @cached_property
     def _first_rows(self) -> list[int]:
         return list(np.unique(self.rows.concepts, return_index=True)[1].tolist())
 

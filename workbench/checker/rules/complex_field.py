@@ -14,6 +14,7 @@ from ...language.terms import (
     negation,
     universal_parts,
 )
+from ..complex_numbers import has_nonreal_root, misplaced_nonreal
 from ..definedness import defined, truly
 from ..errors import require
 from ..nullstellensatz import Condition, Junction, Literal, Refutation, System
@@ -27,6 +28,10 @@ def failure_over_c(claim: Term) -> System:
     """Conditions that can be met if the claim is false or undefined."""
     variables, conditions, body = universal_parts(written_out(claim))
     require(not has_query(claim), "a query is no polynomial")
+    # `defined` takes it that a square under a root or a logarithm is not negative.
+    require(
+        not (has_nonreal_root(claim) and misplaced_nonreal(claim)), "a real function has a non-real argument"
+    )
     require(all(defined(domain) == TRUE for _, domain in variables), "a domain may be undefined")
     return System(variables, negation(truly(forall((), conditions, body))))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ...language.reading import closure
-from ...language.terms import App, Call, Num, Term, Text, Var, app, substitute, term_of, universal_parts
+from ...language.terms import OO, App, Call, Num, Term, Text, Var, app, substitute, term_of, universal_parts
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items
 from ..families import sides
@@ -43,10 +43,10 @@ def _stated(claim: Term) -> tuple[Call, str, int]:
 
 def game_of(query: Call) -> tuple[str, float]:
     """The learner and the number of rounds."""
-    learner, rounds = query.args[1], query.option("rounds")
+    learner, rounds = query.args[1], query.option("rounds") or OO
     if not (isinstance(learner, Text) and learner.value in ("consistent", "halving")):
         raise Rejected("this rule is about Consistent and Halving")
-    return learner.value, math.inf if rounds is None else natural_of(rounds)
+    return learner.value, math.inf if rounds == OO else natural_of(rounds)
 
 
 def _paths(system: SetSystem, nodes: Sequence[Term]) -> int:
@@ -122,9 +122,10 @@ def finite_witness(claim: Term, points: list[Term], samples: Samples, labels: st
 
 
 def counting_bound(query: Call, system: SetSystem) -> int:
-    """The most that the query can be, from the numbers of concepts and points; 1 or 0 for a statement."""
+    """The most that the query can be, from numbers of concepts and points; 1 or 0 for a statement."""
     concepts, points = len(system), len(system.points)
-    logarithm = concepts.bit_length() - 1
+    # The first point of a tree, or the first mistake of Halving, leaves its smaller side at most.
+    logarithm = system.most_even_split.bit_length() if concepts else -1
     match query.name:
         case "vc" | "ldim":
             return logarithm
@@ -133,7 +134,7 @@ def counting_bound(query: Call, system: SetSystem) -> int:
         case "ladder":
             return int(natural_of(query.args[1]) <= min(concepts, points))
         case "growth":
-            return min(concepts, 1 << min(natural_of(query.args[1]), logarithm + 1))
+            return min(concepts, 1 << min(natural_of(query.args[1]), concepts.bit_length()))
         case "mistakes":
             learner, rounds = game_of(query)
             return int(max(0, min(logarithm if learner == "halving" else concepts - 1, points, rounds)))

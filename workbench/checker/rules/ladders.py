@@ -1,4 +1,4 @@
-"""Rules for ladders of every length, along a curve of points x(s) and a curve of parameters p(u)."""
+"""Rules for ladders and other long patterns, along a curve of points x(s) and one of parameters p(u)."""
 
 from collections.abc import Iterator, Sequence
 
@@ -100,6 +100,24 @@ def ladder_along_curves(claim: Term, point: list[Term], parameters: list[Term], 
 
 
 @rule
+def long_chain(claim: Term, point: list[Term], parameters: list[Term], length: int) -> Iterator[Need]:
+    """A lower bound on size or ldim: x(s) lies in p(u) just if s < u, for s below and u up to the length."""
+    match claim:
+        case App(">=", (Call("size" | "ldim" as name, (subject,), ()), bound)) if length > 0:
+            reached = length + 1 if name == "size" else (length + 1).bit_length() - 1
+            require(integer_of(bound) <= reached, "the chain is too short")
+        case _:
+            raise Rejected("this rule bounds size or ldim from below, by a chain with a point")
+    values = along(family := plain_family(subject), point, parameters)
+    variables, within = [("s", NATURALS), ("u", NATURALS)], f"s <= {length - 1} and u <= {length}"
+    inside = substitute(family.body, values)
+    for statement in _allowed(family, values, frozenset("su")):
+        yield _for_all(variables, within, statement)
+    for order, statement in (("s + 1 <= u", inside), ("s >= u", negation(inside))):
+        yield forall(variables, [form(order), form(within)], statement)
+
+
+@rule
 def crossed_boundary(claim: Term, point: list[Term], parameters: list[Term]) -> None:
     """ldim(H) >= oo: for s and u in [0, 1], x(s) enters p(u) at some u that increases strictly with s."""
     family, values = _on_curves(claim, point, parameters)
@@ -176,14 +194,16 @@ def ladder_of_powers(
 
 @rule
 def endless_exceptions(claim: Term, point: list[Term], parameters: list[Term], label: bool) -> Iterator[Need]:
-    """mistakes(H, "consistent") >= T: x(s) has this label in p(u), unless s == u.
+    """size(H) >= oo, or mistakes(H, "consistent") >= T: x(s) has this label in p(u), unless s == u.
 
     The target is p(0). In round s the learner may still choose p(s), and is wrong about x(s).
     """
     query, bound = sides(claim, ">=")
-    if not (isinstance(query, Call) and query.name == "mistakes" and query.args[1] == Text("consistent")):
-        raise Rejected("this rule is about the consistent learner")
-    require(bound == (query.option("rounds") or OO), "the bound is the number of rounds")
+    match query:
+        case Call("size") | Call("mistakes", (_, Text("consistent"))):
+            require(bound == (query.option("rounds") or OO), "the bound is the number of rounds, or oo")
+        case _:
+            raise Rejected("this rule is about the size, and the consistent learner")
     require(bound == OO or integer_of(bound) >= 0, "the number of rounds cannot be negative")
     family = plain_family(query.args[0])
     values, variables = along(family, point, parameters), [("s", NATURALS), ("u", NATURALS)]

@@ -1,10 +1,11 @@
-"""Rules for the Littlestone dimension of classes on the integers that are finite in disguise."""
+"""Rules for classes on the integers that are finite in disguise."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ...language.terms import (
     App,
+    Call,
     Family,
     Term,
     Var,
@@ -15,7 +16,7 @@ from ...language.terms import (
     substitute,
 )
 from ..definedness import is_whole, truly
-from ..errors import require
+from ..errors import Rejected, require
 from ..evaluate import integer_of
 from ..families import arguments_of, realising, sides, unknowns
 from ..obligations import Need
@@ -51,9 +52,12 @@ def on_residues(family: Family, period: int) -> Family:
 
 @rule
 def periodic_class(claim: Term, period: int) -> Iterator[Need]:
-    """ldim(H) == d, for a class that depends on remainders alone."""
-    query, dimension = sides(claim, "==")
-    yield app("==", ldim(on_residues(plain_family(arguments_of(query, "ldim")[0]), period)), dimension)
+    """ldim(H), vc(H) or size(H), for a class that depends on remainders alone."""
+    match claim:
+        case App("==", (Call("ldim" | "vc" | "size", (subject,), ()) as query, number)):
+            yield app("==", query.rebuilt([on_residues(plain_family(subject), period)]), number)
+        case _:
+            raise Rejected("this rule gives ldim, vc or size a value")
 
 
 def close_together(family: Family, label: bool, width: int) -> Term:

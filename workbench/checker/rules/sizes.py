@@ -1,0 +1,75 @@
+"""Rules for the number of concepts of a formula, where they cannot be listed."""
+
+from collections.abc import Iterator, Sequence
+
+from ...language.terms import OO, TRUE, App, Call, Family, Term, app, negation
+from ..builders import resolved
+from ..errors import Rejected, require
+from ..evaluate import integer_of
+from ..families import Point, admissible, arguments_of, member, points_of, require_point, sides, unknowns
+from ..finite.domains import settings
+from ..obligations import Need
+from ..patterns import never, plain_family
+from ..registry import rule
+
+
+def size(subject: Term) -> Call:
+    return Call("size", (subject,))
+
+
+@rule
+def size_and_dimension(claim: Term) -> Iterator[Need]:
+    """A shattered set of d points, or a tree of depth d, takes 2^d concepts."""
+    match claim:
+        case App("<=", (Call("vc" | "ldim", (subject,), ()), bound)):
+            yield app("<", size(subject), app("^", 2, integer_of(bound) + 1))
+        case App(">=", (Call("size", (subject,), ()), bound)) if bound == OO:
+            yield app(">=", Call("ldim", (subject,)), OO)
+        case _:
+            raise Rejected("this rule is about a dimension and the size")
+
+
+@rule
+def size_by_counting(claim: Term) -> None:
+    """size(H) <= s: a concept takes a setting of the parameters, and is a subset of the points."""
+    query, bound = sides(claim, "<=")
+    family, most = resolved(arguments_of(query, "size")[0])[0], integer_of(bound)
+    points, concepts = settings(family.point), settings(family.parameters)
+    few_subsets = points is not None and most >> points > 0
+    require(few_subsets or (concepts is not None and concepts <= most), "counting does not show this")
+
+
+def growth_on_all_points(subject: Term) -> Call:
+    family, space = resolved(subject)
+    if space != TRUE or (points := settings(family.point)) is None:
+        raise Rejected("the number of points is not plain")
+    return Call("growth", (subject, app("+", points)))
+
+
+@rule
+def size_by_growth(claim: Term) -> Iterator[Need]:
+    """size(H) <= s: the concepts are the labelings of all the points."""
+    query, bound = sides(claim, "<=")
+    yield app("<=", growth_on_all_points(arguments_of(query, "size")[0]), bound)
+
+
+def told_apart_by(family: Family, points: Sequence[Point]) -> Term:
+    """That two concepts which agree on these points agree on any other, which is v0, v1, ..."""
+    declared, point = unknowns(family.point, "x")
+    (first, p), (second, q) = (unknowns(family.parameters, tag) for tag in "pq")
+    agreements = (app("iff", member(family, given, p), member(family, given, q)) for given in points)
+    differ = (member(family, point, p), negation(member(family, point, q)))
+    return never(
+        [*declared, *first, *second], [admissible(family, p), admissible(family, q), *agreements, *differ]
+    )
+
+
+@rule
+def size_by_points(claim: Term, points: Term) -> Iterator[Need]:
+    """size(H) == s: each concept is known by its labels on these points."""
+    query, count = sides(claim, "==")
+    family = plain_family(subject := arguments_of(query, "size")[0])
+    for point in (listed := points_of(points)):
+        require_point(subject, point)
+    yield told_apart_by(family, listed)
+    yield app("==", Call("labelings", (subject, points)), count)
