@@ -1,11 +1,12 @@
 import os
 import signal
+import socket
 
 import pytest
 
 import workbench as wb
 from workbench.backends import worker
-from workbench.claims import outcomes, runner
+from workbench.claims import outcomes, pools, runner
 from workbench.claims.documents import documents
 from workbench.claims.outcomes import Settings
 
@@ -122,3 +123,13 @@ def test_a_cluster_without_workers_is_given_up(run, chapter):
         )
     assert outcome.exit_code == 1
     assert "no worker" in outcome.stdout
+
+
+def test_a_server_that_is_no_scheduler_is_given_up(chapter, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(pools, "_SECONDS_TO_CONNECT", 0.2)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        pytest.raises(wb.InputError, match="no Dask scheduler"),
+    ):
+        wb.check(chapter("claim 1 < 2"), scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")

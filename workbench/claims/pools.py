@@ -2,9 +2,10 @@
 
 import contextlib
 import os
+import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,19 +42,32 @@ def local_pool(jobs: int | None = None) -> Iterator[Pool]:
     executor.shutdown()
 
 
-@contextlib.contextmanager
-def cluster_pool(address: str, patience: float) -> Iterator[Pool]:
-    """A cluster is given up once it has had no worker for `patience` seconds."""
+def _client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            "a scheduler needs Dask", fix="Install the dask extra, or: pip install distributed"
-        ) from None
+        fix = "Install the dask extra, or: pip install distributed"
+        raise InputError("a scheduler needs Dask", fix=fix) from None
+    connection: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            connection.set_result(Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False))
+        except Exception as error:
+            connection.set_exception(error)
+
+    # Dask's own timeout does not cover a server that accepts and then says nothing.
+    threading.Thread(target=connect, daemon=True).start()
     try:
-        client: Any = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        return connection.result(2 * _SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        raise InputError(f"no Dask scheduler answers at {address}", fix=str(error)) from None
+
+
+@contextlib.contextmanager
+def cluster_pool(address: str, patience: float) -> Iterator[Pool]:
+    """A cluster is given up once it has had no worker for `patience` seconds."""
+    client = _client(address)
     last_staffed = time.monotonic()
 
     def is_deserted() -> bool:
