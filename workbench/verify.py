@@ -58,6 +58,7 @@ def checked(
             raise Rejected(f"no premise shows that {str(need)[:300]}")
         elif need not in used:
             used[need] = prover(need).as_routine()
+            require(used[need].claim == need, "the prover shows another statement than the rule needs")
     return Step(rule, claim, data, tuple(used.values()), frozenset(kinds))
 
 

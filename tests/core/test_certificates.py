@@ -3,6 +3,11 @@ import json
 import pytest
 
 import workbench as wb
+from workbench.checker.errors import Rejected
+from workbench.core.certificates import decoded
+from workbench.language.parser import parse
+from workbench.language.terms import Term
+from workbench.verify import checked, derive
 
 INTERVALS = "vc({x: a <= x <= b})"
 
@@ -34,6 +39,12 @@ def test_a_certificate_replays(question, tmp_path):
         lambda c: c["steps"][-1].update(premises=[len(c["steps"]) - 1]),
         lambda c: c["steps"][-1].update(rule="evaluation", data={}),
         lambda c: c["steps"][0].update(data={"unknown": 1}),
+        lambda c: c["answer"].update(reading="vc({x: a <= x})"),
+        lambda c: c.update(files={"table.csv": "0"}),
+        lambda c: c["steps"][-1].update(
+            premises=[i - len(c["steps"]) + 1 for i in c["steps"][-1]["premises"]]
+        ),
+        lambda c: c["steps"].append({"rule": "evaluation", "claim": "true or 1", "data": {}, "premises": []}),
     ],
 )
 def test_an_altered_certificate_is_rejected(alter, tmp_path):
@@ -48,3 +59,24 @@ def test_a_file_that_is_no_certificate_is_bad_input(content, tmp_path):
     (path := tmp_path / "other.json").write_text(content)
     with pytest.raises(wb.InputError, match=r"other\.json"):
         wb.verify_certificate(path)
+
+
+@pytest.mark.parametrize(
+    ("data", "annotation"),
+    [(True, int), (1.5, int), (1, Term), (None, Term), ([1, 2], tuple[int]), (["1"], list[int])],
+)
+def test_data_of_another_type_are_rejected(data, annotation):
+    with pytest.raises(Rejected):
+        decoded(data, annotation)
+
+
+def test_a_solver_obligation_must_be_met():
+    with pytest.raises(Rejected):
+        derive("solver", parse("forall x: x > 0"))
+
+
+def test_a_prover_must_show_the_premise_that_is_needed():
+    with pytest.raises(Rejected):
+        checked(
+            "duality", parse("not (exists x: x > 0)"), {}, (), lambda _: derive("evaluation", parse("true"))
+        )

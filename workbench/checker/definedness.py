@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from ..language.parser import form
 from ..language.signatures import SIGNATURES
 from ..language.terms import (
+    COMPLEX,
     INTEGERS,
     NATURALS,
     OO,
@@ -28,7 +29,7 @@ from ..language.terms import (
     negation,
     substitute,
 )
-from .complex_numbers import has_nonreal_root
+from .complex_numbers import has_nonreal_root, roots
 from .errors import Rejected
 from .evaluate import holds, items
 from .normal import is_plainly_positive
@@ -85,10 +86,17 @@ def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
             yield TRUE if dimension == OO else integral(dimension)
         case "range", ends:
             yield from map(integral, ends)
-        case "root", _:
-            yield app("==", term, term)
+        case "root", (function, index):
+            yield _has_root(function, index)
         case op, (argument,) if op in _DOMAINS:
             yield form(_DOMAINS[op], u=argument)
+
+
+def _has_root(function: Term, index: Term) -> Term:
+    try:
+        return app("in", index, app("range", 0, len(roots(function)) - 1))
+    except Rejected:
+        return app("in", app("root", function, 0), COMPLEX)  # nothing proves or refutes this
 
 
 def _may_be_complex(term: Term) -> bool:

@@ -30,9 +30,7 @@ def holds(statement: Term, values: Values | None = None) -> bool:
 
 def integer_of(term: Term) -> int:
     """The value of a count such as `2 + 1`."""
-    if (count := numbers.integer(value(term))) is None:
-        raise Undefined(f"{term} is not an integer")
-    return count
+    return _whole(value(term), term)
 
 
 def literal(result: Value) -> Term:
@@ -50,10 +48,14 @@ def _truth(result: Value) -> bool:
     return result
 
 
+def _whole(number: Value, role: object) -> int:
+    if (count := numbers.integer(number)) is None:
+        raise Undefined(f"{role} is not an integer")
+    return count
+
+
 def _range_ends(domain: Term, values: Values) -> tuple[int, int]:
-    low, high = (numbers.integer(value(end, values)) for end in domain.children)
-    if low is None or high is None:
-        raise Undefined("the end of a range is not an integer")
+    low, high = (_whole(value(end, values), "the end of a range") for end in domain.children)
     return low, high
 
 
@@ -144,9 +146,9 @@ def _variable(name: str, values: Values) -> Value:
         raise Undecided(f"{name} has no value") from None
 
 
-def _root(term: Term) -> Term:
-    root_ball(term)
-    return term
+def _root(function: Term, index: Value) -> Term:
+    root_ball(root := app("root", function, _whole(index, "the index of a root")))
+    return root
 
 
 def _application(term: App) -> Compiled:
@@ -155,7 +157,7 @@ def _application(term: App) -> Compiled:
         element, domain = compiled(term.args[0]), term.args[1]
         return lambda values: belongs(element(values), domain, values)
     if op == "root":
-        return lambda _: _root(term)
+        return lambda values: _root(term.args[0], value(term.args[1], values))
     parts = [compiled(arg) for arg in term.args]
     if op in numbers.OPERATIONS:
         operation = numbers.OPERATIONS[op]

@@ -105,6 +105,8 @@ def compare(left: Number, right: Number) -> int:
     """The sign of left - right."""
     if type(left) is fmpq and type(right) is fmpq:
         return 1 if left > right else -1 if left < right else 0
+    if any(complex_numbers.has_nonreal_root(as_term(number)) for number in (left, right)):
+        raise Undecided("a number that is not real has no order")
     return 0 if as_term(left) == as_term(right) else sign(add(left, negate(right)))
 
 

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from ..language.terms import TRUE, Term
 from . import rules
-from .complex_numbers import is_complex
+from .admission import admit
 from .errors import Rejected, require
 from .obligations import Need
 
@@ -39,9 +39,7 @@ def needs(name: str, claim: Term, data: Mapping[str, Any]) -> list[Need]:
     """Apply a rule to the end, so that none of its checks is skipped."""
     if name not in _RULES and name not in all_rules():
         raise Rejected(f"there is no rule {name!r}")
-    require(not claim.free, "a claim must bind all its variables")
-    subject = _RULES[name].__module__.rpartition(".")[2]
-    require(subject in ("logic", "complex_field") or not is_complex(claim), "this rule is about real numbers")
+    admit(_RULES[name].__module__.rpartition(".")[2], claim, data)
     found = [need for need in _RULES[name](claim, **data) or () if need != TRUE]
     require(not any(isinstance(need, Term) and need.free for need in found), "a premise has a free variable")
     return found

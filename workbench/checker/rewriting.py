@@ -7,6 +7,7 @@ from ..language.parser import form
 from ..language.sorts import is_query, sort_of
 from ..language.terms import (
     FALSE,
+    QUANTIFIERS,
     REALS,
     TRUE,
     App,
@@ -19,6 +20,7 @@ from ..language.terms import (
     conjuncts,
     is_op,
     memberships,
+    subterms,
     universal_parts,
 )
 from .errors import Rejected, require
@@ -57,6 +59,14 @@ def _known_in(scope: Scope, outer: frozenset[Term]) -> frozenset[Term]:
     )
 
 
+def _may_hide_undefined(value: Term) -> bool:
+    """`1/0 > 0 or true` can be proved, and so be given to a query as its value, and yet it is `undefined`."""
+    return any(
+        is_op(node, "and", "or", "implies") or (isinstance(node, Binder) and node.kind in QUANTIFIERS)
+        for node in subterms(value)
+    )
+
+
 def rewritten(statement: Term, facts: Iterable[Term]) -> Term:
     """If the result is true, or false, then so is the statement.
 
@@ -65,7 +75,7 @@ def rewritten(statement: Term, facts: Iterable[Term]) -> Term:
     known = {found.query: found for found in map(equality, facts)}
 
     def walk(term: Term, context: frozenset[Term], strict: bool) -> Term:
-        if found := known.get(term):
+        if (found := known.get(term)) and (strict or not _may_hide_undefined(found.value)):
             if not (open_guards := [guard for guard in found.guards if guard not in context]):
                 return found.value
             if strict:

@@ -49,6 +49,7 @@ def _bound(claim: Term, op: str) -> tuple[Surrogate, Term]:
     )
     query, end = claim.children
     require(isinstance(query, Call) and query.name == "surrogate_utility", "this is not a surrogate utility")
+    require(holds(app("in", end, REALS)), "the bound is infinite")
     return surrogate_in(query), end
 
 
@@ -129,7 +130,7 @@ def maximiser_mislabels(
     require(
         all(holds(may_take(*pair)) for pair in zip(labels, scores, strict=True)), "a score has the other sign"
     )
-    require(holds(app(">=", surrogate.at(scores), bracket[0])), "the scores fall short of the bracket")
+    require(holds(form("-oo < low <= U", low=bracket[0], U=surrogate.at(scores))), "the scores fall short")
     yield from surrogate.has_value(loss_range)
     yield from surrogate.is_at_most(bracket[1], lows)
     if bracket[0] != bracket[1]:
