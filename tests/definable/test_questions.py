@@ -93,6 +93,8 @@ def test_exact_values(certified, question, value, rule):
         ("nip({(x, y): exists t: (x - a*t)^2 + (y - t^3)^2 <= r})", "proved"),
         ("nip({x: exp(a*x) + exp(b*x) >= c + x})", "proved"),
         ("nip({(x, y): (x - a) % 1 <= 1/2 and (y - b) % 1 <= 1/2})", "proved"),
+        (f"vc({{x: {' + '.join(f'v{i}*max(x - b{i}, 0)' for i in range(12))} > c}}) <= 1000", "proved"),
+        ("growth(boxes(2), 1000) >= 500000", "proved"),
         ("pac_learnable({x: cos(a*x) > 0})", "refuted"),
         ("pac_learnable([{}, {1}])", "proved"),
         ("growth(boxes(2), n) <= sauer(n, vc(boxes(2)))", "proved"),

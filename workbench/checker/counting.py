@@ -4,14 +4,14 @@ import functools
 import math
 from collections.abc import Callable, Iterable
 
-from ..language.terms import REALS, Binder, Family, Term, Var, is_op
+from ..language.terms import COMPARISONS, CONNECTIVES, REALS, App, Binder, Family, Term, Var, is_op
 from .conditions import leaves, sides_read
-from .errors import Undecided
+from .errors import TooLarge, Undecided
 from .families import finite_cases
 from .flattening import flattened
 from .lifting import lift_of
 from .obligations import Theorem
-from .polynomials import Ring
+from .polynomials import Ring, whole
 from .spans import span_of_term
 
 DUDLEY = Theorem(
@@ -65,12 +65,38 @@ def _product(family: Family) -> tuple[Count, list[Theorem]]:
     return lambda size: product_count(parts, size) << guards, [DUDLEY, SAUER_SHELAH]
 
 
+def _pieces(term: Term, point: frozenset[str], unknowns: set[Term]) -> tuple[int, int, int]:
+    """At a fixed point the term is one of so many polynomials, chosen by the signs of so many others; and all
+    have at most this degree in the unknowns. A truth value counts as one polynomial."""
+    if term.free <= point:
+        return 1, 0, 0
+    if isinstance(term, Var):
+        unknowns.add(term)
+        return 1, 0, 1
+    if not isinstance(term, App):
+        raise Undecided("the formula is not piecewise polynomial")
+    pieces, tests, degrees = zip(*(_pieces(arg, point, unknowns) for arg in term.args), strict=True)
+    if term.op in ("+", "*", "neg") or (term.op == "/" and term.args[1].free <= point):
+        return math.prod(pieces), sum(tests), sum(degrees) if term.op == "*" else max(degrees)
+    if term.op == "^" and (exponent := whole(term.args[1]) or 0) > 0:
+        return pieces[0], tests[0], degrees[0] * exponent
+    if term.op in ("abs", "sign", "min", "max", "clip", "if"):
+        return sum(pieces) + pieces[0] + 1, sum(tests) + (sum(pieces) + 1) ** 2, max(degrees)
+    if term.op in (*COMPARISONS, *CONNECTIVES):
+        return 1, sum(tests) + math.prod(pieces), max(degrees)
+    raise Undecided("the formula is not piecewise polynomial")
+
+
 def algebraic_size(family: Family) -> tuple[int, int, int, int]:
     """How many polynomials the formula has; their degree; how many unknowns, and quantifiers, they have."""
     degrees: list[int] = []
     unknowns: set[Term] = set()
     quantifiers = 0
-    scopes = [(flattened(family).body, frozenset[str]())]
+    try:
+        scopes = [(flattened(family).body, frozenset[str]())]
+    except TooLarge:
+        _, count, degree = _pieces(family.body, frozenset(family.point_names), unknowns)
+        return count, max(1, degree), len(unknowns), 0
     for formula, bound in scopes:
         point = set(family.point_names) - bound
         for leaf in leaves(formula):

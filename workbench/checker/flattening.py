@@ -44,7 +44,7 @@ from .errors import Rejected, TooLarge, Undecided, Undefined
 from .evaluate import HOLDS_AT, holds, literal, members, value
 from .polynomials import Polynomial, Ring, cancelled, monomial
 
-_MAX_COMPARISONS = 6000
+_MAX_COMPARISONS = 1500
 _MAX_LISTED = 64
 _PIECEWISE = ("abs", "min", "max", "clip", "sign", "if")
 _NEVER_NEGATIVE = ("exp", "abs", "sqrt", "cosh")
@@ -356,11 +356,19 @@ def require_real(family: Family) -> None:
 
 
 @functools.lru_cache(maxsize=256)
+def _flattened(family: Family, thorough: bool) -> Family | None:
+    """None is remembered too, since finding out that there are too many cases takes longest."""
+    names = frozenset(family.point_names), frozenset(family.parameter_names)
+    try:
+        condition, body = (flat(part, *names, thorough) for part in (all_of(family.conditions), family.body))
+    except TooLarge:
+        return None
+    return replace(family, conditions=(condition,) * (condition != TRUE), body=body)
+
+
 def flattened(family: Family, thorough: bool = False) -> Family:
     """The same concepts, under the same parameters, with a flat formula and one flat constraint."""
     require_real(family)
-    names = frozenset(family.point_names), frozenset(family.parameter_names)
-    condition = flat(all_of(family.conditions), *names, thorough)
-    return replace(
-        family, conditions=(condition,) * (condition != TRUE), body=flat(family.body, *names, thorough)
-    )
+    if (plain := _flattened(family, thorough)) is None:
+        raise TooLarge("the formula has too many cases")
+    return plain

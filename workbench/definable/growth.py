@@ -24,11 +24,13 @@ from .counts import Recipe, tidied
 from .growth_ceilings import by_dimension, by_formula, growth_ceilings
 from .ordered_points import in_a_row
 from .spread_points import in_general_position
-from .subjects import as_list, bound_on, formula_of, in_words
+from .subjects import as_list, bound_on, formula_of, in_words, next_size
 
 _LARGE = 1000  # a size at which to compare counts
 _SECONDS_FOR_A_RECIPE = 8.0
 _QUICK_TURNS = 16
+_MOST_LESSER_DEGREE = 4
+_LARGEST_SEARCHED = 12
 _MOST_KINDS = 16
 _TABLE_SIZES = range(1, 8)
 _SECONDS_FOR_A_TABLE = 4.0
@@ -98,6 +100,14 @@ def _bounds(goal: Goal, dimension: Goal) -> Iterator[Step]:
             yield _shattering(least).step(">=", subject, size, *bound_on(dimension, ">="))
 
 
+def _lesser_floor(goal: Goal, dimension: Goal) -> Step | None:
+    """A Sauer sum below the dimension, which is still a polynomial in n."""
+    for degree in reversed(range(1, min(next_size(dimension), _MOST_LESSER_DEGREE + 1))):
+        if attained := _attaining(goal, by_dimension(term_of(degree))):
+            return attained[0].step(">=", goal.call.args[0], _size(goal), *attained[1].premises)
+    return None
+
+
 def _ends(step: Step) -> tuple[Term, ...]:
     return universal_parts(step.claim)[2].children
 
@@ -133,7 +143,11 @@ def by_closed_form(goal: Goal) -> Findings:
             yield None
     if not steps:
         yield "the value is too large to write down; ask for growth(H, n)" if seen else None
-    elif size.free:
+        return
+    if size.free or integer_of(size) > _LARGEST_SEARCHED:
+        with contextlib.suppress(TooLarge):
+            yield _lesser_floor(goal, dimension)
+    if size.free:
         yield from _table(goal, steps[0])
 
 
