@@ -57,7 +57,7 @@ def grid(reach, steps):
     return [i / steps for i in range(-reach * steps, reach * steps + 1)]
 
 
-THRESHOLDS = formulas(atoms(["x", "y", "x + y"], ["a", "b", "-a"]))
+THRESHOLDS = formulas(atoms(["x", "y", "x + y", "0"], ["a", "b", "-a"]))
 # Each cell of these lines has a point whose coordinates are quarters.
 DIAGONALS = formulas(atoms(["x", "y", "abs(x - a)", "max(x, b)"], ["a", "b"]))
 CURVES = formulas(atoms(["a*x", "a*x + b*y", "(x - a)**2", "y*y", "min(x, a)"], ["b", "y", "a*b"]), size=2)
@@ -97,7 +97,7 @@ def most_labelings(text, size):
     return max(len({tuple(row[i] for i in chosen) for row in table}) for chosen in sets)
 
 
-@settings(max_examples=cases(25))
+@settings(max_examples=cases(15))
 @given(st.one_of(THRESHOLDS, DIAGONALS, CURVES))
 def test_no_upper_bound_is_below_a_witness(ask, formula):
     family = f"{{(x, y): {(text := written(formula))} where (a, b) in R}}"

@@ -59,6 +59,8 @@ def rules_of(result):
         ("labelings({x: x >= a where a in Z}, [1/3, 1/2, 3/2])", "3", "labelings_by_exclusion"),
         ("labelings({x: sin(a*x) > 0}, [1, 2, 3, 4])", "14", "labelings_by_solver"),
         ("labelings(intervals(3), [1, 2, 1])", "4", "labelings_by_exclusion"),
+        ("labelings(union(intervals(2), complement(intervals(2))), 1..12)", "1124", "labelings_by_growth"),
+        ("labelings({x: x > a or b > 0 where b < 5, c > 2}, [1, -1])", "3", "labelings_by_exclusion"),
         ("labelings(halfspaces(2), [])", "1", "labelings_by_exclusion"),
         ("growth({x in N: abs(x - c) < r}, n)", "(n^2 + n + 2)/2", "growth_of_runs"),
         ("growth({x: x <= a where 0 <= a <= 1}, m)", "m + 1", "growth_of_runs"),
@@ -182,7 +184,7 @@ def test_rectangles_on_a_grid_are_counted_as_by_hand(ask):
     ("question", "words"),
     [
         ("vc(union(boxes(2), boxes(3)))", "2 coordinate"),
-        ("vc(halfspaces(1000))", "0..200"),
+        ("vc(halfspaces(1000))", "0..100"),
         ("labelings(boxes(2), [1, 2])", "1 coordinate"),
         ("labelings({x in Z: x > a}, [1/2])", "not in Z"),
         ("shatters(dual({x: a <= x <= b where a < b}), [(2, 1)])", "a < b"),

@@ -7,16 +7,16 @@ import z3
 from ..checker.errors import Undecided
 from ..checker.smtlib import Script
 from ..language.terms import Declaration, Term
-from .smt import _is_satisfiable, _new_solver
+from .smt import is_satisfiable, new_solver
 
 
 def _core(script: str, count: int, engine: str, effort: int) -> list[int] | None:
-    solver = _new_solver(engine)
+    solver = new_solver(engine)
     solver.set("unsat_core", True, "rlimit", effort)
     solver.from_string(script)
     for position in range(count):
         solver.assert_and_track(z3.Bool(f"b{position}", solver.ctx), f"t{position}")
-    if _is_satisfiable(solver):
+    if is_satisfiable(solver):
         return None
     return sorted(int(switch.decl().name()[1:]) for switch in solver.unsat_core())
 

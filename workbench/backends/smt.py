@@ -20,7 +20,7 @@ Model = dict[str, Term]
 _last_unsatisfiable: list[str] = []
 
 
-def _new_solver(logic: str) -> Any:
+def new_solver(logic: str) -> Any:
     # In a shared context, models would depend on earlier questions.
     context = z3.Context()
     if logic == "QF_NRA":
@@ -30,7 +30,7 @@ def _new_solver(logic: str) -> Any:
     return z3.SimpleSolver(ctx=context) if logic == "QF_LRA" else z3.Solver(ctx=context)
 
 
-def _is_satisfiable(solver: Any, *assumptions: Any) -> bool:
+def is_satisfiable(solver: Any, *assumptions: Any) -> bool:
     clock.check()
     if math.isfinite(seconds := clock.remaining()):
         solver.set("timeout", min(math.ceil(1000 * seconds) + 1, 2**31 - 1))
@@ -55,16 +55,16 @@ def is_unsatisfiable(script: str, logic: str) -> bool:
     """It raises `Undecided` or `OutOfTime` where Z3 says neither."""
     if script in _last_unsatisfiable:
         return True
-    solver = _new_solver(logic)
+    solver = new_solver(logic)
     solver.from_string(script)
-    return not _is_satisfiable(solver)
+    return not is_satisfiable(solver)
 
 
 def true_constants(script: str, logic: str) -> set[str] | None:
     """The Boolean constants that some model of a script makes true, or None if it has no model."""
-    solver = _new_solver(logic)
+    solver = new_solver(logic)
     solver.from_string(script)
-    if not _is_satisfiable(solver):
+    if not is_satisfiable(solver):
         _last_unsatisfiable[:] = [script]
         return None
     found = solver.model()
@@ -75,7 +75,7 @@ class Propositions:
     """A script about Boolean constants that grows between calls of `model`."""
 
     def __init__(self, script: str) -> None:
-        self._solver, self._parts = _new_solver("QF_FD"), list[str]()
+        self._solver, self._parts = new_solver("QF_FD"), list[str]()
         self.add(script)
 
     def add(self, script: str) -> None:
@@ -84,7 +84,7 @@ class Propositions:
 
     def model(self) -> set[str] | None:
         """The constants that some model makes true, or None if there is no model."""
-        if not _is_satisfiable(self._solver):
+        if not is_satisfiable(self._solver):
             _last_unsatisfiable[:] = ["\n".join(self._parts)]
             return None
         found = self._solver.model()
@@ -118,10 +118,10 @@ class Solver:
         # Nonlinear and quantified problems go to a weaker engine once they are incremental.
         if self._logic != self.script.logic or not self._logic.startswith("QF_L"):
             self._logic, news = self.script.logic, self.script.text()
-            self._solver = _new_solver(self._logic)
+            self._solver = new_solver(self._logic)
             self._switches.clear()
         self._solver.from_string(news)
-        if not _is_satisfiable(self._solver, *itertools.starmap(self._switch, (switches or {}).items())):
+        if not is_satisfiable(self._solver, *itertools.starmap(self._switch, (switches or {}).items())):
             if not switches:
                 _last_unsatisfiable[:] = [self.script.text()]
             return None

@@ -27,7 +27,7 @@ from ..language.terms import (
 from .errors import Undecided
 from .evaluate import holds, integer_of
 
-MAX_NAMED_SIZE = 200
+MAX_NAMED_SIZE = 100
 # A class needs a coordinate, so a space with a single point is {0}.
 _SINGLE_POINT = app("set", 0)
 

@@ -81,7 +81,8 @@ def _pieces(term: Term, point: frozenset[str], unknowns: set[Term]) -> tuple[int
     if term.op == "^" and (exponent := whole(term.args[1]) or 0) > 0:
         return pieces[0], tests[0], degrees[0] * exponent
     if term.op in ("abs", "sign", "min", "max", "clip", "if"):
-        return sum(pieces) + pieces[0] + 1, sum(tests) + (sum(pieces) + 1) ** 2, max(degrees)
+        options = {"abs": 2 * pieces[0], "sign": 3}.get(term.op, sum(pieces))
+        return options, sum(tests) + sum(pieces) ** 2, max(degrees)
     if term.op in (*COMPARISONS, *CONNECTIVES):
         return 1, sum(tests) + math.prod(pieces), max(degrees)
     raise Undecided("the formula is not piecewise polynomial")

@@ -103,6 +103,8 @@ class OrderTypes:
             varies = self.lift.varies(term)
             names[term, side] = cut = [f"c{labels}_{position}_{i * varies}" for i in range(self.size)]
             facts += [_clause(clause, cut) for clause in self.cut_clauses if varies]
+            if side == 1 and (term, -1) in names:
+                facts += [f"(not (and {a} {b}))" for a, b in zip(cut, names[term, -1], strict=True)]
         for point, label in enumerate(labels):
             inside = self._inside(self.lift.body, names, point)
             facts.append(inside if label == "1" else f"(not {inside})")

@@ -59,9 +59,10 @@ def _by_span(family: Family) -> Iterator[Ceiling]:
 def _by_runs(family: Family) -> Iterator[Ceiling]:
     axis, runs = most_runs(family)
     first, most = int(runs[1] <= runs[0]), min(runs)
+    labels = alternating(first, most + 1) if most < _LONGEST_NAME else alternating(first, 4) + "..."
     why = (
         f"as {axis} grows, a labeling that starts with {first} has at most {plural(most, 'run')}; "
-        f"so no {plural(most + 1, 'point')} in that order take {alternating(first, most + 1)}"
+        f"so no {plural(most + 1, 'point')} in that order take {labels}"
     )
     yield most, "few_runs", {}, why
 

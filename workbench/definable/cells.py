@@ -4,6 +4,7 @@ import contextlib
 import functools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Self
 
 from flint import fmpq, fmpq_mat
 
@@ -88,7 +89,7 @@ def _located(block: Block, place: Place, deep: bool) -> Vector:
 
 
 class Cells:
-    """If `exact`, every labeling of the points is among `labelings`; otherwise the features were rounded."""
+    """Once `enumerated`, `labelings` has every labeling of the points, if `exact`: no feature was rounded."""
 
     def __init__(self, family: Family, points: Sequence[Values]) -> None:
         require(points, "there are no points")
@@ -116,13 +117,10 @@ class Cells:
         )
         return sum(block.arrangement.rays_to_try() for block in blocks)
 
-    @functools.cached_property
-    def _found(self) -> list[dict[str, tuple[tuple[Block, Place, int], ...]]]:
-        return [arrangements.labelings(case, features) for _, case, features in self._cases]
-
-    @functools.cached_property
-    def labelings(self) -> set[str]:
-        return set().union(*self._found)
+    def enumerated(self) -> Self:
+        self._found = [arrangements.labelings(case, features) for _, case, features in self._cases]
+        self.labelings = set[str]().union(*self._found)
+        return self
 
     @property
     def faithful(self) -> bool:

@@ -129,9 +129,9 @@ def _table(goal: Goal, ceiling: Step) -> Findings:
 def by_closed_form(goal: Goal) -> Findings:
     size, dimension = _size(goal), goal.about(Call("vc", goal.call.args[:1]))
     seen, steps = None, list[Step]()
-    for turn, _ in enumerate(itertools.chain(dimension.pursue(), [None])):
+    for turn, is_last in enumerate(itertools.chain(dimension.pursue(), [True])):
         # The first turns are cheap, and mostly settle the dimension.
-        is_ripe = dimension.value is not None or dimension.lower != MINUS_OO or turn > _TURNS_BEFORE_A_TABLE
+        is_ripe = is_last or next_size(dimension) > 0 or turn >= _QUICK_TURNS
         if is_ripe and (state := (dimension.lower, dimension.upper)) != seen:
             seen, steps = state, list(_bounds(goal, dimension))
             if size.free and len(steps) == 2 and _ends(steps[0]) == _ends(steps[1]):

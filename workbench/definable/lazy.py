@@ -10,7 +10,7 @@ from typing import TypeVar
 from .. import clock
 from ..analysis.prover import by
 from ..backends import smt
-from ..checker.conditions import as_labels
+from ..checker.conditions import as_labels, leaves
 from ..checker.configurations import Configuration
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.families import Point
@@ -28,6 +28,7 @@ _FIRST_SLICE = 0.3  # seconds
 _LONGEST_NONLINEAR_SLICE = 5.0
 _MOST_TURNS_GIVEN = 40
 _MOST_IN_A_PLANE = 10
+_MOST_HALF_PLANES, _MOST_ENTANGLED = 6, 3
 _ROUNDS_IN_A_TURN = 4
 _ROUNDS_IN_A_PLANE = 12
 
@@ -150,7 +151,9 @@ def _abstract_labelings(types: OrderTypes, triples: set[str]) -> set[str]:
         options = itertools.product(
             masks if (term, 1) in types.cuts else [0], masks if (term, -1) in types.cuts else [0]
         )
-        choices.append(Choice(frozenset([term]), [({term: signs}, None) for signs in options]))
+        choices.append(
+            Choice(frozenset([term]), [({term: signs}, None) for signs in options if not signs[0] & signs[1]])
+        )
     return {as_labels(mask, types.size) for mask in combined(types.lift.body, choices, everywhere)}
 
 
@@ -174,4 +177,11 @@ def _in_order_types(goal: Goal, family: Family, size: int) -> Findings:
 def by_order_types(goal: Goal) -> Findings:
     family = formula_of(goal)
     require(len(lift_of(family).feature_space()) == 2 and not is_linear(family, relax=True), "no half-planes")
+    conditions = [
+        leaf.children[0] for leaf in leaves(lift_of(family).body) if lift_of(family).varies(leaf.children[0])
+    ]
+    entangled = len(set(conditions)) < len(conditions)
+    require(
+        len(set(conditions)) <= (_MOST_ENTANGLED if entangled else _MOST_HALF_PLANES), "too many half-planes"
+    )
     yield from _ascending(goal, _MOST_IN_A_PLANE, lambda size: _in_order_types(goal, family, size))

@@ -66,7 +66,7 @@ class Realiser:
     def cells(self) -> Cells | None:
         with contextlib.suppress(Rejected):
             if (cells := Cells(self.family, self.label.points)).cost() <= self.budget:
-                return cells
+                return cells.enumerated()
         return None
 
     @functools.cached_property

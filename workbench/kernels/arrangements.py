@@ -14,13 +14,17 @@ from typing import Any
 from flint import fmpq, fmpz_mat
 
 from .. import clock
-from ..checker.conditions import Signs, as_labels, sides_read, where_true
+from ..checker.conditions import Signs, as_labels, given_signs, sides_read, where_true
+from ..checker.errors import TooLarge
 from ..checker.lifting import Lift, SignTable, Vector, lift_of, pivot
 from ..language.terms import Family, Term, all_of, app, conjuncts, is_op
 
 # Far along the first ray, then less far along the next; and last, a sign for each of some independent forms.
 Place = tuple[tuple[Vector, ...], tuple[Vector, ...], tuple[int, ...]]
 _BETWEEN_CHECKS = 256
+_COMBINATIONS_FOR_A_LABELING = 300
+_MOST_COMBINATIONS = 5_000_000
+Masks = dict[int, tuple[Any, ...]]
 Features = tuple[tuple[fmpq, ...], ...]
 
 
@@ -148,11 +152,37 @@ def _independent_parts(formula: Term, choices: tuple[frozenset[Term], ...]) -> t
     return sorted(read_by(formula)), [app(op, *parts) for _, parts in groups]
 
 
-def combined(formula: Term, choices: Sequence[Choice], everywhere: int) -> dict[int, tuple[Any, ...]]:
-    """Each mask of the formula under independent choices, with an option from each choice that it reads."""
+def _is_guard(choice: Choice, everywhere: int) -> bool:
+    return all(
+        mask in (0, everywhere) for signs, _ in choice.options for pair in signs.values() for mask in pair
+    )
+
+
+def _by_guard(formula: Term, guard: Choice, choices: Sequence[Choice], everywhere: int, most: float) -> Masks:
+    """Once signs that are the same at all points are fixed, the rest may fall into independent parts."""
+    found: Masks = {}
+    for signs, cause in guard.options:
+        case = given_signs(
+            formula, {term: bool(above) - bool(below) for term, (above, below) in signs.items()}
+        )
+        for mask, causes in combined(case, choices, everywhere, most).items():
+            found.setdefault(mask, (cause, *causes))
+    return found
+
+
+def combined(formula: Term, choices: Sequence[Choice], everywhere: int, most: float = math.inf) -> Masks:
+    """Each mask of the formula under independent choices, with an option from each choice that it reads.
+
+    Choices that the formula entangles are tried in all combinations, if there are at `most` so many.
+    """
     read, parts = _independent_parts(formula, tuple(choice.terms for choice in choices))
-    found: dict[int, tuple[Any, ...]] = {}
+    found: Masks = {}
     if len(parts) < 2:
+        guards = (choices[index] for index in read if len(read) > 1 and _is_guard(choices[index], everywhere))
+        if guard := next(guards, None):
+            return _by_guard(formula, guard, choices, everywhere, most)
+        if len(read) > 1 and math.prod(len(choices[index].options) for index in read) > most:
+            raise TooLarge("the conditions have too many combinations")
         for count, options in enumerate(itertools.product(*(choices[index].options for index in read))):
             if count % _BETWEEN_CHECKS == 0:
                 clock.check()
@@ -161,10 +191,10 @@ def combined(formula: Term, choices: Sequence[Choice], everywhere: int) -> dict[
                 found[mask] = tuple(cause for _, cause in options)
         return found
     meet = is_op(formula, "and")
-    found = combined(parts[0], choices, everywhere)
+    found = combined(parts[0], choices, everywhere, most)
     for part in parts[1:]:
         before, found = found, {}
-        for mask, causes in combined(part, choices, everywhere).items():
+        for mask, causes in combined(part, choices, everywhere, most).items():
             clock.check()
             for other, earlier in before.items():
                 if (result := mask & other if meet else mask | other) not in found:
@@ -237,10 +267,11 @@ def labelings(family: Family, features: Features) -> dict[str, tuple[tuple[Block
     lift, choices = lift_of(family), [block.choice() for block in blocks_of(family, features)]
     if not all(choice.options for choice in choices) or is_op(lift.condition, "false"):
         return {}
-    read = sides_read(lift.body).keys()
-    idle = tuple(choice.options[0][1] for choice in choices if choice.terms.isdisjoint(read))
-    found = combined(lift.body, choices, (1 << len(features)) - 1)
-    return {as_labels(mask, len(features)): (*idle, *causes) for mask, causes in found.items()}
+    most = min(_COMBINATIONS_FOR_A_LABELING << len(features), _MOST_COMBINATIONS)
+    found = combined(lift.body, choices, (1 << len(features)) - 1, most)
+    # A block that the formula does not read may be anywhere; a later place overrides this one.
+    anywhere = tuple(choice.options[0][1] for choice in choices)
+    return {as_labels(mask, len(features)): (*anywhere, *causes) for mask, causes in found.items()}
 
 
 def only(family: Family, features: Features, allowed: frozenset[str]) -> bool:
