@@ -9,7 +9,7 @@ from scale import cases
 
 from workbench import InputError
 from workbench.language.parser import parse
-from workbench.language.reading import read
+from workbench.language.reading import closure, read
 from workbench.language.terms import substitute, term_of
 
 
@@ -133,10 +133,34 @@ def test_formulas_in_a_finite_field(formula, test):
         ("shatters({(x, y) in GF(5): y == m*x + c}, [(0, -1), (6, 1)])", True),
         ("forall x in GF(7): x^7 == x", True),
         ("forall x in GF(7): x^3 == x", False),
+        ("size([{x^2} for x in GF(7)])", 4),
+        ("exists a in GF(7): exists b in {a + 1}: b == 0", True),
+        ("forall a in GF(7): a + 1 in {a + 8, 3}", True),
+        ("shattered_sets(dual({x: x >= a^2 where a in -1..1}))", 3),
+        ("size(restrict({x in C: x == a}, [root(t^2 + 1, 0), root(t^2 + 1, 1)]))", 3),
+        ('mistakes(table("00", "01", "11"), "consistent", rounds=oo)', 2),
     ],
 )
 def test_conventions(question, expected):
     assert value(question) == expected
+
+
+def test_a_growth_bound_by_the_dimension_cites_its_theorem():
+    result = ask("growth({x in 1..6: a <= x <= b where (a, b) in 1..6}, 4)")
+    assert result.value == 11 and "theorem:sauer-shelah" in result.rests_on
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "(exists eps: delta(max(0, 1 - t)) > 0) and eps > 0",
+        "(forall n in N: factorial(n) >= 1) and n >= 0",
+        "n >= 0 and sum(binomial(3, n) for n in 0..3) == 8",
+    ],
+)
+def test_an_inner_variable_gives_no_range_to_a_free_one(statement):
+    closed = closure(read(parse(statement)))
+    assert [str(domain) for _, domain in closed.variables] == ["R"] and not closed.conditions
 
 
 def test_a_division_by_zero_in_a_field_is_undefined():
@@ -146,7 +170,7 @@ def test_a_division_by_zero_in_a_field_is_undefined():
 @pytest.mark.parametrize(
     ("question", "cause"),
     [
-        ('vc(table("01", "011"))', "has 3 labels"),
+        ('vc(table("01", "011"))', "has 3 label"),
         ('vc(table("012"))', "more than 0s and 1s"),
         ('shatters(table("01"), [2])', "not a point"),
         ("shatters({x in 1..3: x < a where a in 1..3}, [4])", "not a point"),
@@ -156,6 +180,11 @@ def test_a_division_by_zero_in_a_field_is_undefined():
         ("vc({x in GF(5): x < a})", "needs an order"),
         ("vc({x in GF(5): x^a == 1})", "no meaning"),
         ("vc({x in GF(5): x == a where a in GF(3)})", "mixes"),
+        ("forall a in GF(7): forall b in {a}: b < 7", "needs an order"),
+        ("forall z in C: forall w in {z}: abs(w) >= 0", "lies in C"),
+        ("size([{true}, {1}])", "cannot be a point"),
+        ('vc(table("012")) <= ldim(table("012"))', "more than 0s and 1s"),
+        ('mistakes(table("01", "1"), "soa", rounds=0)', "has 1 label"),
     ],
 )
 def test_bad_input_names_its_cause(question, cause):

@@ -36,6 +36,7 @@ from .terms import (
     forall,
     is_op,
     names_in_order,
+    substitute,
     subterms,
 )
 
@@ -126,7 +127,8 @@ def _scope(term: Scope, bound: Domains) -> Term:
     if term.kind in QUANTIFIERS:
         # A bare `forall eps` beside delta has the range that a free eps would have.
         bare = {name for name, domain in variables if domain == REALS} - all_of(conditions).free
-        conditions += tuple(c for c in _standing(body) if c.free and c.free <= bare)
+        assumed = _standing(_unshadowed(body, frozenset(bare)))
+        conditions += tuple(c for c in assumed if c.free and c.free <= bare)
     return without_fields(replace(term, variables=tuple(variables), conditions=conditions, body=body), inner)
 
 
@@ -187,6 +189,24 @@ def _function(term: Term, sort: Sort, bound: Domains) -> Term:
     return result
 
 
+def _unshadowed(term: Term, free: frozenset[str]) -> Term:
+    """Inner variables with these names get others, so that their ranges are not taken for the free ones'."""
+    if not free:
+        return term
+    term = term.map(lambda child: _unshadowed(child, free))
+    if not isinstance(term, Scope) or free.isdisjoint(term.names):
+        return term
+    renamed: dict[str, Term] = {}
+    variables = []
+    for name, domain in term.variables:
+        variables.append((f"{name}#", substitute(domain, renamed)))
+        renamed[name] = Var(f"{name}#")
+    conditions = tuple(substitute(condition, renamed) for condition in term.conditions)
+    return replace(
+        term, variables=tuple(variables), conditions=conditions, body=substitute(term.body, renamed)
+    )
+
+
 def _standing(term: Term) -> list[Term]:
     """What the queries in a term assume of their variables."""
     conditions = standing_conditions(term)
@@ -230,11 +250,12 @@ def _counts(term: Term) -> frozenset[str]:
 
 def closure(statement: Term, question: Term | None = None) -> Term:
     """The statement for all values of the question's free variables, each over its standing range."""
-    question = question or statement
+    is_closed_form = question is not None and question is not statement
+    question = _unshadowed(question or statement, (question or statement).free)
     counts = _counts(question)
     variables = [(name, NATURALS if name in counts else REALS) for name in names_in_order(question)]
     conditions = [condition for condition in _standing(question) if condition.free <= question.free]
-    if question is not statement:
+    if is_closed_form:
         # The closed form of a growth function is asked for n >= 1.
         sizes = (t.args[1] for t in subterms(question) if isinstance(t, Call) and t.name == "growth")
         conditions += [app(">=", size, 1) for size in sizes if size.free and size.free <= question.free]

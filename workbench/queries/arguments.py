@@ -116,7 +116,7 @@ def point_expression(point: Any) -> Expression:
         return Expression(str(Text(_name(point))))
     if isinstance(point, tuple | list) and len(point) > 1:
         return _joined("(", map(point_expression, point), ")")
-    return expression(point)
+    return expression(int(point) if isinstance(point, bool) else point)
 
 
 def class_expression(given: Any) -> Expression:

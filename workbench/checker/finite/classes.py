@@ -169,7 +169,7 @@ def _table(rows: Sequence[Term]) -> SetSystem:
                 f"the row {row} holds more than 0s and 1s", row.place, 'Write table("011", "101").'
             )
         if len(word) != len(words[0]):
-            cause = f"the row {row} has {len(word)} labels, but the first has {len(words[0])}"
+            cause = f"the row {row} has {len(word)} label(s), but the first has {len(words[0])}"
             raise InputError(cause, row.place, "Give every row one label for each point.")
     width = len(words[0]) if words else 0
     table = np.frombuffer("".join(words).encode(), np.uint8).reshape(len(words), width) == ord("1")
