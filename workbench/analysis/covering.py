@@ -18,10 +18,11 @@ from ..checker.regions import Box
 from ..language.terms import OO, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
 from .counterexamples import Fails, fails_at
 from .lines import Line, Position, middle_of, position_of, width
-from .witnesses import succeeds
+from .witnesses import approximately, succeeds
 from .zeros import ends_of, stated_conditions
 
 _MOST_LISTED = 40
+_BESIDE = Fraction(1, 2**60)
 # The narrowest cell and the farthest one: while a cover is still possible, and once it is not.
 _LIMITS = {False: (Fraction(1, 2**110), 2**8192), True: (Fraction(1, 2**60), 2**70)}
 
@@ -99,6 +100,10 @@ class _Covering:
         left, right = position_of(low), position_of(high)
         for kind, end, side, near in (("low", low, 1, right < -1), ("high", high, -1, left > 1)):
             if (near if end in INFINITE else width(left, right) < 1) and line.is_critical(end):
+                if not isinstance(end, Num) and end not in INFINITE:
+                    # An expansion at an irrational point is dear, and wasted if the sides merely cross there.
+                    for step in (_BESIDE, -_BESIDE):
+                        self._try(cell, position, Num(approximately(end) + step))
                 length, found = line.length(end, kind)
                 if found and line.holds_on(low, high, kind, length):
                     return kind, length, None
