@@ -4,11 +4,13 @@ import contextlib
 import functools
 from typing import Any
 
+from ..analysis.roots import is_rational
 from ..analysis.settling import solver_verdict
+from ..checker.abstraction import is_opaque
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
-from ..language.terms import Term, conjuncts, fresh, is_op, subterms, universal_parts
+from ..language.terms import Term, conjuncts, fresh, is_op, subterms, term_of, universal_parts
 from ..verify import checked
 from .branches import first_choice
 from .comparisons import plainly
@@ -22,7 +24,7 @@ def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
 @functools.lru_cache(maxsize=1 << 10)
 def shown(statement: Term) -> Step:
     """A bound on a function of the score, for all values of some parameters, has ways of its own."""
-    for way in (_at_both_ends, by_valleys, _by_solver) if _bounds_a_function(statement) else ():
+    for way in (_at_both_ends, _by_solver, by_valleys) if _bounds_a_function(statement) else ():
         with contextlib.suppress(Rejected):
             return way(statement)
     return plainly(statement)
@@ -47,18 +49,22 @@ def _at_both_ends(statement: Term) -> Step:
     excluded = frozenset().union(*(node.free for node in curved if node.children))
     # The rule forgets the conditions on the parameter, so they must not tie it to another.
     excluded = excluded.union(*(part.free for part in conjuncts(*context.conditions) if len(part.free) > 1))
+    is_transcendental = any(map(is_opaque, subterms(function)))
     for name in reversed(context.names[:-1]):
         interval = range_of(context, name)
-        if name in function.free and name not in excluded and len(interval.finite_ends) == 2:
+        ends = [end for end in interval.finite_ends if is_transcendental or is_rational(end)]
+        if name in function.free and name not in excluded and len(ends) == 2:
             return by("bounded_at_both_ends", statement, name=name, low=interval.low, high=interval.high)
     raise Undecided("no parameter enters linearly")
 
 
 def _by_solver(statement: Term) -> Step:
-    """Z3 splits a piecewise polynomial in several variables much faster than the checker's cases do."""
-    body = universal_parts(statement)[2]
-    require(first_choice(body) and not any(map(is_irrational, subterms(body))), "this is no such polynomial")
-    require(any(is_op(node, "^") for node in subterms(body)), "the checker's cases suit a linear one")
+    """Z3 splits a piecewise quadratic in several variables much faster than the checker's cases do."""
+    _, function, bound = inequality_parts(statement)
+    exponents = {node.children[1] for node in subterms(function) if is_op(node, "^")}
+    require(first_choice(function) and exponents == {term_of(2)}, "this is no piecewise quadratic")
+    require(not any(map(is_irrational, subterms(function))), "the function has roots")
+    require(not any(map(is_opaque, subterms(bound))), "the bound is transcendental")
     if not isinstance(found := solver_verdict(statement), Step):
         raise Undecided("it is false")
     return found
