@@ -110,6 +110,7 @@ REFUSED = [
     ("delta_is_convex", "psi(max(0, min(1 - t, 1 - t/2))) >= 0", {}),
     ("change_of_margin", "calibrated(exp(-t^2))", {"link": "t -> t^2", "outers": ["u -> exp(-u)"] * 2}),
     ("valley", "t^2 >= 1", valley("1")),
+    ("valley", "forall t where 1/t > 0: t^2 >= 0", valley("0")),
     ("valley", "-t^2 >= 0", valley("0", weight="-1")),
     ("valley", "-t^2 >= 0", valley("0", rising="-2*t")),
     ("valley", "t^2 >= 1", valley("1", ends=("1", "oo"))),

@@ -131,6 +131,7 @@ def valley(
     context.admits(weight, rising)
     line = Context(context.variables, others.conditions)
     inside, slope = line.where(interval.interior.holds(point)), derivative(function, name)
+    yield context.is_meaningful
     yield context.states(interval.holds(point))
     yield line.where(interval.holds(point)).states(continuity(function, name))
     yield inside.states(app("==", slope, weight * rising))
