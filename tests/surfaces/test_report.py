@@ -43,6 +43,7 @@ def test_the_page_stands_alone_with_failures_first(page, run, chapter, tmp_path)
     assert verdicts == ["failed: refuted", "unreadable", *["proved"] * 3, "failed: refuted", "unreadable"]
     page.locator("#failures a").first.click()
     assert "1/3 > 1/2" in page.locator(":target").inner_text()
+    assert page.locator(":target .formula").inner_text().startswith("it is false that")
     assert "rests on: checker" in page.locator("#claim-0").inner_text()
 
     top, bottom = (part.bounding_box() for part in page.locator("p mfrac > *").all())

@@ -14,6 +14,10 @@ def _outcome(commands: str) -> Any:
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
     solver.setOption("tlimit-per", str(max(1, int(1000 * clock.remaining()))))
+    if commands.startswith("(set-logic QF_NIRA)"):
+        # By default these get no complete procedure for their real part.
+        solver.setOption("nl-cov", "true")
+        solver.setOption("nl-ext", "light")
     parser = cvc5.InputParser(solver, symbols)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, commands, "obligation")
     while not (command := parser.nextCommand()).isNull():

@@ -7,10 +7,12 @@ from ..core.result import Result
 from ..language.terms import Term
 from .exhibits import Table, Tree, exhibits
 from .mathml import MathML, math_element, mathml
-from .phrases import Statement, decimals, remarks, shortened, statement, with_formulas
+from .phrases import decimals, remarks, shortened, statement, with_formulas
 from .terminal import printable
 
 _LONGEST_FORMULA = 2000  # characters; a longer one is data, and is shown as text
+# A formula that is not proved must not read as if it were.
+_LEADS = {"refuted": "it is false that ", "unknown": "still open: ", "undefined": "no value: "}
 
 
 def text(typed: str) -> str:
@@ -28,8 +30,9 @@ def _formula(term: Term, name: str | None = None) -> str:
     return math_element(MathML().show(term) if name is None else MathML().definition(name, term), large=True)
 
 
-def formulas(said: Statement) -> str:
-    asserted = " and ".join(map(_formula, said.assertions))
+def formulas(result: Result) -> str:
+    said = statement(result, as_asked=True)
+    asserted = _LEADS.get(result.status, "") + " and ".join(map(_formula, said.assertions))
     given = " and ".join(_formula(meaning, name) for name, meaning in said.definitions.items())
     return f"{asserted}&ensp;for&ensp;{given}" if given else asserted
 
@@ -63,7 +66,7 @@ def notebook_cell(result: Result) -> str:
     basis = f'<div style="opacity: 0.7">rests on: {text(", ".join(result.rests_on))}</div>'
     return (
         '<div class="tex2jax_ignore mathjax_ignore">'
-        f"<p><strong>{text(status)}</strong>&emsp;{formulas(statement(result, as_asked=True))}</p>"
+        f"<p><strong>{text(status)}</strong>&emsp;{formulas(result)}</p>"
         f'<div style="margin-left: 1.5em">{"".join(argument(result))}{basis * bool(result.rests_on)}</div>'
         "</div>"
     )

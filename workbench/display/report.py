@@ -19,7 +19,7 @@ from ..language.limits import MAX_FILE_BYTES
 from .listing import cross_checks, tally
 from .markup import argument, formulas, text
 from .mathml import from_latex
-from .phrases import shortened, statement
+from .phrases import shortened
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _LONGEST_SOURCE = 1000
@@ -44,7 +44,7 @@ def _card(checked: Checked, figure: bytes | None = None, anchor: str = "", link:
     if result is None:
         parts.append(f"<pre>{text(checked.account())}</pre>")
     else:
-        parts.append(f'<div class="formula">{formulas(statement(result, as_asked=True))}</div>')
+        parts.append(f'<div class="formula">{formulas(result)}</div>')
         parts.append(f'<div class="argument">{"".join(argument(result))}</div>')
         if checked.cross_check and checked.cross_check.contradicted:
             parts.append(f"<pre>{text(str(checked.cross_check))}</pre>")

@@ -44,6 +44,12 @@ _PHRASES = {
 }
 
 
+def _condition(option: str, given: Term) -> Term:
+    """Reading makes a condition on p[j] or f[j] a function of that vector, which goes without saying."""
+    is_function = isinstance(given, Binder) and given.kind == "->"
+    return given.children[-1] if is_function and option in ("assuming", "subject_to") else given
+
+
 class Typesetter(Printer, abc.ABC):
     @abc.abstractmethod
     def letters(self, name: str) -> str:
@@ -79,7 +85,9 @@ class Typesetter(Printer, abc.ABC):
 
     def _options(self, query: Call) -> list[str]:
         given = ((key, value) for key, value in query.options if key != "at" and value != Var(key))
-        return [self._word(key) + self.symbol("==") + self.show(value) for key, value in given]
+        return [
+            self._word(key) + self.symbol("==") + self.show(_condition(key, value)) for key, value in given
+        ]
 
     def _phrase(self, query: Call, wording: str) -> Printed:
         parts = filter(None, re.split("([01])", wording))
