@@ -7,6 +7,7 @@ from workbench.checker.errors import Rejected
 from workbench.checker.kleene import interval, truth
 from workbench.checker.registry import needs, rule
 from workbench.checker.rewriting import rewritten
+from workbench.checker.rules.logic import instance_of
 from workbench.language.parser import parse
 from workbench.language.reading import read
 
@@ -131,6 +132,11 @@ def test_a_rule_asks_for_exactly_these_premises(name, claim, data, premises):
 def test_false_steps_are_rejected(name, claim, data):
     with pytest.raises(Rejected):
         needs(name, term(claim), data)
+
+
+def test_a_domain_sees_only_earlier_variables():
+    allowed, _ = instance_of(term("exists (k in 0..n, n in 0..n): k > 5"), terms("6", "7"))
+    assert allowed == term("6 in 0..n and 7 in 0..n")
 
 
 def test_a_rule_cannot_be_replaced():

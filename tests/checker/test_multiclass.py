@@ -235,6 +235,12 @@ STEPS = {
         ("exp(x) <= exp(y)", "0 <= x*exp(y)"),
         ("exp(y)", "log(2)*exp(y)"),
     ),
+    "exponential_coefficients with a positive variable": (
+        "forall (x, r) where r > 0: exp(x)/(exp(x) + r) <= 1",
+        {"order": None},
+        ("r > 0", "r > -1"),
+        ("r > 0", "x > 0"),
+    ),
     "linear_in_lowest_terms": (f"linear_fractional({F1})", {}, (F1, "TP*FP"), ("linear", "not linear")),
     "linear_where_positive": (
         "linear_fractional(abs(TP))",

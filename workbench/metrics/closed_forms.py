@@ -11,7 +11,7 @@ from ..backends.symbolic import from_sympy, to_sympy
 from ..checker.errors import Undecided, require
 from ..checker.utilities import SCORE, Surrogate
 from ..language.terms import TRANSCENDENTAL, ZERO, Term, applied, is_op, subterms, term_of
-from ..multiclass.kinks import smooth_near
+from .kinks import smooth_near
 
 _T, _S = sympy.Symbol("t", real=True), sympy.Symbol("s", positive=True)
 _U = sympy.Symbol("U", positive=True)

@@ -23,9 +23,9 @@ from ..language.errors import InputError
 from ..language.parser import form
 from ..language.reading_losses import read_metric
 from ..language.terms import FALSE, TRUE, ZERO, Term, Var, app, is_op, substitute, term_of
-from ..multiclass.kinks import smooth_near
 from ..verify import derive
 from .coefficients import coefficients, typical_values
+from .kinks import smooth_near
 
 _LINES_WITH_PARAMETERS = 4
 # A prior, and the number of parts into which the ranges of TP and FP are cut.

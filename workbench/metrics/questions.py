@@ -4,14 +4,15 @@ from flint import fmpq
 
 from ..checker import numbers
 from ..checker.confusion import coefficients_of
-from ..checker.errors import Rejected, Undecided, Undefined, require
+from ..checker.errors import Rejected, Undecided, Undefined
 from ..checker.evaluate import items, literal, value
 from ..checker.multiclass import is_multiclass
 from ..checker.rules import surrogates  # noqa: F401  (so that the other subjects' rules need not load)
 from ..core.goals import Findings, Goal
 from ..language.errors import InputError
+from ..language.reading_losses import CONFUSION
 from ..language.sorts import sort_of
-from ..language.terms import Call, Term
+from ..language.terms import Binder, Call, Term
 
 MAX_POINTS = 10_000
 
@@ -41,6 +42,21 @@ def _check_distribution(mass: Term, eta: Term) -> str:
     return "" if all(isinstance(x, fmpq) for x in (*masses, *etas)) else "mass and eta must be rational"
 
 
+def vet(goal: Goal) -> Findings:
+    """Any other name is a parameter, so `sqrt(tp*tn)` would be a constant, and linear-fractional."""
+    call = goal.call
+    metric = call.option("metric") if call.name == "calibrated" else call.args[0]
+    if isinstance(metric, Binder) and metric.free:
+        rates, fix = CONFUSION[:4], "Write the metric in TP, FP, FN, TN and prior."
+        if misspelt := [name for name in sorted(metric.free) if name.upper() in rates]:
+            raise InputError(
+                f"{misspelt[0]} would be a parameter, not {misspelt[0].upper()}", metric.place, fix
+            )
+        if metric.body.free.isdisjoint(metric.names[:4]):
+            raise InputError(f"{metric.body} does not depend on the classifier", metric.place, fix)
+    yield from ()
+
+
 def obstacle(call: Call, metric: Term | None = None, loss: Term | None = None) -> str:
     """Why a question about a distribution or a surrogate cannot be worked on, if it cannot."""
     mass, eta = call.option("mass"), call.option("eta")
@@ -66,7 +82,6 @@ def parameters_in(call: Call) -> str:
 
 def calibrated(goal: Goal) -> Findings:
     call, options = goal.call, dict(goal.call.options)
-    require(options.keys() & {"metric", "mass", "eta"}, "the question is not about a metric")
     if "metric" not in options:
         raise InputError("mass= and eta= need metric=", call.place, "Add metric=, or drop them.")
     for name in sorted(options.keys() - {"metric", "mass", "eta", "assuming"}):

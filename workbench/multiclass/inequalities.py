@@ -1,18 +1,20 @@
 """Prove the side conditions of the multiclass rules. They have more variables than the prover expects."""
 
 import contextlib
+import itertools
 from typing import Any
 
 from ..analysis.prover import by, prove
 from ..analysis.search import Signs
 from ..checker.errors import Rejected, require
 from ..checker.rules import planes  # noqa: F401  (so that the other subjects' rules need not load)
-from ..checker.scores import summands
+from ..checker.scores import always, summands
 from ..core.steps import Step
-from ..language.terms import ZERO, App, Binder, Term, is_op, subterms
+from ..language.terms import ZERO, App, Binder, Term, Var, app, is_op, subterms, universal_parts
 from ..verify import checked
 
 _MOST_ORDERS = 2
+_MOST_EXPANDED = 8
 
 
 def _by_greatest_exponent(statement: Binder) -> Step:
@@ -37,7 +39,40 @@ def _by_coefficients(statement: Binder) -> Step:
     return by("exponential_coefficients", statement, order=None)
 
 
-_SHORTCUTS = {">=": (_by_greatest_exponent, _by_identity), "==": (_by_identity,), "<=": (_by_coefficients,)}
+def _is_bystander(term: Term) -> bool:
+    return is_op(term, "exp") and term.free.isdisjoint(("f0", "f1"))
+
+
+def _by_lumping(statement: Binder) -> Step:
+    """The exponentials of all other scores act as one positive number, and spare a long expansion."""
+    total = next(
+        (
+            node
+            for node in subterms(statement.body)
+            if is_op(node, "+") and sum(map(_is_bystander, node.children)) > _MOST_EXPANDED
+        ),
+        None,
+    )
+    if total is None:
+        raise Rejected("there is no long sum")
+    rest = Var("rest")
+    short = app("+", *itertools.filterfalse(_is_bystander, total.children), rest)
+
+    def lumped(term: Term) -> Term:
+        return short if term == total else term.map(lumped)
+
+    body = lumped(statement.body)
+    general = always([*(c for c in statement.conditions if c.free <= body.free), app(">", rest, 0)], body)
+    lump = app("+", *filter(_is_bystander, total.children))
+    values = [lump if name == rest.name else Var(name) for name, _ in universal_parts(general)[0]]
+    return by("instance", statement, proved(general), general=general, values=values)
+
+
+_SHORTCUTS = {
+    ">=": (_by_greatest_exponent, _by_identity),
+    "==": (_by_identity,),
+    "<=": (_by_lumping, _by_coefficients),
+}
 
 
 def proved(statement: Term) -> Step:

@@ -8,14 +8,36 @@ from .. import clock
 from ..analysis.prover import decide
 from ..analysis.witnesses import succeeds
 from ..checker import numbers
+from ..checker.definedness import defined
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, value
-from ..checker.multiclass import MAX_CLASSES, OPTIONS, Malformed, Problem, is_multiclass, problem_of
+from ..checker.multiclass import (
+    MAX_CLASSES,
+    OPTIONS,
+    Malformed,
+    Problem,
+    in_unit_interval,
+    is_multiclass,
+    problem_of,
+)
 from ..checker.scores import always
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
-from ..language.terms import FALSE, ONE, ZERO, Binder, Call, Term, all_of, is_op, subterms, term_of
+from ..language.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Binder,
+    Call,
+    Term,
+    all_of,
+    is_op,
+    negation,
+    subterms,
+    term_of,
+)
 from .inequalities import proved
 from .methods import applies
 
@@ -55,12 +77,22 @@ def _check_options(call: Call) -> None:
             raise InputError(f"{name}= is a condition on the {what} {letter}[j] alone", condition.place, fix)
 
 
-def _refuse_contradiction(conditions: Sequence[Term], trials: Iterable[Term], cause: str, call: Call) -> None:
-    if any(succeeds(holds, trial) for trial in trials):
-        return
+def _is_shown(statement: Term) -> bool:
     with clock.attempt(clock.remaining() / 10):
-        if (step := decide(nothing := always(conditions, FALSE))) and step.claim == nothing:
-            raise InputError(cause, call.place, "Correct or drop one of the conditions.")
+        return (step := decide(statement)) is not None and step.claim == statement
+    return False
+
+
+def _refuse_contradiction(conditions: Sequence[Term], trials: Iterable[Term], cause: str, call: Call) -> None:
+    if not any(succeeds(holds, trial) for trial in trials) and _is_shown(always(conditions, FALSE)):
+        raise InputError(cause, call.place, "Correct or drop one of the conditions.")
+
+
+def _refuse_undefined(conditions: Sequence[Term], name: str, call: Call) -> None:
+    needed = defined(all_of(conditions))
+    if needed != TRUE and _is_shown(negation(always([], needed))):
+        fix = "Guard it: `A and B` looks at B only where A holds."
+        raise InputError(f"{name}= has no value at some vectors", (call.option(name) or call).place, fix)
 
 
 def _vetted(call: Call) -> Problem | str:
@@ -79,6 +111,8 @@ def _vetted(call: Call) -> Problem | str:
         ) from None
     except Rejected as error:
         return str(error)
+    _refuse_undefined(problem.constraints, "subject_to", call)
+    _refuse_undefined(problem.allowed, "assuming", call)
     uniform = [ONE / problem.classes] * problem.classes
     trials = (problem.at(all_of(problem.constraints), tie) for tie in ([ZERO] * problem.classes, uniform))
     _refuse_contradiction(problem.constraints, trials, "no scores meet the constraints", call)
@@ -99,6 +133,8 @@ def _reading(goal: Goal) -> Problem | str:
 def vet(goal: Goal) -> Findings:
     if isinstance(obstacle := _reading(goal), str):
         yield obstacle
+    elif (at := goal.call.option("at")) and succeeds(holds, negation(in_unit_interval(at))):
+        yield "for a multiclass loss, delta is found only where 0 < eps < 1"
 
 
 def refuse(goal: Goal) -> Findings:

@@ -40,8 +40,11 @@ def _signed_quantifier(claim: Term) -> tuple[Binder, bool]:
 def instance_of(binder: Binder, values: list[Term]) -> tuple[Term, Term]:
     """That the values meet the domains and conditions; and the body at those values."""
     require(len(values) == len(binder.variables), "there must be one value for each variable")
-    chosen = dict(zip(binder.names, values, strict=True))
-    inside = [app("in", chosen[name], substitute(domain, chosen)) for name, domain in binder.variables]
+    chosen: dict[str, Term] = {}
+    inside = []
+    for (name, domain), value in zip(binder.variables, values, strict=True):
+        inside.append(app("in", value, substitute(domain, chosen)))  # a domain sees only earlier variables
+        chosen[name] = value
     conditions = [substitute(condition, chosen) for condition in binder.conditions]
     return all_of([*inside, *conditions]), substitute(binder.body, chosen)
 

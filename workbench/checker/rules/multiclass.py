@@ -54,7 +54,7 @@ STATIONARITY = Theorem(
     "A local minimum of a piecewise smooth function under piecewise-linear constraints meets the "
     "Karush-Kuhn-Tucker conditions, with a convex combination of the gradients of the active pieces. "
     "A quadratic that is bounded below on a polyhedron attains its infimum there.",
-    "Clarke (1983); Frank and Wolfe (1956); recalled",
+    "Clarke (1983), with Robinson (1981) for the constraints; Frank and Wolfe (1956); recalled",
 )
 
 

@@ -99,7 +99,8 @@ def _signs(ring: Ring, polynomial: Polynomial) -> set[int]:
 def exponential_coefficients(claim: Term, order: Term | None) -> Iterator[Need]:
     """A <= B, since B - A is a quotient of polynomials in exponentials whose coefficients have one sign.
 
-    Given a condition `x >= y` as the `order`, exp(x - y) is written as 1 plus a nonnegative number.
+    A variable with a condition `x > 0` counts as one. Given a condition `x >= y` as the `order`, exp(x - y)
+    is written as 1 plus a nonnegative number.
     """
     variables, conditions, body = universal_parts(claim)
     low, high = sides(body, "<=")
@@ -114,8 +115,9 @@ def exponential_coefficients(claim: Term, order: Term | None) -> Iterator[Need]:
     ring = Ring(difference := normal(difference))
     shifted = []
     for atom, generator in ring.generators.items():
-        require(is_op(atom, "exp") or not atom.free, "a factor may be negative")
-        parts = summands(atom.children[0]) if atom.free else {}
+        is_given = isinstance(atom, Var) and app(">", atom, 0) in conditions
+        require(is_op(atom, "exp") or is_given or not atom.free, "a factor may be negative")
+        parts = summands(atom.children[0]) if is_op(atom, "exp") else {}
         shifted.append(generator + int([(u, numbers.sign(size)) for u, size in parts.items()] == [(gap, 1)]))
     top, bottom = (
         _signs(ring, part.compose(*shifted) if shifted else part) for part in ring.fraction(difference)

@@ -2,6 +2,7 @@
 
 By symmetry class 0 is a best one, and class 1 is worse but has a top score. No rule needs the
 infimum of the risk to be attained on the boundary of the simplex, where it often is not.
+docs/multiclass.md gives the argument behind each rule.
 """
 
 import collections
@@ -18,7 +19,7 @@ from ..errors import require
 from ..evaluate import holds, literal, value
 from ..multiclass import EPS, Problem, delta_parts, feasible, in_unit_interval, problem_of, vector
 from ..normal import is_plainly_positive
-from ..obligations import Need
+from ..obligations import Need, Theorem
 from ..planes import TangentCone, slack
 from ..polynomials import cancelled
 from ..registry import rule
@@ -40,6 +41,21 @@ _PAIR = {"f0", "f1"}
 _MAX_BRANCHES = 16
 _SHORT = 1000  # a step of less than its inverse is to pass no kink
 Branch = tuple[list[Term], Term]  # a closed region, and the smooth term that holds on it
+
+DESCENT_LEMMA = Theorem(
+    "descent_lemma",
+    "If g is continuously differentiable and piecewise smooth, g'(0) <= -r < 0, and g'' <= C wherever "
+    "g <= g(0), with C > 0, then g(r/C) <= g(0) - r^2/(2*C).",
+    "Nesterov (2004), for a gradient that is Lipschitz; recalled",
+)
+TIED_CLASSES = Theorem(
+    "regret_of_a_tie",
+    "Let a loss treat all classes alike, and give no greater loss to a class with a higher score. Let H be "
+    "its least risk, p0 >= p1, and q be p with p0 and p1 averaged. Scores with f1 >= f0 have a risk of at "
+    "least H(q) at p. If q0 is the greatest entry, H(q) is attained, and H is differentiable from q towards "
+    "p and away from it, then some scores with f1 on top have just that risk.",
+    "after Zhang (2004), and Pires and Szepesvari (2016); recalled",
+)
 
 
 def along(term: Term, letter: str = "f") -> Term:
@@ -157,6 +173,7 @@ def calibrated_by_descent(
     yield from descent(problem, level)
     yield from steepness(problem, level, group, rate)
     yield from smoothness(problem, curvature, relative)
+    yield DESCENT_LEMMA
 
 
 @rule
@@ -216,10 +233,9 @@ def delta_by_entropy(
 ) -> Iterator[Need]:
     """delta is the rise of the least risk H from p = ((1 + eps)/2, (1 - eps)/2, 0, ...) to their average.
 
-    Scores with f1 >= f0 do no better at p than at q, which averages p0 and p1; and sorted optimal scores for
-    q do just as well. So the regret is H(q) - H(p), the double integral of the `curvature` of H over
-    p0 - p1. It is least on that edge of the simplex if the curvature is, as when that is the sum of a convex,
-    symmetric `half` at p0 and at p1. Concavity carries all this to the boundary.
+    The least regret of a wrong prediction at p is H(q) - H(p), the double integral of the `curvature` of H
+    over p0 - p1. It is least on that edge of the simplex if the curvature is, as when that is the sum of a
+    convex, symmetric `half` at p0 and at p1. It is continuous, so the edge is a limit of the inside.
     """
     allowed, closed_form = delta_parts(claim)
     problem = _symmetric(allowed.everywhere)
@@ -232,6 +248,7 @@ def delta_by_entropy(
         return always([*positive, *(problem.at(c, (), p) for c in conditions)], problem.at(statement, (), p))
 
     yield from problem.bounded_below(floor)
+    yield TIED_CLASSES
     yield problem.monotone()
     yield on_interior(all_of(allowed.assumptions))
     yield on_interior(feasible(problem, minimiser))
