@@ -93,7 +93,7 @@ QUERIES = [command for command in main.commands.values() if isinstance(command, 
 def test_the_example_in_a_querys_help_asks_what_the_table_says(command, run, monkeypatch):
     asked = []
     monkeypatch.setattr(
-        "workbench.cli.queries.put", lambda source, *_, **__: asked.append(source) or Result(source, "proved")
+        "workbench.cli.answers.put", lambda source, *_, **__: asked.append(source) or Result(source, "proved")
     )
     example = shell_example(command.signature)
     assert example in run(command.name, "--help").stdout

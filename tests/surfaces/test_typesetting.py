@@ -7,7 +7,7 @@ from hypothesis import given, strategies as st
 
 import workbench as wb
 from workbench.display.mathml import from_latex, mathml
-from workbench.display.phrases import with_formulas
+from workbench.display.sentences import with_formulas
 from workbench.language.latex import latex
 from workbench.language.parser import parse
 from workbench.language.terms import Term, Text, app

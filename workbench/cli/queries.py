@@ -1,94 +1,15 @@
 """`workbench ask`, and a command for each query."""
 
-import json
-import os
-import shutil
 import sys
 from typing import Any
 
 import click
 
-from ..core.result import Result
-from ..display import figures
-from ..display.progress import StatusLine
-from ..display.terminal import GAP, plain
-from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS
 from ..language.signatures import Parameter, Signature
 from ..language.terms import Call, Term, Text
-from ..queries.arguments import Expression, call, expression
-from ..queries.asking import put
-from .options import OUTPUT_FILE, note, second_look, solver_options, timeout_option
-
-_EXIT_STATUS = {"proved": 0, "exact": 0, "refuted": 1}
-
-
-def _with_output_options(command: Any) -> Any:
-    for add in (
-        timeout_option(),
-        click.option("--details", is_flag=True, help="Print every witness, and cut nothing short."),
-        click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON."),
-        click.option("--latex", is_flag=True, help="Print the statement and its argument as LaTeX."),
-        click.option(
-            "--plot", type=OUTPUT_FILE, metavar="FILE", help="Save a figure, as .svg, .pdf or .png."
-        ),
-        click.option(
-            "--certificate", type=OUTPUT_FILE, metavar="FILE", help="Save the derivation, for `verify`."
-        ),
-        solver_options,
-    ):
-        command = add(command)
-    return command
-
-
-def _save(result: Result, certificate: str) -> None:
-    if os.path.realpath(certificate) in map(os.path.realpath, result.files):
-        raise InputError(f"the certificate would replace {certificate}, which the question loads")
-    if result.steps:
-        result.save_certificate(certificate)
-    else:
-        note(f"{certificate} was not written: there is nothing to certify")
-
-
-def _print(result: Result, details: bool) -> None:
-    """On a terminal, the answer is bold and its reasons are wrapped."""
-    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    answer, gap, rest = plain(result, details, columns).partition(GAP)
-    click.echo(click.style(answer, bold=True) + gap + rest)
-
-
-def _answer(
-    text: Expression,
-    *,
-    timeout: float,
-    details: bool,
-    as_json: bool,
-    latex: bool,
-    plot: str | None,
-    certificate: str | None,
-    cross_check: bool,
-    smtlib: str | None,
-) -> None:
-    if as_json and latex:
-        raise click.UsageError("Give --json or --latex, not both.")
-    if plot:
-        figures.format_of(plot)
-    with StatusLine() as status:
-        result = put(text.source, text.pieces, timeout, progress=status.show)
-    if as_json or latex:
-        click.echo(json.dumps(result.to_dict()) if as_json else result.latex(details=details))
-    else:
-        _print(result, details)
-    if certificate:
-        _save(result, certificate)
-    if plot:
-        try:
-            result.plot(plot, timeout=timeout)
-        except figures.NoFigure as refusal:
-            note(f"{plot} was not written: {refusal.cause}")
-    if opinion := second_look(result.steps, timeout, cross_check, smtlib):
-        note(str(opinion))
-    sys.exit(1 if opinion and opinion.contradicted else _EXIT_STATUS.get(result.status, 3))
+from ..queries.arguments import call, expression
+from .answers import answer, with_output_options
 
 
 class _FormulaCommand(click.Command):
@@ -110,7 +31,7 @@ class _FormulaCommand(click.Command):
         return extra
 
 
-@_with_output_options
+@with_output_options
 @click.command(cls=_FormulaCommand, epilog='\b\nExample:\n  workbench ask "forall x: 1 + x <= exp(x)"')
 @click.argument("text")
 def ask(text: str, **output: Any) -> None:
@@ -118,7 +39,7 @@ def ask(text: str, **output: Any) -> None:
 
     With `-` for TEXT, read it from standard input.
     """
-    _answer(expression(sys.stdin.read(MAX_CHARACTERS + 1) if text == "-" else text), **output)
+    answer(expression(sys.stdin.read(MAX_CHARACTERS + 1) if text == "-" else text), **output)
 
 
 def _described(parameter: Parameter) -> str:
@@ -167,7 +88,7 @@ class QueryCommand(_FormulaCommand):
                     shell_complete=self._completion(option),
                 )
             )
-        _with_output_options(self)
+        with_output_options(self)
 
     @staticmethod
     def _completion(parameter: Parameter) -> Any:
@@ -183,7 +104,7 @@ class QueryCommand(_FormulaCommand):
             option.name: _bracketed(given.pop(option.name.lower()), option)
             for option in self.signature.options
         }
-        _answer(call(self.signature, arguments, options), **given)
+        answer(call(self.signature, arguments, options), **given)
 
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         super().format_help_text(ctx, formatter)

@@ -7,7 +7,8 @@ from ..core.result import Result
 from ..language.terms import Term
 from .exhibits import Table, Tree, exhibits
 from .mathml import MathML, math_element, mathml
-from .phrases import decimals, remarks, shortened, statement, with_formulas
+from .phrases import decimals, remarks, shortened, statement
+from .sentences import with_formulas
 from .terminal import printable
 
 _LONGEST_FORMULA = 2000  # characters; a longer one is data, and is shown as text

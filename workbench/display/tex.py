@@ -6,7 +6,8 @@ from ..core.result import Result
 from ..language.latex import Latex, escaped, latex
 from ..language.terms import Term, Text
 from .exhibits import Table, Tree, exhibits
-from .phrases import remarks, statement, with_formulas
+from .phrases import remarks, statement
+from .sentences import with_formulas
 
 _TREE_WIDTH_MM = 120
 _TABLE_CHARACTERS = 70  # a wider table becomes a list

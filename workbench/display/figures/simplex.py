@@ -21,8 +21,8 @@ _DIVISIONS = 12  # so that the lines p = 1/2, 1/3 and 1/4 are edges of the mesh
 _WEIGHTS = (Fraction(3, 12), Fraction(4, 12), Fraction(5, 12))  # off centre, away from ties between classes
 _CORNERS = np.array([(0, 0), (1, 0), (0.5, math.sqrt(3) / 2)])
 _CELLS: dict[str, dict[str, Any]] = {
-    "refuted": {"facecolor": "0.6", "label": "fails at a point of the cell"},
-    "proved": {"facecolor": "white", "label": "is calibrated at a point of the cell"},
+    "refuted": {"facecolor": "0.6", "edgecolor": "0.8", "label": "fails at a point of the cell"},
+    "proved": {"facecolor": "white", "edgecolor": "0.8", "label": "is calibrated at a point of the cell"},
     "unknown": {"facecolor": "white", "hatch": "....", "edgecolor": "0.3", "label": "not settled"},
 }
 
@@ -77,7 +77,7 @@ def failing_region(subject: Subject) -> Figure:
             {"label": "is calibrated everywhere"} if everywhere.status == "proved" else {}
         )
         corners = np.array(triangles) / _DIVISIONS @ _CORNERS
-        axes.add_collection(PolyCollection(corners, linewidth=0.3, **({"edgecolor": "0.8"} | style)))
+        axes.add_collection(PolyCollection(corners, linewidth=0.3, **style))
     axes.fill(*_CORNERS.T, fill=False, edgecolor="black")
     for j, corner in enumerate(_CORNERS):
         # The best class changes on the line from the centre to the middle of each side.

@@ -1,0 +1,53 @@
+"""The formulas inside a sentence of an explanation, for media that typeset them."""
+
+import re
+from collections.abc import Iterator
+
+from ..language.errors import InputError
+from ..language.parser import parse
+from ..language.terms import Term
+from ..language.typesetting import GREEK
+
+_OPERATORS = ("+", "-", "*", "/", "%", "<", "<=", "=", "==", "!=", ">=", ">", "->")
+_FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-z][0-9]+|-?oo")
+
+
+def _words(sentence: str) -> Iterator[str]:
+    """A space inside brackets divides nothing."""
+    depth, start = 0, 0
+    for position, character in enumerate(sentence):
+        depth = max(0, depth + (character in "([{") - (character in ")]}"))
+        if character == " " and not depth:
+            yield sentence[start:position]
+            start = position + 1
+    yield sentence[start:]
+
+
+def _formula(text: str) -> Term | None:
+    """The term, if the text is just how that term prints and none of its names is an English word."""
+    if not (" " in text or text in GREEK or _FORMULA_ALONE.fullmatch(text)):
+        return None
+    source = text.replace(" = ", " == ")
+    try:
+        term = parse(source)
+    except InputError:
+        return None
+    is_symbolic = all(
+        name in GREEK or name == "prior" or len(name.rstrip("0123456789_")) <= 2 for name in term.free
+    )
+    return term if is_symbolic and str(term) == source else None
+
+
+def with_formulas(sentence: str) -> list[str | Term]:
+    """A sentence as text and the formulas in it."""
+    runs: list[str] = []
+    for word in _words(sentence):
+        if runs and (word in _OPERATORS or runs[-1].rpartition(" ")[2] in _OPERATORS):
+            runs[-1] += f" {word}"
+        else:
+            runs.append(word)
+    pieces: list[str | Term] = []
+    for run in runs:
+        formula = _formula(text := run.rstrip(",.;:"))
+        pieces += [" ", text if formula is None else formula, run[len(text) :]]
+    return pieces[1:]
