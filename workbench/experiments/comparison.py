@@ -1,5 +1,6 @@
 """Test F1 of the two utility methods and their baselines, over seeded splits."""
 
+import statistics
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -91,4 +92,4 @@ def compared(
         for name, score in _split_scores(X, y, seed):
             found.setdefault(name, []).append(score)
         on_split()
-    return {name: (np.mean(f1), np.std(f1, ddof=1) / np.sqrt(len(f1))) for name, f1 in found.items()}
+    return {name: (statistics.mean(f1), statistics.stdev(f1) / len(f1) ** 0.5) for name, f1 in found.items()}

@@ -70,9 +70,14 @@ class Term:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Cached hashes must not travel: another process hashes strings differently.
-        return type(self), self._fields
+        names: tuple[str, ...] = self.__match_args__
+        return type(self), tuple(getattr(self, name) for name in names)
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         from .text import text
 
         return text(self)
@@ -139,6 +144,10 @@ class Term:
 @dataclass(frozen=True, eq=False, repr=False)
 class Num(Term):
     value: Fraction
+
+    @cached_property
+    def _fields(self) -> tuple[Any, ...]:
+        return self.value.as_integer_ratio()  # far quicker to hash and compare than a Fraction
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -284,13 +293,18 @@ def is_negative(term: Term) -> bool:
     return term.value < 0 if isinstance(term, Num) else is_op(term, "neg")
 
 
+_RESHAPED = frozenset(("neg", "/", "*", "+", "and", "or"))
+
+
 def _starts_with_zero(term: Term) -> bool:
     return _starts_with_zero(term.children[0]) if is_op(term, "*", "/") else term == ZERO
 
 
 def app(op: str, *operands: Operand, place: int | None = None) -> Term:
     """Apply an operator, in the one shape that printing and parsing preserve."""
-    args = tuple(map(term_of, operands))
+    args = tuple([operand if isinstance(operand, Term) else term_of(operand) for operand in operands])
+    if op not in _RESHAPED:
+        return App(op, args, place=place)
     match op, args:
         case "neg", (Num(value),):
             return Num(-value, place=place)
