@@ -73,7 +73,7 @@ def failing_region(subject: Subject) -> Figure:
     figure = titled(label(as_typed(query), 240), 5.5, 5.4)
     axes = blank_axes(figure)
     for status, triangles in sorted(cells.items()):
-        style = _CELLS[status] | (
+        style: dict[str, Any] = _CELLS[status] | (
             {"label": "is calibrated everywhere"} if everywhere.status == "proved" else {}
         )
         corners = np.array(triangles) / _DIVISIONS @ _CORNERS
