@@ -240,6 +240,7 @@ STEPS = [
     (
         ("growth_by_solver", f"growth({RAY}, 2) <= 3", {"labelings": [b"10"], "relax": False}),
         {"labelings": [b"10", b"10"]},
+        "growth({x in {}: x >= a}, 2) <= 0",
     ),
     (("growth_of_points", f"growth({RAY}, 2) >= 3", {"points": "[1, 2]"}), {"points": "[1, 2, 3]"}),
     (("growth_of_shattered_set", f"growth({RAY}, 5) >= 2", {"dimension": "1"}), {"dimension": "0"}),
@@ -276,6 +277,7 @@ STEPS = [
     (
         ("runs_in_parts", f"vc({BOX}) <= 4", {"runs": [(3, 2), (3, 2)]}),
         {"runs": [(3, -1), (3, 2)]},
+        "vc({(x, y) in {}: x >= a and y >= b}) <= -1",
         f"vc({HALF}) <= 4",
     ),
     (("sauer_shelah", f"growth({RAY}, 5) <= 6", {"dimension": "1"}), f"growth({RAY}, 5) >= 6"),
@@ -304,6 +306,12 @@ def fails_at(statement, values):
     [
         ("linear_span", "vc({x: a*x + b > 0 where a >= 0}) <= 1", {"positive": "a"}, {"a": "0", "b": "1"}),
         ("linear_span", "vc({x: a/x > 0}) <= 1", {}, {"x": "0", "a": "1"}),
+        (
+            "small_parts",
+            "vc({x: x > a and x < b where log(a) > 0}) <= 5",
+            {"dimensions": [1, 1]},
+            dict.fromkeys("xab", "0"),
+        ),
         ("few_kinds_of_points", "growth({x: a*x > 0}, 5) == 2", {"points": "[0, 1]"}, {"x": "-1"}),
         ("proper_zero_sets", "vc({x: a*x + b == 0}) <= 1", {}, {"a": "0", "b": "0"}),
         ("growth_by_span", "growth({x: w*x >= 0}, 5) <= 2", {"nonzero": True}, {"w": "0"}),

@@ -160,7 +160,7 @@ def test_square_roots_are_removed_exactly(op, slope, rest):
 
 @settings(max_examples=cases(40))
 @given(
-    formulas(atoms(["u", "2*u", "a*u", "x - u"], ["x", "a"])),
+    formulas(atoms(["u", "2*u", "a*u", "x*u", "x - u"], ["x", "a", "0"])),
     st.sampled_from(["R", "Z", "N", "-1..2"]),
     st.booleans(),
 )

@@ -40,6 +40,13 @@ def rules_of(result):
         ("vc({(x, y): y >= max(a*x + b, c*x + d)})", "4", "convex_position"),
         ("vc({(x, y): abs(x - a) + abs(y - b) <= r})", "3", "forbidden_labelings"),
         ("vc({x: exists u: u^2 == x - a})", "1", "all_labelings"),
+        ("vc({x: exists u: u > 0 and x*u >= a*u and x <= a})", "1", "all_labelings"),
+        ("vc({x: exists u: cos(pi/2)*u + x > a})", "1", "all_labelings"),
+        (
+            "labelings({x: exists u: (a > 0 and u > log(a) and x > 5) or (u < 0 and a*x < 0)}, [1, 2])",
+            "2",
+            "labelings_by_exclusion",
+        ),
         ("vc({x: x >= a where a > 1, a < 0})", "-1", "forbidden_labelings"),
         ("vc({x: cos(3*a*x + b) >= 0.9 where 0 < a < 1/100})", "oo", "periodic_predicate"),
         ("vc({x: 0 <= x <= 1 and sin(a*x) < 0 where a in N})", "oo", "periodic_predicate"),

@@ -17,6 +17,7 @@ from ..language.terms import (
     COMPLEX,
     FALSE,
     MIRRORED,
+    OO,
     QUANTIFIERS,
     REALS,
     TRUE,
@@ -40,6 +41,7 @@ from ..language.terms import (
 )
 from .complex_numbers import has_nonreal_root
 from .conditions import both, either, junction, leaves, opposite
+from .definedness import defined, truly
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .evaluate import HOLDS_AT, holds, literal, members, value
 from .polynomials import Polynomial, Ring, cancelled, monomial
@@ -321,7 +323,7 @@ def _settled(condition: Term) -> Term:
 
 def _test_points(flat: Term, name: str, whole: bool) -> list[tuple[Term, Term]] | None:
     """Guarded values, at one of which the formula holds if it ever does; None if it is not linear."""
-    roots: dict[Term, Term] = {}
+    guards: dict[Term, list[Term]] = {}
     for leaf in (leaf for leaf in leaves(flat) if name in leaf.free):
         if not is_op(leaf, *COMPARISONS):
             return None
@@ -329,18 +331,21 @@ def _test_points(flat: Term, name: str, whole: bool) -> list[tuple[Term, Term]] 
         line = powers_of(ring, ring.polynomial(leaf.children[0]), Var(name))
         if len(line) != 2 or any(name in part.free for part in line):
             return None
-        root = cancelled(-line[0] / line[1])
+        root, guard = cancelled(-line[0] / line[1]), _settled(truly(app("!=", line[1], 0)))
+        guard = both(defined(line[0]), guard)
         if is_op(leaf, "==") and leaf in conjuncts(flat) and isinstance(line[1], Num) and not whole:
-            return [(TRUE, root)]
-        roots[root] = app("!=", line[1], 0)
+            return [(guard, root)]
+        guards.setdefault(root, []).append(guard)
+    # Lines with different slopes may share a root, which matters as long as one of them is not level.
+    roots = {root: either(*own) for root, own in guards.items()}
     tests = [
         (guard, (app("floor", r) if whole else r) + step) for r, guard in roots.items() for step in (-1, 0, 1)
     ]
     if not whole:
         pairs = itertools.combinations(roots, 2)
         tests += [(all_of([roots[r], roots[s]]), (r + s) * Fraction(1, 2)) for r, s in pairs]
-    # The formula does not depend on the variable if every slope is 0.
-    return tests + [(TRUE, ZERO)] * all(guard.free for guard in roots.values())
+    # The formula does not depend on the variable if every guard fails.
+    return tests + [(TRUE, ZERO)] * (TRUE not in roots.values())
 
 
 def flat(formula: Term, point: frozenset[str], parameters: frozenset[str], thorough: bool = False) -> Term:
@@ -351,6 +356,7 @@ def flat(formula: Term, point: frozenset[str], parameters: frozenset[str], thoro
 def require_real(family: Family) -> None:
     """Every argument about signs needs this."""
     real = all(is_op(over, "R", "Z", "N", "range", "set") for _, over in family.variables)
+    real = real and not any(OO in subterms(over) for _, over in family.variables)
     if family.free or not real or COMPLEX in subterms(family) or has_nonreal_root(family):
         raise Undecided("the class is not over the real numbers, or depends on a variable")
 

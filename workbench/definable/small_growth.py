@@ -136,7 +136,7 @@ def by_lazy_labelings(goal: Goal) -> Findings:
     """Ask for points that miss few of the labelings met so far, and add those that they do miss."""
     family, size = _question(goal, _MOST_FOR_A_SOLVER)
     relax = not is_linear(family, relax=False) and is_linear(family, relax=True)
-    configuration, labelings, bound = Configuration(family, size, relax), list[str](), 0
+    configuration, labelings, bound = Configuration(family, size, relax), list[str](), 1
     yield None
     while (bound := max(bound, next_size(goal) - 1)) < min(most(goal), 1 << size):
         solver = smt.Solver(*configuration.taking_most(labelings, (1 << size) - bound - 1))

@@ -195,6 +195,7 @@ def small_parts(claim: Term, dimensions: list[int]) -> Iterator[Need]:
     """vc(H) <= d: a labeling is fixed by those of the formula's parts, which give d + 1 points too few."""
     family, dimension = _upper(claim)
     require(product_count(dimensions, dimension + 1).bit_length() <= dimension + 1, "the count is too large")
+    yield defined(family)
     yield from (
         app("<=", Call("vc", (part,)), d) for part, d in zip(parts_of(family), dimensions, strict=True)
     )
@@ -206,6 +207,8 @@ def runs_in_parts(claim: Term, runs: list[tuple[int, int]]) -> Iterator[Need]:
     """vc(H) <= d: in an order of its own, each part of the formula has at most so many runs, starting with 0
     and with 1; and under no such orders do the parts give d + 1 points every labeling."""
     family, dimension = _upper(claim)
+    require(dimension >= 0, "runs say nothing of a class with no point")
+    yield defined(family)
     for part, most in zip(parts_of(family), runs, strict=True):
         require(min(most) >= 0, "a number of runs is negative")
         for first, count in enumerate(most):

@@ -142,7 +142,7 @@ def growth_by_orders(claim: Term) -> Iterator[Need]:
 def growth_by_solver(claim: Term, labelings: list[str], relax: bool) -> Iterator[Need]:
     """An upper bound: any points miss too many of these labelings."""
     family, size, bound = _numbers(claim)
-    require(size <= 30 and 0 <= bound < 1 << size, "the bound is out of range")
+    require(size <= 30 and 1 <= bound < 1 << size, "the bound is out of range")
     yield defined(family)
     yield Configuration(family, size, relax).impossibility(labelings, (1 << size) - bound - 1)
 
