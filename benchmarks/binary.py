@@ -2,7 +2,8 @@
 
     python benchmarks/binary.py SHARED_FOLDER
 
-Each case is asked once, in a warm worker that has seen only other losses, so that no cache holds its answer.
+Each case is asked once in a warm worker, and its answer is judged off the clock. The deltas come first, so that
+no other query has proved their lemmas.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import sys
 import time
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import sympy
 
@@ -34,6 +36,13 @@ def sympy_seconds() -> float:
     return statistics.median(seconds[1:])
 
 
+def asked(question: str, timeout: float) -> dict[str, Any]:
+    try:
+        return workbench.ask(question, timeout=timeout).to_dict()
+    except workbench.InputError as error:
+        return {"status": "error", "reason": str(error)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path, help="the folder that holds cases/ and run_cases.py")
@@ -47,10 +56,11 @@ def main() -> None:
         workbench.ask(question)
     outcomes = collections.defaultdict[str, list[tuple[bool, float]]](list)
     proved_deltas = []
-    for case in cases:
+    for case in sorted(cases, key=lambda case: not case["ask"].startswith("delta(")):
         start = time.perf_counter()
-        verdict, said = runner.put(case, options.timeout)
+        said = asked(case["ask"], options.timeout)
         seconds, query = time.perf_counter() - start, case["ask"].partition("(")[0]
+        verdict = runner.judge(case, said)
         outcomes[query].append((verdict == "right", seconds))
         if query == "delta" and verdict == "right" and said["status"] == "exact":
             proved_deltas.append(seconds)

@@ -2,12 +2,16 @@
 
 import pytest
 
+from workbench.checker.contexts import context_of
 from workbench.checker.errors import Rejected
+from workbench.checker.rules.links import relinked
+from workbench.checker.rules.loss_shapes import leading_term_claim
 from workbench.language.parser import parse
 from workbench.language.reading import closure, read
 from workbench.losses.closed_forms import closed_form
 from workbench.losses.lemmas import by
 from workbench.losses.problems import Problem
+from workbench.losses.verdicts import refuted_by
 
 HINGE = "max(0, 1 - t)"
 
@@ -106,6 +110,16 @@ REFUSED = [
         {"values": [], "eta": "1", "probe": ("oo", ("0", "oo", "-t", "true"))},
     ),
     ("loss_has_no_value", "undefined(calibrated(t^2))", {"values": [], "eta": "1", "probe": ("0", None)}),
+    (
+        "loss_has_no_value",
+        f"undefined(calibrated({HINGE}))",
+        {"values": [], "eta": "1", "probe": ("1/0", None)},
+    ),
+    (
+        "loss_has_no_value",
+        "exists m: undefined(calibrated(max(0, m - t)))",
+        {"values": ["1/0"], "eta": "1", "probe": ("0", None)},
+    ),
     ("psi_at_an_end", f"psi({HINGE}, at=1/2) == 1/2", {}),
     ("delta_is_convex", "psi(max(0, min(1 - t, 1 - t/2))) >= 0", {}),
     ("change_of_margin", "calibrated(exp(-t^2))", {"link": "t -> t^2", "outers": ["u -> exp(-u)"] * 2}),
@@ -135,6 +149,28 @@ def test_true_claims_are_accepted(rule, claim, data):
 def test_unfounded_claims_are_refused(rule, claim, data):
     with pytest.raises(Rejected):
         step(rule, claim, **data)
+
+
+@pytest.mark.parametrize(("options", "right", "wrong"), [("", "1", "4"), (", cost=1/2", "4", "1")])
+def test_the_leading_term_is_in_the_unit_of_the_target_regret(options, right, wrong):
+    query, germs = terms(f"delta((1 - t)^2{options})"), terms((("-1", "(1 - t)^2"), ("1", "(1 - t)^2")))
+
+    def leading(coefficient):
+        data = {"query": query, "coefficient": coefficient, "floor": terms("0"), "rate": terms("1")}
+        return by("leading_term", leading_term_claim(query, coefficient), germs=germs, **data)
+
+    assert leading(terms(right))
+    with pytest.raises(Rejected):
+        leading(terms(wrong))
+
+
+def test_a_change_of_margin_captures_no_variable():
+    claim, link = terms("forall t: not calibrated(s -> max(0, 1 - s))"), terms("s -> s^3")
+    outers = [terms("u -> max(0, 1 - t)")] * 2
+    simpler = Problem(context_of(claim)[0], relinked(claim.body.children[0], link, outers))
+    constant = refuted_by(simpler, terms([("true", "0", 0, "1", "1", ("0", None))]))
+    with pytest.raises(Rejected):
+        by("change_of_margin", claim, constant, link=link, outers=outers)
 
 
 def law(question):

@@ -39,7 +39,7 @@ def probed(
     point, approach = probe
     if approach is None:
         context.admits(point)
-        yield context.states(interval.holds(point))
+        yield context.states(defined(point), interval.holds(point))
         return function(point)
     low, high, formula, signs = approach
     piece, (inner, score) = Interval(low, high).interior, context.declaring("t")

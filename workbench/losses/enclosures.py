@@ -192,7 +192,12 @@ def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) ->
     else:
         require(has_convex_delta(problem), "psi has no closed form, and delta may not be convex")
         search, zone = _Delta(problem.asking("delta", ONE), fine), problem.setting.zones[0]
-        place = _crossing(lambda eps: search.trial(zone, Num((1 + eps.value) / 2)).regret, level, width)
+
+        def height(eps: Num) -> Fraction:
+            eta = number(problem.setting.nearest_eta(zone, eps))
+            return search.trial(zone, Num(eta)).regret if eta <= 1 else level + 1
+
+        place = _crossing(height, level, width)
     steps = []
     for op, up in ((">=", False), ("<=", True)):
         eps = Num(min(max(_decimal(place, width, up).value, Fraction(0)), Fraction(1)))

@@ -9,6 +9,7 @@ from ..checker.rules.loss_shapes import leading_term_claim
 from ..core.steps import Step
 from ..language.terms import ONE, TRUE, ZERO, Num, Term, app
 from .closed_forms import has_convex_delta
+from .delta import largest_regret
 from .lemmas import by
 from .printing import printed
 from .problems import Problem
@@ -18,10 +19,11 @@ _RATES = (Fraction(1, 1000), Fraction(1, 10**12))
 
 
 def _newton_step(problem: Problem) -> tuple[Term, Term]:
-    """The slope of the loss at 0, and the best score per unit of eps as eps tends to 0."""
+    """The slope of the risk at the score 0, and the best score, both per unit of eps as eps tends to 0."""
     germ = germs_at(problem, problem.setting.on_positive)[1]
     slope, bend = (slope_of(germ, problem.score.name, ZERO, order) for order in (1, 2))
     require(holds(app("<", slope, 0)) and holds(app(">", bend, 0)), "the loss does not fall and bend at 0")
+    slope /= largest_regret(problem)
     return slope, printed(-slope / bend)
 
 

@@ -61,8 +61,8 @@ def change_of_margin(claim: Term, link: Term, outers: list[Term]) -> Iterator[Ne
         raise Rejected("this rule is about a query of the risk")
     setting, simpler = Setting(call), relinked(call, link, outers)
     require(not setting.gamma, "norms do not survive a change of margin")
-    context.admits(link, *outers)
-    inner, score = setting.parameters(context).declaring("t")
+    (parameters := setting.parameters(context)).admits(link, *outers)
+    inner, score = parameters.declaring("t")
     argument, scale = (applied(link, point).children[0] for point in (score, 1))
     yield inner.states(app(">", scale, 0), app("==", argument, scale * score))
     for loss, outer in zip((setting.loss, setting.negative), outers, strict=True):

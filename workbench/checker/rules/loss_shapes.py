@@ -205,7 +205,7 @@ def leading_term_claim(query: Call, coefficient: Term) -> Term:
 def leading_term(
     claim: Term, query: Term, coefficient: Term, floor: Term, rate: Term, germs: tuple[Germ, Germ]
 ) -> Iterator[Need]:
-    """delta(eps)/eps^2 tends to L'(0)^2/(2*L''(0)).
+    """delta(eps)/eps^2 tends to L'(0)^2/(2*L''(0)), with eps in units of the largest target regret.
 
     At eta = 1/2 the risk grows away from 0, so the best scores tend to 0, where Taylor's formula holds.
     """
@@ -223,4 +223,5 @@ def leading_term(
     slopes = yield from _slopes(context, setting.on_positive, ZERO, germs)
     bends = yield from _slopes(context, setting.on_positive, ZERO, germs, order=2)
     yield context.states(app(">", rate, 0), app("==", *slopes), app("==", *bends))
-    yield app("==", coefficient, slopes[0] ** 2 / (2 * bends[0]))
+    unit = setting.target_regret(setting.zones[0], ONE)
+    yield app("==", coefficient * unit**2, slopes[0] ** 2 / (2 * bends[0]))
