@@ -78,6 +78,7 @@ EDGES = [
     *("(x - 2)^(x + 2) == 4", "sqrt(x) == 0", "forall i in 0..2 where i > 0: 1/i > 0", "2^(x - 1) < 1"),
 ]
 WITHOUT_VALUE = [
+    *("(-1)^(x + 1/2)", "0^(x - 1)"),
     *("1/x", "1 % x", "log(x)", "log2(x - 1)", "sqrt(x - 4)", "0*(1/(sqrt(2)^2 - 2))", "tan(pi/2)", "1/x^2"),
     *("x^(-1)", "(x - 1)^(1/3)", "(x - 1)^(x + 1/2)", "asin(x + 2)", "acos(x - 2)", "atanh(x + 1)"),
     *("acosh(x)", "factorial(x - 1)", "factorial(x + 1/2)", "binomial(2, x + 1/2)", "sauer(x - 1, 1)"),
@@ -142,3 +143,8 @@ def test_a_class_need_only_be_defined_at_its_listed_points():
     assert defined(read(parse("shatters(1/x > a, [1, 2])"))) == TRUE
     assert defined(read(parse("shatters(1/x > a, [1, 0])"))) != TRUE
     assert defined(read(parse("growth(1/x > a, 2)"))) != TRUE
+    assert defined(read(parse("shatters(x > a, [1/i for i in n..2])"))) != TRUE
+
+
+def test_a_loss_is_left_to_the_rules_about_losses():
+    assert defined(read(parse("calibrated(log(t))"))) == TRUE

@@ -112,6 +112,7 @@ def test_a_rule_asks_for_exactly_these_premises(name, claim, data, premises):
         ("undefined_query", "undefined(1/0 > 0)", {"query": term("1/0")}),
         ("identity", "forall x: abs(x) == x", {}),
         ("identity", "forall z in C: z == z", {}),
+        ("identity", f"forall y: {IMAGINARY} + y == y + {IMAGINARY}", {}),
         ("identity", "forall y: sum(i for i in N) - sum(i for i in N) + y == y", {}),
         ("identity", "forall y: min(x for x in R) + y == y + min(x for x in R)", {}),
         ("identity", "forall k in N: root(x^2 + 1, k) == root(x^2 + 1, k)", {}),
@@ -132,6 +133,20 @@ def test_a_rule_asks_for_exactly_these_premises(name, claim, data, premises):
 def test_false_steps_are_rejected(name, claim, data):
     with pytest.raises(Rejected):
         needs(name, term(claim), data)
+
+
+def test_finite_loops_and_sets_are_numbers():
+    assert (
+        needs(
+            "identity", term("forall x in {1, 2}: sum(i for i in 0..2) + x == x + sum(i for i in 0..2)"), {}
+        )
+        == []
+    )
+
+
+def test_a_fact_binds_no_variable_but_those_of_its_query():
+    with pytest.raises(Rejected):
+        rewritten(term(f"{V} == 1"), terms(f"forall k in 1..0: {V} == k"))
 
 
 def test_a_domain_sees_only_earlier_variables():

@@ -3,7 +3,9 @@ import json
 import pytest
 
 import workbench as wb
+from workbench import verify
 from workbench.checker.errors import Rejected
+from workbench.checker.obligations import Search
 from workbench.core.certificates import decoded
 from workbench.language.parser import parse
 from workbench.language.terms import Term
@@ -22,7 +24,8 @@ def saved(question, folder):
     [INTERVALS, "sauer(n, 3)", "delta(exp(-t))", "tree({x: x >= a}, 3)", "forall x: x/x == 1", "1 > 2"],
 )
 def test_a_certificate_replays(question, tmp_path):
-    assert wb.verify_certificate(saved(question, tmp_path)[0]).status == "accepted"
+    verdict = wb.verify_certificate(saved(question, tmp_path)[0])
+    assert verdict and verdict.status == "accepted"
 
 
 @pytest.mark.parametrize(
@@ -51,7 +54,8 @@ def test_an_altered_certificate_is_rejected(alter, tmp_path):
     path, certificate = saved(INTERVALS, tmp_path)
     alter(certificate)
     path.write_text(json.dumps(certificate))
-    assert wb.verify_certificate(path).status == "rejected"
+    verdict = wb.verify_certificate(path)
+    assert not verdict and verdict.status == "rejected"
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"version": 99}', '{"version": 1}', "[" * 100_000], ids=len)
@@ -80,3 +84,17 @@ def test_a_prover_must_show_the_premise_that_is_needed():
         checked(
             "duality", parse("not (exists x: x > 0)"), {}, (), lambda _: derive("evaluation", parse("true"))
         )
+
+
+@pytest.mark.parametrize("outcome", [False, None, 1])
+def test_a_search_must_return_true(outcome, monkeypatch):
+    monkeypatch.setattr(verify, "needs", lambda *_: [Search("enumeration.stand_in", ())])
+    monkeypatch.setattr("workbench.kernels.enumeration.stand_in", lambda: outcome, raising=False)
+    with pytest.raises(Rejected):
+        derive("evaluation", parse("true"))
+
+
+def test_a_step_that_breaks_its_rule_is_rejected(tmp_path, monkeypatch):
+    path, _ = saved("1 < 2", tmp_path)
+    monkeypatch.setattr(verify, "needs", lambda *_: [][0])
+    assert [verdict.status for verdict in verify.replay(str(path))] == ["rejected"]

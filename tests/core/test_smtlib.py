@@ -50,3 +50,18 @@ def test_an_encoding_has_the_truth_value_of_its_formula(text):
 def test_what_has_no_encoding_is_refused(text):
     with pytest.raises(Undecided):
         has_model(parse(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "logic"),
+    [
+        *(("2*x + x > x/2", "QF_LRA"), ("x^1 > 0", "QF_LRA"), ("x*x > 0", "QF_NRA"), ("1/x > 0", "QF_NRA")),
+        *(("x^2 > 0", "QF_NRA"), ("floor(x) > 0", "QF_LIRA"), ("exists y: y > x", "LRA")),
+    ],
+)
+def test_the_logic_is_the_least_that_holds_the_script(text, logic):
+    assert Script([("x", REALS)], [parse(text)]).logic == logic
+
+
+def test_only_integers_are_converted():
+    assert Script([("x", REALS)], [parse("floor(x) > x")]).text().endswith("(assert (> (to_real v1) v0))")

@@ -150,6 +150,8 @@ def test_verdicts(ask, question, status):
         (f"calibrated(exp(-t), metric={F1}, robust=1/2)", "does not go with"),
         (f"surrogate_utility({F1}, -f[y], {HALVES})", "binary loss"),
         (f"best_threshold({F1}, prior=1)", "prior must lie"),
+        ("linear_fractional(sqrt(TP*tn))", "tn would be a parameter"),
+        ("linear_fractional(precision*recall)", "does not depend on the classifier"),
     ],
 )
 def test_bad_input_names_its_cause(ask, question, cause):

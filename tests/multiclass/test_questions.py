@@ -103,6 +103,10 @@ def test_smooth_delta_agrees_with_numerical_minima(ask, loss):
     assert on_arrays(delta, {"eps": 0.6}) == pytest.approx(on_edge, abs=1e-5)
 
 
+def test_cross_entropy_on_many_classes(ask):
+    assert ask("calibrated(log(sum(exp(f[j]) for j)) - f[y], classes=45)").status == "proved"
+
+
 @pytest.mark.parametrize(
     ("question", "cause"),
     [
@@ -115,6 +119,8 @@ def test_smooth_delta_agrees_with_numerical_minima(ask, loss):
         ("calibrated(f[y + 1], classes=3)", "the index 3"),
         ("calibrated(f + f[y], classes=3)", "without an index"),
         ("calibrated(p[y]*f[y], classes=3)", "cannot be indexed"),
+        (f"calibrated({CS}, classes=3, assuming=1/p[0] < 3/2)", "assuming= has no value"),
+        (f"calibrated({CS}, classes=3, subject_to=log(f[0]) > 0)", "subject_to= has no value"),
         (f"calibrated({CS}, classes=3, assuming=f[0] > 0)", "probabilities"),
         (f"calibrated({CS}, classes=3, subject_to=p[0] > 0)", "scores"),
         (f"calibrated({CS}, classes=3, assuming=min(p[j] for j) > 1/3)", "contradict"),
