@@ -116,6 +116,17 @@ STEPS = {
         {"scores": terms("x", "x", "x")},
         ("classes=3", "classes=3, scores=1"),
     ),
+    "high_scores_cost_more": (
+        "not calibrated(exp(f[y]), classes=3)",
+        TIE,
+        ("exp(f[y])", "exp(-f[y])"),
+        ("exp(f[y])", "f[y]"),
+        ("exp(f[y])", "(y + 1)*exp(f[y])"),
+        ("classes=3", "classes=3, subject_to=f[0] >= f[1]"),
+        ("classes=3", "classes=3, scores=-1"),
+        {"probabilities": terms("1/2", "1/3", "1/6")},
+        {"probabilities": terms("1/3", "1/3", "1/3")},
+    ),
     "risk_unbounded": (
         "undefined calibrated(-f[y], classes=2)",
         {"probabilities": terms(1, 0), "scores": terms("s", 0), "start": 0},

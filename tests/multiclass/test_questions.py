@@ -103,6 +103,10 @@ def test_smooth_delta_agrees_with_numerical_minima(ask, loss):
     assert on_arrays(delta, {"eps": 0.6}) == pytest.approx(on_edge, abs=1e-5)
 
 
+def test_a_wrong_sign_is_refuted_without_its_best_scores(ask):
+    assert ask("calibrated(exp(f[y]), classes=3, subject_to=sum(f[j] for j) == 0)").status == "refuted"
+
+
 def test_cross_entropy_on_many_classes(ask):
     assert ask("calibrated(log(sum(exp(f[j]) for j)) - f[y], classes=45)").status == "proved"
 

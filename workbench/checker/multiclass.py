@@ -205,10 +205,11 @@ class Problem:
         require(0 <= label < self.classes, "there is no such class")
         return [app(">=", self.scores[label], other) for other in self.scores if other != self.scores[label]]
 
-    def monotone(self) -> Term:
-        """That of two classes, the one with the higher score has no greater loss."""
+    def monotone(self, reverse: bool = False) -> Term:
+        """That of two classes, the one with the higher score has no greater loss; or no smaller one."""
         require(self.symmetric, "the classes are not treated alike")
-        gap = summed(summands(self.losses[0] - self.losses[1]))
+        first, second = self.losses[1::-1] if reverse else self.losses[:2]
+        gap = summed(summands(first - second))
         return always([*self.constraints, app(">=", self.scores[1], self.scores[0])], app(">=", gap, 0))
 
     def bounded_below(self, floor: Term) -> Iterator[Term]:

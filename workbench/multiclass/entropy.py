@@ -33,7 +33,7 @@ from .inequalities import established, proved
 from .optimality import balancing
 from .questions import Floor, floor_for, problem_for
 
-_LINKS = ("p", "log(p)", "log(p) - log(1 - p)", "log(1 - p)", "1/(1 - p)")
+_LINKS = ("p", "log(p)", "log2(p)", "log(p) - log(1 - p)", "log(1 - p)", "1/(1 - p)")
 _SAMPLES = ((7, 3, 2), (2, 9, 4))
 
 

@@ -109,6 +109,21 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
     return None
 
 
+def _reversed(goal: Goal, fold: Fold, p: Vector) -> Step | None:
+    """For a loss with the wrong sign, whose best scores need have no closed form."""
+    floor, full = floor_for(goal), fold.unfolded(p)
+    label = min(range(len(full)), key=lambda k: value(full[k]))
+    data = {"probabilities": full, "scores": origin_of(fold.problem), "label": label, "floor": floor.height}
+    with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
+        claim = goal.equals(FALSE if margin_of(goal) is None else ZERO)
+        return established("high_scores_cost_more", claim, *floor.steps, **data).explained(
+            f"a higher score never has a smaller loss, so at p = {shown(full)} "
+            f"it does no harm to give the top score to class {label}, the least likely",
+            probabilities=full,
+        )
+    return None
+
+
 def counterexample(goal: Goal) -> Findings:
     floor_for(goal)
     yield None
@@ -122,6 +137,7 @@ def counterexample(goal: Goal) -> Findings:
         p = distributions[k]
         with contextlib.suppress(Rejected):
             yield _attained(goal, fold, p, scores[k], wrong[k]) or _approached(goal, fold, p, wrong[k])
+    yield _reversed(goal, fold, distributions[0])
     if suspects:
         first = shown(fold.unfolded(distributions[suspects[0]]))
         yield f"in floating point, wrong scores seem optimal at p = {first}, but this was not proved"

@@ -120,6 +120,18 @@ def wrong_scores_near_optimal(
     yield always([in_unit_interval(S)], app("<=", risk, least + rate * S))
 
 
+@rule
+def high_scores_cost_more(
+    claim: Term, probabilities: list[Term], scores: list[Term], label: int, floor: Term
+) -> Iterator[Need]:
+    """Not calibrated, or delta is 0: giving the top score to the least likely class never raises the risk."""
+    problem = _refuted(claim, probabilities, label)
+    require(holds(app("==", probabilities[label], app("min", *probabilities))), "a class is less likely")
+    require(holds(feasible(problem, scores)), "these scores do not show that any are allowed")
+    yield from problem.bounded_below(floor)
+    yield problem.everywhere.monotone(reverse=True)
+
+
 def _without_value(claim: Term) -> Problem:
     query = query_without_value(claim)
     require(not query.free or query.option("at") == EPS, "only eps may be free")
