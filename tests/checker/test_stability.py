@@ -156,6 +156,7 @@ REFUSED = [
     ("size_by_counting", f"size({STEPS}) <= 127", {}),
     ("size_by_counting", f"size({STEPS}) <= -1", {}),
     ("size_by_counting", "size({x: x < b where a in 1..3, b in 0..a}) <= 3", {}),
+    ("size_by_counting", f"size({STEPS}) >= 1", {}),
     ("size_by_growth", f"size({RAY}) <= 3", {}),
     ("size_by_growth", "size(dual({x: x < a where a in 1..3, a != 2})) <= 3", {}),
     ("size_by_points", f"size({STEPS}) == 2", {"points": term("[0]")}),

@@ -81,7 +81,7 @@ def test_shifting_a_class_above_the_bound():
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [((THRESHOLDS, "perceptron"), "not a learner"), (("{x: x >= a}", "halving"), "finitely")],
+    [((THRESHOLDS, "perceptron"), "not a learner"), (("{x: x >= a}", "halving"), "cannot be listed")],
 )
 def test_bad_games(arguments, cause):
     with pytest.raises(InputError, match=cause):

@@ -146,7 +146,8 @@ def test_conventions(question, expected):
 
 
 def test_a_growth_bound_by_the_dimension_cites_its_theorem():
-    result = ask("growth({x in 1..6: a <= x <= b where (a, b) in 1..6}, 4)")
+    intervals = [tuple(int(low <= x < high) for x in range(6)) for low in range(6) for high in range(7)]
+    result = ask(f"growth({table(intervals)}, 4)")
     assert result.value == 11 and "theorem:sauer-shelah" in result.rests_on
 
 

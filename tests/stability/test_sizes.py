@@ -6,6 +6,8 @@ import random
 import pytest
 from scale import cases
 
+import workbench as wb
+
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -17,6 +19,7 @@ ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.
         ("size({x: a*x > 0})", "3"),
         ("size({x: x < a where a^2 < 0})", "0"),
         ("size({x in Z: (x - a) % 5 == 0 where a in Z})", "5"),
+        ("growth({x in N: (x + b) % 3 != 2 where b in N}, 2)", "3"),
         ("size({x in 1..1000000: x < a})", "1000001"),
         ("ldim({x in 1..1000000: x < a})", "19"),
         ("ldim({x in 1..2^20 - 1: x >= a})", "20"),
@@ -28,6 +31,16 @@ ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.
 )
 def test_exact_values(ask, question, value):
     assert str(ask(question).value_term) == value
+
+
+def test_a_periodic_ladder(ask):
+    assert ask("ladder({x in 0..3: (x + b) % 3 != 2 where b in N}, 1)").status == "proved"
+    assert ask("ladder({x in 0..3: (x + b) % 3 != 2 where b in N}, 2)").status == "refuted"
+
+
+def test_a_table_that_would_fill_the_memory_is_not_begun():
+    with pytest.raises(wb.InputError, match="only a finite class"):
+        wb.shift("{x in 1..1000000: x < a}")
 
 
 @pytest.mark.parametrize("seed", range(cases(4)))

@@ -16,7 +16,7 @@ def _has_concept(space: VersionSpace) -> float:
 
 def _size(space: VersionSpace) -> float:
     if (size := space.size()) == math.inf:
-        raise InputError("Halving counts concepts, and these are not finitely many", fix='Use "soa".')
+        raise InputError("Halving counts concepts, and these cannot be listed", fix='Use "soa".')
     return size
 
 

@@ -109,7 +109,7 @@ def by_structure(goal: Goal) -> Findings:
         with contextlib.suppress(Rejected):
             yield equation_bound(subject)
         with contextlib.suppress(Rejected):
-            yield from by_residues(goal, family)
+            yield from by_residues(goal)
         for findings in (
             _endless_ladders(goal, "plain"),
             by_ranges(goal, family),

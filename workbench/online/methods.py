@@ -3,7 +3,12 @@
 METHODS = {
     "shatters_tree": ("trees:given_tree",),
     "tree": ("trees:tree", "consequences:for_every_count"),
-    "ladder": ("trees:ladder", "trees:ladder_by_dimension", "consequences:for_every_count"),
+    "ladder": (
+        "whole_numbers:by_residues",
+        "trees:ladder",
+        "trees:ladder_by_dimension",
+        "consequences:for_every_count",
+    ),
     "ldim": (
         "littlestone:by_structure",
         "littlestone:by_size",
@@ -19,8 +24,13 @@ METHODS = {
     "mistakes": ("consequences:mistakes", "exceptions:consistent_learner", "consequences:for_every_count"),
     "shatters": ("complex_classes:shatters",),
     "labelings": ("complex_classes:labelings",),
-    "growth": ("complex_classes:growth",),
-    "vc": ("littlestone:vc_below", "complex_classes:vc", "sizes:dimension_by_size"),
-    "size": ("sizes:from_above", "sizes:from_below"),
+    "growth": ("whole_numbers:by_residues", "complex_classes:growth"),
+    "vc": (
+        "whole_numbers:by_residues",
+        "littlestone:vc_below",
+        "complex_classes:vc",
+        "sizes:dimension_by_size",
+    ),
+    "size": ("whole_numbers:by_residues", "sizes:from_above", "sizes:from_below"),
     "statement": ("consequences:vc_at_most_ldim",),
 }

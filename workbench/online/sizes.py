@@ -20,7 +20,6 @@ from .consequences import implied
 from .exceptions import by_exceptions
 from .patterns import formula_of
 from .solving import attempt
-from .whole_numbers import by_residues
 
 _MOST_SUBSET_POINTS = 64
 _MOST_TELLING_POINTS = 16
@@ -69,11 +68,10 @@ def _by_few_points(goal: Goal, family: Family) -> Findings:
 def from_below(goal: Goal) -> Findings:
     family = formula_of(subject := goal.call.args[0])
     if has_finite_side(family):
+        yield derive("size_by_counting", app(">=", goal.term, 0))
         if chain := (yield from longest_chain(family)):
             yield chain.proof(app(">=", goal.term, chain.length + 1))
         return
-    with contextlib.suppress(Rejected):
-        yield from by_residues(goal, family)
     yield from by_exceptions(family, app(">=", goal.term, OO), "for each s in N there is")
     yield from (other := goal.about(ldim(subject))).pursue(lambda: not numbers.is_infinite(other.upper))
     if other.value == OO:

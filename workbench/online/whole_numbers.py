@@ -18,7 +18,7 @@ from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..language.terms import Family, Term, Var, app, is_op, subterms
 from ..verify import derive
-from .patterns import shown
+from .patterns import formula_of, shown
 from .solving import attempt
 
 _WIDEST = 10**9
@@ -26,11 +26,13 @@ _SECONDS = 2.0
 _MOST_ENTRIES = 1 << 20
 
 
-def by_residues(goal: Goal, family: Family) -> Findings:
+def by_residues(goal: Goal) -> Findings:
+    require(not goal.term.free, "the query is open")
+    family = formula_of(goal.call.args[0])
     moduli = [whole(node.children[1]) or 1 for node in subterms(family) if is_op(node, "%")]
     residues = on_residues(family, period := math.lcm(*moduli))
     require(is_explicit(residues), "one period is too large to list")
-    yield from (other := goal.about(goal.call.rebuilt([residues]))).pursue()
+    yield from (other := goal.about(goal.call.rebuilt([residues, *goal.call.args[1:]]))).pursue()
     if other.value is not None:
         step = derive("periodic_class", goal.equals(other.value), *other.facts, period=period)
         yield step.explained(f"only remainders modulo {period} matter, so the class is finite")

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Real
 from typing import Any, ClassVar, Protocol
 
 from .. import clock
@@ -210,7 +211,8 @@ class Game:
         if not is_valid:
             fix = f"Name one of {', '.join(SCORES)}, or give an object with `predict` and `update`."
             raise InputError(f"{learner!r:.60} is not a learner", fix=fix)
-        if rounds is not None and (isinstance(rounds, bool) or rounds != int(rounds) or rounds < 0):
+        is_count = isinstance(rounds, Real) and not isinstance(rounds, bool) and rounds % 1 == 0
+        if rounds is not None and not (is_count and rounds >= 0):
             raise InputError(f"rounds must be a whole number, 0 or more, not {rounds!r}")
         space = _space(H, timeout)
         endless = math.inf if isinstance(space, FiniteSpace) else _ENDLESS_ROUNDS
@@ -289,7 +291,9 @@ def shift(H: Any, *, timeout: float = clock.DEFAULT_TIMEOUT) -> list[frozenset[A
     """
     with _move(timeout):
         if (system := _system(_goal(H))) is None:
-            raise InputError("only a finite class can be shifted", fix="Restrict it to some points.")
+            raise InputError(
+                "only a finite class that can be listed can be shifted", fix="Restrict it to some points."
+            )
         points = [_python(term) for term in system.point_terms(range(len(system.points)))]
         sets = sorted(shifted(system), key=len, reverse=True)
     return [frozenset(points[position] for position in positions) for positions in sets]

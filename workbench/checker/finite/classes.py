@@ -28,6 +28,7 @@ from .systems import Incidence, SetSystem, within_limit
 Samples = list[list[list[Term]]]  # for each of the `sampled_queries`, parameters for each labeling
 
 _QUICK_CELLS = 1 << 22
+_MAX_SAMPLED_POINTS = 10_000  # even thresholds on them fill a table of 10^8 entries
 _BUILDERS = ("dual", "complement", "union", "meet", "join")
 
 
@@ -73,9 +74,10 @@ def _plan(term: Term) -> Term:
 
 def _formula_plan(term: Term) -> Term:
     family, space = resolved(term)
-    if count(family.point) > MAX_ITEMS:
-        raise TooLarge(f"the points are past the limit of {MAX_ITEMS:,}")
-    if isinstance(term, Family) and _listable(term, count(term.point)):
+    is_listable = _listable(family, points := count(family.point))
+    if points > (most := MAX_ITEMS if is_listable else _MAX_SAMPLED_POINTS):
+        raise TooLarge(f"the points are past the limit of {most:,} for listing this class")
+    if isinstance(term, Family) and is_listable:
         return term
     admitted = (values for values in assignments(family.point, {}) if holds(space, values))
     return Call(

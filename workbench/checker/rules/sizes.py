@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...language.terms import OO, TRUE, App, Call, Family, Term, app, negation
+from ...language.terms import OO, TRUE, App, Call, Family, Term, app, is_op, negation
 from ..builders import resolved
 from ..errors import Rejected, require
 from ..evaluate import integer_of
@@ -31,9 +31,12 @@ def size_and_dimension(claim: Term) -> Iterator[Need]:
 
 @rule
 def size_by_counting(claim: Term) -> None:
-    """size(H) <= s: a concept takes a setting of the parameters, and is a subset of the points."""
-    query, bound = sides(claim, "<=")
+    """0 <= size(H) <= s: a concept takes a setting of the parameters, and is a subset of the points."""
+    query, bound = sides(claim, ">=" if (is_lower := is_op(claim, ">=")) else "<=")
     family, most = resolved(arguments_of(query, "size")[0])[0], integer_of(bound)
+    if is_lower:
+        require(most <= 0, "a concept needs a witness")
+        return
     points, concepts = settings(family.point), settings(family.parameters)
     few_subsets = points is not None and most >> points > 0
     require(few_subsets or (concepts is not None and concepts <= most), "counting does not show this")

@@ -52,12 +52,12 @@ def on_residues(family: Family, period: int) -> Family:
 
 @rule
 def periodic_class(claim: Term, period: int) -> Iterator[Need]:
-    """ldim(H), vc(H) or size(H), for a class that depends on remainders alone."""
-    match claim:
-        case App("==", (Call("ldim" | "vc" | "size", (subject,), ()) as query, number)):
-            yield app("==", query.rebuilt([on_residues(plain_family(subject), period)]), number)
-        case _:
-            raise Rejected("this rule gives ldim, vc or size a value")
+    """The value of a query that repeated points do not change, where only remainders matter."""
+    query = claim.children[0] if is_op(claim, "==", "not") else claim
+    if not (isinstance(query, Call) and query.name in ("ldim", "vc", "size", "growth", "ladder")):
+        raise Rejected("this rule gives ldim, vc, size, growth or ladder a value")
+    same = query.rebuilt([on_residues(plain_family(query.args[0]), period), *query.children[1:]])
+    yield same if query is claim else claim.rebuilt([same, *claim.children[1:]])
 
 
 def close_together(family: Family, label: bool, width: int) -> Term:
