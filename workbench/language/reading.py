@@ -8,6 +8,7 @@ from dataclasses import replace
 from .errors import InputError
 from .reading_classes import check_points, read_class, read_family, with_named_points
 from .reading_fields import field_of, in_field, reduced_points, without_fields
+from .reading_loops import spelled_out
 from .reading_losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import suggestion
 from .signatures import SIGNATURES, Parameter, Sort
@@ -50,7 +51,7 @@ def read(term: Term, bound: Domains | None = None) -> Term:
         case Family():
             return _scope(read_family(term, bound), bound)
         case Binder():
-            return _scope(term, bound)
+            return spelled_out(_scope(term, bound))
         case Call():
             return _call(term, bound)
         case App():
