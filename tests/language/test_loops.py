@@ -13,7 +13,7 @@ from workbench.language.reading import read
         ("max(-k*x - k/9 for k in -2..3)", True),
         ("min(x for k in 4..4)", True),
         ("sum(sum(x*i^j for j in 0..i) for i in 0..3)", True),
-        ("sum(x + sum(k*x for x in 1..2) for k in 1..2)", False),
+        ("sum(x + sum(k*x for x in 1..2) for k in 1..2)", True),
         ("sum(k for k in 0..2)", False),
         ("sum(k*x for k in 1..0)", False),
         ("sum(k*x for k in 0..64)", False),

@@ -6,6 +6,7 @@ import math
 from ..checker.rules.finite_classes import counting_bound
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..definable.subjects import in_words
 from ..language.terms import Term, negation
 from .climbing import Climb, climb
 from .tabulation import Tabulated, count_in, tabulated
@@ -21,7 +22,7 @@ def vc(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.shattering import shattered_set
     from .shifting import shifted
-    from .witnesses import counted, listing, shown_labelings, why_counted
+    from .witnesses import counted, shown_labelings, why_counted
 
     system = table.system
     is_small = len(system.concepts.entries) <= _SHIFTED_ENTRIES
@@ -31,7 +32,7 @@ def vc(goal: Goal) -> Findings:
         if not len(system):
             return _empty(table, claim)
         points, n = system.point_terms(positions), len(system.points)
-        why = f"{listing(points)} take{'s' * (len(points) == 1)} all {1 << len(points)} labelings"
+        why = f"{in_words(points)} take{'s' * (len(points) == 1)} all {1 << len(points)} labelings"
         if positions is start and len(system) > sum(math.comb(n, i) for i in range(len(start))) > 1:
             why += f"; shifting finds them, since {len(system)} concepts exceed sauer({n}, {len(start) - 1})"
         step = table.step("finite_witness", claim, points=points)
@@ -64,6 +65,15 @@ def _no_tree(depth: int) -> str:
 
 
 def ldim(goal: Goal) -> Findings:
+    """A table settles it, so the solvers are told not to take turns meanwhile."""
+    goal.scratch["a table is under way"] = True
+    try:
+        yield from _ldim_of_table(goal)
+    finally:
+        goal.scratch["a table is under way"] = False
+
+
+def _ldim_of_table(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.mistake_trees import tree_top
     from .witnesses import why_counted
@@ -96,7 +106,6 @@ def ladder(goal: Goal) -> Findings:
     length = count_in(goal.call.args[1], "the length")
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.ladders import ladder_points
-    from .witnesses import listing
 
     system = table.system
     if not counting_bound(goal.call, system):
@@ -108,7 +117,7 @@ def ladder(goal: Goal) -> Findings:
     else:
         given = system.labelings(points := system.point_terms(positions))
         concepts = [system.described(given[("1" * rung).ljust(length, "0")]) for rung in range(length)]
-        why = f"for each of {listing(points)}, some concept holds just the points before it"
+        why = f"for each of {in_words(points)}, some concept holds just the points before it"
         step = table.step("finite_witness", goal.term, points=points)
         yield step.explained(
             why if points else "it needs nothing", ladder={"points": points, "concepts": concepts}

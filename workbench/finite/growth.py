@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from .. import clock
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..definable.subjects import in_words
 from ..language.terms import Call, Term, app, term_of
 from ..verify import derive
 from .climbing import Climb, climb
@@ -63,7 +64,7 @@ def growth(goal: Goal) -> Findings:
     size = count_in(goal.call.args[1], "the number of points")
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.traces import points_with_labelings
-    from .witnesses import counted, listing
+    from .witnesses import counted
 
     system = table.system
 
@@ -72,7 +73,7 @@ def growth(goal: Goal) -> Findings:
 
     def labelled(claim: Term, positions: list[int]) -> Step:
         points = system.point_terms(positions)
-        why = f"on {listing(points) or 'no points'} there are {counted(worth(positions), 'labeling')}"
+        why = f"on {in_words(points) or 'no points'} there are {counted(worth(positions), 'labeling')}"
         return table.step("finite_witness", claim, points=points).explained(why, points=points)
 
     plan = Climb(

@@ -1,6 +1,5 @@
 """What is shown of a witness in a finite class."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +7,7 @@ import numpy as np
 from ..checker.finite.systems import SetSystem
 from ..language.terms import Term
 
-_MOST_LISTED = 12
 _MOST_SHOWN_LABELINGS = 1 << 12
-
-
-def listing(points: Sequence[Term]) -> str:
-    rest = f" and {len(points) - _MOST_LISTED} more" * (len(points) > _MOST_LISTED)
-    return ", ".join(map(str, points[:_MOST_LISTED])) + rest
 
 
 def counted(number: int, thing: str) -> str:

@@ -4,11 +4,12 @@ import contextlib
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from ..analysis.complex_field import attempt_over_c
 from ..analysis.prover import decide
 from ..checker.errors import Rejected, Undecided
-from ..checker.evaluate import literal, members, value
+from ..checker.evaluate import literal, value
 from ..checker.families import (
     Point,
     labeling,
@@ -90,14 +91,17 @@ def _evaluated(term: Term) -> Term:
     return term
 
 
-def _in_domain(number: int, domain: Term) -> Term:
+def in_domain(number: int | Fraction, domain: Term) -> Term:
+    """A value that the domain is likely to hold, which moves with the number."""
     match domain:
+        case App("range", (low, _)) if not low.free:
+            return literal(value(low + abs(int(number))))
+        case App("set", members) if members:
+            return members[int(number) % len(members)]
         case App("N"):
-            return term_of(abs(number))
-        case App("range", (low, _)):
-            return literal(value(low + abs(number)))
-        case App("set") if choices := members(domain):
-            return literal(choices[number % len(choices)])
+            return term_of(abs(int(number)))
+        case App("Z"):
+            return term_of(int(number))
     return term_of(number)
 
 
@@ -111,7 +115,7 @@ def scattered(family: Family, count: int) -> Iterator[list[Point]]:
         )
         for first in firsts:
             numbers = [first, *(draw.randint(-reach, reach) for _ in family.point[1:])]
-            free = {name: _in_domain(n, over) for (name, over), n in zip(family.point, numbers, strict=True)}
+            free = {name: in_domain(n, over) for (name, over), n in zip(family.point, numbers, strict=True)}
             points.append(tuple(_evaluated(substitute(ties.get(name, Var(name)), free)) for name in free))
         yield points
     yield [(term_of(4**level), *point[1:]) for level, point in enumerate(points)]

@@ -40,6 +40,7 @@ from ..language.terms import (
     subterms,
     term_of,
 )
+from .concepts import in_domain
 from .curves import Crossing, Curves, Powers, RealCurves
 from .equations import gaps, sections, size, solutions, tied
 from .solving import attempt
@@ -76,16 +77,7 @@ class CurveSearch:
         self.stride = math.lcm(*(abs(c.numerator) * c.denominator for c in constants))
 
     def _placed(self, number: int | Fraction, name: str) -> Term:
-        match self.domains[name]:
-            case App("range", (low, _)) if not low.free:
-                return literal(value(low + abs(int(number))))
-            case App("set", members) if members:
-                return members[int(number) % len(members)]
-            case App("N"):
-                return term_of(abs(int(number)))
-            case App("Z"):
-                return term_of(int(number))
-        return term_of(number)
+        return in_domain(number, self.domains[name])
 
     def plain_bases(self) -> Iterator[Base]:
         point = self.family.point_names

@@ -124,10 +124,16 @@ def by_structure(goal: Goal) -> Findings:
         goal.scratch["structure is known"] = True
 
 
-def _after_structure(goal: Goal, turns: int = 0) -> Iterator[None]:
-    """Wait for `by_structure`, and then some turns in which cheaper methods may finish."""
+def _after_structure(goal: Goal) -> Iterator[None]:
     formula_of(goal.call.args[0])
     while not goal.scratch.get("structure is known"):
+        yield None
+
+
+def _as_last_resort(goal: Goal, turns: int = 0) -> Iterator[None]:
+    """Wait for `by_structure` and any table, and then some turns in which cheaper methods may finish."""
+    yield from _after_structure(goal)
+    while goal.scratch.get("a table is under way"):
         yield None
     yield from [None] * turns
 
@@ -147,7 +153,7 @@ def by_twin(goal: Goal) -> Findings:
 
 
 def by_special_points(goal: Goal) -> Findings:
-    yield from _after_structure(goal)
+    yield from _as_last_resort(goal)
     while (size := next_size(goal)) <= _DEEPEST_DESCENT:
         yield (yield from by_descent(app(">=", goal.term, size)))
         if next_size(goal) == size:
@@ -155,13 +161,13 @@ def by_special_points(goal: Goal) -> Findings:
 
 
 def by_solver(goal: Goal) -> Findings:
-    yield from _after_structure(goal)
+    yield from _as_last_resort(goal)
     yield from solved(goal)
 
 
 def by_short_ladders(goal: Goal) -> Findings:
     """A bound on ladders is a poor bound on trees, but it settles stability."""
-    yield from _after_structure(goal, turns=16)
+    yield from _as_last_resort(goal, turns=16)
     for length in itertools.count(2):
         query = Call("ladder", (goal.call.args[0], term_of(length)))
         if _is_bounded(goal) or not (step := (yield from by_solving(query, negation(query)))):
@@ -192,7 +198,7 @@ def _from_shattered_set(claim: Term, vc: Goal) -> Generator[None, None, Step]:
 
 
 def by_shattered_sets(goal: Goal) -> Findings:
-    yield from _after_structure(goal, turns=16)
+    yield from _as_last_resort(goal, turns=16)
     vc = goal.about(Call("vc", goal.call.args))
     for _ in itertools.chain(vc.pursue(), [None]):
         if numbers.compare(vc.lower, goal.lower) > 0:
