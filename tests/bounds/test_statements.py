@@ -10,9 +10,11 @@ from scale import cases
 import workbench as wb
 from workbench.bounds.lemmas import library
 from workbench.bounds.proofs import attempts
+from workbench.bounds.residues import by_period
 from workbench.checker.evaluate import literal, value
 from workbench.core.goals import Hints
 from workbench.language.parser import parse
+from workbench.language.reading import read
 from workbench.language.terms import substitute, term_of
 
 
@@ -26,6 +28,11 @@ from workbench.language.terms import substitute, term_of
         "forall (n in N, x in R, y in R): sum(binomial(n, k)*x^k*y^(n - k) for k in 0..n) == (x + y)^n",
         "forall n in N where n >= 1: sum(1/k for k in 1..n) <= 1 + log(n)",
         "forall n in N: sum(1/k^2 for k in 1..n) <= 1.65",
+        "forall (n, k) in N: binomial(2*n, k) <= binomial(2*n, n)",
+        "forall (m, k) in N where m >= 1: sqrt(log(sauer(m, k))/m) <= sqrt(k*log(m + 1)/m)",
+        "forall n in N: sum(binomial(n, k)*(k + 2^k) for k in 0..n) >= 3^n",
+        "forall n in N where n >= 1: (2^(2*n - 1) + 3^(2*n - 1)) % 5 == 0",
+        "forall n in Z: n*(n + 1)*(2*n + 1)/6 in Z",
         "not exists (n, d) in N: sauer(n, d) > 2^n",
     ],
 )
@@ -89,6 +96,18 @@ def test_an_induction_never_proves_a_claim_with_one_bad_case(seed, ask):
     result = ask(f"forall n in N: {claim}", Hints("n"))
     assert result.status == "refuted"
     assert (f"the step from n = {bad - 1} to {bad}" if bad else "the base case n = 0") in result.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(cases(30)))
+def test_remainders_agree_with_counting_up(seed):
+    chance = random.Random(seed)
+    modulus, base, factor, degree, first = (
+        chance.randint(*ends) for ends in [(2, 24), (-6, 9)] + [(0, 3)] * 3
+    )
+    remainder = chance.randrange(modulus)
+    text = f"forall n in N where n >= {first}: (({base})^n + {factor}*n^{degree}) % {modulus} != {remainder}"
+    expected = all((base**n + factor * n**degree) % modulus != remainder for n in range(first, 700))
+    assert bool(by_period(read(parse(text)))) == expected
 
 
 def test_a_true_claim_whose_step_fails_says_so(ask):

@@ -99,7 +99,8 @@ def stages(statement: Binder, effort: Effort, decide: Decide) -> Iterator[Stage]
             0,
             partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
         )
-    yield routine, 0, partial(solved, statement, decide, _FIRST_SOLVER_SECONDS)
+    has_remainder = any(is_op(node, "%", "in") for node in subterms(statement.body))
+    yield routine, int(has_remainder), partial(solved, statement, decide, _FIRST_SOLVER_SECONDS)
     if not nested:
         yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
     yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))

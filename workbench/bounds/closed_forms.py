@@ -28,7 +28,7 @@ from ..language.terms import (
 from .deduction import linearly
 from .hypergeometric import factored, factors_of, products_of, rising
 from .matching import offset, simple
-from .telescopes import Sum, as_sauer, indefinite, later_terms, recurrence
+from .telescopes import Sum, addends, as_sauer, indefinite, later_terms, recurrence
 
 _FIRST_VALUES = 4
 
@@ -146,6 +146,8 @@ def _closed_sum(total: Sum, context: Sequent) -> Term:
         context.body,
     )
     total = replace(total, summand=closed(total.summand, inside))
+    if not indefinite(total) and (parts := addends(total)):
+        return app("+", *(_closed_sum(part, context) for part in parts))
     backward, result = app("not", total.in_order), _in_general(total, context)
     context, may_run_backward = context.assuming(total.in_order), not never(backward)
     for name, value in reversed(dict.fromkeys(_special_values(total, result, context))):

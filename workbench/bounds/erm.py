@@ -45,9 +45,8 @@ def _labels(goal: Goal) -> str:
     except Rejected as error:
         raise InputError(str(error), given.place) from None
     if (count := len(items(points))) != len(labels):
-        raise InputError(
-            f"there are {count} points, but {len(labels)} labels", given.place, "Give one for each."
-        )
+        cause = f"the points number {count}, but the labels {len(labels)}"
+        raise InputError(cause, given.place, "Give one label for each point.")
     if not labels:
         raise InputError("there are no examples, so no share of them is wrong", points.place)
     return labels

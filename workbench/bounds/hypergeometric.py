@@ -6,11 +6,10 @@ import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from flint import fmpz
-
 from ..checker.errors import Rejected, require
 from ..checker.naming import canonical
-from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_term
+from ..checker.normal import primes
+from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_fmpq, to_term
 from ..language.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, term_of
 from .matching import offset, simple
 
@@ -33,14 +32,6 @@ def rising(start: Term, count: int) -> Term:
     return 1 / app("*", *(start - i for i in range(-count)))
 
 
-def _primes(base: Term) -> Iterator[tuple[Term, int]]:
-    if not isinstance(base, Num) or base.value <= 0:
-        yield base, 1
-        return
-    for sign, part in ((1, base.value.numerator), (-1, base.value.denominator)):
-        yield from ((term_of(int(prime)), sign * int(count)) for prime, count in fmpz(part).factor_smooth(16))
-
-
 @functools.lru_cache(maxsize=1 << 12)
 def _unshifted(term: Term) -> Term:
     match term:
@@ -53,11 +44,12 @@ def _unshifted(term: Term) -> Term:
         case App("^", (base, exponent)) if exponent.free:
             ring = Ring(exponent)
             parts = list(ring.monomials(ring.polynomial(exponent)))
+            bases = primes(to_fmpq(base.value)) if isinstance(base, Num) and base.value > 0 else [(base, 1)]
             return app(
                 "*",
                 *(
                     canonical(prime ** monomial(c / c.p, powers)) ** (int(c.p) * count)
-                    for prime, count in _primes(base)
+                    for prime, count in bases
                     for c, powers in parts
                 ),
             )

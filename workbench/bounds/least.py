@@ -152,10 +152,11 @@ def _thresholds(search: Binder) -> Iterator[Term]:
 def _by_solver(search: Binder) -> Iterator[Term]:
     domain, point = search.variables[0][1], Var(fresh("least", search.names))
     formulas = [*instance_of(search, [point]), none_below(search, point)]
+    found = None
     with clock.attempt(clock.remaining() / 4):
         found = smt.model([(point.name, domain)], formulas)
-        candidates = [found[point.name]] if found else []
-    yield from candidates
+    if found:
+        yield found[point.name]
 
 
 def by_proposal(goal: Goal) -> Findings:
@@ -168,4 +169,4 @@ def by_proposal(goal: Goal) -> Findings:
             for result in proposals(search):
                 with contextlib.suppress(Rejected):
                     yield _concluded(goal, folded(result))
-    yield "no least value was found; over the reals, a strict inequality may have none"
+    yield "no least value was found; there may be none, as for x > 0 over R, or n < 0 over Z"

@@ -30,6 +30,13 @@ LEMMAS = {
     "binomial_column": Lemma(
         "forall (n in R, k in Z): (n - k)*binomial(n, k) == n*binomial(n - 1, k)", using={"pascal": "[n, k]"}
     ),
+    "binomial_rising": Lemma(
+        "forall (n, j, k) in N where j <= k, 2*k <= n + 1: binomial(n, j) <= binomial(n, k)", "k"
+    ),
+    "binomial_middle": Lemma(
+        "forall (n, j, k) in N where n - 1 <= 2*k <= n + 1: binomial(n, j) <= binomial(n, k)",
+        using={"binomial_rising": "[n, n - j, k]"},
+    ),
     "sauer_pascal": Lemma(
         "forall (n, d) in N where n >= 1: sauer(n, d) == sauer(n - 1, d) + sauer(n - 1, d - 1)", "d"
     ),

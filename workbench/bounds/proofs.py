@@ -12,15 +12,18 @@ from ..analysis.prover import decide, prove
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds
 from ..checker.naming import canonical, has_sum, is_counted, is_discrete
+from ..checker.pieces import replaced
+from ..checker.polynomials import atoms
 from ..checker.rules.induction import without_value
 from ..checker.sequents import sequent_of
 from ..core.steps import Step
-from ..language.terms import App, Binder, Term, Var, is_op, substitute, subterms
+from ..language.terms import App, Binder, Term, Var, app, is_op, substitute, subterms
 from ..verify import checked, derive
 from . import sums
 from .deduction import Resources, deduced, deductions, left_open, linearly
 from .induction import Plan, plans, whole_variables
 from .matching import Case, cases_about, unknowns
+from .residues import by_period
 
 Attempts = Iterator[Step | None]  # None for each attempt that fails, so that a caller can take turns
 _SECONDS_FOR_ANALYSIS = 3.0
@@ -70,6 +73,8 @@ def by_analysis(statement: Term) -> Step | None:
 
 def directly(statement: Term, resources: Resources) -> Attempts:
     sequent = sequent_of(statement)
+    if step := by_period(statement):
+        yield step
     if has_sum(statement):
         if values := tuple(sums.evaluations(sequent, _helper(resources))):
             resources = resources.also(*values)
@@ -81,19 +86,40 @@ def directly(statement: Term, resources: Resources) -> Attempts:
         yield by_analysis(statement)
 
 
-def _put(term: Term, old: Term, new: Term) -> Term:
-    return new if term == old else term.map(lambda part: _put(part, old, new))
-
-
 def _through_bounds(statement: Term, resources: Resources) -> Attempts:
     """Put a lemma's bound in place of the one count, and prove the real inequality that is left."""
     sequent = sequent_of(statement)
     for case in (case for fact in resources.bounds for case in cases_about(fact, unknowns(sequent.body))):
         if is_op(bound := canonical(case.conclusion), "<", "<=", ">="):
-            real = sequent.concluding(_put(canonical(sequent.body), *bound.children)).statement
+            real = sequent.concluding(replaced(canonical(sequent.body), *bound.children)).statement
             if not is_counted(real) and linearly(sequent.concluding(case.allowed).statement):
                 step = by_analysis(real)
                 yield step and deduced(statement, resources.also(case, Case.itself(step)))
+
+
+def _under_roots(statement: Term, resources: Resources) -> Attempts:
+    """Where the sides differ in one square root, compare what stands under it."""
+    sequent = sequent_of(statement)
+    if not (isinstance(body := sequent.body, App) and body.op in ("<", "<=", ">=", ">")):
+        return
+    left, right = ({atom for atom in atoms(side) if is_op(atom, "sqrt")} for side in body.args)
+    if len(left - right) == len(right - left) == 1:
+        inner = sequent.concluding(
+            app(body.op, *(root.children[0] for root in (*left - right, *right - left)))
+        )
+        if isinstance(inner.statement, Binder) and not quick_refutation(inner.statement, _DRAWS):
+            for step in attempts(inner.statement, resources, inductive=False):
+                yield step and deduced(statement, resources.also(Case.itself(step, f"`{inner.body}`")))
+
+
+def _addend_by_addend(statement: Term, resources: Resources) -> Step | None:
+    """A sum of unlike terms is the total of their sums, each of which has a closed form."""
+    with contextlib.suppress(Rejected):
+        if found := tuple(
+            sums.separations(sequent_of(statement), _helper(resources), lambda part: proved(part, resources))
+        ):
+            return _with_definitions(statement, resources.also(*found))
+    return None
 
 
 def _term_by_term(statement: Term, resources: Resources) -> Step | None:
@@ -179,6 +205,8 @@ def attempts(statement: Term, resources: Resources, inductive: bool = True) -> A
     if has_sum(statement):
         with contextlib.suppress(Rejected):
             yield _by_special_value(statement, resources)
+    if inductive and is_counted(statement):
+        yield from _under_roots(statement, resources)
     direct = directly(statement, resources)
     yield from itertools.islice(direct, _LIKELIEST_ATTEMPTS)
     if inductive and is_counted(statement):
@@ -186,6 +214,8 @@ def attempts(statement: Term, resources: Resources, inductive: bool = True) -> A
     yield from direct
     if has_sum(statement):
         yield _term_by_term(statement, resources)
+    if inductive and has_sum(statement):
+        yield _addend_by_addend(statement, resources)
     for name in whole_variables(sequent) if inductive else ():
         with contextlib.suppress(Rejected):
             yield from by_induction(statement, name, resources)

@@ -4,6 +4,7 @@ Every statement passes through here, so the provers are imported only once one a
 """
 
 import contextlib
+from collections.abc import Callable
 
 from ..analysis.witnesses import listed
 from ..checker.errors import Rejected, require
@@ -12,7 +13,7 @@ from ..checker.sequents import sequent_of
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.sorts import has_query
-from ..language.terms import Binder, Term, forall, is_op, negation
+from ..language.terms import Binder, Term, forall, is_op, negation, subterms
 from ..verify import derive
 
 _HEAD_START = 4  # turns for the prover of real inequalities, whose proofs often need no solver
@@ -22,13 +23,24 @@ def _affirmed(term: Term) -> Term:
     return negation(term) if is_op(term, "not") else term
 
 
-def _universal(term: Term) -> Term:
+def _universal(term: Term, applies: Callable[[Term], bool] = is_discrete) -> Term:
     """The statement itself; for `exists`, that nothing does."""
     statement = _affirmed(term)
     if isinstance(statement, Binder) and statement.kind == "exists":
         statement = forall(statement.variables, statement.conditions, negation(statement.body))
-    require(not has_query(statement) and is_discrete(statement), "nothing here is counted")
+    require(not has_query(statement) and applies(statement), "nothing here is counted")
     return statement
+
+
+def _as_asked(step: Step | None, asked: Term) -> Step | None:
+    return derive("duality", negation(asked), step) if step and step.claim != asked else step
+
+
+def by_residues(goal: Goal) -> Findings:
+    statement = _universal(goal.term, lambda term: any(is_op(node, "%", "in") for node in subterms(term)))
+    from .residues import by_period
+
+    yield _as_asked(by_period(statement), _affirmed(goal.term))
 
 
 def by_lemmas(goal: Goal) -> Findings:
@@ -39,7 +51,7 @@ def by_lemmas(goal: Goal) -> Findings:
     from .proofs import attempts
 
     for step in attempts(statement, library()):
-        yield derive("duality", negation(asked), step) if step and statement != asked else step
+        yield _as_asked(step, asked)
 
 
 def _as_example(existential: Term, failure: Step) -> Step:

@@ -16,7 +16,7 @@ from ..language.terms import INTEGERS, ONE, ZERO, App, Binder, Term, Var, app, f
 from ..verify import checked
 from .closed_forms import closed, indexed_anew
 from .matching import Case, bridged, simple, unknowns
-from .telescopes import Sum, Telescope, as_sauer, indefinite, recurrence
+from .telescopes import Sum, Telescope, addends, as_sauer, indefinite, recurrence
 
 Prover = Callable[[Term], Step]  # it raises `Rejected` if it finds no proof
 _TAIL_STARTS = (2, 8, 32)
@@ -56,6 +56,19 @@ def evaluations(sequent: Sequent, prover: Prover) -> Iterator[Case]:
                 yield Case.itself(
                     _proved(found, context, prover).explained(why + f", over {weight}" * bool(weight.free))
                 )
+
+
+def separations(sequent: Sequent, prover: Prover, inductive_prover: Prover) -> Iterator[Case]:
+    """Each sum of unlike terms as the total of its addends, and the closed form of each of those."""
+    context = _context(sequent)
+    for term in _sums(sequent.body):
+        if parts := addends(total := indexed_anew(Sum.of(term), context)):
+            forms = [closed(part.term, context) for part in parts]
+            weighted = ((ONE, total.term), *((-ONE, part.term) for part in parts))
+            yield Case.itself(_proved(Telescope(weighted, total.index, ZERO), context, prover))
+            for part, form in zip(parts, forms, strict=True):
+                equation = app("==", part.term, form)
+                yield Case.itself(inductive_prover(context.concluding(equation).statement), f"`{equation}`")
 
 
 def recurrences(sequent: Sequent, name: str, prover: Prover) -> Iterator[Case]:

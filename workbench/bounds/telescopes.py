@@ -3,13 +3,13 @@
 import contextlib
 import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..checker.errors import Rejected, require
 from ..checker.naming import canonical, summation, summed
-from ..checker.polynomials import Ring, cancelled, monomial, whole
+from ..checker.polynomials import Ring, atoms, cancelled, monomial, whole
 from ..checker.rules.induction import telescoped
-from ..language.terms import ONE, ZERO, App, Term, Var, app, substitute
+from ..language.terms import ONE, ZERO, App, Term, Var, app, is_op, substitute
 from .gosper import telescoper
 from .hypergeometric import Product, factored, factors_of, products_of, ratio
 from .matching import simple
@@ -113,6 +113,16 @@ def as_sauer(total: Sum) -> Telescope | None:
                     partial = scale * app("sauer", size, place - 1)
                     return Telescope(((ONE, total.term),), total.index, partial, (app("in", size, app("N")),))
     return None
+
+
+def addends(total: Sum) -> list[Sum]:
+    """The sums of the unlike parts of a summand, if it has several. Logarithms stay together, to cancel."""
+    with contextlib.suppress(Rejected):
+        terms = [product.term for product in products_of(total.summand, frozenset({total.index}))]
+        logs = [t for t in terms if any(is_op(atom, "log") and total.index in atom.free for atom in atoms(t))]
+        parts = [*(term for term in terms if term not in logs), *([app("+", *logs)] if logs else [])]
+        return [replace(total, summand=part) for part in parts] if len(parts) > 1 else []
+    return []
 
 
 def later_terms(total: Sum, name: str) -> Iterator[Term]:

@@ -70,7 +70,8 @@ def factored(term: Term) -> tuple[fmpq, list[tuple[Term, int]]]:
     return above / below, [(ring.term(factor), n) for factor, n in exponents]
 
 
-def _primes(number: fmpq) -> list[tuple[Term, int]]:
+def primes(number: fmpq) -> list[tuple[Term, int]]:
+    """Factors, each with its exponent, whose product is abs(number). A large one may be no prime."""
     parts = ((1, abs(number.p)), (-1, number.q))
     return [(Num(Fraction(int(p))), s * int(n)) for s, part in parts for p, n in fmpz(part).factor_smooth(16)]
 
@@ -86,6 +87,7 @@ class Laws:
 
     def __init__(self, knows: Knows = knows_nothing) -> None:
         self.knows = knows
+        self._rewritten = functools.lru_cache(maxsize=1 << 14)(self._rewrite)
         self.normal = functools.lru_cache(maxsize=1 << 14)(lambda term: reduced(self._rewritten(term)))
 
     def _is(self, op: str, term: Term) -> bool:
@@ -98,7 +100,7 @@ class Laws:
         plain = next((each for each in candidates if is_plainly_positive(each, True)), None)
         return plain or next((each for each in candidates if self._is(">=", each)), None)
 
-    def _rewritten(self, term: Term) -> Term:
+    def _rewrite(self, term: Term) -> Term:
         match term:
             case App("+" | "*" | "/" | "neg"):
                 return term.map(self._rewritten)
@@ -182,7 +184,7 @@ class Laws:
         if not content:
             return ZERO
         sizes = [self._size(factor) or (None if n % 2 else app("abs", factor)) for factor, n in factors]
-        outside, inside = _primes(content), [ONE if content > 0 else -ONE]
+        outside, inside = primes(content), [ONE if content > 0 else -ONE]
         for (factor, n), size in zip(factors, sizes, strict=True):
             # What stays inside must be nonnegative by itself, so a factor that leaves it must not vanish.
             if size is not None and (None not in sizes or n < 0 or self._is(">", size)):
@@ -233,7 +235,7 @@ class Laws:
             negatives = (content < 0) + sum(sizes[factor] not in (None, factor) for factor in odd)
             sizes[unknown[0]] = cancelled(-unknown[0]) if negatives % 2 else unknown[0]
         parts = (n * self._logarithm_of_factor(f, sizes[f] or app("abs", f)) for f, n in factors)
-        return app("+", *(n * app("log", prime) for prime, n in _primes(content)), *parts)
+        return app("+", *(n * app("log", prime) for prime, n in primes(content)), *parts)
 
     def _logarithm_of_factor(self, factor: Term, size: Term) -> Term:
         match factor:

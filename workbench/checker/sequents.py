@@ -92,6 +92,8 @@ def sequent_of(statement: Term) -> Sequent:
             renamed[name] = Var(plain)
         conditions += conjuncts(*(substitute(condition, renamed) for condition in statement.conditions))
         statement = substitute(statement.body, renamed)
+    # `forall` drops a body of `true` with its conditions, and nothing would then say that they are defined.
+    require(statement != TRUE or not conditions, "the statement concludes nothing")
     return Sequent(tuple(variables), tuple(c for c in conditions if c != TRUE), statement)
 
 
