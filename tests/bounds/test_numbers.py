@@ -138,7 +138,7 @@ def test_erm_of_rectangles_agrees_with_trying_every_concept(seed, ask):
         ("sample_size(-1, eps=0.1, delta=0.1)", "VC dimension must"),
         ("sample_size(3, eps=0.1, delta=0.1, bound='finite')", "needs a finite class"),
         ("deviation(3, n=0, delta=0.1)", "n must"),
-        (f"erm({INTERVALS}, [1, 2], [1])", "2 points, but 1"),
+        (f"erm({INTERVALS}, [1, 2], [1])", "2 point.*, but 1"),
         (f"erm({INTERVALS}, [1, 2], [0, -1])", "labels must"),
         (f"erm({INTERVALS}, [], [])", "no examples"),
         ("erm({x: x > a where a > 1, a < 0}, [1], [1])", "no concept"),

@@ -45,7 +45,7 @@ def _labels(goal: Goal) -> str:
     except Rejected as error:
         raise InputError(str(error), given.place) from None
     if (count := len(items(points))) != len(labels):
-        cause = f"the points number {count}, but the labels {len(labels)}"
+        cause = f"there are {count} point(s), but {len(labels)} label(s)"
         raise InputError(cause, given.place, "Give one label for each point.")
     if not labels:
         raise InputError("there are no examples, so no share of them is wrong", points.place)
@@ -104,8 +104,9 @@ def _attained(goal: Goal, labels: str, points: list[Point], parameters: list[Ter
     )
 
 
-def _shortest_impossible(family: Family, first: int) -> Generator[None, None, int]:
-    for length in range(1, MOST_RUNS + 1):
+def _shortest_impossible(family: Family, first: int, points: int) -> Generator[None, None, int]:
+    """A pattern that is longer than the sample rules out nothing."""
+    for length in range(1, min(points + 1, MOST_RUNS) + 1):
         found = None
         with clock.attempt(_FIRST_SECONDS):
             found = smt.model(*alternating(family, first, length)) or length
@@ -121,7 +122,8 @@ def by_runs(goal: Goal) -> Findings:
     labels, (family, points) = _labels(goal), _formula(goal)
     require(family.dimension == 1, "the points do not lie on the line")
     plain = simplest(family)[0]
-    lengths = (yield from _shortest_impossible(plain, 0)), (yield from _shortest_impossible(plain, 1))
+    from_zero = yield from _shortest_impossible(plain, 0, len(points))
+    lengths = from_zero, (yield from _shortest_impossible(plain, 1, len(points)))
     if not most_runs(lengths):
         raise InputError(_EMPTY, goal.call.args[0].place)
     line, counts = zip(*along_the_line(points, labels), strict=True)
