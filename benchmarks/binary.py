@@ -2,8 +2,8 @@
 
     python benchmarks/binary.py SHARED_FOLDER
 
-Each case is asked once in a warm worker, and its answer is judged off the clock. The deltas come first, so that
-no other query has proved their lemmas.
+Each case is asked once in a warm worker, and its answer is judged off the clock. The deltas come first, so
+that no other query has proved their lemmas.
 """
 
 import argparse

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..language.terms import (
     FALSE,
+    MIRRORED,
     NEGATED,
     OO,
     REALS,
@@ -29,8 +32,12 @@ from ..language.terms import (
 )
 from .definedness import defined
 from .errors import Rejected, require
+from .evaluate import holds
+from .normal import is_plainly_positive
 from .pieces import resolved
 from .universal import is_finite
+
+_WEAKER = {"<": "<=", ">": ">="}
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,34 @@ class Context:
     def states(self, *parts: Term) -> Term:
         """That the parts hold throughout the context."""
         return forall(self.variables, self.conditions, all_of(parts))
+
+    @cached_property
+    def _stated(self) -> frozenset[Term]:
+        """The conditions, with the other ways to write each comparison and what it plainly implies."""
+        found = set(conjuncts(*self.conditions))
+        for part in [part for part in found if isinstance(part, App) and part.op in NEGATED]:
+            for op in {part.op, _WEAKER.get(part.op, part.op)}:
+                found |= {app(op, *part.args), app(MIRRORED[op], *reversed(part.args))}
+            found.add(negation(app(NEGATED[part.op], *part.args)))
+        return frozenset(found)
+
+    def is_evident(self, part: Term) -> bool:
+        """Whether a statement holds on its face: as a condition, by arithmetic, or by its shape."""
+        if part == TRUE or part in self._stated:
+            return True
+        if not (isinstance(part, App) and part.op in NEGATED and is_finite(part)):
+            return False
+        if not part.free:
+            with contextlib.suppress(Rejected):
+                return holds(part)
+        op, (left, right) = part.op, part.args
+        positive = op in (">", ">=") and right == ZERO and is_plainly_positive(left, or_zero=op == ">=")
+        return (positive or (op in ("<=", "==", ">=") and left == right)) and defined(part) == TRUE
+
+    def needs(self, *parts: Term) -> Term:
+        """Equivalent to `states`, without what is evident."""
+        rest = [part for part in conjuncts(*parts) if not self.is_evident(part)]
+        return self.states(*rest) if rest else self.is_meaningful
 
     def where(self, *conditions: Term) -> Context:
         known = {TRUE, *conjuncts(*self.conditions)}
@@ -63,31 +98,27 @@ class Context:
 
     def compares(self, left: Term, op: str, right: Term) -> Term:
         """That `left op right`, for `<=`, `==` or `>=`, of terms that are known to be defined."""
-        stated = conjuncts(*self.conditions)
-        known = {
-            *stated,
-            *(
-                negation(app(NEGATED[c.op], *c.args))
-                for c in stated
-                if isinstance(c, App) and c.op in NEGATED
-            ),
-        }
-        left, right = (resolved(side, known.__contains__) for side in (left, right))
-        return TRUE if left == right else self.states(app(op, left, right))
+        left, right = (resolved(side, self._stated.__contains__) for side in (left, right))
+        return TRUE if left == right else self.needs(app(op, left, right))
 
     def admits(self, *hints: Term) -> None:
         """A hint may use the context's variables and no others, and is never infinite."""
         for hint in hints:
-            require(hint.free.issubset(self.names), f"{str(hint)[:80]} has a variable of its own")
-            require(is_finite(hint), f"{str(hint)[:80]} may be infinite")
+            if not hint.free.issubset(self.names):
+                raise Rejected(f"{str(hint)[:80]} has a variable of its own")
+            if not is_finite(hint):
+                raise Rejected(f"{str(hint)[:80]} may be infinite")
 
-    @property
+    @cached_property
     def is_meaningful(self) -> Term:
         """That the conditions are defined."""
         return defined(self.states(FALSE))
 
     def covered_by(self, cases: Iterable[Term]) -> Term:
         self.admits(*(listed := list(cases)))
+        match listed:
+            case [App(op, sides) as first, second] if op in NEGATED and second == app(NEGATED[op], *sides):
+                return self.needs(defined(first))
         return TRUE if TRUE in listed else self.states(any_of(listed))
 
 

@@ -22,7 +22,7 @@ Germ = tuple[Term, Term]
 
 def never_below(context: Context, function: Function, interval: Interval, bound: Term) -> Term:
     inner, point = context.declaring("t")
-    return inner.where(interval.holds(point)).states(app(">=", function(point), bound))
+    return inner.where(interval.holds(point)).needs(app(">=", function(point), bound))
 
 
 def one_sided_limit(formula: Term, name: str, point: Term, side: int, knows: Knows) -> Term:
@@ -39,15 +39,15 @@ def probed(
     point, approach = probe
     if approach is None:
         context.admits(point)
-        yield context.states(defined(point), interval.holds(point))
+        yield context.needs(defined(point), interval.holds(point))
         return function(point)
     low, high, formula, signs = approach
     piece, (inner, score) = Interval(low, high).interior, context.declaring("t")
     context.admits(signs, *piece.finite_ends)
     inner.admits(formula)
     require(point in (low, high), "the point is no end of its interval")
-    yield context.states(*([app("<", low, high)] if len(piece.finite_ends) == 2 else []), signs)
-    yield inner.where(piece.holds(score)).states(interval.holds(score), app("==", function(score), formula))
+    yield context.needs(*([app("<", low, high)] if len(piece.finite_ends) == 2 else []), signs)
+    yield inner.where(piece.holds(score)).needs(interval.holds(score), app("==", function(score), formula))
     return one_sided_limit(
         formula, score.name, point, 1 if point == low else -1, conjuncts(signs).__contains__
     )
@@ -83,7 +83,7 @@ def derivative_at(
     for _ in range(order):
         derivatives.append(derivative(derivatives[-1], score.name))
     near = Interval(point, further, open_high=True) if side > 0 else Interval(further, point, open_low=True)
-    yield context.states(app("<", near.low, near.high))
+    yield context.needs(app("<", near.low, near.high))
     yield inner.where(near.holds(score)).states(app("==", function(score), formula))
     yield inner.where(near.holds(score)).states(*(continuity(part, score.name) for part in derivatives))
     return substitute(derivatives[-1], {score.name: point})

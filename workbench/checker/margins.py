@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TypeGuard
 
 from ..language.parser import form
-from ..language.terms import ONE, ZERO, Binder, Call, Term, all_of, app, applied, term_of
+from ..language.terms import ONE, ZERO, Binder, Call, Term, app, applied, term_of
 from .contexts import Context, Interval
 from .errors import require
 from .infima import Function
@@ -135,8 +135,12 @@ class Setting:
         distance = eta - self.pivot if zone.side > 0 else self.pivot - eta
         return distance if self.cost else 2 * distance
 
+    def reaches(self, zone: Zone, eps: Term) -> Term:
+        """That the zone has a target regret of at least eps at some eta."""
+        return app("<=", eps, ONE if not self.cost else 1 - self.cost if zone.side > 0 else self.cost)
+
     def nearest_eta(self, zone: Zone, eps: Term) -> Term:
-        """The eta nearest the pivot at which the target regret is at least eps > 0. It may pass 0 or 1."""
+        """The eta nearest the pivot with a target regret of at least eps > 0, if the zone reaches that."""
         if zone.central:
             return app("max", eps, HALF) if zone.side > 0 else app("min", 1 - eps, HALF)
         signed = eps if zone.side > 0 else -eps
@@ -164,4 +168,4 @@ class Setting:
         return context
 
     def options_valid(self, context: Context) -> Term:
-        return self.parameters(context).states(all_of(self.ranges.values()))
+        return self.parameters(context).needs(*self.ranges.values())

@@ -28,6 +28,10 @@ def read_loss(loss: Term, call: Call, bound: Domains) -> Term:
     """A margin loss becomes `t -> ...`, and a multiclass loss `(f, y) -> ...`."""
     if _indexes(loss, "f"):
         return _function(("f", "y"), loss)
+    if stray := next((name for name in sorted(loss.free.difference(bound)) if _indexes(loss, name)), None):
+        raise InputError(
+            f"{stray} cannot be indexed in a loss", loss.place, "Call the scores f[j], and the label y."
+        )
     names = sorted(loss.free.difference(bound))
     if "t" in loss.free or len(names) <= 1 or (isinstance(loss, Binder) and loss.kind == "->"):
         return _function(("t" if "t" in loss.free or not names else names[0],), loss)

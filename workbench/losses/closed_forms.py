@@ -15,7 +15,7 @@ from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds
 from ..checker.rules.envelopes import renamed
 from ..checker.rules.loss_shapes import threshold_is_best_wrong_score
-from ..core.steps import Step
+from ..core.steps import Step, in_order
 from ..language.terms import FALSE, TRUE, Term, Var, app, subterms
 from . import verdicts
 from .convexity import convexity
@@ -28,7 +28,7 @@ from .numeric import BITS, at
 from .problems import Problem, learning
 from .slopes import closed_discrepancy
 from .verdicts import first_proof
-from .wording import with_distribution
+from .wording import with_distribution, wrong_score_is_best
 
 _VERDICT_SECONDS = 2.0
 
@@ -121,10 +121,13 @@ def with_verdict(step: Step, problem: Problem) -> Step:
     with precision(BITS):
         flat = not at(value, {"eps": arb(2) ** -60}) > 0
     with contextlib.suppress(Rejected), clock.attempt(min(_VERDICT_SECONDS, clock.remaining() / 4)):
+        if flat and any(part.rule == "change_of_margin" for part in in_order([step])):
+            refutation = closed_form(loss)
+            require(refutation.claim == loss.verdict(False), "the loss is calibrated")
+            return step.explained(step.why, verdict="not calibrated", **refutation.shows)
         if flat:
-            found = verdicts.by_regrets(loss)[1][0]
-            require(found.claim == loss.verdict(False), "the loss is calibrated")
-            return step.explained(found.why, verdict="not calibrated", **found.shows)
+            found = wrong_score_is_best(step, [verdicts.free_mistake(step)], loss)
+            return found.explained(found.why, verdict="not calibrated")
         if not (any(map(is_opaque, subterms(value))) and succeeds(verdicts.by_derivative_test, loss)):
             shown(problem.as_function("delta").context.where(finite).states(app(">", value, 0)))
         return step.explained(step.why, verdict="calibrated")

@@ -5,13 +5,14 @@ import functools
 
 from ..analysis.prover import decide
 from ..analysis.roots import is_rational
+from ..analysis.search import Signs
 from ..checker.abstraction import is_opaque
 from ..checker.balls import precision
 from ..checker.contexts import context_of
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.pieces import pieces, resolved
 from ..core.steps import Step, told
-from ..language.terms import COMPARISONS, App, Binder, Term, app, is_op, subterms
+from ..language.terms import COMPARISONS, ZERO, App, Binder, Term, app, is_op, subterms
 from ..verify import checked
 from .branches import CHOICES, first_choice, guards
 from .numeric import BITS, at
@@ -66,13 +67,20 @@ def _in_known_branches(statement: Term) -> Step:
 
 
 def _as_identity(statement: Term) -> Step:
-    """The prover would first try to cover an inequality whose sides touch everywhere."""
+    """The prover would first try cases and covers on a comparison whose sides touch everywhere."""
     context, body = context_of(statement)
-    require(isinstance(statement, Binder) and is_op(body, "<=", ">="), "this is no inequality")
+    if not (isinstance(statement, Binder) and is_op(body, "<=", "==", ">=")):
+        raise Undecided("this is no weak comparison")
     require(not first_choice(body) and not all(map(is_rational, body.children)), "the prover is quick on it")
     with precision(BITS):
         points = [sample.point for sample in Survey(context).samples()]
         require(all(at(app("==", *body.children), point) for point in points), "the sides differ")
+    signs = Signs(statement)
+    with contextlib.suppress(Rejected):
+        require(signs.laws.normal(body.children[0] - body.children[1]) == ZERO, "the normal forms differ")
+        return checked(
+            "identity", statement, {"signs": tuple(signs.proved)}, signs.proved.values(), _by_prover
+        )
     return checked("sides_are_equal", statement, {}, (), _by_prover)
 
 

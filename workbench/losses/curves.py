@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 
 from flint import arb
 
-from ..analysis.roots import canonical, factors, is_rational, roots
+from ..analysis.roots import canonical, is_rational, roots
 from ..checker.calculus import derivative
 from ..checker.contexts import Interval
 from ..checker.errors import Rejected, Undecided
 from ..checker.infima import Probe, one_sided_limit
 from ..checker.pieces import knows_nothing
+from ..checker.polynomials import whole
 from ..language.terms import (
     COMPARISONS,
     OO,
@@ -99,10 +100,20 @@ def _is_weightless(term: Term, name: str, point: Point) -> bool:
     return any(at(weight, point).contains(0) for weight in weights)
 
 
+def _is_polynomial(formula: Term, name: str) -> bool:
+    if name not in formula.free or isinstance(formula, Var):
+        return True
+    if is_op(formula, "/", "^"):
+        first, second = formula.children
+        is_plain = name not in second.free if is_op(formula, "/") else (whole(second) or 0) > 0
+        return is_plain and _is_polynomial(first, name)
+    return is_op(formula, "+", "*", "neg") and all(_is_polynomial(part, name) for part in formula.children)
+
+
 @functools.lru_cache(maxsize=1 << 12)
 def _coefficients(formula: Term, name: str) -> list[Term] | None:
     """Of a polynomial in the variable, from the constant up."""
-    if not is_rational(formula) or any(name in factor.free for factor in factors(formula)[1]):
+    if not (is_rational(formula) and _is_polynomial(formula, name)):
         return None
     rest, found = canonical(formula), []
     while rest != ZERO:
@@ -162,8 +173,11 @@ def stationary(piece: Piece, name: str, point: Point, borders: list[Term]) -> It
 class Curve:
     """A term as a function of the variable `name`, on an interval, cut at some marks."""
 
-    def __init__(self, term: Term, name: str, span: Interval, cuts: Sequence[Term] = ()) -> None:
+    def __init__(
+        self, term: Term, name: str, span: Interval, cuts: Sequence[Term] = (), bounded_below: bool = False
+    ) -> None:
         self.term, self.name, self.span, self.cuts = term, name, span, cuts
+        self.bounded_below = bounded_below
         chosen = (node for node in subterms(term) if is_op(node, *CHOICES))
         shaping = frozenset().union(*(part.free for part in (*chosen, span.low, span.high, *cuts)))
         self._shaping = sorted(shaping - {name})
@@ -213,9 +227,15 @@ class Curve:
                 layout.knots.append((mark, Spot((mark.term, None), value_at(formula, self.name, mark.term))))
         for piece in layout.pieces:
             for end, side in ((piece.low, 1), (piece.high, -1)):
-                if not end.value.is_finite() or self.jumps(piece.formula, {**point, self.name: end.value}):
+                if self._is_open(piece.formula, end, point):
                     layout.open_ends.append((piece, side))
         return layout
+
+    def _is_open(self, formula: Term, end: Mark, point: Point) -> bool:
+        if end.value.is_finite():
+            return self.jumps(formula, {**point, self.name: end.value})
+        # A polynomial that is bounded below gains nothing far out.
+        return not (self.bounded_below and _is_polynomial(formula, self.name))
 
     def _continues(self, before: Piece, after: Piece, point: Point) -> bool:
         there = {**point, self.name: after.low.value}

@@ -183,7 +183,9 @@ def _solved(problem: Problem, nearest_only: bool) -> Step:
         if 0 < len(winners) < len(outcomes):
             value = app("if", app("<=", problem.at, largest_regret(problem)), value, OO)
         witnesses = search.witnesses(winners)
-        gaps = search.gaps([(sample, options) for sample, (options, _) in outcomes])
+        gaps: list[list[Gap]] = [[(TRUE, ZERO, None)] for _ in search.zones]
+        if value != ZERO:
+            gaps = search.gaps([(sample, options) for sample, (options, _) in outcomes])
     rule = "delta_at_nearest_eta" if nearest_only else "delta_at_least"
     lower = by(rule, problem.claims(">=", value), floor=problem.floor, gaps=gaps)
     upper = by("delta_at_most", problem.claims("<=", value), floor=problem.floor, witnesses=witnesses)

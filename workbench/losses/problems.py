@@ -199,6 +199,9 @@ class Problem:
                 return floor
         raise Undecided("it could not be shown that the loss is defined and bounded below")
 
+    def require_floor(self) -> None:
+        _ = self.floor
+
 
 def learning(solve: Callable[[Problem], Solution], problem: Problem) -> Solution:
     """Where a proposed answer is refuted, sample there too, and propose another."""

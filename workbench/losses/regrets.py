@@ -43,7 +43,7 @@ class Regret(NamedTuple):
 
 
 class Regrets:
-    """Its variables for eta and the norm are those that the rules declare."""
+    """For a loss with a proved floor. Its variables for eta and the norm are those that the rules declare."""
 
     def __init__(self, problem: Problem, norm_last: bool = False) -> None:
         self.norm_last = norm_last
@@ -57,8 +57,8 @@ class Regrets:
 
     def curve_at(self, norm: Term) -> Curve:
         scores, score = self.setting.scores(norm), self.problem.score
-        ends = (end for zone in self.setting.zones for end in zone.within(scores).finite_ends)
-        return Curve(self.setting.risk(self.eta)(score), score.name, scores, list(dict.fromkeys(ends)))
+        ends = dict.fromkeys(end for zone in self.setting.zones for end in zone.within(scores).finite_ends)
+        return Curve(self.setting.risk(self.eta)(score), score.name, scores, list(ends), bounded_below=True)
 
     def at(self, point: Point, zones: Sequence[Zone], borders: list[Term]) -> list[Regret]:
         intervals = [self.scores, *(zone.within(self.scores) for zone in zones)]

@@ -7,14 +7,14 @@ from fractions import Fraction
 
 from .. import clock
 from ..checker.balls import precision
-from ..checker.contexts import context_of
+from ..checker.contexts import context_of, split_at_infinity
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.infima import Probe
 from ..checker.margins import HALF
 from ..checker.rules.loss_shapes import convexity_of
 from ..checker.rules.margin_losses import Witness
-from ..core.steps import Step
-from ..language.terms import ONE, ZERO, Num, Term
+from ..core.steps import Step, in_order
+from ..language.terms import ONE, TRUE, ZERO, Num, Term
 from .cases import cases, condition
 from .convexity import convexity
 from .curves import substituted
@@ -25,7 +25,7 @@ from .printing import printed
 from .problems import NoValue, Problem
 from .regrets import Regret, Regrets
 from .slopes import germs_at, slope_of
-from .survey import Sample
+from .survey import Sample, Survey
 from .wording import wrong_score_is_best
 
 Outcomes = Sequence[tuple[Sample, list[Regret]]]
@@ -86,6 +86,14 @@ def by_mirror(problem: Problem) -> Step:
     raise Undecided("a wrong score may do as well as its opposite")
 
 
+def _plainness(tie: tuple[int, Term, Term, Probe]) -> tuple[bool, bool, int]:
+    """A score that is attained, at an eta inside (0, 1), with small numbers."""
+    _, eta, norm, probe = tie
+    eta, norm = (term if term.free else printed(term) for term in (eta, norm))
+    sizes = (term.value.denominator if isinstance(term, Num) else 100 * term.depth for term in (eta, norm))
+    return probe[1] is not None, eta in (ZERO, ONE), sum(sizes)
+
+
 class _Search:
     """The regrets at every case of the parameters, eta and the norm."""
 
@@ -112,7 +120,7 @@ class _Search:
 
     def split(self) -> tuple[Term, Outcomes, list[Witness]]:
         """The region of calibration, the outcomes inside it, and the witnesses outside it."""
-        ties = [(fibre, sorted(self._ties(fibre), key=self._plainness)) for fibre in self.fibres.values()]
+        ties = [(fibre, sorted(self._ties(fibre), key=_plainness)) for fibre in self.fibres.values()]
         outer = self.survey.restricted(self.problem.context.names)
         region = condition(outer, [(fibre[0][0], not found) for fibre, found in ties])
         labelled = cases(outer, [(fibre[0][0], found) for fibre, found in ties if found])
@@ -121,16 +129,6 @@ class _Search:
             for when, (index, eta, norm, probe) in labelled
         ]
         return region, [outcome for fibre, found in ties if not found for outcome in fibre], witnesses
-
-    @staticmethod
-    def _plainness(tie: tuple[int, Term, Term, Probe]) -> tuple[bool, bool, int]:
-        """A score that is attained, at an eta inside (0, 1), with small numbers."""
-        _, eta, norm, probe = tie
-        eta, norm = (term if term.free else printed(term) for term in (eta, norm))
-        sizes = (
-            term.value.denominator if isinstance(term, Num) else 100 * term.depth for term in (eta, norm)
-        )
-        return probe[1] is not None, eta in (ZERO, ONE), sum(sizes)
 
 
 def _by_gaps(problem: Problem, search: _Search, inside: Outcomes) -> Step:
@@ -161,11 +159,28 @@ def first_proof(problem: Problem, *ways: Callable[[Problem], Step]) -> Step:
 
 def refuted_by(problem: Problem, witnesses: list[Witness]) -> Step:
     step = by("not_calibrated", problem.verdict(False), floor=problem.floor, witnesses=witnesses)
-    return wrong_score_is_best(step, problem)
+    return wrong_score_is_best(step, witnesses, problem)
+
+
+def free_mistake(law: Step) -> Witness:
+    """A wrong score with no regret, from the proof of a delta that is 0 for some eps."""
+    upper = next(part for part in in_order([law]) if part.rule == "delta_at_most")
+    context, witnesses = context_of(upper.claim)[0], upper.data["witnesses"]
+    found = []
+    for when, regret, index, eta, norm, probe in witnesses:
+        case = context.where(when, split_at_infinity(context_of(upper.claim)[1].children[1])[0])
+        with precision(BITS):
+            samples = Survey(case).samples() if regret == ZERO else []
+        for sample in (sample for sample in samples if not sample.extreme):
+            fixed = functools.partial(sample.eliminated, names=context.names)
+            found.append((index, printed(fixed(eta)), printed(fixed(norm)), substituted(probe, fixed)))
+    require(found, "delta is positive")
+    return TRUE, ZERO, *min(found, key=_plainness)
 
 
 def by_regrets(problem: Problem) -> tuple[Term, list[Step]]:
     """The condition for calibration, with the steps for where it holds and where it fails."""
+    problem.require_floor()
     with precision(BITS):
         search = _Search(problem)
         region, inside, witnesses = search.split()

@@ -18,9 +18,9 @@ from .problems import Problem
 _LONGEST_NUMBER = 30
 
 
-def scores_of(probe: Probe, problem: Problem) -> str:
+def scores_of(probe: Probe, problem: Problem, is_printed: bool = False) -> str:
     point, approach = probe
-    place = point if point in (OO, -OO) else printed(point, problem.context)
+    place = point if is_printed and not approach else printed(point, problem.context)
     if approach is None:
         return f"the score {place}"
     side = "" if point in (OO, -OO) else " from above" if point == approach[0] else " from below"
@@ -50,17 +50,17 @@ def delta_from_above(step: Step, problem: Problem) -> Step:
     return step.explained(in_cases(parts))
 
 
-def _gains(gaps: list[Gap], problem: Problem) -> Iterator[tuple[Term, str]]:
+def _gains(gaps: list[Gap], problem: Problem, is_printed: bool) -> Iterator[tuple[Term, str]]:
     for when, gap, probe in gaps:
         if probe:
-            rival, gain = scores_of(probe, problem), printed(gap, problem.context)
-            yield when, f"{rival} beats each wrong score by at least {gain}"
+            gain = gap if is_printed else printed(gap, problem.context)
+            yield when, f"{scores_of(probe, problem, is_printed)} beats each wrong score by at least {gain}"
 
 
 def delta_from_below(step: Step, problem: Problem) -> Step:
     setting, nearest, sentences = problem.setting, step.rule == "delta_at_nearest_eta", []
     for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, step.data["gaps"], strict=True):
-        if gains := in_cases(_gains(gaps, problem)):
+        if gains := in_cases(_gains(gaps, problem, is_printed=nearest)):
             eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
             where = f"at eta = {eta} and further out" if nearest else f"where a score {fault_of(zone)}"
             sentences.append(f"{where}, {gains}")
@@ -78,8 +78,7 @@ def _optimality(witness: Witness, problem: Problem) -> str:
     return f"{place_of(eta, norm, problem)} {scores_of(probe, problem)} {merit}, and {fault}"
 
 
-def wrong_score_is_best(step: Step, problem: Problem) -> Step:
-    witnesses: list[Witness] = step.data["witnesses"]
+def wrong_score_is_best(step: Step, witnesses: list[Witness], problem: Problem) -> Step:
     _, _, _, eta, norm, (score, _) = witnesses[0]
     shows = {"eta": eta, "score": printed(score)} | ({"norm": norm} if problem.setting.gamma else {})
     return step.explained(in_cases((each[0], _optimality(each, problem)) for each in witnesses), **shows)
@@ -91,12 +90,13 @@ def _points_with_regret(law: Step, regret: Term, problem: Problem) -> Iterator[t
         yield problem.setting.pivot if not problem.setting.gamma else ONE, "its best score"
         return
     upper = next(part for part in in_order([law]) if part.rule == "delta_at_most")
+    margin = ", in the new margin" * (law.rule == "change_of_margin")
     fixed = functools.partial(
         substitute, values=dict.fromkeys(point_of(comparison_of(upper.claim, "delta", "<=")[1]).free, regret)
     )
     for when, _, _, eta, _, probe in upper.data["witnesses"]:
         if fixed(when).free or succeeds(holds, fixed(when)):
-            yield printed(fixed(eta), problem.context), scores_of(substituted(probe, fixed), problem)
+            yield printed(fixed(eta), problem.context), scores_of(substituted(probe, fixed), problem) + margin
 
 
 def with_distribution(step: Step, law: Step, problem: Problem) -> Step:

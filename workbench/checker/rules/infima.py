@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...language.terms import (
     COMPARISONS,
+    ONE,
     OO,
     REALS,
     ZERO,
@@ -80,7 +81,7 @@ def bounded_by_neighbour(claim: Term, fact: Term, point: Term) -> Iterator[Need]
     context.admits(point)
     yield fact
     yield from (
-        context.states(substitute(part, {name: point}))
+        context.needs(substitute(part, {name: point}))
         for part in wider.conditions
         if part not in context.conditions
     )
@@ -111,7 +112,7 @@ def bounded_at_both_ends(claim: Term, name: str, low: Term, high: Term) -> Itera
     require(name not in slope.free, "the difference is not affine")
     ends = [cancelled(substitute(difference, {name: end})) for end in (low, high)]
     require(normal(difference - ends[0] - slope * (Var(name) - low)) == ZERO, "the difference is not affine")
-    yield context.states(Interval(low, high).holds(Var(name)), defined(function - bound))
+    yield context.needs(Interval(low, high).holds(Var(name)), defined(function - bound))
     yield others.states(*(defined(substitute(difference, {name: end})) for end in (low, high)))
     yield from (others.states(app(">=", end, 0)) for end in ends)
 
@@ -131,11 +132,10 @@ def valley(
     context.admits(weight, rising)
     line = Context(context.variables, others.conditions)
     inside, slope = line.where(interval.interior.holds(point)), derivative(function, name)
-    yield context.is_meaningful
-    yield context.states(interval.holds(point))
+    yield context.needs(interval.holds(point))
     yield line.where(interval.holds(point)).states(continuity(function, name))
-    yield inside.states(app("==", slope, weight * rising))
-    yield inside.states(app(">=", weight, 0))
+    yield inside.needs(app("==", slope, rising if weight == ONE else weight * rising))
+    yield inside.needs(app(">=", weight, 0))
     if name in rising.free:
         yield inside.states(app(">=", derivative(rising, name), 0))
     if bottom in (OO, -OO):
@@ -148,6 +148,6 @@ def valley(
         least, condition = substitute(function, {name: bottom}), interval.holds(bottom)
     turn, smooth = (substitute(part, {name: bottom}) for part in (rising, continuity(rising, name)))
     op = ">=" if bottom == interval.low else "<=" if bottom == interval.high else "=="
-    yield others.states(condition)
-    yield others.states(smooth, app(op, turn, 0))
-    yield others.states(app(">=", least, bound))
+    yield others.needs(condition)
+    yield others.needs(smooth, app(op, turn, 0))
+    yield others.needs(app(">=", least, bound))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...language.parser import form
-from ...language.terms import REALS, App, Binder, Call, Num, Term, Var, app, applied, fresh, is_op
+from ...language.terms import ONE, REALS, App, Binder, Call, Num, Term, Var, app, applied, fresh, is_op
 from ..contexts import context_of
 from ..errors import Rejected, require
 from ..margins import Setting, is_function
@@ -32,10 +32,8 @@ def _function_body(function: Term) -> Term:
 def relinked(call: Call, link: Term, outers: list[Term]) -> Call:
     """The query for the losses `outer(link(t))`, in a margin that makes the link elementary."""
     body = _function_body(link)
-    if not (isinstance(body, App) and is_link(body)):
-        raise Rejected("this is no link")
     require(len(outers) == 2 and all(map(_function_body, outers)), "each label needs its loss")
-    forward, backward = _BOUNDED.get(body.op, ("s", "u"))
+    forward, backward = _BOUNDED.get(body.op if isinstance(body, App) else "", ("s", "u"))
     margin = fresh("t", call.free.union(*(outer.free for outer in outers)))
     losses = [Binder("->", ((margin, REALS),), (), applied(o, form(forward, s=Var(margin)))) for o in outers]
     moved = {
@@ -63,8 +61,11 @@ def change_of_margin(claim: Term, link: Term, outers: list[Term]) -> Iterator[Ne
     require(not setting.gamma, "norms do not survive a change of margin")
     (parameters := setting.parameters(context)).admits(link, *outers)
     inner, score = parameters.declaring("t")
-    argument, scale = (applied(link, point).children[0] for point in (score, 1))
-    yield inner.states(app(">", scale, 0), app("==", argument, scale * score))
+    # Any other link must itself be a positive multiple of the score.
+    multiple = link.map(lambda part: part.children[0] if is_link(part) else part)
+    scale = applied(multiple, ONE)
+    yield inner.needs(app(">", scale, 0), app("==", applied(multiple, score), scale * score))
     for loss, outer in zip((setting.loss, setting.negative), outers, strict=True):
-        yield inner.states(app("==", applied(loss, score), applied(outer, applied(link, score))))
+        if (own := applied(loss, score)) != (composed := applied(outer, applied(link, score))):
+            yield inner.states(app("==", own, composed))
     yield context.states(with_query(body, simpler))

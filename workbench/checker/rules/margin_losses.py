@@ -16,6 +16,7 @@ from ...language.terms import (
     Call,
     Term,
     Var,
+    all_of,
     app,
     negation,
 )
@@ -65,7 +66,7 @@ def least_risk(claim: Term, cases: list[tuple[Term, Term, Probe]]) -> Iterator[N
     risk, scores = setting.risk(eta), setting.scores(ONE)
     context.admits(value)
     yield setting.options_valid(context)
-    yield context.states(PROBABILITIES.holds(eta), defined(value))
+    yield context.needs(PROBABILITIES.holds(eta), defined(value))
     yield context.covered_by(when for when, _, _ in cases)
     for when, floor, probe in cases:
         (case := context.where(when)).admits(floor)
@@ -118,12 +119,12 @@ def delta_at_least(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Iterator[
     context, setting, eps, finite, value = _delta_parts(claim, ">=")
     require(len(gaps) == len(setting.zones), "each zone needs its cases")
     yield from well_posed(context, setting, floor)
-    yield context.states(app(">", eps, 0), defined(app("if", finite, value, 0)))
+    yield context.needs(app(">", eps, 0), defined(app("if", finite, value, 0)))
     for zone, cases in zip(setting.zones, gaps, strict=True):
         inner, eta = at_each_eta(context, setting, zone, eps)
         inner, norm = setting.at_each_norm(inner)
         scores = setting.scores(norm)
-        yield inner.states(finite)
+        yield inner.needs(finite)
         yield from _beaten(inner, setting.risk(eta), zone.within(scores), scores, cases, value)
 
 
@@ -144,13 +145,13 @@ def delta_at_nearest_eta(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Ite
     context, setting, eps, finite, value = _delta_parts(claim, ">=")
     require(len(gaps) == len(setting.sides), "each side needs its cases")
     yield from well_posed(context, setting, floor)
-    yield context.states(app(">", eps, 0), defined(app("if", finite, value, 0)))
+    yield context.needs(app(">", eps, 0), defined(app("if", finite, value, 0)))
     for zone, cases in zip(setting.widest_zones, gaps, strict=True):
-        eta = setting.nearest_eta(zone, eps)
-        inner = context.where(app("<=", eta, 1) if zone.side > 0 else app(">=", eta, 0))
+        eta, possible = setting.nearest_eta(zone, eps), setting.reaches(zone, eps)
+        inner = context if context.is_evident(possible) else context.where(possible)
         wrong, rivals = zone.widened(setting.scores(ONE)), setting.scores(setting.norms.low)
         yield from separation(context, setting, zone)
-        yield inner.states(finite)
+        yield inner.needs(finite)
         yield from _beaten(inner, setting.risk(eta), wrong, rivals, cases, value)
 
 
@@ -163,9 +164,12 @@ def _witnessed(
         require(0 <= index < len(setting.zones), "there is no such zone")
         zone, risk, scores = setting.zones[index], setting.risk(eta), setting.scores(norm)
         (case := context.where(when)).admits(regret, eta, norm)
-        large = app(">=", setting.target_regret(zone, eta), eps) if eps else TRUE
-        allowed = TRUE if norm == setting.norms.low == ONE else setting.norms.holds(norm)
-        yield case.states(setting.etas(zone).holds(eta), large, allowed)
+        if eps and eta == setting.nearest_eta(zone, eps) and case.is_evident(app(">", eps, 0)):
+            far_enough = setting.reaches(zone, eps)
+        else:
+            large = app(">=", setting.target_regret(zone, eta), eps) if eps else TRUE
+            far_enough = all_of([setting.etas(zone).holds(eta), large])
+        yield case.needs(far_enough, setting.norms.holds(norm))
         yield case.compares(regret, "<=", value)
         wrong_risk = yield from reached(case, risk, zone.within(scores), probe)
         # Only right scores can give the best wrong one a positive regret. The sign of a transcendental
@@ -180,7 +184,7 @@ def _witnessed(
 def delta_at_most(claim: Term, floor: Term, witnesses: list[Witness]) -> Iterator[Need]:
     context, setting, eps, finite, value = _delta_parts(claim, "<=")
     yield from well_posed(context, setting, floor)
-    yield context.states(app(">=", eps, 0), defined(app("if", finite, value, 0)))
+    yield context.needs(app(">=", eps, 0), defined(app("if", finite, value, 0)))
     if finite != FALSE:
         yield from _witnessed(context.where(finite), setting, eps, witnesses, value)
 
