@@ -37,6 +37,7 @@ def test_irrational_comparisons(statement, truth):
 
 
 EDGES = [
+    "floor(pi*10^50) == 314159265358979323846264338327950288419716939937510",
     *("oo + 1 == oo", "-2*oo == -oo", "2^oo == oo", "oo^(1/2) == oo", "exp(oo) == oo", "-oo < -pi"),
     *("sign(-oo) == -1", "sign(0) == 0", "sign(1/2) == 1", "not oo in R", "not oo in Z", "0*pi == 0"),
     *("floor(pi) == 3", "floor(sqrt(2)^2) == 2", "floor(2 - exp(-200)) == 1", "ceil(-pi) == -3"),
@@ -148,3 +149,12 @@ def test_a_class_need_only_be_defined_at_its_listed_points():
 
 def test_a_loss_is_left_to_the_rules_about_losses():
     assert defined(read(parse("calibrated(log(t))"))) == TRUE
+
+
+def test_what_is_plain_leaves_nothing_to_prove():
+    assert defined(parse("forall n in N, k in 0..3: binomial(n, k + n)/2 >= 0")) == TRUE
+
+
+def test_a_dimension_of_minus_infinity_is_no_count():
+    with pytest.raises(Undefined):
+        value(parse("sauer(3, -oo)"))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from workbench.checker.admission import admit
 from workbench.checker.answers import asserted
 from workbench.checker.errors import Rejected
 from workbench.checker.kleene import interval, truth
@@ -138,7 +139,9 @@ def test_false_steps_are_rejected(name, claim, data):
 def test_finite_loops_and_sets_are_numbers():
     assert (
         needs(
-            "identity", term("forall x in {1, 2}: sum(i for i in 0..2) + x == x + sum(i for i in 0..2)"), {}
+            "identity",
+            term("forall x in {1, 2}, y: sum(i for i in 0..2) + x == x + sum(i for i in 0..2)"),
+            {},
         )
         == []
     )
@@ -147,6 +150,14 @@ def test_finite_loops_and_sets_are_numbers():
 def test_a_fact_binds_no_variable_but_those_of_its_query():
     with pytest.raises(Rejected):
         rewritten(term(f"{V} == 1"), terms(f"forall k in 1..0: {V} == k"))
+
+
+@pytest.mark.parametrize("wrap", [lambda x: x, lambda x: [(term("1"), x)], lambda x: {"k": (0, [x])}])
+def test_the_hints_for_a_real_claim_must_be_real(wrap):
+    admit("algebra", term("1 > 0"), {"hint": wrap(term("sqrt(2)")), "other": []})
+    admit("trees", term("nip({z in C: z == a})"), {"hint": wrap(term(IMAGINARY))})
+    with pytest.raises(Rejected):
+        admit("algebra", term("1 > 0"), {"hint": wrap(term(IMAGINARY)), "other": []})
 
 
 def test_a_domain_sees_only_earlier_variables():
@@ -193,6 +204,7 @@ def test_bounds_pass_through_increasing_operations(expression, low, high):
         (f"{V}*{V} >= 1", [f"{V} >= -1", f"{V} <= 2"], None),
         (f"{V}*{W} >= 0", [f"{V} >= 0", f"{V} <= 1", f"{W} >= 1"], None),
         (f"{V}*{W} >= 0", [f"{V} >= 0", f"{V} <= 1", f"{W} >= 0", f"{W} <= 1"], True),
+        (f"{V} + {W} >= 1", [f"{V} >= 0", f"{W} >= 1"], True),
         (f"{V} + {W} <= oo", [f"{V} >= 0", f"{W} <= 0"], None),
         (f"(1/2)^{V} >= 1/2", [f"{V} >= 1", f"{V} <= 2"], None),
         (f"{V}^(-1) >= 1", [f"{V} >= 1", f"{V} <= 2"], None),

@@ -58,7 +58,9 @@ def test_an_altered_certificate_is_rejected(alter, tmp_path):
     assert not verdict and verdict.status == "rejected"
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"version": 99}', '{"version": 1}', "[" * 100_000], ids=len)
+@pytest.mark.parametrize(
+    "content", ["", "[]", "{}", '{"version": 99}', '{"version": 1}', "[" * 100_000], ids=len
+)
 def test_a_file_that_is_no_certificate_is_bad_input(content, tmp_path):
     (path := tmp_path / "other.json").write_text(content)
     with pytest.raises(wb.InputError, match=r"other\.json"):
@@ -98,3 +100,10 @@ def test_a_step_that_breaks_its_rule_is_rejected(tmp_path, monkeypatch):
     path, _ = saved("1 < 2", tmp_path)
     monkeypatch.setattr(verify, "needs", lambda *_: [][0])
     assert [verdict.status for verdict in verify.replay(str(path))] == ["rejected"]
+
+
+def test_a_later_format_is_not_read(tmp_path):
+    path, certificate = saved("1 < 2", tmp_path)
+    path.write_text(json.dumps(certificate | {"version": 2}))
+    with pytest.raises(wb.InputError, match="format version 2"):
+        wb.verify_certificate(path)
