@@ -51,9 +51,11 @@ def _at_both_ends(statement: Term) -> Step:
     excluded = excluded.union(*(part.free for part in conjuncts(*context.conditions) if len(part.free) > 1))
     is_transcendental = any(map(is_opaque, subterms(function)))
     for name in reversed(context.names[:-1]):
+        if name in excluded or name not in function.free:
+            continue
         interval = range_of(context, name)
         ends = [end for end in interval.finite_ends if is_transcendental or is_rational(end)]
-        if name in function.free and name not in excluded and len(ends) == 2:
+        if len(ends) == 2:
             return by("bounded_at_both_ends", statement, name=name, low=interval.low, high=interval.high)
     raise Undecided("no parameter enters linearly")
 

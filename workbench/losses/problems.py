@@ -195,7 +195,7 @@ class Problem:
         """A proved lower bound on the losses. It raises `NoValue` if it is shown that there is none."""
         for floor in self._floors():
             needs = well_posed(self.context, self.setting, floor)
-            if succeeds(lambda needs: [shown(need) for need in needs if need != TRUE], needs):
+            if all(succeeds(shown, need) for need in needs if need != TRUE):
                 return floor
         raise Undecided("it could not be shown that the loss is defined and bounded below")
 

@@ -5,6 +5,7 @@ It is cut into smooth pieces, each of which falls to its minimiser and then rise
 
 import collections
 import contextlib
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ def is_irrational(term: Term) -> bool:
     return bool(term.free) and (fractional or is_op(term, "sqrt") or is_opaque(term))
 
 
+@functools.lru_cache(maxsize=1 << 6)
 def range_of(context: Context, name: str) -> Interval:
     """Bounds that the conditions put on a variable: the last on each side, or the tighter of two numbers."""
     found: dict[bool, End] = {True: End(-OO, True, False), False: End(OO, False, False)}

@@ -50,17 +50,17 @@ def delta_from_above(step: Step, problem: Problem) -> Step:
     return step.explained(in_cases(parts))
 
 
-def _gains(gaps: list[Gap], problem: Problem, is_printed: bool) -> Iterator[tuple[Term, str]]:
+def _gains(gaps: list[Gap], problem: Problem, is_nearest: bool) -> Iterator[tuple[Term, str]]:
     for when, gap, probe in gaps:
         if probe:
-            gain = gap if is_printed else printed(gap, problem.context)
-            yield when, f"{scores_of(probe, problem, is_printed)} beats each wrong score by at least {gain}"
+            gain = gap if is_nearest else "the bound"
+            yield when, f"{scores_of(probe, problem, is_printed=is_nearest)} beats each wrong score by at least {gain}"
 
 
 def delta_from_below(step: Step, problem: Problem) -> Step:
     setting, nearest, sentences = problem.setting, step.rule == "delta_at_nearest_eta", []
     for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, step.data["gaps"], strict=True):
-        if gains := in_cases(_gains(gaps, problem, is_printed=nearest)):
+        if gains := in_cases(_gains(gaps, problem, nearest)):
             eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
             where = f"at eta = {eta} and further out" if nearest else f"where a score {fault_of(zone)}"
             sentences.append(f"{where}, {gains}")
