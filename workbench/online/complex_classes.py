@@ -5,7 +5,7 @@ from ..checker.errors import require
 from ..checker.evaluate import integer_of
 from ..checker.patterns import is_over_c
 from ..core.goals import Findings, Goal
-from ..definable.labelings import as_list, given_points
+from ..definable.subjects import as_list, given_points
 from ..language.terms import Call, Family, app, term_of
 from ..verify import derive
 from .concepts import Concept, Concepts, is_inside, scattered

@@ -8,7 +8,7 @@ from ..checker.families import Point, coordinates, family_of, point_term
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Goal
 from ..core.steps import told
-from ..definable.labelings import given_points
+from ..definable.subjects import given_points
 from ..language.terms import OO, Call, Family, Term, app, term_of
 from .concepts import Concept, concept_for, with_labels
 from .curves import Curves

@@ -11,7 +11,7 @@ from ..checker.patterns import MAX_LEVELS
 from ..checker.zero_sets import zero_sets
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..definable.labelings import given_points
+from ..definable.subjects import given_points
 from ..finite.tabulation import count_in
 from ..language.errors import InputError
 from ..language.terms import Call, Family, Term, negation, term_of
