@@ -280,6 +280,21 @@ STEPS = [
         "vc({(x, y) in {}: x >= a and y >= b}) <= -1",
         f"vc({HALF}) <= 4",
     ),
+    (
+        ("growth_on_circle", "growth({x: sin(x + b) > 0}, 5) >= 10", {}),
+        "growth({x: sin(x + b) > 0 where b > 0}, 5) >= 10",
+        "growth({x: sin(x + b) > 0 where b in Z}, 5) >= 10",
+        "growth({x: sin(x + b) > b}, 5) >= 10",
+        "growth({x: sin(x + b) > c where c in 0..floor(b)}, 5) >= 10",
+        "growth({x: sin(x + atan(b)) > 0}, 5) >= 10",
+        "growth({x: x*sin(b - b) > cos(b - b)}, 5) >= 10",
+    ),
+    (("too_little_growth", f"vc({RAY}) <= 1", {}), f"vc({RAY}) <= -1", f"vc({RAY}) <= 3/2"),
+    (
+        ("remainder_predicate", "vc({x: sin(a*x) == 0}) >= oo", REMAINDER | {"parameters": ["2*pi/u"]}),
+        {"parameters": ["pi/u"]},
+        {"parameters": ["2/u"]},
+    ),
     (("sauer_shelah", f"growth({RAY}, 5) <= 6", {"dimension": "1"}), f"growth({RAY}, 5) >= 6"),
 ]
 

@@ -60,22 +60,11 @@ def is_unsatisfiable(script: str, logic: str) -> bool:
     return not is_satisfiable(solver)
 
 
-def true_constants(script: str, logic: str) -> set[str] | None:
-    """The Boolean constants that some model of a script makes true, or None if it has no model."""
-    solver = new_solver(logic)
-    solver.from_string(script)
-    if not is_satisfiable(solver):
-        _last_unsatisfiable[:] = [script]
-        return None
-    found = solver.model()
-    return {constant.name() for constant in found.decls() if z3.is_true(found[constant])}
-
-
 class Propositions:
     """A script about Boolean constants that grows between calls of `model`."""
 
-    def __init__(self, script: str) -> None:
-        self._solver, self._parts = new_solver("QF_FD"), list[str]()
+    def __init__(self, script: str, logic: str = "QF_FD") -> None:
+        self._solver, self._parts = new_solver(logic), list[str]()
         self.add(script)
 
     def add(self, script: str) -> None:
@@ -91,6 +80,11 @@ class Propositions:
         return {constant.name() for constant in found.decls() if z3.is_true(found[constant])}
 
 
+def true_constants(script: str, logic: str) -> set[str] | None:
+    """The Boolean constants that some model of a script makes true, or None if it has no model."""
+    return Propositions(script, logic).model()
+
+
 class Solver:
     """Formulas that grow between calls of `model`."""
 
@@ -99,11 +93,18 @@ class Solver:
         self.declare, self.add = self.script.declare, self.script.add
         self._solver: Any = None
         self._logic = ""
+        self._constants: dict[str, Any] = {}
         self._switches: dict[tuple[str, bool], Any] = {}
+
+    def _constant(self, name: str) -> Any:
+        if name not in self._constants:
+            sort = z3.Int if self.script.sort(name) == "Int" else z3.Real
+            self._constants[name] = sort(self.script.symbols[name], self._solver.ctx)
+        return self._constants[name]
 
     def _switch(self, name: str, on: bool) -> Any:
         if (name, on) not in self._switches:
-            positive = z3.Real(self.script.symbols[name], self._solver.ctx) > 0
+            positive = self._constant(name) > 0
             self._switches[name, on] = positive if on else z3.Not(positive)
         return self._switches[name, on]
 
@@ -119,18 +120,15 @@ class Solver:
         if self._logic != self.script.logic or not self._logic.startswith("QF_L"):
             self._logic, news = self.script.logic, self.script.text()
             self._solver = new_solver(self._logic)
+            self._constants.clear()
             self._switches.clear()
         self._solver.from_string(news)
         if not is_satisfiable(self._solver, *itertools.starmap(self._switch, (switches or {}).items())):
             if not switches:
                 _last_unsatisfiable[:] = [self.script.text()]
             return None
-        found, context = self._solver.model(), self._solver.ctx
-        values = {}
-        for name in self.script.symbols if names is None else names:
-            constant = z3.Int if self.script.sort(name) == "Int" else z3.Real
-            values[name] = _number(found.eval(constant(self.script.symbols[name], context), True))
-        return values
+        found, wanted = self._solver.model(), self.script.symbols if names is None else names
+        return {name: _number(found.eval(self._constant(name), True)) for name in wanted}
 
 
 def model(variables: Iterable[Declaration], formulas: Iterable[Term]) -> Model | None:

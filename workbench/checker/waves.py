@@ -2,8 +2,9 @@
 
 import contextlib
 import functools
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -23,6 +24,7 @@ from ..language.terms import (
     Var,
     all_of,
     app,
+    fresh,
     is_op,
     substitute,
     subterms,
@@ -156,6 +158,32 @@ def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]
                 if isinstance(period := period_of(whole, name), Num):
                     bounds.append(form("0 <= u < period", u=Var(name), period=abs(period.value)))
     return bounds
+
+
+def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """What stands under a quantifier stays."""
+    inner = term.map(lambda child: _replaced(child, changes)) if isinstance(term, App) else term
+    return changes.get(term, inner)
+
+
+def on_circle(family: Family) -> Family:
+    """The same concepts, with a point of the unit circle for an angle that stands only in sin and cos."""
+    plain = flattened(family)
+    cosine, sine = (Var(fresh(name, plain.names)) for name in ("cosine", "sine"))
+    angles = [node.children[0] for node in subterms(plain.body) if is_op(node, "sin", "cos")]
+    for angle, (name, domain) in itertools.product(angles, plain.parameters):
+        if not (domain == REALS and are_linear([angle]) and angle.free == cancelled(angle).free == {name}):
+            continue
+        changes = {app("cos", angle): cosine, app("sin", angle): sine}
+        body, *conditions = (_replaced(part, changes) for part in (plain.body, *plain.conditions))
+        kept = (declared for declared in plain.variables if declared[0] != name)
+        variables = (*kept, (cosine.name, REALS), (sine.name, REALS))
+        circle = app("==", cosine**2 + sine**2, 1)
+        if not (
+            found := replace(plain, variables=variables, conditions=(circle, *conditions), body=body)
+        ).free:
+            return found
+    raise Undecided("no parameter is an angle")
 
 
 def _is_linear(plain: Family) -> bool:

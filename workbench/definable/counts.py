@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from ..analysis.prover import by
 from ..checker.evaluate import integer_of, literal, value
+from ..checker.families import family_of
 from ..checker.normal import normal
 from ..checker.polynomials import Ring
+from ..checker.waves import on_circle
 from ..core.steps import Step
 from ..language.reading import closure
 from ..language.terms import Call, Term, Var, app, is_op, substitute, term_of
@@ -28,6 +30,15 @@ class Recipe:
 
     def at(self, size: int) -> int:
         return integer_of(substitute(self.count, {"n": term_of(size)}))
+
+
+@dataclass(frozen=True)
+class OnCircle(Recipe):
+    """A recipe for the class in which an angle has become a point of the unit circle."""
+
+    def step(self, op: str, subject: Term, size: Term, *premises: Step) -> Step:
+        inner = super().step(op, on_circle(family_of(subject)), size).as_routine()
+        return by("growth_on_circle", bound_claim(op, subject, size, self.count), inner).explained(self.why)
 
 
 @functools.lru_cache(maxsize=256)

@@ -15,12 +15,13 @@ from ..checker.growth_counts import N, runs_count, shattered_count
 from ..checker.numbers import MINUS_OO
 from ..checker.polynomials import Ring
 from ..checker.rules.growth import alike
+from ..checker.waves import on_circle
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
 from ..language.terms import ONE, OO, ZERO, Call, Family, Term, app, is_op, negation, term_of, universal_parts
 from ..verify import derive
-from .counts import Recipe, tidied
+from .counts import OnCircle, Recipe, tidied
 from .growth_ceilings import by_dimension, by_formula, growth_ceilings
 from .ordered_points import in_a_row
 from .spread_points import in_general_position
@@ -62,6 +63,8 @@ def by_shape(goal: Goal) -> Findings:
 
 def _floors(family: Family, ceiling: Term) -> Iterator[Recipe]:
     """Lower bounds that may match a count: those by runs, for the numbers of runs that would."""
+    with contextlib.suppress(Rejected):
+        yield from (OnCircle(**vars(recipe)) for recipe in in_general_position(on_circle(family)))
     with contextlib.suppress(Rejected):
         yield from in_general_position(family)
     with contextlib.suppress(Rejected):

@@ -14,6 +14,7 @@ from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds, literal, members, value
 from ..checker.families import evaluable, inside, is_concept
+from ..checker.flattening import flattened
 from ..checker.numbers import floor
 from ..checker.polynomials import Ring, cancelled, monomial
 from ..checker.rules.infinite_dimension import U, X, predicate_of, remainder_in, sliced
@@ -24,6 +25,7 @@ from ..language.parser import form
 from ..language.terms import (
     ONE,
     OO,
+    PI,
     REALS,
     ZERO,
     Declaration,
@@ -32,6 +34,7 @@ from ..language.terms import (
     Term,
     Var,
     app,
+    fresh,
     is_op,
     substitute,
     subterms,
@@ -76,10 +79,19 @@ def _settings(
                 )
 
 
+def _with_waves(family: Family) -> Family:
+    """A quantifier over the integers, or `in Z`, hides a floor."""
+    return (
+        flattened(family) if any(is_op(node, "in") for node in subterms(family.body)) else evaluable(family)
+    )
+
+
 def _slices(family: Family, moving: Sequence[Term]) -> Iterator[tuple[list[Term], list[Term]]]:
     names = set(family.point_names)
     waves = [
-        t for t in subterms(evaluable(family).body) if is_op(t, *_WAVES) and t.free & names and t.free - names
+        t
+        for t in subterms(_with_waves(family).body)
+        if is_op(t, *_WAVES) and t.free & names and t.free - names
     ]
     inner = frozenset().union(*(wave.free for wave in waves))
     points = list(itertools.islice(_settings(family.point, [X], inner), 2 * family.dimension))
@@ -190,7 +202,7 @@ def _periodic_words(fixed: str, names: dict[str, Term], frequency: Term, windows
 
 def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Term]) -> Step | None:
     body = sliced(family, point, parameters)
-    for frequency in dict.fromkeys(_frequencies(sliced(evaluable(family), point, parameters))):
+    for frequency in dict.fromkeys(_frequencies(sliced(_with_waves(family), point, parameters))):
         for ranges in itertools.islice(_ranges(family, point, parameters, frequency), _MOST_RANGES):
             with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
                 predicate = predicate_of(body, frequency, ranges["place"], ranges["first"], ranges["low"])[0]
@@ -211,11 +223,16 @@ def by_period(goal: Goal) -> Findings:
                 yield step
 
 
-def _divisions(body: Term) -> Iterator[tuple[Term, str]]:
-    """What is divided by x, or by u."""
-    for node in (node for node in subterms(body) if is_op(node, "%", "floor") and node.free == {"x", "u"}):
-        quotient = app("/", *node.children) if is_op(node, "%") else node.children[0]
-        yield from ((cancelled(quotient * divisor), divisor.name) for divisor in (U, X))
+def _divisions(body: Term, parameters: list[Term]) -> Iterator[tuple[tuple[Term, ...], Term, str]]:
+    """Parameters under which something is divided by x, or by u; what is; and by which."""
+    for wave in (t for t in subterms(body) if is_op(t, "%", "floor", "sin", "cos") and t.free == {"x", "u"}):
+        period = wave.children[1] if is_op(wave, "%") else ONE if is_op(wave, "floor") else 2 * PI
+        turns = wave.children[0] / period
+        yield from ((tuple(parameters), cancelled(turns * divisor), divisor.name) for divisor in (U, X))
+        with contextlib.suppress(Rejected):
+            # A frequency can be chosen to make the period u.
+            if not (rate := cancelled((turns - substitute(turns, {"x": ZERO})) / (U * X))).free:
+                yield tuple(substitute(p, {"u": cancelled(1 / (rate * U))}) for p in parameters), X, "u"
 
 
 def _by_division(
@@ -245,6 +262,11 @@ def _by_division(
         "remainder_predicate", app(">=", goal.term, OO), remainders=(labels[False], labels[True]), **data
     )
     fixed, names = _described(family, point, parameters)
+    if moved := [
+        (name, p) for name, p in zip(family.parameter_names, parameters, strict=True) if p.free and p != U
+    ]:
+        names["u"] = Var(fresh("m", family.names))
+        fixed += f"at {moved[0][0]} = {substitute(moved[0][1], {'u': names['u']})}, "
     owner, other = ("labeling", "point") if divisor == "u" else ("point", "labeling")
     return step.explained(
         f"{fixed}give each {owner} a prime of its own as {names[divisor]}. By the Chinese remainder theorem, "
@@ -257,6 +279,10 @@ def by_remainders(goal: Goal) -> Findings:
     family = formula_of(goal)
     for point, parameters in _slices(family, [U]):
         with contextlib.suppress(Rejected):
-            for division in dict.fromkeys(_divisions(sliced(evaluable(family), point, parameters))):
-                with contextlib.suppress(Rejected):
-                    yield _by_division(goal, family, point, parameters, *division)
+            body = sliced(_with_waves(family), point, parameters)
+            for chosen, dividend, divisor in dict.fromkeys(_divisions(body, parameters)):
+                step = None
+                with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+                    step = _by_division(goal, family, point, list(chosen), dividend, divisor)
+                if step:
+                    yield step

@@ -29,6 +29,7 @@ _LONGEST_NONLINEAR_SLICE = 5.0
 _MOST_TURNS_GIVEN = 40
 _MOST_IN_A_PLANE = 10
 _MOST_HALF_PLANES, _MOST_ENTANGLED = 6, 3
+_FEWEST_CUT_OFF = 5  # points
 _ROUNDS_IN_A_TURN = 4
 _ROUNDS_IN_A_PLANE = 12
 
@@ -84,22 +85,29 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
     solver = smt.Solver(configuration.variables, configuration.formulas)
     longest = patience(family, relax)
 
+    def demand(labels: str) -> None:
+        labelings.append(labels)
+        parameters, formula = configuration.taking(labels)
+        solver.declare(parameters)
+        solver.add(formula)
+
     def improved() -> tuple[list[Point], str | None] | None:
         if (model := solver.model(name for name, _ in configuration.variables)) is None:
             return None
         realiser = Realiser(configuration.family, points := points_in(configuration, model), budget=200)
         return points, realiser.missing(hardest_first(configuration.family, size))
 
+    if size >= _FEWEST_CUT_OFF and family.dimension > 1 and longest == math.inf:
+        # Each point must be cut off alone, which would take a round each to learn.
+        for labels in itertools.islice(hardest_first(configuration.family, size), 1, size + 1):
+            demand(labels)
     while found := (yield from patiently(improved, longest, _is_open(goal, size))):
         points, labels = found
         if labels is None:
             if not relax and (realiser := Realiser(family, points)).missing() is None:
                 yield tidy_floor(goal, family, realiser)
             return
-        labelings.append(labels)
-        parameters, formula = configuration.taking(labels)
-        solver.declare(parameters)
-        solver.add(formula)
+        demand(labels)
         if len(labelings) % _ROUNDS_IN_A_TURN == 0:
             yield None
     step = by("forbidden_labelings", app("<=", goal.term, size - 1), labelings=labelings, relax=relax)

@@ -12,6 +12,7 @@ METHODS = {
         "ceilings:by_constraints",
         "ceilings:by_constancy",
         "ceilings:by_counting",
+        "parts:by_one_order",
         "lazy:by_relaxed_labelings",
         "floors:by_grid_sets",
         "lazy:by_order_types",

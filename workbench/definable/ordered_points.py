@@ -22,7 +22,7 @@ from ..checker.lifting import combination, echelon, lift_of, pivot
 from ..checker.polynomials import Ring, cancelled
 from ..checker.rules.attained_growth import variables_named
 from ..language.parser import form
-from ..language.terms import ZERO, Family, Term, Var, is_op, substitute, term_of
+from ..language.terms import ZERO, Family, Num, Term, Var, is_op, substitute, subterms, term_of
 from .cells import nearby
 from .counts import Recipe
 from .inverses import inverse
@@ -32,6 +32,7 @@ from .subjects import plural
 # Where the point number z of n lies. The last one keeps to the unit interval.
 _PLACES = ("z", "-z", "z/(n + 1)")
 _MOST_RUNS = 24
+_MOST_NAMED = 4
 
 
 def _without_square_roots(term: Term) -> Term:
@@ -147,12 +148,20 @@ class _Row:
         ]
 
 
+def _places(family: Family) -> list[str]:
+    """After the usual places, the gaps between the numbers that the formula names, and beyond them."""
+    named = sorted({node.value for node in subterms(family) if isinstance(node, Num)})[:_MOST_NAMED]
+    ends = [named[0] - 1, *named, named[-1] + 1] if named else []
+    gaps = (gap for gap in itertools.pairwise(ends) if gap != (0, 1))
+    return [*_PLACES, *(f"{low} + ({high - low})*z/(n + 1)" for low, high in gaps)]
+
+
 def in_a_row(family: Family, shapes: Sequence[tuple[int, int]]) -> Iterator[Recipe]:
     """`shapes` has the numbers of runs to try for, of labelings that start with 0 and with 1."""
     size = family.dimension
     axes = [[int(i == axis) for i in range(size)] for axis in range(min(size, 3))]
     diagonals = [[(-1) ** i for i in range(size)], [1] * size] * (size > 1)
-    for place, heading in itertools.product(_PLACES, [*axes, *diagonals]):
+    for place, heading in itertools.product(_places(family), [*axes, *diagonals]):
         row = _Row(family, heading, place)
         point = row.point(Var("s"), N)
         for runs in (shape for shape in shapes if max(shape) <= _MOST_RUNS):

@@ -12,10 +12,13 @@ from ..checker.counting import product_count
 from ..checker.errors import Undecided, require
 from ..checker.lifting import lift_of
 from ..checker.parts import parts_of
+from ..checker.thresholds import axis_term
 from ..core.goals import Findings, Goal
-from ..kernels.orders import never_shattered
-from ..language.terms import Call, Family, app, is_op
+from ..kernels import orders
+from ..language.terms import Call, Family, app, is_op, term_of
+from ..verify import derive
 from .ceilings import first_shortfall
+from .floors import MOST_POINTS
 from .lazy import is_linear
 from .subjects import bound_on, formula_of, in_words, most, next_size
 
@@ -44,6 +47,22 @@ def by_dimensions(goal: Goal) -> Findings:
     )
 
 
+def by_one_order(goal: Goal) -> Findings:
+    """Thresholds along one axis: the labelings of points in a row can be counted."""
+    require(len(orders.axes_of(family := formula_of(goal))) == 1, "the thresholds have several axes")
+    (axis,) = orders.axes_of(family)
+    for size in range(max(1, next_size(goal)), int(min(most(goal), MOST_POINTS + 1)) + 1):
+        if (count := orders.best(family, size)[0]) < 1 << size:
+            growth = Call("growth", (goal.call.args[0], term_of(size)))
+            fewer = by("growth_by_orders", app("<=", growth, (1 << size) - 1)).as_routine()
+            yield derive("too_little_growth", app("<=", goal.term, size - 1), fewer).explained(
+                f"only the order along {axis_term(lift_of(family), axis)} matters, and {size} points "
+                f"in a row have at most {count} labelings"
+            )
+            return
+        yield None
+
+
 def _most_runs(part: Family, first: int) -> int:
     for count in range(_MOST_RUNS + 1):
         configuration = Configuration(part, count + 1, relax=False)
@@ -64,7 +83,7 @@ def by_runs(goal: Goal) -> Findings:
         require(
             size <= most(goal) and math.factorial(size) ** (len(parts) - 1) <= _MOST_ORDERS, "too many orders"
         )
-        if never_shattered(is_op(family.body, "and"), runs, size):
+        if orders.never_shattered(is_op(family.body, "and"), runs, size):
             axes = [part.point_names[0] for part in parts]
             yield by("runs_in_parts", app("<=", goal.term, size - 1), runs=list(runs)).explained(
                 f"along {in_words(axes)} the parts have at most {in_words([*map(max, runs)])} runs of equal "

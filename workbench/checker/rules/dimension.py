@@ -19,6 +19,7 @@ from ...language.terms import (
     forall,
     is_op,
     negation,
+    term_of,
 )
 from ..configurations import Configuration, alternating
 from ..counting import DUDLEY, SAUER_SHELAH, most_labelings, product_count
@@ -46,6 +47,7 @@ FUNDAMENTAL = Theorem(
     "is finite.",
     "Blumer, Ehrenfeucht, Haussler and Warmuth (1989) (recalled)",
 )
+_MOST_COUNTED = 64
 _TAME = (
     *("and", "or", "not", "implies", "iff", "if", "<", "<=", "==", "!=", ">=", ">", "set"),
     *("+", "*", "/", "neg", "abs", "min", "max", "clip", "sign", "sqrt", "exp", "log", "log2"),
@@ -169,6 +171,14 @@ def too_few_labelings(claim: Term, by_cells: bool) -> Iterator[Need]:
     require(count(dimension + 1).bit_length() <= dimension + 1, "the count is too large")
     yield defined(family)
     yield from cited
+
+
+@rule
+def too_little_growth(claim: Term) -> Iterator[Need]:
+    """vc(H) <= d: no d + 1 points have every labeling."""
+    subject, dimension = _bound(claim, "<=")
+    require(0 <= dimension < _MOST_COUNTED, "the bound is out of range")
+    yield app("<=", Call("growth", (subject, term_of(dimension + 1))), (2 << dimension) - 1)
 
 
 @rule

@@ -43,6 +43,7 @@ from ..obligations import Need, Search
 from ..registry import rule
 from ..spans import span_of
 from ..thresholds import most_runs, sweep
+from ..waves import on_circle
 from .dimension import never_zero
 
 
@@ -153,6 +154,15 @@ def growth_of_points(claim: Term, points: Term) -> Iterator[Need]:
     subject, size, bound = growth_parts(claim, ">=")
     require(1 <= len(items(points)) <= integer_of(size), "the points are too many")
     yield app(">=", Call("labelings", (subject, points)), bound)
+
+
+@rule
+def growth_on_circle(claim: Term) -> Iterator[Need]:
+    """A lower bound: the cosine and the sine of a free angle are any point of the unit circle."""
+    (_, size, bound), family = growth_parts(claim, ">="), growth_formula(claim, ">=")
+    query = Call("growth", (on_circle(family), size))
+    yield defined(family)
+    yield closure(app(">=", query, bound), query)
 
 
 def alike(family: Family, point: Point) -> Term:

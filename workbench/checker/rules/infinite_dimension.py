@@ -10,6 +10,7 @@ from ...language.terms import (
     NATURALS,
     ONE,
     OO,
+    PI,
     REALS,
     TRUE,
     App,
@@ -151,13 +152,18 @@ def remainder_in(body: Term, dividend: Term, divisor: str, first: int) -> tuple[
     shifts = (whole(cancelled(dividend - other)), whole(cancelled(dividend + other)))
     require(shifts != (None, None), "the dividend must pass through all the integers")
 
-    def without_floors(term: Term) -> Term:
+    def without_quotient(term: Term) -> Term:
         if is_op(term, "floor") and whole(cancelled(term.children[0] - dividend / Var(divisor))) is not None:
             return term.children[0] - V / Var(divisor)
-        return term.map(without_floors) if isinstance(term, App) else term
+        term = term.map(without_quotient) if isinstance(term, App) else term
+        if is_op(term, "%", "sin", "cos") and other.name in _expanded(term).free:
+            angle, *modulus = term.children
+            periods = (dividend - V) / Var(divisor)  # a whole number
+            return term.rebuilt((angle - (modulus[0] if modulus else 2 * PI) * periods, *modulus))
+        return term
 
     def rewrite(term: Term) -> Term:
-        result = _expanded(without_floors(_expanded(term)))
+        result = _expanded(without_quotient(_expanded(term)))
         require(result.free <= {"v", divisor}, "the dividend stands outside the remainder")
         return result
 
