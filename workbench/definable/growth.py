@@ -22,6 +22,7 @@ from ..language.errors import InputError
 from ..language.terms import ONE, OO, ZERO, Call, Family, Term, app, is_op, negation, term_of, universal_parts
 from ..verify import derive
 from .counts import OnCircle, Recipe, tidied
+from .floors import MOST_POINTS
 from .growth_ceilings import by_dimension, by_formula, growth_ceilings
 from .ordered_points import in_a_row
 from .spread_points import in_general_position
@@ -31,7 +32,6 @@ _LARGE = 1000  # a size at which to compare counts
 _SECONDS_FOR_A_RECIPE = 8.0
 _QUICK_TURNS = 16
 _MOST_LESSER_DEGREE = 4
-_LARGEST_SEARCHED = 12
 _MOST_KINDS = 16
 _TABLE_SIZES = range(1, 8)
 _SECONDS_FOR_A_TABLE = 4.0
@@ -147,7 +147,7 @@ def by_closed_form(goal: Goal) -> Findings:
     if not steps:
         yield "the value is too large to write down; ask for growth(H, n)" if seen else None
         return
-    if size.free or integer_of(size) > _LARGEST_SEARCHED:
+    if size.free or integer_of(size) > MOST_POINTS:
         with contextlib.suppress(TooLarge):
             yield _lesser_floor(goal, dimension)
     if size.free:

@@ -238,7 +238,7 @@ def _divisions(body: Term, parameters: list[Term]) -> Iterator[tuple[tuple[Term,
 def _by_division(
     goal: Goal, family: Family, point: list[Term], parameters: list[Term], dividend: Term, divisor: str
 ) -> Step:
-    first = math.ceil(_intervals(family)[0][0]) + 1
+    first = 3 * (math.ceil(_intervals(family)[0][0]) + 1)
     predicate = remainder_in(sliced(family, point, parameters), dividend, divisor, first)[0]
     named = sorted(
         {
@@ -248,7 +248,7 @@ def _by_division(
         }
     )
     options = [ZERO, ONE, Var(divisor) - 1, *map(term_of, named)]
-    at = {divisor: value(term_of(3 * first))}
+    at = {divisor: value(term_of(first))}
     labels = {holds(substitute(predicate, {"v": option}), at): option for option in reversed(options)}
     require(len(labels) == 2, "the label does not depend on the remainder")
     data = {
@@ -256,7 +256,7 @@ def _by_division(
         "parameters": parameters,
         "dividend": dividend,
         "divisor": divisor,
-        "first": 3 * first,
+        "first": first,
     }
     step = by(
         "remainder_predicate", app(">=", goal.term, OO), remainders=(labels[False], labels[True]), **data

@@ -22,9 +22,7 @@ from .ceilings import dimension_by_shape
 from .growth_ceilings import growth_ceilings
 from .realiser import Realiser, every_labeling
 from .reasons import reason
-from .subjects import as_list, formula_of, given_points, in_words, plural
-
-__all__ = ["as_list", "at_least", "count", "given_points", "shattered", "shatters", "witness"]
+from .subjects import formula_of, given_points, in_words, plural
 
 MOST_SHATTERED = 16  # points, where each labeling needs a witness
 _FEW_POINTS = 8

@@ -1,9 +1,10 @@
-"""Upper bounds for a conjunction or a disjunction, from its parts."""
+"""Upper bounds on the dimension from the parts of a formula, and from the orders of points along its axes."""
 
 import functools
 import itertools
 import math
 
+from .. import clock
 from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
 from ..backends import smt
@@ -23,8 +24,8 @@ from .lazy import is_linear
 from .subjects import bound_on, formula_of, in_words, most, next_size
 
 _MOST_RUNS = 6
-_MOST_ORDERS = 50_000
 _TURNS_FOR_THE_SEARCH = 6
+_SECONDS_FOR_A_COUNT = 1.0
 
 
 def _is_bounded(dimension: Goal) -> bool:
@@ -52,7 +53,10 @@ def by_one_order(goal: Goal) -> Findings:
     require(len(orders.axes_of(family := formula_of(goal))) == 1, "the thresholds have several axes")
     (axis,) = orders.axes_of(family)
     for size in range(max(1, next_size(goal)), int(min(most(goal), MOST_POINTS + 1)) + 1):
-        if (count := orders.best(family, size)[0]) < 1 << size:
+        # Entangled thresholds are tried in all combinations, which must not starve the other methods.
+        with clock.limit(_SECONDS_FOR_A_COUNT):
+            count = orders.best(family, size)[0]
+        if count < 1 << size:
             growth = Call("growth", (goal.call.args[0], term_of(size)))
             fewer = by("growth_by_orders", app("<=", growth, (1 << size) - 1)).as_routine()
             yield derive("too_little_growth", app("<=", goal.term, size - 1), fewer).explained(
@@ -81,7 +85,8 @@ def by_runs(goal: Goal) -> Findings:
     runs = tuple((_most_runs(part, 0), _most_runs(part, 1)) for part in parts)
     for size in itertools.count(max(1, next_size(goal))):
         require(
-            size <= most(goal) and math.factorial(size) ** (len(parts) - 1) <= _MOST_ORDERS, "too many orders"
+            size <= most(goal) and math.factorial(size) ** (len(parts) - 1) <= orders.MOST_ORDERS,
+            "too many orders",
         )
         if orders.never_shattered(is_op(family.body, "and"), runs, size):
             axes = [part.point_names[0] for part in parts]

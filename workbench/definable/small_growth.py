@@ -19,15 +19,14 @@ from ..core.steps import Step
 from ..kernels import orders
 from ..language.terms import ZERO, Family, Var, app, term_of
 from ..verify import derive
+from .floors import MOST_POINTS
 from .labelings import at_least
 from .lazy import is_linear, patience, patiently, points_in
 from .point_sets import grid_sets, plain_sets
 from .realiser import Realiser, every_labeling
 from .subjects import as_list, formula_of, in_words, most, next_size
 
-_MOST_LISTED = 12  # points
 _MOST_FOR_A_SOLVER = 7
-_MOST_ORDERS = 50_000
 _GRID_SETS = 600
 _SETS_IN_A_TURN = 20
 _MOVES = 500
@@ -80,7 +79,7 @@ def _best_of(goal: Goal, family: Family, sets: Iterable[Sequence[Point]]) -> Ste
 
 
 def by_plain_sets(goal: Goal) -> Findings:
-    family, size = _question(goal, _MOST_LISTED)
+    family, size = _question(goal, MOST_POINTS)
     sets = list(plain_sets(goal.call.args[0], size))
     if sets and not Realiser(family, sets[0]).cells:
         yield from [None] * _TURNS_BEFORE_SAMPLING
@@ -88,7 +87,7 @@ def by_plain_sets(goal: Goal) -> Findings:
 
 
 def by_grid_sets(goal: Goal) -> Findings:
-    family, size = _question(goal, _MOST_LISTED)
+    family, size = _question(goal, MOST_POINTS)
     sets = grid_sets(goal.call.args[0], size, _GRID_SETS)
     while batch := list(itertools.islice(sets, _SETS_IN_A_TURN)):
         require(Realiser(family, batch[0]).cells, "the cells are too many")
@@ -98,7 +97,7 @@ def by_grid_sets(goal: Goal) -> Findings:
 def by_climbing(goal: Goal) -> Findings:
     from .climbing import Climber
 
-    family, size = _question(goal, _MOST_LISTED)
+    family, size = _question(goal, MOST_POINTS)
     climber = Climber(family, _MOVES)
     while climber.moves_left:
         realiser = climber.climb(size, next_size(goal), _MOVES_IN_A_TURN)
@@ -114,8 +113,8 @@ def by_counting(goal: Goal) -> Findings:
 
 
 def by_orders(goal: Goal) -> Findings:
-    family, size = _question(goal, _MOST_LISTED)
-    require((total := orders.orders_to_try(family, size)) <= _MOST_ORDERS, "the orders are too many")
+    family, size = _question(goal, MOST_POINTS)
+    require((total := orders.orders_to_try(family, size)) <= orders.MOST_ORDERS, "the orders are too many")
     count, best = orders.best(family, size)
     axes = [axis_term(lift_of(family), axis) for axis in orders.axes_of(family)]
     if count < most(goal):

@@ -16,6 +16,7 @@ from ..language.terms import Family, Term
 from .arrangements import Choice, combined
 
 Order = tuple[int, ...]
+MOST_ORDERS = 50_000  # that a method asks for
 
 
 @functools.lru_cache(maxsize=64)
