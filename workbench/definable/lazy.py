@@ -99,8 +99,8 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
 
     if size >= _FEWEST_CUT_OFF and family.dimension > 1 and longest == math.inf:
         # Each point must be cut off alone, which would take a round each to learn.
-        for labels in itertools.islice(hardest_first(configuration.family, size), 1, size + 1):
-            demand(labels)
+        for cut in itertools.islice(hardest_first(configuration.family, size), 1, size + 1):
+            demand(cut)
     while found := (yield from patiently(improved, longest, _is_open(goal, size))):
         points, labels = found
         if labels is None:
