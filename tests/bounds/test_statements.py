@@ -110,6 +110,13 @@ def test_remainders_agree_with_counting_up(seed):
     assert bool(by_period(read(parse(text)))) == expected
 
 
+def test_a_linear_deduction_needs_no_solver(ask, replays):
+    result = ask("forall (m, k) in N: sauer(m, k) <= 2^m")
+    assert result.status == "proved"
+    assert "solver" not in result.rests_on
+    assert replays(result)
+
+
 def test_a_true_claim_whose_step_fails_says_so(ask):
     result = ask("forall n in N: sum(1/k^2 for k in 1..n) <= 2", Hints("n"))
     assert result.status == "proved"

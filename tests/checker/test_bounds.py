@@ -44,6 +44,8 @@ ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
         ("from_instances", "2^oo < 2^oo + 1", {"instances": []}),
         ("from_instances", "2^vc(x >= a) < 2^vc(x >= a) + 1", {"instances": []}),
         ("from_instances", "forall x: exists y: 2^y > x", {"instances": []}),
+        ("from_instances", "forall n in N: 2^n > n + 1", {"instances": [], "refutation": []}),
+        ("from_instances", "forall n in N: 2^n > 1", {"instances": [], "refutation": [("sum", [], [])]}),
         ("special_value", "forall x: x > 0", {"name": "x", "value": term("x + 1")}),
         ("special_value", "forall d in {oo}: d < 1", {"name": "d", "value": term("0")}),
         ("special_value", "forall x: x > 0", {"name": "y", "value": term("1")}),

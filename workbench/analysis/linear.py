@@ -177,6 +177,13 @@ def _reason(system: System, refutation: Refutation) -> str:
     return "; ".join((*facts, f"if it failed, {how}" + f", in each of {cases} cases" * (cases > 1)))
 
 
+def refutation_of(system: System, cases: int) -> Refutation | None:
+    """None if there is none within so many cases."""
+    with contextlib.suppress(_Satisfied, _Exhausted):
+        return _Search(system, cases).refute(system.root, frozenset())[0]
+    return None
+
+
 @functools.lru_cache(maxsize=1 << 12)
 def _outcome(statement: Term, cases: int, related: bool) -> Step | dict[str, Term] | None:
     variables, formula = failure(statement)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from .. import clock
-from ..analysis.linear import linear_attempt
+from ..analysis.linear import linear_attempt, refutation_of
 from ..analysis.prover import prove
 from ..backends import smt
 from ..backends.cores import unsatisfiable_core
@@ -16,7 +16,7 @@ from ..checker.balls import enclose, ends, precision
 from ..checker.errors import Rejected, Undecided
 from ..checker.normal import normal
 from ..checker.polynomials import to_term
-from ..checker.rules.induction import Instance, failure_despite
+from ..checker.rules.induction import Instance, failure_despite, system_despite
 from ..checker.sequents import Sequent, sequent_of
 from ..checker.stated import stated_facts
 from ..core.steps import Step
@@ -27,6 +27,7 @@ from .matching import Case, Fact, bridged, cases_about, crossed, taken_apart, un
 
 _EFFORT = 600_000
 _MOST_UNKNOWNS = 24
+_CASES_WITHOUT_SOLVER = 200
 _SECONDS_TO_SEARCH = 2.0
 _SECONDS_TO_CONFIRM = 5.0
 _DIGITS = 12
@@ -174,7 +175,10 @@ def left_open(statement: Term, resources: Resources) -> dict[str, Term] | None:
 
 
 def _confirmed(statement: Term, cases: Sequence[Case], resources: Resources) -> Step | None:
-    premises, data = [case.fact.step() for case in cases], {"instances": instances_of(cases)}
+    premises, instances, refutation = [case.fact.step() for case in cases], instances_of(cases), None
+    with contextlib.suppress(Rejected):
+        refutation = refutation_of(system_despite(sequent_of(statement), instances), _CASES_WITHOUT_SOLVER)
+    data = {"instances": instances, "refutation": refutation}
     prover = functools.partial(side_condition, resources=resources)
     with clock.attempt(_SECONDS_TO_CONFIRM):
         return checked("from_instances", statement, data, premises, prover).explained(_reason(cases))

@@ -24,23 +24,12 @@ class Lemma:
 
 
 LEMMAS = {
-    "absorption": Lemma(
-        "forall (n in R, k in Z): k*binomial(n, k) == n*binomial(n - 1, k - 1)", using={"pascal": "[n, k]"}
-    ),
-    "binomial_column": Lemma(
-        "forall (n in R, k in Z): (n - k)*binomial(n, k) == n*binomial(n - 1, k)", using={"pascal": "[n, k]"}
-    ),
-    "binomial_rising": Lemma(
-        "forall (n, j, k) in N where j <= k, 2*k <= n + 1: binomial(n, j) <= binomial(n, k)", "k"
-    ),
-    "binomial_middle": Lemma(
-        "forall (n, j, k) in N where n - 1 <= 2*k <= n + 1: binomial(n, j) <= binomial(n, k)",
-        using={"binomial_rising": "[n, n - j, k]"},
-    ),
     "sauer_pascal": Lemma(
         "forall (n, d) in N where n >= 1: sauer(n, d) == sauer(n - 1, d) + sauer(n - 1, d - 1)", "d"
     ),
-    "sauer_of_nothing": Lemma("forall (n, d) in N where n == 0: sauer(n, d) == 1", "d"),
+    "sauer_of_nothing": Lemma(
+        "forall (n, d) in N where n == 0: sauer(n, d) == 1", "d", {"binomial_signs": "[n, d]"}
+    ),
     "sauer_positive": Lemma("forall (n, d) in N: sauer(n, d) >= 1", "d"),
     "sauer_last_term": Lemma("forall (n, d) in N: sauer(n, d) >= binomial(n, d)"),
     "larger_dimension": Lemma("forall (n, c, d) in N where c <= d: sauer(n, c) <= sauer(n, d)", "d"),
@@ -79,6 +68,19 @@ LEMMAS = {
         bound=True,
     ),
     "bernoulli": Lemma("forall (x in R, n in N) where x >= -1: (1 + x)^n >= 1 + n*x", "n"),
+    "absorption": Lemma(
+        "forall (n in R, k in Z): k*binomial(n, k) == n*binomial(n - 1, k - 1)", using={"pascal": "[n, k]"}
+    ),
+    "binomial_column": Lemma(
+        "forall (n in R, k in Z): (n - k)*binomial(n, k) == n*binomial(n - 1, k)", using={"pascal": "[n, k]"}
+    ),
+    "binomial_rising": Lemma(
+        "forall (n, j, k) in N where j <= k, 2*k <= n + 1: binomial(n, j) <= binomial(n, k)", "k"
+    ),
+    "binomial_middle": Lemma(
+        "forall (n, j, k) in N where n - 1 <= 2*k <= n + 1: binomial(n, j) <= binomial(n, k)",
+        using={"binomial_rising": "[n, n - j, k]"},
+    ),
     "binomial_all": Lemma(
         "forall (n, k) in N: binomial(n, k) <= 2^n",
         using={"sauer_last_term": "[n, k]", "all_labelings": "[n, k]"},

@@ -19,6 +19,7 @@ from ...language.terms import (
     substitute,
     term_of,
 )
+from ..cases import Refutation, System, system_of
 from ..definedness import truly
 from ..errors import Rejected, require
 from ..naming import named, summation, summed
@@ -70,13 +71,23 @@ def failure_despite(
     return unknowns, [*sequent.variables, *((name, REALS) for name in unknowns)], formulas
 
 
+def system_despite(sequent: Sequent, instances: Sequence[Instance]) -> System:
+    _, variables, formulas = failure_despite(sequent, instances)
+    return system_of(tuple(variables), all_of(formulas), False)
+
+
 @rule
-def from_instances(claim: Term, instances: list[Instance]) -> Iterator[Need]:
+def from_instances(
+    claim: Term, instances: list[Instance], refutation: Refutation | None = None
+) -> Iterator[Need]:
     """Cases of proved statements imply the claim, whatever values its sums, powers and binomials take."""
     sequent = sequent_of(claim)
     yield from (fact for fact, _ in instances)
     yield from definedness(claim)
-    yield unsatisfiable(*failure_despite(sequent, instances)[1:])
+    if refutation is None:
+        yield unsatisfiable(*failure_despite(sequent, instances)[1:])
+    else:
+        system_despite(sequent, instances).check(refutation)
 
 
 def inductive_step(sequent: Sequent, name: str, last: int, earlier: Sequence[Sequence[Term]]) -> Sequent:
