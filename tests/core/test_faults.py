@@ -13,7 +13,8 @@ import workbench as wb
 from workbench.backends import worker
 
 PARENT = """
-import sys
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 sys.path.append(sys.argv[2])
 from workbench.backends import worker
 outcome = worker.run("worker_jobs:stuck", (sys.argv[1],), 600)

@@ -78,3 +78,4 @@ def serve() -> None:
             faulthandler.dump_traceback_later(timeout + 20 * GRACE_SECONDS, exit=True, file=nowhere)
             _run(send, job, arguments, timeout, folder)
             faulthandler.cancel_dump_traceback_later()
+            gc.collect(0)  # between questions, so that it seldom interrupts one

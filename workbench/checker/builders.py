@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..language.errors import InputError
 from ..language.terms import (
+    COMPLEX,
     INTEGERS,
     REALS,
     TRUE,
@@ -24,6 +25,7 @@ from ..language.terms import (
     negation,
     substitute,
 )
+from .complex_numbers import has_nonreal_root
 from .errors import Undecided
 from .evaluate import holds, integer_of
 
@@ -72,7 +74,8 @@ def _with_plain_domains(given: Family) -> Family:
         )
         if empty or not domain.free.isdisjoint(given.names):
             conditions.append(app("in", Var(name), domain))
-            domain = INTEGERS if is_op(domain, "range") else REALS
+            over_c = any(over == COMPLEX or has_nonreal_root(over) for _, over in given.variables)
+            domain = INTEGERS if is_op(domain, "range") else COMPLEX if over_c else REALS
         parameters.append((name, domain))
     return family(given.point, parameters, (*conditions, *given.conditions), given.body)
 

@@ -104,7 +104,7 @@ DIMENSIONS = (
     Signature("growth", (H, N), "number", "The most labelings of any n points.", f"growth({_LINE}, 5)"),
     _of_class("nip", "truth", "Whether the VC dimension is finite."),
     _of_class("pac_learnable", "truth", "Whether the class is PAC learnable: its VC dimension is finite."),
-    _of_class("size", "number", "The number of concepts in a finite class.", _FINITE),
+    _of_class("size", "number", "The number of concepts in the class.", _FINITE),
     _of_class(
         "shattered_sets", "number", "How many sets a finite class shatters, the empty one included.", _FINITE
     ),

@@ -37,6 +37,7 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         vetting.refuse_nonreal_arguments(question)
         vetting.refuse_huge_numbers(question)
         yield (blank := Result(source, "unknown", question, files=fingerprints(question)))
+        vetting.refuse_malformed_classes(question)
         yield from _Question(blank, question, hints).results()
     except InputError as error:
         raise error.within(source) from None

@@ -59,7 +59,7 @@ def pac_learnable(H: object, *, timeout: float = 30.0) -> Result:
     """
 
 def size(H: object, *, timeout: float = 30.0) -> Result:
-    """The number of concepts in a finite class.
+    """The number of concepts in the class.
 
     H: a class
 

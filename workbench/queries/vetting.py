@@ -4,20 +4,19 @@ import contextlib
 
 from .. import clock
 from ..analysis.prover import decide
-from ..checker.complex_numbers import has_nonreal_root
+from ..checker.complex_numbers import misplaced_nonreal
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import value
 from ..core.steps import Step, told
+from ..finite.tabulation import refuse_malformed
 from ..language.errors import InputError
-from ..language.reading import ORDERED
-from ..language.sorts import has_query
+from ..language.sorts import has_query, is_query, sort_of
 from ..language.terms import (
-    FUNCTIONS,
     QUANTIFIERS,
     TRUE,
-    App,
     Binder,
+    Call,
     Term,
     all_of,
     app,
@@ -45,16 +44,17 @@ def refuse_huge_numbers(question: Term) -> None:
 
 
 def refuse_nonreal_arguments(question: Term) -> None:
-    needs_reals = {*ORDERED, *FUNCTIONS, "range"} - {"root", "undefined"}
-    for node in subterms(question):
-        if (
-            isinstance(node, App)
-            and node.op in needs_reals
-            and not has_query(node)
-            and has_nonreal_root(node)
-        ):
-            cause = f"`{node.op}` needs a real number or an order, but this root is not real"
-            raise InputError(cause, node.place, "Real roots come first, counted from 0.")
+    if node := misplaced_nonreal(question):
+        cause = f"`{node.op}` needs a real number or an order, but this root is not real"
+        raise InputError(cause, node.place, "Real roots come first, counted from 0.")
+
+
+def refuse_malformed_classes(question: Term) -> None:
+    """A statement that holds of every class never opens its own, so that is done here."""
+    if not is_query(question):
+        for node in subterms(question):
+            if isinstance(node, Call) and is_query(node) and sort_of(node.args[0]) in ("class", "list"):
+                refuse_malformed(node.args[0])
 
 
 def refuse_contradictions(statement: Term) -> None:
