@@ -28,6 +28,9 @@ HINGE, LOGISTIC, FOCAL = "max(0, 1 - t)", "log(1 + exp(-t))", "log(1 + exp(-t))/
         ("min_risk(1 if t <= 0 else t, at=1)", "0"),
         (f"excess({HINGE}/2)", "min(1, 2*eps)"),
         ("calibrated(max(0, s - t))", "s > 0"),
+        ("calibrated((1 - t)^2, cost=c, threshold=s)", "s == 2*c - 1"),
+        ("delta(max(0, 1 - t/r), scores=r/2, assuming=r > 0)", "eps/2"),
+        ("delta(max(0, 1 - t/r), assuming=r < 0)", "0"),
         ("calibrated(max(0, 1 - t, 1 - k*t), assuming=k >= 1)", "k == 1"),
         ("calibrated(max(0, s - t), assuming=s < unused)", "s > 0"),
         ("convex(1 - t if t < 0 else exp(-k*t))", "k <= 1"),
@@ -62,6 +65,37 @@ def test_a_counterexample_is_small_and_says_what_is_wrong():
     assert (result.shows["verdict"], str(result.shows["eta"])) == ("not calibrated", "2/3")
     sentence = "at eta = 2/3 the score 0 has the least risk, 1, and does not predict +1"
     assert result.explanation[0].text == sentence
+
+
+@pytest.mark.parametrize("query", ["calibrated", "delta"])
+def test_a_counterexample_is_told_in_the_margin_of_the_question(query):
+    witness = ask(f"{query}((1 + t^3)^2)").witness
+    assert float(witness["score"]) ** 3 == pytest.approx(1 - 2 * float(witness["eta"]))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("calibrated(max(0, 1 - t)^p, assuming=p > 0)", "proved"),
+        ("calibrated(log(1 + exp(-t))/(1 + exp(t))^g, assuming=g > 0)", "proved"),
+        ("calibrated(1/(1 + exp(t - 1)), robust=1/2, min_norm=1)", "proved"),
+        ("calibrated(1/(1 + exp(t)), robust=1/2, min_norm=1)", "refuted"),
+    ],
+)
+def test_a_falling_loss_needs_no_minimiser(question, expected):
+    assert status(question) == expected
+
+
+def test_a_cost_of_one_half_halves_the_target_regret():
+    result = ask(f"delta({LOGISTIC} + exp(-t), cost=1/2)")
+    assert result.status == "bounded"
+    assert "the leading term at eps = 0 is 18*eps^2/5" in result.notes
+
+
+@pytest.mark.parametrize("question", ["delta(max(0, abs(1 - t) - eps))", "min_risk(max(0, eta - t))"])
+def test_a_parameter_cannot_share_the_name_of_the_argument(question):
+    with pytest.raises(wb.InputError, match="no parameter can have that name"):
+        ask(question)
 
 
 def test_the_two_points_of_psi_have_the_target_regret():

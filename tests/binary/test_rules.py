@@ -55,6 +55,7 @@ ACCEPTED = [
         {"floor": "0", "germs": [(("1", "1 - t"), ("1", "1 + t"))]},
     ),
     ("calibrated_by_mirror", f"calibrated({HINGE})", {"floor": "0", "rate": "1", "germs": GERMS}),
+    ("calibrated_by_monotonicity", f"calibrated({HINGE})", {"floor": "0", "germs": GERMS, "smooth": False}),
     ("valley", "t^2 >= 0", valley("0")),
 ]
 REFUSED = [
@@ -96,6 +97,22 @@ REFUSED = [
     ),
     ("calibrated_by_mirror", f"calibrated({WELL})", {"floor": "0", "rate": "0", "germs": GERMS}),
     ("derivative_test", f"calibrated(0 if t == -3 else {HINGE})", {"floor": "0", "germs": GERMS}),
+    *(
+        (
+            "calibrated_by_monotonicity",
+            f"calibrated({loss}{options})",
+            {"floor": "0", "germs": (("-1/2", near), ("1/2", near)), "smooth": smooth},
+        )
+        for loss, options, near in [
+            (WELL, "", "2 - t"),
+            ("(1 - t)^2*(3 + t)^2", "", "(1 - t)^2*(3 + t)^2"),
+            ("1", "", "1"),
+            ("exp(-t)", ", cost=1/3", "exp(-t)"),
+        ]
+        for smooth in (True, False)
+    ),
+    ("delta_at_most", f"delta({HINGE}, cost=1/4) <= 9", witness("9", "1/4 + eps", "0")),
+    ("delta_at_most", f"delta({HINGE}, at=2) <= 9", witness("9", "(1 + 2)/2", "0")),
     ("convex_is_not_robust", f"not calibrated({HINGE})", {}),
     ("convex_by_pieces", "convex(min(0, t))", {"layouts": [("true", ["0"], ["t", "0"], [None])]}),
     ("convex_by_pieces", "convex(min(0, t))", {"layouts": [("true", ["0"], ["t", "0"], ["0"])]}),
@@ -171,6 +188,22 @@ def test_a_change_of_margin_captures_no_variable():
     constant = refuted_by(simpler, terms([("true", "0", 0, "1", "1", ("0", None))]))
     with pytest.raises(Rejected):
         by("change_of_margin", claim, constant, link=link, outers=outers)
+
+
+@pytest.mark.parametrize("link", ["t -> -t", "t -> t + 1", "t -> abs(t)", "t -> t^2", "t -> t*t/t"])
+def test_a_link_is_odd_and_increasing(link):
+    known, link, outer = law("calibrated(exp(-t))"), terms(link), terms("u -> exp(-u)")
+    claim = terms(f"calibrated(exp(-({link.body})))")
+    with pytest.raises(Rejected, match="it is false|no proof was found"):
+        by("change_of_margin", claim, known, link=link, outers=[outer] * 2)
+
+
+@pytest.mark.parametrize(
+    "part", ["x < 1", "x == 1", "1 <= x", "1/x == 1/x", "1/x^2 >= 0", "x^2 > 0", "2 < 1"]
+)
+def test_what_may_fail_is_not_evident(part):
+    context = context_of(terms("forall x where x <= 1: true"))[0]
+    assert context.is_evident(terms("1 >= x")) and not context.is_evident(terms(part))
 
 
 def law(question):

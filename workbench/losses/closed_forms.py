@@ -54,6 +54,8 @@ def _calibrated(problem: Problem) -> Step:
         problem,
         functools.partial(always, verdicts.by_convexity_against_adversary),
         functools.partial(always, verdicts.by_derivative_test),
+        functools.partial(always, verdicts.by_monotonicity),
+        functools.partial(always, verdicts.by_greatest_score),
         lambda problem: _conditional(problem, *learning(verdicts.by_regrets, problem)),
         functools.partial(always, verdicts.by_slope),
         functools.partial(always, verdicts.by_mirror),

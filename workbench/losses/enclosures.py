@@ -15,7 +15,7 @@ from ..checker.rules.margin_losses import Gap
 from ..core.steps import Step
 from ..language.terms import ONE, TRUE, ZERO, Num, Term
 from .closed_forms import closed_form, has_convex_delta, is_at_an_end
-from .delta import is_separated
+from .delta import is_separated, largest_regret
 from .envelopes import at_a_point
 from .estimates import Estimate, Estimates, number
 from .lemmas import by
@@ -127,6 +127,7 @@ class _Delta:
             rivals = [[(TRUE, trial.best.score)] if trial else [] for trial in nearest]
         else:
             rivals = [self.segments(zone) for zone in self.setting.zones]
+        require(self.trials, "no target regret is so large")
         least = self.least
         below = _decimal(least.regret - (0 if separated else self.width / 4), self.width, up=False)
         low, high = below if below.value > 0 else ZERO, _decimal(least.regret, self.width, up=True)
@@ -195,7 +196,7 @@ def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) ->
 
         def height(eps: Num) -> Fraction:
             eta = number(problem.setting.nearest_eta(zone, eps))
-            return search.trial(zone, Num(eta)).regret if eta <= 1 else level + 1
+            return search.trial(zone, Num(eta)).regret if eta < 1 else level + 1
 
         place = _crossing(height, level, width)
     steps = []
@@ -208,7 +209,12 @@ def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) ->
                 problem.asking("psi", eps),
                 f"psi({eps}) is {'above' if up else 'at most'} {problem.at}",
             )
-            known = at_a_point(there, law) if law else psi_bounds(there, fine)[not up]
+            if law:
+                known = at_a_point(there, law)
+            elif eps.value > number(largest_regret(problem)):
+                known = closed_form(there)
+            else:
+                known = psi_bounds(there, fine)[not up]
         steps.append(by("excess_by_a_point", problem.claims(op, eps), known, fact=known.claim).explained(why))
     return steps[0], steps[1]
 

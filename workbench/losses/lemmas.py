@@ -10,7 +10,7 @@ from ..checker.abstraction import is_opaque
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
-from ..language.terms import Term, conjuncts, fresh, is_op, subterms, term_of, universal_parts
+from ..language.terms import ZERO, Term, conjuncts, fresh, is_op, subterms, term_of, universal_parts
 from ..verify import checked
 from .branches import first_choice
 from .comparisons import plainly
@@ -65,6 +65,7 @@ def _by_solver(statement: Term) -> Step:
     _, function, bound = inequality_parts(statement)
     exponents = {node.children[1] for node in subterms(function) if is_op(node, "^")}
     require(first_choice(function) and exponents == {term_of(2)}, "this is no piecewise quadratic")
+    require(bound != ZERO or len(function.free) > 2, "a floor has few cases")
     require(not any(map(is_irrational, subterms(function))), "the function has roots")
     require(not any(map(is_opaque, subterms(bound))), "the bound is transcendental")
     if not isinstance(found := solver_verdict(statement), Step):

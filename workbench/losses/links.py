@@ -68,14 +68,15 @@ def _score_before(link: Binder, score: Term, problem: Problem) -> Term | None:
         return score
     match applied(link, ONE):
         case App("^", (scale, degree)) if is_link(link.body):
-            inner = app("sign", score) * app("abs", score) ** (1 / degree)
+            root = printed(app("abs", score), problem.context) ** (1 / degree)
+            inner = app("sign", score) * root if score.free else root if at(score, {}) > 0 else -root
         case App(op, (scale,)) if is_link(link.body):
             if op not in _INVERSES:
                 return None
             inner = form(_INVERSES[op], s=score)
         case scale:
             inner = score
-    return printed(inner / scale, problem.context)
+    return printed(inner if scale == ONE else inner / scale, problem.context)
 
 
 def through_link(problem: Problem, solve: Callable[[Problem], Step]) -> Step:

@@ -7,7 +7,7 @@ from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds
 from ..checker.rules.loss_shapes import leading_term_claim
 from ..core.steps import Step
-from ..language.terms import ONE, TRUE, ZERO, Num, Term, app
+from ..language.terms import ONE, OO, TRUE, ZERO, Num, Term, app
 from .closed_forms import has_convex_delta
 from .delta import largest_regret
 from .lemmas import by
@@ -47,10 +47,14 @@ def function_bounds(problem: Problem) -> tuple[Step, Step]:
         score = app("min", score, setting.bound)
     gain = printed(setting.on_positive(ZERO)) - setting.risk(eta)(score)
     gaps = [[(TRUE, gain, (score, None))]]
-    lower = by("delta_at_nearest_eta", problem.claims(">=", gain), floor=problem.floor, gaps=gaps)
-    chord = printed(eps * (setting.on_positive(ZERO) - problem.floor))
+    top = largest_regret(problem)
+    chord = printed(eps / top * (setting.on_positive(ZERO) - problem.floor))
+    low, high = (
+        app("if", app("<=", eps, top), bound, OO) if setting.cost else bound for bound in (gain, chord)
+    )
+    lower = by("delta_at_nearest_eta", problem.claims(">=", low), floor=problem.floor, gaps=gaps)
     witnesses = [(TRUE, chord, 0, eta, ONE, (ZERO, None))]
-    upper = by("delta_at_most", problem.claims("<=", chord), floor=problem.floor, witnesses=witnesses)
+    upper = by("delta_at_most", problem.claims("<=", high), floor=problem.floor, witnesses=witnesses)
     return (
         lower.explained(f"at eta = {eta}, the score {score} gains this much on the best wrong score, 0"),
         upper.explained("delta is convex, and so lies under its chord"),

@@ -21,6 +21,7 @@ from ..checker.rules.margin_losses import PROBABILITIES, point_of, well_posed
 from ..core.steps import Step
 from ..language.errors import InputError
 from ..language.parser import form
+from ..language.signatures import SIGNATURES
 from ..language.terms import (
     FALSE,
     ONE,
@@ -218,7 +219,10 @@ def learning(solve: Callable[[Problem], Solution], problem: Problem) -> Solution
 
 
 def _refuse_clashes(call: Call) -> None:
-    given = dict(call.options)
+    given, variable = dict(call.options), SIGNATURES[call.name].variable
+    if variable in call.with_options(at=None, assuming=None).free and given.get("at") == Var(variable):
+        cause = f"{call.name} is a function of {variable}, so no parameter can have that name"
+        raise InputError(cause, call.place, "Rename the parameter.")
     if "assuming" in given and (
         misplaced := given["assuming"].free & {"t", "eta"} - call.with_options(assuming=None).free
     ):

@@ -26,6 +26,7 @@ from .numeric import Point, at, order
 
 Outcome = TypeVar("Outcome")
 _MOST_ROUNDS = 8
+_MOST_SAMPLES = 10_000
 _NEAR = Num(Fraction(1, 2**40))
 
 
@@ -140,19 +141,25 @@ class Survey:
 
     def crossings(self, name: str, point: Point) -> list[Mark]:
         """Where the borders cross the line of one variable, given the values of those before it."""
-        found = [
+        return in_order(self._marks(name, point))
+
+    def _marks(self, name: str, point: Point) -> list[Mark]:
+        return [
             mark
             for border in self.borders[name]
             for root in roots(border, name)
             if (mark := vanishes(border, name, root, point))
         ]
-        return in_order(found)
 
     def admits(self, name: str, point: Point) -> bool:
         return all(at(test, point) for test in self._tests[name])
 
     def _along(self, name: str, sample: Sample) -> Iterator[Sample]:
-        crossings = self.crossings(name, sample.point)
+        crossings = in_order(marks := self._marks(name, sample.point))
+        if sample.point and sample.is_generic and len(crossings) < len(marks):
+            # Borders that meet here by chance part on both sides.
+            ties = (pair for pair in itertools.combinations(marks, 2) if not order(*(m.value for m in pair)))
+            self.add(*(difference(left.term, right.term) for left, right in ties))
         terms = [mark.term for mark in crossings]
         between = (
             [terms[0] - 1, *itertools.starmap(middle, itertools.pairwise(terms)), terms[-1] + 1]
@@ -193,9 +200,16 @@ class Survey:
     def explore(self, observe: Callable[[Sample], Outcome]) -> list[tuple[Sample, Outcome]]:
         """The outcome at each sample, once the borders that `observe` adds are all known."""
         seen: dict[tuple[Term, ...], Outcome] = {}
+        outcomes: list[tuple[Sample, Outcome]] = []
+        sampled = self.borders
         for _ in range(_MOST_ROUNDS):
-            self._grown, outcomes = False, []
-            for sample in self.samples():
+            self._grown, known = False, {name: dict(found) for name, found in self.borders.items()}
+            if len(samples := self.samples()) > _MOST_SAMPLES and outcomes:
+                # Most of the new borders change nothing, and a refutation brings up one that does.
+                self.borders = sampled
+                break
+            outcomes, sampled = [], known
+            for sample in samples:
                 if (key := tuple(sample.terms.values())) not in seen:
                     clock.check()
                     seen[key] = observe(sample)

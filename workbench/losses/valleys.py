@@ -94,6 +94,8 @@ def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | Non
         yield steady
     if bottom is None:
         return
+    if all(sign(at(derivative(part, name), trial)) >= 0 for part in parts for trial in trials):
+        yield ONE, slope
     if not any(is_op(node, "^") and node.children[1].free for node in subterms(slope)):
         for factor in factors(slope)[0]:
             signs = {sign(at(derivative(factor, name), trial)) for trial in trials}

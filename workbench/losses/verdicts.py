@@ -14,7 +14,8 @@ from ..checker.margins import HALF
 from ..checker.rules.loss_shapes import convexity_of
 from ..checker.rules.margin_losses import Witness
 from ..core.steps import Step, in_order
-from ..language.terms import ONE, TRUE, ZERO, Num, Term
+from ..language.terms import ONE, TRUE, ZERO, Num, Term, subterms
+from .branches import first_choice
 from .cases import cases, condition
 from .convexity import convexity
 from .curves import substituted
@@ -26,6 +27,7 @@ from .problems import NoValue, Problem
 from .regrets import Regret, Regrets
 from .slopes import germs_at, slope_of
 from .survey import Sample, Survey
+from .valleys import is_irrational
 from .wording import wrong_score_is_best
 
 Outcomes = Sequence[tuple[Sample, list[Regret]]]
@@ -84,6 +86,37 @@ def by_mirror(problem: Problem) -> Step:
             )
             return step.explained("each wrong score does worse than its opposite, and the loss falls at 0")
     raise Undecided("a wrong score may do as well as its opposite")
+
+
+def by_monotonicity(problem: Problem) -> Step:
+    setting = problem.setting
+    require(setting.symmetric and not setting.gamma, "the target is not the 0-1 loss")
+    smooth = not first_choice(loss := setting.on_positive(problem.score))
+    require(smooth or any(map(is_irrational, subterms(loss))), "the search is quick on rational pieces")
+    data = {"floor": problem.floor, "germs": germs_at(problem, setting.on_positive), "smooth": smooth}
+    with clock.attempt(clock.remaining() / 4):
+        step = by("calibrated_by_monotonicity", problem.verdict(True), **data)
+        slope = _slope_at_zero(problem)
+        return step.explained(f"the loss never rises, and has the negative slope {slope} at 0")
+    raise Undecided("the loss may rise")
+
+
+def by_greatest_score(problem: Problem) -> Step:
+    """Against an adversary, for a loss that falls, and whose risk at eta = 1/2 falls away from 0."""
+    setting, regrets = problem.setting, Regrets(problem)
+    if not (setting.gamma and setting.symmetric):
+        raise Undecided("the target is not robust")
+    require(not first_choice(setting.on_positive(problem.score)), "the loss has pieces")
+    eta, edge, norm = regrets.eta, setting.gamma, regrets.norm
+    gains = (
+        (2 * eta - 1) * (setting.on_positive(edge) - setting.on_positive(norm)),
+        setting.risk(eta)(edge) - setting.risk(eta)(norm),
+    )
+    gaps = [[(TRUE, gain, (norm, None))] for gain in gains]
+    step = by("calibrated_by_gaps", problem.verdict(True), floor=problem.floor, gaps=gaps)
+    return step.explained(
+        "the greatest score that a point's norm allows beats each wrong one by a positive gap"
+    )
 
 
 def _plainness(tie: tuple[int, Term, Term, Probe]) -> tuple[bool, bool, int]:

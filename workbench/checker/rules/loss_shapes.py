@@ -188,6 +188,25 @@ def calibrated_by_mirror(claim: Term, floor: Term, rate: Term, germs: tuple[Germ
 
 
 @rule
+def calibrated_by_monotonicity(
+    claim: Term, floor: Term, germs: tuple[Germ, Germ], smooth: bool
+) -> Iterator[Need]:
+    """Likewise: a loss that never rises, and falls at 0, is higher at -t than at t by a growing amount."""
+    context, setting = verdict_parts(claim, True)
+    yield from well_posed(context, _plain(setting), floor)
+    yield from _falls_through_zero(context, setting, germs)
+    inner, score = context.declaring("t")
+    inner, loss = inner.where(setting.scores(ONE).holds(score)), setting.on_positive(score)
+    if smooth:
+        yield inner.needs(continuity(loss, score.name))
+        yield inner.states(app("<=", derivative(loss, score.name), 0))
+    else:
+        inner, further = inner.declaring("s")
+        inner = inner.where(Interval(score, setting.scores(ONE).high).holds(further))
+        yield inner.states(app(">=", loss, setting.on_positive(further)))
+
+
+@rule
 def delta_is_convex(claim: Term) -> Iterator[Need]:
     """psi is delta when that is the risk of the score 0 less the least risk, which is concave."""
     context, call, op, value = comparison_of(claim, "psi", "==", ">=", "<=")
