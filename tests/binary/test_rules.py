@@ -194,7 +194,7 @@ def test_a_change_of_margin_captures_no_variable():
 def test_a_link_is_odd_and_increasing(link):
     known, link, outer = law("calibrated(exp(-t))"), terms(link), terms("u -> exp(-u)")
     claim = terms(f"calibrated(exp(-({link.body})))")
-    with pytest.raises(Rejected, match="it is false|no proof was found"):
+    with pytest.raises(Rejected, match=r"it is false|no proof was found"):
         by("change_of_margin", claim, known, link=link, outers=[outer] * 2)
 
 

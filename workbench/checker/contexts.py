@@ -67,14 +67,15 @@ class Context:
         """Whether a statement holds on its face: as a condition, by arithmetic, or by its shape."""
         if part == TRUE or part in self._stated:
             return True
-        if not (isinstance(part, App) and part.op in NEGATED and is_finite(part)):
+        if not (isinstance(part, App) and part.op in NEGATED):
             return False
-        if not part.free:
+        if not part.free and is_finite(part):
             with contextlib.suppress(Rejected):
                 return holds(part)
         op, (left, right) = part.op, part.args
         positive = op in (">", ">=") and right == ZERO and is_plainly_positive(left, or_zero=op == ">=")
-        return (positive or (op in ("<=", "==", ">=") and left == right)) and defined(part) == TRUE
+        same = op in ("<=", "==", ">=") and left == right
+        return (positive or same) and is_finite(part) and defined(part) == TRUE
 
     def needs(self, *parts: Term) -> Term:
         """Equivalent to `states`, without what is evident."""

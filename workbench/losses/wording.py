@@ -54,10 +54,8 @@ def _gains(gaps: list[Gap], problem: Problem, is_nearest: bool) -> Iterator[tupl
     for when, gap, probe in gaps:
         if probe:
             gain = gap if is_nearest else "the bound"
-            yield (
-                when,
-                f"{scores_of(probe, problem, is_printed=is_nearest)} beats each wrong score by at least {gain}",
-            )
+            rival = scores_of(probe, problem, is_printed=is_nearest)
+            yield when, f"{rival} beats each wrong score by at least {gain}"
 
 
 def delta_from_below(step: Step, problem: Problem) -> Step:
