@@ -133,3 +133,10 @@ def test_a_server_that_is_no_scheduler_is_given_up(chapter, monkeypatch):
         pytest.raises(wb.InputError, match="no Dask scheduler"),
     ):
         wb.check(chapter("claim 1 < 2"), scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_a_hint_that_fails_is_shown_beside_the_true_claim(run, chapter):
+    path = chapter("claim forall n in N: sum(1/k^2 for k in 1..n) <= 2", "    by induction on n")
+    outcome = run("check", path)
+    assert outcome.exit_code == 0
+    assert "note:" in outcome.output

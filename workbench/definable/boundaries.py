@@ -13,8 +13,9 @@ from ..checker.families import Point, parameter_values, point_term, point_values
 from ..checker.lifting import pivot
 from ..checker.rules.labelings import is_interior, pull, require_polynomial
 from ..core.steps import Step
+from ..core.wording import in_words
 from ..language.terms import Call, Family, Term, term_of
-from .subjects import as_list, in_words
+from .subjects import as_list
 
 _LARGEST_GRID = 300
 

@@ -20,6 +20,7 @@ from ..checker.spans import Span, span_of
 from ..checker.thresholds import extremes, most_runs, plane_of, polygon_sides
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..core.wording import in_words, plural
 from ..language.terms import (
     ONE,
     TRUE,
@@ -33,7 +34,7 @@ from ..language.terms import (
     is_op,
     substitute,
 )
-from .subjects import formula_of, in_words, most, next_size, plural
+from .subjects import formula_of, most, next_size
 
 _LARGEST_BOUND = 1 << 20
 _SECONDS_FOR_A_SIGN = 1.0

@@ -18,6 +18,7 @@ from ..checker.rules.growth import alike
 from ..checker.waves import on_circle
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..core.wording import in_words
 from ..language.errors import InputError
 from ..language.terms import ONE, OO, ZERO, Call, Family, Term, app, is_op, negation, term_of, universal_parts
 from ..verify import derive
@@ -26,7 +27,7 @@ from .floors import MOST_POINTS
 from .growth_ceilings import by_dimension, by_formula, growth_ceilings
 from .ordered_points import in_a_row
 from .spread_points import in_general_position
-from .subjects import as_list, bound_on, formula_of, in_words, next_size
+from .subjects import as_list, bound_on, formula_of, next_size
 
 _LARGE = 1000  # a size at which to compare counts
 _SECONDS_FOR_A_RECIPE = 8.0

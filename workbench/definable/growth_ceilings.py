@@ -12,10 +12,10 @@ from ..checker.rules.dimension import never_zero
 from ..checker.spans import span_of
 from ..checker.thresholds import most_runs, sweep
 from ..core.steps import Step
+from ..core.wording import in_words, plural
 from ..language.terms import OO, Family, Term
 from .ceilings import dimension_by_shape
 from .counts import Recipe
-from .subjects import in_words, plural
 
 _SECONDS_FOR_A_CONSTRAINT = 1.0
 

@@ -15,6 +15,7 @@ from ..checker.families import Point, in_radicals, point_term
 from ..checker.rules.labelings import covers, dead_ends, other_than
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..core.wording import in_words, plural
 from ..language.terms import Call, Family, Term, app, negation, term_of
 from ..verify import derive
 from .boundaries import on_a_boundary
@@ -22,7 +23,7 @@ from .ceilings import dimension_by_shape
 from .growth_ceilings import growth_ceilings
 from .realiser import Realiser, every_labeling
 from .reasons import reason
-from .subjects import formula_of, given_points, in_words, plural
+from .subjects import formula_of, given_points
 
 MOST_SHATTERED = 16  # points, where each labeling needs a witness
 _FEW_POINTS = 8

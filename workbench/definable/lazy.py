@@ -5,6 +5,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from typing import TypeVar
 
 from .. import clock
@@ -17,11 +18,12 @@ from ..checker.families import Point
 from ..checker.lifting import lift_of
 from ..checker.order_types import OrderTypes, name_of
 from ..core.goals import Findings, Goal
+from ..core.wording import in_words
 from ..kernels.arrangements import Choice, combined
 from ..language.terms import Family, app, is_op, substitute
 from .floors import MOST_POINTS, tidy_floor
 from .realiser import Realiser, every_labeling
-from .subjects import formula_of, in_words, most, next_size
+from .subjects import formula_of, most, next_size
 
 Answer = TypeVar("Answer")
 _FIRST_SLICE = 0.3  # seconds
@@ -110,7 +112,11 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
         demand(labels)
         if len(labelings) % _ROUNDS_IN_A_TURN == 0:
             yield None
-    step = by("forbidden_labelings", app("<=", goal.term, size - 1), labelings=labelings, relax=relax)
+    # A fresh solver can be far slower than the one that has learnt from each round.
+    confirmed = partial(
+        by, "forbidden_labelings", app("<=", goal.term, size - 1), labelings=labelings, relax=relax
+    )
+    step = yield from patiently(confirmed, math.inf, _is_open(goal, size))
     order = f"in the order of {configuration.key}"
     yield step.explained(
         f"no {size} points, {order}, take {'all of ' * (len(labelings) > 1)}{in_words(labelings)} (Z3)"

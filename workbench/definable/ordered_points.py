@@ -21,13 +21,13 @@ from ..checker.growth_counts import N, runs_count, sauer_count
 from ..checker.lifting import combination, echelon, lift_of, pivot
 from ..checker.polynomials import Ring, cancelled
 from ..checker.rules.attained_growth import variables_named
+from ..core.wording import plural
 from ..language.parser import form
 from ..language.terms import ZERO, Family, Num, Term, Var, is_op, substitute, subterms, term_of
 from .cells import nearby
 from .counts import Recipe
 from .inverses import inverse
 from .labelings import witness
-from .subjects import plural
 
 # Where the point number z of n lies. The last one keeps to the unit interval.
 _PLACES = ("z", "-z", "z/(n + 1)")

@@ -15,13 +15,14 @@ from ..checker.lifting import lift_of
 from ..checker.parts import parts_of
 from ..checker.thresholds import axis_term
 from ..core.goals import Findings, Goal
+from ..core.wording import in_words
 from ..kernels import orders
 from ..language.terms import Call, Family, app, is_op, term_of
 from ..verify import derive
 from .ceilings import first_shortfall
 from .floors import MOST_POINTS
 from .lazy import is_linear
-from .subjects import bound_on, formula_of, in_words, most, next_size
+from .subjects import bound_on, formula_of, most, next_size
 
 _MOST_RUNS = 6
 _TURNS_FOR_THE_SEARCH = 6

@@ -16,6 +16,7 @@ from ..checker.lifting import lift_of
 from ..checker.thresholds import axis_term
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..core.wording import in_words
 from ..kernels import orders
 from ..language.terms import ZERO, Family, Var, app, term_of
 from ..verify import derive
@@ -24,7 +25,7 @@ from .labelings import at_least
 from .lazy import is_linear, patience, patiently, points_in
 from .point_sets import grid_sets, plain_sets
 from .realiser import Realiser, every_labeling
-from .subjects import as_list, formula_of, in_words, most, next_size
+from .subjects import as_list, formula_of, most, next_size
 
 _MOST_FOR_A_SOLVER = 7
 _GRID_SETS = 600

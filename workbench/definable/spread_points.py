@@ -15,6 +15,7 @@ from ..checker.families import admissible
 from ..checker.lifting import combination, echelon, lift_of, pivot
 from ..checker.polynomials import cancelled, to_term
 from ..checker.rules.attained_growth import position_count, surround_zero, variables_named
+from ..core.wording import in_words
 from ..language.terms import (
     ONE,
     TRUE,
@@ -35,7 +36,6 @@ from .cells import point_weights
 from .counts import Recipe
 from .inverses import inverse, rescaled
 from .labelings import witness
-from .subjects import in_words
 
 _TRIALS = 300
 

@@ -66,12 +66,3 @@ def given_points(subject: Term, listed: Term) -> list[Point]:
 
 def as_list(points: Sequence[Point]) -> Term:
     return app("list", *map(point_term, points))
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def in_words(terms: Sequence[object], most: int = 12) -> str:
-    shown = [*terms[: most - 2], "...", terms[-1]] if len(terms) > most else terms
-    return ", ".join(map(str, shown))

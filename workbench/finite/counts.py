@@ -8,6 +8,7 @@ from ..checker.evaluate import items
 from ..checker.rules.finite_classes import small_sets, subject_of
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..core.wording import plural
 from ..language.errors import InputError
 from ..language.terms import FALSE, TRUE, Call, Family, app, is_op, term_of
 from .tabulation import Tabulated, tabulated
@@ -17,10 +18,8 @@ _SOON_COUNTED = 32  # concepts; a larger class gets bounds on the way
 
 def size(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
-    from .witnesses import counted
-
     distinct, listed = len(table.system), len(table.system.rows.names)
-    why = counted(distinct, "distinct concept") + f" among the {listed:,} that are listed" * (
+    why = plural(distinct, "distinct concept") + f" among the {listed:,} that are listed" * (
         listed > distinct
     )
     yield table.step("finite_count", goal.equals(term_of(distinct))).explained(why)
@@ -43,7 +42,7 @@ def _on_listed_points(goal: Goal) -> Generator[str | None, None, Tabulated]:
 def labelings(goal: Goal) -> Findings:
     """`labelings` and `shatters`."""
     table = yield from _on_listed_points(goal)
-    from .witnesses import counted, shown_labelings
+    from .witnesses import shown_labelings
 
     system, points = table.system, items(goal.call.args[1])
     is_shattered = len(system) == 1 << len(points)
@@ -51,7 +50,7 @@ def labelings(goal: Goal) -> Findings:
         step = table.step(
             "finite_count", goal.equals(term_of(len(system)) if goal.call.name == "labelings" else TRUE)
         )
-        why = f"these points take {'all' if is_shattered else 'just'} {counted(len(system), 'labeling')}"
+        why = f"these points take {'all' if is_shattered else 'just'} {plural(len(system), 'labeling')}"
         yield step.explained(why, **shown_labelings(system, points))
     else:
         given = system.labelings(points)

@@ -6,7 +6,7 @@ import math
 from ..checker.rules.finite_classes import counting_bound
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..definable.subjects import in_words
+from ..core.wording import in_words, plural
 from ..language.terms import Term, negation
 from .climbing import Climb, climb
 from .tabulation import Tabulated, count_in, tabulated
@@ -22,7 +22,7 @@ def vc(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.shattering import shattered_set
     from .shifting import shifted
-    from .witnesses import counted, shown_labelings, why_counted
+    from .witnesses import shown_labelings, why_counted
 
     system = table.system
     is_small = len(system.concepts.entries) <= _SHIFTED_ENTRIES
@@ -43,7 +43,7 @@ def vc(goal: Goal) -> Findings:
         lambda points, _: len(points),
         shattered,
         why_counted(system),
-        lambda size: f"an exhaustive search finds no shattered set of {counted(size, 'point')}",
+        lambda size: f"an exhaustive search finds no shattered set of {plural(size, 'point')}",
     )
     yield from climb(goal, table, plan, start, len(start) if len(system) else -1)
 

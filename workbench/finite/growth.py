@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .. import clock
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..definable.subjects import in_words
+from ..core.wording import in_words, plural
 from ..language.terms import Call, Term, app, term_of
 from ..verify import derive
 from .climbing import Climb, climb
@@ -64,7 +64,6 @@ def growth(goal: Goal) -> Findings:
     size = count_in(goal.call.args[1], "the number of points")
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.traces import points_with_labelings
-    from .witnesses import counted
 
     system = table.system
 
@@ -73,15 +72,15 @@ def growth(goal: Goal) -> Findings:
 
     def labelled(claim: Term, positions: list[int]) -> Step:
         points = system.point_terms(positions)
-        why = f"on {in_words(points) or 'no points'} there are {counted(worth(positions), 'labeling')}"
+        why = f"on {in_words(points) or 'no points'} there are {plural(worth(positions), 'labeling')}"
         return table.step("finite_witness", claim, points=points).explained(why, points=points)
 
     plan = Climb(
         functools.partial(points_with_labelings, system, size),
         worth,
         labelled,
-        f"there are {counted(len(system), 'concept')}, and at most 2^{size} labelings",
-        lambda target: f"an exhaustive search finds no {counted(size, 'point')} with {target:,} labelings",
+        f"there are {plural(len(system), 'concept')}, and at most 2^{size} labelings",
+        lambda target: f"an exhaustive search finds no {plural(size, 'point')} with {target:,} labelings",
     )
     start = _greedy(system, size)
     yield from climb(goal, table, plan, start, worth(start), _by_dimension(goal, table, size))

@@ -3,6 +3,7 @@
 from ..checker.rules.finite_classes import game_of, mistaken
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
+from ..core.wording import plural
 from ..language.terms import OO, Term
 from .climbing import Climb, climb
 from .tabulation import count_in, tabulated
@@ -16,7 +17,6 @@ def worst_case(goal: Goal) -> Findings:
     learner, rounds = game_of(goal.call)
     table = yield from tabulated(goal, goal.call.args[0])
     from ..kernels.games import costly_examples
-    from .witnesses import counted
 
     system = table.system
 
@@ -33,7 +33,7 @@ def worst_case(goal: Goal) -> Findings:
             for turn, (point, (_, label), errs) in enumerate(zip(points, examples, errors, strict=True), 1)
         ]
         shown = {"columns": ["round", "point", "prediction", "label", ""], "rows": rows}
-        why = f"the adversary, who settles free choices and ties, forces {counted(sum(errors), 'mistake')}"
+        why = f"the adversary, who settles free choices and ties, forces {plural(sum(errors), 'mistake')}"
         step = table.step("finite_witness", claim, points=points, labels=labels)
         return step.explained(why, **({"table": shown} if rows else {}))
 
@@ -46,6 +46,6 @@ def worst_case(goal: Goal) -> Findings:
         lambda examples, _: sum(mistaken(system, learner, *spelled(examples))),
         played,
         f"each mistake takes a round and a new point, and {cost}",
-        lambda mistakes: f"an exhaustive search finds no examples that force {counted(mistakes, 'mistake')}",
+        lambda mistakes: f"an exhaustive search finds no examples that force {plural(mistakes, 'mistake')}",
     )
     yield from climb(goal, table, plan, [], 0)

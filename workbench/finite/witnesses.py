@@ -10,10 +10,6 @@ from ..language.terms import Term
 _MOST_SHOWN_LABELINGS = 1 << 12
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
 def why_counted(system: SetSystem) -> str:
     """The reason for the bound on a dimension that takes no search."""
     if not len(system):

@@ -108,5 +108,4 @@ def mistakes(goal: Goal) -> Findings:
 def vc_at_most_ldim(goal: Goal) -> Findings:
     if is_op(goal.term, "<=", ">=") and all(isinstance(side, Call) for side in goal.term.children):
         step = derive("set_is_tree", goal.term)
-        refuse_malformed(goal.term.children[0].children[0])
         yield step.explained("a shattered set is a tree, with one point on each level")

@@ -14,7 +14,7 @@ from ..checker.families import (
 from ..checker.finite.classes import is_explicit
 from ..checker.patterns import Pattern, pattern_of, plain_family
 from ..core.steps import Step
-from ..definable.subjects import in_words
+from ..core.wording import in_words
 from ..language.terms import (
     Family,
     Term,

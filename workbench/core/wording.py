@@ -1,0 +1,12 @@
+"""Phrases that the explanations of several subjects share."""
+
+from collections.abc import Sequence
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def in_words(terms: Sequence[object], most: int = 12) -> str:
+    shown = [*terms[: most - 2], "...", terms[-1]] if len(terms) > most else terms
+    return ", ".join(map(str, shown))
