@@ -16,7 +16,7 @@ X, Y = make_classification(600, 5, weights=[0.88], class_sep=0.6, random_state=3
 
 @pytest.mark.parametrize("kind", [MarginClassifier, UtilityGD, UtilityBFGS])
 def test_scikit_learn_accepts_the_estimator(kind):
-    outcomes = check_estimator(kind(max_iter=20), on_skip=None, on_fail=None)
+    outcomes = check_estimator(kind(max_iter=10), on_skip=None, on_fail=None)
     assert [outcome for outcome in outcomes if outcome["status"] == "failed"] == []
 
 

@@ -148,7 +148,7 @@ def test_conventions(question, expected):
 def test_a_growth_bound_by_the_dimension_cites_its_theorem():
     intervals = [tuple(int(low <= x < high) for x in range(6)) for low in range(6) for high in range(7)]
     result = ask(f"growth({table(intervals)}, 4)")
-    assert result.value == 11 and "theorem:sauer-shelah" in result.rests_on
+    assert result.value == 11 and "theorem:sauer_shelah" in result.rests_on
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ DUDLEY = Theorem(
     "Dudley, Central limit theorems for empirical measures (1978); Wenocur and Dudley (1981) (recalled)",
 )
 SAUER_SHELAH = Theorem(
-    "sauer-shelah",
+    "sauer_shelah",
     "A class of VC dimension at most d gives n points at most sauer(n, d) labelings.",
     "Sauer (1972); Shelah (1972); Vapnik and Chervonenkis (1971) (recalled)",
 )

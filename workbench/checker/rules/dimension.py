@@ -37,12 +37,12 @@ from ..spans import span_of
 from ..thresholds import extremes, most_runs, polygon_sides
 
 O_MINIMALITY = Theorem(
-    "o-minimality",
+    "o_minimality",
     "A family that is definable in the real field with exp, atan and erf has finite VC dimension.",
     "Wilkie (1996) and Speissegger (1999) for o-minimality; Laskowski (1992) for the dimension (recalled)",
 )
 FUNDAMENTAL = Theorem(
-    "pac-learnability",
+    "pac_learnability",
     "A class, under the usual conditions of measurability, is PAC learnable exactly if its VC dimension "
     "is finite.",
     "Blumer, Ehrenfeucht, Haussler and Warmuth (1989) (recalled)",

@@ -46,7 +46,7 @@ NESTED_INTERVALS = Theorem(
     "Learning Theory (1995) (recalled)",
 )
 CHINESE_REMAINDERS = Theorem(
-    "chinese-remainders",
+    "chinese_remainders",
     "For distinct primes, any remainders are those of some integer, which may be as large as is wished.",
     "the Chinese remainder theorem, with the infinitude of the primes",
 )
