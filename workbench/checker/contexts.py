@@ -97,9 +97,13 @@ class Context:
         kept = (part for part in conjuncts(*self.conditions) if name not in part.free)
         return Context(tuple(pair for pair in self.variables if pair[0] != name), tuple(kept))
 
+    def chosen(self, term: Term) -> Term:
+        """A defined term, with each choice made that the conditions settle."""
+        return resolved(term, self._stated.__contains__)
+
     def compares(self, left: Term, op: str, right: Term) -> Term:
         """That `left op right`, for `<=`, `==` or `>=`, of terms that are known to be defined."""
-        left, right = (resolved(side, self._stated.__contains__) for side in (left, right))
+        left, right = self.chosen(left), self.chosen(right)
         return TRUE if left == right else self.needs(app(op, left, right))
 
     def admits(self, *hints: Term) -> None:

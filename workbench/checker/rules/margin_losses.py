@@ -24,7 +24,7 @@ from ..contexts import Context, Interval, comparison_of, context_of, split_at_in
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..families import sides
-from ..infima import Function, Probe, continuity, never_below, probed, reached
+from ..infima import Probe, continuity, never_below, probed, reached
 from ..margins import Setting, Zone
 from ..obligations import Need
 from ..polynomials import atoms
@@ -79,7 +79,8 @@ def least_risk(claim: Term, cases: list[tuple[Term, Term, Probe]]) -> Iterator[N
 
 def _beaten(
     context: Context,
-    risk: Function,
+    setting: Setting,
+    eta: Term,
     wrong: Interval,
     scores: Interval,
     gaps: list[Gap],
@@ -93,6 +94,7 @@ def _beaten(
         if probe is None:
             require(gap == ZERO, "a gap needs a probe")
         else:
+            risk = setting.risk(case.chosen(eta))
             yield never_below(case, risk, wrong, (yield from reached(case, risk, scores, probe)) + gap)
 
 
@@ -125,7 +127,7 @@ def delta_at_least(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Iterator[
         inner, norm = setting.at_each_norm(inner)
         scores = setting.scores(norm)
         yield inner.needs(finite)
-        yield from _beaten(inner, setting.risk(eta), zone.within(scores), scores, cases, value)
+        yield from _beaten(inner, setting, eta, zone.within(scores), scores, cases, value)
 
 
 def separation(context: Context, setting: Setting, zone: Zone) -> Iterator[Term]:
@@ -152,7 +154,7 @@ def delta_at_nearest_eta(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Ite
         wrong, rivals = zone.widened(setting.scores(ONE)), setting.scores(setting.norms.low)
         yield from separation(context, setting, zone)
         yield inner.needs(finite)
-        yield from _beaten(inner, setting.risk(eta), wrong, rivals, cases, value)
+        yield from _beaten(inner, setting, eta, wrong, rivals, cases, value)
 
 
 def _witnessed(
@@ -221,7 +223,7 @@ def calibrated_by_gaps(claim: Term, floor: Term, gaps: list[list[Gap]]) -> Itera
         inner, eta = at_each_eta(context, setting, zone, None)
         inner, norm = setting.at_each_norm(inner)
         scores = setting.scores(norm)
-        yield from _beaten(inner, setting.risk(eta), zone.within(scores), scores, cases, None)
+        yield from _beaten(inner, setting, eta, zone.within(scores), scores, cases, None)
 
 
 @rule
