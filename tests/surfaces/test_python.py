@@ -55,6 +55,7 @@ def test_compound_statements(question, status):
         ("9^9^9", "digits"),
         ("(" * 10_000 + "1" + ")" * 10_000, "nested"),
         ("1+" * 50_000_000, "characters"),
+        ("shatters(x >= a, [i for i in 1..10^8])", "items"),
         ("1/2x", "ambiguous"),
         ("forall x where x > 1, x < 0: x == 5", "contradict"),
         ('__import__("os").getcwd()', "__import__"),

@@ -64,10 +64,16 @@ def is_plainly_positive(term: Term, or_zero: bool = False) -> bool:
 
 def factored(term: Term) -> tuple[fmpq, list[tuple[Term, int]]]:
     """A rational and irreducible factors, each with its exponent, whose product is the term."""
+    content, factors = _factored(term)
+    return content, list(factors)
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _factored(term: Term) -> tuple[fmpq, tuple[tuple[Term, int], ...]]:
     ring = Ring(term)
     (above, tops), (below, bottoms) = (part.factor() for part in ring.fraction(term))
     exponents = [(factor, int(n)) for factor, n in tops] + [(factor, -int(n)) for factor, n in bottoms]
-    return above / below, [(ring.term(factor), n) for factor, n in exponents]
+    return above / below, tuple((ring.term(factor), n) for factor, n in exponents)
 
 
 def primes(number: fmpq) -> list[tuple[Term, int]]:

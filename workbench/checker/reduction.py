@@ -103,6 +103,7 @@ def _by_relation(atom: Term, degree: int, value: Term, exponent: int) -> Term:
     return app("*", *([value**whole_part] if whole_part else []), *([atom**rest] if rest else []))
 
 
+@functools.lru_cache(maxsize=1 << 10)
 def reduced(term: Term) -> Term:
     """The term as one polynomial over another. It is defined and equal wherever the term is defined."""
     for _ in range(8):

@@ -1,5 +1,6 @@
 """Universal statements about real and whole numbers."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -36,6 +37,7 @@ def whole_names(variables: Iterable[Declaration]) -> frozenset[str]:
     return frozenset(name for name, domain in variables if is_op(domain, "Z", "N", "range"))
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def is_finite(term: Term) -> bool:
     return not has_query(term) and OO not in subterms(term)
 

@@ -36,6 +36,7 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
             expect(question, "number", {}, "Ask something of it, as in vc(...) or size(...).")
         vetting.refuse_nonreal_arguments(question)
         vetting.refuse_huge_numbers(question)
+        vetting.refuse_huge_lists(question)
         yield (blank := Result(source, "unknown", question, files=fingerprints(question)))
         vetting.refuse_malformed_classes(question)
         yield from _Question(blank, question, hints).results()

@@ -1,16 +1,18 @@
 """What is settled before any search: limits, contradictory assumptions, and terms with no value."""
 
 import contextlib
+import math
 
 from .. import clock
 from ..analysis.prover import decide
 from ..checker.complex_numbers import misplaced_nonreal
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, TooLarge, Undefined
-from ..checker.evaluate import value
+from ..checker.evaluate import integer_of, value
 from ..core.steps import Step, told
 from ..finite.tabulation import refuse_malformed
 from ..language.errors import InputError
+from ..language.limits import MAX_ITEMS
 from ..language.sorts import has_query, is_query, sort_of
 from ..language.terms import (
     QUANTIFIERS,
@@ -41,6 +43,19 @@ def refuse_huge_numbers(question: Term) -> None:
                 raise InputError(str(error), node.place, "Compare logarithms instead.") from None
             except Rejected:
                 continue
+
+
+def refuse_huge_lists(question: Term) -> None:
+    for node in subterms(question):
+        if isinstance(node, Binder) and node.kind == "list":
+            with contextlib.suppress(Rejected):
+                ranges = (
+                    domain.children
+                    for _, domain in node.variables
+                    if is_op(domain, "range") and not domain.free
+                )
+                if math.prod(max(0, integer_of(high - low + 1)) for low, high in ranges) > MAX_ITEMS:
+                    raise InputError(f"this list is past the limit of {MAX_ITEMS:,} items", node.place)
 
 
 def refuse_nonreal_arguments(question: Term) -> None:
