@@ -2,8 +2,8 @@
 
 import pytest
 
-from workbench.checker.contexts import context_of
 from workbench.checker.errors import Rejected
+from workbench.checker.losses.contexts import context_of
 from workbench.checker.rules.links import relinked
 from workbench.checker.rules.loss_shapes import leading_term_claim
 from workbench.language.parser import parse

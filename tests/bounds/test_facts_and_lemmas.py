@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from scale import cases
 
 from workbench.bounds.lemmas import LEMMAS, facts
-from workbench.checker.stated import stated_facts
+from workbench.checker.bounds.stated import stated_facts
 from workbench.core.steps import rests_on
 from workbench.language.terms import Num, Var
 

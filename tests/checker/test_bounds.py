@@ -2,8 +2,8 @@
 
 import pytest
 
+from workbench.checker.bounds.naming import canonical
 from workbench.checker.errors import Rejected
-from workbench.checker.naming import canonical
 from workbench.checker.registry import needs
 from workbench.language.parser import parse
 from workbench.language.reading import read

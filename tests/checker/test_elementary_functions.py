@@ -8,15 +8,15 @@ import pytest
 from random_terms import NoValue, ball_at, random_term, term, truth_at
 from scale import cases
 
-from workbench.checker.balls import enclose, precision
+from workbench.checker.arithmetic.balls import enclose, precision
+from workbench.checker.arithmetic.normal import Laws, normal
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
-from workbench.checker.expansions import Germ
-from workbench.checker.intervals import hull
-from workbench.checker.limits import limit
-from workbench.checker.normal import Laws, normal
-from workbench.checker.regions import Box
+from workbench.checker.inequalities.expansions import Germ
+from workbench.checker.inequalities.intervals import hull
+from workbench.checker.inequalities.limits import limit
+from workbench.checker.inequalities.regions import Box
 from workbench.language.terms import OO, Num, Var, app, substitute
 
 POINTS = [Fraction(n, 4) for n in (0, 1, 2, 4, -4, 8, -1, -8, 3, 12, -6, 5)]

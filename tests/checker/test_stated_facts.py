@@ -7,8 +7,8 @@ from hypothesis import example, given, settings, strategies as st
 from random_terms import NoValue, ball_at, truth_at
 from scale import cases
 
-from workbench.checker.facts import FACTS, FAR_OUT, RELATIONS, facts_about, relations
-from workbench.checker.normal import DEFINITIONS
+from workbench.checker.arithmetic.normal import DEFINITIONS
+from workbench.checker.inequalities.facts import FACTS, FAR_OUT, RELATIONS, facts_about, relations
 from workbench.language.parser import form
 from workbench.language.terms import Var, app
 

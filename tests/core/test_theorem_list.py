@@ -2,9 +2,9 @@ import importlib
 import re
 from pathlib import Path
 
+from workbench.checker.bounds.stated import stated_facts
 from workbench.checker.obligations import Theorem
 from workbench.checker.registry import all_rules
-from workbench.checker.stated import stated_facts
 
 
 def test_the_manual_lists_every_theorem_that_a_rule_names():

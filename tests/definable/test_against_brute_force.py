@@ -8,9 +8,9 @@ from fractions import Fraction
 from hypothesis import given, settings, strategies as st
 from scale import cases
 
+from workbench.checker.arithmetic.polynomials import to_fmpq
 from workbench.checker.evaluate import holds
-from workbench.checker.flattening import flattened
-from workbench.checker.polynomials import to_fmpq
+from workbench.checker.formulas.flattening import flattened
 from workbench.language.parser import parse
 from workbench.language.reading import read
 

@@ -9,7 +9,7 @@ import pytest
 
 import workbench as wb
 from workbench.backends import smt
-from workbench.checker.order_types import OrderTypes
+from workbench.checker.formulas.order_types import OrderTypes
 from workbench.definable.realiser import every_labeling
 from workbench.language.parser import parse
 from workbench.language.reading import read

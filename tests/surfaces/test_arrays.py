@@ -8,7 +8,7 @@ import pytest
 from scale import cases
 
 from workbench.analysis.arrays import on_arrays
-from workbench.checker.balls import enclose
+from workbench.checker.arithmetic.balls import enclose
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import literal, value
 from workbench.language.parser import parse

@@ -45,7 +45,7 @@ def _evaluated(term: Term, values: Mapping[str, Array]) -> Array:
         case App(op, ()) if op in _CONSTANTS:
             return _CONSTANTS[op]
         case App("root"):
-            from ..checker.balls import enclose
+            from ..checker.arithmetic.balls import enclose
 
             return float(enclose(term))
         case App("in", (element, App("R"))):

@@ -3,10 +3,18 @@
 import contextlib
 
 from .. import clock
+from ..checker.arithmetic.polynomials import to_term
 from ..checker.errors import Rejected, TooLarge, Undecided
 from ..checker.evaluate import holds
-from ..checker.nullstellensatz import Condition, Junction, Literal, Refutation, System, given, literals
-from ..checker.polynomials import to_term
+from ..checker.formulas.nullstellensatz import (
+    Condition,
+    Junction,
+    Literal,
+    Refutation,
+    System,
+    given,
+    literals,
+)
 from ..checker.rules.complex_field import failure_over_c
 from ..core.steps import Step
 from ..language.parser import form

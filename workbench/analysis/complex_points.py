@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq_mat, fmpq_poly
 
-from ..checker.complex_numbers import roots
+from ..checker.arithmetic.complex_numbers import roots
+from ..checker.arithmetic.polynomials import Polynomial, Ring, monomial, to_term
 from ..checker.evaluate import holds
-from ..checker.polynomials import Polynomial, Ring, monomial, to_term
 from ..language.terms import REALS, ZERO, Binder, Term, Var, app, substitute
 from .groebner import Ideal, Tracked
 

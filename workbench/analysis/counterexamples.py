@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from .. import clock
-from ..checker.balls import precision
-from ..checker.covers import BITS
+from ..checker.arithmetic.balls import precision
 from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import holds, literal, value
-from ..checker.regions import Box
+from ..checker.inequalities.covers import BITS
+from ..checker.inequalities.regions import Box
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
 from ..language.terms import Binder, Num, Term, all_of, is_op, memberships, negation

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from .. import clock
-from ..checker import numbers
-from ..checker.balls import enclose, precision
-from ..checker.covers import BITS, INFINITE, Cell, Node, Problem
+from ..checker.arithmetic import numbers
+from ..checker.arithmetic.balls import enclose, precision
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
-from ..checker.intervals import hull
-from ..checker.regions import Box
+from ..checker.inequalities.covers import BITS, INFINITE, Cell, Node, Problem
+from ..checker.inequalities.intervals import hull
+from ..checker.inequalities.regions import Box
 from ..language.terms import OO, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
 from .counterexamples import Fails, fails_at
 from .lines import Line, Position, middle_of, position_of, width

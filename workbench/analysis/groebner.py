@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import clock
+from ..checker.arithmetic.polynomials import Polynomial
 from ..checker.errors import TooLarge
-from ..checker.polynomials import Polynomial
 
 _MAX_SIZE = 150
 _MAX_MONOMIALS = 20_000

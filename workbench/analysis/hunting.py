@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from ..checker.covers import INFINITE
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds
+from ..checker.inequalities.covers import INFINITE
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
 from ..language.terms import App, Binder, Term, Var, app, exists, negation, substitute, term_of

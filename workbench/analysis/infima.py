@@ -8,10 +8,10 @@ from fractions import Fraction
 from flint import arb
 
 from .. import clock
-from ..checker.balls import enclose, precision
+from ..checker.arithmetic.balls import enclose, precision
 from ..checker.errors import Rejected, Undecided
-from ..checker.intervals import hull
-from ..checker.regions import Box
+from ..checker.inequalities.intervals import hull
+from ..checker.inequalities.regions import Box
 from ..language.terms import Num, Term
 from .lines import middle_of, position_of
 from .witnesses import shrunk

@@ -11,11 +11,11 @@ from collections import defaultdict
 
 from flint import fmpq
 
-from ..checker.cases import Branch, Refutation, System, system_of
+from ..checker.arithmetic.polynomials import Polynomial, to_term
 from ..checker.errors import TooLarge, Undecided
-from ..checker.polynomials import Polynomial, to_term
+from ..checker.inequalities.cases import Branch, Refutation, System, system_of
+from ..checker.inequalities.univariate import common_solution
 from ..checker.rules.algebra import failure
-from ..checker.univariate import common_solution
 from ..core.steps import Step
 from ..language.terms import ZERO, App, Term, Var
 from ..verify import derive

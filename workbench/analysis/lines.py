@@ -5,11 +5,11 @@ import functools
 import math
 from fractions import Fraction
 
+from ..checker.arithmetic.pieces import pieces
 from ..checker.calculus import derivative
-from ..checker.covers import INFINITE, Problem
 from ..checker.errors import Rejected
 from ..checker.evaluate import literal, value
-from ..checker.pieces import pieces
+from ..checker.inequalities.covers import INFINITE, Problem
 from ..language.terms import COMPARISONS, OO, PI, ZERO, Num, Term, app, is_op, subterms, term_of
 from .simplifying import simplified, size
 from .witnesses import approximately, simplest_between

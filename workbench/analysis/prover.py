@@ -5,7 +5,7 @@ from collections.abc import Generator
 from typing import Any
 
 from .. import clock
-from ..checker.complex_numbers import is_complex
+from ..checker.arithmetic.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
 from ..checker.kleene import truth
 from ..core.steps import Step

@@ -3,9 +3,9 @@
 import itertools
 from dataclasses import replace
 
-from ..checker.abstraction import is_symbolic_power
+from ..checker.arithmetic.pieces import pieces
 from ..checker.evaluate import literal, members
-from ..checker.pieces import pieces
+from ..checker.inequalities.abstraction import is_symbolic_power
 from ..checker.rules.restatements import branches_of, denied, halves_of, parts_of, witnessed
 from ..checker.universal import under
 from ..core.steps import Step

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 from flint import fmpq_poly
 
+from ..checker.arithmetic.normal import factored, normal
+from ..checker.arithmetic.pieces import replaced
+from ..checker.arithmetic.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_fmpq
 from ..checker.errors import Rejected
-from ..checker.normal import factored, normal
-from ..checker.pieces import replaced
-from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_fmpq
 from ..language.parser import form
 from ..language.terms import (
     ONE,

@@ -11,10 +11,10 @@ from dataclasses import replace
 from flint import arb, fmpq
 
 from .. import clock
-from ..checker.balls import enclose, ends, precision
+from ..checker.arithmetic.balls import enclose, ends, precision
+from ..checker.arithmetic.numbers import Number, compare
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds, literal, value
-from ..checker.numbers import Number, compare
 from ..checker.universal import whole_names
 from ..language.terms import COMPARISONS, TRUE, App, Binder, Term, Var, app, is_op, negation, subterms
 from .zeros import linear_in, stated_conditions

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import clock
-from ..checker.abstraction import is_opaque
+from ..checker.arithmetic.normal import Laws
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
-from ..checker.normal import Laws
+from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.restatements import changed
 from ..checker.universal import under
 from ..core.steps import Step

@@ -1,9 +1,9 @@
 """Tactics that settle a universal statement at one stroke."""
 
 from .. import clock
-from ..checker.abstraction import abstracted, is_opaque
-from ..checker.covers import INFINITE
-from ..checker.normal import normal
+from ..checker.arithmetic.normal import normal
+from ..checker.inequalities.abstraction import abstracted, is_opaque
+from ..checker.inequalities.covers import INFINITE
 from ..checker.rules.algebra import failure
 from ..checker.universal import under
 from ..core.steps import Step

@@ -12,9 +12,9 @@ from fractions import Fraction
 from flint import fmpq
 
 from .. import clock
+from ..checker.bounds.naming import is_counted
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, value
-from ..checker.naming import is_counted
 from ..checker.universal import under
 from ..core.goals import Goal
 from ..core.steps import Step

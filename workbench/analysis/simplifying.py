@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from ..checker.arithmetic.normal import factored
+from ..checker.arithmetic.polynomials import Ring, cancelled, monomial, to_term, whole, with_atoms
+from ..checker.arithmetic.reduction import as_unit, reduced
 from ..checker.errors import Rejected
-from ..checker.normal import factored
-from ..checker.polynomials import Ring, cancelled, monomial, to_term, whole, with_atoms
-from ..checker.reduction import as_unit, reduced
 from ..language.terms import (
     ONE,
     REALS,

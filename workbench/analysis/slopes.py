@@ -5,9 +5,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..checker.arithmetic.polynomials import Ring, cancelled, monomial
 from ..checker.calculus import derivative
 from ..checker.errors import Rejected, Undecided
-from ..checker.polynomials import Ring, cancelled, monomial
 from ..checker.rules.calculus import monotone_parts
 from ..checker.rules.restatements import halves_of
 from ..checker.universal import gap, under

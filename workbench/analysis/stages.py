@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from .. import clock
-from ..checker.complex_numbers import is_complex
+from ..checker.arithmetic.complex_numbers import is_complex
+from ..checker.arithmetic.polynomials import whole
+from ..checker.bounds.naming import is_counted
 from ..checker.errors import Rejected
-from ..checker.naming import is_counted
-from ..checker.polynomials import whole
 from ..checker.universal import whole_names
 from ..core.steps import Step
 from ..language.terms import QUANTIFIERS, Binder, Term, is_op, negation, subterms

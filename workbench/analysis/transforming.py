@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..checker.abstraction import is_symbolic_power
+from ..checker.arithmetic.normal import factored, is_plainly_positive, normal
+from ..checker.arithmetic.polynomials import Ring, atoms, monomial
 from ..checker.definedness import defined
 from ..checker.errors import Rejected
-from ..checker.normal import factored, is_plainly_positive, normal
-from ..checker.polynomials import Ring, atoms, monomial
+from ..checker.inequalities.abstraction import is_symbolic_power
 from ..checker.rules.algebra import normalised, on_both_sides
 from ..checker.rules.restatements import changed, halves_of
 from ..checker.universal import gap, under

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
-from ..checker.balls import enclose, ends, precision
+from ..checker.arithmetic.balls import enclose, ends, precision
+from ..checker.arithmetic.polynomials import to_term
 from ..checker.errors import Rejected
-from ..checker.polynomials import to_term
 from ..language.terms import Num, Term
 
 _DENOMINATORS = (1, 2, 4, 10, 100, 10**3, 10**4, 10**6, 10**9, 10**13, 10**20, 10**40)

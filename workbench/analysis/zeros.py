@@ -5,10 +5,10 @@ import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ..checker.arithmetic.normal import is_plainly_positive
+from ..checker.arithmetic.pieces import Knows, knows_nothing
+from ..checker.arithmetic.polynomials import Ring, cancelled
 from ..checker.errors import Rejected
-from ..checker.normal import is_plainly_positive
-from ..checker.pieces import Knows, knows_nothing
-from ..checker.polynomials import Ring, cancelled
 from ..checker.universal import gap
 from ..language.terms import ZERO, Binder, Term, Var, app, conjuncts, is_op
 from .roots import factors, roots

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from ..checker.complex_numbers import has_nonreal_root, root_ball
+from ..checker.arithmetic.complex_numbers import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
 from ..language.terms import (
     FALSE,

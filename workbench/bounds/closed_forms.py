@@ -6,11 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..analysis.zeros import zeros
+from ..checker.arithmetic.polynomials import whole
+from ..checker.bounds.naming import canonical, has_sum, summation
+from ..checker.bounds.sequents import Sequent
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds
-from ..checker.naming import canonical, has_sum, summation
-from ..checker.polynomials import whole
-from ..checker.sequents import Sequent
 from ..language.terms import (
     INTEGERS,
     ONE,

@@ -12,13 +12,13 @@ from ..analysis.linear import linear_attempt, refutation_of
 from ..analysis.prover import prove
 from ..backends import smt
 from ..backends.cores import unsatisfiable_core
-from ..checker.balls import enclose, ends, precision
+from ..checker.arithmetic.balls import enclose, ends, precision
+from ..checker.arithmetic.normal import normal
+from ..checker.arithmetic.polynomials import to_term
+from ..checker.bounds.sequents import Sequent, sequent_of
+from ..checker.bounds.stated import stated_facts
 from ..checker.errors import Rejected, Undecided
-from ..checker.normal import normal
-from ..checker.polynomials import to_term
 from ..checker.rules.induction import Instance, failure_despite, system_despite
-from ..checker.sequents import Sequent, sequent_of
-from ..checker.stated import stated_facts
 from ..core.steps import Step
 from ..language.parser import form
 from ..language.terms import PI, Num, Term, Var, app, is_op

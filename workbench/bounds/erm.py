@@ -8,7 +8,8 @@ from ..analysis.witnesses import listed
 from ..backends import smt
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import items
-from ..checker.families import Point, family_of, labeling, point_values
+from ..checker.formulas.families import Point, family_of, labeling, point_values
+from ..checker.formulas.waves import simplest
 from ..checker.rules.empirical_risk import (
     MOST_RUNS,
     along_the_line,
@@ -19,7 +20,6 @@ from ..checker.rules.empirical_risk import (
     mistakes,
     most_runs,
 )
-from ..checker.waves import simplest
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..definable.labelings import witness

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import clock
+from ..checker.arithmetic.polynomials import Polynomial, Ring, cancelled
 from ..checker.errors import require
-from ..checker.polynomials import Polynomial, Ring, cancelled
 from ..language.terms import ONE, ZERO, Term, Var, substitute
 from .hypergeometric import Product, factors_of, is_rational, ratio
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from ..analysis.counterexamples import fails_at, refutation
 from ..analysis.witnesses import succeeds
 from ..checker.evaluate import integer_of
-from ..checker.families import sides
+from ..checker.formulas.families import sides
 from ..core.steps import Step
 from ..language.terms import TRANSCENDENTAL, Binder, Term, is_op, substitute, subterms, term_of
 

@@ -6,13 +6,9 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from ..analysis.prover import by
+from ..checker.bounds.pac import formula_at, log_twice, most_labelings
 from ..checker.errors import Undecided
 from ..checker.evaluate import integer_of
-from ..checker.pac import (
-    formula_at,
-    log_twice,
-    most_labelings,
-)
 from ..checker.rules.sample_sizes import estimated_log_growth, least_conceivable
 from ..core.goals import Findings, Goal
 from ..core.steps import Step

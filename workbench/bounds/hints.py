@@ -8,10 +8,10 @@ from .. import clock
 from ..analysis.counterexamples import fails_at, quick_refutation
 from ..analysis.prover import decide
 from ..analysis.witnesses import listed, succeeds
+from ..checker.bounds.sequents import Sequent, sequent_of
 from ..checker.errors import Rejected
 from ..checker.evaluate import integer_of
 from ..checker.rules.induction import hypotheses
-from ..checker.sequents import Sequent, sequent_of
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, in_order
 from ..language.errors import InputError

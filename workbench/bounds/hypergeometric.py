@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from ..checker.arithmetic.normal import primes
+from ..checker.arithmetic.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_fmpq, to_term
+from ..checker.bounds.naming import canonical
 from ..checker.errors import Rejected, require
-from ..checker.naming import canonical
-from ..checker.normal import primes
-from ..checker.polynomials import Polynomial, Ring, atoms, cancelled, monomial, to_fmpq, to_term
 from ..language.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, term_of
 from .matching import offset, simple
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..checker.bounds.naming import summation
+from ..checker.bounds.sequents import Sequent
 from ..checker.errors import Undecided
-from ..checker.naming import summation
 from ..checker.rules.induction import inductive_step
-from ..checker.sequents import Sequent
 from ..language.terms import NATURALS, Term, Var, app, is_op, subterms, term_of
 from .deduction import linearly
 from .matching import unknowns

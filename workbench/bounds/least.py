@@ -8,12 +8,12 @@ from .. import clock
 from ..analysis.prover import by
 from ..analysis.zeros import zeros
 from ..backends import smt
+from ..checker.bounds.pac import folded
+from ..checker.bounds.sequents import Sequent, sequent_of
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal, value
-from ..checker.pac import folded
 from ..checker.rules.least import holds_between, none_below, search_of
 from ..checker.rules.logic import instance_of
-from ..checker.sequents import Sequent, sequent_of
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.sorts import has_query

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from flint import fmpz
 
+from ..checker.arithmetic.polynomials import Ring, cancelled, monomial, whole
+from ..checker.bounds.naming import canonical, summation, summed, unknowns_in
+from ..checker.bounds.sequents import Sequent, sequent_of
 from ..checker.errors import Rejected
 from ..checker.evaluate import HOLDS_AT
-from ..checker.naming import canonical, summation, summed, unknowns_in
-from ..checker.polynomials import Ring, cancelled, monomial, whole
-from ..checker.sequents import Sequent, sequent_of
 from ..core.steps import Step
 from ..language.terms import ONE, ZERO, App, Num, Term, Var, all_of, app, is_op, substitute, term_of
 

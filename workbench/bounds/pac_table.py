@@ -5,11 +5,7 @@ from collections.abc import Iterator
 
 from .. import clock
 from ..analysis.prover import by
-from ..checker.pac import (
-    DEFAULT,
-    SAMPLE_SIZES,
-    Bound,
-)
+from ..checker.bounds.pac import DEFAULT, SAMPLE_SIZES, Bound
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..finite.tabulation import is_plainly_infinite

@@ -1,9 +1,7 @@
 """How an answer about a PAC bound is explained."""
 
+from ..checker.bounds.pac import bound_of
 from ..checker.evaluate import holds
-from ..checker.pac import (
-    bound_of,
-)
 from ..core.steps import Step
 from ..language.sorts import sort_of
 from ..language.terms import OO, App, Call, Term, app, universal_parts

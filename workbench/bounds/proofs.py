@@ -9,13 +9,13 @@ from dataclasses import replace
 from .. import clock
 from ..analysis.counterexamples import quick_refutation
 from ..analysis.prover import decide, prove
+from ..checker.arithmetic.pieces import replaced
+from ..checker.arithmetic.polynomials import atoms
+from ..checker.bounds.naming import canonical, has_sum, is_counted, is_discrete
+from ..checker.bounds.sequents import sequent_of
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds
-from ..checker.naming import canonical, has_sum, is_counted, is_discrete
-from ..checker.pieces import replaced
-from ..checker.polynomials import atoms
 from ..checker.rules.induction import without_value
-from ..checker.sequents import sequent_of
 from ..core.steps import Step
 from ..language.terms import App, Binder, Term, Var, app, is_op, substitute, subterms
 from ..verify import checked, derive

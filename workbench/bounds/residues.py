@@ -6,9 +6,9 @@ import math
 from flint import fmpz
 
 from ..analysis.prover import by
+from ..checker.bounds.sequents import sequent_of
 from ..checker.errors import Rejected
 from ..checker.rules.residues import MOST_CASES, Cycle, division
-from ..checker.sequents import sequent_of
 from ..core.steps import Step
 from ..language.terms import Term, subterms
 

@@ -5,15 +5,9 @@ import itertools
 from collections.abc import Generator, Iterator
 
 from ..analysis.prover import by
+from ..checker.bounds.pac import RANGES, bound_of, formula_at, log_twice, most_labelings
 from ..checker.errors import TooLarge, Undecided
 from ..checker.evaluate import holds, value
-from ..checker.pac import (
-    RANGES,
-    bound_of,
-    formula_at,
-    log_twice,
-    most_labelings,
-)
 from ..checker.rules.sample_sizes import at_infinite_dimension, estimated_log_growth
 from ..core.goals import Findings, Goal
 from ..core.steps import Step

@@ -7,9 +7,9 @@ import contextlib
 from collections.abc import Callable
 
 from ..analysis.witnesses import listed
+from ..checker.bounds.naming import has_sum, is_counted, is_discrete
+from ..checker.bounds.sequents import sequent_of
 from ..checker.errors import Rejected, require
-from ..checker.naming import has_sum, is_counted, is_discrete
-from ..checker.sequents import sequent_of
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.sorts import has_query

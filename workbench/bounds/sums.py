@@ -6,11 +6,11 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from ..checker.arithmetic.polynomials import cancelled
+from ..checker.bounds.naming import has_sum, summation
+from ..checker.bounds.sequents import Sequent
 from ..checker.errors import Rejected, require
-from ..checker.naming import has_sum, summation
-from ..checker.polynomials import cancelled
 from ..checker.rules.induction import telescoped, unfolded
-from ..checker.sequents import Sequent
 from ..core.steps import Step
 from ..language.terms import INTEGERS, ONE, ZERO, App, Binder, Term, Var, app, fresh, is_op
 from ..verify import checked

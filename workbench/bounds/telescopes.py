@@ -5,9 +5,9 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ..checker.arithmetic.polynomials import Ring, atoms, cancelled, monomial, whole
+from ..checker.bounds.naming import canonical, summation, summed
 from ..checker.errors import Rejected, require
-from ..checker.naming import canonical, summation, summed
-from ..checker.polynomials import Ring, atoms, cancelled, monomial, whole
 from ..checker.rules.induction import telescoped
 from ..language.terms import ONE, ZERO, App, Term, Var, app, is_op, substitute
 from .gosper import telescoper

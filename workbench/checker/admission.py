@@ -6,7 +6,7 @@ from typing import Any
 
 from ..language.sorts import sort_of
 from ..language.terms import COMPLEX, OO, App, Binder, Num, Term, is_op, subterms
-from .complex_numbers import has_nonreal_root, is_complex
+from .arithmetic.complex_numbers import has_nonreal_root, is_complex
 from .errors import require
 
 

@@ -29,11 +29,11 @@ from ..language.terms import (
     negation,
     substitute,
 )
-from .complex_numbers import has_nonreal_root, roots
+from .arithmetic.complex_numbers import has_nonreal_root, roots
+from .arithmetic.normal import is_plainly_positive
+from .arithmetic.polynomials import whole
 from .errors import Rejected
 from .evaluate import holds, items
-from .normal import is_plainly_positive
-from .polynomials import whole
 
 _DOMAINS = {
     **dict.fromkeys(("log", "log2"), "u > 0"),

@@ -8,10 +8,10 @@ from flint import fmpq
 
 from ..language.limits import MAX_ITEMS
 from ..language.terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, substitute
-from . import numbers
-from .complex_numbers import is_real, root_ball
+from .arithmetic import numbers
+from .arithmetic.complex_numbers import is_real, root_ball
+from .arithmetic.polynomials import to_fmpq
 from .errors import TooLarge, Undecided, Undefined
-from .polynomials import to_fmpq
 
 Value = Any  # a number, a bool, a str or a tuple of values
 Values = Mapping[str, Value]

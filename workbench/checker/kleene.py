@@ -6,10 +6,10 @@ from flint import fmpq
 
 from ..language.sorts import has_query
 from ..language.terms import OO, App, Term, negation
-from . import numbers
+from .arithmetic import numbers
+from .arithmetic.numbers import Number
 from .errors import Rejected
 from .evaluate import HOLDS_AT, holds, value
-from .numbers import Number
 
 Interval = tuple[Number, Number]
 _EVERYTHING = (numbers.MINUS_OO, OO)

@@ -23,11 +23,11 @@ from ..language.terms import (
     is_op,
     substitute,
 )
-from .balls import enclose, ends, precision
+from .arithmetic.balls import enclose, ends, precision
+from .arithmetic.polynomials import to_term
 from .definedness import is_whole
 from .errors import TooLarge, Undecided
 from .evaluate import assignments, holds, literal
-from .polynomials import to_term
 
 _MAX_EXPONENT = 256
 _MAX_UNROLLED = 2000

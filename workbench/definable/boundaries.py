@@ -9,8 +9,8 @@ from flint import fmpq, fmpq_mat
 from .. import clock
 from ..analysis.prover import by
 from ..checker.errors import Rejected
-from ..checker.families import Point, parameter_values, point_term, point_values
-from ..checker.lifting import pivot
+from ..checker.formulas.families import Point, parameter_values, point_term, point_values
+from ..checker.formulas.lifting import pivot
 from ..checker.rules.labelings import is_interior, pull, require_polynomial
 from ..core.steps import Step
 from ..core.wording import in_words

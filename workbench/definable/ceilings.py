@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator
 
 from .. import clock
 from ..analysis.prover import by
-from ..checker.builders import DifferentPoints
-from ..checker.conditions import sides_read
-from ..checker.configurations import alternating
-from ..checker.counting import algebraic_size, dimensions, most_labelings
+from ..checker.arithmetic.polynomials import cancelled
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, require
-from ..checker.families import family_of, finite_cases
-from ..checker.flattening import flattened
-from ..checker.lifting import lift_of
-from ..checker.polynomials import cancelled
-from ..checker.spans import Span, span_of
-from ..checker.thresholds import extremes, most_runs, plane_of, polygon_sides
+from ..checker.formulas.builders import DifferentPoints
+from ..checker.formulas.conditions import sides_read
+from ..checker.formulas.configurations import alternating
+from ..checker.formulas.counting import algebraic_size, dimensions, most_labelings
+from ..checker.formulas.families import family_of, finite_cases
+from ..checker.formulas.flattening import flattened
+from ..checker.formulas.lifting import lift_of
+from ..checker.formulas.spans import Span, span_of
+from ..checker.formulas.thresholds import extremes, most_runs, plane_of, polygon_sides
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..core.wording import in_words, plural

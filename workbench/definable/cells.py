@@ -8,14 +8,14 @@ from typing import Self
 
 from flint import fmpq, fmpq_mat
 
-from ..checker.balls import enclose, ends, precision
-from ..checker.conditions import leaves, sides_read
+from ..checker.arithmetic.balls import enclose, ends, precision
+from ..checker.arithmetic.polynomials import to_term
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import Values, compiled, value
-from ..checker.families import finite_cases
-from ..checker.flattening import flattened
-from ..checker.lifting import Lift, SignTable, Vector, are_linear, integral, lift_of
-from ..checker.polynomials import to_term
+from ..checker.formulas.conditions import leaves, sides_read
+from ..checker.formulas.families import finite_cases
+from ..checker.formulas.flattening import flattened
+from ..checker.formulas.lifting import Lift, SignTable, Vector, are_linear, integral, lift_of
 from ..kernels import arrangements
 from ..kernels.arrangements import Block, Place
 from ..language.terms import COMPARISONS, REALS, Family, Num, Term, Var, all_of, is_op

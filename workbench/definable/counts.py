@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..analysis.prover import by
+from ..checker.arithmetic.normal import normal
+from ..checker.arithmetic.polynomials import Ring
 from ..checker.evaluate import integer_of, literal, value
-from ..checker.families import family_of
-from ..checker.normal import normal
-from ..checker.polynomials import Ring
-from ..checker.waves import on_circle
+from ..checker.formulas.families import family_of
+from ..checker.formulas.waves import on_circle
 from ..core.steps import Step
 from ..language.reading import closure
 from ..language.terms import Call, Term, Var, app, is_op, substitute, term_of

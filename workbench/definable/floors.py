@@ -5,10 +5,10 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from .. import clock
-from ..checker import numbers
+from ..checker.arithmetic import numbers
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import value
-from ..checker.families import Point
+from ..checker.formulas.families import Point
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import Family, app

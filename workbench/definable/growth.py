@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from .. import clock
 from ..analysis.prover import by
 from ..backends import smt
+from ..checker.arithmetic.numbers import MINUS_OO
+from ..checker.arithmetic.polynomials import Ring
 from ..checker.errors import Rejected, TooLarge, require
 from ..checker.evaluate import integer_of, literal
-from ..checker.families import Point, family_of, require_point
-from ..checker.growth_counts import N, runs_count, shattered_count
-from ..checker.numbers import MINUS_OO
-from ..checker.polynomials import Ring
+from ..checker.formulas.families import Point, family_of, require_point
+from ..checker.formulas.growth_counts import N, runs_count, shattered_count
+from ..checker.formulas.waves import on_circle
 from ..checker.rules.growth import alike
-from ..checker.waves import on_circle
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..core.wording import in_words

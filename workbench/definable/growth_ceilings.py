@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from .. import clock
 from ..analysis.prover import prove
 from ..checker.errors import Rejected
-from ..checker.families import family_of
-from ..checker.growth_counts import runs_count, sauer_count, span_count, sweep_count
+from ..checker.formulas.families import family_of
+from ..checker.formulas.growth_counts import runs_count, sauer_count, span_count, sweep_count
+from ..checker.formulas.spans import span_of
+from ..checker.formulas.thresholds import most_runs, sweep
 from ..checker.rules.dimension import never_zero
-from ..checker.spans import span_of
-from ..checker.thresholds import most_runs, sweep
 from ..core.steps import Step
 from ..core.wording import in_words, plural
 from ..language.terms import OO, Family, Term

@@ -11,14 +11,14 @@ from typing import Any
 from .. import clock
 from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
+from ..checker.arithmetic.numbers import floor
+from ..checker.arithmetic.polynomials import Ring, cancelled, monomial
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds, literal, members, value
-from ..checker.families import evaluable, inside, is_concept
-from ..checker.flattening import flattened
-from ..checker.numbers import floor
-from ..checker.polynomials import Ring, cancelled, monomial
+from ..checker.formulas.families import evaluable, inside, is_concept
+from ..checker.formulas.flattening import flattened
+from ..checker.formulas.waves import period_of
 from ..checker.rules.infinite_dimension import U, X, predicate_of, remainder_in, sliced
-from ..checker.waves import period_of
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.parser import form

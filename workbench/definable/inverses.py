@@ -3,10 +3,10 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from ..checker.conditions import leaves
+from ..checker.arithmetic.polynomials import Ring, cancelled
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.flattening import flattened, powers_of
-from ..checker.polynomials import Ring, cancelled
+from ..checker.formulas.conditions import leaves
+from ..checker.formulas.flattening import flattened, powers_of
 from ..language.parser import form
 from ..language.terms import COMPARISONS, ONE, ZERO, App, Family, Term, Var, all_of, app, is_op, substitute
 

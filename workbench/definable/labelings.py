@@ -11,7 +11,7 @@ from .. import clock
 from ..analysis.prover import by
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import value
-from ..checker.families import Point, in_radicals, point_term
+from ..checker.formulas.families import Point, in_radicals, point_term
 from ..checker.rules.labelings import covers, dead_ends, other_than
 from ..core.goals import Findings, Goal
 from ..core.steps import Step

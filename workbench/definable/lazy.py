@@ -11,12 +11,12 @@ from typing import TypeVar
 from .. import clock
 from ..analysis.prover import by
 from ..backends import smt
-from ..checker.conditions import as_labels, leaves
-from ..checker.configurations import Configuration
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.families import Point
-from ..checker.lifting import lift_of
-from ..checker.order_types import OrderTypes, name_of
+from ..checker.formulas.conditions import as_labels, leaves
+from ..checker.formulas.configurations import Configuration
+from ..checker.formulas.families import Point
+from ..checker.formulas.lifting import lift_of
+from ..checker.formulas.order_types import OrderTypes, name_of
 from ..core.goals import Findings, Goal
 from ..core.wording import in_words
 from ..kernels.arrangements import Choice, combined

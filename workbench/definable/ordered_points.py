@@ -12,14 +12,14 @@ from fractions import Fraction
 from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
 
-from ..checker.conditions import sides_read
-from ..checker.configurations import alternating
+from ..checker.arithmetic.polynomials import Ring, cancelled
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import Values, literal, value
-from ..checker.families import specialised
-from ..checker.growth_counts import N, runs_count, sauer_count
-from ..checker.lifting import combination, echelon, lift_of, pivot
-from ..checker.polynomials import Ring, cancelled
+from ..checker.formulas.conditions import sides_read
+from ..checker.formulas.configurations import alternating
+from ..checker.formulas.families import specialised
+from ..checker.formulas.growth_counts import N, runs_count, sauer_count
+from ..checker.formulas.lifting import combination, echelon, lift_of, pivot
 from ..checker.rules.attained_growth import variables_named
 from ..core.wording import plural
 from ..language.parser import form

@@ -8,12 +8,12 @@ from .. import clock
 from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
 from ..backends import smt
-from ..checker.configurations import Configuration, alternating
-from ..checker.counting import product_count
 from ..checker.errors import Undecided, require
-from ..checker.lifting import lift_of
-from ..checker.parts import parts_of
-from ..checker.thresholds import axis_term
+from ..checker.formulas.configurations import Configuration, alternating
+from ..checker.formulas.counting import product_count
+from ..checker.formulas.lifting import lift_of
+from ..checker.formulas.parts import parts_of
+from ..checker.formulas.thresholds import axis_term
 from ..core.goals import Findings, Goal
 from ..core.wording import in_words
 from ..kernels import orders

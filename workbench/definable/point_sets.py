@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from ..checker.errors import Rejected
 from ..checker.evaluate import literal, members
-from ..checker.families import Point, family_of, require_point
+from ..checker.formulas.families import Point, family_of, require_point
 from ..language.terms import Term, is_op, term_of
 from .cells import nearby
 

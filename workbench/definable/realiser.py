@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from ..analysis.witnesses import shrunk
 from ..backends import smt
-from ..checker.abstraction import abstracted, is_opaque
+from ..checker.arithmetic.polynomials import cancelled
 from ..checker.errors import Rejected, Undecided
-from ..checker.families import Point, evaluable, realising
-from ..checker.labeler import Labeler
-from ..checker.polynomials import cancelled
+from ..checker.formulas.families import Point, evaluable, realising
+from ..checker.formulas.labeler import Labeler
+from ..checker.formulas.waves import simplest, within_one_period
+from ..checker.inequalities.abstraction import abstracted, is_opaque
 from ..checker.rules.labelings import covers, switched
-from ..checker.waves import simplest, within_one_period
 from ..language.terms import PI, QUANTIFIERS, App, Binder, Family, Num, Term, all_of, substitute, subterms
 from .cells import Cells
 

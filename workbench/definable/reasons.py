@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from ..analysis.simplex import Row, solution
-from ..checker.conditions import leaves
 from ..checker.errors import Rejected
 from ..checker.evaluate import value
-from ..checker.families import Point, point_term
-from ..checker.lifting import lift_of
+from ..checker.formulas.conditions import leaves
+from ..checker.formulas.families import Point, point_term
+from ..checker.formulas.lifting import lift_of
 from ..language.terms import ONE, Family, Var, conjuncts, is_op
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from .. import clock
 from ..analysis.arrays import Array, as_float, on_arrays
-from ..checker.conditions import as_labels
 from ..checker.errors import require
 from ..checker.evaluate import literal, members
-from ..checker.families import Point, evaluable
-from ..checker.flattening import membership
+from ..checker.formulas.conditions import as_labels
+from ..checker.formulas.families import Point, evaluable
+from ..checker.formulas.flattening import membership
 from ..language.terms import REALS, Declaration, Family, Num, Term, Var, all_of, is_op
 
 _MOST_POINTS = 62

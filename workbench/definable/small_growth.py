@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 
 from ..analysis.prover import by
 from ..backends import smt
-from ..checker.configurations import Configuration
-from ..checker.counting import most_labelings
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import integer_of
-from ..checker.families import Point
-from ..checker.lifting import lift_of
-from ..checker.thresholds import axis_term
+from ..checker.formulas.configurations import Configuration
+from ..checker.formulas.counting import most_labelings
+from ..checker.formulas.families import Point
+from ..checker.formulas.lifting import lift_of
+from ..checker.formulas.thresholds import axis_term
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..core.wording import in_words

@@ -9,11 +9,11 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from ..checker.conditions import leaves
+from ..checker.arithmetic.polynomials import cancelled, to_term
 from ..checker.errors import Rejected, require
-from ..checker.families import admissible
-from ..checker.lifting import combination, echelon, lift_of, pivot
-from ..checker.polynomials import cancelled, to_term
+from ..checker.formulas.conditions import leaves
+from ..checker.formulas.families import admissible
+from ..checker.formulas.lifting import combination, echelon, lift_of, pivot
 from ..checker.rules.attained_growth import position_count, surround_zero, variables_named
 from ..core.wording import in_words
 from ..language.terms import (

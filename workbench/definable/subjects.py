@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from ..checker import numbers
+from ..checker.arithmetic import numbers
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import literal
-from ..checker.families import Point, family_of, point_term, points_of, require_point
-from ..checker.flattening import require_real
+from ..checker.formulas.families import Point, family_of, point_term, points_of, require_point
+from ..checker.formulas.flattening import require_real
 from ..core.goals import Goal
 from ..core.steps import Step
 from ..language.errors import InputError

@@ -25,7 +25,7 @@ def approximation(term: Term | None) -> str:
         return ""
     if isinstance(term, Num) and term.value.denominator < 1000:
         return ""
-    from ..checker.balls import enclose, precision
+    from ..checker.arithmetic.balls import enclose, precision
     from ..checker.errors import Rejected
 
     with contextlib.suppress(Rejected), precision(256):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..analysis.witnesses import succeeds
-from ..checker.builders import resolved
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import integer_of
 from ..checker.finite.domains import settings
+from ..checker.formulas.builders import resolved
 from ..checker.rules.finite_classes import Samples
 from ..core.goals import Goal
 from ..core.steps import Step

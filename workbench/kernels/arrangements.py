@@ -14,9 +14,9 @@ from typing import Any
 from flint import fmpq, fmpz_mat
 
 from .. import clock
-from ..checker.conditions import Signs, as_labels, given_signs, sides_read, where_true
 from ..checker.errors import TooLarge
-from ..checker.lifting import Lift, SignTable, Vector, lift_of, pivot
+from ..checker.formulas.conditions import Signs, as_labels, given_signs, sides_read, where_true
+from ..checker.formulas.lifting import Lift, SignTable, Vector, lift_of, pivot
 from ..language.terms import Family, Term, all_of, app, conjuncts, is_op
 
 # Far along the first ray, then less far along the next; and last, a sign for each of some independent forms.

@@ -9,9 +9,9 @@ import math
 import operator
 
 from .. import clock
-from ..checker.conditions import sides_read
-from ..checker.lifting import Vector, lift_of
-from ..checker.thresholds import direction
+from ..checker.formulas.conditions import sides_read
+from ..checker.formulas.lifting import Vector, lift_of
+from ..checker.formulas.thresholds import direction
 from ..language.terms import Family, Term
 from .arrangements import Choice, combined
 

@@ -4,8 +4,8 @@ import functools
 import itertools
 from collections.abc import Iterator
 
+from ..checker.arithmetic.pieces import replaced as uncached_replaced
 from ..checker.errors import Undecided
-from ..checker.pieces import replaced as uncached_replaced
 from ..language.terms import COMPARISONS, ONE, ZERO, App, Term, is_op, subterms
 from .numeric import Point, at, order, sign
 

@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar
 from flint import arb
 
 from ..analysis.simplifying import size
-from ..checker.abstraction import is_opaque
 from ..checker.errors import Undecided
+from ..checker.inequalities.abstraction import is_opaque
 from ..language.terms import (
     FALSE,
     MIRRORED,

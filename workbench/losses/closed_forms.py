@@ -8,11 +8,11 @@ from flint import arb
 
 from .. import clock
 from ..analysis.witnesses import succeeds
-from ..checker.abstraction import is_opaque
-from ..checker.balls import precision
-from ..checker.contexts import Context, context_of, split_at_infinity
+from ..checker.arithmetic.balls import precision
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds
+from ..checker.inequalities.abstraction import is_opaque
+from ..checker.losses.contexts import Context, context_of, split_at_infinity
 from ..checker.rules.envelopes import renamed
 from ..checker.rules.loss_shapes import threshold_is_best_wrong_score
 from ..core.steps import Step, in_order

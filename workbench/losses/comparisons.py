@@ -6,11 +6,11 @@ import functools
 from ..analysis.prover import decide
 from ..analysis.roots import is_rational
 from ..analysis.search import Signs
-from ..checker.abstraction import is_opaque
-from ..checker.balls import precision
-from ..checker.contexts import context_of
+from ..checker.arithmetic.balls import precision
+from ..checker.arithmetic.pieces import pieces, resolved
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.pieces import pieces, resolved
+from ..checker.inequalities.abstraction import is_opaque
+from ..checker.losses.contexts import context_of
 from ..core.steps import Step, told
 from ..language.terms import COMPARISONS, ZERO, App, Binder, Term, app, is_op, subterms
 from ..verify import checked

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..analysis.prover import decide
-from ..checker.abstraction import is_opaque
-from ..checker.balls import precision
+from ..checker.arithmetic.balls import precision
 from ..checker.calculus import derivative
-from ..checker.contexts import Interval
 from ..checker.errors import Undecided
-from ..checker.infima import Germ
+from ..checker.inequalities.abstraction import is_opaque
+from ..checker.losses.contexts import Interval
+from ..checker.losses.infima import Germ
 from ..core.steps import Step, told
 from ..language.terms import ONE, ZERO, Num, Term, app, subterms
 from .cases import cases, condition

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from flint import arb
 
 from ..analysis.roots import canonical, is_rational, roots
+from ..checker.arithmetic.pieces import knows_nothing
+from ..checker.arithmetic.polynomials import whole
 from ..checker.calculus import derivative
-from ..checker.contexts import Interval
 from ..checker.errors import Rejected, Undecided
-from ..checker.infima import Probe, one_sided_limit
-from ..checker.pieces import knows_nothing
-from ..checker.polynomials import whole
+from ..checker.losses.contexts import Interval
+from ..checker.losses.infima import Probe, one_sided_limit
 from ..language.terms import (
     COMPARISONS,
     OO,

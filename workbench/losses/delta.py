@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..analysis.witnesses import succeeds
-from ..checker.balls import precision
+from ..checker.arithmetic.balls import precision
 from ..checker.evaluate import holds
-from ..checker.infima import Probe
-from ..checker.margins import Zone
+from ..checker.losses.infima import Probe
+from ..checker.losses.margins import Zone
 from ..checker.rules.margin_losses import Gap, Witness, separation
 from ..core.steps import Step
 from ..language.terms import ONE, OO, TRUE, ZERO, Term, Var, app, substitute

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..checker.contexts import Interval
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.margins import Zone
+from ..checker.losses.contexts import Interval
+from ..checker.losses.margins import Zone
 from ..checker.rules.envelopes import curve_of
 from ..checker.rules.margin_losses import Gap
 from ..core.steps import Step

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from flint import arb
 
 from ..analysis.roots import roots
-from ..checker.balls import precision
+from ..checker.arithmetic.balls import precision
 from ..checker.calculus import derivative
-from ..checker.contexts import Interval
 from ..checker.errors import Undecided
+from ..checker.losses.contexts import Interval
 from ..checker.rules.envelopes import curve_of
 from ..core.steps import Step
 from ..language.terms import OO, ZERO, Term, Var, app, fresh

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ..analysis.infima import least_point
 from ..analysis.witnesses import approximately
-from ..checker.contexts import Interval
 from ..checker.evaluate import literal, value
-from ..checker.margins import Zone
+from ..checker.losses.contexts import Interval
+from ..checker.losses.margins import Zone
 from ..language.terms import Term
 from .problems import Problem
 

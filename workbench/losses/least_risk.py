@@ -2,7 +2,7 @@
 
 import functools
 
-from ..checker.balls import precision
+from ..checker.arithmetic.balls import precision
 from ..core.steps import Step
 from ..language.terms import Term
 from .cases import formula_cases, piecewise

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..analysis.roots import is_rational
 from ..analysis.settling import solver_verdict
-from ..checker.abstraction import is_opaque
 from ..checker.errors import Rejected, Undecided, require
+from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
 from ..language.terms import ZERO, Term, conjuncts, fresh, is_op, subterms, term_of, universal_parts

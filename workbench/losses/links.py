@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from ..analysis.roots import canonical
 from ..analysis.witnesses import succeeds
-from ..checker.contexts import context_of
+from ..checker.arithmetic.pieces import replaced
 from ..checker.errors import require
-from ..checker.pieces import replaced
+from ..checker.losses.contexts import context_of
 from ..checker.rules.links import is_link, relinked, with_query
 from ..core.steps import Step, told
 from ..language.parser import form

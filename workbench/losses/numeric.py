@@ -11,10 +11,10 @@ from typing import Any
 
 from flint import arb
 
-from ..checker.balls import enclose, precision
+from ..checker.arithmetic.balls import enclose, precision
+from ..checker.arithmetic.polynomials import whole
 from ..checker.errors import Undecided
 from ..checker.evaluate import HOLDS_AT
-from ..checker.polynomials import whole
 from ..language.terms import TRANSCENDENTAL, App, Num, Term, Var
 
 BITS = 320

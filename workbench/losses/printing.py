@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from ..analysis.search import Signs
 from ..analysis.simplifying import simplified, size
-from ..checker.contexts import Context
+from ..checker.arithmetic.pieces import replaced
+from ..checker.arithmetic.polynomials import Ring, atoms, monomial
 from ..checker.errors import Rejected
-from ..checker.pieces import replaced
-from ..checker.polynomials import Ring, atoms, monomial
+from ..checker.losses.contexts import Context
 from ..language.terms import OO, TRUE, Binder, Num, Term, Var, app, is_op
 
 _LONG = 60

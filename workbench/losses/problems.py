@@ -9,13 +9,13 @@ from typing import TypeVar
 from ..analysis.prover import decide, prove
 from ..analysis.witnesses import listed, succeeds
 from ..checker.answers import for_all_values
-from ..checker.balls import precision
-from ..checker.contexts import Context, context_of
+from ..checker.arithmetic.balls import precision
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
-from ..checker.infima import Probe
-from ..checker.margins import HALF, Setting, is_margin_query
+from ..checker.losses.contexts import Context, context_of
+from ..checker.losses.infima import Probe
+from ..checker.losses.margins import HALF, Setting, is_margin_query
 from ..checker.rules.envelopes import renamed
 from ..checker.rules.margin_losses import PROBABILITIES, point_of, well_posed
 from ..core.steps import Step

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from .. import clock
 from ..checker.errors import Rejected
-from ..checker.margins import is_margin_query
+from ..checker.losses.margins import is_margin_query
 from ..checker.rules.envelopes import renamed
 from ..core.goals import Findings, Goal
 from ..core.steps import Step

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from flint import arb
 
 from ..checker.calculus import derivative
-from ..checker.contexts import Interval
-from ..checker.infima import Probe
-from ..checker.margins import Zone
+from ..checker.losses.contexts import Interval
+from ..checker.losses.infima import Probe
+from ..checker.losses.margins import Zone
 from ..checker.rules.margin_losses import Gap
 from ..language.terms import ONE, ZERO, Term
 from .cases import cases

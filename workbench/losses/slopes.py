@@ -3,11 +3,11 @@
 import functools
 
 from ..analysis.witnesses import listed
-from ..checker.balls import precision
+from ..checker.arithmetic.balls import precision
 from ..checker.calculus import derivative
-from ..checker.contexts import Interval
 from ..checker.errors import Undecided
-from ..checker.infima import Function, Germ
+from ..checker.losses.contexts import Interval
+from ..checker.losses.infima import Function, Germ
 from ..core.steps import Step
 from ..language.terms import ONE, ZERO, Term, Var, substitute
 from .cases import cases, piecewise

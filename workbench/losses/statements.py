@@ -1,8 +1,8 @@
 """Methods for quantified statements about binary losses."""
 
-from ..checker.contexts import Context, context_of
 from ..checker.errors import require
-from ..checker.margins import is_margin_query
+from ..checker.losses.contexts import Context, context_of
+from ..checker.losses.margins import is_margin_query
 from ..checker.rewriting import rewritten
 from ..checker.rules.margin_losses import RISK_QUERIES
 from ..core.goals import Findings, Goal

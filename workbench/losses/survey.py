@@ -17,9 +17,9 @@ from .. import clock
 from ..analysis.roots import factors, is_rational, roots
 from ..analysis.simplifying import size
 from ..analysis.witnesses import approximately, simplest_between
-from ..checker.contexts import Context
+from ..checker.arithmetic.polynomials import atoms
 from ..checker.evaluate import literal, value
-from ..checker.polynomials import atoms
+from ..checker.losses.contexts import Context
 from ..language.terms import COMPARISONS, ONE, ZERO, Num, Term, Var, is_op, substitute, subterms
 from .branches import smooth_parts
 from .numeric import Point, at, order

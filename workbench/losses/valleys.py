@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from ..analysis.roots import factors
 from ..analysis.zeros import End, ends_of
-from ..checker.abstraction import is_opaque
-from ..checker.balls import precision
+from ..checker.arithmetic.balls import precision
+from ..checker.arithmetic.normal import normal
+from ..checker.arithmetic.polynomials import whole
 from ..checker.calculus import derivative
-from ..checker.contexts import Context, Interval
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds
-from ..checker.normal import normal
-from ..checker.polynomials import whole
+from ..checker.inequalities.abstraction import is_opaque
+from ..checker.losses.contexts import Context, Interval
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
 from ..language.terms import (

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from .. import clock
-from ..checker.balls import precision
-from ..checker.contexts import context_of, split_at_infinity
+from ..checker.arithmetic.balls import precision
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.infima import Probe
-from ..checker.margins import HALF
+from ..checker.losses.contexts import context_of, split_at_infinity
+from ..checker.losses.infima import Probe
+from ..checker.losses.margins import HALF
 from ..checker.rules.loss_shapes import convexity_of
 from ..checker.rules.margin_losses import Witness
 from ..core.steps import Step, in_order

@@ -4,10 +4,10 @@ import functools
 from collections.abc import Iterable, Iterator
 
 from ..analysis.witnesses import succeeds
-from ..checker.contexts import comparison_of
 from ..checker.evaluate import holds, literal, value
-from ..checker.infima import Probe
-from ..checker.margins import Zone, is_margin_query
+from ..checker.losses.contexts import comparison_of
+from ..checker.losses.infima import Probe
+from ..checker.losses.margins import Zone, is_margin_query
 from ..checker.rules.margin_losses import Gap, Witness, point_of
 from ..core.steps import Step, in_order
 from ..language.terms import ONE, OO, TRUE, ZERO, Term, substitute

@@ -12,7 +12,7 @@ from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds
-from ..checker.utilities import surrogate_in
+from ..checker.losses.utilities import surrogate_in
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import ZERO, Call, Term, app, negation

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Sequence
 
 from ..analysis.simplifying import simplified
-from ..checker.confusion import metric_at
 from ..checker.errors import Rejected, TooLarge, require
 from ..checker.evaluate import holds
+from ..checker.losses.confusion import metric_at
+from ..checker.losses.utilities import Distribution, Ratio, utility_of
 from ..checker.rules.metrics import rivals
-from ..checker.utilities import Distribution, Ratio, utility_of
 from ..core.goals import Findings, Goal
 from ..language.terms import Term, app
 from ..verify import derive

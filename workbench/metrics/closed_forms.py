@@ -9,7 +9,7 @@ import sympy
 from ..analysis.simplifying import simplified
 from ..backends.symbolic import from_sympy, to_sympy
 from ..checker.errors import Undecided, require
-from ..checker.utilities import SCORE, Surrogate
+from ..checker.losses.utilities import SCORE, Surrogate
 from ..language.terms import TRANSCENDENTAL, ZERO, Term, applied, is_op, subterms, term_of
 from .kinks import smooth_near
 

@@ -3,10 +3,10 @@
 import contextlib
 from fractions import Fraction
 
-from ..checker.confusion import Coefficients, coefficients_of
+from ..checker.arithmetic.polynomials import cancelled
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds
-from ..checker.polynomials import cancelled
+from ..checker.losses.confusion import Coefficients, coefficients_of
 from ..language.reading_losses import read_metric
 from ..language.terms import Term, app, substitute, term_of
 

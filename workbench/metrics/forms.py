@@ -11,13 +11,13 @@ from flint.utils.flint_exceptions import DomainError
 from ..analysis.prover import by
 from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
-from ..checker.confusion import Coefficients, coefficients_of, metric_at
+from ..checker.arithmetic.normal import normal
+from ..checker.arithmetic.polynomials import Ring, cancelled
 from ..checker.errors import Rejected, Undefined
 from ..checker.evaluate import holds
-from ..checker.normal import normal
-from ..checker.polynomials import Ring, cancelled
+from ..checker.losses.confusion import Coefficients, coefficients_of, metric_at
+from ..checker.losses.utilities import exact
 from ..checker.rules.metrics import Line, distortion, one_of, threshold_at
-from ..checker.utilities import exact
 from ..core.goals import Findings, Goal
 from ..language.errors import InputError
 from ..language.parser import form

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from ..checker.arithmetic.pieces import resolved
 from ..checker.evaluate import holds
-from ..checker.pieces import resolved
 from ..language.terms import Term, substitute
 
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 import numpy as np
 
 from ..analysis.arrays import Array, as_float, on_arrays
-from ..checker.confusion import Coefficients
 from ..checker.errors import require
-from ..checker.utilities import SCORE, Surrogate
+from ..checker.losses.confusion import Coefficients
+from ..checker.losses.utilities import SCORE, Surrogate
 from ..language.terms import Term, applied, term_of
 
 _SIZES = np.unique(np.concatenate([np.arange(0, 12, 1 / 12), np.geomspace(1e-3, 1e5, 65)]))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from .. import clock
 from ..analysis.prover import by, decide
-from ..checker.confusion import sign_conditions
 from ..checker.errors import Rejected
+from ..checker.losses.confusion import sign_conditions
 from ..checker.rules.metrics import on_all_rates
 from ..checker.verdicts import answer_in
 from ..core.goals import Findings, Goal

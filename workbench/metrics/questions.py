@@ -2,11 +2,11 @@
 
 from flint import fmpq
 
-from ..checker import numbers
-from ..checker.confusion import coefficients_of
+from ..checker.arithmetic import numbers
 from ..checker.errors import Rejected, Undecided, Undefined
 from ..checker.evaluate import items, literal, value
-from ..checker.multiclass import is_multiclass
+from ..checker.losses.confusion import coefficients_of
+from ..checker.losses.multiclass import is_multiclass
 from ..checker.rules import surrogates  # noqa: F401  (so that the other subjects' rules need not load)
 from ..core.goals import Findings, Goal
 from ..language.errors import InputError

@@ -14,8 +14,8 @@ from ..analysis.prover import by, decide, prove
 from ..analysis.witnesses import succeeds
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.scores import always
-from ..checker.utilities import SCORE, Surrogate, exact, surrogate_in
+from ..checker.losses.scores import always
+from ..checker.losses.utilities import SCORE, Surrogate, exact, surrogate_in
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import ONE, ZERO, Num, Term, app, applied, negation, substitute, term_of

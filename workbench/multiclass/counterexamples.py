@@ -12,10 +12,10 @@ from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds, literal, value
-from ..checker.multiclass import EPS, Problem
+from ..checker.losses.multiclass import EPS, Problem
+from ..checker.losses.scores import degree, summed
+from ..checker.losses.stationarity import Stationarity
 from ..checker.rules.multiclass import risk_at
-from ..checker.scores import degree, summed
-from ..checker.stationarity import Stationarity
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import FALSE, ONE, REALS, ZERO, Num, Term, all_of, app, substitute, term_of

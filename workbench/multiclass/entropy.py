@@ -14,14 +14,14 @@ from typing import Any
 from ..analysis.arrays import as_float
 from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
+from ..checker.arithmetic.normal import Laws
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal
-from ..checker.multiclass import EPS, Problem, delta_query, feasible, in_unit_interval
-from ..checker.normal import Laws
-from ..checker.planes import Planes
+from ..checker.losses.multiclass import EPS, Problem, delta_query, feasible, in_unit_interval
+from ..checker.losses.planes import Planes
+from ..checker.losses.scores import gathered, summands, summed, times
 from ..checker.rules.smooth_multiclass import along, entropy_is_least, inside
-from ..checker.scores import gathered, summands, summed, times
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.parser import form

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from flint import fmpq
 
-from ..checker.polynomials import monomial, to_term
+from ..checker.arithmetic.polynomials import monomial, to_term
 from ..language.terms import OO, Term, app
 
 Source = TypeVar("Source")

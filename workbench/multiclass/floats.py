@@ -9,8 +9,8 @@ import numpy as np
 from .. import clock
 from ..analysis.arrays import Array, as_float, on_arrays
 from ..checker.evaluate import literal
-from ..checker.planes import slack
-from ..checker.scores import is_affine, summands, summed
+from ..checker.losses.planes import slack
+from ..checker.losses.scores import is_affine, summands, summed
 from ..language.terms import ONE, TRUE, Term, all_of, app, is_op, substitute, term_of
 from .folding import Fold
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..checker.evaluate import holds, value
-from ..checker.multiclass import Problem
+from ..checker.losses.multiclass import Problem
 from ..language.terms import Term, all_of, any_of, app
 
 _KEPT = 3

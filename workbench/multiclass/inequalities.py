@@ -7,8 +7,8 @@ from typing import Any
 from ..analysis.prover import by, prove
 from ..analysis.search import Signs
 from ..checker.errors import Rejected, require
+from ..checker.losses.scores import always, summands
 from ..checker.rules import planes  # noqa: F401  (so that the other subjects' rules need not load)
-from ..checker.scores import always, summands
 from ..core.steps import Step
 from ..language.terms import ZERO, App, Binder, Term, Var, app, is_op, subterms, universal_parts
 from ..verify import checked

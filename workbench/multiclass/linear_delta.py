@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from ..analysis.simplex import Optimum, Row, minimum, solution
+from ..checker.arithmetic.polynomials import to_term
 from ..checker.errors import Undecided, require
 from ..checker.evaluate import holds, value
-from ..checker.multiclass import EPS, Problem
-from ..checker.planes import slack
-from ..checker.polynomials import to_term
+from ..checker.losses.multiclass import EPS, Problem
+from ..checker.losses.planes import slack
+from ..checker.losses.scores import closed_pieces, continuity, gathered, is_kink, summands
 from ..checker.rules.multiclass import (
     Segment,
     cases_of,
@@ -23,7 +24,6 @@ from ..checker.rules.multiclass import (
     regret_is_at_least,
     risk_at,
 )
-from ..checker.scores import closed_pieces, continuity, gathered, is_kink, summands
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import NEGATED, ONE, App, Term, Var, all_of, app, is_op

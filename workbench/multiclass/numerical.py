@@ -11,7 +11,7 @@ from ..analysis.simplifying import simplified
 from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, value
-from ..checker.multiclass import feasible
+from ..checker.losses.multiclass import feasible
 from ..checker.rules.multiclass import S, least_risk_is
 from ..core.goals import Findings, Goal
 from ..core.steps import Step

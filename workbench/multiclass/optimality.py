@@ -8,16 +8,16 @@ from flint import fmpq
 
 from .. import clock
 from ..analysis.simplex import Row, solution
-from ..checker.balls import enclose, ends, precision
+from ..checker.arithmetic.balls import enclose, ends, precision
+from ..checker.arithmetic.numbers import Number
+from ..checker.arithmetic.polynomials import to_fmpq, to_term
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import holds, literal, value
-from ..checker.multiclass import Problem
-from ..checker.numbers import Number
-from ..checker.planes import Planes, coefficient, slack
-from ..checker.polynomials import to_fmpq, to_term
+from ..checker.losses.multiclass import Problem
+from ..checker.losses.planes import Planes, coefficient, slack
+from ..checker.losses.scores import closed_pieces, gathered, is_affine, summands
+from ..checker.losses.stationarity import Stationarity
 from ..checker.rules.multiclass import least_risk_is, risk_at
-from ..checker.scores import closed_pieces, gathered, is_affine, summands
-from ..checker.stationarity import Stationarity
 from ..core.steps import Step
 from ..language.terms import ONE, TRUE, ZERO, Term, Var, app, is_op, substitute
 from .inequalities import established, proved

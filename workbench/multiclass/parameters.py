@@ -8,8 +8,8 @@ from ..analysis.arrays import as_float
 from ..analysis.prover import Effort, decide
 from ..analysis.simplifying import simplified
 from ..checker.errors import Undecided, require
-from ..checker.multiclass import Problem, is_multiclass, written_out
-from ..checker.planes import slack
+from ..checker.losses.multiclass import Problem, is_multiclass, written_out
+from ..checker.losses.planes import slack
 from ..checker.rules.rescaling import Case, instance_at
 from ..checker.verdicts import answer_in
 from ..core.goals import Findings, Goal

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from .. import clock
 from ..analysis.prover import decide
 from ..analysis.witnesses import succeeds
-from ..checker import numbers
+from ..checker.arithmetic import numbers
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, value
-from ..checker.multiclass import (
+from ..checker.losses.multiclass import (
     MAX_CLASSES,
     OPTIONS,
     Malformed,
@@ -20,7 +20,7 @@ from ..checker.multiclass import (
     is_multiclass,
     problem_of,
 )
-from ..checker.scores import always
+from ..checker.losses.scores import always
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 
 from ..checker.evaluate import holds, value
-from ..checker.multiclass import Problem, feasible
-from ..checker.scores import summed
+from ..checker.losses.multiclass import Problem, feasible
+from ..checker.losses.scores import summed
 from ..language.terms import ONE, ZERO, Term, term_of
 from .counterexamples import Vector, model_of
 

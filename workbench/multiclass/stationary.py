@@ -7,10 +7,10 @@ from .. import clock
 from ..analysis.linear import linear_attempt
 from ..analysis.settling import solver_verdict
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.multiclass import Problem
+from ..checker.losses.multiclass import Problem
+from ..checker.losses.scores import continuity
+from ..checker.losses.stationarity import Stationarity
 from ..checker.rules.multiclass import attainment, risk_at, stationary_scores_are_right
-from ..checker.scores import continuity
-from ..checker.stationarity import Stationarity
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.terms import ZERO, Binder, Term, app

@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from .. import clock
 from ..analysis.prover import decide
-from ..checker.balls import enclose, precision
+from ..checker.arithmetic.balls import enclose, precision
 from ..checker.definedness import defined
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, literal, value
-from ..checker.multiclass import Problem, feasible
+from ..checker.losses.multiclass import Problem, feasible
+from ..checker.losses.scores import always
 from ..checker.rules.multiclass import S, risk_at
-from ..checker.scores import always
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..language.terms import ONE, ZERO, app, substitute, term_of

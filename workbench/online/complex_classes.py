@@ -3,7 +3,7 @@
 from ..analysis.prover import by
 from ..checker.errors import require
 from ..checker.evaluate import integer_of
-from ..checker.patterns import is_over_c
+from ..checker.formulas.patterns import is_over_c
 from ..core.goals import Findings, Goal
 from ..definable.subjects import as_list, given_points
 from ..language.terms import Call, Family, app, term_of

@@ -10,15 +10,8 @@ from ..analysis.complex_field import attempt_over_c
 from ..analysis.prover import decide
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
-from ..checker.families import (
-    Point,
-    labeling,
-    member,
-    parameter_values,
-    point_values,
-    realising,
-)
-from ..checker.patterns import has_quantifier, is_over_c, never
+from ..checker.formulas.families import Point, labeling, member, parameter_values, point_values, realising
+from ..checker.formulas.patterns import has_quantifier, is_over_c, never
 from ..core.steps import Step
 from ..definable.labelings import witness
 from ..language.terms import (

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Generator
 
 from ..analysis.prover import by
-from ..checker import numbers
+from ..checker.arithmetic import numbers
 from ..checker.errors import require
 from ..checker.evaluate import value
 from ..checker.kleene import truth

@@ -14,14 +14,14 @@ from flint import fmpq
 
 from .. import clock
 from ..analysis.witnesses import succeeds
-from ..checker.abstraction import is_opaque
+from ..checker.arithmetic.polynomials import cancelled
 from ..checker.calculus import derivative
-from ..checker.crossings import ball_on_square, inward_gap
 from ..checker.errors import Rejected
 from ..checker.evaluate import Values, holds, literal, value
-from ..checker.families import admissible, member, unknowns
-from ..checker.patterns import has_quantifier, is_over_c, never
-from ..checker.polynomials import cancelled
+from ..checker.formulas.crossings import ball_on_square, inward_gap
+from ..checker.formulas.families import admissible, member, unknowns
+from ..checker.formulas.patterns import has_quantifier, is_over_c, never
+from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.ladders import crossed_boundary, predicate_of_ratio, repeats
 from ..checker.rules.littlestone import ldim
 from ..language.terms import (

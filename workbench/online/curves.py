@@ -11,10 +11,10 @@ from flint import fmpq
 
 from ..analysis.prover import by
 from ..analysis.witnesses import listed
+from ..checker.arithmetic.polynomials import cancelled, to_fmpq
 from ..checker.errors import Rejected, TooLarge, Undecided
 from ..checker.evaluate import holds, literal, value
-from ..checker.families import Point, labeling, point_term, point_values
-from ..checker.polynomials import cancelled, to_fmpq
+from ..checker.formulas.families import Point, labeling, point_term, point_values
 from ..checker.rules.ladders import predicate_of_ratio
 from ..core.steps import Step
 from ..language.terms import Family, Num, Term, substitute, term_of

@@ -5,8 +5,8 @@ from collections.abc import Generator, Iterator, Sequence
 
 from .. import clock
 from ..checker.errors import Rejected, require
-from ..checker.families import Point
-from ..checker.patterns import Pattern, excluded, pattern_of, plain_family
+from ..checker.formulas.families import Point
+from ..checker.formulas.patterns import Pattern, excluded, pattern_of, plain_family
 from ..core.steps import Step
 from ..language.terms import Term, substitute
 from .concepts import Concept, concept_for, scattered, with_labels

@@ -5,9 +5,9 @@ import functools
 import itertools
 from collections.abc import Iterator
 
+from ..checker.arithmetic.polynomials import Ring, cancelled
 from ..checker.errors import Rejected
-from ..checker.nullstellensatz import coefficients
-from ..checker.polynomials import Ring, cancelled
+from ..checker.formulas.nullstellensatz import coefficients
 from ..language.terms import (
     COMPARISONS,
     ZERO,

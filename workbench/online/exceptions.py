@@ -5,7 +5,7 @@ import itertools
 
 from .. import clock
 from ..checker.errors import Rejected, require
-from ..checker.families import point_term
+from ..checker.formulas.families import point_term
 from ..core.goals import Findings, Goal
 from ..language.terms import OO, Family, Term, Text, app
 from .curve_search import CurveSearch, tidy

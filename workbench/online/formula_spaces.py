@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from ..checker.errors import Undecided
-from ..checker.families import Point, coordinates, family_of, point_term
+from ..checker.formulas.families import Point, coordinates, family_of, point_term
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Goal
 from ..core.steps import told

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
+from ..checker.arithmetic.polynomials import Polynomial, Ring, cancelled
 from ..checker.errors import Rejected
 from ..checker.evaluate import literal, value
-from ..checker.families import Point, labeling, point_values
-from ..checker.nullstellensatz import coefficients
-from ..checker.polynomials import Polynomial, Ring, cancelled
+from ..checker.formulas.families import Point, labeling, point_values
+from ..checker.formulas.nullstellensatz import coefficients
 from ..language.terms import Family, Num, Term, Var, is_op, substitute, subterms
 
 # Each link is an equation, the position of the parameter that it gives, and that parameter's value.

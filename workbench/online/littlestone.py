@@ -6,13 +6,13 @@ import itertools
 from collections.abc import Collection, Generator, Iterator
 
 from .. import clock
-from ..checker import numbers
-from ..checker.abstraction import is_opaque
+from ..checker.arithmetic import numbers
+from ..checker.arithmetic.polynomials import whole
 from ..checker.errors import Rejected, require
 from ..checker.evaluate import value
-from ..checker.families import coordinates
-from ..checker.patterns import pattern_of, plain_family
-from ..checker.polynomials import whole
+from ..checker.formulas.families import coordinates
+from ..checker.formulas.patterns import pattern_of, plain_family
+from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told

@@ -6,13 +6,9 @@ from typing import Any
 
 from ..analysis.prover import by
 from ..checker.errors import Rejected, require
-from ..checker.families import (
-    Point,
-    family_of,
-    point_term,
-)
 from ..checker.finite.classes import is_explicit
-from ..checker.patterns import Pattern, pattern_of, plain_family
+from ..checker.formulas.families import Point, family_of, point_term
+from ..checker.formulas.patterns import Pattern, pattern_of, plain_family
 from ..core.steps import Step
 from ..core.wording import in_words
 from ..language.terms import (

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from .. import clock
 from ..analysis.prover import by, prove
-from ..checker.abstraction import is_opaque
+from ..checker.arithmetic.polynomials import Ring
 from ..checker.definedness import is_whole, truly
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.evaluate import holds, literal, value
-from ..checker.patterns import plain_family
-from ..checker.polynomials import Ring
+from ..checker.formulas.patterns import plain_family
+from ..checker.formulas.zero_sets import mixes
+from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.littlestone import same_concepts
-from ..checker.zero_sets import mixes
 from ..core.steps import Step
 from ..language.terms import (
     COMPARISONS,

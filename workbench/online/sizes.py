@@ -3,11 +3,11 @@
 import contextlib
 import itertools
 
-from ..checker import numbers
-from ..checker.builders import resolved
+from ..checker.arithmetic import numbers
 from ..checker.errors import Rejected, require
-from ..checker.families import Point
 from ..checker.finite.domains import settings
+from ..checker.formulas.builders import resolved
+from ..checker.formulas.families import Point
 from ..checker.rules.littlestone import ldim
 from ..checker.rules.sizes import growth_on_all_points, size, told_apart_by
 from ..core.goals import Findings, Goal

@@ -11,7 +11,7 @@ from ..analysis.linear import linear_attempt
 from ..analysis.prover import prove
 from ..analysis.settling import solver_verdict
 from ..checker.errors import Rejected, TooLarge, Undecided
-from ..checker.patterns import Pattern, excluded, pattern_of
+from ..checker.formulas.patterns import Pattern, excluded, pattern_of
 from ..core.steps import Step
 from ..language.terms import (
     Binder,

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from ..analysis.prover import by
 from ..analysis.witnesses import succeeds
 from ..checker.errors import Rejected, require
-from ..checker.families import coordinates
-from ..checker.patterns import MAX_LEVELS
-from ..checker.zero_sets import zero_sets
+from ..checker.formulas.families import coordinates
+from ..checker.formulas.patterns import MAX_LEVELS
+from ..checker.formulas.zero_sets import zero_sets
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..definable.subjects import given_points

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .. import clock
+from ..checker.arithmetic.polynomials import whole
 from ..checker.errors import Rejected, require
-from ..checker.families import coordinates
 from ..checker.finite.classes import is_explicit
-from ..checker.polynomials import whole
+from ..checker.formulas.families import coordinates
 from ..checker.rules.littlestone import ldim
 from ..checker.rules.whole_classes import between, close_together, on_residues, plays_no_part
 from ..core.goals import Findings, Goal

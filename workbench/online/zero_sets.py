@@ -5,9 +5,9 @@ import contextlib
 from .. import clock
 from ..analysis.prover import by, prove
 from ..checker.errors import Rejected
-from ..checker.patterns import plain_family
+from ..checker.formulas.patterns import plain_family
+from ..checker.formulas.zero_sets import ZeroSet, combined_dimension, zero_sets
 from ..checker.rules.littlestone import ldim, never_null
-from ..checker.zero_sets import ZeroSet, combined_dimension, zero_sets
 from ..core.steps import Step
 from ..language.terms import (
     Family,

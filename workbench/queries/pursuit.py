@@ -9,8 +9,8 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from .. import clock
-from ..checker import numbers
 from ..checker.answers import equation, for_all_values
+from ..checker.arithmetic import numbers
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
 from ..core.goals import Findings, Hints

@@ -5,7 +5,7 @@ import math
 
 from .. import clock
 from ..analysis.prover import decide
-from ..checker.complex_numbers import misplaced_nonreal
+from ..checker.arithmetic.complex_numbers import misplaced_nonreal
 from ..checker.definedness import defined
 from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import integer_of, value

@@ -15,10 +15,17 @@ import numpy as np
 from ...language.errors import InputError
 from ...language.limits import MAX_ITEMS
 from ...language.terms import App, Binder, Call, Family, Term, Text, app, is_op
-from ..builders import resolved
 from ..errors import Rejected, TooLarge, Undecided, require
 from ..evaluate import Values, assignments, holds, items, literal
-from ..families import coordinates, family_of, parameter_values, point_term, point_values, require_point
+from ..formulas.builders import resolved
+from ..formulas.families import (
+    coordinates,
+    family_of,
+    parameter_values,
+    point_term,
+    point_values,
+    require_point,
+)
 from . import operations
 from .domains import count, settings
 from .formulas import tabulated

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ...language.errors import InputError
 from ...language.terms import Term, app, term_of
-from .. import numbers
+from ..arithmetic import numbers
 from ..errors import require
 from ..evaluate import Value, integer_of, literal, value
 

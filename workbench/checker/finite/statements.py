@@ -26,7 +26,7 @@ from ...language.terms import (
     substitute,
     subterms,
 )
-from .. import numbers
+from ..arithmetic import numbers
 from ..errors import Rejected, TooLarge, Undecided, require
 from ..evaluate import Value, assignments, integer_of, items, literal
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least

@@ -20,11 +20,11 @@ from ...language.terms import (
     subterms,
     universal_parts,
 )
-from ..abstraction import abstracted, is_opaque
-from ..cases import Refutation, system_of
+from ..arithmetic.normal import Laws
 from ..definedness import defined, truly
 from ..errors import require
-from ..normal import Laws
+from ..inequalities.abstraction import abstracted, is_opaque
+from ..inequalities.cases import Refutation, system_of
 from ..obligations import Need, unsatisfiable
 from ..registry import rule
 from ..universal import gap, under, universal, whole_names

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...language.terms import Term, is_op, negation
-from ..counting import SAUER_SHELAH
 from ..errors import require
+from ..formulas.counting import SAUER_SHELAH
 from ..obligations import Need, Search, Unsatisfiable
 from ..registry import rule
 

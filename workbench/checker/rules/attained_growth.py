@@ -24,14 +24,22 @@ from ...language.terms import (
     substitute,
     term_of,
 )
-from ..balls import enclose, precision
+from ..arithmetic.balls import enclose, precision
+from ..arithmetic.polynomials import whole
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import value
-from ..families import inside, is_concept, member
-from ..growth_counts import COVER, N, growth_formula, require_count, runs_count, sauer_count, span_count
+from ..formulas.families import inside, is_concept, member
+from ..formulas.growth_counts import (
+    COVER,
+    N,
+    growth_formula,
+    require_count,
+    runs_count,
+    sauer_count,
+    span_count,
+)
 from ..obligations import Need
-from ..polynomials import whole
 from ..registry import rule
 
 _ENTIRE = ("+", "*", "neg", "exp", "sin", "cos", "sinh", "cosh")

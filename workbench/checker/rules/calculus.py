@@ -18,13 +18,13 @@ from ...language.terms import (
     substitute,
     subterms,
 )
-from ..balls import precision
+from ..arithmetic.balls import precision
 from ..calculus import derivative
-from ..covers import BITS, Node, Problem
 from ..definedness import defined
 from ..errors import Rejected, require
+from ..inequalities.covers import BITS, Node, Problem
+from ..inequalities.regions import Box
 from ..obligations import Need
-from ..regions import Box
 from ..registry import rule
 from ..universal import gap, is_finite, under, universal
 from .logic import instance_of

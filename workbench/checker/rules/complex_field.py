@@ -14,14 +14,14 @@ from ...language.terms import (
     negation,
     universal_parts,
 )
-from ..complex_numbers import has_nonreal_root, misplaced_nonreal
+from ..arithmetic.complex_numbers import has_nonreal_root, misplaced_nonreal
+from ..arithmetic.polynomials import to_term
 from ..definedness import defined, truly
 from ..errors import require
-from ..nullstellensatz import Condition, Junction, Literal, Refutation, System
+from ..formulas.nullstellensatz import Condition, Junction, Literal, Refutation, System
+from ..formulas.writing_out import written_out
 from ..obligations import Need, unsatisfiable
-from ..polynomials import to_term
 from ..registry import rule
-from ..writing_out import written_out
 
 
 def failure_over_c(claim: Term) -> System:

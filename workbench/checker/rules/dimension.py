@@ -21,20 +21,20 @@ from ...language.terms import (
     negation,
     term_of,
 )
-from ..configurations import Configuration, alternating
-from ..counting import DUDLEY, SAUER_SHELAH, most_labelings, product_count
+from ..arithmetic.polynomials import whole
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import items
-from ..families import arguments_of, family_of, sides
-from ..flattening import require_real
+from ..formulas.configurations import Configuration, alternating
+from ..formulas.counting import DUDLEY, SAUER_SHELAH, most_labelings, product_count
+from ..formulas.families import arguments_of, family_of, sides
+from ..formulas.flattening import require_real
+from ..formulas.order_types import SIGNOTOPES, OrderTypes
+from ..formulas.parts import parts_of
+from ..formulas.spans import span_of
+from ..formulas.thresholds import extremes, most_runs, polygon_sides
 from ..obligations import Need, Search, Theorem
-from ..order_types import SIGNOTOPES, OrderTypes
-from ..parts import parts_of
-from ..polynomials import whole
 from ..registry import rule
-from ..spans import span_of
-from ..thresholds import extremes, most_runs, polygon_sides
 
 O_MINIMALITY = Theorem(
     "o_minimality",

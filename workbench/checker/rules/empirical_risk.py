@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ...language.terms import COMPLEX, Call, Declaration, Family, Num, Term, app
+from ..arithmetic.numbers import compare
 from ..errors import Rejected, require
 from ..evaluate import items, literal, value
-from ..families import (
+from ..formulas.families import (
     Point,
     admissible,
     arguments_of,
@@ -22,10 +23,9 @@ from ..families import (
     sides,
     unknowns,
 )
-from ..numbers import compare
+from ..formulas.waves import simplest, within_one_period
 from ..obligations import Need, unsatisfiable
 from ..registry import rule
-from ..waves import simplest, within_one_period
 
 Problem = tuple[list[Declaration], list[Term]]
 MOST_RUNS = 42

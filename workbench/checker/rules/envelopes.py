@@ -7,11 +7,11 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from ...language.terms import ONE, OO, TRUE, ZERO, App, Call, Term, Var, app, is_op, negation, substitute
-from ..contexts import Context, Interval, comparison_of, context_of, split_at_infinity
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..infima import Function, never_below
-from ..margins import Setting
+from ..losses.contexts import Context, Interval, comparison_of, context_of, split_at_infinity
+from ..losses.infima import Function, never_below
+from ..losses.margins import Setting
 from ..obligations import Need
 from ..registry import rule
 from .margin_losses import point_of

@@ -10,8 +10,8 @@ from ...language.reading import closure
 from ...language.terms import OO, App, Call, Num, Term, Text, Var, app, substitute, term_of, universal_parts
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items
-from ..families import sides
 from ..finite.names import natural_of
+from ..formulas.families import sides
 from ..obligations import Need, Search
 from ..registry import rule
 

@@ -20,15 +20,15 @@ from ...language.terms import (
     substitute,
     universal_parts,
 )
-from ..conditions import leaves, opposite
-from ..configurations import Configuration
-from ..counting import SAUER_SHELAH, most_labelings
 from ..definedness import defined, truly
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items
-from ..families import Point, arguments_of, point_values, points_of, sides
-from ..flattening import flattened
-from ..growth_counts import (
+from ..formulas.conditions import leaves, opposite
+from ..formulas.configurations import Configuration
+from ..formulas.counting import SAUER_SHELAH, most_labelings
+from ..formulas.families import Point, arguments_of, point_values, points_of, sides
+from ..formulas.flattening import flattened
+from ..formulas.growth_counts import (
     COVER,
     growth_formula,
     growth_parts,
@@ -39,11 +39,11 @@ from ..growth_counts import (
     span_count,
     sweep_count,
 )
+from ..formulas.spans import span_of
+from ..formulas.thresholds import most_runs, sweep
+from ..formulas.waves import on_circle
 from ..obligations import Need, Search
 from ..registry import rule
-from ..spans import span_of
-from ..thresholds import most_runs, sweep
-from ..waves import on_circle
 from .dimension import never_zero
 
 

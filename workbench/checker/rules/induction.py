@@ -19,15 +19,15 @@ from ...language.terms import (
     substitute,
     term_of,
 )
-from ..cases import Refutation, System, system_of
+from ..arithmetic.polynomials import cancelled, whole
+from ..bounds.naming import named, summation, summed
+from ..bounds.sequents import Sequent, definedness, is_finite_real, sequent_of
+from ..bounds.stated import stated_facts
 from ..definedness import truly
 from ..errors import Rejected, require
-from ..naming import named, summation, summed
+from ..inequalities.cases import Refutation, System, system_of
 from ..obligations import Need, unsatisfiable
-from ..polynomials import cancelled, whole
 from ..registry import rule
-from ..sequents import Sequent, definedness, is_finite_real, sequent_of
-from ..stated import stated_facts
 from ..universal import whole_names
 
 Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables

@@ -15,16 +15,16 @@ from ...language.terms import (
     is_op,
     substitute,
 )
+from ..arithmetic.normal import normal
+from ..arithmetic.pieces import replaced, resolved
+from ..arithmetic.polynomials import cancelled
 from ..calculus import derivative
-from ..contexts import Context, Interval, context_of
 from ..definedness import defined
 from ..errors import require
-from ..families import sides
-from ..infima import continuity, one_sided_limit
-from ..normal import normal
+from ..formulas.families import sides
+from ..losses.contexts import Context, Interval, context_of
+from ..losses.infima import continuity, one_sided_limit
 from ..obligations import Need
-from ..pieces import replaced, resolved
-from ..polynomials import cancelled
 from ..registry import rule
 
 

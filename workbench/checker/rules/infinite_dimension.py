@@ -26,16 +26,16 @@ from ...language.terms import (
     substitute,
     term_of,
 )
-from ..conditions import junction
+from ..arithmetic.polynomials import cancelled, whole
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import Values, holds, value
-from ..families import arguments_of, family_of, inside, is_concept, sides
-from ..flattening import flat, require_real
+from ..formulas.conditions import junction
+from ..formulas.families import arguments_of, family_of, inside, is_concept, sides
+from ..formulas.flattening import flat, require_real
+from ..formulas.waves import period_of
 from ..obligations import Need, Theorem
-from ..polynomials import cancelled, whole
 from ..registry import rule
-from ..waves import period_of
 
 NESTED_INTERVALS = Theorem(
     "periodic",

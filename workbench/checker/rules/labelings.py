@@ -24,12 +24,13 @@ from ...language.terms import (
     negation,
     term_of,
 )
-from ..abstraction import abstracted
-from ..conditions import given_signs, sides_read
+from ..arithmetic.numbers import sign
+from ..arithmetic.polynomials import Ring, whole
 from ..definedness import classes_defined
 from ..errors import require
 from ..evaluate import Values, value
-from ..families import (
+from ..formulas.conditions import given_signs, sides_read
+from ..formulas.families import (
     Point,
     admissible,
     arguments_of,
@@ -45,13 +46,12 @@ from ..families import (
     sides,
     unknowns,
 )
-from ..flattening import flattened, require_real
-from ..labeler import Labeler, rational_features
-from ..numbers import sign
+from ..formulas.flattening import flattened, require_real
+from ..formulas.labeler import Labeler, rational_features
+from ..formulas.waves import simplest, within_one_period
+from ..inequalities.abstraction import abstracted
 from ..obligations import Need, Search, Theorem, unsatisfiable
-from ..polynomials import Ring, whole
 from ..registry import rule
-from ..waves import simplest, within_one_period
 
 SUBMERSION = Theorem(
     "submersion",

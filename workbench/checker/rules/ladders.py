@@ -28,15 +28,15 @@ from ...language.terms import (
     negation,
     substitute,
 )
+from ..arithmetic.polynomials import atoms, cancelled, whole
 from ..calculus import derivative
-from ..crossings import ball_on_square, inward_gap, residue, sign_on_square
 from ..definedness import defined, is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
-from ..families import arguments_of, sides
+from ..formulas.crossings import ball_on_square, inward_gap, residue, sign_on_square
+from ..formulas.families import arguments_of, sides
+from ..formulas.patterns import plain_family
 from ..obligations import Need
-from ..patterns import plain_family
-from ..polynomials import atoms, cancelled, whole
 from ..registry import rule
 
 

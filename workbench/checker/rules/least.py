@@ -22,17 +22,17 @@ from ...language.terms import (
     term_of,
     universal_parts,
 )
-from ..balls import ends, precision
+from ..arithmetic.balls import ends, precision
+from ..bounds.naming import summation, summed
+from ..bounds.sequents import Sequent, definedness, sequent_of
 from ..definedness import is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, literal, members, value
-from ..families import sides
-from ..intervals import Interval, applied, hull
-from ..naming import summation, summed
+from ..formulas.families import sides
+from ..inequalities.intervals import Interval, applied, hull
+from ..inequalities.regions import Box
 from ..obligations import Need
-from ..regions import Box
 from ..registry import rule
-from ..sequents import Sequent, definedness, sequent_of
 from .logic import instance_of
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ...language.parser import form
 from ...language.terms import ONE, REALS, App, Binder, Call, Num, Term, Var, app, applied, fresh, is_op
-from ..contexts import context_of
 from ..errors import Rejected, require
-from ..margins import Setting, is_function
+from ..losses.contexts import context_of
+from ..losses.margins import Setting, is_function
 from ..obligations import Need
 from ..registry import rule
 from .margin_losses import RISK_QUERIES

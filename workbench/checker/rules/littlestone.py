@@ -23,11 +23,11 @@ from ...language.terms import (
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
-from ..families import arguments_of, sides
+from ..formulas.families import arguments_of, sides
+from ..formulas.patterns import plain_family
+from ..formulas.zero_sets import ZeroSet, combined_dimension, zero_set, zero_sets
 from ..obligations import Need, Theorem
-from ..patterns import plain_family
 from ..registry import rule
-from ..zero_sets import ZeroSet, combined_dimension, zero_set, zero_sets
 
 ZERO_SETS = Theorem(
     "zero_sets",

@@ -22,7 +22,7 @@ from ...language.terms import (
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import assignments, holds, literal
-from ..families import sides
+from ..formulas.families import sides
 from ..kleene import truth
 from ..obligations import Need
 from ..registry import rule

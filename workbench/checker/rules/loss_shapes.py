@@ -18,11 +18,11 @@ from ...language.terms import (
     substitute,
 )
 from ..calculus import derivative
-from ..contexts import Context, Interval, comparison_of
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..infima import Function, Germ, Probe, continuity, derivative_at, never_below, probed
-from ..margins import HALF, Setting
+from ..losses.contexts import Context, Interval, comparison_of
+from ..losses.infima import Function, Germ, Probe, continuity, derivative_at, never_below, probed
+from ..losses.margins import HALF, Setting
 from ..obligations import Need, Theorem
 from ..registry import rule
 from .envelopes import renamed

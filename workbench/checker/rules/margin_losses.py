@@ -20,14 +20,14 @@ from ...language.terms import (
     app,
     negation,
 )
-from ..contexts import Context, Interval, comparison_of, context_of, split_at_infinity
+from ..arithmetic.polynomials import atoms
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..families import sides
-from ..infima import Probe, continuity, never_below, probed, reached
-from ..margins import Setting, Zone
+from ..formulas.families import sides
+from ..losses.contexts import Context, Interval, comparison_of, context_of, split_at_infinity
+from ..losses.infima import Probe, continuity, never_below, probed, reached
+from ..losses.margins import Setting, Zone
 from ..obligations import Need
-from ..polynomials import atoms
 from ..registry import rule
 from .logic import instance_of
 

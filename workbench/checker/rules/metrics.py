@@ -20,16 +20,23 @@ from ...language.terms import (
     negation,
     substitute,
 )
-from ..balls import enclose, precision
-from ..confusion import ALL_FOUR_POSITIVE, RATES, coefficients_of, metric_at, sign_conditions, threshold_of
+from ..arithmetic.balls import enclose, precision
+from ..arithmetic.normal import normal
+from ..arithmetic.polynomials import to_term
 from ..definedness import defined, truly
 from ..errors import Rejected, Undefined, require
 from ..evaluate import holds, value
-from ..normal import normal
+from ..losses.confusion import (
+    ALL_FOUR_POSITIVE,
+    RATES,
+    coefficients_of,
+    metric_at,
+    sign_conditions,
+    threshold_of,
+)
+from ..losses.utilities import Distribution, Ratio, utility_of
 from ..obligations import Need
-from ..polynomials import to_term
 from ..registry import rule
-from ..utilities import Distribution, Ratio, utility_of
 from ..verdicts import Answer, answer_in, query_without_value
 
 Line = tuple[Term, Term, Term, Term, Term]  # a prior, a first TP and FP, and the step in each

@@ -29,7 +29,7 @@ from ...language.terms import (
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds, literal, value
-from ..multiclass import (
+from ..losses.multiclass import (
     EPS,
     Problem,
     delta_parts,
@@ -39,10 +39,10 @@ from ..multiclass import (
     problem_of,
     vector,
 )
+from ..losses.scores import always, continuity
+from ..losses.stationarity import Stationarity
 from ..obligations import Need, Theorem
 from ..registry import rule
-from ..scores import always, continuity
-from ..stationarity import Stationarity
 from ..verdicts import query_without_value
 
 S = Var("s")

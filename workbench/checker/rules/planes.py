@@ -18,18 +18,18 @@ from ...language.terms import (
     subterms,
     universal_parts,
 )
-from .. import numbers
+from ..arithmetic import numbers
+from ..arithmetic.normal import normal
+from ..arithmetic.numbers import Number
+from ..arithmetic.polynomials import Polynomial, Ring, monomial
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import value
-from ..families import sides
-from ..normal import normal
-from ..numbers import Number
+from ..formulas.families import sides
+from ..losses.planes import Planes, coefficient, slack
+from ..losses.scores import always, exponents, gathered, is_affine, summands, summed
 from ..obligations import Need
-from ..planes import Planes, coefficient, slack
-from ..polynomials import Polynomial, Ring, monomial
 from ..registry import rule
-from ..scores import always, exponents, gathered, is_affine, summands, summed
 
 
 @rule

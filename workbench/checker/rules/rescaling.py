@@ -22,10 +22,10 @@ from ...language.terms import (
 from ..answers import equation
 from ..errors import Rejected, require
 from ..evaluate import holds
-from ..multiclass import EPS, OPTIONS, problem_of, written_out
+from ..losses.multiclass import EPS, OPTIONS, problem_of, written_out
+from ..losses.scores import always
 from ..obligations import Need
 from ..registry import rule
-from ..scores import always
 from ..universal import is_finite
 from ..verdicts import answer_in
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from ...language.terms import NATURALS, App, Num, Term, Var, all_of, implication, is_op, substitute, term_of
+from ..arithmetic.polynomials import cancelled, whole
+from ..bounds.sequents import Sequent, definedness, sequent_of
 from ..errors import require
 from ..evaluate import holds
 from ..obligations import Need
-from ..polynomials import cancelled, whole
 from ..registry import rule
-from ..sequents import Sequent, definedness, sequent_of
 
 MOST_CASES = 20_000
 

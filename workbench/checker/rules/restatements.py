@@ -17,9 +17,9 @@ from ...language.terms import (
     substitute,
     subterms,
 )
+from ..arithmetic.pieces import pieces, replaced
 from ..errors import Rejected, require
 from ..obligations import Need
-from ..pieces import pieces, replaced
 from ..registry import rule
 from ..universal import is_finite, under, universal
 from .logic import instance_of

@@ -18,12 +18,12 @@ from ...language.terms import (
     term_of,
     universal_parts,
 )
+from ..bounds.pac import DEFAULT, RANGES, bound_of, folded, formula_at, log_twice, most_labelings
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import integer_of
-from ..families import sides
+from ..formulas.families import sides
 from ..obligations import Need, Theorem
-from ..pac import DEFAULT, RANGES, bound_of, folded, formula_at, log_twice, most_labelings
 from ..registry import rule
 
 SAUER_ESTIMATES = Theorem(

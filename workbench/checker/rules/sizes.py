@@ -3,13 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from ...language.terms import OO, TRUE, App, Call, Family, Term, app, is_op, negation
-from ..builders import resolved
 from ..errors import Rejected, require
 from ..evaluate import integer_of
-from ..families import Point, admissible, arguments_of, member, points_of, require_point, sides, unknowns
 from ..finite.domains import settings
+from ..formulas.builders import resolved
+from ..formulas.families import (
+    Point,
+    admissible,
+    arguments_of,
+    member,
+    points_of,
+    require_point,
+    sides,
+    unknowns,
+)
+from ..formulas.patterns import never, plain_family
 from ..obligations import Need
-from ..patterns import never, plain_family
 from ..registry import rule
 
 

@@ -13,17 +13,15 @@ from flint import fmpq
 
 from ...language.parser import form
 from ...language.terms import ONE, ZERO, Num, Term, Var, all_of, app, substitute, subterms
+from ..arithmetic.normal import is_plainly_positive
+from ..arithmetic.polynomials import cancelled
 from ..calculus import derivative
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds, literal, value
-from ..multiclass import EPS, Problem, delta_parts, feasible, in_unit_interval, problem_of, vector
-from ..normal import is_plainly_positive
-from ..obligations import Need, Theorem
-from ..planes import TangentCone, slack
-from ..polynomials import cancelled
-from ..registry import rule
-from ..scores import (
+from ..losses.multiclass import EPS, Problem, delta_parts, feasible, in_unit_interval, problem_of, vector
+from ..losses.planes import TangentCone, slack
+from ..losses.scores import (
     always,
     closed_pieces,
     continuity,
@@ -35,6 +33,8 @@ from ..scores import (
     summed,
     times,
 )
+from ..obligations import Need, Theorem
+from ..registry import rule
 
 _BETTER, _WORSE = vector("f", 2)
 _PAIR = {"f0", "f1"}

@@ -23,14 +23,14 @@ from ...language.terms import (
     substitute,
     subterms,
 )
-from ..confusion import ALL_FOUR_POSITIVE, PRIOR, RATES, coefficients_of, sign_conditions
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds
+from ..losses.confusion import ALL_FOUR_POSITIVE, PRIOR, RATES, coefficients_of, sign_conditions
+from ..losses.scores import always, is_continuous
+from ..losses.utilities import SCORE, Surrogate, exact, surrogate_in
 from ..obligations import Need, Theorem
 from ..registry import rule
-from ..scores import always, is_continuous
-from ..utilities import SCORE, Surrogate, exact, surrogate_in
 from ..verdicts import Answer, answer_in, query_without_value
 
 _SCORES = [("t", REALS)]

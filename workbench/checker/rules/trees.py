@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...language.terms import Term, negation
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
-from ..families import (
+from ..formulas.families import (
     Point,
     arguments_of,
     family_of,
@@ -18,8 +18,7 @@ from ..families import (
     require_point,
     sides,
 )
-from ..obligations import Need
-from ..patterns import (
+from ..formulas.patterns import (
     MAX_LEVELS,
     MAX_RUNGS,
     excluded,
@@ -29,6 +28,7 @@ from ..patterns import (
     pattern_of,
     plain_family,
 )
+from ..obligations import Need
 from ..registry import rule
 from .labelings import dead_ends, unrealised
 

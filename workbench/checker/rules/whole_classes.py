@@ -15,13 +15,13 @@ from ...language.terms import (
     is_op,
     substitute,
 )
+from ..arithmetic.polynomials import atoms, whole
 from ..definedness import is_whole, truly
 from ..errors import Rejected, require
 from ..evaluate import integer_of
-from ..families import arguments_of, realising, sides, unknowns
+from ..formulas.families import arguments_of, realising, sides, unknowns
+from ..formulas.patterns import never, plain_family
 from ..obligations import Need
-from ..patterns import never, plain_family
-from ..polynomials import atoms, whole
 from ..registry import rule
 from .littlestone import ldim
 

@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 
 from ...analysis.arrays import Array, as_float, on_arrays
 from ...checker.errors import Rejected
-from ...checker.families import coordinates, family_of, labeling, point_values
+from ...checker.formulas.families import coordinates, family_of, labeling, point_values
 from ...language.terms import COMPARISONS, Family, Term, Var, all_of, app, is_op, substitute, subterms
 from .canvas import FAINT, SHADE, label
 

@@ -10,7 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from ...analysis.arrays import as_float
-from ...checker.multiclass import problem_of
+from ...checker.losses.multiclass import problem_of
 from ...language.parser import form
 from ...language.terms import Call, term_of
 from ..phrases import as_typed

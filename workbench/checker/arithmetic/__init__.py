@@ -1,0 +1,1 @@
+"""Exact numbers, balls, polynomials and normal forms."""

@@ -1,0 +1,126 @@
+"""Ball arithmetic: an enclosure of a term's value, or a ball that is not finite where it may have none."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz_poly
+
+from ...language.terms import TRANSCENDENTAL, App, Binder, Num, Term, Var
+from ..errors import Undecided, Undefined
+from .polynomials import Ring, to_fmpq, whole
+
+
+@contextlib.contextmanager
+def precision(bits: int) -> Iterator[None]:
+    before, ctx.prec = ctx.prec, bits
+    try:
+        yield
+    finally:
+        ctx.prec = before
+
+
+def ends(ball: arb) -> tuple[fmpq, fmpq]:
+    """The exact ends of a finite ball."""
+    parts = [number.man_exp() for number in (ball.mid(), ball.rad())] if ball.is_finite() else []
+    if not parts or any(abs(exponent) > 10_000_000 for _, exponent in parts):
+        raise Undecided("the enclosure is too wide or too far out")
+    middle, radius = (fmpq(mantissa) * fmpq(2) ** int(exponent) for mantissa, exponent in parts)
+    return middle - radius, middle + radius
+
+
+def root_polynomial(function: Term) -> fmpz_poly:
+    """The integer polynomial inside `root(...)`."""
+    if not isinstance(function, Binder):
+        raise Undecided("root needs a polynomial")
+    ring = Ring(function.body)
+    if ring.atoms != [Var(function.names[0])]:
+        raise Undecided("root needs a polynomial with rational coefficients")
+    coefficients = {int(degree): value for (degree,), value in ring.polynomial(function.body).terms()}
+    scale = functools.reduce(lambda product, value: product.lcm(value.q), coefficients.values(), fmpq(1).q)
+    return fmpz_poly(
+        [(coefficients.get(i, fmpq(0)) * scale).p for i in range(max(coefficients, default=0) + 1)]
+    )
+
+
+def squarefree(polynomial: Any) -> Any:
+    return polynomial // polynomial.gcd(polynomial.derivative())
+
+
+def real_roots(polynomial: fmpz_poly) -> list[arb]:
+    """Disjoint balls around the distinct real roots, upward."""
+    # flint keeps apart only roots of the same multiplicity.
+    found = squarefree(polynomial).complex_roots() if polynomial.degree() > 0 else []
+    return sorted((root.real for root, _ in found if root.imag.is_zero()), key=lambda ball: ends(ball)[0])
+
+
+def real_root(function: Term, position: Term) -> arb:
+    """A ball around one root and no other. Distinct real roots count upward from 0."""
+    roots, index = real_roots(root_polynomial(function)), whole(position)
+    if index is None or not 0 <= index < len(roots):
+        raise Undefined(f"the polynomial has {len(roots)} real root(s), counted from 0")
+    return roots[index]
+
+
+def _whole_power(base: arb, exponent: int) -> arb:
+    if exponent < 0:
+        return 1 / _whole_power(base, -exponent)
+    if exponent and base.contains(0):
+        # flint gives nan here.
+        reach = base.abs_upper()
+        top = arb(0) if reach.is_zero() else reach**exponent
+        return top.union(-top if exponent % 2 else arb(0))
+    return base**exponent
+
+
+def enclose(term: Term, values: Mapping[str, arb] | None = None) -> arb:
+    """A ball that holds the term for all values in the given balls. Test it with `is_finite` first."""
+    return _compiled(term, ctx.prec)(values or {})
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    if exponent.is_integer() and abs(exponent) < 2**64:
+        return _whole_power(base, int(exponent.unique_fmpz()))
+    return base if base.is_zero() and exponent > 0 else (base.log() * exponent).exp()
+
+
+_OPERATIONS: dict[str, Callable[..., arb]] = {
+    **{op: getattr(arb, op) for op in (*TRANSCENDENTAL, "sqrt", "floor", "ceil") if op != "log2"},
+    **{"+": arb.__add__, "*": arb.__mul__, "/": arb.__truediv__, "neg": arb.__neg__, "^": _power},
+    **{"min": arb.min, "max": arb.max, "abs": abs, "sign": arb.sgn, "pi": arb.pi, "e": arb.const_e},
+    "log2": lambda ball: ball.log() / arb.const_log2(),
+}
+
+
+def _variable(name: str, values: Mapping[str, arb]) -> arb:
+    if name not in values:
+        raise Undecided(f"{name} has no enclosure")
+    return values[name]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _compiled(term: Term, bits: int) -> Callable[[Mapping[str, arb]], arb]:
+    match term:
+        case Var(name):
+            return functools.partial(_variable, name)
+        case Num(value):
+            constant = arb(to_fmpq(value))
+        case App("root", (function, position)):
+            constant = real_root(function, position)
+        case App(op, args) if op in _OPERATIONS:
+            operation, parts = _OPERATIONS[op], [_compiled(arg, bits) for arg in args]
+            chained = op in ("+", "*", "min", "max")
+
+            def apply(values: Mapping[str, arb]) -> arb:
+                balls = [part(values) for part in parts]
+                if not all(map(arb.is_finite, balls)):
+                    return arb.nan()
+                return functools.reduce(operation, balls) if chained else operation(*balls)
+
+            if term.free:
+                return apply
+            constant = apply({})
+        case _:
+            raise Undecided(f"{str(term)[:80]} has no enclosure")
+    return lambda _: constant

@@ -1,0 +1,1 @@
+"""What the rules about induction and sample sizes are made of."""

@@ -1,0 +1,1 @@
+"""What the rules about classes given by formulas are made of."""

@@ -1,0 +1,214 @@
+"""A formula as polynomial rows and choices between them, and its refutation by Farkas multipliers.
+
+The system has a solution whenever the formula has one. An undefined comparison is taken to be false,
+which changes no formula that `definedness.truly` guards.
+"""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from ...language.terms import (
+    COMPARISONS,
+    NEGATED,
+    OO,
+    App,
+    Declaration,
+    Num,
+    Term,
+    all_of,
+    app,
+    is_op,
+    memberships,
+    negation,
+)
+from ..arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
+from ..definedness import Integers, is_whole
+from ..errors import Rejected, require
+from ..evaluate import holds, literal
+from ..universal import whole_names
+from .facts import facts_about, relations
+from .univariate import common_solution
+
+# A node is a "split" of the choice that it names, followed by the refutation of each branch; a "sum" of
+# products of rows, each with its multiplier; or "roots", rows in one atom that no number meets.
+Combination = list[tuple[Term, list[int]]]
+Refutation = list[tuple[str, list[int], Combination]]
+_INFINITE = (OO, -OO)
+_MOST_MONOMIALS = 40
+_MOST_FACTORED = 64
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Rows and choices that all hold, by their positions."""
+
+    rows: frozenset[int] = frozenset()
+    choices: frozenset[int] = frozenset()
+
+    def __and__(self, other: "Branch") -> "Branch":
+        return Branch(self.rows | other.rows, self.choices | other.choices)
+
+
+def _all(branches: Iterable[Branch]) -> Branch:
+    parts = list(branches)
+    return Branch(frozenset().union(*(b.rows for b in parts)), frozenset().union(*(b.choices for b in parts)))
+
+
+def _sides(formula: Term) -> Iterator[Term]:
+    """The numbers that a formula compares, outside its quantifiers."""
+    if is_op(formula, *COMPARISONS):
+        yield from (side for side in formula.children if side not in _INFINITE)
+    elif is_op(formula, "in"):
+        yield from (formula.children[0], *formula.children[1].children)
+    elif isinstance(formula, App):
+        for part in formula.args:
+            yield from _sides(part)
+
+
+def _with_facts(formulas: list[Term], integers: Integers, related: bool) -> list[Term]:
+    seen: dict[Term, None] = {}
+    for formula in formulas:  # facts join the list, and their own atoms get facts in turn
+        for atom in (atom for side in _sides(formula) for atom in atoms(side) if atom not in seen):
+            seen[atom] = None
+            formulas.append(facts_about(atom, integers))
+    return _with_facts([*formulas, *relations(seen, integers)], integers, False) if related else formulas
+
+
+class System:
+    """`rows` say that a polynomial is `>`, `>=` or `==` 0. One branch of each of `choices` holds."""
+
+    def __init__(
+        self, variables: Sequence[Declaration], formulas: Iterable[Term], related: bool = False
+    ) -> None:
+        require(all(is_op(over, "R", "Z", "N", "range", "set") for _, over in variables), "not real")
+        self.integers = whole_names(variables)
+        stated = _with_facts([*memberships(variables), *formulas], self.integers, related)
+        self.ring = Ring(*(side for formula in stated for side in _sides(formula)))
+        self.rows: list[tuple[Polynomial, str]] = []
+        self.choices: list[list[Branch]] = []
+        self._formula = functools.cache(self._branch)
+        self._known: dict[tuple[str, str], Branch] = {}
+        self.root = _all([self._formula(formula, True) for formula in stated])
+        self.stated_choices = len(self.choices)
+        products = {exponents for row, _ in self.rows for exponents in row.monoms() if sum(exponents) > 1}
+        if len(products) <= _MOST_MONOMIALS:
+            self.root &= _all(
+                [self._trichotomy(self.ring.context.term(1, each)) for each in sorted(products)]
+            )
+
+    def _trichotomy(self, product: Polynomial) -> Branch:
+        if not any(degree % 2 for degree in product.degrees() if degree > 0):
+            return self._sign(product, ">=")
+        return self._any([self._sign(product, ">"), self._sign(-product, ">"), self._sign(product, "==")])
+
+    def _any(self, branches: Iterable[Branch]) -> Branch:
+        options = list(dict.fromkeys(branches))
+        if Branch() in options or len(options) == 1:
+            return Branch() if Branch() in options else options[0]
+        self.choices.append(options)
+        return Branch(choices=frozenset({len(self.choices) - 1}))
+
+    def _branch(self, term: Term, affirmed: bool) -> Branch:
+        match term:
+            case App("true" | "false" as constant):
+                return Branch() if (constant == "true") == affirmed else self._any([])
+            case App("not", (inner,)):
+                return self._formula(inner, not affirmed)
+            case App("and" | "or" as op, args):
+                combine = _all if (op == "and") == affirmed else self._any
+                return combine([self._formula(arg, affirmed) for arg in args])
+            case App("implies", (condition, conclusion)):
+                return self._formula(App("or", (negation(condition), conclusion)), affirmed)
+            case App("iff", (left, right)):
+                return self._formula(app("if", left, right, negation(right)), affirmed)
+            case App("if", (condition, chosen, other)):
+                cases = ((True, chosen), (False, other))
+                return self._any([self._formula(condition, t) & self._formula(c, affirmed) for t, c in cases])
+            case App("in", (element, App("set", members))):
+                return self._formula(app("or", *(app("==", element, m) for m in members)), affirmed)
+            case App("in", (element, App("R" | "Z" | "N" | "range" as kind, ends))):
+                if affirmed or kind == "R" or is_whole(element, self.integers):
+                    lows = [app(">=", element, ends[0] if ends else 0)] if kind in ("N", "range") else []
+                    return self._formula(
+                        all_of([*lows, *(app("<=", element, e) for e in ends[1:])]), affirmed
+                    )
+            case App(op, (left, right)) if op in COMPARISONS:
+                return self._comparison(op if affirmed else NEGATED[op], left, right)
+        return Branch()  # nothing is learnt from it
+
+    def _comparison(self, op: str, left: Term, right: Term) -> Branch:
+        if left in _INFINITE or right in _INFINITE:
+            return self._formula(
+                literal(holds(app(op, *(s if s in _INFINITE else 0 for s in (left, right))))), True
+            )
+        if op == "!=":
+            return self._any([self._comparison(strict, left, right) for strict in "<>"])
+        if op in ("<", "<="):
+            op, left, right = op.replace("<", ">"), right, left
+        if op == ">" and is_whole(left, self.integers) and is_whole(right, self.integers):
+            op, right = ">=", right + 1
+        top, bottom = self.ring.fraction(App("+", (left, App("neg", (right,)))))
+        if op == "==" or bottom.is_one():
+            return self._sign(top, op)
+        return self._any([self._sign(s * bottom, ">") & self._sign(s * top, op) for s in (1, -1)])
+
+    def _sign(self, polynomial: Polynomial, op: str) -> Branch:
+        """The row, and what it says of the signs of its factors."""
+        if polynomial.is_constant():
+            value = fmpq(0) if polynomial.is_zero() else polynomial.leading_coefficient()
+            return Branch() if (value > 0 and op != "==") or (value == 0 and op != ">") else self._any([])
+        polynomial = polynomial / abs(polynomial.leading_coefficient())
+        if (key := (str(polynomial), op)) not in self._known:
+            self.rows.append((polynomial, op))
+            self._known[key] = Branch(rows=frozenset({len(self.rows) - 1})) & self._factors(polynomial, op)
+        return self._known[key]
+
+    def _factors(self, polynomial: Polynomial, op: str) -> Branch:
+        factors = polynomial.factor()[1] if 1 < polynomial.total_degree() <= _MOST_FACTORED else []
+        if sum(power for _, power in factors) < 2:
+            return Branch()
+        first, power = factors[0]
+        rest = polynomial / first**power
+        options = [] if op == ">" else [self._sign(first, "==")]
+        for side in (1, -1):
+            options.append(self._sign(side * first, ">") & self._sign(side**power * rest, op))
+        return self._any(options)
+
+    def check(self, refutation: Refutation) -> None:
+        open_branches = [self.root]
+        for kind, positions, combination in refutation:
+            require(open_branches, "the refutation has a node too many")
+            known = open_branches.pop()
+            if kind == "split":
+                require(len(positions) == 1 and positions[0] in known.choices, "the choice need not hold")
+                open_branches += [known & branch for branch in reversed(self.choices[positions[0]])]
+            elif kind == "roots":
+                require(known.rows.issuperset(positions), "a row need not hold in this case")
+                require(
+                    common_solution([self.rows[i] for i in positions]) is None, "the rows have a solution"
+                )
+            else:
+                self._contradiction(known, combination)
+        require(not open_branches, "a case is left out")
+
+    def _contradiction(self, known: Branch, combination: Combination) -> None:
+        total, strict = self.ring.context.constant(0), False
+        for multiplier, positions in combination:
+            if not (isinstance(multiplier, Num) and known.rows.issuperset(positions)):
+                raise Rejected("a multiplier must be a rational, for rows that hold in this case")
+            product, ops = self.ring.context.constant(to_fmpq(multiplier.value)), set[str]()
+            for polynomial, op in (self.rows[position] for position in positions):
+                product, ops = product * polynomial, ops | {op}
+            require("==" in ops or multiplier.value > 0, "the multiplier of an inequality must be positive")
+            total, strict = total + product, strict or ops <= {">"}
+        negative = total.is_constant() and total.leading_coefficient() < 0
+        require(strict if total.is_zero() else negative, "the rows do not add up to a contradiction")
+
+
+@functools.lru_cache(maxsize=8)
+def system_of(variables: tuple[Declaration, ...], formula: Term, related: bool) -> System:
+    """A search and the check of its result build the same system."""
+    return System(variables, [formula], related)

@@ -1,0 +1,119 @@
+"""Bounds on a term over a box. Intervals keep their sign where wide balls would lose it."""
+
+import functools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from flint import arb, arb_series
+
+from ...language.parser import form
+from ...language.terms import ONE, App, Term, Var, app
+from ..arithmetic.balls import enclose
+from ..arithmetic.normal import DEFINITIONS
+from ..arithmetic.polynomials import whole
+from ..errors import Undecided
+
+Interval = tuple[arb, arb]  # two exact numbers
+_MONOTONE = (
+    *("exp", "log", "log2", "sqrt", "sinh", "tanh", "asinh", "acosh", "atanh"),
+    *("asin", "acos", "atan", "erf", "erfc", "floor", "ceil", "sign", "neg"),
+)
+_ANALYTIC = ("exp", "log", "sqrt", "sin", "cos", "asin", "atan", "erf", "erfc")
+_ZERO = arb(0)
+
+
+def hull(*balls: arb) -> Interval:
+    if not all(map(arb.is_finite, balls)):
+        raise Undecided("the term may have no value here")
+    return min(map(arb.lower, balls)), max(map(arb.upper, balls))
+
+
+def as_ball(interval: Interval) -> arb:
+    return interval[0].union(interval[1])
+
+
+@functools.cache
+def _function(op: str, count: int) -> Term:
+    return app(op, *map(Var, "uv"[:count]))
+
+
+def _at(op: str, *balls: arb) -> arb:
+    return enclose(_function(op, len(balls)), dict(zip("uv", balls, strict=False)))
+
+
+def _product(left: Interval, right: Interval) -> Interval:
+    return hull(*(a * b for a in left for b in right))
+
+
+def applied(op: str, parts: Sequence[Interval]) -> Interval:
+    """The image of intervals under an operation. It raises unless that is defined throughout."""
+    low, high = first = parts[0]
+    has_zero = low <= 0 <= high
+    match op:
+        case "+":
+            return hull(sum(part[0] for part in parts), sum(part[1] for part in parts))
+        case "*":
+            return functools.reduce(_product, parts)
+        case "/" if not parts[1][0] <= 0 <= parts[1][1]:
+            return hull(*(a / b for a in first for b in parts[1]))
+        case "min" | "max":
+            choose = min if op == "min" else max
+            return choose(part[0] for part in parts), choose(part[1] for part in parts)
+        case "abs" | "cosh":
+            return hull(*(_at(op, end) for end in (*first, *[_ZERO] * has_zero)))
+        case "^":
+            least, most = parts[1]
+            if low > 0 or (least == most and least.is_integer()) or (low >= 0 and least > 0):
+                return hull(*(_at(op, a, b) for a in (*first, *[_ZERO] * has_zero) for b in parts[1]))
+        case "sin" | "cos" | "tan":
+            if not _at("sin" if op == "cos" else "cos", as_ball(first)).contains(0):
+                return hull(_at(op, low), _at(op, high))
+            if op != "tan":
+                below, above = hull(_at(op, as_ball(first)))
+                return max(below, arb(-1)), min(above, arb(1))
+        case _ if op in _MONOTONE:
+            return hull(_at(op, low), _at(op, high))
+    raise Undecided(f"`{op}` has no bounds here")
+
+
+def taylor(term: Term, values: Mapping[str, arb], name: str, count: int) -> list[arb]:
+    """The first Taylor coefficients in one variable, at every point of the balls."""
+
+    @functools.cache
+    def series(part: Term) -> Any:
+        if name not in part.free:
+            return arb_series([enclose(part, values)], prec=count)
+        found = _series(part, series) if part != Var(name) else arb_series([values[name], 1], prec=count)
+        if found.prec < count or not all(map(arb.is_finite, found.coeffs())):
+            raise Undecided("the term may not be smooth here")
+        return found
+
+    try:
+        found = series(term)
+    except (ValueError, ZeroDivisionError):
+        raise Undecided("the term may have no value here") from None
+    return [found[degree] for degree in range(count)]
+
+
+def _series(term: Term, series: Callable[[Term], Any]) -> Any:
+    match term:
+        case App("+", args):
+            return sum(map(series, args))
+        case App("*", args):
+            return math.prod(map(series, args))
+        case App("neg", (inner,)):
+            return -series(inner)
+        case App("/", (top, bottom)):
+            return series(top) * series(bottom).inv()
+        case App("^", (base, exponent)) if (count := whole(exponent)) is not None and abs(count) <= 32:
+            return math.prod(
+                [series(base) if count > 0 else series(base).inv()] * abs(count), start=series(ONE)
+            )
+        case App("^", (base, exponent)):
+            return (series(base).log() * series(exponent)).exp()
+        case App(op, (inner,)) if op in _ANALYTIC:
+            return getattr(series(inner), op)()
+        case App(op, (inner,)) if op in DEFINITIONS:
+            return series(form(DEFINITIONS[op], u=inner))
+    raise Undecided(f"{str(term)[:80]} is not smooth")

@@ -1,0 +1,140 @@
+"""Whether a statement holds throughout a region, from the signs that its terms can take there."""
+
+import contextlib
+import functools
+from collections.abc import Mapping
+
+from flint import arb
+
+from ...language.terms import ZERO, App, Term, Var, app, negation
+from ..arithmetic.balls import enclose
+from ..arithmetic.normal import normal
+from ..arithmetic.pieces import resolved
+from ..errors import TooLarge, Undecided
+from ..evaluate import HOLDS_AT, holds, literal, value
+from .intervals import Interval, applied, as_ball, hull, taylor
+
+_TAYLOR_ORDER = 5
+
+
+def signs_between(low: arb, high: arb) -> frozenset[int]:
+    possible = {-1: not low >= 0, 0: not (low > 0 or high < 0), 1: not high <= 0}
+    return frozenset(sign for sign in possible if possible[sign])
+
+
+def _outcome(op: str, signs: frozenset[int]) -> bool | None:
+    return True if signs.issubset(HOLDS_AT[op]) else False if signs.isdisjoint(HOLDS_AT[op]) else None
+
+
+class Region:
+    def signs(self, term: Term) -> frozenset[int]:
+        """The signs that a term may take. It raises unless the term is defined throughout."""
+        raise NotImplementedError
+
+    def compared(self, op: str, difference: Term) -> bool | None:
+        return _outcome(op, self.signs(difference))
+
+    def verdict(self, statement: Term) -> bool | None:
+        """The truth value that a statement has throughout, or None. It raises unless that is defined."""
+        if not statement.free:
+            with contextlib.suppress(TooLarge):
+                return holds(statement)
+        match statement:
+            case App("not", (inner,)):
+                return None if (found := self.verdict(inner)) is None else not found
+            case App("and" | "or" as op, args):
+                decisive, is_open = op == "or", False
+                for found in map(self.verdict, args):
+                    if found is decisive:
+                        return decisive
+                    is_open |= found is None
+                return None if is_open else not decisive
+            case App("implies", (condition, conclusion)):
+                return self.verdict(App("or", (negation(condition), conclusion)))
+            case App("iff", (left, right)):
+                both = self.verdict(left), self.verdict(right)
+                return None if None in both else both[0] == both[1]
+            case App("if", (condition, chosen, other)):
+                if (found := self.verdict(condition)) is not None:
+                    return self.verdict(chosen if found else other)
+                return (
+                    both[0] if (both := (self.verdict(chosen), self.verdict(other)))[0] == both[1] else None
+                )
+            case App(op, (left, right)) if op in HOLDS_AT:
+                return self.compared(op, _difference(left, right))
+        raise Undecided(f"{str(statement)[:80]} cannot be followed through a region")
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _difference(left: Term, right: Term) -> Term:
+    return left if right == ZERO else left - right
+
+
+class Box(Region):
+    """A closed interval for each variable."""
+
+    def __init__(self, sides: Mapping[str, Interval]) -> None:
+        self.sides = sides
+        self._known: dict[Term, Interval] = {Var(name): side for name, side in sides.items()}
+
+    def bounds(self, term: Term) -> Interval:
+        if term not in self._known:
+            self._known[term] = self._bounds(term)
+        return self._known[term]
+
+    def _bounds(self, term: Term) -> Interval:
+        match term:
+            case _ if not term.free:
+                return hull(enclose(_constant(term)))
+            case App("if", (condition, chosen, other)):
+                found = self.verdict(condition)
+                reached = [
+                    branch for branch, unless in ((chosen, False), (other, True)) if found is not unless
+                ]
+                return hull(*(end for branch in reached for end in self.bounds(branch)))
+            case App("clip", (inner, low, high)):
+                return self.bounds(app("min", app("max", inner, low), high))
+            case App(op, args):
+                return applied(op, [self.bounds(arg) for arg in args])
+        raise Undecided(f"{str(term)[:80]} has no bounds")
+
+    def signs(self, term: Term) -> frozenset[int]:
+        return signs_between(*self.bounds(term))
+
+    def _around_centre(self, term: Term) -> Interval:
+        """By Taylor's theorem in one variable, and by the mean value theorem in several."""
+        balls = {name: as_ball(self.sides[name]) for name in sorted(term.free)}
+        centre = {name: ball.mid() for name, ball in balls.items()}
+        order = _TAYLOR_ORDER if len(balls) == 1 else 1
+        parts = [hull(enclose(term, centre))]
+        for name, ball in balls.items():
+            near = taylor(term, centre, name, order)[1:] if order > 1 else []
+            for degree, coefficient in enumerate((*near, taylor(term, balls, name, order + 1)[order]), 1):
+                reach = ball.rad() ** degree
+                parts.append(hull(coefficient * reach, -coefficient * reach if degree % 2 else arb(0)))
+        return applied("+", parts)
+
+    def close_bounds(self, term: Term) -> Interval:
+        """Closer than `bounds` on a small box, and slower."""
+        low, high = self.bounds(term)
+        smooth = resolved(term, lambda condition: self.verdict(condition) is True)
+        with contextlib.suppress(Undecided):
+            if smooth != term and normal(smooth) == ZERO:
+                return arb(0), arb(0)
+        with contextlib.suppress(Undecided):
+            below, above = self._around_centre(smooth)
+            return max(low, below), min(high, above)
+        return low, high
+
+    def compared(self, op: str, difference: Term) -> bool | None:
+        found = _outcome(op, self.signs(difference))
+        return _outcome(op, signs_between(*self.close_bounds(difference))) if found is None else found
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _constant(term: Term) -> Term:
+    """A closed term that balls can follow. They also reach powers that have too many digits to write out."""
+    try:
+        return literal(value(term))
+    except TooLarge:
+        return term.map(_constant)

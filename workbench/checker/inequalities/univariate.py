@@ -1,0 +1,61 @@
+"""Polynomial inequalities in one unknown, by isolating the roots."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_poly
+
+from ...language.terms import REALS, Binder, Term, Var, app
+from ..arithmetic.balls import ends, precision, real_roots, squarefree
+from ..arithmetic.polynomials import Polynomial, monomial, to_term
+from ..errors import TooLarge, require
+from ..evaluate import HOLDS_AT
+
+_MAX_DEGREE = 300
+
+
+def _in_one_unknown(polynomial: Polynomial) -> fmpq_poly:
+    coefficients = {sum(exponents): value for exponents, value in polynomial.terms()}
+    return fmpq_poly([coefficients.get(degree, 0) for degree in range(max(coefficients) + 1)])
+
+
+def _sign(value: fmpq) -> int:
+    return int(value > 0) - int(value < 0)
+
+
+def _root_between(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> Term:
+    factor = next(each for each, _ in polynomial.factor()[1] if each(low) * each(high) < 0)
+    if factor.degree() == 1:
+        return to_term(-factor[0] / factor[1])
+    parts = [monomial(c, {Var("x"): n} if n else {}) for n, c in enumerate(factor.coeffs()) if c]
+    index = sum(ends(ball)[1] < low for ball in real_roots(factor.numer()))
+    return app("root", Binder("->", (("x", REALS),), (), app("+", *reversed(parts))), index)
+
+
+def common_solution(rows: Sequence[tuple[Polynomial, str]]) -> Term | None:
+    """A number at which each polynomial, none of them constant, compares with 0 as its row says."""
+    unknowns = {position for row, _ in rows for position, degree in enumerate(row.degrees()) if degree > 0}
+    require(len(unknowns) == 1, "the rows must share one unknown")
+    if sum(row.total_degree() for row, _ in rows) > _MAX_DEGREE:
+        raise TooLarge("the degree is too high")
+    conditions = [(_in_one_unknown(row), HOLDS_AT[op]) for row, op in rows]
+    product = squarefree(math.prod(polynomial for polynomial, _ in conditions))
+    with precision(64):
+        roots = [ends(ball) for ball in real_roots(product.numer())] or [(fmpq(0), fmpq(0))]
+        require(all(left[1] < right[0] for left, right in itertools.pairwise(roots)), "two roots overlap")
+        between = [(left[1] + right[0]) / 2 for left, right in itertools.pairwise(roots)]
+        samples = [fmpq(roots[0][0].floor() - 1), *between, fmpq(roots[-1][1].ceil() + 1)]
+        for sample in samples:
+            if all(_sign(polynomial(sample)) in signs for polynomial, signs in conditions):
+                return to_term(sample)
+        simple = [squarefree(polynomial) for polynomial, _ in conditions]
+        for low, high in itertools.pairwise(samples):
+            # One root lies between two samples. A polynomial vanishes there or keeps its sign.
+            at_root = [
+                0 if s(low) * s(high) < 0 else _sign(p(low))
+                for s, (p, _) in zip(simple, conditions, strict=True)
+            ]
+            if all(found in signs for found, (_, signs) in zip(at_root, conditions, strict=True)):
+                return _root_between(product, low, high)
+    return None

@@ -1,0 +1,1 @@
+"""What the rules about losses and metrics are made of."""
