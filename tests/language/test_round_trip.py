@@ -79,5 +79,10 @@ def test_a_negated_zero_product_parses_back(typed):
     assert parse(str(parse(typed))) == parse(typed)
 
 
+def test_brackets_decide_a_product_and_are_then_forgotten():
+    assert read(parse("vc((ax)^2 >= b)")) == read(parse("vc((a*x)^2 >= b)"))
+    assert str(read(parse("(x)^2"))) == "x^2"
+
+
 def test_decimals_are_exact():
     assert parse("1e-9") == Num(Fraction(1, 10**9))

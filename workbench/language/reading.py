@@ -56,6 +56,8 @@ def read(term: Term, bound: Domains | None = None) -> Term:
             return _call(term, bound)
         case App():
             return _application(term, bound)
+        case Var(name) if term.bracketed:
+            return Var(name, place=term.place)  # its brackets have done their work
     return term
 
 
