@@ -139,3 +139,7 @@ def test_random_statements_that_are_proved_hold_at_sample_points():
             with contextlib.suppress(NoValue):
                 assert truth_at(body, **point) is not False, (body, point)
     assert settled >= cases(40) // 2
+
+
+def test_a_long_taylor_polynomial_is_below_exp(ask):
+    assert ask("forall x where x >= 0: exp(x) >= sum(x^k/factorial(k) for k in 0..12)").status == "proved"

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..checker.arithmetic.normal import normal
 from ..checker.arithmetic.polynomials import Ring, cancelled, monomial
 from ..checker.calculus import derivative
 from ..checker.errors import Rejected, Undecided
@@ -49,12 +50,19 @@ def _labelled(label: str, step: Step) -> Step:
     return step.explained(f"{label}: {step.why}" if step.why else label)
 
 
+def _summands(statement: Term) -> int:
+    function = normal(gap(statement.children[-1])[0])
+    return len(function.children) if is_op(function, "+") else 1
+
+
 def _carried_out(search: Search, statement: Binder, plan: dict[str, Any], depth: int) -> Step:
     start, slope, _ = monotone_parts(statement, **plan)
     name, anchor = plan["name"], plan["anchor"]
     sign, way = ("positive", "rises") if plan["above"] else ("negative", "falls")
     at_anchor = _labelled(f"at {name} = {anchor}", search.need(start, depth))
     label = f"its derivative in {name} is {sign}{'' if plan['strict'] else ' or 0'}"
+    # A derivative with fewer terms costs no depth: such a chain ends by itself, as for a Taylor polynomial.
+    depth += _summands(slope) < _summands(statement)
     step = search.by("monotone", statement, 0, at_anchor, _labelled(label, search.need(slope, depth)), **plan)
     return step.explained(f"it holds at {name} = {anchor}, and the gap grows as {name} {way} from there")
 
