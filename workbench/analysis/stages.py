@@ -13,7 +13,8 @@ from ..checker.bounds.naming import is_counted
 from ..checker.errors import Rejected
 from ..checker.universal import whole_names
 from ..core.steps import Step
-from ..language.terms import QUANTIFIERS, Binder, Term, is_op, negation, subterms
+from ..language.sorts import has_quantifier
+from ..language.terms import Binder, Term, is_op, negation, subterms
 from ..verify import derive
 from . import restating, settling, transforming
 from .counterexamples import quick_refutation, refutation
@@ -60,13 +61,9 @@ _FIRST_SOLVER_SECONDS = 2.0
 _TURNS_FOR_INDUCTION = 400
 
 
-def _has_quantifier(term: Term) -> bool:
-    return any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(term))
-
-
 def solved(statement: Term, decide: Decide, seconds: float = math.inf) -> Step | None:
     """By the solver, for statements in which it sees everything."""
-    if opaque_parts(statement) or is_complex(statement) or not _has_quantifier(statement):
+    if opaque_parts(statement) or is_complex(statement) or not has_quantifier(statement):
         return None
     with contextlib.suppress(Rejected), clock.attempt(min(seconds, clock.remaining() / 3)):
         if isinstance(found := settling.solver_verdict(statement), Step):
@@ -87,7 +84,7 @@ def _suits_solver(statement: Binder) -> bool:
 
 def stages(statement: Binder, effort: Effort, decide: Decide) -> Iterator[Stage]:
     quick, routine, thorough = Effort
-    search, nested = partial(Search(_TACTICS).run, statement), _has_quantifier(statement.body)
+    search, nested = partial(Search(_TACTICS).run, statement), has_quantifier(statement.body)
     if _suits_solver(statement):
         # The solver is complete for these, so only what is cheaper than one call of it comes first.
         yield quick, 0, partial(Search((*_OPENING, restating.by_branches)).run, statement, Budget(goals=8))

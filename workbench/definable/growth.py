@@ -139,7 +139,7 @@ def by_closed_form(goal: Goal) -> Findings:
         if is_ripe and (state := (dimension.lower, dimension.upper)) != seen:
             seen, steps = state, list(_bounds(goal, dimension))
             if size.free and len(steps) == 2 and _ends(steps[0]) == _ends(steps[1]):
-                yield derive("counts_meet", goal.equals(_ends(steps[0])[1]), *steps)
+                yield derive("equal_from_both_sides", goal.equals(_ends(steps[0])[1]), *steps)
             yield from steps
         if size.free and turn > _TURNS_BEFORE_A_TABLE:
             break

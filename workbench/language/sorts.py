@@ -74,3 +74,7 @@ def is_query(term: Term) -> bool:
 
 def has_query(term: Term) -> bool:
     return any(map(is_query, subterms(term)))
+
+
+def has_quantifier(term: Term) -> bool:
+    return any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(term))

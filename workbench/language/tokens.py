@@ -34,7 +34,6 @@ _KINDS = {
     **{",": "_COMMA", ":": "_COLON", "->": "_ARROW", "=": "_ASSIGN"},
     **{"if": "_IF", "else": "_ELSE", "for": "_FOR", "where": "_WHERE"},
 }
-KEYWORDS = frozenset(word for word in _KINDS if word.isalpha())
 _CLOSES = {")": "(", "]": "[", "}": "{"}
 _CLOSING = ("_RROUND", "_RSQUARE", "_RCURLY")
 _FIXES = {

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from ..checker.errors import Rejected
 from ..checker.finite.domains import settings
-from ..checker.formulas.patterns import has_quantifier, is_over_c
+from ..checker.formulas.patterns import is_over_c
 from ..core.steps import Step
+from ..language.sorts import has_quantifier
 from ..language.terms import Family, Term, Var, substitute, term_of
 from .curve_search import CurveSearch, tidy
 from .curves import Curves

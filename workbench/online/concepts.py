@@ -11,9 +11,10 @@ from ..analysis.prover import decide
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import literal, value
 from ..checker.formulas.families import Point, labeling, member, parameter_values, point_values, realising
-from ..checker.formulas.patterns import has_quantifier, is_over_c, never
+from ..checker.formulas.patterns import is_over_c, never
 from ..core.steps import Step
 from ..definable.labelings import witness
+from ..language.sorts import has_quantifier
 from ..language.terms import (
     App,
     Family,

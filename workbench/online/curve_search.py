@@ -20,10 +20,11 @@ from ..checker.errors import Rejected
 from ..checker.evaluate import Values, holds, literal, value
 from ..checker.formulas.crossings import ball_on_square, inward_gap
 from ..checker.formulas.families import admissible, member, unknowns
-from ..checker.formulas.patterns import has_quantifier, is_over_c, never
+from ..checker.formulas.patterns import is_over_c, never
 from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.ladders import crossed_boundary, predicate_of_ratio, repeats
 from ..checker.rules.littlestone import ldim
+from ..language.sorts import has_quantifier
 from ..language.terms import (
     OO,
     PI,

@@ -17,7 +17,7 @@ from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from ..language.parser import parse
 from ..language.reading import read
-from ..language.sorts import expect, is_query, sort_of
+from ..language.sorts import expect, has_query, is_query, sort_of
 from ..language.terms import FALSE, OO, TRUE, Scope, Term, app, exists, negation, subterms, universal_parts
 from ..verify import conclusions, derive
 from . import vetting
@@ -52,6 +52,7 @@ class _Question:
         self.goal = Pursuit(
             self.statement if self.is_statement and not asks_condition else question, {}, hints
         )
+        self.queries = list(filter(is_query, subterms(self.statement)))
         self.in_claim_file = hints is not None
         self.side_steps: list[Step] = []
 
@@ -99,7 +100,7 @@ class _Question:
             yield self._so_far()
 
     def _parts(self) -> list[Pursuit]:
-        found = (self.goal.workspace.get(node) for node in subterms(self.statement) if is_query(node))
+        found = map(self.goal.workspace.get, self.queries)
         return [part for part in dict.fromkeys((self.goal, *found)) if part]
 
     def _notes(self) -> tuple[str, ...]:
@@ -122,7 +123,7 @@ class _Question:
     def _undefined_term(self) -> Step | None:
         """As in `1/vc(H)`, where only the value of a query shows it."""
         condition = defined(self.statement)
-        if any(map(is_query, subterms(condition))):
+        if has_query(condition):
             step = self._decided(condition)
             if step and step.claim == negation(condition):
                 return vetting.explained_undefinedness(self.statement, step)

@@ -30,6 +30,7 @@ from ...language.terms import (
     substitute,
     subterms,
 )
+from ..arithmetic.pieces import replaced
 from ..arithmetic.polynomials import Polynomial, Ring, to_fmpq
 from ..errors import Rejected, TooLarge, Undecided, require
 from ..evaluate import holds, items
@@ -102,7 +103,7 @@ def _spelled_out(formula: Term) -> Term:
             return app("true")
         case App("==" | "!=") if choice := next(_choices(formula), None):
             condition, *branches = choice.children
-            return _spelled_out(app("if", condition, *(_replaced(formula, choice, b) for b in branches)))
+            return _spelled_out(app("if", condition, *(replaced(formula, choice, b) for b in branches)))
         case Binder("forall" | "exists" as kind) if all(map(_is_listed, formula.children[:-1])):
             cases = map(_spelled_out, items(replace(formula, kind="list")))
             return app("and" if kind == "forall" else "or", *cases)
@@ -118,12 +119,6 @@ def _is_listed(domain: Term) -> bool:
 def _choices(term: Term) -> Iterator[Term]:
     for part in term.args if isinstance(term, App) else ():
         yield from [part] if is_op(part, "if") else _choices(part)
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term == old:
-        return new
-    return term.map(lambda child: _replaced(child, old, new)) if isinstance(term, App) else term
 
 
 def _relation(atom: Term) -> Term | None:

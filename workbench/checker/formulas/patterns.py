@@ -8,9 +8,7 @@ from typing import Literal
 
 from ...language.terms import (
     COMPLEX,
-    QUANTIFIERS,
     App,
-    Binder,
     Call,
     Declaration,
     Family,
@@ -99,10 +97,6 @@ def plain_family(subject: Term) -> Family:
     family = family_of(subject)
     family = replace(family, body=written_out(family.body))
     return family if is_over_c(family) else evaluable(family)
-
-
-def has_quantifier(term: Term) -> bool:
-    return any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(term))
 
 
 def solvable(subject: Term) -> Family:

@@ -185,12 +185,6 @@ def few_kinds_of_points(claim: Term, points: Term) -> Iterator[Need]:
 
 
 @rule
-def counts_meet(claim: Term) -> Iterator[Need]:
-    variables, conditions, body = universal_parts(claim)
-    yield from (forall(variables, conditions, app(op, *sides(body, "=="))) for op in (">=", "<="))
-
-
-@rule
 def growth_from_zero(claim: Term, count: Term) -> Iterator[Need]:
     """forall n in N: growth(H, n) == ..., from the closed form `count`, which is for n >= 1."""
     variables, conditions, body = universal_parts(claim)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...language.sorts import has_quantifier
 from ...language.terms import Term, negation
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
@@ -22,7 +23,6 @@ from ..formulas.patterns import (
     MAX_LEVELS,
     MAX_RUNGS,
     excluded,
-    has_quantifier,
     is_over_c,
     never,
     pattern_of,
