@@ -8,7 +8,8 @@ from scale import cases
 
 from workbench.analysis.prover import Effort, decide
 from workbench.language.parser import form
-from workbench.language.terms import REALS, Num, Var, app, forall, negation
+from workbench.language.statements import forall, negation
+from workbench.language.terms import REALS, Num, Var, app
 
 # Each is at least 0 for u > 0.
 GAPS = (

@@ -12,7 +12,8 @@ import workbench as wb
 from workbench.analysis.prover import Effort, decide, prove
 from workbench.checker.errors import Rejected
 from workbench.core.steps import rests_on
-from workbench.language.terms import REALS, Num, Var, app, forall, substitute
+from workbench.language.statements import forall
+from workbench.language.terms import REALS, Num, Var, app, substitute
 
 
 def verdict(statement, effort=Effort.THOROUGH):

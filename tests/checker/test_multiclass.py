@@ -16,7 +16,8 @@ from workbench.checker.registry import needs
 from workbench.language.parser import parse
 from workbench.language.reading import closure, read
 from workbench.language.sorts import has_query
-from workbench.language.terms import Term, all_of, app, exists, is_op, negation, universal_parts
+from workbench.language.statements import all_of, exists, negation, universal_parts
+from workbench.language.terms import Term, app, is_op
 
 CS = "max(0, 1 - f[y] + max(f[j] for j != y))"
 BRIER = "sum((f[j] - (1 if j == y else 0))^2 for j)"

@@ -7,7 +7,8 @@ from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.smtlib import Script
 from workbench.language.parser import parse
-from workbench.language.terms import REALS, Var, app, negation, substitute
+from workbench.language.statements import negation
+from workbench.language.terms import REALS, Var, app, substitute
 
 POINTS = [parse(text) for text in ("-3/2", "-1", "0", "1/2", "1", "2")]
 FORMULAS = [

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..checker.errors import Undecided
 from ..checker.evaluate import assignments, literal
-from ..language.terms import TRANSCENDENTAL, App, Binder, Num, Term, Var, all_of, app, substitute
+from ..language.statements import all_of
+from ..language.terms import TRANSCENDENTAL, App, Binder, Num, Term, Var, app, substitute
 
 Array = Any
 

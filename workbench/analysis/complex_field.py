@@ -18,7 +18,8 @@ from ..checker.formulas.nullstellensatz import (
 from ..checker.rules.complex_field import failure_over_c
 from ..core.steps import Step
 from ..language.parser import form
-from ..language.terms import ZERO, Binder, Term, negation, substitute, universal_parts
+from ..language.statements import negation, universal_parts
+from ..language.terms import ZERO, Binder, Term, substitute
 from ..verify import checked, derive
 from .complex_points import is_hopeless, point_of
 from .groebner import Ideal, Tracked, vanishing_product

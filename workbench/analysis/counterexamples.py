@@ -14,7 +14,8 @@ from ..checker.inequalities.covers import BITS
 from ..checker.inequalities.regions import Box
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
-from ..language.terms import Binder, Num, Term, all_of, is_op, memberships, negation
+from ..language.statements import all_of, memberships, negation
+from ..language.terms import Binder, Num, Term, is_op
 from ..verify import derive
 from .sampling import Point, Sampler, glance, is_affordable
 from .witnesses import listed, smallest, succeeds

@@ -12,7 +12,8 @@ from ..checker.evaluate import holds
 from ..checker.inequalities.covers import INFINITE
 from ..checker.rules.logic import instance_of
 from ..core.steps import Step
-from ..language.terms import App, Binder, Term, Var, app, exists, negation, substitute, term_of
+from ..language.statements import exists, negation
+from ..language.terms import App, Binder, Term, Var, app, substitute, term_of
 from ..verify import checked, derive
 from .counterexamples import Fails, Values, admitted, refutation, small_points, suspects
 from .covering import cover_of, enclosing_cell

@@ -9,7 +9,8 @@ from ..checker.arithmetic.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
 from ..checker.kleene import truth
 from ..core.steps import Step
-from ..language.terms import CONNECTIVES, Binder, Term, is_op, negation
+from ..language.statements import negation
+from ..language.terms import CONNECTIVES, Binder, Term, is_op
 from ..verify import checked, derive
 from .counterexamples import Fails, evaluated, refutation
 from .stages import Effort, solved, stages

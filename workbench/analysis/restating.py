@@ -9,19 +9,8 @@ from ..checker.inequalities.abstraction import is_symbolic_power
 from ..checker.rules.restatements import branches_of, denied, halves_of, parts_of, witnessed
 from ..checker.universal import under
 from ..core.steps import Step
-from ..language.terms import (
-    COMPARISONS,
-    OO,
-    ZERO,
-    App,
-    Binder,
-    Term,
-    Var,
-    app,
-    conjuncts,
-    is_op,
-    subterms,
-)
+from ..language.statements import conjuncts
+from ..language.terms import COMPARISONS, OO, ZERO, App, Binder, Term, Var, app, is_op, subterms
 from ..verify import derive
 from .search import Search, Signs, opaque_parts
 from .zeros import ends_of, stated_conditions, zeros

@@ -16,7 +16,8 @@ from ..checker.arithmetic.numbers import Number, compare
 from ..checker.errors import Rejected, Undecided
 from ..checker.evaluate import holds, literal, value
 from ..checker.universal import whole_names
-from ..language.terms import COMPARISONS, TRUE, App, Binder, Term, Var, app, is_op, negation, subterms
+from ..language.statements import negation
+from ..language.terms import COMPARISONS, TRUE, App, Binder, Term, Var, app, is_op, subterms
 from .zeros import linear_in, stated_conditions
 
 Point = dict[str, fmpq]

@@ -19,7 +19,8 @@ from ..checker.universal import under
 from ..core.goals import Goal
 from ..core.steps import Step
 from ..language.sorts import has_query
-from ..language.terms import TRUE, Binder, Term, Var, all_of, app, is_op
+from ..language.statements import all_of
+from ..language.terms import TRUE, Binder, Term, Var, app, is_op
 from .counterexamples import Values
 from .sampling import Point, Sampler, glance
 from .witnesses import least_whole

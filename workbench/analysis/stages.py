@@ -14,7 +14,8 @@ from ..checker.errors import Rejected
 from ..checker.universal import whole_names
 from ..core.steps import Step
 from ..language.sorts import has_quantifier
-from ..language.terms import Binder, Term, is_op, negation, subterms
+from ..language.statements import negation
+from ..language.terms import Binder, Term, is_op, subterms
 from ..verify import derive
 from . import restating, settling, transforming
 from .counterexamples import quick_refutation, refutation

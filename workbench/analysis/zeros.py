@@ -10,7 +10,8 @@ from ..checker.arithmetic.pieces import Knows, knows_nothing
 from ..checker.arithmetic.polynomials import Ring, cancelled
 from ..checker.errors import Rejected
 from ..checker.universal import gap
-from ..language.terms import ZERO, Binder, Term, Var, app, conjuncts, is_op
+from ..language.statements import conjuncts
+from ..language.terms import ZERO, Binder, Term, Var, app, is_op
 from .roots import factors, roots
 
 

@@ -17,20 +17,8 @@ from ..checker.rules.logic import instance_of
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.sorts import has_query
-from ..language.terms import (
-    COMPARISONS,
-    REALS,
-    Binder,
-    Term,
-    Var,
-    app,
-    forall,
-    fresh,
-    is_op,
-    negation,
-    subterms,
-    term_of,
-)
+from ..language.statements import forall, negation
+from ..language.terms import COMPARISONS, REALS, Binder, Term, Var, app, fresh, is_op, subterms, term_of
 from ..verify import checked, derive
 from .deduction import linearly
 from .induction import first_case

@@ -14,7 +14,8 @@ from ..checker.bounds.sequents import Sequent, sequent_of
 from ..checker.errors import Rejected
 from ..checker.evaluate import HOLDS_AT
 from ..core.steps import Step
-from ..language.terms import ONE, ZERO, App, Num, Term, Var, all_of, app, is_op, substitute, term_of
+from ..language.statements import all_of
+from ..language.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, substitute, term_of
 
 _LONGEST_SHIFT = 4
 _MOST_MULTIPLES = 12

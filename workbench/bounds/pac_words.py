@@ -4,7 +4,8 @@ from ..checker.bounds.pac import bound_of
 from ..checker.evaluate import holds
 from ..core.steps import Step
 from ..language.sorts import sort_of
-from ..language.terms import OO, App, Call, Term, app, universal_parts
+from ..language.statements import universal_parts
+from ..language.terms import OO, App, Call, Term, app
 
 
 def is_number(call: Call) -> bool:

@@ -13,7 +13,8 @@ from ..checker.errors import Rejected, require
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.sorts import has_query
-from ..language.terms import Binder, Term, forall, is_op, negation, subterms
+from ..language.statements import forall, negation
+from ..language.terms import Binder, Term, is_op, subterms
 from ..verify import derive
 
 _HEAD_START = 4  # turns for the prover of real inequalities, whose proofs often need no solver

@@ -2,7 +2,8 @@
 
 from ..language.reading import closure
 from ..language.sorts import has_query, sort_of
-from ..language.terms import TRUE, Term, all_of, app, negation
+from ..language.statements import all_of, negation
+from ..language.terms import TRUE, Term, app
 from .definedness import classes_defined
 from .errors import Rejected, require
 

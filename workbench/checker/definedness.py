@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ..language.parser import form
 from ..language.signatures import SIGNATURES
+from ..language.statements import all_of, any_of, exists, forall, implication, negation
 from ..language.terms import (
     COMPLEX,
     INTEGERS,
@@ -19,14 +20,8 @@ from ..language.terms import (
     Scope,
     Term,
     Var,
-    all_of,
-    any_of,
     app,
-    exists,
-    forall,
-    implication,
     is_op,
-    negation,
     substitute,
 )
 from .arithmetic.complex_numbers import has_nonreal_root, roots

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from flint import fmpq
 
 from ..language.sorts import has_query
-from ..language.terms import OO, App, Term, negation
+from ..language.statements import negation
+from ..language.terms import OO, App, Term
 from .arithmetic import numbers
 from .arithmetic.numbers import Number
 from .errors import Rejected

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..language.parser import form
 from ..language.sorts import is_query, sort_of
+from ..language.statements import all_of, conjuncts, memberships, universal_parts
 from ..language.terms import (
     FALSE,
     QUANTIFIERS,
@@ -15,13 +16,9 @@ from ..language.terms import (
     Call,
     Scope,
     Term,
-    all_of,
     app,
-    conjuncts,
     is_op,
-    memberships,
     subterms,
-    universal_parts,
 )
 from .errors import Rejected, require
 

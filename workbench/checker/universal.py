@@ -5,16 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..language.sorts import has_query
-from ..language.terms import (
-    OO,
-    ZERO,
-    Binder,
-    Declaration,
-    Term,
-    conjuncts,
-    is_op,
-    subterms,
-)
+from ..language.statements import conjuncts
+from ..language.terms import OO, ZERO, Binder, Declaration, Term, is_op, subterms
 from .errors import Rejected, require
 
 

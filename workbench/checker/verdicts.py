@@ -4,18 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..language.reading import closure
-from ..language.terms import (
-    FALSE,
-    TRUE,
-    App,
-    Binder,
-    Call,
-    Declaration,
-    Term,
-    exists,
-    forall,
-    universal_parts,
-)
+from ..language.statements import exists, forall, universal_parts
+from ..language.terms import FALSE, TRUE, App, Binder, Call, Declaration, Term
 from .answers import for_all_values
 from .errors import Rejected, require
 

@@ -21,19 +21,8 @@ from ..checker.formulas.thresholds import extremes, most_runs, plane_of, polygon
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..core.wording import in_words, plural
-from ..language.terms import (
-    ONE,
-    TRUE,
-    ZERO,
-    Call,
-    Family,
-    Term,
-    all_of,
-    app,
-    conjuncts,
-    is_op,
-    substitute,
-)
+from ..language.statements import all_of, conjuncts
+from ..language.terms import ONE, TRUE, ZERO, Call, Family, Term, app, is_op, substitute
 from .subjects import formula_of, most, next_size
 
 _LARGEST_BOUND = 1 << 20

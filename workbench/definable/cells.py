@@ -18,7 +18,8 @@ from ..checker.formulas.flattening import flattened
 from ..checker.formulas.lifting import Lift, SignTable, Vector, are_linear, integral, lift_of
 from ..kernels import arrangements
 from ..kernels.arrangements import Block, Place
-from ..language.terms import COMPARISONS, REALS, Family, Num, Term, Var, all_of, is_op
+from ..language.statements import all_of
+from ..language.terms import COMPARISONS, REALS, Family, Num, Term, Var, is_op
 from .inverses import inverse, rescaled
 
 _DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)

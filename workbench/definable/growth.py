@@ -20,7 +20,8 @@ from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..core.wording import in_words
 from ..language.errors import InputError
-from ..language.terms import ONE, OO, ZERO, Call, Family, Term, app, is_op, negation, term_of, universal_parts
+from ..language.statements import negation, universal_parts
+from ..language.terms import ONE, OO, ZERO, Call, Family, Term, app, is_op, term_of
 from ..verify import derive
 from .counts import OnCircle, Recipe, tidied
 from .floors import MOST_POINTS

@@ -8,7 +8,8 @@ from ..checker.errors import Rejected, Undecided, require
 from ..checker.formulas.conditions import leaves
 from ..checker.formulas.flattening import flattened, powers_of
 from ..language.parser import form
-from ..language.terms import COMPARISONS, ONE, ZERO, App, Family, Term, Var, all_of, app, is_op, substitute
+from ..language.statements import all_of
+from ..language.terms import COMPARISONS, ONE, ZERO, App, Family, Term, Var, app, is_op, substitute
 
 _INVERSES = {"abs": "w", "sqrt": "w^2", "exp": "log(w)", "log": "exp(w)"}
 

@@ -16,7 +16,8 @@ from ..checker.rules.labelings import covers, dead_ends, other_than
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..core.wording import in_words, plural
-from ..language.terms import Call, Family, Term, app, negation, term_of
+from ..language.statements import negation
+from ..language.terms import Call, Family, Term, app, term_of
 from ..verify import derive
 from .boundaries import on_a_boundary
 from .ceilings import dimension_by_shape

@@ -15,7 +15,8 @@ from ..checker.formulas.labeler import Labeler
 from ..checker.formulas.waves import simplest, within_one_period
 from ..checker.inequalities.abstraction import abstracted, is_opaque
 from ..checker.rules.labelings import covers, switched
-from ..language.terms import PI, QUANTIFIERS, App, Binder, Family, Num, Term, all_of, substitute, subterms
+from ..language.statements import all_of
+from ..language.terms import PI, QUANTIFIERS, App, Binder, Family, Num, Term, substitute, subterms
 from .cells import Cells
 
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from ..checker.evaluate import value
 from ..checker.formulas.conditions import leaves
 from ..checker.formulas.families import Point, point_term
 from ..checker.formulas.lifting import lift_of
-from ..language.terms import ONE, Family, Var, conjuncts, is_op
+from ..language.statements import conjuncts
+from ..language.terms import ONE, Family, Var, is_op
 
 
 def _named(points: Sequence[Point]) -> str:

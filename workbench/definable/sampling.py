@@ -13,7 +13,8 @@ from ..checker.evaluate import literal, members
 from ..checker.formulas.conditions import as_labels
 from ..checker.formulas.families import Point, evaluable
 from ..checker.formulas.flattening import membership
-from ..language.terms import REALS, Declaration, Family, Num, Term, Var, all_of, is_op
+from ..language.statements import all_of
+from ..language.terms import REALS, Declaration, Family, Num, Term, Var, is_op
 
 _MOST_POINTS = 62
 _BATCH = 2000

@@ -16,6 +16,7 @@ from ..checker.formulas.families import admissible
 from ..checker.formulas.lifting import combination, echelon, lift_of, pivot
 from ..checker.rules.attained_growth import position_count, surround_zero, variables_named
 from ..core.wording import in_words
+from ..language.statements import all_of, any_of
 from ..language.terms import (
     ONE,
     TRUE,
@@ -24,8 +25,6 @@ from ..language.terms import (
     Family,
     Term,
     Var,
-    all_of,
-    any_of,
     app,
     is_op,
     substitute,

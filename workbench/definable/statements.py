@@ -8,20 +8,8 @@ from ..checker.evaluate import literal
 from ..checker.rewriting import rewritten
 from ..checker.rules.growth import from_zero, sauer_in_place
 from ..core.goals import Findings, Goal
-from ..language.terms import (
-    FALSE,
-    NATURALS,
-    OO,
-    TRUE,
-    App,
-    Call,
-    Term,
-    Var,
-    app,
-    forall,
-    subterms,
-    universal_parts,
-)
+from ..language.statements import forall, universal_parts
+from ..language.terms import FALSE, NATURALS, OO, TRUE, App, Call, Term, Var, app, subterms
 from ..verify import derive
 
 _TURNS_FOR_A_NUMBER = 8

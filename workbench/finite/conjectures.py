@@ -13,7 +13,8 @@ from ..checker.rules.all_classes import LOGIC
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.sorts import is_query
-from ..language.terms import FALSE, TRUE, Binder, Call, Term, Var, is_op, negation, substitute, subterms
+from ..language.statements import negation
+from ..language.terms import FALSE, TRUE, Binder, Call, Term, Var, is_op, substitute, subterms
 from ..verify import derive
 from .tabulation import count_in
 

@@ -7,7 +7,8 @@ from ..checker.rules.finite_classes import counting_bound
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..core.wording import in_words, plural
-from ..language.terms import Term, negation
+from ..language.statements import negation
+from ..language.terms import Term
 from .climbing import Climb, climb
 from .tabulation import Tabulated, count_in, tabulated
 

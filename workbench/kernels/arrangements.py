@@ -17,7 +17,8 @@ from .. import clock
 from ..checker.errors import TooLarge
 from ..checker.formulas.conditions import Signs, as_labels, given_signs, sides_read, where_true
 from ..checker.formulas.lifting import Lift, SignTable, Vector, lift_of, pivot
-from ..language.terms import Family, Term, all_of, app, conjuncts, is_op
+from ..language.statements import all_of, conjuncts
+from ..language.terms import Family, Term, app, is_op
 
 # Far along the first ray, then less far along the next; and last, a sign for each of some independent forms.
 Place = tuple[tuple[Vector, ...], tuple[Vector, ...], tuple[int, ...]]

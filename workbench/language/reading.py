@@ -13,6 +13,7 @@ from .reading_losses import read_condition, read_loss, read_metric, standing_con
 from .shapes import suggestion
 from .signatures import SIGNATURES, Parameter, Sort
 from .sorts import Domains, expect, sort_of
+from .statements import all_of, forall
 from .terms import (
     COMPLEX,
     CONNECTIVES,
@@ -32,9 +33,7 @@ from .terms import (
     Term,
     Text,
     Var,
-    all_of,
     app,
-    forall,
     is_op,
     names_in_order,
     substitute,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from .errors import InputError
 from .signatures import SIGNATURES
 from .sorts import Domains, expect, sort_of
+from .statements import all_of
 from .terms import (
     COMPLEX,
     REALS,
@@ -17,7 +18,6 @@ from .terms import (
     Term,
     Text,
     Var,
-    all_of,
     app,
     family,
     is_op,

@@ -7,7 +7,8 @@ from flint import fmpz
 
 from .errors import InputError
 from .sorts import Domains, sort_of
-from .terms import COMPARISONS, App, Binder, Family, Num, Scope, Term, Var, any_of, app, is_op, term_of
+from .statements import any_of
+from .terms import COMPARISONS, App, Binder, Family, Num, Scope, Term, Var, app, is_op, term_of
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
 _MAX_ORDER = 10**18

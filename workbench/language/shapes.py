@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from .errors import InputError
 from .signatures import SIGNATURES, Signature
+from .statements import conjuncts
 from .terms import (
     COMPARISONS,
     CONSTANTS,
@@ -23,7 +24,6 @@ from .terms import (
     Term,
     Var,
     app,
-    conjuncts,
     family,
     is_op,
     subterms,

@@ -11,20 +11,8 @@ from flint import arb
 from ..analysis.simplifying import size
 from ..checker.errors import Undecided
 from ..checker.inequalities.abstraction import is_opaque
-from ..language.terms import (
-    FALSE,
-    MIRRORED,
-    NEGATED,
-    TRUE,
-    App,
-    Term,
-    all_of,
-    any_of,
-    app,
-    conjuncts,
-    is_op,
-    subterms,
-)
+from ..language.statements import all_of, any_of, conjuncts
+from ..language.terms import FALSE, MIRRORED, NEGATED, TRUE, App, Term, app, is_op, subterms
 from .numeric import Point, at, order
 from .printing import printed
 from .survey import Outcome, Sample, Survey

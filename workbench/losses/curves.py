@@ -15,19 +15,8 @@ from ..checker.calculus import derivative
 from ..checker.errors import Rejected, Undecided
 from ..checker.losses.contexts import Interval
 from ..checker.losses.infima import Probe, one_sided_limit
-from ..language.terms import (
-    COMPARISONS,
-    OO,
-    ZERO,
-    Term,
-    Var,
-    all_of,
-    app,
-    conjuncts,
-    is_op,
-    substitute,
-    subterms,
-)
+from ..language.statements import all_of, conjuncts
+from ..language.terms import COMPARISONS, OO, ZERO, Term, Var, app, is_op, substitute, subterms
 from .branches import CHOICES, decided, first_choice, formula_at, guards
 from .numeric import Point, at, order
 from .survey import Mark, difference, in_order, vanishes

@@ -10,7 +10,8 @@ from ..checker.errors import Rejected, Undecided, require
 from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
-from ..language.terms import ZERO, Term, conjuncts, fresh, is_op, subterms, term_of, universal_parts
+from ..language.statements import conjuncts, universal_parts
+from ..language.terms import ZERO, Term, fresh, is_op, subterms, term_of
 from ..verify import checked
 from .branches import first_choice
 from .comparisons import plainly

@@ -22,6 +22,7 @@ from ..core.steps import Step
 from ..language.errors import InputError
 from ..language.parser import form
 from ..language.signatures import SIGNATURES
+from ..language.statements import exists, negation
 from ..language.terms import (
     FALSE,
     ONE,
@@ -31,9 +32,7 @@ from ..language.terms import (
     Term,
     Var,
     app,
-    exists,
     is_op,
-    negation,
     substitute,
     subterms,
     term_of,

@@ -7,7 +7,8 @@ from ..checker.rewriting import rewritten
 from ..checker.rules.margin_losses import RISK_QUERIES
 from ..core.goals import Findings, Goal
 from ..language.sorts import has_query
-from ..language.terms import FALSE, REALS, TRUE, App, Call, Term, conjuncts, subterms
+from ..language.statements import conjuncts
+from ..language.terms import FALSE, REALS, TRUE, App, Call, Term, subterms
 from ..verify import derive
 
 _QUERIES = (*RISK_QUERIES, "convex", "discrepancy")

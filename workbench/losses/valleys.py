@@ -21,18 +21,8 @@ from ..checker.inequalities.abstraction import is_opaque
 from ..checker.losses.contexts import Context, Interval
 from ..checker.rules.infima import inequality_parts
 from ..core.steps import Step
-from ..language.terms import (
-    ONE,
-    OO,
-    TRUE,
-    Term,
-    Var,
-    all_of,
-    app,
-    conjuncts,
-    is_op,
-    subterms,
-)
+from ..language.statements import all_of, conjuncts
+from ..language.terms import ONE, OO, TRUE, Term, Var, app, is_op, subterms
 from ..verify import checked
 from .branches import formula_at
 from .cases import cases

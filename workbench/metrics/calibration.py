@@ -15,7 +15,8 @@ from ..checker.evaluate import holds
 from ..checker.losses.utilities import surrogate_in
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.terms import ZERO, Call, Term, app, negation
+from ..language.statements import negation
+from ..language.terms import ZERO, Call, Term, app
 from ..multiclass.questions import shown
 from .classifiers import best_labels, signs_of
 from .coefficients import coefficients

@@ -11,7 +11,8 @@ from ..checker.rules.metrics import on_all_rates
 from ..checker.verdicts import answer_in
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
-from ..language.terms import FALSE, TRUE, Call, negation
+from ..language.statements import negation
+from ..language.terms import FALSE, TRUE, Call
 from ..verify import derive
 from .questions import obstacle, parameters_in
 

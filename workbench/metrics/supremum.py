@@ -18,7 +18,8 @@ from ..checker.losses.scores import always
 from ..checker.losses.utilities import SCORE, Surrogate, exact, surrogate_in
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.terms import ONE, ZERO, Num, Term, app, applied, negation, substitute, term_of
+from ..language.statements import negation
+from ..language.terms import ONE, ZERO, Num, Term, app, applied, substitute, term_of
 from ..multiclass.questions import shown
 from ..verify import derive
 from .maximisers import FloatSurrogate

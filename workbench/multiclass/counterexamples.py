@@ -18,7 +18,8 @@ from ..checker.losses.stationarity import Stationarity
 from ..checker.rules.multiclass import risk_at
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.terms import FALSE, ONE, REALS, ZERO, Num, Term, all_of, app, substitute, term_of
+from ..language.statements import all_of
+from ..language.terms import FALSE, ONE, REALS, ZERO, Num, Term, app, substitute, term_of
 from .folding import Fold, folds
 from .inequalities import established
 from .optimality import StationaryAt, optimality

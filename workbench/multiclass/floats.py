@@ -11,7 +11,8 @@ from ..analysis.arrays import Array, as_float, on_arrays
 from ..checker.evaluate import literal
 from ..checker.losses.planes import slack
 from ..checker.losses.scores import is_affine, summands, summed
-from ..language.terms import ONE, TRUE, Term, all_of, app, is_op, substitute, term_of
+from ..language.statements import all_of
+from ..language.terms import ONE, TRUE, Term, app, is_op, substitute, term_of
 from .folding import Fold
 
 REACH = 40.0  # scores are searched in a box; one that ends near its wall has no finite optimum

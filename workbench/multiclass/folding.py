@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ..checker.evaluate import holds, value
 from ..checker.losses.multiclass import Problem
-from ..language.terms import Term, all_of, any_of, app
+from ..language.statements import all_of, any_of
+from ..language.terms import Term, app
 
 _KEPT = 3
 

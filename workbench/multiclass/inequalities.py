@@ -10,7 +10,8 @@ from ..checker.errors import Rejected, require
 from ..checker.losses.scores import always, summands
 from ..checker.rules import planes  # noqa: F401  (so that the other subjects' rules need not load)
 from ..core.steps import Step
-from ..language.terms import ZERO, App, Binder, Term, Var, app, is_op, subterms, universal_parts
+from ..language.statements import universal_parts
+from ..language.terms import ZERO, App, Binder, Term, Var, app, is_op, subterms
 from ..verify import checked
 
 _MOST_ORDERS = 2

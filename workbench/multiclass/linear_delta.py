@@ -26,7 +26,8 @@ from ..checker.rules.multiclass import (
 )
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
-from ..language.terms import NEGATED, ONE, App, Term, Var, all_of, app, is_op
+from ..language.statements import all_of
+from ..language.terms import NEGATED, ONE, App, Term, Var, app, is_op
 from .counterexamples import Model, Vector
 from .envelopes import Line, Stretch, closed_form, lower_envelope
 from .inequalities import established, proved

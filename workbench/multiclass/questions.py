@@ -24,20 +24,8 @@ from ..checker.losses.scores import always
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.errors import InputError
-from ..language.terms import (
-    FALSE,
-    ONE,
-    TRUE,
-    ZERO,
-    Binder,
-    Call,
-    Term,
-    all_of,
-    is_op,
-    negation,
-    subterms,
-    term_of,
-)
+from ..language.statements import all_of, negation
+from ..language.terms import FALSE, ONE, TRUE, ZERO, Binder, Call, Term, is_op, subterms, term_of
 from .inequalities import proved
 from .methods import applies
 

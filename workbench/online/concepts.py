@@ -15,17 +15,8 @@ from ..checker.formulas.patterns import is_over_c, never
 from ..core.steps import Step
 from ..definable.labelings import witness
 from ..language.sorts import has_quantifier
-from ..language.terms import (
-    App,
-    Family,
-    Term,
-    Var,
-    is_op,
-    negation,
-    substitute,
-    subterms,
-    term_of,
-)
+from ..language.statements import negation
+from ..language.terms import App, Family, Term, Var, is_op, substitute, subterms, term_of
 from .equations import tied
 from .interpolation import Interpolation
 

@@ -12,7 +12,8 @@ from ..checker.rules.littlestone import count_and_value, in_terms_of_ldim, ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..finite.tabulation import count_in, refuse_malformed
-from ..language.terms import OO, ZERO, Call, Term, Text, app, is_op, negation
+from ..language.statements import negation
+from ..language.terms import OO, ZERO, Call, Term, Text, app, is_op
 from ..verify import derive
 
 _WHY = {

@@ -25,6 +25,7 @@ from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.ladders import crossed_boundary, predicate_of_ratio, repeats
 from ..checker.rules.littlestone import ldim
 from ..language.sorts import has_quantifier
+from ..language.statements import negation
 from ..language.terms import (
     OO,
     PI,
@@ -36,7 +37,6 @@ from ..language.terms import (
     Var,
     app,
     is_op,
-    negation,
     substitute,
     subterms,
     term_of,

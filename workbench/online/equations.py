@@ -8,20 +8,8 @@ from collections.abc import Iterator
 from ..checker.arithmetic.polynomials import Ring, cancelled
 from ..checker.errors import Rejected
 from ..checker.formulas.nullstellensatz import coefficients
-from ..language.terms import (
-    COMPARISONS,
-    ZERO,
-    App,
-    Family,
-    Num,
-    Term,
-    Var,
-    app,
-    conjuncts,
-    is_op,
-    substitute,
-    subterms,
-)
+from ..language.statements import conjuncts
+from ..language.terms import COMPARISONS, ZERO, App, Family, Num, Term, Var, app, is_op, substitute, subterms
 
 _MOST_PIECES = 8
 

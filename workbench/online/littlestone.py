@@ -17,7 +17,8 @@ from ..checker.rules.littlestone import ldim
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..definable.subjects import bound_on, most, next_size
-from ..language.terms import OO, Call, Family, Term, app, negation, subterms, term_of
+from ..language.statements import negation
+from ..language.terms import OO, Call, Family, Term, app, subterms, term_of
 from ..verify import derive
 from .consequences import implied
 from .curve_search import STAGES, Stage, likely_curves

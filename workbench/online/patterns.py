@@ -11,11 +11,8 @@ from ..checker.formulas.families import Point, family_of, point_term
 from ..checker.formulas.patterns import Pattern, pattern_of, plain_family
 from ..core.steps import Step
 from ..core.wording import in_words
-from ..language.terms import (
-    Family,
-    Term,
-    negation,
-)
+from ..language.statements import negation
+from ..language.terms import Family, Term
 from .concepts import Concept, Concepts, is_inside, scattered
 
 

@@ -15,20 +15,8 @@ from ..checker.formulas.zero_sets import mixes
 from ..checker.inequalities.abstraction import is_opaque
 from ..checker.rules.littlestone import same_concepts
 from ..core.steps import Step
-from ..language.terms import (
-    COMPARISONS,
-    CONNECTIVES,
-    Family,
-    Term,
-    all_of,
-    any_of,
-    app,
-    conjuncts,
-    forall,
-    is_op,
-    negation,
-    subterms,
-)
+from ..language.statements import all_of, any_of, conjuncts, forall, negation
+from ..language.terms import COMPARISONS, CONNECTIVES, Family, Term, app, is_op, subterms
 from .equations import gaps
 from .solving import attempt
 

@@ -14,7 +14,8 @@ from ..core.steps import Step, told
 from ..definable.subjects import given_points
 from ..finite.tabulation import count_in
 from ..language.errors import InputError
-from ..language.terms import Call, Family, Term, negation, term_of
+from ..language.statements import negation
+from ..language.terms import Call, Family, Term, term_of
 from ..verify import derive
 from .consequences import decided_by_ldim
 from .curve_search import likely_curves

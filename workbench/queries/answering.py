@@ -18,7 +18,8 @@ from ..language.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from ..language.parser import parse
 from ..language.reading import read
 from ..language.sorts import expect, has_query, is_query, sort_of
-from ..language.terms import FALSE, OO, TRUE, Scope, Term, app, exists, negation, subterms, universal_parts
+from ..language.statements import exists, negation, universal_parts
+from ..language.terms import FALSE, OO, TRUE, Scope, Term, app, subterms
 from ..verify import conclusions, derive
 from . import vetting
 from .pursuit import Pursuit

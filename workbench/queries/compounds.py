@@ -14,6 +14,7 @@ from ..checker.rules.logic import instance_of, unrolled
 from ..core.goals import Findings, Goal
 from ..core.steps import Step
 from ..language.sorts import has_query, is_query, sort_of
+from ..language.statements import negation
 from ..language.terms import (
     COMPARISONS,
     CONNECTIVES,
@@ -24,7 +25,6 @@ from ..language.terms import (
     Term,
     app,
     is_op,
-    negation,
     subterms,
 )
 from ..verify import derive

@@ -18,7 +18,8 @@ from ..core.steps import Step
 from ..language.errors import InputError
 from ..language.reading import closure
 from ..language.sorts import has_query, is_query, sort_of
-from ..language.terms import FALSE, OO, TRUE, Call, Scope, Term, app, exists, is_op, negation, universal_parts
+from ..language.statements import exists, negation, universal_parts
+from ..language.terms import FALSE, OO, TRUE, Call, Scope, Term, app, is_op
 from ..verify import derive
 
 # Each has a `methods` module. Their order is the order of the turns.

@@ -14,21 +14,8 @@ from ..finite.tabulation import refuse_malformed
 from ..language.errors import InputError
 from ..language.limits import MAX_ITEMS
 from ..language.sorts import has_query, is_query, sort_of
-from ..language.terms import (
-    QUANTIFIERS,
-    TRUE,
-    Binder,
-    Call,
-    Term,
-    all_of,
-    app,
-    exists,
-    is_op,
-    negation,
-    substitute,
-    subterms,
-    universal_parts,
-)
+from ..language.statements import all_of, exists, negation, universal_parts
+from ..language.terms import QUANTIFIERS, TRUE, Binder, Call, Term, app, is_op, substitute, subterms
 from ..verify import derive
 
 _SECONDS = 2.0

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from ...language.terms import ONE, ZERO, App, Term, all_of, app, is_op, negation
+from ...language.statements import all_of, negation
+from ...language.terms import ONE, ZERO, App, Term, app, is_op
 
 # Whether a statement is known to hold wherever the term in hand is of interest.
 Knows = Callable[[Term], bool]

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterable, Iterator
 
 from ...language.sorts import sort_of
+from ...language.statements import all_of
 from ...language.terms import (
     ONE,
     TRANSCENDENTAL,
@@ -15,7 +16,6 @@ from ...language.terms import (
     Scope,
     Term,
     Var,
-    all_of,
     app,
     fresh,
     is_op,

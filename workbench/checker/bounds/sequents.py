@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ...language.sorts import sort_of
+from ...language.statements import all_of, conjuncts, forall, memberships
 from ...language.terms import (
     INTEGERS,
     QUANTIFIERS,
@@ -14,13 +15,9 @@ from ...language.terms import (
     Declaration,
     Term,
     Var,
-    all_of,
     app,
-    conjuncts,
-    forall,
     fresh,
     is_op,
-    memberships,
     substitute,
     subterms,
 )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from ...language.sorts import has_query, is_query, sort_of
+from ...language.statements import all_of, implication, quantified
 from ...language.terms import (
     QUANTIFIERS,
     App,
@@ -18,11 +19,8 @@ from ...language.terms import (
     Term,
     Text,
     Var,
-    all_of,
     app,
-    implication,
     is_op,
-    quantified,
     substitute,
     subterms,
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ...language.errors import InputError
+from ...language.statements import all_of, any_of, implication, negation
 from ...language.terms import (
     COMPLEX,
     INTEGERS,
@@ -15,14 +16,10 @@ from ...language.terms import (
     Family,
     Term,
     Var,
-    all_of,
-    any_of,
     app,
     family,
     fresh,
-    implication,
     is_op,
-    negation,
     substitute,
 )
 from ..arithmetic.complex_numbers import has_nonreal_root

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ...language.terms import COMPARISONS, FALSE, NEGATED, TRUE, ZERO, App, Term, app, is_op, negation
+from ...language.statements import negation
+from ...language.terms import COMPARISONS, FALSE, NEGATED, TRUE, ZERO, App, Term, app, is_op
 from ..evaluate import HOLDS_AT
 
 # Bit masks: at which points a term is positive, and at which it is negative.

@@ -4,20 +4,8 @@ import functools
 import itertools
 from collections.abc import Sequence
 
-from ...language.terms import (
-    ONE,
-    REALS,
-    TRUE,
-    Declaration,
-    Family,
-    Term,
-    Var,
-    all_of,
-    app,
-    family,
-    is_op,
-    substitute,
-)
+from ...language.statements import all_of
+from ...language.terms import ONE, REALS, TRUE, Declaration, Family, Term, Var, app, family, is_op, substitute
 from ..errors import require
 from ..obligations import Unsatisfiable, unsatisfiable
 from .families import Point, realising, unknowns

@@ -2,7 +2,8 @@
 
 from flint import arb
 
-from ...language.terms import COMPARISONS, FALSE, TRUE, App, Term, app, is_op, negation
+from ...language.statements import negation
+from ...language.terms import COMPARISONS, FALSE, TRUE, App, Term, app, is_op
 from ..arithmetic.balls import enclose
 from ..arithmetic.normal import normal
 from ..errors import Undecided

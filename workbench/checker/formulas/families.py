@@ -5,6 +5,7 @@ import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ...language.statements import all_of, negation
 from ...language.terms import (
     QUANTIFIERS,
     TRUE,
@@ -15,10 +16,8 @@ from ...language.terms import (
     Num,
     Term,
     Var,
-    all_of,
     app,
     is_op,
-    negation,
     substitute,
     subterms,
 )

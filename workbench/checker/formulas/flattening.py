@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...language.parser import form
+from ...language.statements import all_of, any_of, conjuncts, negation
 from ...language.terms import (
     COMPARISONS,
     COMPLEX,
@@ -29,13 +30,9 @@ from ...language.terms import (
     Num,
     Term,
     Var,
-    all_of,
-    any_of,
     app,
-    conjuncts,
     fresh,
     is_op,
-    negation,
     substitute,
     subterms,
 )

@@ -5,19 +5,8 @@ A count is a term in n, and a claim gives its value at a size of 1 or more.
 
 from ...language.parser import form
 from ...language.reading import closure
-from ...language.terms import (
-    NATURALS,
-    OO,
-    TRUE,
-    ZERO,
-    Family,
-    Term,
-    Var,
-    app,
-    is_op,
-    substitute,
-    universal_parts,
-)
+from ...language.statements import universal_parts
+from ...language.terms import NATURALS, OO, TRUE, ZERO, Family, Term, Var, app, is_op, substitute
 from ..arithmetic.normal import normal
 from ..definedness import defined, is_whole
 from ..errors import require

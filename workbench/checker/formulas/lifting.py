@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from flint import fmpq, fmpq_mat
 
-from ...language.terms import COMPARISONS, ONE, TRUE, Family, Term, Var, all_of, app, conjuncts, is_op
+from ...language.statements import all_of, conjuncts
+from ...language.terms import COMPARISONS, ONE, TRUE, Family, Term, Var, app, is_op
 from ..arithmetic.polynomials import Ring, monomial
 from ..errors import Undecided
 from .conditions import Signs, both, leaves, sides_read

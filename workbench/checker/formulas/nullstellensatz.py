@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...language.statements import all_of, any_of, implication, memberships, negation
 from ...language.terms import (
     COMPLEX,
     OO,
@@ -20,13 +21,8 @@ from ...language.terms import (
     Num,
     Term,
     Var,
-    all_of,
-    any_of,
     app,
-    implication,
     is_op,
-    memberships,
-    negation,
     substitute,
     subterms,
 )

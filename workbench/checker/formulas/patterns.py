@@ -6,20 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...language.terms import (
-    COMPLEX,
-    App,
-    Call,
-    Declaration,
-    Family,
-    Term,
-    Var,
-    all_of,
-    forall,
-    negation,
-    substitute,
-    subterms,
-)
+from ...language.statements import all_of, forall, negation
+from ...language.terms import COMPLEX, App, Call, Declaration, Family, Term, Var, substitute, subterms
 from ..arithmetic.complex_numbers import has_nonreal_root
 from ..definedness import truly
 from ..errors import Rejected, require

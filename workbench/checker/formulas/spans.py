@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from ...language.statements import all_of
 from ...language.terms import (
     COMPARISONS,
     FALSE,
@@ -19,7 +20,6 @@ from ...language.terms import (
     Family,
     Term,
     Var,
-    all_of,
     app,
     is_op,
     subterms,

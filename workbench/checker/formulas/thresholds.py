@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from ...language.terms import FALSE, REALS, TRUE, App, Family, Num, Term, conjuncts
+from ...language.statements import conjuncts
+from ...language.terms import FALSE, REALS, TRUE, App, Family, Num, Term
 from ..arithmetic.numbers import sign
 from ..errors import Undecided, require
 from ..evaluate import HOLDS_AT

@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...language.parser import form
+from ...language.statements import all_of
 from ...language.terms import (
     MIRRORED,
     ONE,
@@ -22,7 +23,6 @@ from ...language.terms import (
     Num,
     Term,
     Var,
-    all_of,
     app,
     fresh,
     is_op,

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from flint import fmpq, fmpq_mat
 
-from ...language.terms import CONNECTIVES, ONE, TRUE, App, Family, Term, app, conjuncts, is_op, negation
+from ...language.statements import conjuncts, negation
+from ...language.terms import CONNECTIVES, ONE, TRUE, App, Family, Term, app, is_op
 from ..arithmetic.normal import normal
 from ..arithmetic.polynomials import Polynomial, Ring, atoms, monomial
 from ..definedness import defined

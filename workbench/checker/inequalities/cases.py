@@ -10,20 +10,8 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ...language.terms import (
-    COMPARISONS,
-    NEGATED,
-    OO,
-    App,
-    Declaration,
-    Num,
-    Term,
-    all_of,
-    app,
-    is_op,
-    memberships,
-    negation,
-)
+from ...language.statements import all_of, memberships, negation
+from ...language.terms import COMPARISONS, NEGATED, OO, App, Declaration, Num, Term, app, is_op
 from ..arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
 from ..definedness import Integers, is_whole
 from ..errors import Rejected, require

@@ -4,7 +4,8 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...language.terms import OO, Term, Var, app, conjuncts, is_op, substitute, universal_parts
+from ...language.statements import conjuncts, universal_parts
+from ...language.terms import OO, Term, Var, app, is_op, substitute
 from ..arithmetic import numbers
 from ..arithmetic.balls import enclose
 from ..errors import Rejected, require

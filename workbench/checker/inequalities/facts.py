@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from ...language.parser import form
-from ...language.terms import App, Num, Term, all_of, any_of, app, implication, is_op
+from ...language.statements import all_of, any_of, implication
+from ...language.terms import App, Num, Term, app, is_op
 from ..arithmetic.balls import enclose, ends, precision
 from ..arithmetic.normal import DEFINITIONS
 from ..arithmetic.polynomials import cancelled, to_term, whole

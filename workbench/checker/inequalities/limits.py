@@ -4,7 +4,8 @@ import contextlib
 
 from flint import arb
 
-from ...language.terms import OO, TRANSCENDENTAL, ZERO, App, Num, Term, Var, app, conjuncts, term_of
+from ...language.statements import conjuncts
+from ...language.terms import OO, TRANSCENDENTAL, ZERO, App, Num, Term, Var, app, term_of
 from ..arithmetic import numbers
 from ..arithmetic.balls import precision
 from ..arithmetic.normal import is_plainly_positive

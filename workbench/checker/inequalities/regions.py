@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from flint import arb
 
-from ...language.terms import ZERO, App, Term, Var, app, negation
+from ...language.statements import negation
+from ...language.terms import ZERO, App, Term, Var, app
 from ..arithmetic.balls import enclose
 from ..arithmetic.normal import normal
 from ..arithmetic.pieces import resolved

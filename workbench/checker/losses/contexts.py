@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...language.statements import all_of, any_of, conjuncts, forall, negation, universal_parts
 from ...language.terms import (
     FALSE,
     MIRRORED,
@@ -20,15 +21,9 @@ from ...language.terms import (
     Declaration,
     Term,
     Var,
-    all_of,
-    any_of,
     app,
-    conjuncts,
-    forall,
     fresh,
     is_op,
-    negation,
-    universal_parts,
 )
 from ..arithmetic.normal import is_plainly_positive
 from ..arithmetic.pieces import resolved

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Generator
 
-from ...language.terms import OO, Scope, Term, Var, all_of, app, conjuncts, is_op, substitute, subterms
+from ...language.statements import all_of, conjuncts
+from ...language.terms import OO, Scope, Term, Var, app, is_op, substitute, subterms
 from ..arithmetic.pieces import Knows
 from ..calculus import derivative
 from ..definedness import defined

@@ -11,6 +11,7 @@ from flint import fmpq
 
 from ...language.parser import form
 from ...language.reading import closure
+from ...language.statements import all_of, conjuncts, universal_parts
 from ...language.terms import (
     LABELS,
     ONE,
@@ -24,12 +25,9 @@ from ...language.terms import (
     Num,
     Term,
     Var,
-    all_of,
     app,
-    conjuncts,
     substitute,
     subterms,
-    universal_parts,
 )
 from ..arithmetic import numbers
 from ..definedness import defined

@@ -5,21 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from flint import fmpq
 
-from ...language.terms import (
-    ONE,
-    REALS,
-    TRANSCENDENTAL,
-    App,
-    E,
-    Num,
-    Term,
-    Var,
-    all_of,
-    app,
-    forall,
-    is_op,
-    subterms,
-)
+from ...language.statements import all_of, forall
+from ...language.terms import ONE, REALS, TRANSCENDENTAL, App, E, Num, Term, Var, app, is_op, subterms
 from ..arithmetic import numbers
 from ..arithmetic.numbers import Number
 from ..arithmetic.polynomials import whole

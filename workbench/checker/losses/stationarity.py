@@ -8,7 +8,8 @@ subdifferential. Piecewise-linear constraints need no qualification. So every lo
 import collections
 from collections.abc import Iterable
 
-from ...language.terms import ONE, Term, Var, any_of, app, is_op, substitute
+from ...language.statements import any_of
+from ...language.terms import ONE, Term, Var, app, is_op, substitute
 from ..arithmetic import numbers
 from ..arithmetic.normal import is_plainly_positive
 from ..calculus import derivative

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...language.statements import all_of, conjuncts, negation, universal_parts
 from ...language.terms import (
     COMPARISONS,
     CONNECTIVES,
@@ -12,13 +13,9 @@ from ...language.terms import (
     Binder,
     Declaration,
     Term,
-    all_of,
     app,
-    conjuncts,
     is_op,
-    negation,
     subterms,
-    universal_parts,
 )
 from ..arithmetic.normal import Laws
 from ..definedness import defined, truly

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...language.terms import Term, is_op, negation
+from ...language.statements import negation
+from ...language.terms import Term, is_op
 from ..errors import require
 from ..formulas.counting import SAUER_SHELAH
 from ..obligations import Need, Search, Unsatisfiable

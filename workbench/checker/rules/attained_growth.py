@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from flint import arb_mat, fmpq, fmpq_mat
 
 from ...language.parser import form
+from ...language.statements import all_of, forall, negation
 from ...language.terms import (
     INTEGERS,
     REALS,
@@ -16,11 +17,8 @@ from ...language.terms import (
     Family,
     Term,
     Var,
-    all_of,
     app,
-    forall,
     is_op,
-    negation,
     substitute,
     term_of,
 )

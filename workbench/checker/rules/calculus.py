@@ -3,21 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...language.terms import (
-    REALS,
-    TRUE,
-    App,
-    Binder,
-    Term,
-    Var,
-    all_of,
-    app,
-    forall,
-    fresh,
-    is_op,
-    substitute,
-    subterms,
-)
+from ...language.statements import all_of, forall
+from ...language.terms import REALS, TRUE, App, Binder, Term, Var, app, fresh, is_op, substitute, subterms
 from ..arithmetic.balls import precision
 from ..calculus import derivative
 from ..definedness import defined

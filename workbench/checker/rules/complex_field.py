@@ -3,17 +3,8 @@
 from collections.abc import Iterator
 
 from ...language.sorts import has_query
-from ...language.terms import (
-    FALSE,
-    REALS,
-    TRUE,
-    Term,
-    Var,
-    app,
-    forall,
-    negation,
-    universal_parts,
-)
+from ...language.statements import forall, negation, universal_parts
+from ...language.terms import FALSE, REALS, TRUE, Term, Var, app
 from ..arithmetic.complex_numbers import has_nonreal_root, misplaced_nonreal
 from ..arithmetic.polynomials import to_term
 from ..definedness import defined, truly

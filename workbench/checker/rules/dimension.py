@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...language.statements import any_of, forall, negation
 from ...language.terms import (
     ONE,
     OO,
@@ -14,11 +15,8 @@ from ...language.terms import (
     Family,
     Num,
     Term,
-    any_of,
     app,
-    forall,
     is_op,
-    negation,
     term_of,
 )
 from ..arithmetic.polynomials import whole

@@ -6,7 +6,8 @@ delta is 0 at 0 and never decreases. psi is its closed convex envelope on [0, 1]
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 
-from ...language.terms import ONE, OO, TRUE, ZERO, App, Call, Term, Var, app, is_op, negation, substitute
+from ...language.statements import negation
+from ...language.terms import ONE, OO, TRUE, ZERO, App, Call, Term, Var, app, is_op, substitute
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..losses.contexts import Context, Interval, comparison_of, context_of, split_at_infinity

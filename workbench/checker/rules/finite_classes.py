@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ...language.reading import closure
-from ...language.terms import OO, App, Call, Num, Term, Text, Var, app, substitute, term_of, universal_parts
+from ...language.statements import universal_parts
+from ...language.terms import OO, App, Call, Num, Term, Text, Var, app, substitute, term_of
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items
 from ..finite.names import natural_of

@@ -4,22 +4,8 @@ import contextlib
 from collections.abc import Iterator
 
 from ...language.reading import closure
-from ...language.terms import (
-    NATURALS,
-    OO,
-    ZERO,
-    Call,
-    Family,
-    Term,
-    Var,
-    all_of,
-    any_of,
-    app,
-    forall,
-    is_op,
-    substitute,
-    universal_parts,
-)
+from ...language.statements import all_of, any_of, forall, universal_parts
+from ...language.terms import NATURALS, OO, ZERO, Call, Family, Term, Var, app, is_op, substitute
 from ..definedness import defined, truly
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, items

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from ...language.limits import MAX_ITEMS
+from ...language.statements import all_of, implication, negation
 from ...language.terms import (
     INTEGERS,
     NATURALS,
@@ -11,11 +12,8 @@ from ...language.terms import (
     Declaration,
     Term,
     Var,
-    all_of,
     app,
-    implication,
     is_op,
-    negation,
     substitute,
     term_of,
 )

@@ -2,19 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...language.terms import (
-    COMPARISONS,
-    ONE,
-    OO,
-    REALS,
-    ZERO,
-    Term,
-    Var,
-    app,
-    conjuncts,
-    is_op,
-    substitute,
-)
+from ...language.statements import conjuncts
+from ...language.terms import COMPARISONS, ONE, OO, REALS, ZERO, Term, Var, app, is_op, substitute
 from ..arithmetic.normal import normal
 from ..arithmetic.pieces import replaced, resolved
 from ..arithmetic.polynomials import cancelled

@@ -4,6 +4,7 @@ parameters that move with `u`."""
 from collections.abc import Callable, Iterator, Sequence
 
 from ...language.parser import form
+from ...language.statements import all_of, forall, negation
 from ...language.terms import (
     COMPARISONS,
     FALSE,
@@ -18,11 +19,8 @@ from ...language.terms import (
     Num,
     Term,
     Var,
-    all_of,
     app,
-    forall,
     is_op,
-    negation,
     substitute,
     term_of,
 )

@@ -8,22 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from flint import fmpq, fmpq_mat
 
-from ...language.terms import (
-    FALSE,
-    REALS,
-    TRUE,
-    Call,
-    Declaration,
-    Family,
-    Term,
-    Var,
-    all_of,
-    any_of,
-    app,
-    forall,
-    negation,
-    term_of,
-)
+from ...language.statements import all_of, any_of, forall, negation
+from ...language.terms import FALSE, REALS, TRUE, Call, Declaration, Family, Term, Var, app, term_of
 from ..arithmetic.numbers import sign
 from ..arithmetic.polynomials import Ring, whole
 from ..definedness import classes_defined

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...language.parser import form
+from ...language.statements import all_of, conjuncts, forall, negation
 from ...language.terms import (
     INTEGERS,
     NATURALS,
@@ -20,12 +21,8 @@ from ...language.terms import (
     Term,
     Text,
     Var,
-    all_of,
     app,
-    conjuncts,
-    forall,
     is_op,
-    negation,
     substitute,
 )
 from ..arithmetic.polynomials import atoms, cancelled, whole

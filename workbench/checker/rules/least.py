@@ -7,21 +7,8 @@ from collections.abc import Iterator
 from flint import arb, fmpq
 
 from ...language.sorts import has_query
-from ...language.terms import (
-    App,
-    Binder,
-    Term,
-    Var,
-    all_of,
-    app,
-    forall,
-    implication,
-    is_op,
-    negation,
-    substitute,
-    term_of,
-    universal_parts,
-)
+from ...language.statements import all_of, forall, implication, negation, universal_parts
+from ...language.terms import App, Binder, Term, Var, app, is_op, substitute, term_of
 from ..arithmetic.balls import ends, precision
 from ..bounds.naming import summation, summed
 from ..bounds.sequents import Sequent, definedness, sequent_of

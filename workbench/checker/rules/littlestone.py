@@ -2,24 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...language.terms import (
-    NATURALS,
-    OO,
-    TRUE,
-    ZERO,
-    App,
-    Call,
-    Family,
-    Num,
-    Term,
-    Text,
-    any_of,
-    app,
-    forall,
-    is_op,
-    negation,
-    universal_parts,
-)
+from ...language.statements import any_of, forall, negation, universal_parts
+from ...language.terms import NATURALS, OO, TRUE, ZERO, App, Call, Family, Num, Term, Text, app, is_op
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of

@@ -4,21 +4,8 @@ from collections.abc import Iterator
 
 from ...language.limits import MAX_ITEMS
 from ...language.sorts import is_query
-from ...language.terms import (
-    QUANTIFIERS,
-    App,
-    Binder,
-    Term,
-    all_of,
-    app,
-    exists,
-    forall,
-    implication,
-    is_op,
-    negation,
-    substitute,
-    universal_parts,
-)
+from ...language.statements import all_of, exists, forall, implication, negation, universal_parts
+from ...language.terms import QUANTIFIERS, App, Binder, Term, app, is_op, substitute
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import assignments, holds, literal

@@ -4,19 +4,8 @@ import itertools
 from collections.abc import Generator, Iterator
 
 from ...language.parser import form
-from ...language.terms import (
-    ONE,
-    OO,
-    REALS,
-    ZERO,
-    Call,
-    Term,
-    Var,
-    app,
-    exists,
-    forall,
-    substitute,
-)
+from ...language.statements import exists, forall
+from ...language.terms import ONE, OO, REALS, ZERO, Call, Term, Var, app, substitute
 from ..calculus import derivative
 from ..definedness import defined
 from ..errors import Rejected, require

@@ -6,20 +6,8 @@ difference of two infima of affine functions of eta, so it is continuous on [0, 
 
 from collections.abc import Iterator
 
-from ...language.terms import (
-    FALSE,
-    ONE,
-    OO,
-    TRUE,
-    ZERO,
-    Binder,
-    Call,
-    Term,
-    Var,
-    all_of,
-    app,
-    negation,
-)
+from ...language.statements import all_of, negation
+from ...language.terms import FALSE, ONE, OO, TRUE, ZERO, Binder, Call, Term, Var, app
 from ..arithmetic.polynomials import atoms
 from ..definedness import defined
 from ..errors import Rejected, require

@@ -6,20 +6,8 @@ from collections.abc import Iterator, Sequence
 from flint import arb, fmpq
 
 from ...language.reading_losses import CONFUSION
-from ...language.terms import (
-    FALSE,
-    TRUE,
-    ZERO,
-    Call,
-    Term,
-    Var,
-    all_of,
-    any_of,
-    app,
-    implication,
-    negation,
-    substitute,
-)
+from ...language.statements import all_of, any_of, implication, negation
+from ...language.terms import FALSE, TRUE, ZERO, Call, Term, Var, app, substitute
 from ..arithmetic.balls import enclose, precision
 from ..arithmetic.normal import normal
 from ..arithmetic.polynomials import to_term

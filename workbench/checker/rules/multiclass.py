@@ -9,23 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from ...language.parser import form
 from ...language.reading import closure
-from ...language.terms import (
-    FALSE,
-    OO,
-    TRUE,
-    ZERO,
-    App,
-    Call,
-    Num,
-    Term,
-    Var,
-    all_of,
-    any_of,
-    app,
-    is_op,
-    negation,
-    substitute,
-)
+from ...language.statements import all_of, any_of, negation
+from ...language.terms import FALSE, OO, TRUE, ZERO, App, Call, Num, Term, Var, app, is_op, substitute
 from ..definedness import defined
 from ..errors import require
 from ..evaluate import holds, literal, value

@@ -5,19 +5,8 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from ...language.terms import (
-    ONE,
-    OO,
-    REALS,
-    Term,
-    Var,
-    app,
-    forall,
-    is_op,
-    substitute,
-    subterms,
-    universal_parts,
-)
+from ...language.statements import forall, universal_parts
+from ...language.terms import ONE, OO, REALS, Term, Var, app, is_op, substitute, subterms
 from ..arithmetic import numbers
 from ..arithmetic.normal import normal
 from ..arithmetic.numbers import Number

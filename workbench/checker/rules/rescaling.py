@@ -5,20 +5,8 @@ from dataclasses import replace
 
 from ...language.reading import closure
 from ...language.sorts import sort_of
-from ...language.terms import (
-    FALSE,
-    REALS,
-    TRUE,
-    Binder,
-    Call,
-    Term,
-    Var,
-    all_of,
-    any_of,
-    app,
-    negation,
-    substitute,
-)
+from ...language.statements import all_of, any_of, negation
+from ...language.terms import FALSE, REALS, TRUE, Binder, Call, Term, Var, app, substitute
 from ..answers import equation
 from ..errors import Rejected, require
 from ..evaluate import holds

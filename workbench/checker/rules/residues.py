@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ...language.terms import NATURALS, App, Num, Term, Var, all_of, implication, is_op, substitute, term_of
+from ...language.statements import all_of, implication
+from ...language.terms import NATURALS, App, Num, Term, Var, is_op, substitute, term_of
 from ..arithmetic.polynomials import cancelled, whole
 from ..bounds.sequents import Sequent, definedness, sequent_of
 from ..errors import require

@@ -3,20 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...language.terms import (
-    NEGATED,
-    REALS,
-    App,
-    Binder,
-    Term,
-    Var,
-    all_of,
-    app,
-    conjuncts,
-    negation,
-    substitute,
-    subterms,
-)
+from ...language.statements import all_of, conjuncts, negation
+from ...language.terms import NEGATED, REALS, App, Binder, Term, Var, app, substitute, subterms
 from ..arithmetic.pieces import pieces, replaced
 from ..errors import Rejected, require
 from ..obligations import Need

@@ -4,20 +4,8 @@ from collections.abc import Generator, Iterator
 
 from ...language.parser import form
 from ...language.sorts import has_query, sort_of
-from ...language.terms import (
-    FALSE,
-    OO,
-    ZERO,
-    App,
-    Call,
-    Term,
-    Text,
-    all_of,
-    app,
-    forall,
-    term_of,
-    universal_parts,
-)
+from ...language.statements import all_of, forall, universal_parts
+from ...language.terms import FALSE, OO, ZERO, App, Call, Term, Text, app, term_of
 from ..bounds.pac import DEFAULT, RANGES, bound_of, folded, formula_at, log_twice, most_labelings
 from ..definedness import defined
 from ..errors import Rejected, require

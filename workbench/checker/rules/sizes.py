@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...language.terms import OO, TRUE, App, Call, Family, Term, app, is_op, negation
+from ...language.statements import negation
+from ...language.terms import OO, TRUE, App, Call, Family, Term, app, is_op
 from ..errors import Rejected, require
 from ..evaluate import integer_of
 from ..finite.domains import settings

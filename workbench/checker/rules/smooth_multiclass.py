@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from ...language.parser import form
-from ...language.terms import ONE, ZERO, Num, Term, Var, all_of, app, substitute, subterms
+from ...language.statements import all_of
+from ...language.terms import ONE, ZERO, Num, Term, Var, app, substitute, subterms
 from ..arithmetic.normal import is_plainly_positive
 from ..arithmetic.polynomials import cancelled
 from ..calculus import derivative

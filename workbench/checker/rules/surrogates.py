@@ -7,6 +7,7 @@ utility tends to its supremum. A score of 0 may take either label.
 from collections.abc import Iterator
 
 from ...language.parser import form
+from ...language.statements import negation
 from ...language.terms import (
     FALSE,
     OO,
@@ -19,7 +20,6 @@ from ...language.terms import (
     app,
     applied,
     is_op,
-    negation,
     substitute,
     subterms,
 )

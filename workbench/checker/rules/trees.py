@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ...language.sorts import has_quantifier
-from ...language.terms import Term, negation
+from ...language.statements import negation
+from ...language.terms import Term
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of
 from ..formulas.families import (

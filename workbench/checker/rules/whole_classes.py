@@ -3,18 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...language.terms import (
-    App,
-    Call,
-    Family,
-    Term,
-    Var,
-    all_of,
-    any_of,
-    app,
-    is_op,
-    substitute,
-)
+from ...language.statements import all_of, any_of
+from ...language.terms import App, Call, Family, Term, Var, app, is_op, substitute
 from ..arithmetic.polynomials import atoms, whole
 from ..definedness import is_whole, truly
 from ..errors import Rejected, require

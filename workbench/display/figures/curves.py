@@ -10,7 +10,8 @@ from matplotlib.ticker import MaxNLocator
 
 from ...analysis.arrays import Array, as_float, on_arrays
 from ...language.reading import closure
-from ...language.terms import COMPARISONS, Term, Var, all_of, app, is_op, substitute, universal_parts
+from ...language.statements import all_of, universal_parts
+from ...language.terms import COMPARISONS, Term, Var, app, is_op, substitute
 from .canvas import graph_axes, label, legend, titled
 from .subject import NoFigure, Subject
 

@@ -11,7 +11,8 @@ from matplotlib.patches import Rectangle
 from ...analysis.arrays import Array, as_float, on_arrays
 from ...checker.errors import Rejected
 from ...checker.formulas.families import coordinates, family_of, labeling, point_values
-from ...language.terms import COMPARISONS, Family, Term, Var, all_of, app, is_op, substitute, subterms
+from ...language.statements import all_of
+from ...language.terms import COMPARISONS, Family, Term, Var, app, is_op, substitute, subterms
 from .canvas import FAINT, SHADE, label
 
 Concept = Mapping[str, Term]
