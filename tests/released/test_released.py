@@ -1,0 +1,40 @@
+"""Files in format 1, as release 0.1.0 (e0089e0) wrote and read them. Never edit or regenerate them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import workbench as wb
+
+HERE = Path(__file__).parent
+CERTIFICATES = sorted((HERE / "certificates-1").glob("*.json"))
+
+
+@pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.stem)
+def test_a_released_certificate_verifies(path):
+    verdict = wb.verify_certificate(path)
+    assert verdict, verdict.reason
+
+
+def test_the_certificates_use_every_released_rule():
+    used = {step["rule"] for path in CERTIFICATES for step in json.loads(path.read_bytes())["steps"]}
+    assert sorted(used) == (HERE / "rules-1.txt").read_text().split()
+    assert len(used) == 194
+
+
+@pytest.mark.parametrize(
+    ("name", "verdicts"),
+    [
+        ("chapter.md", "proved refuted shown proved proved proved proved proved"),
+        ("paper.tex", "proved refuted shown proved proved proved"),
+        ("note.ltx", "proved"),
+        ("tildes.markdown", "shown"),
+        ("quarto.qmd", "proved"),
+        ("list.Rmd", "refuted"),
+    ],
+)
+def test_a_released_claim_file_checks(name, verdicts):
+    checked = wb.check(HERE / "claim-files-1" / name, jobs=1)
+    assert [claim.verdict for claim in checked] == verdicts.split()
+    assert all(checked)
