@@ -2,7 +2,10 @@
 
 import os
 import signal
+import sys
 import time
+
+from workbench import clock
 
 
 def stuck(marker=None):
@@ -17,6 +20,18 @@ def stuck(marker=None):
 def dying():
     yield "bounds so far"
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+def reading():
+    yield sys.stdin.read()
+
+
+def pausing(seconds, then_stuck=False):
+    with clock.paused():
+        clock.announce("compiling")
+        time.sleep(seconds)
+    clock.check()
+    yield from stuck() if then_stuck else ["answer"]
 
 
 def noisy():

@@ -1,12 +1,17 @@
 """Exact, certified answers in learning theory. Each query of the language is a function here."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
+from .clock import Interrupted
 from .core.result import Result
 from .language.errors import InputError
 from .queries.asking import verify_certificate
 from .queries.functions import FUNCTIONS, ask
+
+# Printing, comparing and pickling a term take up to a dozen frames for each level that it may be nested.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 4000))
 
 # Loaded on first use, to keep start-up short.
 _LATE = {"check": "claims.runner", "classify": "queries.classification"}
@@ -15,7 +20,7 @@ _LATE |= dict.fromkeys(
 )
 
 globals().update(FUNCTIONS)
-__all__ = ["InputError", "Result", "ask", "verify_certificate"]
+__all__ = ["InputError", "Interrupted", "Result", "ask", "verify_certificate"]
 __all__ += [*FUNCTIONS, *_LATE]
 
 if TYPE_CHECKING:

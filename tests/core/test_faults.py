@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from workbench import clock
 from workbench.backends import worker
 
 PARENT = """
@@ -17,8 +18,10 @@ import signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 sys.path.append(sys.argv[2])
 from workbench.backends import worker
-outcome = worker.run("worker_jobs:stuck", (sys.argv[1],), 600)
-print(outcome.ending, outcome.value)
+try:
+    worker.run("worker_jobs:stuck", (sys.argv[1],), 600)
+except KeyboardInterrupt as stop:
+    print("interrupted", stop.result)
 """
 
 
@@ -62,13 +65,38 @@ def test_what_a_library_prints_is_no_reply():
     assert worker.run("worker_jobs:noisy", (), 60) == worker.Outcome("answer", "finished")
 
 
+@pytest.mark.parametrize("code", ["print('hi')", "print('hi', end='', flush=True)", "import os; os.close(2)"])
+def test_what_start_up_does_to_the_streams_is_harmless(code, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(code)
+    path = os.pathsep.join((str(tmp_path), str(Path(wb.__file__).parents[1])))
+    script = "import sys, workbench as wb; sys.exit(wb.ask('1 < 2').status != 'proved')"
+    assert (
+        subprocess.run([sys.executable, "-c", script], env={**os.environ, "PYTHONPATH": path}).returncode == 0
+    )
+
+
+def test_the_requests_do_not_come_on_standard_input():
+    assert worker.run("worker_jobs:reading", (), 60) == worker.Outcome("", "finished")
+
+
+def test_a_pause_counts_towards_no_deadline(caplog):
+    with clock.limit(2):
+        assert worker.run("worker_jobs:pausing", (2.5,), 1) == worker.Outcome("answer", "finished")
+        clock.check()
+    assert caplog.messages == ["compiling"]
+
+
+def test_the_deadline_holds_again_after_a_pause():
+    assert worker.run("worker_jobs:pausing", (0, True), 0.5).ending == "timeout"
+
+
 def test_a_worker_ends_with_its_killed_parent(waiting_parent):
     parent, pid = waiting_parent
     parent.kill()
     assert eventually(lambda: is_gone(pid))
 
 
-def test_ctrl_c_ends_the_worker_and_returns(waiting_parent):
+def test_ctrl_c_ends_the_worker_and_is_raised(waiting_parent):
     parent, pid = waiting_parent
     parent.send_signal(signal.SIGINT)
     assert parent.communicate(timeout=60)[0].startswith("interrupted")

@@ -4,6 +4,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
+
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
 CLAIMS = (
     "claim square: forall x: x^2 >= 0",
@@ -14,7 +16,7 @@ CLAIMS = (
 
 
 def run_pytest(folder, *options):
-    plugin = PROJECT["entry-points"]["pytest11"]["workbench"]
+    plugin = PROJECT["entry-points"]["pytest11"]["pytest_workbench"]
     return subprocess.run(
         [sys.executable, "-m", "pytest", "-p", plugin, "-q", "-rA", *options],
         cwd=folder,
@@ -26,6 +28,15 @@ def run_pytest(folder, *options):
 
 def test_nothing_is_collected_unless_asked(chapter):
     assert run_pytest(chapter(*CLAIMS).parent).returncode == 5
+
+
+@pytest.mark.parametrize("own", ["workbench.py", "workbench/__init__.py"])
+def test_a_project_may_have_a_workbench_of_its_own(own, tmp_path):
+    (tmp_path / own).parent.mkdir(exist_ok=True)
+    (tmp_path / own).write_text("VICE = 1")
+    (tmp_path / "test_own.py").write_text("import workbench\ndef test_vice(): assert workbench.VICE")
+    assert "1 passed" in run_pytest(tmp_path).stdout
+    assert "hides the workbench" in run_pytest(tmp_path, "--workbench").stderr
 
 
 def test_each_claim_is_an_item_that_runs_without_the_others(chapter):

@@ -11,21 +11,34 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from typing import Any
+from typing import Any, BinaryIO
 
 from .. import clock
 from ..language.errors import InputError
-from .worker import GRACE_SECONDS
+from .worker import GRACE_SECONDS, GREETING, PAUSE_SECONDS
 
 _RECURSION_LIMIT = 10_000
 Send = Callable[[str, Any], None]
 
 
-def _receive(requests: queue.SimpleQueue[Any]) -> None:
+def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """The requests and the replies, where no library reads or prints.
+
+    On Windows, importing NumPy hangs while a thread waits on standard input itself.
+    """
+    nowhere = os.open(os.devnull, os.O_RDWR)  # first, so that it stands in for a closed standard error
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(nowhere, 0)
+    os.dup2(2, 1)
+    replies.write(GREETING)
+    return requests, replies
+
+
+def _receive(stream: BinaryIO, requests: queue.SimpleQueue[Any]) -> None:
     try:
         with contextlib.suppress(EOFError):
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(stream))
     finally:
         os._exit(0)
 
@@ -51,12 +64,16 @@ def _run(send: Send, job: str, arguments: tuple[Any, ...], timeout: float, folde
 
 
 def serve() -> None:
-    # Whatever a library prints must not land among the replies.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    sending = threading.Lock()
+    incoming, replies = _private_pipes()
+    sending, nowhere = threading.Lock(), os.open(os.devnull, os.O_WRONLY)
+
+    def die_after(seconds: float) -> None:
+        """An orphan that is stuck with the interpreter lock held never sees its input close."""
+        faulthandler.dump_traceback_later(seconds + 20 * GRACE_SECONDS, exit=True, file=nowhere)
 
     def send(kind: str, content: Any) -> None:
+        if kind in ("paused", "resumed"):
+            die_after(PAUSE_SECONDS if kind == "paused" else timeout)
         message = pickle.dumps((kind, content))
         with sending:
             try:
@@ -68,14 +85,12 @@ def serve() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     # Terms and their caches are many small objects, which the default settings would scan over and over.
     gc.set_threshold(200_000, 20, 100)
-    clock.progress_listener.set(lambda text: send("progress", text))
+    clock.listener.set(send)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_receive, args=(requests,), daemon=True).start()
-    with open(os.devnull, "w") as nowhere:
-        while True:
-            job, arguments, timeout, folder = requests.get()
-            # An orphan that is stuck with the interpreter lock held never sees its input close.
-            faulthandler.dump_traceback_later(timeout + 20 * GRACE_SECONDS, exit=True, file=nowhere)
-            _run(send, job, arguments, timeout, folder)
-            faulthandler.cancel_dump_traceback_later()
-            gc.collect(0)  # between questions, so that it seldom interrupts one
+    threading.Thread(target=_receive, args=(incoming, requests), daemon=True).start()
+    while True:
+        job, arguments, timeout, folder = requests.get()
+        die_after(timeout)
+        _run(send, job, arguments, timeout, folder)
+        faulthandler.cancel_dump_traceback_later()
+        gc.collect(0)  # between questions, so that it seldom interrupts one

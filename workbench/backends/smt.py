@@ -36,6 +36,8 @@ def is_satisfiable(solver: Any, *assumptions: Any) -> bool:
         solver.set("timeout", min(math.ceil(1000 * seconds) + 1, 2**31 - 1))
     outcome = solver.check(*assumptions)
     if outcome == z3.unknown:
+        if solver.reason_unknown() == "interrupted from keyboard":  # Z3 takes Ctrl-C for itself
+            raise clock.Interrupted
         clock.check()
         raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")
     return bool(outcome == z3.sat)

@@ -8,16 +8,18 @@ import queue
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Ending = Literal["finished", "timeout", "interrupted", "crashed"]
+from .. import clock
+
+Ending = Literal["finished", "timeout", "crashed"]
 Progress = Callable[[str], None]
 
 GRACE_SECONDS = 0.5
-_STARTUP_SECONDS = 120.0
+PAUSE_SECONDS = 600.0  # the most that a worker may take to start, or to compile
+GREETING = b"the replies of a workbench worker follow\n"
 # -P keeps the working folder off the path until the parent's own path is in place.
 _COMMAND = (
     *(sys.executable, "-P", "-c"),
@@ -50,6 +52,8 @@ class _Worker:
         stream: Any = self.process.stdout
         try:
             with stream, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+                # Python's start-up may print, as in sitecustomize, before the worker can prevent it.
+                any(line.endswith(GREETING) for line in stream)
                 while True:
                     self.messages.put(pickle.load(stream))
         finally:
@@ -60,6 +64,9 @@ class _Worker:
         with contextlib.suppress(BrokenPipeError):  # the listener reports the death
             stream.write(pickle.dumps(request))
             stream.flush()
+
+    def receive(self, deadline: float) -> tuple[str, Any]:
+        return self.messages.get(timeout=max(0.0, deadline - clock.now()))
 
     def kill(self) -> None:
         self.process.kill()
@@ -107,32 +114,46 @@ if hasattr(os, "register_at_fork"):
 
 
 def run(job: str, arguments: tuple[Any, ...], timeout: float, progress: Progress | None = None) -> Outcome:
-    """Run the generator "module:function" in a worker. What it raises is raised here."""
+    """Run the generator "module:function" in a worker. What it raises is raised here.
+
+    Ctrl-C raises `Interrupted`, with the last value that the job yielded.
+    """
     worker, value, reusable = _take(), None, False
-    _busy.add(worker)
+    show = progress or (lambda text: None)
     try:
+        _busy.add(worker)
         worker.send((job, arguments, timeout, os.getcwd()))
-        deadline = time.monotonic() + _STARTUP_SECONDS
-        while True:
-            kind, content = worker.messages.get(timeout=max(0.0, deadline - time.monotonic()))
-            if kind == "started":
-                deadline = time.monotonic() + timeout + GRACE_SECONDS
-            elif kind == "value":
-                value = content
-            elif kind == "progress":
-                if progress:
-                    progress(content)
-            elif kind == "died":
-                return Outcome(value, "crashed")
-            else:
-                reusable = True
-                if kind == "raised":
-                    raise content
-                return Outcome(value, content)
+        deadline = clock.now() + PAUSE_SECONDS
+        with contextlib.ExitStack() as pause:
+            paused_until = None
+            while True:
+                kind, content = worker.receive(paused_until or deadline)
+                if kind == "started":
+                    deadline = clock.now() + timeout + GRACE_SECONDS
+                elif kind == "paused":
+                    pause.enter_context(clock.paused())
+                    paused_until = clock.now() + PAUSE_SECONDS
+                elif kind == "resumed":
+                    pause.close()
+                    paused_until = None
+                elif kind == "value":
+                    value = content
+                elif kind == "progress":
+                    show(content)
+                elif kind == "announcement":
+                    show("")
+                    clock.announce(content)
+                elif kind == "died":
+                    return Outcome(value, "crashed")
+                else:
+                    reusable = True
+                    if kind == "raised":
+                        raise content
+                    return Outcome(value, content)
     except queue.Empty:
         return Outcome(value, "timeout")
     except KeyboardInterrupt:
-        return Outcome(value, "interrupted")
+        raise clock.Interrupted(value) from None
     finally:
         _busy.discard(worker)
         if reusable:

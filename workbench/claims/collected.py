@@ -44,8 +44,6 @@ class ClaimItem(pytest.Item):
 
     def runtest(self) -> None:
         checked = self.chapter.outcome(self.claim.entry.line)
-        if checked.result is not None and checked.result.interrupted:
-            raise KeyboardInterrupt
         if not checked.holds:
             pytest.fail(checked.account(), pytrace=False)
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
 
-from ..clock import DEFAULT_TIMEOUT
+from ..clock import DEFAULT_TIMEOUT, Interrupted
 from ..language.errors import InputError
-from ..queries.asking import seconds_allowed
+from ..queries.asking import INTERRUPTED, seconds_allowed
 from ..queries.solver_steps import require_cvc5
 from .chapters import Claim, claims_of
 from .documents import Document, documents
@@ -99,5 +99,11 @@ def check(
     run on the Dask cluster at the address `scheduler`. `cross_check` puts each solver step to cvc5.
     """
     claims, settings = claims_in(documents(paths), paths), Settings(timeout, cross_check)
-    with pool_for(settings, jobs, scheduler) as pool:
-        return list(checked_claims(claims, settings, pool))
+    outcomes = [unsettled(claim, INTERRUPTED) for claim in claims]
+    try:
+        with pool_for(settings, jobs, scheduler) as pool:
+            for position, checked in enumerate(checked_claims(claims, settings, pool)):
+                outcomes[position] = checked
+    except KeyboardInterrupt:
+        raise Interrupted(outcomes) from None
+    return outcomes

@@ -14,7 +14,7 @@ from ..display.progress import StatusLine
 from ..display.terminal import GAP, plain
 from ..language.errors import InputError
 from ..queries.arguments import Expression
-from ..queries.asking import put
+from ..queries.asking import put, so_far
 from .options import OUTPUT_FILE, note, second_look, solver_options, timeout_option
 
 _EXIT_STATUS = {"proved": 0, "exact": 0, "refuted": 1}
@@ -71,7 +71,7 @@ def answer(
     if plot:
         figures.format_of(plot)
     with StatusLine() as status:
-        result = put(text.source, text.pieces, timeout, progress=status.show)
+        result = so_far(put, text.source, text.pieces, timeout, progress=status.show)
     if as_json or latex:
         click.echo(json.dumps(result.to_dict()) if as_json else result.latex(details=details))
     else:

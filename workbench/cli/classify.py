@@ -8,6 +8,7 @@ import click
 from ..display.exhibits import Table
 from ..display.progress import StatusLine
 from ..display.terminal import printable, table_lines
+from ..queries.asking import so_far
 from .options import timeout_option
 
 _EXAMPLE = """\b
@@ -34,7 +35,7 @@ def command(subject: str, as_json: bool, timeout: float) -> None:
     from ..queries.classification import classify
 
     with StatusLine() as status:
-        table = classify(subject, timeout=timeout, progress=status.show)
+        table = so_far(classify, subject, timeout=timeout, progress=status.show)
     lines = table_lines(Table(["", "answer", "reason"], [list(row) for row in table.rows()]))
     click.echo(json.dumps(table.to_dict()) if as_json else printable("\n".join((table.reading, *lines))))
     sys.exit(0 if table.is_settled else 3)

@@ -6,7 +6,7 @@ import click
 
 from ..clock import DEFAULT_TIMEOUT
 from ..display.terminal import printable
-from ..queries.asking import verify_certificate
+from ..queries.asking import so_far, verify_certificate
 from .options import second_look, solver_options, timeout_option
 
 _EXAMPLE = """\b
@@ -25,7 +25,7 @@ def command(file: str, timeout: float, cross_check: bool, smtlib: str | None) ->
 
     Exit 0 if it establishes its answer, 1 if not, and 3 if time ran out.
     """
-    verdict = verify_certificate(file, timeout=timeout)
+    verdict = so_far(verify_certificate, file, timeout=timeout)
     click.echo(printable(f"{verdict.status}: {verdict.reason}"))
     if verdict and (opinion := second_look(file, timeout, cross_check, smtlib)):
         click.echo(printable(str(opinion)))

@@ -69,7 +69,6 @@ class Result:
     steps: tuple[Step, ...] = ()  # they conclude what the answer asserts
     notes: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each loaded file
-    interrupted: bool = False
 
     @property
     def value(self) -> Any:

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import time
 from collections.abc import Iterator
 
 from .. import clock
@@ -119,10 +118,10 @@ def _ends(step: Step) -> tuple[Term, ...]:
 
 def _table(goal: Goal, ceiling: Step) -> Findings:
     """Exact values at small sizes, where no closed form is proved."""
-    rows, deadline = [], time.monotonic() + min(_SECONDS_FOR_A_TABLE, clock.remaining() / 2)
+    rows, deadline = [], clock.now() + min(_SECONDS_FOR_A_TABLE, clock.remaining() / 2)
     for size in _TABLE_SIZES:
         small = goal.about(Call("growth", (goal.call.args[0], term_of(size))))
-        yield from small.pursue(lambda: time.monotonic() > deadline)
+        yield from small.pursue(lambda: clock.now() > deadline)
         if small.value is None:
             break
         rows.append([term_of(size), small.value])

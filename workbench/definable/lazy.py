@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import math
-import time
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from typing import TypeVar
@@ -44,10 +43,10 @@ def patiently(
     while seconds <= longest and is_wanted():
         with clock.attempt(seconds):
             return work()
-        resume = time.monotonic() + seconds
+        resume = clock.now() + seconds
         for _ in range(_MOST_TURNS_GIVEN):
             yield None
-            if time.monotonic() > resume:
+            if clock.now() > resume:
                 break
         seconds *= 3
     raise Undecided("the solver takes too long")

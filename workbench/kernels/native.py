@@ -73,6 +73,8 @@ def _compiled(function: Any, is_entry: bool = True) -> Any:
     """A copy of the function for numba, in which each function that it calls is such a copy too."""
     import numba
 
+    from .caching import cache_for
+
     if function in _intrinsics():
         return _intrinsics()[function]
     scope = dict(function.__globals__)
@@ -84,12 +86,12 @@ def _compiled(function: Any, is_entry: bool = True) -> Any:
     if not is_entry:
         return numba.njit(copy, no_cpython_wrapper=True, **options)
     # numba would not notice a change in another file, but it names its cache after the function.
-    sources = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("native.py", "bits.py"))
+    shared = ("native.py", "bits.py", "caching.py")
+    sources = b"".join(Path(__file__).with_name(name).read_bytes() for name in shared)
     copy.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:12]
-    try:
-        return numba.njit(copy, cache=True, **options)
-    except RuntimeError:  # no cache folder is writable
-        return numba.njit(copy, **options)
+    entry = numba.njit(copy, **options)
+    entry._cache = cache_for(copy)
+    return entry
 
 
 def thread_count() -> int:
@@ -110,6 +112,22 @@ class Job:
     cells: int
     room: int
     what: str
+
+
+def _prepared(job: Job) -> Kernel:
+    """The kernel as machine code. Loading and compiling it are no part of the search's time."""
+    if job.kernel not in _loaded:
+        with clock.paused():
+            _compiled(job.kernel)
+    import numba
+
+    entry, words = _compiled(job.kernel), numba.int64[::1]
+    signature = (words, words, *map(numba.typeof, job.arguments))
+    if signature not in entry.overloads:
+        with clock.paused():
+            entry.compile(signature)
+    _loaded.add(job.kernel)
+    return entry
 
 
 def _work(kernel: Kernel, job: Job, control: Array, outcomes: queue.SimpleQueue[Any]) -> None:
@@ -135,7 +153,7 @@ def _outcomes(kernel: Kernel, job: Job, threads: int) -> list[tuple[int, Array]]
                 threading.Thread(target=_work, args=(kernel, job, control, outcomes), daemon=True).start()
             started = max(started, wanted)
             try:
-                waits_alone = started < threads and control[NEXT] < control[LIMIT] and job.kernel in _loaded
+                waits_alone = started < threads and control[NEXT] < control[LIMIT]
                 outcome = outcomes.get(timeout=_ALONE_SECONDS if waits_alone else _POLL_SECONDS)
             except queue.Empty:
                 clock.check()
@@ -165,9 +183,7 @@ def outcomes(job: Job) -> list[tuple[int, Array]]:
                 return _outcomes(job.kernel, job, 1)
         finally:
             _spent_in_python[job.kernel] += max(0.0, time.process_time() - start - _UNNOTICED_SECONDS)
-    ended = _outcomes(_compiled(job.kernel), job, thread_count())
-    _loaded.add(job.kernel)
-    return ended
+    return _outcomes(_prepared(job), job, thread_count())
 
 
 def first_success(job: Job) -> tuple[int, Array] | None:

@@ -1,7 +1,6 @@
 """Trees, ladders and shattered sets of a formula with unknown points."""
 
 import contextlib
-import time
 from collections.abc import Generator, Iterator
 
 from .. import clock
@@ -57,10 +56,10 @@ def _row_sets(pattern: Pattern) -> list[list[str]]:
 
 def _pause(seconds: float) -> Iterator[None]:
     """Methods with short turns get as long as the solver took in vain."""
-    end = time.monotonic() + seconds
+    end = clock.now() + seconds
     yield None
     for _ in range(_LONGEST_PAUSE):
-        if time.monotonic() < end:
+        if clock.now() < end:
             yield None
 
 

@@ -2,12 +2,12 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from ..backends import worker
-from ..clock import DEFAULT_TIMEOUT
+from ..clock import DEFAULT_TIMEOUT, Interrupted
 from ..core.goals import Hints
 from ..core.result import Result
 from ..language.errors import InputError
@@ -15,6 +15,11 @@ from ..language.limits import MAX_CHARACTERS, MAX_SECONDS
 
 if TYPE_CHECKING:
     from ..verify import Verdict
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+INTERRUPTED = "it was interrupted"
 
 
 def seconds_allowed(timeout: float) -> float:
@@ -31,9 +36,26 @@ def seconds_allowed(timeout: float) -> float:
 def _why_stopped(ending: worker.Ending, timeout: float) -> str:
     return {
         "timeout": f"the time limit of {timeout:g} s was reached; allow more with --timeout or timeout=",
-        "interrupted": "it was interrupted",
         "crashed": "the worker process died, perhaps for lack of memory",
     }[ending]
+
+
+def _cut_short(result: Result | None, source: str, why: str) -> Result:
+    if result is None:
+        return Result(source, "unknown", reason=why)
+    if result.status == "bounded":
+        return replace(result, notes=(why, *result.notes))
+    if result.status == "unknown":
+        return replace(result, reason=f"{why}; {result.reason}" if result.reason else why)
+    return result
+
+
+def so_far(function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+    """What a call returns or, on Ctrl-C, what it has found. For a command, which then prints and ends."""
+    try:
+        return function(*arguments, **options)
+    except Interrupted as stop:
+        return stop.result
 
 
 def put(
@@ -49,23 +71,25 @@ def put(
         raise InputError(
             f"the text is past the limit of {MAX_CHARACTERS:,} characters", fix="Put data in a file."
         )
-    outcome = worker.run(
-        "workbench.queries.answering:answer", (source, pieces, hints), seconds_allowed(timeout), progress
-    )
-    result: Result = Result(source, "unknown") if outcome.value is None else outcome.value
-    result = replace(result, interrupted=outcome.ending == "interrupted")
-    if outcome.ending == "finished" or result.status not in ("unknown", "bounded"):
-        return result
-    why = _why_stopped(outcome.ending, timeout)
-    if result.status == "bounded":
-        return replace(result, notes=(why, *result.notes))
-    return replace(result, reason=f"{why}; {result.reason}" if result.reason else why)
+    job = "workbench.queries.answering:answer"
+    try:
+        outcome = worker.run(job, (source, pieces, hints), seconds_allowed(timeout), progress)
+    except Interrupted as stop:
+        stop.result = _cut_short(stop.result, source, INTERRUPTED)
+        raise
+    if outcome.ending == "finished":
+        return Result(source, "unknown") if outcome.value is None else outcome.value
+    return _cut_short(outcome.value, source, _why_stopped(outcome.ending, timeout))
 
 
 def verify_certificate(path: str | os.PathLike[str], *, timeout: float = 10 * DEFAULT_TIMEOUT) -> "Verdict":
     """Replay a saved certificate. The verdict is true only if its steps establish its answer."""
     from ..verify import Verdict
 
-    outcome = worker.run("workbench.verify:replay", (os.fspath(path),), seconds_allowed(timeout))
+    try:
+        outcome = worker.run("workbench.verify:replay", (os.fspath(path),), seconds_allowed(timeout))
+    except Interrupted as stop:
+        stop.result = Verdict("unfinished", INTERRUPTED)
+        raise
     verdict: Verdict | None = outcome.value
     return Verdict("unfinished", _why_stopped(outcome.ending, timeout)) if verdict is None else verdict

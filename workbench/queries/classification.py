@@ -1,15 +1,14 @@
 """One table of what the two dimensions say about a class."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..clock import DEFAULT_TIMEOUT
+from ..clock import DEFAULT_TIMEOUT, Interrupted, now
 from ..core.result import Result
 from ..language.text import described
 from .arguments import class_expression
-from .asking import put, seconds_allowed
+from .asking import INTERRUPTED, put, seconds_allowed
 
 # Each row's title, and its question about H.
 ROWS = {
@@ -89,17 +88,20 @@ def classify(
     >>> bool(table["pac_learnable"]), bool(table["online_learnable"])
     (True, False)
     """
-    subject, end = class_expression(H), time.monotonic() + seconds_allowed(timeout)
-    results: dict[str, Result] = {}
-    # Yes or no needs only a bound, so those rows come first and leave their time to the dimensions.
-    for name in sorted(ROWS, key=lambda name: name.endswith(("vc", "ldim"))):
-        title, source = ROWS[name][0], ROWS[name][1].format(subject.source)
-        if any(result.interrupted for result in results.values()):
-            results[name] = Result(source, "unknown", reason="it was interrupted", interrupted=True)
-        elif (left := end - time.monotonic()) <= 0:
-            results[name] = Result(source, "unknown", reason="no time was left; allow more with --timeout")
-        else:
+    subject, end = class_expression(H), now() + seconds_allowed(timeout)
+    sources = {name: question.format(subject.source) for name, (_, question) in ROWS.items()}
+    results = {name: Result(source, "unknown", reason=INTERRUPTED) for name, source in sources.items()}
+    try:
+        # Yes or no needs only a bound, so those rows come first and leave their time to the dimensions.
+        for done, name in enumerate(sorted(ROWS, key=lambda name: name.endswith(("vc", "ldim")))):
+            if (left := end - now()) <= 0:
+                results[name] = replace(results[name], reason="no time was left; allow more with --timeout")
+                continue
             if progress:
-                progress(title)
-            results[name] = put(source, subject.pieces, left / min(_SHARES, len(ROWS) - len(results)))
-    return Classification({name: results[name] for name in ROWS})
+                progress(ROWS[name][0])
+            results[name] = put(sources[name], subject.pieces, left / min(_SHARES, len(ROWS) - done))
+    except KeyboardInterrupt as stop:
+        if isinstance(stop, Interrupted):
+            results[name] = stop.result
+        raise Interrupted(Classification(results)) from None
+    return Classification(results)

@@ -3,7 +3,9 @@
 import contextlib
 import itertools
 import math
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,9 +40,31 @@ class Unsettled(RuntimeError):
 
 
 @contextlib.contextmanager
+def _heeding_ctrl_c() -> Iterator[None]:
+    """Z3's finalisers swallow a KeyboardInterrupt, and ctypes turns it into another error."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    pressed = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        pressed.set()
+        raise clock.Interrupted
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed.is_set():
+            raise clock.Interrupted from None
+
+
+@contextlib.contextmanager
 def _move(timeout: float) -> Iterator[None]:
     try:
-        with clock.limit(seconds_allowed(timeout)):
+        with _heeding_ctrl_c(), clock.limit(seconds_allowed(timeout)):
             yield
     except clock.OutOfTime:
         raise Unsettled(
@@ -275,9 +299,12 @@ def play(
     >>> play("{x in 1..7: x < a where a in 1..8}", "halving").mistakes
     3
     """
-    game = Game(H, learner, rounds, timeout)
-    for _ in game:
-        pass
+    game = None
+    try:
+        for _ in (game := Game(H, learner, rounds, timeout)):
+            pass
+    except KeyboardInterrupt:
+        raise clock.Interrupted(game) from None
     return game
 
 

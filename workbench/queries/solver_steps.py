@@ -89,10 +89,7 @@ def regenerate(source: Sequence[Step] | str) -> Iterator[list[SolverStep]]:
 
 
 def _run(job: str, argument: Any, timeout: float) -> Any:
-    outcome = worker.run(job, (argument,), seconds_allowed(timeout))
-    if outcome.ending == "interrupted":
-        raise KeyboardInterrupt
-    return outcome.value
+    return worker.run(job, (argument,), seconds_allowed(timeout)).value
 
 
 def solver_steps(source: Sequence[Step] | str, timeout: float) -> list[SolverStep]:

@@ -1,10 +1,10 @@
 """What a figure is drawn from: one result, and the answers to further questions about it."""
 
 import functools
-import time
 from dataclasses import replace
 from typing import Any, cast
 
+from ... import clock
 from ...core.result import Result
 from ...language.errors import InputError
 from ...language.sorts import is_query
@@ -26,7 +26,7 @@ class Subject:
         if result.question is None or result.status == "undefined":
             raise NoFigure(f"the answer is {result.status}")
         self.result, self.question = result, result.question
-        self._deadline = time.monotonic() + timeout
+        self._deadline = clock.now() + timeout
         self.case: dict[str, Term] = result.shows.get("counterexample") or result.shows.get("example") or {}
         self._queries = [
             node for node in subterms(self.question) if isinstance(node, Call) and is_query(node)
@@ -57,12 +57,9 @@ class Subject:
         if question == self.question:
             return self.result
         blank = Result(str(question), "unknown")
-        if (seconds := share * (self._deadline - time.monotonic())) <= 0:
+        if (seconds := share * (self._deadline - clock.now())) <= 0:
             return blank
         try:
-            answer = put(blank.query, timeout=seconds)
+            return put(blank.query, timeout=seconds)
         except InputError as error:
             return replace(blank, reason=error.cause)
-        if answer.interrupted:
-            raise KeyboardInterrupt
-        return answer
