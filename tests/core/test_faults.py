@@ -65,7 +65,9 @@ def test_what_a_library_prints_is_no_reply():
     assert worker.run("worker_jobs:noisy", (), 60) == worker.Outcome("answer", "finished")
 
 
-@pytest.mark.parametrize("code", ["print('hi')", "print('hi', end='', flush=True)", "import os; os.close(2)"])
+@pytest.mark.parametrize(
+    "code", ["print('hi')", "print('hi', end='', flush=True)", "import os; os.closerange(2, 3)"]
+)
 def test_what_start_up_does_to_the_streams_is_harmless(code, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(code)
     path = os.pathsep.join((str(tmp_path), str(Path(wb.__file__).parents[1])))

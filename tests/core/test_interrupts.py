@@ -1,6 +1,7 @@
 """Ctrl-C ends a loop over any entry point, and the work so far is kept."""
 
 import ctypes
+import os
 import signal
 import threading
 
@@ -126,7 +127,7 @@ def test_z3_does_not_turn_ctrl_c_into_unknown(logic):
     solver.add(
         *(z3.Not(z3.And(a[j], b[j])) for i, a in enumerate(holes) for b in holes[:i] for j in range(15))
     )
-    (key := threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])).start()
+    (key := threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT])).start()
     with pytest.raises(KeyboardInterrupt), clock.limit(20):
         try:
             smt.is_satisfiable(solver)

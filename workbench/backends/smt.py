@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -30,14 +31,24 @@ def new_solver(logic: str) -> Any:
     return z3.SimpleSolver(ctx=context) if logic == "QF_LRA" else z3.Solver(ctx=context)
 
 
+def _interruptible_check(solver: Any, assumptions: tuple[Any, ...]) -> Any:
+    """Left to itself, Z3 takes Ctrl-C and answers `unknown`."""
+    solver.set("ctrl_c", False)
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(solver.check, *assumptions).result()
+        except BaseException:
+            solver.ctx.interrupt()
+            raise
+
+
 def is_satisfiable(solver: Any, *assumptions: Any) -> bool:
     clock.check()
     if math.isfinite(seconds := clock.remaining()):
         solver.set("timeout", min(math.ceil(1000 * seconds) + 1, 2**31 - 1))
-    outcome = solver.check(*assumptions)
+    in_worker = clock.listener.get() is not None
+    outcome = solver.check(*assumptions) if in_worker else _interruptible_check(solver, assumptions)
     if outcome == z3.unknown:
-        if solver.reason_unknown() == "interrupted from keyboard":  # Z3 takes Ctrl-C for itself
-            raise clock.Interrupted
         clock.check()
         raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")
     return bool(outcome == z3.sat)
