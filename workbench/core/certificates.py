@@ -14,7 +14,7 @@ from typing import Any
 from ..checker.errors import Rejected, require
 from ..checker.registry import all_rules
 from ..language.errors import InputError
-from ..language.limits import MAX_FILE_BYTES
+from ..language.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
 from ..language.parser import parse
 from ..language.terms import Term
 from .files import write_whole
@@ -98,7 +98,7 @@ def decoded(data: Any, annotation: Any) -> Any:
     expected = str if annotation is Term else list if origin is tuple else origin or annotation
     require(type(data) is expected, f"{data!r:.60} stands where a {expected.__name__} is needed")
     if annotation is Term:
-        return parse(data, limit=MAX_FILE_BYTES)
+        return parse(data, limit=MAX_FILE_BYTES, nesting=MAX_CERTIFICATE_NESTING)
     if origin is dict:
         return {key: decoded(part, parts[1]) for key, part in data.items()}
     if origin is tuple and ... not in parts:

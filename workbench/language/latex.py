@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from .terms import Term
-from .typesetting import GREEK, Typesetter
+from .typesetting import DEEPEST_STACK, GREEK, Typesetter
 
 _LETTERS = {letter: f"\\{name}" for name, letter in GREEK.items()} | {GREEK["eps"]: r"\varepsilon"}
 _SYMBOLS = {
     **{"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "in": r"\in", "%": r"\bmod"},
     **{"*": r" \cdot ", "juxtapose": r" \, ", "sum": r"\sum", "..": r"\ldots", ":": r" :"},
     **{"and": r"\land", "or": r"\lor", "not": r"\lnot", "implies": r"\implies", "iff": r"\iff"},
-    **{"forall": r"\forall", "exists": r"\exists", "->": r"\mapsto"},
+    **{"forall": r"\forall", "exists": r"\exists", "->": r"\mapsto", "^": r"\mathbin{\hat{}}"},
     **{"pi": r"\pi", "e": r"\mathrm{e}", "oo": r"\infty"},
     **{name: rf"\mathbb{{{name}}}" for name in "RZNC"},
-    **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "true", "false")},
+    **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "else", "true", "false")},
 }
 _BRACKETS = {
     **{"{": r"\{", "}": r"\}", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "},
@@ -62,7 +62,8 @@ class Latex(Typesetter):
 
     def enclosed(self, opening: str, inside: str, closing: str) -> str:
         opening, closing = _BRACKETS.get(opening, opening), _BRACKETS.get(closing, closing)
-        if any(tall in inside for tall in (r"\frac", r"\binom", r"\sum", r"\begin")):
+        is_tall = any(tall in inside for tall in (r"\frac", r"\binom", r"\sum", r"\begin"))
+        if is_tall and inside.count(r"\left") < DEEPEST_STACK:  # each is a group
             return rf"\mathopen{{}}\left{opening}{inside}\right{closing}"
         return opening + inside + closing
 

@@ -15,7 +15,7 @@ from lark.lexer import Lexer
 
 from . import shapes
 from .errors import InputError
-from .limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING
+from .limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, nesting_limit
 from .terms import CONSTANTS, App, Binder, Num, Operand, Term, Text, Var, app, is_op, substitute, term_of
 from .tokens import tokens
 
@@ -31,8 +31,8 @@ def _number(text: str, place: int | None) -> Num:
 
 
 def _shallow(term: Term) -> Term:
-    if term.depth > 2 * MAX_NESTING:
-        raise InputError(f"operations are nested past the limit of {2 * MAX_NESTING}", term.place)
+    if term.depth > 2 * nesting_limit.get():
+        raise InputError(f"operations are nested past the limit of {2 * nesting_limit.get()}", term.place)
     return term
 
 
@@ -192,14 +192,18 @@ def _unexpected(error: UnexpectedToken, source: str) -> InputError:
     return InputError(f"`{token or source[token.start_pos]}` is not expected here", token.start_pos, fix)
 
 
-def parse(source: str, *, limit: int = MAX_CHARACTERS) -> Term:
+def parse(source: str, *, limit: int = MAX_CHARACTERS, nesting: int = MAX_NESTING) -> Term:
     """The term that the text spells. It is never run as Python."""
     if len(source) > limit:
         raise InputError(f"the text is past the limit of {limit:,} characters", fix="Put data in a file.")
     if _RATIONAL.fullmatch(source):
         return Num(Fraction(source))
-    with _PARSING:
-        return _parsed(source)
+    token = nesting_limit.set(nesting)
+    try:
+        with _PARSING:
+            return _parsed(source)
+    finally:
+        nesting_limit.reset(token)
 
 
 def _parsed(source: str) -> Term:

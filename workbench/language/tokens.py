@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lark import Token
 
 from .errors import InputError
-from .limits import MAX_NESTING
+from .limits import nesting_limit
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LEXEME = re.compile(
@@ -73,8 +73,8 @@ def tokens(source: str) -> Iterator[Token]:
                 token = Token("RELATION", "==", place)
         elif token.type in ("LROUND", "LSQUARE", "LCURLY"):
             opened.append((token, token.type == "LROUND" and last.type == "NAME"))
-            if len(opened) > MAX_NESTING:
-                raise InputError(f"brackets are nested past the limit of {MAX_NESTING}", place)
+            if len(opened) > nesting_limit.get():
+                raise InputError(f"brackets are nested past the limit of {nesting_limit.get()}", place)
         elif token.type in _CLOSING and (not opened or opened.pop()[0] != _CLOSES[token]):
             raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
         if last.type in ("NUMBER", "_RROUND", "SUPERSCRIPT") and token.type in ("NAME", "LROUND"):

@@ -21,6 +21,8 @@ GREEK = {
 }
 GREEK["eps"] = GREEK["epsilon"]
 
+# TeX nests 255 groups, and a browser 512 elements. The outer levels of a deeper term are set on one line.
+DEEPEST_STACK = 30
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _QUERY_NAMES = {"vc": "VCdim", "ldim": "Ldim"}
 # What a query asserts, and what its negation does. Numbers stand for its arguments.
@@ -48,6 +50,10 @@ def _condition(option: str, given: Term) -> Term:
     """Reading makes a condition on p[j] or f[j] a function of that vector, which goes without saying."""
     is_function = isinstance(given, Binder) and given.kind == "->"
     return given.children[-1] if is_function and option in ("assuming", "subject_to") else given
+
+
+def _is_deep(*parts: Term) -> bool:
+    return any(part.depth > DEEPEST_STACK for part in parts)
 
 
 class Typesetter(Printer, abc.ABC):
@@ -116,7 +122,7 @@ class Typesetter(Printer, abc.ABC):
             case App("range", ends):
                 inside = f", {self.symbol('..')}, ".join(map(self.show, ends))
                 return self.enclosed("{", inside, "}"), Level.ATOM
-            case Binder("sum", ((index, App("range", (low, high))),), (), body):
+            case Binder("sum", ((index, App("range", (low, high))),), (), body) if not _is_deep(low, high):
                 start = self.name(index) + self.symbol("==") + self.show(low)
                 sign = self.scripted(self.symbol("sum"), start, self.show(high))
                 return f"{sign} {self.show(body, Level.PRODUCT)}", Level.RANGE
@@ -139,12 +145,22 @@ class Typesetter(Printer, abc.ABC):
         return self.quotient(Num(Fraction(value.numerator)), Num(Fraction(value.denominator)))
 
     def quotient(self, top: Term, bottom: Term) -> Printed:
+        if _is_deep(top, bottom):
+            # The brackets that a stacked fraction does without are needed beside other factors.
+            parts = self.show(top, Level.PRODUCT), self.show(bottom, Level.ATOM)
+            return self.symbol("/").join(parts), Level.REMAINDER
         return self.stacked(self.show(top), self.show(bottom)), Level.POWER
 
     def power(self, base: Term, exponent: Term) -> Printed:
+        if _is_deep(base, exponent):
+            return self.symbol("^").join(
+                self.show(part, Level.ATOM) for part in (base, exponent)
+            ), Level.POWER
         return self.scripted(self.show(base, Level.ATOM), above=self.show(exponent)), Level.POWER
 
     def index(self, vector: Term, position: Term) -> Printed:
+        if _is_deep(position):
+            return self.show(vector) + self.enclosed("[", self.show(position), "]"), Level.ATOM
         return self.scripted(self.show(vector), self.show(position)), Level.ATOM
 
     def product(self, factors: Sequence[Term]) -> Printed:
@@ -158,9 +174,9 @@ class Typesetter(Printer, abc.ABC):
     def function(self, name: str, args: Sequence[Term]) -> Printed:
         if name in _FENCES:
             return self.enclosed(_FENCES[name][0], self.listed(args), _FENCES[name][1]), Level.ATOM
-        if name == "sqrt":
+        if name == "sqrt" and not _is_deep(*args):
             return self.radical(self.listed(args)), Level.ATOM
-        if name == "binomial":
+        if name == "binomial" and not _is_deep(*args):
             return self.stacked(self.show(args[0]), self.show(args[1]), bar=False), Level.ATOM
         if name == "factorial":
             return self.show(args[0], Level.ATOM) + self.symbol("!"), Level.POWER
@@ -170,11 +186,14 @@ class Typesetter(Printer, abc.ABC):
         return super().function(name, args)
 
     def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
-        rows = [(self.show(chosen), self.words("if ") + self.show(condition))]
-        while is_op(other, "if"):
-            condition, chosen, other = other.children
-            rows.append((self.show(chosen), self.words("if ") + self.show(condition)))
-        return self.cases([*rows, (self.show(other), self.words("otherwise"))]), Level.IMPLIES
+        branches, last = [(chosen, condition)], other
+        while is_op(last, "if"):
+            test, value, last = last.children
+            branches.append((value, test))
+        if _is_deep(last, *itertools.chain(*branches)):
+            return super().conditional(condition, chosen, other)
+        rows = [(self.show(value), self.words("if ") + self.show(test)) for value, test in branches]
+        return self.cases([*rows, (self.show(last), self.words("otherwise"))]), Level.IMPLIES
 
     def definition(self, name: str, meaning: Term) -> str:
         """`H = {...}`, or `L(t) = ...` for a function."""
