@@ -105,7 +105,11 @@ def test_the_notebook_runs_and_is_saved_with_the_same_kinds_of_output(tmp_path):
     nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
 
     def kinds(notebook):
-        return [[set(shown.get("data", ())) for shown in cell.get("outputs", ())] for cell in notebook.cells]
+        # A kernel is compiled, and says so, only on the first run.
+        return [
+            [set(o.get("data", ())) for o in cell.get("outputs", ()) if "compiling" not in o.get("text", "")]
+            for cell in notebook.cells
+        ]
 
     notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)
     saved = kinds(notebook)
