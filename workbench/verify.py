@@ -16,6 +16,7 @@ from .core.steps import Step, rests_on
 from .language.errors import InputError
 from .language.limits import MAX_FILE_BYTES
 from .language.parser import parse
+from .language.reach import Allowed, only
 from .language.reading import read
 from .language.terms import Term
 
@@ -90,9 +91,8 @@ class Verdict:
 def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
     """The conclusions of a certificate, each made again from its query."""
     question, answer = read(parse(document["query"], limit=MAX_FILE_BYTES)), document["answer"]
-    require(
-        fingerprints(question) == document["files"], "a loaded file has changed since the answer was made"
-    )
+    is_listed = fingerprints(question).items() <= document["files"].items()
+    require(is_listed, "a loaded file has changed since the answer was made")
     terms = (certificates.decoded(answer.get(name), Term | None) for name in ("value", "lower", "upper"))
     facts = asserted(question, certificates.decoded(answer.get("status"), str), *terms)
     require(answer.get("reading") == str(question), "the stated reading is not that of the query")
@@ -110,11 +110,12 @@ def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
     return found
 
 
-def replay(path: str) -> Iterator[Verdict]:
+def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
     """The worker's job behind `workbench verify`."""
     document = certificates.load(path)
     try:
-        found = replayed(document)
+        with only(certificates.data_files(document["files"], path, allow)):
+            found = replayed(document)
     except clock.OutOfTime:
         raise
     except (Rejected, InputError) as error:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS
 from ..language.parser import parse, unplaced
+from ..language.reach import Allowed, Reach
 from ..language.reading import read
 from ..language.sorts import expect
 from ..language.terms import Call, Family, Scope, Term, Text, Var, is_op
@@ -43,14 +44,12 @@ def _expanded(term: Term, definitions: Mapping[str, Term]) -> Term:
     return term.map(lambda child: _expanded(child, definitions))
 
 
-def _located(term: Term, folder: str) -> Term:
+def _located(term: Term, reach: Reach) -> Term:
     """A file beside the claim file is meant before one in the working folder, which a cluster lacks."""
     match term:
         case Call("load", (Text(path),)):
-            if not (found := next(filter(os.path.isfile, (os.path.join(folder, path), path)), None)):
-                raise InputError(f"there is no file {path} beside the claim file or in the working folder")
-            return term.rebuilt((Text(os.path.abspath(found)), *term.children[1:]))
-    return term.map(lambda child: _located(child, folder))
+            return term.rebuilt((Text(os.path.realpath(reach.files(path)[0])), *term.children[1:]))
+    return term.map(lambda child: _located(child, reach))
 
 
 def _size(term: Term, sizes: Mapping[str, int]) -> int:
@@ -102,16 +101,20 @@ class _Chapter:
             values[variable.name] = read(unplaced(_expanded(given.children[1], self.definitions)))
         return Use(name, self.lemmas[name], values)
 
-    def claim(self, entry: Entry) -> Claim:
-        term = _located(self.term(entry.text), os.path.dirname(entry.path))
+    def claim(self, entry: Entry, reach: Reach) -> Claim:
+        term = _located(self.term(entry.text), reach)
         question = read(term)
         if entry.kind != "show":
             expect(question, "truth", {}, "Compare it with something, or use `show`.")
-        uses = tuple(use for text in entry.using for use in self.uses(text))
+        uses = tuple(
+            Use(use.name, use.line, {name: _located(value, reach) for name, value in use.values.items()})
+            for text in entry.using
+            for use in self.uses(text)
+        )
         return Claim(entry, entry.text if term == parse(entry.text) else str(term), uses)
 
 
-def claims_of(entries: Iterable[Entry]) -> Iterator[Claim]:
+def claims_of(entries: Iterable[Entry], allow: Allowed = ()) -> Iterator[Claim]:
     """Every entry but a sound `let`. One that cannot be read has its `problem` set."""
     chapter = _Chapter()
     for entry in entries:
@@ -123,7 +126,7 @@ def claims_of(entries: Iterable[Entry]) -> Iterator[Claim]:
             elif entry.name in chapter.lemmas:
                 raise InputError(f"a claim above this one is already called {entry.name}")
             else:
-                yield chapter.claim(entry)
+                yield chapter.claim(entry, Reach(os.path.dirname(entry.path), allow))
         except InputError as error:
             if entry.kind == "let":
                 chapter.broken[entry.name or ""] = entry.line

@@ -7,6 +7,7 @@ from typing import Any
 import pytest
 
 from ..language.errors import InputError
+from ..language.reach import Reach
 from ..queries.solver_steps import require_cvc5
 from .chapters import Claim, claims_of
 from .documents import read_document
@@ -21,9 +22,13 @@ class ClaimFile(pytest.File):
         try:
             if self.settings.cross_check:
                 require_cvc5()
-            self.claims = {claim.entry.line: claim for claim in claims_of(read_document(self.path).entries)}
         except InputError as error:
             raise self.CollectError(str(error)) from None
+        allow = option("workbench_allow")
+        named = [path for path in (self.path, *self.path.parents) if self.session.isinitpath(path)]
+        reach = None if self.path in named else Reach(named[-1] if named else self.path.parent, allow)
+        entries = read_document(self.path, reach).entries
+        self.claims = {claim.entry.line: claim for claim in claims_of(entries, allow)}
         for line, claim in self.claims.items():
             name = claim.entry.name if claim.entry.name and not claim.problem else f"line-{line}"
             yield ClaimItem.from_parent(self, name=name, claim=claim, chapter=self)

@@ -1,30 +1,23 @@
-"""Where claims stand in Markdown and LaTeX files. One that stands in the wrong place is an error."""
+"""Claim files, found and read. One that cannot be read is an unreadable entry, and stops no other."""
 
-import difflib
-import itertools
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
+from ..language.decoding import decoded
 from ..language.errors import InputError
 from ..language.limits import MAX_FILE_BYTES
-from .syntax import Entry, block_entries, reads_as_claim, unreadable
+from ..language.reach import Allowed, AnyPath, Reach
+from .latex import latex_entries
+from .markdown import markdown_entries
+from .syntax import Entry, quoted, unreadable
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd")
-LATEX_SUFFIXES = (".tex", ".ltx")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
+LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
 
-# A block with one of these labels shows claims without making them.
-_EXAMPLE_LABELS = ("text", "txt", "markdown", "md", "latex", "tex", "console")
-_BROKEN_FENCE = re.compile(r"[\s>]*[`~'´‘’]{2,}[\s{.]*workbench\b(?![`'’]{2})", re.IGNORECASE)
-_FENCE_FIX = "Open the block with ```workbench on a line of its own, indented by at most three spaces."
-_TEX_COMMENT = re.compile(r"(?:[^\\%]|\\.)*+%+(.*)")
-_TEX_MARK = re.compile(r"\s*workbench\s*(?::|\s(?=let|claim|false|show))(.*)", re.IGNORECASE)
-_ANY_MARK = re.compile(r"\s*(\w+)\s*:")
+_LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -35,107 +28,82 @@ class Document:
     prose: str
     entries: tuple[Entry, ...]
 
-
-def markdown() -> MarkdownIt:
-    """Raw HTML is text, so that it can neither hide a block nor run in a report."""
-    return MarkdownIt("commonmark", {"html": False})
-
-
-def _label(token: Token) -> str:
-    word = re.search(r"\w+", token.info)
-    return word[0].lower() if word else ""
+    def inputs(self) -> Iterator[str]:
+        """The file, and each path that an entry may load, even one that cannot be read."""
+        yield self.path
+        for name in (name for entry in self.entries for name in quoted(entry)):
+            yield from filter(os.path.isfile, (name, os.path.join(os.path.dirname(self.path), name)))
 
 
-def is_claim_block(token: Token) -> bool:
-    return token.type == "fence" and _label(token) == "workbench"
-
-
-def _is_near_miss(word: str) -> bool:
-    return bool(difflib.get_close_matches(word[:30].lower(), ["workbench"], cutoff=0.8))
-
-
-def _stray_entry(path: str, token: Token, lines: list[tuple[int, str]]) -> Entry | None:
-    """The first sign that text outside any workbench block was meant to be in one."""
-    label = _label(token)
-    if token.map and _is_near_miss(token.info.replace(" ", "")):
-        problem = f"nothing in a block labelled {token.info.strip()} is checked. {_FENCE_FIX}"
-        return unreadable(path, token.map[0] + 1, token.markup + token.info, problem)
-    for number, line in lines:
-        # A fence of another kind or length is how one block is quoted inside another.
-        if _BROKEN_FENCE.match(line) and token.markup in ("", "```"):
-            where = "stands inside a block that was not closed" if token.type == "fence" else "opens no block"
-            return unreadable(path, number, line, f"this fence {where}. {_FENCE_FIX}")
-        if label not in _EXAMPLE_LABELS and reads_as_claim(line):
-            problem = "this claim is in no ```workbench block. Move it to one, or to a ```text block."
-            return unreadable(path, number, line, problem)
-    return None
-
-
-def _markdown_entries(path: str, text: str) -> Iterator[Entry]:
-    for token in markdown().disable("inline").parse(text):
-        if token.map is None or token.type not in ("fence", "code_block", "inline"):
-            continue
-        first = token.map[0] + 1 + (token.type == "fence")
-        lines = list(enumerate(token.content.split("\n"), start=first))
-        if is_claim_block(token):
-            if reads_as_claim(rest := token.info.lower().partition("workbench")[2]):
-                yield unreadable(path, first - 1, rest, f"this claim is on the fence's line. {_FENCE_FIX}")
-            yield from block_entries(path, lines)
-        elif stray := _stray_entry(path, token, lines):
-            yield stray
-
-
-def _latex_entries(path: str, text: str) -> Iterator[Entry]:
-    lines = enumerate(map(_TEX_COMMENT.match, text.split("\n")), start=1)
-    comments = [(number, found[1] if found else "") for number, found in lines]
-    for is_marked, run in itertools.groupby(comments, key=lambda line: bool(_TEX_MARK.match(line[1]))):
-        if is_marked:
-            yield from block_entries(path, ((n, _TEX_MARK.sub(r"\1", comment, 1)) for n, comment in run))
-            continue
-        for number, comment in run:
-            if reads_as_claim(comment) or ((mark := _ANY_MARK.match(comment)) and _is_near_miss(mark[1])):
-                problem = "this comment is not checked. Start it with `% workbench:`."
-                yield unreadable(path, number, comment, problem)
+def _unread(path: AnyPath, problem: object) -> Document:
+    return Document(str(path), "", (unreadable(str(path), 1, Path(path).name, str(problem)),))
 
 
 def _text_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        content = stream.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"it is past the limit of {MAX_FILE_BYTES:,} bytes")
+    # Files that were joined have byte-order marks inside.
+    return _LINE_END.sub("\n", decoded(content)).replace("\ufeff", "")
+
+
+def read_document(path: Path, reach: Reach | None = None) -> Document:
+    """`reach` is for a file that was found in a folder, and may be a link to anything."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes")
-        text = path.read_text(encoding="utf-8-sig")
+        if reach is not None and path not in reach:
+            raise reach.refusal(f"the target of {path}")
+        if reach is not None and not path.is_file():
+            raise InputError("it is not a file")
+        text = _text_of(path)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text ({error.reason})", fix="Save it as UTF-8.") from None
-    if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text (it holds NUL bytes)", fix="Save it as UTF-8.")
-    return text
-
-
-def read_document(path: Path) -> Document:
-    text = _text_of(path)
+        return _unread(path, f"cannot read {path}: {error.strerror}")
+    except InputError as error:
+        return _unread(path, f"cannot read {path}: {error}")
     if path.suffix.lower() in LATEX_SUFFIXES:
-        return Document(str(path), "", tuple(_latex_entries(str(path), text)))
-    return Document(str(path), text, tuple(_markdown_entries(str(path), text)))
+        return Document(str(path), "", tuple(latex_entries(str(path), text)))
+    return Document(str(path), text, tuple(markdown_entries(str(path), text)))
 
 
 def is_claim_file(path: Path) -> bool:
     return path.suffix.lower() in (*MARKDOWN_SUFFIXES, *LATEX_SUFFIXES) and not path.name.startswith(".")
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+def _documents_under(folder: Path, reach: Reach, is_new: Callable[[Path], bool]) -> Iterator[Document]:
+    errors: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=errors.append, followlinks=True):
+        if parent not in reach:
+            if any(is_claim_file(Path(name)) for _, _, inside in os.walk(parent) for name in inside):
+                yield _unread(parent, reach.refusal(f"the target of {parent}"))
+            folders.clear()
+            continue
+        searched = (name for name in sorted(folders) if name[0] != "." and name != "node_modules")
+        folders[:] = [name for name in searched if is_new(Path(parent, name))]
+        for file in filter(is_claim_file, (Path(parent, name) for name in sorted(names))):
+            if is_new(file):
+                yield read_document(file, reach)
+    yield from (
+        _unread(error.filename, f"cannot read {error.filename}: {error.strerror}") for error in errors
+    )
 
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-        yield from filter(is_claim_file, (Path(parent, name) for name in sorted(names)))
 
-
-def documents(paths: Iterable[str | os.PathLike[str]]) -> list[Document]:
+def documents(paths: Iterable[AnyPath], allow: Allowed = ()) -> list[Document]:
     """Each file that is named or lies under a named folder, once."""
-    files: dict[str, Path] = {}
+    seen: set[str] = set()
+
+    def is_new(path: Path) -> bool:
+        count = len(seen)
+        seen.add(os.path.realpath(path))
+        return len(seen) > count
+
+    found: list[Document] = []
     for path in map(Path, paths):
-        for file in _files_under(path) if os.path.isdir(path) else [path]:
-            files.setdefault(os.path.realpath(file), file)
-    return [read_document(file) for file in files.values()]
+        try:
+            path.stat()
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        if is_new(path):
+            found += (
+                _documents_under(path, Reach(path, allow), is_new) if path.is_dir() else [read_document(path)]
+            )
+    return found

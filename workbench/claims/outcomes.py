@@ -1,10 +1,12 @@
 """One claim, checked."""
 
 import collections
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..core.files import fingerprints
 from ..core.goals import Hints
 from ..core.result import Result
 from ..language.errors import InputError
@@ -77,6 +79,18 @@ def _with_solver_steps(checked: Checked, settings: Settings) -> Checked:
     return replace(checked, solver_steps=steps, cross_check=opinion)
 
 
+def _with_inputs(result: Result, claim: Claim, lemmas: Mapping[int, Checked]) -> Result:
+    """The steps may also load the files of the lemmas, and of the values that these are given."""
+    files: dict[str, str] = {}
+    for use in claim.uses:
+        if (lemma := lemmas[use.line].result) is not None:
+            files |= lemma.files
+        for value in use.values.values():
+            files |= fingerprints(value)
+    files |= result.files
+    return replace(result, files=files, inputs=(os.path.realpath(claim.entry.path), *files))
+
+
 def check_claim(claim: Claim, lemmas: Mapping[int, Checked], settings: Settings) -> Checked:
     """`lemmas` holds, by line, the claims that this one uses."""
     if claim.problem:
@@ -91,7 +105,7 @@ def check_claim(claim: Claim, lemmas: Mapping[int, Checked], settings: Settings)
     wants_verdict = claim.entry.kind != "show" or hints != Hints()
     try:
         result = put(claim.source, timeout=settings.timeout, hints=hints if wants_verdict else None)
-        checked = Checked(claim, result)
+        checked = Checked(claim, _with_inputs(result, claim, lemmas))
         if settings.cross_check or settings.keep_solver_steps:
             checked = _with_solver_steps(checked, settings)
     except InputError as error:

@@ -1,13 +1,13 @@
 """Check many claims at once, each after those that it uses."""
 
 import collections
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
 
 from ..clock import DEFAULT_TIMEOUT, Interrupted
 from ..language.errors import InputError
+from ..language.reach import Allowed, AnyPath, allowed_paths
 from ..queries.asking import INTERRUPTED, seconds_allowed
 from ..queries.solver_steps import require_cvc5
 from .chapters import Claim, claims_of
@@ -18,9 +18,9 @@ from .pools import Pool, cluster_pool, local_pool
 _SECONDS_BETWEEN_LOOKS = 1.0
 
 
-def claims_in(files: Iterable[Document], paths: Sequence[str | os.PathLike[str]]) -> list[Claim]:
+def claims_in(files: Iterable[Document], paths: Sequence[AnyPath], allow: Allowed = ()) -> list[Claim]:
     """Files with no claim at all are an error, so that checking the wrong ones is no success."""
-    if claims := [claim for file in files for claim in claims_of(file.entries)]:
+    if claims := [claim for file in files for claim in claims_of(file.entries, allow)]:
         return claims
     fix = "Put claims in a ```workbench block of a Markdown file, or after `% workbench:` in a .tex file."
     raise InputError(f"there is no claim in {', '.join(map(str, paths)) or 'no files'}", fix=fix)
@@ -87,18 +87,21 @@ def checked_claims(
 
 
 def check(
-    *paths: str | os.PathLike[str],
+    *paths: AnyPath,
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int | None = None,
     scheduler: str | None = None,
     cross_check: bool = False,
+    allow: Allowed = (),
 ) -> list[Checked]:
     """Check every claim in these files and folders. `all(check(...))` says whether they hold.
 
     Each claim has `timeout` seconds. `jobs` of them run at once, by default one for each core, or they
     run on the Dask cluster at the address `scheduler`. `cross_check` puts each solver step to cvc5.
+    A claim file loads only what lies under its own folder, the working folder, or a path in `allow`.
     """
-    claims, settings = claims_in(documents(paths), paths), Settings(timeout, cross_check)
+    allow = allowed_paths(allow)
+    claims, settings = claims_in(documents(paths, allow), paths, allow), Settings(timeout, cross_check)
     outcomes = [unsettled(claim, INTERRUPTED) for claim in claims]
     try:
         with pool_for(settings, jobs, scheduler) as pool:

@@ -1,20 +1,24 @@
 """The lines of a claim file: `let`, `claim`, `false` and `show`, and the hints below a claim."""
 
+import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..language.errors import InputError
 from ..language.parser import parse
 from ..language.sorts import has_query, sort_of
 
+KEYWORD = r"(?:let|claim|false|show)\b"
+
 _NAME = r"[^\W\d]\w*"
-_ENTRY = re.compile(r"(let|claim|false|show)\b\s*(.*)", re.DOTALL | re.IGNORECASE)
+_ENTRY = re.compile(rf"({KEYWORD})\s*(.*)", re.DOTALL | re.IGNORECASE)
 _LET = re.compile(rf"({_NAME})\s*:?=(?!=)\s*(.*)", re.DOTALL)
 _NAMED = re.compile(rf"({_NAME})\s*:\s*(.*)", re.DOTALL)
 _INDUCTION = re.compile(rf"by\s+induction\s+on\s+({_NAME})")
 _USING = re.compile(r"using\s+(.*)")
-_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|#.*""")
+_STRING = re.compile(r""""[^"]*(?:""[^"]*)*"|'[^']*'|“[^”]*”""")
+_COMMENT = re.compile(rf"({_STRING.pattern})|#.*")
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,28 @@ class Entry:
 
 def unreadable(path: str, number: int, line: str, problem: str) -> Entry:
     return Entry(path, number, "claim", line.strip(), problem=problem)
+
+
+def quoted(entry: Entry) -> Iterator[str]:
+    """The strings in an entry."""
+    for string in _STRING.findall(" ".join((entry.text, *entry.using))):
+        yield string[1:-1].replace('""', '"')
+
+
+def is_near_miss(word: str) -> bool:
+    return bool(difflib.get_close_matches(word[:30].lower(), ["workbench"], cutoff=0.8))
+
+
+def is_hint(line: str) -> bool:
+    return bool(_INDUCTION.match(line) or _USING.match(line))
+
+
+def parses(text: str) -> bool:
+    try:
+        parse(text)
+    except InputError:
+        return False
+    return True
 
 
 def _without_comment(line: str) -> str:
@@ -77,8 +103,7 @@ def block_entries(path: str, lines: Iterable[tuple[int, str]]) -> list[Entry]:
         if not (line := _without_comment(raw)):
             continue
         indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
-        is_hint = _INDUCTION.match(line) or _USING.match(line)
-        if entries and (is_hint or (indent > margin and not _ENTRY.match(line))):
+        if entries and (is_hint(line) or (indent > margin and not _ENTRY.match(line))):
             entries[-1] = _continued(entries[-1], line)
         else:
             entries.append(_started(path, number, line))

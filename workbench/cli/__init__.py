@@ -1,9 +1,7 @@
 """The command line: a command for each query, and the `command` of each module here."""
 
 import importlib
-import io
 import pkgutil
-import sys
 from typing import Any
 
 import click
@@ -12,6 +10,7 @@ from ..display.terminal import printable
 from ..language import signatures
 from ..language.errors import InputError
 from .queries import QueryCommand, ask
+from .streams import lasting_streams
 
 _SECTIONS = {
     "Shattering and dimension": signatures.DIMENSIONS,
@@ -30,9 +29,11 @@ Examples:
 
 
 class _Workbench(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        with lasting_streams():
+            return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -8,15 +8,17 @@ from typing import Any
 
 import click
 
+from ..core.files import refuse_overlap
 from ..core.result import Result
 from ..display import figures
 from ..display.progress import StatusLine
 from ..display.terminal import GAP, plain
-from ..language.errors import InputError
+from ..language.reach import Reach
 from ..queries.arguments import Expression
 from ..queries.asking import put, so_far
 from .options import OUTPUT_FILE, note, second_look, solver_options, timeout_option
 
+_STANDARD_INPUT = "/dev/stdin"  # it may be a file that holds the question
 _EXIT_STATUS = {"proved": 0, "exact": 0, "refuted": 1}
 
 
@@ -39,10 +41,11 @@ def with_output_options(command: Any) -> Any:
 
 
 def _save(result: Result, certificate: str) -> None:
-    if os.path.realpath(certificate) in map(os.path.realpath, result.files):
-        raise InputError(f"the certificate would replace {certificate}, which the question loads")
     if result.steps:
         result.save_certificate(certificate)
+        reach = Reach(os.path.dirname(certificate))
+        for path in (path for path in result.inputs if path not in reach):
+            note(f"`verify` needs a copy of {path} beside {certificate}, or --allow with that path")
     else:
         note(f"{certificate} was not written: there is nothing to certify")
 
@@ -70,12 +73,15 @@ def answer(
         raise click.UsageError("Give --json or --latex, not both.")
     if plot:
         figures.format_of(plot)
+    outputs = [path for path in (certificate, plot, smtlib) if path]
+    refuse_overlap(outputs, [_STANDARD_INPUT])
     with StatusLine() as status:
         result = so_far(put, text.source, text.pieces, timeout, progress=status.show)
     if as_json or latex:
         click.echo(json.dumps(result.to_dict()) if as_json else result.latex(details=details))
     else:
         _print(result, details)
+    refuse_overlap(outputs, result.inputs)
     if certificate:
         _save(result, certificate)
     if plot:
@@ -83,6 +89,6 @@ def answer(
             result.plot(plot, timeout=timeout)
         except figures.NoFigure as refusal:
             note(f"{plot} was not written: {refusal.cause}")
-    if opinion := second_look(result.steps, timeout, cross_check, smtlib):
+    if opinion := second_look(result.steps, timeout, cross_check, smtlib, (*result.inputs, *outputs)):
         note(str(opinion))
     sys.exit(1 if opinion and opinion.contradicted else _EXIT_STATUS.get(result.status, 3))

@@ -7,7 +7,7 @@ import click
 
 from ..display.progress import StatusLine, bar
 from ..language.errors import InputError
-from .options import OUTPUT_FILE, export_solver_steps, note, solver_options, timeout_option
+from .options import OUTPUT_FILE, allow_option, export_solver_steps, note, solver_options, timeout_option
 
 _EXAMPLE = """\b
 Example:
@@ -27,6 +27,7 @@ Example:
     "--jobs", "-j", type=int, help="How many claims to check at once.  [default: one for each core]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Check on the Dask cluster with this scheduler.")
+@allow_option
 @solver_options
 def command(
     paths: tuple[str, ...],
@@ -35,6 +36,7 @@ def command(
     figures: bool,
     jobs: int | None,
     scheduler: str | None,
+    allow: tuple[str, ...],
     cross_check: bool,
     smtlib: str | None,
 ) -> None:
@@ -45,12 +47,19 @@ def command(
     from ..claims.documents import documents, is_claim_file
     from ..claims.outcomes import Settings
     from ..claims.runner import checked_claims, claims_in, pool_for
+    from ..core.files import refuse_overlap, write_whole
     from ..display.listing import claim_lines, summary
 
     if html and is_claim_file(Path(html)):
         raise InputError(f"the report would replace the claim file {html}", fix="Write --html report.html.")
-    files, settings = documents(paths), Settings(timeout, cross_check, keep_solver_steps=bool(smtlib))
-    claims, outcomes = claims_in(files, paths), []
+    files, settings = documents(paths, allow), Settings(timeout, cross_check, keep_solver_steps=bool(smtlib))
+    claims, outcomes = claims_in(files, paths, allow), []
+    inputs = [path for file in files for path in file.inputs()]
+    if html:
+        from ..display.report import pictures
+
+        inputs += [path for file in files for path in pictures(file)]
+    refuse_overlap((html, smtlib), inputs)
     with pool_for(settings, jobs, scheduler) as pool, StatusLine() as status:
         for checked in checked_claims(
             claims, settings, pool, lambda done: status.show(bar(done, len(claims)))
@@ -58,15 +67,17 @@ def command(
             outcomes.append(checked)
             status.print_above(claim_lines(checked))
     click.echo(f"\n{summary(outcomes, cross_check)}")
-    if smtlib:
-        export_solver_steps([step for checked in outcomes for step in checked.solver_steps], smtlib)
     if html:
-        from ..core.files import write_whole
         from ..display.illustrating import figures_for
         from ..display.report import report
 
         drawn = figures_for(outcomes, timeout, jobs) if figures else {}
-        write_whole(html, report(files, outcomes, cross_check, drawn).encode())
+        write_whole(
+            html, report(files, outcomes, cross_check, drawn, allow).encode(errors="backslashreplace")
+        )
         note(f"report written to {html}")
+    if smtlib:
+        steps = [step for checked in outcomes for step in checked.solver_steps]
+        export_solver_steps(steps, smtlib, [*inputs, html] if html else inputs)
     verdicts = {checked.verdict for checked in outcomes}
     sys.exit(2 if "unreadable" in verdicts else 1 if "FAILED" in verdicts else 0)

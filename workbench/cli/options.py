@@ -39,6 +39,14 @@ def timeout_option(default: float = DEFAULT_TIMEOUT, meaning: str = "") -> Calla
     )
 
 
+allow_option = click.option(
+    "--allow",
+    multiple=True,
+    type=click.Path(exists=True, readable=False),
+    help="Read data under this path too, and not only under the file's folder and the working folder.",
+)
+
+
 def _with_cvc5(_context: click.Context, _option: click.Parameter, is_wanted: bool) -> bool:
     if is_wanted:
         from ..queries.solver_steps import require_cvc5
@@ -63,22 +71,33 @@ def note(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def export_solver_steps(steps: "Sequence[SolverStep]", folder: str) -> None:
+def export_solver_steps(steps: "Sequence[SolverStep]", folder: str, kept: "Sequence[str]") -> None:
     from ..queries.solver_steps import export
 
-    count = export(steps, folder)
+    count = export(steps, folder, kept)
     note(f"{count} solver step{'s' * (count != 1)} written to {folder}")
 
 
 def second_look(
-    source: "Sequence[Step] | str", timeout: float, cross_check: bool, smtlib: str | None
+    source: "Sequence[Step] | str",
+    timeout: float,
+    cross_check: bool,
+    smtlib: str | None,
+    kept: "Sequence[str]" = (),
+    allow: "Sequence[str]" = (),
 ) -> "CrossCheck | None":
-    """Act on the solver options, for conclusions or for the certificate at a path."""
+    """Act on the solver options, for conclusions or the certificate at a path. No export replaces `kept`."""
     if not (cross_check or smtlib):
         return None
     from ..queries.solver_steps import cross_checked, solver_steps
 
-    steps = solver_steps(source, timeout)
+    places: dict[str, str] = {}
+    if isinstance(source, str):
+        from ..core import certificates
+
+        places = certificates.data_files(certificates.load(source)["files"], source, allow)
+        kept = (source, *places.values())
+    steps = solver_steps(source, timeout, places)
     if smtlib:
-        export_solver_steps(steps, smtlib)
+        export_solver_steps(steps, smtlib, kept)
     return cross_checked(steps, timeout) if cross_check else None

@@ -8,7 +8,7 @@ import types
 import typing
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ..checker.errors import Rejected, require
@@ -16,8 +16,9 @@ from ..checker.registry import all_rules
 from ..language.errors import InputError
 from ..language.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
 from ..language.parser import parse
+from ..language.reach import Allowed, Reach, loaded_paths, located
 from ..language.terms import Term
-from .files import write_whole
+from .files import fingerprint, write_whole
 from .steps import Step, in_order, rests_on
 
 VERSION = 1
@@ -34,9 +35,16 @@ class Entry:
     premises: list[int]
 
 
+def _readable(text: str) -> str:
+    """The text of a term, if it is within the limits that `verify` reads it with."""
+    if len(text) > 2 * MAX_CERTIFICATE_NESTING:  # a shorter one can pass none
+        parse(text, limit=MAX_FILE_BYTES, nesting=MAX_CERTIFICATE_NESTING)
+    return text
+
+
 def _encoded(data: Any) -> Any:
     if isinstance(data, Term):
-        return str(data)
+        return _readable(str(data))
     if isinstance(data, Mapping):
         return {key: _encoded(part) for key, part in data.items()}
     return [_encoded(part) for part in data] if isinstance(data, list | tuple) else data
@@ -55,16 +63,24 @@ def save(
     steps = (
         {
             "rule": step.rule,
-            "claim": str(step.claim),
+            "claim": _encoded(step.claim),
             "data": _encoded(step.data),
             "premises": [positions[premise] for premise in step.premises],
         }
         for step in positions
     )
-    head = {"version": VERSION, "query": query, "answer": answer, "files": dict(files)}
-    lines = [f"{json.dumps(key)}: {json.dumps(part)}" for key, part in head.items()]
-    lines.append('"steps": [\n' + ",\n".join(map(json.dumps, steps)) + "\n]")
-    write_whole(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+    try:
+        derivation = '"steps": [\n' + ",\n".join(map(json.dumps, steps)) + "\n]"
+    except InputError as error:
+        raise InputError(f"{path} was not written, since `verify` could not read it: {error.cause}") from None
+    # The witness is only for people, so it gives way.
+    for stated in (answer, {**answer, "witness": {}}):
+        head = {"version": VERSION, "query": query, "answer": stated, "files": dict(files)}
+        lines = [f"{json.dumps(key)}: {json.dumps(part)}" for key, part in head.items()]
+        if len(content := ("{\n" + ",\n".join((*lines, derivation)) + "\n}\n").encode()) <= MAX_FILE_BYTES:
+            return write_whole(path, content)
+    limit = f"the limit of {MAX_FILE_BYTES:,} that `verify` reads"
+    raise InputError(f"{path} was not written: its {len(content):,} bytes are past {limit}")
 
 
 def load(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -90,6 +106,17 @@ def load(path: str | os.PathLike[str]) -> dict[str, Any]:
     return document
 
 
+def data_files(files: Mapping[str, Any], path: str, allow: Allowed = ()) -> dict[str, str]:
+    """Where each file lies that the certificate at this path lists: beside it, or in the working folder."""
+    reach, places = Reach(os.path.dirname(path), allow), {}
+    for name, digest in files.items():
+        candidates = reach.files(name, PureWindowsPath(name).name)  # which splits at both kinds of slash
+        if not (place := next((each for each in candidates if fingerprint(each) == digest), None)):
+            raise Rejected(f"the loaded file {name} has changed since the answer was made")
+        places[name] = place
+    return places
+
+
 def decoded(data: Any, annotation: Any) -> Any:
     """JSON as the type that a rule declares for it."""
     origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
@@ -98,7 +125,10 @@ def decoded(data: Any, annotation: Any) -> Any:
     expected = str if annotation is Term else list if origin is tuple else origin or annotation
     require(type(data) is expected, f"{data!r:.60} stands where a {expected.__name__} is needed")
     if annotation is Term:
-        return parse(data, limit=MAX_FILE_BYTES, nesting=MAX_CERTIFICATE_NESTING)
+        term = parse(data, limit=MAX_FILE_BYTES, nesting=MAX_CERTIFICATE_NESTING)
+        for name in loaded_paths(term) if "load" in data else ():
+            located(name)
+        return term
     if origin is dict:
         return {key: decoded(part, parts[1]) for key, part in data.items()}
     if origin is tuple and ... not in parts:

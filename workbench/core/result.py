@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..clock import DEFAULT_TIMEOUT
+from ..language.errors import InputError
 from ..language.terms import App, Num, Term, Text
 from .steps import Step, rests_on, told
 
@@ -69,6 +70,7 @@ class Result:
     steps: tuple[Step, ...] = ()  # they conclude what the answer asserts
     notes: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each loaded file
+    inputs: tuple[str, ...] = ()  # the full paths of the files behind it, which no output may replace
 
     @property
     def value(self) -> Any:
@@ -129,7 +131,12 @@ class Result:
     def save_certificate(self, path: str | os.PathLike[str]) -> None:
         """Write the derivation as JSON, for `workbench verify`."""
         from .certificates import save
+        from .files import fingerprint, refuse_overlap
 
+        refuse_overlap([path], self.inputs)
+        present = {fingerprint(place) for place in self.inputs if os.path.isfile(place)}
+        if changed := [name for name, digest in self.files.items() if digest not in present]:
+            raise InputError(f"{changed[0]} has changed since the answer was made", fix="Ask again.")
         save(self.query, self.to_dict(), self.files, self.steps, path)
 
     def plot(
@@ -141,7 +148,9 @@ class Result:
         An answer with nothing to draw raises `InputError`.
         """
         from ..display import figures
+        from .files import refuse_overlap
 
+        refuse_overlap([path], self.inputs)
         drawn = figures.figure(self, timeout)
         if path is not None:
             figures.save(drawn, path)

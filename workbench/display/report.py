@@ -2,20 +2,24 @@
 
 import base64
 import mimetypes
+import os
 import urllib.parse
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from ..claims.documents import Document, is_claim_block, markdown
+from ..claims.documents import Document
+from ..claims.markdown import is_claim_block, markdown
 from ..claims.outcomes import Checked, bases
 from ..claims.syntax import Entry
 from ..language.limits import MAX_FILE_BYTES
+from ..language.reach import Allowed, Reach
 from .listing import cross_checks, tally
 from .markup import argument, formulas, text
 from .mathml import from_latex
@@ -56,19 +60,46 @@ def _card(checked: Checked, figure: bytes | None = None, anchor: str = "", link:
     return f'<article class="{"holds" if checked.holds else "fails"}"{named}>{"".join(parts)}</article>'
 
 
-def _picture(token: Token, folder: Path) -> str:
-    """An image of the prose is taken in if it is a file here. One on the network is only named."""
-    address = urllib.parse.unquote(str(token.attrGet("src")))
-    kind, file = mimetypes.guess_type(address)[0] or "", folder / address
+def _parser() -> MarkdownIt:
+    parser = markdown().enable(["table", "strikethrough"]).use(front_matter_plugin)
+    return parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        double_inline=True,
+        renderer=lambda source, options: from_latex(source, options["display_mode"]),
+    )
+
+
+def _address(image: Token) -> str:
+    return urllib.parse.unquote(str(image.attrGet("src")))
+
+
+def pictures(document: Document) -> Iterator[str]:
+    """The files that the prose shows as images."""
+    inline = (token for block in _parser().parse(document.prose) for token in block.children or ())
+    addresses = (_address(token) for token in inline if token.type == "image")
+    return filter(os.path.isfile, (os.path.join(os.path.dirname(document.path), each) for each in addresses))
+
+
+def _picture(token: Token, reach: Reach) -> str:
+    """An image of the prose is taken in if it is a file within reach. Any other is only named."""
+    address = _address(token)
+    kind, file = mimetypes.guess_type(address)[0] or "", Path(reach.folder, address)
     try:
-        if kind.startswith("image/") and file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
+        if (
+            kind.startswith("image/")
+            and file in reach
+            and file.is_file()
+            and file.stat().st_size <= MAX_FILE_BYTES
+        ):
             return _embedded(file.read_bytes(), kind, token.content)
     except OSError:
         pass
     return f"<em>[image: {text(token.content or shortened(address))}]</em>"
 
 
-def _chapter(document: Document, cards: Mapping[int, str]) -> str:
+def _chapter(document: Document, cards: Mapping[int, str], allow: Allowed) -> str:
     """The prose, with each block's claims in its place. Claims that stand in no block come last."""
     unplaced = {entry.line: cards.get(entry.line) or _source(entry) for entry in document.entries}
 
@@ -78,16 +109,9 @@ def _chapter(document: Document, cards: Mapping[int, str]) -> str:
         return "".join(unplaced.pop(line + 1, "") for line in range(*token.map))
 
     def image(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-        return _picture(tokens[index], Path(document.path).parent)
+        return _picture(tokens[index], Reach(Path(document.path).parent, allow))
 
-    parser = markdown().enable(["table", "strikethrough"]).use(front_matter_plugin)
-    parser.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_space=False,
-        double_inline=True,
-        renderer=lambda source, options: from_latex(source, options["display_mode"]),
-    )
+    parser = _parser()
     parser.add_render_rule("fence", fence)
     parser.add_render_rule("image", image)
     prose = parser.render(document.prose)
@@ -111,6 +135,7 @@ def report(
     outcomes: Sequence[Checked],
     cross_check: bool = False,
     figures: Mapping[int, bytes] | None = None,
+    allow: Allowed = (),
 ) -> str:
     """`figures` holds an SVG for some of the outcomes, by position."""
     cards: dict[str, dict[int, str]] = {}
@@ -128,7 +153,10 @@ def report(
             f"<title>{tally(outcomes)}</title><style>{style}</style></head><body>",
             *_overview(outcomes, cross_check),
             f"<nav><ol>{contents}</ol></nav>" * (len(chapters) > 1),
-            *(f'<section id="file-{i}">{_chapter(each, cards[each.path])}</section>' for i, each in chapters),
+            *(
+                f'<section id="file-{i}">{_chapter(each, cards[each.path], allow)}</section>'
+                for i, each in chapters
+            ),
             "</body></html>\n",
         )
     )

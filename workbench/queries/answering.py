@@ -1,6 +1,7 @@
 """The worker's job behind every query: from text to ever better results."""
 
 import contextlib
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -38,7 +39,8 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         vetting.refuse_nonreal_arguments(question)
         vetting.refuse_huge_numbers(question)
         vetting.refuse_huge_lists(question)
-        yield (blank := Result(source, "unknown", question, files=fingerprints(question)))
+        inputs = tuple(map(os.path.realpath, files := fingerprints(question)))
+        yield (blank := Result(source, "unknown", question, files=files, inputs=inputs))
         vetting.refuse_malformed_classes(question)
         yield from _Question(blank, question, hints).results()
     except InputError as error:

@@ -12,6 +12,7 @@ from ..core.goals import Hints
 from ..core.result import Result
 from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS, MAX_SECONDS
+from ..language.reach import Allowed, allowed_paths
 
 if TYPE_CHECKING:
     from ..verify import Verdict
@@ -82,12 +83,18 @@ def put(
     return _cut_short(outcome.value, source, _why_stopped(outcome.ending, timeout))
 
 
-def verify_certificate(path: str | os.PathLike[str], *, timeout: float = 10 * DEFAULT_TIMEOUT) -> "Verdict":
-    """Replay a saved certificate. The verdict is true only if its steps establish its answer."""
+def verify_certificate(
+    path: str | os.PathLike[str], *, timeout: float = 10 * DEFAULT_TIMEOUT, allow: Allowed = ()
+) -> "Verdict":
+    """Replay a saved certificate. The verdict is true only if its steps establish its answer.
+
+    Its data must lie under its own folder, the working folder, or a path in `allow`.
+    """
     from ..verify import Verdict
 
+    arguments = os.fspath(path), allowed_paths(allow)
     try:
-        outcome = worker.run("workbench.verify:replay", (os.fspath(path),), seconds_allowed(timeout))
+        outcome = worker.run("workbench.verify:replay", arguments, seconds_allowed(timeout))
     except Interrupted as stop:
         stop.result = Verdict("unfinished", INTERRUPTED)
         raise

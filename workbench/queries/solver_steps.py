@@ -3,15 +3,16 @@
 import hashlib
 import importlib.util
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..backends import worker
-from ..core.files import write_whole
+from ..core.files import refuse_overlap, write_whole
 from ..core.steps import Step, in_order
 from ..language.errors import InputError
+from ..language.reach import only
 from .asking import seconds_allowed
 
 # Z3's finite-domain engine is no logic of SMT-LIB.
@@ -78,23 +79,27 @@ def _needed_by(steps: Iterable[Any]) -> list[SolverStep]:
     return list(dict.fromkeys(found))
 
 
-def regenerate(source: Sequence[Step] | str) -> Iterator[list[SolverStep]]:
+def regenerate(source: Sequence[Step] | str, places: Mapping[str, str]) -> Iterator[list[SolverStep]]:
     """The worker's job: the rules build their obligations again, for conclusions or a certificate."""
     if isinstance(source, str):
         from ..core import certificates
 
-        yield _needed_by(map(certificates.entry, certificates.load(source)["steps"]))
+        with only(places):
+            found = _needed_by(map(certificates.entry, certificates.load(source)["steps"]))
+        yield found
     else:
         yield _needed_by(step for step in in_order(source) if "solver" in step.kinds)
 
 
-def _run(job: str, argument: Any, timeout: float) -> Any:
-    return worker.run(job, (argument,), seconds_allowed(timeout)).value
+def _run(job: str, timeout: float, *arguments: Any) -> Any:
+    return worker.run(job, arguments, seconds_allowed(timeout)).value
 
 
-def solver_steps(source: Sequence[Step] | str, timeout: float) -> list[SolverStep]:
-    """The solver steps behind these conclusions, or in the certificate at this path."""
-    if (found := _run(f"{__name__}:regenerate", source, timeout)) is None:
+def solver_steps(
+    source: Sequence[Step] | str, timeout: float, places: Mapping[str, str] | None = None
+) -> list[SolverStep]:
+    """The solver steps behind conclusions, or in the certificate at a path, whose data lie at `places`."""
+    if (found := _run(f"{__name__}:regenerate", timeout, source, places or {})) is None:
         raise InputError("the solver steps could not be built again in time", fix="Raise --timeout.")
     return list(found)
 
@@ -106,7 +111,7 @@ def require_cvc5() -> None:
 
 def cross_checked(steps: Iterable[SolverStep], timeout: float) -> CrossCheck:
     """Give cvc5 `timeout` seconds for each step."""
-    opinions = {step: _run("workbench.backends.cvc:opinion", step.commands, timeout) for step in steps}
+    opinions = {step: _run("workbench.backends.cvc:opinion", timeout, step.commands) for step in steps}
 
     def called(*words: str | None) -> frozenset[SolverStep]:
         return frozenset(step for step, opinion in opinions.items() if opinion in words)
@@ -114,13 +119,14 @@ def cross_checked(steps: Iterable[SolverStep], timeout: float) -> CrossCheck:
     return CrossCheck(called("unsat"), called("sat"), called("unknown", None))
 
 
-def export(steps: Iterable[SolverStep], folder: str | os.PathLike[str]) -> int:
-    """Write a file for each step, named by its rule and its content. Return how many there are."""
+def export(steps: Iterable[SolverStep], folder: str | os.PathLike[str], kept: Iterable[str] = ()) -> int:
+    """Write a file for each step, named by its rule and its content, but none over `kept`. Count them."""
+    files = {Path(folder, step.file_name): step for step in steps}
+    refuse_overlap(files, kept)
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-    files = {step.file_name: step for step in steps}
-    for name, step in files.items():
-        write_whole(Path(folder, name), str(step).encode())
+    for path, step in files.items():
+        write_whole(path, str(step).encode())
     return len(files)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...language.errors import InputError
+from ...language.reach import located
 from ...language.terms import FALSE, Call, Text
 from .lists import read_edges, read_sets
 from .sheets import MAX_BYTES, integer_rows, sheet_of, unzipped
@@ -40,9 +41,9 @@ def loaded(call: Call) -> SetSystem:
     if call.option("closed") is not None and layout != "edges":
         raise InputError("closed= is about the neighbourhoods of a graph", call.place, 'Add format="edges".')
     try:
-        if (size := os.path.getsize(path)) > MAX_BYTES:
+        if (size := os.path.getsize(located(path))) > MAX_BYTES:
             raise InputError(f"its {size:,} bytes are past the limit of {MAX_BYTES:,}")
-        with open(path, "rb") as stream:
+        with open(located(path), "rb") as stream:
             content = stream.read(size)
         return _system(content, layout, call.option("closed") != FALSE)
     except OSError as error:
