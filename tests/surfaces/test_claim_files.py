@@ -171,7 +171,9 @@ def test_comments_as_people_type_them(text, read, tmp_path):
     assert [(entry.text, entry.problem) for entry in entries(tmp_path, text, "paper.tex")] == [(read, None)]
 
 
-@pytest.mark.parametrize("line", ["% and 1 > 2", "% by induction on n", "% let k = 2", "% a remark\n% or 1 > 2"])
+@pytest.mark.parametrize(
+    "line", ["% and 1 > 2", "% by induction on n", "% let k = 2", "% a remark\n% or 1 > 2"]
+)
 def test_a_line_below_a_comment_is_not_dropped(line, tmp_path):
     found = entries(tmp_path, f"% workbench: claim 1 < 2\n{line}", "paper.tex")
     assert len(found) == 2 and found[1].problem

@@ -14,7 +14,7 @@ from workbench.language.limits import MAX_CERTIFICATE_NESTING
 from workbench.language.terms import Var, app
 
 TABLE = "0,1\n1,0\n"
-SOLVED = "vc({x: a <= x <= b})"
+SOLVED = "forall (x, y) in Z: 6*x + 10*y != 7 + 2*floor(x/3)"
 
 
 @pytest.fixture(params=["itself", "symbolic", "hard"])
