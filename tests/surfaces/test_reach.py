@@ -32,6 +32,11 @@ def test_a_claim_loads_from_elsewhere_only_if_allowed(path, run, chapter, outsid
     assert run("check", file).output == refused.output
 
 
+def test_a_bare_name_loads_nothing_from_elsewhere(run, chapter, outside):
+    Path("link").symlink_to(outside / "x.csv")
+    assert "outside" in wb.check(chapter("claim size(load(link)) == 2"))[0].problem
+
+
 def test_a_value_for_a_lemma_loads_nothing_from_elsewhere(run, chapter, outside):
     using = f'  using square(x = size(load("{outside}/x.csv")))'
     checked = wb.check(chapter("claim square: forall x: x^2 >= 0", "claim 4 >= 0", using))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS
 from ..language.parser import parse, unplaced
-from ..language.reach import Allowed, Reach
+from ..language.reach import Allowed, Reach, loaded_paths
 from ..language.reading import read
 from ..language.sorts import expect
 from ..language.terms import Call, Family, Scope, Term, Text, Var, is_op
@@ -104,6 +104,9 @@ class _Chapter:
     def claim(self, entry: Entry, reach: Reach) -> Claim:
         term = _located(self.term(entry.text), reach)
         question = read(term)
+        for path in loaded_paths(question):  # reading also takes a bare name for a path
+            if path not in reach:
+                raise reach.refusal(path)
         if entry.kind != "show":
             expect(question, "truth", {}, "Compare it with something, or use `show`.")
         uses = tuple(

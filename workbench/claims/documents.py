@@ -12,7 +12,7 @@ from ..language.limits import MAX_FILE_BYTES
 from ..language.reach import Allowed, AnyPath, Reach
 from .latex import latex_entries
 from .markdown import markdown_entries
-from .syntax import Entry, quoted, unreadable
+from .syntax import Entry, file_names, unreadable
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
@@ -31,7 +31,7 @@ class Document:
     def inputs(self) -> Iterator[str]:
         """The file, and each path that an entry may load, even one that cannot be read."""
         yield self.path
-        for name in (name for entry in self.entries for name in quoted(entry)):
+        for name in (name for entry in self.entries for name in file_names(entry)):
             yield from filter(os.path.isfile, (name, os.path.join(os.path.dirname(self.path), name)))
 
 

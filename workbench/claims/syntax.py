@@ -49,9 +49,11 @@ def unreadable(path: str, number: int, line: str, problem: str) -> Entry:
     return Entry(path, number, "claim", line.strip(), problem=problem)
 
 
-def quoted(entry: Entry) -> Iterator[str]:
-    """The strings in an entry."""
-    for string in _STRING.findall(" ".join((entry.text, *entry.using))):
+def file_names(entry: Entry) -> Iterator[str]:
+    """Whatever may name a file in an entry: its strings, and the bare names that it loads."""
+    text = " ".join((entry.text, *entry.using))
+    yield from re.findall(rf"load\s*\(\s*({_NAME})", text)
+    for string in _STRING.findall(text):
         yield string[1:-1].replace('""', '"')
 
 
