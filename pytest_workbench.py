@@ -17,6 +17,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--workbench-timeout", type=float, metavar="SECONDS", help="the time allowed for one claim"
     )
     group.addoption("--workbench-cross-check", action="store_true", help="put each solver step to cvc5")
+    allow = "let claim files load what lies under this path too"
+    group.addoption("--workbench-allow", action="append", default=[], metavar="PATH", help=allow)
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:

@@ -44,3 +44,10 @@ def test_each_claim_is_an_item_that_runs_without_the_others(chapter):
     assert "PASSED chapter.md::shifted" in outcome.stdout
     assert "FAILED chapter.md::line-7" in outcome.stdout
     assert "1 failed, 1 passed, 1 deselected" in outcome.stdout
+
+
+def test_a_claim_loads_from_elsewhere_only_if_allowed(chapter, tmp_path):
+    (tmp_path / "x.csv").write_text("0,1\n1,0\n")
+    folder = chapter('claim size(load("../x.csv")) == 2', name="book/chapter.md").parent
+    assert "lies outside" in run_pytest(folder, "--workbench").stdout
+    assert run_pytest(folder, "--workbench", "--workbench-allow=..").returncode == 0
