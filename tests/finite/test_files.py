@@ -131,7 +131,7 @@ def test_open_neighbourhoods_of_named_vertices(tmp_path):
         ("source,target\n1,2\n,3\n", "edges", "line 3: the first end"),
         ("source,target\n", "edges", "no edges"),
         ("", "table", "no data"),
-        ("a,é\n0,1\n".encode("latin-1"), "table", "line 1: this is not UTF-8"),
+        (b"0\x001\x00", "table", "not text"),
         (gzip.compress(b"0,1\n" * 99)[:-9], "table", "damaged"),
         (b"PK\x03\x04 and no more", "table", "not an xlsx"),
         ("My sets\n1 2\n2 3\n", "sets", "line 1: 'My sets' could be a title"),

@@ -26,7 +26,7 @@ def claim_lines(checked: Checked) -> str:
     if checked.holds and checked.cross_check and checked.cross_check.undecided:
         said += f"  (cvc5 leaves {len(checked.cross_check.undecided)} undecided)"
     if checked.holds and entry.kind == "claim" and checked.result is not None:
-        # A proved claim has notes only where its own hint did not go through.
+        # A proved claim has notes only on its files, and where its own hint did not go through.
         said += "".join(f"\n    note: {note}" for note in checked.result.notes)
     verdict = click.style(
         f"{checked.verdict:7}", fg="green" if checked.holds else "red", bold=not checked.holds

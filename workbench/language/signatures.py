@@ -280,8 +280,10 @@ BUILDERS = (
         "A finite class from a file.",
         'load("graph.txt", format="edges")',
         (
-            Parameter("format", "word", "how the file is laid out", ("table", "sets", "edges")),
+            Parameter("format", "word", "how the file is laid out", ("table", "sets", "edges", "adjacency")),
+            Parameter("header", "flag", "whether the first line is a header"),
             Parameter("closed", "flag", "whether a vertex lies in its own neighbourhood"),
+            Parameter("directed", "flag", "whether to take out-neighbourhoods, or ignore directions"),
         ),
     ),
     Signature(

@@ -20,7 +20,7 @@ from ..language.parser import parse
 from ..language.reading import read
 from ..language.sorts import expect, has_query, is_query, sort_of
 from ..language.statements import exists, negation, universal_parts
-from ..language.terms import FALSE, OO, TRUE, Scope, Term, app, subterms
+from ..language.terms import FALSE, OO, TRUE, Call, Scope, Term, app, subterms
 from ..verify import conclusions, derive
 from . import vetting
 from .pursuit import Pursuit
@@ -42,9 +42,20 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         inputs = tuple(map(os.path.realpath, files := fingerprints(question)))
         yield (blank := Result(source, "unknown", question, files=files, inputs=inputs))
         vetting.refuse_malformed_classes(question)
-        yield from _Question(blank, question, hints).results()
+        read_from_files = _accounts_of_files(question)
+        for result in _Question(blank, question, hints).results():
+            yield replace(result, notes=(*result.notes, *read_from_files))
     except InputError as error:
         raise error.within(source) from None
+
+
+def _accounts_of_files(question: Term) -> tuple[str, ...]:
+    """What was read from each file, and what was skipped."""
+    if not (loads := [node for node in subterms(question) if isinstance(node, Call) and node.name == "load"]):
+        return ()
+    from ..language.files import loaded_by
+
+    return tuple(dict.fromkeys(f"{load.args[0]}: {loaded_by(load)}" for load in loads))
 
 
 class _Question:

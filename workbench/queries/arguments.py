@@ -16,7 +16,11 @@ from ..language.errors import InputError
 from ..language.signatures import Parameter, Signature
 from ..language.terms import Num, Term, Text, Var
 
-_FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".txt", ".dat", ".gz")  # no formula ends like this
+# No formula ends like this.
+_FILE_ENDINGS = (
+    *(".csv", ".tsv", ".xlsx", ".txt", ".dat", ".json", ".md", ".mtx", ".gz", ".bz2", ".xz", ".zip"),
+    *(".gml", ".graphml", ".gexf", ".net", ".g6", ".s6", ".adjlist"),
+)
 
 
 @dataclass(frozen=True)

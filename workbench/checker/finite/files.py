@@ -1,52 +1,35 @@
-"""`load(path)`. What is cached is keyed by the file's content, so a changed file is never mistaken."""
+"""`load(path)` as a set system. The file is read outside the checker, into plain data."""
 
 import functools
-import os
+from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
-import numpy as np
+from flint import fmpq
 
-from ...language.errors import InputError
-from ...language.reach import located
-from ...language.terms import FALSE, Call, Text
-from .lists import read_edges, read_sets
-from .sheets import MAX_BYTES, integer_rows, sheet_of, unzipped
+from ...language.files import Contents, loaded_by
+from ...language.terms import Call
+from .names import Name
 from .systems import Incidence, SetSystem
-from .tables import read_table
+
+
+def _name(given: Name) -> Name:
+    if type(given) is tuple:
+        return tuple(map(_name, given))
+    return fmpq(given.numerator, given.denominator) if type(given) is Fraction else given
+
+
+def _names(given: Sequence[Name]) -> Sequence[Name]:
+    is_plain = isinstance(given, range) or set(map(type, given)) <= {int, str}
+    return given if is_plain else list(map(_name, given))
 
 
 @functools.lru_cache(maxsize=4)
-def _system(content: bytes, layout: str, closed: bool) -> SetSystem:
-    content = unzipped(content)
-    if layout != "table" and (plain := integer_rows(content)) is not None:
-        sizes, (names, places) = plain[0], np.unique(plain[1], return_inverse=True)
-        if layout == "sets":
-            return replace(
-                SetSystem.of(names.tolist(), Incidence.of_sizes(sizes, places, len(names))), open_ended=True
-            )
-        if (sizes == 2).all():
-            return SetSystem.of_graph(names.tolist(), places[::2], places[1::2], closed)
-    sheet = sheet_of(content)
-    if not sheet.rows:
-        raise InputError("it holds no data", fix="Write [] for the empty class.")
-    if layout == "edges":
-        return read_edges(sheet, closed)
-    return read_sets(sheet) if layout == "sets" else read_table(sheet)
+def _system(contents: Contents) -> SetSystem:
+    rows = Incidence.of_pairs(contents.rows, contents.columns, len(contents.concepts), len(contents.points))
+    system = SetSystem.of(_names(contents.points), rows, _names(contents.concepts))
+    return replace(system, open_ended=contents.open_ended)
 
 
 def loaded(call: Call) -> SetSystem:
-    path, layout = (
-        part.value if isinstance(part, Text) else "table" for part in (call.args[0], call.option("format"))
-    )
-    if call.option("closed") is not None and layout != "edges":
-        raise InputError("closed= is about the neighbourhoods of a graph", call.place, 'Add format="edges".')
-    try:
-        if (size := os.path.getsize(located(path))) > MAX_BYTES:
-            raise InputError(f"its {size:,} bytes are past the limit of {MAX_BYTES:,}")
-        with open(located(path), "rb") as stream:
-            content = stream.read(size)
-        return _system(content, layout, call.option("closed") != FALSE)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}", call.place) from None
-    except InputError as error:
-        raise InputError(f"{path}: {error.cause}", call.place, error.fix) from None
+    return _system(loaded_by(call))
