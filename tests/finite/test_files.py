@@ -124,7 +124,7 @@ def test_open_neighbourhoods_of_named_vertices(tmp_path):
         ("1 2\n2 3\n3 4\n", "table", "format="),
         ("0,2\n1,0\n", "table", "line 1: '2'"),
         ("a,b,c\n5,6,7\n0,1,1\n", "table", "line 2: '5'"),
-        ("a,b,notes\n0,1,odd\n1,1,even\n", "table", "line 2: 'odd'"),
+        ("a,b,parity\n0,1,odd\n1,1,even\n", "table", "line 2: 'odd'"),
         ("0,1\n#N/A,1\n1,1\n", "table", "line 2: #N/A"),
         ("1 2\n2 3\nTotal 2\n", "edges", "line 3: 'Total 2'"),
         ("source,target\n1,2\nNA,3\n3,4\n", "edges", "line 3: 'NA 3'"),

@@ -1,6 +1,7 @@
 """From a data file to a class as plain data. `contents_of` is the one way in."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -19,12 +20,18 @@ from .workbooks import workbook_sheet
 
 __all__ = ["Contents", "Options", "contents_of", "loaded_by"]
 
+_READERS: dict[str, Callable[[Sheet, bool | None], Contents | Graph]] = {
+    "table": read_table,
+    "sets": read_sets,
+    "edges": read_edges,
+    "adjacency": read_adjacency,
+}
+
 
 def _from_sheet(sheet: Sheet, options: Options) -> Contents | Graph:
     if not sheet.rows:
         raise InputError("it holds no data", fix="Write [] for the empty class.")
-    readers = {"sets": read_sets, "edges": read_edges, "adjacency": read_adjacency}
-    found = readers.get(options.format or "table", read_table)(sheet, options.header)
+    found = _READERS[options.format or "table"](sheet, options.header)
     return replace(found, skipped=sheet.all_skipped())
 
 

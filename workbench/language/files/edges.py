@@ -96,6 +96,8 @@ def _data_start(sheet: Sheet, rows: list[list[str]], header: bool | None) -> tup
 
 def _ends_below(sheet: Sheet, line: int, heading: list[str], rows: list[list[str]]) -> list[list[str]]:
     """The two columns that hold the ends."""
+    if all(len(row) == 1 for row in rows):
+        raise bad_line(line, "no edge stands below this header", "Give each edge two ends.")
     if len(heading) > 1 and all(len(row) == len(heading) + 1 for row in rows):
         # R leaves out the corner above the names of the rows, and quotes them.
         if not all(row[0] in sheet.quoted for row in rows) or len({row[0] for row in rows}) < len(rows):
@@ -158,7 +160,7 @@ def read_edges(sheet: Sheet, header: bool | None) -> Graph:
             raise bad_line(line, "the first end of this edge is missing", "Put a lone vertex first.")
     if not all(map(str.isdigit, set(itertools.chain.from_iterable(rows)))):
         rows = list(map(sheet.cells, lines, rows))
-        sheet.refuse_marked_words(rows)
+    sheet.refuse_marked_words(rows)
     _refuse_what_is_no_edge(lines, rows)
     return Graph.of_lists(named_rows(lines, rows, sheet.quoted), directed or _says_directed(sheet))
 

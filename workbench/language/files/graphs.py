@@ -35,7 +35,7 @@ def from_networkx(graph: Any, label: str = "label") -> Graph:
 def _gml(text: str) -> Graph:
     import networkx as nx
 
-    return from_networkx(nx.parse_gml(text, label=None))  # type: ignore[arg-type]
+    return from_networkx(nx.parse_gml(text, label="id"))
 
 
 def _xml(text: str) -> Graph:
@@ -46,7 +46,7 @@ def _xml(text: str) -> Graph:
     if "<!ENTITY" in text:
         raise InputError("it defines XML entities", fix="Save it without them.")
     if "<gexf" in text[:_OPENING]:
-        return from_networkx(nx.read_gexf(io.StringIO(text.strip())))
+        return from_networkx(nx.read_gexf(io.BytesIO(text.strip().encode())))
     return from_networkx(nx.parse_graphml(text.strip()), "name")
 
 
@@ -80,13 +80,15 @@ def _six(text: str) -> Graph:
         raise InputError(f"it holds {len(codes)} graphs", fix="Save one as a file of its own.")
     code = re.sub(r"^>>\w+<<", "", codes[0]).encode()
     check_declared(data_to_n([byte - 63 for byte in code.lstrip(b":")[:8]])[0])
-    return from_networkx(nx.from_sparse6_bytes(code) if code.startswith(b":") else nx.from_graph6_bytes(code))
+    reader: Any = nx.from_sparse6_bytes if code.startswith(b":") else nx.from_graph6_bytes
+    return from_networkx(reader(code))
 
 
 def _multiline_adjacency(text: str) -> Graph:
     import networkx as nx
 
-    lines = [re.sub(r" \{.*\}$", " {}", line) for line in text.split("\n") if line[:1] not in ("", "#")]
+    body = re.sub(r"(?m)\A#.*\n(?=# GMT )|^#( .*)?$", "", text)
+    lines = [re.sub(r" \{.*\}$", " {}", line) for line in body.split("\n") if line]
     if any(len(line.split()) != 2 for line in lines):
         raise InputError("a vertex has a space in its name", fix="Save the graph as GraphML.")
     graph = nx.parse_multiline_adjlist(iter(lines), comments="\n", create_using=nx.DiGraph)

@@ -70,9 +70,8 @@ def _has_header(sheet: Sheet) -> bool:
     if len(first) > 1 and not first[0] and first[1:] == counts[:-1]:
         return True  # as pandas heads its index and unnamed columns
     if all(row[-1][:1] in ("{", "[") or as_group(row[-1]) != row[-1] for row in rest):
-        return (
-            (any(row[-1] not in ("{}", "[]", "∅") for row in rest) and not is_numeric(first)) or first == ["0"]
-        )
+        has_brackets = any(row[-1] not in ("{}", "[]", "∅") for row in rest)
+        return has_brackets and (first == ["0"] or not is_numeric(first))
     if first == counts and sheet.delimiter and all(len(row) == len(first) for row in rest):
         return not any(set(row) == set(first) for row in rest) and sheet.settle_header(0)
     below = {cell for row in rest for cell in row if cell}
@@ -86,6 +85,10 @@ def read_sets(sheet: Sheet, header: bool | None) -> Contents:
     if _has_header(sheet) if header is None else header:
         sheet.skip(0, "header")
         heading, lines, rows = rows[0], lines[1:], rows[1:]
+        if not rows:
+            raise bad_line(
+                sheet.lines[0], "nothing stands below this header", "Write [] for the empty class."
+            )
         is_indexed = len(heading) > 1 and heading[0].lower() in {*NAME_HEADINGS, "set"}
         # R leaves out the corner above the names of the rows.
         if is_indexed or (len(heading) > 1 and all(len(row) == len(heading) + 1 for row in rows)):
@@ -95,7 +98,7 @@ def read_sets(sheet: Sheet, header: bool | None) -> Contents:
                 )
             sheet.skipped.append("the names in the first column")
             rows = [row[1:] or [""] for row in rows]
-    if all(map(str.isdigit, set(itertools.chain.from_iterable(rows)))):
+    if not sheet.comments and all(map(str.isdigit, set(itertools.chain.from_iterable(rows)))):
         return Contents.of_sets(named_rows(lines, rows, ()))
     bare, named = zip(*(_without_name(sheet, row) for row in rows), strict=True)
     rows = [sheet.cells(line, row) for line, row in zip(lines, bare, strict=True)]

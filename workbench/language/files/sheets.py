@@ -83,7 +83,9 @@ class Sheet:
     def refuse_marked_words(self, rows: Iterable[Sequence[str]]) -> None:
         """Among points that are words, `#ml` could well be one."""
         doubts = [(line, text) for line, text in self.comments.items() if re.match(r"[#%]\w", text)]
-        if doubts and not all(is_numeric(row) or BRACKET.search(row[0]) for row in rows if row):
+        has_several = any(re.search(r"[\s,;][#%]\w", text) for _, text in doubts)
+        words = (row for row in rows if not is_numeric(row) and not BRACKET.search(row[0]))
+        if doubts and (has_several or any(words)):
             fix = "Put a space after the mark of a comment, or put the name in double quotes."
             raise bad_line(doubts[0][0], f"{doubts[0][1][:60]!r} could be a comment or data", fix)
 
@@ -107,7 +109,8 @@ def _without_remark(number: int, line: str, delimiter: str | None) -> str:
         if mark[1]:
             before, after = line[: mark.start()].rstrip(), line[mark.end() :]
             last = SEPARATORS.split(before)[-1]
-            if NUMBER.fullmatch(last) or last.endswith(("}", "]")):
+            is_cell = line[mark.start() - 1] == delimiter or re.search(r"\s#\w", after)
+            if not is_cell and (NUMBER.fullmatch(last) or last.endswith(("}", "]"))):
                 return before
             if after[:1].isspace() and not (delimiter and delimiter in after):
                 return before
@@ -137,8 +140,8 @@ def _rows(lines: list[str], delimiter: str | None) -> list[list[str]]:
 
 def text_sheet(text: str) -> Sheet:
     if failure := FAILED_FORMULA.search(text):
-        line = text.count("\n", 0, failure.start()) + 1
-        raise bad_line(line, f"{failure[0]} is a spreadsheet's error", "Correct the cell.")
+        number = text.count("\n", 0, failure.start()) + 1
+        raise bad_line(number, f"{failure[0]} is a spreadsheet's error", "Correct the cell.")
     if re.match(r"\s*<[?!\w]", text):
         raise InputError("it is HTML or XML, and not GraphML or GEXF", fix="Save the data as CSV.")
     lines = (
@@ -146,7 +149,7 @@ def text_sheet(text: str) -> Sheet:
     )
     sheet = Sheet(quoted={cell.replace('""', '"').strip() for cell in _QUOTED.findall(text)})
     for place, line in enumerate(lines):
-        if line.lstrip().startswith(COMMENT_MARKS) or line.startswith('"# ') or _RULE.fullmatch(line):
+        if line.lstrip().startswith(COMMENT_MARKS) or _RULE.fullmatch(line):
             sheet.comments[place + 1], lines[place] = line.strip(), ""
     if has_brackets := bool(BRACKET.search(text)):
         lines = list(map(masked, lines))

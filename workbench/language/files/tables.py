@@ -3,6 +3,7 @@
 import collections
 import functools
 import itertools
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,7 @@ from .names import NAME_HEADINGS, NUMBER, SEPARATORS, plain_name, point_name
 from .sheets import MOST_TITLES, Sheet, shown
 
 _WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "t": 1, "f": 0}
+_NOTES = re.compile(r"(?i)(note|remark|comment|description)s?")
 _OTHER_FORMATS = 'For a set on each line write format="sets", and for a graph format="edges".'
 _LEAST_PLAIN_INDEX = 4  # fewer numbers than this in a first column may be a slip among labels
 
@@ -59,6 +61,19 @@ def _with_names_first(rows: list[list[str]]) -> list[list[str]]:
                         [row[column], *row[:column], *row[column + 1 :]] for row in below
                     ]
     return rows
+
+
+def _without_notes(sheet: Sheet) -> list[list[str]]:
+    """A column that is headed as notes, and holds no label, is not a point."""
+    for position, header in enumerate(sheet.rows[:MOST_TITLES]):
+        for column, heading in enumerate(header):
+            if _NOTES.fullmatch(heading) and len(header) > 1:
+                below = sheet.rows[position:]
+                if not _labels_in([row[column] for row in below if len(row) > column]):
+                    sheet.skipped.append(f"the column {heading!r}")
+                    sheet.rows[position:] = [[*row[:column], *row[column + 1 :]] or [""] for row in below]
+                    return sheet.trimmed()
+    return sheet.trimmed()
 
 
 def _spelled_out(rows: list[list[str]]) -> list[list[str]]:
@@ -109,6 +124,8 @@ def _first_concept(sheet: Sheet, rows: list[list[str]], width: int, header: bool
                 return position + (not has_header and _labels_are_header(sheet, position, rows))
             has_header = width > 1
         elif 2 * _labels_in(row) > len(row) and not _is_header(row):
+            if header and len(row) == width - 1:
+                return position + 1
             cause = f"this row has {len(row)} cells, where the others have {width}"
             raise bad_line(sheet.lines[position], cause, "Give every row one label for each point.")
     raise bad_line(sheet.lines[0], "no row of labels such as 0 and 1 starts the table", _OTHER_FORMATS)
@@ -166,7 +183,7 @@ def _refuse_doubtful_rows(sheet: Sheet, width: int, last_name: str) -> None:
 
 
 def read_table(sheet: Sheet, has_header: bool | None) -> Contents:
-    lines, rows = sheet.lines, _with_names_first(_spelled_out(sheet.trimmed()))
+    lines, rows = sheet.lines, _with_names_first(_spelled_out(_without_notes(sheet)))
     widths = collections.Counter(len(row) for row in rows if _labels_in(row[-3:]))
     if not widths:
         raise InputError("it holds no labels such as 0 and 1", fix=_OTHER_FORMATS)

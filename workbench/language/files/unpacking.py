@@ -10,6 +10,7 @@ import zipfile
 from typing import Any
 
 from ..errors import InputError
+from ..reach import located
 from .contents import read_as
 
 MAX_BYTES = 200_000_000
@@ -29,9 +30,9 @@ _UNREAD = {
 def bytes_of(path: str) -> bytes:
     """Every data file is opened here."""
     try:
-        if (size := os.path.getsize(path)) > MAX_BYTES:
+        if (size := os.path.getsize(real := located(path))) > MAX_BYTES:
             raise InputError(f"{path}: its {size:,} bytes are past the limit of {MAX_BYTES:,}")
-        with open(path, "rb") as stream:
+        with open(real, "rb") as stream:
             return stream.read(size)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
