@@ -68,7 +68,7 @@ def _could_be_header(sheet: Sheet, first: list[str], rest: list[list[str]]) -> b
     if is_numeric(first) and any(map(NUMBER.fullmatch, below)):
         return _counts_the_rest(first, rest)
     is_tuple = any(map(is_group, first))
-    return len(first) > 1 and not is_tuple and not below.intersection(first[:2])
+    return not is_tuple and not below.intersection(first[:2])
 
 
 def _data_start(sheet: Sheet, rows: list[list[str]], header: bool | None) -> tuple[int, bool]:
@@ -86,7 +86,7 @@ def _data_start(sheet: Sheet, rows: list[list[str]], header: bool | None) -> tup
         above = rows[start - 1]
         if len(above) != 2 or not (header is False or any(map(NUMBER.fullmatch, above))):
             is_header = len(above) == len(rows[start]) or all(cell in sheet.quoted for cell in above)
-            return start, is_header and (header or len(above) == 2 or not above[0])
+            return start, is_header and (header or len(above) == 2 or not above[0] or "weight" in above)
     if header is not None or len(rows) == 1:
         return int(bool(header)), bool(header)
     has_corner = len(rows[0]) > 2 and not rows[0][0] and len(rows[0]) == len(rows[1]) and bool(rows[1][0])

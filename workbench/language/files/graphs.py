@@ -14,6 +14,7 @@ _SIX = re.compile(r">>(?:graph|sparse)6<<|:?[?-~]{2,}\s*\Z")
 _UNREAD = {
     r"(?i)^(strict )?(di)?graph\b[^\n\[]*\n?\{\s": "Graphviz's DOT",
     r"^p [a-z]+ \d+ \d+\s*$": "DIMACS",
+    r"^% bip\b": "KONECT for two sides, whose numbers overlap",
     r"^LEDA\.GRAPH": "LEDA",
     r"\A(>>digraph6<<|&[?-~]+\s*\Z)": "digraph6",
 }

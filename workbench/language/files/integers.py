@@ -39,7 +39,7 @@ def read(content: bytes, options: Options) -> Contents | Graph | None:
     body, comments = content[start:], content[:start].decode("ascii", "replace")
     if b"\r" in body:
         body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if ADJACENCY_COMMENT.search(comments) or (plain := _cells(body)) is None:
+    if ADJACENCY_COMMENT.search(comments) or "% bip" in comments or (plain := _cells(body)) is None:
         return None
     sizes, cells = plain[0][plain[0] > 0], plain[1]
     if options.format == "edges" and (sizes != 2).any():

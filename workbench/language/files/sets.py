@@ -43,14 +43,18 @@ def _bracketed(sheet: Sheet, lines: list[int], rows: list[list[str]]) -> list[li
     if len(texts) == 1 and all(as_group(part)[0] in "{[" for part in members(texts[0])):
         texts = list(map(as_group, members(texts[0])))  # the whole class, on one line
         lines *= len(texts)
+    elif len(texts) == 1 and texts[0][0] == "[" and all(map(is_group, members(texts[0]))):
+        raise bad_line(lines[0], "the tuples could be points or sets", "Put each set in braces.")
     by_spaces = not any("," in text for text in texts)
     return [sheet.cells(line, members(text, by_spaces)) for line, text in zip(lines, texts, strict=True)]
 
 
 def _refuse_stray_words(lines: list[int], rows: list[list[str]]) -> None:
-    """Among numbers, words at the top, at the bottom or down the left are more likely labels than points."""
+    """Words around numbers, or numbers down the left of words, are more likely labels than points."""
     worded = [not is_numeric(row) for row in rows]
     heads = {row[0] for row in rows if row and not NUMBER.fullmatch(row[0]) and is_numeric(row[1:])}
+    if not any(NUMBER.fullmatch(cell) for row in rows for cell in row[1:]):
+        heads |= {row[0] for row in rows if len(row) > 1 and NUMBER.fullmatch(row[0])}
     glued = all(row and ":" in row[0] and ":" not in "".join(row[1:]) for row in rows)
     if (len(heads) == len(rows) > 1 or glued) and any(len(row) > 1 for row in rows):
         fix = "Put a colon and a space after the name of each set, or put each set in braces."

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..errors import InputError
 from .brackets import BRACKET, masked, unmasked
@@ -69,12 +70,16 @@ class Sheet:
             raise bad_line(self.lines[position], cause, "Add header=true or header=false to load.")
         return self.headed
 
+    @cached_property
+    def _is_one_column(self) -> bool:
+        return all(sum(map(bool, row)) == 1 for row in self.rows)
+
     def cells(self, line: int, row: Sequence[str]) -> list[str]:
         """The filled cells of a list of points. A line of numbers may have a separator of its own."""
         filled = [bare for cell in row if (bare := cell if cell in self.quoted else cell.strip(" ,;|"))]
         for cell in filled:
             if len(parts := SEPARATORS.split(cell)) > 1 and is_numeric(parts):
-                if len(filled) == 1:
+                if len(filled) == 1 and (cell not in self.quoted or self._is_one_column):
                     return parts
                 fix = "Separate all cells by the same mark. Write a decimal as 1.5, and a pair as (1, 5)."
                 raise bad_line(line, f"{cell[:60]!r} could be one point or several", fix)
@@ -132,6 +137,7 @@ def _rows(lines: list[str], delimiter: str | None) -> list[list[str]]:
             spanned = lines[len(rows) : reader.line_num]
             if len(spanned) > 1 and '"' not in spanned[-1]:
                 raise csv.Error("a quotation is never closed")
+            row = row if delimiter or row[-1].strip() else row[:-1]
             rows += [[cell.strip() for cell in row], *[[]] * (len(spanned) - 1)]
     except csv.Error as error:
         raise bad_line(len(rows) + 1, str(error), "Check its quotation marks.") from None

@@ -81,6 +81,10 @@ def _spelled_out(rows: list[list[str]]) -> list[list[str]]:
     if len(rows[-1]) > 1:
         return rows
     if is_group(rows[-1][0]):
+        if len(rows) == 1 and all(map(is_group, members(rows[0][0]))):
+            raise InputError(
+                "its one line holds a list of lists, and is not JSON", fix="Put each row on a line."
+            )
         return [(members(row[0]) or row) if len(row) == 1 and is_group(row[0]) else row for row in rows]
     return [list(row[0]) if len(row) == 1 and row[0] and not row[0].strip("01") else row for row in rows]
 
@@ -104,7 +108,7 @@ def _lacks_corner(sheet: Sheet, position: int, header: list[str], first: list[st
     if _labels_in(first) < len(first):
         return len(header) > 1 or header[0] in sheet.quoted or header == ["0"]
     could_count = first in (["0"], ["1"], ["0", "1"])
-    return could_count and (all(map(NUMBER.fullmatch, header)) or sheet.settle_header(position))
+    return could_count and (header[0] == "0" or sheet.settle_header(position))
 
 
 def _first_concept(sheet: Sheet, rows: list[list[str]], width: int, header: bool | None) -> int:
