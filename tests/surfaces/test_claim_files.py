@@ -182,7 +182,7 @@ def test_a_line_below_a_comment_is_not_dropped(line, tmp_path):
 def test_a_file_is_sought_beside_the_claims_and_then_in_the_working_folder(tmp_path, chapter, run):
     claims = ('let H = load("x.csv")', "claim size(H) == 2", 'claim size(load("y.csv")) == 1')
     chapter(*claims, name="book/chapter.md")
-    (tmp_path / "book/x.csv").write_text("0,1\n1,0\n")
+    (tmp_path / "book/x.csv").write_text("1,0\n0,1\n")
     for name in ("x.csv", "y.csv"):
         (tmp_path / name).write_text("0,1\n")
     assert run("check", "book").exit_code == 0

@@ -13,7 +13,7 @@ from workbench.core import certificates
 from workbench.language.limits import MAX_CERTIFICATE_NESTING
 from workbench.language.terms import Var, app
 
-TABLE = "0,1\n1,0\n"
+TABLE = "1,0\n0,1\n"
 SOLVED = "forall (x, y) in Z: 6*x + 10*y != 7 + 2*floor(x/3)"
 
 

@@ -47,7 +47,7 @@ def test_each_claim_is_an_item_that_runs_without_the_others(chapter):
 
 
 def test_a_claim_loads_from_elsewhere_only_if_allowed(chapter, tmp_path):
-    (tmp_path / "x.csv").write_text("0,1\n1,0\n")
+    (tmp_path / "x.csv").write_text("1,0\n0,1\n")
     folder = chapter('claim size(load("../x.csv")) == 2', name="book/chapter.md").parent
     assert "lies outside" in run_pytest(folder, "--workbench").stdout
     assert run_pytest(folder, "--workbench", "--workbench-allow=..").returncode == 0

@@ -9,7 +9,7 @@ import pytest
 
 import workbench as wb
 
-TABLE = "0,1\n1,0\n"
+TABLE = "1,0\n0,1\n"
 
 
 @pytest.fixture
