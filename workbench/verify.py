@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import clock
-from .checker.answers import asserted
+from .checker.answers import asserted, definedness
 from .checker.errors import Rejected, Undecided, require
 from .checker.obligations import Search, Theorem, Unsatisfiable
 from .checker.registry import needs
@@ -18,7 +18,7 @@ from .language.limits import MAX_FILE_BYTES
 from .language.parser import parse
 from .language.reach import Allowed, only
 from .language.reading import read
-from .language.terms import Term
+from .language.terms import Call, Term, subterms
 
 
 def _discharged(need: Unsatisfiable | Search | Theorem) -> str:
@@ -88,14 +88,38 @@ class Verdict:
         return self.status == "accepted"
 
 
-def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
-    """The conclusions of a certificate, each made again from its query."""
-    question, answer = read(parse(document["query"], limit=MAX_FILE_BYTES)), document["answer"]
-    is_listed = fingerprints(question).items() <= document["files"].items()
-    require(is_listed, "a loaded file has changed since the answer was made")
-    terms = (certificates.decoded(answer.get(name), Term | None) for name in ("value", "lower", "upper"))
-    facts = asserted(question, certificates.decoded(answer.get("status"), str), *terms)
-    require(answer.get("reading") == str(question), "the stated reading is not that of the query")
+def _question_of(document: Mapping[str, Any]) -> Term:
+    """A certificate is about its reading. Its query may be text that an earlier reader read otherwise."""
+    question = read(certificates.decoded(document["answer"].get("reading"), Term))
+    is_current = document.get("reader") == certificates.READER
+    try:
+        typed = read(parse(document["query"], limit=MAX_FILE_BYTES))
+    except InputError:
+        if is_current:
+            raise
+    else:
+        is_settled = is_current or str(typed) == document["query"]  # all readers agree on a printed term
+        require(not is_settled or str(typed) == str(question), "the stated reading is not that of the query")
+    return question
+
+
+def _proved_afresh(fact: Term) -> Step:
+    """A step that an earlier release left out. Any method may find it, since the rules must accept it."""
+    from .queries.pursuit import Pursuit
+
+    step = Pursuit(fact, {}).decided()
+    if step is None or step.claim != fact:
+        raise Rejected(f"the answer needs that {str(fact)[:300]}, which {'is false' if step else 'is open'}")
+    return step
+
+
+def _has_revised_dual(question: Term) -> bool:
+    """Whether the first release's steps may name the points of a dual otherwise than the rules now do."""
+    names = {node.name for node in subterms(question) if isinstance(node, Call)}
+    return "dual" in names and not names.isdisjoint(("union", "meet", "join", "ladder"))
+
+
+def _steps(document: Mapping[str, Any]) -> list[Step]:
     steps: list[Step] = []
     for position, stated in enumerate(document["steps"]):
         try:
@@ -105,9 +129,47 @@ def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
             steps.append(checked(entry.rule, entry.claim, entry.data, (steps[i] for i in entry.premises)))
         except Rejected as error:
             raise type(error)(f"step {position}: {error}") from None
-    found = conclusions(facts, steps)
-    require(list(rests_on(found)) == answer.get("rests_on"), "the answer misstates what it rests on")
-    return found
+    return steps
+
+
+def _ends(answer: Mapping[str, Any]) -> list[Any]:
+    return [certificates.decoded(answer.get(name), Term | None) for name in ("value", "lower", "upper")]
+
+
+def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
+    """The conclusions of a certificate, each made again from its reading. The answer's own come first."""
+    question, answer = _question_of(document), document["answer"]
+    is_listed = fingerprints(question).items() <= document["files"].items()
+    require(is_listed, "a loaded file has changed since the answer was made")
+    status = certificates.decoded(answer.get("status"), str)
+    facts, needed = asserted(question, status, *_ends(answer)), definedness(question, status)
+    try:
+        steps = _steps(document)
+    except (Rejected, InputError):
+        if "reader" in document or not _has_revised_dual(question):
+            raise
+        return tuple(map(_proved_afresh, (*facts, *needed)))
+    held = {step.claim for step in steps}
+    found = conclusions([*facts, *filter(held.__contains__, needed)], steps)
+    afresh = [_proved_afresh(fact) for fact in needed if fact not in held]
+    # A step that the first release took for another purpose may also show definedness.
+    honest = (list(rests_on(part)) for part in (found, found[: len(facts)]))
+    require(answer.get("rests_on") in honest, "the answer misstates what it rests on")
+    return (*found, *afresh)
+
+
+def _established(document: Mapping[str, Any], found: tuple[Step, ...]) -> str:
+    """The whole answer, printed from its terms: the file's own text may be padded to mislead."""
+    question, answer = _question_of(document), document["answer"]
+    values = [str(end) for end in _ends(answer) if end is not None]
+    said = f"{question} is {answer['status']}{': ' * bool(values)}{' to '.join(values)}"
+    if question.free:
+        said += f"; that is, {' and '.join(f'({step.claim})' for step in found[: len(values) or 1])}"
+    unchecked = "the query's text, " * (document.get("reader") != certificates.READER)
+    return (
+        f"{said}; it rests on {', '.join(rests_on(found))}; "
+        f"not checked: {unchecked}reason, explanation, notes, witness"
+    )
 
 
 def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
@@ -125,7 +187,4 @@ def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
         # A rule that is handed a term of a shape that no method makes has accepted nothing.
         yield Verdict("rejected", f"a step is malformed ({type(error).__name__}: {error})")
     else:
-        answer = document["answer"]
-        values = " to ".join(answer[name] for name in ("value", "lower", "upper") if answer.get(name))
-        said = f"{document['query'][:300]} is {answer['status']}{': ' * bool(values)}{values[:300]}"
-        yield Verdict("accepted", f"{said}; it rests on {', '.join(rests_on(found))}")
+        yield Verdict("accepted", _established(document, found))

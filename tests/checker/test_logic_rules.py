@@ -154,10 +154,10 @@ def test_a_fact_binds_no_variable_but_those_of_its_query():
 
 @pytest.mark.parametrize("wrap", [lambda x: x, lambda x: [(term("1"), x)], lambda x: {"k": (0, [x])}])
 def test_the_hints_for_a_real_claim_must_be_real(wrap):
-    admit("algebra", term("1 > 0"), {"hint": wrap(term("sqrt(2)")), "other": []})
-    admit("trees", term("nip({z in C: z == a})"), {"hint": wrap(term(IMAGINARY))})
+    admit("algebra", "solver", term("1 > 0"), {"hint": wrap(term("sqrt(2)")), "other": []})
+    admit("trees", "every_row", term("nip({z in C: z == a})"), {"hint": wrap(term(IMAGINARY))})
     with pytest.raises(Rejected):
-        admit("algebra", term("1 > 0"), {"hint": wrap(term(IMAGINARY)), "other": []})
+        admit("algebra", "solver", term("1 > 0"), {"hint": wrap(term(IMAGINARY)), "other": []})
 
 
 def test_a_domain_sees_only_earlier_variables():

@@ -53,7 +53,8 @@ class Signs:
         self.laws = Laws(self)
 
     def __call__(self, fact: Term) -> bool:
-        question = under(self.statement, fact)
+        if (question := under(self.statement, fact)).free:  # it is of a sum's index, and no step can say it
+            return False
         if evident_failure(question):
             return False
         for related in (False, True)[: 1 + (1 < len(opaque_parts(fact)) <= _MOST_RELATED)]:

@@ -1,13 +1,31 @@
 """What the rules of every subject take for granted of a claim and its data, checked once for them all."""
 
+import contextlib
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..language.sorts import sort_of
-from ..language.terms import COMPLEX, OO, App, Binder, Num, Term, is_op, subterms
+from ..language.sorts import has_query, sort_of
+from ..language.terms import OO, REALS, App, Binder, Num, Term, app, is_op, subterms
 from .arithmetic.complex_numbers import has_nonreal_root, is_complex
-from .errors import require
+from .errors import Rejected, require
+from .evaluate import holds
+
+# The data that may be infinite, by the module of their rule: ends of intervals, limits and dimensions.
+_MAY_BE_INFINITE = {
+    "calculus": ("cell", "nodes"),
+    "infima": ("ends", "bottom"),
+    "growth": ("dimension",),
+    "littlestone": ("dimension",),
+    "margin_losses": ("cases", "gaps", "witnesses", "probe", "bound"),
+    "loss_shapes": ("jump", "query"),
+    "multiclass": ("closed_form",),
+}
+# These rules, or modules of rules, test each point and parameter against its domain, which may be C.
+_OVER_ANY_FIELD = (
+    *("trees", "labelings", "ladders", "finite_classes", "empirical_risk"),
+    *("shattered_set", "growth_of_points", "size_by_points", "respelled_class"),
+)
 
 
 def _is_finite_number(term: Term) -> bool:
@@ -29,24 +47,42 @@ def _obstacle(term: Term) -> str:
     return next(filter(None, map(_obstacle, term.children)), "")
 
 
-def _holds_nonreal(data: Any) -> bool:
+@functools.lru_cache(maxsize=1 << 14)
+def endless_range(term: Term) -> Term | None:
+    """A range such as `1..oo`. It has a meaning that no rule knows, so it is not `undefined` either."""
+    if is_op(term, "range") and OO in subterms(term):
+        with contextlib.suppress(Rejected):
+            if all(OO not in subterms(end) or holds(app("in", end, REALS)) for end in term.children):
+                return None
+        return term
+    return next(filter(None, map(endless_range, term.children)), None)
+
+
+def _terms_in(data: Any) -> Iterator[Term]:
     if isinstance(data, Term):
-        return has_nonreal_root(data)
-    if isinstance(data, Mapping):
-        return any(map(_holds_nonreal, data.values()))
+        yield data
+    elif isinstance(data, Mapping):
+        yield from _terms_in(list(data.values()))
     # The items of a list have one type, so a long list of integers or labels need not be read.
-    if isinstance(data, list) and data and isinstance(data[0], int | str):
-        return False
-    return isinstance(data, list | tuple) and any(map(_holds_nonreal, data))
+    elif isinstance(data, tuple) or (isinstance(data, list) and data and not isinstance(data[0], int | str)):
+        for part in data:
+            yield from () if isinstance(part, Num) else _terms_in(part)
 
 
-def admit(subject: str, claim: Term, data: Mapping[str, Any]) -> None:
+def admit(subject: str, rule: str, claim: Term, data: Mapping[str, Any]) -> None:
     """`subject` is the module of the rule. Those of logic hold whatever the terms stand for."""
     require(not claim.free, "a claim must bind all its variables")
+    require(not endless_range(claim), "a range has no end")
     if subject == "logic":
         return
     require(not _obstacle(claim), _obstacle(claim))
-    if subject != "complex_field":
-        require(not is_complex(claim), "this rule is about real numbers")
-        # A class over C may stand in the claim, and then its points and parameters in the data.
-        require(not _holds_nonreal(data) or COMPLEX in subterms(claim), "a hint is not a real number")
+    is_real = subject != "complex_field"
+    require(not (is_real and is_complex(claim)), "this rule is about real numbers")
+    for name, part in data.items():
+        for hint in _terms_in(part):
+            if is_real and subject not in _OVER_ANY_FIELD and rule not in _OVER_ANY_FIELD:
+                require(not (has_nonreal_root(hint) and is_complex(hint)), "a hint is not a real number")
+            if sort_of(hint) not in ("truth", "class") and name not in _MAY_BE_INFINITE.get(subject, ()):
+                # The rules of induction themselves ask whether a query is finite.
+                is_unknown = subject != "induction" and has_query(hint)
+                require(OO not in subterms(hint) and not is_unknown, "a hint may be infinite")

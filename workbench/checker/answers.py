@@ -1,11 +1,12 @@
 """What an answer asserts. A derivation must conclude exactly these statements."""
 
 from ..language.reading import closure
-from ..language.sorts import has_query, sort_of
-from ..language.statements import all_of, negation
+from ..language.sorts import has_query, is_query, sort_of
+from ..language.statements import all_of, conjuncts, negation
 from ..language.terms import TRUE, Term, app
 from .definedness import classes_defined
 from .errors import Rejected, require
+from .one_status import metrics_defined, passed_over
 
 
 def equation(term: Term, value: Term) -> Term:
@@ -41,6 +42,18 @@ def asserted(
     return [
         fact for fact in (*statements, all_of([classes_defined(for_all_values(question))])) if fact != TRUE
     ]
+
+
+def definedness(question: Term, status: str) -> list[Term]:
+    """What an answer asserts besides: that the question has a value wherever it is read, left to right."""
+    if status == "undefined":
+        return []
+    if status in ("proved", "refuted"):
+        needed = passed_over(statement := closure(question), status == "proved")
+    else:
+        needed = passed_over(statement := closure(equation(question, question), question), True)
+    metrics = metrics_defined(statement, generic=is_query(question))
+    return [part for part in conjuncts(metrics, needed) if part != TRUE]
 
 
 def for_all_values(question: Term) -> Term:

@@ -1,16 +1,18 @@
 """The condition under which a term has a value. `and`, `or`, `implies` and `if` guard what follows them."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator
 
 from ..language.parser import form
 from ..language.signatures import SIGNATURES
-from ..language.statements import all_of, any_of, exists, forall, implication, negation
+from ..language.statements import all_of, any_of, conjuncts, exists, forall, implication, negation
 from ..language.terms import (
     COMPLEX,
     INTEGERS,
     NATURALS,
     OO,
+    REALS,
     TRUE,
     App,
     Binder,
@@ -21,11 +23,13 @@ from ..language.terms import (
     Term,
     Var,
     app,
+    applied,
+    fresh,
     is_op,
     substitute,
 )
 from .arithmetic.complex_numbers import has_nonreal_root, roots
-from .arithmetic.normal import is_plainly_positive
+from .arithmetic.normal import factored, is_plainly_positive
 from .arithmetic.polynomials import whole
 from .errors import Rejected
 from .evaluate import holds, items
@@ -41,6 +45,7 @@ _DOMAINS = {
         "factorial": "u in N",
     },
 }
+_CONFUSIONS = (("1/2", "1/3", "1/5"), ("1/2", "1/4", "1/5"), ("1/2", "1/3", "1/7"), ("1/3", "1/11", "1/2"))
 Integers = frozenset[str]  # the variables that are known to be whole
 
 
@@ -69,8 +74,8 @@ def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
         case "/" | "%", (_, divisor):
             yield app("!=", divisor, 0)
         case "^", (base, exponent):
-            if _may_be_complex(base) or _settled(app(">", base, 0)) != TRUE:
-                yield _settled(any_of(map(_settled, (app(">=", exponent, 0), app("!=", base, 0)))))
+            if _may_be_complex(base) or settled(app(">", base, 0)) != TRUE:
+                yield settled(any_of(map(settled, (app(">=", exponent, 0), app("!=", base, 0)))))
                 if not is_whole(exponent, integers):
                     fractional = isinstance(exponent, Num)
                     yield any_of([app(">=", base, 0), *([] if fractional else [integral(exponent)])])
@@ -103,12 +108,12 @@ def _may_be_complex(term: Term) -> bool:
     return isinstance(term, Var | Binder) or has_nonreal_root(term)
 
 
-def _settled(condition: Term) -> Term:
+def settled(condition: Term) -> Term:
     """`true` for a condition that plainly holds, so that most terms have nothing to prove."""
     if is_op(condition, "or") and TRUE in condition.children:
         return TRUE
     if is_op(condition, "and"):
-        return all_of(map(_settled, condition.children))
+        return all_of(map(settled, condition.children))
     match condition:
         # The parts of the term have conditions of their own, which come first.
         case App("!=", (term, _)) if _may_be_complex(term):
@@ -121,7 +126,7 @@ def _settled(condition: Term) -> Term:
         return condition
 
 
-def _over_scope(scope: Scope, integers: Integers, inner: Callable[[Term, Integers], Term]) -> Iterator[Term]:
+def over_scope(scope: Scope, integers: Integers, inner: Callable[[Term, Integers], Term]) -> Iterator[Term]:
     for position, (name, domain) in enumerate(scope.variables):
         yield forall(scope.variables[:position], (), inner(domain, integers))
         counts = domain in (INTEGERS, NATURALS) or is_op(domain, "range", "labels")
@@ -148,7 +153,7 @@ def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
     )
 
 
-def _walk(term: Term, integers: Integers, inner: Callable[[Term, Integers], Term]) -> Iterator[Term]:
+def parts_read(term: Term, integers: Integers, inner: Callable[[Term, Integers], Term]) -> Iterator[Term]:
     match term:
         case App("and" | "or" | "implies" as op, args):
             for position, arg in enumerate(args):
@@ -162,7 +167,7 @@ def _walk(term: Term, integers: Integers, inner: Callable[[Term, Integers], Term
         case App("root"):
             return
         case Scope():
-            yield from _over_scope(term, integers, inner)
+            yield from over_scope(term, integers, inner)
         case Call():
             yield from (inner(part, integers) for part in _call_parts(term))
         case _:
@@ -179,14 +184,48 @@ def _call_parts(call: Call) -> tuple[Term, ...]:
 @functools.lru_cache(maxsize=1 << 14)
 def defined(term: Term, integers: Integers = frozenset()) -> Term:
     """A statement that holds exactly where the term, and every class in it, has a value."""
-    parts = list(_walk(term, integers, defined))
+    parts = list(parts_read(term, integers, defined))
     if isinstance(term, App):
-        parts += map(_settled, _own_conditions(term, integers))
+        parts += map(settled, _own_conditions(term, integers))
+    if isinstance(term, Call):
+        parts += (metric_defined(metric, generic=True) for metric in metrics_of(term))
     if isinstance(term, Binder) and term.kind in ("min", "max", "least"):
         parts.append(
-            _settled(exists(term.variables, term.conditions, term.body if term.kind == "least" else TRUE))
+            settled(exists(term.variables, term.conditions, term.body if term.kind == "least" else TRUE))
         )
     return all_of(parts)
+
+
+def metrics_of(call: Call) -> list[Term]:
+    arguments = zip(SIGNATURES[call.name].arguments, call.args, strict=False)
+    found = [given for parameter, given in arguments if parameter.kind == "metric"]
+    return [*found, *filter(None, [call.option("metric")])]
+
+
+def metric_defined(metric: Term, generic: bool) -> Term:
+    """That it has a value at some confusion matrix. A few are spelt out, which spares the prover a search.
+
+    A `generic` metric may divide by a factor such as `a*TP + b*FP`, though that vanishes at a = b = 0.
+    """
+    prior, tp, fp = (Var(fresh(name, metric.free)) for name in ("prior", "TP", "FP"))
+    rates = {rate.name: REALS for rate in (prior, tp, fp)}
+    fixed, varying = list[Term](), list[Term]()
+    for part in conjuncts(defined(applied(metric, tp, fp, prior - tp, 1 - prior - fp, prior))):
+        pieces = [part]
+        if generic and is_op(part, "!=") and not part.free.isdisjoint(metric.free):
+            with contextlib.suppress(Rejected, ZeroDivisionError):
+                content, factors = factored(part.children[0])
+                unmixed = (f for f, _ in factors if f.free <= metric.free or f.free.isdisjoint(metric.free))
+                pieces = [settled(app("!=", factor, 0)) for factor in unmixed] if content else pieces
+        for piece in pieces:
+            (fixed if piece.free.isdisjoint(rates) else varying).append(piece)
+    samples = (dict(zip(rates, map(form, sample), strict=True)) for sample in _CONFUSIONS)
+    positive = form("0 < a < p and 0 < b < 1 - p", p=prior, a=tp, b=fp)
+    somewhere = [
+        *(settled(substitute(all_of(varying), sample)) for sample in samples),
+        exists(rates.items(), [positive], all_of(varying)),
+    ]
+    return all_of([*fixed, settled(any_of(somewhere))])
 
 
 def classes_defined(term: Term, integers: Integers = frozenset()) -> Term:
@@ -195,7 +234,7 @@ def classes_defined(term: Term, integers: Integers = frozenset()) -> Term:
         return defined(term, integers)
     if isinstance(term, Call) and (parts := _at_listed_points(term)) is not None:
         return all_of(defined(part, integers) for part in parts)
-    return all_of(_walk(term, integers, classes_defined))
+    return all_of(parts_read(term, integers, classes_defined))
 
 
 def truly(statement: Term, integers: Integers = frozenset()) -> Term:

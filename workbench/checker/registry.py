@@ -39,7 +39,7 @@ def needs(name: str, claim: Term, data: Mapping[str, Any]) -> list[Need]:
     """Apply a rule to the end, so that none of its checks is skipped."""
     if name not in _RULES and name not in all_rules():
         raise Rejected(f"there is no rule {name!r}")
-    admit(_RULES[name].__module__.rpartition(".")[2], claim, data)
+    admit(_RULES[name].__module__.rpartition(".")[2], name, claim, data)
     found = [need for need in _RULES[name](claim, **data) or () if need != TRUE]
     require(not any(isinstance(need, Term) and need.free for need in found), "a premise has a free variable")
     return found

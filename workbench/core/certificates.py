@@ -22,6 +22,7 @@ from .files import fingerprint, write_whole
 from .steps import Step, in_order, rests_on
 
 VERSION = 1
+READER = 2  # it rises when some text comes to be read otherwise; the first release wrote none
 _FIELDS = {"query": str, "answer": dict, "files": dict, "steps": list}
 
 
@@ -75,7 +76,7 @@ def save(
         raise InputError(f"{path} was not written, since `verify` could not read it: {error.cause}") from None
     # The witness is only for people, so it gives way.
     for stated in (answer, {**answer, "witness": {}}):
-        head = {"version": VERSION, "query": query, "answer": stated, "files": dict(files)}
+        head = {"version": VERSION, "reader": READER, "query": query, "answer": stated, "files": dict(files)}
         lines = [f"{json.dumps(key)}: {json.dumps(part)}" for key, part in head.items()]
         if len(content := ("{\n" + ",\n".join((*lines, derivation)) + "\n}\n").encode()) <= MAX_FILE_BYTES:
             return write_whole(path, content)

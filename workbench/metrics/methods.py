@@ -20,4 +20,4 @@ _SOLVERS = {
     "surrogate_quasiconcave": "properties:quasiconcave",
     "calibrated": "questions:calibrated",
 }
-METHODS = {query: ("questions:vet", method) for query, method in _SOLVERS.items()}
+METHODS = {query: (method,) for query, method in _SOLVERS.items()}

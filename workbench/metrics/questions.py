@@ -42,10 +42,8 @@ def _check_distribution(mass: Term, eta: Term) -> str:
     return "" if all(isinstance(x, fmpq) for x in (*masses, *etas)) else "mass and eta must be rational"
 
 
-def vet(goal: Goal) -> Findings:
+def refuse_misspelt(metric: Term) -> None:
     """Any other name is a parameter, so `sqrt(tp*tn)` would be a constant, and linear-fractional."""
-    call = goal.call
-    metric = call.option("metric") if call.name == "calibrated" else call.args[0]
     if isinstance(metric, Binder) and metric.free:
         rates, fix = CONFUSION[:4], "Write the metric in TP, FP, FN, TN and prior."
         if misspelt := [name for name in sorted(metric.free) if name.upper() in rates]:
@@ -54,7 +52,6 @@ def vet(goal: Goal) -> Findings:
             )
         if metric.body.free.isdisjoint(metric.names[:4]):
             raise InputError(f"{metric.body} does not depend on the classifier", metric.place, fix)
-    yield from ()
 
 
 def obstacle(call: Call, metric: Term | None = None, loss: Term | None = None) -> str:

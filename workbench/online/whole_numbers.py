@@ -13,7 +13,7 @@ from ..checker.errors import Rejected, require
 from ..checker.finite.classes import is_explicit
 from ..checker.formulas.families import coordinates
 from ..checker.rules.littlestone import ldim
-from ..checker.rules.whole_classes import between, close_together, on_residues, plays_no_part
+from ..checker.rules.whole_classes import between, close_together, on_residues, one_period, plays_no_part
 from ..core.goals import Findings, Goal
 from ..core.steps import Step, told
 from ..language.terms import Family, Term, Var, app, is_op, subterms
@@ -32,7 +32,8 @@ def by_residues(goal: Goal) -> Findings:
     moduli = [whole(node.children[1]) or 1 for node in subterms(family) if is_op(node, "%")]
     residues = on_residues(family, period := math.lcm(*moduli))
     require(is_explicit(residues), "one period is too large to list")
-    yield from (other := goal.about(goal.call.rebuilt([residues, *goal.call.args[1:]]))).pursue()
+    same = goal.call.rebuilt([one_period(goal.call, period), *goal.call.args[1:]])
+    yield from (other := goal.about(same)).pursue()
     if other.value is not None:
         step = derive("periodic_class", goal.equals(other.value), *other.facts, period=period)
         yield step.explained(f"only remainders modulo {period} matter, so the class is finite")

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..analysis.prover import prove
-from ..checker.answers import asserted, for_all_values
+from ..checker.admission import endless_range
+from ..checker.answers import asserted, definedness, for_all_values
 from ..checker.definedness import classes_defined, defined
 from ..checker.errors import Rejected
 from ..checker.evaluate import literal
@@ -39,6 +40,7 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         vetting.refuse_nonreal_arguments(question)
         vetting.refuse_huge_numbers(question)
         vetting.refuse_huge_lists(question)
+        vetting.refuse_misspelt_metrics(question)
         inputs = tuple(map(os.path.realpath, files := fingerprints(question)))
         yield (blank := Result(source, "unknown", question, files=files, inputs=inputs))
         vetting.refuse_malformed_classes(question)
@@ -71,6 +73,9 @@ class _Question:
         self.side_steps: list[Step] = []
 
     def results(self) -> Iterator[Result]:
+        if endless := endless_range(self.statement):
+            yield self._unsettled(f"a range with no end, such as {endless}, is not supported")
+            return
         vetting.refuse_contradictions(self.statement)
         if step := vetting.undefinedness(self.statement):
             yield self._undefined(step)
@@ -88,6 +93,7 @@ class _Question:
         # A claim file expects its refutations, and has no use for advice.
         if (
             self.goal.value == FALSE
+            and self._so_far().status == "refuted"
             and self.goal.exact
             and not self.goal.term.free
             and not self.in_claim_file
@@ -98,9 +104,7 @@ class _Question:
                 yield replace(self._so_far(), notes=(note,))
 
     def _decided(self, statement: Term) -> Step | None:
-        for _ in (goal := self.goal.about(statement)).pursue():
-            pass
-        return goal.exact
+        return self.goal.about(statement).decided()
 
     def _progress(self) -> Iterator[Result]:
         told_so_far: tuple[list[Step], int] = ([], 0)
@@ -108,10 +112,11 @@ class _Question:
             if (state := (self.goal.facts, len(self._notes()))) != told_so_far and not self.goal.finished:
                 told_so_far = state
                 yield self._so_far()
-        if not self.goal.exact and (step := self._undefined_query() or self._undefined_term()):
-            yield self._undefined(step)
-        else:
-            yield self._so_far()
+        result = self._so_far()
+        is_settled = self.goal.exact and result.status != "unknown"
+        if not is_settled and (step := self._undefined_query() or self._undefined_term()):
+            result = self._undefined(step)
+        yield result
 
     def _parts(self) -> list[Pursuit]:
         found = map(self.goal.workspace.get, self.queries)
@@ -137,7 +142,7 @@ class _Question:
     def _undefined_term(self) -> Step | None:
         """As in `1/vc(H)`, where only the value of a query shows it."""
         condition = defined(self.statement)
-        if has_query(condition):
+        if has_query(condition) or self.goal.exact:
             step = self._decided(condition)
             if step and step.claim == negation(condition):
                 return vetting.explained_undefinedness(self.statement, step)
@@ -155,6 +160,10 @@ class _Question:
 
     def _result(self, status: Status, steps: Sequence[Step], **terms: Term) -> Result:
         accepted = conclusions(asserted(self.question, status, **terms), (*steps, *self.side_steps))
+        for needed in definedness(self.question, status):
+            if (step := self._decided(needed)) is None or step.claim != needed:
+                return self._unsettled(f"it could not be shown to have a value wherever it is read: {needed}")
+            accepted += (step.as_routine(),)
         ends = {name: terms.get(name) for name in ("value", "lower", "upper")}
         return replace(
             self.blank,

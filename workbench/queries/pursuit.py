@@ -106,6 +106,12 @@ class Pursuit:
             self.take_turn()
             yield None
 
+    def decided(self) -> Step | None:
+        """The step for the statement or its negation, once every method has had its turns."""
+        for _ in self.pursue():
+            pass
+        return self.exact
+
     def decide(self, statement: Term) -> Generator[None, None, Step | None]:
         yield from (other := self.about(statement)).pursue()
         self.notes += other.notes

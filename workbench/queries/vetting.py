@@ -6,7 +6,7 @@ import math
 from .. import clock
 from ..analysis.prover import decide
 from ..checker.arithmetic.complex_numbers import misplaced_nonreal
-from ..checker.definedness import defined
+from ..checker.definedness import defined, metrics_of
 from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import integer_of, value
 from ..core.steps import Step, told
@@ -57,6 +57,13 @@ def refuse_malformed_classes(question: Term) -> None:
         for node in subterms(question):
             if isinstance(node, Call) and is_query(node) and sort_of(node.args[0]) in ("class", "list"):
                 refuse_malformed(node.args[0])
+
+
+def refuse_misspelt_metrics(question: Term) -> None:
+    for metric in (m for node in subterms(question) if isinstance(node, Call) for m in metrics_of(node)):
+        from ..metrics.questions import refuse_misspelt
+
+        refuse_misspelt(metric)
 
 
 def refuse_contradictions(statement: Term) -> None:

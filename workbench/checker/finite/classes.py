@@ -14,7 +14,7 @@ import numpy as np
 
 from ...language.errors import InputError
 from ...language.limits import MAX_ITEMS
-from ...language.terms import App, Binder, Call, Family, Term, Text, app, is_op
+from ...language.terms import App, Binder, Call, Family, Term, Text, app, is_op, subterms
 from ..errors import Rejected, TooLarge, Undecided, require
 from ..evaluate import Values, assignments, holds, items, literal
 from ..formulas.builders import resolved
@@ -75,8 +75,28 @@ def _plan(term: Term) -> Term:
             return Call("restrict", (_plan(inner), points))
         case Call(name) if name in _BUILDERS:
             with contextlib.suppress(Undecided):
-                return term.map(_whole_plan if name == "dual" else _plan)
+                return term.map(_named_plan if name == "dual" else _plan)
     return _formula_plan(term)
+
+
+def is_combination(term: Term) -> bool:
+    return any(isinstance(node, Call) and node.name in ("union", "meet", "join") for node in subterms(term))
+
+
+def _named_plan(term: Term) -> Term:
+    """The plan under a dual. A combination of formulas is one formula, whose parameters name its concepts."""
+    match term:
+        case _ if not is_combination(term):
+            pass
+        case _ if _is_formula(term):
+            with contextlib.suppress(Undecided):
+                return _formula_plan(term)
+            return Call("dual", (_formula_plan(Call("dual", (term,))),))
+        case Call("restrict", (inner, points)) if _is_formula(inner):
+            return Call("labelings", (inner, app("list", *operations.distinct_points(items(points)))))
+        case Call("restrict" | "complement", (inner, *rest)):
+            return term.rebuilt([_named_plan(inner), *rest])
+    return _whole_plan(term)
 
 
 def _formula_plan(term: Term) -> Term:

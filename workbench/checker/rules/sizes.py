@@ -32,6 +32,7 @@ def size_and_dimension(claim: Term) -> Iterator[Need]:
     """A shattered set of d points, or a tree of depth d, takes 2^d concepts."""
     match claim:
         case App("<=", (Call("vc" | "ldim", (subject,), ()), bound)):
+            require(integer_of(bound) >= -1, "no dimension is below -1")
             yield app("<", size(subject), app("^", 2, integer_of(bound) + 1))
         case App(">=", (Call("size", (subject,), ()), bound)) if bound == OO:
             yield app(">=", Call("ldim", (subject,)), OO)

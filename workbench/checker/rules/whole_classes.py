@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...language.statements import all_of, any_of
-from ...language.terms import App, Call, Family, Term, Var, app, is_op, substitute
+from ...language.terms import TRUE, App, Binder, Call, Family, Term, Var, app, is_op, substitute
 from ..arithmetic.polynomials import atoms, whole
 from ..definedness import is_whole, truly
 from ..errors import Rejected, require
-from ..evaluate import integer_of
-from ..formulas.families import arguments_of, realising, sides, unknowns
+from ..evaluate import integer_of, items
+from ..formulas.builders import resolved
+from ..formulas.families import arguments_of, point_term, realising, sides, unknowns
 from ..formulas.patterns import never, plain_family
 from ..obligations import Need
 from ..registry import rule
@@ -40,13 +41,23 @@ def on_residues(family: Family, period: int) -> Family:
     return replace(family, variables=tuple((n, residues if n in endless else d) for n, d in family.variables))
 
 
+def one_period(query: Call, period: int) -> Term:
+    """The finite class for a query. A ladder may end in a point of no concept, so a dual keeps to its own."""
+    residues = on_residues(plain_family(query.args[0]), period)
+    if query.name != "ladder" or (space := resolved(query.args[0])[1]) == TRUE:
+        return residues
+    points = on_residues(replace(plain_family(query.args[0]), conditions=(), body=space), period).point
+    coordinates = point_term([Var(name) for name, _ in points])
+    return Call("restrict", (residues, app("list", *items(Binder("list", points, (space,), coordinates)))))
+
+
 @rule
 def periodic_class(claim: Term, period: int) -> Iterator[Need]:
     """The value of a query that repeated points do not change, where only remainders matter."""
     query = claim.children[0] if is_op(claim, "==", "not") else claim
     if not (isinstance(query, Call) and query.name in ("ldim", "vc", "size", "growth", "ladder")):
         raise Rejected("this rule gives ldim, vc, size, growth or ladder a value")
-    same = query.rebuilt([on_residues(plain_family(query.args[0]), period), *query.children[1:]])
+    same = query.rebuilt([one_period(query, period), *query.children[1:]])
     yield same if query is claim else claim.rebuilt([same, *claim.children[1:]])
 
 
