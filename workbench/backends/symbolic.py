@@ -1,7 +1,10 @@
 """The door to SymPy: terms in and out, node by node. No text is ever handed to it."""
 
+import contextlib
+import itertools
+import re
+import unicodedata
 from collections.abc import Mapping
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -9,8 +12,11 @@ import sympy
 
 from ..checker.arithmetic.complex_numbers import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
+from ..language.errors import InputError
+from ..language.parser import parse
 from ..language.terms import (
     FALSE,
+    FUNCTIONS,
     OO,
     PI,
     REALS,
@@ -22,6 +28,7 @@ from ..language.terms import (
     Term,
     Var,
     app,
+    fresh,
     is_op,
     substitute,
 )
@@ -106,16 +113,57 @@ def _power(base: Expression, exponent: Expression) -> Term:
     return from_sympy(base) if exponent == 1 else from_sympy(base) ** from_sympy(exponent)
 
 
+def name_of(symbol: Expression) -> str:
+    """A symbol's own name, unless the language would read that as anything but one variable."""
+    name: str = symbol.name
+    with contextlib.suppress(InputError):
+        if parse(name) == Var(name) and name not in (*FUNCTIONS, "sum"):
+            return name
+    plain = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", name)).strip("_")
+    return f"{plain}_" if plain.isidentifier() else f"v_{plain}_"
+
+
+def _is_count(length: Expression) -> bool:
+    """Whether it is not negative while the free symbols lie in N, as they do at the end of a range."""
+    rounded = (part.free_symbols for part in length.atoms(sympy.floor, sympy.ceiling))
+    counts = (s for s in length.free_symbols.difference(*rounded) if not s.is_integer)
+    return bool(
+        length.xreplace({s: sympy.Dummy(integer=True, nonnegative=True) for s in counts}).is_nonnegative
+    )
+
+
+def _sum(summand: Expression, index: Expression, low: Expression, high: Expression) -> Term:
+    """SymPy's sum from a to b < a is minus the sum from b + 1 to a - 1."""
+    others = (summand.free_symbols - {index}) | low.free_symbols | high.free_symbols
+    if not all(end.is_infinite or end.is_integer or not end.is_number for end in (low, high)):
+        raise Undecided(f"the ends of a sum must be whole numbers, not {low} and {high}")
+    rises = (high - low + 1).is_extended_nonnegative or _is_count(high - low + 1)
+    facts = {"nonnegative": True} if rises and low.is_nonnegative else {}
+    own = sympy.Symbol(fresh(name_of(index), map(name_of, others)), integer=True, **facts)
+    with sympy.evaluate(False):
+        summand = summand.xreplace({index: own})
+    body = from_sympy(summand)
+    forward, backward = (
+        Binder("sum", ((own.name, app("range", *map(from_sympy, ends))),), (), body)
+        for ends in ((low, high), (high + 1, low - 1))
+    )
+    if rises:
+        return forward
+    if (high - low + 1).is_extended_negative:
+        return -backward
+    return app("if", app(">=", from_sympy(high), from_sympy(low - 1)), forward, -backward)
+
+
 def from_sympy(expression: Expression) -> Term:
-    """The term for an expression. A float is read as the decimal that it prints as."""
+    """The term for an expression. A Float keeps its exact binary value."""
     if expression in _NAMED:
         return _NAMED[expression]
     if expression.is_Rational:
         return Num(Fraction(expression.p, expression.q))
     if expression.is_Float:
-        return Num(Fraction(Decimal(str(expression))))
+        return from_sympy(sympy.Rational(expression))
     if expression.is_Symbol:
-        return Var(expression.name)
+        return Var(name_of(expression))
     if expression.is_Add:
         parts = expression.as_ordered_terms()
         lead = next((part for part in parts if not part.could_extract_minus_sign()), parts[0])
@@ -130,12 +178,14 @@ def from_sympy(expression: Expression) -> Term:
             term = app("if", from_sympy(condition), from_sympy(chosen), term)
         return term
     if isinstance(expression, sympy.CRootOf) and expression.is_real:
-        polynomial = substitute(from_sympy(expression.expr), {expression.poly.gen.name: Var("x")})
+        polynomial = substitute(from_sympy(expression.expr), {name_of(expression.poly.gen): Var("x")})
         return app("root", Binder("->", (("x", REALS),), (), polynomial), expression.index)
-    if isinstance(expression, sympy.Sum) and len(expression.limits) == 1:
-        index, low, high = expression.limits[0]
-        domain = app("range", from_sympy(low), from_sympy(high))
-        return Binder("sum", ((index.name, domain),), (), from_sympy(expression.function))
+    if isinstance(expression, sympy.Sum):
+        *inner, outer = expression.limits
+        return _sum(sympy.Sum(expression.function, *inner) if inner else expression.function, *outer)
+    if isinstance(expression, sympy.Equivalent):
+        pairs = itertools.pairwise(map(from_sympy, expression.args))
+        return app("and", *(app("iff", *pair) for pair in pairs))
     if expression.func in _OPERATORS:
         return app(_OPERATORS[expression.func], *map(from_sympy, expression.args))
     raise Undecided(f"SymPy's {str(expression)[:80]} has no counterpart in the language")

@@ -4,13 +4,15 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from ..language.doubts import read_typed
 from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS
 from ..language.parser import parse, unplaced
 from ..language.reach import Allowed, Reach, loaded_paths
 from ..language.reading import read
 from ..language.sorts import expect
-from ..language.terms import Call, Family, Scope, Term, Text, Var, is_op
+from ..language.terms import Call, Family, Term, Text, Var, is_op
+from .definitions import expanded, refuse_near_misses
 from .syntax import Entry
 
 
@@ -31,17 +33,6 @@ class Claim:
     source: str = ""
     uses: tuple[Use, ...] = ()
     problem: str | None = None
-
-
-def _expanded(term: Term, definitions: Mapping[str, Term]) -> Term:
-    """Names stand for their text, so a quantifier may bind a variable inside a definition."""
-    if term.free.isdisjoint(definitions):
-        return term
-    if isinstance(term, Var):
-        return definitions[term.name]
-    if isinstance(term, Scope):
-        definitions = {name: meaning for name, meaning in definitions.items() if name not in term.names}
-    return term.map(lambda child: _expanded(child, definitions))
 
 
 def _located(term: Term, reach: Reach) -> Term:
@@ -69,13 +60,15 @@ class _Chapter:
             raise InputError(f"with its names expanded, this is past the limit of {MAX_CHARACTERS:,} symbols")
         if name := min(term.free.intersection(self.broken), default=None):
             raise InputError(f"the definition of {name} on line {self.broken[name]} could not be read")
-        return _expanded(term, self.definitions)
+        return expanded(term, self.definitions)
 
     def define(self, name: str, source: str) -> None:
         if parse(name) != Var(name):
             raise InputError(f"{name} is a constant, and cannot be defined")
         term = self.term(source)
-        self.definitions[name] = term = unplaced(read(term) if isinstance(term, Family) else term)
+        term = read_typed(term, self.definitions) if isinstance(term, Family) else term
+        refuse_near_misses(parse(source), term, self.definitions, strict=False)
+        self.definitions[name] = term = unplaced(term)
         self.sizes[name] = _size(term, {})
         self.broken.pop(name, None)
 
@@ -98,12 +91,13 @@ class _Chapter:
         for given in parse("{" + inside.removesuffix(")") + "}").children:
             if not (is_op(given, "==") and isinstance(variable := given.children[0], Var)):
                 raise InputError(f"{given} gives no variable a value", fix=f"Write using {name}(x = ...).")
-            values[variable.name] = read(unplaced(_expanded(given.children[1], self.definitions)))
+            values[variable.name] = read(unplaced(expanded(given.children[1], self.definitions)))
         return Use(name, self.lemmas[name], values)
 
     def claim(self, entry: Entry, reach: Reach) -> Claim:
         term = _located(self.term(entry.text), reach)
-        question = read(term)
+        question = read_typed(term, self.definitions)
+        refuse_near_misses(parse(entry.text), question, self.definitions, strict=entry.kind == "false")
         for path in loaded_paths(question):  # reading also takes a bare name for a path
             if path not in reach:
                 raise reach.refusal(path)

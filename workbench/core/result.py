@@ -46,12 +46,6 @@ def _converted(shown: Any, convert: Callable[[Term], Any]) -> Any:
     return [_converted(part, convert) for part in shown] if isinstance(shown, list | tuple) else shown
 
 
-def _as_sympy(term: Term | None) -> Any:
-    from ..backends.symbolic import to_sympy
-
-    return None if term is None else to_sympy(term)
-
-
 @dataclass(frozen=True, repr=False)
 class Result:
     """An answer, with its reason and its derivation.
@@ -71,19 +65,25 @@ class Result:
     notes: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each loaded file
     inputs: tuple[str, ...] = ()  # the full paths of the files behind it, which no output may replace
+    symbols: Mapping[str, Any] = field(default_factory=dict)  # the asker's own SymPy symbols, by name
+
+    def _as_sympy(self, term: Term | None) -> Any:
+        from ..backends.symbolic import to_sympy
+
+        return None if term is None else to_sympy(term, self.symbols)
 
     @property
     def value(self) -> Any:
         """The exact value, as a SymPy object."""
-        return _as_sympy(self.value_term)
+        return self._as_sympy(self.value_term)
 
     @property
     def lower(self) -> Any:
-        return _as_sympy(self.lower_term)
+        return self._as_sympy(self.lower_term)
 
     @property
     def upper(self) -> Any:
-        return _as_sympy(self.upper_term)
+        return self._as_sympy(self.upper_term)
 
     @property
     def rests_on(self) -> tuple[str, ...]:
@@ -104,7 +104,7 @@ class Result:
     @property
     def witness(self) -> dict[str, Any]:
         """The points, parameters or counterexample behind the answer, as SymPy objects."""
-        return dict(_converted(self.shows, _as_sympy))
+        return dict(_converted(self.shows, self._as_sympy))
 
     @property
     def tree(self) -> "nx.DiGraph[str] | None":
@@ -112,7 +112,7 @@ class Result:
         from .trees import mistake_tree
 
         shown = self.shows.get("tree")
-        return None if shown is None else mistake_tree(**_converted(shown, _as_sympy))
+        return None if shown is None else mistake_tree(**_converted(shown, self._as_sympy))
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as plain data, with each term as text of the language."""

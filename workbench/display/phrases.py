@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..core.result import Result
 from ..language.printer import digits
 from ..language.signatures import SIGNATURES
+from ..language.sorts import sort_of
 from ..language.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
 from ..language.text import described
 
@@ -102,11 +103,27 @@ def as_typed(term: Term) -> Term:
     return _without_conventions(_without_data(term))
 
 
+def _as_closed(result: Result, question: Term) -> Term:
+    """A statement with the range that the reader gave each free variable."""
+    if not question.free or sort_of(question) != "truth" or result.status in ("exact", "bounded"):
+        return question
+    from ..language.reading import closure
+
+    return closure(question)
+
+
+def closed_statements(result: Result) -> list[Term]:
+    """What a value with variables asserts, with the range of each."""
+    if result.question is None or not result.question.free or result.status not in ("exact", "bounded"):
+        return []
+    return [as_typed(step.claim) for step in result.steps if not step.routine]
+
+
 def reading(result: Result) -> str:
     """How the input was read, less what the headline says."""
     if result.question is None:
         return ""
-    question = as_typed(result.question)
+    question = as_typed(_as_closed(result, result.question))
     if isinstance(question, Call) and question.name in _NAMES and result.status in ("exact", "bounded"):
         return described(question.args[0])
     return str(question)
@@ -130,7 +147,7 @@ def statement(result: Result, as_asked: bool = False) -> Statement:
     """`as_asked` suits a display that says "refuted" or "undefined" beside it."""
     claims = [step.claim for step in result.steps if not step.routine]
     if not claims or (as_asked and result.status not in ("exact", "bounded")):
-        claims = [] if result.question is None else [result.question]
+        claims = [] if result.question is None else [_as_closed(result, result.question)]
     return _lettered([*map(_without_data, claims)], result.question)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..core.result import Line, Result
 from .exhibits import Table, Tree, exhibits
-from .phrases import decimals, headline, reading, remarks, shortened
+from .phrases import closed_statements, decimals, headline, reading, remarks, shortened
 
 GAP = "     "  # after the answer
 _MOST_LINES = 24
@@ -76,6 +76,7 @@ def plain(result: Result, whole: bool = False, columns: int | None = None) -> st
     lines += remarks(result)
     if verdict:
         lines.append(f"read as: {read}")
+    lines += [f"that is: {said if whole else shortened(str(said))}" for said in closed_statements(result)]
     if result.rests_on:
         lines.append(f"rests on: {', '.join(result.rests_on)}")
     return printable("\n  ".join((f"{headline(result)}{GAP}{verdict or read}".rstrip(), *lines)))

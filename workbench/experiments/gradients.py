@@ -10,9 +10,9 @@ from scipy import special
 from ..analysis.arrays import on_arrays
 from ..checker.calculus import derivative
 from ..checker.errors import Undecided
+from ..language.doubts import read_typed
 from ..language.errors import InputError
 from ..language.parser import parse
-from ..language.reading import read
 from ..language.terms import ONE, App, Binder, Call, Term, Var, app
 
 Array = Any
@@ -62,7 +62,7 @@ def _dual(term: Term, margin: Mapping[str, Array]) -> Dual:
 
 def margin_loss(source: str) -> Loss:
     """The function from margins to the loss and its slope. At a kink, the slope is that of one side."""
-    loss = read(Call("convex", (parse(source),))).children[0]
+    loss = read_typed(Call("convex", (parse(source),))).children[0]
     if not isinstance(loss, Binder) or len(loss.names) != 1 or loss.free:
         raise InputError(f"a loss to train must be a function of the margin alone: {source}")
 

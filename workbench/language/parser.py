@@ -84,8 +84,11 @@ class _Builder(Transformer[Token, Term]):
         open_ended = op in ("/", "%", "^") or (op == "*" and id(right) in self.open_ended)
         return self._built(app(op, left, right, place=left.place), open_ended)
 
-    def superscript(self, base: Term, exponent: Token) -> Term:
-        return _shallow(app("^", base, _number(exponent, exponent.start_pos), place=base.place))
+    def superscript(self, base: Term, exponent: Term) -> Term:
+        return _shallow(app("^", base, exponent, place=base.place))
+
+    def raised_call(self, name: Token, exponent: Token, bracket: Token, arguments: list[Any]) -> Term:
+        return self.superscript(self.call(name, bracket, arguments), self.number(exponent))
 
     def signed(self, sign: Token, term: Term) -> Term:
         signed = app("neg", term, place=sign.start_pos) if sign == "-" else term
@@ -101,7 +104,12 @@ class _Builder(Transformer[Token, Term]):
         return app("and", *links, place=parts[0].place)
 
     def membership(self, element: Term, token: Token, domain: Term) -> Term:
-        return app("in", element, shapes.domain(domain), place=token.start_pos)
+        return app("in", element, shapes.domain(domain, element), place=token.start_pos)
+
+    def running_over(self, element: Term, token: Token, domain: Term) -> Term:
+        if is_op(domain, "list"):
+            return app("in", element, domain, place=token.start_pos)
+        return self.membership(element, token, domain)
 
     def non_membership(self, element: Term, negation: Token, token: Token, domain: Term) -> Term:
         return self.logical_not(negation, self.membership(element, token, domain))
@@ -135,10 +143,10 @@ class _Builder(Transformer[Token, Term]):
             raise InputError(
                 f"{name}(...) takes no `for`", name.start_pos, "Only sum, min, max and lists do."
             )
-        return shapes.looped(str(name), body, loops).at(name.start_pos)
+        return shapes.looped(str(name), body, loops, name.start_pos)
 
     def comprehension(self, token: Token, body: Term, loops: list[Any]) -> Term:
-        return shapes.looped("list", body, loops).at(token.start_pos)
+        return shapes.looped("list", body, loops, token.start_pos)
 
     def option(self, name: Token, value: Term) -> Any:
         return (Var(str(name), place=name.start_pos), value)

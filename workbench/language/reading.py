@@ -6,11 +6,12 @@ Reading is part of the trusted code: a certificate answers the question as it is
 from dataclasses import replace
 
 from .errors import InputError
+from .hints import suggestion
 from .reading_classes import check_points, read_class, read_family, with_named_points
 from .reading_fields import field_of, in_field, reduced_points, without_fields
 from .reading_loops import spelled_out
 from .reading_losses import read_condition, read_loss, read_metric, standing_conditions
-from .shapes import suggestion
+from .shapes import SCORE
 from .signatures import SIGNATURES, Parameter, Sort
 from .sorts import Domains, expect, sort_of
 from .statements import all_of, forall
@@ -55,6 +56,9 @@ def read(term: Term, bound: Domains | None = None) -> Term:
             return _call(term, bound)
         case App():
             return _application(term, bound)
+        case Var(name) if name == SCORE:
+            fix = "For a product, write f*x. In a loss, y*f(x) is the margin."
+            raise InputError("f is not a known function", term.place, fix)
         case Var(name) if term.bracketed:
             return Var(name, place=term.place)  # its brackets have done their work
     return term
@@ -118,6 +122,9 @@ def _scope(term: Scope, bound: Domains) -> Term:
     for name, domain in term.variables:
         if domain == LABELS and "f" not in inner and "p" not in inner:
             raise InputError(f"`for {name}` has no range", term.place, f"Write for {name} in 0..n.")
+        if any(is_op(field, "GF") and name in field.free for field in inner.values()):
+            cause = f"{name} is declared again, while it is the order of a field"
+            raise InputError(cause, term.place, "Give each variable its own name.")
         variables.append((name, read(domain, inner)))
         inner[name] = _field_or_domain(variables[-1][1], inner)
     conditions = tuple(_typed(condition, "truth", inner) for condition in term.conditions)
@@ -228,7 +235,7 @@ def _unrounded(count: Term) -> frozenset[str]:
     return count.free if isinstance(count, Var) else frozenset()
 
 
-def _counts(term: Term) -> frozenset[str]:
+def counts_in(term: Term) -> frozenset[str]:
     """The free variables that stand in a count."""
     found: frozenset[str] = frozenset()
     for node in subterms(term):
@@ -254,7 +261,7 @@ def closure(statement: Term, question: Term | None = None) -> Term:
     """The statement for all values of the question's free variables, each over its standing range."""
     is_closed_form = question is not None and question is not statement
     question = _unshadowed(question or statement, (question or statement).free)
-    counts = _counts(question)
+    counts = counts_in(question)
     variables = [(name, NATURALS if name in counts else REALS) for name in names_in_order(question)]
     conditions = [condition for condition in _standing(question) if condition.free <= question.free]
     if is_closed_form:

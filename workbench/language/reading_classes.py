@@ -1,6 +1,7 @@
 """How classes are read: bare formulas, implicit products, parameters and their domains."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from .errors import InputError
@@ -25,7 +26,7 @@ from .terms import (
     subterms,
 )
 
-_BARE_POINT = re.compile(r"[xyz]|x[0-9]+")
+_BARE_POINT = re.compile(r"[xyz]|x_?[0-9]+")
 _LISTED = ("table", "load", "packed")
 _COEFFICIENT = re.compile(r"([^\W\d_][0-9]*)(\D.*)")
 
@@ -35,7 +36,7 @@ def read_class(term: Term, bound: Domains) -> Term:
     if sort == "list":
         return _named_points(term, bound)
     if sort == "truth" or is_op(term, "sign"):
-        return _bare(term, bound)
+        return bare_class(term, bound)
     fix = "Write a formula such as {x: a <= x <= b}, or a list of sets such as [{}, {1}]."
     return expect(term, "class", bound, fix)
 
@@ -76,17 +77,23 @@ def _sources(subject: Term) -> list[Term]:
     return [source for kind, part in given if kind.kind == "class" for source in _sources(part)] or [subject]
 
 
-def _bare(formula: Term, bound: Domains) -> Family:
+def bare_point(names: Iterable[str]) -> list[str]:
+    """The names that are coordinates in a formula without braces."""
+    point = set(filter(_BARE_POINT.fullmatch, names))
+    if "x" in point:
+        point = {name for name in point if "_" not in name}  # as in (x - x_0)^2
+    return sorted(point, key=lambda name: (len(name), name))
+
+
+def bare_class(formula: Term, bound: Domains) -> Family:
     names = formula.free.difference(bound)
-    point = {name for name in names if _BARE_POINT.fullmatch(name)}
-    split = (_COEFFICIENT.fullmatch(name) for name in names - point)
-    point |= {found[2] for found in split if found and _BARE_POINT.fullmatch(found[2])}
-    if not point or formula.free <= point:
+    split = (_COEFFICIENT.fullmatch(name) for name in names)
+    point = bare_point((*names, *(found[2] for found in split if found)))
+    if not point or formula.free.issubset(point):
         cause = "no parameter" if point else "no point: its point would be x, y, z or x1, x2, ..."
         fix = f"Name the point in braces, as in {{{min(names, default='x')}: {formula}}}."
         raise InputError(f"this formula has {cause}", formula.place, fix)
-    ordered = sorted(point, key=lambda name: (len(name), name))
-    return family([(name, REALS) for name in ordered], (), (), formula).at(formula.place)
+    return family([(name, REALS) for name in point], (), (), formula).at(formula.place)
 
 
 def _split_products(term: Term, products: dict[str, tuple[Term, Term]]) -> Term:

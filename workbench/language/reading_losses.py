@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from .errors import InputError
 from .parser import form
+from .shapes import SCORE
 from .signatures import SIGNATURES
 from .sorts import Domains
-from .terms import REALS, Binder, Call, Term, Var, is_op, subterms
+from .terms import REALS, Binder, Call, Scope, Term, Var, app, is_op, substitute, subterms
 
 CONFUSION = ("TP", "FP", "FN", "TN", "prior")
 _RANGES = {"cost": "0 < x < 1", "scores": "x > 0", "robust": "0 < x < 1", "min_norm": "gamma < x <= 1"}
@@ -24,6 +25,24 @@ def _indexes(term: Term, name: str) -> bool:
     return any(is_op(node, "index") and node.children[0] == Var(name) for node in subterms(term))
 
 
+def _in_margin(loss: Term, score: str) -> Term | None:
+    """The loss with t for the product of y and the score, unless either also stands apart."""
+    margin = Var("#")
+
+    def merged(term: Term) -> Term:
+        if isinstance(term, Scope) and not {"y", score}.isdisjoint(term.names):
+            return term
+        factors = list((term := term.map(merged)).children)
+        if not (is_op(term, "*") and Var("y") in factors and Var(score) in factors):
+            return term
+        factors.remove(Var("y"))
+        factors[factors.index(Var(score))] = margin
+        return app("*", *factors, place=term.place)
+
+    result = merged(loss)
+    return substitute(result, {"#": Var("t")}) if result.free.isdisjoint(("y", "t", score)) else None
+
+
 def read_loss(loss: Term, call: Call, bound: Domains) -> Term:
     """A margin loss becomes `t -> ...`, and a multiclass loss `(f, y) -> ...`."""
     if _indexes(loss, "f"):
@@ -32,6 +51,8 @@ def read_loss(loss: Term, call: Call, bound: Domains) -> Term:
         raise InputError(
             f"{stray} cannot be indexed in a loss", loss.place, "Call the scores f[j], and the label y."
         )
+    if "y" in loss.free and "y" not in bound and not call.option("negative"):
+        loss = _in_margin(loss, SCORE if SCORE in loss.free else "t") or loss
     names = sorted(loss.free.difference(bound))
     if "t" in loss.free or len(names) <= 1 or (isinstance(loss, Binder) and loss.kind == "->"):
         return _function(("t" if "t" in loss.free or not names else names[0],), loss)

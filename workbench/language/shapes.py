@@ -1,10 +1,12 @@
 """What the grammar leaves open: which terms are declarations, domains and well-formed calls."""
 
-import difflib
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar, cast
 
 from .errors import InputError
+from .hints import VECTORS, function_hint, suggestion
 from .signatures import SIGNATURES, Signature
 from .statements import conjuncts
 from .terms import (
@@ -25,23 +27,28 @@ from .terms import (
     Var,
     app,
     family,
+    fresh,
     is_op,
+    substitute,
     subterms,
 )
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
 Option = tuple[Var, Term]
+SCORE = "f(x)"  # it has a meaning only in a loss, beside the label
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(word[:100], list(known), n=1)
-    return f"Did you mean {close[0]}?" if close else ""
-
-
-def domain(term: Term) -> Term:
+def domain(term: Term, element: Term | None = None) -> Term:
     match term:
-        case Var(name) | App("^", (Var(name), Num())) if name in NUMBER_SETS:
+        case Var(name) if name in NUMBER_SETS:
             return App(name, (), place=term.place)
+        case App("^", (base, size)) if element:
+            count = len(element.children) if is_op(element, "tuple") else 1
+            if not (isinstance(size, Num) and size.value == count):
+                raise InputError(
+                    f"{element} names {count} number(s), not a point of {term}", term.place, VECTORS
+                )
+            return domain(base)
         case App("range" | "GF" | "classes" | "set"):
             return term
         case App("list" | "tuple", (low, high)):
@@ -125,7 +132,7 @@ def braces(head: Sequence[Term], body: Term, where: Sequence[Term]) -> Family:
     return scoped(family(point, parameters, conditions, body).at(head[0].place))
 
 
-def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]]) -> Binder:
+def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None) -> Term:
     variables: list[Declaration] = []
     conditions: list[Term] = []
     for head, condition in loops:
@@ -140,7 +147,48 @@ def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]]) -> 
             case _:
                 raise InputError(f"`for {head}` names no variable", head.place, "Write for i in 0..n.")
         conditions += [condition] if condition else []
-    return scoped(Binder(kind, tuple(variables), tuple(conditions), body, place=body.place))
+    loop = scoped(Binder(kind, tuple(variables), tuple(conditions), body, place=place))
+    for position, (name, over) in enumerate(loop.variables):
+        if not is_op(over, "list"):
+            continue
+        if kind in ("min", "max"):
+            loop = _redeclared(loop, position, (name, domain(over)))
+        elif _is_like_a_set(over.children, kind):
+            loop = _redeclared(loop, position, (name, app("set", *over.children, place=over.place)))
+        elif len(variables) == 1 and not conditions:
+            terms = (substitute(loop.body, {name: item}) for item in over.children)
+            return app("+" if kind == "sum" else "list", *terms, place=place)
+        else:
+            loop = _by_position(loop, position)
+    return loop
+
+
+def _is_like_a_set(items: Sequence[Term], kind: str) -> bool:
+    """Whether the loop loses neither a repeat nor an order that matters."""
+    values = [item.value for item in items if isinstance(item, Num)]
+    in_order = kind == "sum" or all(a < b for a, b in itertools.pairwise(values))
+    return len(set(values)) == len(items) and in_order
+
+
+def _redeclared(loop: Binder, position: int, variable: Declaration) -> Binder:
+    return replace(loop, variables=(*loop.variables[:position], variable, *loop.variables[position + 1 :]))
+
+
+def _item(items: Sequence[Term], index: Term, start: int = 0) -> Term:
+    if not (half := len(items) // 2):
+        return items[0]
+    halves = _item(items[:half], index, start), _item(items[half:], index, start + half)
+    return app("if", app("<", index, start + half), *halves)
+
+
+def _by_position(loop: Binder, position: int) -> Binder:
+    """The loop over the positions in one of its lists."""
+    name, items = loop.variables[position]
+    index = fresh("i", {*loop.free, *loop.names})
+    rest = replace(loop, variables=loop.variables[position + 1 :])
+    rest = cast(Binder, substitute(rest, {name: _item(items.children, Var(index))}))
+    positions = (index, app("range", 0, len(items.children) - 1))
+    return replace(rest, variables=(*loop.variables[:position], positions, *rest.variables))
 
 
 def usage(signature: Signature) -> str:
@@ -181,10 +229,10 @@ def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Te
         return app(name, *bound.args, place=place) if name in FUNCTIONS else bound
     if name == "sum":
         raise InputError("sum needs a `for`", place, "Write sum(TERM for i in 0..n).")
+    if name in ("f", "yf") and list(arguments) == [Var("x")]:
+        return app("*", *(Var(part, place=place) for part in (*name[:-1], SCORE)), place=place)
     if name not in FUNCTIONS:
-        product = f"For a product, write {name}*(...)."
-        known = [*FUNCTIONS, *SIGNATURES]
-        fix = product if len(name) <= 2 else suggestion(name, known) or f"Type its formula. {product}"
+        fix = function_hint(name, [*FUNCTIONS, *SIGNATURES])
         raise InputError(f"{name} is not a known function", place, fix)
     if options:
         raise InputError(f"{name} has no options", options[0][0].place, "To compare, write `==`.")

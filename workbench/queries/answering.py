@@ -15,10 +15,10 @@ from ..core.files import fingerprints
 from ..core.goals import Hints
 from ..core.result import Result, Status
 from ..core.steps import Step, told
+from ..language.doubts import read_typed
 from ..language.errors import InputError
 from ..language.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from ..language.parser import parse
-from ..language.reading import read
 from ..language.sorts import expect, has_query, is_query, sort_of
 from ..language.statements import exists, negation, universal_parts
 from ..language.terms import FALSE, OO, TRUE, Call, Scope, Term, app, subterms
@@ -34,7 +34,7 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
             parse(piece)
     question = parse(source, limit=MAX_CHARACTERS if source in pieces else MAX_FILE_BYTES)
     try:
-        question = read(question)
+        question = read_typed(question)
         if sort_of(question) != "truth":
             expect(question, "number", {}, "Ask something of it, as in vc(...) or size(...).")
         vetting.refuse_nonreal_arguments(question)

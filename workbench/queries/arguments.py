@@ -1,11 +1,12 @@
 """Python objects as text of the language."""
 
+import itertools
 import math
 import numbers
 import os
 import sys
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -14,7 +15,8 @@ from ..checker.errors import Rejected, Undecided
 from ..core.result import Result
 from ..language.errors import InputError
 from ..language.signatures import Parameter, Signature
-from ..language.terms import Num, Term, Text, Var
+from ..language.sorts import sort_of
+from ..language.terms import Num, Term, Text, Var, is_op
 
 # No formula ends like this.
 _FILE_ENDINGS = (
@@ -30,6 +32,8 @@ class Expression:
     source: str
     pieces: tuple[str, ...] = ()
     names_points: bool = False  # it holds a class whose points can be strings
+    symbols: tuple[tuple[str, Any], ...] = ()  # the SymPy symbols that are free in it, with their names
+    term: Term | None = None  # the tree of a SymPy object
 
     def __str__(self) -> str:
         return self.source
@@ -42,6 +46,7 @@ def _joined(opening: str, parts: Iterable[Expression], closing: str) -> Expressi
         source,
         tuple(piece for part in parts for piece in part.pieces),
         any(part.names_points for part in parts),
+        tuple(dict.fromkeys(symbol for part in parts for symbol in part.symbols)),
     )
 
 
@@ -69,12 +74,14 @@ def expression(given: Any) -> Expression:
         case Result(value_term=Term() as exact):
             return Expression(str(exact))
         case _ if sympy and isinstance(given, sympy.Basic):
-            from ..backends.symbolic import from_sympy
+            from ..backends.symbolic import from_sympy, name_of
 
             try:
-                return expression(str(from_sympy(given)))
+                term = from_sympy(given)
             except Undecided as error:
                 raise InputError(str(error)) from None
+            symbols = sorted(((name_of(each), each) for each in given.free_symbols), key=lambda pair: pair[0])
+            return Expression(str(term), (str(term),), symbols=tuple(symbols), term=term)
         case numbers.Real() | Decimal():
             return Expression(_number(given))
         case _ if hasattr(given, "tolist"):
@@ -128,7 +135,12 @@ def class_expression(given: Any) -> Expression:
     if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith(_FILE_ENDINGS)):
         return Expression(f"load({Text(os.fsdecode(given))})", names_points=True)
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
-        return expression(given)
+        formula = expression(given)
+        if formula.term is None or not (sort_of(formula.term) == "truth" or is_op(formula.term, "sign")):
+            return formula
+        from .sympy_objects import as_class, by_name
+
+        return expression(str(as_class(formula.term, by_name(formula.symbols))))
     from .python_classes import class_text
 
     return Expression(class_text(given, _name), names_points=True)
@@ -152,13 +164,36 @@ def _argument(given: Any, parameter: Parameter, names_points: bool = False) -> E
     return expression(given)
 
 
+def _assuming(parts: list[Expression], signature: Signature, given: Any) -> Any:
+    """The condition of `assuming=`, with what SymPy assumes of the parameters."""
+    stated = [] if given is None else [expression(given)]
+    if not (symbols := _joined("", (*parts, *stated), "").symbols):
+        return given
+    from .sympy_objects import assumptions, by_name
+
+    named = by_name(symbols)
+    is_loss = (parameter.kind == "loss" for parameter in signature.arguments)
+    for loss in itertools.compress(parts, is_loss):
+        own = dict(loss.symbols)
+        for margin in own if len(own) == 1 else own.keys() & {"t"}:
+            if assumed := assumptions({margin: own[margin]}):
+                cause = f"the margin takes every real value, but SymPy assumes {assumed[0]}"
+                raise InputError(cause, fix=f'Use Symbol("{margin}", real=True).')
+    stated += [Expression(str(each)) for each in assumptions(named)]
+    if not stated:
+        return None
+    return replace(_joined("", stated, ""), source=" and ".join(f"({each})" for each in stated))
+
+
 def call(signature: Signature, arguments: Iterable[Any], options: Mapping[str, Any]) -> Expression:
     """The text of a call. An option that is None is left out."""
     parts: list[Expression] = []
     for position, given in enumerate(arguments):
         parameter = signature.arguments[min(position, len(signature.arguments) - 1)]
         parts.append(_argument(given, parameter, bool(parts) and parts[0].names_points))
-    for option in signature.options:
-        if options.get(option.name) is not None:
-            parts.append(_joined(f"{option.name}=", [_argument(options[option.name], option)], ""))
+    for option in sorted(signature.options, key=lambda option: option.name == "assuming"):
+        given = options.get(option.name)
+        given = _assuming(parts, signature, given) if option.name == "assuming" else given
+        if given is not None:
+            parts.append(_joined(f"{option.name}=", [_argument(given, option)], ""))
     return _joined(f"{signature.name}(", parts, ")")

@@ -2,12 +2,15 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ..clock import DEFAULT_TIMEOUT
 from ..core.result import Result
 from ..language.errors import InputError
 from ..language.signatures import SIGNATURES, Signature
+from ..language.sorts import sort_of
+from ..language.statements import conjuncts
 from .arguments import Expression, call, expression
 from .asking import put
 
@@ -38,7 +41,23 @@ def ask(question: Any, *, timeout: float = DEFAULT_TIMEOUT) -> Result:
     'proved'
     """
     text = expression(question)
-    return put(text.source, text.pieces, timeout)
+    if not text.symbols:
+        return put(text.source, text.pieces, timeout)
+    from ..language.reading_losses import standing_conditions
+    from .sympy_objects import assumptions, by_name, closed
+
+    symbols = by_name(text.symbols)
+    if text.term is not None and sort_of(text.term) == "truth":
+        return replace(put(str(closed(text.term, symbols)), timeout=timeout), symbols=symbols)
+    assumed = assumptions(symbols)
+    result = put(text.source, text.pieces, timeout)
+    # A value holds under any assumption, but a counterexample may lie outside one.
+    if result.question is not None and result.status in ("refuted", "undefined"):
+        stated = conjuncts(*standing_conditions(result.question))
+        if lost := [condition for condition in assumed if condition not in stated]:
+            fix = f"Type the question as text, with its range: forall ... where {lost[0]}: ..."
+            raise InputError(f"the answer depends on {lost[0]}, which this question cannot assume", fix=fix)
+    return replace(result, symbols=symbols)
 
 
 def _python_signature(signature: Signature) -> inspect.Signature:

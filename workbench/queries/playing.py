@@ -19,6 +19,7 @@ from ..checker.finite.systems import SetSystem
 from ..core.goals import Goal
 from ..finite.shifting import shifted
 from ..finite.tabulation import tabulated
+from ..language.doubts import read_typed
 from ..language.errors import InputError
 from ..language.limits import MAX_FILE_BYTES
 from ..language.parser import parse
@@ -79,7 +80,7 @@ def _goal(H: Any) -> Goal:
     for piece in text.pieces:
         parse(piece)
     try:
-        question = read(parse(source := f"ldim({text.source})", limit=MAX_FILE_BYTES))
+        question = read_typed(parse(source := f"ldim({text.source})", limit=MAX_FILE_BYTES))
     except InputError as error:
         raise error.within(source) from None
     if question.free:

@@ -1,0 +1,80 @@
+"""What the name of a `let` stands for, and which names are too near to one."""
+
+from collections.abc import Mapping
+
+from ..language.doubts import names_of, refuse_doubts
+from ..language.errors import InputError
+from ..language.hints import is_typo
+from ..language.reading_classes import read_class, read_family
+from ..language.reading_losses import CONFUSION, read_loss
+from ..language.signatures import SIGNATURES
+from ..language.sorts import sort_of
+from ..language.terms import REALS, Call, Family, Scope, Term, Var, is_op, subterms
+
+_SUPPLIED = {"eps", "eta", "U", "t", "f", "y", *CONFUSION}
+_LONG_NAME = 3  # shorter names are a letter away from too many others
+
+
+def _kinds(term: Term) -> list[str]:
+    """What each child is to a query."""
+    if not isinstance(term, Call):
+        return [""] * len(term.children)
+    signature = SIGNATURES[term.name]
+    options = {option.name: option.kind for option in signature.options}
+    last = len(signature.arguments) - 1
+    kinds: list[str] = [signature.arguments[min(i, last)].kind for i in range(len(term.args))]
+    return kinds + [options.get(name, "") for name, _ in term.options]
+
+
+def _self_contained(term: Term, kind: str, bound: frozenset[str] = frozenset()) -> Term:
+    """The term with its classes' parameters and its losses' margins bound, out of a quantifier's reach."""
+    is_class = isinstance(term, Family) or (
+        kind.startswith("class") and (sort_of(term) == "truth" or is_op(term, "sign"))
+    )
+    if is_class or kind == "loss":
+        # A point's domain takes its size from outside.
+        sizes = (domain.free for _, domain in term.point) if isinstance(term, Family) else ()
+        outer = dict.fromkeys(bound.union(*sizes), REALS)
+        query = Call("vc" if is_class else "convex", (term,))
+        explicit = read_class(term, outer) if is_class else read_loss(term, query, outer)
+        explicit = read_family(explicit, outer) if isinstance(explicit, Family) else explicit
+        refuse_doubts(query, Call(query.name, (explicit,)), bound=frozenset(outer))
+        return explicit
+    inner = bound.union(term.names) if isinstance(term, Scope) else bound
+    parts = zip(term.children, _kinds(term), strict=True)
+    return term.rebuilt([_self_contained(child, kind, inner) for child, kind in parts])
+
+
+def expanded(
+    term: Term, definitions: Mapping[str, Term], kind: str = "", bound: frozenset[str] = frozenset()
+) -> Term:
+    """Names stand for their text. A quantifier binds only what a definition would leave free on its own."""
+    if term.free.isdisjoint(definitions):
+        return term
+    if isinstance(term, Var):
+        meaning = definitions[term.name]
+        return meaning if meaning.free.isdisjoint(bound) else _self_contained(meaning, kind)
+    if isinstance(term, Scope):
+        definitions = {name: meaning for name, meaning in definitions.items() if name not in term.names}
+        bound = bound.union(term.names)
+    parts = zip(term.children, _kinds(term), strict=True)
+    return term.rebuilt([expanded(child, definitions, kind, bound) for child, kind in parts])
+
+
+def refuse_near_misses(typed: Term, question: Term, definitions: Mapping[str, Term], strict: bool) -> None:
+    """A mistyped name is a variable, and most statements are false for some value of a variable.
+
+    `strict` is for a line that such a mistake would let pass. It doubts short names too.
+    """
+    for name in sorted(question.free.intersection(definitions) - _SUPPLIED) if strict else ():
+        cause = f"a definition uses {name} above the line that defines {name}"
+        raise InputError(cause, fix=f"Move `let {name}` up, or give the variable another name.")
+    known = _SUPPLIED.union(definitions, *(meaning.free for meaning in definitions.values()))
+    for name in sorted((typed.free & names_of(question)) - known):
+        for defined in definitions:
+            is_long = min(len(name), len(defined)) > 1 and max(len(name), len(defined)) >= _LONG_NAME
+            is_alike = name.casefold() == defined.casefold() or len(name) > 1
+            if is_typo(name, defined) and (is_long or (strict and is_alike and name in question.free)):
+                place = next(node.place for node in subterms(typed) if node == Var(name))
+                fix = f"Write {defined}, or bind the variable, as in forall {name}: ..."
+                raise InputError(f"{name} is not defined, but {defined} is", place, fix)
