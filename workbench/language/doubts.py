@@ -152,7 +152,7 @@ class _Text:
         spellings: dict[tuple[str, str], list[str]] = {}
         for name in sorted(self.names):
             spellings.setdefault(_spelling(name), []).append(name)
-        products = {}
+        products: dict[str, str] = {}
         for name in names_in_order(self.typed):
             if name in CONFUSION or name in self.bound:
                 continue
@@ -168,7 +168,7 @@ class _Text:
             ]
             if twins and (name not in _WORDS or twins[0] not in self.typed.free):
                 raise self.either(name, twins[0], twins[0])
-        for name in filter(self.variables.__contains__, products):
+        for name in (name for name in products if name in self.variables):
             fix = _offer(
                 ("a product", _respelled(self.typed, products)), ("one name", self.as_variable(name))
             )
