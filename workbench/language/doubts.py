@@ -7,17 +7,18 @@ state their reading, and are not doubted again.
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 
 from .errors import InputError
 from .hints import LOSSES, VECTORS
 from .reading import closure, read
 from .reading_classes import bare_class, read_family
-from .reading_losses import CONFUSION
+from .reading_losses import CONFUSION, with_indexed_scores
 from .signatures import SIGNATURES
 from .sorts import is_query, sort_of
 from .terms import (
     FUNCTIONS,
+    LABELS,
     REALS,
     App,
     Binder,
@@ -38,7 +39,7 @@ from .typesetting import GREEK
 _LETTERS = {name: letter for name, letter in GREEK.items() if name != "pi"} | {
     **{"omicron": "ο", "varepsilon": "ε", "varphi": "φ", "vartheta": "θ", "lam": "λ", "lamda": "λ"}
 }
-_INDEXED = re.compile(r"(.+?)_?([0-9]*)")
+_INDEXED = re.compile(r"(.+?)_?([0-9]+)")
 _COEFFICIENT = re.compile(rf"(?:{'|'.join(_LETTERS)})(?:_?[0-9]+)?|[^\W\d_](?:_?[0-9]+)?")
 _GLUED = ("sin", "cos", "tan", "exp", "log", "ln", "sqrt")
 _LONGEST_PRODUCT = 40
@@ -60,7 +61,7 @@ def names_of(term: Term) -> set[str]:
 def _spelling(name: str) -> tuple[str, str]:
     """The letter and its index, alike for `eps_1`, `epsilon1` and `ε₁`."""
     parts = _INDEXED.fullmatch(name)
-    return (_LETTERS.get(parts[1], parts[1]), parts[2]) if parts else (name, "")
+    return (_LETTERS.get(parts[1], parts[1]), parts[2]) if parts else (_LETTERS.get(name, name), "")
 
 
 def _run(text: str, names: Collection[str]) -> list[str] | None:
@@ -177,7 +178,7 @@ class _Text:
     def check_parts(self, term: Term, bound: frozenset[str]) -> None:
         if isinstance(term, Family):
             self.check_class(term, bound)
-        elif isinstance(term, Binder) and term.kind in ("sum", "min", "max", "list"):
+        elif isinstance(term, Binder) and term.kind != "->":
             self.check_loop(term, bound)
         elif isinstance(term, Call):
             for formula in _arguments(term, "class", "class or number"):
@@ -192,16 +193,14 @@ class _Text:
             self.check_parts(child, inner)
 
     def check_loop(self, loop: Binder, bound: frozenset[str]) -> None:
-        for name in sorted(loop.free - bound):
-            for index in loop.names:
-                if not re.search(rf"._{index}($|\w*_)", name):
-                    continue
-                stem = name.partition("_")[0]
-                fix = (
-                    _offer((f"{stem}[{index}]", self.rewritten(name, f"{stem}[{index}]")))
-                    if stem in ("f", "p") and is_op(dict(loop.variables)[index], "labels")
-                    else f"Sequences are not read. Write the terms out, with {stem}_1, {stem}_2 and so on."
-                )
+        indices = {name for name, domain in loop.variables if domain != REALS}
+        pieces = {*bound, *loop.names, *digits}
+        for name in sorted((loop.free & self.variables) - bound):
+            stem, *subscripts = name[:_LONGEST_PRODUCT].split("_")
+            runs = (_run(each, pieces | self.names) for each in subscripts)
+            for index in sorted(indices.intersection(piece for run in runs for piece in run or ())):
+                fix = f"Sequences are not read. Write the terms out, with {stem}_1, {stem}_2 and so on."
+                fix = f"Write p[{index}]." if stem == "p" and (index, LABELS) in loop.variables else fix
                 raise InputError(f"{name} would not change with {index}", self.place(name), fix)
 
     def check_class(self, family: Family, bound: frozenset[str]) -> None:
@@ -213,7 +212,7 @@ class _Text:
         for name in sorted((family.body.free & family.free & self.variables) - bound):
             stem = _spelling(name)[0].partition("_")[0].lower()
             like = [point for point in unused if point.lower() == name.lower()]
-            if like or (is_constant and stem in letters):
+            if like or (is_constant and (stem in letters or name.endswith(family.point_names))):
                 error = self.either(name, "a coordinate", (like or unused)[0])
                 raise InputError(
                     error.cause, error.place, f"{error.fix}\n{VECTORS}" if not like else error.fix
@@ -242,17 +241,17 @@ class _Text:
         for name in sorted(free):
             if formula := LOSSES.get(name.lower()):
                 raise InputError(f"{name} has no definition", self.place(name), f"Write {formula}.")
-        if any(is_op(node, "index") for node in subterms(loss)):
-            for name in sorted(name for name in free if re.fullmatch(r"f_?([0-9]+|y)", name)):
-                raise self.either(name, "a score", f"f[{name[1:].lstrip('_')}]")
+        if any(is_op(node, "index") for node in subterms(with_indexed_scores(loss))):
+            for name in sorted(name for name in free if re.fullmatch("f_?[0-9]+", name)):
+                raise self.either(name, "a score", f"f[{name.lstrip('f_')}]")
             return
-        self.names.add("t")
-        if "y" in free and "y" in self.variables:
+        self.names |= {"t", "y"} if "t" in loss.free else set("tyuxz")
+        for label in sorted(free & self.variables & {"y", "Y"}):
             fix = (
                 "For the label, write the loss in the margin t = y*f(x), and give any other loss on "
                 "negative examples as negative=.\nFor a parameter or the margin, use another letter."
             )
-            raise InputError("y could be the label or a variable of its own", self.place("y"), fix)
+            raise InputError(f"{label} could be the label or a variable of its own", self.place(label), fix)
         if sort_of(loss) == "function" or "t" in loss.free:
             return
         if isinstance(loss, Var) and not re.fullmatch("[a-z]", loss.name):

@@ -28,7 +28,7 @@ from .terms import (
 
 _BARE_POINT = re.compile(r"[xyz]|x_?[0-9]+")
 _LISTED = ("table", "load", "packed")
-_COEFFICIENT = re.compile(r"([^\W\d_][0-9]*)(\D.*)")
+_COEFFICIENT = re.compile(r"([^\W\d_](?:_?[0-9]+)?)(\D.*)")
 
 
 def read_class(term: Term, bound: Domains) -> Term:

@@ -43,8 +43,23 @@ def _in_margin(loss: Term, score: str) -> Term | None:
     return substitute(result, {"#": Var("t")}) if result.free.isdisjoint(("y", "t", score)) else None
 
 
+def with_indexed_scores(loss: Term) -> Term:
+    """`f_y`, and `f_j` under a loop over j, are scores."""
+
+    def indexed(term: Term, scores: frozenset[str]) -> Term:
+        if isinstance(term, Var) and term.name in scores:
+            return app("index", Var("f"), Var(term.name[2:]), place=term.place)
+        if isinstance(term, Scope):
+            scores = scores.union(f"f_{name}" for name in term.names) & term.free
+        return term.map(lambda child: indexed(child, scores))
+
+    return indexed(loss, frozenset({"f_y"}))
+
+
 def read_loss(loss: Term, call: Call, bound: Domains) -> Term:
     """A margin loss becomes `t -> ...`, and a multiclass loss `(f, y) -> ...`."""
+    if not any(name.startswith("f_") for name in bound):
+        loss = with_indexed_scores(loss)
     if _indexes(loss, "f"):
         return _function(("f", "y"), loss)
     if stray := next((name for name in sorted(loss.free.difference(bound)) if _indexes(loss, name)), None):
