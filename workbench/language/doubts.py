@@ -282,9 +282,8 @@ def _check_transposes(formula: Term, bound: frozenset[str]) -> None:
 
 
 def _check_metric(metric: Term, bound: frozenset[str]) -> None:
-    is_constant = sort_of(metric) != "function" and metric.free.isdisjoint(CONFUSION)
-    for name in sorted(metric.free - bound - set(CONFUSION)):
-        if is_constant or name.upper() in (*CONFUSION, "PRIOR", *_RATES):
+    for name in sorted(metric.free - bound):
+        if name.upper() in _RATES and not metric.free.isdisjoint(CONFUSION):
             fix = "Write the metric in TP, FP, FN, TN and prior, as in 2*TP/(2*TP + FP + FN)."
             raise InputError(f"{name} has no definition", metric.place, fix)
 
