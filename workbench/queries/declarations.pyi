@@ -367,12 +367,14 @@ def table(*rows: str | os.PathLike[str]) -> HypothesisClass:
     In the language: table("011", "101")
     """
 
-def load(path: str | os.PathLike[str], *, format: typing.Literal['table', 'sets', 'edges'] | None = None, closed: bool | None = None) -> HypothesisClass:
+def load(path: str | os.PathLike[str], *, format: typing.Literal['table', 'sets', 'edges', 'adjacency'] | None = None, header: bool | None = None, closed: bool | None = None, directed: bool | None = None) -> HypothesisClass:
     """A finite class from a file.
 
     path: the path of a file
     format: how the file is laid out
+    header: whether the first line is a header
     closed: whether a vertex lies in its own neighbourhood
+    directed: whether to take out-neighbourhoods, or ignore directions
 
     In the language: load("graph.txt", format="edges")
     """
