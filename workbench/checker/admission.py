@@ -15,6 +15,7 @@ from .evaluate import holds
 _MAY_BE_INFINITE = {
     "calculus": ("cell", "nodes"),
     "infima": ("ends", "bottom"),
+    "restatements": ("piece",),
     "growth": ("dimension",),
     "littlestone": ("dimension",),
     "margin_losses": ("cases", "gaps", "witnesses", "probe", "bound"),
