@@ -14,7 +14,7 @@ from sympy.calculus.util import minimum
 
 import workbench as wb
 from workbench.backends.symbolic import to_sympy
-from workbench.language.parser import parse
+from workbench.reading.parser import parse
 
 # A gap that is claimed to be at least 0 for x in a closed interval, and whether it is.
 CASES = (

@@ -20,13 +20,13 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 
-from workbench.checker.finite.classes import system_of
-from workbench.checker.finite.systems import Flags, SetSystem
-from workbench.finite.witnesses import completed_tree
-from workbench.kernels.mistake_trees import tree_top
-from workbench.kernels.native import thread_count
-from workbench.kernels.shattering import shattered_set
-from workbench.language.terms import Call, Text
+from workbench.checker.terms import Call, Text
+from workbench.theories.finite.procedures.classes import system_of
+from workbench.theories.finite.procedures.searches.mistake_trees import tree_top
+from workbench.theories.finite.procedures.searches.native import thread_count
+from workbench.theories.finite.procedures.searches.shattering import shattered_set
+from workbench.theories.finite.procedures.systems import Flags, SetSystem
+from workbench.theories.finite.witnesses import completed_tree
 
 
 def tables(random: np.random.Generator) -> Iterator[tuple[str, Flags]]:

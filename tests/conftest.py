@@ -3,10 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from workbench import clock
-from workbench.core import certificates
+from workbench.checker import clock
 from workbench.queries.answering import answer
-from workbench.verify import replayed
+from workbench.queries.verification import replayed
+from workbench.results import certificates
 
 # A method that breaks must fail its test, and not just leave a note.
 os.environ.setdefault("WORKBENCH_DEBUG", "1")

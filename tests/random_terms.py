@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from workbench.language.parser import parse
-from workbench.language.reading import read
-from workbench.language.terms import Num, Var, app
+from workbench.checker.terms import Num, Var, app
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
 
 SMOOTH = ("exp", "exp", "log", "log", "sqrt", "sin", "cos", "atan", "tanh", "cosh", "sinh", "erf", "log2")
 RARE = ("abs", "erfc", "asinh", "tan", "asin", "acos", "atanh", "acosh", "floor", "sign")

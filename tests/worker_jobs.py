@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 
-from workbench import clock
+from workbench.checker import clock
 
 
 def stuck(marker=None):

@@ -4,11 +4,12 @@ import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
-from .clock import Interrupted
-from .core.result import Result
-from .language.errors import InputError
+from . import theories as theories  # it gives the checker its library
+from .checker.clock import Interrupted
 from .queries.asking import verify_certificate
 from .queries.functions import FUNCTIONS, ask
+from .reading.errors import InputError
+from .results.result import Result
 
 # Printing, comparing and pickling a term take up to a dozen frames for each level that it may be nested.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 4000))

@@ -13,13 +13,14 @@ import atheris
 
 with atheris.instrument_imports(include=["workbench.language", "workbench.claims", "workbench.core"]):
     import workbench as wb
-    from workbench import clock, verify
+    from workbench.checker import clock
     from workbench.claims.chapters import claims_of
     from workbench.claims.documents import read_document
-    from workbench.language.latex import latex
-    from workbench.language.parser import parse
-    from workbench.language.reading import read
-    from workbench.language.signatures import SIGNATURES
+    from workbench.display.latex import latex
+    from workbench.queries import verification
+    from workbench.reading.conventions import read
+    from workbench.reading.parser import parse
+    from workbench.reading.signatures import SIGNATURES
 
 EXAMPLES = [signature.example for signature in SIGNATURES.values()]
 STATEMENTS = [
@@ -45,7 +46,7 @@ def claims(data):
 def certificate(data):
     (path := Path(folder) / "certificate.json").write_bytes(data)
     with contextlib.suppress(clock.OutOfTime), clock.limit(5):
-        list(verify.replay(str(path)))
+        list(verification.replay(str(path)))
 
 
 def seeds(reader):

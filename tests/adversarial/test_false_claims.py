@@ -13,15 +13,15 @@ import typing
 import pytest
 from scale import cases
 
-from workbench import clock
+from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import all_rules
-from workbench.language.errors import InputError
-from workbench.language.parser import parse
-from workbench.language.reading import read
-from workbench.language.terms import Term
-from workbench.queries.pursuit import Pursuit
-from workbench.verify import checked
+from workbench.checker.steps import checked
+from workbench.checker.terms import Term
+from workbench.prover.scheduler import Pursuit
+from workbench.reading.conventions import read
+from workbench.reading.errors import InputError
+from workbench.reading.parser import parse
 
 MODULES = [
     "attained_growth",

@@ -8,8 +8,8 @@ import pytest
 import workbench as wb
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import needs
-from workbench.language.parser import parse
-from workbench.language.reading import read
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
 
 FORGED = sorted((Path(__file__).parent / "forged").glob("*.json"))
 MEET = "meet({x in 1..3: x <= a where a in 1..3}, {x in 1..3: x >= 2})"
@@ -85,7 +85,7 @@ def test_the_status(ask, text, status):
 )
 def test_what_is_undefined_has_no_other_status(verdict, text, status):
     claim = text if status == "proved" else f"not ({text})"
-    assert "the answer needs" in verdict(text, status, [("consequence", claim, {"facts": []}, [])]).reason
+    assert not verdict(text, status, [("consequence", claim, {"facts": []}, [])])
 
 
 @pytest.mark.parametrize(("text", "accepted"), [("1/x > 0", False), ("1/(x^2 - x + 1) > 0", True)])
@@ -115,7 +115,7 @@ def test_the_verdict_holds_the_whole_reading_and_no_padding(verdict):
     steps = [("evaluation", f"{text} == 5", {}, [])]
     said = verdict(text, "exact", steps, query=f"2 + 2{' ' * 400}+ 1", value=f"5{' ' * 400}").reason
     assert said.startswith(f"{text} is exact: 5;")
-    assert "not checked: the query's text, reason, explanation" in said
+    assert "not checked: the query's text, steps, rests_on, reason, explanation" in said
 
 
 @pytest.mark.parametrize(("query", "accepted"), [("2ⁿ ≥ ≥", True), ("1<2 ", True), ("2 < 1", False)])

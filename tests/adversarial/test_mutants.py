@@ -10,11 +10,12 @@ import pytest
 from scale import cases
 
 import workbench as wb
-from workbench import clock, verify
+from workbench.checker import clock
 from workbench.claims.chapters import claims_of
 from workbench.claims.documents import documents
-from workbench.language.parser import parse
-from workbench.language.reading import read
+from workbench.queries import verification
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
 
 BOOK = [
     claim.source
@@ -58,7 +59,7 @@ def test_no_mutant_establishes_a_false_answer(seed, tmp_path):
         path.write_text(mutant)
         accepted = False
         with contextlib.suppress(wb.InputError, clock.OutOfTime), clock.limit(2):
-            accepted = all(verify.replay(str(path)))
+            accepted = all(verification.replay(str(path)))
         if accepted:
             stated = json.loads(mutant)
             query, value = stated["query"], stated["answer"]["value"]

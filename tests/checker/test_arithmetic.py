@@ -8,9 +8,9 @@ from hypothesis import given, strategies as st
 from workbench.checker.definedness import defined, is_whole, truly
 from workbench.checker.errors import TooLarge, Undecided, Undefined
 from workbench.checker.evaluate import holds, literal, value
-from workbench.language.parser import parse
-from workbench.language.reading import read
-from workbench.language.terms import TRUE, Num, app
+from workbench.checker.terms import TRUE, Num, app
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
 
 OPERATORS = {"+": operator.add, "*": operator.mul, "/": operator.truediv, "%": operator.mod, "max": max}
 fractions = st.fractions(-50, 50, max_denominator=12)

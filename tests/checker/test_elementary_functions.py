@@ -17,7 +17,7 @@ from workbench.checker.inequalities.expansions import Germ
 from workbench.checker.inequalities.intervals import hull
 from workbench.checker.inequalities.limits import limit
 from workbench.checker.inequalities.regions import Box
-from workbench.language.terms import OO, Num, Var, app, substitute
+from workbench.checker.terms import OO, Num, Var, app, substitute
 
 POINTS = [Fraction(n, 4) for n in (0, 1, 2, 4, -4, 8, -1, -8, 3, 12, -6, 5)]
 

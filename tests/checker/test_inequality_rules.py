@@ -6,7 +6,7 @@ from random_terms import term
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, value
 from workbench.checker.registry import needs
-from workbench.language.terms import OO, Term
+from workbench.checker.terms import OO, Term
 
 X, ZERO, ONE, TWO = map(term, ("x", "0", "1", "2"))
 BOX = ("box", 0, None)
@@ -96,7 +96,6 @@ def test_sound_steps_need_nothing_more(rule, claim, data):
         ("parts", "forall x: forall x: x > 0", {}),
         ("branches", "forall x: floor(x) > 0", {"piece": term("floor(x)")}),
         ("cut", "forall x: x > 0", {"lemmas": [term("y > 0")]}),
-        ("cut", "exists x: x > 0", {"lemmas": []}),
         ("monotone", "forall x where x >= 0: floor(x) >= x", slope()),
         ("monotone", "forall x: x >= 0", slope(anchor="x")),
         ("monotone", "forall x: x >= 0", slope(anchor="-oo")),

@@ -2,15 +2,15 @@
 
 import pytest
 
-from workbench.checker.admission import admit
+from workbench.checker.admission import Tolerance, admit
 from workbench.checker.answers import asserted
 from workbench.checker.errors import Rejected
 from workbench.checker.kleene import interval, truth
 from workbench.checker.registry import needs, rule
 from workbench.checker.rewriting import rewritten
 from workbench.checker.rules.logic import instance_of
-from workbench.language.parser import parse
-from workbench.language.reading import read
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
 
 V, W, Q, P = "vc(x >= a)", "vc(x <= a)", "nip(x >= a)", "nip(x <= a)"
 GROWTH = "growth(x >= a, n)"
@@ -154,10 +154,10 @@ def test_a_fact_binds_no_variable_but_those_of_its_query():
 
 @pytest.mark.parametrize("wrap", [lambda x: x, lambda x: [(term("1"), x)], lambda x: {"k": (0, [x])}])
 def test_the_hints_for_a_real_claim_must_be_real(wrap):
-    admit("algebra", "solver", term("1 > 0"), {"hint": wrap(term("sqrt(2)")), "other": []})
-    admit("trees", "every_row", term("nip({z in C: z == a})"), {"hint": wrap(term(IMAGINARY))})
+    admit(Tolerance(), term("1 > 0"), {"hint": wrap(term("sqrt(2)")), "other": []})
+    admit(Tolerance(nonreal=True), term("nip({z in C: z == a})"), {"hint": wrap(term(IMAGINARY))})
     with pytest.raises(Rejected):
-        admit("algebra", "solver", term("1 > 0"), {"hint": wrap(term(IMAGINARY)), "other": []})
+        admit(Tolerance(), term("1 > 0"), {"hint": wrap(term(IMAGINARY)), "other": []})
 
 
 def test_a_domain_sees_only_earlier_variables():

@@ -9,8 +9,8 @@ from scale import cases
 
 from workbench.checker.arithmetic.normal import DEFINITIONS
 from workbench.checker.inequalities.facts import FACTS, FAR_OUT, RELATIONS, facts_about, relations
-from workbench.language.parser import form
-from workbench.language.terms import Var, app
+from workbench.checker.terms import Var, app
+from workbench.reading.parser import form
 
 U, V = Var("u"), Var("v")
 numbers = st.one_of(

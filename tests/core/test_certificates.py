@@ -3,13 +3,14 @@ import json
 import pytest
 
 import workbench as wb
-from workbench import verify
+from workbench.checker import registry
 from workbench.checker.errors import Rejected
 from workbench.checker.obligations import Search
-from workbench.core.certificates import decoded
-from workbench.language.parser import parse
-from workbench.language.terms import Term
-from workbench.verify import checked, derive
+from workbench.checker.replay import Reader
+from workbench.checker.steps import checked, derive
+from workbench.checker.terms import Term
+from workbench.queries import verification
+from workbench.reading.parser import parse
 
 INTERVALS = "vc({x: a <= x <= b})"
 
@@ -43,6 +44,9 @@ def test_a_certificate_replays(question, tmp_path):
         lambda c: c["steps"][-1].update(rule="evaluation", data={}),
         lambda c: c["steps"][0].update(data={"unknown": 1}),
         lambda c: c["answer"].update(reading="vc({x: a <= x})"),
+        lambda c: c.update(statements=["1 == 2"]),
+        lambda c: c.update(theorems={"dudley": "1 == 2"}),
+        lambda c: c["terms"].append(["app", "not", [len(c["terms"])]]),
         lambda c: c.update(files={"table.csv": "0"}),
         lambda c: c["steps"][-1].update(
             premises=[i - len(c["steps"]) + 1 for i in c["steps"][-1]["premises"]]
@@ -73,7 +77,7 @@ def test_a_file_that_is_no_certificate_is_bad_input(content, tmp_path):
 )
 def test_data_of_another_type_are_rejected(data, annotation):
     with pytest.raises(Rejected):
-        decoded(data, annotation)
+        Reader([]).read(data, annotation)
 
 
 def test_a_solver_obligation_must_be_met():
@@ -90,20 +94,19 @@ def test_a_prover_must_show_the_premise_that_is_needed():
 
 @pytest.mark.parametrize("outcome", [False, None, 1])
 def test_a_search_must_return_true(outcome, monkeypatch):
-    monkeypatch.setattr(verify, "needs", lambda *_: [Search("enumeration.stand_in", ())])
-    monkeypatch.setattr("workbench.kernels.enumeration.stand_in", lambda: outcome, raising=False)
+    monkeypatch.setattr(registry, "needs", lambda *_: [Search(lambda: outcome, ())])
     with pytest.raises(Rejected):
         derive("evaluation", parse("true"))
 
 
 def test_a_step_that_breaks_its_rule_is_rejected(tmp_path, monkeypatch):
     path, _ = saved("1 < 2", tmp_path)
-    monkeypatch.setattr(verify, "needs", lambda *_: [][0])
-    assert [verdict.status for verdict in verify.replay(str(path))] == ["rejected"]
+    monkeypatch.setattr(registry, "needs", lambda *_: [][0])
+    assert [verdict.status for verdict in verification.replay(str(path))] == ["rejected"]
 
 
 def test_a_later_format_is_not_read(tmp_path):
     path, certificate = saved("1 < 2", tmp_path)
-    path.write_text(json.dumps(certificate | {"version": 2}))
-    with pytest.raises(wb.InputError, match="format version 2"):
+    path.write_text(json.dumps(certificate | {"version": 3}))
+    with pytest.raises(wb.InputError, match="format version 3"):
         wb.verify_certificate(path)

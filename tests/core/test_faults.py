@@ -1,4 +1,5 @@
 import errno
+import io
 import os
 import signal
 import subprocess
@@ -10,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench import clock
 from workbench.backends import worker
+from workbench.checker import clock
 
 PARENT = """
 import signal, sys
@@ -115,12 +116,13 @@ def test_threads_get_their_own_answers():
 def test_a_full_disk_leaves_the_old_certificate(tmp_path, monkeypatch):
     (path := tmp_path / "proof.json").write_text("old")
 
-    def half_written(self, content):
-        with open(self, "wb") as stream:
-            stream.write(content[:10])
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    class Full(io.FileIO):
+        def write(self, content):
+            super().write(content[:10])
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(Path, "write_bytes", half_written)
+    monkeypatch.setattr(Path, "open", lambda self, mode: Full(self, mode))
     with pytest.raises(wb.InputError, match="No space"):
         wb.ask("1 < 2").save_certificate(path)
+    monkeypatch.undo()
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("proof.json", "old")]

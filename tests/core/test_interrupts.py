@@ -10,8 +10,9 @@ import z3
 from click.testing import CliRunner
 
 import workbench as wb
-from workbench import clock
-from workbench.backends import smt, worker
+from workbench.backends import worker
+from workbench.checker import clock
+from workbench.checker.solver import Session
 from workbench.claims import runner
 from workbench.cli import main
 from workbench.queries import playing
@@ -121,7 +122,7 @@ def test_a_move_ends_even_if_ctypes_disguises_the_interrupt():
 
 @pytest.mark.parametrize("logic", ["QF_FD", "QF_NRA", "QF_LRA", "ALL"])
 def test_z3_does_not_turn_ctrl_c_into_unknown(logic):
-    solver = smt.new_solver(logic)
+    solver = (session := Session(logic)).z3
     holes = [[z3.Bool(f"p{i}_{j}", solver.ctx) for j in range(15)] for i in range(16)]
     solver.add(*map(z3.Or, holes))
     solver.add(
@@ -130,6 +131,6 @@ def test_z3_does_not_turn_ctrl_c_into_unknown(logic):
     (key := threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT])).start()
     with pytest.raises(KeyboardInterrupt), clock.limit(20):
         try:
-            smt.is_satisfiable(solver)
+            session.is_satisfiable()
         finally:
             key.cancel()

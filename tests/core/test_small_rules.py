@@ -2,12 +2,12 @@
 
 import pytest
 
-from workbench.analysis.prover import by
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import needs
-from workbench.core.steps import in_order
-from workbench.language.parser import parse
-from workbench.language.reading import read
+from workbench.checker.steps import in_order
+from workbench.prover.proving import by
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
 
 
 def term(text):

@@ -6,9 +6,9 @@ import z3
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.smtlib import Script
-from workbench.language.parser import parse
-from workbench.language.statements import negation
-from workbench.language.terms import REALS, Var, app, substitute
+from workbench.checker.statements import negation
+from workbench.checker.terms import REALS, Var, app, substitute
+from workbench.reading.parser import parse
 
 POINTS = [parse(text) for text in ("-3/2", "-1", "0", "1/2", "1", "2")]
 FORMULAS = [

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from scale import cases
 
-from workbench.analysis.arrays import on_arrays
 from workbench.checker.arithmetic.balls import enclose
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import literal, value
-from workbench.language.parser import parse
-from workbench.language.terms import substitute, term_of
+from workbench.checker.terms import substitute, term_of
+from workbench.prover.reals.arrays import on_arrays
+from workbench.reading.parser import parse
 
 SHAPES = (
     *("(A + B)", "(A - B)", "A*(B)", "(A)^2", "(-(A))", "min(A, B)", "max(A)", "abs(A)", "clip(A, -1, 2)"),

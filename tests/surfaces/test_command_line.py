@@ -8,8 +8,8 @@ from click.shell_completion import BashComplete
 
 from workbench.cli import main
 from workbench.cli.queries import QueryCommand, shell_example
-from workbench.core.result import Result
-from workbench.language.parser import parse
+from workbench.reading.parser import parse
+from workbench.results.result import Result
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 import workbench as wb
 from workbench.cli import main
 from workbench.cli.queries import QueryCommand
-from workbench.language.signatures import SIGNATURES
+from workbench.reading.signatures import SIGNATURES
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -11,9 +11,9 @@ import sys
 import pytest
 
 import workbench as wb
+from workbench.display.latex import latex
 from workbench.display.mathml import mathml
-from workbench.language.latex import latex
-from workbench.language.parser import parse
+from workbench.reading.parser import parse
 
 NUMBERS = (
     *("abs(1 + {})", "1/(1 + {})", "sqrt({})", "1^{}", "{}/x", "{} % 7", "max(1, 2*{})", "({})^1"),

@@ -3,15 +3,14 @@
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import workbench as wb
-from workbench.core import certificates
-from workbench.language.limits import MAX_CERTIFICATE_NESTING
-from workbench.language.terms import Var, app
+from workbench.checker.limits import MAX_CERTIFICATE_NESTING
+from workbench.checker.terms import Var, app
+from workbench.results import certificates
 
 TABLE = "1,0\n0,1\n"
 SOLVED = "forall (x, y) in Z: 6*x + 10*y != 7 + 2*floor(x/3)"
@@ -110,10 +109,11 @@ def test_a_certificate_past_the_limit_loses_its_witness_or_is_not_written(tmp_pa
 
 def test_a_step_that_could_not_be_read_again_is_not_written(tmp_path):
     result, deep = wb.ask("1 < 2"), Var("x")
-    for _ in range(MAX_CERTIFICATE_NESTING + 1):
+    for _ in range(2 * MAX_CERTIFICATE_NESTING + 1):
         deep = app("exp", deep)
+    vars(result.steps[0])["claim"] = deep
     with pytest.raises(wb.InputError, match="nested"):
-        replace(result, steps=(replace(result.steps[0], claim=deep),)).save_certificate(tmp_path / "c.json")
+        result.save_certificate(tmp_path / "c.json")
     assert not os.listdir(tmp_path)
 
 

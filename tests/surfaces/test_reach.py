@@ -96,8 +96,9 @@ def test_a_step_loads_only_listed_files(run):
     for name in ("x.csv", "y.csv"):
         Path(name).write_text(TABLE)
         wb.vc(name).save_certificate(f"{name}.json")
-    first, second = (json.loads(Path(f"{name}.csv.json").read_text()) for name in "xy")
-    Path("c.json").write_text(json.dumps(first | {"steps": first["steps"] + second["steps"][:1]}))
+    first = json.loads(Path("x.csv.json").read_text())
+    loading = [["text", "y.csv"], ["call", "load", [len(first["terms"])], []]]
+    Path("c.json").write_text(json.dumps(first | {"terms": first["terms"] + loading}))
     assert "y.csv, which the certificate's `files` does not list" in wb.verify_certificate("c.json").reason
 
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, strategies as st
 
 import workbench as wb
+from workbench.checker.terms import Term, Text, app
+from workbench.display.latex import latex
 from workbench.display.mathml import from_latex, mathml
 from workbench.display.sentences import with_formulas
-from workbench.language.latex import latex
-from workbench.language.parser import parse
-from workbench.language.terms import Term, Text, app
+from workbench.reading.parser import parse
 
 HOSTILE = r"\input{missing} $ % # & ^ ~ _ <b>é日本α\\[1"
 

@@ -6,17 +6,17 @@ import z3
 
 from ..checker.errors import Undecided
 from ..checker.smtlib import Script
-from ..language.terms import Declaration, Term
-from .smt import is_satisfiable, new_solver
+from ..checker.solver import Session
+from ..checker.terms import Declaration, Term
 
 
 def _core(script: str, count: int, engine: str, effort: int) -> list[int] | None:
-    solver = new_solver(engine)
+    solver = (session := Session(engine)).z3
     solver.set("unsat_core", True, "rlimit", effort)
     solver.from_string(script)
     for position in range(count):
         solver.assert_and_track(z3.Bool(f"b{position}", solver.ctx), f"t{position}")
-    if is_satisfiable(solver):
+    if session.is_satisfiable():
         return None
     return sorted(int(switch.decl().name()[1:]) for switch in solver.unsat_core())
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import cvc5
 
-from .. import clock
+from ..checker import clock
 
 Opinion = Literal["unsat", "sat", "unknown"]
 

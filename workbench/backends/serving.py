@@ -13,8 +13,8 @@ import traceback
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-from .. import clock
-from ..language.errors import InputError
+from ..checker import clock
+from ..reading.errors import InputError
 from .worker import GRACE_SECONDS, GREETING, PAUSE_SECONDS
 
 _RECURSION_LIMIT = 10_000
@@ -49,7 +49,7 @@ def _run(send: Send, job: str, arguments: tuple[Any, ...], timeout: float, folde
         module, name = job.split(":")
         function = getattr(importlib.import_module(module), name)
         send("started", None)
-        with clock.limit(timeout):
+        with clock.deadline(timeout):
             for value in function(*arguments):
                 send("value", value)
         send("ended", "finished")

@@ -1,57 +1,18 @@
-"""The door to Z3. It sees only the SMT-LIB that the checker's encoder writes."""
+"""Models from Z3, which guide a search."""
 
 import itertools
-import math
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import z3
 
-from .. import clock
-from ..checker.errors import Undecided
 from ..checker.smtlib import Script
-from ..language.terms import REALS, Binder, Declaration, Num, Term, Var, app
+from ..checker.solver import Session
+from ..checker.terms import REALS, Binder, Declaration, Num, Term, Var, app
 
 Model = dict[str, Term]
-
-# The script that was last found unsatisfiable: a search's final query is often its rule's obligation.
-_last_unsatisfiable: list[str] = []
-
-
-def new_solver(logic: str) -> Any:
-    # In a shared context, models would depend on earlier questions.
-    context = z3.Context()
-    if logic == "QF_NRA":
-        return z3.Tactic("qfnra-nlsat", ctx=context).solver()
-    if logic == "QF_FD":
-        return z3.SolverFor(logic, ctx=context)
-    return z3.SimpleSolver(ctx=context) if logic == "QF_LRA" else z3.Solver(ctx=context)
-
-
-def _interruptible_check(solver: Any, assumptions: tuple[Any, ...]) -> Any:
-    """Left to itself, Z3 takes Ctrl-C and answers `unknown`."""
-    solver.set("ctrl_c", False)
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            return thread.submit(solver.check, *assumptions).result()
-        except BaseException:
-            solver.ctx.interrupt()
-            raise
-
-
-def is_satisfiable(solver: Any, *assumptions: Any) -> bool:
-    clock.check()
-    if math.isfinite(seconds := clock.remaining()):
-        solver.set("timeout", min(math.ceil(1000 * seconds) + 1, 2**31 - 1))
-    in_worker = clock.listener.get() is not None
-    outcome = solver.check(*assumptions) if in_worker else _interruptible_check(solver, assumptions)
-    if outcome == z3.unknown:
-        clock.check()
-        raise Undecided(f"Z3 gave up: {solver.reason_unknown()}")
-    return bool(outcome == z3.sat)
 
 
 def _number(value: Any) -> Term:
@@ -64,32 +25,18 @@ def _number(value: Any) -> Term:
     return Num(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
 
 
-def is_unsatisfiable(script: str, logic: str) -> bool:
-    """It raises `Undecided` or `OutOfTime` where Z3 says neither."""
-    if script in _last_unsatisfiable:
-        return True
-    solver = new_solver(logic)
-    solver.from_string(script)
-    return not is_satisfiable(solver)
-
-
 class Propositions:
     """A script about Boolean constants that grows between calls of `model`."""
 
     def __init__(self, script: str, logic: str = "QF_FD") -> None:
-        self._solver, self._parts = new_solver(logic), list[str]()
-        self.add(script)
-
-    def add(self, script: str) -> None:
-        self._parts.append(script)
-        self._solver.from_string(script)
+        self._session = Session(logic, script)
+        self.add = self._session.add
 
     def model(self) -> set[str] | None:
         """The constants that some model makes true, or None if there is no model."""
-        if not is_satisfiable(self._solver):
-            _last_unsatisfiable[:] = ["\n".join(self._parts)]
+        if not self._session.is_satisfiable():
             return None
-        found = self._solver.model()
+        found = self._session.z3.model()
         return {constant.name() for constant in found.decls() if z3.is_true(found[constant])}
 
 
@@ -104,7 +51,7 @@ class Solver:
     def __init__(self, variables: Iterable[Declaration] = (), formulas: Iterable[Term] = ()) -> None:
         self.script = Script(variables, formulas)
         self.declare, self.add = self.script.declare, self.script.add
-        self._solver: Any = None
+        self._session: Session
         self._logic = ""
         self._constants: dict[str, Any] = {}
         self._switches: dict[tuple[str, bool], Any] = {}
@@ -112,7 +59,7 @@ class Solver:
     def _constant(self, name: str) -> Any:
         if name not in self._constants:
             sort = z3.Int if self.script.sort(name) == "Int" else z3.Real
-            self._constants[name] = sort(self.script.symbols[name], self._solver.ctx)
+            self._constants[name] = sort(self.script.symbols[name], self._session.z3.ctx)
         return self._constants[name]
 
     def _switch(self, name: str, on: bool) -> Any:
@@ -132,15 +79,13 @@ class Solver:
         # Nonlinear and quantified problems go to a weaker engine once they are incremental.
         if self._logic != self.script.logic or not self._logic.startswith("QF_L"):
             self._logic, news = self.script.logic, self.script.text()
-            self._solver = new_solver(self._logic)
+            self._session = Session(self._logic)
             self._constants.clear()
             self._switches.clear()
-        self._solver.from_string(news)
-        if not is_satisfiable(self._solver, *itertools.starmap(self._switch, (switches or {}).items())):
-            if not switches:
-                _last_unsatisfiable[:] = [self.script.text()]
+        self._session.add(news)
+        if not self._session.is_satisfiable(*itertools.starmap(self._switch, (switches or {}).items())):
             return None
-        found, wanted = self._solver.model(), self.script.symbols if names is None else names
+        found, wanted = self._session.z3.model(), self.script.symbols if names is None else names
         return {name: _number(found.eval(self._constant(name), True)) for name in wanted}
 
 

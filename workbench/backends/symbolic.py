@@ -12,9 +12,7 @@ import sympy
 
 from ..checker.arithmetic.complex_numbers import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
-from ..language.errors import InputError
-from ..language.parser import parse
-from ..language.terms import (
+from ..checker.terms import (
     FALSE,
     FUNCTIONS,
     OO,
@@ -32,6 +30,8 @@ from ..language.terms import (
     is_op,
     substitute,
 )
+from ..reading.errors import InputError
+from ..reading.parser import parse
 
 Expression = Any
 

@@ -1,1 +1,1 @@
-"""The trusted core: exact arithmetic and the rules of a derivation. No search, solver or float."""
+"""What every answer trusts. It knows no learning theory, and imports nothing else of the workbench."""

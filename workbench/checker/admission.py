@@ -3,30 +3,22 @@
 import contextlib
 import functools
 from collections.abc import Iterator, Mapping
-from typing import Any
+from dataclasses import dataclass
 
-from ..language.sorts import has_query, sort_of
-from ..language.terms import OO, REALS, App, Binder, Num, Term, app, is_op, subterms
 from .arithmetic.complex_numbers import has_nonreal_root, is_complex
 from .errors import Rejected, require
 from .evaluate import holds
+from .sorts import has_query, sort_of
+from .terms import OO, REALS, App, Binder, Num, Term, app, is_op, subterms
 
-# The data that may be infinite, by the module of their rule: ends of intervals, limits and dimensions.
-_MAY_BE_INFINITE = {
-    "calculus": ("cell", "nodes"),
-    "infima": ("ends", "bottom"),
-    "restatements": ("piece",),
-    "growth": ("dimension",),
-    "littlestone": ("dimension",),
-    "margin_losses": ("cases", "gaps", "witnesses", "probe", "bound"),
-    "loss_shapes": ("jump", "query"),
-    "multiclass": ("closed_form",),
-}
-# These rules, or modules of rules, test each point and parameter against its domain, which may be C.
-_OVER_ANY_FIELD = (
-    *("trees", "labelings", "ladders", "finite_classes", "empirical_risk"),
-    *("shattered_set", "growth_of_points", "size_by_points", "respelled_class"),
-)
+
+@dataclass(frozen=True)
+class Tolerance:
+    """What a rule deals with itself."""
+
+    infinite: tuple[str, ...] = ()  # the data that may be infinite, or hold a query
+    nonreal: bool = False  # hints that are not real
+    anything: bool = False  # as a rule of logic does, which holds whatever its terms stand for
 
 
 def _is_finite_number(term: Term) -> bool:
@@ -59,7 +51,7 @@ def endless_range(term: Term) -> Term | None:
     return next(filter(None, map(endless_range, term.children)), None)
 
 
-def _terms_in(data: Any) -> Iterator[Term]:
+def _terms_in(data: object) -> Iterator[Term]:
     if isinstance(data, Term):
         yield data
     elif isinstance(data, Mapping):
@@ -70,20 +62,21 @@ def _terms_in(data: Any) -> Iterator[Term]:
             yield from () if isinstance(part, Num) else _terms_in(part)
 
 
-def admit(subject: str, rule: str, claim: Term, data: Mapping[str, Any]) -> None:
-    """`subject` is the module of the rule. Those of logic hold whatever the terms stand for."""
+def require_plain(term: Term) -> None:
+    require(not endless_range(term), "a range has no end")
+    require(not _obstacle(term), _obstacle(term))
+
+
+def admit(tolerated: Tolerance, claim: Term, data: Mapping[str, object]) -> None:
     require(not claim.free, "a claim must bind all its variables")
     require(not endless_range(claim), "a range has no end")
-    if subject == "logic":
+    if tolerated.anything:
         return
-    require(not _obstacle(claim), _obstacle(claim))
-    is_real = subject != "complex_field"
-    require(not (is_real and is_complex(claim)), "this rule is about real numbers")
+    require_plain(claim)
+    require(not is_complex(claim), "this rule is about real numbers")
     for name, part in data.items():
         for hint in _terms_in(part):
-            if is_real and subject not in _OVER_ANY_FIELD and rule not in _OVER_ANY_FIELD:
-                require(not (has_nonreal_root(hint) and is_complex(hint)), "a hint is not a real number")
-            if sort_of(hint) not in ("truth", "class") and name not in _MAY_BE_INFINITE.get(subject, ()):
-                # The rules of induction themselves ask whether a query is finite.
-                is_unknown = subject != "induction" and has_query(hint)
-                require(OO not in subterms(hint) and not is_unknown, "a hint may be infinite")
+            is_nonreal = has_nonreal_root(hint) and is_complex(hint)
+            require(tolerated.nonreal or not is_nonreal, "a hint is not a real number")
+            if sort_of(hint) not in ("truth", "class") and name not in tolerated.infinite:
+                require(OO not in subterms(hint) and not has_query(hint), "a hint may be infinite")

@@ -1,12 +1,16 @@
 """What an answer asserts. A derivation must conclude exactly these statements."""
 
-from ..language.reading import closure
-from ..language.sorts import has_query, is_query, sort_of
-from ..language.statements import all_of, conjuncts, negation
-from ..language.terms import TRUE, Term, app
 from .definedness import classes_defined
 from .errors import Rejected, require
-from .one_status import metrics_defined, passed_over
+from .one_status import passed_over, presupposed
+from .sorts import has_query, is_query, sort_of
+from .statements import all_of, conjuncts, negation
+from .terms import TRUE, Term, app
+from .theory import library
+
+
+def closure(statement: Term, question: Term | None = None) -> Term:
+    return library().closure(statement, question)
 
 
 def equation(term: Term, value: Term) -> Term:
@@ -52,8 +56,8 @@ def definedness(question: Term, status: str) -> list[Term]:
         needed = passed_over(statement := closure(question), status == "proved")
     else:
         needed = passed_over(statement := closure(equation(question, question), question), True)
-    metrics = metrics_defined(statement, generic=is_query(question))
-    return [part for part in conjuncts(metrics, needed) if part != TRUE]
+    given = presupposed(statement, generic=is_query(question))
+    return [part for part in conjuncts(given, needed) if part != TRUE]
 
 
 def for_all_values(question: Term) -> Term:

@@ -2,9 +2,12 @@
 
 import functools
 
-from ..language.parser import form
-from ..language.terms import ONE, ZERO, App, Num, Term, Var, app
-from .errors import Undecided
+from .arithmetic.polynomials import whole
+from .definedness import defined
+from .errors import Undecided, require
+from .forms import form
+from .statements import all_of
+from .terms import ONE, ZERO, App, Num, Scope, Term, Var, app, is_op, subterms
 
 _OUTER = {
     **{"exp": "exp(u)", "log": "1/u", "log2": "1/(u*log(2))", "sqrt": "1/(2*sqrt(u))"},
@@ -50,3 +53,22 @@ def derivative(term: Term, name: str) -> Term:
         case App(op, (inner,)) if op in _OUTER:
             return times_slope(form(_OUTER[op], u=inner), inner)
     raise Undecided(f"{str(term)[:80]} is not smooth in {name}")
+
+
+def continuity(term: Term, name: str) -> Term:
+    """A condition under which the term is continuous in a variable, on the set where the condition holds."""
+    varying = [node for node in subterms(term) if name in node.free]
+    jumps = ("if", "sign", "floor", "ceil", "%", "binomial", "factorial", "sauer", "root")
+    require(not any(isinstance(node, Scope) or is_op(node, *jumps) for node in varying), "it may jump")
+    # 0^t jumps at t = 0.
+    powers = (node.children for node in varying if is_op(node, "^"))
+    return all_of([defined(term), *(app(">", base, 0) for base, exponent in powers if name in exponent.free)])
+
+
+def smoothness(term: Term, name: str) -> Term:
+    """A condition under which the term has a value near a point, and `derivative` is right at that point."""
+    varying = [node for node in subterms(term) if name in node.free]
+    roots = (node for node in varying if is_op(node, "^") and whole(node.children[1]) is None)
+    slopes = (derivative(node, name) for node in varying if isinstance(node, App) and node.op in _OUTER)
+    needed = (*map(defined, (term, *slopes)), *(app(">", root.children[0], 0) for root in roots))
+    return all_of([*needed, defined(derivative(term, name))])

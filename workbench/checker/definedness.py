@@ -1,18 +1,21 @@
 """The condition under which a term has a value. `and`, `or`, `implies` and `if` guard what follows them."""
 
-import contextlib
 import functools
 from collections.abc import Callable, Iterator
 
-from ..language.parser import form
-from ..language.signatures import SIGNATURES
-from ..language.statements import all_of, any_of, conjuncts, exists, forall, implication, negation
-from ..language.terms import (
+from .arithmetic.complex_numbers import has_nonreal_root, roots
+from .arithmetic.normal import is_plainly_positive
+from .arithmetic.polynomials import whole
+from .errors import Rejected
+from .evaluate import holds, items
+from .forms import form
+from .sorts import sort_of
+from .statements import all_of, any_of, exists, forall, implication, negation
+from .terms import (
     COMPLEX,
     INTEGERS,
     NATURALS,
     OO,
-    REALS,
     TRUE,
     App,
     Binder,
@@ -23,16 +26,10 @@ from ..language.terms import (
     Term,
     Var,
     app,
-    applied,
-    fresh,
     is_op,
     substitute,
 )
-from .arithmetic.complex_numbers import has_nonreal_root, roots
-from .arithmetic.normal import factored, is_plainly_positive
-from .arithmetic.polynomials import whole
-from .errors import Rejected
-from .evaluate import holds, items
+from .theory import library
 
 _DOMAINS = {
     **dict.fromkeys(("log", "log2"), "u > 0"),
@@ -45,7 +42,6 @@ _DOMAINS = {
         "factorial": "u in N",
     },
 }
-_CONFUSIONS = (("1/2", "1/3", "1/5"), ("1/2", "1/4", "1/5"), ("1/2", "1/3", "1/7"), ("1/3", "1/11", "1/2"))
 Integers = frozenset[str]  # the variables that are known to be whole
 
 
@@ -62,7 +58,7 @@ def is_whole(term: Term, integers: Integers) -> bool:
             return exponent.denominator == 1 and exponent >= 0 and is_whole(base, integers)
         case Call(name):
             # Dimensions and counts are whole or infinite, and the rules about them deal with oo.
-            return name in ("vc", "ldim", "size", "growth", "labelings")
+            return library().is_count(name)
     return whole(term) is not None
 
 
@@ -137,9 +133,12 @@ def over_scope(scope: Scope, integers: Integers, inner: Callable[[Term, Integers
 
 def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
     """A class that is only asked about listed points need only be defined at those."""
-    kinds = [parameter.kind for parameter in SIGNATURES[call.name].arguments[:2]]
-    family = call.args[0]
-    if kinds != ["class", "points"] or not isinstance(family, Family) or call.args[1].free:
+    family = call.children[0]
+    if (
+        list(map(sort_of, call.args[:2])) != ["class", "list"]
+        or not isinstance(family, Family)
+        or call.args[1].free
+    ):
         return None
     if defined(family) == TRUE:
         return None
@@ -177,7 +176,7 @@ def parts_read(term: Term, integers: Integers, inner: Callable[[Term, Integers],
 def _call_parts(call: Call) -> tuple[Term, ...]:
     if (parts := _at_listed_points(call)) is not None:
         return parts
-    # Whether a loss is defined on its scores is a hypothesis of each rule about losses.
+    # Where a function must have a value is a hypothesis of each theorem about it.
     return tuple(part for part in call.children if not (isinstance(part, Binder) and part.kind == "->"))
 
 
@@ -188,44 +187,12 @@ def defined(term: Term, integers: Integers = frozenset()) -> Term:
     if isinstance(term, App):
         parts += map(settled, _own_conditions(term, integers))
     if isinstance(term, Call):
-        parts += (metric_defined(metric, generic=True) for metric in metrics_of(term))
+        parts.append(library().presupposed(term, generic=True))
     if isinstance(term, Binder) and term.kind in ("min", "max", "least"):
         parts.append(
             settled(exists(term.variables, term.conditions, term.body if term.kind == "least" else TRUE))
         )
     return all_of(parts)
-
-
-def metrics_of(call: Call) -> list[Term]:
-    arguments = zip(SIGNATURES[call.name].arguments, call.args, strict=False)
-    found = [given for parameter, given in arguments if parameter.kind == "metric"]
-    return [*found, *filter(None, [call.option("metric")])]
-
-
-def metric_defined(metric: Term, generic: bool) -> Term:
-    """That it has a value at some confusion matrix. A few are spelt out, which spares the prover a search.
-
-    A `generic` metric may divide by a factor such as `a*TP + b*FP`, though that vanishes at a = b = 0.
-    """
-    prior, tp, fp = (Var(fresh(name, metric.free)) for name in ("prior", "TP", "FP"))
-    rates = {rate.name: REALS for rate in (prior, tp, fp)}
-    fixed, varying = list[Term](), list[Term]()
-    for part in conjuncts(defined(applied(metric, tp, fp, prior - tp, 1 - prior - fp, prior))):
-        pieces = [part]
-        if generic and is_op(part, "!=") and not part.free.isdisjoint(metric.free):
-            with contextlib.suppress(Rejected, ZeroDivisionError):
-                content, factors = factored(part.children[0])
-                unmixed = (f for f, _ in factors if f.free <= metric.free or f.free.isdisjoint(metric.free))
-                pieces = [settled(app("!=", factor, 0)) for factor in unmixed] if content else pieces
-        for piece in pieces:
-            (fixed if piece.free.isdisjoint(rates) else varying).append(piece)
-    samples = (dict(zip(rates, map(form, sample), strict=True)) for sample in _CONFUSIONS)
-    positive = form("0 < a < p and 0 < b < 1 - p", p=prior, a=tp, b=fp)
-    somewhere = [
-        *(settled(substitute(all_of(varying), sample)) for sample in samples),
-        exists(rates.items(), [positive], all_of(varying)),
-    ]
-    return all_of([*fixed, settled(any_of(somewhere))])
 
 
 def classes_defined(term: Term, integers: Integers = frozenset()) -> Term:

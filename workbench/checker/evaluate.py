@@ -1,17 +1,18 @@
 """The exact value of a term. Each term is compiled once, since witnesses evaluate it many times."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from flint import fmpq
 
-from ..language.limits import MAX_ITEMS
-from ..language.terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, substitute
 from .arithmetic import numbers
 from .arithmetic.complex_numbers import is_real, root_ball
 from .arithmetic.polynomials import to_fmpq
-from .errors import TooLarge, Undecided, Undefined
+from .errors import Rejected, TooLarge, Undecided, Undefined
+from .limits import MAX_ITEMS
+from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, substitute
 
 Value = Any  # a number, a bool, a str or a tuple of values
 Values = Mapping[str, Value]
@@ -40,6 +41,17 @@ def literal(result: Value) -> Term:
     if isinstance(result, tuple):
         return app("tuple", *map(literal, result))
     return Text(result) if isinstance(result, str) else numbers.as_term(result)
+
+
+def folded(term: Term) -> Term:
+    """The term with each part that is plainly rational worked out."""
+    if not isinstance(term, App):
+        return term
+    term = term.map(folded)
+    with contextlib.suppress(Rejected):
+        if not term.free and isinstance(number := literal(value(term)), Num):
+            return number
+    return term
 
 
 def _truth(result: Value) -> bool:
@@ -208,6 +220,6 @@ def compiled(term: Term) -> Compiled:
             return functools.partial(_variable, name)
         case App():
             return _application(term)
-        case Binder(kind) if kind != "->":
+        case Binder("forall" | "exists" | "least" | "sum" | "min" | "max" | "list"):
             return functools.partial(_loop, term)
     return _unreachable(term)

@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from flint import fmpq
 
-from ..language.sorts import has_query
-from ..language.statements import negation
-from ..language.terms import OO, App, Term
 from .arithmetic import numbers
 from .arithmetic.numbers import Number
 from .errors import Rejected
 from .evaluate import HOLDS_AT, holds, value
+from .sorts import has_query
+from .statements import denied, negation
+from .terms import OO, App, Term
 
 Interval = tuple[Number, Number]
 _EVERYTHING = (numbers.MINUS_OO, OO)
@@ -20,7 +20,9 @@ def _stated(term: Term, facts: Collection[Term]) -> Interval:
     low, high = _EVERYTHING
     for fact in facts:
         match fact:
-            case App(">=" | "<=" | "==" as op, (left, right)) if left == term and not has_query(right):
+            case App(">=" | "<=" | "==" as op, (left, right)) if left == term and not (
+                has_query(right) or right.free
+            ):
                 low = low if op == "<=" else numbers.greatest(low, value(right))
                 high = high if op == ">=" else numbers.least(high, value(right))
     return low, high
@@ -59,7 +61,7 @@ def _compared(op: str, left: Interval, right: Interval) -> bool | None:
 
 def truth(statement: Term, facts: Collection[Term]) -> bool | None:
     """True, False, or None if the facts leave it open."""
-    if statement in facts or negation(statement) in facts:
+    if statement in facts or negation(statement) in facts or denied(statement) in facts:
         return statement in facts
     match statement:
         case App("not", (inner,)):

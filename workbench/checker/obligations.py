@@ -1,11 +1,10 @@
-"""What a rule cannot settle itself. verify.py discharges each one."""
+"""What a rule cannot settle itself, and leaves to the maker of its step."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from ..language.terms import Declaration, Term
 from .smtlib import Script
+from .terms import Declaration, Term
 
 
 @dataclass(frozen=True)
@@ -18,22 +17,20 @@ class Unsatisfiable:
 
 @dataclass(frozen=True)
 class Search:
-    """An exhaustive search that must return True: `kernel` is "module.function" in workbench.kernels."""
+    """A procedure's exhaustive search, which must return True."""
 
-    kernel: str
-    arguments: tuple[Any, ...]
+    search: Callable[..., object]
+    arguments: tuple[object, ...]
 
 
 @dataclass(frozen=True)
-class Theorem:
-    """A general theorem that is cited and not proved. A rule yields it when it relies on it."""
+class Cited:
+    """The step relies on the theorem of this name."""
 
     name: str
-    statement: str
-    source: str
 
 
-Need = Term | Unsatisfiable | Search | Theorem
+Need = Term | Unsatisfiable | Search | Cited
 
 
 def unsatisfiable(variables: Iterable[Declaration], formulas: Iterable[Term]) -> Unsatisfiable:

@@ -1,45 +1,86 @@
-"""The table of rules.
+"""The table of rules and procedures.
 
-A rule is a generator `rule(claim, **data)`. It raises `Rejected` or yields what the claim still needs:
-closed statements that earlier steps must have established, obligations, and cited theorems. It derives
-those from the claim. `data` are only hints, and must never be believed.
+Each is a function `(claim, **data)`. It raises `Rejected` or yields what the claim still needs: closed
+statements that earlier steps must have established, obligations, and cited theorems. It derives those
+from the claim. `data` are only hints, and their annotations say how a certificate stores them.
 """
 
 import functools
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
-from ..language.terms import TRUE, Term
 from . import rules
-from .admission import admit
+from .admission import Tolerance, admit
 from .errors import Rejected, require
 from .obligations import Need
+from .terms import TRUE, Term
+from .theory import library
 
-Rule = Callable[..., Iterable[Need] | None]
-AnyRule = TypeVar("AnyRule", bound=Rule)
+Check = Callable[..., Iterable[Need] | None]
+AnyCheck = TypeVar("AnyCheck", bound=Check)
+
+
+@dataclass(frozen=True)
+class Rule:
+    check: Check
+    is_procedure: bool
+
+
 _RULES: dict[str, Rule] = {}
+_TOLERANCES: dict[Check, Tolerance] = {}
 
 
-def rule(function: AnyRule) -> AnyRule:
-    """Register a rule under its function's name. Its annotations say how certificates store its data."""
-    require(_RULES.setdefault(function.__name__, function) is function, f"two rules are {function.__name__}")
-    return function
+def _registered(check: AnyCheck, is_procedure: bool) -> AnyCheck:
+    known = _RULES.setdefault(check.__name__, Rule(check, is_procedure))
+    require(known.check is check, f"two rules are named {check.__name__}")
+    return check
+
+
+def rule(check: AnyCheck) -> AnyCheck:
+    require(check.__module__.startswith(rules.__name__), "a rule must stand in the checker")
+    return _registered(check, is_procedure=False)
+
+
+def procedure(check: AnyCheck) -> AnyCheck:
+    """A theory's trusted Python. An answer that uses it rests on `procedure:NAME`."""
+    return _registered(check, is_procedure=True)
+
+
+def tolerating(
+    *infinite: str, nonreal: bool = False, anything: bool = False
+) -> Callable[[AnyCheck], AnyCheck]:
+    """Mark a rule that itself deals with what `admission` would otherwise refuse."""
+
+    def marked(check: AnyCheck) -> AnyCheck:
+        _TOLERANCES[check] = Tolerance(infinite, nonreal, anything)
+        return check
+
+    return marked
 
 
 @functools.cache
 def all_rules() -> Mapping[str, Rule]:
+    """The checker's own, and the procedures that have been loaded."""
     for module in pkgutil.iter_modules(rules.__path__):
         importlib.import_module(f"{rules.__name__}.{module.name}")
     return _RULES
 
 
-def needs(name: str, claim: Term, data: Mapping[str, Any]) -> list[Need]:
-    """Apply a rule to the end, so that none of its checks is skipped."""
+def rule_named(name: str) -> Rule:
     if name not in _RULES and name not in all_rules():
-        raise Rejected(f"there is no rule {name!r}")
-    admit(_RULES[name].__module__.rpartition(".")[2], name, claim, data)
-    found = [need for need in _RULES[name](claim, **data) or () if need != TRUE]
+        library().load_procedures()
+    if name not in _RULES:
+        raise Rejected(f"there is no rule or procedure {name!r:.60}")
+    return _RULES[name]
+
+
+def needs(name: str, claim: Term, data: Mapping[str, object]) -> list[Need]:
+    """Apply a rule to the end, so that none of its checks is skipped."""
+    check = rule_named(name).check
+    admit(_TOLERANCES.get(check, Tolerance()), claim, data)
+    found = [need for need in check(claim, **data) or () if need != TRUE]
     require(not any(isinstance(need, Term) and need.free for need in found), "a premise has a free variable")
     return found

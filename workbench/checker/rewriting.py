@@ -3,24 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..language.parser import form
-from ..language.sorts import is_query, sort_of
-from ..language.statements import all_of, conjuncts, memberships, universal_parts
-from ..language.terms import (
-    FALSE,
-    QUANTIFIERS,
-    REALS,
-    TRUE,
-    App,
-    Binder,
-    Call,
-    Scope,
-    Term,
-    app,
-    is_op,
-    subterms,
-)
 from .errors import Rejected, require
+from .forms import form
+from .sorts import is_query, sort_of
+from .statements import all_of, conjuncts, memberships, universal_parts
+from .terms import FALSE, QUANTIFIERS, REALS, TRUE, App, Binder, Call, Scope, Term, app, is_op, subterms
 
 
 @dataclass(frozen=True)

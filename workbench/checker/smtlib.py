@@ -8,8 +8,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..language.printer import digits
-from ..language.terms import (
+from .arithmetic.balls import enclose, ends, precision
+from .arithmetic.polynomials import to_term
+from .definedness import is_whole
+from .errors import TooLarge, Undecided
+from .evaluate import assignments, holds, literal
+from .printer import digits
+from .terms import (
     COMPARISONS,
     OO,
     QUANTIFIERS,
@@ -23,11 +28,6 @@ from ..language.terms import (
     is_op,
     substitute,
 )
-from .arithmetic.balls import enclose, ends, precision
-from .arithmetic.polynomials import to_term
-from .definedness import is_whole
-from .errors import TooLarge, Undecided
-from .evaluate import assignments, holds, literal
 
 _MAX_EXPONENT = 256
 _MAX_UNROLLED = 2000

@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from ..language.doubts import read_typed
-from ..language.errors import InputError
-from ..language.limits import MAX_CHARACTERS
-from ..language.parser import parse, unplaced
-from ..language.reach import Allowed, Reach, loaded_paths
-from ..language.reading import read
-from ..language.sorts import expect
-from ..language.terms import Call, Family, Term, Text, Var, is_op
+from ..checker.limits import MAX_CHARACTERS
+from ..checker.terms import Call, Family, Term, Text, Var, is_op
+from ..reading.conventions import read
+from ..reading.doubts import read_typed
+from ..reading.entries import Entry
+from ..reading.errors import InputError
+from ..reading.expectations import expect
+from ..reading.parser import parse, unplaced
+from ..reading.reach import Allowed, Reach, loaded_paths
 from .definitions import expanded, refuse_near_misses
-from .syntax import Entry
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any
 
 import pytest
 
-from ..language.errors import InputError
-from ..language.reach import Reach
 from ..queries.solver_steps import require_cvc5
+from ..reading.errors import InputError
+from ..reading.reach import Reach
 from .chapters import Claim, claims_of
 from .documents import read_document
 from .outcomes import Checked, Settings, check_claim

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from ..language.doubts import names_of, refuse_doubts
-from ..language.errors import InputError
-from ..language.hints import is_typo
-from ..language.reading_classes import read_class, read_family
-from ..language.reading_losses import CONFUSION, read_loss
-from ..language.signatures import SIGNATURES
-from ..language.sorts import sort_of
-from ..language.terms import REALS, Call, Family, Scope, Term, Var, is_op, subterms
+from ..checker.sorts import sort_of
+from ..checker.terms import REALS, Call, Family, Scope, Term, Var, is_op, subterms
+from ..reading.classes import read_class, read_family
+from ..reading.doubts import names_of, refuse_doubts
+from ..reading.errors import InputError
+from ..reading.hints import is_typo
+from ..reading.losses import CONFUSION, read_loss
+from ..reading.signatures import SIGNATURES
 
 _SUPPLIED = {"eps", "eta", "U", "t", "f", "y", *CONFUSION}
 _LONG_NAME = 3  # shorter names are a letter away from too many others

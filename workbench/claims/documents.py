@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..language.decoding import decoded
-from ..language.errors import InputError
-from ..language.limits import MAX_FILE_BYTES
-from ..language.reach import Allowed, AnyPath, Reach
+from ..checker.limits import MAX_FILE_BYTES
+from ..reading.decoding import decoded
+from ..reading.entries import Entry, file_names, unreadable
+from ..reading.errors import InputError
+from ..reading.reach import Allowed, AnyPath, Reach
 from .latex import latex_entries
 from .markdown import markdown_entries
-from .syntax import Entry, file_names, unreadable
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")

@@ -3,7 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from .syntax import KEYWORD, Entry, block_entries, is_hint, is_near_miss, parses, reads_as_claim, unreadable
+from ..reading.entries import (
+    KEYWORD,
+    Entry,
+    block_entries,
+    is_hint,
+    is_near_miss,
+    parses,
+    reads_as_claim,
+    unreadable,
+)
 
 # Any of these may start the comment, since one in \url or \verb does not.
 _PERCENT = re.compile(r"\\.|(%+)")

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ..core.files import fingerprints
-from ..core.goals import Hints
-from ..core.result import Result
-from ..language.errors import InputError
+from ..prover.goals import Hints
 from ..queries.asking import put
 from ..queries.solver_steps import CrossCheck, SolverStep, cross_checked, solver_steps
+from ..reading.errors import InputError
+from ..results.files import fingerprints
+from ..results.result import Result
 from .chapters import Claim
 
 Verdict = Literal["proved", "refuted", "shown", "FAILED", "unreadable"]

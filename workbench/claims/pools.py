@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..backends import worker
-from ..language.errors import InputError
+from ..reading.errors import InputError
 
 _SECONDS_TO_CONNECT = 10
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
 
-from ..clock import DEFAULT_TIMEOUT, Interrupted
-from ..language.errors import InputError
-from ..language.reach import Allowed, AnyPath, allowed_paths
+from ..checker.clock import DEFAULT_TIMEOUT, Interrupted
 from ..queries.asking import INTERRUPTED, seconds_allowed
 from ..queries.solver_steps import require_cvc5
+from ..reading.errors import InputError
+from ..reading.reach import Allowed, AnyPath, allowed_paths
 from .chapters import Claim, claims_of
 from .documents import Document, documents
 from .outcomes import Checked, Settings, check_claim, unsettled

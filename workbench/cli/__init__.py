@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from ..display.terminal import printable
-from ..language import signatures
-from ..language.errors import InputError
+from ..reading import signatures
+from ..reading.errors import InputError
 from .queries import QueryCommand, ask
 from .streams import lasting_streams
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import click
 
-from ..core.files import refuse_overlap
-from ..core.result import Result
 from ..display import figures
 from ..display.progress import StatusLine
 from ..display.terminal import GAP, plain
-from ..language.reach import Reach
 from ..queries.arguments import Expression
 from ..queries.asking import put, so_far
+from ..reading.reach import Reach
+from ..results.files import refuse_overlap
+from ..results.result import Result
 from .options import OUTPUT_FILE, note, second_look, solver_options, timeout_option
 
 _STANDARD_INPUT = "/dev/stdin"  # it may be a file that holds the question

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ..display.progress import StatusLine, bar
-from ..language.errors import InputError
+from ..reading.errors import InputError
 from .options import OUTPUT_FILE, allow_option, export_solver_steps, note, solver_options, timeout_option
 
 _EXAMPLE = """\b
@@ -47,8 +47,8 @@ def command(
     from ..claims.documents import documents, is_claim_file
     from ..claims.outcomes import Settings
     from ..claims.runner import checked_claims, claims_in, pool_for
-    from ..core.files import refuse_overlap, write_whole
     from ..display.listing import claim_lines, summary
+    from ..results.files import refuse_overlap, write_whole
 
     if html and is_claim_file(Path(html)):
         raise InputError(f"the report would replace the claim file {html}", fix="Write --html report.html.")

@@ -5,8 +5,8 @@ import sys
 
 import click
 
-from ..display.exhibits import Table
 from ..display.progress import StatusLine
+from ..display.tables import Table
 from ..display.terminal import printable, table_lines
 from ..queries.asking import so_far
 from .options import timeout_option

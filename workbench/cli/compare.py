@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ..display.terminal import printable
-from ..language.errors import InputError
+from ..reading.errors import InputError
 
 
 @click.command("compare-f1", epilog="\b\nExample:\n  workbench compare-f1 --splits 2")

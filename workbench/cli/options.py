@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..clock import DEFAULT_TIMEOUT
+from ..checker.clock import DEFAULT_TIMEOUT
 from ..display.terminal import printable
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..core.steps import Step
+    from ..checker.steps import Step
     from ..queries.solver_steps import CrossCheck, SolverStep
 
 
@@ -93,7 +93,7 @@ def second_look(
 
     places: dict[str, str] = {}
     if isinstance(source, str):
-        from ..core import certificates
+        from ..results import certificates
 
         places = certificates.data_files(certificates.load(source)["files"], source, allow)
         kept = (source, *places.values())

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from ..language.limits import MAX_CHARACTERS
-from ..language.signatures import Parameter, Signature
-from ..language.terms import Call, Term, Text
+from ..checker.limits import MAX_CHARACTERS
+from ..checker.terms import Call, Term, Text
 from ..queries.arguments import call, expression
+from ..reading.signatures import Parameter, Signature
 from .answers import answer, with_output_options
 
 
@@ -61,7 +61,7 @@ def _word(term: Term) -> str:
 
 def shell_example(signature: Signature) -> str:
     """The signature's example, as a command."""
-    from ..language.parser import parse
+    from ..reading.parser import parse
 
     example = parse(signature.example)
     arguments, options = (

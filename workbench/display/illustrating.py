@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from ..backends import worker
 from ..claims.outcomes import Checked
 from ..claims.pools import local_pool
-from ..core.result import Result
+from ..results.result import Result
 from .figures import theme
 from .progress import StatusLine, bar
 

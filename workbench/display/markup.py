@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from html import escape
 
-from ..core.result import Result
-from ..language.terms import Term
-from .exhibits import Table, Tree, exhibits
+from ..checker.terms import Term
+from ..results.result import Result
 from .mathml import MathML, math_element, mathml
 from .phrases import decimals, remarks, shortened, statement
 from .sentences import with_formulas
+from .tables import Table, Tree, exhibits
 from .terminal import printable
 
 _LONGEST_FORMULA = 2000  # characters; a longer one is data, and is shown as text

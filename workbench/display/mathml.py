@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from ..language.printer import Printed
-from ..language.terms import Term
-from ..language.typesetting import Typesetter
+from ..checker.printer import Printed
+from ..checker.terms import Term
+from .typesetting import Typesetter
 
 _OPERATORS = {
     **{"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "in": "∈", "*": "⋅", "sum": "∑", "..": "…", "->": "↦"},

@@ -3,12 +3,12 @@
 import contextlib
 from dataclasses import dataclass
 
-from ..core.result import Result
-from ..language.printer import digits
-from ..language.signatures import SIGNATURES
-from ..language.sorts import sort_of
-from ..language.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
-from ..language.text import described
+from ..checker.printer import digits
+from ..checker.sorts import sort_of
+from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
+from ..checker.text import described
+from ..reading.signatures import SIGNATURES
+from ..results.result import Result
 
 _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "metric": "M"}
@@ -107,7 +107,7 @@ def _as_closed(result: Result, question: Term) -> Term:
     """A statement with the range that the reader gave each free variable."""
     if not question.free or sort_of(question) != "truth" or result.status in ("exact", "bounded"):
         return question
-    from ..language.reading import closure
+    from ..reading.conventions import closure
 
     return closure(question)
 

@@ -14,12 +14,12 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from ..checker.limits import MAX_FILE_BYTES
 from ..claims.documents import Document
 from ..claims.markdown import is_claim_block, markdown
 from ..claims.outcomes import Checked, bases
-from ..claims.syntax import Entry
-from ..language.limits import MAX_FILE_BYTES
-from ..language.reach import Allowed, Reach
+from ..reading.entries import Entry
+from ..reading.reach import Allowed, Reach
 from .listing import cross_checks, tally
 from .markup import argument, formulas, text
 from .mathml import from_latex

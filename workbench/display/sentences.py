@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ..language.errors import InputError
-from ..language.parser import parse
-from ..language.terms import Term
-from ..language.typesetting import GREEK
+from ..checker.terms import Term
+from ..reading.errors import InputError
+from ..reading.greek import GREEK
+from ..reading.parser import parse
 
 _OPERATORS = ("+", "-", "*", "/", "%", "<", "<=", "=", "==", "!=", ">=", ">", "->")
 _FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-z][0-9]+|-?oo")

@@ -4,9 +4,9 @@ import itertools
 import textwrap
 from collections.abc import Iterator
 
-from ..core.result import Line, Result
-from .exhibits import Table, Tree, exhibits
+from ..results.result import Line, Result
 from .phrases import closed_statements, decimals, headline, reading, remarks, shortened
+from .tables import Table, Tree, exhibits
 
 GAP = "     "  # after the answer
 _MOST_LINES = 24

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..core.result import Result
-from ..language.latex import Latex, escaped, latex
-from ..language.terms import Term, Text
-from .exhibits import Table, Tree, exhibits
+from ..checker.terms import Term, Text
+from ..results.result import Result
+from .latex import Latex, escaped, latex
 from .phrases import remarks, statement
 from .sentences import with_formulas
+from .tables import Table, Tree, exhibits
 
 _TREE_WIDTH_MM = 120
 _TABLE_CHARACTERS = 70  # a wider table becomes a list

@@ -19,7 +19,7 @@ from sklearn.model_selection import (
 )
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
-from ..language.errors import InputError
+from ..reading.errors import InputError
 from .gradients import Array
 from .margin import MarginClassifier
 from .utility import UtilityBFGS, UtilityGD

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from ..analysis.arrays import on_arrays
 from ..checker.calculus import derivative
 from ..checker.errors import Undecided
-from ..language.doubts import read_typed
-from ..language.errors import InputError
-from ..language.parser import parse
-from ..language.terms import ONE, App, Binder, Call, Term, Var, app
+from ..checker.terms import ONE, App, Binder, Call, Term, Var, app
+from ..prover.reals.arrays import on_arrays
+from ..reading.doubts import read_typed
+from ..reading.errors import InputError
+from ..reading.parser import parse
 
 Array = Any
 Dual = tuple[Array, Array]  # values and slopes

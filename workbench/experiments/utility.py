@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ..analysis.arrays import on_arrays
 from ..checker.errors import Rejected
-from ..language.errors import InputError
-from ..language.parser import parse
-from ..language.terms import Term
-from ..metrics.coefficients import coefficients
+from ..checker.terms import Term
+from ..prover.reals.arrays import on_arrays
+from ..reading.errors import InputError
+from ..reading.parser import parse
+from ..theories.metrics.coefficients import coefficients
 from .gradients import Array, Dual, margin_loss
 from .linear import LinearClassifier, minimiser, pulled_back, scores
 from .margin import MarginClassifier

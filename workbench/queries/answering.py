@@ -5,26 +5,27 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..analysis.prover import prove
 from ..checker.admission import endless_range
 from ..checker.answers import asserted, definedness, for_all_values
 from ..checker.definedness import classes_defined, defined
 from ..checker.errors import Rejected
 from ..checker.evaluate import literal
-from ..core.files import fingerprints
-from ..core.goals import Hints
-from ..core.result import Result, Status
-from ..core.steps import Step, told
-from ..language.doubts import read_typed
-from ..language.errors import InputError
-from ..language.limits import MAX_CHARACTERS, MAX_FILE_BYTES
-from ..language.parser import parse
-from ..language.sorts import expect, has_query, is_query, sort_of
-from ..language.statements import exists, negation, universal_parts
-from ..language.terms import FALSE, OO, TRUE, Call, Scope, Term, app, subterms
-from ..verify import conclusions, derive
-from . import vetting
-from .pursuit import Pursuit
+from ..checker.limits import MAX_CHARACTERS, MAX_FILE_BYTES
+from ..checker.sorts import has_query, is_query, sort_of
+from ..checker.statements import exists, negation, universal_parts
+from ..checker.steps import Step, conclusions, derive
+from ..checker.terms import FALSE, OO, TRUE, Call, Scope, Term, app, subterms
+from ..prover.explanations import told
+from ..prover.goals import Hints
+from ..prover.proving import prove
+from ..prover.scheduler import Pursuit
+from ..reading.doubts import read_typed
+from ..reading.errors import InputError
+from ..reading.expectations import expect
+from ..reading.parser import parse
+from ..results.files import fingerprints
+from ..results.result import Result, Status
+from . import validation
 
 
 def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> Iterator[Result]:
@@ -37,15 +38,15 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         question = read_typed(question)
         if sort_of(question) != "truth":
             expect(question, "number", {}, "Ask something of it, as in vc(...) or size(...).")
-        vetting.refuse_nonreal_arguments(question)
-        vetting.refuse_huge_numbers(question)
-        vetting.refuse_huge_lists(question)
-        vetting.refuse_misspelt_metrics(question)
+        validation.refuse_nonreal_arguments(question)
+        validation.refuse_huge_numbers(question)
+        validation.refuse_huge_lists(question)
+        validation.refuse_misspelt_metrics(question)
         inputs = tuple(map(os.path.realpath, files := fingerprints(question)))
         yield (blank := Result(source, "unknown", question, files=files, inputs=inputs))
-        vetting.refuse_malformed_classes(question)
+        validation.refuse_malformed_classes(question)
         read_from_files = _accounts_of_files(question)
-        for result in _Question(blank, question, hints).results():
+        for result in Question(blank, question, hints).results():
             yield replace(result, notes=(*result.notes, *read_from_files))
     except InputError as error:
         raise error.within(source) from None
@@ -55,12 +56,12 @@ def _accounts_of_files(question: Term) -> tuple[str, ...]:
     """What was read from each file, and what was skipped."""
     if not (loads := [node for node in subterms(question) if isinstance(node, Call) and node.name == "load"]):
         return ()
-    from ..language.files import loaded_by
+    from ..reading.files import loaded_by
 
     return tuple(dict.fromkeys(f"{load.args[0]}: {loaded_by(load)}" for load in loads))
 
 
-class _Question:
+class Question:
     def __init__(self, blank: Result, question: Term, hints: Hints | None) -> None:
         self.blank, self.question, self.statement = blank, question, for_all_values(question)
         self.is_statement = sort_of(question) == "truth"
@@ -76,8 +77,8 @@ class _Question:
         if endless := endless_range(self.statement):
             yield self._unsettled(f"a range with no end, such as {endless}, is not supported")
             return
-        vetting.refuse_contradictions(self.statement)
-        if step := vetting.undefinedness(self.statement):
+        validation.refuse_contradictions(self.statement)
+        if step := validation.undefinedness(self.statement):
             yield self._undefined(step)
             return
         if (needed := classes_defined(self.statement)) != TRUE:
@@ -98,7 +99,7 @@ class _Question:
             and not self.goal.term.free
             and not self.in_claim_file
         ):
-            from ..analysis.side_conditions import repair
+            from ..prover.reals.side_conditions import repair
 
             if note := repair(self.goal, self.goal.exact):
                 yield replace(self._so_far(), notes=(note,))
@@ -145,7 +146,7 @@ class _Question:
         if has_query(condition) or self.goal.exact:
             step = self._decided(condition)
             if step and step.claim == negation(condition):
-                return vetting.explained_undefinedness(self.statement, step)
+                return validation.explained_undefinedness(self.statement, step)
         return None
 
     def _undefined(self, step: Step) -> Result:

@@ -12,11 +12,11 @@ from fractions import Fraction
 from typing import Any
 
 from ..checker.errors import Rejected, Undecided
-from ..core.result import Result
-from ..language.errors import InputError
-from ..language.signatures import Parameter, Signature
-from ..language.sorts import sort_of
-from ..language.terms import Num, Term, Text, Var, is_op
+from ..checker.sorts import sort_of
+from ..checker.terms import Num, Term, Text, Var, is_op
+from ..reading.errors import InputError
+from ..reading.signatures import Parameter, Signature
+from ..results.result import Result
 
 # No formula ends like this.
 _FILE_ENDINGS = (
@@ -107,9 +107,9 @@ def _name(point: Any) -> Any:
         return str(point)
     if isinstance(point, tuple) and len(point) > 1:
         return tuple(map(_name, point))
-    from ..checker.finite.names import named
-    from ..language.parser import parse
-    from ..language.reading import read
+    from ..reading.conventions import read
+    from ..reading.parser import parse
+    from ..theories.finite.procedures.names import named
 
     if isinstance(term := read(parse(expression(point).source)), Var):
         return term.name

@@ -7,15 +7,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from ..backends import worker
-from ..clock import DEFAULT_TIMEOUT, Interrupted
-from ..core.goals import Hints
-from ..core.result import Result
-from ..language.errors import InputError
-from ..language.limits import MAX_CHARACTERS, MAX_SECONDS
-from ..language.reach import Allowed, allowed_paths
+from ..checker.clock import DEFAULT_TIMEOUT, Interrupted
+from ..checker.limits import MAX_CHARACTERS, MAX_SECONDS
+from ..prover.goals import Hints
+from ..reading.errors import InputError
+from ..reading.reach import Allowed, allowed_paths
+from ..results.result import Result
 
 if TYPE_CHECKING:
-    from ..verify import Verdict
+    from .verification import Verdict
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -90,11 +90,11 @@ def verify_certificate(
 
     Its data must lie under its own folder, the working folder, or a path in `allow`.
     """
-    from ..verify import Verdict
+    from .verification import Verdict
 
     arguments = os.fspath(path), allowed_paths(allow)
     try:
-        outcome = worker.run("workbench.verify:replay", arguments, seconds_allowed(timeout))
+        outcome = worker.run("workbench.queries.verification:replay", arguments, seconds_allowed(timeout))
     except Interrupted as stop:
         stop.result = Verdict("unfinished", INTERRUPTED)
         raise

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..clock import DEFAULT_TIMEOUT, Interrupted, now
-from ..core.result import Result
-from ..language.text import described
+from ..checker.clock import DEFAULT_TIMEOUT, Interrupted, now
+from ..checker.text import described
+from ..results.result import Result
 from .arguments import class_expression
 from .asking import INTERRUPTED, put, seconds_allowed
 

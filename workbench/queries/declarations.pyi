@@ -4,7 +4,7 @@
 import os
 import typing
 
-from ..core.result import Result
+from ..results.result import Result
 from .functions import HypothesisClass
 
 def shatters(H: object, points: object, *, timeout: float = 30.0) -> Result:

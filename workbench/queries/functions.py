@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ..clock import DEFAULT_TIMEOUT
-from ..core.result import Result
-from ..language.errors import InputError
-from ..language.signatures import SIGNATURES, Signature
-from ..language.sorts import sort_of
-from ..language.statements import conjuncts
+from ..checker.clock import DEFAULT_TIMEOUT
+from ..checker.sorts import sort_of
+from ..checker.statements import conjuncts
+from ..reading.errors import InputError
+from ..reading.signatures import SIGNATURES, Signature
+from ..results.result import Result
 from .arguments import Expression, call, expression
 from .asking import put
 
@@ -24,9 +24,9 @@ class HypothesisClass(Expression):
         return self.source
 
     def _repr_latex_(self) -> str | None:
-        from ..language.latex import latex
-        from ..language.parser import parse
-        from ..language.reading import read
+        from ..display.latex import latex
+        from ..reading.conventions import read
+        from ..reading.parser import parse
 
         try:
             return f"${latex(read(parse(self.source, limit=_LONGEST_TYPESET)))}$"
@@ -43,7 +43,7 @@ def ask(question: Any, *, timeout: float = DEFAULT_TIMEOUT) -> Result:
     text = expression(question)
     if not text.symbols:
         return put(text.source, text.pieces, timeout)
-    from ..language.reading_losses import standing_conditions
+    from ..reading.losses import standing_conditions
     from .sympy_objects import assumptions, by_name, closed
 
     symbols = by_name(text.symbols)

@@ -12,26 +12,26 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any, ClassVar, Protocol
 
-from .. import clock
+from ..checker import clock
 from ..checker.answers import for_all_values
 from ..checker.errors import Rejected
-from ..checker.finite.systems import SetSystem
-from ..core.goals import Goal
-from ..finite.shifting import shifted
-from ..finite.tabulation import tabulated
-from ..language.doubts import read_typed
-from ..language.errors import InputError
-from ..language.limits import MAX_FILE_BYTES
-from ..language.parser import parse
-from ..language.reading import read
-from ..language.terms import App, Num, Term, Text
-from ..online.finite_spaces import FiniteSpace
-from ..online.game import Opponent, TreeAdversary, VersionSpace
-from ..online.learners import SCORES, predictions
-from . import vetting
+from ..checker.limits import MAX_FILE_BYTES
+from ..checker.terms import App, Num, Term, Text
+from ..prover.goals import Goal
+from ..prover.scheduler import Pursuit
+from ..reading.conventions import read
+from ..reading.doubts import read_typed
+from ..reading.errors import InputError
+from ..reading.parser import parse
+from ..theories.finite.procedures.systems import SetSystem
+from ..theories.finite.shifting import shifted
+from ..theories.finite.tabulation import tabulated
+from ..theories.online.finite_spaces import FiniteSpace
+from ..theories.online.game import Opponent, TreeAdversary, VersionSpace
+from ..theories.online.learners import SCORES, predictions
+from . import validation
 from .arguments import class_expression, point_expression
 from .asking import seconds_allowed
-from .pursuit import Pursuit
 
 _ENDLESS_ROUNDS = 10  # of a game that need never end
 
@@ -65,7 +65,7 @@ def _heeding_ctrl_c() -> Iterator[None]:
 @contextlib.contextmanager
 def _move(timeout: float) -> Iterator[None]:
     try:
-        with _heeding_ctrl_c(), clock.limit(seconds_allowed(timeout)):
+        with _heeding_ctrl_c(), clock.deadline(seconds_allowed(timeout)):
             yield
     except clock.OutOfTime:
         raise Unsettled(
@@ -85,7 +85,7 @@ def _goal(H: Any) -> Goal:
         raise error.within(source) from None
     if question.free:
         raise InputError(f"the class depends on {min(question.free)}", fix="Give it a value.")
-    if failure := vetting.undefinedness(for_all_values(question)):
+    if failure := validation.undefinedness(for_all_values(question)):
         raise InputError(f"the class is undefined: {failure.why}")
     return Pursuit(question, {})
 
@@ -106,7 +106,7 @@ def _space(H: Any, timeout: float) -> VersionSpace:
     with _move(timeout):
         if (system := _system(goal := _goal(H))) is not None:
             return FiniteSpace(goal.call.args[0], system)
-        from ..online.formula_spaces import formula_space
+        from ..theories.online.formula_spaces import formula_space
 
         return formula_space(goal, goal.call.args[0])
 

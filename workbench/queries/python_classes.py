@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..checker.finite.names import Name, numbered, term_for
-from ..checker.finite.packing import packed
-from ..checker.finite.systems import Incidence
-from ..language.errors import InputError
-from ..language.terms import Call, Text, app
+from ..checker.terms import Call, Text, app
+from ..reading.errors import InputError
+from ..theories.finite.procedures.names import Name, numbered, term_for
+from ..theories.finite.procedures.packing import packed
+from ..theories.finite.procedures.systems import Incidence
 
 Naming = Callable[[Any], Name]
 _READABLE_ENTRIES = 2000  # a larger class is packed into one word

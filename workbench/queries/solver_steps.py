@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ..backends import worker
-from ..core.files import refuse_overlap, write_whole
-from ..core.steps import Step, in_order
-from ..language.errors import InputError
-from ..language.reach import only
+from ..checker.steps import Step, in_order
+from ..reading.errors import InputError
+from ..reading.reach import only
+from ..results.files import refuse_overlap, write_whole
 from .asking import seconds_allowed
 
 # Z3's finite-domain engine is no logic of SMT-LIB.
@@ -82,11 +82,12 @@ def _needed_by(steps: Iterable[Any]) -> list[SolverStep]:
 def regenerate(source: Sequence[Step] | str, places: Mapping[str, str]) -> Iterator[list[SolverStep]]:
     """The worker's job: the rules build their obligations again, for conclusions or a certificate."""
     if isinstance(source, str):
-        from ..core import certificates
+        from ..results import certificates
+        from .verification import replayed
 
         with only(places):
-            found = _needed_by(map(certificates.entry, certificates.load(source)["steps"]))
-        yield found
+            found = regenerate(replayed(certificates.load(source)), places)
+            yield from found
     else:
         yield _needed_by(step for step in in_order(source) if "solver" in step.kinds)
 

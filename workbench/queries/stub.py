@@ -3,8 +3,8 @@
 import textwrap
 from pathlib import Path
 
-from ..clock import DEFAULT_TIMEOUT
-from ..language.signatures import SIGNATURES, Parameter, Signature
+from ..checker.clock import DEFAULT_TIMEOUT
+from ..reading.signatures import SIGNATURES, Parameter, Signature
 from .functions import docstring
 
 PATH = Path(__file__).with_name("declarations.pyi")
@@ -16,7 +16,7 @@ _HEAD = """\
 import os
 import typing
 
-from ..core.result import Result
+from ..results.result import Result
 from .functions import HypothesisClass
 """
 

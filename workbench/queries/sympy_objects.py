@@ -5,12 +5,12 @@ from typing import Any
 
 import sympy
 
-from ..language.errors import InputError
-from ..language.parser import form
-from ..language.reading import counts_in
-from ..language.reading_classes import bare_point
-from ..language.statements import forall
-from ..language.terms import COMPLEX, INTEGERS, NATURALS, REALS, Declaration, Term, Var, app, family
+from ..checker.statements import forall
+from ..checker.terms import COMPLEX, INTEGERS, NATURALS, REALS, Declaration, Term, Var, app, family
+from ..reading.classes import bare_point
+from ..reading.conventions import counts_in
+from ..reading.errors import InputError
+from ..reading.parser import form
 
 Symbols = Mapping[str, Any]  # each SymPy symbol, under its name in the language
 

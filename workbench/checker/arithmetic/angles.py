@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from ...language.parser import form
-from ...language.terms import ONE, PI, ZERO, App, Num, Term, app, is_op
+from ..forms import form
+from ..terms import ONE, PI, ZERO, App, Num, Term, app, is_op
 from .polynomials import Ring, atoms, cancelled, monomial, to_term, whole, with_atoms
 
 SINES = {

@@ -7,8 +7,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from ...language.terms import TRANSCENDENTAL, App, Binder, Num, Term, Var
 from ..errors import Undecided, Undefined
+from ..terms import TRANSCENDENTAL, App, Binder, Num, Term, Var
 from .polynomials import Ring, to_fmpq, whole
 
 

@@ -6,11 +6,9 @@ import math
 
 from flint import acb, arb
 
-from ...language.reading import real_arguments
-from ...language.signatures import SIGNATURES
-from ...language.sorts import has_query
-from ...language.terms import COMPLEX, App, Call, Scope, Term, app, is_op
 from ..errors import Undecided, Undefined
+from ..sorts import has_query, real_arguments, sort_of
+from ..terms import COMPLEX, App, Call, Scope, Term, app, is_op
 from .balls import enclose, ends, precision, root_polynomial
 from .polynomials import cancelled, whole
 from .signs import separation
@@ -54,7 +52,7 @@ def has_nonreal_root(term: Term) -> bool:
 @functools.lru_cache(maxsize=1 << 14)
 def is_complex(term: Term) -> bool:
     """Whether C or a non-real number occurs, other than inside a query about a class."""
-    if isinstance(term, Call) and SIGNATURES[term.name].arguments[0].kind.startswith("class"):
+    if isinstance(term, Call) and sort_of(term.children[0]) in ("class", "list"):
         return False
     if is_op(term, "root"):
         return has_nonreal_root(term)

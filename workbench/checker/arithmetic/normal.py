@@ -10,9 +10,9 @@ from fractions import Fraction
 
 from flint import fmpq, fmpz
 
-from ...language.parser import form
-from ...language.terms import ONE, PI, ZERO, App, Binder, Num, Term, app, is_op, substitute, term_of
 from ..errors import TooLarge, Undecided, Undefined
+from ..forms import form
+from ..terms import ONE, PI, ZERO, App, Binder, Num, Term, app, is_op, substitute, term_of
 from .angles import SINES, of_inverse, sine_and_cosine
 from .balls import enclose, precision
 from .pieces import Knows, knows_nothing, pieces

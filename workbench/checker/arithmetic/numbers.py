@@ -9,9 +9,9 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from ...language.limits import MAX_BITS, MAX_DIGITS
-from ...language.terms import OO, TRANSCENDENTAL, Term, app
 from ..errors import TooLarge, Undecided, Undefined
+from ..limits import MAX_BITS, MAX_DIGITS
+from ..terms import OO, TRANSCENDENTAL, Term, app
 from . import complex_numbers, signs
 from .balls import enclose, ends, precision
 from .polynomials import to_term

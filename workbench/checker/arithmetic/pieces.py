@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ...language.statements import all_of, negation
-from ...language.terms import ONE, ZERO, App, Term, app, is_op
+from ..statements import all_of, negation
+from ..terms import ONE, ZERO, App, Term, app, is_op
 
 # Whether a statement is known to hold wherever the term in hand is of interest.
 Knows = Callable[[Term], bool]

@@ -8,9 +8,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from ...language.sorts import has_query
-from ...language.terms import ONE, OO, App, Num, Term, Var, app, is_op, subterms
 from ..errors import TooLarge, Undecided, Undefined
+from ..sorts import has_query
+from ..terms import ONE, OO, App, Num, Term, Var, app, is_op, subterms
 
 Polynomial = Any  # flint.fmpq_mpoly
 _MAX_DEGREE = 2000

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from ...language.terms import ONE, App, Num, Term, Var, app, is_op
 from ..errors import TooLarge
+from ..terms import ONE, App, Num, Term, Var, app, is_op
 from .angles import over_common_angles
 from .polynomials import Polynomial, Ring, atoms, cancelled, monomial, with_atoms
 

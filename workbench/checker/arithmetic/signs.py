@@ -4,8 +4,8 @@ import contextlib
 import functools
 import math
 
-from ...language.terms import App, Num, Term, app, subterms
 from ..errors import Undecided
+from ..terms import App, Num, Term, app, subterms
 from .balls import enclose, ends, precision, root_polynomial
 from .normal import normal
 

@@ -5,20 +5,9 @@ The result is satisfiable whenever the original is, so only `unsat` carries over
 
 from collections.abc import Sequence
 
-from ...language.terms import (
-    REALS,
-    TRANSCENDENTAL,
-    Declaration,
-    Num,
-    Scope,
-    Term,
-    Var,
-    fresh,
-    is_op,
-    subterms,
-)
 from ..errors import Undecided
-from ..universal import is_finite, whole_names
+from ..sequents import is_finite, whole_names
+from ..terms import REALS, TRANSCENDENTAL, Declaration, Num, Scope, Term, Var, fresh, is_op, subterms
 from .facts import facts_about, relations
 
 _MOST_RELATED = 12

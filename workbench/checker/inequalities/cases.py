@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ...language.statements import all_of, memberships, negation
-from ...language.terms import COMPARISONS, NEGATED, OO, App, Declaration, Num, Term, app, is_op
 from ..arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
 from ..definedness import Integers, is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, literal
-from ..universal import whole_names
+from ..sequents import whole_names
+from ..statements import all_of, memberships, negation
+from ..terms import COMPARISONS, NEGATED, OO, App, Declaration, Num, Term, app, is_op
 from .facts import facts_about, relations
 from .univariate import common_solution
 

@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...language.statements import conjuncts, universal_parts
-from ...language.terms import OO, Term, Var, app, is_op, substitute
 from ..arithmetic import numbers
 from ..arithmetic.balls import enclose
 from ..errors import Rejected, require
 from ..evaluate import literal, value
-from ..universal import whole_names
+from ..sequents import whole_names
+from ..statements import conjuncts, universal_parts
+from ..terms import OO, Term, Var, app, is_op, substitute
 from .expansions import Germ
 from .intervals import hull
 from .regions import Box, Region

@@ -10,9 +10,7 @@ from collections.abc import Iterable
 
 from flint import arb, fmpq
 
-from ... import clock
-from ...language.parser import form
-from ...language.terms import App, Term, Var, app, is_op
+from .. import clock
 from ..arithmetic import numbers
 from ..arithmetic.normal import DEFINITIONS, normal
 from ..arithmetic.pieces import pieces
@@ -21,6 +19,8 @@ from ..calculus import derivative
 from ..definedness import Integers, is_whole
 from ..errors import Undecided
 from ..evaluate import value
+from ..forms import form
+from ..terms import App, Term, Var, app, is_op
 from .facts import FAR_OUT
 from .intervals import taylor
 from .regions import Region, signs_between

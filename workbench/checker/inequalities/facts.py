@@ -3,14 +3,14 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from ...language.parser import form
-from ...language.statements import all_of, any_of, implication
-from ...language.terms import App, Num, Term, app, is_op
 from ..arithmetic.balls import enclose, ends, precision
 from ..arithmetic.normal import DEFINITIONS
 from ..arithmetic.polynomials import cancelled, to_term, whole
 from ..definedness import Integers, defined
 from ..errors import Undecided
+from ..forms import form
+from ..statements import all_of, any_of, implication
+from ..terms import App, Num, Term, app, is_op
 
 _ODD = "(w == 0 if u == 0 else 0 < w < {0} if u > 0 else {0} < w < 0)"
 # What is true of w = f(u).

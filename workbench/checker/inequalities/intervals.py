@@ -7,12 +7,12 @@ from typing import Any
 
 from flint import arb, arb_series
 
-from ...language.parser import form
-from ...language.terms import ONE, App, Term, Var, app
 from ..arithmetic.balls import enclose
 from ..arithmetic.normal import DEFINITIONS
 from ..arithmetic.polynomials import whole
 from ..errors import Undecided
+from ..forms import form
+from ..terms import ONE, App, Term, Var, app
 
 Interval = tuple[arb, arb]  # two exact numbers
 _MONOTONE = (

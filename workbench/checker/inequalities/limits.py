@@ -4,8 +4,6 @@ import contextlib
 
 from flint import arb
 
-from ...language.statements import conjuncts
-from ...language.terms import OO, TRANSCENDENTAL, ZERO, App, Num, Term, Var, app, term_of
 from ..arithmetic import numbers
 from ..arithmetic.balls import precision
 from ..arithmetic.normal import is_plainly_positive
@@ -13,6 +11,8 @@ from ..arithmetic.pieces import Knows, knows_nothing
 from ..definedness import defined
 from ..errors import Rejected, Undecided
 from ..evaluate import holds
+from ..statements import conjuncts
+from ..terms import OO, TRANSCENDENTAL, ZERO, App, Num, Term, Var, app, term_of
 from .covers import INFINITE
 from .expansions import Germ
 from .scales import compare

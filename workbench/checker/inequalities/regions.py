@@ -6,13 +6,13 @@ from collections.abc import Mapping
 
 from flint import arb
 
-from ...language.statements import negation
-from ...language.terms import ZERO, App, Term, Var, app
 from ..arithmetic.balls import enclose
 from ..arithmetic.normal import normal
 from ..arithmetic.pieces import resolved
 from ..errors import TooLarge, Undecided
 from ..evaluate import HOLDS_AT, holds, literal, value
+from ..statements import negation
+from ..terms import ZERO, App, Term, Var, app
 from .intervals import Interval, applied, as_ball, hull, taylor
 
 _TAYLOR_ORDER = 5

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_poly
 
-from ...language.terms import REALS, Binder, Term, Var, app
 from ..arithmetic.balls import ends, precision, real_roots, squarefree
 from ..arithmetic.polynomials import Polynomial, monomial, to_term
 from ..errors import TooLarge, require
 from ..evaluate import HOLDS_AT
+from ..terms import REALS, Binder, Term, Var, app
 
 _MAX_DEGREE = 300
 

@@ -1,1 +1,1 @@
-"""The rules, one module per subject. registry.py loads every module here."""
+"""The rules of logic, algebra and analysis."""

@@ -3,20 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...language.statements import all_of, conjuncts, negation, universal_parts
-from ...language.terms import (
-    COMPARISONS,
-    CONNECTIVES,
-    TRUE,
-    ZERO,
-    App,
-    Binder,
-    Declaration,
-    Term,
-    app,
-    is_op,
-    subterms,
-)
 from ..arithmetic.normal import Laws
 from ..definedness import defined, truly
 from ..errors import require
@@ -24,7 +10,9 @@ from ..inequalities.abstraction import abstracted, is_opaque
 from ..inequalities.cases import Refutation, system_of
 from ..obligations import Need, unsatisfiable
 from ..registry import rule
-from ..universal import gap, under, universal, whole_names
+from ..sequents import gap, under, universal, whole_names
+from ..statements import all_of, conjuncts, negation, universal_parts
+from ..terms import COMPARISONS, CONNECTIVES, TRUE, ZERO, App, Binder, Declaration, Term, app, is_op, subterms
 
 
 def failure(claim: Term) -> tuple[tuple[Declaration, ...], Term]:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...language.statements import all_of, forall
-from ...language.terms import REALS, TRUE, App, Binder, Term, Var, app, fresh, is_op, substitute, subterms
 from ..arithmetic.balls import precision
 from ..calculus import derivative
 from ..definedness import defined
@@ -12,8 +10,10 @@ from ..errors import Rejected, require
 from ..inequalities.covers import BITS, Node, Problem
 from ..inequalities.regions import Box
 from ..obligations import Need
-from ..registry import rule
-from ..universal import gap, is_finite, under, universal
+from ..registry import rule, tolerating
+from ..sequents import gap, is_finite, under, universal
+from ..statements import all_of, forall
+from ..terms import REALS, TRUE, App, Binder, Term, Var, app, fresh, is_op, substitute, subterms
 from .logic import instance_of
 from .restatements import over_reals
 
@@ -26,6 +26,7 @@ def enclosure(claim: Term) -> None:
 
 
 @rule
+@tolerating("cell", "nodes")
 def cover(claim: Term, cell: tuple[tuple[Term, Term], ...], nodes: list[Node]) -> Iterator[Need]:
     """The conditions confine the variables to a cell, and the claim holds on each part of that."""
     statement = universal(claim)

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 
-from ...language.sorts import has_query
-from ...language.statements import forall, negation, universal_parts
-from ...language.terms import FALSE, REALS, TRUE, Term, Var, app
+from ..admission import require_plain
 from ..arithmetic.complex_numbers import has_nonreal_root, misplaced_nonreal
+from ..arithmetic.nullstellensatz import Condition, Junction, Literal, Refutation, System
 from ..arithmetic.polynomials import to_term
+from ..arithmetic.writing_out import written_out
 from ..definedness import defined, truly
 from ..errors import require
-from ..formulas.nullstellensatz import Condition, Junction, Literal, Refutation, System
-from ..formulas.writing_out import written_out
 from ..obligations import Need, unsatisfiable
-from ..registry import rule
+from ..registry import rule, tolerating
+from ..sorts import has_query
+from ..statements import forall, negation, universal_parts
+from ..terms import FALSE, REALS, TRUE, Term, Var, app
 
 
 def failure_over_c(claim: Term) -> System:
     """Conditions that can be met if the claim is false or undefined."""
+    require_plain(claim)
     variables, conditions, body = universal_parts(written_out(claim))
     require(not has_query(claim), "a query is no polynomial")
     # `defined` takes it that a square under a root or a logarithm is not negative.
@@ -28,12 +30,14 @@ def failure_over_c(claim: Term) -> System:
 
 
 @rule
+@tolerating(anything=True)
 def nullstellensatz(claim: Term, refutation: Refutation) -> None:
     """In each case in which the claim fails, a combination of zeros is a product of nonzero numbers."""
     failure_over_c(claim).check(refutation)
 
 
 @rule
+@tolerating(anything=True)
 def linear_over_c(claim: Term) -> Iterator[Need]:
     """The claim cannot fail even with a real unknown for each monomial.
 

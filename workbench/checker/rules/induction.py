@@ -3,30 +3,17 @@
 import functools
 from collections.abc import Iterator, Sequence
 
-from ...language.limits import MAX_ITEMS
-from ...language.statements import all_of, implication, negation
-from ...language.terms import (
-    INTEGERS,
-    NATURALS,
-    REALS,
-    Declaration,
-    Term,
-    Var,
-    app,
-    is_op,
-    substitute,
-    term_of,
-)
 from ..arithmetic.polynomials import cancelled, whole
-from ..bounds.naming import named, summation, summed
-from ..bounds.sequents import Sequent, definedness, is_finite_real, sequent_of
-from ..bounds.stated import stated_facts
 from ..definedness import truly
 from ..errors import Rejected, require
 from ..inequalities.cases import Refutation, System, system_of
+from ..limits import MAX_ITEMS
 from ..obligations import Need, unsatisfiable
-from ..registry import rule
-from ..universal import whole_names
+from ..registry import rule, tolerating
+from ..sequents import Sequent, definedness, is_finite_real, sequent_of, whole_names
+from ..statements import all_of, implication, negation
+from ..terms import INTEGERS, NATURALS, REALS, Declaration, Term, Var, app, is_op, substitute, term_of
+from ..unknowns import named, summation, summed
 
 Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables
 
@@ -47,12 +34,7 @@ def hypotheses(sequent: Sequent, instances: Sequence[Instance]) -> list[Term]:
 
 
 @rule
-def stated_fact(claim: Term, name: str) -> Iterator[Need]:
-    require(name in stated_facts() and stated_facts()[name][0] == claim, "no such fact is stated")
-    yield stated_facts()[name][1]
-
-
-@rule
+@tolerating("instances")
 def assumed_instances(claim: Term, instances: list[Instance]) -> Iterator[Need]:
     """Cases of proved statements may be assumed."""
     sequent = sequent_of(claim)
@@ -75,6 +57,7 @@ def system_despite(sequent: Sequent, instances: Sequence[Instance]) -> System:
 
 
 @rule
+@tolerating("instances")
 def from_instances(
     claim: Term, instances: list[Instance], refutation: Refutation | None = None
 ) -> Iterator[Need]:
@@ -101,6 +84,7 @@ def inductive_step(sequent: Sequent, name: str, last: int, earlier: Sequence[Seq
 
 
 @rule
+@tolerating("earlier")
 def induction(claim: Term, name: str, first: int, last: int, earlier: list[list[Term]]) -> Iterator[Need]:
     """No case lies below `first`; those up to `last` hold; and each later one follows from earlier ones."""
     sequent = sequent_of(claim)
@@ -118,6 +102,7 @@ def without_value(sequent: Sequent, name: str, value: Term) -> Sequent:
 
 
 @rule
+@tolerating("value")
 def special_value(claim: Term, name: str, value: Term) -> Iterator[Need]:
     """The claim holds where a variable has this value, and where it has any other."""
     sequent = sequent_of(claim)

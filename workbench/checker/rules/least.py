@@ -6,20 +6,19 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq
 
-from ...language.sorts import has_query
-from ...language.statements import all_of, forall, implication, negation, universal_parts
-from ...language.terms import App, Binder, Term, Var, app, is_op, substitute, term_of
 from ..arithmetic.balls import ends, precision
-from ..bounds.naming import summation, summed
-from ..bounds.sequents import Sequent, definedness, sequent_of
 from ..definedness import is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, integer_of, literal, members, value
-from ..formulas.families import sides
 from ..inequalities.intervals import Interval, applied, hull
 from ..inequalities.regions import Box
 from ..obligations import Need
 from ..registry import rule
+from ..sequents import Sequent, definedness, sequent_of, sides
+from ..sorts import has_query
+from ..statements import all_of, forall, implication, negation, universal_parts
+from ..terms import App, Binder, Term, Var, app, is_op, substitute, term_of
+from ..unknowns import summation, summed
 from .logic import instance_of
 
 

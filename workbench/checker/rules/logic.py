@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from ...language.limits import MAX_ITEMS
-from ...language.sorts import is_query
-from ...language.statements import all_of, exists, forall, implication, negation, universal_parts
-from ...language.terms import QUANTIFIERS, App, Binder, Term, app, is_op, substitute
+from ..arithmetic.complex_numbers import is_complex
 from ..definedness import defined
+from ..equivalence import same
 from ..errors import Rejected, require
-from ..evaluate import assignments, holds, literal
-from ..formulas.families import sides
+from ..evaluate import HOLDS_AT, assignments, holds, literal
 from ..kleene import truth
+from ..limits import MAX_ITEMS
 from ..obligations import Need
-from ..registry import rule
+from ..registry import rule, tolerating
 from ..rewriting import rewritten
+from ..sequents import Sequent, sides
+from ..sorts import has_query, is_query, sort_of
+from ..statements import all_of, conjuncts, exists, forall, implication, negation, universal_parts
+from ..terms import COMPARISONS, MIRRORED, QUANTIFIERS, TRUE, App, Binder, Scope, Term, app, is_op, substitute
 
 
 def _signed_quantifier(claim: Term) -> tuple[Binder, bool]:
@@ -48,18 +50,27 @@ def unrolled(binder: Binder) -> Term:
 
 
 @rule
+@tolerating(anything=True)
 def evaluation(claim: Term) -> None:
     require(holds(claim), "the claim evaluates to false")
 
 
 @rule
+@tolerating(anything=True)
 def consequence(claim: Term, facts: list[Term]) -> Iterator[Need]:
-    """By connectives, and by bounds on queries."""
-    require(truth(claim, set(facts)) is True, "the facts do not imply the claim")
-    yield from facts
+    """By connectives, and by bounds on queries: from closed facts, or those under the claim's `forall`."""
+    if not isinstance(claim, Binder) or claim in facts:
+        require(truth(claim, set(facts)) is True, "the facts do not imply the claim")
+        yield from facts
+        return
+    sequent = Sequent.of(claim)
+    assumed = () if any(map(has_query, sequent.conditions)) else conjuncts(*sequent.conditions)
+    require(truth(sequent.body, {*facts, *assumed}) is True, "the facts do not imply the claim")
+    yield from (sequent.is_meaningful, *map(sequent.under, facts))
 
 
 @rule
+@tolerating(anything=True)
 def example(claim: Term, values: list[Term]) -> Iterator[Need]:
     """`exists`, or `not forall`, by one point."""
     binder, affirmed = _signed_quantifier(claim)
@@ -70,6 +81,7 @@ def example(claim: Term, values: list[Term]) -> Iterator[Need]:
 
 
 @rule
+@tolerating(anything=True)
 def instance(claim: Term, general: Term, values: list[Term]) -> Iterator[Need]:
     """A case of a universal fact, for all values of the claim's own variables."""
     binder, affirmed = _signed_quantifier(general)
@@ -82,6 +94,7 @@ def instance(claim: Term, general: Term, values: list[Term]) -> Iterator[Need]:
 
 
 @rule
+@tolerating(anything=True)
 def duality(claim: Term) -> Iterator[Need]:
     """`not exists` is `forall not`, and `not forall` is `exists not`."""
     binder, affirmed = _signed_quantifier(claim)
@@ -92,12 +105,14 @@ def duality(claim: Term) -> Iterator[Need]:
 
 
 @rule
+@tolerating(anything=True)
 def finite_cases(claim: Term) -> Iterator[Need]:
     binder, affirmed = _signed_quantifier(claim)
     yield unrolled(binder) if affirmed else negation(unrolled(binder))
 
 
 @rule
+@tolerating(anything=True)
 def substitution(claim: Term, facts: list[Term]) -> Iterator[Need]:
     """Queries give way to their proved values."""
     yield from facts
@@ -105,6 +120,7 @@ def substitution(claim: Term, facts: list[Term]) -> Iterator[Need]:
 
 
 @rule
+@tolerating(anything=True)
 def undefined_term(claim: Term) -> Iterator[Need]:
     yield negation(defined(sides(claim, "undefined")[0]))
 
@@ -117,9 +133,54 @@ def _unguarded(term: Term) -> Iterator[Term]:
 
 
 @rule
+@tolerating(anything=True)
 def undefined_query(claim: Term, query: Term) -> Iterator[Need]:
     """A question has no answer if a query that it must evaluate has none."""
     statement = sides(claim, "undefined")[0]
     variables, conditions, body = universal_parts(statement)
     require(is_query(query) and query in _unguarded(body), "the question need not evaluate the query")
     yield exists(variables, conditions, app("undefined", query))
+
+
+def replaced_in(term: Term, old: Term, new: Term) -> Term:
+    """With `new` for each `old`, wherever no variable of either is bound."""
+    if term == old:
+        return new
+    if isinstance(term, Scope) and not (old.free | new.free).isdisjoint(term.names):
+        return term
+    return term if is_op(term, "root") else term.map(lambda child: replaced_in(child, old, new))
+
+
+@rule
+@tolerating(anything=True)
+def rewriting(claim: Term, equations: list[tuple[Term, Term]]) -> Iterator[Need]:
+    """Terms give way to equal ones, and statements to equivalent ones."""
+    sequent = Sequent.of(claim)
+    body = sequent.body
+    for old, new in equations:
+        require(sort_of(old) == sort_of(new) and sort_of(old) in ("number", "truth"), "the sorts differ")
+        yield sequent.under(app("iff" if sort_of(old) == "truth" else "==", old, new))
+        body = replaced_in(body, old, new)
+    yield sequent.under(body) if body != TRUE else sequent.is_meaningful
+
+
+def _comparison(statement: Term) -> tuple[str, tuple[Term, ...]]:
+    if not (isinstance(statement, App) and statement.op in COMPARISONS and not is_complex(statement)):
+        raise Rejected("a comparison of real numbers is needed")
+    return statement.op, statement.args
+
+
+@rule
+def chain(claim: Term, links: list[Term]) -> Iterator[Need]:
+    """A comparison follows from a chain of them that runs from its left side to its right."""
+    sequent = Sequent.of(claim)
+    (wanted, (reached, end)), signs = _comparison(sequent.body), {0}
+    require(links, "a chain needs a link")
+    for link in links:
+        op, (left, right) = _comparison(link)
+        op, left, right = (op, left, right) if same(left, reached) else (MIRRORED[op], right, left)
+        require(same(left, reached), "the chain is broken")
+        require(-1 not in {a * b for a in signs for b in HOLDS_AT[op]}, "the chain turns round")
+        reached, signs = right, {a or b for a in signs for b in HOLDS_AT[op]}
+        yield sequent.under(link)
+    require(same(reached, end) and signs.issubset(HOLDS_AT[wanted]), "the chain shows something else")

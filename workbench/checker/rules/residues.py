@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ...language.statements import all_of, implication
-from ...language.terms import NATURALS, App, Num, Term, Var, is_op, substitute, term_of
 from ..arithmetic.polynomials import cancelled, whole
-from ..bounds.sequents import Sequent, definedness, sequent_of
 from ..errors import require
 from ..evaluate import holds
 from ..obligations import Need
 from ..registry import rule
+from ..sequents import Sequent, definedness, sequent_of
+from ..statements import all_of, implication
+from ..terms import NATURALS, App, Num, Term, Var, is_op, substitute, term_of
 
 MOST_CASES = 20_000
 

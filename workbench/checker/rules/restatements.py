@@ -3,30 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...language.statements import all_of, conjuncts, negation
-from ...language.terms import NEGATED, REALS, App, Binder, Term, Var, app, substitute, subterms
 from ..arithmetic.pieces import pieces, replaced
 from ..errors import Rejected, require
 from ..obligations import Need
-from ..registry import rule
-from ..universal import is_finite, under, universal
+from ..registry import rule, tolerating
+from ..sequents import Sequent, is_finite, under, universal
+from ..sorts import has_query
+from ..statements import all_of, conjuncts, denied
+from ..terms import REALS, App, Binder, Term, Var, app, is_op, substitute, subterms
 from .logic import instance_of
-
-
-def denied(statement: Term) -> Term:
-    """The negation, with `not` moved inward."""
-    match statement:
-        case App(op, args) if op in NEGATED:
-            return app(NEGATED[op], *args)
-        case App("and" | "or" as op, args):
-            return app("or" if op == "and" else "and", *map(denied, args))
-        case App("implies", (condition, conclusion)):
-            return app("and", condition, denied(conclusion))
-        case Binder("forall" | "exists" as kind):
-            return replace(
-                statement, kind="exists" if kind == "forall" else "forall", body=denied(statement.body)
-            )
-    return negation(statement)
 
 
 def parts_of(claim: Binder) -> list[Binder]:
@@ -54,19 +39,32 @@ def parts_of(claim: Binder) -> list[Binder]:
     return []
 
 
+def _with_any_body(claim: Term) -> Binder:
+    """Any statement as a `forall`, perhaps of no variables."""
+    sequent = Sequent.of(claim)
+    return Binder("forall", sequent.variables, sequent.conditions, sequent.body)
+
+
+def _closed(statement: Binder) -> Term:
+    return statement if statement.variables else Sequent.of(statement).statement
+
+
 @rule
 def parts(claim: Term) -> Iterator[Need]:
     """By the outermost connective of the body."""
-    require(found := parts_of(universal(claim)), "the body has no parts")
-    yield from found
+    statement = _with_any_body(claim)
+    is_guarded = statement.variables and not has_query(claim)  # only then do the parts have their conditions
+    require(is_guarded or not is_op(statement.body, "if"), "the condition of the `if` may have no value")
+    require(found := parts_of(statement), "the body has no parts")
+    yield from map(_closed, found)
 
 
 @rule
 def cut(claim: Term, lemmas: list[Term]) -> Iterator[Need]:
     """The lemmas hold under the claim's conditions, and with them so does its body."""
-    statement = universal(claim)
-    yield from (under(statement, lemma) for lemma in lemmas)
-    yield under(statement, statement.body, *lemmas)
+    statement = _with_any_body(claim)
+    yield from (_closed(under(statement, lemma)) for lemma in lemmas)
+    yield _closed(under(statement, statement.body, *lemmas))
 
 
 def halves_of(claim: Binder, test: Term) -> list[Binder]:
@@ -76,7 +74,7 @@ def halves_of(claim: Binder, test: Term) -> list[Binder]:
 @rule
 def dichotomy(claim: Term, test: Term) -> Iterator[Need]:
     """The claim holds where the test does, and where it does not."""
-    yield from halves_of(universal(claim), test)
+    yield from map(_closed, halves_of(_with_any_body(claim), test))
 
 
 def branches_of(claim: Binder, piece: Term) -> list[Binder]:
@@ -96,6 +94,7 @@ def branches_of(claim: Binder, piece: Term) -> list[Binder]:
 
 
 @rule
+@tolerating("piece")
 def branches(claim: Term, piece: Term) -> Iterator[Need]:
     require(found := branches_of(universal(claim), piece), "the term is not defined by cases")
     yield from found

@@ -7,9 +7,10 @@ from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.files import write_whole
-from ...core.result import Result
-from ...language.errors import InputError
+from workbench.reading.errors import InputError
+from workbench.results.files import write_whole
+from workbench.results.result import Result
+
 from .subject import NoFigure, Subject
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def theme(result: Result) -> Hashable | None:
 
 def figure(result: Result, timeout: float) -> "Figure":
     """`timeout` is for the further questions that a figure may need answered."""
-    from ...checker.errors import Rejected
+    from workbench.checker.errors import Rejected
 
     subject = Subject(result, timeout)
     module, name = _drawer(subject).split(":")

@@ -7,10 +7,11 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...language.terms import Call
-from ...language.text import described
-from ..exhibits import cell_text
+from workbench.checker.terms import Call
+from workbench.checker.text import described
+
 from ..phrases import as_typed, shortened
+from ..tables import cell_text
 from ..terminal import printable
 
 SHADE = "0.8"

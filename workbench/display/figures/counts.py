@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from ...analysis.arrays import as_float, on_arrays
-from ...checker.evaluate import integer_of
-from ...core.result import Result
-from ...language.terms import Call, Num, Term, Var, app, term_of
+from workbench.checker.evaluate import integer_of
+from workbench.checker.terms import Call, Num, Term, Var, app, term_of
+from workbench.prover.reals.arrays import as_float, on_arrays
+from workbench.results.result import Result
+
 from ..phrases import as_typed
 from .canvas import FAINT, class_label, graph_axes, label, legend, titled
 from .subject import NoFigure, Subject

@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ...analysis.arrays import Array, as_float, on_arrays
-from ...language.reading import closure
-from ...language.statements import all_of, universal_parts
-from ...language.terms import COMPARISONS, Term, Var, app, is_op, substitute
+from workbench.checker.statements import all_of, universal_parts
+from workbench.checker.terms import COMPARISONS, Term, Var, app, is_op, substitute
+from workbench.prover.reals.arrays import Array, as_float, on_arrays
+from workbench.reading.conventions import closure
+
 from .canvas import graph_axes, label, legend, titled
 from .subject import NoFigure, Subject
 

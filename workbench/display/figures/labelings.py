@@ -8,14 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 
-from ...checker.evaluate import integer_of, items
-from ...language.terms import (
-    Call,
-    Term,
-    app,
-    term_of,
-)
-from ..exhibits import cell_text
+from workbench.checker.evaluate import integer_of, items
+from workbench.checker.terms import Call, Term, app, term_of
+
+from ..tables import cell_text
 from .canvas import blank_axes, class_label, label, titled
 from .panels import Concept, layout_for, panel
 from .subject import NoFigure, Subject

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...analysis.arrays import Array, as_float, on_arrays
-from ...language.signatures import SIGNATURES, TARGET
-from ...language.terms import ONE, Binder, Call, Term, Var, applied, substitute, term_of
+from workbench.checker.terms import ONE, Binder, Call, Term, Var, applied, substitute, term_of
+from workbench.prover.reals.arrays import Array, as_float, on_arrays
+from workbench.reading.signatures import SIGNATURES, TARGET
+
 from .canvas import FAINT, SHADE, graph_axes, label, legend, titled
 from .counts import proved_points
 from .curves import SAMPLES, curve

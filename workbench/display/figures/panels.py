@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from ...analysis.arrays import Array, as_float, on_arrays
-from ...checker.errors import Rejected
-from ...checker.formulas.families import coordinates, family_of, labeling, point_values
-from ...language.statements import all_of
-from ...language.terms import COMPARISONS, Family, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.errors import Rejected
+from workbench.checker.statements import all_of
+from workbench.checker.terms import COMPARISONS, Family, Term, Var, app, is_op, substitute, subterms
+from workbench.prover.reals.arrays import Array, as_float, on_arrays
+from workbench.theories.classes.procedures.families import coordinates, family_of, labeling, point_values
+
 from .canvas import FAINT, SHADE, label
 
 Concept = Mapping[str, Term]

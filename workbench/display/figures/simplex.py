@@ -9,10 +9,11 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from ...analysis.arrays import as_float
-from ...checker.losses.multiclass import problem_of
-from ...language.parser import form
-from ...language.terms import Call, term_of
+from workbench.checker.terms import Call, term_of
+from workbench.prover.reals.arrays import as_float
+from workbench.reading.parser import form
+from workbench.theories.calibration.procedures.multiclass import problem_of
+
 from ..phrases import as_typed
 from .canvas import blank_axes, label, titled
 from .subject import NoFigure, Subject

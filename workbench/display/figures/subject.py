@@ -4,12 +4,12 @@ import functools
 from dataclasses import replace
 from typing import Any, cast
 
-from ... import clock
-from ...core.result import Result
-from ...language.errors import InputError
-from ...language.sorts import is_query
-from ...language.terms import Call, Term, substitute, subterms
-from ...queries.asking import put
+from workbench.checker import clock
+from workbench.checker.sorts import is_query
+from workbench.checker.terms import Call, Term, substitute, subterms
+from workbench.queries.asking import put
+from workbench.reading.errors import InputError
+from workbench.results.result import Result
 
 
 class NoFigure(InputError):

@@ -5,8 +5,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...language.terms import Call, term_of
-from ..exhibits import Tree, tree_of
+from workbench.checker.terms import Call, term_of
+
+from ..tables import Tree, tree_of
 from .canvas import FAINT, SHADE, blank_axes, class_label, label, titled
 from .subject import NoFigure, Subject
 

@@ -1,0 +1,153 @@
+"""The rules for induction, sums, least, sample sizes and empirical risk refuse what breaks a hypothesis."""
+
+import pytest
+
+from workbench.checker.errors import Rejected
+from workbench.checker.registry import needs
+from workbench.checker.unknowns import canonical
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
+
+
+def term(text):
+    return read(parse(text))
+
+
+def terms(*texts):
+    return [term(text) for text in texts]
+
+
+def steps(**changes):
+    return {"name": "n", "first": 0, "last": 0, "earlier": [terms("n")]} | changes
+
+
+SUM, OTHER = "sum(k for k in 1..n)", "sum(k for k in 2..n)"
+SIZE = "sample_size(3, eps=0.1, delta=0.05, bound='{}')"
+OF_CLASS = "sample_size(x >= a, eps=0.1, delta=0.05, bound='{}')"
+ERM = "erm({x: a <= x <= b}, [1, 2, 3], [1, 0, 1])"
+ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
+
+
+@pytest.mark.parametrize(
+    ("rule", "claim", "data"),
+    [
+        ("induction", "forall n: n^2 >= n", steps()),
+        ("induction", "forall n in N: n >= 0", steps(name="m")),
+        ("induction", "forall n in N: n > 0", steps(last=-1)),
+        ("induction", "forall n in N: n > 0", steps(first=-1)),
+        ("induction", "forall n in N: n < 1", steps(earlier=[terms("n + 1")])),
+        ("induction", "forall n in N: n < 1", steps(earlier=[terms("2*n")])),
+        ("induction", "forall (n in N, z in C): z == z", steps(earlier=[terms("n", "z")])),
+        ("from_instances", "forall x: x > 0", {"instances": [(term("forall y: y == y"), terms("w"))]}),
+        ("from_instances", "forall x: x > 0", {"instances": [(term("forall y: y == y"), [])]}),
+        ("from_instances", "2^oo < 2^oo + 1", {"instances": []}),
+        ("from_instances", "2^vc(x >= a) < 2^vc(x >= a) + 1", {"instances": []}),
+        ("from_instances", "forall x: exists y: 2^y > x", {"instances": []}),
+        ("from_instances", "forall n in N: 2^n > n + 1", {"instances": [], "refutation": []}),
+        ("from_instances", "forall n in N: 2^n > 1", {"instances": [], "refutation": [("sum", [], [])]}),
+        ("special_value", "forall x: x > 0", {"name": "x", "value": term("x + 1")}),
+        ("special_value", "forall d in {oo}: d < 1", {"name": "d", "value": term("0")}),
+        ("special_value", "forall x: x > 0", {"name": "y", "value": term("1")}),
+        ("last_term", f"forall n in N: {SUM} == sum(k for k in 1..n - 1) + n", {"total": term(SUM)}),
+        ("telescoping", f"forall n in N: 1*{SUM} < n + 1 - 1", ONE),
+        ("telescoping", f"forall n in N: 1*{SUM} == n + 2 - 1", ONE),
+        ("telescoping", f"forall (n, j) in N: 1*{SUM} == n + 1 - 1", ONE),
+        (
+            "telescoping",
+            f"forall n in N: 1*{SUM} + 1*{OTHER} == n + 1 - 1",
+            ONE | {"sums": [*ONE["sums"], (term("1"), term(OTHER))]},
+        ),
+        ("least_value", "min(n for n in 1..3) == 1", {}),
+        ("least_value", "forall n in N: least(n in N: n > 0) == n", {}),
+        ("whole_ranges", "forall n in N where n < 9: n != 5", {"cuts": [0, 9]}),
+        ("whole_ranges", "forall n in N where n < 9: n != 5", {"cuts": [0, 5, 6, 9]}),
+        ("whole_ranges", "forall n in N where n < 9: n < 5", {"cuts": [9, 0]}),
+        ("whole_ranges", "forall n in N where n < 9: binomial(8, n) < 9", {"cuts": [0, 9]}),
+        ("whole_ranges", "forall n in N where n < 9: sum(4 - k for k in 0..n) < 5", {"cuts": [0, 9]}),
+        ("whole_ranges", "forall x where 0 <= x < 1: x == 0", {"cuts": [0, 1]}),
+        ("assumed_instances", "forall x where 1/x > 0: true", {"instances": []}),
+        ("residues", "forall x: (x^2 + x) % 2 == 0", {"start": 0, "period": 2}),
+        ("residues", "forall n in N: n % 3 < 2", {"start": 0, "period": 2}),
+        ("residues", "forall n in N: n % 3 < 2", {"start": 0, "period": 3}),
+        ("residues", "forall n in N: n % 2 == 0", {"start": 0, "period": 0}),
+        ("residues", "forall n in N: n % 2 + n < 3", {"start": 0, "period": 2}),
+        ("residues", "forall n in N: (n/2) % 2 < 1", {"start": 0, "period": 2}),
+        ("residues", "forall n in N: (1/2*n) % 2 < 1", {"start": 0, "period": 2}),
+        ("residues", "forall n in N where n > 5: n % 2 == 0", {"start": 0, "period": 2}),
+        ("residues", "forall n in N: 6^n % 10 == 1", {"start": 0, "period": 1}),
+        ("residues", "forall n in N: 6^n % 10 == 6", {"start": 1, "period": 1}),
+        ("residues", "forall n in N: 2^(n*(n - 1)/2) % 3 == 1", {"start": 0, "period": 2}),
+        ("residues", "forall n in N: 4^(5 - n) % 3 == 1", {"start": 0, "period": 1}),
+        ("residues", "forall n in Z: 4^n % 3 == 1", {"start": 0, "period": 1}),
+        ("residues", "forall (m, n) in N: (6^m + 6^n) % 10 != 7", {"start": 1, "period": 1}),
+        ("pac_formula", SIZE.format("blumer") + " == 1685", {}),
+        ("pac_formula", SIZE.format("finite") + " == 41", {}),
+        ("pac_formula", OF_CLASS.format("blumer") + " == 562", {"fact": term("vc(x >= a) <= 1")}),
+        ("pac_formula", OF_CLASS.format("blumer") + " <= 562", {}),
+        ("pac_formula", "deviation(3, n=9, delta=0.1) == 1", {"estimate": True}),
+        ("infinite_dimension", SIZE.format("blumer") + " == 5", {}),
+        ("enough_examples", SIZE.format("growth") + " <= 126006", {}),
+        ("enough_examples", SIZE.format("blumer") + " <= 10^9", {}),
+        ("enough_examples", OF_CLASS.format("growth") + " <= 10^6", {"fact": term("growth(x >= a, 9) >= 1")}),
+        ("too_few_examples", SIZE.format("growth") + " >= 126007", {"stages": []}),
+        ("too_few_examples", SIZE.format("growth") + " >= 130000", {"stages": [(10**9, None)]}),
+        ("default_bound", SIZE.format("blumer") + " == 126007", {"beside": []}),
+        ("risk_attained", ERM + " == 0", {"parameters": terms("1", "3")}),
+        ("risk_attained", ERM + " == 1/3", {"parameters": terms("1", "3")}),
+        ("risk_attained", "erm({x: x > a where a > 5}, [1], [1]) == 0", {"parameters": terms("0")}),
+        ("risk_attained", "erm({x in Z: x > a}, [1/2], [1]) == 0", {"parameters": terms("0")}),
+        ("risk_attained", "erm(x > a, [1, 2], [1]) == 0", {"parameters": terms("0")}),
+        ("risk_forced", ERM + " >= 1/2", {"parameters": terms("1", "3")}),
+        ("risk_of_few_runs", ERM + " >= 2/3", {"parameters": terms("1", "3"), "lengths": (4, 3)}),
+        ("risk_of_few_runs", ERM + " >= 1/3", {"parameters": terms("1", "3"), "lengths": (5, 5)}),
+        (
+            "risk_of_few_runs",
+            "erm(x > a*y, [(1, 1)], [1]) >= 0",
+            {"parameters": terms("0"), "lengths": (3, 3)},
+        ),
+        ("risk_of_best_labeling", "erm([{}, {1}], [1, 2], [1, 0]) == 1/2", {"samples": []}),
+    ],
+)
+def test_a_step_that_breaks_a_hypothesis_is_refused(rule, claim, data):
+    with pytest.raises(Rejected):
+        needs(rule, term(claim), data)
+
+
+@pytest.mark.parametrize(
+    ("rule", "claim", "data", "needed"),
+    [
+        ("induction", "forall n in Z: 2^n >= 1", steps(), "forall n in Z: n >= 0"),
+        ("induction", "forall n in N: n > 2", steps(first=3, last=3), "forall n in N: n >= 3"),
+        ("induction", "forall n in N: n != 1", steps(last=2), "1 in N implies 1 != 1"),
+        ("from_instances", "forall x: 2^(x/x) == 2", {"instances": []}, "forall x: x != 0"),
+        ("least_value", "least(n in N where n > 4: n > 1) == 2", {}, "2 in N and 2 > 4"),
+        ("least_value", "least(n in N: 1/(n - 5) < 0) == 0", {}, "forall n in N: n - 5 != 0"),
+        ("least_value", "forall n in N: least(n in 0..n: n > 5) == 6", {}, "forall n in N: 6 in 0..n"),
+        (
+            "witness",
+            "forall n in N: exists n in 0..n: n > 5",
+            {"values": terms("6")},
+            "forall n in N: 6 in 0..n and 6 > 5",
+        ),
+        ("whole_ranges", "forall n in N: n < 5", {"cuts": [0, 5]}, "forall n in N: 0 <= n and n < 5"),
+        ("infinite_dimension", SIZE.format("blumer") + " == oo", {}, "3 == oo"),
+        (
+            "pac_formula",
+            OF_CLASS.format("blumer") + " == 562",
+            {"fact": term("ldim(x > a) == 1")},
+            "vc(x >= a) == 1",
+        ),
+    ],
+)
+def test_what_a_rule_cannot_see_it_asks_for(rule, claim, data, needed):
+    assert term(needed) in needs(rule, term(claim), data)
+
+
+def test_a_range_that_may_run_backward_must_be_ruled_out():
+    claim = term("forall n in Z: 1*sum(k for k in 1..n) == n + 1 - 1")
+    assert term("forall n in Z: 1 <= n + 1") in needs("telescoping", claim, ONE)
+
+
+def test_renaming_an_index_captures_nothing():
+    assert canonical(term("sum(i*k for i in 0..n)")) != canonical(term("sum(i*i for i in 0..n)"))
+    assert canonical(term("sum(i for i in 0..n + 1 - 1)")) == canonical(term("sum(j for j in 0..n)"))

@@ -1,0 +1,223 @@
+"""One question for each method, with its certificate replayed, and the near misses beside it."""
+
+import itertools
+import math
+import subprocess
+import sys
+
+import pytest
+
+import workbench as wb
+from workbench.checker.solver import is_unsatisfiable
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
+from workbench.theories.classes.procedures.order_types import OrderTypes
+from workbench.theories.classes.realiser import every_labeling
+
+HALF = "{(x, y): w1*x + w2*y + b >= 0}"
+
+
+def rules_of(result):
+    stack, rules = list(result.steps), set()
+    while stack:
+        rules.add((step := stack.pop()).rule)
+        stack += step.premises
+    return rules
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "rule"),
+    [
+        ("vc({(u, v): 2 - p*u < q*v})", "2", "linear_span"),
+        ("vc({(x, y): tanh(p*x + q*y + r) > 0.3})", "3", "linear_span"),
+        ("vc({(x, y): exp(-((x - a)^2 + (y - b)^2)) >= t})", "3", "linear_span"),
+        ("vc({(x, y): p*x + q*y + r >= 0 where p + q == 0})", "2", "linear_span"),
+        ("vc(union(halfspaces(2), balls(2)))", "3", "linear_span"),
+        ("vc(intervals(15))", "30", "few_runs"),
+        ("vc(complement(boxes(7)))", "14", "extreme_points"),
+        ("vc(balls(9))", "10", "movable_boundary"),
+        ("vc({(x, y): abs(p*x + q*y + r) > 1})", "5", "convex_position"),
+        ("vc({(x, y): y >= max(a*x + b, c*x + d)})", "4", "convex_position"),
+        ("vc({(x, y): abs(x - a) + abs(y - b) <= r})", "3", "forbidden_labelings"),
+        ("vc({x: exists u: u^2 == x - a})", "1", "all_labelings"),
+        ("vc({x: exists u: u > 0 and x*u >= a*u and x <= a})", "1", "all_labelings"),
+        ("vc({x: exists u: cos(pi/2)*u + x > a})", "1", "all_labelings"),
+        (
+            "labelings({x: exists u: (a > 0 and u > log(a) and x > 5) or (u < 0 and a*x < 0)}, [1, 2])",
+            "2",
+            "labelings_by_exclusion",
+        ),
+        ("vc({x: x >= a where a > 1, a < 0})", "-1", "forbidden_labelings"),
+        ("vc({x: cos(3*a*x + b) >= 0.9 where 0 < a < 1/100})", "oo", "periodic_predicate"),
+        ("vc({x: 0 <= x <= 1 and sin(a*x) < 0 where a in N})", "oo", "periodic_predicate"),
+        ("vc({x: x % a < a/2 where a > 0})", "oo", "periodic_predicate"),
+        ("vc({x: exists k in Z: 3*k < a*x <= 3*k + 1})", "oo", "periodic_predicate"),
+        ("vc({x: sin(a*x) == 0})", "oo", "remainder_predicate"),
+        ("vc({x: 3*a*x in Z})", "oo", "remainder_predicate"),
+        ("vc({x in N: (x % m) % 2 == 0 where m in N, m > 0})", "oo", "remainder_predicate"),
+        ("vc(meet(intervals(2), intervals(2)))", "6", "too_little_growth"),
+        ("growth({x: cos(2*x - p) <= 0}, 40)", "80", "growth_on_circle"),
+        ("growth({x: x >= a where 5 <= a <= 6}, 40)", "41", "growth_of_runs"),
+        ("vc({x: sin(a*x) > 2})", "0", "constant_formula"),
+        ("vc({x in N: x > 0 and m % x == 0 where m in N})", "oo", "remainder_predicate"),
+        ("vc({x in Z: exists k in Z: x == k*m where m in Z})", "oo", "remainder_predicate"),
+        ("labelings(halfspaces(2), [(i, i^2) for i in 1..20])", "382", "labelings_by_growth"),
+        (
+            "labelings(halfspaces(3), [(i, j, k) for i in 0..1 for j in 0..1 for k in 0..1])",
+            "104",
+            "labelings_by_cells",
+        ),
+        ("labelings(balls(2), [(cos(pi*i/2), sin(pi*i/2)) for i in 1..4])", "14", "labelings_by_exclusion"),
+        ("labelings({x: a*exp(x) + b*x + c >= 0}, [1, 2, 3, 4])", "14", "labelings_by_growth"),
+        ("labelings({x: x >= a where a in Z}, [1/3, 1/2, 3/2])", "3", "labelings_by_exclusion"),
+        ("labelings({x: sin(a*x) > 0}, [1, 2, 3, 4])", "14", "labelings_by_solver"),
+        ("labelings(intervals(3), [1, 2, 1])", "4", "labelings_by_exclusion"),
+        ("labelings(union(intervals(2), complement(intervals(2))), 1..12)", "1124", "labelings_by_growth"),
+        ("labelings({x: x > a or b > 0 where b < 5, c > 2}, [1, -1])", "3", "labelings_by_exclusion"),
+        ("labelings(halfspaces(2), [])", "1", "labelings_by_exclusion"),
+        ("growth({x in N: abs(x - c) < r}, n)", "(n^2 + n + 2)/2", "growth_of_runs"),
+        ("growth({x: x <= a where 0 <= a <= 1}, m)", "m + 1", "growth_of_runs"),
+        ("growth({(x, y): x <= a and y <= b}, n)", "(n^2 + n + 2)/2", "growth_of_runs"),
+        ("growth({x: a <= x <= a + 1}, n)", "2*n", "growth_by_sweep"),
+        ("growth({x: x != a and x != b}, n)", "(n^2 + n + 2)/2", "growth_of_choices"),
+        ("growth({(x, y): p*x + q*y > 0}, n)", "2^n if n <= 2 else 2*n + 1", "growth_of_whole_span"),
+        ("growth({(x, y): p*x + q*y > 0 where p != 0 or q != 0}, n)", "2*n", "growth_of_most_of_span"),
+        (
+            "growth(balls(2), 100000)",
+            str(sum(math.comb(100000, i) for i in range(4))),
+            "growth_of_most_of_span",
+        ),
+        ("growth(halfspaces(2), 2*k)", "4*k^2 - 2*k + 2", "growth_by_span"),
+        ("growth(halfspaces(2), 0)", "1", "growth_of_shattered_set"),
+        ("growth(boxes(2), 5)", "28", "growth_by_orders"),
+        ("growth({x: a*max(x, 0) + b*max(-x, 0) > 0}, 50)", "4", "few_kinds_of_points"),
+        ("growth({x: a <= x <= a + 1 or x >= a + 2}, 4)", "12", "growth_by_solver"),
+        ("vc({x: a*cosh(x) + b*sinh(x) + c*exp(x) > 0})", "2", "linear_span"),
+    ],
+)
+def test_exact_values(certified, question, value, rule):
+    result = certified(question)
+    assert (result.status, str(result.value_term)) == ("exact", value)
+    assert rule in rules_of(result)
+
+
+@pytest.mark.parametrize(
+    ("statement", "status"),
+    [
+        ("nip({(x, y): (x - a)^4 + (y - b)^4 <= r})", "proved"),
+        ("nip({(x, y): exists t: (x - a*t)^2 + (y - t^3)^2 <= r})", "proved"),
+        ("nip({x: exp(a*x) + exp(b*x) >= c + x})", "proved"),
+        ("nip({(x, y): (x - a) % 1 <= 1/2 and (y - b) % 1 <= 1/2})", "proved"),
+        (f"vc({{x: {' + '.join(f'v{i}*max(x - b{i}, 0)' for i in range(12))} > c}}) <= 1000", "proved"),
+        ("growth(boxes(2), 1000) >= 500000", "proved"),
+        ("pac_learnable({x: cos(a*x) > 0})", "refuted"),
+        ("pac_learnable([{}, {1}])", "proved"),
+        ("growth(boxes(2), n) <= sauer(n, vc(boxes(2)))", "proved"),
+        ("growth(boxes(2), n) <= (n + 1)^4", "proved"),
+        ("growth(boxes(2), n) <= sauer(n, 3)", "refuted"),
+        ("growth({x: x > a}, n) == n + 1", "proved"),
+        ("shatters(halfspaces(2), [(i, i^2) for i in 1..300])", "refuted"),
+        ("shatters(intervals(10), [i for i in 1..20])", "proved"),
+        ("shatters(intervals(10), [i for i in 1..21])", "refuted"),
+    ],
+)
+def test_statements(certified, statement, status):
+    assert certified(statement).status == status
+
+
+def test_half_planes_get_the_textbook_witness_and_need_no_solver(ask):
+    result = ask(f"vc({HALF})")
+    assert [str(point) for point in result.shows["points"]] == ["(0, 0)", "(1, 0)", "(0, 1)"]
+    assert len(result.shows["labelings"]) == 8
+    assert "solver" not in result.rests_on
+
+
+@pytest.mark.parametrize(
+    ("family", "points", "words"),
+    [
+        (HALF, "[(0, 0), (2, 2), (0, 2), (2, 0)]", "crosses the one from"),
+        (
+            HALF,
+            "[(0, 0), (3, 0), (0, 3), (1, 1)]",
+            "(1, 1) lies in the triangle of (0, 0), (3, 0) and (0, 3)",
+        ),
+        (HALF, "[(0, 0), (1, 1), (2, 2)]", "(1, 1) lies between (0, 0) and (2, 2)"),
+        (
+            "boxes(2)",
+            "[(0, 0), (1, 0), (1, 1)]",
+            "every concept that holds (0, 0) and (1, 1) also holds (1, 0)",
+        ),
+        ("intervals(2)", "[1, 2, 1]", "1 is listed twice"),
+    ],
+)
+def test_a_missing_labeling_has_its_reason_and_rests_on_the_checker(ask, family, points, words):
+    result = ask(f"shatters({family}, {points})")
+    assert result.status == "refuted" and {"solver", "search"}.isdisjoint(result.rests_on)
+    assert words in result.explanation[0].text
+
+
+def test_a_comparison_stops_at_its_witness(ask):
+    result = ask("vc(meet(halfspaces(2), meet(halfspaces(2), halfspaces(2)))) >= 4")
+    assert result.status == "proved"
+    assert len(result.shows["points"]) == 4
+
+
+def test_growth_with_no_closed_form_gets_bounds_and_a_table(ask):
+    result = ask("growth({x: a <= x <= a + 1 or x >= a + 2}, n)")
+    assert result.status == "bounded"
+    assert [[cell.value for cell in row] for row in result.shows["table"]["rows"][:3]] == [
+        [1, 2],
+        [2, 4],
+        [3, 8],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("formula", "dimension"),
+    [
+        ("a*x + b*y + c >= 0", 3),
+        ("a*x + b*y + c >= 0 and d*x + f*y + g > 0", 5),
+        ("y == a*x + b", 2),
+        ("y == a*x + b or y == c*x + d", 5),
+    ],
+)
+def test_order_types_allow_the_dimension_and_no_more(formula, dimension):
+    family = read(parse(f"{{(x, y): {formula}}}"))
+    for size in (dimension, dimension + 1):
+        need = OrderTypes(family, size).impossibility(list(every_labeling(size)))
+        assert is_unsatisfiable(need.script, need.logic) == (size > dimension)
+
+
+def test_rectangles_on_a_grid_are_counted_as_by_hand(ask):
+    points = list(itertools.product(range(4), range(5)))
+    assert ask(f"labelings(boxes(2), {points})").value == 1 + math.comb(5, 2) * math.comb(6, 2)
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("vc(union(boxes(2), boxes(3)))", "2 coordinate"),
+        ("vc(halfspaces(1000))", "0..100"),
+        ("labelings(boxes(2), [1, 2])", "1 coordinate"),
+        ("labelings({x in Z: x > a}, [1/2])", "not in Z"),
+        ("shatters(dual({x: a <= x <= b where a < b}), [(2, 1)])", "a < b"),
+        ("growth(boxes(2), 1 - 2)", "0 or more"),
+    ],
+)
+def test_bad_input_names_its_cause(ask, question, words):
+    with pytest.raises(wb.InputError, match=words):
+        ask(question)
+
+
+def test_the_dual_keeps_the_constraints(ask):
+    assert ask("labelings(dual(dual({x: x >= a where a < 0})), [1, 2])").value == 1
+
+
+def test_half_planes_load_no_heavy_library():
+    script = (
+        "import sys; from workbench.queries.answering import answer; q = 'vc(w1*x + w2*y + b >= 0)'; "
+        "print(list(answer(q, [q]))[-1].value_term, {'sympy', 'scipy', 'numba'} & sys.modules.keys())"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "3 set()\n"
+    )

@@ -1,0 +1,134 @@
+"""The compiled kernels, on classes that fill several words, by their dense and their sparse routes."""
+
+import itertools
+import os
+import subprocess
+import sys
+
+import finite_oracles as oracle
+import numpy as np
+import pytest
+from scale import cases
+
+from workbench.checker import clock
+from workbench.theories.finite.procedures.searches import ladders, mistake_trees, native, shattering, traces
+from workbench.theories.finite.procedures.systems import Incidence, SetSystem
+from workbench.theories.finite.witnesses import completed_tree
+
+
+def system_of(rows):
+    return SetSystem.of(range(len(rows[0])), Incidence.of_table(np.array(rows, bool)))
+
+
+def random_rows(seed, most_points=10):
+    """Points of every density, some of them twins."""
+    random = np.random.default_rng(seed)
+    width = random.integers(5, most_points + 1)
+    densities = random.random(width) * random.choice([0.3, 0.6, 1])
+    table = random.random((random.choice([8, 30, 100, 300]), width)) < densities
+    table[:, 0] = table[:, 1] ^ (seed % 2 == 0) if seed % 3 == 0 else table[:, 0]
+    return sorted(set(map(tuple, table.astype(int).tolist())))
+
+
+@pytest.fixture(params=["dense", "sparse", "hubs"])
+def route(request, monkeypatch):
+    monkeypatch.setattr(native, "_PYTHON_CELLS", 0)
+    monkeypatch.setattr(shattering, "_BITS_PER_OVERLAP", 1 << 40 if request.param == "dense" else 0)
+    monkeypatch.setattr(mistake_trees, "_SPARSE_RATIO", 1 << 40 if request.param == "dense" else 0)
+    if request.param == "hubs":
+        monkeypatch.setattr(mistake_trees, "_DENSE_BITS", 10)
+
+
+def test_shattered_sets_and_trees(route):
+    for seed in range(cases(20)):
+        rows = random_rows(seed, 9)
+        system, sets, depth = system_of(rows), oracle.shattered(rows), oracle.ldim(rows)
+        dimension = max(map(len, sets))
+        assert tuple(shattering.shattered_set(system, dimension)) in sets
+        assert shattering.shatters_none(system, dimension + 1)
+        assert list(shattering.shattered_counts(system)) == np.bincount(list(map(len, sets))).tolist()
+        assert mistake_trees.has_no_tree(system, depth + 1)
+        if depth:
+            nodes = completed_tree(system, mistake_trees.tree_top(system, depth))
+            assert len(set(system.leaves(nodes).tolist())) == 2**depth
+
+
+def test_labelings_and_ladders(monkeypatch):
+    monkeypatch.setattr(native, "_PYTHON_CELLS", 0)
+    for seed in range(cases(20)):
+        rows = random_rows(seed, 7)
+        system = system_of(rows)
+        for size in range(1, 6):
+            most = oracle.growth(rows, size)
+            found = traces.points_with_labelings(system, size, most)
+            assert len(found) <= size and len(oracle.traces(rows, found)) == most
+            assert traces.has_fewer_labelings(system, size, most + 1)
+            assert ladders.has_no_ladder(system, size) != oracle.ladder(rows, size)
+
+
+def test_witnesses_do_not_depend_on_the_threads(monkeypatch):
+    rows = (np.random.default_rng(1).random((400, 50)) < 0.3).tolist()
+    found = []
+    for threads in ("1", "4"):
+        monkeypatch.setenv("WORKBENCH_THREADS", threads)
+        found.append(
+            (shattering.shattered_set(system_of(rows), 6), mistake_trees.tree_top(system_of(rows), 7))
+        )
+    assert found[0] == found[1] and None not in found[0]
+
+
+def test_a_search_that_is_cut_short_is_no_answer():
+    system = system_of((np.random.default_rng(2).random((1100, 400)) < 0.5).tolist())
+    for _ in range(2):
+        with pytest.raises(clock.OutOfTime), clock.limit(0.1):
+            shattering.shatters_none(system, 10)
+
+
+def test_a_long_path_needs_no_table():
+    vertices = np.arange(100_000)
+    system = SetSystem.of_graph(range(len(vertices)), vertices[:-1], vertices[1:], closed=True)
+    assert shattering.shattered_set(system, 2) and shattering.shatters_none(system, 3)
+    assert mistake_trees.tree_top(system, 2) and mistake_trees.has_no_tree(system, 3)
+
+
+def test_a_tiny_class_does_not_load_numba():
+    script = """
+import sys
+from workbench.checker import clock
+from workbench.kernels import native
+from workbench.queries.answering import answer
+native._PYTHON_SECONDS = 100
+text = 'vc(table("000", "100", "110", "111", "001")) + ldim({x in 1..7: x < a where a in 1..8})'
+*_, result = answer(text, [text])
+assert str(result.value_term) == "5" and "numba" not in sys.modules
+"""
+    assert subprocess.run([sys.executable, "-c", script], env=os.environ).returncode == 0
+
+
+def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
+    from numba.core import caching
+
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
+
+    def double(number):
+        return 2 * number
+
+    assert native._compiled(double)(21) == 42
+
+
+def test_shifting_yields_a_shattered_set_for_each_concept():
+    from workbench.theories.finite.shifting import shifted
+
+    for seed in range(cases(20)):
+        rows = random_rows(seed, 8)
+        sets = {tuple(sorted(concept)) for concept in shifted(system_of(rows))}
+        assert len(sets) == len(rows) and sets <= set(oracle.shattered(rows))
+        assert all(
+            part in sets for whole in sets if whole for part in itertools.combinations(whole, len(whole) - 1)
+        )
+
+
+def test_a_collision_of_hashes_merges_nothing(monkeypatch):
+    hashes = Incidence._hashes
+    monkeypatch.setattr(Incidence, "_hashes", lambda rows, salt: hashes(rows, salt) * (salt > 0))
+    assert len(system_of([(0, 1), (1, 0), (0, 1), (1, 1)])) == 3

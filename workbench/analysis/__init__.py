@@ -1,1 +1,0 @@
-"""The one prover of statements about numbers."""

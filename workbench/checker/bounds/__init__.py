@@ -1,1 +1,0 @@
-"""What the rules about induction and sample sizes are made of."""

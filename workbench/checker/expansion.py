@@ -1,0 +1,361 @@
+"""Write out a theory's text at given values, so that no function, list or class is a variable any more.
+
+A function is applied, a loop over a given list is unrolled, and a variable over `R^3`, `points(H)` or
+`concepts(H)` becomes as many numbers. Given values are copied and never looked into, but for a function
+that is applied to a vector. The result has the same value, and has none in the same places; what cannot
+be written out is refused.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from .definedness import defined
+from .domains import Block, Indexed, flattened, listed, renamed, widened
+from .errors import Rejected, TooLarge, Undecided, require
+from .evaluate import integer_of, literal, members, value
+from .limits import MAX_ITEMS
+from .sequents import is_finite_real
+from .sorts import Domains, has_query, sort_of
+from .statements import forall, negation, quantified
+from .terms import (
+    COMPARISONS,
+    FALSE,
+    NUMBER_SETS,
+    ONE,
+    OO,
+    TRUE,
+    ZERO,
+    App,
+    Binder,
+    Call,
+    Family,
+    Num,
+    Scope,
+    Term,
+    Text,
+    Var,
+    app,
+    family,
+    fresh,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
+from .theory import Definition, library
+
+_LOOPS = {"sum": "+", "prod": "*", "all": "and", "any": "or", "min": "min", "max": "max", "list": "list"}
+_QUANTIFIED = {"all": "forall", "any": "exists"}
+_PLAIN = (*NUMBER_SETS, "range", "set")
+_OF_A_CLASS = ("points", "concepts", "parameters")
+_INDICES = "#indices"
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """`values` are those of the text's variables. `scope` holds each variable that a value may mention."""
+
+    scope: Domains
+    values: Mapping[str, Term] = field(default_factory=dict)
+
+    def given(self, values: Mapping[str, Term], block: Block | None = None) -> Expansion:
+        return Expansion({**self.scope, **dict(block.variables if block else ())}, {**self.values, **values})
+
+    def __call__(self, term: Term) -> Term:
+        match term:
+            case Var(name):
+                return self.values.get(name, term)
+            case App("root"):
+                return term
+            case App("labels") if _INDICES in self.values:
+                return self.values[_INDICES]
+            case App("and" | "or" as op, args):
+                return _junction(op, map(self, args))
+            case App("implies", (condition, conclusion)):
+                known = self(condition)
+                return TRUE if known == FALSE else _folded("implies", known, self(conclusion))
+            case App("if", (condition, chosen, other)):
+                if (known := self(condition)) in (TRUE, FALSE):
+                    return self(chosen if known == TRUE else other)
+                return app("if", known, self(chosen), self(other))
+            case App(op, args):
+                return self._operation(op, [self(arg) for arg in args])
+            case Call():
+                call = term.rebuilt(map(self, term.children))
+                short = any(each.abbreviation for each in library().definitions(term.name))
+                return self.unfolded(call) if short and isinstance(call, Call) else call
+            case Family():
+                point, concept, body = self._indexed(term)
+                require(not point.conditions, "a class with constrained points has no formula of its own")
+                return family(point.variables, concept.variables, concept.conditions, body)
+            case Binder():
+                return self._binder(term)
+        return term
+
+    def _operation(self, op: str, args: list[Term]) -> Term:
+        match op, args:
+            case "apply", [function, *arguments]:
+                return self.applied(function, arguments)
+            case "len", [whole]:
+                return term_of(len(listed(whole)))
+            case "index", [whole, position]:
+                require(0 <= (index := integer_of(position)) < len(parts := listed(whole)), "no such index")
+                return parts[index]
+            case "in", [element, domain]:
+                return self.membership(element, domain)
+            case "undefined", [inner] if not has_query(inner):
+                return _folded("not", defined(inner))
+            case "==" | "!=", [App("tuple" | "list") as left, right]:
+                ones, others = flattened([left]), flattened([right])
+                require(len(ones) == len(others), "the two sides have different lengths")
+                equal = _junction("and", (_folded("==", *pair) for pair in zip(ones, others, strict=True)))
+                return equal if op == "==" else _folded("not", equal)
+            case _, [_, _] if op in COMPARISONS and (OO in args or -OO in args):
+                finite = (isinstance(a, Var) and is_op(self.scope[a.name], "R", "Z", "N") for a in args)
+                return _folded(op, *(ZERO if known else a for a, known in zip(args, finite, strict=True)))
+        return _folded(op, *args)
+
+    def applied(self, function: Term, arguments: Sequence[Term]) -> Term:
+        """`H(h, x)` says that the point x lies in the concept h. What is no function is a constant one."""
+        if sort_of(function) == "class":
+            point, concept, body = self.indexed(function)
+            require(len(arguments) == 2, "a class takes a concept and a point")
+            return substitute(body, concept.matched(arguments[0]) | point.matched(arguments[1]))
+        if not (isinstance(function, Binder) and function.kind == "->"):
+            return function
+        vectors = (node.children[0] for node in subterms(function.body) if is_op(node, "index"))
+        if set(vectors).isdisjoint(map(Var, function.names)):
+            return substitute(function.body, Block(function.variables).matched(app("tuple", *arguments)))
+        require(len(arguments) == len(function.names), "the function takes another number of arguments")
+        indices = app("range", 0, len(listed(arguments[0])) - 1)  # for a loop with no range of its own
+        values = dict(zip(function.names, arguments, strict=True))
+        return Expansion(self.scope, values | {_INDICES: indices})(function.body)
+
+    def _definition(self, call: Call) -> tuple[Expansion, Term]:
+        def fits(definition: Definition) -> bool:
+            required = {name for name, default in definition.options if default is None}
+            known = dict(definition.options).keys()
+            return len(definition.parameters) == len(call.args) and required <= given.keys() <= known
+
+        given = dict(call.options)
+        fitting = list(filter(fits, library().definitions(call.name)))
+        if len(fitting) != 1:
+            raise Undecided(f"{call.name} has no definition with these arguments")
+        inner = Expansion(self.scope, dict(zip(fitting[0].parameters, call.args, strict=True)) | given)
+        for name, default in fitting[0].options:
+            inner = inner.given({name: inner(default)} if default and name not in given else {})
+        return inner, fitting[0].body
+
+    def unfolded(self, call: Call) -> Term:
+        inner, body = self._definition(call)
+        return inner(body)
+
+    def indexed(self, subject: Term) -> Indexed:
+        """The points, the concepts and the formula of a class that is typed as one, or defined as one."""
+        if isinstance(subject, Family):
+            return Indexed(Block(subject.point), Block(subject.parameters, subject.conditions), subject.body)
+        if not isinstance(subject, Call):
+            raise Undecided("the class is not given by a formula")
+        inner, body = self._definition(subject)
+        return inner._indexed(body) if isinstance(body, Family) else self.indexed(inner(body))
+
+    def _indexed(self, text: Family) -> Indexed:
+        inner, point = self._declared(text.point, ())
+        inner, concept = inner._declared(text.parameters, text.conditions)
+        if not point.variables:  # a space of no dimensions has one point
+            point = Block(((fresh("x", inner.scope), app("set", 0)),), point.conditions)
+        require(not any(part.free & set(point.names) for part in concept.terms), "a constraint has the point")
+        return Indexed(point, concept, inner(text.body))
+
+    def _block(self, domain: App) -> Block:
+        """The variables behind `points(H)`, `concepts(H)`, or `parameters(H)`, which meet no constraint.
+
+        `points(G, H)` asks that the two classes have the same points.
+        """
+        first, *others = map(self.indexed, domain.args)
+        if domain.op != "points":
+            return first.concept if domain.op == "concepts" else widened(first.concept)
+        mine = renamed(first.point, self.scope)
+        for other in others:
+            require(other.point.at(mine.value) == mine.at(mine.value), "the classes have different points")
+        return first.point
+
+    def declare(self, name: str, domain: Term) -> tuple[Block, Term]:
+        """New variables for any member of a domain, and that member in terms of them."""
+        match domain:
+            case App("^", (base, length)):
+                block, parts = Block(), list[Term]()
+                for position in range(_length(length)):
+                    more, part = self.given({}, block).declare(f"{name}{position + 1}", base)
+                    block, parts = block + more, [*parts, part]
+                return block, app("list", *parts)
+            case App(op) if op in _OF_A_CLASS:
+                block = renamed(self._block(domain), self.scope)
+            case Family(parameters=()):
+                block = renamed(Block(domain.point, (*domain.conditions, domain.body)), self.scope)
+            case App(op, args) if op in _PLAIN or (op == "classes" and args):
+                block = Block(((fresh(name, self.scope), domain),))
+            case _:
+                raise Undecided(f"a variable over {str(domain)[:80]} cannot be written out")
+        return block, block.value
+
+    def _declared(
+        self, variables: Sequence[tuple[str, Term]], conditions: Sequence[Term]
+    ) -> tuple[Expansion, Block]:
+        inner, block = self, Block()
+        for name, domain in variables:
+            more, member = inner.declare(name, inner(domain))
+            inner, block = inner.given({name: member}, more), block + more
+        return inner, block + Block((), tuple(map(inner, conditions)))
+
+    def membership(self, element: Term, domain: Term) -> Term:
+        """That the element lies in the domain. One of another shape is refused."""
+        sort = sort_of(element, self.scope)
+        match domain:
+            case App("^", (base, length)):
+                require(len(listed(element)) == _length(length), "a list has the wrong length")
+                return self.membership(element, app("lists", base))
+            case App("lists", (base,)):
+                return _junction("and", (self.membership(part, base) for part in listed(element)))
+            case App("functions", (*sources, target)):
+                return self._maps_into(element, [], sources, target)
+            case App("functions"):  # real where they have a value
+                is_function = isinstance(element, Binder) and element.kind == "->"
+                require(is_function and is_finite_real(element.children[-1]), "a real function is needed")
+                return TRUE
+            case App("classes", ()) if sort in ("class", "list"):
+                with contextlib.suppress(Undecided):
+                    point, concept, body = self.indexed(element)
+                    return defined(Binder("forall", *(point + concept), body))
+                return defined(element)
+            case App("booleans") if sort == "truth":
+                return app("or", element, negation(element)) if has_query(element) else defined(element)
+            case App("extended") if is_op(element, "if"):
+                condition, *branches = element.children
+                return app("if", condition, *(self.membership(branch, domain) for branch in branches))
+            case App("extended", (base,)):
+                return TRUE if element in (OO, -OO) else self.membership(element, base)
+            case App(op) if op in _OF_A_CLASS:
+                return self._within(self._block(domain), element)
+            case Family(parameters=()):
+                return self._within(Block(domain.point, (*domain.conditions, domain.body)), element)
+            case App("set", words) if sort == "text" and all(isinstance(word, Text) for word in words):
+                return literal(element in words)
+            case App(op) if op in _PLAIN and sort == "number":
+                declared = isinstance(element, Var) and self.scope.get(element.name) == domain
+                return TRUE if declared and not domain.free else _folded("in", element, domain)
+        raise Rejected(f"{str(element)[:80]} is no member of {str(domain)[:80]}")
+
+    def _maps_into(self, function: Term, given: list[Term], sources: Sequence[Term], target: Term) -> Term:
+        """That a function has a value in the target, for all its further arguments."""
+        if not sources:
+            return self.membership(self.applied(function, given), target)
+        first, *rest = sources
+        if is_op(first, "range") and not first.free:  # it may be an index
+            cases = (self._maps_into(function, [*given, each], rest, target) for each in _members(first))
+            return _junction("and", cases)
+        block, argument = self.declare("t", first)
+        return forall(*block, self.given({}, block)._maps_into(function, [*given, argument], rest, target))
+
+    def _within(self, block: Block, element: Term) -> Term:
+        domains, conditions = block.at(element)
+        pairs = zip(block.matched(element).values(), domains, strict=True)
+        return _junction("and", (*itertools.starmap(self.membership, pairs), *conditions))
+
+    def _assignments(self, variables: Sequence[tuple[str, Term]]) -> Iterator[Expansion]:
+        if not variables:
+            yield self
+            return
+        for member in _members(self(variables[0][1])):
+            yield from self.given({variables[0][0]: member})._assignments(variables[1:])
+
+    def _binder(self, text: Scope) -> Term:
+        if text.kind in _LOOPS and not self._has_open_range(text):
+            return self._unrolled(text)
+        kind = _QUANTIFIED.get(text.kind, text.kind)
+        require(kind not in ("prod", "list"), "the length of a product or a list must be given")
+        inner, block = self._declared(text.variables, text.conditions)
+        if kind in _QUANTIFIED.values():
+            return quantified(kind, *block, inner(text.body))
+        if kind == "->":
+            return (
+                Binder(kind, block.variables, (), inner(text.body)) if block.variables else inner(text.body)
+            )
+        require(block.variables, "there is no variable to range over")
+        return replace(text, variables=block.variables, conditions=block.conditions, body=inner(text.body))
+
+    def _has_open_range(self, loop: Scope) -> bool:
+        domain = self(loop.variables[0][1])
+        return is_op(domain, *NUMBER_SETS, *_OF_A_CLASS) or (is_op(domain, "range") and bool(domain.free))
+
+    def _unrolled(self, loop: Scope) -> Term:
+        parts = []
+        for count, inner in enumerate(self._assignments(loop.variables)):
+            if count >= MAX_ITEMS:
+                raise TooLarge(f"this loop is past the limit of {MAX_ITEMS:,} items")
+            if (wanted := _junction("and", map(inner, loop.conditions))) == FALSE:
+                continue
+            part = inner(loop.body)
+            if wanted != TRUE:
+                require(loop.kind in ("sum", "prod", "all", "any"), "the loop's condition must be settled")
+                guarded = {"all": app("implies", wanted, part), "any": app("and", wanted, part)}
+                part = guarded.get(loop.kind, app("if", wanted, part, app(_LOOPS[loop.kind])))
+            parts.append(part)
+        require(parts or loop.kind not in ("min", "max"), "there is nothing to choose from")
+        op = _LOOPS[loop.kind]
+        return _junction(op, parts) if op in ("and", "or") else _folded(op, *parts)
+
+
+def _length(count: Term) -> int:
+    require(0 <= (length := integer_of(count)) <= MAX_ITEMS, "a length is out of range")
+    return length
+
+
+def _members(domain: Term) -> Iterable[Term]:
+    match domain:
+        case App("^", (base, length)):
+            return (app("list", *row) for row in itertools.product(_members(base), repeat=_length(length)))
+        case App("range" | "set"):
+            return map(literal, members(domain))
+    return listed(domain)
+
+
+def _junction(op: str, parts: Iterable[Term]) -> Term:
+    """`and` or `or`, read no further than a part that settles it."""
+    neutral, kept = app(op), []
+    for part in parts:
+        kept += [part] if part != neutral else []
+        if part != neutral and part in (TRUE, FALSE):
+            break
+    return app(op, *kept)
+
+
+def _folded(op: str, *args: Term) -> Term:
+    """The operation, with the arithmetic done that is plain."""
+    match op, args:
+        case "==" | "!=", (Text(), Text()):
+            return literal((args[0] == args[1]) == (op == "=="))
+        case "implies" | "iff", (App("true"), other):
+            return other
+        case "iff", (other, App("true" | "false") as known):
+            return other if known == TRUE else _folded("not", other)
+        case "not", (App("not", (inner,)),):
+            return inner
+        case "*", _ if ZERO in args and all(isinstance(arg, Num | Var) for arg in args):
+            return ZERO
+        case "+" | "*", _:
+            args = tuple(arg for arg in args if arg != (ZERO if op == "+" else ONE))
+        case "/" | "^", (base, Num(1)) if sort_of(base) == "number":
+            return base
+        case "min" | "max", (only,):
+            return only
+    term = app(op, *args)
+    if not term.free and term.children and sort_of(term) in ("number", "truth"):
+        with contextlib.suppress(Rejected):
+            if isinstance(found := literal(value(term)), Num) or found in (TRUE, FALSE):
+                return found
+    return term

@@ -1,1 +1,0 @@
-"""What the rules about classes given by formulas are made of."""

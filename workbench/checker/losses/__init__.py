@@ -1,1 +1,0 @@
-"""What the rules about losses and metrics are made of."""

@@ -1,0 +1,162 @@
+"""A derivation as JSON, and its replay.
+
+A term is stored once, as a node whose parts are positions of earlier nodes. A rational stands as its text.
+"""
+
+import functools
+import inspect
+import json
+import re
+import types
+import typing
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from .errors import Rejected, require
+from .limits import MAX_CERTIFICATE_NESTING, MAX_DIGITS
+from .registry import rule_named
+from .sorts import require_well_formed
+from .steps import Step, checked, in_order
+from .terms import App, Binder, Call, Family, Num, Scope, Term, Text, Var, app
+
+Json = typing.Any  # what `json` reads and writes; nothing is believed of it
+_RATIONAL = re.compile(rf"(-?[0-9]{{1,{4 * MAX_DIGITS}}})(?:/([1-9][0-9]{{0,{4 * MAX_DIGITS}}}))?")
+
+
+class Writer:
+    """`terms` grows as terms are stored."""
+
+    def __init__(self) -> None:
+        self.terms: list[Json] = []
+        self._positions: dict[Term, int] = {}
+
+    def _node(self, term: Term) -> Json:
+        parts = [self.stored(child) for child in term.children]
+        match term:
+            case Var(name):
+                return ["var", name]
+            case Text(text):
+                return ["text", text]
+            case App(op):
+                return ["app", op, parts]
+            case Call(name, _, options):
+                return ["call", name, parts, [option for option, _ in options]]
+            case Scope(kind):
+                return ["scope", term.dimension if isinstance(term, Family) else kind, parts, [*term.names]]
+
+    def stored(self, data: object) -> Json:
+        if isinstance(data, Num):
+            return str(data)
+        if isinstance(data, Term):
+            if data not in self._positions:
+                require(data.depth <= 2 * MAX_CERTIFICATE_NESTING, "a term is nested too deeply")
+                self.terms.append(self._node(data))
+                self._positions[data] = len(self.terms) - 1
+            return self._positions[data]
+        if isinstance(data, Mapping):
+            return {key: self.stored(part) for key, part in data.items()}
+        return [self.stored(part) for part in data] if isinstance(data, list | tuple) else data
+
+    def steps(self, conclusions: Iterable[Step]) -> list[Json]:
+        """A step that was made several times is stored once."""
+        positions: dict[Step, int] = {}
+        written: dict[str, int] = {}
+        for step in in_order(conclusions):
+            stored = {"rule": step.rule, "claim": self.stored(step.claim), "data": self.stored(step.data)}
+            text = json.dumps(stored | {"premises": [positions[premise] for premise in step.premises]})
+            positions[step] = written.setdefault(text, len(written))
+        return list(map(json.loads, written))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A step as a certificate states it, not yet believed."""
+
+    rule: str
+    claim: Term
+    data: Mapping[str, object]
+    premises: list[int]
+
+
+@functools.cache
+def _annotations(rule: str) -> Mapping[str, object]:
+    return typing.get_type_hints(rule_named(rule).check)
+
+
+class Reader:
+    def __init__(self, nodes: Sequence[Json]) -> None:
+        self.terms: list[Term] = []
+        for node in nodes:
+            self.terms.append(term := self._built(node))
+            require(term.depth <= 2 * MAX_CERTIFICATE_NESTING, "a term is nested too deeply")
+
+    def _term(self, stored: Json) -> Term:
+        if isinstance(stored, str) and (found := _RATIONAL.fullmatch(stored)):
+            return Num(Fraction(int(Decimal(found[1])), int(Decimal(found[2] or 1))))
+        require(type(stored) is int and 0 <= stored < len(self.terms), "a part is no earlier term")
+        return self.terms[stored]
+
+    def _built(self, node: Json) -> Term:
+        match node:
+            case ["var", str(name)]:
+                return Var(name)
+            case ["text", str(text)]:
+                return Text(text)
+            case ["app", str(op), list(parts)]:
+                return app(op, *map(self._term, parts))
+            case ["call", str(name), list(parts), list(options)] if len(options) < len(parts):
+                require(self.read(options, list[str]) == sorted(set(options)), "options must be in order")
+                terms, count = tuple(map(self._term, parts)), len(parts) - len(options)
+                return Call(name, terms[:count], tuple(zip(options, terms[count:], strict=True)))
+            case ["scope", int() | str() as kind, list(parts), list(names)] if 0 < len(names) < len(parts):
+                *inside, body = map(self._term, parts)
+                variables = tuple(zip(self.read(names, list[str]), inside, strict=False))
+                if isinstance(kind, str):
+                    return Binder(kind, variables, tuple(inside[len(names) :]), body)
+                return Family("class", variables, tuple(inside[len(names) :]), body, kind)
+        raise Rejected(f"{node!r:.60} is no term")
+
+    def read(self, data: Json, annotation: Json) -> Json:
+        """JSON as the type that a rule declares for it."""
+        origin: Json = typing.get_origin(annotation)
+        parts = typing.get_args(annotation)
+        if origin in (types.UnionType, typing.Union):
+            return None if data is None and type(None) in parts else self.read(data, parts[0])
+        if annotation is Term:
+            require_well_formed(term := self._term(data))
+            return term
+        expected = list if origin is tuple else origin or annotation
+        require(type(data) is expected, f"{data!r:.60} stands where a {expected.__name__} is needed")
+        if origin is dict:
+            return {key: self.read(part, parts[1]) for key, part in data.items()}
+        if origin is tuple and ... not in parts:
+            require(len(data) == len(parts), "a tuple has the wrong length")
+            return tuple(map(self.read, data, parts))
+        return origin(self.read(part, parts[0]) for part in data) if origin else data
+
+    def entry(self, stated: Json) -> Entry:
+        match stated:
+            case {"rule": str(rule), "claim": claim, "data": dict(data), "premises": premises}:
+                try:
+                    inspect.signature(rule_named(rule).check).bind(claim, **data)
+                except TypeError as error:
+                    raise Rejected(f"the data do not fit the rule: {error}") from None
+                data = {name: self.read(part, _annotations(rule)[name]) for name, part in data.items()}
+                return Entry(rule, self.read(claim, Term), data, self.read(premises, list[int]))
+        raise Rejected("a step needs a rule, a claim, data and premises")
+
+    def replayed(self, stated: Sequence[Json]) -> list[Step]:
+        """Each step, made again."""
+        steps: list[Step] = []
+        for position, each in enumerate(stated):
+            try:
+                entry = self.entry(each)
+                require(
+                    all(0 <= index < position for index in entry.premises), "a premise is no earlier step"
+                )
+                steps.append(checked(entry.rule, entry.claim, entry.data, (steps[i] for i in entry.premises)))
+            except Rejected as error:
+                raise type(error)(f"step {position}: {error}") from None
+        return steps

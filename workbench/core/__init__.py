@@ -1,1 +1,0 @@
-"""Steps, results and the types that every subject shares."""

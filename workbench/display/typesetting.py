@@ -1,0 +1,194 @@
+"""How terms look in print: fractions, scripts, cases and Greek letters. LaTeX and MathML spell these."""
+
+import abc
+import itertools
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..checker.printer import Level, Printed, Printer
+from ..checker.terms import REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op
+from ..reading.greek import GREEK
+from ..reading.signatures import SIGNATURES
+
+# TeX nests 255 groups, and a browser 512 elements. The outer levels of a deeper term are set on one line.
+DEEPEST_STACK = 30
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_QUERY_NAMES = {"vc": "VCdim", "ldim": "Ldim"}
+# What a query asserts, and what its negation does. Numbers stand for its arguments.
+_PHRASES = {
+    "shatters": ("0 shatters 1", "0 does not shatter 1"),
+    "shatters_tree": ("0 shatters the tree 1", "0 does not shatter the tree 1"),
+    "tree": ("0 shatters a tree of depth 1", "0 shatters no tree of depth 1"),
+    "ladder": ("0 has a ladder of length 1", "0 has no ladder of length 1"),
+    **{
+        name: (f"0 is {quality}", f"0 is not {quality}")
+        for name, quality in {
+            "nip": "NIP",
+            "stable": "stable",
+            "pac_learnable": "PAC learnable",
+            "online_learnable": "online learnable",
+            "calibrated": "calibrated",
+            "convex": "convex",
+            "linear_fractional": "linear-fractional",
+        }.items()
+    },
+}
+
+
+def _condition(option: str, given: Term) -> Term:
+    """Reading makes a condition on p[j] or f[j] a function of that vector, which goes without saying."""
+    is_function = isinstance(given, Binder) and given.kind == "->"
+    return given.children[-1] if is_function and option in ("assuming", "subject_to") else given
+
+
+def _is_deep(*parts: Term) -> bool:
+    return any(part.depth > DEEPEST_STACK for part in parts)
+
+
+class Typesetter(Printer, abc.ABC):
+    @abc.abstractmethod
+    def letters(self, name: str) -> str:
+        """A variable's name, in which Greek letters stand as themselves."""
+
+    @abc.abstractmethod
+    def words(self, text: str) -> str:
+        """Our own text, with its spaces."""
+
+    @abc.abstractmethod
+    def scripted(self, base: str, below: str = "", above: str = "") -> str: ...
+
+    @abc.abstractmethod
+    def stacked(self, top: str, bottom: str, bar: bool = True) -> str:
+        """A fraction or, without the bar, a binomial coefficient."""
+
+    @abc.abstractmethod
+    def radical(self, inside: str) -> str: ...
+
+    @abc.abstractmethod
+    def cases(self, rows: Sequence[tuple[str, str]]) -> str: ...
+
+    def name(self, name: str) -> str:
+        if parts := re.fullmatch(r"([^\W\d_]+)_?(\d+)|([^\W\d_]+)_(\w)", name):
+            stem, index = filter(None, parts.groups())
+            below = self.show(Num(Fraction(index))) if re.fullmatch(r"0|[1-9][0-9]{0,8}", index) else None
+            return self.scripted(self.name(stem), below or self.letters(index))
+        return self.letters(GREEK.get(name, name))
+
+    def _word(self, name: str) -> str:
+        """The name of a query or an option."""
+        return self.name(name) if name in GREEK or len(name) == 1 else self.function_name(name)
+
+    def _options(self, query: Call) -> list[str]:
+        given = ((key, value) for key, value in query.options if key != "at" and value != Var(key))
+        return [
+            self._word(key) + self.symbol("==") + self.show(_condition(key, value)) for key, value in given
+        ]
+
+    def _phrase(self, query: Call, wording: str) -> Printed:
+        parts = filter(None, re.split("([01])", wording))
+        said = "".join(
+            self.show(query.args[int(p)], Level.ATOM) if p.isdigit() else self.words(p) for p in parts
+        )
+        options = ", ".join(self._options(query))
+        return said + (
+            self.words(" ") + self.enclosed("(", options, ")") if options else ""
+        ), Level.COMPARISON
+
+    def node(self, term: Term) -> Printed:
+        match term:
+            case Call(name, args) if at := SIGNATURES[name].variable and term.option("at"):
+                head = self.scripted(
+                    self._word(name), ", ".join((*map(self.show, args), *self._options(term)))
+                )
+                return head + self.enclosed("(", self.show(at), ")"), Level.ATOM
+            case Call(name) if name in _PHRASES:
+                return self._phrase(term, _PHRASES[name][0])
+            case App("not", (Call(name) as query,)) if name in _PHRASES:
+                return self._phrase(query, _PHRASES[name][1])
+            case Call(name, args):
+                inside = ", ".join((*map(self.show, args), *self._options(term)))
+                return self._word(_QUERY_NAMES.get(name, name)) + self.enclosed("(", inside, ")"), Level.ATOM
+            case App("range", ends):
+                inside = f", {self.symbol('..')}, ".join(map(self.show, ends))
+                return self.enclosed("{", inside, "}"), Level.ATOM
+            case Binder("sum", ((index, App("range", (low, high))),), (), body) if not _is_deep(low, high):
+                start = self.name(index) + self.symbol("==") + self.show(low)
+                sign = self.scripted(self.symbol("sum"), start, self.show(high))
+                return f"{sign} {self.show(body, Level.PRODUCT)}", Level.RANGE
+        return super().node(term)
+
+    def application(self, op: str, args: tuple[Term, ...]) -> Printed:
+        return self.power(*args) if op == "^" else super().application(op, args)
+
+    def declared(self, variables: Sequence[Declaration], bare_reals: bool = False) -> list[str]:
+        if bare_reals and all(domain == REALS for _, domain in variables):
+            return super().declared(variables, bare_reals)
+        return [
+            f"{self.listed(Var(name) for name, _ in group)} {self.symbol('in')} {self.show(domain)}"
+            for domain, group in itertools.groupby(variables, key=lambda declaration: declaration[1])
+        ]
+
+    def rational(self, value: Fraction) -> Printed:
+        if value.denominator == 1:
+            return super().rational(value)
+        return self.quotient(Num(Fraction(value.numerator)), Num(Fraction(value.denominator)))
+
+    def quotient(self, top: Term, bottom: Term) -> Printed:
+        if _is_deep(top, bottom):
+            # The brackets that a stacked fraction does without are needed beside other factors.
+            parts = self.show(top, Level.PRODUCT), self.show(bottom, Level.ATOM)
+            return self.symbol("/").join(parts), Level.REMAINDER
+        return self.stacked(self.show(top), self.show(bottom)), Level.POWER
+
+    def power(self, base: Term, exponent: Term) -> Printed:
+        if _is_deep(base, exponent):
+            return self.symbol("^").join(
+                self.show(part, Level.ATOM) for part in (base, exponent)
+            ), Level.POWER
+        return self.scripted(self.show(base, Level.ATOM), above=self.show(exponent)), Level.POWER
+
+    def index(self, vector: Term, position: Term) -> Printed:
+        if _is_deep(position):
+            return self.show(vector) + self.enclosed("[", self.show(position), "]"), Level.ATOM
+        return self.scripted(self.show(vector), self.show(position)), Level.ATOM
+
+    def product(self, factors: Sequence[Term]) -> Printed:
+        printed = self.show(factors[0], Level.PRODUCT)
+        for factor in factors[1:]:
+            first = factor.children[0] if is_op(factor, "^", "factorial") else factor
+            needs_dot = isinstance(first, Num) or is_op(factor, "/")
+            printed += self.symbol("*" if needs_dot else "juxtapose") + self.show(factor, Level.POWER)
+        return printed, Level.PRODUCT
+
+    def function(self, name: str, args: Sequence[Term]) -> Printed:
+        if name in _FENCES:
+            return self.enclosed(_FENCES[name][0], self.listed(args), _FENCES[name][1]), Level.ATOM
+        if name == "sqrt" and not _is_deep(*args):
+            return self.radical(self.listed(args)), Level.ATOM
+        if name == "binomial" and not _is_deep(*args):
+            return self.stacked(self.show(args[0]), self.show(args[1]), bar=False), Level.ATOM
+        if name == "factorial":
+            return self.show(args[0], Level.ATOM) + self.symbol("!"), Level.POWER
+        if name == "log2":
+            head = self.scripted(self.function_name("log"), self.show(Num(Fraction(2))))
+            return head + self.enclosed("(", self.listed(args), ")"), Level.ATOM
+        return super().function(name, args)
+
+    def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
+        branches, last = [(chosen, condition)], other
+        while is_op(last, "if"):
+            test, value, last = last.children
+            branches.append((value, test))
+        if _is_deep(last, *itertools.chain(*branches)):
+            return super().conditional(condition, chosen, other)
+        rows = [(self.show(value), self.words("if ") + self.show(test)) for value, test in branches]
+        return self.cases([*rows, (self.show(last), self.words("otherwise"))]), Level.IMPLIES
+
+    def definition(self, name: str, meaning: Term) -> str:
+        """`H = {...}`, or `L(t) = ...` for a function."""
+        head = self.name(name)
+        if isinstance(meaning, Binder) and meaning.kind == "->":
+            head += self.enclosed("(", self.listed(map(Var, meaning.names)), ")")
+            meaning = meaning.body
+        return f"{head} {self.symbol('==')} {self.show(meaning)}"

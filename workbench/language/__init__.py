@@ -1,1 +1,0 @@
-"""Terms, their grammar and printers, and how a user's text is read."""

@@ -1,0 +1,1 @@
+"""The untrusted search that all subjects share: the scheduler and the one prover."""

@@ -1,0 +1,91 @@
+"""Use a theory: cite its theorems and unfold its definitions, with what they need proved on the way."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from fractions import Fraction
+
+from ..checker.equivalence import same
+from ..checker.errors import Undecided
+from ..checker.evaluate import literal
+from ..checker.rules.theories import Instance, instance_of_theorem, unfolded
+from ..checker.sequents import Sequent
+from ..checker.steps import Step, checked, derive
+from ..checker.terms import REALS, Binder, Term, app, term_of
+from .goals import Goal
+from .proving import by, prove
+
+Given = Term | bool | int | Fraction | str | Sequence["Given"]
+CLOSED = Sequent()
+
+
+def as_term(given: Given) -> Term:
+    """A Python list is a list of the language, and a tuple is a point or a concept."""
+    if isinstance(given, bool | str):
+        return literal(given)
+    if isinstance(given, Sequence):
+        return app("tuple" if isinstance(given, tuple) else "list", *map(as_term, given))
+    return term_of(given)
+
+
+def function(names: str | Iterable[str], body: Given) -> Term:
+    """The function of these variables. Of none, it is its value."""
+    variables = tuple((name, REALS) for name in ([names] if isinstance(names, str) else names))
+    return Binder("->", variables, (), as_term(body)) if variables else as_term(body)
+
+
+class Citation:
+    """A theorem at values for its variables, throughout a context."""
+
+    def __init__(self, name: str, context: Sequent = CLOSED, /, **values: Given) -> None:
+        self.name, self.context = name, Sequent(context.variables, context.conditions)
+        self.values = {variable: as_term(given) for variable, given in values.items()}
+        self.instance: Instance = instance_of_theorem(name, context, self.values)
+
+    def step(
+        self, *premises: Step, claim: Term | None = None, prover: Callable[[Term], Step] = prove
+    ) -> Step:
+        """Its conclusion, or the part of that which is the `claim`. `prover` shows what no premise does."""
+        data = {"name": self.name, "context": self.context.statement, "values": self.values}
+        return checked("cite", claim or self.instance.conclusion, data, premises, prover)
+
+    def pursued(self, goal: Goal, *premises: Step, claim: Term | None = None) -> Generator[None, None, Step]:
+        """`step`, where hypotheses may hold queries, which other methods settle. Use with `yield from`."""
+        found = list(premises)
+        for needed in self.instance.hypotheses:
+            if not any(same(needed, step.claim) for step in found):
+                if (step := (yield from goal.decide(needed))) is None or step.claim != needed:
+                    raise Undecided(f"{self.name} needs {str(needed)[:200]}")
+                found.append(step.as_routine())
+        return self.step(*found, claim=claim)
+
+
+def cite(name: str, context: Sequent = CLOSED, /, *premises: Step, **values: Given) -> Step:
+    """The conclusion of a theorem. Hypotheses that are not among the premises go to the prover."""
+    return Citation(name, context, **values).step(*premises)
+
+
+def by_definition(claim: Term, name: str, show: Callable[[Term], Step] = prove) -> Step:
+    """The claim, from what `show` makes of it once the name is written out."""
+    other = unfolded(claim, name)
+    return derive("definition", claim, show(other), name=name, other=other)
+
+
+def unfolding(step: Step, name: str) -> Step:
+    """The step's claim with the name written out."""
+    return derive("definition", unfolded(step.claim, name), step, name=name, other=step.claim)
+
+
+def chained(claim: Term, *links: Step) -> Step:
+    """A comparison from a chain of them under the same context, such as a <= b, b == c and c < d."""
+    return by("chain", claim, *links, links=[Sequent.of(link.claim).body for link in links])
+
+
+def concluded(claim: Term, *facts: Step) -> Step:
+    """The claim, by its connectives and by bounds on its queries, from facts under the same context."""
+    is_closed = not isinstance(claim, Binder)
+    bodies = [fact.claim if is_closed else Sequent.of(fact.claim).body for fact in facts]
+    return by("consequence", claim, *facts, facts=bodies)
+
+
+def by_cases(claim: Term, test: Term, *halves: Step) -> Step:
+    """The claim, from its proofs under `assuming(test)` and `assuming(denied(test))`."""
+    return by("dichotomy", claim, *halves, test=test)

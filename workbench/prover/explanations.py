@@ -1,0 +1,18 @@
+"""The steps of a derivation that are told to people."""
+
+from collections.abc import Iterable, Iterator
+
+from ..checker.steps import Step
+
+
+def told(conclusions: Iterable[Step]) -> Iterator[tuple[int, Step]]:
+    """The steps that have something to say or show, conclusions first, each with its depth among them."""
+    seen: set[Step] = set()
+    stack = [(0, step) for step in reversed(list(conclusions))]
+    while stack:
+        depth, step = stack.pop()
+        if step not in seen and not step.routine:
+            seen.add(step)
+            if step.why or step.shows:
+                yield depth, step
+            stack += [(depth + bool(step.why), premise) for premise in reversed(step.premises)]

@@ -1,0 +1,56 @@
+"""What a method is given, and what it yields."""
+
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from ..checker.steps import Step
+from ..checker.terms import Call, Term
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a claim file says of a claim's proof: `by induction on n`, and `using name(x = ...)`."""
+
+    induction: str | None = None
+    using: tuple[tuple[Step, Mapping[str, Term]], ...] = ()
+
+
+class Goal(Protocol):
+    """One query, statement or number, with what has been proved of it so far."""
+
+    term: Term
+    hints: Hints
+    lower: Any  # proved bounds on a closed query, as the checker's numbers
+    upper: Any
+    wanted: list[Term]  # closed terms that the query is compared with; a bound past one may end the work
+    scratch: dict[str, Any]  # shared by the goal's methods
+    value: Term | None  # once settled: a closed form, or TRUE or FALSE
+
+    @property
+    def call(self) -> Call: ...
+
+    @property
+    def facts(self) -> list[Step]:
+        """The best steps so far: the exact value, or else the bounds."""
+
+    def about(self, term: Term) -> "Goal":
+        """The goal for another term that has been read. Its work is shared throughout one question."""
+
+    def pursue(self, enough: Callable[[], bool] = ...) -> Iterator[None]:
+        """Run this goal's methods until it is settled, they end, or `enough()`. Use with `yield from`."""
+
+    def decide(self, statement: Term) -> Generator[None, None, Step | None]:
+        """A step for a closed statement, queries allowed, or for its negation. Use with `yield from`."""
+
+    def equals(self, value: Term) -> Term:
+        """The claim that this goal has this value, for all values of its free variables."""
+
+    def undefined(self) -> Term:
+        """The claim that this goal has no value, for some values of its free variables."""
+
+
+# A method yields steps about its goal, notes on why it cannot settle it, and None to give others a turn.
+# It raises `Rejected` if it does not apply, and `InputError` for bad input.
+Findings = Iterator[Step | str | None]
+Method = Callable[[Goal], Findings]

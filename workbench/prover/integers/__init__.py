@@ -1,0 +1,1 @@
+"""Tactics for whole numbers: induction, sums, and facts about powers and binomials."""

@@ -1,0 +1,89 @@
+"""Methods for statements and numbers with sums, binomials, factorials and whole powers.
+
+Every statement passes through here, so the provers are imported only once one applies.
+"""
+
+import contextlib
+from collections.abc import Callable
+
+from workbench.checker.errors import Rejected, require
+from workbench.checker.sequents import sequent_of
+from workbench.checker.sorts import has_query
+from workbench.checker.statements import forall, negation
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import Binder, Term, is_op, subterms
+from workbench.checker.unknowns import has_sum, is_counted, is_discrete
+
+from ..goals import Findings, Goal
+from ..reals.witnesses import listed
+
+_HEAD_START = 4  # turns for the prover of real inequalities, whose proofs often need no solver
+
+
+def _affirmed(term: Term) -> Term:
+    return negation(term) if is_op(term, "not") else term
+
+
+def _universal(term: Term, applies: Callable[[Term], bool] = is_discrete) -> Term:
+    """The statement itself; for `exists`, that nothing does."""
+    statement = _affirmed(term)
+    if isinstance(statement, Binder) and statement.kind == "exists":
+        statement = forall(statement.variables, statement.conditions, negation(statement.body))
+    require(not has_query(statement) and applies(statement), "nothing here is counted")
+    return statement
+
+
+def _as_asked(step: Step | None, asked: Term) -> Step | None:
+    return derive("duality", negation(asked), step) if step and step.claim != asked else step
+
+
+def by_residues(goal: Goal) -> Findings:
+    statement = _universal(goal.term, lambda term: any(is_op(node, "%", "in") for node in subterms(term)))
+    from .residues import by_period
+
+    yield _as_asked(by_period(statement), _affirmed(goal.term))
+
+
+def by_lemmas(goal: Goal) -> Findings:
+    """From the stated facts and the shipped lemmas, and by induction."""
+    asked, statement = _affirmed(goal.term), _universal(goal.term)
+    yield from [None] * (0 if is_counted(statement) else _HEAD_START)
+    from .lemmas import library
+    from .proofs import attempts
+
+    for step in attempts(statement, library()):
+        yield _as_asked(step, asked)
+
+
+def _as_example(existential: Term, failure: Step) -> Step:
+    found = derive("example", existential, *failure.premises, **failure.data)
+    point = failure.shows["counterexample"]
+    return found.explained(f"it holds at {listed(point)}", example=point)
+
+
+def by_grid(goal: Goal) -> Findings:
+    """Look for a counterexample, or for an example."""
+    asked, statement = _affirmed(goal.term), _universal(goal.term)
+    if is_counted(statement) and isinstance(statement, Binder):
+        from .grids import refutations
+
+        for step in refutations(statement):
+            yield _as_example(asked, step) if step and statement != asked else step
+
+
+def closed_form(goal: Goal) -> Findings:
+    require(has_sum(goal.term) and not has_query(goal.term), "there is no sum")
+    from ..reals.simplifying import simplified
+    from .closed_forms import closed, size, tidied
+    from .lemmas import library
+    from .proofs import attempts
+
+    try:
+        form = closed(goal.term, sequent_of(goal.equals(goal.term)))
+    except Rejected as failure:
+        yield f"{failure}; a statement about the sum may still be proved"
+        return
+    with contextlib.suppress(Rejected):
+        form = min(form, tidied(form), simplified(form), key=size)
+    yield from attempts(goal.equals(form), library())
+    yield f"the sum seems to be {form}, but that could not be proved"

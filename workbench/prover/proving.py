@@ -1,0 +1,116 @@
+"""Decide closed statements about numbers. Every subject proves its side conditions here."""
+
+import contextlib
+from collections.abc import Generator
+from typing import Any
+
+from ..checker import clock
+from ..checker.arithmetic.complex_numbers import is_complex
+from ..checker.errors import Rejected, Undecided
+from ..checker.kleene import truth
+from ..checker.statements import negation
+from ..checker.steps import Step, checked, derive
+from ..checker.terms import CONNECTIVES, Binder, Term, is_op
+from .calculus import by_calculus
+from .reals.counterexamples import Fails, evaluated, refutation
+from .reals.stages import Effort, solved, stages
+from .reals.witnesses import listed
+
+__all__ = ["Effort", "by", "decide", "deciding", "prove"]
+
+# It yields the cost of its next stretch of work, in turns that others may take first.
+Work = Generator[int, None, Step | None]
+
+
+def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
+    """Like `derive`, but whatever else the rule needs is proved here."""
+    return checked(rule, claim, data, premises, prove)
+
+
+def prove(statement: Term, effort: Effort = Effort.ROUTINE) -> Step:
+    """The step for a closed statement with no query in it. It raises `Rejected` if there is none."""
+    step = decide(statement, effort)
+    if step is None:
+        raise Undecided(f"no proof was found that {str(statement)[:300]}")
+    if step.claim != statement:
+        raise Rejected(f"it is false that {str(statement)[:300]}")
+    return step
+
+
+def decide(statement: Term, effort: Effort = Effort.ROUTINE) -> Step | None:
+    """A step that concludes the statement or its negation, or None if it stays open."""
+    work = deciding(statement, effort)
+    try:
+        while True:
+            next(work)
+    except StopIteration as finished:
+        return finished.value
+
+
+def deciding(statement: Term, effort: Effort) -> Work:
+    """`decide`, in stretches. Use it with `yield from`."""
+    clock.check()
+    with contextlib.suppress(Rejected):
+        if step := by_calculus(statement, prove):
+            return step
+    with contextlib.suppress(Rejected):
+        return evaluated(statement).explained("by arithmetic")
+    with contextlib.suppress(Rejected):
+        if step := (yield from _by_shape(statement, effort)):
+            return step
+    if effort > Effort.QUICK and not isinstance(statement, Binder) and not is_op(statement, "not"):
+        return solved(statement, decide)
+    return None
+
+
+def _by_shape(statement: Term, effort: Effort) -> Work:
+    if is_op(statement, "not"):
+        return (yield from deciding(negation(statement), effort))
+    if is_op(statement, *CONNECTIVES):
+        return (yield from _by_connectives(statement, effort))
+    if isinstance(statement, Binder) and statement.kind == "exists":
+        return (yield from _by_duality(statement, effort))
+    if is_complex(statement):
+        from .reals.complex_field import decide_over_c
+
+        return decide_over_c(statement)
+    if isinstance(statement, Binder) and statement.kind == "forall":
+        try:
+            return (yield from _universal(statement, effort))
+        except Fails as failure:
+            return refutation(statement, failure.values)
+    return None
+
+
+def _by_connectives(statement: Term, effort: Effort) -> Work:
+    known: dict[Term, Step] = {}
+    for part in statement.children:
+        if step := (yield from deciding(part, effort)):
+            known[step.claim] = step
+        if (outcome := truth(statement, known)) is not None:
+            claim = statement if outcome else negation(statement)
+            return derive("consequence", claim, *known.values(), facts=list(known))
+    return None
+
+
+def _by_duality(statement: Binder, effort: Effort) -> Work:
+    dual = Binder("forall", statement.variables, statement.conditions, negation(statement.body))
+    step = yield from deciding(dual, effort)
+    if step is not None and step.claim == dual:
+        return derive("duality", negation(statement), step)
+    if step is None or step.rule != "example":
+        return step and next((premise for premise in step.premises if premise.claim == statement), None)
+    values = step.data["values"]
+    found = dict(zip(statement.names, values, strict=True))
+    proved = derive("example", statement, *step.premises, values=values)
+    return proved.explained(f"it holds at {listed(found)}", example=found)
+
+
+def _universal(statement: Binder, effort: Effort) -> Work:
+    for least, cost, attempt in stages(statement, effort, decide):
+        if effort >= least:
+            yield cost
+            with contextlib.suppress(Rejected):
+                if step := attempt():
+                    return step
+    return None

@@ -1,0 +1,1 @@
+"""Tactics for real and complex numbers."""

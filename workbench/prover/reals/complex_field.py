@@ -1,0 +1,141 @@
+"""Decide statements over C: a counterexample with algebraic coordinates, or cofactors for each case."""
+
+import contextlib
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.nullstellensatz import (
+    Condition,
+    Junction,
+    Literal,
+    Refutation,
+    System,
+    given,
+    literals,
+)
+from workbench.checker.arithmetic.polynomials import to_term
+from workbench.checker.errors import Rejected, TooLarge, Undecided
+from workbench.checker.evaluate import holds
+from workbench.checker.rules.complex_field import failure_over_c
+from workbench.checker.statements import negation, universal_parts
+from workbench.checker.steps import Step, checked, derive
+from workbench.checker.terms import ZERO, Binder, Term, substitute
+from workbench.reading.parser import form
+
+from .complex_points import is_hopeless, point_of
+from .groebner import Ideal, Tracked, vanishing_product
+from .witnesses import listed
+
+Values = dict[str, Term]
+_FEW_CASES, _MOST_CASES = 150, 20_000
+_MOST_ROUNDS = 16
+
+
+class _Cases:
+    """Split on which polynomials vanish, until each case is refuted or one has a point."""
+
+    def __init__(self, system: System, budget: int) -> None:
+        self.system, self.budget = system, budget
+        self.refutation: Refutation = []
+        self.is_complete = True
+
+    def point(self) -> Values | None:
+        known = self.system.known
+        ideal = Ideal().including(*(Tracked(self.system.polynomials[at]) for at in known if known[at]))
+        pending = [(self.system.condition, known, ideal, True)]
+        while pending:
+            clock.check()
+            rest, signs, ideal, is_new = pending.pop()
+            if rest is False:
+                self.refutation.append((None, [], []))
+                continue
+            zeros, others = ([at for at in signs if signs[at] == zero] for zero in (True, False))
+            if (forced := _forced(rest)) is None:
+                self.budget -= 1
+                if self.budget < 0:
+                    raise TooLarge("there are too many cases")
+                equations, nonzero = (
+                    [self.system.polynomials[at] for at in part] for part in (zeros, others)
+                )
+                ideal = ideal.including(*map(Tracked, equations)) if is_new else ideal
+                is_new, hopeless = False, is_hopeless(ideal, nonzero)
+                is_open = rest is True and not hopeless
+                if is_open and (found := point_of(self.system.ring, ideal, equations, nonzero)) is not None:
+                    return found
+                if rest is True or hopeless:
+                    self._refute(zeros, others, 1 if hopeless else _MOST_ROUNDS)
+                    continue
+            split = (forced or next(literals(rest))).position
+            self.refutation.append((split, [], []))
+            pending += [
+                (given(rest, {split: z}), signs | {split: z}, ideal, is_new or z) for z in (False, True)
+            ]
+        return None
+
+    def _refute(self, zeros: list[int], others: list[int], rounds: int) -> None:
+        polynomials = ([self.system.polynomials[at] for at in part] for part in (zeros, others))
+        if (found := vanishing_product(next(polynomials), next(polynomials), rounds)) is None:
+            self.is_complete = False
+            return
+        multiples = [
+            (at, to_term(number), list(map(int, exponents)))
+            for at, cofactor in zip(zeros, found[0], strict=True)
+            for exponents, number in cofactor.terms()
+        ]
+        self.refutation.append((None, list(multiples), [others[position] for position in found[1]]))
+
+
+def _forced(condition: Condition) -> Literal | None:
+    parts = condition.parts if isinstance(condition, Junction) and condition.every else (condition,)
+    return next((part for part in parts if isinstance(part, Literal)), None)
+
+
+def _by_cases(statement: Term, system: System, budget: int) -> Step | Values:
+    cases = _Cases(system, budget)
+    if (found := cases.point()) is not None:
+        return {name: found.get(name, ZERO) for name, _ in universal_parts(statement)[0]}
+    if not cases.is_complete:
+        raise Undecided("a case has neither a point nor a refutation")
+    step = derive("nullstellensatz", statement, refutation=cases.refutation)
+    if any(multiples for _, multiples, _ in cases.refutation):
+        return step.explained(
+            "if it failed, polynomials that vanish would combine into one that does not (Nullstellensatz)"
+        )
+    return step.explained("by factoring the equations, and eliminating any inner quantifier")
+
+
+def attempt_over_c(statement: Term) -> Step | Values:
+    """The step for a statement, or values of its leading `forall` at which it seems to fail."""
+    system = failure_over_c(statement)
+    with contextlib.suppress(TooLarge):
+        return _by_cases(statement, system, _FEW_CASES)
+    with contextlib.suppress(Rejected):
+        return derive("linear_over_c", statement).explained("Z3 shows it by linear algebra in the monomials")
+    return _by_cases(statement, system, _MOST_CASES)
+
+
+def _proved(statement: Term) -> Step:
+    with contextlib.suppress(Rejected):
+        if holds(statement):
+            return derive("evaluation", statement)
+    if not isinstance(step := attempt_over_c(statement), Step):
+        raise Undecided("no proof was found")
+    return step
+
+
+def decide_over_c(statement: Term) -> Step | None:
+    """A step for a closed statement that mentions C, or for its negation."""
+    guesses = [{name: form("root(x^2 + 1, 1)") for name, _ in universal_parts(statement)[0]}]
+    with contextlib.suppress(Rejected):
+        if isinstance(found := attempt_over_c(statement), Step):
+            return found
+        guesses.insert(0, found)
+    for guess in guesses if isinstance(statement, Binder) and statement.kind == "forall" else ():
+        with contextlib.suppress(Rejected):
+            step = checked("example", negation(statement), {"values": [*guess.values()]}, (), _proved)
+            body = substitute(universal_parts(statement)[2], guess)
+            return step.explained(f"at {listed(guess)}, {str(body)[:200]} is false", counterexample=guess)
+    with contextlib.suppress(Rejected):
+        if isinstance(statement, Binder) and statement.kind == "forall":
+            return checked("duality", negation(statement), {}, (), _proved)
+        return _proved(negation(statement))
+    return None

@@ -1,0 +1,121 @@
+"""The order of the attempts on a universal statement, from the cheapest to the dearest."""
+
+import contextlib
+import enum
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.complex_numbers import is_complex
+from workbench.checker.arithmetic.polynomials import whole
+from workbench.checker.errors import Rejected
+from workbench.checker.sequents import whole_names
+from workbench.checker.sorts import has_quantifier
+from workbench.checker.statements import negation
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import Binder, Term, is_op, subterms
+from workbench.checker.unknowns import is_counted
+
+from . import decision_procedures, logical_tactics, rewriting
+from .counterexample_search import Decide, by_crossing, by_hunting, by_trial, failing_at
+from .counterexamples import quick_refutation, refutation
+from .search import Budget, Search, opaque_parts
+from .slopes import by_slopes
+
+
+class Effort(enum.IntEnum):
+    """How hard to try before giving up."""
+
+    QUICK = 0  # algebra and a few points, in milliseconds, with no solver
+    ROUTINE = 1  # also covers, the solver, and two derivatives
+    THOROUGH = 2  # all that a user's own statement gets
+
+
+# The least effort that includes an attempt, the turns that others may take before it, and the attempt.
+Stage = tuple[Effort, int, Callable[[], Step | None]]
+
+_OPENING = (decision_procedures.by_multipliers, decision_procedures.by_sampling)
+_PLAIN = (*_OPENING, rewriting.by_normal_form, logical_tactics.by_parts, decision_procedures.by_related_facts)
+_TACTICS = (
+    *_OPENING,
+    logical_tactics.by_fewer_variables,
+    logical_tactics.by_equation,
+    logical_tactics.by_listing,
+    logical_tactics.by_witness,
+    logical_tactics.by_positive_variable,
+    logical_tactics.by_positive_base,
+    decision_procedures.by_cover,
+    rewriting.by_substitution,
+    rewriting.by_logarithms,
+    rewriting.by_normal_form,
+    rewriting.by_exponentials,
+    logical_tactics.by_parts,
+    logical_tactics.by_branches,
+    decision_procedures.by_related_facts,
+    by_slopes,
+    rewriting.by_factors,
+    logical_tactics.by_contraposition,
+    decision_procedures.by_solver,
+)
+_FIRST_SOLVER_SECONDS = 2.0
+_TURNS_FOR_INDUCTION = 400
+
+
+def solved(statement: Term, decide: Decide, seconds: float = math.inf) -> Step | None:
+    """By the solver, for statements in which it sees everything."""
+    if opaque_parts(statement) or is_complex(statement) or not has_quantifier(statement):
+        return None
+    with contextlib.suppress(Rejected), clock.attempt(min(seconds, clock.remaining() / 3)):
+        if isinstance(found := decision_procedures.solver_verdict(statement), Step):
+            return found
+        if isinstance(statement, Binder):
+            return refutation(statement, found) or failing_at(statement, found, decide)
+        return derive("solver", negation(statement))
+    return None
+
+
+def _suits_solver(statement: Binder) -> bool:
+    """Whether it is algebraic, and of no kind that the solver is slow on or the checker quick."""
+    powers = (node for node in subterms(statement) if is_op(node, "sqrt", "^"))
+    roots = any(is_op(node, "sqrt") or whole(node.children[1]) is None for node in powers)
+    inner = statement.body.variables if isinstance(statement.body, Binder) else ()
+    return not (opaque_parts(statement) or whole_names(inner) or (roots and len(statement.body.free) == 1))
+
+
+def stages(statement: Binder, effort: Effort, decide: Decide) -> Iterator[Stage]:
+    quick, routine, thorough = Effort
+    search, nested = partial(Search(_TACTICS).run, statement), has_quantifier(statement.body)
+    if _suits_solver(statement):
+        # The solver is complete for these, so only what is cheaper than one call of it comes first.
+        yield (
+            quick,
+            0,
+            partial(Search((*_OPENING, logical_tactics.by_branches)).run, statement, Budget(goals=8)),
+        )
+    else:
+        yield quick, 0, partial(Search(_PLAIN if statement.names[1:] else _OPENING).run, statement, Budget())
+        yield routine, 0, partial(by_crossing, statement, decide)
+        yield (
+            quick,
+            0,
+            partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
+        )
+    has_remainder = any(is_op(node, "%", "in") for node in subterms(statement.body))
+    yield routine, int(has_remainder), partial(solved, statement, decide, _FIRST_SOLVER_SECONDS)
+    if not nested:
+        yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
+    yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))
+    yield routine, 2, partial(search, Budget(depth=1))
+    yield (
+        routine,
+        4,
+        partial(by_trial, statement, decide) if nested else partial(by_hunting, statement, False),
+    )
+    yield routine, 8, partial(search, Budget(depth=2, goals=50))
+    yield routine, 16, partial(solved, statement, decide)
+    yield thorough, 32, partial(search, Budget(depth=3, goals=80))
+    yield thorough, 64, partial(search, Budget(depth=4, goals=120, solver_seconds=1))
+    if not nested:
+        yield thorough, 128, partial(by_hunting, statement, True)
+    yield thorough, 256, partial(search, Budget(depth=6, goals=200, cells=6000, solver_seconds=3))

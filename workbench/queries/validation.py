@@ -1,0 +1,109 @@
+"""What is settled before any search: limits, contradictory assumptions, and terms with no value."""
+
+import contextlib
+import math
+
+from ..checker import clock
+from ..checker.arithmetic.complex_numbers import misplaced_nonreal
+from ..checker.definedness import defined
+from ..checker.errors import Rejected, TooLarge, Undefined
+from ..checker.evaluate import integer_of, value
+from ..checker.limits import MAX_ITEMS
+from ..checker.sorts import has_query, is_query, sort_of
+from ..checker.statements import all_of, exists, negation, universal_parts
+from ..checker.steps import Step, derive
+from ..checker.terms import QUANTIFIERS, TRUE, Binder, Call, Term, app, is_op, substitute, subterms
+from ..prover.explanations import told
+from ..prover.proving import decide
+from ..reading.errors import InputError
+from ..theories.finite.tabulation import refuse_malformed
+from ..theories.metrics.procedures.presuppositions import metrics_of
+
+_SECONDS = 2.0
+
+
+def refuse_huge_numbers(question: Term) -> None:
+    for node in subterms(question):
+        if is_op(node, "^", "factorial", "binomial", "sauer") and not node.free:
+            try:
+                value(node)
+            except TooLarge as error:
+                raise InputError(str(error), node.place, "Compare logarithms instead.") from None
+            except Rejected:
+                continue
+
+
+def refuse_huge_lists(question: Term) -> None:
+    for node in subterms(question):
+        if isinstance(node, Binder) and node.kind == "list":
+            with contextlib.suppress(Rejected):
+                ranges = (
+                    domain.children
+                    for _, domain in node.variables
+                    if is_op(domain, "range") and not domain.free
+                )
+                if math.prod(max(0, integer_of(high - low + 1)) for low, high in ranges) > MAX_ITEMS:
+                    raise InputError(f"this list is past the limit of {MAX_ITEMS:,} items", node.place)
+
+
+def refuse_nonreal_arguments(question: Term) -> None:
+    if node := misplaced_nonreal(question):
+        cause = f"`{node.op}` needs a real number or an order, but this root is not real"
+        raise InputError(cause, node.place, "Real roots come first, counted from 0.")
+
+
+def refuse_malformed_classes(question: Term) -> None:
+    """A statement that holds of every class never opens its own, so that is done here."""
+    if not is_query(question):
+        for node in subterms(question):
+            if isinstance(node, Call) and is_query(node) and sort_of(node.args[0]) in ("class", "list"):
+                refuse_malformed(node.args[0])
+
+
+def refuse_misspelt_metrics(question: Term) -> None:
+    for metric in (m for node in subterms(question) if isinstance(node, Call) for m in metrics_of(node)):
+        from ..theories.metrics.questions import refuse_misspelt
+
+        refuse_misspelt(metric)
+
+
+def refuse_contradictions(statement: Term) -> None:
+    """A statement about nothing would be true, and is never what was meant."""
+    if is_op(statement, "not", "and", "or", "implies", "iff"):
+        for part in statement.children:
+            refuse_contradictions(part)
+    if not (isinstance(statement, Binder) and statement.kind in QUANTIFIERS):
+        return
+    if statement.conditions or any(is_op(domain, "range", "set") for _, domain in statement.variables):
+        possible = exists(statement.variables, (), all_of(statement.conditions))
+        with clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+            if not has_query(possible) and (step := decide(possible)) and step.claim != possible:
+                cause = f"the assumptions contradict each other: nothing meets them ({possible})"
+                raise InputError(cause, statement.place, "Correct or drop one of them.")
+
+
+def undefinedness(statement: Term) -> Step | None:
+    """`undefined(statement)`, if a point is found soon at which some operation in it has no value."""
+    condition = defined(statement)
+    if condition != TRUE and not has_query(condition):
+        with clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+            if (step := decide(condition)) and step.claim == negation(condition):
+                return explained_undefinedness(statement, step)
+    return None
+
+
+def explained_undefinedness(statement: Term, failure: Step) -> Step:
+    """`undefined(statement)`, from the step that shows that `defined(statement)` fails."""
+    failing = [step for _, step in told([failure]) if "counterexample" in step.shows]
+    point = failing[0].shows["counterexample"] if failing else {}
+    variables, conditions, body = universal_parts(statement)
+    why = f"it has no value: {failing[0].why if failing else f'{negation(failure.claim)} is false'}"
+    with contextlib.suppress(Rejected):
+        try:
+            value(substitute(all_of([*conditions, body]), {n: point[n] for n, _ in variables if n in point}))
+        except Undefined as error:
+            why = f"it holds {error}" + "".join(
+                f"{', ' if i else ' at '}{n} = {v}" for i, (n, v) in enumerate(point.items())
+            )
+    step = derive("undefined_term", app("undefined", statement), failure.as_routine())
+    return step.explained(why, **({"undefined_at": point} if point else {}))

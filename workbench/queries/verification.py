@@ -1,0 +1,119 @@
+"""Whether a certificate establishes its answer."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..checker import clock
+from ..checker.answers import asserted, definedness
+from ..checker.errors import Rejected, Undecided, require
+from ..checker.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
+from ..checker.replay import Reader
+from ..checker.steps import Step, conclusions, rests_on
+from ..checker.terms import Call, Term
+from ..reading.conventions import read
+from ..reading.errors import InputError
+from ..reading.parser import parse
+from ..reading.reach import Allowed, loaded_paths, located, only
+from ..results import certificates
+from ..results.files import fingerprints
+from .migration import NotRederived, rederived
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a certificate establishes its answer. It is `unfinished` if replay ran out of time."""
+
+    status: Literal["accepted", "rejected", "unfinished"]
+    reason: str
+
+    def __bool__(self) -> bool:
+        return self.status == "accepted"
+
+
+def _term(text: object) -> Term:
+    if not isinstance(text, str):
+        raise Rejected(f"{text!r:.60} stands where a term is needed")
+    return parse(text, limit=MAX_FILE_BYTES, nesting=MAX_CERTIFICATE_NESTING)
+
+
+def _question_of(document: Mapping[str, Any]) -> Term:
+    """A certificate is about its reading. The query of an old one may be text that is now read otherwise."""
+    question = read(_term(document["answer"].get("reading")))
+    is_current = document["version"] == certificates.VERSION
+    try:
+        typed = read(parse(document["query"], limit=MAX_FILE_BYTES))
+    except InputError:
+        if is_current:
+            raise
+    else:
+        is_settled = is_current or str(typed) == document["query"]  # all readers agree on a printed term
+        require(not is_settled or str(typed) == str(question), "the stated reading is not that of the query")
+    return question
+
+
+def _ends(answer: Mapping[str, Any]) -> list[Term | None]:
+    return [None if answer.get(name) is None else _term(answer[name]) for name in ("value", "lower", "upper")]
+
+
+def reader_of(document: Mapping[str, Any]) -> Reader:
+    reader = Reader(document["terms"])
+    for term in reader.terms:
+        if isinstance(term, Call) and term.name == "load":
+            for name in loaded_paths(term):
+                located(name)
+    return reader
+
+
+def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
+    """The conclusions of a certificate, each made again from its reading. The answer's own come first."""
+    question, answer = _question_of(document), document["answer"]
+    is_listed = fingerprints(question).items() <= document["files"].items()
+    require(is_listed, "a loaded file has changed since the answer was made")
+    facts = [
+        *asserted(question, answer.get("status"), *_ends(answer)),
+        *definedness(question, answer["status"]),
+    ]
+    if document["version"] < certificates.VERSION:
+        return conclusions(facts, rederived(document, question, facts))
+    found = conclusions(facts, reader_of(document).replayed(document["steps"]))
+    require(answer.get("rests_on") == list(rests_on(found)), "the answer misstates what it rests on")
+    require(document.get("statements") == [str(step.claim) for step in found], "a statement is misquoted")
+    require(document.get("theorems") == certificates.cited_theorems(found), "a theorem is misquoted")
+    return found
+
+
+def _established(document: Mapping[str, Any], found: tuple[Step, ...]) -> str:
+    """The whole answer, printed from its terms: the file's own text may be padded to mislead."""
+    question, answer = _question_of(document), document["answer"]
+    values = [str(end) for end in _ends(answer) if end is not None]
+    said = f"{question} is {answer['status']}{': ' * bool(values)}{' to '.join(values)}"
+    if question.free:
+        said += f"; that is, {' and '.join(f'({step.claim})' for step in found[: len(values) or 1])}"
+    unchecked = ""
+    if (version := document["version"]) < certificates.VERSION:
+        said, unchecked = f"{said}; re-derived from format {version}", "the query's text, steps, rests_on, "
+    return (
+        f"{said}; it rests on {', '.join(rests_on(found))}; "
+        f"not checked: {unchecked}reason, explanation, notes, witness"
+    )
+
+
+def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
+    """The worker's job behind `workbench verify`."""
+    document = certificates.load(path)
+    try:
+        with only(certificates.data_files(document["files"], path, allow)):
+            found = replayed(document)
+    except clock.OutOfTime:
+        raise
+    except (Rejected, InputError) as error:
+        gave_up = isinstance(error, NotRederived) or (
+            isinstance(error, Undecided) and "Z3 gave up" in str(error)
+        )
+        yield Verdict("unfinished" if gave_up else "rejected", str(error))
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        # A rule that is handed a term of a shape that no method makes has accepted nothing.
+        yield Verdict("rejected", f"a step is malformed ({type(error).__name__}: {error})")
+    else:
+        yield Verdict("accepted", _established(document, found))

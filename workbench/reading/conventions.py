@@ -1,0 +1,258 @@
+"""Apply the conventions of the board, so that every variable is bound and every sort is right.
+
+Reading is part of the trusted code: a certificate answers the question as it is read here.
+"""
+
+from dataclasses import replace
+
+from ..checker.sorts import ORDERED, Domains, real_arguments, sort_of
+from ..checker.statements import all_of, forall
+from ..checker.terms import (
+    COMPLEX,
+    CONNECTIVES,
+    FALSE,
+    LABELS,
+    NATURALS,
+    QUANTIFIERS,
+    REALS,
+    TRUE,
+    App,
+    Binder,
+    Call,
+    Family,
+    Num,
+    Scope,
+    Term,
+    Text,
+    Var,
+    app,
+    is_op,
+    names_in_order,
+    substitute,
+    subterms,
+)
+from ..checker.theory import Sort
+from .classes import check_points, read_class, read_family, with_named_points
+from .errors import InputError
+from .expectations import expect
+from .fields import field_of, in_field, reduced_points, without_fields
+from .hints import suggestion
+from .loops import spelled_out
+from .losses import read_condition, read_loss, read_metric, standing_conditions
+from .shapes import SCORE
+from .signatures import SIGNATURES, Parameter
+
+
+def read(term: Term, bound: Domains | None = None) -> Term:
+    """The term with its classes and losses explicit. Reading it again changes nothing."""
+    bound = bound or {}
+    match term:
+        case Family():
+            return _scope(read_family(term, bound), bound)
+        case Binder():
+            return spelled_out(_scope(term, bound))
+        case Call():
+            return _call(term, bound)
+        case App():
+            return _application(term, bound)
+        case Var(name) if name == SCORE:
+            fix = "For a product, write f*x. In a loss, y*f(x) is the margin."
+            raise InputError("f is not a known function", term.place, fix)
+        case Var(name) if term.bracketed:
+            return Var(name, place=term.place)  # its brackets have done their work
+    return term
+
+
+def _typed(term: Term, sort: Sort, bound: Domains) -> Term:
+    return expect(read(term, bound), sort, bound)
+
+
+def _application(term: App, bound: Domains) -> Term:
+    op, args = term.op, [read(arg, bound) for arg in term.args]
+    sorts: list[Sort] = ["number"] * len(args)
+    if op in ("==", "!=") and sort_of(args[0], bound) == sort_of(args[1], bound) == "truth":
+        same = app("iff", *args, place=term.place)
+        return same if op == "==" else app("not", same, place=term.place)
+    if op == "in" and is_op(args[0], "tuple"):
+        return all_of(_application(App("in", (part, args[1])), bound) for part in args[0].children)
+    if op in CONNECTIVES:
+        sorts = ["truth"] * len(args)
+    elif op == "if":
+        sorts = ["truth", *[sort_of(args[1], bound)] * 2]
+    elif op in ("tuple", "list", "set"):
+        sorts = []
+    elif op in ("in", "root", "undefined"):
+        sorts = {"in": sorts[:1], "root": ["function", "number"], "undefined": []}[op]  # type: ignore[assignment]
+    for arg, sort in zip(args, sorts, strict=False):
+        expect(arg, sort, bound)
+    for name in sorted(real_arguments(term).free.intersection(bound)):
+        if bound[name] == COMPLEX and op in ORDERED:
+            cause = f"`{op}` needs an order, but {name} lies in C, which has none"
+            raise InputError(cause, term.place, "Use == and != there, or work over R.")
+        if bound[name] == COMPLEX:
+            cause = f"`{op}` needs a real number here, but {name} lies in C"
+            raise InputError(cause, term.place, "Over C, use + - * / and whole powers, with == and !=.")
+    return in_field(term.rebuilt(args), bound)
+
+
+def _field_or_domain(domain: Term, bound: Domains) -> Term:
+    """In `w in {z, -z}`, w lies in the field of z."""
+    if not is_op(domain, "set"):
+        return domain
+    is_complex = any(bound.get(name) == COMPLEX for name in domain.free)
+    return COMPLEX if is_complex else field_of(domain, bound) or domain
+
+
+def _scope(term: Scope, bound: Domains) -> Term:
+    inner = dict(bound)
+    variables = []
+    for name, domain in term.variables:
+        if domain == LABELS and "f" not in inner and "p" not in inner:
+            raise InputError(f"`for {name}` has no range", term.place, f"Write for {name} in 0..n.")
+        if any(is_op(field, "GF") and name in field.free for field in inner.values()):
+            cause = f"{name} is declared again, while it is the order of a field"
+            raise InputError(cause, term.place, "Give each variable its own name.")
+        variables.append((name, read(domain, inner)))
+        inner[name] = _field_or_domain(variables[-1][1], inner)
+    conditions = tuple(_typed(condition, "truth", inner) for condition in term.conditions)
+    body = read(term.body, inner)
+    if term.kind in (*QUANTIFIERS, "least", "class"):
+        expect(body, "truth", inner)
+    elif term.kind in ("sum", "min", "max"):
+        expect(body, "number", inner)
+    if term.kind in QUANTIFIERS:
+        # A bare `forall eps` beside delta has the range that a free eps would have.
+        bare = {name for name, domain in variables if domain == REALS} - all_of(conditions).free
+        assumed = _standing(_unshadowed(body, frozenset(bare)))
+        conditions += tuple(c for c in assumed if c.free and c.free <= bare)
+    return without_fields(replace(term, variables=tuple(variables), conditions=conditions, body=body), inner)
+
+
+def _call(call: Call, bound: Domains) -> Term:
+    signature = SIGNATURES[call.name]
+    last = len(signature.arguments) - 1
+    args = [_argument(arg, signature.arguments[min(i, last)], call, bound) for i, arg in enumerate(call.args)]
+    if [parameter.kind for parameter in signature.arguments[:2]] == ["class", "points"]:
+        args[1] = reduced_points(call.args[0], args[1])
+    known = {"at": Parameter("at", "number", "")} | {option.name: option for option in signature.options}
+    options = {name: _argument(value, known[name], call, bound) for name, value in call.options}
+    if signature.variable:
+        options.setdefault("at", Var(signature.variable))
+    options = {option.name: Var(option.name) for option in signature.options if option.implicit} | options
+    result = with_named_points(replace(call, args=tuple(args)).with_options(**options), bound)
+    check_points(result)
+    return result
+
+
+def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> Term:
+    match parameter.kind:
+        case "class or number" if sort_of(term, bound) == "number" and not is_op(term, "sign"):
+            return _typed(term, "number", bound)
+        case "class" | "class or number":
+            return read(read_class(term, bound), bound)
+        case "loss":
+            return _function(read_loss(term, call, bound), "number", bound)
+        case "metric":
+            return _function(read_metric(term, bound), "number", bound)
+        case "condition":
+            return _function(read_condition(term, call, bound), "truth", bound)
+        case "points" | "numbers":
+            if is_op(term, "set"):
+                term = app("list", *term.children, place=term.place)
+            elif is_op(term, "range"):
+                term = Binder("list", (("i", term),), (), Var("i"), place=term.place)
+            return expect(read(term, bound), "list", bound, "Write a list, as in [1, 2] or [(0, 0), (1, 0)].")
+        case "word":
+            word = term.name if isinstance(term, Var) else term.value if isinstance(term, Text) else None
+            if word is None or (parameter.words and word not in parameter.words):
+                allowed = " or ".join(f'"{word}"' for word in parameter.words) or "quoted text"
+                fix = suggestion(word or "", parameter.words)
+                raise InputError(f"{parameter.name} must be {allowed}, not {term}", term.place, fix)
+            return Text(word, place=term.place)
+        case "flag":
+            flag = {"True": TRUE, "False": FALSE}.get(str(term), term)
+            if flag not in (TRUE, FALSE):
+                raise InputError(f"{parameter.name} must be true or false, not {term}", term.place)
+            return flag
+        case "count" if isinstance(term, Num) and (term.value < 0 or term.value.denominator > 1):
+            raise InputError(f"{parameter.name} must be a whole number, 0 or more, not {term}", term.place)
+    return _typed(term, "number", bound)
+
+
+def _function(term: Term, sort: Sort, bound: Domains) -> Term:
+    result = read(term, bound)
+    expect(result.body if isinstance(result, Binder) and result.kind == "->" else result, sort, bound)
+    return result
+
+
+def _unshadowed(term: Term, free: frozenset[str]) -> Term:
+    """Inner variables with these names get others, so that their ranges are not taken for the free ones'."""
+    if not free:
+        return term
+    term = term.map(lambda child: _unshadowed(child, free))
+    if not isinstance(term, Scope) or free.isdisjoint(term.names):
+        return term
+    renamed: dict[str, Term] = {}
+    variables = []
+    for name, domain in term.variables:
+        variables.append((f"{name}#", substitute(domain, renamed)))
+        renamed[name] = Var(f"{name}#")
+    conditions = tuple(substitute(condition, renamed) for condition in term.conditions)
+    return replace(
+        term, variables=tuple(variables), conditions=conditions, body=substitute(term.body, renamed)
+    )
+
+
+def _standing(term: Term) -> list[Term]:
+    """What the queries in a term assume of their variables."""
+    conditions = standing_conditions(term)
+    for call in subterms(term):
+        if isinstance(call, Call) and call.name in ("sample_size", "deviation"):
+            for name, given in call.options:
+                if isinstance(given, Var):
+                    unit = all_of([app("<", 0, given), app("<", given, 1)])
+                    conditions.append(app(">=", given, 1) if name == "n" else unit)
+    return list(dict.fromkeys(conditions))
+
+
+def _unrounded(count: Term) -> frozenset[str]:
+    """In `0..floor(x)` the count is whole whatever x is, so x stays real."""
+    if isinstance(count, App):
+        return frozenset().union(*map(_unrounded, () if count.op in ("floor", "ceil") else count.args))
+    return count.free if isinstance(count, Var) else frozenset()
+
+
+def counts_in(term: Term) -> frozenset[str]:
+    """The free variables that stand in a count."""
+    found: frozenset[str] = frozenset()
+    for node in subterms(term):
+        counts: tuple[Term, ...] = node.children if is_op(node, "sauer", "range", "classes") else ()
+        if is_op(node, "binomial", "factorial"):
+            counts = node.children[-1:]
+        if isinstance(node, Call):
+            signature = SIGNATURES[node.name]
+            given = dict(zip((p.name for p in signature.arguments), node.args, strict=False)) | dict(
+                node.options
+            )
+            parameters = (*signature.arguments, *signature.options)
+            counts = tuple(
+                given[p.name]
+                for p in parameters
+                if p.kind in ("count", "class or number") and p.name in given
+            )
+        found = found.union(*map(_unrounded, counts))
+    return found
+
+
+def closure(statement: Term, question: Term | None = None) -> Term:
+    """The statement for all values of the question's free variables, each over its standing range."""
+    is_closed_form = question is not None and question is not statement
+    question = _unshadowed(question or statement, (question or statement).free)
+    counts = counts_in(question)
+    variables = [(name, NATURALS if name in counts else REALS) for name in names_in_order(question)]
+    conditions = [condition for condition in _standing(question) if condition.free <= question.free]
+    if is_closed_form:
+        # The closed form of a growth function is asked for n >= 1.
+        sizes = (t.args[1] for t in subterms(question) if isinstance(t, Call) and t.name == "growth")
+        conditions += [app(">=", size, 1) for size in sizes if size.free and size.free <= question.free]
+    return forall(variables, conditions if variables else (), statement)

@@ -1,0 +1,314 @@
+"""Refuse typed text that has two plausible readings, and offer both.
+
+A doubt is about a name that the text leaves free, so binding the name settles it. Certificates
+state their reading, and are not doubted again.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from string import ascii_lowercase, digits
+
+from ..checker.sorts import is_query, sort_of
+from ..checker.terms import (
+    FUNCTIONS,
+    LABELS,
+    REALS,
+    App,
+    Binder,
+    Call,
+    E,
+    Family,
+    Scope,
+    Term,
+    Var,
+    fresh,
+    is_op,
+    names_in_order,
+    substitute,
+    subterms,
+)
+from .classes import bare_class, read_family
+from .conventions import closure, read
+from .errors import InputError
+from .greek import GREEK
+from .hints import LOSSES, VECTORS
+from .losses import CONFUSION, with_indexed_scores
+from .signatures import SIGNATURES
+
+_LETTERS = {name: letter for name, letter in GREEK.items() if name != "pi"} | {
+    **{"omicron": "ο", "varepsilon": "ε", "varphi": "φ", "vartheta": "θ", "lam": "λ", "lamda": "λ"}
+}
+_INDEXED = re.compile(r"(.+?)_?([0-9]+)")
+_COEFFICIENT = re.compile(rf"(?:{'|'.join(_LETTERS)})(?:_?[0-9]+)?|[^\W\d_](?:_?[0-9]+)?")
+_GLUED = ("sin", "cos", "tan", "exp", "log", "ln", "sqrt")
+_LONGEST_PRODUCT = 40
+_LONGEST_OFFER = 400
+_CONSTANTS = {
+    **dict.fromkeys(("Pi", "PI"), "pi"),
+    **dict.fromkeys(("inf", "Inf", "INF", "infty", "infinity", "Infinity"), "oo"),
+    **{"True": "true", "False": "false"},
+}
+_WORDS = {*CONFUSION, *(option.name for each in SIGNATURES.values() for option in each.options)}
+_RATES = ("TPR", "FPR", "TNR", "FNR", "PPV", "NPV", "PRECISION", "RECALL", "ACCURACY")
+
+
+def names_of(term: Term) -> set[str]:
+    """Every variable, bound or free."""
+    return set(term.free).union(*(node.names for node in subterms(term) if isinstance(node, Scope)))
+
+
+def _spelling(name: str) -> tuple[str, str]:
+    """The letter and its index, alike for `eps_1`, `epsilon1` and `ε₁`."""
+    parts = _INDEXED.fullmatch(name)
+    return (_LETTERS.get(parts[1], parts[1]), parts[2]) if parts else (_LETTERS.get(name, name), "")
+
+
+def _run(text: str, names: Collection[str]) -> list[str] | None:
+    """The text as names in a row."""
+    runs: dict[int, list[str]] = {len(text): []}
+    for start in reversed(range(len(text))):
+        for end in sorted(runs):
+            if (piece := text[start:end]) in names:
+                runs[start] = [piece, *runs[end]]
+            elif piece in _GLUED and runs[end]:
+                runs[start] = [f"{piece}({'*'.join(runs[end])})"]
+    return runs.get(0)
+
+
+def _factors(name: str, names: Collection[str]) -> list[str] | None:
+    if len(name) > _LONGEST_PRODUCT or _spelling(name)[0] in _LETTERS.values():
+        return None
+    if whole := _run(name, names):
+        return whole
+    for cut in range(1, len(name)):
+        if _COEFFICIENT.fullmatch(name[:cut]) and (rest := _run(name[cut:], names)):
+            return [name[:cut], *rest]
+    return list(filter(None, re.split("(π)", name))) if "π" in name else None
+
+
+def _respelled(term: Term, texts: Mapping[str, str]) -> Term:
+    """For printing only: each text takes the place of a free name, letter for letter."""
+    if isinstance(term, Var):
+        return Var(texts[term.name], bracketed=term.bracketed) if term.name in texts else term
+    if isinstance(term, Scope):
+        texts = {name: text for name, text in texts.items() if name not in term.names}
+    return term.map(lambda child: _respelled(child, texts))
+
+
+def _offer(*readings: tuple[str, object]) -> str:
+    texts = ((label, str(text)) for label, text in readings)
+    return "\n".join(
+        f"For {label}, write: {text[:_LONGEST_OFFER]}{' ...' * (len(text) > _LONGEST_OFFER)}"
+        for label, text in texts
+    )
+
+
+def _arguments(call: Call, *kinds: str) -> Iterator[Term]:
+    signature = SIGNATURES[call.name]
+    given = dict(zip((each.name for each in signature.arguments), call.args, strict=False))
+    given |= dict(call.options)
+    for each in (*signature.arguments, *signature.options):
+        if each.kind in kinds and each.name in given:
+            yield given[each.name]
+
+
+@dataclass
+class _Text:
+    typed: Term
+    question: Term  # as it is read if no doubt is raised
+    defined: frozenset[str]
+    bound: frozenset[str]
+
+    def __post_init__(self) -> None:
+        self.variables = names_of(self.question)
+        self.names = self.variables | self.defined | self.bound | (names_of(self.typed) - self.typed.free)
+
+    def place(self, name: str) -> int | None:
+        return next((node.place for node in subterms(self.typed) if node == Var(name)), None)
+
+    def rewritten(self, name: str, text: str) -> Term:
+        return _respelled(self.typed, {name: text})
+
+    def as_variable(self, name: str) -> Term:
+        if name not in self.question.free:
+            return self.question
+        if sort_of(self.question) == "truth" and not is_query(self.question):
+            return closure(self.question)
+        unused = (letter for letter in ascii_lowercase if letter not in {*self.names, *"efpqtxyz"})
+        return self.rewritten(name, next(unused, fresh("c", self.names)))
+
+    def either(self, name: str, meaning: str, text: str) -> InputError:
+        fix = _offer((meaning, self.rewritten(name, text)), ("the variable", self.as_variable(name)))
+        return InputError(f"{name} could be {meaning} or a variable of its own", self.place(name), fix)
+
+    def check_names(self) -> None:
+        for name in sorted(self.variables.intersection((*FUNCTIONS, "sum"))):
+            fix = f"Write {name}(x), with brackets. A variable needs another name."
+            fix += f" For the inverse, write a{name}(x)." * (f"a{name}" in FUNCTIONS)
+            raise InputError(f"{name} is a function, and cannot be a variable", self.place(name), fix)
+        powers = [node.children for node in subterms(self.typed) if is_op(node, "^")]
+        bases = {base for base, exponent in powers if exponent.free}
+        pieces = self.names | {"pi"} | ({"e"} if E in subterms(self.typed) else set())
+        spellings: dict[tuple[str, str], list[str]] = {}
+        for name in sorted(self.names):
+            spellings.setdefault(_spelling(name), []).append(name)
+        products: dict[str, str] = {}
+        for name in names_in_order(self.typed):
+            if name in CONFUSION or name in self.bound:
+                continue
+            if len(name) > 1 and (name not in _WORDS or name == "at"):
+                factors = _factors(name, pieces - {name} | ({"e"} if Var(name) in bases else set()))
+                products |= {name: "*".join(factors)} if factors else {}
+            if name not in self.variables:
+                continue
+            if constant := "e" if name == "E" and Var(name) in bases else _CONSTANTS.get(name):
+                raise self.either(name, f"the constant {constant}", constant)
+            twins = [
+                other for other in spellings[_spelling(name)] if other != name and other not in self.defined
+            ]
+            if twins and (name not in _WORDS or twins[0] not in self.typed.free):
+                raise self.either(name, twins[0], twins[0])
+        for name in (name for name in products if name in self.variables):
+            fix = _offer(
+                ("a product", _respelled(self.typed, products)), ("one name", self.as_variable(name))
+            )
+            raise InputError(f"{name} could be a product or one name", self.place(name), fix)
+
+    def check_parts(self, term: Term, bound: frozenset[str]) -> None:
+        if isinstance(term, Family):
+            self.check_class(term, bound)
+        elif isinstance(term, Binder) and term.kind != "->":
+            self.check_loop(term, bound)
+        elif isinstance(term, Call):
+            for formula in _arguments(term, "class", "class or number"):
+                if sort_of(formula) == "truth" or is_op(formula, "sign"):
+                    self.check_bare(formula, bound)
+            for loss in _arguments(term, "loss"):
+                self.check_loss(loss, bound)
+            for metric in _arguments(term, "metric"):
+                _check_metric(metric, bound)
+        inner = bound.union(term.names) if isinstance(term, Scope) else bound
+        for child in term.children:
+            self.check_parts(child, inner)
+
+    def check_loop(self, loop: Binder, bound: frozenset[str]) -> None:
+        indices = {name for name, domain in loop.variables if domain != REALS}
+        pieces = {*bound, *loop.names, *digits}
+        for name in sorted((loop.free & self.variables) - bound):
+            stem, *subscripts = name[:_LONGEST_PRODUCT].split("_")
+            runs = (_run(each, pieces | self.names) for each in subscripts)
+            for index in sorted(indices.intersection(piece for run in runs for piece in run or ())):
+                fix = f"Sequences are not read. Write the terms out, with {stem}_1, {stem}_2 and so on."
+                fix = f"Write p[{index}]." if stem == "p" and (index, LABELS) in loop.variables else fix
+                raise InputError(f"{name} would not change with {index}", self.place(name), fix)
+
+    def check_class(self, family: Family, bound: frozenset[str]) -> None:
+        _check_transposes(family.body, bound)
+        body = read_family(family, dict.fromkeys(bound, REALS)).body
+        unused = [name for name in family.point_names if name not in body.free]
+        is_constant = len(unused) == family.dimension
+        letters = {*"xyz", *(name[0].lower() for name in unused)}
+        for name in sorted((family.body.free & family.free & self.variables) - bound):
+            stem = _spelling(name)[0].partition("_")[0].lower()
+            like = [point for point in unused if point.lower() == name.lower()]
+            if like or (is_constant and (stem in letters or name.endswith(family.point_names))):
+                error = self.either(name, "a coordinate", (like or unused)[0])
+                raise InputError(
+                    error.cause, error.place, f"{error.fix}\n{VECTORS}" if not like else error.fix
+                )
+
+    def check_bare(self, formula: Term, bound: frozenset[str]) -> None:
+        _check_transposes(formula, bound)
+        self.names |= set("xyz")
+        family = bare_class(formula, dict.fromkeys(bound, REALS))
+        point = family.point_names
+        for name in sorted((formula.free - bound).union(point)):
+            if name in point and name != "x" and name[0] == "x" and "x" in point:
+                others = [each for each in point if len(each) == 1]
+            elif re.fullmatch(r"[yz]_?[0-9]+|[YZ]", name) and name[0].lower() not in point:
+                others, point = list(point), (*point, name)
+            else:
+                continue
+            fix = _offer(
+                ("a parameter", f"{{{_head(others)}: {formula}}}"),
+                ("a coordinate", f"{{{_head(point)}: {formula}}}"),
+            )
+            raise InputError(f"{name} could be a parameter or a coordinate", self.place(name), fix)
+
+    def check_loss(self, loss: Term, bound: frozenset[str]) -> None:
+        free = loss.free - bound
+        for name in sorted(free):
+            if formula := LOSSES.get(name.lower()):
+                raise InputError(f"{name} has no definition", self.place(name), f"Write {formula}.")
+        if any(is_op(node, "index") for node in subterms(with_indexed_scores(loss))):
+            for name in sorted(name for name in free if re.fullmatch("f_?[0-9]+", name)):
+                raise self.either(name, "a score", f"f[{name.lstrip('f_')}]")
+            return
+        self.names |= {"t", "y"} if "t" in loss.free else set("tyuxz")
+        for label in sorted(free & self.variables & {"y", "Y"}):
+            fix = (
+                "For the label, write the loss in the margin t = y*f(x), and give any other loss on "
+                "negative examples as negative=.\nFor a parameter or the margin, use another letter."
+            )
+            raise InputError(f"{label} could be the label or a variable of its own", self.place(label), fix)
+        if sort_of(loss) == "function" or "t" in loss.free:
+            return
+        if isinstance(loss, Var) and not re.fullmatch("[a-z]", loss.name):
+            raise InputError(
+                f"{loss} has no definition", loss.place, "Type the loss's formula, such as max(0, 1 - t)."
+            )
+        if loss.free and not free:
+            name = min(loss.free)
+            fix = _offer(("the margin", f"{name} -> {loss}"), ("a constant loss", f"t -> {loss}"))
+            raise InputError(f"{name} could be the margin or the variable outside", loss.place, fix)
+        if free in ({"p"}, {"q"}):
+            (name,) = free
+            linked = substitute(loss, {name: Var("(1/(1 + exp(-t)))")})
+            fix = _offer(("a margin", f"{name} -> {loss}"), ("a probability with the logistic link", linked))
+            raise InputError(f"{name} could be a margin or a probability", self.place(name), fix)
+
+
+def _head(point: Iterable[str]) -> str:
+    names = ", ".join(point)
+    return f"({names})" if "," in names else names
+
+
+def _check_transposes(formula: Term, bound: frozenset[str]) -> None:
+    for node in subterms(formula):
+        match node:
+            case App("^", (Var(), Var(name))) if re.fullmatch("T[xyz]?", name) and name not in bound:
+                raise InputError(f"{node} looks like a transpose", node.place, VECTORS)
+
+
+def _check_metric(metric: Term, bound: frozenset[str]) -> None:
+    for name in sorted(metric.free - bound):
+        if name.upper() in _RATES and not metric.free.isdisjoint(CONFUSION):
+            fix = "Write the metric in TP, FP, FN, TN and prior, as in 2*TP/(2*TP + FP + FN)."
+            raise InputError(f"{name} has no definition", metric.place, fix)
+
+
+def _check_indices(term: Term, vectors: frozenset[str]) -> None:
+    """Only the scores and the probabilities of a multiclass loss are vectors."""
+    if is_op(term, "index") and not term.children[0].free <= vectors:
+        raise InputError(f"{term.children[0]} cannot be indexed", term.place, VECTORS)
+    if isinstance(term, Scope):
+        vectors = vectors.union(term.names) if term.kind == "->" else vectors.difference(term.names)
+    for child in term.children:
+        _check_indices(child, vectors)
+
+
+def refuse_doubts(
+    typed: Term, question: Term, defined: Iterable[str] = (), bound: frozenset[str] = frozenset()
+) -> None:
+    """`question` is the reading of `typed`. `defined` are further names that a product may be made of."""
+    _check_indices(question, frozenset())
+    text = _Text(typed, question, frozenset(defined), bound)
+    text.check_parts(typed, bound)
+    text.check_names()
+
+
+def read_typed(typed: Term, defined: Iterable[str] = ()) -> Term:
+    """Read what a user typed, or refuse it."""
+    refuse_doubts(typed, question := read(typed), defined)
+    return question

@@ -1,0 +1,134 @@
+"""The lines of a claim file: `let`, `claim`, `false` and `show`, and the hints below a claim."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ..checker.sorts import has_query, sort_of
+from .errors import InputError
+from .parser import parse
+
+KEYWORD = r"(?:let|define|assume|claim|false|show)\b"
+
+_NAME = r"[^\W\d]\w*"
+_ENTRY = re.compile(rf"({KEYWORD})\s*(.*)", re.DOTALL | re.IGNORECASE)
+_LET = re.compile(rf"({_NAME})\s*:?=(?!=)\s*(.*)", re.DOTALL)
+_NAMED = re.compile(rf"({_NAME})\s*:\s*(.*)", re.DOTALL)
+_INDUCTION = re.compile(rf"by\s+induction\s+on\s+({_NAME})")
+_USING = re.compile(r"using\s+(.*)")
+_SOURCE = re.compile(r"source:\s*(.*)")
+_DEFINED = re.compile(rf"({_NAME})\(")
+_STRING = re.compile(r""""[^"]*(?:""[^"]*)*"|'[^']*'|“[^”]*”""")
+_COMMENT = re.compile(rf"({_STRING.pattern})|#.*")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One statement of a claim file. `problem` says why it cannot be read, if it cannot."""
+
+    path: str
+    line: int
+    kind: str
+    text: str
+    name: str | None = None
+    induction: str | None = None
+    using: tuple[str, ...] = ()
+    problem: str | None = None
+    source: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    def __str__(self) -> str:
+        if self.problem:
+            return self.text
+        name = "" if not self.name else f"{self.name} = " if self.kind == "let" else f"{self.name}: "
+        return f"{self.kind} {name}{self.text}"
+
+
+def unreadable(path: str, number: int, line: str, problem: str) -> Entry:
+    return Entry(path, number, "claim", line.strip(), problem=problem)
+
+
+def file_names(entry: Entry) -> Iterator[str]:
+    """Whatever may name a file in an entry: its strings, and the bare names that it loads."""
+    text = " ".join((entry.text, *entry.using))
+    yield from re.findall(rf"load\s*\(\s*({_NAME})", text)
+    for string in _STRING.findall(text):
+        yield string[1:-1].replace('""', '"')
+
+
+def is_near_miss(word: str) -> bool:
+    return bool(difflib.get_close_matches(word[:30].lower(), ["workbench"], cutoff=0.8))
+
+
+def is_hint(line: str) -> bool:
+    return bool(_INDUCTION.match(line) or _USING.match(line) or _SOURCE.match(line))
+
+
+def parses(text: str) -> bool:
+    try:
+        parse(text)
+    except InputError:
+        return False
+    return True
+
+
+def _without_comment(line: str) -> str:
+    return _COMMENT.sub(lambda found: found[1] or "", line).strip()
+
+
+def _started(path: str, number: int, line: str) -> Entry:
+    if not (found := _ENTRY.fullmatch(line)):
+        problem = "a line must start with let, claim, false or show, or be indented to continue the one above"
+        return unreadable(path, number, line, problem)
+    kind, rest = found[1].lower(), found[2]
+    if kind in ("let", "define") and (head := _DEFINED.match(rest)):
+        return Entry(path, number, kind, rest, head[1])
+    if named := (_LET if kind == "let" else _NAMED).fullmatch(rest):
+        return Entry(path, number, kind, named[2], named[1])
+    if kind == "let":
+        return unreadable(path, number, line, "write let NAME = ...")
+    return Entry(path, number, kind, rest.removeprefix(":").strip())
+
+
+def _continued(entry: Entry, line: str) -> Entry:
+    if found := _INDUCTION.fullmatch(line):
+        return replace(entry, induction=found[1])
+    if found := _SOURCE.fullmatch(line):
+        return replace(entry, source=found[1])
+    if entry.source:
+        return replace(entry, source=f"{entry.source} {line}")
+    if found := _USING.fullmatch(line):
+        return replace(entry, using=(*entry.using, found[1]))
+    return replace(entry, text=f"{entry.text} {line}".strip())
+
+
+def block_entries(path: str, lines: Iterable[tuple[int, str]]) -> list[Entry]:
+    """The entries in numbered lines. A line that is indented past an entry continues it."""
+    entries: list[Entry] = []
+    margin = 0
+    for number, raw in lines:
+        if not (line := raw.strip() if _SOURCE.match(raw.strip()) else _without_comment(raw)):
+            continue
+        indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+        if entries and (is_hint(line) or (indent > margin and not _ENTRY.match(line))):
+            entries[-1] = _continued(entries[-1], line)
+        else:
+            entries.append(_started(path, number, line))
+            margin = indent
+    return entries
+
+
+def reads_as_claim(line: str) -> bool:
+    """Whether a line that stands where nothing is checked was surely meant to be checked."""
+    if not line.lstrip().startswith(("claim", "false", "show")):
+        return False
+    entry = _started("", 0, _without_comment(line))
+    try:
+        term = parse(entry.text)
+    except InputError:
+        return False
+    return not entry.problem and (has_query(term) or (entry.kind != "show" and sort_of(term) == "truth"))

@@ -1,0 +1,286 @@
+"""Text to terms, by the grammar alone. reading.py then applies the conventions of the board."""
+
+import functools
+import itertools
+import re
+import threading
+from collections.abc import Sequence
+from contextvars import ContextVar
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedToken, v_args
+from lark.lexer import Lexer
+
+from ..checker.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, nesting_limit
+from ..checker.terms import (
+    CONSTANTS,
+    App,
+    Binder,
+    Num,
+    Operand,
+    Term,
+    Text,
+    Var,
+    app,
+    is_op,
+    substitute,
+    term_of,
+)
+from . import shapes
+from .errors import InputError
+from .tokens import tokens
+
+_RATIONAL = re.compile(r"-?[0-9]{1,1000}(/[1-9][0-9]{0,1000})?")
+_PARSING = threading.Lock()  # the builder has state
+
+
+def _number(text: str, place: int | None) -> Num:
+    digits, _, exponent = text.lower().partition("e")
+    if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS + 1:
+        raise InputError(f"this number is past the limit of {MAX_DIGITS:,} digits", place)
+    return Num(Fraction(Decimal(text)), place=place)
+
+
+def _shallow(term: Term) -> Term:
+    if term.depth > 2 * nesting_limit.get():
+        raise InputError(f"operations are nested past the limit of {2 * nesting_limit.get()}", term.place)
+    return term
+
+
+class Dialect:
+    """What a user's text makes of the shapes that the grammar leaves open. A theory's text allows more."""
+
+    binders: tuple[str, ...] = ()  # the names that bind variables as `least` does
+    aggregates: tuple[str, ...] = ("sum", "min", "max")
+
+    def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
+        return term if in_loop and is_op(term, "list") else shapes.domain(term, element)
+
+    def index(self, whole: Term, position: Term) -> Term:
+        if whole.children or not isinstance(whole, Var | App):
+            raise InputError("only a name can be indexed", position.place, "Check the operator before `[`.")
+        return app("index", whole, position, place=whole.place)
+
+    def call(self, name: str, arguments: Sequence[Term | shapes.Option], place: int | None) -> Term:
+        return shapes.call(name, arguments, place)
+
+    def looped(
+        self, kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None
+    ) -> Term:
+        return shapes.looped(kind, body, loops, place)
+
+
+TYPED = Dialect()
+_dialect = ContextVar("dialect", default=TYPED)
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Term]):
+    """Builds terms while the parser runs. Brackets matter until their operator is reached."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # The terms whose text ends in a bare divisor or exponent, by identity.
+        self.open_ended: dict[int, Term] = {}
+
+    def _built(self, term: Term, open_ended: bool) -> Term:
+        if open_ended:
+            self.open_ended[id(term)] = term
+        return _shallow(term)
+
+    def number(self, token: Token) -> Term:
+        return _number(token, token.start_pos)
+
+    def name(self, token: Token) -> Term:
+        if token in CONSTANTS:
+            return App(str(token), (), place=token.start_pos)
+        return Var(str(token), place=token.start_pos)
+
+    def string(self, token: Token) -> Term:
+        inside = token[1:-1]
+        return Text(inside.replace('""', '"') if token[0] == '"' else inside, place=token.start_pos)
+
+    def index(self, whole: Term, _: Token, position: Term) -> Term:
+        return _dialect.get().index(whole, position)
+
+    def bracketed(self, _: Token, term: Term) -> Term:
+        self.open_ended.pop(id(term), None)
+        return replace(term, bracketed=True) if isinstance(term, Var) else term
+
+    def infix(self, left: Term, operator: Token, right: Term) -> Term:
+        op = {"": "*", "..": "range"}.get(operator, str(operator))
+        if operator.type == "JUXTAPOSE" and id(left) in self.open_ended:
+            raise InputError(
+                "a product without `*` after a division or a power is ambiguous",
+                operator.start_pos,
+                "Use brackets or `*`: 1/(2*x) or 1/2*x; e^(2*x) or e^2*x.",
+            )
+        if op in ("*", "and", "or") and is_op(left, op) and len(left.children) >= 100 * MAX_NESTING:
+            raise InputError(
+                f"`{op}` is repeated past the limit of {100 * MAX_NESTING:,}", operator.start_pos
+            )
+        open_ended = op in ("/", "%", "^") or (op == "*" and id(right) in self.open_ended)
+        return self._built(app(op, left, right, place=left.place), open_ended)
+
+    def superscript(self, base: Term, exponent: Term) -> Term:
+        return _shallow(app("^", base, exponent, place=base.place))
+
+    def raised_call(self, name: Token, exponent: Token, bracket: Token, arguments: list[Any]) -> Term:
+        return self.superscript(self.call(name, bracket, arguments), self.number(exponent))
+
+    def signed(self, sign: Token, term: Term) -> Term:
+        signed = app("neg", term, place=sign.start_pos) if sign == "-" else term
+        return self._built(signed, id(term) in self.open_ended)
+
+    def total(self, first: Term, *rest: Any) -> Term:
+        signed = (self.signed(sign, term) for sign, term in zip(rest[::2], rest[1::2], strict=True))
+        return app("+", first, *signed, place=first.place)
+
+    def chain(self, *parts: Any) -> Term:
+        pairs = zip(parts[1::2], itertools.pairwise(parts[::2]), strict=True)
+        links = (app(str(op), left, right, place=op.start_pos) for op, (left, right) in pairs)
+        return app("and", *links, place=parts[0].place)
+
+    def membership(self, element: Term, token: Token, domain: Term) -> Term:
+        return app("in", element, _dialect.get().domain(domain, element, False), place=token.start_pos)
+
+    def running_over(self, element: Term, token: Token, domain: Term) -> Term:
+        return app("in", element, _dialect.get().domain(domain, element, True), place=token.start_pos)
+
+    def non_membership(self, element: Term, negation: Token, token: Token, domain: Term) -> Term:
+        return self.logical_not(negation, self.membership(element, token, domain))
+
+    def logical_not(self, token: Token, term: Term) -> Term:
+        return _shallow(app("not", term, place=token.start_pos))
+
+    def conditional(self, chosen: Term, condition: Term, other: Term) -> Term:
+        return _shallow(app("if", condition, chosen, other, place=chosen.place))
+
+    def quantifier(self, token: Token, head: list[Term], conditions: list[Term], body: Term) -> Term:
+        binder = Binder(str(token), shapes.declarations(head), tuple(conditions), body, place=token.start_pos)
+        return _shallow(shapes.scoped(binder))
+
+    def least(self, token: Token, _: Token, head: list[Term], conditions: list[Term], body: Term) -> Term:
+        if token == "least" and len(shapes.declarations(head)) != 1:
+            raise InputError("`least` takes one variable", token.start_pos, "Write least(m in N: ...).")
+        return self.quantifier(token, head, conditions, body)
+
+    def function(self, head: Term, body: Term) -> Term:
+        return _shallow(shapes.scoped(Binder("->", shapes.declarations([head]), (), body, place=head.place)))
+
+    def braces(self, token: Token, head: list[Term], body: Term, conditions: list[Term]) -> Term:
+        return shapes.braces(head, body, conditions).at(token.start_pos)
+
+    def call(self, name: Token, _: Token, arguments: list[Any] | None) -> Term:
+        return _shallow(_dialect.get().call(str(name), arguments or [], name.start_pos))
+
+    def aggregate(self, name: Token, _: Token, body: Term, loops: list[Any]) -> Term:
+        if name not in _dialect.get().aggregates:
+            raise InputError(
+                f"{name}(...) takes no `for`", name.start_pos, "Only sum, min, max and lists do."
+            )
+        return _dialect.get().looped(str(name), body, loops, name.start_pos)
+
+    def comprehension(self, token: Token, body: Term, loops: list[Any]) -> Term:
+        return _dialect.get().looped("list", body, loops, token.start_pos)
+
+    def option(self, name: Token, value: Term) -> Any:
+        return (Var(str(name), place=name.start_pos), value)
+
+    def loop(self, head: Term, condition: Term | None) -> Any:
+        return (head, condition)
+
+    def where(self, conditions: list[Term] | None) -> Any:
+        return conditions or []
+
+    def items(self, *parts: Any) -> Any:
+        return [*parts]
+
+    arguments = loops = items
+
+    def tuple(self, token: Token, first: Term, rest: Any) -> Term:
+        return app("tuple", first, *rest, place=token.start_pos)
+
+    def set(self, token: Token, elements: Any) -> Term:
+        return app("set", *(elements or ()), place=token.start_pos)
+
+    def list(self, token: Token, elements: Any) -> Term:
+        return app("list", *(elements or ()), place=token.start_pos)
+
+
+class _Tokens(Lexer):
+    def __init__(self, _: Any) -> None:
+        pass
+
+    def lex(self, source: str) -> Any:  # type: ignore[override]
+        binders = _dialect.get().binders
+        return (t.update("LEAST") if t.type == "NAME" and t in binders else t for t in tokens(source))
+
+
+@functools.cache
+def _parser() -> tuple[Lark, _Builder]:
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    builder = _Builder()
+    return Lark(grammar, parser="lalr", lexer=_Tokens, transformer=builder), builder
+
+
+def _unexpected(error: UnexpectedToken, source: str) -> InputError:
+    token, last = error.token, (error.token_history or [Token("", "")])[-1]
+    if token.type == "$END":
+        cause = "the text ends too early" if source.strip() else "there is nothing to read"
+        return InputError(cause, len(source), "Finish the expression.")
+    fix = "A term is missing before it." if "NUMBER" in error.expected else "Check the operator before it."
+    if token.type == "_WHERE":
+        fix = "`where` stands only inside a class's braces, or before a quantifier's colon."
+    elif token.type in ("NAME", "NUMBER") and "TIMES" in error.expected and not last:
+        fix = "Write `*` for a product, and brackets around a function's argument."
+    return InputError(f"`{token or source[token.start_pos]}` is not expected here", token.start_pos, fix)
+
+
+def parse(
+    source: str, *, limit: int = MAX_CHARACTERS, nesting: int = MAX_NESTING, dialect: Dialect = TYPED
+) -> Term:
+    """The term that the text spells. It is never run as Python."""
+    if len(source) > limit:
+        raise InputError(f"the text is past the limit of {limit:,} characters", fix="Put data in a file.")
+    if _RATIONAL.fullmatch(source):
+        return Num(Fraction(source))
+    token, spoken = nesting_limit.set(nesting), _dialect.set(dialect)
+    try:
+        with _PARSING:
+            return _parsed(source)
+    finally:
+        nesting_limit.reset(token)
+        _dialect.reset(spoken)
+
+
+def _parsed(source: str) -> Term:
+    parser, builder = _parser()
+    try:
+        term: Any = parser.parse(source)
+        return _shallow(term)
+    except UnexpectedToken as error:
+        raise _unexpected(error, source).within(source) from None
+    except InputError as error:
+        raise error.within(source) from None
+    finally:
+        builder.open_ended.clear()
+
+
+def unplaced(term: Term) -> Term:
+    """The term without places, for use beside another text."""
+    return term.map(unplaced).at(None)
+
+
+@functools.cache
+def _template(source: str) -> Term:
+    return unplaced(parse(source))
+
+
+def form(source: str, **holes: Operand) -> Term:
+    """Our own text with its free variables filled: `form("forall t: L >= m", ...)` captures nothing."""
+    return substitute(_template(source), {name: term_of(value) for name, value in holes.items()})

@@ -1,0 +1,69 @@
+"""The text of theories, in which functions, lists and classes can be variables. Nothing is implicit in it."""
+
+import re
+from collections.abc import Container, Sequence
+
+from ..checker.terms import FUNCTIONS, NUMBER_SETS, App, Binder, Call, Term, Var, app, is_op, substitute
+from ..checker.theory import Definition
+from .errors import InputError
+from .parser import Dialect, parse, unplaced
+from .shapes import Option, declarations, scoped
+
+_SETS = {name: App(name, ()) for name in (*NUMBER_SETS, "classes", "functions", "booleans")}
+_OPERATORS = ("len", "points", "concepts", "parameters", "functions", "lists", "extended")
+_LOOPS = ("sum", "prod", "min", "max", "all", "any", "list")
+_HEAD = re.compile(r"(\w+)\(([^()]*(?:\([^()]*\)[^()]*)*)\)\s*[:=]\s*(.*)", re.DOTALL)
+
+
+class _Schematic(Dialect):
+    binders = ("inf", "sup")
+    aggregates = _LOOPS
+
+    def __init__(self, defined: Container[str]) -> None:
+        self.defined = defined
+
+    def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
+        return term
+
+    def index(self, whole: Term, position: Term) -> Term:
+        return app("index", whole, position)
+
+    def call(self, name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
+        args = tuple(argument for argument in arguments if isinstance(argument, Term))
+        options = {each[0].name: each[1] for each in arguments if not isinstance(each, Term)}
+        if name in FUNCTIONS and FUNCTIONS[name] not in (None, len(args)):
+            raise InputError(f"{name} takes {FUNCTIONS[name]} argument(s)", place)
+        if name in self.defined and name not in FUNCTIONS:
+            return Call(name, args, tuple(sorted(options.items())), place=place)
+        if options:
+            raise InputError(f"{name} has no options", place)
+        return app(name, *args) if name in (*FUNCTIONS, *_OPERATORS) else app("apply", Var(name), *args)
+
+    def looped(
+        self, kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None
+    ) -> Term:
+        if not all(is_op(head, "in") for head, _ in loops):
+            raise InputError("a loop needs a range", place, "Write for i in 0..n, or for x in a list.")
+        variables = tuple(declared for head, _ in loops for declared in declarations([head]))
+        return scoped(Binder(kind, variables, tuple(test for _, test in loops if test), body, place=place))
+
+
+def read_schema(text: str, defined: Container[str], given: Container[str] = ()) -> Term:
+    """`defined` holds the names that are called, and `given` the variables that may be free."""
+    term = substitute(unplaced(parse(text, dialect=_Schematic(defined))), _SETS)
+    if stray := sorted(name for name in term.free if name not in given):
+        raise InputError(f"{stray[0]} is neither declared nor defined", source=text)
+    return term
+
+
+def read_definition(text: str, defined: Container[str], abbreviation: bool) -> Definition:
+    """`name(a, b, *, needed, optional=default): BODY`. Options follow the star."""
+    if not (head := _HEAD.fullmatch(text)):
+        raise InputError("write define NAME(PARAMETERS): BODY", source=text)
+    positional, _, named = head[2].partition("*")
+    parameters = tuple(re.findall(r"\w+", positional))
+    options: dict[str, Term | None] = {}
+    for name, _, default in (part.strip().partition("=") for part in named.split(",") if part.strip()):
+        options[name] = read_schema(default, defined, (*parameters, *options)) if default else None
+    body = read_schema(head[3], defined, (*parameters, *options))
+    return Definition(head[1], parameters, tuple(options.items()), body, abbreviation)

@@ -1,0 +1,254 @@
+"""What the grammar leaves open: which terms are declarations, domains and well-formed calls."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar, cast
+
+from ..checker.statements import conjuncts
+from ..checker.terms import (
+    COMPARISONS,
+    CONSTANTS,
+    FUNCTIONS,
+    LABELS,
+    NUMBER_SETS,
+    REALS,
+    App,
+    Binder,
+    Call,
+    Declaration,
+    Family,
+    Num,
+    Scope,
+    Term,
+    Var,
+    app,
+    family,
+    fresh,
+    is_op,
+    substitute,
+    subterms,
+)
+from .errors import InputError
+from .hints import VECTORS, function_hint, suggestion
+from .signatures import SIGNATURES, Signature
+
+AnyScope = TypeVar("AnyScope", bound=Scope)
+Option = tuple[Var, Term]
+SCORE = "f(x)"  # it has a meaning only in a loss, beside the label
+
+
+def domain(term: Term, element: Term | None = None) -> Term:
+    match term:
+        case Var(name) if name in NUMBER_SETS:
+            return App(name, (), place=term.place)
+        case App("^", (base, size)) if element:
+            count = len(element.children) if is_op(element, "tuple") else 1
+            if not (isinstance(size, Num) and size.value == count):
+                raise InputError(
+                    f"{element} names {count} number(s), not a point of {term}", term.place, VECTORS
+                )
+            return domain(base)
+        case App("range" | "GF" | "classes" | "set"):
+            return term
+        case App("list" | "tuple", (low, high)):
+            fix = f"Write where {low} <= x <= {high} for an interval, or {{{low}, {high}}} for two values."
+            raise InputError(f"{term} could be an interval or two values", term.place, fix)
+        case App("list", elements):
+            return app("set", *elements, place=term.place)
+    raise InputError(f"{term} is not a domain", term.place, "Use R, Z, N, C, GF(p), a..b or {a, b, c}.")
+
+
+def _names(term: Term) -> list[str] | None:
+    parts = term.children if is_op(term, "tuple") else (term,)
+    names = [str(part.name if isinstance(part, Var) else part) for part in parts if _is_name(part)]
+    return names if len(names) == len(parts) else None
+
+
+def _is_name(term: Term) -> bool:
+    return isinstance(term, Var) or is_op(term, "e", "pi")
+
+
+def declarations(head: Sequence[Term]) -> tuple[Declaration, ...]:
+    """`x`, `(x, y) in Z`, `(x in Z, y in R)`; and `n, d in N` gives both names the domain."""
+    declared: list[Declaration] = []
+    waiting: list[str] = []
+    for item in head:
+        if (names := _names(item)) is not None:
+            waiting += names
+        elif is_op(item, "in") and (names := _names(item.children[0])) is not None:
+            declared += [(name, item.children[1]) for name in (*waiting, *names)]
+            waiting = []
+        elif is_op(item, "tuple"):
+            declared += [*((name, REALS) for name in waiting), *declarations(item.children)]
+            waiting = []
+        else:
+            fix = "Name the variables first, and put conditions after `where`: forall x where x > 0: ..."
+            raise InputError(f"{item} does not declare a variable", item.place, fix)
+    return (*declared, *((name, REALS) for name in waiting))
+
+
+def _as_variable(term: Term, name: str) -> Term:
+    if is_op(term, name):
+        return Var(name, place=term.place)
+    return term.map(lambda child: _as_variable(child, name))
+
+
+def scoped(scope: AnyScope) -> AnyScope:
+    """Refuse a repeated name, and let a declared `e` or `pi` be a variable."""
+    if len(set(scope.names)) < len(scope.names):
+        repeated = next(name for name in scope.names if scope.names.count(name) > 1)
+        raise InputError(f"{repeated} is declared twice", scope.place, "Give each variable its own name.")
+    result: Term = scope
+    for name in set(scope.names).intersection(CONSTANTS):
+        result = _as_variable(result, name)
+    return result  # type: ignore[return-value]
+
+
+def braces(head: Sequence[Term], body: Term, where: Sequence[Term]) -> Family:
+    point = declarations(head)
+    point_names = {name for name, _ in point}
+    for part in (node for item in (*where, *(d for _, d in point)) for node in subterms(item)):
+        if _is_name(part) and (name := part.name if isinstance(part, Var) else str(part)) in point_names:
+            fix = "`where` constrains parameters. Join a condition on the point to the formula with `and`."
+            raise InputError(f"a constraint or domain mentions the point {name}", part.place, fix)
+    waiting: dict[str, Term] = {}
+    conditions = []
+    for item in where:
+        kept = []
+        for part in conjuncts(item):
+            names = _names(part.children[0]) if is_op(part, "in") else None
+            if names and waiting.keys().isdisjoint(names):
+                waiting |= dict.fromkeys(names, part.children[1])
+            else:
+                kept.append(part)
+        conditions += [app("and", *kept, place=item.place)] if kept else []
+    parameters = []
+    while waiting:
+        ready = next((name for name, over in waiting.items() if over.free.isdisjoint(waiting)), None)
+        if ready is None:
+            raise InputError("the domains of the parameters depend on each other", where[0].place)
+        parameters.append((ready, waiting.pop(ready)))
+    return scoped(family(point, parameters, conditions, body).at(head[0].place))
+
+
+def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None) -> Term:
+    variables: list[Declaration] = []
+    conditions: list[Term] = []
+    for head, condition in loops:
+        match head:
+            case App("in"):
+                variables += declarations([head])
+            case Var(name):
+                variables.append((name, LABELS))
+            case App(op, (Var(name), _)) if op in COMPARISONS:
+                variables.append((name, LABELS))
+                conditions.append(head)
+            case _:
+                raise InputError(f"`for {head}` names no variable", head.place, "Write for i in 0..n.")
+        conditions += [condition] if condition else []
+    loop = scoped(Binder(kind, tuple(variables), tuple(conditions), body, place=place))
+    for position, (name, over) in enumerate(loop.variables):
+        if not is_op(over, "list"):
+            continue
+        if kind in ("min", "max"):
+            loop = _redeclared(loop, position, (name, domain(over)))
+        elif _is_like_a_set(over.children, kind):
+            loop = _redeclared(loop, position, (name, app("set", *over.children, place=over.place)))
+        elif len(variables) == 1 and not conditions:
+            terms = (substitute(loop.body, {name: item}) for item in over.children)
+            return app("+" if kind == "sum" else "list", *terms, place=place)
+        else:
+            loop = _by_position(loop, position)
+    return loop
+
+
+def _is_like_a_set(items: Sequence[Term], kind: str) -> bool:
+    """Whether the loop loses neither a repeat nor an order that matters."""
+    values = [item.value for item in items if isinstance(item, Num)]
+    in_order = kind == "sum" or all(a < b for a, b in itertools.pairwise(values))
+    return len(set(values)) == len(items) and in_order
+
+
+def _redeclared(loop: Binder, position: int, variable: Declaration) -> Binder:
+    return replace(loop, variables=(*loop.variables[:position], variable, *loop.variables[position + 1 :]))
+
+
+def _item(items: Sequence[Term], index: Term, start: int = 0) -> Term:
+    if not (half := len(items) // 2):
+        return items[0]
+    halves = _item(items[:half], index, start), _item(items[half:], index, start + half)
+    return app("if", app("<", index, start + half), *halves)
+
+
+def _by_position(loop: Binder, position: int) -> Binder:
+    """The loop over the positions in one of its lists."""
+    name, items = loop.variables[position]
+    index = fresh("i", {*loop.free, *loop.names})
+    rest = replace(loop, variables=loop.variables[position + 1 :])
+    rest = cast(Binder, substitute(rest, {name: _item(items.children, Var(index))}))
+    positions = (index, app("range", 0, len(items.children) - 1))
+    return replace(rest, variables=(*loop.variables[:position], positions, *rest.variables))
+
+
+def usage(signature: Signature) -> str:
+    required = [f"{option.name}=" for option in signature.options if option.required]
+    return f"{signature.name}({', '.join([*(p.name for p in signature.arguments), *required])})"
+
+
+def _bound(signature: Signature, args: list[Term], options: list[Option], place: int | None) -> Call:
+    named: dict[str, Term] = {}
+    known = [parameter.name for parameter in (*signature.arguments[len(args) :], *signature.options)]
+    known += ["at"] if signature.variable else []
+    for option, value in options:
+        if option.name not in known or option.name in named:
+            cause = "is given twice" if option.name in named else f"is not an option of {signature.name}"
+            offer = f"Its options are {', '.join(known)}." if known else "It has no options."
+            raise InputError(f"{option.name}= {cause}", option.place, suggestion(option.name, known) or offer)
+        named[option.name] = value
+    for parameter in signature.arguments[len(args) :]:
+        if parameter.name not in named:
+            raise InputError(f"{signature.name} needs {parameter.help}", place, f"Write {usage(signature)}.")
+        args.append(named.pop(parameter.name))
+    if len(args) > len(signature.arguments) and not signature.variadic:
+        extra = args[len(signature.arguments)]
+        raise InputError(
+            f"too many arguments for {signature.name}", extra.place, f"Write {usage(signature)}."
+        )
+    for parameter in signature.options:
+        if parameter.required and parameter.name not in named:
+            raise InputError(f"{signature.name} needs {parameter.name}=, {parameter.help}", place)
+    return Call(signature.name, tuple(args), tuple(sorted(named.items())), place=place)
+
+
+def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
+    args = [argument for argument in arguments if isinstance(argument, Term)]
+    options = [argument for argument in arguments if not isinstance(argument, Term)]
+    if name in SIGNATURES:
+        bound = _bound(SIGNATURES[name], args, options, place)
+        return app(name, *bound.args, place=place) if name in FUNCTIONS else bound
+    if name == "sum":
+        raise InputError("sum needs a `for`", place, "Write sum(TERM for i in 0..n).")
+    if name in ("f", "yf") and list(arguments) == [Var("x")]:
+        return app("*", *(Var(part, place=place) for part in (*name[:-1], SCORE)), place=place)
+    if name not in FUNCTIONS:
+        fix = function_hint(name, [*FUNCTIONS, *SIGNATURES])
+        raise InputError(f"{name} is not a known function", place, fix)
+    if options:
+        raise InputError(f"{name} has no options", options[0][0].place, "To compare, write `==`.")
+    count = FUNCTIONS[name]
+    if len(args) != count if count else not args:
+        fix = "For another base, write log(x)/log(b)." if name == "log" else ""
+        raise InputError(f"{name} takes {count or 'at least 1'} argument(s), not {len(args)}", place, fix)
+    if name == "root":
+        return _root(args[0], args[1], place)
+    return app(name, *args, place=place)
+
+
+def _root(polynomial: Term, index: Term, place: int | None) -> Term:
+    """The variable of a root's polynomial is bound, so that nothing is substituted for it."""
+    if not (isinstance(polynomial, Binder) and polynomial.kind == "->"):
+        polynomial = Binder("->", tuple((name, REALS) for name in polynomial.free), (), polynomial)
+    if polynomial.free or len(polynomial.names) != 1:
+        raise InputError("root takes a polynomial in one variable", place, "Write root(x^3 - x - 1, 0).")
+    return app("root", polynomial, index, place=place)

@@ -1,0 +1,320 @@
+"""The table of queries and class builders. The language, Python and the command line all read it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..checker.theory import Sort
+
+Kind = Literal[
+    "class",
+    "class or number",
+    "points",
+    "number",
+    "count",
+    "numbers",
+    "word",
+    "flag",
+    "loss",
+    "metric",
+    "condition",
+]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: Kind
+    help: str
+    words: tuple[str, ...] = ()  # the values that a word may take; any, if empty
+    required: bool = False  # of an option
+    implicit: bool = False  # an option that, left out, is a variable of the same name
+
+
+@dataclass(frozen=True)
+class Signature:
+    """`result` is the sort of the answer. A query that is a function of `variable` takes `at=`."""
+
+    name: str
+    arguments: tuple[Parameter, ...]
+    result: Sort
+    summary: str
+    example: str
+    options: tuple[Parameter, ...] = ()
+    variable: str = ""
+    variadic: bool = False
+
+
+H = Parameter("H", "class", "a class")
+G = Parameter("G", "class", "a class")
+L = Parameter("L", "loss", "a loss")
+M = Parameter("M", "metric", "a metric in TP, FP, FN, TN and prior")
+POINTS = Parameter("points", "points", "a list of points")
+D = Parameter("d", "count", "a dimension")
+N = Parameter("n", "count", "a number of points")
+CONFIDENCE = Parameter("delta", "number", "the probability of failure, in (0, 1)", required=True)
+MASS = Parameter("mass", "numbers", "the probability of each point, summing to 1")
+ETA = Parameter("eta", "numbers", "P(Y = 1) at each point")
+ASSUMING = Parameter("assuming", "condition", "a condition on the parameters, or on the probabilities p[j]")
+NEGATIVE = Parameter("negative", "loss", "the loss on negative examples, if it differs")
+SCORES = Parameter("scores", "number", "scores lie in [-B, B]")
+TARGET = (
+    ASSUMING,
+    NEGATIVE,
+    SCORES,
+    Parameter("cost", "number", "the cost c of a false positive; a false negative costs 1 - c"),
+    Parameter("threshold", "number", "the score at which the decision changes"),
+    Parameter("robust", "number", "the length gamma of the adversary's perturbation"),
+    Parameter("min_norm", "number", "the least norm of a point, with robust="),
+    Parameter("classes", "count", "the number of classes of a multiclass loss"),
+    Parameter("subject_to", "condition", "a constraint on the scores f[j]"),
+)
+AT = (
+    Parameter("at", "number", "give the value at one point"),
+    Parameter("width", "number", "the width of an enclosure, where no closed form is found"),
+)
+
+_LINE, _FINITE, _RAY = "{x: a <= x <= b}", "{x in 1..7: x < a where a in 1..8}", "{x: x >= a}"
+_HINGE, _F1 = "max(0, 1 - t)", "2*TP/(2*TP + FP + FN)"
+_DISTRIBUTION = (replace(MASS, required=True), replace(ETA, required=True))
+
+
+def _of_class(name: str, result: Sort, summary: str, example: str = _LINE) -> Signature:
+    return Signature(name, (H,), result, summary, f"{name}({example})")
+
+
+def _of_loss(name: str, variable: str, summary: str) -> Signature:
+    return Signature(name, (L,), "number", summary, f"{name}({_HINGE})", (*TARGET, *AT), variable)
+
+
+DIMENSIONS = (
+    Signature(
+        "shatters",
+        (H, POINTS),
+        "truth",
+        "Whether the class gives the points every labeling.",
+        f"shatters({_LINE}, [1, 2])",
+    ),
+    Signature(
+        "labelings",
+        (H, POINTS),
+        "number",
+        "How many labelings the class gives the points.",
+        f"labelings({_LINE}, [1, 2, 3])",
+    ),
+    _of_class("vc", "number", "The VC dimension: the size of the largest shattered set."),
+    Signature("growth", (H, N), "number", "The most labelings of any n points.", f"growth({_LINE}, 5)"),
+    _of_class("nip", "truth", "Whether the VC dimension is finite."),
+    _of_class("pac_learnable", "truth", "Whether the class is PAC learnable: its VC dimension is finite."),
+    _of_class("size", "number", "The number of concepts in the class.", _FINITE),
+    _of_class(
+        "shattered_sets", "number", "How many sets a finite class shatters, the empty one included.", _FINITE
+    ),
+)
+ONLINE = (
+    Signature(
+        "tree",
+        (H, Parameter("depth", "count", "the number of points on each path")),
+        "truth",
+        "Whether some mistake tree of this depth is shattered.",
+        f"tree({_RAY}, 3)",
+    ),
+    Signature(
+        "shatters_tree",
+        (H, Parameter("nodes", "points", "the points in level order, label-0 child first")),
+        "truth",
+        "Whether this mistake tree is shattered.",
+        f"shatters_tree({_RAY}, [4, 6, 2])",
+    ),
+    _of_class(
+        "ldim", "number", "The Littlestone dimension: the depth of the deepest shattered tree.", _FINITE
+    ),
+    Signature(
+        "ladder",
+        (H, Parameter("length", "count", "the number of points, and of concepts")),
+        "truth",
+        "Whether there are points and concepts with point i in concept j exactly when i < j.",
+        f"ladder({_RAY}, 4)",
+    ),
+    _of_class("stable", "truth", "Whether ladders have bounded length.", _RAY),
+    _of_class("online_learnable", "truth", "Whether the Littlestone dimension is finite.", _RAY),
+    Signature(
+        "mistakes",
+        (H, Parameter("learner", "word", "a learner", ("consistent", "halving", "soa"))),
+        "number",
+        "The most mistakes that an adversary can force on a learner.",
+        f'mistakes({_FINITE}, "halving")',
+        (Parameter("rounds", "count", "the number of rounds; unlimited by default"),),
+    ),
+)
+BOUNDS = (
+    Signature("sauer", (N, D), "number", "The sum of binomial(n, i) for i in 0..d.", "sauer(n, 3)"),
+    Signature(
+        "sample_size",
+        (Parameter("H", "class or number", "a class, or its VC dimension"),),
+        "number",
+        "The least sample size that a PAC bound asks for.",
+        'sample_size(3, eps=0.1, delta=0.05, bound="blumer")',
+        (
+            Parameter("eps", "number", "the error, in (0, 1)", required=True),
+            CONFIDENCE,
+            Parameter(
+                "bound", "word", "the theorem to use", ("blumer", "growth", "finite", "finite_agnostic")
+            ),
+        ),
+    ),
+    Signature(
+        "deviation",
+        (Parameter("H", "class or number", "a class, or its VC dimension"),),
+        "number",
+        "A bound on the true minus the empirical risk of ERM.",
+        f"deviation({_LINE}, n=10000, delta=0.05)",
+        (replace(N, required=True), CONFIDENCE),
+    ),
+    Signature(
+        "erm",
+        (H, POINTS, Parameter("labels", "numbers", "a label for each point")),
+        "number",
+        "The least empirical risk, with a minimiser.",
+        f"erm({_LINE}, [1, 2, 3], [1, 0, 1])",
+    ),
+)
+LOSSES = (
+    Signature(
+        "calibrated",
+        (L,),
+        "truth",
+        "Whether the loss is calibrated; with parameters, the condition on them.",
+        f"calibrated({_HINGE})",
+        (*TARGET, replace(M, name="metric"), MASS, ETA),
+    ),
+    _of_loss("delta", "eps", "The calibration function: the least surrogate regret at target regret eps."),
+    _of_loss("psi", "eps", "The convex envelope of delta, which bounds excess risks."),
+    _of_loss("excess", "eps", "The most target excess risk at surrogate excess risk eps."),
+    _of_loss("min_risk", "eta", "The infimum of the conditional risk at P(Y = 1) = eta."),
+    Signature("convex", (L,), "truth", "Whether the loss is convex.", f"convex({_HINGE})", (ASSUMING,)),
+    Signature(
+        "discrepancy",
+        (L,),
+        "number",
+        "The right slope of the loss at 0 over its left slope.",
+        f"discrepancy({_HINGE})",
+        (ASSUMING,),
+    ),
+)
+METRICS = (
+    Signature(
+        "linear_fractional",
+        (M,),
+        "truth",
+        "Whether the metric is a ratio of linear functions of TP and FP.",
+        f"linear_fractional({_F1})",
+        (ASSUMING,),
+    ),
+    Signature(
+        "best_threshold",
+        (M,),
+        "number",
+        "The threshold on eta of the best rule, in U (the best value) and prior.",
+        f"best_threshold({_F1})",
+        (
+            ASSUMING,
+            Parameter("U", "number", "the best value of the metric", implicit=True),
+            Parameter("prior", "number", "P(Y = 1)", implicit=True),
+        ),
+    ),
+    Signature(
+        "best_utility",
+        (M,),
+        "number",
+        "The best value of the metric on a finite distribution.",
+        f"best_utility({_F1}, mass=[1/2, 1/2], eta=[1, 1/4])",
+        _DISTRIBUTION,
+    ),
+    Signature(
+        "surrogate_utility",
+        (M, L),
+        "number",
+        "The supremum of the surrogate utility on a finite distribution.",
+        f"surrogate_utility({_F1}, {_HINGE}, mass=[1/2, 1/2], eta=[1, 1/4])",
+        _DISTRIBUTION,
+    ),
+    Signature(
+        "surrogate_signs",
+        (M,),
+        "truth",
+        "Whether the metric's coefficients have the signs that a surrogate utility needs.",
+        f"surrogate_signs({_F1})",
+        (ASSUMING,),
+    ),
+    Signature(
+        "surrogate_below",
+        (M, L),
+        "truth",
+        "Whether the surrogate utility never exceeds the metric.",
+        f"surrogate_below({_F1}, {_HINGE})",
+        (ASSUMING,),
+    ),
+    Signature(
+        "surrogate_quasiconcave",
+        (M, L),
+        "truth",
+        "Whether the surrogate utility is quasiconcave where its numerator is nonnegative.",
+        f"surrogate_quasiconcave({_F1}, {_HINGE})",
+        (ASSUMING,),
+    ),
+)
+QUERIES = (*DIMENSIONS, *ONLINE, *BOUNDS, *LOSSES, *METRICS)
+
+BUILDERS = (
+    Signature(
+        "table",
+        (Parameter("rows", "word", "a row of 0s and 1s for each concept"),),
+        "class",
+        "A finite class from its rows; the points count from 0.",
+        'table("011", "101")',
+        variadic=True,
+    ),
+    Signature(
+        "load",
+        (Parameter("path", "word", "the path of a file"),),
+        "class",
+        "A finite class from a file.",
+        'load("graph.txt", format="edges")',
+        (
+            Parameter("format", "word", "how the file is laid out", ("table", "sets", "edges", "adjacency")),
+            Parameter("header", "flag", "whether the first line is a header"),
+            Parameter("closed", "flag", "whether a vertex lies in its own neighbourhood"),
+            Parameter("directed", "flag", "whether to take out-neighbourhoods, or ignore directions"),
+        ),
+    ),
+    Signature(
+        "restrict", (H, POINTS), "class", "The traces on these points.", f"restrict({_LINE}, [1, 2, 3])"
+    ),
+    Signature(
+        "packed",
+        (Parameter("data", "word", "an array, a sparse matrix or a graph, as Python sends it"),),
+        "class",
+        "A finite class in compact form.",
+        'packed("...")',
+    ),
+    _of_class("dual", "class", "Points and concepts swapped."),
+    _of_class("complement", "class", "Each concept complemented."),
+    Signature("union", (G, H), "class", "The concepts of either class.", f"union({_RAY}, {_LINE})"),
+    Signature(
+        "meet", (G, H), "class", "All intersections of a concept from each class.", f"meet({_RAY}, {_LINE})"
+    ),
+    Signature("join", (G, H), "class", "All unions of a concept from each class.", f"join({_RAY}, {_LINE})"),
+    Signature("halfspaces", (D,), "class", "Closed half-spaces in R^d, with an offset.", "halfspaces(3)"),
+    Signature("balls", (D,), "class", "Closed balls in R^d.", "balls(2)"),
+    Signature("boxes", (D,), "class", "Closed axis-parallel boxes in R^d.", "boxes(2)"),
+    Signature(
+        "intervals",
+        (Parameter("k", "count", "a number of intervals"),),
+        "class",
+        "Unions of k closed intervals.",
+        "intervals(2)",
+    ),
+)
+
+SIGNATURES = {signature.name: signature for signature in (*QUERIES, *BUILDERS)}
+COUNTS = ("vc", "ldim", "size", "growth", "labelings")  # each is whole or infinite

@@ -1,0 +1,135 @@
+"""Split text into the grammar's tokens, in plain spelling, whether it was typed or pasted from a PDF."""
+
+import itertools
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Iterator
+
+from lark import Token
+
+from ..checker.limits import nesting_limit
+from ..checker.terms import FUNCTIONS
+from .errors import InputError
+from .hints import VECTORS
+
+
+def _scripts(tag: str) -> str:
+    """The characters that Unicode marks as raised or lowered forms of others."""
+    blocks = itertools.chain(
+        range(0xA0, 0x300), range(0x1D00, 0x1DC0), range(0x2070, 0x20A0), (0x2C7C, 0x2C7D)
+    )
+    return "".join(c for c in map(chr, blocks) if unicodedata.decomposition(c).startswith(tag))
+
+
+_RAISED = _scripts("<super>")
+_LOWERED_LETTERS = re.compile(f"[{''.join(filter(str.isalpha, _scripts('<sub>')))}]+")
+_LETTER = rf"[^\W{_RAISED}¼-¾⅐-⅞]"
+_LEXEME = re.compile(
+    rf"""(?P<space>[\s\u200b\ufeff\u2061]+)
+    | (?P<NUMBER>(?:[0-9]+(?:_[0-9]{{3}}(?![0-9]))*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+\-−]?[0-9]+)?)
+    | (?P<raised>[{_RAISED}]+)
+    | (?P<NAME>(?!\d){_LETTER}(?:_\{{{_LETTER}+\}}|{_LETTER})*)
+    | (?P<STRING>"[^"\n]*(?:""[^"\n]*)*"|'[^'\n]*'|“[^”\n]*”)
+    | (?P<symbol>\*\*|->|\.\.|[<>=!]=|.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_PLAIN = {
+    **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "**": "^", "÷": "/"},
+    **{"×": "*", "·": "*", "⋅": "*", "∗": "*", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "↦": "->"},
+    **{"⇒": "implies", "⟹": "implies", "⇔": "iff", "⟺": "iff", "∀": "forall", "∃": "exists"},
+    **{"∞": "oo", "π": "pi", "√": "sqrt", "ln": "log"},
+}
+_KINDS = {
+    **dict.fromkeys(("<", "<=", "==", "!=", ">=", ">"), "RELATION"),
+    **{"forall": "QUANTIFIER", "exists": "QUANTIFIER", "least": "LEAST", "in": "IN", "..": "DOTS"},
+    **{"implies": "IMPLIES", "iff": "IFF", "and": "AND", "or": "OR", "not": "NOT"},
+    **{"+": "PLUS", "-": "MINUS", "*": "TIMES", "/": "DIVIDE", "%": "DIVIDE", "^": "POWER"},
+    **{"(": "LROUND", "[": "LSQUARE", "{": "LCURLY", ")": "_RROUND", "]": "_RSQUARE", "}": "_RCURLY"},
+    **{",": "_COMMA", ":": "_COLON", "->": "_ARROW", "=": "_ASSIGN"},
+    **{"if": "_IF", "else": "_ELSE", "for": "_FOR", "where": "_WHERE"},
+}
+_CLOSES = {")": "(", "]": "[", "}": "{"}
+_CLOSING = ("_RROUND", "_RSQUARE", "_RCURLY")
+_FIXES = {
+    "|": "Write abs(x) for |x|, `or` for a disjunction, and a colon in {x: ...}.",
+    **dict.fromkeys("‖∥⟨⊤@", VECTORS),
+    "&": "Write `and`.",
+    "!": "Write factorial(n), `not` or `!=`.",
+    "\\": "LaTeX is not read: write x/y, x <= y and exp(x).",
+    '"': "Close the quotation.",
+    "'": "Close the quotation; a name cannot hold a prime.",
+}
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
+def _exponent(raised: str, place: int) -> Iterator[Token]:
+    if "ᵀ" in raised:
+        raise InputError("ᵀ looks like a transpose", place, f"For a power, write ^T. {VECTORS}")
+    yield Token("_RAISE", "^", place)
+    yield from _lexemes(_plain(raised), place)
+    yield Token("_LOWER", raised, place)
+
+
+def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
+    for found in _LEXEME.finditer(source):
+        kind, text, place = found.lastgroup or "", found.group(), offset + found.start()
+        if kind == "space":
+            continue
+        if kind == "raised":
+            yield from _exponent(text, place)
+            continue
+        if kind == "NUMBER":
+            if source.startswith("_", found.end()):
+                raise InputError("`_` in a number separates thousands", place, "Write the digits alone.")
+            text = _plain(text).replace("_", "")
+        elif kind == "NAME" and not (text.isascii() and text.isidentifier()):
+            text = _plain(_LOWERED_LETTERS.sub(r"_\g<0>", text)).replace("{", "").replace("}", "")
+        if kind != "STRING":
+            text = _PLAIN.get(text, text)
+            kind = _KINDS.get(text, "NAME" if text.isidentifier() else kind)
+        if kind == "symbol" or (kind == "NAME" and not text.isidentifier()):
+            raise InputError(f"{found.group()!r} has no meaning here", place, _FIXES.get(text, ""))
+        yield Token(kind, text, place)
+
+
+def _with_raised_functions(lexemes: Iterator[Token]) -> Iterator[Token]:
+    """The 2 of `sin²(x)` or `sin^2(x)` is one token. `sin^-1` could be an inverse, and is not."""
+    ahead = deque(itertools.islice(lexemes, 5))
+    while ahead:
+        yield (token := ahead.popleft())
+        if token.type == "NAME" and token in FUNCTIONS:
+            for shape in (["POWER", "NUMBER", "LROUND"], ["_RAISE", "NUMBER", "_LOWER", "LROUND"]):
+                if [each.type for each in ahead][: len(shape)] == shape:
+                    exponent = [ahead.popleft() for _ in shape[1:]][1]
+                    yield Token("EXPONENT", str(exponent), exponent.start_pos)
+        ahead.extend(itertools.islice(lexemes, 5 - len(ahead)))
+
+
+def tokens(source: str) -> Iterator[Token]:
+    opened: list[tuple[Token, bool]] = []  # each open bracket, and whether it starts a call
+    before = last = Token("", "")
+    for token in _with_raised_functions(_lexemes(source)):
+        place = token.start_pos
+        if token.type == "_ASSIGN":
+            names_option = last.type == "NAME" and before.type in ("LROUND", "_COMMA")
+            if not (names_option and opened and opened[-1][1]):
+                if all(bracket.type != "LCURLY" for bracket, _ in opened):
+                    raise InputError("`=` compares only inside braces", place, "Write `==`.")
+                token = Token("RELATION", "==", place)
+        elif token.type in ("LROUND", "LSQUARE", "LCURLY"):
+            opened.append((token, token.type == "LROUND" and last.type == "NAME"))
+            if len(opened) > nesting_limit.get():
+                raise InputError(f"brackets are nested past the limit of {nesting_limit.get()}", place)
+        elif token.type in _CLOSING and (not opened or opened.pop()[0] != _CLOSES[token]):
+            raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
+        if last.type in ("NUMBER", "_RROUND", "_LOWER") and token.type in ("NAME", "LROUND"):
+            yield Token("JUXTAPOSE", "", place)
+        yield token
+        before, last = last, token
+    if opened:
+        bracket = opened[-1][0]
+        raise InputError(f"this `{bracket}` is never closed", bracket.start_pos, "Match the brackets.")

@@ -1,0 +1,1 @@
+"""Calibration of binary and multiclass losses."""

@@ -1,0 +1,210 @@
+"""Bound a transcendental function of the score from below, for all values of its parameters.
+
+It is cut into smooth pieces, each of which falls to its minimiser and then rises.
+"""
+
+import collections
+import contextlib
+import functools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from workbench.checker.arithmetic.balls import precision
+from workbench.checker.arithmetic.normal import normal
+from workbench.checker.arithmetic.polynomials import whole
+from workbench.checker.calculus import derivative
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import holds
+from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.statements import all_of, conjuncts
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import ONE, OO, TRUE, Term, Var, app, is_op, subterms
+from workbench.prover.reals.roots import factors
+from workbench.prover.reals.zeros import End, ends_of
+
+from ...analysis.procedures.contexts import Context, Interval
+from ...analysis.procedures.lower_bounds import inequality_parts
+from .branches import formula_at
+from .cases import cases
+from .comparisons import plainly
+from .curves import Curve, Piece, limit_spot, stationary, value_at
+from .numeric import BITS, Point, at, sign
+from .parameter_cells import Mark, Sample, Survey
+from .printing import printed
+
+_MOST_FACTORINGS = 2
+Factoring = tuple[Term, Term]  # a slope as weight*rising
+
+
+def is_irrational(term: Term) -> bool:
+    fractional = is_op(term, "^") and whole(term.children[1]) is None
+    return bool(term.free) and (fractional or is_op(term, "sqrt") or is_opaque(term))
+
+
+@functools.lru_cache(maxsize=1 << 6)
+def range_of(context: Context, name: str) -> Interval:
+    """Bounds that the conditions put on a variable: the last on each side, or the tighter of two numbers."""
+    found: dict[bool, End] = {True: End(-OO, True, False), False: End(OO, False, False)}
+    for end in ends_of(conjuncts(*context.conditions), name):
+        known = found[end.is_lower].point
+        if known.free or end.point.free or holds(app(">" if end.is_lower else "<", end.point, known)):
+            found[end.is_lower] = end
+    return Interval(found[True].point, found[False].point, found[True].strict, found[False].strict)
+
+
+class _Stretch(NamedTuple):
+    """A smooth piece, with the place of its infimum if it has no summit."""
+
+    interval: Interval
+    formula: Term
+    bottom: Term | None = None
+    signs: Term = TRUE
+
+
+Shape = tuple[_Stretch, ...]
+
+
+def _trial_points(piece: Piece, name: str, point: Point) -> list[Point]:
+    middle = Mark(ONE, piece.inside)
+    places = (Piece(piece.low, middle, ONE).inside, middle.value, Piece(middle, piece.high, ONE).inside)
+    return [{**point, name: place} for place in places]
+
+
+def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | None) -> Iterator[Factoring]:
+    """Those that seem to work, the easiest to prove first.
+
+    The slope may plainly keep its sign, have a monotone factor, rise, or be a sum of two parts whose ratio
+    is monotone.
+    """
+    direction = ONE if sign(at(slope, trials[1])) >= 0 else -ONE
+    steady = direction * slope, direction
+    varying = [part for part in slope.children if name in part.free] if is_op(slope, "+") else []
+    parts = slope.children if is_op(slope, "+") else (slope,)
+    if bottom is None or len({sign(at(part, trial)) for part in parts for trial in trials} - {0}) < 2:
+        yield steady
+    if bottom is None:
+        return
+    if all(sign(at(derivative(part, name), trial)) >= 0 for part in parts for trial in trials):
+        yield ONE, slope
+    if not any(is_op(node, "^") and node.children[1].free for node in subterms(slope)):
+        for factor in factors(slope)[0]:
+            signs = {sign(at(derivative(factor, name), trial)) for trial in trials}
+            if signs in ({1}, {-1}) and at(factor, bottom).contains(0):
+                rising = factor if signs == {1} else -factor
+                yield normal(slope / rising), rising
+    for part in (ONE, *varying[:2]):
+        weight = part if sign(at(part, trials[1])) > 0 else -part
+        with contextlib.suppress(Rejected):
+            rising = slope if part == ONE else slope / weight
+            rising = rising if at(rising, bottom).is_finite() else normal(rising)
+            bend = derivative(rising, name)
+            if at(rising, bottom).is_finite() and not any(at(bend, trial) < 0 for trial in trials):
+                yield weight, rising
+    if len({sign(at(slope, trial)) for trial in trials}) < 2:
+        yield steady
+
+
+class _Valleys:
+    def __init__(self, context: Context, function: Term) -> None:
+        self.name = context.names[-1]
+        self.curve = Curve(function, self.name, range_of(context, self.name))
+        self.survey = Survey(context.without(self.name))
+        self.votes = collections.defaultdict[_Stretch, collections.Counter[Factoring]](collections.Counter)
+
+    def _stretch(self, piece: Piece, point: Point, borders: list[Term]) -> _Stretch:
+        name, formula = self.name, piece.formula
+        is_open = (
+            not end.value.is_finite() or formula_at(self.curve.term, {**point, name: end.value}) != formula
+            for end in (piece.low, piece.high)
+        )
+        plain = _Stretch(Interval(piece.low.term, piece.high.term, *is_open), formula)
+        turns = list(stationary(piece, name, point, borders))
+        trials, slope = _trial_points(piece, name, point), derivative(formula, name)
+        if len(turns) > 1 or (turns and at(derivative(slope, name), {**point, name: turns[0].value}) < 0):
+            return plain
+        side = 1 if sign(at(slope, trials[1])) >= 0 else -1
+        bottom = turns[0] if turns else piece.low if side > 0 else piece.high
+        found, there = plain._replace(bottom=bottom.term), None
+        if bottom.value.is_finite():
+            there = {**point, name: bottom.value}
+        elif (spot := limit_spot(piece, side, name, point)) and spot.probe[1]:
+            found = found._replace(signs=spot.probe[1][3])
+        self.votes[found].update(dict.fromkeys(_factorings(slope, name, trials, there), 1))
+        return found
+
+    def observe(self, sample: Sample) -> Shape:
+        layout, point = self.curve.layout(sample.point), sample.point
+        borders = list(layout.borders)
+        found = [self._stretch(piece, point, borders) for piece in layout.pieces]
+        for mark, spot in layout.knots:
+            covered = any(at(each.interval.holds(mark.term), point) for each in found)
+            if not covered and at(self.curve.span.holds(mark.term), point):
+                found.append(_Stretch(Interval(mark.term, mark.term), spot.value))
+        self.survey.add(*borders)
+        return tuple(found)
+
+
+class _Descent:
+    """The proofs for the stretches of one case. Each borrows its lowest value from its downhill neighbour."""
+
+    def __init__(self, valleys: _Valleys, context: Context, bound: Term, shape: Shape) -> None:
+        self.name, self.votes, self.context, self.bound = valleys.name, valleys.votes, context, bound
+        self.shape, self.others = shape, context.without(valleys.name)
+        self._line = Context(context.variables, self.others.conditions)
+
+    def _from_neighbour(self, stretch: _Stretch, end: Term) -> list[Step]:
+        claim = self.others.states(app(">=", value_at(stretch.formula, self.name, end), self.bound))
+        for other in self.shape:
+            if other != stretch and end in other.interval.finite_ends and other.bottom not in (None, end):
+                with contextlib.suppress(Rejected):
+                    closed = Interval(other.interval.low, other.interval.high)
+                    fact = self._valley(self._line.where(closed.holds(Var(self.name))), other)
+                    data = {"fact": fact.claim, "point": end}
+                    return [checked("bounded_by_neighbour", claim, data, [fact], plainly).as_routine()]
+        return []
+
+    def _valley(self, context: Context, stretch: _Stretch) -> Step:
+        claim = context.states(app(">=", stretch.formula, self.bound))
+        ends, bottom = (stretch.interval.low, stretch.interval.high), stretch.bottom
+        if bottom is not None:
+            borrowed = self._from_neighbour(stretch, bottom) if bottom in ends else []
+            bottom = bottom if bottom in ends else printed(bottom, self.others)
+            for (weight, rising), _ in self.votes[stretch].most_common(_MOST_FACTORINGS):
+                data = {"name": self.name, "ends": ends, "bottom": bottom, "signs": stretch.signs}
+                with contextlib.suppress(Rejected):
+                    return checked(
+                        "valley", claim, data | {"weight": weight, "rising": rising}, borrowed, plainly
+                    )
+        return plainly(claim)
+
+    def piece(self, stretch: _Stretch) -> tuple[Term, Term, Step]:
+        """Where the stretch lies, its formula, and the proof of that formula's bound."""
+        inside = stretch.interval.holds(Var(self.name))
+        context, place = self.context.where(inside), stretch.interval.low
+        if place == stretch.interval.high and (borrowed := self._from_neighbour(stretch, place)):
+            claim = context.states(app(">=", stretch.formula, self.bound))
+            return (
+                inside,
+                stretch.formula,
+                checked("unused_variable", claim, {"name": self.name}, borrowed, plainly),
+            )
+        return inside, stretch.formula, self._valley(context, stretch)
+
+
+def by_valleys(statement: Term) -> Step:
+    context, function, bound = inequality_parts(statement)
+    valleys = _Valleys(context, function)
+    require(any(map(is_irrational, subterms(function - bound))), "the prover does better")
+    with precision(BITS):
+        outcomes = [(sample, [shape]) for sample, shape in valleys.survey.explore(valleys.observe)]
+        # A case on a border is the limit of its neighbours.
+        generic = [each for each in outcomes if each[0].is_generic]
+        shapes = cases(valleys.survey, generic or [each for each in outcomes if not each[0].extreme])
+    pieces, premises = [], []
+    for when, shape in shapes:
+        for inside, formula, step in map(_Descent(valleys, context.where(when), bound, shape).piece, shape):
+            pieces.append((all_of([when, inside]), formula))
+            premises.append(step.as_routine())
+    if len(premises) == 1 and premises[0].claim == statement:
+        return premises[0]
+    return checked("bounded_by_pieces", statement, {"pieces": pieces}, premises, plainly)

@@ -1,0 +1,119 @@
+"""The sentences that explain the steps about a binary loss."""
+
+import functools
+from collections.abc import Iterable, Iterator
+
+from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.steps import Step, in_order
+from workbench.checker.terms import ONE, OO, TRUE, ZERO, Term, substitute
+from workbench.prover.reals.witnesses import succeeds
+
+from ...analysis.procedures.contexts import comparison_of
+from ...analysis.procedures.infima import Probe
+from ..procedures.margin_losses import Gap, Witness, point_of
+from ..procedures.margins import Zone, is_margin_query
+from .curves import substituted
+from .printing import printed
+from .problems import Problem
+
+_LONGEST_NUMBER = 30
+
+
+def scores_of(probe: Probe, problem: Problem, is_printed: bool = False) -> str:
+    point, approach = probe
+    place = point if is_printed and not approach else printed(point, problem.context)
+    if approach is None:
+        return f"the score {place}"
+    side = "" if point in (OO, -OO) else " from above" if point == approach[0] else " from below"
+    return f"a score that tends to {place}{side}"
+
+
+def in_cases(parts: Iterable[tuple[Term, str]]) -> str:
+    return "; ".join(dict.fromkeys(text if when == TRUE else f"if {when}, {text}" for when, text in parts))
+
+
+def place_of(eta: Term, norm: Term, problem: Problem) -> str:
+    at_norm = f" and norm {printed(norm, problem.context)}" if problem.setting.gamma else ""
+    return f"at eta = {printed(eta, problem.context)}{at_norm}"
+
+
+def fault_of(zone: Zone) -> str:
+    if zone.central:
+        return "can be pushed to either label"
+    return f"does not predict {zone.side:+}"
+
+
+def delta_from_above(step: Step, problem: Problem) -> Step:
+    parts = (
+        (when, f"{place_of(eta, norm, problem)}, {scores_of(probe, problem)} is wrong, with regret {regret}")
+        for when, regret, _, eta, norm, probe in step.data["witnesses"]
+    )
+    return step.explained(in_cases(parts))
+
+
+def _gains(gaps: list[Gap], problem: Problem, is_nearest: bool) -> Iterator[tuple[Term, str]]:
+    for when, gap, probe in gaps:
+        if probe:
+            gain = gap if is_nearest else "the bound"
+            rival = scores_of(probe, problem, is_printed=is_nearest)
+            yield when, f"{rival} beats each wrong score by at least {gain}"
+
+
+def delta_from_below(step: Step, problem: Problem) -> Step:
+    setting, nearest, sentences = problem.setting, step.rule == "delta_at_nearest_eta", []
+    for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, step.data["gaps"], strict=True):
+        if gains := in_cases(_gains(gaps, problem, nearest)):
+            eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
+            where = f"at eta = {eta} and further out" if nearest else f"where a score {fault_of(zone)}"
+            sentences.append(f"{where}, {gains}")
+    trivially = "no regret is negative" if any(step.data["gaps"]) else "no target regret is so large"
+    return step.explained("; ".join(sentences) or trivially)
+
+
+def _optimality(witness: Witness, problem: Problem) -> str:
+    _, _, index, eta, norm, probe = witness
+    merit = "approaches the least risk" if probe[1] else "has the least risk"
+    if not (probe[1] or (risk := problem.setting.risk(eta)(probe[0])).free):
+        least = str(printed(literal(value(risk))))
+        merit += f", {least}" * (len(least) < _LONGEST_NUMBER)
+    fault = fault_of(problem.setting.zones[index])
+    return f"{place_of(eta, norm, problem)} {scores_of(probe, problem)} {merit}, and {fault}"
+
+
+def wrong_score_is_best(step: Step, witnesses: list[Witness], problem: Problem) -> Step:
+    _, _, _, eta, norm, (score, _) = witnesses[0]
+    shows = {"eta": eta, "score": printed(score)} | ({"norm": norm} if problem.setting.gamma else {})
+    return step.explained(in_cases((each[0], _optimality(each, problem)) for each in witnesses), **shows)
+
+
+def _points_with_regret(law: Step, regret: Term, problem: Problem) -> Iterator[tuple[Term, str]]:
+    """eta and a wrong score at which delta has its value for this target regret."""
+    if regret == ZERO:
+        yield problem.setting.pivot if not problem.setting.gamma else ONE, "its best score"
+        return
+    upper = next(part for part in in_order([law]) if part.rule == "delta_at_most")
+    margin = ", in the new margin" * (law.rule == "change_of_margin")
+    fixed = functools.partial(
+        substitute, values=dict.fromkeys(point_of(comparison_of(upper.claim, "delta", "<=")[1]).free, regret)
+    )
+    for when, _, _, eta, _, probe in upper.data["witnesses"]:
+        if fixed(when).free or succeeds(holds, fixed(when)):
+            yield printed(fixed(eta), problem.context), scores_of(substituted(probe, fixed), problem) + margin
+
+
+def with_distribution(step: Step, law: Step, problem: Problem) -> Step:
+    """psi, with the distributions on two points that attain or approach it."""
+    rows, parts = [], []
+    for when, _, _, chord in step.data.get("supports", [(TRUE, ZERO, ZERO, None)]):
+        masses = {problem.at: ONE}
+        text = "delta lies above its tangent, so psi is delta, and one point attains it"
+        if chord:
+            share = printed((problem.at - chord[0]) / (chord[1] - chord[0]), problem.context)
+            masses = {chord[0]: printed(1 - share, problem.context), chord[1]: share}
+            text = f"psi is the chord of delta from {chord[0]} to {chord[1]}, which two points reach"
+        parts.append((when, text))
+        for regret, mass in masses.items() if is_margin_query(problem.call) else ():
+            rows += [[when, mass, regret, *point] for point in _points_with_regret(law, regret, problem)]
+    columns, first = ["case", "mass", "target regret", "eta", "score"], int(len(parts) == 1)
+    table = {"columns": columns[first:], "rows": [row[first:] for row in rows]}
+    return step.explained(in_cases(parts), **({"table": table} if rows else {}))

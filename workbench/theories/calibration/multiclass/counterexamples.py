@@ -1,0 +1,198 @@
+"""Find a small distribution at which scores that predict a worse class are optimal."""
+
+import contextlib
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from flint import fmpq
+
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.statements import all_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import FALSE, ONE, REALS, ZERO, Num, Term, app, substitute, term_of
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.simplex import Row, solution
+from workbench.prover.reals.simplifying import simplified
+from workbench.prover.reals.witnesses import succeeds
+
+from ..procedures.multiclass import EPS, Problem
+from ..procedures.multiclass_rules import risk_at
+from ..procedures.scores import degree, summed
+from ..procedures.stationarity import Stationarity
+from .folding import Fold, folds
+from .inequalities import established
+from .optimality import StationaryAt, optimality
+from .questions import floor_for, problem_for, shown
+
+Vector = list[Term]
+Model = dict[str, Term]
+_LARGEST_WEIGHT = 7
+_MOST_ROUNDINGS = 60
+_PATTERNS = ((2, 1, 1), (3, 2, 1), (5, 4, 1), (7, 6, 5), (1, 0, 0), (2, 1, 0))  # two classes, and the rest
+
+
+def model_of(conditions: Sequence[Term], names: Iterable[Term] = ()) -> Model | None:
+    """Values that meet the conditions, for their variables and these."""
+    from workbench.backends import smt
+
+    free = sorted(app("tuple", *conditions, *names).free)
+    return smt.model([(name, REALS) for name in free], conditions)
+
+
+def margin_of(goal: Goal) -> Term | None:
+    """The regret that a counterexample must reach; any will do against calibration."""
+    at = goal.call.option("at")
+    return ONE if at == EPS else at
+
+
+def worst_prediction(probabilities: Sequence[Term], scores: Sequence[Term]) -> int:
+    top = app("max", *dict.fromkeys(scores))
+    tied = [k for k, score in enumerate(scores) if holds(app("==", score, top))]
+    return min(tied, key=lambda k: value(probabilities[k]))
+
+
+def small_distributions(fold: Fold, near: Sequence[Term] = ()) -> Iterator[Vector]:
+    """Distributions with small denominators: all the smallest, if they are few, and then roundings."""
+    weights: list[Sequence[int]] = []
+    if fold.size <= 3:
+        weights += itertools.product(range(_LARGEST_WEIGHT, -1, -1), repeat=fold.size)
+    elif not near:
+        pairs = itertools.islice(itertools.permutations(range(fold.size), 2), _MOST_ROUNDINGS)
+        for (i, j), (a, b, rest) in itertools.product(pairs, _PATTERNS):
+            weights.append([a if k == i else b if k == j else rest for k in range(fold.size)])
+    if near and all(isinstance(entry, Num) for entry in near):
+        scales = (*range(2, _MOST_ROUNDINGS), *(digit * 10**n for n in range(2, 6) for digit in range(1, 10)))
+        weights += (
+            [round(scale * entry.value) for entry in near if isinstance(entry, Num)] for scale in scales
+        )
+    totals = [sum(count * w for count, w in zip(fold.counts, row, strict=True)) for row in weights]
+    found = (
+        tuple(Fraction(weight, total) for weight in row)
+        for total, row in sorted(zip(totals, weights, strict=True), key=lambda pair: pair[0])
+        if total
+    )
+    return (list(map(term_of, entries)) for entries in dict.fromkeys(found))
+
+
+def _by_name(variables: Sequence[Term], entries: Sequence[Term]) -> dict[str, Term]:
+    return dict(zip(map(str, variables), entries, strict=True))
+
+
+def _smallest(fold: Fold, found: Vector, scores: Vector, margin: Term | None) -> Vector:
+    """A simpler distribution that meets the same wishes, and for which the same scores are stationary."""
+    point = _by_name(fold.scores, scores)
+    rows = StationaryAt(fold.weighted, fold.constraints, point).rows
+    met = [wish for wish in fold.wishes if fold.meets(wish, found)]
+    wanted = all_of([*met, fold.wrong(margin), fold.allowed])
+    for trial in small_distributions(fold, found):
+        if fold.meets(wanted, trial, scores):
+            fixed: list[Row] = [
+                ({p: 1}, -value(x), "==") for p, x in zip(fold.probabilities, trial, strict=True)
+            ]
+            if solution([*rows, *fixed]) is not None:
+                return trial
+    return found
+
+
+def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bool = True) -> Step | None:
+    """The step that settles the goal, if these scores prove optimal here or at a simpler distribution."""
+    problem, floor, margin = fold.problem, floor_for(goal), margin_of(goal)
+    trials = [found]
+    with contextlib.suppress(Rejected):
+        if shrink and (simpler := _smallest(fold, found, scores, margin)) != found:
+            trials.insert(0, simpler)
+    f = fold.unfolded(scores)
+    for p in map(fold.unfolded, trials):
+        if optimal := optimality(problem, p, f):
+            label, claim = worst_prediction(p, f), goal.equals(FALSE if margin is None else ZERO)
+            data = {"probabilities": p, "scores": f, "label": label, "floor": floor.height}
+            step = established("wrong_scores_are_optimal", claim, optimal, *floor.steps, **data)
+            best = max(range(len(p)), key=lambda k: value(p[k]))
+            least = simplified(risk_at(problem, p, f))
+            why = (
+                f"at p = {shown(p)} the scores {shown(f)} have the least risk, {least}, "
+                f"and may predict class {label}, though class {best} is likelier"
+            )
+            return step.explained(why, probabilities=p, scores=f)
+    return None
+
+
+def _most_telling(fold: Fold, conditions: list[Term]) -> Model | None:
+    names = [*fold.probabilities, *fold.scores]
+    if (plain := model_of(conditions, names)) is None:
+        return None
+    for wish in fold.wishes:
+        if model := plain if holds(substitute(wish, plain)) else model_of([*conditions, wish], names):
+            return model
+    return plain
+
+
+def _walls(fold: Fold) -> list[tuple[Fraction, Fraction]]:
+    """The highest and the lowest score, if the constraints name them."""
+    sides = (side for constraint in fold.constraints for side in constraint.children)
+    ends = [side.value for side in sides if isinstance(side, Num)]
+    return [(max(ends), min(ends))] if ends else []
+
+
+def _trial_scores(fold: Fold, is_linear: bool) -> Iterator[Vector]:
+    """Ties between all classes; and, where no solver will look further, ties between the first two."""
+    levels: list[int | Fraction] = [0, Fraction(1, fold.problem.classes), -1, 1]
+    rest = fold.problem.classes - 2
+    shapes = [(level, level) for level in levels[: 1 if is_linear else None]]
+    if rest and not is_linear:
+        shapes += [(1, 0), (1, -1), (Fraction(1, 2), 0), (2, 0), (1, Fraction(-2, rest))]
+    shapes += [] if is_linear else _walls(fold)
+    for top, other in dict.fromkeys(shapes):
+        scores = list(map(term_of, [top, top, *[other] * (fold.size - 2)]))
+        if succeeds(fold.meets, all_of(fold.constraints), (), scores):
+            yield scores
+
+
+def _at_trial_scores(fold: Fold, scores: Vector, margin: Term | None) -> tuple[Vector, Vector] | None:
+    point = _by_name(fold.scores, scores)
+    rows = StationaryAt(fold.weighted, fold.constraints, point).rows
+    linear = [app(op, summed(form) + literal(fmpq(constant)), 0) for form, constant, op in rows]
+    model = _most_telling(fold, [fold.allowed, substitute(fold.wrong(margin), point), *linear])
+    return None if model is None else (fold.split(model)[0], scores)
+
+
+def _anywhere(fold: Fold, margin: Term | None) -> tuple[Vector, Vector] | None:
+    stationary = Stationarity(fold.weighted, fold.constraints).conditions
+    model = _most_telling(fold, [fold.allowed, fold.wrong(margin), *stationary])
+    return None if model is None else fold.split(model)
+
+
+def _candidates(fold: Fold, margin: Term | None) -> Iterator[tuple[Vector, Vector]]:
+    """Distributions with wrong stationary scores. Those that meet every wish come first."""
+    is_linear, put_off = max(degree(loss) for _, loss in fold.weighted) <= 1, []
+    for scores in [*_trial_scores(fold, is_linear), *([None] if is_linear else [])]:
+        found = None
+        with contextlib.suppress(Rejected):
+            found = _anywhere(fold, margin) if scores is None else _at_trial_scores(fold, scores, margin)
+        if found and fold.rank(found[0]):
+            put_off.append(found)
+        elif found:
+            yield found
+    yield from sorted(put_off, key=lambda found: fold.rank(found[0]))
+
+
+def among_stationary_scores(goal: Goal) -> Findings:
+    problem: Problem = problem_for(goal)
+    floor_for(goal)
+    fold = next(folds(problem))
+    for probabilities, scores in _candidates(fold, margin_of(goal)):
+        if step := refutation(goal, fold, probabilities, scores):
+            yield step
+            return
+
+
+def delta_vanishes(goal: Goal) -> Findings:
+    at = goal.call.option("at")
+    require(at == EPS or (at and not at.free and holds(app(">", at, 0))), "eps is not a positive number")
+    require(problem_for(goal).degree > 1, "a piecewise-linear loss has its whole delta found")
+    yield from among_stationary_scores(goal)
+    from .numerical import counterexample
+
+    yield from counterexample(goal)

@@ -1,0 +1,164 @@
+"""What every multiclass method starts from: a well-put question, and a lower bound on its losses."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from workbench.checker import clock
+from workbench.checker.arithmetic import numbers
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.evaluate import holds, value
+from workbench.checker.statements import all_of, negation
+from workbench.checker.steps import Step
+from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Binder, Call, Term, is_op, subterms, term_of
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import decide
+from workbench.prover.reals.witnesses import succeeds
+from workbench.reading.errors import InputError
+
+from ..procedures.multiclass import (
+    MAX_CLASSES,
+    OPTIONS,
+    Malformed,
+    Problem,
+    in_unit_interval,
+    is_multiclass,
+    problem_of,
+)
+from ..procedures.scores import always
+from .inequalities import proved
+from .methods import applies
+
+_FLOORS = (ZERO, term_of(-(10**9)))
+
+
+@dataclass(frozen=True)
+class Floor:
+    """A number below every loss, with the steps that show it."""
+
+    height: Term
+    steps: tuple[Step, ...]
+
+
+def _check_options(call: Call) -> None:
+    loss, count = call.args[0], call.option("classes")
+    if not is_multiclass(loss):
+        cause = (
+            "classes=, subject_to= and conditions on p[j] need a multiclass loss, and this one has no f[j]"
+        )
+        raise InputError(
+            cause, loss.place, "Write it in the scores f[j] and the label y, or drop the option."
+        )
+    for name, given in call.options:
+        if name not in (*OPTIONS, "at", "width"):
+            raise InputError(f"{name}= is for binary losses, and this loss is multiclass", given.place)
+    if count is None:
+        raise InputError(
+            "a multiclass loss needs classes=, the number of classes", call.place, "Add classes=3."
+        )
+    if not count.free and not 2 <= (numbers.integer(value(count)) or 0) <= MAX_CLASSES:
+        raise InputError(f"classes must be a whole number from 2 to {MAX_CLASSES}, not {count}", count.place)
+    for name, letter, what in (("subject_to", "f", "scores"), ("assuming", "p", "probabilities")):
+        condition = call.option(name)
+        if isinstance(condition, Binder) and condition.kind == "->" and condition.names != (letter,):
+            fix = "Put conditions on f[j] in subject_to=, and conditions on p[j] in assuming=."
+            raise InputError(f"{name}= is a condition on the {what} {letter}[j] alone", condition.place, fix)
+
+
+def _is_shown(statement: Term) -> bool:
+    with clock.attempt(clock.remaining() / 10):
+        return (step := decide(statement)) is not None and step.claim == statement
+    return False
+
+
+def _refuse_contradiction(conditions: Sequence[Term], trials: Iterable[Term], cause: str, call: Call) -> None:
+    if not any(succeeds(holds, trial) for trial in trials) and _is_shown(always(conditions, FALSE)):
+        raise InputError(cause, call.place, "Correct or drop one of the conditions.")
+
+
+def _refuse_undefined(conditions: Sequence[Term], name: str, call: Call) -> None:
+    needed = defined(all_of(conditions))
+    if needed != TRUE and _is_shown(negation(always([], needed))):
+        fix = "Guard it: `A and B` looks at B only where A holds."
+        raise InputError(f"{name}= has no value at some vectors", (call.option(name) or call).place, fix)
+
+
+def _vetted(call: Call) -> Problem | str:
+    _check_options(call)
+    for node in subterms(call.args[0]):
+        if is_op(node, "index") and node.children[0].free <= call.free:
+            raise InputError(f"{node.children[0]} cannot be indexed in a loss, only the scores f", node.place)
+    if parameters := call.with_options(at=None, width=None).free:
+        names = ", ".join(sorted(parameters))
+        return f"put numbers in place of {names}: only one parameter that sets a scale can stay"
+    try:
+        problem = problem_of(call, call.name)
+    except Malformed as error:
+        raise InputError(
+            str(error), call.args[0].place, "The scores f[j] and the label y count from 0."
+        ) from None
+    except Rejected as error:
+        return str(error)
+    _refuse_undefined(problem.constraints, "subject_to", call)
+    _refuse_undefined(problem.allowed, "assuming", call)
+    uniform = [ONE / problem.classes] * problem.classes
+    trials = (problem.at(all_of(problem.constraints), tie) for tie in ([ZERO] * problem.classes, uniform))
+    _refuse_contradiction(problem.constraints, trials, "no scores meet the constraints", call)
+    cause = "the assumptions contradict each other: no distribution meets them"
+    _refuse_contradiction(
+        problem.allowed, [problem.at(all_of(problem.assumptions), (), uniform)], cause, call
+    )
+    return problem
+
+
+def _reading(goal: Goal) -> Problem | str:
+    require(applies(goal.term), "the question is not about classes")
+    if "multiclass" not in goal.scratch:
+        goal.scratch["multiclass"] = _vetted(goal.call)
+    return goal.scratch["multiclass"]
+
+
+def vet(goal: Goal) -> Findings:
+    if isinstance(obstacle := _reading(goal), str):
+        yield obstacle
+    elif (at := goal.call.option("at")) and succeeds(holds, negation(in_unit_interval(at))):
+        yield "for a multiclass loss, delta is found only where 0 < eps < 1"
+
+
+def refuse(goal: Goal) -> Findings:
+    if applies(goal.term):
+        cause = f"{goal.call.name} is for binary losses, in the margin t"
+        raise InputError(
+            cause, goal.call.place, "Of a multiclass loss, ask calibrated, delta, psi or excess."
+        )
+    yield from ()
+
+
+def problem_for(goal: Goal) -> Problem:
+    if isinstance(problem := _reading(goal), str):
+        raise Undecided(problem)
+    return problem
+
+
+def _floor(problem: Problem) -> Floor | None:
+    for height in _FLOORS:
+        with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
+            return Floor(height, tuple(proved(need).as_routine() for need in problem.bounded_below(height)))
+    return None
+
+
+def known_floor(goal: Goal) -> Floor | None:
+    if "floor" not in goal.scratch:
+        goal.scratch["floor"] = _floor(problem_for(goal))
+    return goal.scratch["floor"]
+
+
+def floor_for(goal: Goal) -> Floor:
+    if (floor := known_floor(goal)) is None:
+        raise Undecided("no lower bound on the loss was found")
+    return floor
+
+
+def shown(entries: Iterable[Term]) -> str:
+    return f"({', '.join(map(str, entries))})"

@@ -1,0 +1,90 @@
+"""Questions with no answer: a loss with no value at some scores, or a risk with no lower bound."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from fractions import Fraction
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.balls import enclose, precision
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected
+from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import ONE, ZERO, app, substitute, term_of
+from workbench.prover.explanations import told
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import decide
+
+from ..procedures.multiclass import Problem, feasible
+from ..procedures.multiclass_rules import S, risk_at
+from ..procedures.scores import always
+from .counterexamples import Vector, model_of, small_distributions
+from .folding import folds
+from .inequalities import established
+from .questions import known_floor, problem_for, shown
+from .rays import directions, origin_of, ray
+
+_MOST_DISTRIBUTIONS = 12
+_SPEED = 1000
+_START = 10**6
+
+
+def _without_value(goal: Goal, problem: Problem) -> Step | None:
+    for label, loss in enumerate(problem.distinct_losses):
+        step = decide(always(problem.constraints, defined(loss)))
+        for _, part in told([step] if step else []):
+            if point := part.shows.get("counterexample"):
+                scores = [point.get(str(score), ZERO) for score in problem.scores]
+                found = derive("loss_undefined", goal.undefined(), scores=scores, label=label)
+                return found.explained(
+                    f"the loss has no value at f = {shown(scores)}, y = {label}", scores=scores
+                )
+    return None
+
+
+def _distributions(problem: Problem) -> Iterator[Vector]:
+    """Allowed ones, with the corners of the simplex first: the least risk is concave."""
+    classes, fold = problem.classes, next(folds(problem))
+    corners = ([ONE if k == label else ZERO for k in range(classes)] for label in range(classes))
+    trials = [*itertools.islice(corners, 1 if problem.symmetric else None)]
+    trials += map(fold.unfolded, small_distributions(fold)) if problem.assumptions else []
+    allowed = (p for p in trials if all(holds(problem.at(part, (), p)) for part in problem.allowed))
+    yield from itertools.islice(allowed, max(classes, _MOST_DISTRIBUTIONS))
+    if problem.assumptions and (model := model_of(problem.allowed)):
+        yield [model[str(entry)] for entry in problem.probabilities]
+
+
+def _falls(problem: Problem, p: Vector, scores: Vector) -> bool:
+    far = [literal(value(substitute(score, {"s": term_of(Fraction(_SPEED, 2))}))) for score in scores]
+    with precision(64):
+        return holds(feasible(problem, far)) and bool(enclose(risk_at(problem, p, far)) < -_SPEED / 2)
+
+
+def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
+    origin = origin_of(problem)
+    for p, distance in itertools.product(
+        list(_distributions(problem)), (_SPEED * S, app("exp", _SPEED * S) - 1)
+    ):
+        best, second, *_ = sorted(range(problem.classes), key=lambda k: -value(p[k]))
+        for direction in directions(problem.classes, best, second):
+            clock.check()
+            scores, step = ray(origin, direction, distance), None
+            with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
+                if _falls(problem, p, scores):
+                    step = established(
+                        "risk_unbounded", goal.undefined(), probabilities=p, scores=scores, start=_START
+                    )
+            if step:
+                why = f"at p = {shown(p)} the risk is unbounded below: it falls without end in the direction"
+                yield step.explained(f"{why} {shown(map(term_of, direction))}", probabilities=p)
+                return
+
+
+def without_value(goal: Goal) -> Findings:
+    problem = problem_for(goal)
+    if known_floor(goal) is None:
+        if step := _without_value(goal, problem):
+            yield step
+        yield from _unbounded(goal, problem)
+        yield "the loss was shown neither to be bounded below, nor to be unbounded"

@@ -1,0 +1,95 @@
+"""Large shattered sets, with no witness for each labeling: points on a boundary that can cross each one."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq, fmpq_mat
+
+from workbench.checker import clock
+from workbench.checker.errors import Rejected
+from workbench.checker.steps import Step
+from workbench.checker.terms import Call, Family, Term, term_of
+from workbench.prover.proving import by
+from workbench.prover.wording import in_words
+
+from .procedures.families import Point, parameter_values, point_term, point_values
+from .procedures.labelings import is_interior, pull, require_polynomial
+from .procedures.lifting import pivot
+from .subjects import as_list
+
+_LARGEST_GRID = 300
+
+
+def _concepts(family: Family) -> Iterator[list[Term]]:
+    """Simple parameters with room on every side."""
+    require_polynomial(family)
+    count = len(family.parameters)
+    patterns = (
+        [0] * count,
+        [0] * (count - 1) + [1],
+        [(-1) ** (i + 1) for i in range(count)],
+        [(-1) ** i for i in range(count)],
+        [-1] * (count // 2) + [1] * (count - count // 2),
+        range(1, count + 1),
+        [1] + [0] * (count - 1),
+        [1] * count,
+    )
+    for concept in ([*map(term_of, pattern)] for pattern in patterns):
+        with contextlib.suppress(Rejected):
+            if is_interior(family, parameter_values(family, concept)):
+                yield concept
+
+
+def _places(family: Family) -> Iterator[Point]:
+    size, count = family.dimension, len(family.parameters)
+    axes = [tuple(side * (i == axis) for i in range(size)) for side in (1, -1) for axis in range(size)]
+    side = min(count + 1, int(_LARGEST_GRID ** (1 / size)) if size > 1 else count + 1)
+    grid = itertools.islice(itertools.product(range(side), repeat=size), max(_LARGEST_GRID, count + 1))
+    pairs = (tuple(int(i in pair) for i in range(size)) for pair in itertools.combinations(range(size), 2))
+    for place in dict.fromkeys([(0,) * size, *axes, *sorted(grid, key=sum), *itertools.islice(pairs, count)]):
+        yield tuple(map(term_of, place))
+
+
+def _independent(family: Family, concept: list[Term]) -> list[Point]:
+    values, pulls = parameter_values(family, concept), dict[Point, list[fmpq]]()
+    for place in _places(family):
+        clock.check()
+        with contextlib.suppress(Rejected):
+            if gradient := pull(family, point_values(family, place), values):
+                pulls[place] = gradient
+        if len(pulls) == len(concept) == fmpq_mat(list(pulls.values())).rank():
+            break
+    if not pulls:
+        return []
+    reduced, rank = fmpq_mat(list(pulls.values())).transpose().rref()
+    return [list(pulls)[pivot(row)] for row in reduced.tolist()[:rank]]
+
+
+def _step(subject: Term, listed: Term, family: Family, points: Sequence[Point], concept: list[Term]) -> Step:
+    names = [point_term(point) for point in points]
+    settings = in_words([f"{n} = {v}" for n, v in zip(family.parameter_names, concept, strict=True)])
+    return by("movable_boundary", Call("shatters", (subject, listed)), concept=concept).explained(
+        f"{in_words(names)} lie on the boundary at {settings}, and small changes of the parameters move it "
+        "across each of them independently",
+        points=names,
+    )
+
+
+def largest_on_a_boundary(subject: Term, family: Family, fewest: int, most: float) -> Step | None:
+    """`shatters(subject, points)` for as many points as can be found, if they are at least `fewest`."""
+    best: tuple[list[Point], list[Term]] = [], []
+    for concept in _concepts(family):
+        if len(points := _independent(family, concept)) > len(best[0]):
+            best = points, concept
+        if len(points) >= min(most, len(concept)):
+            break
+    return _step(subject, as_list(best[0]), family, *best) if len(best[0]) >= fewest else None
+
+
+def on_a_boundary(subject: Term, listed: Term, family: Family, points: Sequence[Point]) -> Step | None:
+    with contextlib.suppress(Rejected):
+        for concept in _concepts(family):
+            with contextlib.suppress(Rejected):
+                return _step(subject, listed, family, points, concept)
+    return None

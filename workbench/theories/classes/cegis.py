@@ -1,0 +1,201 @@
+"""Lazy labelings: ask for points that take the labelings so far, and add one that they miss."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
+from typing import TypeVar
+
+from workbench.backends import smt
+from workbench.checker import clock
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.terms import Family, app, is_op, substitute
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import by
+from workbench.prover.wording import in_words
+
+from .lower_bounds import MOST_POINTS, tidy_floor
+from .procedures.arrangements import Choice, combined
+from .procedures.conditions import as_labels, leaves
+from .procedures.configurations import Configuration
+from .procedures.families import Point
+from .procedures.lifting import lift_of
+from .procedures.order_types import OrderTypes, name_of
+from .realiser import Realiser, every_labeling
+from .subjects import formula_of, most, next_size
+
+Answer = TypeVar("Answer")
+_FIRST_SLICE = 0.3  # seconds
+_LONGEST_NONLINEAR_SLICE = 5.0
+_MOST_TURNS_GIVEN = 40
+_MOST_IN_A_PLANE = 10
+_MOST_HALF_PLANES, _MOST_ENTANGLED = 6, 3
+_FEWEST_CUT_OFF = 5  # points
+_ROUNDS_IN_A_TURN = 4
+_ROUNDS_IN_A_PLANE = 12
+
+
+def patiently(
+    work: Callable[[], Answer], longest: float, is_wanted: Callable[[], bool]
+) -> Generator[None, None, Answer]:
+    """Try in ever longer slices of time, and give the other methods as much between them."""
+    seconds = _FIRST_SLICE
+    while seconds <= longest and is_wanted():
+        with clock.attempt(seconds):
+            return work()
+        resume = clock.work() + seconds
+        for _ in range(_MOST_TURNS_GIVEN):
+            yield None
+            if clock.work() > resume:
+                break
+        seconds *= 3
+    raise Undecided("the solver takes too long")
+
+
+def is_linear(family: Family, relax: bool) -> bool:
+    with contextlib.suppress(Rejected):
+        return "N" not in Configuration(family, 1, relax).impossibility(["1"], 0).logic
+    return False
+
+
+def patience(family: Family, relax: bool) -> float:
+    """The longest slice of time. A nonlinear question that takes longer seldom ends."""
+    return math.inf if is_linear(family, relax) else _LONGEST_NONLINEAR_SLICE
+
+
+def hardest_first(family: Family, size: int) -> Iterator[str]:
+    """On a line the alternating labelings; elsewhere those that cut few points off."""
+    labelings, rare = every_labeling(size), "0"
+    with contextlib.suppress(Rejected):
+        rare = "1" if is_op(lift_of(family).body, "or") else "0"
+    return (
+        labelings if family.dimension == 1 else iter(sorted(labelings, key=lambda labels: labels.count(rare)))
+    )
+
+
+def points_in(configuration: Configuration, model: smt.Model) -> list[Point]:
+    return [tuple(substitute(part, model) for part in point) for point in configuration.points]
+
+
+def _is_open(goal: Goal, size: int) -> Callable[[], bool]:
+    return lambda: next_size(goal) <= size <= most(goal)
+
+
+def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings:
+    configuration, labelings = Configuration(family, size, relax), list[str]()
+    solver = smt.Solver(configuration.variables, configuration.formulas)
+    longest = patience(family, relax)
+
+    def demand(labels: str) -> None:
+        labelings.append(labels)
+        parameters, formula = configuration.taking(labels)
+        solver.declare(parameters)
+        solver.add(formula)
+
+    def improved() -> tuple[list[Point], str | None] | None:
+        if (model := solver.model(name for name, _ in configuration.variables)) is None:
+            return None
+        realiser = Realiser(configuration.family, points := points_in(configuration, model), budget=200)
+        return points, realiser.missing(hardest_first(configuration.family, size))
+
+    if size >= _FEWEST_CUT_OFF and family.dimension > 1 and longest == math.inf:
+        # Each point must be cut off alone, which would take a round each to learn.
+        for cut in itertools.islice(hardest_first(configuration.family, size), 1, size + 1):
+            demand(cut)
+    while found := (yield from patiently(improved, longest, _is_open(goal, size))):
+        points, labels = found
+        if labels is None:
+            if not relax and (realiser := Realiser(family, points)).missing() is None:
+                yield tidy_floor(goal, family, realiser)
+            return
+        demand(labels)
+        if len(labelings) % _ROUNDS_IN_A_TURN == 0:
+            yield None
+    # A fresh solver can be far slower than the one that has learnt from each round.
+    confirmed = partial(
+        by, "forbidden_labelings", app("<=", goal.term, size - 1), labelings=labelings, relax=relax
+    )
+    step = yield from patiently(confirmed, math.inf, _is_open(goal, size))
+    order = f"in the order of {configuration.key}"
+    yield step.explained(
+        f"no {size} points, {order}, take {'all of ' * (len(labelings) > 1)}{in_words(labelings)} (Z3)"
+        if size and labelings
+        else "the class has no point"
+        if size
+        else "no parameters meet the constraints"
+    )
+
+
+def _ascending(goal: Goal, largest: int, attempt: Callable[[int], Findings]) -> Findings:
+    size = 0
+    while (size := max(size, next_size(goal))) <= min(most(goal), largest):
+        try:
+            yield from attempt(size)
+        except Undecided:
+            if _is_open(goal, size)():
+                raise
+        size += 1
+
+
+def by_lazy_labelings(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    yield from _ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=False))
+
+
+def by_relaxed_labelings(goal: Goal) -> Findings:
+    """The same, once each function of the point alone or the parameters alone is a variable."""
+    family = formula_of(goal)
+    require(not is_linear(family, relax=False) and is_linear(family, relax=True), "nothing is gained")
+    yield from _ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=True))
+
+
+def _abstract_labelings(types: OrderTypes, triples: set[str]) -> set[str]:
+    """The labelings of the points that a model describes."""
+    everywhere = (1 << types.size) - 1
+    barred = []
+    for clause in types.cut_clauses:
+        if all((name_of(key) in triples) != sign for key, sign in clause if len(key) > 1):
+            bits = [(1 << key[0], sign) for key, sign in clause if len(key) == 1]
+            barred.append((sum(bit for bit, _ in bits), sum(bit for bit, sign in bits if not sign)))
+    cuts = [cut for cut in range(everywhere + 1) if all(cut & among != part for among, part in barred)]
+    choices = []
+    for term in dict.fromkeys(term for term, _ in types.cuts):
+        masks = cuts if types.lift.varies(term) else [0, everywhere]
+        options = itertools.product(
+            masks if (term, 1) in types.cuts else [0], masks if (term, -1) in types.cuts else [0]
+        )
+        choices.append(
+            Choice(frozenset([term]), [({term: signs}, None) for signs in options if not signs[0] & signs[1]])
+        )
+    return {as_labels(mask, types.size) for mask in combined(types.lift.body, choices, everywhere)}
+
+
+def _in_order_types(goal: Goal, family: Family, size: int) -> Findings:
+    types, labelings = OrderTypes(family, size), list[str]()
+    solver = smt.Propositions(types.start())
+    while (triples := (yield from patiently(solver.model, math.inf, _is_open(goal, size)))) is not None:
+        taken = _abstract_labelings(types, triples)
+        if (labels := next((labels for labels in every_labeling(size) if labels not in taken), None)) is None:
+            return
+        labelings.append(labels)
+        solver.add(types.taking(labels))
+        if len(labelings) % _ROUNDS_IN_A_PLANE == 0:
+            yield None
+    known = "whichever of them are collinear" if types.lines else "whatever the orientations of their triples"
+    yield by("forbidden_in_order_types", app("<=", goal.term, size - 1), labelings=labelings).explained(
+        f"no {size} points in the plane, {known}, take all of {in_words(labelings)} (Z3)"
+    )
+
+
+def by_order_types(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    require(len(lift_of(family).feature_space()) == 2 and not is_linear(family, relax=True), "no half-planes")
+    conditions = [
+        leaf.children[0] for leaf in leaves(lift_of(family).body) if lift_of(family).varies(leaf.children[0])
+    ]
+    entangled = len(set(conditions)) < len(conditions)
+    require(
+        len(set(conditions)) <= (_MOST_ENTANGLED if entangled else _MOST_HALF_PLANES), "too many half-planes"
+    )
+    yield from _ascending(goal, _MOST_IN_A_PLANE, lambda size: _in_order_types(goal, family, size))

@@ -1,0 +1,243 @@
+"""The labelings that a formula gives to listed points."""
+
+import contextlib
+import itertools
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any
+
+from flint import fmpq
+
+from workbench.checker import clock
+from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.evaluate import value
+from workbench.checker.statements import negation
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import Call, Family, Term, app, term_of
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import by
+from workbench.prover.wording import in_words, plural
+
+from ..growth.upper_bounds import growth_ceilings
+from .boundaries import on_a_boundary
+from .procedures.families import Point, in_radicals, point_term
+from .procedures.labelings import covers, dead_ends, other_than
+from .realiser import Realiser, every_labeling
+from .reasons import reason
+from .subjects import formula_of, given_points
+from .upper_bounds import dimension_by_shape
+
+MOST_SHATTERED = 16  # points, where each labeling needs a witness
+_FEW_POINTS = 8
+_FEW_DEAD_ENDS = 40
+_CHEAP_RAYS = 60
+_TURNS_FOR_THE_DIMENSION = 40
+_MOST_REASONS = 3
+_TURN = 2000  # labelings
+
+
+def witness(family: Family, points: Sequence[Point], labels: str) -> list[Term] | None:
+    """Small parameters that give the points these labels, or None if there are none."""
+    realiser = Realiser(family, points, budget=_CHEAP_RAYS if len(points) <= _FEW_POINTS else 0)
+    return realiser.found[labels] if realiser.has(labels) else None
+
+
+def _evidence(realiser: Realiser) -> dict[str, Any]:
+    labelings = sorted(realiser.found)
+    stated = {"stated": labelings} if realiser.needs_solver else {}
+    return {"witnesses": [realiser.found[labels] for labels in labelings], **stated}
+
+
+def _shows(realiser: Realiser) -> dict[str, Any]:
+    return {"points": [point_term(point) for point in realiser.points], "labelings": realiser.named()}
+
+
+def shattered(subject: Term, listed: Term, realiser: Realiser) -> Step:
+    """`shatters(subject, listed)`, from a witness for each labeling."""
+    shows = _shows(realiser)
+    why = f"{in_words(shows['points'])} take all {len(realiser.found)} labelings"
+    why = {0: "the class has a concept", 1: f"{in_words(shows['points'])} takes both labels"}.get(
+        len(realiser.points), why
+    )
+    return by("all_labelings", Call("shatters", (subject, listed)), **_evidence(realiser)).explained(
+        why, **shows
+    )
+
+
+def at_least(subject: Term, listed: Term, realiser: Realiser) -> Step:
+    """`labelings(subject, listed) >= ...`, from the witnesses so far."""
+    claim = app(">=", Call("labelings", (subject, listed)), len(realiser.found))
+    return by("some_labelings", claim, **_evidence(realiser)).explained(
+        "each has a witness", **_shows(realiser)
+    )
+
+
+def _not_shattered(goal: Goal, family: Family, points: Sequence[Point], pattern: str, **shows: Any) -> Step:
+    pattern = pattern.ljust(len(points), "*")
+    labels = pattern.replace("*", "0")
+    missing = (
+        f"no concept gives the labels {labels}" if len(labels) <= MOST_SHATTERED else "a labeling is missing"
+    )
+    return by("missing_labeling", negation(goal.term), labels=pattern).explained(
+        f"{missing}: {reason(family, points, pattern)}",
+        **{"points": [point_term(point) for point in points], "missing": labels, **shows},
+    )
+
+
+def _more_than_the_dimension(goal: Goal, size: int, facts: Sequence[Step]) -> Step | None:
+    with contextlib.suppress(Rejected):
+        claim = app("<", Call("vc", goal.call.args[:1]), size)
+        fewer = derive("consequence", claim, *facts, facts=[fact.claim for fact in facts])
+        why = f"{size} points are more than the dimension"
+        return derive("too_many_points", negation(goal.term), fewer).explained(why)
+    return None
+
+
+def shatters_by_dimension(goal: Goal) -> Findings:
+    """For where no missing labeling is found soon."""
+    formula_of(goal)
+    size, dimension = len(given_points(*goal.call.args)), goal.about(Call("vc", goal.call.args[:1]))
+    for _ in itertools.islice(dimension.pursue(), _TURNS_FOR_THE_DIMENSION):
+        yield _more_than_the_dimension(goal, size, dimension.facts)
+
+
+def shatters(goal: Goal) -> Findings:
+    family, (subject, listed) = formula_of(goal), goal.call.args
+    points = [in_radicals(point) for point in given_points(subject, listed)]
+    first = {point: index for index, point in reversed(list(enumerate(points)))}
+    if again := next((index for index, point in enumerate(points) if first[point] != index), None):
+        yield _not_shattered(goal, family, points, ("*" * first[points[again]] + "1").ljust(again, "*") + "0")
+    if len(points) > _FEW_POINTS and (step := on_a_boundary(subject, listed, family, points)):
+        yield step
+    if not all(type(value(part)) is fmpq for point in points for part in point):
+        # A solver is slow on irrational points.
+        yield _more_than_the_dimension(goal, len(points), [*filter(None, [dimension_by_shape(subject)])])
+    # Many points are seldom shattered, and then the first few seldom are.
+    for size in (size for size in (4, 8, 12) if _FEW_POINTS < len(points) > size + 1):
+        with contextlib.suppress(Undecided):
+            if (labels := (realiser := Realiser(family, points[:size])).missing()) is not None:
+                yield _not_shattered(goal, family, points, realiser.core(labels))
+    if len(points) > MOST_SHATTERED:
+        yield f"a witness for each labeling is sought for at most {MOST_SHATTERED} points"
+        return
+    realiser = Realiser(family, points)
+    try:
+        labels = realiser.missing()
+    except Undecided as error:
+        yield str(error)
+        return
+    if labels is None:
+        yield shattered(subject, listed, realiser)
+    else:
+        for other in realiser.cells.labelings if realiser.cells and len(points) <= _FEW_POINTS else ():
+            realiser.from_cell(other)
+        yield _not_shattered(goal, family, points, realiser.core(labels), labelings=realiser.named())
+
+
+def _excluding(realiser: Realiser) -> Generator[None, None, list[str]]:
+    """Impossible patterns that cover all the labelings for which no witness is found on the way."""
+    excluded: list[str] = []
+    size, known = len(realiser.points), -1
+    while known != len(realiser.found):
+        known = len(realiser.found)
+        for start in list(dead_ends(realiser.found, size)):
+            if not any(covers(pattern, start) for pattern in excluded) and not realiser.has(start):
+                excluded.append(realiser.core(start))
+                yield None
+    return excluded
+
+
+def _by_exclusion(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
+    excluded = yield from _excluding(realiser)
+    claim = goal.equals(term_of(len(realiser.found)))
+    step = by("labelings_by_exclusion", claim, excluded=excluded, **_evidence(realiser))
+    reasons = list(dict.fromkeys(reason(realiser.family, realiser.points, pattern) for pattern in excluded))
+    more = f"; and {len(reasons) - _MOST_REASONS} more such facts" * (len(reasons) > _MOST_REASONS)
+    return step.explained(
+        f"the others are missing: {'; '.join(reasons[:_MOST_REASONS])}{more}" * bool(reasons)
+    )
+
+
+def _within_growth(goal: Goal, size: int) -> Iterator[Step]:
+    """Upper bounds on the count that hold for any points of that number."""
+    for ceiling in growth_ceilings(goal.call.args[0], term_of(size)):
+        claim = app("<=", goal.term, ceiling.claim.children[1])
+        yield derive("labelings_within_growth", claim, ceiling).explained(f"no {size} points take more")
+
+
+def _by_growth(goal: Goal, realiser: Realiser) -> Step | None:
+    found = term_of(len(realiser.found))
+    for ceiling in _within_growth(goal, len(realiser.points)) if not realiser.needs_solver else ():
+        if ceiling.claim.children[1] == found:
+            return by("labelings_by_growth", goal.equals(found), ceiling, **_evidence(realiser))
+    return None
+
+
+def _has_few_dead_ends(realiser: Realiser) -> bool:
+    size = len(realiser.points)
+    return (
+        size * len(realiser.found) < 100 * _FEW_DEAD_ENDS
+        and len(list(dead_ends(realiser.found, size))) <= _FEW_DEAD_ENDS
+    )
+
+
+def _by_cells(goal: Goal, realiser: Realiser, cells: set[str]) -> Generator[None, None, Step]:
+    for done, labels in enumerate(sorted(cells), 1):
+        realiser.has(labels)
+        if done % _TURN == 0:
+            clock.report_progress(f"{done:,} of {len(cells):,} labelings have a witness")
+            yield None
+    if _has_few_dead_ends(realiser):
+        return (yield from _by_exclusion(goal, realiser))
+    claim, spurious = goal.equals(term_of(len(realiser.found))), sorted(cells.difference(realiser.found))
+    return _by_growth(goal, realiser) or by(
+        "labelings_by_cells", claim, excluded=spurious, **_evidence(realiser)
+    ).explained("the points cut the space of the parameters into cells, and no cell gives another")
+
+
+def _by_solver(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
+    """Ask for a concept with a new labeling until there is none."""
+    enumerator = Realiser(realiser.family, realiser.points, budget=0)
+    if not enumerator.linear_solver:
+        raise Undecided("the question is not linear")
+    solver, switches = enumerator.linear_solver
+    while (labels := enumerator.solve("*" * len(switches))) is not None:
+        solver.add(other_than(labels, switches))
+        yield None
+    realiser.found |= enumerator.found
+    if enumerator.is_easy and _has_few_dead_ends(realiser):
+        return (yield from _by_exclusion(goal, realiser))
+    claim = goal.equals(term_of(len(realiser.found)))
+    return _by_growth(goal, realiser) or by("labelings_by_solver", claim, **_evidence(realiser)).explained(
+        "Z3 shows that no concept gives another"
+    )
+
+
+def _counted(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
+    if realiser.cells and realiser.cells.exact:
+        return (yield from _by_cells(goal, realiser, realiser.cells.labelings))
+    if realiser.linear_solver:
+        return (yield from _by_solver(goal, realiser))
+    for labels in sorted(realiser.cells.labelings) if realiser.cells else ():
+        realiser.from_cell(labels)
+    realiser.sample(20)
+    return _by_growth(goal, realiser) or (yield from _by_exclusion(goal, realiser))
+
+
+def count(goal: Goal) -> Findings:
+    realiser = Realiser(formula_of(goal), [in_radicals(point) for point in given_points(*goal.call.args)])
+    size = len(realiser.points)
+    try:
+        step = yield from _counted(goal, realiser)
+    except Rejected as error:
+        yield str(error)
+        realiser.sample(100)
+        if not (attained := _by_growth(goal, realiser)):
+            yield at_least(goal.call.args[0], goal.call.args[1], realiser)
+            yield from _within_growth(goal, size)
+            return
+        step = attained
+    shows, total = _shows(realiser), plural(1 << size, "labeling") if size <= 20 else f"2^{size} labelings"
+    if size <= _FEW_POINTS:
+        shows["missing"] = sorted(set(every_labeling(size)).difference(realiser.found))
+    why = f"{len(realiser.found)} of the {total} have a witness"
+    yield step.explained(f"{why}; {step.why}" if step.why else why, **shows)

@@ -1,0 +1,91 @@
+"""Flat formulas: `and` and `or` over sign conditions `term op 0`, and any quantifiers that remain."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from workbench.checker.evaluate import HOLDS_AT
+from workbench.checker.statements import negation
+from workbench.checker.terms import COMPARISONS, FALSE, NEGATED, TRUE, ZERO, App, Term, app, is_op
+
+# Bit masks: at which points a term is positive, and at which it is negative.
+Signs = tuple[int, int]
+
+
+def junction(op: str, parts: Iterable[Term]) -> Term:
+    """`and` or `or` with constants folded. The order stays, since a part guards those after it."""
+    decisive, kept = FALSE if op == "and" else TRUE, dict[Term, None]()
+    for part in parts:
+        if part == decisive:
+            return decisive
+        if part not in (TRUE, FALSE):
+            kept |= dict.fromkeys(part.children if is_op(part, op) else (part,))
+    return app(op, *kept)
+
+
+def both(*parts: Term) -> Term:
+    return junction("and", parts)
+
+
+def either(*parts: Term) -> Term:
+    return junction("or", parts)
+
+
+def opposite(formula: Term) -> Term:
+    match formula:
+        case App("true" | "false"):
+            return FALSE if formula == TRUE else TRUE
+        case App("and" | "or" as op, parts):
+            return junction("or" if op == "and" else "and", map(opposite, parts))
+        case App(op, (term, _)) if op in COMPARISONS:
+            return app(NEGATED[op], term, ZERO)
+    return negation(formula)
+
+
+def leaves(formula: Term) -> Iterator[Term]:
+    if is_op(formula, "and", "or"):
+        for part in formula.children:
+            yield from leaves(part)
+    elif formula not in (TRUE, FALSE):
+        yield formula
+
+
+def sides_read(formula: Term) -> dict[Term, set[int]]:
+    """For each compared term, which of "it is positive" (1) and "it is negative" (-1) the formula asks."""
+    read: dict[Term, set[int]] = {}
+    for leaf in leaves(formula):
+        if isinstance(leaf, App) and leaf.op in COMPARISONS:
+            signs = HOLDS_AT[leaf.op]
+            read.setdefault(leaf.args[0], set()).update(s for s in (1, -1) if (s in signs) != (0 in signs))
+    return read
+
+
+def given_signs(formula: Term, signs: Mapping[Term, int]) -> Term:
+    """What remains of the formula when some of its terms have these signs."""
+    match formula:
+        case App("and" | "or" as op, parts):
+            return junction(op, (given_signs(part, signs) for part in parts))
+        case App(op, (term, _)) if op in COMPARISONS and term in signs:
+            return TRUE if signs[term] in HOLDS_AT[op] else FALSE
+    return formula
+
+
+def where_true(formula: Term, signs: Mapping[Term, Signs], everywhere: int) -> int:
+    """The mask of the points at which a formula with no quantifier holds."""
+    op = formula.op if isinstance(formula, App) else ""
+    if op in ("and", "true"):
+        mask = everywhere
+        for part in formula.children:
+            mask &= where_true(part, signs, everywhere)
+        return mask
+    if op in ("or", "false"):
+        mask = 0
+        for part in formula.children:
+            mask |= where_true(part, signs, everywhere)
+        return mask
+    positive, negative = signs[formula.children[0]]
+    mask = positive if op in (">", "<=") else negative if op in ("<", ">=") else positive | negative
+    return everywhere ^ mask if 0 in HOLDS_AT[op] else mask
+
+
+def as_labels(mask: int, count: int) -> str:
+    """Bit i is the label of point i."""
+    return format(mask | 1 << count, "b")[:0:-1]

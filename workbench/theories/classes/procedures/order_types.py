@@ -1,0 +1,128 @@
+"""Points in a plane, known only by the orientation of each triple or by which triples are collinear.
+
+Every real configuration has such a description, so only `unsat` carries over.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.checker.errors import require
+from workbench.checker.evaluate import HOLDS_AT
+from workbench.checker.obligations import Cited, Unsatisfiable
+from workbench.checker.terms import App, Family, Term, is_op
+
+from .conditions import leaves, sides_read
+from .lifting import lift_of
+from .thresholds import plane_of
+
+# For points i < j < k < l in general position, from left to right, the orientations of ijk, ijl, ikl, jkl
+# change sign at most once; and no half-plane separates the two parts of their Radon partition. Felsner and
+# Weil, Sweeps, arrangements and signotopes (2001); Radon (1921) (recalled)
+SIGNOTOPES = Cited("signotopes")
+Literal = tuple[tuple[int, ...], bool]  # a triple of points, or a single point that lies in a cut
+Clause = list[Literal]
+
+
+def _orientations(size: int) -> Iterator[Clause]:
+    for four in itertools.combinations(range(size), 4):
+        triples = list(itertools.combinations(four, 3))
+        for signs in itertools.product((False, True), repeat=4):
+            otherwise: Clause = [(triple, not sign) for triple, sign in zip(triples, signs, strict=True)]
+            if sum(left != right for left, right in itertools.pairwise(signs)) > 1:
+                yield otherwise
+                continue
+            # The affine dependency has the coefficients +[jkl], -[ikl], +[ijl], -[ijk].
+            radon = [sign == (position % 2 == 0) for position, sign in enumerate(reversed(signs))]
+            for side in (False, True):
+                yield [*otherwise, *(((i,), part == side) for i, part in zip(four, radon, strict=True))]
+
+
+def _incidences(size: int) -> Iterator[Clause]:
+    for four in itertools.combinations(range(size), 4):
+        for first, second, third in itertools.permutations(itertools.combinations(four, 3), 3):
+            yield [(first, False), (second, False), (third, True)]
+    for triple in itertools.combinations(range(size), 3):
+        yield [(triple, True), *(((i,), True) for i in triple)]
+        for last in triple:
+            yield [(triple, False), *(((i,), i != last) for i in triple)]
+
+
+def _joined(op: str, parts: Sequence[str]) -> str:
+    return f"({op} {' '.join(parts)})" if len(parts) > 1 else parts[0]
+
+
+class OrderTypes:
+    """A cut is the set on which a term is positive, or negative; with `lines`, on which it is not 0.
+
+    Half-planes, unlike lines, cut the same sets from slightly moved points, so those are in general position.
+    """
+
+    def __init__(self, family: Family, size: int) -> None:
+        self.lift, self.size = lift_of(family), size
+        plane_of(self.lift)
+        varying = [leaf for leaf in leaves(self.lift.body) if self.lift.varies(leaf.children[0])]
+        self.lines = all(is_op(leaf, "==", "!=") and self._is_line(leaf.children[0]) for leaf in varying)
+        self.cuts = [
+            (term, side)
+            for term, sides in sides_read(self.lift.body).items()
+            for side in sorted({1} if self.lines and self.lift.varies(term) else sides)
+        ]
+        clauses = list((_incidences if self.lines else _orientations)(size))
+        self.cut_clauses = [clause for clause in clauses if len(clause[-1][0]) == 1]
+        self.axioms = [clause for clause in clauses if len(clause[-1][0]) > 1]
+
+    def _is_line(self, term: Term) -> bool:
+        """Whether some feature has a fixed coefficient, so that the term never vanishes everywhere."""
+        *weighted, plain = self.lift.matrices[term]
+        return any(entry and not any(row[j] for row in weighted) for j, entry in enumerate(plain))
+
+    def _inside(self, formula: Term, names: dict[tuple[Term, int], list[str]], point: int) -> str:
+        match formula:
+            case App("and" | "or" as op, parts):
+                return _joined(op, [self._inside(part, names, point) for part in parts])
+            case App(op, (term, _)):
+                signs = HOLDS_AT[op]
+                asked = [
+                    side for side in (1, -1) if (side in signs) != (0 in signs) and (term, side) in names
+                ]
+                either = _joined("or", [names[term, side][point] for side in asked])
+                return f"(not {either})" if 0 in signs else either
+        return str(formula)
+
+    def start(self) -> str:
+        """SMT-LIB for the points alone."""
+        triples = [name_of(triple) for triple in itertools.combinations(range(self.size), 3)]
+        return _script(triples, [_clause(clause, []) for clause in self.axioms])
+
+    def taking(self, labels: str) -> str:
+        """More SMT-LIB, which says that the points take this labeling."""
+        require(len(labels) == self.size and set(labels) <= {"0", "1"}, "the labels do not fit the points")
+        names, facts = {}, []
+        for position, (term, side) in enumerate(self.cuts):
+            varies = self.lift.varies(term)
+            names[term, side] = cut = [f"c{labels}_{position}_{i * varies}" for i in range(self.size)]
+            facts += [_clause(clause, cut) for clause in self.cut_clauses if varies]
+            if side == 1 and (term, -1) in names:
+                facts += [f"(not (and {a} {b}))" for a, b in zip(cut, names[term, -1], strict=True)]
+        for point, label in enumerate(labels):
+            inside = self._inside(self.lift.body, names, point)
+            facts.append(inside if label == "1" else f"(not {inside})")
+        return _script(dict.fromkeys(name for cut in names.values() for name in cut), facts)
+
+    def impossibility(self, labelings: Sequence[str]) -> Unsatisfiable:
+        return Unsatisfiable("\n".join([self.start(), *map(self.taking, dict.fromkeys(labelings))]), "QF_FD")
+
+
+def _script(constants: Iterable[str], facts: Iterable[str]) -> str:
+    return "\n".join(
+        [*(f"(declare-const {name} Bool)" for name in constants), *(f"(assert {f})" for f in facts)]
+    )
+
+
+def name_of(triple: tuple[int, ...]) -> str:
+    return "t" + "_".join(map(str, triple))
+
+
+def _clause(clause: Clause, cut: Sequence[str]) -> str:
+    names = ((name_of(key) if len(key) > 1 else cut[key[0]], sign) for key, sign in clause)
+    return _joined("or", [name if sign else f"(not {name})" for name, sign in names])

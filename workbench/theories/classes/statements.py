@@ -1,0 +1,33 @@
+"""Statements that follow from the VC dimension, for any class."""
+
+from workbench.checker.steps import derive
+from workbench.checker.terms import FALSE, OO, TRUE, App, Call, app
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import by
+
+_TURNS_FOR_A_NUMBER = 8
+
+
+def by_dimension(goal: Goal) -> Findings:
+    finite = app("<", Call("vc", goal.call.args), OO)
+    if step := (yield from goal.decide(finite)):
+        holds = step.claim == finite
+        why = f"the VC dimension is {'finite' if holds else 'infinite'}"
+        yield derive("finite_dimension", goal.equals(TRUE if holds else FALSE), step).explained(why)
+
+
+def by_tameness(goal: Goal) -> Findings:
+    """`vc(H) < oo`, where no number bounds the dimension."""
+    match goal.term:
+        case App("<", (Call("vc") as query, end)) if end == OO and not query.free:
+            # An explicit bound teaches more, so those that need no search go first.
+            dimension = goal.about(query)
+            for _ in zip(
+                range(_TURNS_FOR_A_NUMBER), dimension.pursue(lambda: dimension.upper != OO), strict=False
+            ):
+                yield None
+            if dimension.upper == OO and dimension.lower != OO:
+                yield by("tame_formula", goal.term).explained(
+                    "the point meets the parameters only in algebraic operations, exp, log and their like, "
+                    "so the formula lies in an o-minimal structure"
+                )

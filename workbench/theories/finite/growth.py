@@ -1,0 +1,86 @@
+"""The growth function of a finite class at one number."""
+
+import functools
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from workbench.checker import clock
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import Call, Term, app, term_of
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.wording import in_words, plural
+
+from .climbing import Climb, climb
+from .tabulation import Tabulated, count_in, tabulated
+
+if TYPE_CHECKING:
+    from .procedures.systems import SetSystem
+
+_GREEDY_WORK = 1 << 24
+
+
+def _greedy(system: "SetSystem", size: int) -> list[int]:
+    """Each point in turn is the one that splits the most labelings."""
+    import numpy as np
+
+    if size >= len(system.points):
+        return list(range(len(system.points)))
+    chosen: list[int] = []
+    cells, holders = np.zeros(len(system), np.int64), system.holders
+    owners = holders.owners * len(system)
+    for _ in range(min(size, _GREEDY_WORK // max(len(owners), 1))):
+        clock.check()
+        pairs, held = np.unique(owners + cells[holders.entries], return_counts=True)
+        points, touched = np.divmod(pairs, max(len(system), 1))
+        if not len(splitting := points[held < np.bincount(cells)[touched]]):
+            break
+        chosen.append(int(np.bincount(splitting).argmax()))
+        cells *= 2
+        cells[holders[chosen[-1]]] += 1
+        cells = np.unique(cells, return_inverse=True)[1]
+    return sorted(chosen)
+
+
+def _by_dimension(goal: Goal, table: Tabulated, size: int) -> Iterator[Step]:
+    """The Sauer-Shelah bound, if it is below the one that is known."""
+    from .procedures.searches.shattering import shatters_none
+
+    for dimension in range(size):
+        if (bound := sum(math.comb(size, i) for i in range(dimension + 1))) >= goal.upper:
+            return
+        if bound >= goal.lower and shatters_none(table.system, dimension + 1):
+            small = table.step("finite_search", app("<=", Call("vc", (table.subject,)), dimension))
+            claim = app("<=", goal.term, bound)
+            step = derive("growth_by_dimension", claim, small.as_routine(), dimension=term_of(dimension))
+            yield step.explained(
+                f"a search finds no shattered set of {dimension + 1}, so there are at most "
+                f"sauer({size}, {dimension}) labelings"
+            )
+            return
+
+
+def growth(goal: Goal) -> Findings:
+    size = count_in(goal.call.args[1], "the number of points")
+    table = yield from tabulated(goal, goal.call.args[0])
+    from .procedures.searches.traces import points_with_labelings
+
+    system = table.system
+
+    def worth(positions: list[int], _: int = 0) -> int:
+        return len(system.holders.taken(positions).transposed.distinct())
+
+    def labelled(claim: Term, positions: list[int]) -> Step:
+        points = system.point_terms(positions)
+        why = f"on {in_words(points) or 'no points'} there are {plural(worth(positions), 'labeling')}"
+        return table.step("finite_witness", claim, points=points).explained(why, points=points)
+
+    plan = Climb(
+        functools.partial(points_with_labelings, system, size),
+        worth,
+        labelled,
+        f"there are {plural(len(system), 'concept')}, and at most 2^{size} labelings",
+        lambda target: f"an exhaustive search finds no {plural(size, 'point')} with {target:,} labelings",
+    )
+    start = _greedy(system, size)
+    yield from climb(goal, table, plan, start, worth(start), _by_dimension(goal, table, size))

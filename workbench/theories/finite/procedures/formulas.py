@@ -1,0 +1,154 @@
+"""The table of a formula on finitely many points and parameters.
+
+The checker's own arithmetic is applied once to each distinct combination of operands, and NumPy moves the
+codes of the results about. NumPy itself only compares ranks, and works with integers too small to overflow.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq
+
+from workbench.checker import clock
+from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.evaluate import HOLDS_AT, Value, Values, assignments, compiled, holds
+from workbench.checker.terms import App, Family, Term, Var
+
+from .names import name_of
+from .systems import Incidence, Indices, SetSystem
+
+_CELLS_AT_ONCE = 1 << 21
+_FEW_COMBINATIONS = 16
+_SMALL = 1 << 30
+_ON_INTEGERS = {"+": np.add, "*": np.multiply, "%": np.mod, "min": np.minimum, "max": np.maximum}
+_DENSE_COMBINATIONS = 1 << 22
+
+
+def operands_of(term: Term) -> tuple[App, list[str], Sequence[Term]] | None:
+    """An operation as the same one on named operands, with their names and the operands."""
+    if not isinstance(term, App) or term.op in ("in", "root", "undefined"):
+        return None
+    args = term.args
+    if term.op in ("+", "*", "min", "max", "and", "or") and len(args) > 2:
+        args = (App(term.op, args[:-1]), args[-1])
+    names = [f"#{position}" for position in range(len(args))]
+    return App(term.op, tuple(map(Var, names))), names, args
+
+
+def attempted(term: Term, names: Iterable[str], operands: Iterable[Value | None]) -> Value | None:
+    """The value, or None if it has none. An operand that is None does no harm where a guard skips it."""
+    try:
+        return compiled(term)({name: v for name, v in zip(names, operands, strict=True) if v is not None})
+    except Rejected:
+        return None
+
+
+@dataclass(frozen=True)
+class _Coded:
+    """The array whose entry is `values[code]`, for each of the codes."""
+
+    codes: Indices
+    values: list[Value]  # None stands for no value
+
+
+def _coded(values: Iterable[Value | None]) -> _Coded:
+    distinct: dict[Value, int] = {}
+    codes = [distinct.setdefault(value, len(distinct)) for value in values]
+    return _Coded(np.array(codes, np.int64), list(distinct))
+
+
+def _distinct(codes: Indices, bound: int) -> tuple[Indices, Indices]:
+    """The codes that occur, and the position of each entry among them."""
+    if bound > min(_DENSE_COMBINATIONS, 16 * codes.size):
+        found, positions = np.unique(codes, return_inverse=True)
+        return found, positions.reshape(codes.shape)
+    occurs = np.zeros(bound, bool)
+    occurs[codes] = True
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
+
+
+def _is_rational(operand: _Coded) -> bool:
+    return all(type(value) is fmpq for value in operand.values)
+
+
+def _compared(op: str, left: _Coded, right: _Coded) -> _Coded:
+    ranks = {value: rank for rank, value in enumerate(sorted({*left.values, *right.values}))}
+    low, high = (np.array([ranks[value] for value in side.values])[side.codes] for side in (left, right))
+    return _Coded(np.sign(low - high) + 1, [sign in HOLDS_AT[op] for sign in (-1, 0, 1)])
+
+
+def _small_integers(operand: _Coded) -> Indices | None:
+    if all(value.q == 1 and abs(value) < _SMALL for value in operand.values):
+        return np.array([int(value.p) for value in operand.values], np.int64)[operand.codes]
+    return None
+
+
+def _at_once(op: str, left: _Coded, right: _Coded) -> _Coded | None:
+    """The commonest operations, without a call for each combination."""
+    if len(left.values) * len(right.values) < _FEW_COMBINATIONS or not (
+        _is_rational(left) and _is_rational(right)
+    ):
+        return None
+    if op in HOLDS_AT:
+        return _compared(op, left, right)
+    first, second = _small_integers(left), _small_integers(right)
+    if op not in _ON_INTEGERS or first is None or second is None or (op == "%" and not second.all()):
+        return None
+    results = _ON_INTEGERS[op](first, second)
+    least = int(results.min())
+    found, codes = _distinct(results - least, int(results.max()) - least + 1)
+    return _Coded(codes, [fmpq(least + offset) for offset in found.tolist()])
+
+
+def _applied(term: Term, names: Sequence[str], operands: Sequence[_Coded]) -> _Coded:
+    positions, combinations = np.zeros((1, 1), np.int64), [list[Value]()]
+    for operand in operands:
+        radix = len(operand.values)
+        found, positions = _distinct(positions * radix + operand.codes, len(combinations) * radix)
+        combinations = [
+            [*combinations[code // radix], operand.values[code % radix]] for code in found.tolist()
+        ]
+    clock.check()
+    results = _coded(attempted(term, names, combination) for combination in combinations)
+    return _Coded(results.codes[positions], results.values)
+
+
+def _evaluated(term: Term, variables: Mapping[str, _Coded]) -> _Coded:
+    if isinstance(term, Var):
+        return variables[term.name]
+    if term.free and (parts := operands_of(term)):
+        operation, names, operands = parts
+        coded = [_evaluated(operand, variables) for operand in operands]
+        shortcut = _at_once(operation.op, *coded) if len(coded) == 2 else None
+        return shortcut or _applied(operation, names, coded)
+    return _applied(term, sorted(term.free), [variables[name] for name in sorted(term.free)])
+
+
+def _axis(names: Iterable[str], listed: Sequence[Values], shape: tuple[int, int]) -> dict[str, _Coded]:
+    columns = {name: _coded(values[name] for values in listed) for name in names}
+    return {name: _Coded(column.codes.reshape(shape), column.values) for name, column in columns.items()}
+
+
+def tabulated(
+    family: Family, points: Sequence[Values], settings: Sequence[Values] | None = None
+) -> SetSystem:
+    """The traces on distinct points of the concepts with these parameters, or else of all concepts."""
+    if settings is None:
+        every = assignments(family.parameters, {})
+        settings = [values for values in every if all(holds(part, values) for part in family.conditions)]
+    across = _axis(family.point_names, points, (1, -1))
+    table = np.zeros((len(settings), len(points)), bool)
+    step = max(1, _CELLS_AT_ONCE // max(len(points), 1))
+    for start in range(0, len(settings) if points else 0, step):
+        down = _axis(family.parameter_names, settings[start : start + step], (-1, 1))
+        labels = _evaluated(family.body, across | down)
+        if any(type(label) is not bool for label in labels.values):
+            raise Undecided("the formula cannot be evaluated at some point")
+        table[start : start + step] = np.array(labels.values)[labels.codes]
+    point_names, names = (
+        [name_of(tuple(values[name] for name in variables)) for values in listed]
+        for variables, listed in ((family.point_names, points), (family.parameter_names, settings))
+    )
+    rows = Incidence.of_table(table)
+    return SetSystem.of(point_names, rows, names if family.parameters else None, family.parameter_names)

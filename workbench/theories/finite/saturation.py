@@ -1,0 +1,73 @@
+"""A closed form for a count that rises to its ceiling and stays there, as on a finite class it must."""
+
+import itertools
+from collections.abc import Generator, Iterator
+
+from workbench.checker.errors import Undecided
+from workbench.checker.evaluate import integer_of
+from workbench.checker.limits import MAX_NESTING
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import Term, Var, app, substitute, term_of
+from workbench.prover.goals import Findings, Goal
+
+from .procedures.finite_classes import saturation_of
+from .tabulation import tabulated
+
+
+def _guesses(n: Var, count: int, values: list[int]) -> Iterator[Term]:
+    """Formulas that may go on from the first of these values, which belongs to this count."""
+    yield term_of(values[0])
+    if len(values) > 2 and (slope := values[1] - values[0]):
+        offset = values[0] - slope * count
+        yield app("+", n if slope == 1 else slope * n, *[offset] * bool(offset))
+    yield term_of(2) ** n
+    for dimension in range(1, min(count + len(values), values[-1].bit_length())):
+        yield app("+", *(app("binomial", n, i) for i in range(dimension, 1, -1)), n, 1)
+
+
+def _piecewise(name: str, first: int, values: list[int]) -> Term:
+    """Each piece is the guess that fits longest. The rule checks every value."""
+    n, pieces, start = Var(name), [], 0
+
+    def reach(guess: Term) -> int:
+        wrong = (
+            place
+            for place in range(start, len(values) - 1)
+            if integer_of(substitute(guess, {name: term_of(first + place)})) != values[place]
+        )
+        return next(wrong, len(values) - 1)
+
+    while start < len(values) - 1:
+        guess = max(_guesses(n, first + start, values[start:]), key=reach)
+        pieces.append((guess, first + (start := reach(guess))))
+    if len(pieces) > MAX_NESTING:
+        raise Undecided("the values follow no short formula")
+    closed = term_of(values[-1])
+    for guess, end in reversed(pieces):
+        closed = app("if", app("<", n, end), guess, closed)
+    return closed
+
+
+def _settled(goal: Goal, query: Term) -> Generator[None, None, tuple[int, Step]]:
+    yield from (other := goal.about(query)).pursue()
+    if other.value is None:
+        raise Undecided(f"{query} was not settled")
+    return integer_of(other.value), other.facts[0].as_routine()
+
+
+def closed_form(goal: Goal) -> Findings:
+    name, first, ceiling = saturation_of(goal.term)
+    yield from tabulated(goal, goal.call.args[0])
+    most, bound = yield from _settled(goal, ceiling)
+    values, premises = [], [bound]
+    for count in itertools.count(first):
+        value, step = yield from _settled(goal, substitute(goal.term, {name: term_of(count)}))
+        values.append(value)
+        premises.append(step)
+        if value == most:
+            break
+    step = derive("finite_saturation", goal.equals(_piecewise(name, first, values)), *premises, values=values)
+    shown = {"columns": [name, goal.call.name], "rows": [list(row) for row in enumerate(values, first)]}
+    yield step.explained(
+        f"each value is exact, and from {name} = {count} on it is the most possible", table=shown
+    )

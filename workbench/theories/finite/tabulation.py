@@ -1,0 +1,111 @@
+"""From a class term to its set system, with the steps that show that no concept is left out."""
+
+import contextlib
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.evaluate import integer_of
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import App, Call, Family, Term, is_op, subterms
+from workbench.prover.goals import Goal
+from workbench.prover.reals.witnesses import succeeds
+from workbench.reading.errors import InputError
+
+from ..classes.procedures.builders import resolved
+from .procedures.domains import settings
+from .procedures.finite_classes import Samples
+
+if TYPE_CHECKING:
+    from .procedures.systems import SetSystem
+
+_HEAD_START, _LONG_HEAD_START = 12, 200
+_LARGE_SIDE = 5000
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    subject: Term
+    system: "SetSystem"
+    samples: Samples
+    premises: tuple[Step, ...]
+
+    def step(self, rule: str, claim: Term, **data: Any) -> Step:
+        from .procedures.classes import system_of
+
+        step = derive(rule, claim, *self.premises, samples=self.samples, **data)
+        if _loads(self.subject) and system_of(self.subject, self.samples) is not self.system:
+            raise InputError("a file changed while the question was being answered", fix="Ask again.")
+        return step
+
+
+def _loads(subject: Term) -> bool:
+    return any(isinstance(node, Call) and node.name == "load" for node in subterms(subject))
+
+
+def is_plainly_infinite(subject: Term) -> bool:
+    """Both the points and the parameters range over number sets. Seeing that needs no NumPy."""
+    try:
+        family: Family = resolved(subject)[0]
+    except Undecided:
+        return False
+    return all(
+        any(isinstance(domain, App) and not is_op(domain, "range", "set") for _, domain in variables)
+        for variables in (family.point, family.parameters)
+    )
+
+
+def _head_start(subject: Term) -> int:
+    """Turns for the methods that need no table. To list a large side takes one long turn."""
+    family = resolved(subject)[0] if succeeds(resolved, subject) else None
+    sides = [settings(family.point), settings(family.parameters)] if family else []
+    return _LONG_HEAD_START if any(side and side > _LARGE_SIDE for side in sides) else _HEAD_START
+
+
+def refuse_malformed(subject: Term) -> None:
+    """For an answer that holds of every class: a table or a file must still be one."""
+    if not (subject.free or is_plainly_infinite(subject)):
+        from .procedures.classes import is_explicit, system_of
+
+        with contextlib.suppress(Undecided):
+            if is_explicit(subject):
+                system_of(subject)
+
+
+def tabulated(goal: Goal, subject: Term) -> Generator[str | None, None, Tabulated]:
+    """Use with `yield from`. It raises `Rejected` if the class is not finite."""
+    if subject.free or is_plainly_infinite(subject):
+        raise Undecided("the class is not finite")
+    from .procedures.classes import is_explicit, sampled_queries, system_of
+
+    if not is_explicit(subject):
+        yield from [None] * _head_start(subject)
+    queries = sampled_queries(subject)
+    premises = []
+    for query in queries:
+        yield from (other := goal.about(query)).pursue()
+        if other.value is None or "witnesses" not in other.facts[0].data:
+            raise Rejected(f"the concepts of {query.children[0]} could not be listed")
+        premises.append(other.facts[0])
+    samples = [list(map(list, premise.data["witnesses"])) for premise in premises]
+    routine = tuple(premise.as_routine() for premise in premises)
+    try:
+        return Tabulated(subject, system_of(subject, samples), samples, routine)
+    except Undecided as refusal:
+        yield str(refusal)
+        raise
+
+
+def count_in(term: Term, role: str) -> int:
+    """The value of an argument such as a depth."""
+    if term.free:
+        raise Undecided(f"{role} must be a number")
+    try:
+        if (count := integer_of(term)) >= 0:
+            return count
+    except Undecided:
+        raise
+    except Rejected:
+        pass
+    raise InputError(f"{role} must be a whole number, 0 or more, not {term}", term.place)

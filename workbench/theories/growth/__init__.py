@@ -1,0 +1,1 @@
+"""The growth function of a class that is given by a formula."""

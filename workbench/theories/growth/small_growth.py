@@ -1,0 +1,151 @@
+"""The growth function at a small number of points, by search from both sides."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+
+from workbench.backends import smt
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import integer_of
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import ZERO, Family, Var, app, term_of
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import by
+from workbench.prover.wording import in_words
+
+from ..classes.cegis import is_linear, patience, patiently, points_in
+from ..classes.labelings import at_least
+from ..classes.lower_bounds import MOST_POINTS
+from ..classes.point_sets import grid_sets, plain_sets
+from ..classes.procedures.configurations import Configuration
+from ..classes.procedures.counting import most_labelings
+from ..classes.procedures.families import Point
+from ..classes.procedures.lifting import lift_of
+from ..classes.procedures.thresholds import axis_term
+from ..classes.realiser import Realiser, every_labeling
+from ..classes.subjects import as_list, formula_of, most, next_size
+from .procedures import orders
+
+_MOST_FOR_A_SOLVER = 7
+_GRID_SETS = 600
+_SETS_IN_A_TURN = 20
+_MOVES = 500
+_MOVES_IN_A_TURN = 50
+_TURNS_BEFORE_SAMPLING = 10
+
+
+def _question(goal: Goal, largest: float) -> tuple[Family, int]:
+    family, size = formula_of(goal), integer_of(goal.call.args[1])
+    require(1 <= size <= largest, "the points are too many")
+    return family, size
+
+
+def _promise(realiser: Realiser) -> int:
+    """How many labelings the points are soon seen to have."""
+    if realiser.cells and realiser.cells.faithful:
+        return len(realiser.cells.labelings)
+    if not realiser.cells and realiser.is_easy and len(realiser.points) <= _MOST_FOR_A_SOLVER:
+        return sum(map(realiser.has, every_labeling(len(realiser.points))))
+    if not _fill(realiser):
+        realiser.sample(6)
+    return len(realiser.found)
+
+
+def _fill(realiser: Realiser) -> bool:
+    """Look for a concept in each cell, and say whether each has one."""
+    cells = sorted(realiser.cells.labelings) if realiser.cells else []
+    return 0 < sum(map(realiser.from_cell, cells)) == len(cells)
+
+
+def _floor(goal: Goal, realiser: Realiser) -> Step | None:
+    _fill(realiser)
+    if len(realiser.found) < next_size(goal):
+        return None
+    step = at_least(goal.call.args[0], listed := as_list(realiser.points), realiser)
+    claim = app(">=", goal.term, len(realiser.found))
+    why = f"{in_words(listed.children)} take {len(realiser.found)} labelings"
+    return derive("growth_of_points", claim, step.as_routine(), points=listed).explained(why, **step.shows)
+
+
+def _best_of(goal: Goal, family: Family, sets: Iterable[Sequence[Point]]) -> Step | None:
+    best, record = None, next_size(goal) - 1
+    for points in sets:
+        with contextlib.suppress(Rejected):
+            if (count := _promise(realiser := Realiser(family, points))) > record:
+                best, record = realiser, count
+            if record >= most(goal):
+                break
+    return _floor(goal, best) if best else None
+
+
+def by_plain_sets(goal: Goal) -> Findings:
+    family, size = _question(goal, MOST_POINTS)
+    sets = list(plain_sets(goal.call.args[0], size))
+    if sets and not Realiser(family, sets[0]).cells:
+        yield from [None] * _TURNS_BEFORE_SAMPLING
+    yield _best_of(goal, family, sets)
+
+
+def by_grid_sets(goal: Goal) -> Findings:
+    family, size = _question(goal, MOST_POINTS)
+    sets = grid_sets(goal.call.args[0], size, _GRID_SETS)
+    while batch := list(itertools.islice(sets, _SETS_IN_A_TURN)):
+        require(Realiser(family, batch[0]).cells, "the cells are too many")
+        yield _best_of(goal, family, batch)
+
+
+def by_climbing(goal: Goal) -> Findings:
+    from ..classes.climbing import Climber
+
+    family, size = _question(goal, MOST_POINTS)
+    climber = Climber(family, _MOVES)
+    while climber.moves_left:
+        realiser = climber.climb(size, next_size(goal), _MOVES_IN_A_TURN)
+        yield _floor(goal, realiser) if realiser else None
+
+
+def by_counting(goal: Goal) -> Findings:
+    family, size = _question(goal, math.inf)
+    for by_cells, why in ((False, "the product of the counts of its conditions"), (True, "Warren's bound")):
+        with contextlib.suppress(Rejected):
+            if (count := most_labelings(family, by_cells)[0](size)) < most(goal):
+                yield by("growth_by_counting", app("<=", goal.term, count), by_cells=by_cells).explained(why)
+
+
+def by_orders(goal: Goal) -> Findings:
+    family, size = _question(goal, MOST_POINTS)
+    require((total := orders.orders_to_try(family, size)) <= orders.MOST_ORDERS, "the orders are too many")
+    count, best = orders.best(family, size)
+    axes = [axis_term(lift_of(family), axis) for axis in orders.axes_of(family)]
+    if count < most(goal):
+        why = f"only the order along {in_words(axes)} matters, and none of the {total} orders has more"
+        yield by("growth_by_orders", app("<=", goal.term, count)).explained(why)
+    ranks = dict(zip(axes, best, strict=True))
+    points = [
+        tuple(
+            term_of(ranks[Var(name)].index(i) + 1) if Var(name) in ranks else ZERO
+            for name in family.point_names
+        )
+        for i in range(size)
+    ]
+    yield _best_of(goal, family, [points])
+
+
+def by_lazy_labelings(goal: Goal) -> Findings:
+    """Ask for points that miss few of the labelings met so far, and add those that they do miss."""
+    family, size = _question(goal, _MOST_FOR_A_SOLVER)
+    relax = not is_linear(family, relax=False) and is_linear(family, relax=True)
+    configuration, labelings, bound = Configuration(family, size, relax), list[str](), 1
+    yield None
+    while (bound := max(bound, next_size(goal) - 1)) < min(most(goal), 1 << size):
+        solver = smt.Solver(*configuration.taking_most(labelings, (1 << size) - bound - 1))
+        if (model := (yield from patiently(solver.model, patience(family, relax), lambda: True))) is None:
+            step = by("growth_by_solver", app("<=", goal.term, bound), labelings=labelings, relax=relax)
+            yield step.explained(f"any {size} points miss at least {(1 << size) - bound} labelings (Z3)")
+            return
+        realiser = Realiser(configuration.family, points_in(configuration, model))
+        missing = [labels for labels in every_labeling(size) if not realiser.has(labels)]
+        labelings += [labels for labels in missing if labels not in labelings]
+        bound = max(bound, len(realiser.found))
+        yield None if relax else _floor(goal, realiser)

@@ -1,0 +1,79 @@
+"""The version space of a class with finitely many concepts."""
+
+from __future__ import annotations
+
+import functools
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.checker.terms import Call, Term, app
+
+from ..finite.procedures.classes import is_finite, system_of
+from ..finite.procedures.searches.games import costly_examples
+from ..finite.procedures.searches.mistake_trees import tree_top
+from ..finite.procedures.systems import Indices, SetSystem
+from ..finite.witnesses import completed_tree
+from .game import PreparedAdversary
+
+
+class FiniteSpace:
+    def __init__(self, subject: Term, whole: SetSystem, alive: Indices | None = None) -> None:
+        self._subject, self._whole = subject, whole
+        self._alive = np.arange(len(whole)) if alive is None else alive
+        self._sides: dict[Term, list[FiniteSpace]] = {}
+
+    @functools.cached_property
+    def _system(self) -> SetSystem:
+        """For the searches alone: its rows have lost their names."""
+        return replace(self._whole, concepts=self._whole.concepts.taken(self._alive))
+
+    def _holders(self, point: Term) -> Indices:
+        if is_finite(self._subject):
+            return self._whole.columns([point])[0]
+        # The table of a formula on infinitely many points has only one point of each kind.
+        trace = system_of(Call("restrict", (self._subject, app("list", point))))
+        inside = dict(zip(trace.rows.names, trace.concepts.sizes[trace.rows.concepts].tolist(), strict=True))
+        return np.flatnonzero([inside[name] for name in self._whole.names])
+
+    def given(self, point: Term, label: int) -> FiniteSpace:
+        if point not in self._sides:
+            holds = np.isin(self._alive, self._holders(point))
+            self._sides = {
+                point: [FiniteSpace(self._subject, self._whole, self._alive[s]) for s in (~holds, holds)]
+            }
+        return self._sides[point][label]
+
+    def is_empty(self) -> bool:
+        return not len(self._alive)
+
+    def size(self) -> float:
+        return len(self._alive)
+
+    def _depth(self, most: float) -> int:
+        depth = -1
+        while depth < most and tree_top(self._system, depth + 1) is not None:
+            depth += 1
+        return depth
+
+    def dimension(self) -> float:
+        return self._depth(math.inf)
+
+    def challenge(self, rounds: int) -> Term | None:
+        if (depth := self._depth(max(rounds, 1))) < 1:
+            return None
+        top = tree_top(self._system, depth) or completed_tree(self._system, [])
+        return self._whole.point_terms(top[:1])[0]
+
+    def concept(self) -> dict[str, Term]:
+        return self._whole.described(int(self._alive[0])) if len(self._alive) else {}
+
+    def worst_adversary(self, learner: str, rounds: float, mistakes: int) -> PreparedAdversary | None:
+        """One that forces so many mistakes on Consistent or Halving, if any can."""
+        if (examples := costly_examples(self._system, learner, mistakes, rounds)) is None:
+            return None
+        points = self._whole.point_terms(point for point, _ in examples)
+        return PreparedAdversary(
+            self, [(point, label) for point, (_, label) in zip(points, examples, strict=True)]
+        )

@@ -1,0 +1,110 @@
+"""Trees, ladders and shattered sets of a formula at given or guessed points."""
+
+import contextlib
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from workbench.checker.errors import Rejected, require
+from workbench.checker.statements import negation
+from workbench.checker.steps import Step
+from workbench.checker.terms import Family, Term
+from workbench.prover.proving import by
+from workbench.prover.wording import in_words
+
+from ..classes.procedures.families import Point, family_of, point_term
+from ..classes.procedures.patterns import Pattern, pattern_of, plain_family
+from ..finite.procedures.classes import is_explicit
+from .concepts import Concept, Concepts, is_inside, scattered
+
+
+def formula_of(subject: Term) -> Family:
+    """The formula of a closed class. One that can be listed is left to the search over tables."""
+    require(not subject.free and not is_explicit(subject), "the class is open, or can be listed")
+    return plain_family(subject)
+
+
+def concepts_for(pattern: Pattern, points: Sequence[Point]) -> Generator[None, None, list[Concept] | str]:
+    """A concept for each row, or the start of a row that has none."""
+    family, found = plain_family(pattern.subject), dict[str, Concept]()
+    concepts = Concepts(family, points)
+    pending: list[tuple[str, Concept | None]] = (
+        [(labels, None) for labels in pattern.rows()] if (pattern.shape == "ladder") else [("", None)]
+    )
+    while pending:
+        labels, concept = pending.pop()
+        path = pattern.positions(labels)
+        if concept is None or is_inside(family, points[path[-1]], concept) != (labels[-1] == "1"):
+            if (concept := concepts.giving([points[at] for at in path], labels)) is None:
+                return labels
+            yield None
+        if len(labels) < pattern.size:
+            pending += [(labels + label, concept) for label in "01"]
+        else:
+            found[labels] = concept
+    return [found[labels] for labels in pattern.rows()]
+
+
+def shows(pattern: Pattern, points: Sequence[Point], concepts: Sequence[Concept]) -> dict[str, Any]:
+    names = family_of(pattern.subject).parameter_names
+    listed = [point_term(point) for point in points]
+    named = [dict(zip(names, concept, strict=True)) for concept in concepts]
+    if pattern.shape == "set":
+        return {"points": listed, "labelings": dict(zip(pattern.rows(), named, strict=True))}
+    if pattern.shape == "tree":
+        return {"tree": {"nodes": listed, "leaves": named}}
+    return {"ladder": {"points": listed, "concepts": named}}
+
+
+def shown(claim: Term, points: Sequence[Point], concepts: Sequence[Concept]) -> Step:
+    """The step for a claim that a pattern exists."""
+    pattern = pattern_of(claim)
+    data = {} if pattern.given is not None else {"points": [list(point) for point in points]}
+    step = by("every_row", claim, concepts=[list(concept) for concept in concepts], **data)
+    why = {
+        "tree": f"each of the {len(concepts)} paths of a tree of depth {pattern.size} has a concept",
+        "ladder": f"each of {pattern.size} concepts holds just the points that come before it",
+        "set": f"{_listed(points)} take{'s' * (len(points) == 1)} all {len(concepts)} labelings",
+    }[pattern.shape]
+    return step.explained(
+        why if pattern.size else "there is nothing to label", **shows(pattern, points, concepts)
+    )
+
+
+def _listed(points: Sequence[Point]) -> str:
+    return in_words([*map(point_term, points)])
+
+
+def at_given_points(claim: Term) -> Generator[None, None, Step]:
+    """The step for `shatters` or `shatters_tree`, or for its negation."""
+    pattern = pattern_of(claim)
+    points = pattern.given or []
+    if not isinstance(found := (yield from concepts_for(pattern, points)), str):
+        return shown(claim, points, found)
+    path = _listed([points[at] for at in pattern.positions(found)])
+    why = f"no concept gives {path} the labels {found}" if found else "the class is empty"
+    return by("missing_rows", negation(claim), rows=[found]).explained(
+        why, missing=found.ljust(pattern.size, "0")
+    )
+
+
+def spread(pattern: Pattern, points: Sequence[Point]) -> list[Point]:
+    """The pattern's points, with one of these for each level of a tree."""
+    if pattern.shape != "tree":
+        return list(points)
+    return [point for level, point in enumerate(points) for _ in range(1 << level)]
+
+
+def at_points(claim: Term, points: Sequence[Point]) -> Generator[None, None, Step | None]:
+    with contextlib.suppress(Rejected):
+        if not isinstance(found := (yield from concepts_for(pattern_of(claim), points)), str):
+            return shown(claim, points, found)
+    return None
+
+
+def by_guessing(claim: Term) -> Generator[None, None, Step | None]:
+    """The step for a claim that a pattern exists, if points in general position show it."""
+    pattern = pattern_of(claim)
+    for points in dict.fromkeys(map(tuple, scattered(family_of(pattern.subject), pattern.size))):
+        if step := (yield from at_points(claim, spread(pattern, points))):
+            return step
+    return None

@@ -1,0 +1,103 @@
+"""The size of a class that cannot be listed, and the dimensions that a finite size bounds."""
+
+import contextlib
+import itertools
+
+from workbench.checker.arithmetic import numbers
+from workbench.checker.errors import Rejected, require
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import OO, Call, Family, Term, app
+from workbench.prover.goals import Findings, Goal
+
+from ..classes.procedures.builders import resolved
+from ..classes.procedures.families import Point
+from ..classes.subjects import as_list
+from ..finite.procedures.domains import settings
+from .chains import longest_chain
+from .consequences import implied
+from .consistent_learner import by_exceptions
+from .patterns import formula_of
+from .procedures.littlestone import ldim
+from .procedures.sizes import growth_on_all_points, size, told_apart_by
+from .solving import attempt
+
+_MOST_SUBSET_POINTS = 64
+_MOST_TELLING_POINTS = 16
+
+
+def has_finite_side(family: Family) -> bool:
+    return settings(family.point) is not None or settings(family.parameters) is not None
+
+
+def _counted(goal: Goal, subject: Term) -> Findings:
+    family = resolved(subject)[0]
+    if (concepts := settings(family.parameters)) is not None:
+        step = derive("size_by_counting", app("<=", goal.term, concepts))
+        yield step.explained(f"the parameters have {concepts:,} settings")
+    if (points := settings(family.point)) is not None and points <= _MOST_SUBSET_POINTS:
+        step = derive("size_by_counting", app("<=", goal.term, 1 << points))
+        yield step.explained(f"each concept is a subset of {points} points")
+
+
+def from_above(goal: Goal) -> Findings:
+    formula_of(subject := goal.call.args[0])
+    yield from _counted(goal, subject)
+    growth = goal.about(growth_on_all_points(subject))
+    for _ in itertools.chain(growth.pursue(), [None]):
+        if numbers.compare(growth.upper, goal.upper) < 0:
+            bound = implied(app("<=", growth.term, most := numbers.as_term(growth.upper)), growth)
+            step = derive("size_by_growth", app("<=", goal.term, most), bound)
+            yield step.explained("the concepts are the labelings of all the points")
+        yield None
+
+
+def _by_few_points(goal: Goal, family: Family) -> Findings:
+    """Add a point on which two concepts differ that agree so far, until there is none."""
+    points: list[Point] = []
+    while not isinstance(found := attempt(told_apart_by(family, points)), Step):
+        require(len(points) < _MOST_TELLING_POINTS, "too many points are needed")
+        points.append(tuple(found[f"v{position}"] for position in range(family.dimension)))
+        yield None
+    yield from (other := goal.about(Call("labelings", (goal.call.args[0], as_list(points))))).pursue()
+    if other.value is not None:
+        premises = (found.as_routine(), *other.facts)
+        step = derive("size_by_points", goal.equals(other.value), *premises, points=as_list(points))
+        yield step.explained(f"concepts that agree on {as_list(points)} agree everywhere")
+
+
+def from_below(goal: Goal) -> Findings:
+    family = formula_of(subject := goal.call.args[0])
+    if has_finite_side(family):
+        yield derive("size_by_counting", app(">=", goal.term, 0))
+        if chain := (yield from longest_chain(family)):
+            yield chain.proof(app(">=", goal.term, chain.length + 1))
+        return
+    yield from by_exceptions(family, app(">=", goal.term, OO), "for each s in N there is")
+    yield from (other := goal.about(ldim(subject))).pursue(lambda: not numbers.is_infinite(other.upper))
+    if other.value == OO:
+        step = derive(
+            "size_and_dimension", app(">=", goal.term, OO), implied(app(">=", other.term, OO), other)
+        )
+        yield step.explained("a tree of depth d takes 2^d concepts")
+    with contextlib.suppress(Rejected):
+        yield from _by_few_points(goal, family)
+    yield "the concepts could be neither listed nor shown to be infinitely many; try restrict(H, [...])"
+
+
+def dimension_by_size(goal: Goal) -> Findings:
+    """An upper bound on vc or ldim."""
+    require(has_finite_side(formula_of(subject := goal.call.args[0])), "the size may be infinite")
+    other, known = goal.about(size(subject)), OO
+    for _ in itertools.chain(other.pursue(), [None]):
+        if numbers.compare(other.upper, known) < 0:
+            most = int(known := other.upper).bit_length() - 1
+            fewer = implied(app("<", other.term, app("^", 2, most + 1)), other)
+            step = derive("size_and_dimension", app("<=", goal.term, most), fewer)
+            yield step.explained(f"dimension d takes 2^d concepts, and there are at most {int(known):,}")
+        yield None
+
+
+def ldim_by_chain(goal: Goal) -> Findings:
+    require(has_finite_side(family := formula_of(goal.call.args[0])), "a chain may have no end")
+    if chain := (yield from longest_chain(family)):
+        yield chain.proof(app(">=", goal.term, (chain.length + 1).bit_length() - 1))
