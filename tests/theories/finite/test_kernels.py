@@ -95,7 +95,7 @@ def test_a_tiny_class_does_not_load_numba():
     script = """
 import sys
 from workbench.checker import clock
-from workbench.kernels import native
+from workbench.theories.finite.procedures.searches import native
 from workbench.queries.answering import answer
 native._PYTHON_SECONDS = 100
 text = 'vc(table("000", "100", "110", "111", "001")) + ldim({x in 1..7: x < a where a in 1..8})'
