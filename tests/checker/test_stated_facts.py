@@ -7,8 +7,8 @@ from hypothesis import example, given, settings, strategies as st
 from random_terms import NoValue, ball_at, truth_at
 from scale import cases
 
-from workbench.checker.arithmetic.normal import DEFINITIONS
-from workbench.checker.inequalities.facts import FACTS, FAR_OUT, RELATIONS, facts_about, relations
+from workbench.checker.inequalities.facts import RELATIONS, facts_about, relations
+from workbench.checker.operators import UNARY
 from workbench.checker.terms import Var, app
 from workbench.reading.parser import form
 
@@ -18,7 +18,7 @@ numbers = st.one_of(
     st.builds(lambda digits, power: digits * Fraction(10) ** power, st.integers(-9, 9), st.integers(-12, 2)),
 )
 ATOMS = [
-    *(app(op, U) for op in sorted({*FACTS, *DEFINITIONS})),
+    *(app(op, U) for op in UNARY if UNARY[op].facts or UNARY[op].definition),
     *(U**V, app("%", U, V), U ** Fraction(2, 3), U ** Fraction(-1, 2), app("max", U, V, 1), app("min", U, V)),
 ]
 SINGLES = [facts_about(atom, frozenset()) for atom in ATOMS]
@@ -40,12 +40,12 @@ def test_no_stated_fact_fails(u, v):
     assert [fact for fact in (*SINGLES, *PAIRS, *LINKS) if truth_at(fact, u=u, v=v) is False] == []
 
 
-@pytest.mark.parametrize("op", FAR_OUT)
+@pytest.mark.parametrize("op", [op for op in UNARY if UNARY[op].far_out])
 @settings(max_examples=cases(15))
 @given(st.fractions(Fraction(1, 8), 15, max_denominator=8))
 def test_a_function_lies_between_its_two_far_out_forms(op, u):
     u = Fraction(int(u) + 1) if op == "factorial" else u
-    gaps = [ball_at(form(FAR_OUT[op], u=U, theta=theta) - app(op, U), u=u) for theta in (0, 1)]
+    gaps = [ball_at(form(UNARY[op].far_out, u=U, theta=theta) - app(op, U), u=u) for theta in (0, 1)]
     assert not gaps[0] * gaps[1] > 0
 
 

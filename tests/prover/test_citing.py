@@ -60,3 +60,8 @@ def test_an_infimum_lies_between_a_bound_and_a_value():
         by("extremum", term(f"{least} >= 1"))
     with pytest.raises(Rejected):
         by("extremum", term(f"{least} <= eta"), values=[term("0")])
+
+
+def test_infinity_is_no_example():
+    with pytest.raises(Rejected):
+        by("example", term("forall x: exists y: y > x"), values=[term("oo")])

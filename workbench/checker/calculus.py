@@ -6,17 +6,9 @@ from .arithmetic.polynomials import whole
 from .definedness import defined
 from .errors import Undecided, require
 from .forms import form
+from .operators import record
 from .statements import all_of
 from .terms import ONE, ZERO, App, Num, Scope, Term, Var, app, is_op, subterms
-
-_OUTER = {
-    **{"exp": "exp(u)", "log": "1/u", "log2": "1/(u*log(2))", "sqrt": "1/(2*sqrt(u))"},
-    **{"sin": "cos(u)", "cos": "-sin(u)", "tan": "1/cos(u)^2", "atan": "1/(1 + u^2)"},
-    **{"asin": "1/sqrt(1 - u^2)", "acos": "-1/sqrt(1 - u^2)"},
-    **{"sinh": "cosh(u)", "cosh": "sinh(u)", "tanh": "1/cosh(u)^2", "atanh": "1/(1 - u^2)"},
-    **{"asinh": "1/sqrt(u^2 + 1)", "acosh": "1/sqrt(u^2 - 1)"},
-    **{"erf": "2*exp(-u^2)/sqrt(pi)", "erfc": "-2*exp(-u^2)/sqrt(pi)", "abs": "u/abs(u)"},
-}
 
 
 def _sum(*parts: Term) -> Term:
@@ -50,8 +42,8 @@ def derivative(term: Term, name: str) -> Term:
             return times_slope(exponent * lower, base) if exponent else ZERO
         case App("^", (base, exponent)):
             return term * _sum(times_slope(exponent / base, base), times_slope(app("log", base), exponent))
-        case App(op, (inner,)) if op in _OUTER:
-            return times_slope(form(_OUTER[op], u=inner), inner)
+        case App(op, (inner,)) if record(op).slope:
+            return times_slope(form(record(op).slope, u=inner), inner)
     raise Undecided(f"{str(term)[:80]} is not smooth in {name}")
 
 
@@ -69,6 +61,6 @@ def smoothness(term: Term, name: str) -> Term:
     """A condition under which the term has a value near a point, and `derivative` is right at that point."""
     varying = [node for node in subterms(term) if name in node.free]
     roots = (node for node in varying if is_op(node, "^") and whole(node.children[1]) is None)
-    slopes = (derivative(node, name) for node in varying if isinstance(node, App) and node.op in _OUTER)
+    slopes = (derivative(node, name) for node in varying if isinstance(node, App) and record(node.op).slope)
     needed = (*map(defined, (term, *slopes)), *(app(">", root.children[0], 0) for root in roots))
     return all_of([*needed, defined(derivative(term, name))])

@@ -9,6 +9,7 @@ from .arithmetic.polynomials import whole
 from .errors import Rejected
 from .evaluate import holds, items
 from .forms import form
+from .operators import record
 from .sorts import sort_of
 from .statements import all_of, any_of, exists, forall, implication, negation
 from .terms import (
@@ -31,17 +32,6 @@ from .terms import (
 )
 from .theory import library
 
-_DOMAINS = {
-    **dict.fromkeys(("log", "log2"), "u > 0"),
-    **dict.fromkeys(("asin", "acos"), "-1 <= u <= 1"),
-    **{
-        "sqrt": "u >= 0",
-        "atanh": "-1 < u < 1",
-        "acosh": "u >= 1",
-        "tan": "cos(u) != 0",
-        "factorial": "u in N",
-    },
-}
 Integers = frozenset[str]  # the variables that are known to be whole
 
 
@@ -84,8 +74,8 @@ def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
             yield from map(integral, ends)
         case "root", (function, index):
             yield _has_root(function, index)
-        case op, (argument,) if op in _DOMAINS:
-            yield form(_DOMAINS[op], u=argument)
+        case op, (argument,) if record(op).domain:
+            yield form(record(op).domain, u=argument)
 
 
 def _has_root(function: Term, index: Term) -> Term:

@@ -12,13 +12,12 @@ from .arithmetic.complex_numbers import is_real, root_ball
 from .arithmetic.polynomials import to_fmpq
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .limits import MAX_ITEMS
+from .operators import HOLDS_AT as HOLDS_AT
 from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, substitute
 
 Value = Any  # a number, a bool, a str or a tuple of values
 Values = Mapping[str, Value]
 Compiled = Callable[[Values], Value]
-
-HOLDS_AT = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 
 
 def value(term: Term, values: Values | None = None) -> Value:

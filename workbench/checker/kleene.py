@@ -1,6 +1,6 @@
 """What follows for a statement from known facts, by its connectives and by bounds on its queries."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from flint import fmpq
 
@@ -8,9 +8,10 @@ from .arithmetic import numbers
 from .arithmetic.numbers import Number
 from .errors import Rejected
 from .evaluate import HOLDS_AT, holds, value
+from .operators import CONNECTIVES
 from .sorts import has_query
 from .statements import denied, negation
-from .terms import OO, App, Term
+from .terms import OO, App, Term, is_op
 
 Interval = tuple[Number, Number]
 _EVERYTHING = (numbers.MINUS_OO, OO)
@@ -59,27 +60,33 @@ def _compared(op: str, left: Interval, right: Interval) -> bool | None:
     return outcomes.pop() if len(outcomes) == 1 else None
 
 
+def by_connective(statement: Term, outcome: Callable[[Term], bool | None]) -> bool | None:
+    """In Kleene's logic of three values. No part is read after one that settles it."""
+    match statement:
+        case App("not", (inner,)):
+            return None if (known := outcome(inner)) is None else not known
+        case App("and" | "or" as op, args):
+            decisive, is_open = op == "or", False
+            for known in map(outcome, args):
+                if known is decisive:
+                    return decisive
+                is_open |= known is None
+            return None if is_open else not decisive
+        case App("implies", (condition, conclusion)):
+            return by_connective(App("or", (negation(condition), conclusion)), outcome)
+        case App("iff", (left, right)):
+            both = outcome(left), outcome(right)
+            return None if None in both else both[0] == both[1]
+    condition, chosen, other = statement.children
+    return None if (known := outcome(condition)) is None else outcome(chosen if known else other)
+
+
 def truth(statement: Term, facts: Collection[Term]) -> bool | None:
     """True, False, or None if the facts leave it open."""
     if statement in facts or negation(statement) in facts or denied(statement) in facts:
         return statement in facts
-    match statement:
-        case App("not", (inner,)):
-            return None if (known := truth(inner, facts)) is None else not known
-        case App("and" | "or" as op, args):
-            found, decisive = {truth(arg, facts) for arg in args}, op == "or"
-            return decisive if decisive in found else None if None in found else not decisive
-        case App("implies", (condition, conclusion)):
-            return truth(App("or", (negation(condition), conclusion)), facts)
-        case App("iff", (left, right)):
-            both = truth(left, facts), truth(right, facts)
-            return None if None in both else both[0] == both[1]
-        case App("if", (condition, chosen, other)):
-            return (
-                None
-                if (known := truth(condition, facts)) is None
-                else truth(chosen if known else other, facts)
-            )
+    if is_op(statement, *CONNECTIVES, "if"):
+        return by_connective(statement, lambda part: truth(part, facts))
     try:
         if isinstance(statement, App) and statement.op in HOLDS_AT and has_query(statement):
             return _compared(statement.op, *(interval(side, facts) for side in statement.args))

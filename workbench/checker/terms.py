@@ -8,26 +8,19 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Generic, Self, TypeVar, Union
 
-Operand = Union["Term", int, Fraction]
-
-COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
-NEGATED = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
-MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
-CONNECTIVES = ("and", "or", "not", "implies", "iff")
-CONSTANTS = ("pi", "e", "oo", "true", "false")
-NUMBER_SETS = ("R", "Z", "N", "C")
-QUANTIFIERS = ("forall", "exists")
-TRANSCENDENTAL = (
-    *("exp", "log", "log2", "sin", "cos", "tan", "asin", "acos", "atan"),
-    *("sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc"),
+from .operators import (
+    COMPARISONS as COMPARISONS,
+    CONNECTIVES as CONNECTIVES,
+    CONSTANTS as CONSTANTS,
+    FUNCTIONS as FUNCTIONS,
+    MIRRORED as MIRRORED,
+    NEGATED as NEGATED,
+    NUMBER_SETS as NUMBER_SETS,
+    QUANTIFIERS as QUANTIFIERS,
+    TRANSCENDENTAL as TRANSCENDENTAL,
 )
-# The number of arguments of each function; None for one or more.
-FUNCTIONS: dict[str, int | None] = {
-    **dict.fromkeys((*TRANSCENDENTAL, "abs", "floor", "ceil", "sign", "sqrt", "factorial"), 1),
-    **{"min": None, "max": None, "clip": 3, "binomial": 2, "sauer": 2, "root": 2},
-    **{"GF": 1, "classes": 1, "undefined": 1},
-}
 
+Operand = Union["Term", int, Fraction]
 
 T = TypeVar("T")
 
@@ -38,7 +31,7 @@ class cached_property(Generic[T]):
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self.compute = compute
 
-    def __get__(self, term: Any, _: Any = None) -> T:
+    def __get__(self, term: object, _: object = None) -> T:
         if term is None:
             return self  # type: ignore[return-value]
         found = term.__dict__[self.compute.__name__] = self.compute(term)
@@ -52,7 +45,7 @@ class Term:
     place: int | None = field(default=None, kw_only=True)
 
     @cached_property
-    def _fields(self) -> tuple[Any, ...]:
+    def _fields(self) -> tuple[object, ...]:
         names: tuple[str, ...] = self.__match_args__
         return tuple([getattr(self, name) for name in names])
 
@@ -63,12 +56,15 @@ class Term:
     def __hash__(self) -> int:
         return self._hash
 
-    def __eq__(self, other: Any) -> bool:
+    def __eq__(self, other: object) -> bool:
         return self is other or (
-            type(self) is type(other) and self._hash == other._hash and self._fields == other._fields
+            isinstance(other, Term)
+            and type(self) is type(other)
+            and self._hash == other._hash
+            and self._fields == other._fields
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # Cached hashes must not travel: another process hashes strings differently.
         names: tuple[str, ...] = self.__match_args__
         return type(self), tuple(getattr(self, name) for name in names)
@@ -78,9 +74,9 @@ class Term:
 
     @cached_property
     def _text(self) -> str:
-        from .text import text
+        from .printer import Printer
 
-        return text(self)
+        return Printer().show(self)
 
     def __repr__(self) -> str:
         return f"<{self}>"
@@ -146,7 +142,7 @@ class Num(Term):
     value: Fraction
 
     @cached_property
-    def _fields(self) -> tuple[Any, ...]:
+    def _fields(self) -> tuple[object, ...]:
         return self.value.as_integer_ratio()  # far quicker to hash and compare than a Fraction
 
 

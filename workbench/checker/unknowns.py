@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from .arithmetic.normal import normal
 from .arithmetic.polynomials import cancelled, whole
@@ -25,7 +25,6 @@ from .terms import (
     fresh,
     is_op,
     substitute,
-    subterms,
 )
 
 _MOST_UNROLLED = 64
@@ -43,36 +42,7 @@ def summed(index: str, first: Term, last: Term, summand: Term) -> Term:
     return Binder("sum", ((index, app("range", first, last)),), (), summand)
 
 
-def _is_sum(term: Term) -> bool:
-    return isinstance(term, Binder) and term.kind == "sum"
-
-
-def has_sum(term: Term) -> bool:
-    return any(map(_is_sum, subterms(term)))
-
-
-def is_counted(term: Term) -> bool:
-    """Whether it holds a sum, a binomial or a factorial whose number of terms or factors varies."""
-    return any(
-        (_is_sum(node) and any(is_op(part, "range") and part.free for part in node.children))
-        or (is_op(node, "sauer", "binomial", "factorial") and node.children[-1].free)
-        for node in subterms(term)
-    )
-
-
-def is_discrete(statement: Term) -> bool:
-    """Whether it holds a sum, a binomial or a factorial, or a power with a whole variable above."""
-    scopes = (node for node in subterms(statement) if isinstance(node, Scope))
-    counts = {name for scope in scopes for name, over in scope.variables if is_op(over, "N", "Z", "range")}
-    return any(
-        _is_sum(node)
-        or is_op(node, "binomial", "sauer", "factorial")
-        or (is_op(node, "^") and not counts.isdisjoint(node.children[1].free))
-        for node in subterms(statement)
-    )
-
-
-def _is_unknown(term: Term) -> bool:
+def is_unknown(term: Term) -> bool:
     if isinstance(term, Scope):
         return sort_of(term) == "number"
     if is_op(term, "^"):
@@ -124,20 +94,11 @@ def canonical(term: Term) -> Term:
             return canonical(E**exponent)
         case App("log2", (argument,)):
             return canonical(app("log", argument) / app("log", 2))
-        case App() if _is_unknown(term) or is_op(term, "floor", "ceil", "sqrt"):
+        case App() if is_unknown(term) or is_op(term, "floor", "ceil", "sqrt"):
             return _reduced(term.map(_argument))
         case App():
             return term.map(canonical)
     return term
-
-
-def unknowns_in(term: Term) -> Iterator[Term]:
-    """Those of a canonical term, outermost first. What a sum or a quantifier holds is not looked into."""
-    if _is_unknown(term):
-        yield term
-    if isinstance(term, App):
-        for part in term.args:
-            yield from unknowns_in(part)
 
 
 def named(formulas: Iterable[Term]) -> tuple[dict[str, Term], list[Term]]:
@@ -146,7 +107,7 @@ def named(formulas: Iterable[Term]) -> tuple[dict[str, Term], list[Term]]:
 
     @functools.cache
     def walk(term: Term) -> Term:
-        if _is_unknown(term):
+        if is_unknown(term):
             require(is_finite_real(term), "the term may be infinite")
             return Var(names.setdefault(term, f"w#{len(names)}"))
         if isinstance(term, Scope) and term.kind != "->":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..checker.printer import digits
 from ..checker.sorts import sort_of
 from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
-from ..checker.text import described
+from ..reading.describing import described
 from ..reading.signatures import SIGNATURES
 from ..results.result import Result
 

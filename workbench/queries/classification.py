@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..checker.clock import DEFAULT_TIMEOUT, Interrupted, now
-from ..checker.text import described
+from ..reading.describing import described
 from ..results.result import Result
 from .arguments import class_expression
 from .asking import INTERRUPTED, put, seconds_allowed

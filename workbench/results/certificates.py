@@ -8,13 +8,13 @@ from typing import Any
 
 from ..checker.errors import Rejected
 from ..checker.limits import MAX_FILE_BYTES
-from ..checker.replay import Writer
 from ..checker.steps import Step, rests_on
 from ..checker.theory import theorem
 from ..reading.errors import InputError
 from ..reading.reach import Allowed, Reach
 from ..theories.library import entries
 from .files import fingerprint, write_whole
+from .writing import Writer
 
 VERSION = 2
 _FIELDS = {"query": str, "answer": dict, "files": dict, "steps": list}

@@ -3,9 +3,8 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from ..errors import Undecided, Undefined
 from ..terms import TRANSCENDENTAL, App, Binder, Num, Term, Var
@@ -44,7 +43,7 @@ def root_polynomial(function: Term) -> fmpz_poly:
     )
 
 
-def squarefree(polynomial: Any) -> Any:
+def squarefree(polynomial: fmpz_poly | fmpq_poly) -> fmpz_poly | fmpq_poly:
     return polynomial // polynomial.gcd(polynomial.derivative())
 
 

@@ -12,25 +12,13 @@ from flint import fmpq, fmpz
 
 from ..errors import TooLarge, Undecided, Undefined
 from ..forms import form
+from ..operators import record
 from ..terms import ONE, PI, ZERO, App, Binder, Num, Term, app, is_op, substitute, term_of
 from .angles import SINES, of_inverse, sine_and_cosine
 from .balls import enclose, precision
 from .pieces import Knows, knows_nothing, pieces
 from .polynomials import Ring, cancelled, monomial, to_term, whole
 from .reduction import MAX_EXPANDED, as_unit, reduced, unit
-
-DEFINITIONS = {
-    "sinh": "(exp(u) - exp(-u))/2",
-    "cosh": "(exp(u) + exp(-u))/2",
-    "tanh": "1 - 2/(exp(2*u) + 1)",
-    "asinh": "log(u + sqrt(u^2 + 1))",
-    "acosh": "log(u + sqrt(u^2 - 1))",
-    "atanh": "(log(1 + u) - log(1 - u))/2",
-    "log2": "log(u)/log(2)",
-    "erfc": "1 - erf(u)",
-    "tan": "sin(u)/cos(u)",
-    "acos": "pi/2 - asin(u)",
-}
 
 
 def is_plainly_positive(term: Term, or_zero: bool = False) -> bool:
@@ -116,8 +104,8 @@ class Laws:
                 return self._radical(self.normal(inner), Fraction(1, 2))
             case App("e"):
                 return app("exp", 1)
-            case App(op, (inner,)) if op in DEFINITIONS:
-                return self._rewritten(form(DEFINITIONS[op], u=inner))
+            case App(op, (inner,)) if record(op).definition:
+                return self._rewritten(form(record(op).definition, u=inner))
             case App("exp", (inner,)):
                 return self._exponential(self.normal(inner))
             case App("log", (inner,)):

@@ -10,18 +10,18 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from ..errors import TooLarge, Undecided, Undefined
+from ..forms import form
 from ..limits import MAX_BITS, MAX_DIGITS
-from ..terms import OO, TRANSCENDENTAL, Term, app
+from ..operators import HOLDS_AT, record
+from ..statements import conjuncts
+from ..terms import OO, TRANSCENDENTAL, App, Num, Term, app
 from . import complex_numbers, signs
 from .balls import enclose, ends, precision
-from .polynomials import to_term
+from .polynomials import to_fmpq, to_term
 
 Number = Any  # fmpq | Term
 MINUS_OO = -OO
 _ZERO, _ONE = fmpq(0), fmpq(1)
-_AT_ZERO = {"exp": _ONE, "cos": _ONE, "cosh": _ONE, "erfc": _ONE} | dict.fromkeys(
-    ("sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf"), _ZERO
-)
 
 
 def as_term(number: Number) -> Term:
@@ -207,18 +207,13 @@ def transcendental(op: str, number: Number) -> Number:
     if op in ("exp", "log", "log2") and is_infinite(number) and number == OO:
         return OO
     argument = _finite(number)
-    if op in ("log", "log2") and sign(number) <= 0:
-        raise Undefined("the logarithm of a number that is not positive")
-    if op in ("asin", "acos", "atanh") and compare(absolute(number), _ONE) > (-1 if op == "atanh" else 0):
-        raise Undefined(f"{op} outside its domain")
-    if op == "acosh" and compare(number, _ONE) < 0:
-        raise Undefined("acosh of a number below 1")
-    if op == "tan" and not sign(app("cos", argument)):
-        raise Undefined("tan at a pole")
-    if type(number) is fmpq and number == 0 and op in _AT_ZERO:
-        return _AT_ZERO[op]
-    if type(number) is fmpq and number == 1 and op in ("log", "log2", "acos", "acosh"):
-        return _ZERO
+    for condition in conjuncts(form(record(op).domain or "true", u=argument)):
+        if isinstance(condition, App) and condition.args:
+            sides = (to_fmpq(side.value) if isinstance(side, Num) else side for side in condition.args)
+            if compare(*sides) not in HOLDS_AT[condition.op]:
+                raise Undefined(record(op).outside.format(op))
+    if type(number) is fmpq and number.q == 1 and int(number.p) in record(op).values:
+        return fmpq(record(op).values[int(number.p)])
     return app(op, argument)
 
 

@@ -4,15 +4,15 @@ import functools
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ..errors import TooLarge, Undecided, Undefined
 from ..sorts import has_query
 from ..terms import ONE, OO, App, Num, Term, Var, app, is_op, subterms
 
-Polynomial = Any  # flint.fmpq_mpoly
+Polynomial: TypeAlias = fmpq_mpoly
 _MAX_DEGREE = 2000
 _MAX_MONOMIALS = 200_000
 

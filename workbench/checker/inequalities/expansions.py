@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from .. import clock
 from ..arithmetic import numbers
-from ..arithmetic.normal import DEFINITIONS, normal
+from ..arithmetic.normal import normal
 from ..arithmetic.pieces import pieces
 from ..arithmetic.polynomials import to_term
 from ..calculus import derivative
@@ -20,8 +20,8 @@ from ..definedness import Integers, is_whole
 from ..errors import Undecided
 from ..evaluate import value
 from ..forms import form
+from ..operators import record
 from ..terms import App, Term, Var, app, is_op
-from .facts import FAR_OUT
 from .intervals import taylor
 from .regions import Region, signs_between
 from .scales import UNIT, Coefficient, Scale, Tail, Y, added_up, as_key, ball, combined, compare, exact, times
@@ -31,7 +31,6 @@ Series = list[tuple[Scale, Coefficient]]
 MAX_LENGTH = 9
 _U, _THETA = Var("u"), Var("#theta")
 _ONE = fmpq(1)
-_REWRITTEN = DEFINITIONS | {"asin": "2*atan(u/(1 + sqrt(1 - u^2)))"}
 
 
 @functools.lru_cache(maxsize=1 << 10)
@@ -144,7 +143,7 @@ class Germ(Region):
         side = self.signs(argument)
         if op not in ("sin", "cos") and side != {1} and (side != {-1} or op == "factorial"):
             raise Undecided("the sign of the argument is not known")
-        found = form(FAR_OUT[op], u=argument if side == {1} else -argument, theta=_THETA)
+        found = form(record(op).far_out, u=argument if side == {1} else -argument, theta=_THETA)
         return self.expansion(found if side == {1} else -found)
 
     def expansion(self, term: Term) -> Series:
@@ -186,8 +185,10 @@ class Germ(Region):
                 return self._far_out("factorial", inner)
             case App("binomial", (top, bottom)):
                 return self.expansion(form("factorial(n)/(factorial(k)*factorial(n - k))", n=top, k=bottom))
-            case App(op, (inner,)) if op in _REWRITTEN:
-                return self.expansion(form(_REWRITTEN[op], u=inner))
+            case App("asin", (inner,)):
+                return self.expansion(form("2*atan(u/(1 + sqrt(1 - u^2)))", u=inner))
+            case App(op, (inner,)) if record(op).definition:
+                return self.expansion(form(record(op).definition, u=inner))
             case App("sin" | "cos" | "atan" | "erf" as op, (inner,)):
                 if (series := self.expansion(inner)) and compare(series[0][0]) > 0:
                     return self._far_out(op, inner)

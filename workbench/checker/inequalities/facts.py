@@ -4,32 +4,14 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from ..arithmetic.balls import enclose, ends, precision
-from ..arithmetic.normal import DEFINITIONS
 from ..arithmetic.polynomials import cancelled, to_term, whole
 from ..definedness import Integers, defined
 from ..errors import Undecided
 from ..forms import form
+from ..operators import record
 from ..statements import all_of, any_of, implication
 from ..terms import App, Num, Term, app, is_op
 
-_ODD = "(w == 0 if u == 0 else 0 < w < {0} if u > 0 else {0} < w < 0)"
-# What is true of w = f(u).
-FACTS = {
-    "abs": "w >= u and w >= -u and (w <= u or w <= -u)",
-    "sign": "w == 1 if u > 0 else w == -1 if u < 0 else w == 0",
-    "floor": "w <= u < w + 1",
-    "ceil": "w - 1 < u <= w",
-    "sqrt": "w >= 0 and w^2 == u",
-    "exp": "w > 0 and w >= 1 + u and (w == 1 if u == 0 else w > 1 + u) and (u >= 0 or w < 1)",
-    "log": "w <= u - 1 and (w == 0 if u == 1 else w < u - 1 and w*u > u - 1) and (u <= 1 or w > 0)",
-    "sin": "-1 <= w <= 1 and (w == 0 if u == 0 else -u < w < u if u > 0 else u < w < -u)",
-    "cos": "-1 <= w <= 1",
-    "tanh": "-1 < w < 1 and " + _ODD.format("u"),
-    "atan": "-pi < 2*w < pi and " + _ODD.format("u"),
-    "erf": "-1 < w < 1 and " + _ODD.format("2*u"),
-    "asin": "-pi <= 2*w <= pi",
-    "cosh": "w >= 1",
-}
 # What is true of w = u^v, and of w = u % v.
 POWER = "(u <= 0 or w > 0) and (u != 0 or (w == 1 if v == 0 else w == 0)) and (u != -1 or w^2 == 1)"
 REMAINDER = "w == u - v*floor(u/v)"
@@ -45,14 +27,6 @@ RELATIONS = {
     **{(op, op): _INCREASING for op in ("atan", "asin", "erf", "sqrt")},
     **{(op, op): "abs(w - z) <= abs(u - v)" for op in ("sin", "cos")},
     **{(op, op): "(w <= z or u > v) and (w >= z or u < v)" for op in ("floor", "ceil")},
-}
-# f(u) for u > 0, and for some theta in [0, 1]. The last is Stirling's series, for whole u.
-FAR_OUT = {
-    "sin": "2*theta - 1",
-    "cos": "2*theta - 1",
-    "atan": "pi/2 - atan(1/u)",
-    "erf": "1 - exp(-u^2)/(u*sqrt(pi))*(1 - 1/(2*u^2) + 3/(4*u^4) - 15*theta/(8*u^6))",
-    "factorial": "sqrt(2*pi*u)*exp(u*log(u) - u + 1/(12*u) - theta/(360*u^3))",
 }
 _MAX_ROOT = 16
 _LARGEST = 10**40
@@ -89,10 +63,10 @@ def _facts(term: Term) -> Iterator[Term]:
         case App("^" | "%" as op, (left, right)):
             yield form(POWER if op == "^" else REMAINDER, u=left, v=right, w=term)
         case App(op, (inner,)):
-            if op in FACTS:
-                yield form(FACTS[op], u=inner, w=term)
-            if op in DEFINITIONS:
-                yield app("==", term, form(DEFINITIONS[op], u=inner))
+            if record(op).facts:
+                yield form(record(op).facts, u=inner, w=term)
+            if record(op).definition:
+                yield app("==", term, form(record(op).definition, u=inner))
 
 
 def facts_about(atom: Term, integers: Integers) -> Term:

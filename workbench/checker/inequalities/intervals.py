@@ -3,22 +3,17 @@
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from flint import arb, arb_series
 
 from ..arithmetic.balls import enclose
-from ..arithmetic.normal import DEFINITIONS
 from ..arithmetic.polynomials import whole
 from ..errors import Undecided
 from ..forms import form
+from ..operators import record
 from ..terms import ONE, App, Term, Var, app
 
 Interval = tuple[arb, arb]  # two exact numbers
-_MONOTONE = (
-    *("exp", "log", "log2", "sqrt", "sinh", "tanh", "asinh", "acosh", "atanh"),
-    *("asin", "acos", "atan", "erf", "erfc", "floor", "ceil", "sign", "neg"),
-)
 _ANALYTIC = ("exp", "log", "sqrt", "sin", "cos", "asin", "atan", "erf", "erfc")
 _ZERO = arb(0)
 
@@ -72,7 +67,7 @@ def applied(op: str, parts: Sequence[Interval]) -> Interval:
             if op != "tan":
                 below, above = hull(_at(op, as_ball(first)))
                 return max(below, arb(-1)), min(above, arb(1))
-        case _ if op in _MONOTONE:
+        case _ if op == "neg" or record(op).monotone:
             return hull(_at(op, low), _at(op, high))
     raise Undecided(f"`{op}` has no bounds here")
 
@@ -81,7 +76,7 @@ def taylor(term: Term, values: Mapping[str, arb], name: str, count: int) -> list
     """The first Taylor coefficients in one variable, at every point of the balls."""
 
     @functools.cache
-    def series(part: Term) -> Any:
+    def series(part: Term) -> arb_series:
         if name not in part.free:
             return arb_series([enclose(part, values)], prec=count)
         found = _series(part, series) if part != Var(name) else arb_series([values[name], 1], prec=count)
@@ -96,7 +91,7 @@ def taylor(term: Term, values: Mapping[str, arb], name: str, count: int) -> list
     return [found[degree] for degree in range(count)]
 
 
-def _series(term: Term, series: Callable[[Term], Any]) -> Any:
+def _series(term: Term, series: Callable[[Term], arb_series]) -> arb_series:
     match term:
         case App("+", args):
             return sum(map(series, args))
@@ -114,6 +109,6 @@ def _series(term: Term, series: Callable[[Term], Any]) -> Any:
             return (series(base).log() * series(exponent)).exp()
         case App(op, (inner,)) if op in _ANALYTIC:
             return getattr(series(inner), op)()
-        case App(op, (inner,)) if op in DEFINITIONS:
-            return series(form(DEFINITIONS[op], u=inner))
+        case App(op, (inner,)) if record(op).definition:
+            return series(form(record(op).definition, u=inner))
     raise Undecided(f"{str(term)[:80]} is not smooth")

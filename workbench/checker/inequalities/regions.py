@@ -11,7 +11,8 @@ from ..arithmetic.normal import normal
 from ..arithmetic.pieces import resolved
 from ..errors import TooLarge, Undecided
 from ..evaluate import HOLDS_AT, holds, literal, value
-from ..statements import negation
+from ..kleene import by_connective
+from ..operators import CONNECTIVES
 from ..terms import ZERO, App, Term, Var, app
 from .intervals import Interval, applied, as_ball, hull, taylor
 
@@ -41,26 +42,11 @@ class Region:
             with contextlib.suppress(TooLarge):
                 return holds(statement)
         match statement:
-            case App("not", (inner,)):
-                return None if (found := self.verdict(inner)) is None else not found
-            case App("and" | "or" as op, args):
-                decisive, is_open = op == "or", False
-                for found in map(self.verdict, args):
-                    if found is decisive:
-                        return decisive
-                    is_open |= found is None
-                return None if is_open else not decisive
-            case App("implies", (condition, conclusion)):
-                return self.verdict(App("or", (negation(condition), conclusion)))
-            case App("iff", (left, right)):
-                both = self.verdict(left), self.verdict(right)
-                return None if None in both else both[0] == both[1]
-            case App("if", (condition, chosen, other)):
-                if (found := self.verdict(condition)) is not None:
-                    return self.verdict(chosen if found else other)
-                return (
-                    both[0] if (both := (self.verdict(chosen), self.verdict(other)))[0] == both[1] else None
-                )
+            case App("if", (condition, *branches)) if self.verdict(condition) is None:
+                chosen, other = map(self.verdict, branches)
+                return chosen if chosen == other else None
+            case App(op) if op in (*CONNECTIVES, "if"):
+                return by_connective(statement, self.verdict)
             case App(op, (left, right)) if op in HOLDS_AT:
                 return self.compared(op, _difference(left, right))
         raise Undecided(f"{str(statement)[:80]} cannot be followed through a region")

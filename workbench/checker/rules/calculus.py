@@ -8,7 +8,6 @@ from ..calculus import derivative
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..inequalities.covers import BITS, Node, Problem
-from ..inequalities.regions import Box
 from ..obligations import Need
 from ..registry import rule, tolerating
 from ..sequents import gap, is_finite, under, universal
@@ -16,13 +15,6 @@ from ..statements import all_of, forall
 from ..terms import REALS, TRUE, App, Binder, Term, Var, app, fresh, is_op, substitute, subterms
 from .logic import instance_of
 from .restatements import over_reals
-
-
-@rule
-def enclosure(claim: Term) -> None:
-    """By ball arithmetic, where exact numbers would be too long."""
-    with precision(BITS):
-        require(Box({}).verdict(claim), "balls do not show the claim")
 
 
 @rule

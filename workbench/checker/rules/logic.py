@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
+from ..admission import require_plain
+from ..arithmetic.balls import precision
 from ..arithmetic.complex_numbers import is_complex
 from ..definedness import defined
 from ..equivalence import same
-from ..errors import Rejected, require
+from ..errors import Rejected, TooLarge, require
 from ..evaluate import HOLDS_AT, assignments, holds, literal
+from ..inequalities.covers import BITS
+from ..inequalities.regions import Box
 from ..kleene import truth
 from ..limits import MAX_ITEMS
 from ..obligations import Need
@@ -52,7 +56,13 @@ def unrolled(binder: Binder) -> Term:
 @rule
 @tolerating(anything=True)
 def evaluation(claim: Term) -> None:
-    require(holds(claim), "the claim evaluates to false")
+    """In exact arithmetic, or by balls where exact numbers would be too long."""
+    try:
+        require(holds(claim), "the claim evaluates to false")
+    except TooLarge:
+        require_plain(claim)
+        with precision(BITS):
+            require(not is_complex(claim) and Box({}).verdict(claim), "balls do not show the claim")
 
 
 @rule
@@ -72,12 +82,13 @@ def consequence(claim: Term, facts: list[Term]) -> Iterator[Need]:
 @rule
 @tolerating(anything=True)
 def example(claim: Term, values: list[Term]) -> Iterator[Need]:
-    """`exists`, or `not forall`, by one point."""
-    binder, affirmed = _signed_quantifier(claim)
+    """`exists`, or `not forall`, by one point. Under a `forall`, that may be a formula in its variables."""
+    sequent = Sequent.of(claim)
+    binder, affirmed = _signed_quantifier(sequent.body)
     require(affirmed == (binder.kind == "exists"), "an example cannot show this")
     allowed, body = instance_of(binder, values)
-    yield allowed
-    yield body if affirmed else negation(body)
+    parts = (allowed, body if affirmed else negation(body))
+    yield from [sequent.under(all_of(parts))] if sequent.variables else map(sequent.under, parts)
 
 
 @rule

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..arithmetic.pieces import pieces, replaced
-from ..errors import Rejected, require
+from ..errors import require
 from ..obligations import Need
 from ..registry import rule, tolerating
 from ..sequents import Sequent, is_finite, under, universal
 from ..sorts import has_query
 from ..statements import all_of, conjuncts, denied
 from ..terms import REALS, App, Binder, Term, Var, app, is_op, substitute, subterms
-from .logic import instance_of
 
 
 def parts_of(claim: Binder) -> list[Binder]:
@@ -121,15 +120,3 @@ def change_of_variable(claim: Term, name: str, value: Term, inverse: Term) -> It
     yield changed(statement, name, value)
     reached = app("==", substitute(value, {name: inverse}), Var(name))
     yield under(statement, all_of([app("in", inverse, REALS), reached]))
-
-
-def witnessed(claim: Binder, values: list[Term]) -> Binder:
-    if not (isinstance(claim.body, Binder) and claim.body.kind == "exists" and all(map(is_finite, values))):
-        raise Rejected("this rule is about `forall ...: exists ...`, with finite values")
-    return under(claim, all_of(instance_of(claim.body, values)))
-
-
-@rule
-def witness(claim: Term, values: list[Term]) -> Iterator[Need]:
-    """`forall x: exists y: ...`, by a formula for y."""
-    yield witnessed(universal(claim), values)

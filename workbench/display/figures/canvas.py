@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from workbench.checker.terms import Call
-from workbench.checker.text import described
+from workbench.reading.describing import described
 
 from ..phrases import as_typed, shortened
 from ..tables import cell_text

@@ -23,9 +23,10 @@ from workbench.checker.terms import (
     substitute,
     term_of,
 )
-from workbench.checker.unknowns import canonical, has_sum, summation
+from workbench.checker.unknowns import canonical, summation
 
 from ..reals.zeros import zeros
+from .counts import has_sum
 from .deduction import linearly
 from .hypergeometric import factored, factors_of, products_of, rising
 from .matching import offset, simple

@@ -15,7 +15,9 @@ from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, substitute, term_of
-from workbench.checker.unknowns import canonical, summation, summed, unknowns_in
+from workbench.checker.unknowns import canonical, summation, summed
+
+from .counts import unknowns_in
 
 _LONGEST_SHIFT = 4
 _MOST_MULTIPLES = 12

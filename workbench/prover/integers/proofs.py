@@ -15,11 +15,12 @@ from workbench.checker.rules.induction import without_value
 from workbench.checker.sequents import sequent_of
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import App, Binder, Term, Var, app, is_op, substitute, subterms
-from workbench.checker.unknowns import canonical, has_sum, is_counted, is_discrete
+from workbench.checker.unknowns import canonical
 
 from ..proving import decide, prove
 from ..reals.counterexamples import quick_refutation
 from . import sums
+from .counts import has_sum, is_counted, is_discrete
 from .deduction import Resources, deduced, deductions, left_open, linearly
 from .induction import Plan, plans, whole_variables
 from .matching import Case, cases_about, unknowns

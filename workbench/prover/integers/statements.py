@@ -12,10 +12,10 @@ from workbench.checker.sorts import has_query
 from workbench.checker.statements import forall, negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Term, is_op, subterms
-from workbench.checker.unknowns import has_sum, is_counted, is_discrete
 
 from ..goals import Findings, Goal
 from ..reals.witnesses import listed
+from .counts import has_sum, is_counted, is_discrete
 
 _HEAD_START = 4  # turns for the prover of real inequalities, whose proofs often need no solver
 

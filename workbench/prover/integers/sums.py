@@ -12,9 +12,10 @@ from workbench.checker.rules.induction import telescoped, unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import INTEGERS, ONE, ZERO, App, Binder, Term, Var, app, fresh, is_op
-from workbench.checker.unknowns import has_sum, summation
+from workbench.checker.unknowns import summation
 
 from .closed_forms import closed, indexed_anew
+from .counts import has_sum
 from .matching import Case, bridged, simple, unknowns
 from .telescopes import Sum, Telescope, addends, as_sauer, indefinite, recurrence
 

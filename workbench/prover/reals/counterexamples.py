@@ -48,7 +48,7 @@ def evaluated(statement: Term) -> Step:
         step = derive("evaluation", statement if holds(statement) else negation(statement))
     except TooLarge:
         with precision(BITS):
-            step = derive("enclosure", statement if Box({}).verdict(statement) else negation(statement))
+            step = derive("evaluation", statement if Box({}).verdict(statement) else negation(statement))
     return step
 
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 from workbench.checker.arithmetic.pieces import pieces
 from workbench.checker.evaluate import literal, members
 from workbench.checker.inequalities.abstraction import is_symbolic_power
-from workbench.checker.rules.restatements import branches_of, denied, halves_of, parts_of, witnessed
+from workbench.checker.rules.logic import instance_of
+from workbench.checker.rules.restatements import branches_of, denied, halves_of, parts_of
 from workbench.checker.sequents import under
-from workbench.checker.statements import conjuncts
+from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import COMPARISONS, OO, ZERO, App, Binder, Term, Var, app, is_op, subterms
 
@@ -194,6 +195,6 @@ def by_witness(search: Search, statement: Binder, depth: int) -> Step | None:
             for g in (large, large**2, app("exp", large), 1 / large)
         ),
     ):
-        if step := search.attempt(witnessed(statement, [guess]), depth):
-            return derive("witness", statement, step, values=[guess]).explained(f"take {name} = {guess}")
+        if step := search.attempt(under(statement, all_of(instance_of(inner, [guess]))), depth):
+            return derive("example", statement, step, values=[guess]).explained(f"take {name} = {guess}")
     return None

@@ -19,9 +19,9 @@ from workbench.checker.sorts import has_query
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import TRUE, Binder, Term, Var, app, is_op
-from workbench.checker.unknowns import is_counted
 
 from ..goals import Goal
+from ..integers.counts import is_counted
 from .counterexamples import Values
 from .sampling import Point, Sampler, glance
 from .witnesses import least_whole

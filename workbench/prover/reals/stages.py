@@ -15,8 +15,8 @@ from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Term, is_op, subterms
-from workbench.checker.unknowns import is_counted
 
+from ..integers.counts import is_counted
 from . import decision_procedures, logical_tactics, rewriting
 from .counterexample_search import Decide, by_crossing, by_hunting, by_trial, failing_at
 from .counterexamples import quick_refutation, refutation
