@@ -45,7 +45,6 @@ def by_width(width):
 WINDOW = "{x in Z: a <= x <= a + 3 where a in Z}"
 STEPS = "{x in 1..7: x < a}"
 NOT_BOTH, NONZERO = "forall z in C: z != 1 or z != 0", "forall z in C: z != 0"
-ONE = {"dimension": term("1")}
 DIFFERENCE = leaf((0, -1, 0), (1, 1, 0))
 ACCEPTED = [
     ("every_row", f"tree({RAY}, 1)", table([1], [2, 0])),
@@ -79,9 +78,6 @@ REFUSED = [
     ("missing_rows", f"ldim({RAY}) <= -2", {"rows": [""]}),
     ("missing_rows", f"tree({RAY}, 1)", {"rows": ["0"]}),
     ("labelings_by_prefixes", f"labelings({POINT}, [1]) == 2", {"witnesses": [terms(1), terms(1)]}),
-    ("least_ldim", f"ldim({RAY}) >= 0", {}),
-    ("set_is_tree", f"vc({RAY}) <= ldim({POINT})", {}),
-    ("set_is_tree", f"ldim({RAY}) <= 1", {}),
     ("equations_in_spans", f"ldim({POINT}) <= 1", {"nonzero": [False]}),
     ("equations_in_spans", f"ldim({POINT}) <= 1", {"nonzero": []}),
     ("equations_in_spans", f"ldim({RAY}) <= 9", {"nonzero": [False]}),
@@ -107,16 +103,6 @@ REFUSED = [
     ("narrowed_class", "ldim({x in N: x < a}) == 1", {"ends": {"x": [-1, 1]}}),
     ("narrowed_class", "ldim({x: x < a}) == 1", {"ends": {"x": [0, 1]}}),
     ("narrowed_class", "ldim({x in Z: x < a}) == 1", {"ends": {"x": [1, 0]}}),
-    ("no_long_ladder", f"not ladder({POINT}, 2)", {"length": 3}),
-    ("no_long_ladder", f"ldim({POINT}) <= 31", {"length": 3}),
-    ("by_ldim", f"not ladder({POINT}, 0)", {}),
-    ("by_ldim", f"nip({POINT})", {}),
-    ("mistake_bound", f'mistakes({RAY}, "soa", rounds=3) >= 4', {}),
-    ("mistake_bound", f'mistakes({POINT}, "consistent") <= 1', {}),
-    ("mistake_bound", f'mistakes({POINT}, "soa") <= -1', {}),
-    ("for_every_count", f"forall d in N: tree({POINT}, d) iff true", ONE),
-    ("for_every_count", f"forall d in N: ladder({POINT}, d) iff d <= 1", ONE),
-    ("for_every_count", f"forall T in N: mistakes({POINT}, halving, rounds=T) == min(T, 1)", ONE),
     ("ladder_along_curves", f"ldim({RAY}) >= oo", curves("u - s", 0, real=False)),
     ("ladder_along_curves", f"ldim({RAY}) >= oo", curves("n - s", "n - u", real=True)),
     ("ladder_along_curves", f"vc({RAY}) >= oo", curves("-s", "-u", real=False)),
@@ -160,8 +146,6 @@ REFUSED = [
     ("size_by_growth", f"size({RAY}) <= 3", {}),
     ("size_by_growth", "size(dual({x: x < a where a in 1..3, a != 2})) <= 3", {}),
     ("size_by_points", f"size({STEPS}) == 2", {"points": term("[0]")}),
-    ("size_and_dimension", f"size({RAY}) >= 3", {}),
-    ("size_and_dimension", f"growth({RAY}, 3) <= 3", {}),
     ("endless_exceptions", f"vc({POINT}) >= oo", curves("s", "u", label=False)),
     ("periodic_class", "shattered_sets({x in Z: (x - a) % 5 == 0 where a in Z}) == 6", {"period": 5}),
     ("solver", "forall z in C: z^2 != -1", {}),
@@ -187,11 +171,8 @@ def test_unsound_steps_are_refused(rule, claim, data):
         ("ladder_along_curves", "ldim({x: x < a where a < 9}) >= oo", curves("s", "u", real=False), "u < 9"),
         ("equations_in_spans", "ldim({x: a*x == b}) <= 1", {"nonzero": [True]}, "a != 0 or b != 0"),
         ("ladder_in_span", "not ladder({x: a*x != b}, 3)", {}, "a != 0 or b != 0"),
-        ("by_ldim", f"not ladder({POINT}, 3)", {}, "< 1"),
         ("long_chain", f"size({STEPS}) >= 9", curves("s + 1", "u + 1", length=8), "s + 1 in 1..7"),
-        ("size_and_dimension", f"ldim({STEPS}) <= 2", {}, "< 2^3"),
         ("size_by_growth", f"size({STEPS}) <= 7", {}, "7) <= 7"),
-        ("for_every_count", f"forall d in Z: tree({RAY}, d) iff true", {"dimension": term("oo")}, "d in N"),
     ],
 )
 def test_a_hypothesis_that_is_not_plain_becomes_a_premise(rule, claim, data, premise):

@@ -10,9 +10,9 @@ from workbench.prover.proving import by
 from ..classes.procedures.patterns import is_over_c
 from ..classes.subjects import as_list, given_points
 from .concepts import Concept, Concepts, is_inside, scattered
-from .consequences import implied
 from .littlestone import grown, solved
 from .patterns import at_given_points, formula_of
+from .queries import implied
 
 _MOST_POINTS = 12
 

@@ -44,7 +44,7 @@ from .curves import Crossing, Curves, Powers, RealCurves
 from .equations import gaps, sections, size, solutions, tied
 from .procedures.crossings import ball_on_square, inward_gap
 from .procedures.ladders import crossed_boundary, predicate_of_ratio, repeats
-from .procedures.littlestone import ldim
+from .queries import ldim
 from .solving import attempt
 
 Base = dict[str, Term]

@@ -13,7 +13,7 @@ from ..classes.subjects import given_points
 from .concepts import Concept, concept_for, with_labels
 from .curves import Curves
 from .littlestone import proved_curves
-from .procedures.littlestone import ldim
+from .queries import ldim
 
 
 @dataclass(frozen=True)

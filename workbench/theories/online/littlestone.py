@@ -12,21 +12,21 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import value
 from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.statements import negation
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Call, Family, Term, app, subterms, term_of
+from workbench.prover.citing import CLOSED, cite
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 
 from ..classes.procedures.families import coordinates
 from ..classes.procedures.patterns import pattern_of, plain_family
 from ..classes.subjects import bound_on, most, next_size
-from .consequences import implied
 from .curve_search import STAGES, Stage, likely_curves
 from .curves import Curves
 from .descent import by_descent
 from .equivalent_equations import respelled, through
 from .patterns import at_points, by_guessing, formula_of, shown, spread
-from .procedures.littlestone import ldim
+from .queries import by_set_is_tree, implied, ldim, least_value
 from .sizes import dimension_by_size, has_finite_side
 from .solving import by_solving
 from .whole_numbers import by_ranges, by_residues, by_width
@@ -107,7 +107,7 @@ def by_structure(goal: Goal) -> Findings:
     """Equations are stable, and a boundary that can be crossed is not. Other methods wait for this one."""
     try:
         family = formula_of(subject := goal.call.args[0])
-        yield derive("least_ldim", app(">=", goal.term, -1))
+        yield least_value(goal.call)
         with contextlib.suppress(Rejected):
             yield equation_bound(subject)
         with contextlib.suppress(Rejected):
@@ -175,7 +175,7 @@ def by_short_ladders(goal: Goal) -> Findings:
         if _is_bounded(goal) or not (step := (yield from by_solving(query, negation(query)))):
             return
         if step.claim != query:
-            bound = derive("no_long_ladder", app("<=", goal.term, 4 << length), step, length=length)
+            bound = cite("ladders_in_trees", CLOSED, step, H=goal.call.args[0], k=length)
             yield bound.explained("a deeper tree would hold a longer ladder than there is")
 
 
@@ -195,7 +195,7 @@ def _from_shattered_set(claim: Term, vc: Goal) -> Generator[None, None, Step]:
             example = Call(name, (vc.call.args[0], term_of(len(points[:count]))))
             if step := (yield from at_points(example, spread(pattern_of(example), points[:count]))):
                 shows |= step.shows
-    step = derive("set_is_tree", claim, implied(app(">=", vc.term, size), vc))
+    step = by_set_is_tree(claim, implied(app(">=", vc.term, size), vc))
     return step.explained("a shattered set is a shattered tree, with one point on each level", **shows)
 
 
@@ -212,5 +212,5 @@ def vc_below(goal: Goal) -> Findings:
     """The VC dimension of a combination of equations is at most its Littlestone dimension."""
     formula_of(goal.call.args[0])
     bound = equation_bound(goal.call.args[0])
-    step = derive("set_is_tree", app("<=", goal.term, bound.claim.children[1]), bound)
+    step = by_set_is_tree(app("<=", goal.term, bound.claim.children[1]), bound)
     yield step.explained("a shattered set is a shattered tree")

@@ -7,6 +7,7 @@ from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, require
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import OO, Call, Family, Term, app
+from workbench.prover.citing import CLOSED, Citation, cite
 from workbench.prover.goals import Findings, Goal
 
 from ..classes.procedures.builders import resolved
@@ -14,11 +15,10 @@ from ..classes.procedures.families import Point
 from ..classes.subjects import as_list
 from ..finite.procedures.domains import settings
 from .chains import longest_chain
-from .consequences import implied
 from .consistent_learner import by_exceptions
 from .patterns import formula_of
-from .procedures.littlestone import ldim
-from .procedures.sizes import growth_on_all_points, size, told_apart_by
+from .procedures.sizes import growth_on_all_points, told_apart_by
+from .queries import implied, ldim, least_value, size
 from .solving import attempt
 
 _MOST_SUBSET_POINTS = 64
@@ -68,16 +68,14 @@ def _by_few_points(goal: Goal, family: Family) -> Findings:
 def from_below(goal: Goal) -> Findings:
     family = formula_of(subject := goal.call.args[0])
     if has_finite_side(family):
-        yield derive("size_by_counting", app(">=", goal.term, 0))
+        yield least_value(goal.call)
         if chain := (yield from longest_chain(family)):
             yield chain.proof(app(">=", goal.term, chain.length + 1))
         return
     yield from by_exceptions(family, app(">=", goal.term, OO), "for each s in N there is")
     yield from (other := goal.about(ldim(subject))).pursue(lambda: not numbers.is_infinite(other.upper))
     if other.value == OO:
-        step = derive(
-            "size_and_dimension", app(">=", goal.term, OO), implied(app(">=", other.term, OO), other)
-        )
+        step = cite("many_concepts", CLOSED, implied(app(">=", other.term, OO), other), H=subject)
         yield step.explained("a tree of depth d takes 2^d concepts")
     with contextlib.suppress(Rejected):
         yield from _by_few_points(goal, family)
@@ -91,8 +89,8 @@ def dimension_by_size(goal: Goal) -> Findings:
     for _ in itertools.chain(other.pursue(), [None]):
         if numbers.compare(other.upper, known) < 0:
             most = int(known := other.upper).bit_length() - 1
-            fewer = implied(app("<", other.term, app("^", 2, most + 1)), other)
-            step = derive("size_and_dimension", app("<=", goal.term, most), fewer)
+            fewer = implied(app("<", other.term, 1 << most + 1), other)
+            step = Citation("few_concepts", H=subject, d=most).step(fewer, claim=app("<=", goal.term, most))
             yield step.explained(f"dimension d takes 2^d concepts, and there are at most {int(known):,}")
         yield None
 

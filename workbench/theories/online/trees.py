@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import negation
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Family, Term, term_of
+from workbench.prover.citing import CLOSED, cite
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
@@ -103,7 +104,7 @@ def ladder(goal: Goal) -> Findings:
         if step and shorter == length:
             yield step
         elif step and step.claim != query:
-            yield derive("no_long_ladder", negation(goal.term), step, length=shorter)
+            yield cite("short_ladders", CLOSED, step, H=subject, j=shorter, k=goal.call.args[1])
 
 
 def ladder_by_dimension(goal: Goal) -> Findings:

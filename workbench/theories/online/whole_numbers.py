@@ -18,8 +18,8 @@ from workbench.prover.goals import Findings, Goal
 from ..classes.procedures.families import coordinates
 from ..finite.procedures.classes import is_explicit
 from .patterns import formula_of, shown
-from .procedures.littlestone import ldim
 from .procedures.whole_classes import between, close_together, on_residues, one_period, plays_no_part
+from .queries import ldim
 from .solving import attempt
 
 _WIDEST = 10**9

@@ -8,7 +8,7 @@ from workbench.checker.obligations import Need
 from workbench.checker.registry import procedure, tolerating
 from workbench.checker.sequents import sides
 from workbench.checker.statements import negation
-from workbench.checker.terms import OO, TRUE, App, Call, Family, Term, app, is_op
+from workbench.checker.terms import TRUE, Call, Family, Term, app, is_op
 
 from ...classes.procedures.builders import resolved
 from ...classes.procedures.families import (
@@ -22,23 +22,6 @@ from ...classes.procedures.families import (
 )
 from ...classes.procedures.patterns import never, plain_family
 from ...finite.procedures.domains import settings
-
-
-def size(subject: Term) -> Call:
-    return Call("size", (subject,))
-
-
-@procedure
-def size_and_dimension(claim: Term) -> Iterator[Need]:
-    """A shattered set of d points, or a tree of depth d, takes 2^d concepts."""
-    match claim:
-        case App("<=", (Call("vc" | "ldim", (subject,), ()), bound)):
-            require(integer_of(bound) >= -1, "no dimension is below -1")
-            yield app("<", size(subject), app("^", 2, integer_of(bound) + 1))
-        case App(">=", (Call("size", (subject,), ()), bound)) if bound == OO:
-            yield app(">=", Call("ldim", (subject,)), OO)
-        case _:
-            raise Rejected("this rule is about a dimension and the size")
 
 
 @procedure
