@@ -14,7 +14,15 @@ CERTIFICATES = sorted((HERE / "certificates-1").glob("*.json"))
 @pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.stem)
 def test_a_released_certificate_verifies(path):
     verdict = wb.verify_certificate(path)
-    assert verdict, verdict.reason
+    assert verdict and "re-derived from format 1" in verdict.reason, verdict.reason
+
+
+@pytest.mark.parametrize(
+    "path", sorted((HERE / "certificates-1-files").glob("*.json")), ids=lambda path: path.stem
+)
+def test_a_file_is_read_as_it_was(path):
+    verdict = wb.verify_certificate(path)
+    assert verdict and "=false" in verdict.reason, verdict.reason
 
 
 def test_the_certificates_use_every_released_rule():

@@ -46,7 +46,7 @@ class Reader:
             self.terms.append(term := self._built(node))
             require(term.depth <= 2 * MAX_CERTIFICATE_NESTING, "a term is nested too deeply")
 
-    def _term(self, stored: Json) -> Term:
+    def term(self, stored: Json) -> Term:
         if isinstance(stored, str) and (found := _RATIONAL.fullmatch(stored)):
             return Num(Fraction(int(Decimal(found[1])), int(Decimal(found[2] or 1))))
         require(type(stored) is int and 0 <= stored < len(self.terms), "a part is no earlier term")
@@ -59,13 +59,13 @@ class Reader:
             case ["text", str(text)]:
                 return Text(text)
             case ["app", str(op), list(parts)]:
-                return app(op, *map(self._term, parts))
+                return app(op, *map(self.term, parts))
             case ["call", str(name), list(parts), list(options)] if len(options) < len(parts):
                 require(self.read(options, list[str]) == sorted(set(options)), "options must be in order")
-                terms, count = tuple(map(self._term, parts)), len(parts) - len(options)
+                terms, count = tuple(map(self.term, parts)), len(parts) - len(options)
                 return Call(name, terms[:count], tuple(zip(options, terms[count:], strict=True)))
             case ["scope", int() | str() as kind, list(parts), list(names)] if 0 < len(names) < len(parts):
-                *inside, body = map(self._term, parts)
+                *inside, body = map(self.term, parts)
                 variables = tuple(zip(self.read(names, list[str]), inside, strict=False))
                 if isinstance(kind, str):
                     return Binder(kind, variables, tuple(inside[len(names) :]), body)
@@ -79,7 +79,7 @@ class Reader:
         if origin in (types.UnionType, typing.Union):
             return None if data is None and type(None) in parts else self.read(data, parts[0])
         if annotation is Term:
-            require_well_formed(term := self._term(data))
+            require_well_formed(term := self.term(data))
             return term
         expected = list if origin is tuple else origin or annotation
         require(type(data) is expected, f"{data!r:.60} stands where a {expected.__name__} is needed")

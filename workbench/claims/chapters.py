@@ -1,24 +1,31 @@
 """A claim file as questions: names expanded, and each lemma found."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..checker.limits import MAX_CHARACTERS
-from ..checker.terms import Call, Family, Term, Text, Var, is_op
-from ..reading.conventions import read
+from ..checker.terms import Call, Family, Term, Text, Var, is_op, substitute
+from ..checker.theory import Theorem
+from ..reading.conventions import closure, read
 from ..reading.doubts import read_typed
 from ..reading.entries import Entry
 from ..reading.errors import InputError
 from ..reading.expectations import expect
 from ..reading.parser import parse, unplaced
 from ..reading.reach import Allowed, Reach, loaded_paths
-from .definitions import expanded, refuse_near_misses
+from ..reading.schemas import HEAD, read_schema
+from ..reading.signatures import SIGNATURES
+from .assumptions import assumption, is_shipped, is_shipped_theorem
+from .definitions import WithDefinitions, expanded, refuse_near_misses
+
+_SCHEMATIC = re.compile(r"\bclasses\b(?!\s*[(=])|\b(functions|lists|booleans)\b")
 
 
 @dataclass(frozen=True)
 class Use:
-    """`using name(x = ...)`, with the line of the claim of that name."""
+    """`using name(x = ...)`, with the line of the claim or assumption of that name, or 0 for a theorem."""
 
     name: str
     line: int
@@ -33,6 +40,7 @@ class Claim:
     source: str = ""
     uses: tuple[Use, ...] = ()
     problem: str | None = None
+    assumed: Theorem | None = None  # what an `assume` line states
 
 
 def _located(term: Term, reach: Reach) -> Term:
@@ -51,12 +59,16 @@ def _size(term: Term, sizes: Mapping[str, int]) -> int:
 class _Chapter:
     def __init__(self) -> None:
         self.definitions: dict[str, Term] = {}
+        self.dialect = WithDefinitions()
         self.sizes: dict[str, int] = {}
         self.lemmas: dict[str, int] = {}
         self.broken: dict[str, int] = {}  # the line of each definition that could not be read
 
+    def parsed(self, source: str) -> Term:
+        return parse(source, dialect=self.dialect)
+
     def term(self, source: str) -> Term:
-        if _size(term := parse(source), self.sizes) > MAX_CHARACTERS:
+        if _size(term := self.parsed(source), self.sizes) > MAX_CHARACTERS:
             raise InputError(f"with its names expanded, this is past the limit of {MAX_CHARACTERS:,} symbols")
         if name := min(term.free.intersection(self.broken), default=None):
             raise InputError(f"the definition of {name} on line {self.broken[name]} could not be read")
@@ -67,7 +79,7 @@ class _Chapter:
             raise InputError(f"{name} is a constant, and cannot be defined")
         term = self.term(source)
         term = read_typed(term, self.definitions) if isinstance(term, Family) else term
-        refuse_near_misses(parse(source), term, self.definitions, strict=False)
+        refuse_near_misses(self.parsed(source), term, self.definitions, strict=False)
         self.definitions[name] = term = unplaced(term)
         self.sizes[name] = _size(term, {})
         self.broken.pop(name, None)
@@ -84,20 +96,20 @@ class _Chapter:
 
     def _use(self, text: str) -> Use:
         name, _, inside = text.partition("(")
-        if (name := name.strip()) not in self.lemmas:
-            fix = "A claim can use only named claims above it, so that no proof is a cycle."
+        if (name := name.strip()) not in self.lemmas and not is_shipped_theorem(name):
+            fix = "A claim can use only theorems and named claims above it, so that no proof is a cycle."
             raise InputError(f"no claim above this one is called {name}", fix=fix)
         values = {}
-        for given in parse("{" + inside.removesuffix(")") + "}").children:
+        for given in self.parsed("{" + inside.removesuffix(")") + "}").children:
             if not (is_op(given, "==") and isinstance(variable := given.children[0], Var)):
                 raise InputError(f"{given} gives no variable a value", fix=f"Write using {name}(x = ...).")
             values[variable.name] = read(unplaced(expanded(given.children[1], self.definitions)))
-        return Use(name, self.lemmas[name], values)
+        return Use(name, self.lemmas.get(name, 0), values)
 
     def claim(self, entry: Entry, reach: Reach) -> Claim:
         term = _located(self.term(entry.text), reach)
         question = read_typed(term, self.definitions)
-        refuse_near_misses(parse(entry.text), question, self.definitions, strict=entry.kind == "false")
+        refuse_near_misses(self.parsed(entry.text), question, self.definitions, strict=entry.kind == "false")
         for path in loaded_paths(question):  # reading also takes a bare name for a path
             if path not in reach:
                 raise reach.refusal(path)
@@ -108,25 +120,52 @@ class _Chapter:
             for text in entry.using
             for use in self.uses(text)
         )
-        return Claim(entry, entry.text if term == parse(entry.text) else str(term), uses)
+        is_as_typed = not self.dialect.defined and term == parse(entry.text)
+        return Claim(entry, entry.text if is_as_typed else str(term), uses)
+
+    def define_function(self, source: str) -> None:
+        if not (head := HEAD.fullmatch(source)):
+            raise InputError("write define NAME(x, y): ...")
+        parameters = tuple(part.strip() for part in head[2].split(","))
+        if not all(part.isidentifier() and parse(part) == Var(part) for part in parameters):
+            raise InputError(f"the parameters of {head[1]} must be names")
+        others = {name: meaning for name, meaning in self.definitions.items() if name not in parameters}
+        self.dialect.define(
+            head[1], parameters, expanded(self.parsed(head[3]), others, "", frozenset(parameters))
+        )
+
+    def assumption(self, entry: Entry, reach: Reach) -> Claim:
+        """Only one about numbers and given classes can be asked, and so be found false."""
+        if is_shipped(entry):
+            return Claim(entry)
+        if not _SCHEMATIC.search(entry.text):
+            claim = self.claim(entry, reach)
+            return replace(claim, assumed=assumption(entry, unplaced(closure(read(parse(claim.source))))))
+        known = {name: meaning for name, meaning in self.definitions.items() if not meaning.free}
+        statement = read_schema(entry.text, SIGNATURES, known, self.dialect.defined)
+        return Claim(entry, assumed=assumption(entry, substitute(statement, known)))
 
 
 def claims_of(entries: Iterable[Entry], allow: Allowed = ()) -> Iterator[Claim]:
-    """Every entry but a sound `let`. One that cannot be read has its `problem` set."""
+    """Every entry but a sound definition. One that cannot be read has its `problem` set."""
     chapter = _Chapter()
     for entry in entries:
         try:
             if entry.problem:
                 raise InputError(entry.problem)
-            if entry.kind == "let":
+            if entry.has_parameters:
+                if not (is_shipped(entry) and entry.path.endswith("theory.md")):
+                    chapter.define_function(entry.text)
+            elif entry.kind in ("let", "define"):
                 chapter.define(entry.name or "", entry.text)
             elif entry.name in chapter.lemmas:
                 raise InputError(f"a claim above this one is already called {entry.name}")
             else:
-                yield chapter.claim(entry, Reach(os.path.dirname(entry.path), allow))
+                stated = chapter.assumption if entry.kind == "assume" else chapter.claim
+                yield stated(entry, Reach(os.path.dirname(entry.path), allow))
         except InputError as error:
             if entry.kind == "let":
                 chapter.broken[entry.name or ""] = entry.line
             yield Claim(entry, problem=str(error.within(entry.text)))
-        if entry.kind == "claim" and entry.name:
+        if entry.kind in ("claim", "assume") and entry.name and not is_shipped(entry):
             chapter.lemmas.setdefault(entry.name, entry.line)

@@ -1,14 +1,19 @@
-"""What the name of a `let` stands for, and which names are too near to one."""
+"""What the name of a `let` or a `define` stands for, and which names are too near to one."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 
+from ..checker.limits import MAX_CHARACTERS
+from ..checker.operators import FUNCTIONS
 from ..checker.sorts import sort_of
-from ..checker.terms import REALS, Call, Family, Scope, Term, Var, is_op, subterms
+from ..checker.terms import REALS, Call, Family, Scope, Term, Var, is_op, substitute, subterms
 from ..reading.classes import read_class, read_family
 from ..reading.doubts import names_of, refuse_doubts
 from ..reading.errors import InputError
 from ..reading.hints import is_typo
 from ..reading.losses import CONFUSION, read_loss
+from ..reading.parser import Dialect, unplaced
+from ..reading.shapes import Option
 from ..reading.signatures import SIGNATURES
 
 _SUPPLIED = {"eps", "eta", "U", "t", "f", "y", *CONFUSION}
@@ -31,6 +36,8 @@ def _self_contained(term: Term, kind: str, bound: frozenset[str] = frozenset()) 
     is_class = isinstance(term, Family) or (
         kind.startswith("class") and (sort_of(term) == "truth" or is_op(term, "sign"))
     )
+    if isinstance(term, Var) and term.name in bound:
+        return term
     if is_class or kind == "loss":
         # A point's domain takes its size from outside.
         sizes = (domain.free for _, domain in term.point) if isinstance(term, Family) else ()
@@ -78,3 +85,36 @@ def refuse_near_misses(typed: Term, question: Term, definitions: Mapping[str, Te
                 place = next(node.place for node in subterms(typed) if node == Var(name))
                 fix = f"Write {defined}, or bind the variable, as in forall {name}: ..."
                 raise InputError(f"{name} is not defined, but {defined} is", place, fix)
+
+
+class WithDefinitions(Dialect):
+    """A user's text, in which each call of a `define` is written out."""
+
+    def __init__(self) -> None:
+        self.defined: dict[str, tuple[tuple[str, ...], Term]] = {}
+
+    def define(self, name: str, parameters: tuple[str, ...], body: Term) -> None:
+        if name in FUNCTIONS or len(set(parameters)) < len(parameters):
+            raise InputError(f"{name} is a function already, or repeats a parameter", fix="Rename it.")
+        body = unplaced(_self_contained(body, "", frozenset(parameters)))
+        if strays := sorted(body.free - {*parameters, "eps", "eta"}):
+            fix = "Add it to the parameters, or bind it. Write a class in braces."
+            raise InputError(f"{strays[0]} is no parameter of {name}", fix=fix)
+        self.defined[name] = parameters, body
+
+    def call(self, name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
+        if name not in self.defined:
+            return super().call(name, arguments, place)
+        parameters, body = self.defined[name]
+        given = [argument for argument in arguments if isinstance(argument, Term)]
+        if not len(given) == len(arguments) == len(parameters):
+            raise InputError(f"{name} takes {', '.join(parameters)}, and no options", place)
+        values = dict(zip(parameters, given, strict=True))
+        for scope in (node for node in subterms(body) if isinstance(node, Scope)):
+            passed = frozenset().union(*(values[each].free for each in scope.free & values.keys()))
+            if scope.kind in ("class", "->") and (shared := sorted(passed.intersection(scope.names))):
+                cause = f"{shared[0]} could be the variable inside {name}, or another"
+                raise InputError(cause, place, f"Rename it here, or write {name} out.")
+        if next(itertools.islice(subterms(meaning := substitute(body, values)), MAX_CHARACTERS, None), None):
+            raise InputError(f"written out, {name} is past the limit of {MAX_CHARACTERS:,} symbols", place)
+        return meaning

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..checker.theory import Theorem
 from ..prover.goals import Hints
 from ..queries.asking import put
 from ..queries.solver_steps import CrossCheck, SolverStep, cross_checked, solver_steps
@@ -14,9 +15,14 @@ from ..results.files import fingerprints
 from ..results.result import Result
 from .chapters import Claim
 
-Verdict = Literal["proved", "refuted", "shown", "FAILED", "unreadable"]
+Verdict = Literal["proved", "refuted", "shown", "assumed", "FAILED", "unreadable"]
 
-_EXPECTED = {"claim": ("proved",), "false": ("refuted",), "show": ("proved", "refuted", "exact", "bounded")}
+_EXPECTED = {
+    **{"claim": ("proved",), "false": ("refuted",), "assume": ("proved", "unknown")},
+    "show": ("proved", "refuted", "exact", "bounded"),
+}
+_VERDICTS: dict[str, Verdict] = {"claim": "proved", "false": "refuted", "show": "shown", "assume": "assumed"}
+_SECONDS_TO_DOUBT = 2.0
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,7 @@ class Checked:
     def verdict(self) -> Verdict:
         if not self.holds:
             return "unreadable" if self.result is None else "FAILED"
-        kind = self.claim.entry.kind
-        return "proved" if kind == "claim" else "refuted" if kind == "false" else "shown"
+        return _VERDICTS[self.claim.entry.kind]
 
     def account(self) -> str:
         """Why a claim that fails does so, for people."""
@@ -83,7 +88,7 @@ def _with_inputs(result: Result, claim: Claim, lemmas: Mapping[int, Checked]) ->
     """The steps may also load the files of the lemmas, and of the values that these are given."""
     files: dict[str, str] = {}
     for use in claim.uses:
-        if (lemma := lemmas[use.line].result) is not None:
+        if use.line and (lemma := lemmas[use.line].result) is not None:
             files |= lemma.files
         for value in use.values.values():
             files |= fingerprints(value)
@@ -91,21 +96,53 @@ def _with_inputs(result: Result, claim: Claim, lemmas: Mapping[int, Checked]) ->
     return replace(result, files=files, inputs=(os.path.realpath(claim.entry.path), *files))
 
 
+def _doubted(claim: Claim, settings: Settings) -> Checked:
+    """An assumption fails if it is soon found to be false, or to have no value."""
+    try:
+        found = (
+            put(claim.source, timeout=min(settings.timeout, _SECONDS_TO_DOUBT), hints=Hints())
+            if claim.source
+            else None
+        )
+    except InputError as error:
+        return Checked(claim, problem=str(error))
+    if found is not None and found.status in ("refuted", "undefined"):
+        return Checked(claim, found)
+    source = f"; source: {claim.entry.source}" * bool(claim.entry.source)
+    files = {} if found is None else found.files
+    return Checked(
+        claim, Result(claim.source, "unknown", reason=f"it is assumed, not proved{source}", files=files)
+    )
+
+
+def _hints(claim: Claim, lemmas: Mapping[int, Checked]) -> Hints:
+    using, citing, assumed = [], [], list[Theorem]()
+    for use in claim.uses:
+        lemma = lemmas.get(use.line)
+        if lemma is None or lemma.result is None:
+            citing.append((use.name, use.values))
+        elif lemma.claim.assumed:
+            citing.append((lemma.claim.assumed.name, use.values))
+            assumed.append(lemma.claim.assumed)
+        else:
+            using.append((lemma.result.steps[0], use.values))
+            assumed += lemma.result.assumed
+    return Hints(claim.entry.induction, tuple(using), tuple(citing), tuple(dict.fromkeys(assumed)))
+
+
 def check_claim(claim: Claim, lemmas: Mapping[int, Checked], settings: Settings) -> Checked:
     """`lemmas` holds, by line, the claims that this one uses."""
     if claim.problem:
         return Checked(claim, problem=claim.problem)
-    using = []
-    for use in claim.uses:
-        lemma = lemmas[use.line]
-        if not lemma.holds or lemma.result is None:
-            return unsettled(claim, f"it uses {use.name}, which is not proved")
-        using.append((lemma.result.steps[0], use.values))
-    hints = Hints(claim.entry.induction, tuple(using))
+    if claim.entry.kind == "assume":
+        return _doubted(claim, settings)
+    if failed := [use.name for use in claim.uses if use.line and not lemmas[use.line].holds]:
+        return unsettled(claim, f"it uses {failed[0]}, which is not proved")
+    hints = _hints(claim, lemmas)
     wants_verdict = claim.entry.kind != "show" or hints != Hints()
     try:
         result = put(claim.source, timeout=settings.timeout, hints=hints if wants_verdict else None)
-        checked = Checked(claim, _with_inputs(result, claim, lemmas))
+        checked = Checked(claim, replace(_with_inputs(result, claim, lemmas), assumed=hints.assumed))
         if settings.cross_check or settings.keep_solver_steps:
             checked = _with_solver_steps(checked, settings)
     except InputError as error:
@@ -115,7 +152,11 @@ def check_claim(claim: Claim, lemmas: Mapping[int, Checked], settings: Settings)
 
 def bases(outcomes: Iterable[Checked]) -> dict[str, int]:
     """How many of the claims that hold rest on each kind of step, and how many on no solver or search."""
-    kinds = [each.result.rests_on for each in outcomes if each.holds and each.result is not None]
+    kinds = [
+        each.result.rests_on
+        for each in outcomes
+        if each.holds and each.result is not None and each.result.steps
+    ]
     counts = collections.Counter(kind for used in kinds for kind in used)
     return {
         "the checker alone": kinds.count(("checker",)),

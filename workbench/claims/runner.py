@@ -50,7 +50,9 @@ class _Schedule:
         self.running: dict[Future[Checked], int] = {}
         self.users: dict[int, list[int]] = collections.defaultdict(list)
         positions = {(claim.entry.path, claim.entry.line): i for i, claim in enumerate(claims)}
-        self.lemmas = [{use.line: positions[c.entry.path, use.line] for use in c.uses} for c in claims]
+        self.lemmas = [
+            {use.line: positions[c.entry.path, use.line] for use in c.uses if use.line} for c in claims
+        ]
         for position, lemmas in enumerate(self.lemmas):
             for lemma in lemmas.values():
                 self.users[lemma].append(position)

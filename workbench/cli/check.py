@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..display.progress import StatusLine, bar
+from ..display.progress import StatusLine
 from ..reading.errors import InputError
 from .options import OUTPUT_FILE, allow_option, export_solver_steps, note, solver_options, timeout_option
 
@@ -61,9 +61,7 @@ def command(
         inputs += [path for file in files for path in pictures(file)]
     refuse_overlap((html, smtlib), inputs)
     with pool_for(settings, jobs, scheduler) as pool, StatusLine() as status:
-        for checked in checked_claims(
-            claims, settings, pool, lambda done: status.show(bar(done, len(claims)))
-        ):
+        for checked in checked_claims(claims, settings, pool, lambda done: status.count(done, len(claims))):
             outcomes.append(checked)
             status.print_above(claim_lines(checked))
     click.echo(f"\n{summary(outcomes, cross_check)}")

@@ -25,7 +25,7 @@ def command(folder: Path | None, splits: int, seed: int) -> None:
         raise InputError(
             "this command needs scikit-learn", fix='In a clone, run: pip install ".[experiments]"'
         )
-    from ..display.progress import StatusLine, bar
+    from ..display.progress import StatusLine
     from ..experiments.comparison import compared, data_sets, methods
 
     sets, names, done = data_sets(folder), list(methods(seed)), itertools.count(1)
@@ -33,7 +33,7 @@ def command(folder: Path | None, splits: int, seed: int) -> None:
     with StatusLine() as status:
 
         def advance() -> None:
-            status.show(bar(next(done), splits * len(sets), "splits"))
+            status.count(next(done), splits * len(sets), "splits")
 
         for name, (X, y) in sets.items():
             found = compared(X, y, range(seed, seed + splits), advance)

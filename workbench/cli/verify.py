@@ -24,11 +24,11 @@ Example:
 def command(file: str, timeout: float, allow: tuple[str, ...], cross_check: bool, smtlib: str | None) -> None:
     """Replay a certificate.
 
-    Exit 0 if it establishes its answer, 1 if not, and 3 if time ran out.
+    Exit 0 if it establishes its answer, 1 if not, and 3 if time ran out or it makes assumptions of its own.
     """
     verdict = so_far(verify_certificate, file, timeout=timeout, allow=allow)
     click.echo(printable(f"{verdict.status}: {verdict.reason}"))
     if verdict and (opinion := second_look(file, timeout, cross_check, smtlib, allow=allow)):
         click.echo(printable(str(opinion)))
         sys.exit(1 if opinion.contradicted else 0)
-    sys.exit({"accepted": 0, "rejected": 1, "unfinished": 3}[verdict.status])
+    sys.exit({"accepted": 0, "rejected": 1, "unfinished": 3, "conditional": 3}[verdict.status])

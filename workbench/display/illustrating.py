@@ -7,7 +7,7 @@ from ..claims.outcomes import Checked
 from ..claims.pools import local_pool
 from ..results.result import Result
 from .figures import theme
-from .progress import StatusLine, bar
+from .progress import StatusLine
 
 _SECONDS_TO_ASK, _SECONDS_TO_DRAW = 10.0, 60.0
 
@@ -31,7 +31,7 @@ def figures_for(outcomes: Sequence[Checked], timeout: float, jobs: int | None) -
             position: pool.executor.submit(_svg, result, timeout) for position, result in firsts.values()
         }
         for done, (position, future) in enumerate(drawing.items()):
-            status.show(bar(done, len(drawing), "figures"))
+            status.count(done, len(drawing), "figures")
             # A figure that breaks must not cost the report.
             if not future.exception() and (svg := future.result()):
                 figures[position] = svg

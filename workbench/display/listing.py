@@ -18,7 +18,9 @@ _MOST_PLACES = 10
 
 def claim_lines(checked: Checked) -> str:
     entry = checked.claim.entry
-    said = shortened(f"{entry.name}: {entry.text}" if entry.name and entry.kind != "let" else entry.text)
+    said = shortened(
+        f"{entry.name}: {entry.text}" if entry.name and entry.kind not in ("let", "define") else entry.text
+    )
     if not checked.holds:
         said += f"\n{textwrap.indent(checked.account(), '    ')}"
     elif entry.kind == "show" and checked.result is not None:
@@ -36,7 +38,7 @@ def claim_lines(checked: Checked) -> str:
 
 def tally(outcomes: Sequence[Checked]) -> str:
     counts = collections.Counter(checked.verdict for checked in outcomes)
-    order = ("FAILED", "unreadable", "proved", "refuted", "shown")
+    order = ("FAILED", "unreadable", "proved", "refuted", "shown", "assumed")
     parts = ", ".join(
         f"{count} {verdict}"
         for verdict, count in sorted(counts.items(), key=lambda pair: order.index(pair[0]))
@@ -50,7 +52,7 @@ def cross_checks(outcomes: Sequence[Checked]) -> CrossCheck:
 
 def summary(outcomes: Sequence[Checked], cross_check: bool) -> str:
     lines = []
-    if holding := sum(checked.holds for checked in outcomes):
+    if holding := sum(checked.holds and checked.verdict != "assumed" for checked in outcomes):
         lines.append(f"Of the {holding} that hold{'s' * (holding == 1)}, this many rest on:")
         lines += [f"{count:6}  {count / holding:4.0%}  {basis}" for basis, count in bases(outcomes).items()]
     if cross_check:

@@ -47,6 +47,8 @@ def _card(checked: Checked, figure: bytes | None = None, anchor: str = "", link:
     parts = [f'<header><b>{verdict}</b>{_source(entry)}<span class="place">{place}</span></header>']
     if result is None:
         parts.append(f"<pre>{text(checked.account())}</pre>")
+    elif checked.verdict == "assumed":
+        parts.append(f"<p>{text(result.reason or '')}</p>")
     else:
         parts.append(f'<div class="formula">{formulas(result)}</div>')
         parts.append(f'<div class="argument">{"".join(argument(result))}</div>')
@@ -120,7 +122,9 @@ def _chapter(document: Document, cards: Mapping[int, str], allow: Allowed) -> st
 
 def _overview(outcomes: Sequence[Checked], cross_check: bool) -> Iterator[str]:
     failures = [(position, checked) for position, checked in enumerate(outcomes) if not checked.holds]
-    yield f"<h1>{'Not every claim holds' if failures else 'Every claim holds'}</h1><p>{tally(outcomes)}</p>"
+    proviso = ", under its assumptions" * any(checked.verdict == "assumed" for checked in outcomes)
+    title = "Not every claim holds" if failures else f"Every claim holds{proviso}"
+    yield f"<h1>{title}</h1><p>{tally(outcomes)}</p>"
     if failures:
         cards = (_card(checked, link=f"claim-{position}") for position, checked in failures)
         yield f'<section id="failures"><h2>Failures</h2>{"".join(cards)}</section>'

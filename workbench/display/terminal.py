@@ -1,6 +1,5 @@
 """Results as plain text."""
 
-import itertools
 import textwrap
 from collections.abc import Iterator
 
@@ -10,7 +9,7 @@ from .tables import Table, Tree, exhibits
 
 GAP = "     "  # after the answer
 _MOST_LINES = 24
-_TABLE_WIDTH, _NARROWEST_COLUMN, _GUTTER = 116, 24, "   "
+_TABLE_WIDTH, _NARROWEST_COLUMN = 116, 24
 
 
 def printable(text: str) -> str:
@@ -18,24 +17,18 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-def _narrowed(widths: list[int]) -> list[int]:
-    """The widest columns give way, so that a row fits on a line."""
-    room = _TABLE_WIDTH - len(_GUTTER) * len(widths)
-    caps = range(_TABLE_WIDTH, _NARROWEST_COLUMN, -1)
-    cap = next((cap for cap in caps if sum(min(width, cap) for width in widths) <= room), _NARROWEST_COLUMN)
-    return [min(width, cap) for width in widths]
-
-
 def table_lines(table: Table) -> Iterator[str]:
-    widths = _narrowed(table.widths)
-    rule = ["─" * width * bool(name) for name, width in zip(table.columns, widths, strict=False)]
-    for row in (table.columns, rule, *table.rows):
-        cells = (
-            textwrap.wrap(cell, max(width, 1), break_long_words=False)
-            for cell, width in zip(row, widths, strict=False)
-        )
-        for line in itertools.zip_longest(*cells, fillvalue=""):
-            yield _GUTTER.join(map(str.ljust, line, widths)).rstrip()
+    from rich import box, console, table as rich_table, text
+
+    rule = box.Box("    \n    \n ─  \n    \n    \n    \n    \n    \n")
+    drawn = rich_table.Table(box=rule, show_edge=False, pad_edge=False)
+    for name in table.columns:
+        drawn.add_column(text.Text(name), overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*(text.Text(printable(cell)) for cell in row))
+    width = max(_TABLE_WIDTH, sum(min(each, _NARROWEST_COLUMN) + 3 for each in table.widths))
+    for line in console.Console(width=width, force_jupyter=False).render_lines(drawn):
+        yield "".join(segment.text for segment in line).rstrip()
     if table.left_out:
         yield f"... and {table.left_out:,} more"
 

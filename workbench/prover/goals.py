@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from ..checker.steps import Step
 from ..checker.terms import Call, Term
+from ..checker.theory import Theorem
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Hints:
 
     induction: str | None = None
     using: tuple[tuple[Step, Mapping[str, Term]], ...] = ()
+    citing: tuple[tuple[str, Mapping[str, Term]], ...] = ()  # theorems, by name
+    assumed: tuple[Theorem, ...] = ()  # the user's own, which those may be
 
 
 class Goal(Protocol):

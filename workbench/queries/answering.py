@@ -15,6 +15,7 @@ from ..checker.sorts import has_query, is_query, sort_of
 from ..checker.statements import exists, negation, universal_parts
 from ..checker.steps import Step, conclusions, derive
 from ..checker.terms import FALSE, OO, TRUE, Call, Scope, Term, app, subterms
+from ..checker.theory import assuming
 from ..prover.explanations import told
 from ..prover.goals import Hints
 from ..prover.proving import prove
@@ -46,8 +47,9 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         yield (blank := Result(source, "unknown", question, files=files, inputs=inputs))
         validation.refuse_malformed_classes(question)
         read_from_files = _accounts_of_files(question)
-        for result in Question(blank, question, hints).results():
-            yield replace(result, notes=(*result.notes, *read_from_files))
+        with assuming(hints.assumed if hints else ()):
+            for result in Question(blank, question, hints).results():
+                yield replace(result, notes=(*result.notes, *read_from_files))
     except InputError as error:
         raise error.within(source) from None
 

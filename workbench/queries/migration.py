@@ -1,34 +1,116 @@
-"""A certificate whose rules or theorems are no longer ours: its answer is proved afresh."""
+"""Certificates in format 1. Their steps are only a sketch: what their answers assert is proved afresh."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+import contextlib
+import functools
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..checker.errors import Rejected, Undecided
+from ..checker.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
+from ..checker.registry import rule_named
+from ..checker.replay import Json, Reader
+from ..checker.sorts import has_query
 from ..checker.statements import negation
-from ..checker.steps import Step
-from ..checker.terms import Term
+from ..checker.steps import Step, checked
+from ..checker.terms import FALSE, TRUE, Call, Term, subterms
+from ..prover.citing import cite
 from ..prover.goals import Hints
+from ..reading.errors import InputError
+from ..reading.parser import parse
 from ..results.result import Result
 from .answering import Question
+
+# What the first release took for granted of a file, and `load` now asks to be told.
+_FILE_OPTIONS = (
+    {},
+    {"header": FALSE},
+    {"directed": FALSE},
+    {"header": FALSE, "directed": FALSE},
+    {"header": TRUE},
+)
+_MOST_READINGS = 8
 
 
 class NotRederived(Undecided):
     """The answer was neither proved nor refuted."""
 
 
-def rederived(document: Mapping[str, Any], question: Term, facts: Iterable[Term]) -> tuple[Step, ...]:
-    """A step for each fact. Any method may find it, since the checker must accept it."""
-    asked, found, status = (
-        Question(Result("", "unknown", question), question, Hints()),
-        [],
-        document["answer"]["status"],
-    )
-    known = [*asked.results()][-1].steps if status in ("exact", "undefined") else ()
-    for fact in facts:
-        step = next((step for step in known if step.claim == fact), None) or asked.goal.about(fact).decided()
+def stored_term(text: object) -> Term:
+    if not isinstance(text, str):
+        raise Rejected(f"{text!r:.60} stands where a term is needed")
+    return parse(text, limit=MAX_FILE_BYTES, nesting=MAX_CERTIFICATE_NESTING)
+
+
+class _TextReader(Reader):
+    def term(self, stored: Json) -> Term:
+        return stored_term(stored)
+
+
+class _Sketch:
+    """Where an old step is one that the checker still accepts, it spares a search, or a user's hint."""
+
+    def __init__(self, steps: Sequence[Json], asked: Question) -> None:
+        self.asked = asked
+        self.steps = {
+            each.get("claim"): each
+            for each in steps
+            if isinstance(each, dict) and isinstance(each.get("claim"), str)
+        }
+        self.proved = functools.cache(self._proved)
+
+    def followed(self, claim: Term) -> Step | None:
+        # Each is tried once, so that steps in a circle end.
+        stated = self.steps.pop(str(claim), None)
+        with contextlib.suppress(Rejected, InputError, LookupError, TypeError):
+            if stated and stated["rule"] == "stated_fact":
+                return cite(stated["data"]["name"])
+            if stated and (stated["rule"] == "example" or not has_query(claim)):
+                entry = _TextReader([]).entry(stated)
+                if not rule_named(entry.rule).is_procedure:
+                    return checked(entry.rule, claim, entry.data, (), self.proved)
+        return None
+
+    def _proved(self, claim: Term) -> Step:
+        step = self.followed(claim) or self.asked.goal.about(claim).decided()
         if step is None:
-            raise NotRederived(f"it could not be derived again that {fact}")
-        if step.claim == negation(fact):
-            raise Rejected(f"it is false that {fact}")
-        found.append(step)
-    return tuple(found)
+            raise NotRederived(f"it could not be derived again that {claim}")
+        if step.claim == negation(claim):
+            raise Rejected(f"it is false that {claim}")
+        return step
+
+
+def rederived(document: Mapping[str, Json], question: Term, facts: Sequence[Term]) -> list[Step]:
+    """A step for each fact. Any method may find it, since the checker must accept it."""
+    asked = Question(Result("", "unknown", question), question, Hints())
+    sketch = _Sketch(document["steps"], asked)
+    known = {fact: step for fact in facts if (step := sketch.followed(fact))}
+    if facts[0] not in known and document["answer"]["status"] in ("exact", "undefined"):
+        known |= {step.claim: step for step in [*asked.results()][-1].steps}
+    return [known.get(fact) or sketch.proved(fact) for fact in facts]
+
+
+def _spellings(load: Call) -> list[Term]:
+    """The `load` itself, if it can still be read; or else with the options that it now needs."""
+    from ..reading.files import loaded_by
+
+    found: list[Term] = []
+    for options in _FILE_OPTIONS:
+        with contextlib.suppress(InputError):
+            loaded_by(amended := load.with_options(**options))
+            found.append(amended)
+        if found == [load]:
+            break
+    return found or [load]
+
+
+def _with(term: Term, changes: Mapping[Term, Term]) -> Term:
+    return changes.get(term) or term.map(lambda child: _with(child, changes))
+
+
+def readings(question: Term) -> Iterator[Term]:
+    """What the question may have meant to the first release, which guessed at headers and directions."""
+    loads = list(
+        {node: None for node in subterms(question) if isinstance(node, Call) and node.name == "load"}
+    )
+    for chosen in itertools.islice(itertools.product(*map(_spellings, loads)), _MOST_READINGS):
+        yield _with(question, dict(zip(loads, chosen, strict=True)))

@@ -7,39 +7,38 @@ from typing import Any, Literal
 from ..checker import clock
 from ..checker.answers import asserted, definedness
 from ..checker.errors import Rejected, Undecided, require
-from ..checker.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
+from ..checker.limits import MAX_FILE_BYTES
 from ..checker.replay import Reader
 from ..checker.steps import Step, conclusions, rests_on
 from ..checker.terms import Call, Term
+from ..checker.theory import Theorem, assuming
 from ..reading.conventions import read
 from ..reading.errors import InputError
 from ..reading.parser import parse
 from ..reading.reach import Allowed, loaded_paths, located, only
 from ..results import certificates
 from ..results.files import fingerprints
-from .migration import NotRederived, rederived
+from ..theories.library import entries
+from .migration import NotRederived, readings, rederived, stored_term
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """Whether a certificate establishes its answer. It is `unfinished` if replay ran out of time."""
+    """Whether a certificate establishes its answer.
 
-    status: Literal["accepted", "rejected", "unfinished"]
+    It is `unfinished` if replay ran out of time, and `conditional` if the steps cite assumptions of its own.
+    """
+
+    status: Literal["accepted", "conditional", "rejected", "unfinished"]
     reason: str
 
     def __bool__(self) -> bool:
         return self.status == "accepted"
 
 
-def _term(text: object) -> Term:
-    if not isinstance(text, str):
-        raise Rejected(f"{text!r:.60} stands where a term is needed")
-    return parse(text, limit=MAX_FILE_BYTES, nesting=MAX_CERTIFICATE_NESTING)
-
-
 def _question_of(document: Mapping[str, Any]) -> Term:
     """A certificate is about its reading. The query of an old one may be text that is now read otherwise."""
-    question = read(_term(document["answer"].get("reading")))
+    question = read(stored_term(document["answer"].get("reading")))
     is_current = document["version"] == certificates.VERSION
     try:
         typed = read(parse(document["query"], limit=MAX_FILE_BYTES))
@@ -53,10 +52,13 @@ def _question_of(document: Mapping[str, Any]) -> Term:
 
 
 def _ends(answer: Mapping[str, Any]) -> list[Term | None]:
-    return [None if answer.get(name) is None else _term(answer[name]) for name in ("value", "lower", "upper")]
+    return [
+        None if answer.get(name) is None else stored_term(answer[name])
+        for name in ("value", "lower", "upper")
+    ]
 
 
-def reader_of(document: Mapping[str, Any]) -> Reader:
+def _reader_of(document: Mapping[str, Any]) -> Reader:
     reader = Reader(document["terms"])
     for term in reader.terms:
         if isinstance(term, Call) and term.name == "load":
@@ -65,27 +67,50 @@ def reader_of(document: Mapping[str, Any]) -> Reader:
     return reader
 
 
-def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
-    """The conclusions of a certificate, each made again from its reading. The answer's own come first."""
+def _facts(question: Term, answer: Mapping[str, Any]) -> list[Term]:
+    return [*asserted(question, answer["status"], *_ends(answer)), *definedness(question, answer["status"])]
+
+
+def _migrated(document: Mapping[str, Any], question: Term) -> tuple[Term, tuple[Step, ...]]:
+    failures = []
+    for reading in readings(question):
+        try:
+            facts = _facts(reading, document["answer"])
+            return reading, conclusions(facts, rederived(document, reading, facts))
+        except Rejected as failure:
+            failures.append(failure)
+    raise failures[0]
+
+
+def _checked(document: Mapping[str, Any]) -> tuple[Term, tuple[Step, ...]]:
+    """The question that a certificate answers, and its conclusions, each made again."""
     question, answer = _question_of(document), document["answer"]
     is_listed = fingerprints(question).items() <= document["files"].items()
     require(is_listed, "a loaded file has changed since the answer was made")
-    facts = [
-        *asserted(question, answer.get("status"), *_ends(answer)),
-        *definedness(question, answer["status"]),
-    ]
     if document["version"] < certificates.VERSION:
-        return conclusions(facts, rederived(document, question, facts))
-    found = conclusions(facts, reader_of(document).replayed(document["steps"]))
+        return _migrated(document, question)
+    facts = _facts(question, answer)
+    reader = _reader_of(document)
+    assumed = [Theorem(name, reader.terms[at]) for name, at in document.get("assumed", {}).items()]
+    require(
+        not any(own.name in entries() or own.statement.free for own in assumed), "an assumption is malformed"
+    )
+    with assuming(assumed):
+        found = conclusions(facts, reader.replayed(document["steps"]))
+        require(document.get("theorems") == certificates.cited_theorems(found), "a theorem is misquoted")
     require(answer.get("rests_on") == list(rests_on(found)), "the answer misstates what it rests on")
     require(document.get("statements") == [str(step.claim) for step in found], "a statement is misquoted")
-    require(document.get("theorems") == certificates.cited_theorems(found), "a theorem is misquoted")
-    return found
+    return question, found
 
 
-def _established(document: Mapping[str, Any], found: tuple[Step, ...]) -> str:
+def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
+    """The conclusions of a certificate. The answer's own come first."""
+    return _checked(document)[1]
+
+
+def _established(document: Mapping[str, Any], question: Term, found: tuple[Step, ...]) -> str:
     """The whole answer, printed from its terms: the file's own text may be padded to mislead."""
-    question, answer = _question_of(document), document["answer"]
+    answer = document["answer"]
     values = [str(end) for end in _ends(answer) if end is not None]
     said = f"{question} is {answer['status']}{': ' * bool(values)}{' to '.join(values)}"
     if question.free:
@@ -104,7 +129,7 @@ def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
     document = certificates.load(path)
     try:
         with only(certificates.data_files(document["files"], path, allow)):
-            found = replayed(document)
+            question, found = _checked(document)
     except clock.OutOfTime:
         raise
     except (Rejected, InputError) as error:
@@ -116,4 +141,8 @@ def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
         # A rule that is handed a term of a shape that no method makes has accepted nothing.
         yield Verdict("rejected", f"a step is malformed ({type(error).__name__}: {error})")
     else:
-        yield Verdict("accepted", _established(document, found))
+        cited = document["theorems"] if document["version"] == certificates.VERSION else {}
+        assumed = "".join(f"assuming {name} ({cited[name]}), " for name in cited if name not in entries())
+        yield Verdict(
+            "conditional" if assumed else "accepted", assumed + _established(document, question, found)
+        )

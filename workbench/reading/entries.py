@@ -1,4 +1,4 @@
-"""The lines of a claim file: `let`, `claim`, `false` and `show`, and the hints below a claim."""
+"""The lines of a claim file: definitions, assumptions and claims, and the hints below a claim."""
 
 import difflib
 import re
@@ -11,6 +11,7 @@ from .parser import parse
 
 KEYWORD = r"(?:let|define|assume|claim|false|show)\b"
 
+_FORMS = {"let": "let NAME = ...", "define": "define NAME(x, y): ...", "assume": "assume NAME: ..."}
 _NAME = r"[^\W\d]\w*"
 _ENTRY = re.compile(rf"({KEYWORD})\s*(.*)", re.DOTALL | re.IGNORECASE)
 _LET = re.compile(rf"({_NAME})\s*:?=(?!=)\s*(.*)", re.DOTALL)
@@ -36,6 +37,7 @@ class Entry:
     using: tuple[str, ...] = ()
     problem: str | None = None
     source: str = ""
+    has_parameters: bool = False  # then the text is the whole definition, from its name on
 
     @property
     def place(self) -> str:
@@ -44,6 +46,8 @@ class Entry:
     def __str__(self) -> str:
         if self.problem:
             return self.text
+        if self.has_parameters:
+            return f"{self.kind} {self.text}"
         name = "" if not self.name else f"{self.name} = " if self.kind == "let" else f"{self.name}: "
         return f"{self.kind} {name}{self.text}"
 
@@ -82,15 +86,15 @@ def _without_comment(line: str) -> str:
 
 def _started(path: str, number: int, line: str) -> Entry:
     if not (found := _ENTRY.fullmatch(line)):
-        problem = "a line must start with let, claim, false or show, or be indented to continue the one above"
+        problem = "a line must start with let, define, assume, claim, false or show, or be indented"
         return unreadable(path, number, line, problem)
     kind, rest = found[1].lower(), found[2]
     if kind in ("let", "define") and (head := _DEFINED.match(rest)):
-        return Entry(path, number, kind, rest, head[1])
+        return Entry(path, number, kind, rest, head[1], has_parameters=True)
     if named := (_LET if kind == "let" else _NAMED).fullmatch(rest):
         return Entry(path, number, kind, named[2], named[1])
-    if kind == "let":
-        return unreadable(path, number, line, "write let NAME = ...")
+    if kind in _FORMS:
+        return unreadable(path, number, line, f"write {_FORMS[kind]}")
     return Entry(path, number, kind, rest.removeprefix(":").strip())
 
 

@@ -1,7 +1,7 @@
 """The text of theories, in which functions, lists and classes can be variables. Nothing is implicit in it."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from ..checker.terms import FUNCTIONS, NUMBER_SETS, App, Binder, Call, Term, Var, app, is_op, substitute
 from ..checker.theory import Definition
@@ -9,18 +9,19 @@ from .errors import InputError
 from .parser import Dialect, parse, unplaced
 from .shapes import Option, declarations, scoped
 
+Macros = Mapping[str, tuple[tuple[str, ...], Term]]  # a user's definitions: parameters and body
 _SETS = {name: App(name, ()) for name in (*NUMBER_SETS, "classes", "functions", "booleans")}
 _OPERATORS = ("len", "points", "concepts", "parameters", "functions", "lists", "extended")
 _LOOPS = ("sum", "prod", "min", "max", "all", "any", "list")
-_HEAD = re.compile(r"(\w+)\(([^()]*(?:\([^()]*\)[^()]*)*)\)\s*[:=]\s*(.*)", re.DOTALL)
+HEAD = re.compile(r"(\w+)\(([^()]*(?:\([^()]*\)[^()]*)*)\)\s*[:=]\s*(.*)", re.DOTALL)
 
 
 class _Schematic(Dialect):
     binders = ("inf", "sup")
     aggregates = _LOOPS
 
-    def __init__(self, defined: Container[str]) -> None:
-        self.defined = defined
+    def __init__(self, defined: Container[str], written_out: Macros) -> None:
+        self.defined, self.written_out = defined, written_out
 
     def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
         return term
@@ -31,6 +32,9 @@ class _Schematic(Dialect):
     def call(self, name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
         args = tuple(argument for argument in arguments if isinstance(argument, Term))
         options = {each[0].name: each[1] for each in arguments if not isinstance(each, Term)}
+        if name in self.written_out and len(args) == len(arguments) == len(self.written_out[name][0]):
+            parameters, body = self.written_out[name]
+            return substitute(body, dict(zip(parameters, args, strict=True)))
         if name in FUNCTIONS and FUNCTIONS[name] not in (None, len(args)):
             raise InputError(f"{name} takes {FUNCTIONS[name]} argument(s)", place)
         if name in self.defined and name not in FUNCTIONS:
@@ -48,9 +52,11 @@ class _Schematic(Dialect):
         return scoped(Binder(kind, variables, tuple(test for _, test in loops if test), body, place=place))
 
 
-def read_schema(text: str, defined: Container[str], given: Container[str] = ()) -> Term:
+def read_schema(
+    text: str, defined: Container[str], given: Container[str] = (), written_out: Macros | None = None
+) -> Term:
     """`defined` holds the names that are called, and `given` the variables that may be free."""
-    term = substitute(unplaced(parse(text, dialect=_Schematic(defined))), _SETS)
+    term = substitute(unplaced(parse(text, dialect=_Schematic(defined, written_out or {}))), _SETS)
     if stray := sorted(name for name in term.free if name not in given):
         raise InputError(f"{stray[0]} is neither declared nor defined", source=text)
     return term
@@ -58,7 +64,7 @@ def read_schema(text: str, defined: Container[str], given: Container[str] = ()) 
 
 def read_definition(text: str, defined: Container[str], abbreviation: bool) -> Definition:
     """`name(a, b, *, needed, optional=default): BODY`. Options follow the star."""
-    if not (head := _HEAD.fullmatch(text)):
+    if not (head := HEAD.fullmatch(text)):
         raise InputError("write define NAME(PARAMETERS): BODY", source=text)
     positional, _, named = head[2].partition("*")
     parameters = tuple(re.findall(r"\w+", positional))

@@ -1,5 +1,6 @@
 """The certificate file: a question, its answer, and the derivation between them, as JSON."""
 
+import contextlib
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -20,10 +21,16 @@ VERSION = 2
 _FIELDS = {"query": str, "answer": dict, "files": dict, "steps": list}
 
 
+def _is_assumed(name: str) -> bool:
+    with contextlib.suppress(Rejected):
+        return name not in entries() and bool(theorem(name))
+    return False
+
+
 def cited_theorems(conclusions: Iterable[Step]) -> dict[str, str]:
     """The statement of each theorem that a derivation cites."""
     names = (kind.removeprefix("theorem:") for kind in rests_on(conclusions) if kind.startswith("theorem:"))
-    return {name: str(theorem(name).statement) for name in names if name in entries()}
+    return {name: str(theorem(name).statement) for name in names if name in entries() or _is_assumed(name)}
 
 
 def save(
@@ -35,7 +42,8 @@ def save(
 ) -> None:
     if not rests_on(conclusions := list(conclusions)):
         raise InputError(f"an answer that is {answer['status']} has no certificate")
-    writer = Writer()
+    writer, theorems = Writer(), cited_theorems(conclusions)
+    assumed = {name: writer.stored(theorem(name).statement) for name in theorems if name not in entries()}
     try:
         lists = {"steps": writer.steps(conclusions), "terms": writer.terms}
     except Rejected as error:
@@ -45,7 +53,8 @@ def save(
     )
     explicit = {
         "statements": [str(step.claim) for step in conclusions],
-        "theorems": cited_theorems(conclusions),
+        "theorems": theorems,
+        **({"assumed": assumed} if assumed else {}),
     }
     # The witness is only for people, so it gives way.
     for stated in (answer, {**answer, "witness": {}}):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..checker.clock import DEFAULT_TIMEOUT
 from ..checker.steps import Step, rests_on
 from ..checker.terms import App, Num, Term, Text
+from ..checker.theory import Theorem, assuming
 from ..prover.explanations import told
 from ..reading.errors import InputError
 
@@ -66,6 +67,7 @@ class Result:
     notes: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each loaded file
     inputs: tuple[str, ...] = ()  # the full paths of the files behind it, which no output may replace
+    assumed: tuple[Theorem, ...] = ()  # a claim file's own assumptions, which its steps may cite
     symbols: Mapping[str, Any] = field(default_factory=dict)  # the asker's own SymPy symbols, by name
 
     def _as_sympy(self, term: Term | None) -> Any:
@@ -138,7 +140,8 @@ class Result:
         present = {fingerprint(place) for place in self.inputs if os.path.isfile(place)}
         if changed := [name for name, digest in self.files.items() if digest not in present]:
             raise InputError(f"{changed[0]} has changed since the answer was made", fix="Ask again.")
-        save(self.query, self.to_dict(), self.files, self.steps, path)
+        with assuming(self.assumed):
+            save(self.query, self.to_dict(), self.files, self.steps, path)
 
     def plot(
         self, path: str | os.PathLike[str] | None = None, *, timeout: float = DEFAULT_TIMEOUT

@@ -3,13 +3,13 @@
 import functools
 import importlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..checker.errors import Rejected
 from ..checker.sorts import sort_of
-from ..checker.terms import TRUE, Call, Term, subterms
+from ..checker.terms import TRUE, Call, Term
 from ..checker.theory import Definition, Sort, Theorem
 from ..reading.signatures import COUNTS, SIGNATURES
 
@@ -59,8 +59,21 @@ def _definitions(name: str) -> Sequence[Definition]:
     return [read_definition(entry.text, _called_names(), entry.kind == "let") for entry in written]
 
 
-def uses(definition: Definition) -> set[str]:
-    return {node.name for node in subterms(definition.body) if isinstance(node, Call)}
+def written_with(name: str) -> list["Entry"]:
+    """The lines for a name, and then those of the abbreviations that they use."""
+    names = [name]
+    for each in names:  # the list grows as it is read
+        words = (word for entry in entries()[each] for word in re.findall(r"(\w+)\(", entry.text))
+        short = (word for word in words if word in entries() and entries()[word][0].kind == "let")
+        names += [word for word in dict.fromkeys(short) if word not in names]
+    return [entry for each in names for entry in entries()[each]]
+
+
+def procedures() -> Mapping[str, Callable[..., object]]:
+    from ..checker.registry import all_rules
+
+    LIBRARY.load_procedures()
+    return {name: rule.check for name, rule in all_rules().items() if rule.is_procedure}
 
 
 class _Library:

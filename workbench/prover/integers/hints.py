@@ -1,7 +1,7 @@
 """`by induction on n` and `using name(x = ...)`: check the user's own proof, and say where it fails."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
 
 from workbench.checker import clock
@@ -14,7 +14,9 @@ from workbench.checker.steps import Step, derive, in_order
 from workbench.checker.terms import Binder, Term, Var, is_op, term_of
 from workbench.reading.errors import InputError
 
+from ..citing import cite
 from ..goals import Findings, Goal
+from ..hinted_theorems import by_theorems, is_about_numbers
 from ..proving import decide
 from ..reals.counterexamples import fails_at, quick_refutation
 from ..reals.witnesses import listed, succeeds
@@ -143,14 +145,27 @@ def _gap(statement: Term, name: str | None, resources: Resources) -> str:
     return f"{part}: what it assumes leaves open {listed(point)}, where it would fail" if point else part
 
 
+def _finished(work: Generator[None, None, Step | str]) -> Step | str:
+    try:
+        while True:
+            next(work)
+    except StopIteration as stop:
+        return stop.value
+
+
 def by_hints(goal: Goal) -> Findings:
     """All in one turn, since any other method could settle the claim and leave the proof unchecked."""
     if sort_of(statement := goal.term) != "truth":
         raise InputError("`by induction` and `using` belong below a statement, and this is a number")
+    if not all(is_about_numbers(name) for name, _ in goal.hints.citing) or (
+        goal.hints.citing and has_query(statement)
+    ):
+        yield _finished(by_theorems(goal))
+        return
     sequent, name, own = sequent_of(statement), goal.hints.induction, Resources()
     if name:
         _refuse_bad_induction(sequent, name)
-    for lemma, values in goal.hints.using:
+    for lemma, values in (*goal.hints.using, *((cite(each), values) for each, values in goal.hints.citing)):
         own = _use(own, sequent, lemma, values)
     if has_query(statement) or any(has_query(lemma.claim) for lemma, _ in goal.hints.using):
         yield "the hints were not used: they apply to statements about numbers, and a query stands here"
