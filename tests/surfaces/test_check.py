@@ -30,7 +30,11 @@ def test_exit_status_and_place(lines, status, run, chapter):
 
 def test_the_summary_counts_what_claims_rest_on(run, chapter):
     path = chapter(
-        "claim 1 < 2", "false 1 > 2", "claim forall n in N: factorial(n + 1) >= factorial(n)", "claim 1 > 2"
+        "claim 1 < 2",
+        "false 1 > 2",
+        "claim forall m in N: factorial(m) <= factorial(m + 2)",
+        "  using larger_factorial(n = m + 2)",
+        "claim 1 > 2",
     )
     rows = [line.split(None, 2) for line in run("check", path).stdout.splitlines() if "%" in line]
     counts = {basis: int(count) for count, _, basis in rows}

@@ -21,7 +21,7 @@ from ..results.result import Result
 from .answering import Question
 
 # What the first release took for granted of a file, and `load` now asks to be told.
-_FILE_OPTIONS = (
+_FILE_OPTIONS: tuple[dict[str, Term], ...] = (
     {},
     {"header": FALSE},
     {"directed": FALSE},
