@@ -122,3 +122,9 @@ def test_only_the_checker_makes_a_step():
 )
 def test_spelling_does_not_matter_and_meaning_does(one, other, expected):
     assert same(term(one), term(other)) == expected
+
+
+def test_a_number_may_stand_in_place_of_a_class():
+    theorem = "forall H in class_or(N): (vc(H) if is_class(H) else H) >= -1"
+    assert instance(theorem, H="{x: x > a}") == [f"vc({term('{x: x > a}')}) >= -1"]
+    assert instance(theorem, "forall d: false", H="d") == ["forall d: d in N", "forall d: d >= -1"]

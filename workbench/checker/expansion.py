@@ -107,6 +107,8 @@ class Expansion:
                 return parts[index]
             case "in", [element, domain]:
                 return self.membership(element, domain)
+            case "is_class", [subject]:
+                return literal(sort_of(subject, self.scope) in ("class", "list"))
             case "undefined", [inner] if not has_query(inner):
                 return _folded("not", defined(inner))
             case "==" | "!=", [App("tuple" | "list") as left, right]:
@@ -232,6 +234,8 @@ class Expansion:
                     point, concept, body = self.indexed(element)
                     return defined(Binder("forall", *(point + concept), body))
                 return defined(element)
+            case App("class_or", (other,)):
+                return self.membership(element, app("classes") if sort in ("class", "list") else other)
             case App("booleans") if sort == "truth":
                 return app("or", element, negation(element)) if has_query(element) else defined(element)
             case App("extended") if is_op(element, "if"):

@@ -9,7 +9,7 @@ from ..checker.evaluate import literal
 from ..checker.rules.theories import Instance, instance_of_theorem, unfolded
 from ..checker.sequents import Sequent
 from ..checker.steps import Step, checked, derive
-from ..checker.terms import REALS, Binder, Term, app, term_of
+from ..checker.terms import REALS, ZERO, Binder, Term, Var, app, term_of
 from .goals import Goal
 from .proving import by, prove
 
@@ -84,6 +84,17 @@ def concluded(claim: Term, *facts: Step) -> Step:
     is_closed = not isinstance(claim, Binder)
     bodies = [fact.claim if is_closed else Sequent.of(fact.claim).body for fact in facts]
     return by("consequence", claim, *facts, facts=bodies)
+
+
+def weakened(step: Step, context: Sequent) -> Step:
+    """The step's claim throughout a context, which declares its variables, if it has any, and maybe more."""
+    own = Sequent.of(step.claim) if isinstance(step.claim, Binder) else CLOSED.concluding(step.claim)
+    claim, values = context.under(own.body), [*map(Var, own.names)] or [ZERO]
+    if claim == step.claim:
+        return step
+    if not own.variables:
+        step = derive("finite_cases", Sequent((("t", app("set", 0)),)).under(step.claim), step)
+    return by("instance", claim, step, general=step.claim, values=values)
 
 
 def by_cases(claim: Term, test: Term, *halves: Step) -> Step:

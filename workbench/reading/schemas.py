@@ -11,7 +11,10 @@ from .shapes import Option, declarations, scoped
 
 Macros = Mapping[str, tuple[tuple[str, ...], Term]]  # a user's definitions: parameters and body
 _SETS = {name: App(name, ()) for name in (*NUMBER_SETS, "classes", "functions", "booleans")}
-_OPERATORS = ("len", "points", "concepts", "parameters", "functions", "lists", "extended")
+_OPERATORS = (
+    *("len", "is_class", "points", "concepts", "parameters"),
+    *("functions", "lists", "extended", "class_or"),
+)
 _LOOPS = ("sum", "prod", "min", "max", "all", "any", "list")
 HEAD = re.compile(r"(\w+)\(([^()]*(?:\([^()]*\)[^()]*)*)\)\s*[:=]\s*(.*)", re.DOTALL)
 

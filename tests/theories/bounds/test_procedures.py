@@ -22,8 +22,6 @@ def steps(**changes):
 
 
 SUM, OTHER = "sum(k for k in 1..n)", "sum(k for k in 2..n)"
-SIZE = "sample_size(3, eps=0.1, delta=0.05, bound='{}')"
-OF_CLASS = "sample_size(x >= a, eps=0.1, delta=0.05, bound='{}')"
 ERM = "erm({x: a <= x <= b}, [1, 2, 3], [1, 0, 1])"
 ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
 
@@ -80,18 +78,6 @@ ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
         ("residues", "forall n in N: 4^(5 - n) % 3 == 1", {"start": 0, "period": 1}),
         ("residues", "forall n in Z: 4^n % 3 == 1", {"start": 0, "period": 1}),
         ("residues", "forall (m, n) in N: (6^m + 6^n) % 10 != 7", {"start": 1, "period": 1}),
-        ("pac_formula", SIZE.format("blumer") + " == 1685", {}),
-        ("pac_formula", SIZE.format("finite") + " == 41", {}),
-        ("pac_formula", OF_CLASS.format("blumer") + " == 562", {"fact": term("vc(x >= a) <= 1")}),
-        ("pac_formula", OF_CLASS.format("blumer") + " <= 562", {}),
-        ("pac_formula", "deviation(3, n=9, delta=0.1) == 1", {"estimate": True}),
-        ("infinite_dimension", SIZE.format("blumer") + " == 5", {}),
-        ("enough_examples", SIZE.format("growth") + " <= 126006", {}),
-        ("enough_examples", SIZE.format("blumer") + " <= 10^9", {}),
-        ("enough_examples", OF_CLASS.format("growth") + " <= 10^6", {"fact": term("growth(x >= a, 9) >= 1")}),
-        ("too_few_examples", SIZE.format("growth") + " >= 126007", {"stages": []}),
-        ("too_few_examples", SIZE.format("growth") + " >= 130000", {"stages": [(10**9, None)]}),
-        ("default_bound", SIZE.format("blumer") + " == 126007", {"beside": []}),
         ("risk_attained", ERM + " == 0", {"parameters": terms("1", "3")}),
         ("risk_attained", ERM + " == 1/3", {"parameters": terms("1", "3")}),
         ("risk_attained", "erm({x: x > a where a > 5}, [1], [1]) == 0", {"parameters": terms("0")}),
@@ -130,13 +116,6 @@ def test_a_step_that_breaks_a_hypothesis_is_refused(rule, claim, data):
             "forall n in N: 6 in 0..n and 6 > 5",
         ),
         ("whole_ranges", "forall n in N: n < 5", {"cuts": [0, 5]}, "forall n in N: 0 <= n and n < 5"),
-        ("infinite_dimension", SIZE.format("blumer") + " == oo", {}, "3 == oo"),
-        (
-            "pac_formula",
-            OF_CLASS.format("blumer") + " == 562",
-            {"fact": term("ldim(x > a) == 1")},
-            "vc(x >= a) == 1",
-        ),
     ],
 )
 def test_what_a_rule_cannot_see_it_asks_for(rule, claim, data, needed):

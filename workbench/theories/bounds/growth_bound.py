@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import integer_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import Call, app, term_of
+from workbench.checker.terms import Call, Term, Text, app, term_of
+from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 
+from .log_growth import Measure, estimated, from_growth, is_too_large, written_out
 from .pac_words import comparison, explained, is_number, measure_in_words
-from .procedures.pac import formula_at, log_twice, most_labelings
-from .procedures.sample_sizes import estimated_log_growth, least_conceivable
 
 _MOST_STAGES = 200
 
@@ -28,40 +27,44 @@ class _Growth:
     estimate: bool = False
     unfinished: bool = False
 
-    def asked_for(self, op: str, size: int) -> Generator[None, None, tuple[int, Step | None] | None]:
-        """The sample size that a bound on the growth function at this size asks for, and that bound."""
-        call, subject, fact = self.goal.call, self.goal.call.args[0], None
+    def _stage(self, op: str, size: Term) -> Generator[None, None, Measure | None]:
+        subject = self.goal.call.args[0]
         if self.estimate:
-            measure = estimated_log_growth(op, term_of(size), subject)
-        elif is_number(call):
-            measure = log_twice(most_labelings(term_of(size), subject))
-        else:
-            other = self.goal.about(Call("growth", (subject, term_of(size))))
-            yield from itertools.islice(turns := other.pursue(), self.turns)
-            self.unfinished |= next(turns, True) is None
-            if not (fact := next((f for f in other.facts if comparison(f)[0] in (op, "==")), None)):
-                return None
-            measure = log_twice(comparison(fact)[1])
-        return integer_of(formula_at(call, measure)), fact
+            return estimated(op, size, subject, CLOSED)
+        if is_number(self.goal.call):
+            if is_too_large(size, subject):
+                raise Undecided("the sum is too large")
+            return Measure(written_out("log_growth", subject, size))
+        other = self.goal.about(Call("growth", (subject, size)))
+        yield from itertools.islice(turns := other.pursue(), self.turns)
+        self.unfinished |= next(turns, True) is None
+        fact = next((fact for fact in other.facts if comparison(fact)[0] in (op, "==")), None)
+        return fact and from_growth(op, fact.as_routine() if op == ">=" else fact, CLOSED)
+
+    def _asked(self, measure: Term) -> int:
+        rates = dict(self.goal.call.options)
+        return integer_of(
+            written_out("examples_asked", Text("growth"), measure, rates["eps"], rates["delta"])
+        )
 
     def bounds(self) -> Iterator[Step | None]:
-        call, stages = self.goal.call, list[tuple[int, Step | None]]()
-        size = least_conceivable(call)
-        while (found := (yield from self.asked_for(">=", size))) and found[0] > size:
-            stages.append((size, found[1]))
-            size = found[0]
-        facts = [fact.as_routine() for _, fact in stages if fact]
-        data = [(reached, fact and fact.claim) for reached, fact in stages]
-        step = by("too_few_examples", app(">=", call, size), *facts, stages=data, estimate=self.estimate)
+        call, stages, sizes = self.goal.call, list[Measure](), [self._asked(app("log", 2))]
+        given = {"H": call.args[0], **{name: rate for name, rate in call.options if name != "bound"}}
+        while stage := (yield from self._stage(">=", term_of(sizes[-1]))):
+            if (asked := self._asked(stage.value)) <= sizes[-1]:
+                break
+            stages.append(stage)
+            sizes.append(asked)
+        premises, measures = [step for s in stages for step in s.premises], [s.value for s in stages]
+        step = cite("too_few_examples", CLOSED, *premises, **given, k=len(stages), m=sizes, c=measures)
         yield step.explained("the growth function never falls, so every smaller n fails too")
+        size = sizes[-1]
         for _ in range(_MOST_STAGES):
-            if not (found := (yield from self.asked_for("<=", size))):
+            if not (stage := (yield from self._stage("<=", term_of(size)))):
                 return
-            asked, fact = found
-            if asked <= size:
-                data_now = {"fact": fact and fact.claim, "estimate": self.estimate}
-                step = by("enough_examples", app("<=", call, size), *filter(None, [fact]), **data_now)
-                yield explained(call, step, measure_in_words(fact, call))
+            if (asked := self._asked(stage.value)) <= size:
+                step = cite("enough_examples", CLOSED, *stage.premises, **given, n=size, c=stage.value)
+                yield explained(call, step, measure_in_words(stage.fact, call))
                 return
             size = asked
 

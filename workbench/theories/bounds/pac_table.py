@@ -4,15 +4,15 @@ import itertools
 from collections.abc import Iterator
 
 from workbench.checker import clock
-from workbench.checker.steps import Step
+from workbench.checker.steps import Step, derive
 from workbench.checker.terms import OO, Term, Text, app
+from workbench.prover.citing import unfolding
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.reading.conventions import closure
 
 from ..finite.tabulation import is_plainly_infinite
+from .pac import DEFAULT, SAMPLE_SIZES, Bound
 from .pac_words import comparison, is_number
-from .procedures.pac import DEFAULT, SAMPLE_SIZES, Bound
 
 _COLUMNS = ["bound", "value", "formula", "assumes", "source"]
 
@@ -64,6 +64,10 @@ def _tabled(goal: Goal, rows: dict[str, Goal]) -> Iterator[Step]:
     for fact in rows[DEFAULT].facts:
         op, result = comparison(fact)
         claim = closure(app(op, goal.term, result), goal.term)
-        step = by("default_bound", claim, *map(Step.as_routine, facts), beside=[f.claim for f in facts])
+        meaning = unfolding(fact.as_routine(), "sample_size")
+        own = derive("definition", claim, meaning, name="sample_size", other=meaning.claim)
+        # The other rows of the table are certified with it.
+        proved = [own, *map(Step.as_routine, facts)]
+        step = derive("consequence", claim, *proved, facts=[each.claim for each in proved])
         why = "the bound is vacuous: no sample size meets it" if result == OO else "by the agnostic bound"
         yield step.explained(f"{why}, which assumes the least", table={"columns": _COLUMNS, "rows": shown})

@@ -6,7 +6,7 @@ from workbench.checker.statements import universal_parts
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, App, Call, Term, app
 
-from .procedures.pac import bound_of
+from .pac import bound_of
 
 
 def is_number(call: Call) -> bool:
@@ -19,7 +19,7 @@ def comparison(step: Step) -> tuple[str, Term]:
 
 
 def explained(call: Call, step: Step, measure: str) -> Step:
-    bound, (op, result) = bound_of(call)[1], comparison(step)
+    bound, (op, result) = bound_of(call), comparison(step)
     why = f"{'the least n with ' * (call.name == 'sample_size')}{bound.shown}, where {measure}"
     if result == OO:
         why = f"the bound is vacuous: {measure}, so no sample size meets {bound.shown}"
@@ -30,7 +30,7 @@ def explained(call: Call, step: Step, measure: str) -> Step:
 
 def measure_in_words(fact: Step | None, call: Call) -> str:
     if fact is None:
-        return f"d = {call.args[0]}" + " and S = sauer(n, d)" * (bound_of(call)[1].measure == "growth")
+        return f"d = {call.args[0]}" + " and S = sauer(n, d)" * (bound_of(call).measure == "growth")
     op, measure = comparison(fact)
-    letter = {"vc": "d", "size": "M", "growth": "S"}[bound_of(call)[1].measure]
+    letter = {"vc": "d", "size": "M", "growth": "S"}[bound_of(call).measure]
     return f"{letter} {op.replace('==', '=')} {str(measure) if len(str(measure)) < 80 else 'a large number'}"
