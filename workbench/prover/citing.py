@@ -89,8 +89,8 @@ def concluded(claim: Term, *facts: Step) -> Step:
 def weakened(step: Step, context: Sequent) -> Step:
     """The step's claim throughout a context, which declares its variables, if it has any, and maybe more."""
     own = Sequent.of(step.claim) if isinstance(step.claim, Binder) else CLOSED.concluding(step.claim)
-    claim, values = context.under(own.body), [*map(Var, own.names)] or [ZERO]
-    if claim == step.claim:
+    values: list[Term] = [Var(name) for name in own.names] or [ZERO]
+    if (claim := context.under(own.body)) == step.claim:
         return step
     if not own.variables:
         step = derive("finite_cases", Sequent((("t", app("set", 0)),)).under(step.claim), step)

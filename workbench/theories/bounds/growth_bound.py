@@ -39,7 +39,7 @@ class _Growth:
         yield from itertools.islice(turns := other.pursue(), self.turns)
         self.unfinished |= next(turns, True) is None
         fact = next((fact for fact in other.facts if comparison(fact)[0] in (op, "==")), None)
-        return fact and from_growth(op, fact.as_routine() if op == ">=" else fact, CLOSED)
+        return from_growth(op, fact.as_routine() if op == ">=" else fact, CLOSED) if fact else None
 
     def _asked(self, measure: Term) -> int:
         rates = dict(self.goal.call.options)
