@@ -3,13 +3,17 @@
 import contextlib
 import itertools
 import re
+import sys
+import traceback
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from types import FrameType
 from typing import Any
 
 import sympy
 
+from ..checker import clock
 from ..checker.arithmetic.complex_numbers import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
 from ..checker.terms import (
@@ -34,6 +38,7 @@ from ..reading.errors import InputError
 from ..reading.parser import parse
 
 Expression = Any
+_CALLS_BETWEEN_CHECKS = 20_000
 
 _SAME_NAME = (
     *("exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
@@ -49,6 +54,24 @@ _HEADS = {name: getattr(sympy, name) for name in _SAME_NAME} | {
 _OPERATORS = {head: op for op, head in _HEADS.items()}
 _CONSTANTS = {PI: sympy.pi, E: sympy.E, OO: sympy.oo, -OO: -sympy.oo, TRUE: sympy.true, FALSE: sympy.false}
 _NAMED = {constant: term for term, constant in _CONSTANTS.items()}
+
+
+@contextlib.contextmanager
+def heeding_the_clock() -> Iterator[None]:
+    """SymPy never looks at a deadline, so look for it, every so many calls of a function."""
+    calls, before = itertools.count(1), sys.gettrace()
+
+    def on_call(frame: FrameType, *_: object) -> None:
+        if not next(calls) % _CALLS_BETWEEN_CHECKS:
+            files = (caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame))
+            if not any("importlib._bootstrap" in name for name in files):  # never leave a module half made
+                clock.check()
+
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 def _sauer(size: Expression, dimension: Expression) -> Expression:

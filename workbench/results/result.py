@@ -102,7 +102,12 @@ class Result:
     @property
     def shows(self) -> dict[str, Any]:
         """The witnesses as terms of the language. The step nearest the conclusion names each."""
-        return {key: part for _, step in reversed(list(told(self.steps))) for key, part in step.shows.items()}
+        return {
+            key: part
+            for _, step in reversed(list(told(self.steps)))
+            for key, part in step.shows.items()
+            if key != "proposed_by"
+        }
 
     @property
     def witness(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..arithmetic.balls import precision
-from ..calculus import derivative
+from ..calculus import continuity, derivative
 from ..definedness import defined
 from ..errors import Rejected, require
 from ..inequalities.covers import BITS, Node, Problem
@@ -12,7 +12,7 @@ from ..obligations import Need
 from ..registry import rule, tolerating
 from ..sequents import gap, is_finite, under, universal
 from ..statements import all_of, forall
-from ..terms import REALS, TRUE, App, Binder, Term, Var, app, fresh, is_op, substitute, subterms
+from ..terms import REALS, TRUE, App, Binder, Term, Var, app, fresh, substitute
 from .logic import instance_of
 from .restatements import over_reals
 
@@ -30,13 +30,6 @@ def cover(claim: Term, cell: tuple[tuple[Term, Term], ...], nodes: list[Node]) -
         problem.check(cell, nodes)
     confined = under(statement, all_of(problem.within(cell)))
     yield confined if confined.body != TRUE else defined(confined)
-
-
-def _continuity(function: Term, name: str) -> Term:
-    """Where this holds, a function that has a formula for its derivative is continuous on its domain."""
-    derivative(function, name)
-    powers = (node for node in subterms(function) if is_op(node, "^") and name in node.children[1].free)
-    return all_of(app(">", power.children[0], 0) for power in powers)
 
 
 def monotone_parts(
@@ -67,7 +60,7 @@ def monotone(
     start, slope, way = monotone_parts(statement, name, anchor, above, strict, region)
     function, _ = gap(statement.body)
     yield from (start, slope, way, defined(claim), defined(under(slope, statement.body)))
-    continuous = _continuity(function, name)
+    continuous = continuity(function, name)
     side = app((">" if above else "<") + "=" * (not strict), Var(name), anchor)
     yield under(statement, all_of([side, continuous, substitute(continuous, {name: anchor})]))
 
@@ -88,5 +81,5 @@ def intermediate_value(claim: Term, values: list[Term], name: str, end: Term) ->
     )
     way = [app("<=", chosen[name], Var(name)), app("<=", Var(name), end)]
     yield app("<=", chosen[name], end)
-    yield forall([(name, REALS)], way, all_of([allowed, defined(difference), _continuity(difference, name)]))
+    yield forall([(name, REALS)], way, all_of([allowed, continuity(difference, name)]))
     yield app("<=", app("*", *(substitute(difference, {name: point}) for point in (chosen[name], end))), 0)

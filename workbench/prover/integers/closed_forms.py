@@ -1,10 +1,11 @@
 """Proposals for the closed form of a sum, with its special cases. Each is proved before it is given."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds
@@ -33,6 +34,8 @@ from .matching import offset, simple
 from .telescopes import Sum, addends, as_sauer, indefinite, later_terms, recurrence
 
 _FIRST_VALUES = 4
+_SECONDS_FOR_SYMPY = 1.0
+Proposer = Callable[[Sum, Sequent], Term]
 
 
 def size(term: Term) -> int:
@@ -111,7 +114,16 @@ def _by_partial_sums(total: Sum) -> Term:
     return found.increase / found.sums[0][0]
 
 
-def _in_general(total: Sum, context: Sequent) -> Term:
+def by_sympy(total: Sum, context: Sequent) -> Term:
+    from workbench.backends.summation import summation as sympy_summation
+
+    with clock.attempt(_SECONDS_FOR_SYMPY):
+        return tidied(sympy_summation(total.term, context.variables))
+    raise Rejected("SymPy takes too long")
+
+
+def by_telescoping(total: Sum, context: Sequent) -> Term:
+    """For the sums that SymPy leaves open or gets wrong: it has no algorithm of Zeilberger."""
     with contextlib.suppress(Rejected):
         return tidied(_by_partial_sums(total))
     for name, domain in context.variables:
@@ -138,7 +150,7 @@ def _special_values(total: Sum, general: Term, context: Sequent) -> Iterator[tup
                     yield name, value
 
 
-def _closed_sum(total: Sum, context: Sequent) -> Term:
+def _closed_sum(total: Sum, context: Sequent, proposer: Proposer) -> Term:
     def never(condition: Term) -> bool:
         return bool(linearly(context.concluding(app("not", condition)).statement))
 
@@ -147,28 +159,28 @@ def _closed_sum(total: Sum, context: Sequent) -> Term:
         (*context.conditions, app("in", Var(total.index), app("range", total.first, total.last))),
         context.body,
     )
-    total = replace(total, summand=closed(total.summand, inside))
+    total = replace(total, summand=closed(total.summand, inside, proposer))
     if not indefinite(total) and (parts := addends(total)):
-        return app("+", *(_closed_sum(part, context) for part in parts))
-    backward, result = app("not", total.in_order), _in_general(total, context)
+        return app("+", *(_closed_sum(part, context, proposer) for part in parts))
+    backward, result = app("not", total.in_order), proposer(total, context)
     context, may_run_backward = context.assuming(total.in_order), not never(backward)
     for name, value in reversed(dict.fromkeys(_special_values(total, result, context))):
         if not never(special := app("==", Var(name), value)):
-            there = closed(substitute(total.term, {name: value}), context.fixing(name, value))
+            there = closed(substitute(total.term, {name: value}), context.fixing(name, value), proposer)
             result = app("if", special, there, result)
     shift = offset(total.last)
     empty = app("<", simple(total.last - shift), simple(total.first - shift))
     return app("if", empty, ZERO, result) if may_run_backward else result
 
 
-def closed(term: Term, context: Sequent) -> Term:
+def closed(term: Term, context: Sequent, proposer: Proposer = by_telescoping) -> Term:
     """The term without its sums. It raises `Rejected` if one has no closed form that can be found."""
     if isinstance(term, App) or not has_sum(term):
-        return term.map(lambda part: closed(part, context)) if isinstance(term, App) else term
+        return term.map(lambda part: closed(part, context, proposer)) if isinstance(term, App) else term
     if not summation(plain := canonical(term)):
         require(plain != term, f"no closed form was found for {term}")
-        return tidied(closed(plain, context))
-    return _closed_sum(indexed_anew(Sum.of(plain), context), context)
+        return tidied(closed(plain, context, proposer))
+    return _closed_sum(indexed_anew(Sum.of(plain), context), context, proposer)
 
 
 def indexed_anew(total: Sum, context: Sequent) -> Sum:

@@ -4,7 +4,8 @@ Every statement passes through here, so the provers are imported only once one a
 """
 
 import contextlib
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import sequent_of
@@ -17,6 +18,7 @@ from ..goals import Findings, Goal
 from ..reals.witnesses import listed
 from .counts import has_sum, is_counted, is_discrete
 
+_DRAWS = 8
 _HEAD_START = 4  # turns for the prover of real inequalities, whose proofs often need no solver
 
 
@@ -73,17 +75,32 @@ def by_grid(goal: Goal) -> Findings:
 
 def closed_form(goal: Goal) -> Findings:
     require(has_sum(goal.term) and not has_query(goal.term), "there is no sum")
+    from ..reals.counterexamples import quick_refutation
     from ..reals.simplifying import simplified
-    from .closed_forms import closed, size, tidied
+    from .closed_forms import by_sympy, by_telescoping, closed, size, tidied
     from .lemmas import library
     from .proofs import attempts
 
-    try:
-        form = closed(goal.term, sequent_of(goal.equals(goal.term)))
-    except Rejected as failure:
-        yield f"{failure}; a statement about the sum may still be proved"
-        return
-    with contextlib.suppress(Rejected):
-        form = min(form, tidied(form), simplified(form), key=size)
-    yield from attempts(goal.equals(form), library())
-    yield f"the sum seems to be {form}, but that could not be proved"
+    def proofs_of(claim: Term) -> Iterator[Step | None]:
+        with contextlib.suppress(Rejected):
+            yield from attempts(claim, library())
+
+    context, forms = sequent_of(goal.equals(goal.term)), dict[Term, str]()
+    note = "no closed form was found"
+    for proposer, name in ((by_sympy, "sympy"), (by_telescoping, "telescoping")):
+        try:
+            form = closed(goal.term, context, proposer)
+        except Rejected as failure:
+            note = f"{failure}; a statement about the sum may still be proved"
+            continue
+        with contextlib.suppress(Rejected):
+            form = min(form, tidied(form), simplified(form), key=size)
+        claim = goal.equals(form)
+        if form not in forms and not (isinstance(claim, Binder) and quick_refutation(claim, _DRAWS)):
+            forms[form] = name
+    # Each proof takes its turn, so that a form that is hard to confirm holds up no other.
+    proofs = {forms[form]: proofs_of(goal.equals(form)) for form in sorted(forms, key=size)}
+    for steps in itertools.zip_longest(*proofs.values()):
+        for name, step in zip(proofs, steps, strict=True):
+            yield step and step.explained(step.why, proposed_by=name)
+    yield f"the sum seems to be {next(iter(forms))}, but that could not be proved" if forms else note
