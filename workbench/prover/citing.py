@@ -1,29 +1,16 @@
 """Use a theory: cite its theorems and unfold its definitions, with what they need proved on the way."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Generator, Iterable
 
 from ..checker.equivalence import same
 from ..checker.errors import Undecided
-from ..checker.evaluate import literal
-from ..checker.rules.theories import Instance, instance_of_theorem, unfolded
+from ..checker.rules.theories import unfolded
 from ..checker.sequents import Sequent
-from ..checker.steps import Step, checked, derive
-from ..checker.terms import REALS, ZERO, Binder, Term, Var, app, term_of
+from ..checker.steps import Step, derive
+from ..checker.terms import REALS, ZERO, Binder, Term, Var, app
 from .goals import Goal
+from .instances import CLOSED as CLOSED, Given as Given, Instantiation, as_term as as_term
 from .proving import by, prove
-
-Given = Term | bool | int | Fraction | str | Sequence["Given"]
-CLOSED = Sequent()
-
-
-def as_term(given: Given) -> Term:
-    """A Python list is a list of the language, and a tuple is a point or a concept."""
-    if isinstance(given, bool | str):
-        return literal(given)
-    if isinstance(given, Sequence):
-        return app("tuple" if isinstance(given, tuple) else "list", *map(as_term, given))
-    return term_of(given)
 
 
 def function(names: str | Iterable[str], body: Given) -> Term:
@@ -32,20 +19,14 @@ def function(names: str | Iterable[str], body: Given) -> Term:
     return Binder("->", variables, (), as_term(body)) if variables else as_term(body)
 
 
-class Citation:
+class Citation(Instantiation):
     """A theorem at values for its variables, throughout a context."""
-
-    def __init__(self, name: str, context: Sequent = CLOSED, /, **values: Given) -> None:
-        self.name, self.context = name, Sequent(context.variables, context.conditions)
-        self.values = {variable: as_term(given) for variable, given in values.items()}
-        self.instance: Instance = instance_of_theorem(name, context, self.values)
 
     def step(
         self, *premises: Step, claim: Term | None = None, prover: Callable[[Term], Step] = prove
     ) -> Step:
         """Its conclusion, or the part of that which is the `claim`. `prover` shows what no premise does."""
-        data = {"name": self.name, "context": self.context.statement, "values": self.values}
-        return checked("cite", claim or self.instance.conclusion, data, premises, prover)
+        return self.shown_by(prover, *premises, claim=claim)
 
     def pursued(self, goal: Goal, *premises: Step, claim: Term | None = None) -> Generator[None, None, Step]:
         """`step`, where hypotheses may hold queries, which other methods settle. Use with `yield from`."""

@@ -9,7 +9,7 @@ from functools import partial
 from workbench.checker import clock
 from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.polynomials import whole
-from workbench.checker.errors import Rejected
+from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.sequents import whole_names
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import negation
@@ -83,7 +83,20 @@ def _suits_solver(statement: Binder) -> bool:
     return not (opaque_parts(statement) or whole_names(inner) or (roots and len(statement.body.free) == 1))
 
 
-def stages(statement: Binder, effort: Effort, decide: Decide) -> Iterator[Stage]:
+def _by_shape(statement: Binder, decide: Callable[[Term, Effort], Step | None]) -> Step | None:
+    """Convexity and the signs of coefficients, whose cost grows slowly with the number of variables."""
+    from .convexity import by_convexity
+    from .exponentials import by_coefficients
+
+    def prove(need: Term) -> Step:
+        if (step := decide(need, Effort.QUICK)) is None or step.claim != need:
+            raise Undecided(f"no quick proof was found that {str(need)[:200]}")
+        return step
+
+    return by_convexity(statement, prove) or by_coefficients(statement, prove)
+
+
+def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]) -> Iterator[Stage]:
     quick, routine, thorough = Effort
     search, nested = partial(Search(_TACTICS).run, statement), has_quantifier(statement.body)
     if _suits_solver(statement):
@@ -95,6 +108,8 @@ def stages(statement: Binder, effort: Effort, decide: Decide) -> Iterator[Stage]
         )
     else:
         yield quick, 0, partial(Search(_PLAIN if statement.names[1:] else _OPENING).run, statement, Budget())
+        if len(statement.body.free) > 2 and not is_counted(statement):
+            yield routine, 0, partial(_by_shape, statement, decide)
         yield routine, 0, partial(by_crossing, statement, decide)
         yield (
             quick,
@@ -107,6 +122,8 @@ def stages(statement: Binder, effort: Effort, decide: Decide) -> Iterator[Stage]
         yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
     yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))
     yield routine, 2, partial(search, Budget(depth=1))
+    if len(statement.body.free) == 2 and opaque_parts(statement):
+        yield routine, 0, partial(_by_shape, statement, decide)
     yield (
         routine,
         4,

@@ -1,0 +1,36 @@
+"""A theorem at given values. The prover's own tactics cite through this; methods use `citing`."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from ..checker.evaluate import literal
+from ..checker.rules.theories import Instance, instance_of_theorem
+from ..checker.sequents import Sequent
+from ..checker.steps import Step, checked
+from ..checker.terms import Term, app, term_of
+
+Given = Term | bool | int | Fraction | str | Sequence["Given"]
+Prover = Callable[[Term], Step]
+CLOSED = Sequent()
+
+
+def as_term(given: Given) -> Term:
+    """A Python list is a list of the language, and a tuple is a point or a concept."""
+    if isinstance(given, bool | str):
+        return literal(given)
+    if isinstance(given, Sequence):
+        return app("tuple" if isinstance(given, tuple) else "list", *map(as_term, given))
+    return term_of(given)
+
+
+class Instantiation:
+    """A theorem at values for its variables, throughout a context."""
+
+    def __init__(self, name: str, context: Sequent = CLOSED, /, **values: Given) -> None:
+        self.name, self.context = name, Sequent(context.variables, context.conditions)
+        self.values = {variable: as_term(given) for variable, given in values.items()}
+        self.instance: Instance = instance_of_theorem(name, context, self.values)
+
+    def shown_by(self, prover: Prover, *premises: Step, claim: Term | None = None) -> Step:
+        data = {"name": self.name, "context": self.context.statement, "values": self.values}
+        return checked("cite", claim or self.instance.conclusion, data, premises, prover)

@@ -1,0 +1,71 @@
+"""A term as a combination of atoms, with factors in which chosen variables do not occur."""
+
+from collections.abc import Iterable, Mapping, Set
+
+from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.errors import require
+from workbench.checker.terms import ONE, ZERO, App, Num, Term, Var, app, substitute
+
+from .zeros import linear_in
+
+Form = dict[Term, Term]  # the factor of each atom; that of ONE is the constant
+
+
+def times(one: Term, other: Term) -> Term:
+    if isinstance(one, Num) and isinstance(other, Num):
+        return Num(one.value * other.value)
+    return ZERO if ZERO in (one, other) else other if one == ONE else one if other == ONE else one * other
+
+
+def plus(one: Term, other: Term) -> Term:
+    if isinstance(one, Num) and isinstance(other, Num):
+        return Num(one.value + other.value)
+    return other if one == ZERO else one + other
+
+
+def add_to(form: Form, term: Term, names: Set[str], factor: Term = ONE) -> None:
+    """Add a multiple of a term to the form."""
+    match term:
+        case _ if term.free.isdisjoint(names):
+            form[ONE] = plus(form.get(ONE, ZERO), times(factor, term))
+        case App("+" | "neg" as op, args):
+            for arg in args:
+                add_to(form, arg, names, factor if op == "+" else -factor)
+        case App("/", (top, bottom)) if bottom.free.isdisjoint(names):
+            add_to(form, top, names, times(factor, ONE / bottom))
+        case App("*", args) if len(varying := [a for a in args if not a.free.isdisjoint(names)]) == 1:
+            size = app("*", *(arg for arg in args if arg is not varying[0]))
+            add_to(form, varying[0], names, times(factor, size))
+        case _:
+            form[term] = plus(form.get(term, ZERO), factor)
+
+
+def form_of(term: Term, names: Set[str] | None = None) -> Form:
+    """By default all variables are chosen, so the factors are constants."""
+    form: Form = {}
+    add_to(form, term, term.free if names is None else names)
+    return {atom: factor for atom, factor in form.items() if factor != ZERO}
+
+
+def term_of_form(form: Mapping[Term, Term]) -> Term:
+    return app("+", *(times(factor, atom) for atom, factor in form.items() if factor != ZERO))
+
+
+def is_affine(form: Form) -> bool:
+    return all(atom == ONE or isinstance(atom, Var) for atom in form)
+
+
+def linear_solution(zeros: Iterable[Term], unknowns: Iterable[str], default: Term) -> dict[str, Term]:
+    """Values at which terms that are linear in the unknowns vanish. An unknown left open is the default."""
+    remaining, found = list(unknowns), dict[str, Term]()
+    for zero in zeros:
+        zero = cancelled(substitute(zero, found))
+        name = next((name for name in remaining if name in zero.free), None)
+        if name is not None:
+            solved = linear_in(zero, name)
+            require(solved, "the equations are not linear")
+            change = {name: solved[1]} if solved else {}
+            found = {other: substitute(known, change) for other, known in found.items()} | change
+            remaining.remove(name)
+    defaults = dict.fromkeys(remaining, default)
+    return defaults | {name: cancelled(substitute(known, defaults)) for name, known in found.items()}
