@@ -166,7 +166,7 @@ class Combination:
 
     def balance(self, point: Mapping[str, Term]) -> None:
         """Take away Lagrange's multiples of the linear conditions that bind at a point."""
-        binding = []
+        binding: list[tuple[Term, Form, Var]] = []
         for condition in conjuncts(*self.statement.conditions):
             if condition.free and condition.free <= point.keys() and is_op(condition, "<=", ">=", "=="):
                 room = slack(condition)
