@@ -12,8 +12,9 @@ from .arithmetic.complex_numbers import is_real, root_ball
 from .arithmetic.polynomials import to_fmpq
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .limits import MAX_ITEMS
-from .operators import HOLDS_AT as HOLDS_AT
-from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, substitute
+from .operators import HOLDS_AT as HOLDS_AT, LOOPS, QUANTIFIERS
+from .statements import all_of, quantified
+from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, is_op, substitute
 
 Value = Any  # a number, a bool, a str or a tuple of values
 Values = Mapping[str, Value]
@@ -121,15 +122,30 @@ def _admitted(binder: Binder, values: Values) -> Iterator[Values]:
             yield inner
 
 
+def unrolled(loop: Binder, most: int = MAX_ITEMS) -> Term:
+    """A loop or a quantifier over given finite domains, as an operation on its terms."""
+    cases: list[Term] = []
+    for count, values in enumerate(assignments(loop.variables, {})):
+        if count >= most:
+            raise TooLarge(f"this loop is past the limit of {most:,} items")
+        chosen = {name: literal(number) for name, number in values.items()}
+        condition, body = (substitute(part, chosen) for part in (all_of(loop.conditions), loop.body))
+        if loop.kind in QUANTIFIERS:
+            cases.append(quantified(loop.kind, (), [condition], body))
+        elif holds(condition):
+            cases.append(body)
+    if loop.kind not in LOOPS or (loop.kind in ("min", "max") and not cases):
+        raise Undecided(f"this {loop.kind} cannot be written out")
+    return app(LOOPS[loop.kind], *cases)
+
+
 def items(listed: Term) -> list[Term]:
     """The elements of a list, as terms."""
-    match listed:
-        case App("list", elements):
-            return list(elements)
-        case Binder("list"):
-            chosen = ({name: literal(v) for name, v in inner.items()} for inner in _admitted(listed, {}))
-            return [substitute(listed.body, terms) for terms in chosen]
-    raise Undecided(f"{listed} is not a list")
+    if isinstance(listed, Binder) and listed.kind == "list":
+        listed = unrolled(listed)
+    if not is_op(listed, "list"):
+        raise Undecided(f"{listed} is not a list")
+    return list(listed.children)
 
 
 def _loop(binder: Binder, values: Values) -> Value:

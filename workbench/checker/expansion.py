@@ -18,6 +18,7 @@ from .domains import Block, Indexed, flattened, listed, renamed, widened
 from .errors import Rejected, TooLarge, Undecided, require
 from .evaluate import integer_of, literal, members, value
 from .limits import MAX_ITEMS
+from .operators import LOOPS, QUANTIFIERS
 from .sequents import is_finite_real
 from .sorts import Domains, has_query, sort_of
 from .statements import forall, negation, quantified
@@ -48,7 +49,6 @@ from .terms import (
 )
 from .theory import Definition, library
 
-_LOOPS = {"sum": "+", "prod": "*", "all": "and", "any": "or", "min": "min", "max": "max", "list": "list"}
 _QUANTIFIED = {"all": "forall", "any": "exists"}
 _PLAIN = (*NUMBER_SETS, "range", "set")
 _OF_A_CLASS = ("points", "concepts", "parameters")
@@ -278,7 +278,7 @@ class Expansion:
             yield from self.given({variables[0][0]: member})._assignments(variables[1:])
 
     def _binder(self, text: Scope) -> Term:
-        if text.kind in _LOOPS and not self._has_open_range(text):
+        if text.kind in LOOPS and text.kind not in QUANTIFIERS and not self._has_open_range(text):
             return self._unrolled(text)
         kind = _QUANTIFIED.get(text.kind, text.kind)
         require(kind not in ("prod", "list"), "the length of a product or a list must be given")
@@ -307,10 +307,10 @@ class Expansion:
             if wanted != TRUE:
                 require(loop.kind in ("sum", "prod", "all", "any"), "the loop's condition must be settled")
                 guarded = {"all": app("implies", wanted, part), "any": app("and", wanted, part)}
-                part = guarded.get(loop.kind, app("if", wanted, part, app(_LOOPS[loop.kind])))
+                part = guarded.get(loop.kind, app("if", wanted, part, app(LOOPS[loop.kind])))
             parts.append(part)
         require(parts or loop.kind not in ("min", "max"), "there is nothing to choose from")
-        op = _LOOPS[loop.kind]
+        op = LOOPS[loop.kind]
         return _junction(op, parts) if op in ("and", "or") else _folded(op, *parts)
 
 

@@ -11,6 +11,11 @@ CONNECTIVES = ("and", "or", "not", "implies", "iff")
 CONSTANTS = ("pi", "e", "oo", "true", "false")
 NUMBER_SETS = ("R", "Z", "N", "C")
 QUANTIFIERS = ("forall", "exists")
+# The operation that joins the terms of each loop.
+LOOPS = {
+    **{"forall": "and", "all": "and", "exists": "or", "any": "or"},
+    **{"sum": "+", "prod": "*", "min": "min", "max": "max", "list": "list"},
+}
 
 
 @dataclass(frozen=True)

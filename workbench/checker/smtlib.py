@@ -12,7 +12,7 @@ from .arithmetic.balls import enclose, ends, precision
 from .arithmetic.polynomials import to_term
 from .definedness import is_whole
 from .errors import TooLarge, Undecided
-from .evaluate import assignments, holds, literal
+from .evaluate import holds, unrolled
 from .printer import digits
 from .terms import (
     COMPARISONS,
@@ -245,12 +245,6 @@ def _unfolded(term: Term) -> Term:
             return top - bottom * app("floor", top / bottom)
         case App("sqrt", (inner,)):
             return inner ** Fraction(1, 2)
-        case Binder("sum" | "min" | "max" as kind) if not term.conditions:
-            parts = []
-            for values in assignments(term.variables, {}):
-                parts.append(substitute(term.body, {name: literal(v) for name, v in values.items()}))
-                if len(parts) > _MAX_UNROLLED:
-                    raise TooLarge("the loop is too long for a solver")
-            if parts or kind == "sum":
-                return app("+" if kind == "sum" else kind, *parts)
+        case Binder("sum" | "min" | "max"):
+            return unrolled(term, _MAX_UNROLLED)
     raise Undecided(f"{str(term)[:80]} has no encoding")

@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Iterator
 
 from ..checker.errors import Rejected
-from ..checker.evaluate import holds, literal
+from ..checker.evaluate import holds, literal, unrolled
 from ..checker.kleene import interval, truth
 from ..checker.rewriting import rewritten
-from ..checker.rules.logic import instance_of, unrolled
+from ..checker.rules.logic import instance_of
 from ..checker.sorts import has_query, is_query, sort_of
 from ..checker.statements import negation
 from ..checker.steps import Step, derive

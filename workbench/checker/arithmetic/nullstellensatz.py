@@ -7,11 +7,10 @@ which changes no formula that `definedness.truly` guards.
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from ..errors import Rejected, TooLarge, Undecided, require
-from ..evaluate import holds, items
+from ..errors import TooLarge, Undecided, require
+from ..evaluate import holds, unrolled
 from ..statements import all_of, any_of, implication, memberships, negation
 from ..terms import (
     COMPLEX,
@@ -29,7 +28,7 @@ from ..terms import (
     subterms,
 )
 from .pieces import replaced
-from .polynomials import Polynomial, Ring, to_fmpq
+from .polynomials import Polynomial, Ring
 
 _MAX_CASES = 5000
 
@@ -47,9 +46,9 @@ class Junction(NamedTuple):
 Condition = bool | Literal | Junction
 Signs = Mapping[int, bool]  # whether each polynomial vanishes
 # A split names a polynomial, and is followed by the cases in which it vanishes and does not. A leaf lists
-# multiples of vanishing polynomials, each by a coefficient and exponents, and the other polynomials whose
+# multiples of vanishing polynomials, each with its cofactor, and the other polynomials whose
 # product is the sum of those.
-Refutation = list[tuple[int | None, list[tuple[int, Term, list[int]]], list[int]]]
+Refutation = list[tuple[int | None, list[tuple[int, Term]], list[int]]]
 
 
 def junction(every: bool, parts: Iterable[Condition]) -> Condition:
@@ -100,16 +99,13 @@ def _spelled_out(formula: Term) -> Term:
         case App("==" | "!=") if choice := next(_choices(formula), None):
             condition, *branches = choice.children
             return _spelled_out(app("if", condition, *(replaced(formula, choice, b) for b in branches)))
-        case Binder("forall" | "exists" as kind) if all(map(_is_listed, formula.children[:-1])):
-            cases = map(_spelled_out, items(replace(formula, kind="list")))
-            return app("and" if kind == "forall" else "or", *cases)
+        case Binder("forall" | "exists") if all(
+            is_op(d, "range", "set") and not d.free for _, d in formula.variables
+        ):
+            return _spelled_out(unrolled(formula))
         case App("and" | "or" | "not" | "implies" | "iff" | "if") | Binder("forall" | "exists"):
             return formula.map(_spelled_out)
     return formula
-
-
-def _is_listed(domain: Term) -> bool:
-    return is_op(domain, "range", "set") and not domain.free
 
 
 def _choices(term: Term) -> Iterator[Term]:
@@ -232,17 +228,6 @@ class System:
     def _not_null(self, index: int, polynomial: Polynomial) -> Condition:
         return opposite(junction(True, map(self._zero, coefficients(polynomial, index).values())))
 
-    def _multiple(self, position: int, coefficient: Term, exponents: list[int]) -> Polynomial:
-        if (
-            not isinstance(coefficient, Num)
-            or len(exponents) != self.ring.context.nvars()
-            or min(exponents) < 0
-        ):
-            raise Rejected("a multiple must be by a monomial")
-        return (
-            self.ring.context.term(to_fmpq(coefficient.value), tuple(exponents)) * self.polynomials[position]
-        )
-
     def check(self, refutation: Refutation) -> None:
         pending: list[tuple[Condition, dict[int, bool]]] = [(self.condition, self.known)]
         for split, multiples, factors in refutation:
@@ -252,9 +237,11 @@ class System:
                 require(0 <= split < len(self.polynomials), "there is no such polynomial")
                 pending += [(given(rest, {split: zero}), signs | {split: zero}) for zero in (False, True)]
             elif rest is not False:
-                require(all(signs.get(at) is True for at, *_ in multiples), "a polynomial need not vanish")
+                require(all(signs.get(at) is True for at, _ in multiples), "a polynomial need not vanish")
                 require(all(signs.get(at) is False for at in factors), "a polynomial may vanish")
-                total = sum(self._multiple(*multiple) for multiple in multiples)
+                total = sum(
+                    self.ring.polynomial(cofactor) * self.polynomials[at] for at, cofactor in multiples
+                )
                 require(total == math.prod(self.polynomials[at] for at in factors), "the identity fails")
         require(not pending, "a case is left out")
 

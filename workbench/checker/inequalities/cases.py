@@ -18,7 +18,7 @@ from ..sequents import whole_names
 from ..statements import all_of, memberships, negation
 from ..terms import COMPARISONS, NEGATED, OO, App, Declaration, Num, Term, app, is_op
 from .facts import facts_about, relations
-from .univariate import common_solution
+from .univariate import solution_interval
 
 # A node is a "split" of the choice that it names, followed by the refutation of each branch; a "sum" of
 # products of rows, each with its multiplier; or "roots", rows in one atom that no number meets.
@@ -176,7 +176,7 @@ class System:
             elif kind == "roots":
                 require(known.rows.issuperset(positions), "a row need not hold in this case")
                 require(
-                    common_solution([self.rows[i] for i in positions]) is None, "the rows have a solution"
+                    solution_interval([self.rows[i] for i in positions]) is None, "the rows have a solution"
                 )
             else:
                 self._contradiction(known, combination)

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from flint import fmpq, fmpq_poly
 
 from ..arithmetic.balls import ends, precision, real_roots, squarefree
-from ..arithmetic.polynomials import Polynomial, monomial, to_term
+from ..arithmetic.polynomials import Polynomial
 from ..errors import TooLarge, require
 from ..evaluate import HOLDS_AT
-from ..terms import REALS, Binder, Term, Var, app
 
 _MAX_DEGREE = 300
 
@@ -24,17 +23,11 @@ def _sign(value: fmpq) -> int:
     return int(value > 0) - int(value < 0)
 
 
-def _root_between(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> Term:
-    factor = next(each for each, _ in polynomial.factor()[1] if each(low) * each(high) < 0)
-    if factor.degree() == 1:
-        return to_term(-factor[0] / factor[1])
-    parts = [monomial(c, {Var("x"): n} if n else {}) for n, c in enumerate(factor.coeffs()) if c]
-    index = sum(ends(ball)[1] < low for ball in real_roots(factor.numer()))
-    return app("root", Binder("->", (("x", REALS),), (), app("+", *reversed(parts))), index)
+def solution_interval(rows: Sequence[tuple[Polynomial, str]]) -> tuple[fmpq_poly, fmpq, fmpq] | None:
+    """Where each polynomial, none of them constant, compares with 0 as its row says.
 
-
-def common_solution(rows: Sequence[tuple[Polynomial, str]]) -> Term | None:
-    """A number at which each polynomial, none of them constant, compares with 0 as its row says."""
+    That is at both ends of an interval if they are equal, or else at the one root of a polynomial inside it.
+    """
     unknowns = {position for row, _ in rows for position, degree in enumerate(row.degrees()) if degree > 0}
     require(len(unknowns) == 1, "the rows must share one unknown")
     if sum(row.total_degree() for row, _ in rows) > _MAX_DEGREE:
@@ -48,7 +41,7 @@ def common_solution(rows: Sequence[tuple[Polynomial, str]]) -> Term | None:
         samples = [fmpq(roots[0][0].floor() - 1), *between, fmpq(roots[-1][1].ceil() + 1)]
         for sample in samples:
             if all(_sign(polynomial(sample)) in signs for polynomial, signs in conditions):
-                return to_term(sample)
+                return product, sample, sample
         simple = [squarefree(polynomial) for polynomial, _ in conditions]
         for low, high in itertools.pairwise(samples):
             # One root lies between two samples. A polynomial vanishes there or keeps its sign.
@@ -57,5 +50,5 @@ def common_solution(rows: Sequence[tuple[Polynomial, str]]) -> Term | None:
                 for s, (p, _) in zip(simple, conditions, strict=True)
             ]
             if all(found in signs for found, (_, signs) in zip(at_root, conditions, strict=True)):
-                return _root_between(product, low, high)
+                return product, low, high
     return None

@@ -8,17 +8,16 @@ from ..arithmetic.complex_numbers import is_complex
 from ..definedness import defined
 from ..equivalence import same
 from ..errors import Rejected, TooLarge, require
-from ..evaluate import HOLDS_AT, assignments, holds, literal
+from ..evaluate import HOLDS_AT, holds, unrolled
 from ..inequalities.covers import BITS
 from ..inequalities.regions import Box
 from ..kleene import truth
-from ..limits import MAX_ITEMS
 from ..obligations import Need
 from ..registry import rule, tolerating
 from ..rewriting import rewritten
 from ..sequents import Sequent, sides
 from ..sorts import has_query, is_query, sort_of
-from ..statements import all_of, conjuncts, exists, forall, implication, negation, universal_parts
+from ..statements import all_of, conjuncts, exists, forall, negation, universal_parts
 from ..terms import COMPARISONS, MIRRORED, QUANTIFIERS, TRUE, App, Binder, Scope, Term, app, is_op, substitute
 
 
@@ -40,17 +39,6 @@ def instance_of(binder: Binder, values: list[Term]) -> tuple[Term, Term]:
         chosen[name] = value
     conditions = [substitute(condition, chosen) for condition in binder.conditions]
     return all_of([*inside, *conditions]), substitute(binder.body, chosen)
-
-
-def unrolled(binder: Binder) -> Term:
-    """A quantifier over finite domains as a conjunction or a disjunction."""
-    cases: list[Term] = []
-    for values in assignments(binder.variables, {}):
-        require(len(cases) < MAX_ITEMS, "there are too many cases")
-        chosen = {name: literal(value) for name, value in values.items()}
-        condition, body = substitute(all_of(binder.conditions), chosen), substitute(binder.body, chosen)
-        cases.append(implication(condition, body) if binder.kind == "forall" else all_of([condition, body]))
-    return app("and" if binder.kind == "forall" else "or", *cases)
 
 
 @rule

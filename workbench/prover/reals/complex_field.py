@@ -12,7 +12,6 @@ from workbench.checker.arithmetic.nullstellensatz import (
     given,
     literals,
 )
-from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.rules.complex_field import failure_over_c
@@ -76,12 +75,8 @@ class _Cases:
         if (found := vanishing_product(next(polynomials), next(polynomials), rounds)) is None:
             self.is_complete = False
             return
-        multiples = [
-            (at, to_term(number), list(map(int, exponents)))
-            for at, cofactor in zip(zeros, found[0], strict=True)
-            for exponents, number in cofactor.terms()
-        ]
-        self.refutation.append((None, list(multiples), [others[position] for position in found[1]]))
+        multiples = list(zip(zeros, map(self.system.ring.term, found[0]), strict=True))
+        self.refutation.append((None, multiples, [others[position] for position in found[1]]))
 
 
 def _forced(condition: Condition) -> Literal | None:

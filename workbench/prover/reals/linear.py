@@ -14,12 +14,12 @@ from flint import fmpq
 from workbench.checker.arithmetic.polynomials import Polynomial, to_term
 from workbench.checker.errors import TooLarge, Undecided
 from workbench.checker.inequalities.cases import Branch, Refutation, System, system_of
-from workbench.checker.inequalities.univariate import common_solution
 from workbench.checker.rules.algebra import failure
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import ZERO, App, Term, Var
 
 from .simplex import Row, Simplex
+from .univariate import common_solution
 
 _MOST_FACTORS = 24
 _WORK_PER_CASE = 2000

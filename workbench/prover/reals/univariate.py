@@ -1,0 +1,26 @@
+"""A number that meets polynomial inequalities in one unknown."""
+
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_poly
+
+from workbench.checker.arithmetic.balls import ends, precision, real_roots
+from workbench.checker.arithmetic.polynomials import Polynomial, monomial, to_term
+from workbench.checker.inequalities.univariate import solution_interval
+from workbench.checker.terms import REALS, Binder, Term, Var, app
+
+
+def _root_between(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> Term:
+    factor = next(each for each, _ in polynomial.factor()[1] if each(low) * each(high) < 0)
+    if factor.degree() == 1:
+        return to_term(-factor[0] / factor[1])
+    parts = [monomial(c, {Var("x"): n} if n else {}) for n, c in enumerate(factor.coeffs()) if c]
+    index = sum(ends(ball)[1] < low for ball in real_roots(factor.numer()))
+    return app("root", Binder("->", (("x", REALS),), (), app("+", *reversed(parts))), index)
+
+
+def common_solution(rows: Sequence[tuple[Polynomial, str]]) -> Term | None:
+    if (found := solution_interval(rows)) is None:
+        return None
+    with precision(64):
+        return to_term(found[1]) if found[1] == found[2] else _root_between(*found)
