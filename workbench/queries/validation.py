@@ -92,9 +92,16 @@ def undefinedness(statement: Term) -> Step | None:
     return None
 
 
+def _is_idle(refutation: Step) -> bool:
+    """Whether a `forall` fails at a point that its body never mentions, and that so explains nothing."""
+    variables, _, body = universal_parts(negation(refutation.claim))
+    return body.free.isdisjoint(dict(variables))
+
+
 def explained_undefinedness(statement: Term, failure: Step) -> Step:
     """`undefined(statement)`, from the step that shows that `defined(statement)` fails."""
     failing = [step for _, step in told([failure]) if "counterexample" in step.shows]
+    failing.sort(key=_is_idle)
     point = failing[0].shows["counterexample"] if failing else {}
     variables, conditions, body = universal_parts(statement)
     why = f"it has no value: {failing[0].why if failing else f'{negation(failure.claim)} is false'}"

@@ -108,6 +108,11 @@ def test_smooth_surrogates_agree_with_a_numerical_maximum(ask, loss, function, s
         assert as_float(end) == pytest.approx(-minimize(lost, np.ones(2), tol=1e-12).fun, abs=1e-8)
 
 
+def test_a_metric_with_no_value_names_the_parameter(ask):
+    result = ask("forall b: best_threshold((TP + TN)/b) == 1/2")
+    assert result.status == "undefined" and "at b = 0" in result.reason
+
+
 def test_coefficients_are_shown(ask):
     table = ask("linear_fractional(TP/(TP + FP + FN))").steps[0].shows["table"]
     shown = dict(zip(table["columns"], map(str, table["rows"][0]), strict=True))
@@ -123,13 +128,22 @@ def test_coefficients_are_shown(ask):
         ("linear_fractional(min(TP, 99/100))", "refuted"),
         ("linear_fractional(TP*FP)", "refuted"),
         ("linear_fractional(min(TP/(TP + FP), TP/prior))", "refuted"),
+        ("linear_fractional(TP/sqrt(prior - 1/2))", "proved"),
+        ("linear_fractional(TP + a*b*FP*TP)", "exact"),
         ("best_threshold(TP + FP)", "undefined"),
+        ("best_threshold(TP/(3*TP + FP), U=1/2)", "undefined"),
         ("best_threshold(TP*TN)", "unknown"),
         (f"surrogate_utility({F1}, exp(-t), mass=[1/2, 1/2], eta=[1, 0]) == 1", "proved"),
         (f"surrogate_utility({F1}, -t, {HALVES})", "undefined"),
         (f"surrogate_utility({F1}, -log(t), {HALVES})", "undefined"),
         (f"calibrated(exp(-t), metric={F1})", "refuted"),
         ("calibrated(max(0, -t), metric=TP + TN)", "refuted"),
+        ("calibrated(exp(-t), metric=2*TP + TN)", "proved"),
+        (f"calibrated(max(0, 1 - t), metric={F1}, mass=[1/2, 1/2], eta=[1, 0])", "proved"),
+        (f"surrogate_below({F1}, exp(-a*t), assuming=a > 0)", "proved"),
+        (f"surrogate_below({F1}, max(0, 1 - t)/2)", "refuted"),
+        (f"surrogate_quasiconcave({F1}, 1/(1 + t^2))", "refuted"),
+        ("surrogate_quasiconcave(TP/(TP + b^2*FP + FN), exp(-t))", "proved"),
         ("surrogate_signs(TP - FP)", "refuted"),
         ("surrogate_signs((1 + b^2)*TP/((1 + b^2)*TP + b^2*FN + FP))", "proved"),
     ],

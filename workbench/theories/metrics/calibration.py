@@ -9,21 +9,17 @@ import numpy as np
 
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
-from workbench.checker.statements import negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import ZERO, Call, Term, app
+from workbench.checker.terms import ZERO, Term, app
+from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.reals.arrays import Array, as_float
-from workbench.prover.reals.witnesses import succeeds
 
-from ..calibration.multiclass.questions import shown
-from .classifiers import best_labels, signs_of
 from .coefficients import coefficients
 from .examples import listed, small_distributions
 from .maximisers import GRID, FloatSurrogate
-from .procedures.utilities import surrogate_in
-from .supremum import GRAIN, costs_at, rounded_down, supremum, valued, without_value
+from .supremum import GRAIN, irregularity, rounded_down, supremum
+from .utilities import Surrogate, exact, in_brackets, signs_of
 
 _TIE = 1e-11
 _COARSE = 1000
@@ -36,11 +32,10 @@ _LOWEST = 1e-3
 class _Maximiser:
     """How the scores that maximise the surrogate utility compare with the labels that maximise the metric."""
 
-    def __init__(self, query: Call) -> None:
-        self.query, self.surrogate = query, surrogate_in(query)
-        self.loss_range, self.steps = valued(self.surrogate)
+    def __init__(self, surrogate: Surrogate) -> None:
+        self.surrogate, self.regularity = surrogate, surrogate.regularity
         self.ratio, self.floats = self.surrogate.ratio, FloatSurrogate.of(self.surrogate)
-        self.best = best_labels(self.ratio)
+        self.best = self.ratio.best_labels()
         # The sign that the metric wants of each score, or 0 where either will do.
         self.wanted = np.array(self.ratio.signs(self.ratio.at(self.best)))
         self.level, self.scores = self.floats.supremum()
@@ -56,7 +51,7 @@ class _Maximiser:
 
     def _wrong_lows(self, level: Term, scores: list[Term], signs: Array) -> list[Term]:
         """Numbers between the cost of each score and the least cost on the other side of 0."""
-        own = costs_at(self.surrogate, scores, level)
+        own = self.surrogate.costs(level, scores)
         others = self.floats.cheapest(as_float(level), -signs)[0]
         gaps = [other - as_float(cost) for cost, other in zip(own, others, strict=True)]
         return [
@@ -68,15 +63,23 @@ class _Maximiser:
         found, lost = supremum(self.surrogate, grain), self.penalties <= _TIE
         scores = self.floats.simplest(self.level, np.where(lost, self.wrong_scores, self.scores))
         signs = np.where(lost, -self.wanted, [1 if holds(app(">", score, 0)) else -1 for score in scores])
-        labels, bracket = [bool(sign > 0) for sign in signs], (found.lower, found.upper)
-        wrong_lows = [
-            self._wrong_lows(level, scores, signs) for level in bracket if found.lower != found.upper
-        ]
-        data = {"scores": scores, "labels": labels, "better": self.best, "bracket": bracket}
-        bounds = {"lows": found.lows, "wrong_lows": wrong_lows, "loss_range": self.loss_range}
-        step = by("maximiser_mislabels", negation(self.query), *self.steps, *found.steps, **data, **bounds)
+        labels, ends = [bool(sign > 0) for sign in signs], (found.lower, found.upper)
+        step = self.surrogate.cite(
+            "maximisers_mislabel",
+            self.regularity,
+            found.step.as_routine(),
+            low=found.lower,
+            high=found.upper,
+            f=scores,
+            h=list(map(int, labels)),
+            g=list(map(int, self.best)),
+            lows=[
+                [0] * len(scores) if len(set(ends)) == 1 else self._wrong_lows(end, scores, signs)
+                for end in ends
+            ],
+        )
         if found.lower == found.upper:
-            best = f"the scores {shown(scores)} maximise the surrogate utility, at {found.lower}, and"
+            best = f"the scores {in_brackets(scores)} maximise the surrogate utility, at {found.lower}, and"
         else:
             best = "scores that come as near as any to the supremum of the surrogate utility"
         return step.explained(
@@ -93,21 +96,28 @@ class _Maximiser:
             [rounded_down(cost, grain) for cost in self.floats.cheapest(as_float(level), side)[0]]
             for side in (None, -self.wanted)
         )
-        data = {"scores": self.floats.simplest(self.level, self.scores), "best": self.best, "level": level}
-        bounds = {"lows": lows, "wrong_lows": wrong_lows, "loss_range": self.loss_range}
-        return by("mislabels_cost_utility", self.query, *self.steps, **data, **bounds).explained(
+        return self.surrogate.cite(
+            "mislabels_cost_utility",
+            self.regularity,
+            U=level,
+            V=self.ratio.at(self.best),
+            spare=exact(self.surrogate.budget(level) - app("+", *lows)),
+            f=self.floats.simplest(self.level, self.scores),
+            lows=lows,
+            wrong=wrong_lows,
+        ).explained(
             f"all scores with a surrogate utility above {level} give the best labels, {signs_of(self.best)}, "
             "to every point whose label matters"
         )
 
 
 def on_distribution(goal: Goal) -> Findings:
-    surrogate = surrogate_in(goal.call)
-    if not succeeds(valued, surrogate):
-        yield without_value(goal, surrogate) or "the surrogate's denominator was not shown to be positive"
+    surrogate = Surrogate.of(goal.call)
+    if finding := irregularity(goal, surrogate):
+        yield finding
         return
     with contextlib.suppress(Rejected):
-        yield _Maximiser(goal.call).verdict()
+        yield _Maximiser(surrogate).verdict()
     yield "the signs of the scores that maximise the surrogate utility were not settled"
 
 
@@ -142,15 +152,17 @@ def on_all_distributions(goal: Goal) -> Findings:
         plain = goal.call.with_options(metric=None)
         if (step := (yield from goal.decide(plain))) and step.claim == plain:
             with contextlib.suppress(Rejected):
-                yield by("linear_metric", goal.term, step).explained(
+                yield cite("linear_metric", CLOSED, step, M=metric, L=loss, F=form.of_prior).explained(
                     "a linear metric is the 0-1 risk of a reweighted distribution, "
                     "for which the loss is calibrated"
                 )
     for mass, eta in itertools.islice(_suspects(metric, loss), _MOST_SUSPECTS):
         yield None
         with contextlib.suppress(Rejected):
-            step = _Maximiser(goal.call.with_options(mass=mass, eta=eta)).verdict()
-            yield by("fails_on_a_distribution", negation(goal.term), step, mass=mass, eta=eta).explained(
+            step = _Maximiser(Surrogate.of(goal.call.with_options(mass=mass, eta=eta))).verdict()
+            yield cite(
+                "miscalibrated_somewhere", CLOSED, step, M=metric, L=loss, mass=mass, eta=eta
+            ).explained(
                 f"it fails with mass = {mass} and eta = {eta}", counterexample={"mass": mass, "eta": eta}
             )
     yield "no counterexample was proved on small distributions of up to three points; give mass= and eta="

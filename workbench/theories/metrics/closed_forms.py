@@ -12,7 +12,7 @@ from workbench.checker.terms import TRANSCENDENTAL, ZERO, Term, applied, is_op, 
 from workbench.prover.reals.simplifying import simplified
 
 from .kinks import smooth_near
-from .procedures.utilities import SCORE, Surrogate
+from .utilities import SCORE, Surrogate
 
 _T, _S = sympy.Symbol("t", real=True), sympy.Symbol("s", positive=True)
 _U = sympy.Symbol("U", positive=True)
@@ -46,7 +46,7 @@ def _roots(surplus: Any) -> list[Any]:
     return sympy.solve(surplus, _U, check=False, simplify=False, cubics=False, quartics=False)
 
 
-def solved(
+def closed_form(
     surrogate: Surrogate, level: float, scores: Sequence[float]
 ) -> tuple[list[Term], Term, list[Term]]:
     """Exact scores near these, the utility, and each point's cost. Scores in s tend to those costs."""

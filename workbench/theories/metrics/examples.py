@@ -4,18 +4,18 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from workbench.checker.terms import Term, app, term_of
+from workbench.prover.citing import Given
 from workbench.prover.reals.arrays import Array
 
-from ..calibration.multiclass.questions import shown
 from .coefficients import coefficients
 from .maximisers import FloatSurrogate
+from .utilities import Distribution, in_brackets
 
-Example = tuple[dict[str, Any], str]  # the data of a rule, and what they show
+Example = tuple[Distribution, dict[str, Given], str]  # with a theorem's other values, and what they show
 _SCORE_SIZES = ((1, 2), (1 / 2, 1, 2, 3, 5), (1 / 100, 1 / 10, 1 / 4, 1 / 2, 3 / 4, 1, 3 / 2, 2, 4, 10, 100))
 _SAMPLES = 4000
 _CLEAR = 1e-9
@@ -67,13 +67,11 @@ def excesses(metric: Term, loss: Term) -> Iterator[Example]:
         for labels in (scores > 0, scores >= 0):
             for k in np.flatnonzero(floats.at(scores) > floats.metric(labels) + _CLEAR)[:2]:
                 found = rationals(scores[k])
-                data = {
-                    "mass": listed(mass[k]),
-                    "eta": listed(eta[k]),
-                    "scores": found,
-                    "labels": labels[k].tolist(),
-                }
-                yield data, f"the surrogate utility of the scores {shown(found)} is above their metric"
+                yield (
+                    Distribution(listed(mass[k]), listed(eta[k])),
+                    {"f": found, "h": list(map(int, labels[k]))},
+                    f"the surrogate utility of the scores {in_brackets(found)} is above their metric",
+                )
 
 
 def dips(metric: Term, loss: Term) -> Iterator[Example]:
@@ -82,8 +80,9 @@ def dips(metric: Term, loss: Term) -> Iterator[Example]:
         is_lower = floats.at(ends.mean(axis=0)) < floats.at(ends).min(axis=0) - _CLEAR
         for k in np.flatnonzero(is_lower & (floats.parts(ends)[0].min(axis=0) > 0))[:2]:
             first, second = (rationals(end[k]) for end in ends)
-            data = {"mass": listed(mass[k]), "eta": listed(eta[k]), "first": first, "second": second}
+            between = f"the scores {in_brackets(first)} and {in_brackets(second)}"
             yield (
-                data,
-                f"the surrogate utility dips halfway between the scores {shown(first)} and {shown(second)}",
+                Distribution(listed(mass[k]), listed(eta[k])),
+                {"f": first, "g": second, "w": Fraction(1, 2)},
+                f"the surrogate utility dips halfway between {between}",
             )

@@ -1,32 +1,36 @@
-"""Whether a metric is linear-fractional, and its best threshold if it is."""
+"""Whether a metric is linear-fractional."""
 
 import contextlib
 import functools
-import itertools
 from collections.abc import Iterator
 from fractions import Fraction
 
 from flint.utils.flint_exceptions import DomainError
 
 from workbench.checker.arithmetic.normal import normal
-from workbench.checker.arithmetic.polynomials import Ring, cancelled
-from workbench.checker.errors import Rejected, Undefined
+from workbench.checker.arithmetic.polynomials import Ring
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
-from workbench.checker.steps import derive
-from workbench.checker.terms import FALSE, TRUE, ZERO, Term, Var, app, is_op, substitute, term_of
+from workbench.checker.rules.restatements import parts_of
+from workbench.checker.sequents import Sequent, universal
+from workbench.checker.statements import all_of, any_of, denied
+from workbench.checker.steps import Step, checked, derive
+from workbench.checker.terms import FALSE, TRUE, ZERO, Call, Term, Var, app, is_op, substitute, term_of
+from workbench.prover.citing import by_cases, by_definition, cite, concluded
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
-from workbench.reading.errors import InputError
 from workbench.reading.losses import read_metric
-from workbench.reading.parser import form
 
-from .coefficients import coefficients, typical_values
+from .coefficients import FP, PRIOR, TP, Coefficients, by_algebra, coefficients, typical_values
 from .kinks import smooth_near
-from .procedures.confusion import Coefficients, coefficients_of, metric_at
-from .procedures.metrics import Line, distortion, one_of, threshold_at
-from .procedures.utilities import exact
+from .procedures.presuppositions import metric_at
+from .questions import answered, context_of
+from .utilities import exact
+
+Line = tuple[Term, Term, Term, Term, Term]  # a prior, a first TP and FP, and the step in each
+Case = dict[str, Term]  # a value for a parameter
 
 _LINES_WITH_PARAMETERS = 4
 # A prior, and the number of parts into which the ranges of TP and FP are cut.
@@ -34,8 +38,11 @@ _GRIDS = [(Fraction(*prior), parts) for parts in (5, 50) for prior in ((1, 2), (
 _GRIDS += [(Fraction(count, 10**4), 5000) for count in (1, 9999)]
 
 
-def _table(found: Coefficients) -> dict[str, object]:
-    return {"columns": list(found._fields), "rows": [list(map(simplified, found))]}
+def _distortion(metric: Term, line: Line) -> Term:
+    """Zero if the metric keeps the cross-ratio, 4/3, of four evenly spaced confusion matrices."""
+    prior, tp, fp, tp_step, fp_step = line
+    m0, m1, m2, m3 = (metric_at(metric, prior, tp + k * tp_step, fp + k * fp_step) for k in range(4))
+    return 3 * (m0 - m2) * (m1 - m3) - 4 * (m1 - m2) * (m0 - m3)
 
 
 def _lines() -> Iterator[Line]:
@@ -50,7 +57,7 @@ def _lines() -> Iterator[Line]:
             yield term_of(prior), term_of(tp * across), term_of(fp * up), *steps
 
 
-def _special_values(distortions: list[Term]) -> list[dict[str, Term]]:
+def _special_values(distortions: list[Term]) -> list[Case]:
     """Where the distortions all vanish, as far as their common linear factors tell."""
     ring = Ring(*distortions)
     common = functools.reduce(lambda a, b: a.gcd(b), (ring.fraction(term)[0] for term in distortions))
@@ -64,13 +71,40 @@ def _special_values(distortions: list[Term]) -> list[dict[str, Term]]:
     return cases
 
 
+def _by_coefficients(context: Sequent, metric: Term, found: Coefficients) -> Step:
+    """That the metric is linear-fractional throughout the context, by the definition."""
+
+    def by_witness(statement: Term) -> Step:
+        merged = parts_of(universal(statement))[0] if context.variables else universal(statement)
+        # Where a coefficient has no value, neither has the metric.
+        values = [
+            part if defined(part) == TRUE else app("if", defined(part), part, 0)
+            for part in found.at(Var(merged.names[-1]))
+        ]
+        step = checked("example", merged, {"values": values}, (), by_algebra)
+        return derive("parts", statement, step) if context.variables else step
+
+    return by_definition(
+        context.under(Call("is_linear_fractional", (metric,))), "is_linear_fractional", by_witness
+    )
+
+
+def _proved(goal: Goal, found: Coefficients) -> Step:
+    step = _by_coefficients(context_of(goal), goal.call.args[0], found)
+    return answered(goal, TRUE, step.as_routine()).explained(
+        "with FN = prior - TP and TN = 1 - prior - FP, it is (a0*TP + b0*FP + c0)/(a1*TP + b1*FP + c1)",
+        table=found.table,
+        proposed_by="sympy",
+    )
+
+
 def _refuted(goal: Goal, metric: Term) -> Findings:
     for line in _lines():
-        if succeeds(holds, app("!=", distortion(metric, line), 0)):
+        if succeeds(holds, app("!=", _distortion(metric, line), 0)):
             prior, tp, fp, tp_step, fp_step = line
             points = [(exact(tp + k * tp_step), exact(fp + k * fp_step)) for k in range(4)]
-            rows = [[*point, simplified(exact(metric_at(metric, *point, prior)))] for point in points]
-            yield by("cross_ratio", goal.equals(FALSE), lines=[line], cases=[]).explained(
+            rows = [[*point, simplified(exact(metric_at(metric, prior, *point)))] for point in points]
+            yield answered(goal, FALSE, cite("cross_ratio", M=metric, lines=[list(line)])).explained(
                 "a linear-fractional function takes four evenly spaced points on a line to values with the "
                 f"cross-ratio 4/3, and at prior = {prior} this metric does not",
                 table={"columns": ["TP", "FP", "metric"], "rows": rows},
@@ -78,20 +112,38 @@ def _refuted(goal: Goal, metric: Term) -> Findings:
 
 
 def _condition(goal: Goal, metric: Term) -> Findings:
-    distortions = {line: normal(distortion(metric, line)) for line in _lines()}
-    lines = [
-        *itertools.islice((line for line in distortions if distortions[line] != ZERO), _LINES_WITH_PARAMETERS)
-    ]
-    cases = _special_values([distortions[line] for line in lines]) if lines else []
-    cases = [case for case in cases if succeeds(coefficients_of, substitute(metric, case))]
-    yield by("cross_ratio", goal.equals(one_of(cases)), lines=lines, cases=cases).explained(
+    distortions = {line: normal(_distortion(metric, line)) for line in _lines()}
+    lines = [line for line in distortions if distortions[line] != ZERO][:_LINES_WITH_PARAMETERS]
+    special = _special_values([distortions[line] for line in lines]) if lines else []
+    cases = {
+        all_of(app("==", Var(name), given) for name, given in case.items()): coefficients(
+            substitute(metric, case)
+        )
+        for case in special
+        if succeeds(coefficients, substitute(metric, case))
+    }
+    condition = any_of(cases)
+    claim = app("iff", Call("is_linear_fractional", (metric,)), condition)
+
+    def shown(context: Sequent, tests: list[Term]) -> Step:
+        if not tests:
+            step = cite("cross_ratio", context, M=metric, lines=[list(line) for line in lines])
+            return concluded(context.under(claim), step)
+        inside = context.assuming(tests[0])
+        here = concluded(inside.under(claim), _by_coefficients(inside, metric, cases[tests[0]]).as_routine())
+        return by_cases(
+            context.under(claim), tests[0], here, shown(context.assuming(denied(tests[0])), tests[1:])
+        )
+
+    yield answered(goal, condition, shown(context_of(goal), list(cases))).explained(
         "for all other values of the parameters, the metric changes the cross-ratio of four points on a line"
     )
 
 
 def _without_kinks(metric: Term) -> Term:
     """The metric as it is near a typical confusion matrix, with roots of squares taken."""
-    body = smooth_near(metric_at(metric), typical_values(metric_at(metric)))
+    body = metric_at(metric, PRIOR, TP, FP)
+    body = smooth_near(body, typical_values(body))
 
     def rooted(term: Term) -> Term:
         term = term.map(rooted)
@@ -107,39 +159,11 @@ def _without_kinks(metric: Term) -> Term:
 
 
 def linear_fractional(goal: Goal) -> Findings:
-    metric, claim = goal.call.args[0], goal.equals(TRUE)
-    why = "with FN = prior - TP and TN = 1 - prior - FP, it is (a0*TP + b0*FP + c0)/(a1*TP + b1*FP + c1)"
+    metric = goal.call.args[0]
     with contextlib.suppress(Rejected):
-        yield derive("linear_in_lowest_terms", claim).explained(why, table=_table(coefficients(metric)))
+        yield _proved(goal, coefficients(metric))
     with contextlib.suppress(Rejected):
         yield from (_condition if metric.free else _refuted)(goal, metric)
     with contextlib.suppress(Rejected):
-        step = by("linear_where_positive", claim, simpler=(simpler := _without_kinks(metric)))
-        yield step.explained(why, table=_table(coefficients(simpler)))
+        yield _proved(goal, coefficients(_without_kinks(metric)))
     yield "the metric neither reduces to a ratio of linear functions, nor was shown to differ from them all"
-
-
-def best_threshold(goal: Goal) -> Findings:
-    call = goal.call
-    if (prior := call.option("prior")) and not prior.free and not holds(form("0 < p < 1", p=prior)):
-        raise InputError(f"prior must lie in (0, 1), not {prior}", prior.place)
-    if not succeeds(coefficients_of, call.args[0]):
-        yield "a threshold is derived only for a linear-fractional metric, and this one was not shown to be"
-        return
-    a0, b0, _, a1, b1, _ = found = coefficients(call.args[0])
-    best = Var("U")
-    slope = simplified(cancelled(a0 - b0 - best * (a1 - b1)))
-    try:
-        threshold = simplified(threshold_at(call) if call.free else exact(threshold_at(call)))
-    except Undefined:
-        why = "what a positive prediction adds to the metric does not depend on eta, so no threshold is best"
-        yield derive("no_threshold", goal.undefined()).explained(why)
-        return
-    rises = f"{f'where {slope} > 0, ' * bool(slope.free)}the best rule predicts +1 above that"
-    if succeeds(holds, app("<", substitute(slope, typical_values(slope)), 0)):
-        rises = f"where {slope} < 0, as for an error rate, predicting +1 above that makes the metric least"
-    yield by("indifference", goal.equals(threshold)).explained(
-        "at the best value U, numerator - U*denominator is 0, and a positive prediction adds "
-        f"(a0 - U*a1)*eta + (b0 - U*b1)*(1 - eta) to it, which vanishes at eta = {threshold}; {rises}",
-        table=_table(found),
-    )

@@ -10,8 +10,8 @@ from workbench.checker.errors import require
 from workbench.checker.terms import Term, applied, term_of
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 
-from .procedures.confusion import Coefficients
-from .procedures.utilities import SCORE, Surrogate
+from .coefficients import Coefficients
+from .utilities import SCORE, Surrogate
 
 _SIZES = np.unique(np.concatenate([np.arange(0, 12, 1 / 12), np.geomspace(1e-3, 1e5, 65)]))
 GRID = np.concatenate([_SIZES[:1], np.column_stack([_SIZES[1:], -_SIZES[1:]]).ravel()])  # the smallest first
@@ -82,7 +82,11 @@ class FloatSurrogate:
         ] * on_negative
 
     def cheapest(self, level: float, side: Array | None = None) -> tuple[Array, Array]:
-        """For one distribution: each point's least cost and its score, which has the sign `side` or is 0."""
+        """For one distribution: each point's least cost and its score, which has the sign `side` or is 0.
+
+        It zooms in on a grid. SciPy's `find_minimum` takes five times as long at a kink, and needs a bracket,
+        which a flat loss, a jump or a least cost at 0 does not give.
+        """
         rows = np.arange(len(self.positive))
         signs = np.zeros(len(rows)) if side is None else side
         trials, reach = np.tile(GRID, (len(rows), 1)), None

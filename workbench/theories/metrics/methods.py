@@ -12,7 +12,7 @@ def applies(term: Term) -> bool:
 
 _SOLVERS = {
     "linear_fractional": "forms:linear_fractional",
-    "best_threshold": "forms:best_threshold",
+    "best_threshold": "thresholds:best_threshold",
     "best_utility": "classifiers:best_utility",
     "surrogate_utility": "supremum:surrogate_utility",
     "surrogate_signs": "properties:signs",

@@ -1,95 +1,162 @@
 """Prove or refute a surrogate utility's sign conditions, lower bound and quasiconcavity."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 
 from workbench.checker import clock
-from workbench.checker.errors import Rejected
-from workbench.checker.statements import negation
-from workbench.checker.steps import Step, derive
-from workbench.checker.terms import FALSE, TRUE, Call
+from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.rules.logic import instance_of
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import conjuncts, forall, negation
+from workbench.checker.steps import Step
+from workbench.checker.terms import FALSE, REALS, TRUE, Binder, Call, Term, app, term_of
+from workbench.prover.citing import Citation, by_definition, cite, concluded
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by, decide
+from workbench.prover.proving import by, decide, prove
+from workbench.prover.reals.witnesses import succeeds
+from workbench.reading.parser import form
 
-from ..analysis.procedures.verdicts import answer_in
-from .procedures.confusion import sign_conditions
-from .procedures.metrics import on_all_rates
-from .questions import obstacle, parameters_in
+from .coefficients import (
+    FP,
+    PRIOR,
+    TP,
+    Coefficients,
+    are_coefficients,
+    by_algebra,
+    coefficients,
+    coefficients_at,
+)
+from .examples import Example, dips, excesses
+from .questions import answered, context_of, obstacle, parameters_in
+from .utilities import Ratio, Surrogate
 
 _SECONDS = 1.0
+_SPARE_PRIORS = (Fraction(1, 2), Fraction(1, 3), Fraction(1, 10), Fraction(9, 10))
+
+
+def _on_all_rates(context: Sequent, body: Term) -> Term:
+    rates = [(rate.name, REALS) for rate in (PRIOR, TP, FP)]
+    positive = form("0 < TP < prior and 0 < FP < 1 - prior")
+    return forall((*context.variables, *rates), (*context.conditions, positive), body)
+
+
+def _scaled(context: Sequent, metric: Term) -> Coefficients:
+    """The coefficients, with a denominator that is nowhere negative for a classifier that tosses a coin."""
+    found = coefficients(metric)
+    scale = cancelled(found.denominator(PRIOR / 2, (1 - PRIOR) / 2))
+    if succeeds(prove, _on_all_rates(context, app(">", scale, 0))):
+        return found
+    return Coefficients(*(scale * part for part in found))
+
+
+def _sign_conditions(found: Coefficients) -> dict[str, Term]:
+    return {
+        "a0 >= 0": app(">=", found.a0, 0),
+        "b0 <= 0": app("<=", found.b0, 0),
+        "a1 >= 0": app(">=", found.a1, 0),
+        "b1 >= 0": app(">=", found.b1, 0),
+        "numerator >= 0": app(">=", found.numerator(), 0),
+        "denominator > 0": app(">", found.denominator(), 0),
+    }
+
+
+def _signs_hold(context: Sequent, metric: Term) -> Step:
+    return Citation("sign_conditions", context, M=metric, F=_scaled(context, metric).of_prior).step(
+        prover=by_algebra
+    )
+
+
+def _signs_fail(metric: Term, prior: Term) -> Step:
+    """By the definition, at the coefficients for this prior."""
+    values, premise = [prior, *coefficients_at(metric, prior)], are_coefficients(metric, prior)
+
+    def by_example(statement: Term) -> Step:
+        always = conjuncts(negation(statement))[0]
+        if not isinstance(always, Binder):
+            raise Undecided("the definition has another shape")
+        allowed, body = instance_of(always, values)
+        failure = prove(negation(body))
+        return concluded(
+            statement, by("example", negation(always), concluded(allowed, premise), failure, values=values)
+        )
+
+    claim = negation(Call("has_surrogate_signs", (metric,)))
+    return by_definition(claim, "has_surrogate_signs", by_example).as_routine()
 
 
 def signs(goal: Goal) -> Findings:
-    if why_not := obstacle(goal.call, goal.call.args[0]):
+    metric, context = goal.call.args[0], context_of(goal)
+    if why_not := obstacle(goal.call, metric):
         yield why_not
         return
-    answer, steps = answer_in(goal.equals(TRUE), "surrogate_signs", "assuming"), list[Step]()
-    conditions = sign_conditions(goal.call.args[0])
+    conditions = _sign_conditions(_scaled(context, metric))
+    with contextlib.suppress(Rejected):
+        yield answered(goal, TRUE, _signs_hold(context, metric)).explained(
+            f"wherever all four rates are positive, {', '.join(conditions)}"
+        )
     for name, condition in conditions.items():
-        step = decide(statement := on_all_rates(answer, condition))
+        step = decide(statement := _on_all_rates(context, condition))
         if step is None or (step.claim != statement and goal.call.free):
             yield f"{name} was not shown for all values of the parameters; narrow them with assuming="
             return
         if step.claim != statement:
-            point: object = next(
-                (part.shows["counterexample"] for _, part in told([step]) if "counterexample" in part.shows),
-                {},
-            )
-            failure = derive("coefficient_signs", goal.equals(FALSE), step.as_routine(), failing=name)
-            yield failure.explained(f"it is not always so that {name}", counterexample=point)
-        steps.append(step.as_routine())
-    step = derive("coefficient_signs", goal.equals(TRUE), *steps, failing=None)
-    yield step.explained(f"wherever all four rates are positive, {', '.join(conditions)}")
+            shown = (part.shows for _, part in told([step]))
+            point: dict[str, Term] = next(filter(None, (shows.get("counterexample") for shows in shown)), {})
+            for prior in filter(None, (point.get("prior"), *map(term_of, _SPARE_PRIORS))):
+                with contextlib.suppress(Rejected):
+                    failure = answered(goal, FALSE, _signs_fail(metric, prior))
+                    yield failure.explained(f"it is not always so that {name}", counterexample=point)
 
 
-def _refuted(goal: Goal, rule: str, examples: Iterator[tuple[dict[str, object], str]]) -> Findings:
-    for data, why in examples:
+def _refuted(goal: Goal, theorem: str, search: Callable[[Term, Term], Iterator[Example]]) -> Findings:
+    if goal.call.free:
+        yield parameters_in(goal.call)
+        return
+    metric, loss = goal.call.args
+    for distribution, values, why in search(metric, loss):
         with contextlib.suppress(Rejected):
-            step = derive(rule, negation(goal.term), **data)
-            where = {name: data[name] for name in ("mass", "eta")}
-            yield step.explained(
-                f"with mass = {data['mass']} and eta = {data['eta']}, {why}", counterexample=where
+            step = Surrogate(Ratio(metric, distribution), loss).cite(theorem, **values)
+            mass, eta = distribution.mass, distribution.eta
+            yield answered(goal, FALSE, step).explained(
+                f"with mass = {mass} and eta = {eta}, {why}", counterexample={"mass": mass, "eta": eta}
             )
     yield "its usual hypotheses were not proved, and no counterexample was found on two points"
 
 
 def below(goal: Goal) -> Findings:
-    if why_not := obstacle(goal.call, *goal.call.args):
+    (metric, loss), context = goal.call.args, context_of(goal)
+    if why_not := obstacle(goal.call, metric, loss):
         yield why_not
         return
     with contextlib.suppress(Rejected):
-        yield by("surrogate_below_by_signs", goal.equals(TRUE)).explained(
+        step = cite("surrogate_below_metric", context, _signs_hold(context, metric), M=metric, L=loss)
+        yield answered(goal, TRUE, step).explained(
             "the loss is above the 0-1 loss, so by the sign conditions it lowers the metric's numerator "
             "and raises its denominator"
         )
-    from .examples import excesses
-
-    yield from (
-        [parameters_in(goal.call)]
-        if goal.call.free
-        else _refuted(goal, "surrogate_exceeds", excesses(*goal.call.args))
-    )
+    yield from _refuted(goal, "surrogate_above_somewhere", excesses)
 
 
 def quasiconcave(goal: Goal) -> Findings:
-    if why_not := obstacle(goal.call, *goal.call.args):
+    (metric, loss), context = goal.call.args, context_of(goal)
+    if why_not := obstacle(goal.call, metric, loss):
         yield why_not
         return
-    convex = Call("convex", goal.call.args[1:])
-    if not convex.free and (step := (yield from goal.decide(convex))) and step.claim == convex:
+    convex = context.under(Call("convex", (loss,)))
+    if not loss.free and (step := (yield from goal.decide(convex))) and step.claim == convex:
         with contextlib.suppress(Rejected):
-            yield by("concave_over_convex", goal.equals(TRUE), step).explained(
+            found = _scaled(context, metric).of_prior
+            step = Citation("concave_over_convex", context, M=metric, L=loss, F=found).step(
+                step, prover=by_algebra
+            )
+            yield answered(goal, TRUE, step).explained(
                 "the loss is convex, so by the signs of the coefficients the numerator is concave, "
                 "and the denominator convex and positive"
             )
-    from .examples import dips
-
-    yield from (
-        [parameters_in(goal.call)]
-        if goal.call.free
-        else _refuted(goal, "surrogate_dips", dips(*goal.call.args))
-    )
+    yield from _refuted(goal, "surrogate_dips_somewhere", dips)
 
 
 def verdicts(goal: Goal) -> list[list[str]]:

@@ -1,19 +1,19 @@
-"""Refuse a badly put question about a metric, with its cause."""
+"""Take in a question about a metric, or refuse it with its cause."""
 
 from flint import fmpq
 
 from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, Undecided, Undefined
 from workbench.checker.evaluate import items, literal, value
+from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import sort_of
-from workbench.checker.terms import Binder, Call, Term
+from workbench.checker.statements import universal_parts
+from workbench.checker.steps import Step
+from workbench.checker.terms import TRUE, Binder, Call, Term
+from workbench.prover.citing import by_definition, concluded
 from workbench.prover.goals import Findings, Goal
 from workbench.reading.errors import InputError
 from workbench.reading.losses import CONFUSION
-
-from ..calibration.procedures.multiclass import is_multiclass
-from .procedures import surrogates  # noqa: F401  (so that the other subjects' rules need not load)
-from .procedures.confusion import coefficients_of
 
 MAX_POINTS = 10_000
 
@@ -62,13 +62,15 @@ def obstacle(call: Call, metric: Term | None = None, loss: Term | None = None) -
         raise InputError(
             "mass= and eta= go together", call.place, "Give both, or neither for all distributions."
         )
-    if loss is not None and is_multiclass(loss):
+    if loss is not None and isinstance(loss, Binder) and len(loss.names) > 1:
         raise InputError("a metric needs a binary loss, in the margin t", loss.place)
     if mass and eta and not mass.free and not eta.free and (problem := _check_distribution(mass, eta)):
         return problem
     if metric is not None:
+        from .coefficients import coefficients  # it loads SymPy
+
         try:
-            coefficients_of(metric)
+            coefficients(metric)
         except Rejected:
             return "a surrogate utility needs a linear-fractional metric, and this one was not shown to be"
     return ""
@@ -76,6 +78,20 @@ def obstacle(call: Call, metric: Term | None = None, loss: Term | None = None) -
 
 def parameters_in(call: Call) -> str:
     return f"{call.name} needs a number in place of {', '.join(sorted(call.free))}" if call.free else ""
+
+
+def context_of(goal: Goal) -> Sequent:
+    """The goal's parameters, and what is assumed of them."""
+    return Sequent(*universal_parts(goal.equals(TRUE))[:2])
+
+
+def answered(goal: Goal, verdict: Term, step: Step) -> Step:
+    """That the goal has this truth value, from the step that says so of its definition."""
+
+    def show(statement: Term) -> Step:
+        return step if step.claim == statement else concluded(statement, step)
+
+    return by_definition(goal.equals(verdict), goal.call.name, show)
 
 
 def calibrated(goal: Goal) -> Findings:

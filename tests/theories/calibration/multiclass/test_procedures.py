@@ -1,4 +1,4 @@
-"""Each hypothesis of each rule about multiclass losses and metrics, violated in turn.
+"""Each hypothesis of each rule about multiclass losses, violated in turn.
 
 A step is refused if its rule rejects it, or asks for a premise that is false. A grid shows the second, so
 that no solver is needed. Each rule also has a sound step, which must not be refused.
@@ -14,15 +14,13 @@ from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import holds
 from workbench.checker.registry import needs
 from workbench.checker.sorts import has_query
-from workbench.checker.statements import all_of, exists, negation, universal_parts
+from workbench.checker.statements import all_of, exists, universal_parts
 from workbench.checker.terms import Term, app, is_op
 from workbench.reading.conventions import closure, read
 from workbench.reading.parser import parse
 
 CS = "max(0, 1 - f[y] + max(f[j] for j != y))"
 BRIER = "sum((f[j] - (1 if j == y else 0))^2 for j)"
-F1, HINGE = "2*TP/(2*TP + FP + FN)", "max(0, 1 - t)"
-TWO = "mass=[1/2, 1/2], eta=[1, 1/3]"
 GRID = [fmpq(*parts) for parts in ((0, 1), (1, 2), (1, 4), (1, 1), (-1, 1), (3, 4), (9, 1))]
 
 
@@ -78,14 +76,6 @@ ENTROPY = {
 }
 PLANE = {"point": {"x": ZERO}, "weights": [(term("max(x, -x)"), terms("1/2", "1/2"))], "multipliers": []}
 BOUND = {"point": {"x": term(1)}, "weights": [], "multipliers": [(term("x >= 1"), term(2))]}
-LINE = tuple(terms("1/2", "1/10", "1/10", "1/10", 0))
-RANGE = {"loss_range": [ZERO]}
-LOWS = terms(0, "4/9")
-MISLABELS = {"scores": terms(1, 1), "labels": [True, True], "better": [True, False], "wrong_lows": []}
-MISLABELS |= {"bracket": tuple(terms("2/3", "2/3")), "lows": LOWS, **RANGE}
-FORCED = {"scores": terms(1, -1), "best": [True, False], "level": term("9/10"), "lows": terms(0, 0), **RANGE}
-FORCED |= {"wrong_lows": terms("29/20", "9/20")}
-ONE_POINT = {"mass": term("[1]"), "eta": term("[1/2]")}
 UNIT = (term("m > 0"), {"m": term(1)}, term("m"), term("m"), term("true"))
 
 # For each rule: a sound claim with its data, and then changes to the claim's text or to the data.
@@ -253,125 +243,6 @@ STEPS = {
         ("r > 0", "r > -1"),
         ("r > 0", "x > 0"),
     ),
-    "linear_in_lowest_terms": (f"linear_fractional({F1})", {}, (F1, "TP*FP"), ("linear", "not linear")),
-    "linear_where_positive": (
-        "linear_fractional(abs(TP))",
-        {"simpler": term("linear_fractional(TP)").args[0]},
-        ("abs(TP)", "abs(TP - FP - 1/9)"),
-        {"simpler": term("linear_fractional(abs(TP))").args[0]},
-    ),
-    "cross_ratio": (
-        "not linear_fractional(TP^2)",
-        {"lines": [LINE], "cases": []},
-        ("TP^2", F1),
-        ("TP^2", "1/(TP - 1/10)"),
-        {"lines": [(*LINE[:3], term("1/2"), ZERO)]},
-        {"lines": []},
-    ),
-    "indifference": (f"best_threshold({F1}) == U/2", {}, ("U/2", "U/3"), ("U/2", "U*(U - 1/2)/(2*U - 1)")),
-    "no_threshold": ("undefined best_threshold(TP + FP)", {}, ("TP + FP", "TP - FP"), ("TP + FP", "TP*FP")),
-    "best_classifier": (
-        f"best_utility({F1}, {TWO}) == 6/7",
-        {"labels": [True, False], "linear": True},
-        ("6/7", "1"),
-        ("[1/2, 1/2]", "[1/2, 1/3]"),
-        {"labels": [True]},
-    ),
-    "best_classifier one by one": (
-        f"best_utility(TP*FP + 1/4, {TWO}) == 17/36",
-        {"labels": [True, True], "linear": False},
-        {"linear": True},
-        ("TP*FP + 1/4", "17/36 + FN*FP"),
-    ),
-    "no_classifier_has_a_value": ("undefined best_utility(TP/prior, mass=[1], eta=[0])", {}, ("[0]", "[1]")),
-    "coefficient_signs": (
-        f"surrogate_signs({F1})",
-        {"failing": None},
-        (F1, "TP + FP"),
-        {"failing": "a0 >= 0"},
-    ),
-    "surrogate_reaches": (
-        f"surrogate_utility({F1}, {HINGE}, {TWO}) >= 2/3",
-        {"scores": terms(1, 1), **RANGE},
-        (">= 2/3", ">= 3/4"),
-        (HINGE, "1 - t"),
-        {"loss_range": terms(-9)},
-        {"scores": terms("oo", 1)},
-    ),
-    "surrogate_tends_to": (
-        f"surrogate_utility({F1}, exp(-t), mass=[1], eta=[1]) >= 1",
-        {"scores": terms("-log(s)"), "highs": [ZERO], "rate": 3, **RANGE},
-        (">= 1", ">= 2"),
-        {"rate": 1},
-        {"highs": terms(1)},
-    ),
-    "surrogate_at_most": (
-        f"surrogate_utility({F1}, {HINGE}, {TWO}) <= 2/3",
-        {"lows": LOWS, **RANGE},
-        ("<= 2/3", "<= 1/2"),
-        {"lows": terms(1, 1)},
-        {"lows": terms(0, "oo")},
-        (F1, "(TP + TN)/(TP + (FP + FN)/2 + TN)"),
-    ),
-    "denominator_changes_sign": (
-        f"undefined surrogate_utility({F1}, -t, {TWO})",
-        {"first": terms(0, 0), "second": terms(9, 9)},
-        {"second": terms(1, 1)},
-        ("-t", "(0 if t < 1 else -100)"),
-    ),
-    "maximiser_mislabels": (
-        f"not calibrated({HINGE}, metric={F1}, {TWO})",
-        MISLABELS,
-        {"better": [True, True]},
-        {"labels": [False, True]},
-        {"scores": terms(2, 2)},
-        {"bracket": tuple(terms("1/2", "1/2"))},
-        {"bracket": tuple(terms("1/2", "2/3"))},
-        {"bracket": tuple(terms("1/2", "2/3")), "wrong_lows": [terms(9, 9)] * 2},
-        ("metric=", "scores=1, metric="),
-    ),
-    "mislabels_cost_utility": (
-        f"calibrated({HINGE}, metric={F1}, mass=[1/2, 1/2], eta=[1, 0])",
-        FORCED,
-        {"best": [True, True]},
-        {"level": term(1)},
-        {"level": term("1/10"), "wrong_lows": terms(1, "1/20")},
-        {"wrong_lows": terms(9, 9)},
-        {"lows": terms(0, "1/10")},
-    ),
-    "fails_on_a_distribution": (
-        f"not calibrated({HINGE}, metric={F1})",
-        ONE_POINT,
-        {"eta": term("[0]")},
-        ("metric=", "scores=1, metric="),
-    ),
-    "linear_metric": (
-        f"calibrated({HINGE}, metric=TP + TN)",
-        {},
-        ("TP + TN", F1),
-        ("TP + TN", "TP"),
-        ("TP + TN", "FP + FN"),
-    ),
-    "surrogate_below_by_signs": (
-        f"surrogate_below({F1}, {HINGE})",
-        {},
-        (HINGE, "1 - t"),
-        (HINGE, "log(1 + exp(-t))"),
-        (F1, "TP + FP"),
-    ),
-    "concave_over_convex": (f"surrogate_quasiconcave({F1}, {HINGE})", {}, (HINGE, "-t"), (F1, "FP + FN")),
-    "surrogate_exceeds": (
-        f"not surrogate_below({F1}, {HINGE}/2)",
-        {**ONE_POINT, "scores": terms(0), "labels": [False]},
-        (f"{HINGE}/2", HINGE),
-        {"scores": terms(1)},
-    ),
-    "surrogate_dips": (
-        f"not surrogate_quasiconcave({F1}, 1/(1 + t^2))",
-        {**ONE_POINT, "first": terms(-1), "second": terms(1)},
-        {"first": terms(1), "second": terms(3)},
-        ("1/(1 + t^2)", "3/(1 + t^2)"),
-    ),
     "shifted": (
         f"calibrated({CS}, classes=2, subject_to=f[1] == 0)",
         {"name": "calibrated", "shift": term("f1")},
@@ -407,27 +278,3 @@ def test_a_violated_hypothesis_is_refused(name, change):
         assert change[0] in claim
         claim = claim.replace(*change)
     assert is_refused(name.split()[0], claim, data)
-
-
-@pytest.mark.parametrize(
-    ("rule", "claim", "data", "premise"),
-    [
-        ("linear_metric", f"calibrated({HINGE}, metric=TP + TN)", {}, f"calibrated({HINGE})"),
-        ("concave_over_convex", f"surrogate_quasiconcave({F1}, {HINGE})", {}, f"convex({HINGE})"),
-        (
-            "fails_on_a_distribution",
-            f"not calibrated({HINGE}, metric={F1})",
-            ONE_POINT,
-            f"not calibrated({HINGE}, metric={F1}, mass=[1], eta=[1/2])",
-        ),
-    ],
-)
-def test_other_queries_must_be_established(rule, claim, data, premise):
-    assert term(premise) in needs(rule, term(claim), data)
-
-
-def test_an_undefined_loss_needs_a_margin_without_a_value():
-    (premise,) = needs(
-        "margin_without_loss", claim_of(f"undefined surrogate_utility({F1}, log(t), {TWO})"), {}
-    )
-    assert premise == negation(term("forall t: t > 0"))

@@ -19,6 +19,10 @@ def metrics_of(call: Call) -> list[Term]:
     return [*found, *filter(None, [call.option("metric")])]
 
 
+def metric_at(metric: Term, prior: Term, tp: Term, fp: Term) -> Term:
+    return applied(metric, tp, fp, prior - tp, 1 - prior - fp, prior)
+
+
 def metric_defined(metric: Term, generic: bool) -> Term:
     """That it has a value at some confusion matrix. A few are spelt out, which spares the prover a search.
 
@@ -27,7 +31,7 @@ def metric_defined(metric: Term, generic: bool) -> Term:
     prior, tp, fp = (Var(fresh(name, metric.free)) for name in ("prior", "TP", "FP"))
     rates = {rate.name: REALS for rate in (prior, tp, fp)}
     fixed, varying = list[Term](), list[Term]()
-    for part in conjuncts(defined(applied(metric, tp, fp, prior - tp, 1 - prior - fp, prior))):
+    for part in conjuncts(defined(metric_at(metric, prior, tp, fp))):
         pieces = [part]
         if generic and is_op(part, "!=") and not part.free.isdisjoint(metric.free):
             with contextlib.suppress(Rejected, ZeroDivisionError):

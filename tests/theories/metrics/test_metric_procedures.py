@@ -1,0 +1,83 @@
+"""The two procedures about metrics, against brute force in Python's fractions."""
+
+import contextlib
+import itertools
+import random
+from fractions import Fraction
+
+import pytest
+from scale import cases
+
+from workbench.checker.errors import Rejected
+from workbench.checker.steps import derive
+from workbench.checker.terms import app, term_of
+from workbench.prover.proving import by
+from workbench.prover.scheduler import Pursuit
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
+
+F1 = "2*TP/(2*TP + FP + FN)"
+METRICS = {
+    "TP*TN": lambda tp, fp, fn, tn: tp * tn,
+    "TP*TN/(FP*FN)": lambda tp, fp, fn, tn: tp * tn / (fp * fn),
+    "min(TP/(TP + FP), TP/prior)": lambda tp, fp, fn, tn: min(tp / (tp + fp), tp / (tp + fn)),
+}
+
+
+def goal(text):
+    return Pursuit(read(parse(text)), {})
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("seed", range(cases(15)))
+def test_every_classifier_is_tried(metric, seed):
+    rng = random.Random(seed)
+    weights = [rng.randint(k == 0, 3) for k in range(rng.randint(1, 5))]
+    mass, eta = (
+        [Fraction(w, sum(weights)) for w in weights],
+        [Fraction(rng.randint(0, 3), 3) for _ in weights],
+    )
+    values = []
+    for labels in itertools.product((0, 1), repeat=len(mass)):
+        rates = (
+            sum(m * (q if truth else 1 - q) * (h == label) for m, q, h in zip(mass, eta, labels, strict=True))
+            for label, truth in ((1, 1), (1, 0), (0, 1), (0, 0))
+        )
+        with contextlib.suppress(ZeroDivisionError):
+            values.append(METRICS[metric](*rates))
+    listed = [", ".join(map(str, entries)) for entries in (mass, eta)]
+    query = goal(f"best_utility({metric}, mass=[{listed[0]}], eta=[{listed[1]}])").term
+    claims = [app("undefined", query), *(app("==", query, term_of(v)) for v in sorted(set(values)))]
+    assert derive("every_classifier", claims.pop())
+    for claim in (*claims, app("==", query, 1000)):
+        with pytest.raises(Rejected):
+            derive("every_classifier", claim)
+
+
+def test_no_classifier_is_tried_on_what_is_no_distribution():
+    with pytest.raises(Rejected):
+        derive("every_classifier", goal("best_utility(TP, mass=[1, 1], eta=[1, 1])").equals(term_of(2)))
+
+
+@pytest.mark.parametrize("seed", range(cases(20)))
+def test_at_the_threshold_a_point_changes_nothing(seed):
+    rng = random.Random(seed)
+    a0, b0, c0, a1, b1, c1 = (rng.randint(1, 9) for _ in range(6))
+    level = Fraction(rng.randint(1, 10), 11)
+    asked = goal(f"best_threshold(({a0}*TP - {b0}*FP + {c0})/({a1}*TP + {b1}*FP + {c1}), U={level})")
+    gains = [(a0 - level * a1) * eta - (b0 + level * b1) * (1 - eta) for eta in (0, 1)]
+    eta = term_of(gains[0] / (gains[0] - gains[1]))
+    assert by("threshold_in_lowest_terms", asked.equals(eta), stated=eta)
+    for claim, stated in ((asked.equals(eta + 1), eta + 1), (asked.undefined(), None)):
+        with pytest.raises(Rejected):
+            by("threshold_in_lowest_terms", claim, stated=stated)
+
+
+@pytest.mark.parametrize(
+    ("metric", "stated"),
+    [(F1, "U*(U - 1/2)/(2*U - 1)"), ("TP*FP", None), ("TP + floor(4*TP)", "0"), ("TP + FP", "1/0")],
+)
+def test_a_threshold_is_refused(metric, stated):
+    asked, value = goal(f"best_threshold({metric})"), stated and parse(stated)
+    with pytest.raises(Rejected):
+        by("threshold_in_lowest_terms", asked.equals(value) if stated else asked.undefined(), stated=value)
