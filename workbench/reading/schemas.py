@@ -58,8 +58,12 @@ class _Schematic(Dialect):
 def read_schema(
     text: str, defined: Container[str], given: Container[str] = (), written_out: Macros | None = None
 ) -> Term:
-    """`defined` holds the names that are called, and `given` the variables that may be free."""
-    term = substitute(unplaced(parse(text, dialect=_Schematic(defined, written_out or {}))), _SETS)
+    """`defined` holds the names that are called, and `given` the variables that may be free.
+
+    An option that is named `classes` hides that domain.
+    """
+    sets = {name: domain for name, domain in _SETS.items() if name != "classes" or name not in given}
+    term = substitute(unplaced(parse(text, dialect=_Schematic(defined, written_out or {}))), sets)
     if stray := sorted(name for name in term.free if name not in given):
         raise InputError(f"{stray[0]} is neither declared nor defined", source=text)
     return term
