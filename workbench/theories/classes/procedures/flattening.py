@@ -8,7 +8,7 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from workbench.checker.arithmetic.complex_numbers import has_nonreal_root
@@ -131,6 +131,8 @@ class _Flattener:
     parameters: frozenset[str]
     work: Iterator[int]
     thorough: bool = False  # also split products, and the cases of functions that mix nothing
+    # What it took for granted: equations, and each `f(u) < v` in which it moved f to the other side.
+    laws: dict[Term, None] = field(default_factory=dict)
 
     def is_mixed(self, term: Term) -> bool:
         return not (term.free <= self.point or term.free <= self.parameters)
@@ -207,7 +209,7 @@ class _Flattener:
             return self.sign(_at(coefficients, ZERO + argument), op)
 
         if (basic := _in_basic_functions(atom)) != atom:
-            return at(basic)
+            return at(self._equal(atom, basic) if is_op(atom, "^") else basic)
         slope = coefficients[1] if len(coefficients) == 2 else None
         match atom:
             case App("max" | "min" as name, options) if isinstance(slope, Num) and op not in ("==", "!="):
@@ -246,8 +248,13 @@ class _Flattener:
                     )
                     return self._by_sign_of(slope, above, self.sign(coefficients[0], op), below)
                 if name in _OF_A_SUM and (parts := self._separated(inner)):
-                    return at(form(_OF_A_SUM[name], u=parts[0], v=parts[1]))
+                    return at(self._equal(atom, form(_OF_A_SUM[name], u=parts[0], v=parts[1])))
         return None
+
+    def _equal(self, term: Term, other: Term) -> Term:
+        if term != other:
+            self.laws[app("==", term, other)] = None
+        return other
 
     def _root_sign(self, rest: Term, slope: Term, radicand: Term, op: str) -> Term:
         """`rest + slope*sqrt(radicand) op 0`."""
@@ -269,7 +276,9 @@ class _Flattener:
         for outside, sign in ((low, 1), (high, -1)):
             if self.formula(outside) == TRUE:
                 return TRUE if sign in HOLDS_AT[op] else FALSE
-        compared = self.sign(inner - (inverse if inverse.free else literal(value(inverse))), op)
+        self.laws[app("<", app(name, inner), level)] = None
+        inverse = inverse if inverse.free else self._equal(inverse, literal(value(inverse)))
+        compared = self.sign(inner - inverse, op)
         for outside, sign in ((self.formula(low), 1), (self.formula(high), -1)):
             compared = (
                 either(outside, compared) if sign in HOLDS_AT[op] else both(opposite(outside), compared)
@@ -360,14 +369,18 @@ def require_real(family: Family) -> None:
 
 
 @functools.lru_cache(maxsize=256)
-def _flattened(family: Family, thorough: bool) -> Family | None:
+def _flattened(family: Family, thorough: bool) -> tuple[Family, tuple[Term, ...]] | None:
     """None is remembered too, since finding out that there are too many cases takes longest."""
     names = frozenset(family.point_names), frozenset(family.parameter_names)
+    laws: dict[Term, None] = {}
     try:
-        condition, body = (flat(part, *names, thorough) for part in (all_of(family.conditions), family.body))
+        condition, body = (
+            _Flattener(*names, itertools.count(), thorough, laws).formula(part)
+            for part in (all_of(family.conditions), family.body)
+        )
     except TooLarge:
         return None
-    return replace(family, conditions=(condition,) * (condition != TRUE), body=body)
+    return replace(family, conditions=(condition,) * (condition != TRUE), body=body), tuple(laws)
 
 
 def flattened(family: Family, thorough: bool = False) -> Family:
@@ -375,4 +388,9 @@ def flattened(family: Family, thorough: bool = False) -> Family:
     require_real(family)
     if (plain := _flattened(family, thorough)) is None:
         raise TooLarge("the formula has too many cases")
-    return plain
+    return plain[0]
+
+
+def laws_used(family: Family, thorough: bool = False) -> tuple[Term, ...]:
+    """The laws of transcendental functions by which the flat formula says the same."""
+    return found[1] if (found := _flattened(family, thorough)) else ()

@@ -1,0 +1,146 @@
+"""Prove that the formula of a class says the same as a form that was found for it.
+
+Each theorem about classes takes the form as a value, and has `H(h, x) iff form` as a hypothesis.
+"""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterable, Iterator
+
+from workbench.checker.arithmetic.polynomials import Ring, whole
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected
+from workbench.checker.operators import COMPARISONS, CONNECTIVES, MIRRORED, NEGATED
+from workbench.checker.rules.logic import replaced_in
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import conjuncts, forall
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import REALS, TRUE, ZERO, App, Family, Num, Term, Var, app, is_op, subterms
+from workbench.prover.citing import Citation
+from workbench.prover.proving import Effort, by, prove
+from workbench.prover.reals.linear import linear_attempt
+
+from .procedures.flattening import laws_used
+
+Prover = Callable[[Term], Step]
+_INVERSES = {"log": "exp", "log2": "^", "asinh": "sinh", "atanh": "tanh", "atan": "tan"}
+_CASES = 60
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _always_has_value(family: Family, term: Term) -> bool:
+    with contextlib.suppress(Rejected):
+        return bool(prove(forall(family.variables, family.conditions, defined(term)), Effort.QUICK))
+    return False
+
+
+def total(family: Family, term: Term) -> Term:
+    """The term with 0 for each function that has no value. A flat formula is right whatever stands there."""
+    if defined(term) == TRUE:
+        return term
+    is_power = is_op(term, "^") and (whole(term.children[1]) or 0) > 0
+    if is_power or not isinstance(term, App) or term.op in ("+", "*", "neg", "list", *COMPARISONS, *CONNECTIVES):
+        return term.map(lambda child: total(family, child))
+    is_safe = not term.free.issubset(family.names) or _always_has_value(family, term)
+    return term if is_safe else app("if", defined(term), term, 0)
+
+
+@functools.cache
+def _inverse_law(function: str) -> Step:
+    citation = Citation("inverse_functions")
+    parts = citation.instance.parts
+    return citation.step(claim=next(p for p in parts if any(is_op(node, function) for node in subterms(p))))
+
+
+@functools.lru_cache(maxsize=256)
+def _instance(law: Term) -> tuple[Step, list[Term]]:
+    """A general fact, and the values at which it gives the law."""
+    left, right = law.children
+    if isinstance(left, App) and is_op(law, "<"):
+        pair = [left.args[0], right]
+        return _inverse_law(left.op), pair[::-1] if left.op in _INVERSES else pair
+    names = sorted(law.free) or ["x"]
+    general = forall([(name, REALS) for name in names], conjuncts(defined(law)), law)
+    try:
+        step = by("identity", general)
+    except Rejected:
+        step = prove(general)
+    return step, [Var(name) if law.free else ZERO for name in names]
+
+
+def _atoms(formula: Term) -> Iterator[Term]:
+    if is_op(formula, *CONNECTIVES, "if"):
+        for part in formula.children:
+            yield from _atoms(part)
+    elif is_op(formula, *COMPARISONS) and defined(formula) == TRUE:
+        yield formula
+
+
+def _meaning(comparison: Term) -> tuple[str, Term]:
+    """The same for comparisons that differ by moving terms across, or by a constant factor."""
+    match comparison:
+        case App("==", (App("if", (App() as inner, Num(1), Num(0))), Num(bit))) if inner.op in COMPARISONS:
+            op, term = _meaning(inner)
+            return op if bit == 1 else NEGATED[op], term
+        case App(op, (left, right)):
+            ring = Ring(difference := left - right)
+            top, bottom = ring.fraction(difference)
+            if bottom.is_one() and not top.is_zero():
+                lead = top.leading_coefficient()
+                return op if lead > 0 else MIRRORED[op], ring.term(top / lead)
+    return "", comparison
+
+
+def _by_algebra(statement: Term) -> Step:
+    with contextlib.suppress(Rejected):
+        if isinstance(step := linear_attempt(statement, _CASES), Step):
+            return step
+    return prove(statement)
+
+
+def _by_spelling(statement: Term) -> Step:
+    """Comparisons on the right are first spelled as on the left, which often leaves nothing to prove."""
+    sequent = Sequent.of(statement)
+    if not (sequent.variables and is_op(sequent.body, "iff")):
+        return _by_algebra(statement)
+    left, right = sequent.body.children
+    if left == right:
+        return checked("parts", statement, {}, (), lambda half: by("consequence", half, facts=[]))
+    own = dict.fromkeys(_atoms(left))
+    spellings = {_meaning(atom): atom for atom in own} if len(own) > 1 else {}
+    others = (atom for atom in dict.fromkeys(_atoms(right)) if spellings and atom not in own)
+    equations = [(atom, spellings[key]) for atom in others if (key := _meaning(atom)) in spellings]
+    if not equations:
+        return _by_algebra(statement)
+    return checked("rewriting", statement, {"equations": equations}, (), _by_spelling)
+
+
+def _with_values(statement: Term, then: Prover) -> Step:
+    """A parameter that a condition fixes gives way to its value."""
+    sequent = Sequent.of(statement)
+    fixed = [
+        part.children
+        for part in conjuncts(*sequent.conditions)
+        if is_op(part, "==") and isinstance(part.children[0], Var) and not part.children[1].free
+        if replaced_in(sequent.body, *part.children) != sequent.body
+    ]
+    if not fixed:
+        return then(statement)
+    return checked("rewriting", statement, {"equations": fixed}, (), then)
+
+
+def confirming(family: Family, more_laws: Iterable[Term] = ()) -> Prover:
+    """A prover for statements about the family's formula, which knows the laws by which that was flattened."""
+    laws = (*laws_used(family), *more_laws)
+
+    def with_laws(statement: Term) -> Step:
+        sequent = Sequent.of(statement)
+        heads = {node.op for node in subterms(statement) if isinstance(node, App)}
+        wanted = [law for law in dict.fromkeys(laws) if law.free.issubset(sequent.names)]
+        if not any(isinstance(head := law.children[0], App) and head.op in heads for law in wanted):
+            return _by_spelling(statement)
+        facts = list(map(_instance, wanted))
+        instances = [(fact.claim, values) for fact, values in facts]
+        return checked("assumed_instances", statement, {"instances": instances}, dict(facts), _by_algebra)
+
+    return lambda statement: _with_values(statement, with_laws)
