@@ -39,7 +39,11 @@ def total(family: Family, term: Term) -> Term:
     if defined(term) == TRUE:
         return term
     is_power = is_op(term, "^") and (whole(term.children[1]) or 0) > 0
-    if is_power or not isinstance(term, App) or term.op in ("+", "*", "neg", "list", *COMPARISONS, *CONNECTIVES):
+    if (
+        is_power
+        or not isinstance(term, App)
+        or term.op in ("+", "*", "neg", "if", "list", *COMPARISONS, *CONNECTIVES)
+    ):
         return term.map(lambda child: total(family, child))
     is_safe = not term.free.issubset(family.names) or _always_has_value(family, term)
     return term if is_safe else app("if", defined(term), term, 0)
@@ -130,7 +134,7 @@ def _with_values(statement: Term, then: Prover) -> Step:
 
 
 def confirming(family: Family, more_laws: Iterable[Term] = ()) -> Prover:
-    """A prover for statements about the family's formula, which knows the laws by which that was flattened."""
+    """A prover for statements about the family's formula, with the laws by which that was flattened."""
     laws = (*laws_used(family), *more_laws)
 
     def with_laws(statement: Term) -> Step:

@@ -8,8 +8,9 @@ from workbench.checker import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import value
-from workbench.checker.steps import Step, derive
-from workbench.checker.terms import Family, app
+from workbench.checker.steps import Step
+from workbench.checker.terms import Family
+from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
 
 from .boundaries import largest_on_a_boundary
@@ -27,15 +28,16 @@ _FEW_UNKNOWN = 2
 _SECONDS_FOR_A_LABELING = 0.5
 
 
-def _at_least(goal: Goal, step: Step) -> Step:
-    listed = step.claim.children[1]
-    claim = app(">=", goal.term, len(listed.children))
-    return derive("shattered_set", claim, step.as_routine(), points=listed).explained(step.why, **step.shows)
+def _at_least(step: Step) -> Step:
+    subject, points = step.claim.children
+    return cite("shattered_set", CLOSED, step.as_routine(), H=subject, x=points).explained(
+        step.why, **step.shows
+    )
 
 
 def floor_from(goal: Goal, realiser: Realiser) -> Step:
     """`vc >= ...`, from points that have a witness for each labeling."""
-    return _at_least(goal, shattered(goal.call.args[0], as_list(realiser.points), realiser))
+    return _at_least(shattered(goal.call.args[0], as_list(realiser.points), realiser))
 
 
 def _is_soon_shattered(realiser: Realiser) -> bool:
@@ -82,7 +84,7 @@ def by_boundary(goal: Goal) -> Findings:
     family = formula_of(goal)
     require(min(len(family.parameters), most(goal)) >= _FEWEST_WITHOUT_WITNESSES, "witnesses would be few")
     step = largest_on_a_boundary(goal.call.args[0], family, _FEWEST_WITHOUT_WITNESSES, most(goal))
-    yield step and _at_least(goal, step)
+    yield step and _at_least(step)
 
 
 def by_plain_sets(goal: Goal) -> Findings:
@@ -94,7 +96,7 @@ def by_plain_sets(goal: Goal) -> Findings:
         if _is_wanted(goal, size) or size > _FEWEST_WITHOUT_WITNESSES or (size and not found.cells):
             yield floor_from(goal, best)
     if best is None:
-        yield derive("least_dimension", app(">=", goal.term, -1))
+        yield cite("least_dimension", H=goal.call.args[0])
     elif len(best.points) >= next_size(goal):
         yield floor_from(goal, best)
 

@@ -16,6 +16,7 @@ from workbench.prover.wording import in_words
 
 from ..growth.procedures import orders
 from .cegis import is_linear
+from .counting import first_shortfall
 from .lower_bounds import MOST_POINTS
 from .procedures.configurations import Configuration, alternating
 from .procedures.counting import product_count
@@ -23,7 +24,6 @@ from .procedures.lifting import lift_of
 from .procedures.parts import parts_of
 from .procedures.thresholds import axis_term
 from .subjects import bound_on, formula_of, most, next_size
-from .upper_bounds import first_shortfall
 
 _MOST_RUNS = 6
 _TURNS_FOR_THE_SEARCH = 6

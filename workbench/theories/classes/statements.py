@@ -2,6 +2,7 @@
 
 from workbench.checker.steps import derive
 from workbench.checker.terms import FALSE, OO, TRUE, App, Call, app
+from workbench.prover.citing import by_definition, cite
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
@@ -12,8 +13,13 @@ def by_dimension(goal: Goal) -> Findings:
     finite = app("<", Call("vc", goal.call.args), OO)
     if step := (yield from goal.decide(finite)):
         holds = step.claim == finite
-        why = f"the VC dimension is {'finite' if holds else 'infinite'}"
-        yield derive("finite_dimension", goal.equals(TRUE if holds else FALSE), step).explained(why)
+        claim = goal.equals(TRUE if holds else FALSE)
+        if goal.call.name == "nip":
+            found = by_definition(claim, "nip", lambda _: step)
+        else:
+            law = cite("pac_learnability", H=goal.call.args[0])
+            found = derive("rewriting", claim, law, step, equations=[law.claim.children])
+        yield found.explained(f"the VC dimension is {'finite' if holds else 'infinite'}")
 
 
 def by_tameness(goal: Goal) -> Findings:
@@ -27,7 +33,7 @@ def by_tameness(goal: Goal) -> Findings:
             ):
                 yield None
             if dimension.upper == OO and dimension.lower != OO:
-                yield by("tame_formula", goal.term).explained(
+                yield by("o_minimality", goal.term).explained(
                     "the point meets the parameters only in algebraic operations, exp, log and their like, "
                     "so the formula lies in an o-minimal structure"
                 )

@@ -1,8 +1,9 @@
 """Upper bounds that are read off the formula, with no search."""
 
 import contextlib
-import functools
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import cancelled
@@ -10,27 +11,32 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, TRUE, ZERO, Call, Family, Term, app, is_op, substitute
+from workbench.checker.terms import ONE, TRUE, ZERO, Call, Family, Term, is_op, substitute
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.wording import in_words, plural
 
+from . import shapes
 from .procedures.builders import DifferentPoints
 from .procedures.conditions import sides_read
 from .procedures.configurations import alternating
-from .procedures.counting import algebraic_size, dimensions, most_labelings
-from .procedures.families import family_of, finite_cases
+from .procedures.families import family_of
 from .procedures.flattening import flattened
 from .procedures.lifting import lift_of
 from .procedures.spans import Span, span_of
 from .procedures.thresholds import extremes, most_runs, plane_of, polygon_sides
 from .subjects import formula_of, most, next_size
 
-_LARGEST_BOUND = 1 << 20
 _SECONDS_FOR_A_SIGN = 1.0
+_SECONDS_FOR_A_FORM = 10.0
 _LONGEST_NAME = 40
-# A bound, the rule that gives it with its data, and the argument in words.
-Ceiling = tuple[int, str, dict[str, object], str]
+
+
+class Bound(NamedTuple):
+    """A bound that a search has found, how to prove it of a class, and the argument in words."""
+
+    dimension: int
+    proof: Callable[[Term], Step]
+    why: str
 
 
 def _span_words(span: Span) -> str:
@@ -41,13 +47,12 @@ def _span_words(span: Span) -> str:
     return f"{what} of {functions} (Dudley)"
 
 
-def _by_span(family: Family) -> Iterator[Ceiling]:
+def _by_span(family: Family) -> Iterator[Bound]:
     span = span_of(family)
-    fixed = {"positive": ONE} if len(span.functions()) > len(span.basis) else {}
-    yield len(span.basis), "linear_span", {**fixed}, _span_words(span)
+    yield Bound(len(span.basis), partial(shapes.by_dudley, span=span), _span_words(span))
 
 
-def _by_runs(family: Family) -> Iterator[Ceiling]:
+def _by_runs(family: Family) -> Iterator[Bound]:
     axis, runs = most_runs(family)
     first, most = int(runs[1] <= runs[0]), min(runs)
     labels = alternating(first, most + 1) if most < _LONGEST_NAME else alternating(first, 4) + "..."
@@ -55,10 +60,10 @@ def _by_runs(family: Family) -> Iterator[Ceiling]:
         f"as {axis} grows, a labeling that starts with {first} has at most {plural(most, 'run')}; "
         f"so no {plural(most + 1, 'point')} in that order take {labels}"
     )
-    yield most, "few_runs", {}, why
+    yield Bound(most, shapes.by_runs, why)
 
 
-def _by_extremes(family: Family, complemented: bool) -> Iterator[Ceiling]:
+def _by_extremes(family: Family, complemented: bool) -> Iterator[Bound]:
     if functions := extremes(family, complemented):
         ends = [
             f"the least {cancelled(-f)}" if str(f).startswith("-") else f"the greatest {f}" for f in functions
@@ -67,10 +72,10 @@ def _by_extremes(family: Family, complemented: bool) -> Iterator[Ceiling]:
         why = (
             f"among {len(ends) + 1} points, a concept that {verb} those with {in_words(ends)} {verb} them all"
         )
-        yield len(ends), "extreme_points", {"complemented": complemented}, why
+        yield Bound(len(ends), partial(shapes.by_extreme_points, complemented=complemented), why)
 
 
-def _by_convexity(family: Family, complemented: bool) -> Iterator[Ceiling]:
+def _by_convexity(family: Family, complemented: bool) -> Iterator[Bound]:
     (sides, is_open), plane = polygon_sides(family, complemented), plane_of(lift_of(family))
     far = ", one of them a far point that all those half-planes hold" * is_open
     why = (
@@ -79,57 +84,25 @@ def _by_convexity(family: Family, complemented: bool) -> Iterator[Ceiling]:
         "cannot be cut off alone, or they form a convex polygon, and cutting off every other corner takes "
         f"{sides + 1}"
     )
-    yield 2 * sides + 1 - is_open, "convex_position", {"complemented": complemented}, why
+    yield Bound(2 * sides + 1 - is_open, partial(shapes.by_convex_position, complemented=complemented), why)
 
 
-def first_shortfall(count: Callable[[int], int]) -> int:
-    """A small number of points that have fewer than all labelings, by this count."""
-    low, high = -1, 0
-    while count(high).bit_length() > high:
-        low, high = high, 2 * high + 1
-        require(high <= _LARGEST_BOUND, "the count is too large")
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if count(middle).bit_length() > middle else (low, middle)
-    return high
-
-
-def _by_counting(family: Family, by_cells: bool) -> Iterator[Ceiling]:
-    high = first_shortfall(most_labelings(family, by_cells)[0])
-    cases = [case for _, case in finite_cases(family)]
-    if not cases:
-        why = "a parameter has an empty domain"
-    elif by_cells:
-        terms, degree, unknowns, _ = max(map(algebraic_size, cases))
-        why = (
-            f"each point gives {plural(terms, 'polynomial')} of degree at most {degree} in "
-            f"{plural(unknowns, 'unknown')}, whose signs fix its label (Warren)"
-        )
-    else:
-        _, parts = max((sum(parts), parts) for parts in map(dimensions, cases))
-        why = f"a labeling is fixed by those of conditions with dimensions {in_words(parts)} (Dudley, Sauer)"
-    why += f", in each of {len(cases)} cases" * (len(cases) > 1)
-    why += f"; so {plural(high, 'point')} have fewer than 2^{high} labelings"
-    yield high - 1, "too_few_labelings", {"by_cells": by_cells}, why
-
-
-_SHAPES: tuple[Callable[[Family], Iterator[Ceiling]], ...] = (
+_SHAPES: tuple[Callable[[Family], Iterator[Bound]], ...] = (
     _by_runs,
     _by_span,
-    *(functools.partial(way, complemented=c) for way in (_by_extremes, _by_convexity) for c in (False, True)),
+    *(partial(way, complemented=c) for way in (_by_extremes, _by_convexity) for c in (False, True)),
 )
-_COUNTS = tuple(functools.partial(_by_counting, by_cells=by_cells) for by_cells in (False, True))
 
 
-def _least(subject: Term, ways: tuple[Callable[[Family], Iterator[Ceiling]], ...]) -> Step | None:
-    found: list[Ceiling] = []
-    for way in ways:
+def dimension_by_shape(subject: Term) -> Step | None:
+    found: list[Bound] = []
+    for way in _SHAPES:
         with contextlib.suppress(Rejected):
             found += way(family_of(subject))
-    if not found:
-        return None
-    bound, rule, data, why = min(found, key=lambda ceiling: ceiling[0])
-    return by(rule, app("<=", Call("vc", (subject,)), bound), **data).explained(why)
+    for bound in sorted(found, key=lambda bound: bound.dimension):
+        with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_FORM):
+            return bound.proof(subject).explained(bound.why)
+    return None
 
 
 def by_shape(goal: Goal) -> Findings:
@@ -139,12 +112,7 @@ def by_shape(goal: Goal) -> Findings:
         except DifferentPoints as error:
             yield str(error)
     formula_of(goal)
-    yield dimension_by_shape(goal.call.args[0]) or _least(goal.call.args[0], _COUNTS)
-
-
-def by_counting(goal: Goal) -> Findings:
-    formula_of(goal)
-    yield _least(goal.call.args[0], _COUNTS)
+    yield dimension_by_shape(subject)
 
 
 def _is_fixable(family: Family, span: Span, term: Term) -> bool:
@@ -177,11 +145,11 @@ def _restricted_words(span: Span, zero: list[Term], positive: Term | None) -> st
 
 def by_constraints(goal: Goal) -> Findings:
     """A constraint that fixes a coefficient, or its sign, takes a function away from the span."""
-    family = formula_of(goal)
+    family, subject = formula_of(goal), goal.call.args[0]
     if (span := span_of(family)).op in ("==", "!="):
         with contextlib.suppress(Rejected):
             size = span.freedom([])
-            yield by("proper_zero_sets", app("<=", goal.term, size - 1)).explained(
+            yield shapes.by_proper_zero_sets(subject, span).explained(
                 f"on {size} shattered points the functions {in_words(span.functions())} are independent, "
                 "so only the zero combination, which is not allowed, vanishes on them all"
             )
@@ -191,8 +159,7 @@ def by_constraints(goal: Goal) -> Findings:
             step, bound = None, span.freedom([*zero, *filter(None, [positive])])
             with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
                 require(bound < most(goal), "nothing is gained")
-                claim = app("<=", goal.term, bound)
-                step = by("linear_span", claim, positive=positive, zero=tuple(zero), weak=weak)
+                step = shapes.by_dudley(subject, span, zero, positive)
             if step:
                 yield step.explained(_restricted_words(span, zero, positive))
 
@@ -203,9 +170,5 @@ def by_constancy(goal: Goal) -> Findings:
     for label in (False, True):
         step = None
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_SIGN):
-            step = by("constant_formula", app("<=", goal.term, 0), label=label)
+            step = shapes.by_constancy(goal.call.args[0], label)
         yield step and step.explained(f"the formula is always {str(label).lower()}")
-
-
-def dimension_by_shape(subject: Term) -> Step | None:
-    return _least(subject, _SHAPES)

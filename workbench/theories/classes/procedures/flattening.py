@@ -355,8 +355,15 @@ def _test_points(flat: Term, name: str, whole: bool) -> list[tuple[Term, Term]] 
     return tests + [(TRUE, ZERO)] * (TRUE not in roots.values())
 
 
+def flat_by_laws(
+    formula: Term, point: frozenset[str], parameters: frozenset[str], thorough: bool = False
+) -> tuple[Term, tuple[Term, ...]]:
+    flattener = _Flattener(point, parameters, itertools.count(), thorough)
+    return flattener.formula(formula), tuple(flattener.laws)
+
+
 def flat(formula: Term, point: frozenset[str], parameters: frozenset[str], thorough: bool = False) -> Term:
-    return _Flattener(point, parameters, itertools.count(), thorough).formula(formula)
+    return flat_by_laws(formula, point, parameters, thorough)[0]
 
 
 @functools.lru_cache(maxsize=256)
@@ -372,15 +379,12 @@ def require_real(family: Family) -> None:
 def _flattened(family: Family, thorough: bool) -> tuple[Family, tuple[Term, ...]] | None:
     """None is remembered too, since finding out that there are too many cases takes longest."""
     names = frozenset(family.point_names), frozenset(family.parameter_names)
-    laws: dict[Term, None] = {}
     try:
-        condition, body = (
-            _Flattener(*names, itertools.count(), thorough, laws).formula(part)
-            for part in (all_of(family.conditions), family.body)
-        )
+        condition, laws = flat_by_laws(all_of(family.conditions), *names, thorough)
+        body, more = flat_by_laws(family.body, *names, thorough)
     except TooLarge:
         return None
-    return replace(family, conditions=(condition,) * (condition != TRUE), body=body), tuple(laws)
+    return replace(family, conditions=(condition,) * (condition != TRUE), body=body), (*laws, *more)
 
 
 def flattened(family: Family, thorough: bool = False) -> Family:

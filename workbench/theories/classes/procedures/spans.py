@@ -4,13 +4,13 @@ import contextlib
 import functools
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flint import fmpq
 
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.errors import Undecided, require
-from workbench.checker.statements import all_of
+from workbench.checker.statements import all_of, any_of
 from workbench.checker.terms import (
     COMPARISONS,
     FALSE,
@@ -18,27 +18,31 @@ from workbench.checker.terms import (
     ONE,
     TRANSCENDENTAL,
     TRUE,
+    ZERO,
     App,
     Family,
     Term,
     Var,
     app,
     is_op,
+    substitute,
     subterms,
 )
 
-from .conditions import given_signs, leaves, sides_read
-from .flattening import flat, flattened
+from .conditions import given_signs, junction, leaves, sides_read
+from .flattening import flat_by_laws, flattened
 from .lifting import coefficients, combination, echelon
 
 _MAX_GUARDS = 4
+FREE_CONSTANT = Var("#constant")
 
 
 @dataclass(frozen=True)
 class Span:
     """Each concept is `offset(x) + g1(p)*basis1(x) + ... + gk(p)*basisk(x)`, compared with 0 by `op`.
 
-    `table[m][j]` multiplies `monomials[m]*features[j]` in that sum.
+    `table[m][j]` multiplies `monomials[m]*features[j]` in that sum. Where the constant term is free, the
+    `guards` say which concepts are full, which of the others are not empty, and whose comparison is strict.
     """
 
     op: str
@@ -47,6 +51,8 @@ class Span:
     monomials: tuple[Term, ...]
     features: tuple[Term, ...]
     table: list[list[fmpq]]
+    guards: tuple[Term, Term, Term] | None = None
+    laws: tuple[Term, ...] = ()  # by which it differs from the flat formula
 
     def weights(self) -> list[Term]:
         """A basis of the coefficients, as functions of the parameters."""
@@ -95,19 +101,28 @@ def span_of_term(op: str, term: Term, point: frozenset[str]) -> Span:
     return Span(op, offset, tuple(combination(row, features) for row in varying), monomials, features, table)
 
 
-def _by_cases(body: Term, point: frozenset[str]) -> Term:
+def _by_cases(body: Term, point: frozenset[str]) -> tuple[Term, tuple[Term, Term, Term]]:
     """One term that is positive inside, if the signs of the parameters' own terms choose one inequality."""
+    full, allowed, strict = [], [], []
     guards, parts = [term for term in sides_read(body) if term.free.isdisjoint(point)], []
     require(len(guards) <= _MAX_GUARDS, "the formula has too many cases")
     for signs in itertools.product((1, 0, -1), repeat=len(guards)):
-        if (case := given_signs(body, dict(zip(guards, signs, strict=True)))) not in (TRUE, FALSE):
+        chosen = all_of(app(("==", ">", "<")[s], guard, 0) for guard, s in zip(guards, signs, strict=True))
+        if (case := given_signs(body, dict(zip(guards, signs, strict=True)))) == TRUE:
+            full.append(chosen)
+        elif case != FALSE:
             op, term = comparison(case)
             require(op not in ("==", "!="), "no constant term makes an equation hold everywhere")
-            chosen = all_of(
-                app(("==", ">", "<")[s], guard, 0) for guard, s in zip(guards, signs, strict=True)
-            )
+            allowed.append(chosen)
+            strict += [chosen] * (op in ("<", ">"))
             parts.append(app("if", chosen, 1, 0) * (term if op in (">", ">=") else -term))
-    return app("+", *parts)
+    return app("+", *parts), (any_of(full), any_of(allowed), any_of(strict))
+
+
+def _given(formula: Term, leaf: Term, outcome: Term) -> Term:
+    if isinstance(formula, App) and formula.op in ("and", "or"):
+        return junction(formula.op, (_given(part, leaf, outcome) for part in formula.args))
+    return outcome if formula == leaf else formula
 
 
 @functools.lru_cache(maxsize=256)
@@ -119,14 +134,21 @@ def span_of(family: Family, with_constant: bool = False) -> Span:
     """
     point, body = frozenset(family.point_names), flattened(family).body
     varying = [condition for condition in dict.fromkeys(leaves(body)) if condition.free & point]
-    op, term = comparison(varying[0]) if len(varying) == 1 else (">", _by_cases(body, point))
-    if with_constant or varying != [body]:
+    if len(varying) == 1:
+        op, term = comparison(varying[0])
+        strict = TRUE if op in ("<", ">") else FALSE
+        guards = _given(body, varying[0], FALSE), _given(body, varying[0], TRUE), strict
+    else:
+        op, (term, guards) = ">", _by_cases(body, point)
+    if is_free := with_constant or varying != [body]:
         require(op not in ("==", "!="), "no constant term makes an equation hold everywhere")
-        term += Var("#constant")
+        term += FREE_CONSTANT
     spans = [span_of_term(op, term, point)]
     if any(is_op(node, *TRANSCENDENTAL) for feature in spans[0].features for node in subterms(feature)):
         # The laws of exp and sin may show that the features are dependent.
         with contextlib.suppress(Undecided):
-            plain = flat(app(op, normal(term), 0), point, term.free - point)
-            spans.append(span_of_term(*comparison(plain), point))
-    return min(spans, key=lambda span: len(span.basis))
+            plain, laws = flat_by_laws(app(op, normal(term), 0), point, term.free - point)
+            fixed = substitute(term, {FREE_CONSTANT.name: ZERO})
+            laws = (app("==", fixed, normal(fixed)), *laws)
+            spans.append(replace(span_of_term(*comparison(plain), point), laws=laws))
+    return replace(min(spans, key=lambda span: len(span.basis)), guards=guards if is_free else None)

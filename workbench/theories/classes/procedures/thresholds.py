@@ -18,7 +18,7 @@ from .lifting import Lift, Vector, combination, integral, lift_of, pivot
 _MAX_GUARDS = 6
 
 
-def _axis(lift: Lift) -> tuple[Term, dict[int, int]]:
+def axis_of(lift: Lift) -> tuple[Term, dict[int, int]]:
     """A function h of the point in which every term is a polynomial; the degree that features stand for."""
     if len(space := lift.feature_space()) == 1:
         return combination(space[0], lift.features[:-1]), {pivot(space[0]): 1}
@@ -36,6 +36,14 @@ def _axis(lift: Lift) -> tuple[Term, dict[int, int]]:
     return bases.pop(), degrees
 
 
+def guard_cases(lift: Lift) -> Iterator[dict[Term, int]]:
+    """Each choice of signs that the formula tells apart, for the first few terms that the point is not in."""
+    read = sides_read(lift.body)
+    guards = [term for term in read if not lift.varies(term)][:_MAX_GUARDS]
+    for signs in itertools.product(*((1, 0, -1) if len(read[term]) > 1 else (1, -1) for term in guards)):
+        yield dict(zip(guards, signs, strict=True))
+
+
 def _passes(family: Family) -> tuple[Term, list[tuple[int, Term, Term]]]:
     """A function h of the point. In each case of the parameters: how often the label can change as h grows,
     and the label for very small and very large h, where it is `true` or `false`.
@@ -43,7 +51,7 @@ def _passes(family: Family) -> tuple[Term, list[tuple[int, Term, Term]]]:
     A condition of degree d in h changes at most d times.
     """
     lift = lift_of(family)
-    (axis, powers), read = _axis(lift), sides_read(lift.body)
+    (axis, powers), read = axis_of(lift), sides_read(lift.body)
     degrees, far_right = {}, {}
     for term in filter(lift.varies, read):
         matrix = lift.matrices[term]
@@ -51,9 +59,9 @@ def _passes(family: Family) -> tuple[Term, list[tuple[int, Term, Term]]]:
         if not any(row[column] for row in matrix[:-1]):
             far_right[term] = sign(matrix[-1][column])
     far_left = {term: side * (-1) ** degrees[term] for term, side in far_right.items()}
-    guards, cases = [term for term in read if term not in degrees][:_MAX_GUARDS], []
-    for signs in itertools.product(*((1, 0, -1) if len(read[term]) > 1 else (1, -1) for term in guards)):
-        case = given_signs(lift.body, dict(zip(guards, signs, strict=True)))
+    cases = []
+    for signs in guard_cases(lift):
+        case = given_signs(lift.body, signs)
         changes = sum(degrees.get(term, 0) * len(sides) for term, sides in sides_read(case).items())
         cases.append((changes, given_signs(case, far_left), given_signs(case, far_right)))
     return axis, cases
@@ -95,7 +103,7 @@ def axis_term(lift: Lift, vector: Vector) -> Term:
     return combination([fmpq(entry) for entry in vector], lift.features[:-1])
 
 
-def _factors(family: Family, complemented: bool) -> Iterator[tuple[Term, int]]:
+def cutting_terms(family: Family, complemented: bool) -> Iterator[tuple[Term, int]]:
     """The concept as an intersection: each term that mixes point and parameters, with a sign that it bars."""
     lift, point = lift_of(family), set(family.point_names)
     for part in conjuncts(opposite(lift.body) if complemented else lift.body):
@@ -109,7 +117,9 @@ def extremes(family: Family, complemented: bool) -> list[Term]:
     """Functions f such that each concept, or its complement, is an intersection of sets {f <= c} or {f < c},
     of a fixed set, and of everything or nothing."""
     lift = lift_of(family)
-    barred = (tuple(side * e for e in direction(lift, term)) for term, side in _factors(family, complemented))
+    barred = (
+        tuple(side * e for e in direction(lift, term)) for term, side in cutting_terms(family, complemented)
+    )
     return [axis_term(lift, vector) for vector in dict.fromkeys(barred)]
 
 
@@ -120,15 +130,22 @@ def plane_of(lift: Lift) -> list[Term]:
     return [combination(row, lift.features[:-1]) for row in space]
 
 
-def polygon_sides(family: Family, complemented: bool) -> tuple[int, bool]:
-    """How many half-planes cut out each concept, or its complement, from a fixed set; and whether there is an
-    axis far along which every one of them lies."""
-    lift, factors = lift_of(family), list(_factors(family, complemented))
-    plane_of(lift)
+def far_direction(family: Family, complemented: bool) -> list[int]:
+    """A direction in the plane far along which every half-plane of the intersection lies, or else [0, 0]."""
+    lift, factors = lift_of(family), list(cutting_terms(family, complemented))
 
     def leaning(term: Term, barred: int, column: int) -> int:
         *weighted, plain = (row[column] for row in lift.matrices[term])
-        return 0 if any(weighted) else barred * sign(plain)
+        return 0 if any(weighted) else -barred * sign(plain)
 
-    leanings = ({leaning(*factor, pivot(row)) for factor in factors} for row in lift.feature_space())
-    return len(factors), any(found in ({1}, {-1}) for found in leanings)
+    for axis, row in enumerate(lift.feature_space()):
+        if (found := {leaning(*factor, pivot(row)) for factor in factors}) in ({1}, {-1}):
+            return [min(found) * (axis == other) for other in (0, 1)]
+    return [0, 0]
+
+
+def polygon_sides(family: Family, complemented: bool) -> tuple[int, bool]:
+    """How many half-planes cut out each concept, or its complement, from a fixed set; and whether there is an
+    axis far along which every one of them lies."""
+    plane_of(lift_of(family))
+    return len(list(cutting_terms(family, complemented))), any(far_direction(family, complemented))

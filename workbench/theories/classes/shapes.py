@@ -1,0 +1,211 @@
+"""Cite the theorem that bounds the dimension of a formula of some shape, at the form found for it."""
+
+from collections.abc import Mapping, Sequence
+
+from flint import fmpq
+
+from workbench.checker.operators import HOLDS_AT, MIRRORED
+from workbench.checker.statements import all_of, any_of, conjuncts
+from workbench.checker.steps import Step
+from workbench.checker.terms import ONE, TRUE, ZERO, App, Family, Term, Var, app, fresh
+from workbench.prover.citing import Citation, Given, as_term, function
+
+from .equivalences import confirming, total
+from .procedures.conditions import given_signs, junction, opposite, sides_read
+from .procedures.families import family_of
+from .procedures.lifting import Lift, coefficients, combination, echelon, lift_of, pivot
+from .procedures.spans import FREE_CONSTANT, Span
+from .procedures.thresholds import axis_of, direction, far_direction, guard_cases, most_runs, plane_of
+
+Side = tuple[Term, int]  # that a term is positive (1), or negative (-1)
+
+
+def of_point(family: Family, value: Given) -> Term:
+    return function(family.point_names, total(family, as_term(value)))
+
+
+def of_concept(family: Family, value: Given) -> Term:
+    return function(family.parameter_names, total(family, as_term(value)))
+
+
+def has_side(term: Term, side: int) -> Term:
+    return app(">" if side > 0 else "<", term, 0)
+
+
+def bit_names(family: Family, sides: Sequence[Side]) -> dict[Side, str]:
+    return {side: fresh(f"bit{position}", family.names) for position, side in enumerate(sides)}
+
+
+def in_bits(formula: Term, bits: Mapping[Side, str]) -> Term:
+    """A flat formula, in variables that are 1 where a term has a side and 0 where it has not."""
+    match formula:
+        case App("and" | "or" as op, parts):
+            return junction(op, (in_bits(part, bits) for part in parts))
+        case App(op, (term, _)) if (term, 1) in bits or (term, -1) in bits:
+            at_zero = 0 in HOLDS_AT[op]
+            asked = (Var(bits[term, side]) for side in (1, -1) if (side in HOLDS_AT[op]) != at_zero)
+            return junction("and" if at_zero else "or", (app("==", bit, int(not at_zero)) for bit in asked))
+    return formula
+
+
+def _in_basis(
+    span: Span, fixed: Sequence[Term], sign: int
+) -> tuple[list[Term], list[tuple[Term, Term]], Term]:
+    """The function that each fixed coefficient multiplies; the other coefficients, each with its function;
+    and the constant term, if that is free."""
+    columns = dict(zip(span.features, zip(*span.table, strict=True), strict=True))
+    columns = {feature: tuple(sign * entry for entry in column) for feature, column in columns.items()}
+    constant = columns.pop(ONE) if span.guards else [fmpq(0)] * len(span.monomials)
+    constant = [entry * (m != FREE_CONSTANT) for entry, m in zip(constant, span.monomials, strict=True)]
+    tables = (coefficients(term, frozenset()) for term in fixed)
+    vectors = [[table.get((m, ONE), fmpq(0)) for m in span.monomials] for table in tables]
+    vectors += echelon(list(columns.values()), len(span.monomials))
+    rows = echelon(list(zip(*vectors, *columns.values(), strict=True)), len(vectors) + len(columns))
+    functions = {pivot(row): combination(row[len(vectors) :], list(columns)) for row in rows}
+    return (
+        [functions.pop(position, ZERO) for position in range(len(fixed))],
+        [(combination(vectors[position], span.monomials), found) for position, found in functions.items()],
+        combination(constant, span.monomials),
+    )
+
+
+def by_dudley(subject: Term, span: Span, zero: Sequence[Term] = (), positive: Term | None = None) -> Step:
+    """The coefficients in `zero` always vanish, and `positive` can be divided by."""
+    family, sign = family_of(subject), -1 if span.op in ("<", "<=") else 1
+    if positive is None and not zero and len(span.functions()) > len(span.basis):
+        positive = ONE
+    offsets, products, constant = _in_basis(span, [*zero, *filter(None, [positive])], sign)
+    values: dict[str, Given] = {
+        "H": subject,
+        "k": len(products),
+        "f0": of_point(family, offsets[-1] if positive else 0),
+        "f": of_point(family, [feature for _, feature in products]),
+        "s": of_concept(family, positive or 1),
+        "w": of_concept(family, [weight for weight, _ in products]),
+    }
+    if span.guards:
+        named = zip(("full", "allowed", "strict", "b"), (*span.guards, constant), strict=True)
+        citation = Citation("dudley_with_constant", **values, **{n: of_concept(family, v) for n, v in named})
+    else:
+        citation = Citation("dudley", relation=span.op if sign > 0 else MIRRORED[span.op], **values)
+    return citation.step(prover=confirming(family, span.laws))
+
+
+def by_proper_zero_sets(subject: Term, span: Span) -> Step:
+    family, products = family_of(subject), _in_basis(span, [], 1)[1]
+    features, weights = (
+        of_point(family, [f for _, f in products]),
+        of_concept(family, [w for w, _ in products]),
+    )
+    citation = Citation(
+        "proper_zero_sets", H=subject, relation=span.op, k=len(products), f=features, w=weights
+    )
+    return citation.step(prover=confirming(family, span.laws))
+
+
+def by_constancy(subject: Term, label: bool) -> Step:
+    """Every concept gives every point this label."""
+    return Citation("forbidden_labelings", H=subject, n=1, rows=[[int(not label)]], key=0, region=True).step()
+
+
+def _coefficient(lift: Lift, side: Side, column: int | None) -> Term:
+    """What multiplies a feature in a term, or in its negative."""
+    term, sign = side
+    factors = [fmpq(0) if column is None else sign * row[column] for row in lift.matrices[term]]
+    return combination(factors, lift.weights)
+
+
+def runs_citation(subject: Term) -> Citation:
+    """`few_runs`, which bounds both the dimension and the growth."""
+    lift = lift_of(family := family_of(subject))
+    (axis, degrees), read = axis_of(lift), sides_read(lift.body)
+    sides = [(term, side) for term in filter(lift.varies, read) for side in sorted(read[term])]
+    columns = {0: -1} | {degree: column for column, degree in degrees.items()}
+    polynomials = [
+        [_coefficient(lift, side, columns.get(n)) for n in range(max(columns) + 1)] for side in sides
+    ]
+    for polynomial in polynomials:
+        while polynomial[-1] == ZERO:
+            polynomial.pop()
+    cases = {
+        all_of(_guard(term, sign, read[term]) for term, sign in signs.items()): sides_read(
+            given_signs(lift.body, signs)
+        )
+        for signs in guard_cases(lift)
+    }
+    uses = ([case for case, left in cases.items() if side in left.get(term, ())] for term, side in sides)
+    bits = bit_names(family, sides)
+    return Citation(
+        "few_runs",
+        H=subject,
+        m=len(sides),
+        runs=list(most_runs(family)[1]),
+        t=of_point(family, axis),
+        c=of_concept(family, polynomials),
+        used=of_concept(family, [TRUE if len(some) == len(cases) else any_of(some) for some in uses]),
+        B=function([*family.parameter_names, *bits.values()], total(family, in_bits(lift.body, bits))),
+    )
+
+
+def _guard(term: Term, sign: int, read: set[int]) -> Term:
+    """That a term has this sign, as far as the formula can tell."""
+    return all_of(has_side(term, s) if s == sign else opposite(has_side(term, s)) for s in sorted(read))
+
+
+def by_runs(subject: Term) -> Step:
+    citation = runs_citation(subject)
+    return citation.step(claim=citation.instance.parts[0], prover=confirming(family_of(subject)))
+
+
+def _intersection(family: Family, complemented: bool) -> tuple[list[Side], dict[str, Given]]:
+    """The side on which each inequality keeps its term, and the values that both theorems take."""
+    lift, point = lift_of(family), set(family.point_names)
+    fixed, allowed, sides, strict = [], [], list[Side](), list[bool]()
+    for part in conjuncts(opposite(lift.body) if complemented else lift.body):
+        if part.free.isdisjoint(point):
+            allowed.append(part)
+        elif part.free <= point:
+            fixed.append(part)
+        elif isinstance(part, App):
+            kept = [(part.args[0], -side) for side in (1, -1) if side not in HOLDS_AT[part.op]]
+            sides, strict = [*sides, *kept], [*strict, *[0 not in HOLDS_AT[part.op]] * len(kept)]
+    guards = {"fixed": of_point(family, all_of(fixed)), "allowed": of_concept(family, all_of(allowed))}
+    return sides, {"label": not complemented, "strict": strict, **guards}
+
+
+def by_extreme_points(subject: Term, complemented: bool) -> Step:
+    lift = lift_of(family := family_of(subject))
+    sides, values = _intersection(family, complemented)
+    vectors = [tuple(-side * entry for entry in direction(lift, term)) for term, side in sides]
+    axes, thresholds = list(dict.fromkeys(vectors)), []
+    for (term, _), vector in zip(sides, vectors, strict=True):
+        scale = -vector[pivot(vector)] / lift.matrices[term][-1][pivot(vector)]
+        thresholds.append(combination([scale * row[-1] for row in lift.matrices[term]], lift.weights))
+    functions = [combination([*map(fmpq, axis)], lift.features[:-1]) for axis in axes]
+    citation = Citation(
+        "extreme_points",
+        H=subject,
+        k=len(axes),
+        m=len(sides),
+        axis=[*map(axes.index, vectors)],
+        f=of_point(family, functions),
+        c=of_concept(family, thresholds),
+        **values,
+    )
+    return citation.step(prover=confirming(family))
+
+
+def by_convex_position(subject: Term, complemented: bool) -> Step:
+    lift = lift_of(family := family_of(subject))
+    sides, values = _intersection(family, complemented)
+    columns = [*[*map(pivot, lift.feature_space()), None, None][:2], -1]
+    citation = Citation(
+        "convex_position",
+        H=subject,
+        k=len(sides),
+        v=far_direction(family, complemented),
+        f=of_point(family, [*plane_of(lift), ZERO, ZERO][:2]),
+        w=of_concept(family, [[_coefficient(lift, side, column) for column in columns] for side in sides]),
+        **values,
+    )
+    return citation.step(prover=confirming(family))
