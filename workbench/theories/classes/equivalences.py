@@ -7,6 +7,7 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterable, Iterator
 
+from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import Ring, whole
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
@@ -24,7 +25,8 @@ from .procedures.flattening import laws_used
 
 Prover = Callable[[Term], Step]
 _INVERSES = {"log": "exp", "log2": "^", "asinh": "sinh", "atanh": "tanh", "atan": "tan"}
-_CASES = 60
+_CASES = 30
+_SECONDS_FOR_THE_SOLVER = 2.0
 
 
 @functools.lru_cache(maxsize=1 << 10)
@@ -99,6 +101,8 @@ def _by_algebra(statement: Term) -> Step:
     with contextlib.suppress(Rejected):
         if isinstance(step := linear_attempt(statement, _CASES), Step):
             return step
+    with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_THE_SOLVER):
+        return by("solver", statement)
     return prove(statement)
 
 
