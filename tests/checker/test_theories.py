@@ -128,3 +128,10 @@ def test_a_number_may_stand_in_place_of_a_class():
     theorem = "forall H in class_or(N): (vc(H) if is_class(H) else H) >= -1"
     assert instance(theorem, H="{x: x > a}") == [f"vc({term('{x: x > a}')}) >= -1"]
     assert instance(theorem, "forall d: false", H="d") == ["forall d: d in N", "forall d: d >= -1"]
+
+
+def test_a_built_class_captures_no_variable_of_the_context():
+    theorem = "forall (H in classes, c in R): forall (h in concepts(H), x in points(H)): H(h, x) or c > 0"
+    assert instance(theorem, "forall b: false", H="halfspaces(1)", c="b") == [
+        "forall b: forall (w1, b_1, x1): w1*x1 + b_1 >= 0 or b > 0"
+    ]

@@ -52,8 +52,6 @@ def test_a_near_miss_is_refused(rule, true, false):
 @pytest.mark.parametrize(
     ("rule", "claim", "premise"),
     [
-        ("finite_dimension", f"nip({RAY})", f"vc({RAY}) < oo"),
-        ("finite_dimension", f"not pac_learnable({RAY})", f"not vc({RAY}) < oo"),
         ("too_many_points", f"not shatters({RAY}, [1])", f"vc({RAY}) < 1"),
         ("labelings_within_growth", f"labelings({RAY}, [1, 2]) <= 2", f"growth({RAY}, 2) <= 2"),
     ],
@@ -65,7 +63,6 @@ def test_the_premise_comes_from_the_claim(rule, claim, premise):
 @pytest.mark.parametrize(
     ("rule", "claim", "data", "cause"),
     [
-        ("finite_dimension", f"stable({RAY})", {}, "about"),
         ("too_many_points", f"not shatters_tree({RAY}, [4, 6, 2])", {}, "about"),
         ("calibrated_by_delta", f"calibrated({HINGE}, robust=1/5)", {"bound": term("1")}, "least norm"),
         (

@@ -9,6 +9,7 @@ be written out is refused.
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -162,6 +163,8 @@ class Expansion:
             return Indexed(Block(subject.point), Block(subject.parameters, subject.conditions), subject.body)
         if not isinstance(subject, Call):
             raise Undecided("the class is not given by a formula")
+        if not subject.free and (self.scope or self.values):  # it is the same in every scope
+            return _closed_class(subject)
         inner, body = self._definition(subject)
         return inner._indexed(body) if isinstance(body, Family) else self.indexed(inner(body))
 
@@ -312,6 +315,11 @@ class Expansion:
         require(parts or loop.kind not in ("min", "max"), "there is nothing to choose from")
         op = LOOPS[loop.kind]
         return _junction(op, parts) if op in ("and", "or") else _folded(op, *parts)
+
+
+@functools.lru_cache(maxsize=1 << 8)
+def _closed_class(subject: Call) -> Indexed:
+    return Expansion({}).indexed(subject)
 
 
 def _length(count: Term) -> int:

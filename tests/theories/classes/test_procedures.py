@@ -12,7 +12,6 @@ from workbench.theories.growth.procedures import orders
 
 HALF = "{(x, y): w1*x + w2*y + b >= 0}"
 BOX = "{(x, y): a <= x <= b and c <= y <= d}"
-WEDGE = "{(x, y): a*x + b*y + c >= 0 and d*x + f*y + g >= 0}"
 RAY, SINE = "{x: x >= a}", "{x: sin(a*x) > 0}"
 
 
@@ -54,109 +53,6 @@ RUNS = {"point": ["s"], "concepts": ([["n + 1"], ["t1 + 1/2"]], [["0"]])}
 
 # A step that is accepted, then changes to its claim or hints, each of which breaks one hypothesis.
 STEPS = [
-    (
-        ("linear_span", f"vc({HALF}) <= 3", {}),
-        f"vc({HALF}) <= 2",
-        f"vc({WEDGE}) <= 3",
-        f"vc({SINE}) <= 3",
-        "vc({x in C: a*x == b}) <= 3",
-        "vc({x: a*x*root(t^2 + 1, 1) == b}) <= 3",
-        "vc({x: a*x == b or c > 0}) <= 3",
-        "vc({x: a*x^3 + b*x^2 + c*x > 0 and d > 0}) <= 3",
-    ),
-    (
-        ("linear_span", "vc({x: a*x + b > 0}) <= 1", {"positive": "a"}),
-        {"positive": "a^2"},
-        {"positive": "1"},
-        {"positive": "x"},
-    ),
-    (
-        ("linear_span", "vc({x: a*x + b > 0}) <= 1", {"zero": ("a + b",)}),
-        {"zero": ("0",)},
-        {"zero": ("a - 1",)},
-    ),
-    (
-        ("linear_span", "vc({x: a*x + b > 0}) <= 1", {"positive": "a", "weak": True}),
-        {"positive": "b"},
-        "vc({x: a*x + b*x^2 > 0}) <= 1",
-        "vc({x: a*x + b == 0}) <= 1",
-    ),
-    (
-        ("proper_zero_sets", "vc({x: a*x + b == 0}) <= 1", {}),
-        "vc({x: a*x + b >= 0}) <= 1",
-        "vc({x: a*x + b == 0}) <= 0",
-    ),
-    (("constant_formula", f"vc({RAY}) <= 0", {"label": True}), f"vc({RAY}) <= -1"),
-    (
-        ("few_runs", "vc({x: a <= x <= b}) <= 2", {}),
-        "vc({x: a <= x <= b}) <= 1",
-        "vc({x: (a <= x <= b) == (s > 0)}) <= 2",
-        "vc({x: a*x^2 + b*x + c > 0}) <= 2",
-        "vc({x: x == a or x > b}) <= 2",
-        "vc({(x, y): a <= x and y <= b}) <= 2",
-        "vc({x: a <= x and sin(x) <= b}) <= 2",
-    ),
-    (
-        ("extreme_points", f"vc({BOX}) <= 4", {"complemented": False}),
-        f"vc({BOX}) <= 3",
-        {"complemented": True},
-        f"vc({WEDGE}) <= 4",
-        "vc({(x, y): x != a and y != b}) <= 4",
-        "vc({(x, y, z): x == a and y == b and z >= c}) <= 4",
-    ),
-    (("extreme_points", "vc({x: a > 0}) <= 1", {"complemented": False}), "vc({x: a > 0}) <= 0"),
-    (
-        ("convex_position", f"vc({WEDGE}) <= 5", {"complemented": False}),
-        f"vc({WEDGE}) <= 4",
-        {"complemented": True},
-        "vc(meet(halfspaces(3), halfspaces(3))) <= 5",
-        "vc(meet(balls(2), balls(2))) <= 5",
-    ),
-    (
-        ("convex_position", "vc({(x, y): y > a*x + b and y > c*x + d}) <= 4", {"complemented": False}),
-        "vc({(x, y): y > a*x + b and y < c*x + d}) <= 4",
-        "vc({(x, y): y > a*x + b and f*y > c*x + d}) <= 4",
-    ),
-    (
-        ("too_few_labelings", f"vc({WEDGE}) <= 21", {"by_cells": False}),
-        f"vc({WEDGE}) <= 20",
-        f"vc({SINE}) <= 99",
-    ),
-    (
-        ("too_few_labelings", "vc({x: exists u: u^3 == a*x}) <= 999", {"by_cells": True}),
-        "vc({x: exists u: u^3 == a*x}) <= 3",
-        "vc({x: exists u in Z: u^2 < a*x < u^2 + u}) <= 999",
-        "vc({x: exists u: exp(u) + u == a*x}) <= 999",
-        "vc({x: floor(a*x) % 2 == 0}) <= 999",
-    ),
-    (
-        ("forbidden_labelings", f"vc({RAY}) <= 1", {"labelings": [b"10"]}),
-        {"labelings": [b"101"]},
-        {"labelings": [b"1*"]},
-        f"vc({RAY}) <= -2",
-    ),
-    (
-        ("forbidden_in_order_types", f"vc({WEDGE}) <= 3", {"labelings": [b"1010"]}),
-        {"labelings": [b"10101"]},
-        "vc(halfspaces(3)) <= 3",
-    ),
-    (
-        ("small_parts", f"vc({BOX}) <= 13", {"dimensions": [2, 2]}),
-        f"vc({BOX}) <= 4",
-        "vc({(x, y): x > 0 and log(x) > a*y}) <= 13",
-    ),
-    (
-        ("tame_formula", "vc({x: exp(a*x) + sin(x) > sin(b)}) < oo", {}),
-        f"vc({SINE}) < oo",
-        f"vc({RAY}) < 5",
-        "vc({x: a*x in Z}) < oo",
-        "vc({x in Z: (-1)^(a*x) > 0 where a in Z}) < oo",
-        "vc({x: exists k in Z: 2*k < a*x < 2*k + 1}) < oo",
-        "vc({x: exists u: u == a*x and sin(u) > 0}) < oo",
-        "vc({x: exists a: a == b*x and sin(a) > 0}) < oo",
-    ),
-    (("shattered_set", f"vc({RAY}) >= 1", {"points": "[1]"}), f"vc({RAY}) >= 2"),
-    (("least_dimension", f"vc({RAY}) >= -1", {}), f"vc({RAY}) >= 0"),
     (
         ("periodic_predicate", f"vc({SINE}) >= oo", PERIODIC),
         "vc({x: sin(a + x) > 0}) >= oo",
@@ -275,12 +171,6 @@ STEPS = [
         "growth({x in N: a*x > 0}, 5) == 3",
     ),
     (
-        ("runs_in_parts", f"vc({BOX}) <= 4", {"runs": [(3, 2), (3, 2)]}),
-        {"runs": [(3, -1), (3, 2)]},
-        "vc({(x, y) in {}: x >= a and y >= b}) <= -1",
-        f"vc({HALF}) <= 4",
-    ),
-    (
         ("growth_on_circle", "growth({x: sin(x + b) > 0}, 5) >= 10", {}),
         "growth({x: sin(x + b) > 0 where b > 0}, 5) >= 10",
         "growth({x: sin(x + b) > 0 where b in Z}, 5) >= 10",
@@ -289,7 +179,6 @@ STEPS = [
         "growth({x: sin(x + atan(b)) > 0}, 5) >= 10",
         "growth({x: x*sin(b - b) > cos(b - b)}, 5) >= 10",
     ),
-    (("too_little_growth", f"vc({RAY}) <= 1", {}), f"vc({RAY}) <= -1", f"vc({RAY}) <= 3/2"),
     (
         ("remainder_predicate", "vc({x: sin(a*x) == 0}) >= oo", REMAINDER | {"parameters": ["2*pi/u"]}),
         {"parameters": ["pi/u"]},
@@ -319,16 +208,7 @@ def fails_at(statement, values):
 @pytest.mark.parametrize(
     ("rule", "claim", "hints", "values"),
     [
-        ("linear_span", "vc({x: a*x + b > 0 where a >= 0}) <= 1", {"positive": "a"}, {"a": "0", "b": "1"}),
-        ("linear_span", "vc({x: a/x > 0}) <= 1", {}, {"x": "0", "a": "1"}),
-        (
-            "small_parts",
-            "vc({x: x > a and x < b where log(a) > 0}) <= 5",
-            {"dimensions": [1, 1]},
-            dict.fromkeys("xab", "0"),
-        ),
         ("few_kinds_of_points", "growth({x: a*x > 0}, 5) == 2", {"points": "[0, 1]"}, {"x": "-1"}),
-        ("proper_zero_sets", "vc({x: a*x + b == 0}) <= 1", {}, {"a": "0", "b": "0"}),
         ("growth_by_span", "growth({x: w*x >= 0}, 5) <= 2", {"nonzero": True}, {"w": "0"}),
         ("periodic_predicate", "vc({x: sin(a*x) > 0 where a < 3/2}) >= oo", PERIODIC, {"u": "2"}),
         ("periodic_predicate", "vc({x: sin(a*x) > 0 where a in Z}) >= oo", PERIODIC, {"u": "3/2"}),

@@ -20,7 +20,8 @@ HALF = "{(x, y): w1*x + w2*y + b >= 0}"
 def rules_of(result):
     stack, rules = list(result.steps), set()
     while stack:
-        rules.add((step := stack.pop()).rule)
+        step = stack.pop()
+        rules.add(step.data["name"] if step.rule == "cite" else step.rule)
         stack += step.premises
     return rules
 
@@ -28,11 +29,11 @@ def rules_of(result):
 @pytest.mark.parametrize(
     ("question", "value", "rule"),
     [
-        ("vc({(u, v): 2 - p*u < q*v})", "2", "linear_span"),
-        ("vc({(x, y): tanh(p*x + q*y + r) > 0.3})", "3", "linear_span"),
-        ("vc({(x, y): exp(-((x - a)^2 + (y - b)^2)) >= t})", "3", "linear_span"),
-        ("vc({(x, y): p*x + q*y + r >= 0 where p + q == 0})", "2", "linear_span"),
-        ("vc(union(halfspaces(2), balls(2)))", "3", "linear_span"),
+        ("vc({(u, v): 2 - p*u < q*v})", "2", "dudley"),
+        ("vc({(x, y): tanh(p*x + q*y + r) > 0.3})", "3", "dudley"),
+        ("vc({(x, y): exp(-((x - a)^2 + (y - b)^2)) >= t})", "3", "dudley_with_constant"),
+        ("vc({(x, y): p*x + q*y + r >= 0 where p + q == 0})", "2", "dudley"),
+        ("vc(union(halfspaces(2), balls(2)))", "3", "dudley_with_constant"),
         ("vc(intervals(15))", "30", "few_runs"),
         ("vc(complement(boxes(7)))", "14", "extreme_points"),
         ("vc(balls(9))", "10", "movable_boundary"),
@@ -58,7 +59,7 @@ def rules_of(result):
         ("vc(meet(intervals(2), intervals(2)))", "6", "too_little_growth"),
         ("growth({x: cos(2*x - p) <= 0}, 40)", "80", "growth_on_circle"),
         ("growth({x: x >= a where 5 <= a <= 6}, 40)", "41", "growth_of_runs"),
-        ("vc({x: sin(a*x) > 2})", "0", "constant_formula"),
+        ("vc({x: sin(a*x) > 2})", "0", "forbidden_labelings"),
         ("vc({x in N: x > 0 and m % x == 0 where m in N})", "oo", "remainder_predicate"),
         ("vc({x in Z: exists k in Z: x == k*m where m in Z})", "oo", "remainder_predicate"),
         ("labelings(halfspaces(2), [(i, i^2) for i in 1..20])", "382", "labelings_by_growth"),
@@ -92,7 +93,7 @@ def rules_of(result):
         ("growth(boxes(2), 5)", "28", "growth_by_orders"),
         ("growth({x: a*max(x, 0) + b*max(-x, 0) > 0}, 50)", "4", "few_kinds_of_points"),
         ("growth({x: a <= x <= a + 1 or x >= a + 2}, 4)", "12", "growth_by_solver"),
-        ("vc({x: a*cosh(x) + b*sinh(x) + c*exp(x) > 0})", "2", "linear_span"),
+        ("vc({x: a*cosh(x) + b*sinh(x) + c*exp(x) > 0})", "2", "dudley"),
     ],
 )
 def test_exact_values(certified, question, value, rule):

@@ -24,7 +24,7 @@ from workbench.prover.reals.linear import linear_attempt
 from .procedures.flattening import laws_used
 
 Prover = Callable[[Term], Step]
-_INVERSES = {"log": "exp", "log2": "^", "asinh": "sinh", "atanh": "tanh", "atan": "tan"}
+_INVERSES = ("log", "log2", "asinh", "atanh", "atan")
 _CASES = 30
 _SECONDS_FOR_THE_SOLVER = 2.0
 
@@ -52,26 +52,26 @@ def total(family: Family, term: Term) -> Term:
 
 
 @functools.cache
-def _inverse_law(function: str) -> Step:
-    citation = Citation("inverse_functions")
-    parts = citation.instance.parts
-    return citation.step(claim=next(p for p in parts if any(is_op(node, function) for node in subterms(p))))
+def _inverse_laws(function: str) -> list[Step]:
+    citation, named = Citation("inverse_functions"), (function, *["cos"] * (function == "atan"))
+    parts = (part for part in citation.instance.parts if any(is_op(node, *named) for node in subterms(part)))
+    return [citation.step(claim=part) for part in parts]
 
 
 @functools.lru_cache(maxsize=256)
-def _instance(law: Term) -> tuple[Step, list[Term]]:
-    """A general fact, and the values at which it gives the law."""
+def _instances(law: Term) -> list[tuple[Step, list[Term]]]:
+    """General facts, and the values at which they give the law."""
     left, right = law.children
     if isinstance(left, App) and is_op(law, "<"):
         pair = [left.args[0], right]
-        return _inverse_law(left.op), pair[::-1] if left.op in _INVERSES else pair
+        return [(fact, pair[::-1] if left.op in _INVERSES else pair) for fact in _inverse_laws(left.op)]
     names = sorted(law.free) or ["x"]
     general = forall([(name, REALS) for name in names], conjuncts(defined(law)), law)
     try:
         step = by("identity", general)
     except Rejected:
         step = prove(general)
-    return step, [Var(name) if law.free else ZERO for name in names]
+    return [(step, [Var(name) if law.free else ZERO for name in names])]
 
 
 def _atoms(formula: Term) -> Iterator[Term]:
@@ -147,7 +147,7 @@ def confirming(family: Family, more_laws: Iterable[Term] = ()) -> Prover:
         wanted = [law for law in dict.fromkeys(laws) if law.free.issubset(sequent.names)]
         if not any(isinstance(head := law.children[0], App) and head.op in heads for law in wanted):
             return _by_spelling(statement)
-        facts = list(map(_instance, wanted))
+        facts = [found for law in wanted for found in _instances(law)]
         instances = [(fact.claim, values) for fact, values in facts]
         return checked("assumed_instances", statement, {"instances": instances}, dict(facts), _by_algebra)
 

@@ -136,7 +136,7 @@ def span_of(family: Family, with_constant: bool = False) -> Span:
     varying = [condition for condition in dict.fromkeys(leaves(body)) if condition.free & point]
     if len(varying) == 1:
         op, term = comparison(varying[0])
-        strict = TRUE if op in ("<", ">") else FALSE
+        strict: Term = TRUE if op in ("<", ">") else FALSE
         guards = _given(body, varying[0], FALSE), _given(body, varying[0], TRUE), strict
     else:
         op, (term, guards) = ">", _by_cases(body, point)
