@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from workbench.checker.errors import Rejected
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.steps import Step
-from workbench.checker.terms import Family, Term, Var, substitute, term_of
+from workbench.checker.terms import Call, Family, Term, Var, substitute, term_of
 
 from ..classes.procedures.patterns import is_over_c
 from ..finite.procedures.domains import settings
 from .curve_search import CurveSearch, tidy
-from .curves import Curves
+from .curves import Curves, on_formula
 
 _SHIFTS = ((0, 0), (1, 0), (0, -1), (1, 1), (0, 1))
 _SHORTEST = 16  # a shorter chain is left to the table
@@ -34,9 +34,15 @@ class Chain:
             return all(curves.label_at(s, u) == (s < u) for s, u in pairs)
         return False
 
-    def proof(self, claim: Term) -> Step:
-        curves = tidy(_moved(self.curves, n=term_of(self.length)))
-        step = curves.by("long_chain", claim, length=self.length)
+    def proof(self, query: Call) -> Step:
+        """The lower bound on a size or a Littlestone dimension."""
+        curves, depth = tidy(_moved(self.curves, n=term_of(self.length))), (self.length + 1).bit_length() - 1
+
+        def bound(subject: Term) -> Step:
+            citation = curves.citation("long_chain", subject, n=self.length, d=depth)
+            return citation.step(claim=citation.instance.parts[query.name == "ldim"])
+
+        step = on_formula(query.args[0], bound)
         return step.explained(
             f"for s < {self.length} and u <= {self.length} in N, {curves.membership()} exactly when s < u: "
             f"{self.length + 1:,} concepts that binary search tells apart"

@@ -5,10 +5,12 @@ import itertools
 
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, require
-from workbench.checker.terms import OO, Family, Term, Text, app
+from workbench.checker.steps import Step
+from workbench.checker.terms import OO, Call, Text
 from workbench.prover.goals import Findings, Goal
 
 from ..classes.procedures.families import point_term
+from .consequences import about_game
 from .curve_search import CurveSearch, tidy
 from .curves import Curves
 from .patterns import formula_of
@@ -25,16 +27,23 @@ def _usual_label(curves: Curves) -> bool:
     return usual
 
 
-def by_exceptions(family: Family, claim: Term, lead: str) -> Findings:
-    """The step for a claim of `endless_exceptions`. `lead` starts its explanation."""
-    search = CurveSearch(family)
+def _lower_bound(query: Call, curves: Curves, label: bool) -> Step:
+    subject, rounds = query.args[0], query.option("rounds") or OO
+    citation = curves.citation("endless_exceptions", subject, label=label, T=rounds)
+    step = citation.step(claim=citation.instance.parts[query.name == "mistakes"])
+    return about_game(query, step) if query.name == "mistakes" else step
+
+
+def by_exceptions(query: Call, lead: str) -> Findings:
+    """That a size is infinite, or that Consistent errs in every round. `lead` starts the explanation."""
+    search = CurveSearch(formula_of(query.args[0]))
     yield None
     for base in itertools.chain(search.plain_bases(), search.random_bases()):
         for curves in (guess for guess in search.guesses(base) if not guess.is_dense):
             step = None
             with contextlib.suppress(Rejected), clock.attempt(_PROOF_SECONDS):
                 label, curves = _usual_label(curves), tidy(curves)
-                step = curves.by("endless_exceptions", claim, label=label)
+                step = _lower_bound(query, curves, label)
             if step:
                 yield step.explained(
                     f"{lead} {curves.concept_text()} at u = s, the only one of these concepts that "
@@ -50,5 +59,4 @@ def consistent_learner(goal: Goal) -> Findings:
         formula_of(subject)
         yield "a majority among infinitely many concepts has no meaning; ask about soa, or restrict the class"
     require(learner == Text("consistent"), "this is about the consistent learner")
-    claim = app(">=", goal.term, goal.call.option("rounds") or OO)
-    yield from by_exceptions(formula_of(subject), claim, "in round s the learner may still choose")
+    yield from by_exceptions(goal.call, "in round s the learner may still choose")

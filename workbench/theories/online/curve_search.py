@@ -21,7 +21,6 @@ from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import negation
 from workbench.checker.terms import (
-    OO,
     PI,
     REALS,
     App,
@@ -40,11 +39,10 @@ from workbench.prover.reals.witnesses import succeeds
 from ..classes.procedures.families import admissible, member, unknowns
 from ..classes.procedures.patterns import is_over_c, never
 from .concepts import in_domain
+from .crossings import ball_on_square, inward_gap
 from .curves import Crossing, Curves, Powers, RealCurves
 from .equations import gaps, sections, size, solutions, tied
-from .procedures.crossings import ball_on_square, inward_gap
-from .procedures.ladders import crossed_boundary, predicate_of_ratio, repeats
-from .queries import ldim
+from .ratios import predicate_of_ratio, repeats
 from .solving import attempt
 
 Base = dict[str, Term]
@@ -197,8 +195,7 @@ class CurveSearch:
 
     def _crossing(self, edge: Base, x: str, p: str) -> Curves | None:
         probe = self._segments(edge, dict.fromkeys((x, p), Fraction(1, 1 << 14)))
-        values = dict(zip(self.family.names, probe.point + probe.parameters, strict=True))
-        gap = inward_gap(substitute(self.family.body, values))
+        gap = inward_gap(probe.along(self.family.body))[0]
         by_point, by_parameter = (ball_on_square(derivative(gap, name)) for name in "su")
         if (ratio := by_point / by_parameter).contains(0) or not ratio.is_finite():
             return None
@@ -208,8 +205,7 @@ class CurveSearch:
         for halvings in (0, 2, 4, 7, 10, 14):
             step = Fraction(1, 1 << halvings) / max(reach, Fraction(1))
             found = self._segments(edge, {x: outward * step, p: inward * step * reach})
-            with contextlib.suppress(Rejected):
-                crossed_boundary(app(">=", ldim(self.family), OO), list(found.point), list(found.parameters))
+            if found.seems_right(2):
                 return found
         return None
 

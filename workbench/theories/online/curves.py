@@ -2,24 +2,30 @@
 
 import contextlib
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from flint import fmpq
 
 from workbench.checker.arithmetic.polynomials import cancelled, to_fmpq
+from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import Family, Num, Term, substitute, term_of
-from workbench.prover.proving import by
+from workbench.checker.terms import Binder, Family, Num, Term, substitute, subterms
+from workbench.prover.citing import Citation, Given, function
 from workbench.prover.reals.witnesses import listed
 
+from ..classes.procedures.builders import resolved
 from ..classes.procedures.families import Point, labeling, point_term, point_values
+from ..classes.procedures.patterns import plain_family
 from .concepts import is_inside
-from .procedures.ladders import predicate_of_ratio
+from .crossings import holds_on_square, inward_gap, is_crossed, prove_on_square
+from .embeddings import Embedding, with_points
+from .ratios import predicate_of_ratio, prove_of_ratios
 
 Ladder = tuple[list[Point], list[list[Term]]]
 Place = int | Fraction
@@ -81,8 +87,14 @@ class Curves:
             )
         return False
 
-    def by(self, rule: str, claim: Term, **data: Any) -> Step:
-        return by(rule, claim, point=list(self.point), parameters=list(self.parameters), **data)
+    def along(self, term: Term) -> Term:
+        """A term in the variables of the class, on the curves."""
+        return substitute(term, dict(zip(self.family.names, self.point + self.parameters, strict=True)))
+
+    def citation(self, theorem: str, subject: Term, also: str = "", **values: Given) -> Citation:
+        """The theorem for these curves, as functions of s and of u, and `also` of n."""
+        x, w = function(["s", *also], self.point), function(["u", *also], self.parameters)
+        return Citation(theorem, H=subject, x=x, w=w, **values)
 
     def concept_text(self) -> str:
         return listed(dict(zip(self.family.parameter_names, self.parameters, strict=True)))
@@ -90,12 +102,13 @@ class Curves:
     def membership(self) -> str:
         return f"the point {point_term(self.point)} lies in the concept with {self.concept_text()}"
 
-    def proof(self, claim: Term) -> Step:
+    def proof(self, subject: Term) -> Step:
         """The step for `ldim >= oo`."""
         bounded = any("n" in term.free for term in self.point + self.parameters)
         span = "[0, 1]" if self.is_dense else "0..n" if bounded else "N"
-        why = f"for s and u in {span}, {self.membership()} if s < u and not if s > u"
-        return self.by("ladder_along_curves", claim, real=self.is_dense).explained(why)
+        theorem, also = ("dense_order", "") if self.is_dense else ("order_property", "n")
+        step = self.citation(theorem, subject, also).step()
+        return step.explained(f"for s and u in {span}, {self.membership()} if s < u and not if s > u")
 
 
 class RealCurves(Curves):
@@ -133,11 +146,17 @@ class Crossing(RealCurves):
         return [_at(self.parameters, u=places[rung]) for rung in range(length)]
 
     def seems_right(self, length: int) -> bool:
-        return True  # the search has put it to the checker
+        with contextlib.suppress(Rejected):
+            is_allowed = holds_on_square(self.along(all_of(self.family.conditions)))
+            return is_allowed and is_crossed(inward_gap(self.along(self.family.body))[0])
+        return False
 
-    def proof(self, claim: Term) -> Step:
+    def proof(self, subject: Term) -> Step:
+        gap, is_closed = inward_gap(self.along(self.family.body))
+        g, g_s, g_u = (function(["s", "u"], t) for t in (gap, derivative(gap, "s"), derivative(gap, "u")))
+        citation = self.citation("crossed_boundary", subject, g=g, g_s=g_s, g_u=g_u, is_closed=is_closed)
         why = f"for s in [0, 1], {self.membership()} once u passes a value that increases with s"
-        return self.by("crossed_boundary", claim).explained(why)
+        return citation.step(prover=prove_on_square).explained(why)
 
 
 @dataclass(frozen=True)
@@ -148,9 +167,12 @@ class Powers(Curves):
     inverse: bool
 
     @functools.cached_property
+    def predicate(self) -> Term:
+        return predicate_of_ratio(self.along(self.family.body), self.inverse)
+
+    @functools.cached_property
     def whole_is_inside(self) -> bool:
-        values = dict(zip(self.family.names, self.point + self.parameters, strict=True))
-        return holds(predicate_of_ratio(substitute(self.family.body, values), self.inverse), {"t": fmpq(1)})
+        return holds(self.predicate, {"t": fmpq(1)})
 
     def _place(self, position: int, length: int) -> Place:
         if length > _MOST_POWERS:
@@ -161,9 +183,20 @@ class Powers(Curves):
     def seems_right(self, length: int) -> bool:
         return super().seems_right(4)
 
-    def proof(self, claim: Term) -> Step:
+    def proof(self, subject: Term) -> Step:
         whole = f"{'u/s' if self.inverse else 's/u'} is {'' if self.whole_is_inside else 'not '}whole"
         why = f"for powers s and u of {self.ratio}, {self.membership()} exactly when {whole}"
-        return self.by("ladder_of_powers", claim, ratio=term_of(self.ratio), inverse=self.inverse).explained(
-            why
+        predicate = function("t", self.predicate)
+        citation = self.citation(
+            "ladder_of_powers", subject, P=predicate, r=self.ratio, is_inverse=self.inverse
         )
+        return citation.step(prover=prove_of_ratios).explained(why)
+
+
+def on_formula(subject: Term, lower_bound: Callable[[Term], Step]) -> Step:
+    """A lower bound along curves. They were found for the formula with no loop or quantifier left in it."""
+    given, space = resolved(subject)
+    if not any(isinstance(node, Binder) for node in subterms(given)):
+        return lower_bound(subject)
+    known = lower_bound(plain := with_points(plain_family(subject), space))
+    return Embedding(plain, subject).lower_bound(known.explained("")).explained(known.why)

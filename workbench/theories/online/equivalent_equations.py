@@ -9,16 +9,14 @@ from workbench.checker.arithmetic.polynomials import Ring
 from workbench.checker.definedness import is_whole, truly
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds, literal, value
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.statements import all_of, any_of, conjuncts, forall, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import COMPARISONS, CONNECTIVES, Family, Term, app, is_op, subterms
-from workbench.prover.proving import by, prove
+from workbench.checker.terms import COMPARISONS, CONNECTIVES, Family, Term, app, is_op
 
-from ..classes.procedures.patterns import plain_family
+from .embeddings import Embedding
 from .equations import gaps
-from .procedures.littlestone import same_concepts
-from .procedures.zero_sets import mixes
+from .equivalences import solved
+from .linear_equations import mixes
 from .solving import attempt
 
 _MOST_CELLS = 24
@@ -140,12 +138,7 @@ def respelled(family: Family) -> Generator[None, None, Family]:
 
 def through(twin: Family, subject: Term, step: Step) -> Step:
     """What the step says of the twin, said of the subject."""
-    query, *rest = step.claim.children
-    claim = step.claim.rebuilt((query.rebuilt((subject, *query.children[1:])), *rest))
-    statement, same = same_concepts(plain_family(subject), twin), None
     with clock.attempt(_SECONDS):
-        same = prove(statement) if any(map(is_opaque, subterms(statement))) else attempt(statement)
-    if not isinstance(same, Step):
-        raise Undecided("the formulas may differ")
-    found = by("respelled_class", claim, step, same.as_routine(), other=twin)
-    return found.explained(f"the formula says the same as {twin.body}")
+        found = Embedding(subject, twin, prover=solved).upper_bound(step)
+        return found.explained(f"the formula says the same as {twin.body}")
+    raise Undecided("the formulas may differ")

@@ -22,7 +22,7 @@ from ..classes.procedures.families import coordinates
 from ..classes.procedures.patterns import pattern_of, plain_family
 from ..classes.subjects import bound_on, most, next_size
 from .curve_search import STAGES, Stage, likely_curves
-from .curves import Curves
+from .curves import Curves, on_formula
 from .descent import by_descent
 from .equivalent_equations import respelled, through
 from .patterns import at_points, by_guessing, formula_of, shown, spread
@@ -59,7 +59,7 @@ def proved_curves(
         if curves is not None and curves.is_dense >= dense and proofs[type(curves)] < _MOST_PROOFS:
             proofs[type(curves)] += 1
             with contextlib.suppress(Rejected), clock.attempt(_PROOF_SECONDS):
-                step = curves.proof(app(">=", ldim(subject), OO))
+                step = on_formula(subject, curves.proof)
         yield (curves, step) if curves and step else None
 
 

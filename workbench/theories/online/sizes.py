@@ -2,22 +2,26 @@
 
 import contextlib
 import itertools
+from collections.abc import Sequence
 
 from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, require
-from workbench.checker.steps import Step, derive
-from workbench.checker.terms import OO, Call, Family, Term, app
-from workbench.prover.citing import CLOSED, Citation, cite
+from workbench.checker.statements import negation
+from workbench.checker.steps import Step
+from workbench.checker.terms import OO, TRUE, Call, Family, Term, app, term_of
+from workbench.prover.citing import CLOSED, Citation, chained, cite
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import by
 
 from ..classes.procedures.builders import resolved
-from ..classes.procedures.families import Point
+from ..classes.procedures.families import Point, admissible, member, unknowns
+from ..classes.procedures.patterns import never
 from ..classes.subjects import as_list
 from ..finite.procedures.domains import settings
 from .chains import longest_chain
 from .consistent_learner import by_exceptions
+from .equivalences import solved
 from .patterns import formula_of
-from .procedures.sizes import growth_on_all_points, told_apart_by
 from .queries import implied, ldim, least_value, size
 from .solving import attempt
 
@@ -32,36 +36,51 @@ def has_finite_side(family: Family) -> bool:
 def _counted(goal: Goal, subject: Term) -> Findings:
     family = resolved(subject)[0]
     if (concepts := settings(family.parameters)) is not None:
-        step = derive("size_by_counting", app("<=", goal.term, concepts))
+        step = by("counted_domains", app("<=", goal.term, concepts))
         yield step.explained(f"the parameters have {concepts:,} settings")
     if (points := settings(family.point)) is not None and points <= _MOST_SUBSET_POINTS:
-        step = derive("size_by_counting", app("<=", goal.term, 1 << points))
+        step = by("counted_domains", app("<=", goal.term, 1 << points))
         yield step.explained(f"each concept is a subset of {points} points")
 
 
 def from_above(goal: Goal) -> Findings:
     formula_of(subject := goal.call.args[0])
     yield from _counted(goal, subject)
-    growth = goal.about(growth_on_all_points(subject))
+    if (points := settings(resolved(subject)[0].point)) is None or resolved(subject)[1] != TRUE:
+        return
+    growth = goal.about(Call("growth", (subject, term_of(points))))
     for _ in itertools.chain(growth.pursue(), [None]):
         if numbers.compare(growth.upper, goal.upper) < 0:
             bound = implied(app("<=", growth.term, most := numbers.as_term(growth.upper)), growth)
-            step = derive("size_by_growth", app("<=", goal.term, most), bound)
+            step = chained(
+                app("<=", goal.term, most), by("counted_domains", app("<=", goal.term, growth.term)), bound
+            )
             yield step.explained("the concepts are the labelings of all the points")
         yield None
+
+
+def _told_apart_by(family: Family, points: Sequence[Point]) -> Term:
+    """That two concepts which agree on these points agree on any other, which is v0, v1, ..."""
+    declared, point = unknowns(family.point, "x")
+    (first, p), (second, q) = (unknowns(family.parameters, tag) for tag in "pq")
+    agreements = (app("iff", member(family, given, p), member(family, given, q)) for given in points)
+    differ = (member(family, point, p), negation(member(family, point, q)))
+    return never(
+        [*declared, *first, *second], [admissible(family, p), admissible(family, q), *agreements, *differ]
+    )
 
 
 def _by_few_points(goal: Goal, family: Family) -> Findings:
     """Add a point on which two concepts differ that agree so far, until there is none."""
     points: list[Point] = []
-    while not isinstance(found := attempt(told_apart_by(family, points)), Step):
+    while not isinstance(found := attempt(_told_apart_by(family, points)), Step):
         require(len(points) < _MOST_TELLING_POINTS, "too many points are needed")
         points.append(tuple(found[f"v{position}"] for position in range(family.dimension)))
         yield None
     yield from (other := goal.about(Call("labelings", (goal.call.args[0], as_list(points))))).pursue()
     if other.value is not None:
-        premises = (found.as_routine(), *other.facts)
-        step = derive("size_by_points", goal.equals(other.value), *premises, points=as_list(points))
+        same = Citation("telling_points", H=goal.call.args[0], X=as_list(points)).step(prover=solved)
+        step = chained(goal.equals(other.value), same, *other.facts)
         yield step.explained(f"concepts that agree on {as_list(points)} agree everywhere")
 
 
@@ -70,9 +89,9 @@ def from_below(goal: Goal) -> Findings:
     if has_finite_side(family):
         yield least_value(goal.call)
         if chain := (yield from longest_chain(family)):
-            yield chain.proof(app(">=", goal.term, chain.length + 1))
+            yield chain.proof(goal.call)
         return
-    yield from by_exceptions(family, app(">=", goal.term, OO), "for each s in N there is")
+    yield from by_exceptions(goal.call, "for each s in N there is")
     yield from (other := goal.about(ldim(subject))).pursue(lambda: not numbers.is_infinite(other.upper))
     if other.value == OO:
         step = cite("many_concepts", CLOSED, implied(app(">=", other.term, OO), other), H=subject)
@@ -98,4 +117,4 @@ def dimension_by_size(goal: Goal) -> Findings:
 def ldim_by_chain(goal: Goal) -> Findings:
     require(has_finite_side(family := formula_of(goal.call.args[0])), "a chain may have no end")
     if chain := (yield from longest_chain(family)):
-        yield chain.proof(app(">=", goal.term, (chain.length + 1).bit_length() - 1))
+        yield chain.proof(goal.call)

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import Call, Family, Term, term_of
+from workbench.checker.terms import Call, Family, term_of
 from workbench.prover.citing import CLOSED, cite
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
@@ -22,9 +21,10 @@ from .consequences import decided_by_ldim
 from .curve_search import likely_curves
 from .curves import Curves, Ladder
 from .equivalent_equations import respelled, through
+from .linear_equations import Combination
 from .patterns import at_given_points, by_guessing, formula_of, shown
-from .procedures.zero_sets import zero_sets
 from .solving import by_solving
+from .zero_sets import no_ladder_in_span
 
 MAX_BUILT_DEPTH = 14
 MAX_BUILT_LENGTH = 200
@@ -42,7 +42,7 @@ def given_tree(goal: Goal) -> Findings:
 
 
 def _is_equational(family: Family) -> bool:
-    return succeeds(zero_sets, family)
+    return succeeds(Combination, family)
 
 
 def _along_curves(goal: Goal, family: Family, length: int, build: Callable[[Curves], Ladder]) -> Findings:
@@ -77,17 +77,12 @@ def tree(goal: Goal) -> Findings:
     yield step
 
 
-def _ladder_in_span(subject: Term, count: Term) -> Step:
-    step = by("ladder_in_span", negation(Call("ladder", (subject, count))))
-    return step.explained("each rung would lower the dimension of the space of equations, which is too small")
-
-
 def ladder(goal: Goal) -> Findings:
     subject, length = goal.call.args[0], count_in(goal.call.args[1], "the length")
     try:
         family = formula_of(subject)
         with contextlib.suppress(Rejected):
-            yield _ladder_in_span(*goal.call.args)
+            yield no_ladder_in_span(*goal.call.args)
         if length <= MAX_BUILT_LENGTH:
             with contextlib.suppress(Rejected):
                 yield from _along_curves(goal, family, length, lambda curves: curves.ladder(length))
@@ -97,7 +92,7 @@ def ladder(goal: Goal) -> Findings:
     with contextlib.suppress(Rejected):
         if not _is_equational(family):
             twin = yield from respelled(family)
-            yield through(twin, subject, _ladder_in_span(twin, goal.call.args[1]))
+            yield through(twin, subject, no_ladder_in_span(twin, goal.call.args[1]))
     for shorter in range(1, length + 1):
         query = Call("ladder", (subject, term_of(shorter))) if shorter < length else goal.term
         step = yield from by_solving(query, negation(query))

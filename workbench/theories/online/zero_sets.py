@@ -1,43 +1,130 @@
-"""The upper bound on the Littlestone dimension of a combination of equations."""
+"""Upper bounds on the trees and ladders of a combination of equations."""
 
 import contextlib
+from dataclasses import replace
 
 from workbench.checker import clock
-from workbench.checker.errors import Rejected
-from workbench.checker.steps import Step
-from workbench.checker.terms import Family, Term, app
-from workbench.prover.proving import by, prove
+from workbench.checker.arithmetic.complex_numbers import is_complex
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.evaluate import integer_of
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import any_of, conjuncts, forall
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import TRUE, Family, Term, app, is_op, subterms
+from workbench.prover.citing import CLOSED, Citation, cite, function
+from workbench.prover.proving import prove
+from workbench.prover.reals.complex_field import attempt_over_c
+from workbench.prover.reals.witnesses import succeeds
 
-from ..classes.procedures.patterns import plain_family
-from .procedures.littlestone import ldim, never_null
-from .procedures.zero_sets import ZeroSet, combined_dimension, zero_sets
+from ..classes.procedures.patterns import is_over_c, plain_family
+from .embeddings import Embedding
+from .equivalences import evident
+from .linear_equations import Combination, ZeroSet, combined_dimension, zero_set
 
 _SECONDS = 3.0
 
 
-def _never_null(family: Family, zeros: ZeroSet) -> Step | bool:
-    with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
-        return zeros.has_constant or prove(never_null(family, zeros)).as_routine()
+def _by_factors(statement: Term) -> Step:
+    """Factoring shows at once that equations say the same, where a solver for real numbers may be slow."""
+    body = Sequent.of(statement).body
+    is_plain = defined(body) == TRUE and not any(is_op(node, "<", "<=", ">=", ">") for node in subterms(body))
+    if is_op(body, "iff") and is_plain and not is_complex(statement):
+        with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+            if isinstance(step := attempt_over_c(statement), Step):
+                return step
+    return prove(statement)
+
+
+def _prove_same(statement: Term) -> Step:
+    return evident(statement, _by_factors)
+
+
+def _never_null(family: Family, zeros: ZeroSet) -> bool:
+    """Whether no concept has only zeros for its coefficients."""
+    some = any_of(app("!=", coefficient, 0) for coefficient in zeros.coefficients)
+    with clock.attempt(_SECONDS):
+        return zeros.has_constant or succeeds(prove, forall(family.parameters, family.conditions, some))
     return False
+
+
+def _citation(subject: Term, family: Family, zeros: ZeroSet) -> Citation:
+    return Citation(
+        "zero_sets",
+        H=subject,
+        p=0,
+        is_complex=is_over_c(family),
+        k=len(zeros.coefficients),
+        m=len(zeros.features),
+        w=function(family.parameter_names, [*zeros.coefficients]),
+        f=function(family.point_names, [list(row) for row in zeros.features]),
+        is_inside=not zeros.is_complement,
+        is_nonzero=_never_null(family, zeros),
+    )
+
+
+def _dimension(subject: Term, family: Family, zeros: ZeroSet) -> Step:
+    citation = _citation(subject, family, zeros)
+    return citation.step(claim=citation.instance.parts[0], prover=_prove_same)
+
+
+def _by_agreement(statement: Term) -> Step:
+    """Two concepts that agree on each part of a formula agree on the whole."""
+    sequent = Sequent.of(statement)
+    agreed = [part.children for part in conjuncts(*sequent.conditions) if is_op(part, "iff")]
+    if not (agreed and is_op(sequent.body, "iff")):
+        return evident(statement)
+    equations = sorted(agreed, key=lambda pair: -len([*subterms(pair[0])]))
+    return checked("rewriting", statement, {"equations": equations}, (), evident)
+
+
+def _combined(subject: Term, found: Combination, bounds: list[Step]) -> Step:
+    family, twin = found.family, replace(found.family, body=found.body)
+    dimensions = [integer_of(bound.claim.children[1]) for bound in bounds]
+    citation = Citation(
+        "tree_covers",
+        H=twin,
+        m=len(found.parts),
+        j=len(found.facts),
+        P=function((*family.parameter_names, *family.point_names), [*found.parts]),
+        Q=function(family.parameter_names, found.facts),
+        d=dimensions,
+        n=combined_dimension(dimensions, len(found.facts)) + 1,
+    )
+    known = citation.step(*bounds, prover=_by_agreement)
+    return Embedding(subject, twin, prover=_prove_same).upper_bound(known)
 
 
 def equation_bound(subject: Term) -> Step:
     """`ldim <= d`, if the formula is a combination of equations as it stands."""
-    family = plain_family(subject)
-    parts, facts = zero_sets(family)
-    nonzero = [_never_null(family, zeros) for zeros in parts]
-    ranks = [len(zeros.coefficients) - bool(flag) for zeros, flag in zip(parts, nonzero, strict=True)]
-    claim = app("<=", ldim(subject), combined_dimension(ranks, facts))
-    premises = (flag for flag in nonzero if isinstance(flag, Step))
-    step = by("equations_in_spans", claim, *premises, nonzero=list(map(bool, nonzero)))
-    if not parts:
-        return step.explained(f"the parameters matter only through {facts} yes-or-no facts")
-    if len(parts) + facts > 1:
+    found = Combination(family := plain_family(subject))
+    if [*found.parts] == [found.body]:
+        bounds = [step := _dimension(subject, family, found.parts[found.body])]
+    else:
+        bounds = [_dimension(replace(family, body=part), family, z) for part, z in found.parts.items()]
+        step = _combined(subject, found, bounds)
+    ranks = [integer_of(bound.claim.children[1]) for bound in bounds]
+    if not found.parts:
+        return step.explained(f"the parameters matter only through {len(found.facts)} yes-or-no facts")
+    if len(found.parts) + len(found.facts) > 1:
         sizes = ", ".join(map(str, ranks))
         return step.explained(f"a Boolean combination of zero sets, of dimensions at most {sizes}, is stable")
-    never = ", and never the zero function" if nonzero[0] else ""
-    label = "negative" if parts[0].is_complement else "positive"
+    (zeros,) = found.parts.values()
+    never = ", and never the zero function" if ranks[0] < len(zeros.coefficients) else ""
+    label = "negative" if zeros.is_complement else "positive"
     return step.explained(
-        f"the equations lie in a space of dimension {len(parts[0].coefficients)}{never}, "
+        f"the equations lie in a space of dimension {len(zeros.coefficients)}{never}, "
         f"and each {label} label in a tree lowers that dimension"
     )
+
+
+def no_ladder_in_span(subject: Term, length: Term) -> Step:
+    """`not ladder`, for zero sets or their complements."""
+    zeros = zero_set(family := plain_family(subject), family.body)
+    if zeros is None or integer_of(length) <= len(zeros.coefficients):
+        raise Undecided("the class is no zero set in so small a space")
+    citation = _citation(subject, family, zeros)
+    step = citation.step(claim=citation.instance.parts[1], prover=_prove_same)
+    if (shortest := step.claim.children[0].children[1]) != length:
+        step = cite("short_ladders", CLOSED, step, H=subject, j=shortest, k=length)
+    return step.explained("each rung would lower the dimension of the space of equations, which is too small")

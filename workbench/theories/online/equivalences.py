@@ -1,0 +1,95 @@
+"""Prove that two formulas say the same, where one was made from the other."""
+
+import contextlib
+from collections.abc import Callable
+
+from workbench.checker.arithmetic.complex_numbers import is_complex
+from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.errors import Rejected
+from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.kleene import truth
+from workbench.checker.rules.logic import replaced_in
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import conjuncts
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import ONE, App, Term, app, is_op, subterms
+from workbench.prover.citing import Citation
+from workbench.prover.proving import prove
+
+from .solving import attempt
+
+Prover = Callable[[Term], Step]
+Equations = list[tuple[Term, Term]]
+Rewrite = Callable[[Term], Term | None]  # what may take the place of a subterm
+
+
+def evident(statement: Term, otherwise: Prover = prove) -> Step:
+    """With no algebra, if the statement follows from its own conditions or says `A iff A`."""
+    sequent = Sequent.of(statement)
+    is_reflexive = is_op(sequent.body, "iff") and len(set(sequent.body.children)) == 1
+    if sequent.variables and is_reflexive and not is_complex(statement):
+        return checked("parts", statement, {}, (), lambda part: evident(part, otherwise))
+    if sequent.variables and truth(sequent.body, set(conjuncts(*sequent.conditions))):
+        return checked("consequence", statement, {"facts": []}, (), otherwise)
+    return otherwise(statement)
+
+
+def solved(statement: Term) -> Step:
+    """By the decision procedures that the searches use, where the general prover would not try them first."""
+
+    def decided(rest: Term) -> Step:
+        with contextlib.suppress(Rejected):
+            if not any(map(is_opaque, subterms(rest))) and isinstance(step := attempt(rest), Step):
+                return step
+        return prove(rest)
+
+    return evident(statement, decided)
+
+
+def simplified(term: Term, rewrite: Rewrite) -> tuple[Term, Equations]:
+    """The term once nothing more can be rewritten, innermost parts first; and the equations used."""
+    equations: Equations = []
+    kept: set[Term] = set()
+    while node := next((node for node in reversed([*subterms(term)]) if node not in kept), None):
+        new = rewrite(node)
+        if new is None or (changed := replaced_in(term, node, new)) == term:
+            kept.add(node)
+        else:
+            term = changed
+            equations.append((node, new))
+    return term, equations
+
+
+def by_rewriting(statement: Term, rewrite: Rewrite, prover: Prover) -> Step:
+    """`prover` shows each equation, and the statement that is left."""
+    if not (equations := simplified(Sequent.of(statement).body, rewrite)[1]):
+        return prover(statement)
+    return checked("rewriting", statement, {"equations": equations}, (), prover)
+
+
+def _law_of_remainders(sequent: Sequent) -> Citation:
+    def with_floor(node: Term) -> Term | None:
+        if not is_op(node, "%"):
+            return None
+        return node.children[0] - node.children[1] * app("floor", app("/", *node.children))
+
+    match sequent.body:
+        case App("==", (App("%", (a, m)), App("%", (b, _)))):
+            k = cancelled(simplified((a - b) / m, with_floor)[0])
+            return Citation("shifted_remainder", sequent, a=a, b=b, m=m, k=k)
+        case App("iff", (App("==" | "!=", (App("%", (a, m)), _)), App(_, (App("%", (q, _)), _)))):
+            return Citation("divisibility", sequent, a=a, m=m, q=q)
+        case App("iff", (App("in", (q, App("Z"))), _)):
+            return Citation("divisibility", sequent, a=q, m=ONE, q=q)
+    raise Rejected("no law of remainders has this form")
+
+
+def by_remainders(statement: Term) -> Step:
+    """By a law of remainders if one fits, and else by the prover."""
+
+    def by_law(rest: Term) -> Step:
+        with contextlib.suppress(Rejected):
+            return _law_of_remainders(Sequent.of(rest)).step(claim=rest)
+        return prove(rest)
+
+    return evident(statement, by_law)
