@@ -23,7 +23,10 @@ def table(points, concepts):
 
 
 def leaf(*multiples, factors=()):
-    return None, [(at, term(str(number)), [exponent]) for at, number, exponent in multiples], list(factors)
+    cofactors = [
+        (at, term(f"{number}*z^({power})" if power else str(number))) for at, number, power in multiples
+    ]
+    return None, cofactors, list(factors)
 
 
 def cases(*nodes):
