@@ -50,7 +50,7 @@ def test_a_forged_certificate_is_rejected(path):
         (f"shatters(dual(complement({MEET})), [1])", "refuted"),
         ("forall b: best_threshold((TP + TN)/b) == 1/2", "undefined"),
         ("forall b where b > 0: best_threshold((TP + TN)/b) == 1/2", "proved"),
-        ("best_threshold(TP/(b*TP + b*FN))", "undefined"),
+        ("forall b: best_threshold(TP/(b*TP + b*FN)) == 0", "undefined"),
         ("best_threshold(TP/(a*TP + b*FP))", "exact"),
         ("linear_fractional(TP*log(-1))", "undefined"),
         ("linear_fractional(TP + log(-TP))", "undefined"),

@@ -11,6 +11,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -349,6 +350,12 @@ def _junction(op: str, parts: Iterable[Term]) -> Term:
 def _folded(op: str, *args: Term) -> Term:
     """The operation, with the arithmetic done that is plain."""
     match op, args:
+        case "+" | "*", _ if all(
+            isinstance(arg, Num) for arg in args
+        ):  # the commonest case, without evaluation
+            return term_of(
+                (sum if op == "+" else math.prod)(arg.value for arg in args if isinstance(arg, Num))
+            )
         case "==" | "!=", (Text(), Text()):
             return literal((args[0] == args[1]) == (op == "=="))
         case "implies" | "iff", (App("true"), other):

@@ -55,6 +55,9 @@ class Library(Protocol):
     def closure(self, statement: Term, question: Term | None = None) -> Term:
         """The statement for all values of the question's free variables, each over its standing range."""
 
+    def standing(self, call: Call) -> Sequence[Term]:
+        """What a query assumes of its free variables, beyond their ranges."""
+
     def presupposed(self, call: Call, generic: bool) -> Term:
         """What a query needs of its arguments, beyond that their parts have values."""
 

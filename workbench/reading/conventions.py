@@ -31,7 +31,7 @@ from ..checker.terms import (
     substitute,
     subterms,
 )
-from ..checker.theory import Sort
+from ..checker.theory import Sort, library
 from .classes import check_points, read_class, read_family, with_named_points
 from .errors import InputError
 from .expectations import expect
@@ -251,6 +251,10 @@ def closure(statement: Term, question: Term | None = None) -> Term:
     counts = counts_in(question)
     variables = [(name, NATURALS if name in counts else REALS) for name in names_in_order(question)]
     conditions = [condition for condition in _standing(question) if condition.free <= question.free]
+    assumed = (
+        each for call in subterms(question) if isinstance(call, Call) for each in library().standing(call)
+    )
+    conditions += [condition for condition in dict.fromkeys(assumed) if condition.free <= question.free]
     if is_closed_form:
         # The closed form of a growth function is asked for n >= 1.
         sizes = (t.args[1] for t in subterms(question) if isinstance(t, Call) and t.name == "growth")

@@ -101,6 +101,13 @@ class _Library:
     def is_count(self, name: str) -> bool:
         return name in COUNTS
 
+    def standing(self, call: Call) -> Sequence[Term]:
+        if call.name != "best_threshold":
+            return ()
+        from .metrics.standing import has_threshold
+
+        return has_threshold(call)
+
     def presupposed(self, call: Call, generic: bool) -> Term:
         from .metrics.procedures.presuppositions import metrics_have_values
 

@@ -67,10 +67,10 @@ def test_at_the_threshold_a_point_changes_nothing(seed):
     asked = goal(f"best_threshold(({a0}*TP - {b0}*FP + {c0})/({a1}*TP + {b1}*FP + {c1}), U={level})")
     gains = [(a0 - level * a1) * eta - (b0 + level * b1) * (1 - eta) for eta in (0, 1)]
     eta = term_of(gains[0] / (gains[0] - gains[1]))
-    assert by("threshold_in_lowest_terms", asked.equals(eta), stated=eta)
-    for claim, stated in ((asked.equals(eta + 1), eta + 1), (asked.undefined(), None)):
+    assert by("threshold_in_lowest_terms", asked.equals(eta))
+    for claim in (asked.equals(eta + 1), asked.undefined()):
         with pytest.raises(Rejected):
-            by("threshold_in_lowest_terms", claim, stated=stated)
+            by("threshold_in_lowest_terms", claim)
 
 
 @pytest.mark.parametrize(
@@ -80,4 +80,11 @@ def test_at_the_threshold_a_point_changes_nothing(seed):
 def test_a_threshold_is_refused(metric, stated):
     asked, value = goal(f"best_threshold({metric})"), stated and parse(stated)
     with pytest.raises(Rejected):
-        by("threshold_in_lowest_terms", asked.equals(value) if stated else asked.undefined(), stated=value)
+        by("threshold_in_lowest_terms", asked.equals(value) if stated else asked.undefined())
+
+
+def test_a_threshold_is_not_claimed_where_the_metric_is_constant():
+    query = "best_threshold(1 + a*TP, U=1/2, prior=1/2)"
+    assert by("threshold_in_lowest_terms", read(parse(f"forall a where a != 0: {query} == 0")))
+    with pytest.raises(Rejected):
+        by("threshold_in_lowest_terms", read(parse(f"forall a: {query} == 0")))

@@ -42,14 +42,14 @@ def best_threshold(goal: Goal) -> Findings:
     best = Var("U")
     slope = simplified(cancelled(a0 - b0 - best * (a1 - b1)))
     if (threshold := _in_lowest_terms(call, (best * b1 - b0) / slope)) is None:
-        yield by("threshold_in_lowest_terms", goal.undefined(), stated=None).explained(
+        yield by("threshold_in_lowest_terms", goal.undefined()).explained(
             "what a positive prediction adds to the metric does not depend on eta, so no threshold is best"
         )
         return
     rises = f"{f'where {slope} > 0, ' * bool(slope.free)}the best rule predicts +1 above that"
     if succeeds(holds, app("<", substitute(slope, typical_values(slope)), 0)):
         rises = f"where {slope} < 0, as for an error rate, predicting +1 above that makes the metric least"
-    yield by("threshold_in_lowest_terms", goal.equals(threshold), stated=threshold).explained(
+    yield by("threshold_in_lowest_terms", goal.equals(threshold)).explained(
         "at the best value U, numerator - U*denominator is 0, and a positive prediction adds "
         f"(a0 - U*a1)*eta + (b0 - U*b1)*(1 - eta) to it, which vanishes at eta = {threshold}; {rises}",
         table=found.table,
