@@ -212,3 +212,15 @@ def from_sympy(expression: Expression) -> Term:
     if expression.func in _OPERATORS:
         return app(_OPERATORS[expression.func], *map(from_sympy, expression.args))
     raise Undecided(f"SymPy's {str(expression)[:80]} has no counterpart in the language")
+
+
+def as_polynomial(term: Term) -> Term | None:
+    """A polynomial in its variables, with binomials expanded, over one denominator."""
+    with contextlib.suppress(Undecided, sympy.polys.polyerrors.BasePolynomialError):
+        if (expression := sympy.expand_func(to_sympy(term))).is_Rational:
+            return from_sympy(expression)
+        polynomial = sympy.poly(expression)
+        if all(generator.is_Symbol for generator in polynomial.gens):
+            scale, top = polynomial.clear_denoms()
+            return from_sympy(top.as_expr()) if scale == 1 else from_sympy(top.as_expr()) / int(scale)
+    return None

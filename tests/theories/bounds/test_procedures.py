@@ -110,7 +110,7 @@ def test_a_step_that_breaks_a_hypothesis_is_refused(rule, claim, data):
         ("least_value", "least(n in N: 1/(n - 5) < 0) == 0", {}, "forall n in N: n - 5 != 0"),
         ("least_value", "forall n in N: least(n in 0..n: n > 5) == 6", {}, "forall n in N: 6 in 0..n"),
         (
-            "witness",
+            "example",
             "forall n in N: exists n in 0..n: n > 5",
             {"values": terms("6")},
             "forall n in N: 6 in 0..n and 6 > 5",

@@ -17,7 +17,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 from workbench.prover.wording import in_words, plural
 
-from ..growth.upper_bounds import growth_ceilings
+from ..growth.upper_bounds import growth_ceiling
 from .boundaries import on_a_boundary
 from .procedures.families import Point, in_radicals, point_term
 from .procedures.labelings import covers, dead_ends, other_than
@@ -159,7 +159,7 @@ def _by_exclusion(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]
 
 def _within_growth(goal: Goal, size: int) -> Iterator[Step]:
     """Upper bounds on the count that hold for any points of that number."""
-    for ceiling in growth_ceilings(goal.call.args[0], term_of(size)):
+    for ceiling in filter(None, [growth_ceiling(goal.call.args[0], term_of(size))]):
         claim = app("<=", goal.term, ceiling.claim.children[1])
         yield derive("labelings_within_growth", claim, ceiling).explained(f"no {size} points take more")
 

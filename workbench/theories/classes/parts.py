@@ -8,13 +8,14 @@ from workbench.backends import smt
 from workbench.checker import clock
 from workbench.checker.errors import Undecided, require
 from workbench.checker.steps import derive
-from workbench.checker.terms import Call, Family, app, is_op, term_of
+from workbench.checker.terms import Call, Family, app, is_op
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 from workbench.prover.reals.witnesses import succeeds
 from workbench.prover.wording import in_words
 
 from ..growth.procedures import orders
+from ..growth.thresholds import MOST_ORDERS, as_thresholds, axes_of, by_orders_of_points
 from .cegis import is_linear
 from .counting import first_shortfall
 from .lower_bounds import MOST_POINTS
@@ -22,7 +23,6 @@ from .procedures.configurations import Configuration, alternating
 from .procedures.counting import product_count
 from .procedures.lifting import lift_of
 from .procedures.parts import parts_of
-from .procedures.thresholds import axis_term
 from .subjects import bound_on, formula_of, most, next_size
 
 _MOST_RUNS = 6
@@ -52,17 +52,16 @@ def by_dimensions(goal: Goal) -> Findings:
 
 def by_one_order(goal: Goal) -> Findings:
     """Thresholds along one axis: the labelings of points in a row can be counted."""
-    require(len(orders.axes_of(family := formula_of(goal))) == 1, "the thresholds have several axes")
-    (axis,) = orders.axes_of(family)
+    require(len(axes_of(family := formula_of(goal))) == 1, "the thresholds have several axes")
+    (axis,) = axes_of(family)
     for size in range(max(1, next_size(goal)), int(min(most(goal), MOST_POINTS + 1)) + 1):
         # Entangled thresholds are tried in all combinations, which must not starve the other methods.
         with clock.limit(_SECONDS_FOR_A_COUNT):
-            count = orders.best(family, size)[0]
+            count = orders.best_orders(as_thresholds(family), size)[0]
         if count < 1 << size:
-            growth = Call("growth", (goal.call.args[0], term_of(size)))
-            fewer = by("growth_by_orders", app("<=", growth, (1 << size) - 1)).as_routine()
+            fewer = by_orders_of_points(goal.call.args[0], size, (1 << size) - 1).as_routine()
             yield derive("too_little_growth", app("<=", goal.term, size - 1), fewer).explained(
-                f"only the order along {axis_term(lift_of(family), axis)} matters, and {size} points "
+                f"only the order along {axis} matters, and {size} points "
                 f"in a row have at most {count} labelings"
             )
             return
@@ -87,7 +86,7 @@ def by_runs(goal: Goal) -> Findings:
     runs = tuple((_most_runs(part, 0), _most_runs(part, 1)) for part in parts)
     for size in itertools.count(max(1, next_size(goal))):
         require(
-            size <= most(goal) and math.factorial(size) ** (len(parts) - 1) <= orders.MOST_ORDERS,
+            size <= most(goal) and math.factorial(size) ** (len(parts) - 1) <= MOST_ORDERS,
             "too many orders",
         )
         if orders.never_shattered(is_op(family.body, "and"), runs, size):

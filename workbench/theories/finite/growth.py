@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from workbench.checker import clock
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Term, app, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
@@ -44,6 +44,7 @@ def _greedy(system: "SetSystem", size: int) -> list[int]:
 
 def _by_dimension(goal: Goal, table: Tabulated, size: int) -> Iterator[Step]:
     """The Sauer-Shelah bound, if it is below the one that is known."""
+    from ..growth.by_dimension import sauer_shelah
     from .procedures.searches.shattering import shatters_none
 
     for dimension in range(size):
@@ -51,8 +52,7 @@ def _by_dimension(goal: Goal, table: Tabulated, size: int) -> Iterator[Step]:
             return
         if bound >= goal.lower and shatters_none(table.system, dimension + 1):
             small = table.step("finite_search", app("<=", Call("vc", (table.subject,)), dimension))
-            claim = app("<=", goal.term, bound)
-            step = derive("growth_by_dimension", claim, small.as_routine(), dimension=term_of(dimension))
+            step = sauer_shelah(table.subject, term_of(dimension), small.as_routine()).step(goal.call.args[1])
             yield step.explained(
                 f"a search finds no shattered set of {dimension + 1}, so there are at most "
                 f"sauer({size}, {dimension}) labelings"

@@ -1,66 +1,116 @@
-"""Counts of labelings as users want to read them."""
+"""Counts of labelings, as terms in the number of points n, and the steps that bound growth by them."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from workbench.checker.arithmetic.normal import normal
-from workbench.checker.arithmetic.polynomials import Ring
+from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of, literal, value
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
-from workbench.checker.terms import Call, Term, Var, app, is_op, substitute, term_of
-from workbench.prover.proving import by
+from workbench.checker.terms import OO, Call, Term, Var, app, is_op, substitute, term_of
+from workbench.prover.citing import chained
+from workbench.prover.goals import Goal
+from workbench.prover.proving import by, prove
 from workbench.reading.conventions import closure
+from workbench.reading.errors import InputError
+from workbench.reading.parser import form
 
-from ..classes.procedures.families import family_of
-from ..classes.procedures.periodicity import on_circle
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """A bound on the growth function as a term in n, the rule and data that show it, and the argument."""
-
-    count: Term
-    rule: str
-    data: Mapping[str, object]
-    why: str
-
-    def step(self, op: str, subject: Term, size: Term, *premises: Step) -> Step:
-        claim = bound_claim(op, subject, size, self.count)
-        return by(self.rule, claim, *premises, **self.data).explained(self.why)
-
-    def at(self, size: int) -> int:
-        return integer_of(substitute(self.count, {"n": term_of(size)}))
+N = Var("n")
+_SIZES = (1000, 1, 2, 3)  # at which counts are compared, in this order
 
 
-@dataclass(frozen=True)
-class OnCircle(Recipe):
-    """A recipe for the class in which an angle has become a point of the unit circle."""
+def sauer_count(dimension: Term | int) -> Term:
+    return form("2^n") if dimension == OO else form("sauer(n, d)", d=dimension)
 
-    def step(self, op: str, subject: Term, size: Term, *premises: Step) -> Step:
-        inner = super().step(op, on_circle(family_of(subject)), size).as_routine()
-        return by("growth_on_circle", bound_claim(op, subject, size, self.count), inner).explained(self.why)
+
+def runs_count(runs: tuple[int, int]) -> Term:
+    return form("sauer(n - 1, a) + sauer(n - 1, b)", a=runs[0] - 1, b=runs[1] - 1)
+
+
+def cells_count(op: str, functions: int, with_zero: bool) -> Term:
+    """For the combinations of so many functions, with or without the zero combination."""
+    proper = form("sauer(n, k)" if op in ("==", "!=") else "2*sauer(n - 1, k)", k=functions - 1)
+    return form("2^n if n <= k else c + 1", k=functions, c=proper) if with_zero else proper
+
+
+def count_at(count: Term, size: int) -> int:
+    return integer_of(substitute(count, {"n": term_of(size)}))
 
 
 @functools.lru_cache(maxsize=256)
-def tidied(count: Term) -> Term:
-    """Each polynomial in it, expanded over one denominator."""
+def samples(count: Term) -> tuple[int, ...]:
+    """They order counts, and tell which may be equal."""
+    return tuple(count_at(count, size) for size in _SIZES)
+
+
+@functools.lru_cache(maxsize=256)
+def closed_form(count: Term) -> Term:
+    """Each Sauer sum and polynomial in it, expanded by SymPy over one denominator."""
+    if not count.free:
+        return literal(value(count))
     if is_op(count, "if"):
         condition, *branches = count.children
-        return app("if", condition, *map(tidied, branches))
-    if is_op(count, "^") and count.children[1].free:
+        return app("if", condition, *map(closed_form, branches))
+    if is_op(count, "^"):
         return count
-    ring = Ring(expanded := normal(count))
-    if not all(isinstance(atom, Var) for atom in ring.atoms):
-        return count
-    polynomial = ring.polynomial(expanded)
-    scale = 1
-    for coefficient in polynomial.coeffs():
-        scale = coefficient.q.lcm(scale)
-    return ring.term(polynomial) if scale == 1 else ring.term(polynomial * scale) / int(scale)
+    from workbench.backends.symbolic import as_polynomial
+
+    return as_polynomial(count) or count
 
 
-def bound_claim(op: str, subject: Term, size: Term, count: Term) -> Term:
-    """`growth(subject, size) op count`, for a count that is a term in n."""
-    query, bound = Call("growth", (subject, size)), substitute(count, {"n": size})
-    return closure(app(op, query, tidied(bound) if size.free else literal(value(bound))), query)
+def size_asked(goal: Goal) -> Term:
+    subject, size = goal.call.args
+    require(not subject.free, "the class depends on a variable")
+    if not size.free and integer_of(size) < 0:
+        raise InputError(f"the number of points must be 0 or more, not {size}", size.place)
+    return size
+
+
+def specialised(general: Step, size: Term) -> Step:
+    """A comparison of growth(H, n) with something, for all n, at one size."""
+    sequent = Sequent.of(general.claim)
+    body = substitute(sequent.body, {sequent.names[0]: size})
+    claim = closure(body, body.children[0])
+    return (
+        general
+        if claim == general.claim
+        else by("instance", claim, general, general=general.claim, values=[size])
+    )
+
+
+def in_closed_form(step: Step) -> Step:
+    """A comparison of a growth function with a count, with the count worked out."""
+    context = Sequent.of(step.claim)
+    query, count = context.body.children
+    if (simpler := closed_form(count)) == count:
+        return step
+    equation = context.under(app("==", count, simpler))
+    is_expanded = count.free and not is_op(count, "if")
+    equal = by("identity", equation) if is_expanded else prove(equation)
+    step = chained(context.under(context.body.rebuilt((query, simpler))), step, equal.as_routine())
+    return step.explained("", proposed_by="sympy") if count.free else step
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """A bound on a growth function, the argument for it, and a way to prove it for all n."""
+
+    count: Term
+    why: str
+    proof: Callable[[], Step]
+
+    @functools.cached_property
+    def general(self) -> Step:
+        return self.proof()
+
+    def step(self, size: Term) -> Step:
+        return in_closed_form(specialised(self.general, size)).explained(self.why)
+
+
+def growth_of(subject: Term, size: Term | int) -> Call:
+    return Call("growth", (subject, term_of(size)))
+
+
+def variables_named(letter: str, count: int) -> list[Var]:
+    return [Var(f"{letter}{i + 1}") for i in range(count)]

@@ -5,7 +5,7 @@ METHODS = {
         "growth:by_shape",
         "small_growth:by_plain_sets",
         "growth:by_closed_form",
-        "growth:by_kinds_of_points",
+        "kinds:by_kinds_of_points",
         "small_growth:by_counting",
         "small_growth:by_orders",
         "small_growth:by_grid_sets",

@@ -8,6 +8,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
@@ -15,7 +16,10 @@ from flint.utils.flint_exceptions import DomainError
 from workbench.checker.arithmetic.polynomials import Ring, cancelled
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import Values, literal, value
+from workbench.checker.sequents import Sequent
+from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Family, Num, Term, Var, is_op, substitute, subterms, term_of
+from workbench.prover.citing import Citation, Given, function
 from workbench.prover.wording import plural
 from workbench.reading.parser import form
 
@@ -26,9 +30,8 @@ from ..classes.procedures.conditions import sides_read
 from ..classes.procedures.configurations import alternating
 from ..classes.procedures.families import specialised
 from ..classes.procedures.lifting import combination, echelon, lift_of, pivot
-from .counts import Recipe
-from .procedures.attained_growth import variables_named
-from .procedures.growth_counts import N, runs_count, sauer_count
+from .counts import N, Recipe, runs_count, sauer_count, variables_named
+from .witnesses import asks_for_a_concept, by_concept, in_parts
 
 # Where the point number z of n lies. The last one keeps to the unit interval.
 _PLACES = ("z", "-z", "z/(n + 1)")
@@ -157,28 +160,38 @@ def _places(family: Family) -> list[str]:
     return [*_PLACES, *(f"{low} + ({high - low})*z/(n + 1)" for low, high in gaps)]
 
 
-def in_a_row(family: Family, shapes: Sequence[tuple[int, int]]) -> Iterator[Recipe]:
+def _by_concepts(name: str, concepts: Sequence[Sequence[Term]], **values: Given) -> Step:
+    """Cite a theorem that asks for these concepts in turn. Each is a formula in n and t1, t2, ..."""
+    citation = Citation(name, **values)
+    wanted, premises = filter(asks_for_a_concept, citation.instance.hypotheses), []
+    for statement, concept in zip(wanted, concepts, strict=False):
+        size, *marks = map(Var, Sequent.of(statement).names)
+        names = {"n": size, **{f"t{i + 1}": mark for i, mark in enumerate(marks)}}
+        premises.append(by_concept(statement, [substitute(part, names) for part in concept]))
+    return citation.step(*premises, prover=in_parts)
+
+
+def in_a_row(subject: Term, family: Family, shapes: Sequence[tuple[int, int]]) -> Iterator[Recipe]:
     """`shapes` has the numbers of runs to try for, of labelings that start with 0 and with 1."""
     size = family.dimension
     axes = [[int(i == axis) for i in range(size)] for axis in range(min(size, 3))]
     diagonals = [[(-1) ** i for i in range(size)], [1] * size] * (size > 1)
     for place, heading in itertools.product(_places(family), [*axes, *diagonals]):
         row = _Row(family, heading, place)
-        point = row.point(Var("s"), N)
+        cited = partial(_by_concepts, H=subject, P=function(("s", "n"), tuple(row.point(Var("s"), N))))
         for runs in (shape for shape in shapes if max(shape) <= _MOST_RUNS):
             with contextlib.suppress(Rejected):
-                data: dict[str, object] = {
-                    "point": point,
-                    "concepts": (row.runs(0, runs[0]), row.runs(1, runs[1])),
-                }
+                concepts = [*row.runs(0, runs[0]), *row.runs(1, runs[1])]
                 why = (
                     "points in a row take every labeling that starts with 0 and has at most "
                     f"{plural(runs[0], 'run')}, or with 1 and has at most {runs[1]}"
                 )
-                yield Recipe(runs_count(runs), "growth_of_runs", data, why)
+                yield Recipe(
+                    runs_count(runs), why, partial(cited, "growth_of_runs", concepts, runs=list(runs))
+                )
             with contextlib.suppress(Rejected):
                 require(abs(runs[0] - runs[1]) == 1, "the count is no Sauer sum")
                 label, most = int(runs[0] > runs[1]), min(runs)
                 why = f"of points in a row, any {most} or fewer can be the only ones with the label {label}"
-                data = {"point": point, "label": bool(label), "concepts": row.choices(label, most)}
-                yield Recipe(sauer_count(term_of(most)), "growth_of_choices", data, why)
+                proof = partial(cited, "growth_of_choices", row.choices(label, most), y=label, d=most)
+                yield Recipe(sauer_count(most), why, proof)

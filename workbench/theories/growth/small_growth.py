@@ -8,24 +8,24 @@ from collections.abc import Iterable, Sequence
 from workbench.backends import smt
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
-from workbench.checker.steps import Step, derive
-from workbench.checker.terms import ZERO, Family, Var, app, term_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import ZERO, Family, Var, term_of
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.wording import in_words
 
 from ..classes.cegis import is_linear, patience, patiently, points_in
+from ..classes.counting import growth_by_counting
 from ..classes.labelings import at_least
 from ..classes.lower_bounds import MOST_POINTS
 from ..classes.point_sets import grid_sets, plain_sets
 from ..classes.procedures.configurations import Configuration
-from ..classes.procedures.counting import most_labelings
 from ..classes.procedures.families import Point
-from ..classes.procedures.lifting import lift_of
-from ..classes.procedures.thresholds import axis_term
 from ..classes.realiser import Realiser, every_labeling
 from ..classes.subjects import as_list, formula_of, most, next_size
-from .procedures import orders
+from .by_dimension import by_points
+from .missed_labelings import by_missed_labelings
+from .procedures.orders import best_orders
+from .thresholds import MOST_ORDERS, as_thresholds, axes_of, by_orders_of_points, orders_to_try
 
 _MOST_FOR_A_SOLVER = 7
 _GRID_SETS = 600
@@ -63,9 +63,8 @@ def _floor(goal: Goal, realiser: Realiser) -> Step | None:
     if len(realiser.found) < next_size(goal):
         return None
     step = at_least(goal.call.args[0], listed := as_list(realiser.points), realiser)
-    claim = app(">=", goal.term, len(realiser.found))
     why = f"{in_words(listed.children)} take {len(realiser.found)} labelings"
-    return derive("growth_of_points", claim, step.as_routine(), points=listed).explained(why, **step.shows)
+    return by_points(step.as_routine()).explained(why, **step.shows)
 
 
 def _best_of(goal: Goal, family: Family, sets: Iterable[Sequence[Point]]) -> Step | None:
@@ -106,21 +105,17 @@ def by_climbing(goal: Goal) -> Findings:
 
 
 def by_counting(goal: Goal) -> Findings:
-    family, size = _question(goal, math.inf)
-    for by_cells, why in ((False, "the product of the counts of its conditions"), (True, "Warren's bound")):
-        with contextlib.suppress(Rejected):
-            if (count := most_labelings(family, by_cells)[0](size)) < most(goal):
-                yield by("growth_by_counting", app("<=", goal.term, count), by_cells=by_cells).explained(why)
+    _, size = _question(goal, math.inf)
+    yield growth_by_counting(goal.call.args[0], size, most(goal))
 
 
 def by_orders(goal: Goal) -> Findings:
     family, size = _question(goal, MOST_POINTS)
-    require((total := orders.orders_to_try(family, size)) <= orders.MOST_ORDERS, "the orders are too many")
-    count, best = orders.best(family, size)
-    axes = [axis_term(lift_of(family), axis) for axis in orders.axes_of(family)]
+    require((total := orders_to_try(family, size)) <= MOST_ORDERS, "the orders are too many")
+    (count, best), axes = best_orders(as_thresholds(family), size), axes_of(family)
     if count < most(goal):
         why = f"only the order along {in_words(axes)} matters, and none of the {total} orders has more"
-        yield by("growth_by_orders", app("<=", goal.term, count)).explained(why)
+        yield by_orders_of_points(goal.call.args[0], size, count).explained(why)
     ranks = dict(zip(axes, best, strict=True))
     points = [
         tuple(
@@ -141,7 +136,7 @@ def by_lazy_labelings(goal: Goal) -> Findings:
     while (bound := max(bound, next_size(goal) - 1)) < min(most(goal), 1 << size):
         solver = smt.Solver(*configuration.taking_most(labelings, (1 << size) - bound - 1))
         if (model := (yield from patiently(solver.model, patience(family, relax), lambda: True))) is None:
-            step = by("growth_by_solver", app("<=", goal.term, bound), labelings=labelings, relax=relax)
+            step = by_missed_labelings(goal.call.args[0], size, labelings, bound, relax)
             yield step.explained(f"any {size} points miss at least {(1 << size) - bound} labelings (Z3)")
             return
         realiser = Realiser(configuration.family, points_in(configuration, model))

@@ -6,26 +6,34 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from workbench.checker.arithmetic.polynomials import cancelled, to_term
 from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import value
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, any_of
+from workbench.checker.steps import Step, derive
 from workbench.checker.terms import (
     ONE,
     TRUE,
     ZERO,
     App,
+    Call,
     Family,
     Term,
     Var,
     app,
+    applied,
     is_op,
     substitute,
     subterms,
     term_of,
 )
+from workbench.prover.citing import Citation, Given, function
+from workbench.prover.proving import by
 from workbench.prover.wording import in_words
 
 from ..classes.cells import point_weights
@@ -34,8 +42,8 @@ from ..classes.labelings import witness
 from ..classes.procedures.conditions import leaves
 from ..classes.procedures.families import admissible
 from ..classes.procedures.lifting import combination, echelon, lift_of, pivot
-from .counts import Recipe
-from .procedures.attained_growth import position_count, surround_zero, variables_named
+from .counts import Recipe, cells_count, sauer_count, variables_named
+from .witnesses import asks_for_a_concept, by_concept, in_parts
 
 _TRIALS = 300
 
@@ -48,6 +56,19 @@ class _Combination:
     basis: list[Term]
     offset: Term
     parameters: list[Term]
+    dimension: int
+
+    @property
+    def functions(self) -> list[Term]:
+        return [*self.basis, *[self.offset] * (self.offset != ZERO)]
+
+    @property
+    def as_function(self) -> Term:
+        return function((x.name for x in variables_named("x", self.dimension)), self.functions)
+
+    def count(self, with_zero: bool) -> Term:
+        size = len(self.basis)
+        return sauer_count(size) if self.offset != ZERO else cells_count(self.op, size, with_zero)
 
 
 def _combinations(family: Family) -> Iterator[_Combination]:
@@ -77,7 +98,8 @@ def _combinations(family: Family) -> Iterator[_Combination]:
         )
         parameters = [substitute(term, public) for term in inverse(family.parameter_names, wishes)]
         basis = [combination(matrix[i], features) for i in free]
-        yield _Combination(condition.op, basis, combination(offset, features) if affine else ZERO, parameters)
+        fixed_part = combination(offset, features) if affine else ZERO
+        yield _Combination(condition.op, basis, fixed_part, parameters, family.dimension)
 
 
 def _drawn(source: random.Random, count: int, dimension: int, reach: int) -> list[list[Term]]:
@@ -85,12 +107,21 @@ def _drawn(source: random.Random, count: int, dimension: int, reach: int) -> lis
     return [[*map(term_of, point)] for point in zip(*axes, strict=True)]
 
 
-def _surrounding(basis: list[Term], dimension: int) -> list[list[Term]] | None:
-    source, size = random.Random(0), len(basis) + 1
+def _surround_zero(found: _Combination, points: list[list[Term]]) -> bool:
+    """Whether the values of the basis at the points are the corners of a simplex with 0 inside."""
+    rows = [[*map(value, applied(found.as_function, *point).children)] for point in points]
+    if len(rows) != len(found.basis) + 1 or any(type(entry) is not fmpq for row in rows for entry in row):
+        return False
+    minors = [(-1) ** i * fmpq_mat(rows[:i] + rows[i + 1 :]).det() for i in range(len(rows))]
+    return all(minor * minors[0] > 0 for minor in minors)
+
+
+def _surrounding(found: _Combination) -> list[list[Term]] | None:
+    source, size, dimension = random.Random(0), len(found.basis) + 1, found.dimension
     corners = [[term_of(int(i == axis)) for i in range(dimension)] for axis in range(dimension)]
     drawn = (_drawn(source, size, dimension, size) for _ in range(_TRIALS))
     sets = itertools.chain([[*corners, [-ONE] * dimension]], drawn)
-    return next((points for points in sets if surround_zero(basis, points)), None)
+    return next((points for points in sets if _surround_zero(found, points)), None)
 
 
 def _constant_near(family: Family, centre: list[Fraction]) -> tuple[list[Term], list[Term]]:
@@ -104,27 +135,43 @@ def _constant_near(family: Family, centre: list[Fraction]) -> tuple[list[Term], 
     return outside, inside
 
 
-def _all_concepts(family: Family, found: _Combination, data: dict[str, object], why: str) -> Iterator[Recipe]:
-    size, affine, equation = len(found.basis), found.offset != ZERO, found.op in ("==", "!=")
-    data = {**data, "op": found.op, "basis": found.basis, "offset": found.offset}
-    yield Recipe(position_count(found.op, size, affine, equation), "growth_of_whole_span", data, why)
-    if not (affine or equation) and (points := _surrounding(found.basis, family.dimension)):
+def _attained(name: str, subject: Term, found: _Combination, region: Term | None, **values: Given) -> Step:
+    """Cite a theorem that asks for a concept for some weights, which must lie in the region."""
+    size, dimension = len(found.functions), found.dimension
+    citation = Citation(
+        name, H=subject, d=dimension, k=len(found.basis), m=size, f=found.as_function, **values
+    )
+    premises = []
+    for statement in citation.instance.hypotheses:
+        if isinstance(statement, Call):
+            probes = _drawn(random.Random(size), size, dimension, 3 * size)
+            premises.append(derive("analytic_basis", statement, probes=probes))
+        elif asks_for_a_concept(statement):
+            sequent = Sequent.of(statement)
+            weights = sequent.variables[: len(found.basis)]
+            names = {f"w{i + 1}": Var(weight) for i, (weight, _) in enumerate(weights)}
+            general = Sequent(weights).assuming(substitute(region or TRUE, names)).under(sequent.body)
+            step = by_concept(general, [substitute(part, names) for part in found.parameters])
+            if general != statement:
+                step = by("instance", statement, step, general=general, values=list(names.values()))
+            premises.append(step)
+    return citation.step(*premises, prover=in_parts)
+
+
+def _all_concepts(subject: Term, family: Family, found: _Combination, why: str) -> Iterator[Recipe]:
+    equation = found.op in ("==", "!=")
+    cited = partial(_attained, "cover_attained", subject, found, None, relation=found.op)
+    yield Recipe(found.count(with_zero=equation), why, partial(cited, around=[]))
+    if not (found.offset != ZERO or equation) and (points := _surrounding(found)):
         why += "; if they surround 0, only the zero combination gives them all one label"
-        yield Recipe(
-            position_count(found.op, size, False, True),
-            "growth_of_whole_span",
-            {**data, "surrounding": points},
-            why,
-        )
+        yield Recipe(found.count(with_zero=True), why, partial(cited, around=points))
 
 
-def _most_concepts(
-    family: Family, found: _Combination, data: dict[str, object], why: str
-) -> Iterator[Recipe]:
+def _most_concepts(subject: Term, family: Family, found: _Combination, why: str) -> Iterator[Recipe]:
     require(found.op not in ("==", "!="), "the cells of an equation have no interior")
-    basis, offset = found.basis, found.offset
     if found.op in ("<", "<="):
-        basis, offset = [cancelled(-function) for function in basis], cancelled(-offset)
+        found = replace(found, basis=[cancelled(-f) for f in found.basis], offset=cancelled(-found.offset))
+    basis, offset = found.basis, found.offset
     moving = [app("!=", w, 0) for w, f in zip(variables_named("w", len(basis)), basis, strict=True) if f.free]
     for parameters in rescaled(family, found.parameters) if offset == ZERO else [found.parameters]:
         roots = [
@@ -133,26 +180,20 @@ def _most_concepts(
         region = all_of(
             [TRUE if offset.free else any_of(moving), *(roots or [admissible(family, parameters)])]
         )
-        hints = {"basis": basis, "offset": offset, "parameters": parameters, "region": region}
-        for centre in ([Fraction(start)] * family.dimension for start in (0, 1, 5)):
+        cited = partial(
+            _attained, "cover_attained_by_cuts", subject, replace(found, parameters=parameters), region
+        )
+        for corner in ([Fraction(start)] * family.dimension for start in (0, 1, 5)):
             with contextlib.suppress(Rejected):
-                hints |= {"centre": [*map(term_of, centre)], "constant": _constant_near(family, centre)}
-                count = position_count(">", len(basis), offset != ZERO, with_zero=False)
-                yield Recipe(count, "growth_of_most_of_span", {**data, **hints}, why)
+                constant = [*map(tuple, _constant_near(family, corner))]
+                proof = partial(cited, corner=corner, side=Fraction(1, 100), constant=constant)
+                yield Recipe(found.count(with_zero=False), why, proof)
 
 
-def in_general_position(family: Family) -> Iterator[Recipe]:
-    names = dict(
-        zip((f"x{i + 1}" for i in range(family.dimension)), map(Var, family.point_names), strict=True)
-    )
+def in_general_position(subject: Term, family: Family) -> Iterator[Recipe]:
     for found in _combinations(family):
-        size = len(found.basis) + (found.offset != ZERO)
-        data = {
-            "probes": _drawn(random.Random(size), size, family.dimension, 3 * size),
-            "parameters": found.parameters,
-        }
-        functions = in_words([substitute(f, names) for f in (*found.basis, found.offset)[:size]])
+        functions = in_words(applied(found.as_function, *map(Var, family.point_names)).children)
         why = f"{functions} are independent, so points in general position make each cell a labeling"
         for recipes in (_all_concepts, _most_concepts):
             with contextlib.suppress(Rejected):
-                yield from recipes(family, found, data, why)
+                yield from recipes(subject, family, found, why)

@@ -1,73 +1,128 @@
 """Upper bounds on the growth function that hold for every n."""
 
 import contextlib
-from collections.abc import Iterator
+import functools
+from collections.abc import Iterable
 
 from workbench.checker import clock
-from workbench.checker.errors import Rejected
+from workbench.checker.errors import Rejected, TooLarge, Undecided
+from workbench.checker.evaluate import integer_of
+from workbench.checker.operators import MIRRORED
+from workbench.checker.statements import any_of, forall
 from workbench.checker.steps import Step
-from workbench.checker.terms import OO, Family, Term
+from workbench.checker.terms import OO, REALS, Family, Term, app
+from workbench.prover.citing import Citation, Given
 from workbench.prover.proving import prove
 from workbench.prover.wording import in_words, plural
+from workbench.reading.parser import form
 
-from ..classes.procedures.dimension import never_zero
+from ..classes.equivalences import confirming
 from ..classes.procedures.families import family_of
-from ..classes.procedures.spans import span_of
+from ..classes.procedures.spans import Span, span_of
 from ..classes.procedures.thresholds import most_runs, sweep
+from ..classes.shapes import _in_basis, of_concept, of_point, runs_citation
 from ..classes.upper_bounds import dimension_by_shape
-from .counts import Recipe
-from .procedures.growth_counts import runs_count, sauer_count, span_count, sweep_count
+from .by_dimension import sauer_shelah
+from .counts import Recipe, cells_count, count_at, runs_count
 
 _SECONDS_FOR_A_CONSTRAINT = 1.0
+_SECONDS_FOR_A_PROOF = 8.0
 
 
-def _by_runs(family: Family) -> Recipe:
+def _by_runs(subject: Term, family: Family) -> Recipe:
+    def proof() -> Step:
+        citation = runs_citation(subject)
+        return citation.step(claim=citation.instance.parts[1], prover=confirming(family))
+
     axis, runs = most_runs(family)
     why = (
         f"as {axis} grows, a labeling has at most {plural(runs[0], 'run')} if it starts with 0, and "
         f"{runs[1]} if with 1; r runs can be placed in binomial(n - 1, r - 1) ways"
     )
-    return Recipe(runs_count(runs), "growth_by_runs", {}, why)
+    return Recipe(runs_count(runs), why, proof)
 
 
-def _by_sweep(family: Family) -> Recipe:
+def _by_sweep(subject: Term, family: Family) -> Recipe:
+    def proof() -> Step:
+        point, concept = ([(name, REALS) for name, _ in part] for part in (family.point, family.parameters))
+        dual = Family(family.kind, (*concept, *point), (), family.body, len(concept))
+        polynomials = {name: v for name, v in runs_citation(dual).values.items() if name not in ("H", "runs")}
+        citation = Citation("one_parameter", H=subject, changes=changes, returns=returns, **polynomials)
+        return citation.step(prover=confirming(dual))
+
     axis, changes, returns = sweep(family)
+    returns = returns and changes > 0
     why = f"as {axis} grows, the label of each point changes at most {plural(changes, 'time')}"
     return Recipe(
-        sweep_count(changes, returns), "growth_by_sweep", {}, why + ", and ends as it began" * returns
+        form("c*n + r", c=changes, r=int(not returns)), why + ", and ends as it began" * returns, proof
     )
 
 
-def _by_span(family: Family) -> Recipe:
-    span = span_of(family)
-    functions, nonzero = span.functions(), span.has_constant() and span.op not in ("==", "!=")
+def _is_never_zero(family: Family, span: Span) -> bool:
+    weights = [weight for weight, _ in _in_basis(span, [], 1)[1]]
     with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_CONSTRAINT):
-        nonzero = nonzero or bool(prove(never_zero(family)))
+        return bool(
+            prove(forall(family.parameters, family.conditions, any_of(app("!=", w, 0) for w in weights)))
+        )
+    return False
+
+
+def _by_cover(subject: Term, family: Family, span: Span, nonzero: bool) -> Step:
+    sign = -1 if span.op in ("<", "<=") else 1
+    _, products, constant = _in_basis(span, [], sign)
+    values: dict[str, Given] = {
+        "H": subject,
+        "k": len(products),
+        "f": of_point(family, [feature for _, feature in products]),
+        "w": of_concept(family, [weight for weight, _ in products]),
+    }
+    if span.guards:
+        named = zip(("full", "allowed", "strict", "b"), (*span.guards, constant), strict=True)
+        citation = Citation("cover_with_constant", **values, **{n: of_concept(family, v) for n, v in named})
+    else:
+        citation = Citation(
+            "cover", relation=span.op if sign > 0 else MIRRORED[span.op], nonzero=nonzero, **values
+        )
+    return citation.step(prover=confirming(family, span.laws))
+
+
+def _by_span(subject: Term, family: Family) -> Recipe:
+    span = span_of(family)
+    functions, has_constant = span.functions(), span.has_constant() and span.op not in ("==", "!=")
+    nonzero = has_constant or _is_never_zero(family, span)
     why = f"n points cut the combinations of {in_words(functions)} by n hyperplanes through 0 (Cover)"
     why += ", and the zero combination may add a labeling" * (not nonzero)
-    return Recipe(span_count(span.op, len(functions), nonzero), "growth_by_span", {"nonzero": nonzero}, why)
+    count = cells_count(span.op, len(functions), with_zero=not nonzero)
+    return Recipe(count, why, lambda: _by_cover(subject, family, span_of(family, has_constant), nonzero))
 
 
-def by_formula(subject: Term) -> Iterator[Recipe]:
+@functools.lru_cache(maxsize=64)
+def by_formula(subject: Term) -> list[Recipe]:
+    """Bounds for n >= 1 that are read off the formula. Each is proved only when it is needed."""
+    found = []
     for way in (_by_runs, _by_span, _by_sweep):
         with contextlib.suppress(Rejected):
-            yield way(family_of(subject))
+            found.append(way(subject, family_of(subject)))
+    return found
 
 
-def by_dimension(most: Term) -> Recipe:
-    """Its step needs the premise `vc <= most`."""
-    why = (
-        f"sauer(n, {most}), by the Sauer-Shelah lemma" if most != OO else "n points have 2^n labelings in all"
-    )
-    return Recipe(sauer_count(most), "growth_by_dimension", {"dimension": most}, why)
+def first_proved(recipes: Iterable[Recipe]) -> Recipe:
+    for recipe in recipes:
+        with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_PROOF):
+            if recipe.general:
+                return recipe
+    raise Undecided("no bound could be proved")
 
 
-def growth_ceilings(subject: Term, size: Term) -> Iterator[Step]:
-    """Steps for `growth(subject, size) <= ...` that need no search."""
-    for recipe in by_formula(subject):
-        with contextlib.suppress(Rejected):
-            yield recipe.step("<=", subject, size)
+def growth_ceiling(subject: Term, size: Term, most: int | None = None) -> Step | None:
+    """The best step for `growth(subject, size) <= ...` that needs no search, if it reaches `most`."""
+    points, counts = integer_of(size), dict[Recipe, int]()
     known = dimension_by_shape(subject)
-    yield by_dimension(known.claim.children[1] if known else OO).step(
-        "<=", subject, size, *filter(None, [known])
-    )
+    last = sauer_shelah(subject, known.claim.children[1], known) if known else sauer_shelah(subject, OO)
+    for recipe in (*(by_formula(subject) if points else ()), last):
+        with contextlib.suppress(TooLarge):
+            counts[recipe] = count_at(recipe.count, points)
+    with contextlib.suppress(Undecided):
+        wanted = (recipe for recipe, count in counts.items() if most is None or count <= most)
+        return first_proved(sorted(wanted, key=counts.__getitem__)).step(size)
+    return None

@@ -9,6 +9,7 @@ from workbench.prover.proving import by
 
 from ..classes.procedures.patterns import is_over_c
 from ..classes.subjects import as_list, given_points
+from ..growth.by_dimension import by_points
 from .concepts import Concept, Concepts, is_inside, scattered
 from .littlestone import grown, solved
 from .patterns import at_given_points, formula_of
@@ -56,7 +57,7 @@ def growth(goal: Goal) -> Findings:
         yield from (other := goal.about(Call("labelings", (subject, listed)))).pursue()
         if other.value is not None:
             bound = implied(app(">=", other.term, other.value), other)
-            yield derive("growth_of_points", app(">=", goal.term, other.value), bound, points=listed)
+            yield by_points(bound)
 
 
 def vc(goal: Goal) -> Findings:

@@ -1,76 +1,103 @@
-"""The most labelings of n points, over every order of the points along each of some axes.
+"""The most labelings of n points by thresholds, over every order of the points along each of some axes.
 
 Each threshold, or each run, is taken to move freely, and then ties between points gain nothing.
 """
 
 import functools
 import itertools
-import math
 import operator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.checker import clock
-from workbench.checker.terms import Family, Term
+from workbench.checker.errors import require
+from workbench.checker.evaluate import integer_of
+from workbench.checker.expansion import Expansion
+from workbench.checker.obligations import Need, Search
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.registry import procedure
+from workbench.checker.sequents import sides
+from workbench.checker.statements import forall
+from workbench.checker.terms import ZERO, Term, app, is_op
 
-from ...classes.procedures.arrangements import Choice, combined
-from ...classes.procedures.conditions import sides_read
-from ...classes.procedures.lifting import Vector, lift_of
-from ...classes.procedures.thresholds import direction
+from ...classes.procedures.conditions import Signs, leaves, sides_read, where_true
+from ...classes.procedures.families import arguments_of
 
 Order = tuple[int, ...]
-MOST_ORDERS = 50_000  # that a method asks for
 
 
-@functools.lru_cache(maxsize=64)
-def axes_of(family: Family) -> dict[Vector, list[tuple[Term, bool]]]:
-    """The terms along each axis, and whether each rises along it."""
-    lift, axes = lift_of(family), dict[Vector, list[tuple[Term, bool]]]()
-    for term in filter(lift.varies, sides_read(lift.body)):
-        vector = direction(lift, term)
-        axis = max(vector, tuple(-entry for entry in vector))
-        axes.setdefault(axis, []).append((term, axis == vector))
-    return axes
+def axes_read(formula: Term) -> list[Term]:
+    """The formula compares terms `axis + threshold` with 0. A guard has the axis 0."""
+    return [*dict.fromkeys(term.children[0] for term in sides_read(formula) if term.children[0] != ZERO)]
 
 
-def orders_to_try(family: Family, size: int) -> int:
-    return math.factorial(size) ** max(0, len(axes_of(family)) - 1)
+@functools.lru_cache(maxsize=1 << 10)
+def _shared(formula: Term) -> list[Term]:
+    """The terms that several operands of a junction read."""
+    readers = Counter(term for part in formula.children for term in sides_read(part))
+    return [term for term, count in readers.items() if count > 1]
 
 
-def _choice(term: Term, sides: set[int], rising: list[int]) -> Choice:
-    """`rising` has the mask of each first few points, as the term grows."""
-    everywhere = rising[-1]
-    ends = (
-        itertools.combinations_with_replacement(rising, 2)
-        if len(sides) > 1
-        else zip(rising, rising, strict=True)
-    )
-    return Choice(frozenset([term]), [({term: (everywhere ^ high, low)}, None) for low, high in ends])
+def _masks(formula: Term, options: Mapping[Term, Sequence[Signs]], everywhere: int) -> set[int]:
+    """The sets of points at which the formula can hold, as each term takes any of its signs."""
+    if not is_op(formula, "and", "or"):
+        cases = ([{term: signs} for signs in options[term]] for term in formula.children[:1])
+        return {where_true(formula, case, everywhere) for case in next(cases, [{}])}
+    clock.check()
+    if tied := next((term for term in _shared(formula) if len(options[term]) > 1), None):
+        return set().union(*(_masks(formula, {**options, tied: [one]}, everywhere) for one in options[tied]))
+    found, *others = (_masks(part, options, everywhere) for part in formula.children)
+    for masks in others:
+        combine = operator.and_ if is_op(formula, "and") else operator.or_
+        found = set(itertools.starmap(combine, itertools.product(found, masks)))
+    return found
 
 
 @functools.lru_cache(maxsize=16)
-def best(family: Family, size: int) -> tuple[int, tuple[Order, ...]]:
+def best_orders(formula: Term, size: int) -> tuple[int, tuple[Order, ...]]:
     """The most labelings, and an order along each axis that has them."""
-    lift, axes = lift_of(family), list(axes_of(family).values())
-    read, everywhere = sides_read(lift.body), (1 << size) - 1
-    guards = [_choice(term, sides, [0, everywhere]) for term, sides in read.items() if not lift.varies(term)]
-
-    @functools.lru_cache(maxsize=1024)
-    def along(axis: int, order: Order) -> list[Choice]:
-        first = [0, *itertools.accumulate(1 << point for point in order)]
-        last = [everywhere ^ mask for mask in reversed(first)]
-        return [_choice(term, read[term], first if rises else last) for term, rises in axes[axis]]
+    axes, read, everywhere = axes_read(formula), sides_read(formula), (1 << size) - 1
 
     def count(orders: tuple[Order, ...]) -> int:
-        choices = [choice for axis, order in enumerate(orders) for choice in along(axis, order)]
-        return len(combined(lift.body, [*guards, *choices], everywhere))
+        options = dict[Term, list[Signs]]()
+        for term, asked in read.items():
+            steps = (
+                [everywhere]
+                if (axis := term.children[0]) == ZERO
+                else [1 << i for i in orders[axes.index(axis)]]
+            )
+            first = [0, *itertools.accumulate(steps)]  # where the term may be negative, or at most 0
+            ends = (
+                itertools.combinations_with_replacement(first, 2)
+                if len(asked) > 1
+                else zip(first, first, strict=True)
+            )
+            options[term] = [(everywhere ^ high, low) for low, high in ends]
+        return len(_masks(formula, options, everywhere))
 
-    options = [
-        itertools.permutations(range(size)) if axis else [tuple(range(size))] for axis in range(len(axes))
-    ]
-    return max((count(orders), orders) for orders in itertools.product(*options))
+    orders = (itertools.permutations(range(size)) if i else [tuple(range(size))] for i in range(len(axes)))
+    return max((count(chosen), chosen) for chosen in itertools.product(*orders))
 
 
-def at_most(family: Family, size: int, bound: int) -> bool:
-    return best(family, size)[0] <= bound
+def _at_most(formula: Term, size: int, bound: int) -> bool:
+    return best_orders(formula, size)[0] <= bound
+
+
+@procedure
+def orders_along_axes(claim: Term, formula: Term) -> Iterator[Need]:
+    """`growth(H, n) <= c`, where H is the formula: `and` and `or` over comparisons of `axis + threshold`
+    with 0, in which an axis depends only on the point, and a threshold only on the concept."""
+    query, bound = sides(claim, "<=")
+    subject, size = arguments_of(query, "growth")
+    point, concept, body = Expansion({}).indexed(subject)
+    for leaf in leaves(formula):
+        require(is_op(leaf, *COMPARISONS) and leaf.children[1] == ZERO, "that is no comparison with 0")
+        axis, threshold = sides(leaf.children[0], "+")[0], leaf.children[0].children[1:]
+        fits = axis.free <= set(point.names) and all(part.free <= set(concept.names) for part in threshold)
+        require(fits, "an axis reads the concept, or a threshold the point")
+    require(integer_of(size) >= 1, "there must be a point")
+    yield forall(*(point + concept), app("iff", body, formula))
+    yield Search(_at_most, (formula, integer_of(size), integer_of(bound)))
 
 
 def _with_few_runs(runs: tuple[int, int], order: Order) -> set[int]:
