@@ -24,10 +24,8 @@ from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
 
 MODULES = [
-    "attained_growth",
     "dimension",
     "finite_classes",
-    "growth",
     "infinite_dimension",
     "labelings",
     "ladders",

@@ -48,7 +48,7 @@ def in_bits(formula: Term, bits: Mapping[Side, str]) -> Term:
     return formula
 
 
-def _in_basis(
+def in_basis(
     span: Span, fixed: Sequence[Term], sign: int
 ) -> tuple[list[Term], list[tuple[Term, Term]], Term]:
     """The function that each fixed coefficient multiplies; the other coefficients, each with its function;
@@ -74,7 +74,7 @@ def by_dudley(subject: Term, span: Span, zero: Sequence[Term] = (), positive: Te
     family, sign = family_of(subject), -1 if span.op in ("<", "<=") else 1
     if positive is None and not zero and len(span.functions()) > len(span.basis):
         positive = ONE
-    offsets, products, constant = _in_basis(span, [*zero, *filter(None, [positive])], sign)
+    offsets, products, constant = in_basis(span, [*zero, *filter(None, [positive])], sign)
     values: dict[str, Given] = {
         "H": subject,
         "k": len(products),
@@ -92,7 +92,7 @@ def by_dudley(subject: Term, span: Span, zero: Sequence[Term] = (), positive: Te
 
 
 def by_proper_zero_sets(subject: Term, span: Span) -> Step:
-    family, products = family_of(subject), _in_basis(span, [], 1)[1]
+    family, products = family_of(subject), in_basis(span, [], 1)[1]
     features, weights = (
         of_point(family, [f for _, f in products]),
         of_concept(family, [w for w, _ in products]),

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from workbench.checker import clock
@@ -94,6 +94,7 @@ _SHAPES: tuple[Callable[[Family], Iterator[Bound]], ...] = (
 )
 
 
+@lru_cache(maxsize=64)
 def dimension_by_shape(subject: Term) -> Step | None:
     found: list[Bound] = []
     for way in _SHAPES:

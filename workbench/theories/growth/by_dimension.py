@@ -33,5 +33,5 @@ def by_points(labelings: Step) -> Step:
     """`growth(H, len(X)) >= c` from `labelings(H, X) >= c`."""
     query, count = labelings.claim.children
     subject, points = query.children
-    within = cite("labelings_within_growth", H=subject, x=points)
+    within = cite("growth_of_points", H=subject, x=points)
     return chained(app(">=", within.claim.children[1], count), within, labelings)

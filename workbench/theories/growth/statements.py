@@ -45,9 +45,9 @@ def by_sauer_shelah(goal: Goal) -> Findings:
     context = Sequent(*universal_parts(goal.term))
     query, bound, op = _bounded_growth(context.body)
     subject, size = query.args
-    if op == "<=" and bound == app("sauer", size, dimension := Call("vc", (subject,))):
-        step = Citation("sauer_shelah", context, H=subject, d=OO, n=size).step(claim=goal.term)
-        yield step.explained("by the Sauer-Shelah lemma")
+    if op == "<=" and bound == app("sauer", size, Call("vc", (subject,))):
+        lemma = Citation("sauer_shelah", context, H=subject, d=OO, n=size).step(claim=goal.term)
+        yield lemma.explained("by the Sauer-Shelah lemma")
     require(not subject.free, "the class depends on a variable")
     part = goal.about(dimension := Call("vc", (subject,)))
     tried: Term = OO

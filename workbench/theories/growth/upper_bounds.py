@@ -20,7 +20,7 @@ from ..classes.equivalences import confirming
 from ..classes.procedures.families import family_of
 from ..classes.procedures.spans import Span, span_of
 from ..classes.procedures.thresholds import most_runs, sweep
-from ..classes.shapes import _in_basis, of_concept, of_point, runs_citation
+from ..classes.shapes import in_basis, of_concept, of_point, runs_citation
 from ..classes.upper_bounds import dimension_by_shape
 from .by_dimension import sauer_shelah
 from .counts import Recipe, cells_count, count_at, runs_count
@@ -59,7 +59,7 @@ def _by_sweep(subject: Term, family: Family) -> Recipe:
 
 
 def _is_never_zero(family: Family, span: Span) -> bool:
-    weights = [weight for weight, _ in _in_basis(span, [], 1)[1]]
+    weights = [weight for weight, _ in in_basis(span, [], 1)[1]]
     with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_CONSTRAINT):
         return bool(
             prove(forall(family.parameters, family.conditions, any_of(app("!=", w, 0) for w in weights)))
@@ -69,7 +69,7 @@ def _is_never_zero(family: Family, span: Span) -> bool:
 
 def _by_cover(subject: Term, family: Family, span: Span, nonzero: bool) -> Step:
     sign = -1 if span.op in ("<", "<=") else 1
-    _, products, constant = _in_basis(span, [], sign)
+    _, products, constant = in_basis(span, [], sign)
     values: dict[str, Given] = {
         "H": subject,
         "k": len(products),
