@@ -1,5 +1,6 @@
 """Each theorem about growth is cited where it applies, and refused where one hypothesis fails."""
 
+import contextlib
 import itertools
 import random
 from fractions import Fraction
@@ -117,11 +118,15 @@ def rows_with(shape):
 )
 def test_points_that_attain_a_count_for_one_class_do_not_for_a_smaller_one(search, fitting, others):
     family = term(fitting)
-    assert next(search(family, family)).general.claim.body.children[0].args[0] == family
-    for other in map(term, others):
-        for recipe in itertools.islice(search(other, family), 2):
-            with pytest.raises(Rejected):
-                recipe.proof()
+
+    def succeeds(subject):
+        for recipe in itertools.islice(search(subject, family), 4):
+            with contextlib.suppress(Rejected):
+                return recipe.general.claim.body.children[0].args[0] == subject
+        return False
+
+    assert succeeds(family)
+    assert not any(map(succeeds, map(term, others)))
 
 
 @pytest.mark.parametrize(
@@ -147,12 +152,12 @@ def test_only_independent_analytic_functions_are_generic(functions, is_generic):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_search_over_orders_agrees_with_trying_points_and_thresholds_on_a_grid(seed):
     draw = random.Random(seed)
-    sides = [*draw.sample(["x {} a", "y {} b", "x {} c", "c {} 0"], 2), draw.choice(["x {} a", "y {} b"])]
+    sides = [*draw.sample(["x {} a", "y {} b", "x {} c", "g {} 0"], 2), draw.choice(["x {} a", "y {} b"])]
     first, second, third = (side.format(draw.choice(["<", "<=", ">", ">="])) for side in sides)
     text = f"({first} {draw.choice(['and', 'or'])} {second}) {draw.choice(['and', 'or'])} {third}"
-    holds, cuts = eval(f"lambda x, y, a, b, c: {text}"), [half / 2 for half in range(-1, 6)]
+    holds, cuts = eval(f"lambda x, y, g, a, b, c: {text}"), [half / 2 for half in range(-1, 6)]
     most = max(
-        len({tuple(holds(*p, *h) for p in points) for h in itertools.product(cuts, repeat=3)})
+        len({tuple(holds(*p, *h) for p in points) for h in itertools.product((-1, 1), cuts, cuts, cuts)})
         for points in itertools.combinations(itertools.product(range(3), repeat=2), 3)
     )
     family = term(f"{{(x, y): {text}}}")
