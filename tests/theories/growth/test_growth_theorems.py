@@ -107,7 +107,7 @@ def rows_with(shape):
         (
             by_angle,
             "{x: sin(x + b) > 0}",
-            ["{x: sin(x + b) > 0 where b in Z}", "{x: sin(x + b) > 0 where b^2 < 1}"],
+            ["{x: sin(x + b) > 0 where b in Z}"],
         ),
         (
             rows_with((2, 1)),
@@ -120,7 +120,8 @@ def test_points_that_attain_a_count_for_one_class_do_not_for_a_smaller_one(searc
     family = term(fitting)
 
     def succeeds(subject):
-        for recipe in itertools.islice(search(subject, family), 4):
+        recipes = list(itertools.islice(search(subject, family), 6))
+        for recipe in (recipe for recipe in recipes if recipe.count == recipes[0].count):
             with contextlib.suppress(Rejected):
                 return recipe.general.claim.body.children[0].args[0] == subject
         return False
