@@ -26,7 +26,7 @@ from .ordered_points import in_a_row
 from .spread_points import in_general_position
 from .upper_bounds import by_formula, first_proved, growth_ceiling
 
-_SECONDS_FOR_A_RECIPE = 8.0
+_SECONDS_FOR_A_RECIPE = 20.0
 _QUICK_TURNS = 16
 _MOST_LESSER_DEGREE = 4
 _TABLE_SIZES = range(1, 8)

@@ -66,6 +66,13 @@ class _Combination:
     def as_function(self) -> Term:
         return function((x.name for x in variables_named("x", self.dimension)), self.functions)
 
+    def upward(self) -> "_Combination":
+        """The same concepts, with no `<` or `<=`."""
+        if self.op not in ("<", "<="):
+            return self
+        basis, offset = [cancelled(-f) for f in self.basis], cancelled(-self.offset)
+        return replace(self, op=self.op.replace("<", ">"), basis=basis, offset=offset)
+
     def count(self, with_zero: bool) -> Term:
         size = len(self.basis)
         return sauer_count(size) if self.offset != ZERO else cells_count(self.op, size, with_zero)
@@ -169,8 +176,6 @@ def _all_concepts(subject: Term, family: Family, found: _Combination, why: str) 
 
 def _most_concepts(subject: Term, family: Family, found: _Combination, why: str) -> Iterator[Recipe]:
     require(found.op not in ("==", "!="), "the cells of an equation have no interior")
-    if found.op in ("<", "<="):
-        found = replace(found, basis=[cancelled(-f) for f in found.basis], offset=cancelled(-found.offset))
     basis, offset = found.basis, found.offset
     moving = [app("!=", w, 0) for w, f in zip(variables_named("w", len(basis)), basis, strict=True) if f.free]
     for parameters in rescaled(family, found.parameters) if offset == ZERO else [found.parameters]:
@@ -196,4 +201,4 @@ def in_general_position(subject: Term, family: Family) -> Iterator[Recipe]:
         why = f"{functions} are independent, so points in general position make each cell a labeling"
         for recipes in (_all_concepts, _most_concepts):
             with contextlib.suppress(Rejected):
-                yield from recipes(subject, family, found, why)
+                yield from recipes(subject, family, found.upward(), why)
