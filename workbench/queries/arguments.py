@@ -109,7 +109,7 @@ def _name(point: Any) -> Any:
         return tuple(map(_name, point))
     from ..reading.conventions import read
     from ..reading.parser import parse
-    from ..theories.finite.procedures.names import named
+    from ..reading.points import named
 
     if isinstance(term := read(parse(expression(point).source)), Var):
         return term.name

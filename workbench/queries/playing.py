@@ -23,6 +23,7 @@ from ..reading.conventions import read
 from ..reading.doubts import read_typed
 from ..reading.errors import InputError
 from ..reading.parser import parse
+from ..reading.points import term_for
 from ..theories.finite.procedures.systems import SetSystem
 from ..theories.finite.shifting import shifted
 from ..theories.finite.tabulation import tabulated
@@ -322,6 +323,6 @@ def shift(H: Any, *, timeout: float = clock.DEFAULT_TIMEOUT) -> list[frozenset[A
             raise InputError(
                 "only a finite class that can be listed can be shifted", fix="Restrict it to some points."
             )
-        points = [_python(term) for term in system.point_terms(range(len(system.points)))]
+        points = [_python(term_for(name)) for name in system.points]
         sets = sorted(shifted(system), key=len, reverse=True)
     return [frozenset(points[position] for position in positions) for positions in sets]

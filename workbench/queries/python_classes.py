@@ -9,17 +9,22 @@ import numpy as np
 
 from ..checker.terms import Call, Text, app
 from ..reading.errors import InputError
-from ..theories.finite.procedures.names import Name, numbered, term_for
-from ..theories.finite.procedures.packing import packed
-from ..theories.finite.procedures.systems import Incidence
+from ..reading.packing import packed
+from ..reading.points import Name, numbered, term_for
+from ..theories.finite.procedures.systems import Incidence, Indices
 
 Naming = Callable[[Any], Name]
 _READABLE_ENTRIES = 2000  # a larger class is packed into one word
 _AS_SETS = "Give each concept as a set of points, or as a row of 0s and 1s."
 
 
+def _rows(sizes: Sequence[int] | Indices, columns: Sequence[int] | Indices, width: int) -> Incidence:
+    rows = np.repeat(np.arange(len(sizes)), np.asarray(sizes, np.int64))
+    return Incidence.of_pairs(rows, np.asarray(columns, np.int64), len(sizes), width)
+
+
 def _packed(points: Sequence[Name], rows: Incidence, **kind: bool) -> str:
-    return f'packed("{packed(points, rows, **kind)}")'
+    return f'packed("{packed(points, rows.sizes, rows.entries, **kind)}")'
 
 
 def _refuse_other_labels(values: Any) -> None:
@@ -57,9 +62,7 @@ def _sparse(matrix: Any) -> str:
     if rows.shape[0] * rows.shape[1] <= max(_READABLE_ENTRIES, rows.nnz):
         return _table(rows.toarray())
     _refuse_other_labels(np.append(rows.data, 0))
-    return _packed(
-        range(rows.shape[1]), Incidence.of_sizes(np.diff(rows.indptr), rows.indices, rows.shape[1])
-    )
+    return _packed(range(rows.shape[1]), _rows(np.diff(rows.indptr), rows.indices, rows.shape[1]))
 
 
 def _distinct_names(points: Iterable[Any], name: Naming) -> list[Name]:
@@ -79,7 +82,7 @@ def _graph(graph: Any, name: Naming) -> str:
     neighbours = dict(graph.adjacency())
     sizes = [len(neighbours[vertex]) + 1 for vertex in places]
     members = itertools.chain.from_iterable((vertex, *neighbours[vertex]) for vertex in places)
-    rows = Incidence.of_sizes(sizes, np.fromiter(map(places.__getitem__, members), np.int64), len(places))
+    rows = _rows(sizes, np.fromiter(map(places.__getitem__, members), np.int64), len(places))
     return _packed(_distinct_names(places, name), rows, graph=True)
 
 
@@ -91,7 +94,7 @@ def _sets(concepts: Sequence[Any], name: Naming) -> str:
         names, key=lambda m: (0, names[m], "") if type(names[m]) is int else (1, 0, repr(names[m]))
     )
     places = {member: place for place, member in enumerate(order)}
-    rows = Incidence.of_sizes(list(map(len, concepts)), [places[member] for member in members], len(order))
+    rows = _rows(list(map(len, concepts)), [places[member] for member in members], len(order))
     if len(members) + len(concepts) > _READABLE_ENTRIES:
         return _packed([names[member] for member in order], rows, open_ended=True)
     sets = ((term_for(names[order[place]]) for place in rows[row].tolist()) for row in range(len(rows)))

@@ -2,7 +2,7 @@ import numba
 import pytest
 
 from workbench.checker import clock
-from workbench.theories.finite.procedures.searches import native
+from workbench.theories.finite.procedures.searches import compiling, native
 
 
 def kernel(control, found, number):
@@ -14,12 +14,12 @@ def kernel(control, found, number):
 def compiles(tmp_path, monkeypatch):
     """Run the kernel as a new process would, and say whether it was compiled."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(native, "_compiled", native._compiled.__wrapped__)
+    monkeypatch.setattr(compiling, "_jitted", compiling._jitted.__wrapped__)
 
     def run():
-        entry, told = native._compiled(kernel), []
+        entry, told = compiling.compiled.__wrapped__(kernel), []
         with monkeypatch.context() as patch:
-            patch.setattr(native, "_compiled", lambda _: entry)
+            patch.setattr(compiling, "compiled", lambda _: entry)
             token = clock.listener.set(lambda kind, _: told.append(kind))
             try:
                 assert native.first_success(native.Job(kernel, (21,), 1, 10**9, 1, "doubling"))[1][0] == 42

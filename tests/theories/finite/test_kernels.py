@@ -11,7 +11,14 @@ import pytest
 from scale import cases
 
 from workbench.checker import clock
-from workbench.theories.finite.procedures.searches import ladders, mistake_trees, native, shattering, traces
+from workbench.theories.finite.procedures.searches import (
+    compiling,
+    ladders,
+    mistake_trees,
+    native,
+    shattering,
+    traces,
+)
 from workbench.theories.finite.procedures.systems import Incidence, SetSystem
 from workbench.theories.finite.witnesses import completed_tree
 
@@ -34,9 +41,15 @@ def random_rows(seed, most_points=10):
 def route(request, monkeypatch):
     monkeypatch.setattr(native, "_PYTHON_CELLS", 0)
     monkeypatch.setattr(shattering, "_BITS_PER_OVERLAP", 1 << 40 if request.param == "dense" else 0)
-    monkeypatch.setattr(mistake_trees, "_SPARSE_RATIO", 1 << 40 if request.param == "dense" else 0)
-    if request.param == "hubs":
-        monkeypatch.setattr(mistake_trees, "_DENSE_BITS", 10)
+    if request.param != "dense":  # numba would freeze these constants, so this route runs in Python
+        monkeypatch.setattr(mistake_trees, "_SPARSE_RATIO", 0)
+        monkeypatch.setattr(mistake_trees, "DENSE_BITS", 10 if request.param == "hubs" else 1 << 29)
+        monkeypatch.setattr(mistake_trees, "first_success", in_python)
+
+
+def in_python(job):
+    ((task, found),) = native._run(job.kernel, job, 1)
+    return None if task < 0 else (task, found)
 
 
 def test_shattered_sets_and_trees(route):
@@ -45,9 +58,10 @@ def test_shattered_sets_and_trees(route):
         system, sets, depth = system_of(rows), oracle.shattered(rows), oracle.ldim(rows)
         dimension = max(map(len, sets))
         assert tuple(shattering.shattered_set(system, dimension)) in sets
-        assert shattering.shatters_none(system, dimension + 1)
-        assert list(shattering.shattered_counts(system)) == np.bincount(list(map(len, sets))).tolist()
-        assert mistake_trees.has_no_tree(system, depth + 1)
+        assert shattering.shattered_set(system, dimension + 1) is None
+        counts = [shattering.shattered_count(system, size) for size in range(dimension + 2)]
+        assert counts == [*np.bincount(list(map(len, sets))), 0]
+        assert mistake_trees.tree_top(system, depth + 1) is None
         if depth:
             nodes = completed_tree(system, mistake_trees.tree_top(system, depth))
             assert len(set(system.leaves(nodes).tolist())) == 2**depth
@@ -62,8 +76,8 @@ def test_labelings_and_ladders(monkeypatch):
             most = oracle.growth(rows, size)
             found = traces.points_with_labelings(system, size, most)
             assert len(found) <= size and len(oracle.traces(rows, found)) == most
-            assert traces.has_fewer_labelings(system, size, most + 1)
-            assert ladders.has_no_ladder(system, size) != oracle.ladder(rows, size)
+            assert traces.points_with_labelings(system, size, most + 1) is None
+            assert (ladders.ladder_points(system, size) is None) != oracle.ladder(rows, size)
 
 
 def test_witnesses_do_not_depend_on_the_threads(monkeypatch):
@@ -81,14 +95,36 @@ def test_a_search_that_is_cut_short_is_no_answer():
     system = system_of((np.random.default_rng(2).random((1100, 400)) < 0.5).tolist())
     for _ in range(2):
         with pytest.raises(clock.OutOfTime), clock.limit(0.1):
-            shattering.shatters_none(system, 10)
+            shattering.shattered_set(system, 10)
 
 
 def test_a_long_path_needs_no_table():
     vertices = np.arange(100_000)
-    system = SetSystem.of_graph(range(len(vertices)), vertices[:-1], vertices[1:], closed=True)
-    assert shattering.shattered_set(system, 2) and shattering.shatters_none(system, 3)
-    assert mistake_trees.tree_top(system, 2) and mistake_trees.has_no_tree(system, 3)
+    rows, columns = np.repeat(vertices, 3), np.clip(vertices[:, None] + [-1, 0, 1], 0, vertices[-1]).ravel()
+    system = SetSystem.of(
+        range(len(vertices)), Incidence.of_pairs(rows, columns, len(vertices), len(vertices))
+    )
+    assert shattering.shattered_set(system, 2) and shattering.shattered_set(system, 3) is None
+    assert mistake_trees.tree_top(system, 2) and mistake_trees.tree_top(system, 3) is None
+
+
+def test_a_compiled_search_of_a_sparse_class_agrees_with_the_definition():
+    for seed in range(cases(5)):
+        table = np.random.default_rng(seed).random((900, 900)) < 0.008
+        table[:, :2] |= np.random.default_rng(seed + 1).random((900, 2)) < [0.1, 0.9]
+        system = system_of(table.tolist())
+        depth = next(d for d in itertools.count() if mistake_trees.tree_top(system, d + 1) is None)
+        nodes = completed_tree(system, mistake_trees.tree_top(system, depth))
+        assert len(set(system.leaves(nodes).tolist())) == 2**depth
+        assert not has_tree(table, depth + 1)
+
+
+def has_tree(table, depth):
+    if len(table) < 2**depth or not depth:
+        return len(table) > 0 and not depth
+    held = table.sum(axis=0)
+    points = np.flatnonzero(np.minimum(held, len(table) - held) >= 2 ** (depth - 1))
+    return any(all(has_tree(table[table[:, p] == label], depth - 1) for label in (1, 0)) for p in points)
 
 
 def test_a_tiny_class_does_not_load_numba():
@@ -113,7 +149,7 @@ def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
     def double(number):
         return 2 * number
 
-    assert native._compiled(double)(21) == 42
+    assert compiling.compiled(double)(21) == 42
 
 
 def test_shifting_yields_a_shattered_set_for_each_concept():
@@ -126,9 +162,3 @@ def test_shifting_yields_a_shattered_set_for_each_concept():
         assert all(
             part in sets for whole in sets if whole for part in itertools.combinations(whole, len(whole) - 1)
         )
-
-
-def test_a_collision_of_hashes_merges_nothing(monkeypatch):
-    hashes = Incidence._hashes
-    monkeypatch.setattr(Incidence, "_hashes", lambda rows, salt: hashes(rows, salt) * (salt > 0))
-    assert len(system_of([(0, 1), (1, 0), (0, 1), (1, 1)])) == 3

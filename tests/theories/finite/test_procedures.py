@@ -1,89 +1,118 @@
+import itertools
+
+import finite_oracles as oracle
 import pytest
+from hypothesis import given, settings, strategies as st
+from scale import cases
 
 from workbench.checker.errors import Rejected
 from workbench.checker.obligations import Search
 from workbench.checker.registry import needs
-from workbench.reading.conventions import closure, read
+from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 
 H = 'table("000", "100", "110", "111")'
 RAYS = "{x in 1..2: x >= a}"
 
 
-def apply(rule, claim, **data):
-    if "points" in data:
-        data["points"] = [parse(str(point)) for point in data["points"]]
-    if rule.startswith("finite") and rule != "finite_saturation":
+COUNT, WITNESS, SEARCH = "count_of_concepts", "lower_bound_by_witness", "upper_bound_by_search"
+SETS, SOME, EVERY = "count_of_shattered_sets", "holds_of_some_class", "holds_of_every_class"
+
+
+def apply(procedure, claim, **data):
+    """What is left to prove, once the searches have been run."""
+    if procedure == WITNESS:
+        data = {"labels": [], **data, "points": [parse(str(point)) for point in data["points"]]}
+    if procedure == EVERY:
+        data["facts"] = [
+            (name, read(parse(f"forall {name} in classes(1): {f}")).body) for name, f in data["facts"]
+        ]
+    elif procedure != SOME:
         data["samples"] = [[[parse(str(a))] for a in sample] for sample in data.get("samples", [])]
-    return needs(rule, read(parse(claim)), data)
+    found = needs(procedure, read(parse(claim)), data)
+    if not all(need.search(*need.arguments) is True for need in found if isinstance(need, Search)):
+        raise Rejected("the search finds an exception")
+    return [need for need in found if not isinstance(need, Search)]
+
+
+def accepts(procedure, claim, **data):
+    try:
+        return apply(procedure, claim, **data) == []
+    except Rejected:
+        return False
 
 
 @pytest.mark.parametrize(
     ("rule", "right", "wrong", "data"),
     [
-        ("finite_count", f"size({H}) == 4", f"size({H}) == 3", {}),
-        ("finite_count", f"labelings({H}, [0, 1]) == 3", f"vc({H}) == 4", {}),
-        ("finite_count", f"not shatters({H}, [0, 0])", f"shatters({H}, [0, 0])", {}),
-        ("finite_count", f"shatters_tree({H}, [1, 0, 2])", f"shatters_tree({H}, [1, 2, 0])", {}),
-        ("finite_count", f"shatters_tree({H}, [1])", f"not shatters_tree({H}, [1, 0])", {}),
-        ("finite_witness", f"vc({H}) >= 1", f"vc({H}) >= 2", {"points": [0]}),
-        ("finite_witness", f"vc({H}) >= 1", f"vc({H}) == 1", {"points": [0]}),
-        ("finite_witness", f"vc({H}) >= -1", f"vc({H}) >= 2", {"points": [0, 0]}),
-        ("finite_witness", "vc([{}]) >= 0", "vc([]) >= 0", {"points": []}),
-        ("finite_witness", "ldim([{}]) >= 0", "ldim([]) >= 0", {"points": []}),
-        ("finite_witness", f"ldim({H}) >= 2", f"ldim({H}) >= 3", {"points": [1, 0, 2]}),
-        ("finite_witness", f"tree({H}, 2)", f"tree({H}, 3)", {"points": [1, 0, 2]}),
-        ("finite_witness", f"ladder({H}, 2)", f"ladder({H}, 3)", {"points": [0, 1]}),
+        (COUNT, f"size({H}) == 4", f"size({H}) == 3", {}),
+        (COUNT, f"labelings({H}, [0, 1]) == 3", f"vc({H}) == 4", {}),
+        (COUNT, f"not shatters({H}, [0, 0])", f"shatters({H}, [0, 0])", {}),
+        (COUNT, f"shatters_tree({H}, [1, 0, 2])", f"shatters_tree({H}, [1, 2, 0])", {}),
+        (COUNT, f"shatters_tree({H}, [1])", f"not shatters_tree({H}, [1, 0])", {}),
+        (WITNESS, f"vc({H}) >= 1", f"vc({H}) >= 2", {"points": [0]}),
+        (WITNESS, f"vc({H}) >= 1", f"vc({H}) == 1", {"points": [0]}),
+        (WITNESS, f"vc({H}) >= -1", f"vc({H}) >= 2", {"points": [0, 0]}),
+        (WITNESS, "vc([{}]) >= 0", "vc([]) >= 0", {"points": []}),
+        (WITNESS, "ldim([{}]) >= 0", "ldim([]) >= 0", {"points": []}),
+        (WITNESS, f"ldim({H}) >= 2", f"ldim({H}) >= 3", {"points": [1, 0, 2]}),
+        (WITNESS, f"tree({H}, 2)", f"tree({H}, 3)", {"points": [1, 0, 2]}),
+        (WITNESS, f"ladder({H}, 2)", f"ladder({H}, 3)", {"points": [0, 1]}),
         (
-            "finite_witness",
+            WITNESS,
             "ladder(restrict([{}, {1}], [1, 9]), 2)",
             "ladder([{}, {1}], 2)",
             {"points": [1, 9]},
         ),
-        ("finite_witness", f"growth({H}, 2) >= 3", f"growth({H}, 1) >= 3", {"points": [0, 1]}),
-        ("finite_counting_bound", f"vc({H}) <= 2", f"vc({H}) <= 1", {}),
-        ("finite_counting_bound", f"vc({H}) <= 2", f"vc({H}) >= 2", {}),
-        ("finite_counting_bound", f"not tree({H}, 3)", f"not tree({H}, 2)", {}),
-        ("finite_counting_bound", f"not ladder({H}, 4)", f"not ladder({H}, 3)", {}),
-        ("finite_counting_bound", f"growth({H}, 1) <= 2", f"growth({H}, 2) <= 2", {}),
-        ("finite_counting_bound", f'mistakes({H}, "halving") <= 2', f'mistakes({H}, "consistent") <= 2', {}),
-        ("finite_search", f"vc({H}) <= 1", f"vc({H}) == 1", {}),
-        ("finite_shattered_sets", f"shattered_sets({H}) <= 7", f"shattered_sets({H}) <= 6", {}),
-        ("finite_shattered_sets", f"shattered_sets({H}) >= 2", f"size({H}) >= 2", {}),
+        (WITNESS, f"growth({H}, 2) >= 3", f"growth({H}, 1) >= 3", {"points": [0, 1]}),
+        (SEARCH, f"vc({H}) <= 1", f"vc({H}) <= 0", {}),
+        (SEARCH, f"vc({H}) <= 2", f"vc({H}) >= 2", {}),
+        (SEARCH, f"not tree({H}, 3)", f"not tree({H}, 2)", {}),
+        (SEARCH, f"not ladder({H}, 4)", f"not ladder({H}, 3)", {}),
+        (SEARCH, f"growth({H}, 1) <= 2", f"growth({H}, 2) <= 2", {}),
+        (SEARCH, f'mistakes({H}, "halving") <= 2', f'mistakes({H}, "consistent") <= 2', {}),
+        (SEARCH, f"vc({H}) <= 1", f"vc({H}) == 1", {}),
+        (SETS, f"shattered_sets({H}) <= 7", f"shattered_sets({H}) <= 6", {"sizes": 0}),
+        (SETS, f"shattered_sets({H}) >= 2", f"size({H}) >= 2", {"sizes": 2}),
         (
-            "finite_shattered_sets",
+            SETS,
             f"shattered_sets({H}) == 4",
             "shattered_sets({x: x > a where a in 1..2}) == 2",
-            {},
+            {"sizes": 3},
         ),
-        ("finite_search", f'mistakes({H}, "halving") <= 2', f'mistakes({H}, "soa") <= 2', {}),
-        ("finite_search", f"not ladder({H}, 4)", f"ladder({H}, 4)", {}),
-        ("finite_search", f"vc({H}) <= 1", "vc({x: x > a}) <= 1", {}),
+        (SEARCH, f'mistakes({H}, "halving") <= 2', f'mistakes({H}, "soa") <= 2', {}),
+        (SEARCH, f"not ladder({H}, 4)", f"ladder({H}, 4)", {}),
+        (SEARCH, f"vc({H}) <= 1", "vc({x: x > a}) <= 1", {}),
         (
-            "finite_count",
+            COUNT,
             f"size({RAYS}) == 2",
             "size({x in 1..2: x >= a where a > 1}) == 2",
             {"samples": [[1, 2]]},
         ),
         (
-            "class_example",
+            SOME,
             "exists H in classes(2): size(H) == 1",
             "exists H in classes(1): size(H) == 1",
             {"concepts": [[2]]},
         ),
         (
-            "class_example",
+            SOME,
             "exists H in classes(2): size(H) == 1",
             "forall H in classes(2): size(H) == 1",
             {"concepts": [[2]]},
         ),
         (
-            "every_class",
+            EVERY,
             "forall H in classes(2): vc(H) < 3",
             "exists H in classes(2): vc(H) < 3",
-            {"by_solver": False},
+            {"by_solver": False, "facts": []},
         ),
-        ("every_class", "forall H in classes(2): vc(H) < 3", "forall n in 1..2: n < 3", {"by_solver": False}),
+        (
+            EVERY,
+            "forall H in classes(2): vc(H) < 3",
+            "forall n in 1..2: n < 3",
+            {"by_solver": False, "facts": []},
+        ),
     ],
 )
 def test_a_near_miss_is_refused(rule, right, wrong, data):
@@ -95,42 +124,83 @@ def test_a_near_miss_is_refused(rule, right, wrong, data):
 @pytest.mark.parametrize(
     ("query", "points", "labels"),
     [
-        (f'mistakes({H}, "halving") >= 2', [0, 1], "11"),
-        (f'mistakes({H}, "consistent") >= 2', [0, 1], "01"),
-        (f'mistakes({H}, "consistent") >= 2', [0, 0], "11"),
-        (f'mistakes({H}, "consistent", rounds=1) >= 2', [0, 1], "11"),
+        (f'mistakes({H}, "halving") >= 2', [0, 1], [1, 1]),
+        (f'mistakes({H}, "consistent") >= 2', [0, 1], [0, 1]),
+        (f'mistakes({H}, "consistent") >= 2', [0, 0], [1, 1]),
+        (f'mistakes({H}, "consistent", rounds=1) >= 2', [0, 1], [1, 1]),
     ],
 )
 def test_examples_must_force_the_mistakes(query, points, labels):
-    apply("finite_witness", f'mistakes({H}, "consistent") >= 2', points=[0, 1], labels="11")
+    apply(WITNESS, f'mistakes({H}, "consistent") >= 2', points=[0, 1], labels=[1, 1])
     with pytest.raises(Rejected):
-        apply("finite_witness", query, points=points, labels=labels)
+        apply(WITNESS, query, points=points, labels=labels)
 
 
 def test_an_example_is_not_the_empty_class():
     with pytest.raises(Rejected):
-        apply("class_example", "exists H in classes(2): size(H) == 0", concepts=[[]])
+        apply(SOME, "exists H in classes(2): size(H) == 0", concepts=[[]])
 
 
 def test_samples_leave_their_completeness_to_be_proved():
-    assert apply("finite_count", f"size({RAYS}) == 2", samples=[[1, 2]]) == [
+    assert apply(COUNT, f"size({RAYS}) == 2", samples=[[1, 2]]) == [
         read(parse(f"labelings({RAYS}, [1, 2]) == 2"))
     ]
 
 
-def test_an_upper_bound_searches_for_one_more():
-    (search,) = apply("finite_search", f"ldim({H}) <= 1")
-    assert isinstance(search, Search) and search.arguments[1] == 2
+def test_facts_for_the_solver_are_left_to_be_proved():
+    found = apply(EVERY, "forall H in classes(2): vc(H) < 1", by_solver=True, facts=[("H", "vc(H) < 1")])
+    assert read(parse("forall H in classes(2): vc(H) < 1")) in found
 
 
-@pytest.mark.parametrize(
-    "wrong", ["n + 2 if n < 3 else 4", "n + 1 if n < 5 else 4", "n + 1", "4 if n > 9 else n + 1"]
-)
-def test_a_closed_form_must_fit_the_values_and_then_stay(wrong):
-    def saturation(closed):
-        equation = read(parse(f"growth({H}, n) == ({closed})"))
-        return needs("finite_saturation", closure(equation, equation.children[0]), {"values": [2, 3, 4]})
+QUANTITIES = {
+    "vc({})": oracle.vc,
+    "ldim({})": oracle.ldim,
+    "growth({}, 2)": lambda rows: oracle.growth(rows, 2),
+    'mistakes({}, "consistent")': lambda rows: oracle.mistakes(rows, "consistent"),
+    'mistakes({}, "halving")': lambda rows: oracle.mistakes(rows, "halving"),
+    'mistakes({}, "halving", rounds=2)': lambda rows: oracle.mistakes(rows, "halving", 2),
+}
 
-    assert read(parse(f"size({H}) == 4")) in saturation("n + 1 if n < 3 else 4")
-    with pytest.raises(Rejected):
-        saturation(wrong)
+
+@settings(max_examples=cases(40))
+@given(oracle.tables(5, 14))
+def test_a_search_accepts_just_the_true_upper_bounds(rows):
+    table = oracle.table(rows)
+    for (query, quantity), slack in itertools.product(QUANTITIES.items(), (-2, -1, 0, 1)):
+        assert accepts(SEARCH, f"{query.format(table)} <= {quantity(rows) + slack}") == (slack >= 0)
+    for size in range(5):
+        assert accepts(SEARCH, f"not tree({table}, {size})") == (oracle.ldim(rows) < size)
+        assert accepts(SEARCH, f"not ladder({table}, {size})") != oracle.ladder(rows, size)
+
+
+@settings(max_examples=cases(40))
+@given(oracle.tables(5, 14), st.data())
+def test_counts_and_witnesses_are_those_of_the_definitions(rows, data):
+    table, some_point = oracle.table(rows), st.sampled_from(oracle.points(rows))
+    points = data.draw(st.lists(some_point, max_size=3))
+    traces, size = oracle.traces(rows, points), len(points)
+    for query, count in ((f"size({table})", len(set(rows))), (f"labelings({table}, {points})", len(traces))):
+        assert [accepts(COUNT, f"{query} == {count + slack}") for slack in (-1, 0, 1)] == [False, True, False]
+    assert accepts(COUNT, f"shatters({table}, {points})") == (len(traces) == 2**size)
+    assert accepts(WITNESS, f"vc({table}) >= {size}", points=points) == (len(traces) == 2**size)
+    assert accepts(WITNESS, f"growth({table}, 3) >= {len(traces)}", points=points)
+    assert not accepts(WITNESS, f"growth({table}, 3) >= {len(traces) + 1}", points=points)
+    is_ladder = all(tuple(int(i < j) for i in range(size)) in traces for j in range(size))
+    assert accepts(WITNESS, f"ladder({table}, {size})", points=points) == is_ladder
+    nodes = [data.draw(some_point) for _ in range(3)]
+    is_tree = len({(row[nodes[0]], row[nodes[1 + row[nodes[0]]]]) for row in rows}) == 4
+    assert accepts(COUNT, f"not shatters_tree({table}, {nodes})") != is_tree
+    assert accepts(WITNESS, f"ldim({table}) >= 2", points=nodes) == is_tree
+    labels = [data.draw(st.integers(0, 1)) for _ in points]
+    for learner in ("consistent", "halving"):
+        claim = f'mistakes({table}, "{learner}") >= {oracle.mistakes(rows, learner, size) + 1}'
+        assert not accepts(WITNESS, claim, points=points, labels=labels)
+
+
+@settings(max_examples=cases(40))
+@given(oracle.tables(5, 14), st.integers(-1, 5))
+def test_shattered_sets_are_bounded_however_many_sizes_are_counted(rows, sizes):
+    query, count = f"shattered_sets({oracle.table(rows)})", len(oracle.shattered(rows))
+    assert not accepts(SETS, f"{query} >= {count + 1}", sizes=sizes)
+    assert not accepts(SETS, f"{query} <= {count - 1}", sizes=sizes)
+    assert accepts(SETS, f"{query} == {count}", sizes=oracle.vc(rows) + 2)

@@ -7,10 +7,10 @@ from pathlib import PurePath
 
 from workbench.checker.terms import Call, Text
 
+from ..contents import Contents, Graph, Options
 from ..decoding import decoded
 from ..errors import InputError
 from . import documents, graphs, integers, matrices
-from .contents import Contents, Graph, Options
 from .edges import read_adjacency, read_edges
 from .markdown import markdown_sheet
 from .sets import read_sets

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
+from ..contents import Contents, Graph, Options, read_as
 from ..errors import InputError
-from .contents import Contents, Graph, Options, read_as
 from .graphs import from_networkx
 from .names import named_rows
 from .sheets import Sheet

@@ -3,9 +3,9 @@
 import itertools
 import re
 
+from ..contents import Graph, bad_line
 from ..errors import InputError
 from .brackets import is_group, members
-from .contents import Graph, bad_line
 from .names import NAME_HEADINGS, NUMBER, SEPARATORS, is_numeric, named_rows, plain_name
 from .sheets import MOST_TITLES, Sheet, shown
 

@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from ..contents import Graph, Options, check_declared, read_as
 from ..errors import InputError
-from .contents import Graph, Options, check_declared, read_as
 from .edges import ADJACENCY_COMMENT
 from .names import distinct_names
 

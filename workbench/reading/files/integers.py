@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from .contents import Contents, Graph, Indices, Options, counted
+from ..contents import Contents, Graph, Indices, Options, counted
 from .edges import ADJACENCY_COMMENT, DIRECTED_COMMENT
 
 _OPENING_COMMENTS = re.compile(rb"(?:[#%] [^\r\n]*[\r\n]+)*")

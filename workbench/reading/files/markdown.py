@@ -2,8 +2,8 @@
 
 import re
 
+from ..contents import bad_line
 from ..errors import InputError
-from .contents import bad_line
 from .sheets import Sheet
 
 _RULE = re.compile(r"^(?=.*\|)(?=.*-)[-|: ]+$", re.MULTILINE)

@@ -4,8 +4,8 @@ import io
 
 import numpy as np
 
+from ..contents import Contents, Graph, Options, check_declared, read_as
 from ..errors import InputError
-from .contents import Contents, Graph, Options, check_declared, read_as
 
 
 def read(text: str, options: Options) -> Contents | Graph | None:

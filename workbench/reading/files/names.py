@@ -8,9 +8,9 @@ from collections.abc import Container, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from ..contents import Name, bad_line
 from ..errors import InputError
 from .brackets import is_group, members
-from .contents import Name, bad_line
 
 NUMBER = re.compile(r"[+-]?(?:\d{1,300}(?:\.\d{0,300})?|\.\d{1,300})(?:[eE][+-]?\d{1,3})?")
 NAME_HEADINGS = {"", "id", "index", "name", "names", "row", "concept", "hypothesis", "unnamed: 0"}

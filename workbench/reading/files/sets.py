@@ -3,8 +3,8 @@
 import itertools
 import re
 
+from ..contents import Contents, bad_line
 from .brackets import as_group, is_group, members
-from .contents import Contents, bad_line
 from .names import NAME_HEADINGS, NUMBER, is_numeric, named_rows
 from .sheets import Sheet, shown
 

@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ..contents import bad_line, counted
 from ..errors import InputError
 from .brackets import BRACKET, masked, unmasked
-from .contents import bad_line, counted
 from .names import NUMBER, SEPARATORS, is_numeric
 
 MOST_TITLES = 20  # lines above a header

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..contents import Contents, Indices, Name, bad_line
 from ..errors import InputError
 from .brackets import is_group, members
-from .contents import Contents, Indices, Name, bad_line
 from .names import NAME_HEADINGS, NUMBER, SEPARATORS, plain_name, point_name
 from .sheets import MOST_TITLES, Sheet, shown
 

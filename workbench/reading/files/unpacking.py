@@ -9,9 +9,9 @@ import re
 import zipfile
 from typing import Any
 
+from ..contents import read_as
 from ..errors import InputError
 from ..reach import located
-from .contents import read_as
 
 MAX_BYTES = 200_000_000
 _MOST_LAYERS = 3

@@ -6,8 +6,8 @@ import warnings
 import zipfile
 from typing import Any
 
+from ..contents import bad_line, read_as
 from ..errors import InputError
-from .contents import bad_line, read_as
 from .names import NUMBER
 from .sheets import COMMENT_MARKS, FAILED_FORMULA, Sheet
 from .unpacking import check_size

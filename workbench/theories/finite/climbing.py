@@ -9,7 +9,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import Term, app
 from workbench.prover.goals import Findings, Goal
 
-from .procedures.finite_classes import counting_bound
+from .counting import Counted, first_upper_bound
 from .tabulation import Tabulated
 
 Witness = TypeVar("Witness")
@@ -24,7 +24,7 @@ class Climb(Generic[Witness]):
     search: Callable[[int], Witness | None]
     worth: Callable[[Witness, int], int]
     lower_step: Callable[[Term, Witness], Step]
-    why_counted: str
+    counted: Counted
     why_searched: Callable[[int], str]  # given the value that is out of reach
 
 
@@ -38,10 +38,10 @@ def climb(
 ) -> Findings:
     """Bounds are sent only before a search that may be long, since a deadline may fall within it."""
 
-    best, upper = start, counting_bound(goal.call, table.system)
+    best, upper = start, plan.counted.sharp
 
     def searched(bound: int) -> Step:
-        return table.step("finite_search", app("<=", goal.term, bound)).explained(
+        return table.step("upper_bound_by_search", app("<=", goal.term, bound)).explained(
             plan.why_searched(bound + 1)
         )
 
@@ -52,7 +52,7 @@ def climb(
         else:
             best, lower = found, plan.worth(found, lower + 1)
 
-    yield table.step("finite_counting_bound", app("<=", goal.term, upper)).explained(plan.why_counted)
+    yield first_upper_bound(goal.call, table, plan.counted)
     yield plan.lower_step(app(">=", goal.term, lower), best)
     yield from ceilings
     upper = min(upper, int(goal.upper))

@@ -4,59 +4,100 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import TYPE_CHECKING
 
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.sorts import is_query
-from workbench.checker.statements import negation
+from workbench.checker.statements import forall, negation
 from workbench.checker.steps import Step, derive
-from workbench.checker.terms import FALSE, TRUE, Binder, Call, Term, Var, is_op, substitute, subterms
+from workbench.checker.terms import FALSE, TRUE, Binder, Call, Term, Var, app, is_op, substitute, subterms
+from workbench.prover.citing import Citation
 from workbench.prover.goals import Findings, Goal
+from workbench.reading.errors import InputError
 
-from .procedures.all_classes import LOGIC
+from .procedures.all_classes import OverClasses, over_classes
+from .procedures.circuits import LOGIC, OFF, Wire, at_least
 from .tabulation import count_in
 
 if TYPE_CHECKING:
-    from .procedures.circuits import Wire
-    from .procedures.statements import Encoding, OverClasses
+    from .procedures.statements import Encoding
 
 Concepts = list[list[int]]  # for each class, the bit masks of its concepts
 _SOLVER_SECONDS = 3.0
+_MOST_ENUMERATED_GATES = 100_000
 _SHRINKING_SECONDS = 8.0
 _MOST_SHRINKING_POINTS = 7
 
 
+def _concepts(encoding: Encoding, inputs: Iterable[int]) -> Concepts:
+    """The classes in which just these inputs, counted from 0, are on."""
+    ends, chosen = itertools.pairwise([0, *itertools.accumulate(encoding.widths)]), sorted(inputs)
+    return [[index - start for index in chosen if start <= index < stop] for start, stop in ends]
+
+
+def _asked(encoding: Encoding, query: str, name: str) -> Call | None:
+    call = Call(query, (Var(name),))
+    return call if call in subterms(encoding.statement.body) else None
+
+
 def _few_concepts(encoding: Encoding, most: int) -> Wire:
     """At most so many concepts in all. Solvers count badly, so this one is told what a dimension takes."""
-    from .procedures.circuits import at_least
-
     circuit = encoding.circuit
     wires = [at_least(circuit.count(range(2, 2 * circuit.inputs + 1, 2), most + 1), most + 1) ^ 1]
     for name, query in itertools.product(encoding.classes, ("vc", "ldim")):
-        dimensions = encoding.known.get(Call(query, (Var(name),)), {})
-        wires += [wire ^ 1 for dimension, wire in dimensions.items() if dimension >= most.bit_length()]
+        dimensions = encoding.outcomes(call) if (call := _asked(encoding, query, name)) else {}
+        wires += [
+            wire ^ 1 for dimension, wire in dimensions.items() if int(dimension or 0) >= most.bit_length()
+        ]
     return circuit.all_of(wires)
 
 
-def _needs_bounds(encoding: Encoding) -> bool:
-    """Where enumeration can stand in for the solver, a proof need cite no theorem."""
-    from .procedures.circuits import ON
+def _size_bounds(encoding: Encoding) -> list[tuple[str, Term]]:
+    """What ties a size to a dimension. Where enumeration can stand in for the solver, no theorem is cited."""
     from .procedures.searches.enumeration import MAX_INPUTS
 
-    return encoding.circuit.inputs > MAX_INPUTS and encoding.within_bounds() != ON
+    facts = []
+    for name, points in encoding.statement.points if encoding.circuit.inputs > MAX_INPUTS else ():
+        if size := _asked(encoding, "size", name):
+            vc, ldim = (_asked(encoding, query, name) for query in ("vc", "ldim"))
+            facts += [
+                (name, app("<=", app("^", 2, dimension), size)) for dimension in (vc, ldim) if dimension
+            ]
+            facts += [(name, app("<=", size, app("sauer", points, vc)))] if vc else []
+    return facts
 
 
 def _by_solver(encoding: Encoding, most: int | None = None) -> Concepts | None:
     from workbench.backends import smt
 
     circuit, wires = encoding.circuit, [encoding.exception]
-    wires += [encoding.within_bounds()] if _needs_bounds(encoding) else []
-    wire = circuit.all_of(wires if most is None else [*wires, _few_concepts(encoding, most)])
-    if (found := smt.true_constants(circuit.script(wire), LOGIC)) is None:
+    wires += [encoding.outcomes(fact).get(False, OFF) ^ 1 for _, fact in _size_bounds(encoding)]
+    wires += [] if most is None else [_few_concepts(encoding, most)]
+    if (found := smt.true_constants(circuit.script(wires), LOGIC)) is None:
         return None
-    return encoding.concepts(index for index in range(circuit.inputs) if f"b{index + 1}" in found)
+    return _concepts(encoding, (index for index in range(circuit.inputs) if f"b{index + 1}" in found))
+
+
+def _by_enumeration(encoding: Encoding) -> Concepts | None:
+    """An exception with as few concepts as possible."""
+    import numpy as np
+
+    from .procedures.searches.enumeration import AT_ONCE, is_never_on, truth_tables
+
+    circuit, best = encoding.circuit, None
+    if is_never_on(circuit, encoding.exception, encoding.symmetries()):
+        return None
+    for setting, table in truth_tables(circuit, encoding.exception, encoding.symmetries()):
+        if best is not None and setting.bit_count() >= best.bit_count():
+            break
+        if table:
+            bits = np.frombuffer(table.to_bytes(1 << AT_ONCE, "little"), np.uint8)
+            found = np.flatnonzero(np.unpackbits(bits, bitorder="little"))
+            inner = int(found[np.bitwise_count(found).argmin()]) << max(0, circuit.inputs - AT_ONCE)
+            best = inner | setting if best is None else min(best, inner | setting, key=int.bit_count)
+    return _concepts(encoding, (index for index in range(circuit.inputs) if (best or 0) >> index & 1))
 
 
 def _exception(encoding: Encoding, is_last: bool) -> tuple[Concepts | None, bool]:
@@ -64,7 +105,7 @@ def _exception(encoding: Encoding, is_last: bool) -> tuple[Concepts | None, bool
     from .procedures.searches import enumeration
 
     circuit = encoding.circuit
-    is_enumerable = circuit.inputs <= enumeration.MAX_INPUTS and len(circuit.gates) <= enumeration.MAX_GATES
+    is_enumerable = circuit.inputs <= enumeration.MAX_INPUTS and len(circuit.gates) <= _MOST_ENUMERATED_GATES
     if not is_enumerable or circuit.inputs > enumeration.AT_ONCE:
         if is_last and not is_enumerable:
             return _by_solver(encoding), True
@@ -72,8 +113,7 @@ def _exception(encoding: Encoding, is_last: bool) -> tuple[Concepts | None, bool
             return _by_solver(encoding), True
         if not is_last:
             return None, True
-    found = enumeration.smallest_setting(circuit, encoding.exception, tuple(encoding.symmetries()))
-    return None if found is None else encoding.concepts(found), False
+    return _by_enumeration(encoding), False
 
 
 def _shrunk(statement: OverClasses, found: Concepts, active: int, points: int) -> tuple[Concepts, bool]:
@@ -124,7 +164,7 @@ def _example(
     why += "; no fewer concepts would do" if is_least else "; that is the smallest found"
     key = "counterexample" if statement.is_universal else "example"
     shows = {"table": {"columns": ["class", *range(width)], "rows": rows}, key: tables}
-    return derive("class_example", claim, step.as_routine(), concepts=found).explained(why, **shows)
+    return derive("holds_of_some_class", claim, step.as_routine(), concepts=found).explained(why, **shows)
 
 
 def _proof(goal: Goal, encoding: Encoding, by_solver: bool) -> Step:
@@ -132,11 +172,16 @@ def _proof(goal: Goal, encoding: Encoding, by_solver: bool) -> Step:
     sizes = " and ".join(map(str, sorted({size for _, size in statement.points})))
     who = "Z3" if by_solver else "a search through all of them"
     what = "counterexample" if statement.is_universal else "example"
+    facts, points = _size_bounds(encoding), dict(statement.points)
+    cited = (
+        Citation("size_on_few_points", k=points[name]).step(
+            claim=forall([(name, app("classes", points[name]))], (), fact)
+        )
+        for name, fact in facts
+    )
+    claim = goal.equals(TRUE if statement.is_universal else FALSE)
     step = derive(
-        "every_class",
-        goal.equals(TRUE if statement.is_universal else FALSE),
-        by_solver=by_solver,
-        with_bounds=_needs_bounds(encoding),
+        "holds_of_every_class", claim, *map(Step.as_routine, cited), by_solver=by_solver, facts=facts
     )
     return step.explained(
         f"among the nonempty classes on {sizes} points, {who} finds no {what}; "
@@ -155,7 +200,7 @@ def over_all_classes(goal: Goal) -> Findings:
     for size in sizes:
         count_in(size, "the number of points")
     from .procedures.searches.enumeration import AT_ONCE
-    from .procedures.statements import encoded, over_classes
+    from .procedures.statements import encoded
 
     statement = over_classes(goal.term)
     points = max(size for _, size in statement.points)
@@ -167,7 +212,7 @@ def over_all_classes(goal: Goal) -> Findings:
         except TooLarge as error:
             yield f"the classes on {active} points are out of reach: {error}"
             return
-        except Rejected as error:
+        except (Rejected, InputError) as error:  # a point that is no point may stand behind a guard
             yield f"it cannot be asked of all classes at once: {error}"
             return
         if found is not None:

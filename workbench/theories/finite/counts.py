@@ -11,7 +11,6 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import plural
 from workbench.reading.errors import InputError
 
-from .procedures.finite_classes import small_sets, subject_of
 from .tabulation import Tabulated, tabulated
 
 _SOON_COUNTED = 32  # concepts; a larger class gets bounds on the way
@@ -23,7 +22,7 @@ def size(goal: Goal) -> Findings:
     why = plural(distinct, "distinct concept") + f" among the {listed:,} that are listed" * (
         listed > distinct
     )
-    yield table.step("finite_count", goal.equals(term_of(distinct))).explained(why)
+    yield table.step("count_of_concepts", goal.equals(term_of(distinct))).explained(why)
 
 
 def _on_listed_points(goal: Goal) -> Generator[str | None, None, Tabulated]:
@@ -34,7 +33,7 @@ def _on_listed_points(goal: Goal) -> Generator[str | None, None, Tabulated]:
         raise Undecided("the parameters are not finitely many")
     from .procedures.classes import sampled_queries
 
-    traces = subject_of(goal.call)
+    traces = Call("restrict", goal.call.args)
     if any(isinstance(query, Call) and query.args[0] == subject for query in sampled_queries(traces)):
         raise Undecided("the labelings of a formula are for a solver to find")
     return (yield from tabulated(goal, traces))
@@ -49,14 +48,14 @@ def labelings(goal: Goal) -> Findings:
     is_shattered = len(system) == 1 << len(points)
     if goal.call.name == "labelings" or is_shattered:
         step = table.step(
-            "finite_count", goal.equals(term_of(len(system)) if goal.call.name == "labelings" else TRUE)
+            "count_of_concepts", goal.equals(term_of(len(system)) if goal.call.name == "labelings" else TRUE)
         )
         why = f"these points take {'all' if is_shattered else 'just'} {plural(len(system), 'labeling')}"
-        yield step.explained(why, **shown_labelings(system, points))
+        yield step.explained(why, **shown_labelings(table, points))
     else:
         given = system.labelings(points)
         missing = next(s for s in map("".join, itertools.product("01", repeat=len(points))) if s not in given)
-        step = table.step("finite_count", goal.equals(FALSE))
+        step = table.step("count_of_concepts", goal.equals(FALSE))
         yield step.explained(
             f"no concept gives the labels {missing}" if points else "the class is empty", missing=missing
         )
@@ -69,15 +68,15 @@ def given_tree(goal: Goal) -> Findings:
     system, nodes = table.system, items(goal.call.args[1])
     if len(nodes) & (len(nodes) + 1):
         raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(nodes)}", goal.call.args[1].place)
-    reached = set(system.leaves([system.position(node) for node in nodes]).tolist())
+    reached = set(system.leaves(map(system.position, nodes)).tolist())
     if len(reached) > len(nodes):
-        step = table.step("finite_count", goal.equals(TRUE))
-        yield step.explained(f"each of the {len(reached)} paths has a concept", **shown_tree(system, nodes))
+        step = table.step("count_of_concepts", goal.equals(TRUE))
+        yield step.explained(f"each of the {len(reached)} paths has a concept", **shown_tree(table, nodes))
     else:
         missing = format(
             len(nodes) + 1 + next(leaf for leaf in itertools.count() if leaf not in reached), "b"
         )[1:]
-        step = table.step("finite_count", goal.equals(FALSE))
+        step = table.step("count_of_concepts", goal.equals(FALSE))
         yield step.explained(f"no concept follows the path {missing}".strip(), missing=missing)
 
 
@@ -88,18 +87,20 @@ def shattered_sets(goal: Goal) -> Findings:
         yield "shattered_sets counts in a class on finitely many points; try restrict(H, [...])"
         return
     table = yield from tabulated(goal, goal.call.args[0])
-    from .procedures.searches.shattering import shattered_counts
+    from .procedures.searches.shattering import bounds_on_count, shattered_count
 
-    def count(op: str, total: int) -> Step:
-        return table.step("finite_shattered_sets", app(op, goal.term, total))
+    rows: list[list[int]] = []
 
-    rows, total = [], 0
-    for size, number in enumerate(shattered_counts(table.system)):
+    def count(op: str, sizes: int) -> Step:
+        least, most = bounds_on_count(table.system, sizes)
+        claim = app(op, goal.term, most if op == "<=" else least)
+        return table.step("count_of_shattered_sets", claim, sizes=sizes)
+
+    while number := shattered_count(table.system, size := len(rows)):
         rows.append([size, number])
-        total += number
         if len(table.system) > _SOON_COUNTED:
             if not size:
-                yield count("<=", small_sets(table.system)).explained("d shattered points take 2^d concepts")
-            yield count(">=", total).explained(f"a search counts those of at most {size} points")
+                yield count("<=", 0).explained("d shattered points take 2^d concepts")
+            yield count(">=", size + 1).explained(f"a search counts those of at most {size} points")
     shown = {"columns": ["points", "shattered sets"], "rows": rows}
-    yield count("==", total).explained("an exhaustive search counts them by size", table=shown)
+    yield count("==", size + 1).explained("an exhaustive search counts them by size", table=shown)

@@ -6,11 +6,11 @@ from collections.abc import Generator, Iterator
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import integer_of
 from workbench.checker.limits import MAX_NESTING
-from workbench.checker.steps import Step, derive
-from workbench.checker.terms import Term, Var, app, substitute, term_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import Call, Term, Var, app, substitute, term_of
+from workbench.prover.citing import Citation, function
 from workbench.prover.goals import Findings, Goal
 
-from .procedures.finite_classes import saturation_of
 from .tabulation import tabulated
 
 
@@ -26,7 +26,7 @@ def _guesses(n: Var, count: int, values: list[int]) -> Iterator[Term]:
 
 
 def _piecewise(name: str, first: int, values: list[int]) -> Term:
-    """Each piece is the guess that fits longest. The rule checks every value."""
+    """Each piece is the guess that fits longest."""
     n, pieces, start = Var(name), [], 0
 
     def reach(guess: Term) -> int:
@@ -56,8 +56,15 @@ def _settled(goal: Goal, query: Term) -> Generator[None, None, tuple[int, Step]]
 
 
 def closed_form(goal: Goal) -> Findings:
-    name, first, ceiling = saturation_of(goal.term)
-    yield from tabulated(goal, goal.call.args[0])
+    match goal.term:
+        case Call("growth", (subject, Var(name))):
+            theorem, given, first, ceiling = "growth_saturates", {}, 1, Call("size", (subject,))
+        case Call("mistakes", (subject, learner), (("rounds", Var(name)),)):
+            theorem, given, first = "mistakes_saturate", {"learner": learner}, 0
+            ceiling = Call("mistakes", (subject, learner))
+        case _:
+            return
+    yield from tabulated(goal, subject)
     most, bound = yield from _settled(goal, ceiling)
     values, premises = [], [bound]
     for count in itertools.count(first):
@@ -66,7 +73,9 @@ def closed_form(goal: Goal) -> Findings:
         premises.append(step)
         if value == most:
             break
-    step = derive("finite_saturation", goal.equals(_piecewise(name, first, values)), *premises, values=values)
+    closed = _piecewise(name, first, values)
+    citation = Citation(theorem, H=subject, v=values, f=function(name, closed), **given)
+    step = citation.step(*premises, claim=goal.equals(closed))
     shown = {"columns": [name, goal.call.name], "rows": [list(row) for row in enumerate(values, first)]}
     yield step.explained(
         f"each value is exact, and from {name} = {count} on it is the most possible", table=shown

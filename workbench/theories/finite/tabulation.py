@@ -1,9 +1,9 @@
 """From a class term to its set system, with the steps that show that no concept is left out."""
 
 import contextlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import integer_of
@@ -14,8 +14,9 @@ from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
 from ..classes.procedures.builders import resolved
+from ..classes.procedures.families import coordinates, require_point
 from .procedures.domains import settings
-from .procedures.finite_classes import Samples
+from .procedures.queries import Samples
 
 if TYPE_CHECKING:
     from .procedures.systems import SetSystem
@@ -31,13 +32,21 @@ class Tabulated:
     samples: Samples
     premises: tuple[Step, ...]
 
-    def step(self, rule: str, claim: Term, **data: Any) -> Step:
+    def step(self, procedure: str, claim: Term, **data: object) -> Step:
         from .procedures.classes import system_of
 
-        step = derive(rule, claim, *self.premises, samples=self.samples, **data)
+        step = derive(procedure, claim, *self.premises, samples=self.samples, **data)
         if _loads(self.subject) and system_of(self.subject, self.samples) is not self.system:
             raise InputError("a file changed while the question was being answered", fix="Ask again.")
         return step
+
+    def witnessed(self, claim: Term, points: list[Term], labels: Iterable[int] = ()) -> Step:
+        return self.step("lower_bound_by_witness", claim, points=points, labels=list(labels))
+
+    def described(self, concept: int) -> dict[str, Term]:
+        from .witnesses import described
+
+        return described(self.subject, self.system, concept)
 
 
 def _loads(subject: Term) -> bool:
@@ -63,21 +72,44 @@ def _head_start(subject: Term) -> int:
     return _LONG_HEAD_START if any(side and side > _LARGE_SIDE for side in sides) else _HEAD_START
 
 
+def _refuse_strangers(formula: Term, points: Term) -> None:
+    for point in points.children:
+        try:
+            require_point(formula, coordinates(point))
+        except Undecided:
+            return
+        except Rejected as error:
+            raise InputError(f"{point} is not a point of the class: {error}", point.place) from None
+
+
+def table_of(subject: Term, samples: Samples | None = None) -> "SetSystem":
+    """`system_of`, which takes a listed point that a formula lacks for bad input."""
+    from .procedures.classes import leaves_of, system_of, whole_plan
+
+    try:
+        return system_of(subject, samples or ())
+    except Rejected:
+        for leaf in leaves_of(whole_plan(subject)):
+            if isinstance(leaf, Call) and leaf.name == "labelings":
+                _refuse_strangers(*leaf.args)
+        raise
+
+
 def refuse_malformed(subject: Term) -> None:
     """For an answer that holds of every class: a table or a file must still be one."""
     if not (subject.free or is_plainly_infinite(subject)):
-        from .procedures.classes import is_explicit, system_of
+        from .procedures.classes import is_explicit
 
         with contextlib.suppress(Undecided):
             if is_explicit(subject):
-                system_of(subject)
+                table_of(subject)
 
 
 def tabulated(goal: Goal, subject: Term) -> Generator[str | None, None, Tabulated]:
     """Use with `yield from`. It raises `Rejected` if the class is not finite."""
     if subject.free or is_plainly_infinite(subject):
         raise Undecided("the class is not finite")
-    from .procedures.classes import is_explicit, sampled_queries, system_of
+    from .procedures.classes import is_explicit, sampled_queries
 
     if not is_explicit(subject):
         yield from [None] * _head_start(subject)
@@ -91,7 +123,7 @@ def tabulated(goal: Goal, subject: Term) -> Generator[str | None, None, Tabulate
     samples = [list(map(list, premise.data["witnesses"])) for premise in premises]
     routine = tuple(premise.as_routine() for premise in premises)
     try:
-        return Tabulated(subject, system_of(subject, samples), samples, routine)
+        return Tabulated(subject, table_of(subject, samples), samples, routine)
     except Undecided as refusal:
         yield str(refusal)
         raise

@@ -1,36 +1,71 @@
 """What is shown of a witness in a finite class."""
 
-from typing import Any
+import functools
+from collections.abc import Iterable
 
 import numpy as np
 
-from workbench.checker.terms import Term
+from workbench.checker.terms import Call, Family, Term, app
+from workbench.reading.points import term_for
 
-from .procedures.systems import SetSystem
+from ..classes.procedures.families import family_of
+from .procedures.classes import is_finite, whole_plan
+from .procedures.systems import Indices, SetSystem
+from .tabulation import Tabulated
 
 _MOST_SHOWN_LABELINGS = 1 << 12
+_LARGEST_SHOWN_SET = 12
 
 
-def why_counted(system: SetSystem) -> str:
-    """The reason for the bound on a dimension that takes no search."""
-    if not len(system):
-        return "the class is empty"
-    return (
-        "dimension d takes a point with 2^(d - 1) concepts on each side, and of the "
-        f"{len(system):,} none leaves more than {system.most_even_split:,} on both"
-    )
+def point_terms(system: SetSystem, positions: Iterable[int]) -> list[Term]:
+    return [term_for(system.points[position]) for position in positions]
 
 
-def shown_labelings(system: SetSystem, points: list[Term]) -> dict[str, Any]:
-    if min(len(system), 1 << len(points)) > _MOST_SHOWN_LABELINGS:
+@functools.lru_cache(maxsize=16)
+def _parameters(subject: Term) -> tuple[str, ...]:
+    """Those whose values name the rows of the class's table, if any do."""
+    if not is_finite(subject):
+        return family_of(subject).parameter_names
+    match whole_plan(subject):
+        case (Family() as formula) | Call("labelings", (formula, _)):
+            return family_of(formula).parameter_names
+        case Call("restrict" | "complement"):
+            return _parameters(subject.children[0])
+    return ()
+
+
+@functools.lru_cache(maxsize=4)
+def _first_rows(system: SetSystem) -> Indices:
+    return np.unique(system.rows.concepts, return_index=True)[1]
+
+
+def described(subject: Term, system: SetSystem, concept: int) -> dict[str, Term]:
+    """A concept for people: its parameters, or else its points if they are few, or else its name."""
+    name = system.rows.names[int(_first_rows(system)[concept])]
+    if parameters := _parameters(subject):
+        values = name if isinstance(name, tuple) and len(parameters) > 1 else (name,)
+        return dict(zip(parameters, map(term_for, values), strict=True))
+    if isinstance(system.rows.names, range) and len(system.concepts[concept]) <= _LARGEST_SHOWN_SET:
+        return {"concept": app("set", *point_terms(system, system.concepts[concept].tolist()))}
+    return {"row": term_for(name)}
+
+
+def most_even_split(system: SetSystem) -> int:
+    """The most concepts that a point leaves on its smaller side."""
+    held = np.bincount(system.concepts.entries)
+    return int(np.minimum(held, len(system) - held).max(initial=0))
+
+
+def shown_labelings(table: Tabulated, points: list[Term]) -> dict[str, object]:
+    if min(len(table.system), 1 << len(points)) > _MOST_SHOWN_LABELINGS:
         return {"points": points}
-    found = sorted(system.labelings(points).items())
-    return {"points": points, "labelings": {labels: system.described(concept) for labels, concept in found}}
+    found = sorted(table.system.labelings(points).items())
+    return {"points": points, "labelings": {labels: table.described(concept) for labels, concept in found}}
 
 
-def shown_tree(system: SetSystem, nodes: list[Term]) -> dict[str, Any]:
-    firsts = np.unique(system.leaves([system.position(node) for node in nodes]), return_index=True)[1]
-    return {"tree": {"nodes": nodes, "leaves": [system.described(concept) for concept in firsts.tolist()]}}
+def shown_tree(table: Tabulated, nodes: list[Term]) -> dict[str, object]:
+    firsts = np.unique(table.system.leaves(map(table.system.position, nodes)), return_index=True)[1]
+    return {"tree": {"nodes": nodes, "leaves": list(map(table.described, firsts.tolist()))}}
 
 
 def completed_tree(system: SetSystem, top: list[int]) -> list[int]:

@@ -10,11 +10,12 @@ import numpy as np
 
 from workbench.checker.terms import Call, Term, app
 
-from ..finite.procedures.classes import is_finite, system_of
-from ..finite.procedures.searches.games import costly_examples
+from ..finite.games import costly_examples
+from ..finite.procedures.classes import is_finite
 from ..finite.procedures.searches.mistake_trees import tree_top
 from ..finite.procedures.systems import Indices, SetSystem
-from ..finite.witnesses import completed_tree
+from ..finite.tabulation import table_of
+from ..finite.witnesses import completed_tree, described, point_terms
 from .game import PreparedAdversary
 
 
@@ -33,7 +34,7 @@ class FiniteSpace:
         if is_finite(self._subject):
             return self._whole.columns([point])[0]
         # The table of a formula on infinitely many points has only one point of each kind.
-        trace = system_of(Call("restrict", (self._subject, app("list", point))))
+        trace = table_of(Call("restrict", (self._subject, app("list", point))))
         inside = dict(zip(trace.rows.names, trace.concepts.sizes[trace.rows.concepts].tolist(), strict=True))
         return np.flatnonzero([inside[name] for name in self._whole.names])
 
@@ -64,16 +65,16 @@ class FiniteSpace:
         if (depth := self._depth(max(rounds, 1))) < 1:
             return None
         top = tree_top(self._system, depth) or completed_tree(self._system, [])
-        return self._whole.point_terms(top[:1])[0]
+        return point_terms(self._whole, top[:1])[0]
 
     def concept(self) -> dict[str, Term]:
-        return self._whole.described(int(self._alive[0])) if len(self._alive) else {}
+        return described(self._subject, self._whole, int(self._alive[0])) if len(self._alive) else {}
 
     def worst_adversary(self, learner: str, rounds: float, mistakes: int) -> PreparedAdversary | None:
         """One that forces so many mistakes on Consistent or Halving, if any can."""
         if (examples := costly_examples(self._system, learner, mistakes, rounds)) is None:
             return None
-        points = self._whole.point_terms(point for point, _ in examples)
+        points = point_terms(self._whole, (point for point, _ in examples))
         return PreparedAdversary(
             self, [(point, label) for point, (_, label) in zip(points, examples, strict=True)]
         )

@@ -1,51 +1,76 @@
-"""Rules for `forall` and `exists` over `classes(k)`."""
+"""The procedures for `forall` and `exists` over `classes(k)`. A concept is the bit mask of its points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from workbench.checker.errors import require
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import integer_of
 from workbench.checker.obligations import Need, Search, Unsatisfiable
 from workbench.checker.registry import procedure
-from workbench.checker.statements import negation
-from workbench.checker.terms import Term, is_op
+from workbench.checker.statements import forall, negation, quantified
+from workbench.checker.terms import QUANTIFIERS, Binder, Call, Term, Text, app, is_op, substitute
 
-from ...classes.procedures.counting import SAUER_SHELAH
+from .circuits import LOGIC, OFF
 
-LOGIC = "QF_FD"
+
+class OverClasses(NamedTuple):
+    """`forall` or `exists` over classes on so many points each. Other variables have moved into the body."""
+
+    is_universal: bool
+    points: tuple[tuple[str, int], ...]
+    body: Term
+
+    def instance(self, concepts: Sequence[Sequence[int]]) -> tuple[dict[str, Term], Term]:
+        """The classes with these concepts, and the body for them."""
+        tables: dict[str, Term] = {}
+        for (name, size), masks in zip(self.points, concepts, strict=True):
+            require(masks and not any(mask >> size for mask in masks), f"{name} is not in classes({size})")
+            rows = ("".join(str(mask >> point & 1) for point in range(size)) for mask in masks)
+            tables[name] = Call("table", tuple(map(Text, rows)))
+        return tables, substitute(self.body, tables)
+
+
+def is_over_classes(term: Binder) -> bool:
+    return term.kind in QUANTIFIERS and any(is_op(domain, "classes") for _, domain in term.variables)
+
+
+def over_classes(term: Term) -> OverClasses:
+    if not (isinstance(term, Binder) and is_over_classes(term)):
+        raise Rejected("no variable ranges over classes")
+    others, inner = [each for each in term.variables if not is_op(each[1], "classes")], term.body
+    if not others and isinstance(inner, Binder) and inner.kind == term.kind and is_over_classes(inner):
+        require(set(inner.names).isdisjoint(term.names), "an inner variable has the name of a class")
+        both = (term.variables + inner.variables, term.conditions + inner.conditions)
+        return over_classes(Binder(term.kind, *both, inner.body))
+    points = tuple((name, integer_of(*d.children)) for name, d in term.variables if is_op(d, "classes"))
+    require(all(size >= 0 for _, size in points), "the number of points is negative")
+    return OverClasses(term.kind == "forall", points, quantified(term.kind, others, term.conditions, inner))
 
 
 @procedure
-def class_example(claim: Term, concepts: list[list[int]]) -> Iterator[Need]:
-    """`exists`, or `not forall`, by a class for each variable. A concept is the bit mask of its points."""
-    from .statements import over_classes  # every question loads the rules, but few need NumPy
-
-    is_denied = is_op(claim, "not")
-    statement = over_classes(negation(claim) if is_denied else claim)
-    require(statement.is_universal == is_denied, "an example cannot show this")
+def holds_of_some_class(claim: Term, concepts: list[list[int]]) -> Iterator[Need]:
+    """`exists`, or `not forall`, by a class for each variable."""
+    statement = over_classes(negation(claim) if is_op(claim, "not") else claim)
+    require(statement.is_universal == is_op(claim, "not"), "an example cannot show this")
     body = statement.instance(concepts)[1]
-    yield negation(body) if is_denied else body
+    yield negation(body) if statement.is_universal else body
 
 
 @procedure
-def every_class(claim: Term, by_solver: bool, with_bounds: bool = False) -> Iterator[Need]:
+def holds_of_every_class(claim: Term, by_solver: bool, facts: list[tuple[str, Term]]) -> Iterator[Need]:
     """`forall`, or `not exists`: the circuit for an exception is never on.
 
-    Solvers count badly, so one may be told how the dimensions bound the size.
+    Solvers count badly, so they may be told `facts`, each of which holds for every value of one variable.
     """
-    from .statements import encoded, over_classes
+    from .searches.enumeration import is_never_on
+    from .statements import encoded
 
-    is_denied = is_op(claim, "not")
-    statement = over_classes(negation(claim) if is_denied else claim)
-    require(statement.is_universal != is_denied, "the lack of an exception cannot show this")
-    encoding = encoded(statement, max(size for _, size in statement.points))
+    statement = over_classes(negation(claim) if is_op(claim, "not") else claim)
+    require(statement.is_universal != is_op(claim, "not"), "the lack of an exception cannot show this")
+    encoding, sizes = encoded(statement, max(size for _, size in statement.points)), dict(statement.points)
+    yield from (forall([(name, app("classes", sizes[name]))], (), fact) for name, fact in facts)
     if by_solver:
-        given = [encoding.within_bounds()] * with_bounds
-        yield Unsatisfiable(
-            encoding.circuit.script(encoding.circuit.all_of((encoding.exception, *given))), LOGIC
-        )
-        yield from [SAUER_SHELAH] * with_bounds
+        given = (encoding.outcomes(fact).get(False, OFF) ^ 1 for _, fact in facts)
+        yield Unsatisfiable(encoding.circuit.script([encoding.exception, *given]), LOGIC)
     else:
-        from workbench.theories.finite.procedures.searches import enumeration
-
-        yield Search(
-            enumeration.is_never_on, (encoding.circuit, encoding.exception, tuple(encoding.symmetries()))
-        )
+        yield Search(is_never_on, (encoding.circuit, encoding.exception, encoding.symmetries()))

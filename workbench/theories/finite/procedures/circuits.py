@@ -14,25 +14,29 @@ Count = Sequence[Wire]  # wire i says that a number is at least i; the number is
 
 OFF, ON = 0, 1
 MAX_STEPS = 600_000
+LOGIC = "QF_FD"
 
 
 def at_least(count: Count, number: int) -> Wire:
     return count[number] if number < len(count) else OFF
 
 
+def _spelled(wire: Wire) -> str:
+    return f"(not b{wire >> 1})" if wire & 1 else f"b{wire >> 1}"
+
+
 class Circuit:
     def __init__(self, inputs: int) -> None:
-        self.inputs = inputs
+        self.inputs, self._steps = inputs, 0
         self.gates: dict[tuple[Wire, ...], Wire] = {}
         self._counts: dict[tuple[tuple[Wire, ...], int], Count] = {}
-        self._steps = 0
 
     def all_of(self, wires: Iterable[Wire]) -> Wire:
         self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise TooLarge(f"the circuit is past the limit of {MAX_STEPS:,} gates")
         if not self._steps % 4096:
             clock.check()
-            if self._steps > MAX_STEPS:
-                raise TooLarge(f"the circuit is past the limit of {MAX_STEPS:,} gates")
         parts = set()
         for wire in wires:
             if wire == OFF or wire ^ 1 in parts:
@@ -75,20 +79,10 @@ class Circuit:
                 found.append((wire >> 1, operands))
         return found[::-1]
 
-    def script(self, output: Wire) -> str:
-        """SMT-LIB that has a model exactly when the wire can be on. Node v is the constant `bv`."""
-
-        def spelled(wire: Wire) -> str:
-            return (
-                ("false", "true")[wire]
-                if wire < 2
-                else f"(not b{wire >> 1})"
-                if wire & 1
-                else f"b{wire >> 1}"
-            )
-
-        gates = self.needed_for(output)
-        nodes = (*range(1, self.inputs + 1), *(node for node, _ in gates))
+    def script(self, wires: Iterable[Wire]) -> str:
+        """SMT-LIB that has a model exactly when the wires can all be on. Node v is the constant `bv`."""
+        gates = self.needed_for(output := self.all_of(wires))
+        nodes = (*range(self.inputs + 1), *(node for node, _ in gates))
         lines = [f"(declare-const b{node} Bool)" for node in nodes]
-        lines += [f"(assert (= b{node} (and {' '.join(map(spelled, parts))})))" for node, parts in gates]
-        return "\n".join((*lines, f"(assert {spelled(output)})"))
+        lines += [f"(assert (= b{node} (and {' '.join(map(_spelled, parts))})))" for node, parts in gates]
+        return "\n".join((*lines, f"(assert (and {_spelled(ON)} {_spelled(output)}))"))

@@ -5,7 +5,7 @@ codes of the results about. NumPy itself only compares ranks, and works with int
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
@@ -14,8 +14,8 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import HOLDS_AT, Value, Values, assignments, compiled, holds
 from workbench.checker.terms import App, Family, Term, Var
+from workbench.reading.points import name_of
 
-from .names import name_of
 from .systems import Incidence, Indices, SetSystem
 
 _CELLS_AT_ONCE = 1 << 21
@@ -44,8 +44,7 @@ def attempted(term: Term, names: Iterable[str], operands: Iterable[Value | None]
         return None
 
 
-@dataclass(frozen=True)
-class _Coded:
+class _Coded(NamedTuple):
     """The array whose entry is `values[code]`, for each of the codes."""
 
     codes: Indices
@@ -68,34 +67,19 @@ def _distinct(codes: Indices, bound: int) -> tuple[Indices, Indices]:
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
 
 
-def _is_rational(operand: _Coded) -> bool:
-    return all(type(value) is fmpq for value in operand.values)
-
-
-def _compared(op: str, left: _Coded, right: _Coded) -> _Coded:
-    ranks = {value: rank for rank, value in enumerate(sorted({*left.values, *right.values}))}
-    low, high = (np.array([ranks[value] for value in side.values])[side.codes] for side in (left, right))
-    return _Coded(np.sign(low - high) + 1, [sign in HOLDS_AT[op] for sign in (-1, 0, 1)])
-
-
-def _small_integers(operand: _Coded) -> Indices | None:
-    if all(value.q == 1 and abs(value) < _SMALL for value in operand.values):
-        return np.array([int(value.p) for value in operand.values], np.int64)[operand.codes]
-    return None
-
-
 def _at_once(op: str, left: _Coded, right: _Coded) -> _Coded | None:
-    """The commonest operations, without a call for each combination."""
-    if len(left.values) * len(right.values) < _FEW_COMBINATIONS or not (
-        _is_rational(left) and _is_rational(right)
-    ):
+    """Comparisons of rationals and arithmetic on small integers, without a call for each combination."""
+    values, sides = [*left.values, *right.values], (left, right)
+    if len(left.values) * len(right.values) < _FEW_COMBINATIONS or any(type(v) is not fmpq for v in values):
         return None
     if op in HOLDS_AT:
-        return _compared(op, left, right)
-    first, second = _small_integers(left), _small_integers(right)
-    if op not in _ON_INTEGERS or first is None or second is None or (op == "%" and not second.all()):
+        ranks = {value: rank for rank, value in enumerate(sorted(set(values)))}
+        first, second = (np.array([ranks[value] for value in side.values])[side.codes] for side in sides)
+        return _Coded(np.sign(first - second) + 1, [sign in HOLDS_AT[op] for sign in (-1, 0, 1)])
+    is_small = all(value.q == 1 and abs(value) < _SMALL for value in values)
+    if op not in _ON_INTEGERS or not is_small or (op == "%" and 0 in right.values):
         return None
-    results = _ON_INTEGERS[op](first, second)
+    results = _ON_INTEGERS[op](*(np.array([int(v.p) for v in side.values])[side.codes] for side in sides))
     least = int(results.min())
     found, codes = _distinct(results - least, int(results.max()) - least + 1)
     return _Coded(codes, [fmpq(least + offset) for offset in found.tolist()])
@@ -106,9 +90,7 @@ def _applied(term: Term, names: Sequence[str], operands: Sequence[_Coded]) -> _C
     for operand in operands:
         radix = len(operand.values)
         found, positions = _distinct(positions * radix + operand.codes, len(combinations) * radix)
-        combinations = [
-            [*combinations[code // radix], operand.values[code % radix]] for code in found.tolist()
-        ]
+        combinations = [[*combinations[i // radix], operand.values[i % radix]] for i in found.tolist()]
     clock.check()
     results = _coded(attempted(term, names, combination) for combination in combinations)
     return _Coded(results.codes[positions], results.values)
@@ -130,9 +112,7 @@ def _axis(names: Iterable[str], listed: Sequence[Values], shape: tuple[int, int]
     return {name: _Coded(column.codes.reshape(shape), column.values) for name, column in columns.items()}
 
 
-def tabulated(
-    family: Family, points: Sequence[Values], settings: Sequence[Values] | None = None
-) -> SetSystem:
+def tabulated(family: Family, points: list[Values], settings: list[Values] | None = None) -> SetSystem:
     """The traces on distinct points of the concepts with these parameters, or else of all concepts."""
     if settings is None:
         every = assignments(family.parameters, {})
@@ -150,5 +130,4 @@ def tabulated(
         [name_of(tuple(values[name] for name in variables)) for values in listed]
         for variables, listed in ((family.point_names, points), (family.parameter_names, settings))
     )
-    rows = Incidence.of_table(table)
-    return SetSystem.of(point_names, rows, names if family.parameters else None, family.parameter_names)
+    return SetSystem.of(point_names, Incidence.of_table(table), names if family.parameters else ())

@@ -7,14 +7,9 @@ import numpy as np
 
 from workbench.checker.errors import Undecided
 from workbench.checker.terms import Term
+from workbench.reading.points import distinct_points, named, numbered
 
-from .names import named, numbered
 from .systems import Incidence, SetSystem, within_limit
-
-
-def distinct_points(points: Sequence[Term]) -> list[Term]:
-    places = numbered(map(named, points))[1]
-    return [points[first] for first in np.unique(places, return_index=True)[1].tolist()]
 
 
 def restrict(system: SetSystem, points: Sequence[Term]) -> SetSystem:
@@ -25,11 +20,8 @@ def restrict(system: SetSystem, points: Sequence[Term]) -> SetSystem:
 
 def dual(system: SetSystem) -> SetSystem:
     swapped = SetSystem.of(system.names, system.holders, system.points)
-    has_aliases = len(system.rows.names) > len(system) or not system.rows.complete
-    complete = system.aliases is None
-    return replace(
-        swapped, rows=replace(swapped.rows, complete=complete), aliases=system.rows if has_aliases else None
-    )
+    aliases = system.rows if len(system.rows.names) > len(system) or not system.rows.complete else None
+    return replace(swapped, rows=replace(swapped.rows, complete=system.aliases is None), aliases=aliases)
 
 
 def complement(system: SetSystem) -> SetSystem:
@@ -37,21 +29,19 @@ def complement(system: SetSystem) -> SetSystem:
 
 
 def combined(operation: str, left: SetSystem, right: SetSystem) -> SetSystem:
-    """`union`, `meet` or `join`, on the points of either class."""
+    """On the points of either. `union` lists the left concepts first; `meet` and `join` list the pairs."""
     if left.aliases or right.aliases:
         raise Undecided(f"{operation} cannot match up the points of a dual in which some have several names")
-    points, places = numbered(right.points, left.points)
-    sizes = np.concatenate((left.concepts.sizes, right.concepts.sizes))
-    columns = np.concatenate((left.concepts.entries, np.array(places, np.int64)[right.concepts.entries]))
-    rows = Incidence.of_sizes(sizes, columns, len(points))
+    (points, places), ones, others = numbered(right.points, left.points), left.concepts, right.concepts
+    owners = np.append(ones.owners, len(left) + others.owners)
+    columns = np.append(ones.entries, np.array(places, np.int64)[others.entries])
+    rows = Incidence.of_pairs(owners, columns, len(left) + len(right), len(points))
     if operation != "union":
         pairs = len(left) * len(right)
-        within_limit(
-            pairs + len(right) * len(left.concepts.entries) + len(left) * len(right.concepts.entries)
-        )
+        within_limit(pairs + len(right) * len(ones.entries) + len(left) * len(others.entries))
         firsts, seconds = np.divmod(np.arange(pairs), max(len(right), 1))
         both = rows.taken(firsts), rows.taken(len(left) + seconds)
         codes = np.sort(np.concatenate([side.owners * len(points) + side.entries for side in both]))
         codes = codes if operation == "join" else codes[np.diff(codes, prepend=-1) == 0]
         rows = Incidence.of_pairs(*np.divmod(codes, max(len(points), 1)), pairs, len(points))
-    return replace(SetSystem.of(points, rows), open_ended=left.open_ended and right.open_ended)
+    return SetSystem.of(points, rows, open_ended=left.open_ended and right.open_ended)

@@ -2,110 +2,72 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.checker.errors import Undecided
+from workbench.checker.terms import Term
 
+from . import operations
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least
-from .names import Name, numbered
+from .systems import Indices, SetSystem
 
-Rows = int  # a set of rows of the table, as a bit mask
-
-
-def _members(mask: int) -> Iterator[int]:
-    while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
+Rows = int  # a set of concepts of the table, as a bit mask
 
 
 class UnknownClass:
-    """A fixed table, with a wire for each row and each column that says whether it belongs to the class.
+    """A fixed table, with a wire for each listed row that says whether it belongs to the class.
 
-    `rows[i]` is the mask of the points in row i. Rows that belong differ on the points that belong.
-    Where the points have `names`, they all belong.
+    A dual has wires for its points too, and no names for them. Rows that belong differ on points that belong.
     """
 
     def __init__(
-        self,
-        circuit: Circuit,
-        rows: Sequence[int],
-        has_row: Sequence[Wire],
-        has_point: Sequence[Wire],
-        names: Sequence[Name] | None,
+        self, circuit: Circuit, table: SetSystem, listed: list[Wire], points: list[Wire] | None
     ) -> None:
-        self.circuit, self.rows, self.has_row, self.has_point = circuit, rows, has_row, has_point
-        self._names = names
-        self.everything: Rows = (1 << len(rows)) - 1
-        self.holders = [
-            sum(1 << i for i, row in enumerate(rows) if row >> point & 1) for point in range(len(has_point))
-        ]
+        self.circuit, self._table, self._listed, self._points = circuit, table, listed, points
+        self.has_row = self._merged(listed, table.rows.concepts, len(table))
+        self.has_point = [ON] * len(table.points) if points is None else points
+        self.everything: Rows = (1 << len(table)) - 1
+        self.holders = [sum(1 << row for row in table.holders[i].tolist()) for i in range(len(table.points))]
         self._splitting = [i for i, holders in enumerate(self.holders) if holders not in (0, self.everything)]
-        self._trees: dict[tuple[Rows, int], Wire] = {}
-        self._games: dict[tuple[Rows, str, int, float], Wire] = {}
+        self.has_tree, self._errs = functools.cache(self._has_tree), functools.cache(self._forces)
 
-    @staticmethod
-    def on(circuit: Circuit, names: Sequence[Name], concepts: Iterable[tuple[int, Wire]]) -> UnknownClass:
-        """From the masks of concepts, which may repeat, and the wires that say whether they belong."""
-        copies: dict[int, list[Wire]] = {}
-        for mask, wire in concepts:
-            copies.setdefault(mask, []).append(wire)
-        rows = sorted(copies)
-        return UnknownClass(
-            circuit, rows, [circuit.any_of(copies[row]) for row in rows], [ON] * len(names), names
-        )
+    def _merged(self, wires: Sequence[Wire], groups: Indices, count: int) -> list[Wire]:
+        """For each group, whether one of its wires is on."""
+        members: list[list[Wire]] = [[] for _ in range(count)]
+        for wire, group in zip(wires, groups.tolist(), strict=True):
+            members[group].append(wire)
+        return list(map(self.circuit.any_of, members))
+
+    def _wires(self, rows: Rows) -> Iterable[Wire]:
+        return itertools.compress(self.has_row, map(int, reversed(f"{rows:b}")))
 
     @property
-    def names(self) -> Sequence[Name]:
-        if self._names is None:
+    def named(self) -> SetSystem:
+        if self._points is not None:
             raise Undecided("the points of the dual of an unknown class have no names")
-        return self._names
+        return self._table
 
-    def moved(self, places: Mapping[int, int]) -> Iterator[tuple[int, Wire]]:
-        """Each concept, with the points in `places` renumbered and the others dropped."""
-        for row, wire in zip(self.rows, self.has_row, strict=True):
-            yield sum(1 << places[point] for point in _members(row) if point in places), wire
-
-    def restrict(self, names: Sequence[Name]) -> UnknownClass:
-        known, places = numbered(names, self.names)
-        if len(known) > len(self.names):
-            raise Undecided(f"{known[-1]} is not a point of the class, whose points count from 0")
-        kept = {place: position for position, place in enumerate(dict.fromkeys(places))}
-        return UnknownClass.on(self.circuit, [known[place] for place in kept], self.moved(kept))
+    def restrict(self, points: Sequence[Term]) -> UnknownClass:
+        return UnknownClass(self.circuit, operations.restrict(self.named, points), self._listed, None)
 
     def complement(self) -> UnknownClass:
-        flipped = [row ^ (1 << len(self.has_point)) - 1 for row in self.rows]
-        return UnknownClass(self.circuit, flipped, self.has_row, self.has_point, self._names)
+        return UnknownClass(self.circuit, operations.complement(self._table), self._listed, self._points)
 
     def dual(self) -> UnknownClass:
-        def differ(left: Rows, right: Rows) -> Wire:
-            return self.circuit.any_of(self.has_row[row] for row in _members(left ^ right))
-
-        columns = list(zip(self.holders, self.has_point, strict=True))
-        is_first_copy = [
-            self.circuit.all_of(
-                (
-                    wire,
-                    *(
-                        self.circuit.any_of((other ^ 1, differ(mask, earlier)))
-                        for earlier, other in columns[:i]
-                    ),
-                )
-            )
-            for i, (mask, wire) in enumerate(columns)
-        ]
-        return UnknownClass(self.circuit, self.holders, is_first_copy, self.has_row, None)
+        """A point is a concept of the dual unless an earlier one acts like it."""
+        circuit, columns, listed = self.circuit, list(zip(self.holders, self.has_point, strict=True)), []
+        for i, (holders, wire) in enumerate(columns):
+            differs = (circuit.any_of((has ^ 1, *self._wires(holders ^ other))) for other, has in columns[:i])
+            listed.append(circuit.all_of((wire, *differs)))
+        return UnknownClass(circuit, operations.dual(self._table), listed, self.has_row)
 
     def combined(self, operation: str, other: UnknownClass) -> UnknownClass:
-        names, places = numbered(other.names, self.names)
-        left, right = zip(self.rows, self.has_row, strict=True), other.moved(dict(enumerate(places)))
-        if operation == "union":
-            return UnknownClass.on(self.circuit, names, (*left, *right))
-        pairs = (
-            (g & h if operation == "meet" else g | h, self.circuit.all_of((has_g, has_h)))
-            for (g, has_g), (h, has_h) in itertools.product(left, right)
-        )
-        return UnknownClass.on(self.circuit, names, pairs)
+        table = operations.combined(operation, self.named, other.named)
+        pairs = map(self.circuit.all_of, itertools.product(self.has_row, other.has_row))
+        listed = self.has_row + other.has_row if operation == "union" else list(pairs)
+        return UnknownClass(self.circuit, table, listed, None)
 
     def _splits(self, rows: Rows) -> Iterator[tuple[Wire, Rows, Rows]]:
         for point in self._splitting:
@@ -113,26 +75,23 @@ class UnknownClass:
                 yield self.has_point[point], rows ^ ones, ones
 
     def size(self, rows: Rows) -> Count:
-        return self.circuit.count(self.has_row[row] for row in _members(rows))
+        return self.circuit.count(self._wires(rows))
 
-    def has_tree(self, rows: Rows, depth: int) -> Wire:
-        """At depth 0 this says that one of the rows belongs."""
+    def _each(self, wire: Wire, cells: Iterable[Rows], depth: int = 0) -> Wire:
+        """That the wire is on and each cell has a tree. At depth 0, that one of its rows belongs."""
+        return self.circuit.all_of((wire, *(self.has_tree(cell, depth) for cell in cells)))
+
+    def _has_tree(self, rows: Rows, depth: int) -> Wire:
         if depth >= rows.bit_count().bit_length():
             return OFF
-        if (rows, depth) not in self._trees:
-            if depth:
-                ways = [
-                    self.circuit.all_of(
-                        (wire, self.has_tree(zeros, depth - 1), self.has_tree(ones, depth - 1))
-                    )
-                    for wire, zeros, ones in self._splits(rows)
-                ]
-            elif split := next(self._splits(rows), None):
-                ways = [self.has_tree(side, 0) for side in split[1:]]
-            else:
-                ways = [self.has_row[row] for row in _members(rows)]
-            self._trees[rows, depth] = self.circuit.any_of(ways)
-        return self._trees[rows, depth]
+        if depth:
+            return self.circuit.any_of(
+                [self._each(wire, sides, depth - 1) for wire, *sides in self._splits(rows)]
+            )
+        split = next(self._splits(rows), None)
+        return self.circuit.any_of(
+            [self.has_tree(side, 0) for side in split[1:]] if split else self._wires(rows)
+        )
 
     def ldim_plus_one(self, rows: Rows) -> Count:
         return [ON, *(self.has_tree(rows, depth) for depth in range(rows.bit_count().bit_length()))]
@@ -141,79 +100,54 @@ class UnknownClass:
         """For each set of so many useful points: whether they belong, and the rows of each labeling."""
         for points in itertools.combinations(self._splitting, size):
             cells = [self.everything]
-            for point in points:
-                holders = self.holders[point]
+            for holders in (self.holders[point] for point in points):
                 cells = [part for cell in cells for part in (cell & holders, cell & ~holders) if part]
             yield self.circuit.all_of(self.has_point[point] for point in points), cells
 
-    def shattered(self) -> list[list[Wire]]:
+    def shattered(self) -> Iterator[list[Wire]]:
         """For each size, a wire for each set of points that might be shattered."""
-        return [
-            [
-                self.circuit.all_of((wire, *(self.has_tree(cell, 0) for cell in cells)))
-                for wire, cells in self._cells(size)
-                if len(cells) == 1 << size
-            ]
-            for size in range(len(self.rows).bit_length())
-        ]
+        for size in range(len(self.has_row).bit_length()):
+            yield [self._each(wire, cells) for wire, cells in self._cells(size) if len(cells) == 1 << size]
 
     def growth(self, size: int) -> Count:
         if size >= len(self._splitting):
             return self.size(self.everything)
+        sets = itertools.chain(*map(self._cells, range(size if self._points is None else 0, size + 1)))
         options = [
-            (wire, self.circuit.count(self.has_tree(cell, 0) for cell in cells))
-            for fewer in range(size if self._names is not None else 0, size + 1)
-            for wire, cells in self._cells(fewer)
+            (wire, self.circuit.count(self.has_tree(cell, 0) for cell in cells)) for wire, cells in sets
         ]
         return [
-            self.circuit.any_of(
-                self.circuit.all_of((wire, at_least(count, number))) for wire, count in options
-            )
-            for number in range(len(self.rows) + 1)
+            self.circuit.any_of(self.circuit.all_of((wire, at_least(count, n))) for wire, count in options)
+            for n in range(len(self.has_row) + 1)
         ]
 
-    def follows(self, nodes: Sequence[Name]) -> Wire:
+    def follows(self, nodes: Sequence[Term]) -> Wire:
         """Whether the tree with these nodes is shattered."""
-        self.restrict(nodes)
-        cells = [self.everything]
-        for node, place in enumerate(numbered(nodes, self.names)[1]):
-            cells += [cells[node] & ~self.holders[place], cells[node] & self.holders[place]]
-        return self.circuit.all_of(self.has_tree(cell, 0) for cell in cells[len(nodes) :])
+        leaves = self.named.leaves(map(self.named.position, nodes))
+        return self.circuit.all_of(self._merged(self.has_row, leaves, len(nodes) + 1))
 
     def has_ladder(self, length: int, rungs: Sequence[Rows], top: Rows) -> Wire:
         """`rungs` hold the rows that can serve each chosen point; the rows in `top` hold all those points."""
         if not all(rungs) or len(rungs) == length:
-            return self.circuit.all_of(self.has_tree(rung, 0) for rung in rungs)
-        return self.circuit.any_of(
-            self.circuit.all_of(
-                (wire, self.has_ladder(length, [rung & ~holders for rung in (*rungs, top)], top & holders))
-            )
-            for wire, holders in zip(self.has_point, self.holders, strict=True)
+            return self._each(ON, rungs)
+        rest = (
+            self.has_ladder(length, [r & ~held for r in (*rungs, top)], top & held) for held in self.holders
         )
-
-    def _may_prefer(self, learner: str, wrong: Rows, right: Rows) -> Wire:
-        if learner == "consistent":
-            return ON
-        score = self.size if learner == "halving" else self.ldim_plus_one
-        return self.circuit.at_most(score(right), score(wrong))
+        return self.circuit.any_of(map(self.circuit.all_of, zip(self.has_point, rest, strict=True)))
 
     def errs(self, rows: Rows, learner: str, mistakes: int, rounds: float) -> Wire:
         """Whether the adversary, who settles free choices and ties, can force so many mistakes."""
-        splits = list(self._splits(rows))
-        rounds = min(rounds, len(splits), rows.bit_count() - 1)
-        if not mistakes or mistakes > rounds:
-            return OFF if mistakes else ON
-        if (key := (rows, learner, mistakes, rounds)) not in self._games:
-            ways = []
-            for wire, *sides in splits:
-                is_open = self.circuit.all_of((wire, *(self.has_tree(side, 0) for side in sides)))
-                for right, wrong in (sides, sides[::-1]):
-                    fewer = self.errs(right, learner, mistakes - 1, rounds - 1)
-                    ways.append(
-                        self.circuit.all_of((is_open, fewer, self._may_prefer(learner, wrong, right)))
-                    )
-                    ways.append(
-                        self.circuit.all_of((is_open, self.errs(right, learner, mistakes, rounds - 1)))
-                    )
-            self._games[key] = self.circuit.any_of(ways)
-        return self._games[key]
+        rounds = min(rounds, len(list(self._splits(rows))), rows.bit_count() - 1)
+        return (
+            ON if not mistakes else OFF if mistakes > rounds else self._errs(rows, learner, mistakes, rounds)
+        )
+
+    def _forces(self, rows: Rows, learner: str, mistakes: int, rounds: float) -> Wire:
+        circuit, ways = self.circuit, []
+        score = {"halving": self.size, "soa": self.ldim_plus_one, "consistent": lambda _: [ON]}[learner]
+        for wire, *sides in self._splits(rows):
+            is_open = self._each(wire, sides)
+            for right, wrong in (sides, sides[::-1]):
+                fewer, as_many = (self.errs(right, learner, m, rounds - 1) for m in (mistakes - 1, mistakes))
+                ways += [(is_open, fewer, circuit.at_most(score(right), score(wrong))), (is_open, as_many)]
+        return circuit.any_of(map(circuit.all_of, ways))

@@ -85,8 +85,7 @@ def keep_distinct(bits: Array, names: Array) -> int:
     slots = 4
     while slots < 2 * len(bits):
         slots *= 2
-    table = np.zeros(slots, np.int32)
-    kept = 0
+    table, kept = np.zeros(slots, np.int32), 0
     for row in range(len(bits)):
         state = int64(1)
         for word in range(bits.shape[1]):
@@ -109,28 +108,17 @@ def keep_distinct(bits: Array, names: Array) -> int:
     return kept
 
 
-def keep_distinct_splits(bits: Array, names: Array, count: int) -> int:
-    """Like `keep_distinct`, where a set and its complement are the same split."""
-    for row in range(len(bits)):
-        if bits[row, 0] & 1:
-            for word in range(bits.shape[1]):
-                bits[row, word] = ~bits[row, word]
-            bits[row, bits.shape[1] - 1] &= last_word(count)
-    return keep_distinct(bits, names)
-
-
 def splits_within(
     concepts: Array, starts: Array, entries: Array, below: int, need: int, tally: Array
 ) -> tuple[Array, Array]:
     """The points below a number that leave `need` of these concepts on each side, and their holders there.
 
-    `tally` has a zero for each point, and has them again afterwards.
+    An empty row follows theirs. `tally` has a zero for each point, and has them again afterwards.
     """
     total = 0
     for concept in concepts:
         total += starts[concept + 1] - starts[concept]
-    points = np.empty(min(total, below), np.int64)
-    touched = 0
+    points, touched, kept = np.empty(min(total, below), np.int64), 0, 0
     for concept in concepts:
         for point in entries[starts[concept] : starts[concept + 1]]:
             if point >= below:
@@ -139,7 +127,6 @@ def splits_within(
                 points[touched] = point
                 touched += 1
             tally[point] += 1
-    kept = 0
     for point in points[:touched]:
         if need <= tally[point] <= len(concepts) - need:
             points[kept] = point
@@ -147,7 +134,7 @@ def splits_within(
             tally[point] = kept
         else:
             tally[point] = 0
-    bits = np.zeros((kept, words_for(len(concepts))), np.int64)
+    bits = np.zeros((kept + 1, words_for(len(concepts))), np.int64)
     for place in range(len(concepts) if kept else 0):
         for point in entries[starts[concepts[place]] : starts[concepts[place] + 1]]:
             if point >= below:

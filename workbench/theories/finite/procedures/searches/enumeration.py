@@ -1,7 +1,7 @@
 """Every setting of a circuit's inputs: 2^16 at a time, as the bits of an integer, and one from each orbit."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,53 +11,32 @@ from ..circuits import Circuit, Wire
 
 AT_ONCE = 16
 MAX_INPUTS = 2 * AT_ONCE
-MAX_GATES = 100_000
 Permutation = tuple[int, ...]
 
 
 def _orbits(inputs: int, symmetries: Sequence[Permutation]) -> list[int]:
     """The least setting of the first inputs in each orbit of the symmetries that keep those together."""
-    settings = np.arange(1 << inputs)
-    images = [
-        sum(
-            ((settings >> source & 1) << target for source, target in enumerate(symmetry[:inputs])),
-            0 * settings,
-        )
-        for symmetry in symmetries
-        if all(target < inputs for target in symmetry[:inputs])
-    ]
-    least, before = settings, None
-    while not np.array_equal(least, before):  # type: ignore[arg-type]
-        before = least
-        for image in images:
-            least = np.minimum(least, least[image])
+    least = np.arange(1 << inputs)
+    bits, kept = least[:, None] >> np.arange(inputs) & 1, (list(each[:inputs]) for each in symmetries)
+    images = [bits @ (1 << np.array(each, np.int64)) for each in kept if all(to < inputs for to in each)]
+    while ((lower := np.min([least, *(least[image] for image in images)], axis=0)) < least).any():
+        least = lower
     return sorted(np.unique(least).tolist(), key=int.bit_count)
 
 
-@functools.cache
-def _truth_table(position: int, inputs: int) -> int:
-    return int.from_bytes(
-        np.packbits(np.arange(1 << inputs) >> position & 1, bitorder="little").tobytes(), "little"
-    )
-
-
-@functools.lru_cache(maxsize=4)
-def smallest_setting(circuit: Circuit, output: Wire, symmetries: tuple[Permutation, ...]) -> list[int] | None:
-    """As few inputs as possible that turn the wire on, counted from 0; None if no inputs do."""
+def truth_tables(
+    circuit: Circuit, output: Wire, symmetries: Sequence[Permutation]
+) -> Iterator[tuple[int, int]]:
+    """Settings of all but the last 16 inputs, each with a bit for the output at each setting of those."""
     inner = min(circuit.inputs, AT_ONCE)
-    outer, everywhere = circuit.inputs - inner, (1 << (1 << inner)) - 1
-    gates, best = circuit.needed_for(output), None
-    orbits = _orbits(outer, symmetries)
-    for done, setting in enumerate(orbits):
-        if best is not None and setting.bit_count() >= best.bit_count():
-            break
+    outer, everywhere, gates = circuit.inputs - inner, (1 << (1 << inner)) - 1, circuit.needed_for(output)
+    columns = (np.packbits(np.arange(1 << inner) >> i & 1, bitorder="little") for i in range(inner))
+    last = [int.from_bytes(column.tobytes(), "little") for column in columns]
+    for done, setting in enumerate(orbits := _orbits(outer, symmetries)):
         clock.check()
         if done % 32 == 31:
             clock.report_progress(f"going through the classes: {done} of {len(orbits)} parts")
-        inputs = [everywhere * (setting >> i & 1) for i in range(outer)] + [
-            _truth_table(i, inner) for i in range(inner)
-        ]
-        tables = dict(enumerate([0, *inputs]))
+        tables = dict(enumerate([0, *(everywhere * (setting >> i & 1) for i in range(outer)), *last]))
         for node, operands in gates:
             table, excluded = everywhere, 0
             for wire in operands:
@@ -66,15 +45,10 @@ def smallest_setting(circuit: Circuit, output: Wire, symmetries: tuple[Permutati
                 else:
                     table &= tables[wire >> 1]
             tables[node] = table ^ (table & excluded) if excluded else table
-        if table := tables[output >> 1] ^ everywhere * (output & 1):
-            bits = np.unpackbits(
-                np.frombuffer(table.to_bytes(1 << inner, "little"), np.uint8), bitorder="little"
-            )
-            found = np.flatnonzero(bits)
-            candidate = int(found[np.bitwise_count(found).argmin()]) << outer | setting
-            best = candidate if best is None else min(best, candidate, key=int.bit_count)
-    return None if best is None else [position for position in range(circuit.inputs) if best >> position & 1]
+        yield setting, tables[output >> 1] ^ everywhere * (output & 1)
 
 
+@functools.lru_cache(maxsize=4)
 def is_never_on(circuit: Circuit, output: Wire, symmetries: tuple[Permutation, ...]) -> bool:
-    return circuit.inputs <= MAX_INPUTS and smallest_setting(circuit, output, symmetries) is None
+    tables = (table for _, table in truth_tables(circuit, output, symmetries))
+    return circuit.inputs <= MAX_INPUTS and not any(tables)

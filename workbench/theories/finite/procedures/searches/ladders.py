@@ -4,104 +4,66 @@ A concept stands on rung j if it holds the first j chosen points and no later on
 occupied, and the top one must have a concept for each rung to come.
 """
 
+import functools
+
 import numpy as np
 
 from ..systems import SetSystem
-from .matrices import matrix_of, remembered
-from .native import LIMIT, Array, Job, first_success, int64, take
+from .native import LIMIT, Array, Arrays, Job, first_success, int64, tasks
 
 
-def _move(near: Array, rung_of: Array, sizes: Array, depth: int, direction: int) -> None:
-    """Choose, or unchoose, the point that these concepts hold. Those that fall off get negative rungs."""
-    fall = direction * len(sizes)
-    for concept in near:
-        rung = rung_of[concept]
-        moved = rung + direction if rung == depth + (direction < 0) else rung - fall
-        if rung >= 0:
-            sizes[rung] -= 1
-        if moved >= 0:
-            sizes[moved] += 1
-        rung_of[concept] = moved
+def _extends(work: Arrays, task: int, depth: int, rung_of: Array, candidates: Array) -> bool:
+    """Whether a ladder starts with `chosen[:depth + 1]`. `rung_of` does not yet know the last of them."""
+    control, chosen, starts, holders = work
+    rung_of, missing, fallen = rung_of.copy(), len(chosen) - depth - 1, len(chosen) + 1
+    for concept in holders[starts[chosen[depth]] : starts[chosen[depth] + 1]]:
+        rung_of[concept] = depth + 1 if rung_of[concept] == depth else fallen
+    sizes, above, kept = np.zeros(fallen + 1, np.int64), np.empty_like(candidates), np.empty_like(candidates)
+    for rung in rung_of:
+        sizes[rung] += 1
+    if not (missing and sizes[depth]):
+        return sizes[depth] > 0
+    tally, count, with_so_many = np.zeros_like(sizes), 0, np.zeros(missing, np.int64)
+    for other in candidates:
+        for concept in holders[starts[other] : starts[other + 1]]:
+            tally[rung_of[concept]] += 1
+        kept[count], above[count], fits = other, tally[depth + 1], True
+        for rung in range(depth + 2):
+            fits, tally[rung] = fits and tally[rung] < sizes[rung], 0
+        with_so_many[min(above[count], missing - 1)] += fits
+        count += fits
+    # The point that is i steps from the end is held by i concepts of the top rung.
+    if (with_so_many[::-1] - 1).cumsum().min() < 0:
+        return False
+    for _ in range(with_so_many[-1]):
+        best = above[:count].argmax()
+        chosen[depth + 1], above[best] = kept[best], -1
+        if task < control[LIMIT] and _extends(work, task, depth + 1, rung_of, kept[:count]):
+            return True
+    return False
 
 
-def _kernel(control: Array, chosen: Array, length: int, height: int, starts: Array, holders: Array) -> int:
-    """Task t starts with point t. `above[d, i]` concepts on the top rung hold `candidates[d, i]`."""
-    count = len(starts) - 1
-    rung_of, sizes, tally = (
-        np.zeros(height, np.int64),
-        np.zeros(length + 1, np.int64),
-        np.zeros(length + 1, np.int64),
-    )
-    candidates, above = np.empty((length + 1, count), np.int32), np.empty((length + 1, count), np.int32)
-    listed, tried = np.zeros(length + 1, np.int64), np.zeros(length + 1, np.int64)
-    up, down = int64(1), int64(-1)
-    sizes[0], listed[0] = height, count
-    for point in range(count):
-        candidates[0, point] = point
-    for _ in range(count):
-        task = take(control)
-        depth, point = int64(0), task
-        while task < control[LIMIT]:
-            if point >= 0:
-                chosen[depth] = point
-                _move(holders[starts[point] : starts[point + 1]], rung_of, sizes, depth, up)
-                depth += 1
-                missing, kept = length - depth, 0
-                if not missing and sizes[depth - 1]:
-                    return task
-                for other in candidates[depth - 1, : listed[depth - 1] if sizes[depth - 1] else 0]:
-                    for rung in range(depth + 1):
-                        tally[rung] = 0
-                    for concept in holders[starts[other] : starts[other + 1]]:
-                        if rung_of[concept] >= 0:
-                            tally[rung_of[concept]] += 1
-                    fits = True
-                    for rung in range(depth + 1):
-                        fits &= tally[rung] < sizes[rung]
-                    if fits:
-                        candidates[depth, kept], above[depth, kept] = other, tally[depth]
-                        kept += 1
-                # The point that is i steps from the end is held by i concepts of the top rung.
-                for step in range(missing):
-                    tally[step] = 0
-                for index in range(kept if missing else 0):
-                    tally[min(above[depth, index], missing - 1)] += 1
-                spare = 0
-                for step in range(missing - 1, -1, -1):
-                    spare += tally[step] - 1
-                    kept *= spare >= 0
-                listed[depth], tried[depth] = kept if missing else 0, 0
-            turn, point = tried[depth], -1
-            best = turn
-            for index in range(turn + 1, listed[depth]):
-                best = index if above[depth, index] > above[depth, best] else best
-            if turn < listed[depth] and above[depth, best] >= length - depth - 1:
-                point = candidates[depth, best]
-                candidates[depth, best], candidates[depth, turn] = candidates[depth, turn], point
-                above[depth, best] = above[depth, turn]
-                tried[depth] += 1
-                continue
-            depth -= 1
-            _move(holders[starts[chosen[depth]] : starts[chosen[depth] + 1]], rung_of, sizes, depth, down)
-            if not depth:
-                break
+def _kernel(control: Array, chosen: Array, height: int, starts: Array, holders: Array) -> int:
+    """Task t starts with point t."""
+    work, rung_of, points = (control, chosen, starts, holders), np.zeros(height, np.int64), len(starts) - 1
+    for task in tasks(control):
+        chosen[0] = task
+        if _extends(work, task, int64(0), rung_of, np.arange(points)):
+            return task
     return -1
 
 
-@remembered
+@functools.lru_cache(maxsize=64)
 def ladder_points(system: SetSystem, length: int) -> list[int] | None:
     """The points of a ladder, in order, if there is one."""
-    matrix = matrix_of(system)
-    if not 0 < length <= min(len(system), len(matrix.distinct)):
+    points, sizes = system.holders.distinct(), system.holders.sizes
+    if not 0 < length <= min(len(system), len(points)):
         return None if length else []
-    sizes = matrix.holders.sizes[matrix.distinct]
-    points = matrix.distinct[np.argsort(-sizes, kind="stable")]
-    holders, first_points = matrix.holders.taken(points), int(np.count_nonzero(sizes >= length - 1))
-    arguments = (length, len(system), holders.starts, holders.entries)
+    holders = system.holders.taken(points := points[np.argsort(-sizes[points], kind="stable")])
+    arguments, firsts = (
+        (len(system), holders.starts, holders.entries),
+        sum(holders.sizes >= length - 1),
+    )
     what = f"looking for a ladder of length {length}"
-    success = first_success(Job(_kernel, arguments, first_points, matrix.cells, length, what))
-    return None if success is None else list(matrix.order[points[success[1]]].tolist())
-
-
-def has_no_ladder(system: SetSystem, length: int) -> bool:
-    return ladder_points(system, length) is None
+    success = first_success(Job(_kernel, arguments, firsts, len(system) * len(points), length, what))
+    return None if success is None else points[success[1]].tolist()

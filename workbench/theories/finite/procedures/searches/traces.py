@@ -1,34 +1,27 @@
 """The search for a few points with many labelings, by branch and bound."""
 
+import functools
+
 import numpy as np
 
 from ..systems import SetSystem
-from .matrices import matrix_of, remembered
-from .native import LIMIT, Array, Job, first_success, take
+from .matrices import matrix_of
+from .native import LIMIT, Array, Arrays, Job, first_success, tasks
 
 
-def _kernel(
-    control: Array,
-    chosen: Array,
-    size: int,
-    target: int,
-    height: int,
-    gains: Array,
-    starts: Array,
-    holders: Array,
-) -> int:
+def _kernel(control: Array, chosen: Array, target: int, height: int, gains: Array, lists: Arrays) -> int:
     """Task t starts with point t. The points before p add at most `gains[p]` labelings, and less each.
 
     Concepts that the chosen points do not tell apart share a cell. A cell that is split keeps its
     number for the concepts without the point, and is the parent of a new cell for those with it.
     """
-    count = len(starts) - 1
+    starts, holders = lists
+    count, size = len(starts) - 1, len(chosen)
     cell_of, tally, child = np.zeros(height, np.int64), np.zeros(height, np.int64), np.zeros(height, np.int64)
     sizes, parent = np.zeros(height, np.int64), np.zeros(height, np.int64)
     cells = np.ones(size + 1, np.int64)
     sizes[0] = height
-    for _ in range(count):
-        task = take(control)
+    for task in tasks(control):
         depth, chosen[0] = 0, task
         while task < control[LIMIT]:
             point, missing = chosen[depth], size - depth
@@ -47,8 +40,7 @@ def _kernel(
                         tally[cell] = 0
                     cell_of[concept] = child[cell]
                 if made >= target:
-                    for later in range(depth + 1, size):
-                        chosen[later] = point
+                    chosen[depth:] = point
                     return task
                 reach = 0
                 for cell in range(made if missing > 1 and made > cells[depth] else 0):
@@ -73,7 +65,7 @@ def _kernel(
     return -1
 
 
-@remembered
+@functools.lru_cache(maxsize=64)
 def points_with_labelings(system: SetSystem, size: int, target: int) -> list[int] | None:
     """At most `size` points with at least `target` labelings, if there are any."""
     if target > min(len(system), 1 << min(size, len(system).bit_length())):
@@ -81,14 +73,10 @@ def points_with_labelings(system: SetSystem, size: int, target: int) -> list[int
     if target <= 1:
         return []
     matrix = matrix_of(system)
-    points = matrix.distinct[matrix.minorities[matrix.distinct] > 0]
+    points = (distinct := matrix.holders.distinct())[matrix.minorities[distinct] > 0]
     holders, size = matrix.holders.taken(points), min(size, len(points))
-    gains = np.concatenate(([0], np.cumsum(matrix.minorities[points])))
-    arguments = (size, target, len(system), gains, holders.starts, holders.entries)
+    gains = np.append(0, matrix.minorities[points].cumsum())
+    arguments = (target, len(system), gains, (holders.starts, holders.entries))
     what = f"looking for {size} points with {target} labelings"
     success = first_success(Job(_kernel, arguments, len(points), matrix.cells, size, what))
     return None if success is None else sorted(set(matrix.order[points[success[1]]].tolist()))
-
-
-def has_fewer_labelings(system: SetSystem, size: int, target: int) -> bool:
-    return points_with_labelings(system, size, target) is None

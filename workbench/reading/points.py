@@ -1,17 +1,16 @@
 """The names of points. Two names are equal in Python exactly when they name the same point."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TypeAlias
 
 from flint import fmpq
 
-from workbench.checker.arithmetic import numbers
-from workbench.checker.errors import require
-from workbench.checker.evaluate import Value, integer_of, literal, value
-from workbench.checker.terms import Term, app, term_of
-from workbench.reading.errors import InputError
+from ..checker.arithmetic import numbers
+from ..checker.evaluate import Value, literal, value
+from ..checker.terms import Term, app, term_of
+from .errors import InputError
 
-Name = Any  # an int, a rational, a str, an irrational term, or a tuple of names
+Name: TypeAlias = "int | fmpq | str | Term | tuple[Name, ...]"  # a term stands for an irrational number
 
 
 def name_of(given: Value) -> Name:
@@ -24,11 +23,6 @@ def name_of(given: Value) -> Name:
 
 def named(point: Term) -> Name:
     return name_of(value(point))
-
-
-def natural_of(term: Term) -> int:
-    require((count := integer_of(term)) >= 0, f"{term} is negative")
-    return count
 
 
 def term_for(name: Name) -> Term:
@@ -63,3 +57,18 @@ def numbered(names: Iterable[Name], known: Sequence[Name] = ()) -> tuple[list[Na
             if positions[name] == len(distinct):
                 distinct.append(name)
     return distinct, [positions[name] for name in names]
+
+
+def no_such_point(point: Term, points: Sequence[Name]) -> InputError:
+    some = ", ".join(str(term_for(name)) for name in points[:6]) + ", ..." * (len(points) > 6)
+    return InputError(
+        f"{point} is not a point of the class", point.place, f"Its points are {some or 'none'}."
+    )
+
+
+def distinct_points(points: Sequence[Term]) -> list[Term]:
+    """Each point once, as it is first written."""
+    firsts: dict[int, Term] = {}
+    for point, place in zip(points, numbered(map(named, points))[1], strict=True):
+        firsts.setdefault(place, point)
+    return list(firsts.values())

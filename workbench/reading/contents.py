@@ -8,9 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.checker.terms import TRUE, Call, Text
-
-from ..errors import InputError
+from ..checker.terms import TRUE, Call, Text
+from .errors import InputError
 
 Name = Any  # an int, a Fraction, a str, or a tuple of names
 Indices = NDArray[np.int64]
