@@ -119,15 +119,6 @@ def test_a_rule_asks_for_exactly_these_premises(name, claim, data, premises):
         ("identity", "forall k in N: root(x^2 + 1, k) == root(x^2 + 1, k)", {}),
         ("identity", "forall x in {1, oo}: x - x == 0", {}),
         ("identity", "forall x in {(1, 2)}: x - x == 0", {}),
-        (
-            "supporting_plane",
-            "forall (x, y) where x + y == 0: x^2 + y^2 >= 2",
-            {
-                "point": dict.fromkeys("xy", term(IMAGINARY)),
-                "weights": [],
-                "multipliers": [(term("x + y == 0"), term(f"2*{IMAGINARY}"))],
-            },
-        ),
         ("no_such_rule", "true", {}),
     ],
 )

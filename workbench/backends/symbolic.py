@@ -6,7 +6,7 @@ import re
 import sys
 import traceback
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from types import FrameType
 from typing import Any
@@ -224,3 +224,14 @@ def as_polynomial(term: Term) -> Term | None:
             scale, top = polynomial.clear_denoms()
             return from_sympy(top.as_expr()) if scale == 1 else from_sympy(top.as_expr()) / int(scale)
     return None
+
+
+def solutions(zeros: Sequence[Term], names: Sequence[str]) -> list[dict[str, Term]]:
+    """The isolated values of these variables at which SymPy finds that all the terms vanish."""
+    unknowns = [sympy.Symbol(name) for name in names]
+    with heeding_the_clock():
+        found = sympy.solve(list(map(to_sympy, zeros)), unknowns, dict=True, check=False, simplify=False)
+    real = (
+        each for each in found if len(each) == len(names) and not any(v.has(sympy.I) for v in each.values())
+    )
+    return [{unknown.name: from_sympy(each[unknown]) for unknown in unknowns} for each in real]

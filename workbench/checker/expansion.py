@@ -105,7 +105,8 @@ class Expansion:
             case "len", [whole]:
                 return term_of(len(listed(whole)))
             case "index", [whole, position]:
-                require(0 <= (index := integer_of(position)) < len(parts := listed(whole)), "no such index")
+                index, parts = integer_of(position), listed(whole)
+                require(0 <= index < len(parts), f"the index {index} is not in 0..{len(parts) - 1}")
                 return parts[index]
             case "in", [element, domain]:
                 return self.membership(element, domain)
@@ -282,7 +283,9 @@ class Expansion:
             yield from self.given({variables[0][0]: member})._assignments(variables[1:])
 
     def _binder(self, text: Scope) -> Term:
-        if text.kind in LOOPS and text.kind not in QUANTIFIERS and not self._has_open_range(text):
+        # In a function of a vector, the variable of a quantifier may be an index.
+        is_loop = text.kind not in QUANTIFIERS or (_INDICES in self.values and defined(text) == TRUE)
+        if text.kind in LOOPS and is_loop and not self._has_open_range(text):
             return self._unrolled(text)
         kind = _QUANTIFIED.get(text.kind, text.kind)
         require(kind not in ("prod", "list"), "the length of a product or a list must be given")

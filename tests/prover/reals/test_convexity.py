@@ -84,7 +84,12 @@ SQUARE = {"g": "t -> t^2", "dg": "t -> 2*t", "ddg": "t -> 2", "low": 0, "high": 
         ("power_above_tangents", {"x": -1, "a": 2, "r": 2}, [{"r": 3}, {"r": 0}]),
         ("gibbs", {"k": 2, "c": [1, 2], "x": [0, 1], "a": [1, 0]}, [{"c": [3, -1]}]),
         ("log_sum_above_max", {"k": 1, "c": [1], "x": [0]}, [{"c": [0]}, {"k": 0, "c": [], "x": []}]),
-        ("average_between_extremes", {"k": 2, "w": [1, 0], "x": [0, 1]}, [{"w": [1, 1]}, {"w": [2, -1]}]),
+        (
+            "averages_between_extremes",
+            {"k": 1, "w": [[1, 0]], "x": [[0, 1]], "upper": True},
+            [{"w": [[2, -1]]}, {"w": [[1, 0, 1]]}],
+        ),
+        ("sum_is_monotone", {"k": 2, "low": [0, 1], "high": [1, 1]}, [{"high": [1, 0]}]),
         ("weak_duality", DUALITY, [{"strict": True}, {"a": 0}, {"a": -1, "w": [-2]}, {"a": 2, "rest": -1}]),
         (
             "positive_coefficients",

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from workbench.checker.terms import Call, term_of
 from workbench.prover.reals.arrays import as_float
 from workbench.reading.parser import form
-from workbench.theories.calibration.procedures.multiclass import problem_of
+from workbench.theories.calibration.multiclass.problems import problem_of
 
 from ..phrases import as_typed
 from .canvas import blank_axes, label, titled
@@ -49,7 +49,7 @@ def _inner_point(cell: Triangle) -> tuple[Fraction, ...]:
 
 def _cells_by_status(subject: Subject, query: Call) -> dict[str, list[Triangle]]:
     """Where the loss treats the classes alike, one answer holds for all the mirror images of a cell."""
-    arranged = sorted if problem_of(query, "calibrated").symmetric else list
+    arranged = sorted if problem_of(query).symmetric else list
     statuses: dict[tuple[int, ...], str] = {}
     cells: dict[str, list[Triangle]] = {}
     for cell in _mesh():

@@ -4,6 +4,7 @@ The variables are split into `scores`, in which the gap between the sides is con
 parameters, which may stand in factors and in the points of contact.
 """
 
+import collections
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
@@ -28,7 +29,7 @@ from workbench.checker.terms import (
 )
 
 from ..instances import Given, Instantiation, Prover
-from .linear_forms import Form, add_to, form_of, is_affine, linear_solution, term_of_form
+from .linear_forms import Form, add_to, form_of, is_affine, linear_solution, term_of_form, times
 from .search import Signs, opaque_parts
 
 # For a curved term, the values of its arguments where its tangent touches; or None, to leave it alone.
@@ -126,21 +127,21 @@ class Combination:
         high, low = Sequent.of(step.claim).body.children
         return high, low, step.as_routine()
 
-    def _average(self, atom: Term, shares: Sequence[Term], pieces: Sequence[Term]) -> tuple[Term, Term, Step]:
-        if is_op(atom, "abs"):
-            bound = term_of_form(dict(zip(pieces, shares, strict=True)))
-            return atom, bound, self.prover(self.context.under(app(">=", atom, bound))).as_routine()
-        cited = Instantiation("average_between_extremes", self.context, k=len(pieces), w=shares, x=pieces)
-        step = cited.shown_by(self.prover, claim=cited.instance.parts[is_op(atom, "max")])
-        low, high = Sequent.of(step.claim).body.children
-        return high, low, step.as_routine()
+    def _take_averages(self, rows: Sequence[tuple[list[Term], Sequence[Term]]], upper: bool) -> None:
+        """For all maxima, or all minima, at once: the weights of the pieces, and the pieces."""
+        w, x = zip(*rows, strict=True)
+        cited = self._cited(
+            "averages_between_extremes", k=len(rows), w=list(w), x=list(map(list, x)), upper=upper
+        )
+        self.take(ONE, *cited)
 
     def _tangent(self, atom: Term, at: Sequence[Term], inner: Sequence[Term]) -> tuple[Term, Term, Step]:
         if found := exponentials(atom, self.scores):
             values: dict[str, Given] = {"k": len(inner), "c": found[0], "x": inner}
             return self._cited("gibbs", **values, a=at) if at else self._cited("log_sum_above_max", **values)
-        if is_kink(atom):
-            return self._average(atom, at, inner)
+        if is_op(atom, "abs"):
+            bound = term_of_form(dict(zip(inner, at, strict=True)))
+            return atom, bound, self.prover(self.context.under(app(">=", atom, bound))).as_routine()
         if is_op(atom, "^"):
             return self._cited("power_above_tangents", x=inner[0], a=at[0], r=atom.children[1])
         name = next(name for op, name in _TANGENTS.items() if is_op(atom, op))
@@ -149,6 +150,7 @@ class Combination:
     def straighten(self, contacts: Contacts) -> None:
         """Put tangents for curved terms, from the outside in. That of a kink is an average of its pieces."""
         seen: set[Term] = set()
+        averages = collections.defaultdict[bool, list[tuple[list[Term], Sequence[Term]]]](list)
         while waiting := [atom for atom in self.left if atom.children and atom not in seen]:
             depth = max(atom.depth for atom in waiting)
             for atom in (atom for atom in waiting if atom.depth == depth):
@@ -159,10 +161,18 @@ class Combination:
                     del self.left[atom]
                     continue
                 bends_up = side and not (isinstance(weight, Num) and weight.value < 0)
-                if bends_up and (at := contacts(atom, inner)) is not None:
+                if not bends_up or (at := contacts(atom, inner)) is None:
+                    continue
+                if is_op(atom, "max", "min"):
+                    averages[side > 0].append(([times(weight, share) for share in at], inner))
+                    bound = app("+", *map(times, at, inner))
+                else:
                     high, low, step = self._tangent(atom, at, inner)
                     self.take(weight, high, low, step)
-                    add_to(self.left, low if side > 0 else high, self.scores, self.left.pop(atom))
+                    bound = low if side > 0 else high
+                add_to(self.left, bound, self.scores, self.left.pop(atom))
+        for upper, rows in averages.items():
+            self._take_averages(rows, upper)
 
     def balance(self, point: Mapping[str, Term]) -> None:
         """Take away Lagrange's multiples of the linear conditions that bind at a point."""
@@ -232,7 +242,8 @@ def by_supporting_plane(
         return [ONE if k == chosen else ZERO for k in range(len(inner))]
 
     proof.straighten(contacts)
-    if not all(isinstance(proof.normal(factor), Num) for atom, factor in proof.left.items() if atom != ONE):
+    slopes = (proof.normal(factor) for atom, factor in proof.left.items() if atom != ONE)
+    if is_affine(proof.left) and not all(isinstance(slope, Num) for slope in slopes):
         proof.balance(point)
     return proof.concluded()
 

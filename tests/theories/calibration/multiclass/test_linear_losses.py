@@ -10,6 +10,7 @@ from scale import cases
 from scipy.optimize import linprog
 
 from workbench.checker.evaluate import value
+from workbench.checker.steps import in_order
 from workbench.checker.terms import OO
 from workbench.reading.parser import parse
 
@@ -102,17 +103,18 @@ def test_delta_is_a_lower_bound_and_is_attained(ask, seed):
     for eps in (Fraction(1, 5), Fraction(1, 2), Fraction(4, 5)):
         found = [
             surrogate
-            for p in on_segments(result.steps[0].data["segments"], eps)
+            for p in on_segments(result.steps, eps)
             for target, surrogate in loss.regrets(p)
             if target >= eps
         ]
         assert min(found) == pytest.approx(at(result.value_term, eps), abs=CLOSE)
 
 
-def on_segments(segments, eps):
+def on_segments(steps, eps):
     """The distributions at which the answer says that a regret of eps is cheapest."""
-    for _, label, best, ((start, _), (end, _)), _ in segments:
-        start, end = fractions(start), fractions(end)
+    for chord in (s.data["values"] for s in in_order(steps) if s.data.get("name") == "regret_below_chord"):
+        start, end = fractions(chord["u"].children), fractions(chord["v"].children)
+        best, label = int(chord["i"].value), int(chord["j"].value)
         low, high = (p[best] - p[label] for p in (start, end))
         if eps <= high:
             share = max(0, (eps - low) / (high - low)) if low < high else 1

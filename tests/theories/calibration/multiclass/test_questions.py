@@ -36,6 +36,8 @@ SIMPLEX = "subject_to=sum(f[j] for j) == 1 and min(f[j] for j) >= 0"
         (f"{CE}, classes=3, subject_to=f[2] == f[1]", "refuted"),
         (f"{CE}, classes=3, scores=1", "refuted"),
         ("sum(exp(f[j]) for j) - f[y], classes=3", "proved"),
+        ("max(0, 1 - f[y]), classes=3, subject_to=forall j in 0..2: f[j] <= 0", "refuted"),
+        (f"{CS}, classes=3, assuming=exists j in 0..2: p[j] > 1/2", "proved"),
         ("-f[y], classes=3", "undefined"),
         ("-log(f[y]), classes=3", "undefined"),
         (f"{CE} - f[y], classes=3", "undefined"),

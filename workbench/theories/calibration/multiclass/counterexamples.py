@@ -2,49 +2,51 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from flint import fmpq
 
+from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.evaluate import holds, value
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, ONE, REALS, ZERO, Num, Term, app, substitute, term_of
+from workbench.checker.terms import FALSE, ONE, ZERO, Num, Term, app, substitute, term_of
+from workbench.prover.citing import Citation, by_definition
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.reals.simplex import Row, solution
+from workbench.prover.proving import by
+from workbench.prover.reals.linear_forms import term_of_form
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
 
-from ..procedures.multiclass import EPS, Problem
-from ..procedures.multiclass_rules import risk_at
-from ..procedures.scores import degree, summed
-from ..procedures.stationarity import Stationarity
+from ..procedures.stationarity import degree
 from .folding import Fold, folds
-from .inequalities import established
+from .inequalities import proved
 from .optimality import StationaryAt, optimality
-from .questions import floor_for, problem_for, shown
+from .problems import EPS, Problem, Vector
+from .questions import Model, floor_for, model_of, problem_for, shown, verdict
 
-Vector = list[Term]
-Model = dict[str, Term]
 _LARGEST_WEIGHT = 7
 _MOST_ROUNDINGS = 60
 _PATTERNS = ((2, 1, 1), (3, 2, 1), (5, 4, 1), (7, 6, 5), (1, 0, 0), (2, 1, 0))  # two classes, and the rest
-
-
-def model_of(conditions: Sequence[Term], names: Iterable[Term] = ()) -> Model | None:
-    """Values that meet the conditions, for their variables and these."""
-    from workbench.backends import smt
-
-    free = sorted(app("tuple", *conditions, *names).free)
-    return smt.model([(name, REALS) for name in free], conditions)
 
 
 def margin_of(goal: Goal) -> Term | None:
     """The regret that a counterexample must reach; any will do against calibration."""
     at = goal.call.option("at")
     return ONE if at == EPS else at
+
+
+def refuted_by(goal: Goal, cited: Citation, *premises: Step) -> Step:
+    """That the loss is not calibrated, or that delta is 0, by a theorem that concludes `fails_up_to`."""
+    at, (fails, vanishes) = goal.call.option("at"), cited.instance.parts
+    step = cited.step(floor_for(goal), *premises, claim=fails if at is None else vanishes, prover=proved)
+    if at is None:
+        return verdict(goal, step, FALSE)
+    return by_definition(
+        goal.equals(ZERO), "delta", lambda claim: by("instance", claim, step, general=vanishes, values=[at])
+    )
 
 
 def worst_prediction(probabilities: Sequence[Term], scores: Sequence[Term]) -> int:
@@ -82,23 +84,18 @@ def _by_name(variables: Sequence[Term], entries: Sequence[Term]) -> dict[str, Te
 
 def _smallest(fold: Fold, found: Vector, scores: Vector, margin: Term | None) -> Vector:
     """A simpler distribution that meets the same wishes, and for which the same scores are stationary."""
-    point = _by_name(fold.scores, scores)
-    rows = StationaryAt(fold.weighted, fold.constraints, point).rows
+    system = StationaryAt(fold, scores)
     met = [wish for wish in fold.wishes if fold.meets(wish, found)]
     wanted = all_of([*met, fold.wrong(margin), fold.allowed])
     for trial in small_distributions(fold, found):
-        if fold.meets(wanted, trial, scores):
-            fixed: list[Row] = [
-                ({p: 1}, -value(x), "==") for p, x in zip(fold.probabilities, trial, strict=True)
-            ]
-            if solution([*rows, *fixed]) is not None:
-                return trial
+        if fold.meets(wanted, trial, scores) and system.solution_at(fold, trial) is not None:
+            return trial
     return found
 
 
 def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bool = True) -> Step | None:
     """The step that settles the goal, if these scores prove optimal here or at a simpler distribution."""
-    problem, floor, margin = fold.problem, floor_for(goal), margin_of(goal)
+    problem, margin = fold.problem, margin_of(goal)
     trials = [found]
     with contextlib.suppress(Rejected):
         if shrink and (simpler := _smallest(fold, found, scores, margin)) != found:
@@ -106,13 +103,11 @@ def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bo
     f = fold.unfolded(scores)
     for p in map(fold.unfolded, trials):
         if optimal := optimality(problem, p, f):
-            label, claim = worst_prediction(p, f), goal.equals(FALSE if margin is None else ZERO)
-            data = {"probabilities": p, "scores": f, "label": label, "floor": floor.height}
-            step = established("wrong_scores_are_optimal", claim, optimal, *floor.steps, **data)
-            best = max(range(len(p)), key=lambda k: value(p[k]))
-            least = simplified(risk_at(problem, p, f))
+            label, least = worst_prediction(p, f), problem.risk_at(p, f)
+            cited = problem.citation("wrong_scores_are_optimal", p=p, j=label, f=f, lowest=least, rate=0)
+            step, best = refuted_by(goal, cited, optimal), max(range(len(p)), key=lambda k: value(p[k]))
             why = (
-                f"at p = {shown(p)} the scores {shown(f)} have the least risk, {least}, "
+                f"at p = {shown(p)} the scores {shown(f)} have the least risk, {simplified(least)}, "
                 f"and may predict class {label}, though class {best} is likelier"
             )
             return step.explained(why, probabilities=p, scores=f)
@@ -152,15 +147,17 @@ def _trial_scores(fold: Fold, is_linear: bool) -> Iterator[Vector]:
 
 def _at_trial_scores(fold: Fold, scores: Vector, margin: Term | None) -> tuple[Vector, Vector] | None:
     point = _by_name(fold.scores, scores)
-    rows = StationaryAt(fold.weighted, fold.constraints, point).rows
-    linear = [app(op, summed(form) + literal(fmpq(constant)), 0) for form, constant, op in rows]
+    rows = StationaryAt(fold, scores).rows
+    forms = (
+        ({atom: to_term(fmpq(c)) for atom, c in {**form, ONE: rest}.items()}, op) for form, rest, op in rows
+    )
+    linear = [app(op, term_of_form(form), 0) for form, op in forms]
     model = _most_telling(fold, [fold.allowed, substitute(fold.wrong(margin), point), *linear])
     return None if model is None else (fold.split(model)[0], scores)
 
 
 def _anywhere(fold: Fold, margin: Term | None) -> tuple[Vector, Vector] | None:
-    stationary = Stationarity(fold.weighted, fold.constraints).conditions
-    model = _most_telling(fold, [fold.allowed, fold.wrong(margin), *stationary])
+    model = _most_telling(fold, [fold.allowed, fold.wrong(margin), *fold.stationarity.conditions])
     return None if model is None else fold.split(model)
 
 

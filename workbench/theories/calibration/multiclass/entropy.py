@@ -1,92 +1,78 @@
 """delta of a smooth symmetric loss, from the least risk as a function of the distribution.
 
-The optimal scores are guessed as a link applied to each probability. Floats fit its constants, and a
-supporting plane proves it optimal.
+The optimal scores are a link applied to each probability, and a supporting plane proves them optimal.
 """
 
 import collections
 import contextlib
 import math
-from collections.abc import Iterator
-from fractions import Fraction
-from typing import Any
 
 from workbench.checker.arithmetic.normal import Laws
+from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
-from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import holds, literal
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import holds
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, ZERO, Term, Var, app, is_op, substitute, subterms, term_of
+from workbench.checker.terms import (
+    ONE,
+    ZERO,
+    Binder,
+    Call,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
+from workbench.prover.citing import Citation, Given, function, unfolding
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import prove
 from workbench.prover.reals.arrays import as_float
+from workbench.prover.reals.linear_forms import Form, add_to, form_of, term_of_form, times
 from workbench.prover.reals.simplifying import simplified
+from workbench.prover.reals.tangents import arguments, by_supporting_plane, is_kink, plain
 from workbench.prover.reals.witnesses import succeeds
-from workbench.reading.conventions import closure
-from workbench.reading.parser import form
 
-from ...analysis.procedures.planes import Planes
-from ..procedures.multiclass import EPS, Problem, delta_query, feasible, in_unit_interval
-from ..procedures.scores import gathered, summands, summed, times
-from ..procedures.smooth_multiclass import along, entropy_is_least, inside
-from .counterexamples import Vector
-from .folding import folds
-from .inequalities import established, proved
-from .optimality import balancing
-from .questions import Floor, floor_for, problem_for
-
-_LINKS = ("p", "log(p)", "log2(p)", "log(p) - log(1 - p)", "log(1 - p)", "1/(1 - p)")
-_SAMPLES = ((7, 3, 2), (2, 9, 4))
+from .descent import along
+from .inequalities import proved
+from .links import optimal_scores
+from .problems import EPS, Problem, Vector, in_unit_interval
+from .questions import floor_for, problem_for, verdict
 
 
-def _scaled(size: Fraction, term: Term) -> Term:
-    return ZERO if not size else term if size == 1 else -term if size == -1 else size * term
-
-
-def _minimisers(problem: Problem) -> Iterator[tuple[Vector, Vector]]:
-    """Scores in p that seem optimal, with a distribution at which they do."""
-    from .floats import least_risks, rational_near
-
-    fold = next(folds(problem))
-    totals = (
-        sum(count * weight for count, weight in zip(fold.counts, row, strict=False)) for row in _SAMPLES
-    )
-    samples = [
-        [term_of(Fraction(w, total)) for w in row[: fold.size]]
-        for row, total in zip(_SAMPLES, totals, strict=True)
-    ]
-    risks, optima = least_risks(fold, samples)
-    for link in _LINKS:
-        first, second = (as_float(form(link, p=entry)) for entry in samples[0][:2])
-        if not (size := rational_near((optima[0][0] - optima[0][1]) / (first - second))):
-            continue
-        linked = [_scaled(size, form(link, p=entry)) for entry in problem.probabilities]
-        offset = rational_near(optima[0][0] - size * first)
-        centred = -app("+", *linked) / problem.classes
-        for shift in dict.fromkeys((ZERO, term_of(offset or 0), centred)):
-            scores = [score if shift == ZERO else score + shift for score in linked]
-            p = fold.unfolded(samples[1])
-            there = [problem.at(score, (), p) for score in scores]
-            is_least = abs(as_float(problem.at(problem.risk(p), there)) - risks[1]) < 1e-8
-            if is_least and succeeds(holds, feasible(problem, there)):
-                yield scores, p
-
-
-def _optimal(problem: Problem, minimiser: Vector, entropy: Term, sample: Vector) -> Step:
-    claim, (p, _) = entropy_is_least(problem, entropy), inside(problem)
-    point = {f"f{k}": problem.at(score, (), p) for k, score in enumerate(minimiser)}
-    there = {f"f{k}": problem.at(score, (), sample) for k, score in enumerate(minimiser)}
-    weights = []
-    for kink in dict.fromkeys(
-        node for loss in problem.losses for node in subterms(loss) if is_op(node, "max", "min")
-    ):
-        chosen = [holds(substitute(app("==", arg, kink), there)) for arg in kink.children].index(True)
-        weights.append((kink, [ONE if k == chosen else ZERO for k in range(len(kink.children))]))
+def _optimal(problem: Problem, need: Binder, minimiser: Vector, sample: Vector) -> Step:
+    """The need's variables are all probabilities but the last, and then the scores."""
+    *others, names = *map(Var, need.names[: -problem.classes]), need.names[-problem.classes :]
+    p, scores = [*others, 1 - app("+", *others)], list(map(Var, names))
+    point = {name: problem.at(score, (), p) for name, score in zip(names, minimiser, strict=True)}
+    there = [problem.at(score, (), sample) for score in minimiser]
+    shares = {}
+    for kink in dict.fromkeys(node for loss in problem.losses for node in subterms(loss) if is_kink(node)):
+        pieces = arguments(kink, kink.free)[1]
+        chosen = [holds(problem.at(app("==", piece, kink), there)) for piece in pieces].index(True)
+        shares[problem.at(kink, scores)] = [ONE if k == chosen else ZERO for k in range(len(pieces))]
     with contextlib.suppress(Rejected):
-        planes = Planes(point, dict(weights))
-        equations = [constraint for constraint in problem.constraints if is_op(constraint, "==")]
-        multipliers = balancing([*zip(p, problem.losses, strict=True)], equations, planes)
-        return established("supporting_plane", claim, point=point, weights=weights, multipliers=multipliers)
-    return proved(claim)
+        return by_supporting_plane(need, point, shares, prove)
+    return proved(need)
+
+
+def _by_jensen(need: Binder, half: Term) -> Step:
+    """g(p0) + g(p1) = g(p0) + g(1 - p1) is at least twice g at their middle, which is (1 + p0 - p1)/2."""
+    context, slope = Sequent.of(need), derivative(half, "p0")
+    first, second = need.conditions[-1].children
+    g, dg, ddg = (function("p0", part) for part in (half, slope, derivative(slope, "p0")))
+    halves = [ONE / 2] * 2
+    cited = Citation(
+        "jensen", context, g=g, dg=dg, ddg=ddg, low=0, high=1, k=2, w=halves, x=[first, 1 - second]
+    )
+    mean = cited.step(prover=proved)
+    (a, b), (high, low) = need.body.children, Sequent.of(mean.claim).body.children
+    doubled = Citation(
+        "weak_duality", context, a=a, b=b, rest=0, strict=False, k=1, w=[2], high=[high], low=[low]
+    )
+    return doubled.step(mean, prover=proved)
 
 
 def _entropy(problem: Problem, minimiser: Vector, sample: Vector) -> Term:
@@ -102,17 +88,17 @@ def _entropy(problem: Problem, minimiser: Vector, sample: Vector) -> Term:
         forms = (laws.normal(substitute(term, elimination)) for elimination in ({}, *eliminations))
         return min(forms, key=lambda form: len(form.free))
 
-    weights = gathered(zip(p, map(summands, problem.losses), strict=True))
-    parts = (
-        shortest(literal(weight)) * shortest(problem.at(atom, minimiser)) for atom, weight in weights.items()
-    )
+    weights: Form = {}
+    for weight, loss in zip(p, problem.losses, strict=True):
+        add_to(weights, plain(loss), loss.free, weight)
+    parts = (shortest(weight) * shortest(problem.at(atom, minimiser)) for atom, weight in weights.items())
     return app("+", *parts)
 
 
 def _curvature(entropy: Term) -> Term:
     """Summands in the same probabilities share a denominator, and no others."""
     groups = collections.defaultdict[frozenset[str], list[Term]](list)
-    for atom, size in summands(entropy).items():
+    for atom, size in form_of(entropy).items():
         groups[atom.free].append(times(size, atom))
     bends = []
     for names, group in groups.items():
@@ -123,8 +109,8 @@ def _curvature(entropy: Term) -> Term:
 
 def _half(curvature: Term) -> Term | None:
     """g, if the curvature seems to be g(p0) + g(p1) with g(p) = g(1 - p)."""
-    parts = summands(curvature)
-    half = summed({atom: size for atom, size in parts.items() if atom.free == {"p0"}})
+    parts = form_of(curvature)
+    half = term_of_form({atom: size for atom, size in parts.items() if atom.free == {"p0"}})
     if not half.free or any(len(atom.free) != 1 for atom in parts):
         return None
     left, right = (as_float(substitute(half, {"p0": ONE * k / 5})) for k in (1, 4))
@@ -134,40 +120,53 @@ def _half(curvature: Term) -> Term | None:
 def _closed_form(problem: Problem, entropy: Term) -> Term:
     """The rise of the least risk from a point on an edge of the simplex to the middle of that edge."""
     edge = [(1 + EPS) / 2, (1 - EPS) / 2, *[ZERO] * (problem.classes - 2)]
-    parts = [problem.at(times(size, atom), (), edge) for atom, size in summands(entropy).items()]
+    parts = [problem.at(times(size, atom), (), edge) for atom, size in form_of(entropy).items()]
     # A summand with no value there is like p*log(p), and tends to 0.
     on_edge = app("+", *(part for part in parts if succeeds(holds, defined(substitute(part, {"eps": ZERO})))))
     return simplified(substitute(on_edge, {"eps": ZERO}) - on_edge, [in_unit_interval(EPS)])
 
 
-def _delta(problem: Problem, floor: Floor, query: Term) -> Step:
-    require(problem.symmetric, "the classes are not treated alike")
-    if (found := next(_minimisers(problem), None)) is None:
-        raise Undecided("no closed form for the best scores was found")
-    minimiser, sample = found
+def _delta(goal: Goal, problem: Problem) -> Step:
+    require(problem.everywhere.symmetric, "the classes are not treated alike")
+    minimiser, sample = optimal_scores(problem.everywhere)
     entropy = _entropy(problem, minimiser, sample)
-    curvature = _curvature(entropy)
-    optimal = _optimal(problem, minimiser, entropy, sample).as_routine()
-    data: dict[str, Any] = {
-        "minimiser": minimiser,
-        "entropy": entropy,
-        "curvature": curvature,
-        "floor": floor.height,
+    curvature, formula = _curvature(entropy), _closed_form(problem, entropy)
+    half = _half(curvature)
+    on_simplex: dict[str, Given] = {
+        "best": minimiser,
+        "H": entropy,
+        "dH": along(entropy, "p"),
+        "c": curvature,
     }
-    data["half"] = _half(curvature)
-    claim = closure(app("==", query, _closed_form(problem, entropy)), query)
-    return established("delta_by_entropy", claim, optimal, *floor.steps, **data).explained(
+    cited = problem.citation(
+        "regret_of_a_tie",
+        **{name: function(map(str, problem.probabilities), part) for name, part in on_simplex.items()},
+        D=function("eps", formula),
+        dD=function("eps", derivative(formula, "eps")),
+    )
+
+    def shown(need: Term) -> Step:
+        if isinstance(need, Binder) and is_op(need.body, ">="):
+            if len(need.names) == 2 * problem.classes - 1:
+                return _optimal(problem, need, minimiser, sample)
+            if half and len(need.names) == problem.classes - 1 and is_op(need.conditions[-1], ">="):
+                return _by_jensen(need, half)
+        return proved(need)
+
+    return verdict(goal, cited.step(floor_for(goal), prover=shown), formula).explained(
         f"the best scores are f0 = {minimiser[0]} and so on; the regret of a tie between two classes is "
-        "least when they share all the probability, at p = ((1 + eps)/2, (1 - eps)/2, 0, ...)"
+        "least when they share all the probability, at p = ((1 + eps)/2, (1 - eps)/2, 0, ...)",
+        proposed_by="sympy",
     )
 
 
 def delta(goal: Goal) -> Findings:
     require(goal.call.option("at") == EPS, "this method gives the whole function")
-    problem, floor = problem_for(goal).everywhere, floor_for(goal)
+    problem = problem_for(goal)
+    floor_for(goal)
     require(problem.degree > 1, "the loss is piecewise linear")
     with contextlib.suppress(Rejected):
-        yield _delta(problem, floor, goal.term)
+        yield _delta(goal, problem)
     yield "delta is found only for a loss that is piecewise linear, or is symmetric with a simple link"
 
 
@@ -177,10 +176,11 @@ def calibrated(goal: Goal) -> Findings:
     require(problem.degree > 1, "the other methods do as well")
     floor_for(goal)
     yield None
-    everywhere = goal.about(delta_query(goal.term))
+    everywhere = goal.about(
+        Call("delta", goal.call.args, goal.call.options).with_options(at=EPS, assuming=None)
+    )
     yield from everywhere.pursue()
     if everywhere.value is not None:
-        step = established(
-            "calibrated_by_positive_delta", goal.term, *everywhere.facts, closed_form=everywhere.value
-        )
+        cited = problem.citation("calibrated_by_positive_delta", D=function("eps", everywhere.value))
+        step = verdict(goal, cited.step(unfolding(everywhere.facts[0], "delta")))
         yield step.explained(f"delta(eps) = {everywhere.value} is positive")

@@ -7,13 +7,13 @@ from fractions import Fraction
 import numpy as np
 
 from workbench.checker import clock
-from workbench.checker.evaluate import literal
 from workbench.checker.statements import all_of
 from workbench.checker.terms import ONE, TRUE, Term, app, is_op, substitute, term_of
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
+from workbench.prover.reals.linear_forms import form_of, is_affine
+from workbench.prover.reals.tangents import slack
+from workbench.prover.reals.zeros import linear_in
 
-from ...analysis.procedures.planes import slack
-from ..procedures.scores import is_affine, summands, summed
 from .folding import Fold
 
 REACH = 40.0  # scores are searched in a box; one that ends near its wall has no finite optimum
@@ -22,19 +22,17 @@ _STENCIL = 96
 _TOLERANCE = 2e-6
 
 
-def _eliminated(fold: Fold) -> tuple[list[Term], list[Term]]:
+def eliminated(fold: Fold) -> tuple[list[Term], list[Term]]:
     """The scores once each linear equation is solved for one of them, and the other constraints."""
     scores, others = fold.scores, []
     for constraint in fold.constraints:
-        if not (is_op(constraint, "==") and is_affine(slack(constraint))):
+        if not (is_op(constraint, "==") and is_affine(form_of(slack(constraint)))):
             others.append(constraint)
             continue
-        room = dict(
-            summands(substitute(slack(constraint), dict(zip(map(str, fold.scores), scores, strict=True))))
-        )
-        if unknown := next((atom for atom in reversed(room) if atom != ONE), None):
-            size = literal(room.pop(unknown))
-            scores = [substitute(score, {str(unknown): -summed(room) / size}) for score in scores]
+        room = substitute(slack(constraint), dict(zip(map(str, fold.scores), scores, strict=True)))
+        solved = ((name, linear_in(room, name)) for name in sorted(room.free, reverse=True))
+        change = next(({name: found[1]} for name, found in solved if found), {})
+        scores = [substitute(score, change) for score in scores]
     return scores, others
 
 
@@ -42,7 +40,7 @@ def least_risks(
     fold: Fold, distributions: Sequence[Sequence[Term]], within: Term = TRUE
 ) -> tuple[Array, Array]:
     """For each distribution, the least risk found among the scores that meet `within`, and those scores."""
-    scores, constraints = _eliminated(fold)
+    scores, constraints = eliminated(fold)
     names = sorted(app("tuple", *scores).free)
     risk = app("+", *(weight * loss for weight, loss in fold.weighted))
     columns = np.array([[as_float(entry) for entry in p] for p in distributions]).T[:, :, None]

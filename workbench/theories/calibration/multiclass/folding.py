@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from workbench.checker.evaluate import holds, value
 from workbench.checker.statements import all_of, any_of
-from workbench.checker.terms import Term, app
+from workbench.checker.terms import Term, app, substitute
 
-from ..procedures.multiclass import Problem
+from ..procedures.stationarity import Stationarity
+from .problems import Problem
 
 _KEPT = 3
 
@@ -26,7 +27,12 @@ class Fold:
     def folded(self, term: Term) -> Term:
         if self.size == self.problem.classes:
             return term
-        return self.problem.at(term, self.unfolded(self.scores), self.unfolded(self.probabilities))
+        return substitute(term, self._merged)
+
+    @functools.cached_property
+    def _merged(self) -> dict[str, Term]:
+        vectors = self.problem.scores, self.problem.probabilities
+        return {str(entry): vector[self.size - 1] for vector in vectors for entry in vector[self.size :]}
 
     @property
     def scores(self) -> list[Term]:
@@ -48,6 +54,10 @@ class Fold:
     @functools.cached_property
     def constraints(self) -> list[Term]:
         return list(dict.fromkeys(map(self.folded, self.problem.constraints)))
+
+    @functools.cached_property
+    def stationarity(self) -> Stationarity:
+        return Stationarity(self.weighted, self.constraints)
 
     @functools.cached_property
     def allowed(self) -> Term:

@@ -1,89 +1,62 @@
-"""Prove the side conditions of the multiclass rules. They have more variables than the prover expects."""
+"""Prove the hypotheses of the multiclass theorems, by the tactic that each is known to need."""
 
 import contextlib
-import itertools
-from typing import Any
 
+from workbench.checker.arithmetic.normal import normal
 from workbench.checker.errors import Rejected, require
-from workbench.checker.statements import universal_parts
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import ZERO, App, Binder, Term, Var, app, is_op, subterms
+from workbench.checker.terms import ZERO, App, Binder, Call, Term, app
+from workbench.prover.citing import weakened
 from workbench.prover.proving import by, prove
+from workbench.prover.reals.exponentials import by_coefficients
+from workbench.prover.reals.linear_forms import form_of
 from workbench.prover.reals.search import Signs
+from workbench.prover.reals.tangents import by_greatest_exponent, exponentials, plain
 
-from ...analysis.procedures import convexity  # noqa: F401  (so that the other subjects' rules need not load)
-from ..procedures.scores import always, summands
-
-_MOST_ORDERS = 2
-_MOST_EXPANDED = 8
+_PROCEDURES = {
+    "treats_alike": "symmetry",
+    "closed_and_continuous": "piecewise_smoothness",
+    "piecewise_quadratic": "piecewise_smoothness",
+}
 
 
 def _by_greatest_exponent(statement: Binder) -> Step:
     total, floor = statement.body.children
-    require(not floor.free and any(is_op(atom, "log") for atom in summands(total)), "there is no logarithm")
-    return by("log_sum_above_max", statement)
+    is_there = not floor.free and any(exponentials(atom, total.free) for atom in form_of(plain(total)))
+    require(is_there, "there is no logarithm of a sum of exponentials")
+    return by_greatest_exponent(statement, prove)
 
 
 def _by_identity(statement: Binder) -> Step:
     (left, right), signs = statement.body.children, Signs(statement)
-    require(right.free or is_op(statement.body, "=="), "the sides are not likely to be equal")
-    require(signs.laws.normal(left - right) == ZERO, "the normal forms differ")
+    require(right.free or statement.body == app("==", left, right), "the sides are not likely to be equal")
+    require(
+        left == right or normal(left - right) == ZERO or signs.laws.normal(left - right) == ZERO,
+        "they differ",
+    )
     return by("identity", statement, *signs.proved.values(), signs=tuple(signs.proved))
 
 
 def _by_coefficients(statement: Binder) -> Step:
-    require(any(is_op(node, "exp") for node in subterms(statement.body)), "there is no exponential")
-    orders = [condition for condition in statement.conditions if is_op(condition, ">=")]
-    for order in orders[:_MOST_ORDERS]:
-        with contextlib.suppress(Rejected):
-            return by("exponential_coefficients", statement, order=order)
-    return by("exponential_coefficients", statement, order=None)
+    return by_coefficients(statement, prove)
 
 
-def _is_bystander(term: Term) -> bool:
-    return is_op(term, "exp") and term.free.isdisjoint(("f0", "f1"))
-
-
-def _by_lumping(statement: Binder) -> Step:
-    """The exponentials of all other scores act as one positive number, and spare a long expansion."""
-    total = next(
-        (
-            node
-            for node in subterms(statement.body)
-            if is_op(node, "+") and sum(map(_is_bystander, node.children)) > _MOST_EXPANDED
-        ),
-        None,
-    )
-    if total is None:
-        raise Rejected("there is no long sum")
-    rest = Var("rest")
-    short = app("+", *itertools.filterfalse(_is_bystander, total.children), rest)
-
-    def lumped(term: Term) -> Term:
-        return short if term == total else term.map(lumped)
-
-    body = lumped(statement.body)
-    general = always([*(c for c in statement.conditions if c.free <= body.free), app(">", rest, 0)], body)
-    lump = app("+", *filter(_is_bystander, total.children))
-    values = [lump if name == rest.name else Var(name) for name, _ in universal_parts(general)[0]]
-    return by("instance", statement, proved(general), general=general, values=values)
-
-
-_SHORTCUTS = {
-    ">=": (_by_greatest_exponent, _by_identity),
-    "==": (_by_identity,),
-    "<=": (_by_lumping, _by_coefficients),
-}
+_SHORTCUTS = {">=": (_by_greatest_exponent, _by_identity), "==": (_by_identity,), "<=": (_by_coefficients,)}
 
 
 def proved(statement: Term) -> Step:
-    if isinstance(statement, Binder) and isinstance(statement.body, App):
-        for shortcut in _SHORTCUTS.get(statement.body.op, ()):
+    sequent = Sequent.of(statement)
+    match sequent.body:
+        case Call(name) if name in _PROCEDURES:
+            return checked(_PROCEDURES[name], statement, {}, (), prove)
+        case App("==", (Call("derivative"), _)):
+            return checked("differentiation", statement, {}, (), proved)
+        case App(op) if sequent.variables and not sequent.body.free and op != "false":
             with contextlib.suppress(Rejected):
-                return shortcut(statement)
+                return weakened(prove(sequent.body), sequent.concluding(ZERO))
+        case App(op) if isinstance(statement, Binder):
+            for shortcut in _SHORTCUTS.get(op, ()):
+                with contextlib.suppress(Rejected):
+                    return shortcut(statement)
     return prove(statement)
-
-
-def established(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
-    """Like `prover.by`."""
-    return checked(rule, claim, data, premises, proved)

@@ -3,6 +3,7 @@
 A solver looks for wrong scores that do better than the envelope so far. When there are none, that is delta.
 """
 
+import functools
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,29 +13,24 @@ from flint import fmpq
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds, value
-from workbench.checker.statements import all_of
-from workbench.checker.steps import Step
-from workbench.checker.terms import NEGATED, ONE, App, Term, Var, app, is_op
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import all_of, denied
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import FALSE, NEGATED, ONE, OO, TRUE, ZERO, App, Term, app, is_op
+from workbench.prover.citing import by_cases, by_definition, chained, function
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.proving import by, prove
+from workbench.prover.reals.linear_forms import add_to, form_of, is_affine
 from workbench.prover.reals.simplex import Optimum, Row, minimum, solution
+from workbench.prover.reals.tangents import slack
 
-from ...analysis.procedures.planes import slack
-from ..procedures.multiclass import EPS, Problem
-from ..procedures.multiclass_rules import (
-    Segment,
-    cases_of,
-    least_risk_is,
-    reaches_its_end,
-    regret_is_at_least,
-    risk_at,
-)
-from ..procedures.scores import closed_pieces, continuity, gathered, is_kink, summands
-from .counterexamples import Model, Vector
+from ..procedures.stationarity import KINKS, closed_pieces
 from .envelopes import Line, Stretch, closed_form, lower_envelope
-from .inequalities import established, proved
+from .inequalities import proved
 from .optimality import is_convex, optimality
-from .questions import floor_for, problem_for, shown
-from .stationary import best_scores, entries_of, monotonicity, settled
+from .problems import EPS, Problem, Vector
+from .questions import Model, floor_for, problem_for, shown
+from .stationary import at_minima, attainment, best_scores, claims_about_minima, entries_of, monotonicity
 
 Point = tuple[fmpq, ...]
 _MOST_SCORES = 300
@@ -48,9 +44,20 @@ class _End:
     tangent: Line
     probabilities: Point
 
-    @property
-    def hint(self) -> tuple[Vector, Term]:
-        return list(map(to_term, self.probabilities)), to_term(self.regret)
+
+@dataclass(frozen=True)
+class _Segment:
+    """Scores that predict `label`, between two distributions at which `best` is likelier.
+
+    Those are limits of allowed distributions such as `inner`. If it is closed, the far end counts itself.
+    """
+
+    scores: Vector
+    label: int
+    best: int
+    ends: tuple[Point, Point]
+    inner: Point
+    is_closed: bool
 
 
 def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True) -> Iterator[Row]:
@@ -67,19 +74,21 @@ def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True
         case App(op, sides) if op in NEGATED:
             op = op if truth else NEGATED[op]
             op = op if op != "!=" else "<" if holds(app("<", *sides), values) else ">"
-            form = dict(summands(slack(app(op, *sides))))
-            while kink := next(filter(is_kink, form), None):
-                piece = next(piece for piece, region in closed_pieces(kink) if holds(region, values))
+            form = form_of(slack(app(op, *sides)))
+            while kink := next((atom for atom in form if is_op(atom, *KINKS)), None):
+                region, piece = next(pair for pair in closed_pieces(kink) if holds(pair[0], values))
                 order = ">=" if is_op(kink, "max") else "<="
-                bounds = (
-                    [kink.children[0]] if is_op(kink, "if") else [app(order, piece, o) for o in kink.children]
-                )
-                for bound in bounds:
+                bounds = [app(order, piece, other) for other in kink.children]
+                for bound in (
+                    bounds
+                    if is_op(kink, "max", "min")
+                    else [kink.children[0] if is_op(kink, "if") else region]
+                ):
                     yield from _linear_cell(bound, values, holds(bound, values))
-                form = gathered([(form.pop(kink), summands(piece)), (fmpq(1), form)])
-            constant = form.pop(ONE, fmpq(0))
-            require(all(isinstance(atom, Var) for atom in form), "an assumption is not piecewise linear")
-            yield form, constant, op.replace("<", ">")
+                add_to(form, piece, piece.free, form.pop(kink))
+            require(is_affine(form), "an assumption is not piecewise linear")
+            row = {atom: value(factor) for atom, factor in form.items()}
+            yield row, row.pop(ONE, fmpq(0)), op.replace("<", ">")
         case _:
             require(not condition.free, "an assumption is not piecewise linear")
 
@@ -91,7 +100,8 @@ class _Search:
         self.problem, self.convex = problem, is_convex(problem)
         self.rivals: dict[Point, Vector] = {}  # by their losses
         self.best: dict[Point, Vector] = {}  # by distribution
-        self.stretches: list[Stretch[Segment]] = []
+        self._optimal: dict[Point, Step] = {}
+        self.stretches: list[Stretch[_Segment]] = []
 
     def _losses(self, scores: Vector) -> Point:
         values = {f"f{k}": value(score) for k, score in enumerate(scores)}
@@ -147,12 +157,14 @@ class _Search:
                 found += [right] if left.eps < right.eps else []
         return found[found.index(min(found, key=lambda end: (end.regret, -end.eps))) :]
 
-    def add(self, model: Model, label: int, others: Sequence[int], ordered: Sequence[Term]) -> None:
+    def add(self, model: Model, label: int) -> None:
         """The least regret of the model's scores, on the cell of its distribution."""
         problem, p = self.problem, self.problem.probabilities
         scores = entries_of(model, problem.scores)
         values = {str(entry): value(model[str(entry)]) for entry in p}
-        best = max(others, key=lambda k: values[str(p[k])])
+        others = [0] if problem.symmetric else [k for k in range(problem.classes) if k != label]
+        pairs = itertools.pairwise([p[0], *p[2:]]) if problem.symmetric else ()
+        ordered, best = [app(">=", *pair) for pair in pairs], max(others, key=lambda k: values[str(p[k])])
         rows = list(_linear_cell(all_of([*problem.allowed, *ordered]), values))
         gap = {p[best]: 1, p[label]: -1}
         self._learn(tuple(values.values()))
@@ -161,20 +173,41 @@ class _Search:
         levels = ((end, end) for end in (corners[0], corners[-1]))
         for left, right in dict.fromkeys((*itertools.pairwise(corners), *levels)):
             within = solution([*rows, (gap, -right.eps, ">=")]) or solution(rows) or {}
-            inner: Vector = list(map(to_term, self._point(within)))
-            segment = (scores, label, best, [left.hint, right.hint], inner)
+            inner, far = self._point(within), dict(zip(map(str, p), right.probabilities, strict=True))
+            is_closed = inner[best] - inner[label] >= right.eps or holds(all_of(problem.allowed), far)
+            segment = _Segment(
+                scores, label, best, (left.probabilities, right.probabilities), inner, is_closed
+            )
             slope = fmpq(0) if left == right else (right.regret - left.regret) / (right.eps - left.eps)
             start, line = fmpq(0) if left == right else left.eps, Line.through(left.eps, left.regret, slope)
-            self.stretches.append(Stretch(start, right.eps, reaches_its_end(problem, segment), line, segment))
+            self.stretches.append(Stretch(start, right.eps, is_closed, line, segment))
 
-    def optimal(self, segments: Sequence[Segment]) -> Iterator[Step]:
-        ends = {tuple(p): None for segment in segments for p, _ in segment[3]}
-        for p in ends:
-            scores = self.best[tuple(map(value, p))]
-            step = optimality(self.problem, p, scores)
-            yield (
-                step or proved(least_risk_is(self.problem, p, risk_at(self.problem, p, scores)))
-            ).as_routine()
+    def _least_risk(self, point: Point) -> Step:
+        problem, p, scores = self.problem, list(map(to_term, point)), self.best[point]
+        step = optimality(problem, p, scores) or proved(problem.risk_is_above(p, problem.risk_at(p, scores)))
+        return step.as_routine()
+
+    def chord(self, segment: _Segment, floor: Step) -> Step:
+        """The upper bound on delta that a segment gives."""
+        for point in segment.ends:
+            if point not in self._optimal:
+                self._optimal[point] = self._least_risk(point)
+        optimal = [self._optimal[point] for point in segment.ends]
+        least_u, least_v = (Sequent.of(step.claim).body.children[1] for step in optimal)
+        u, v, w = (list(map(to_term, point)) for point in (*segment.ends, segment.inner))
+        cited = self.problem.citation(
+            "regret_below_chord",
+            f=segment.scores,
+            j=segment.label,
+            i=segment.best,
+            u=u,
+            v=v,
+            w=w,
+            least_u=least_u,
+            least_v=least_v,
+            closed=segment.is_closed,
+        )
+        return cited.step(floor, *optimal, prover=proved)
 
 
 def _optimum(found: Optimum | None) -> Optimum:
@@ -183,10 +216,36 @@ def _optimum(found: Optimum | None) -> Optimum:
     return found
 
 
-def _rows(envelope: Sequence[Stretch[Segment]]) -> Iterator[list[object]]:
-    for (line, scores), group in itertools.groupby(envelope, lambda part: (part.line, part.source[0])):
+def _rows(envelope: Sequence[Stretch[_Segment]]) -> Iterator[list[object]]:
+    for (line, scores), group in itertools.groupby(envelope, lambda part: (part.line, part.source.scores)):
         parts = list(group)
         yield [f"{parts[0].start} to {parts[-1].end}", line.term(EPS), shown(scores)]
+
+
+def _finite_part(formula: Term) -> tuple[Term, Term]:
+    """Where the formula is finite, and its value there."""
+    if is_op(formula, "if") and formula.children[2] == OO:
+        return formula.children[0], formula.children[1]
+    return (FALSE, ZERO) if formula == OO else (TRUE, formula)
+
+
+def _below(claim: Sequent, bounds: Sequence[Step]) -> Step:
+    """delta is below the formula, by the first bound that holds at eps and is as low."""
+    bound, *others = bounds
+    own, formula = Sequent.of(bound.claim), claim.body.children[1]
+    if others:
+        test = all_of([*own.conditions, app("<=", own.body.children[1], _finite_part(formula)[1])])
+        halves = ((test, [bound]), (denied(test), others))
+        return by_cases(claim.statement, test, *(_below(claim.assuming(t), some) for t, some in halves))
+    there = by("instance", claim.under(own.body), bound, general=bound.claim, values=[EPS])
+    return chained(claim.statement, there, prove(claim.under(app("<=", own.body.children[1], formula))))
+
+
+def _equal(claim: Term, lower: Step, bounds: Sequence[Step]) -> Step:
+    sequent = Sequent.of(claim)
+    return derive(
+        "parts", claim, lower, _below(sequent.concluding(app("<=", *sequent.body.children)), bounds)
+    )
 
 
 def delta(goal: Goal) -> Findings:
@@ -194,24 +253,36 @@ def delta(goal: Goal) -> Findings:
     require(goal.call.option("at") == EPS, "this method gives the whole function")
     require(problem.degree <= 1, "the loss is not piecewise linear")
     floor, search = floor_for(goal), _Search(problem)
-    continuous = [proved(need).as_routine() for need in continuity([*problem.losses, *problem.constraints])]
-    cases, confirmed, monotone = list(cases_of(problem)), 0, monotonicity(problem)
+    attained, monotone, confirmed = attainment(problem, floor), monotonicity(problem), 0
+    labels = [1] if problem.symmetric else range(problem.classes)
     for _ in range(_MOST_SCORES):
         envelope = lower_envelope(search.stretches)
-        formula, rivals = closed_form(envelope, EPS), list(search.rivals.values())
-        statements = list(regret_is_at_least(problem, formula, rivals, bool(monotone)))
+        finite, height = _finite_part(formula := closed_form(envelope, EPS))
+        cited = problem.citation(
+            "rivals_beat_wrong_scores",
+            alike=problem.symmetric,
+            sorts=bool(monotone),
+            rivals=list(search.rivals.values()),
+            finite=function("eps", finite),
+            D=function("eps", height),
+        )
+        claims = claims_about_minima(cited)
         # The envelope only falls and the rivals only grow, so a case that held still holds.
-        while confirmed < len(cases) and isinstance(found := settled(statements[confirmed], False), Step):
+        while confirmed < len(claims) and isinstance(found := at_minima(claims[confirmed], False), Step):
             confirmed += 1
-        if confirmed < len(cases) and not isinstance(found, Step):
-            search.add(found, *cases[confirmed])
+        if confirmed < len(claims) and not isinstance(found, Step):
+            search.add(found, labels[confirmed])
             yield None
             continue
-        lower = [step for step in map(settled, statements) if isinstance(step, Step)]
-        segments = list({id(stretch.source): stretch.source for stretch in envelope}.values())
-        premises = (*floor.steps, *continuous, *monotone, *lower, *search.optimal(segments))
-        data = {"rivals": rivals, "segments": segments, "monotone": bool(monotone), "floor": floor.height}
-        yield established("delta_by_linear_pieces", goal.equals(formula), *premises, **data).explained(
+        minima = [step for claim in claims if isinstance(step := at_minima(claim, True), Step)]
+        premises = (floor, attained, *monotone, *minima)
+        lower, anything = (cited.step(*premises, claim=part, prover=proved) for part in cited.instance.parts)
+        segments = {id(stretch.source): stretch.source for stretch in envelope}.values()
+        bounds = [*(search.chord(segment, floor) for segment in segments), *[anything] * (finite != TRUE)]
+        step = by_definition(
+            goal.equals(formula), "delta", functools.partial(_equal, lower=lower, bounds=bounds)
+        )
+        yield step.explained(
             "each piece is the regret of one vector of wrong scores, and no wrong scores do better",
             table={"columns": ["eps", "delta", "wrong scores"], "rows": list(_rows(envelope))},
         )

@@ -20,7 +20,7 @@ METHODS = {
         *_VETTING,
         "descent:calibrated",
         "counterexamples:among_stationary_scores",
-        "descent:calibrated_beyond_tie",
+        "ties:calibrated",
         "stationary:calibrated",
         "parameters:by_shifting",
         "numerical:counterexample",

@@ -9,20 +9,20 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, value
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, ZERO, Term, app, substitute, term_of
+from workbench.checker.terms import Term, app, substitute, term_of
+from workbench.prover.citing import function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.arrays import Array, as_float
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
 
-from ..procedures.multiclass import feasible
-from ..procedures.multiclass_rules import S, least_risk_is
-from .counterexamples import Vector, margin_of, refutation, small_distributions, worst_prediction
+from .counterexamples import margin_of, refutation, refuted_by, small_distributions, worst_prediction
 from .floats import least_risks, rational_near, recognised
 from .folding import Fold, folds
-from .inequalities import established, proved
-from .questions import floor_for, problem_for, shown
-from .rays import directions, origin_of, ray
+from .inequalities import proved
+from .problems import S, Vector
+from .questions import floor_for, origin_of, problem_for, shown
+from .rays import directions, ray
 
 _INSIDE, _ON_BOUNDARY = 30, 10
 _MOST_SUSPECTS = 6
@@ -78,29 +78,23 @@ def _rays(fold: Fold, p: Vector, margin: Term | None, least: float) -> Iterator[
             scores = ray(origin, direction, distance)
             near = ray(origin, direction, term_of(round(as_float(substitute(distance, {"s": _SMALL})))))
             label = worst_prediction(full, near)
-            is_wrong = _is_enough(full[best] - full[label], margin) and holds(feasible(problem, near))
+            is_wrong = _is_enough(full[best] - full[label], margin) and holds(problem.feasible(near))
             if is_wrong and _risk(fold, p, near) < least + _CLOSE:
                 yield scores, label
 
 
 def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
-    problem, floor, full, margin = fold.problem, floor_for(goal), fold.unfolded(p), margin_of(goal)
+    problem, full, margin = fold.problem, fold.unfolded(p), margin_of(goal)
     if (least := rational_near(found)) is None:
         return None
     for scores, label in itertools.islice(_rays(fold, p, margin, float(least)), _MOST_RAYS):
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
-            bound = proved(least_risk_is(problem, full, term_of(least))).as_routine()
-            data = {
-                "probabilities": full,
-                "scores": scores,
-                "label": label,
-                "least": term_of(least),
-                "rate": _RATE,
-            }
-            claim = goal.equals(FALSE if margin is None else ZERO)
-            step = established(
-                "wrong_scores_near_optimal", claim, bound, *floor.steps, **data, floor=floor.height
+            bound = proved(problem.risk_is_above(full, term_of(least))).as_routine()
+            path = function("s", scores)
+            cited = problem.citation(
+                "wrong_scores_are_optimal", p=full, j=label, f=path, lowest=least, rate=_RATE
             )
+            step = refuted_by(goal, cited, bound)
             why = (
                 f"at p = {shown(full)} the scores {shown(map(simplified, scores))} "
                 f"may predict class {label}, which is not a likeliest one, "
@@ -112,12 +106,10 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
 
 def _reversed(goal: Goal, fold: Fold, p: Vector) -> Step | None:
     """For a loss with the wrong sign, whose best scores need have no closed form."""
-    floor, full = floor_for(goal), fold.unfolded(p)
+    full = fold.unfolded(p)
     label = min(range(len(full)), key=lambda k: value(full[k]))
-    data = {"probabilities": full, "scores": origin_of(fold.problem), "label": label, "floor": floor.height}
     with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
-        claim = goal.equals(FALSE if margin_of(goal) is None else ZERO)
-        return established("high_scores_cost_more", claim, *floor.steps, **data).explained(
+        return refuted_by(goal, fold.problem.citation("high_scores_cost_more", p=full)).explained(
             f"a higher score never has a smaller loss, so at p = {shown(full)} "
             f"it does no harm to give the top score to class {label}, the least likely",
             probabilities=full,

@@ -3,20 +3,23 @@
 import itertools
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from workbench.checker.errors import Undecided, require
-from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Term, Var, app, substitute, term_of
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import denied
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Binder, Call, Term, Var, app, substitute, term_of
+from workbench.prover.citing import Given, by_cases, by_definition, function, unfolding, weakened
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import Effort, decide
+from workbench.prover.proving import Effort, by, decide
 from workbench.prover.reals.arrays import as_float
 from workbench.prover.reals.simplifying import simplified
+from workbench.prover.reals.tangents import slack
 
-from ...analysis.procedures.planes import slack
-from ...analysis.procedures.verdicts import answer_in
-from ..procedures.multiclass import Problem, is_multiclass, written_out
-from ..procedures.rescaling import Case, instance_at
-from .inequalities import established
-from .questions import problem_for
+from .inequalities import proved
+from .problems import EPS, Problem, is_multiclass, problem_of
+from .questions import floor_for, problem_for
 
 _SIDES = {1: ">", 0: "==", -1: "<"}
 _UNIONS = {(1, 0): ">=", (0, -1): "<=", (1, -1): "!=", (1,): ">", (0,): "==", (-1,): "<"}
@@ -39,6 +42,33 @@ def _units(problem: Problem, name: str, sign: int) -> tuple[Term, Term]:
     raise Undecided(f"{name} does more than set a scale")
 
 
+def _transferred(goal: Goal, claim: Term, theorem: str, other: Goal, **values: Given) -> Step:
+    """The claim, by a theorem that gives the goal's answer in terms of the other's."""
+    name = goal.call.name
+    context = Sequent.of(claim)
+    cited = problem_of(goal.call).citation(theorem, context, eps=goal.call.option("at") or ONE, **values)
+
+    def shown(need: Term) -> Step:
+        body = Sequent.of(need).body
+        if isinstance(body, Call) and body.name == "losses_bounded_below":
+            return weakened(floor_for(other), context)
+        return proved(need)
+
+    equal = cited.step(claim=cited.instance.parts[name == "delta"], prover=shown)
+    known = unfolding(other.facts[0], name)
+
+    def rewritten(unfolded: Term) -> Step:
+        return checked(
+            "rewriting",
+            unfolded,
+            {"equations": [Sequent.of(equal.claim).body.children]},
+            [equal],
+            lambda rest: by("substitution", rest, known, facts=[known.claim]),
+        )
+
+    return by_definition(claim, name, rewritten)
+
+
 def by_shifting(goal: Goal) -> Findings:
     """Drop a constraint that only fixes the common shift that the loss ignores, such as f[0] == 0."""
     problem = problem_for(goal)
@@ -50,42 +80,70 @@ def by_shifting(goal: Goal) -> Findings:
     slope = problem.at(room, [ONE] * problem.classes) - problem.at(room, [ZERO] * problem.classes)
     yield from (free := goal.about(goal.call.with_options(subject_to=None, scores=None))).pursue()
     if free.value is not None:
-        claim, name = goal.equals(free.value), goal.call.name
-        step = established("shifted", claim, *free.facts, name=name, shift=room / slope)
+        shift, simpler = function(map(str, problem.scores), room / slope), problem_for(free)
+        values: dict[str, Given] = {
+            "T": simpler.on_scores,
+            "shift": shift,
+            "alike": simpler.everywhere.symmetric,
+        }
+        step = _transferred(goal, goal.equals(free.value), "common_shift", free, **values)
         yield step.explained("the loss ignores a common shift of the scores, and one meets the constraint")
+
+
+@dataclass(frozen=True)
+class _Case:
+    """Where the parameter has one sign, the question is the `instance` in other units."""
+
+    region: Term
+    stretch: Term
+    factor: Term
+    instance: Goal
+    answer: Term
+
+
+def _by_signs(goal: Goal, claim: Sequent, cases: list[_Case]) -> Step:
+    case, *others = cases
+    if others:
+        halves = ((case.region, [case]), (denied(case.region), others))
+        steps = (_by_signs(goal, claim.assuming(test), some) for test, some in halves)
+        return by_cases(claim.statement, case.region, *steps)
+    special = problem_for(case.instance)
+    values: dict[str, Given] = {"G": special.loss, "T": special.on_scores, "Q": special.on_probabilities}
+    values |= {"stretch": case.stretch, "factor": case.factor}
+    alike = special.everywhere.symmetric and problem_of(goal.call).everywhere.symmetric
+    return _transferred(goal, claim.statement, "change_of_units", case.instance, **values, alike=alike)
 
 
 def by_rescaling(goal: Goal) -> Findings:
     """For one parameter that sets a scale, the answers at 1, 0 and -1 give those at all values."""
     call, parameters = goal.call, goal.call.with_options(at=None, width=None).free
     require(is_multiclass(call.args[0]) and len(parameters) == 1, "this method is for one parameter")
-    (name,), problem = parameters, written_out(call.with_options(at=None, assuming=None))
-    context = answer_in(
-        goal.equals(TRUE if call.name == "calibrated" else ONE), call.name, *dict(call.options)
-    )
-    cases: dict[int, Case] = {}
-    steps = []
+    require(call.option("at") in (None, EPS), "this method gives the whole function")
+    (name,), problem, assumed = parameters, problem_of(call), call.option("assuming")
+    general = call.with_options(assuming=assumed if isinstance(assumed, Binder) else None)
+    context = Sequent.of(goal.equals(TRUE if call.name == "calibrated" else ONE))
+    cases: dict[int, _Case] = {}
     for sign, op in _SIDES.items():
-        never = context.always(FALSE, (), [region := app(op, Var(name), 0)])
+        never = context.assuming(region := app(op, Var(name), 0)).under(FALSE)
         if (step := decide(never, Effort.QUICK)) and step.claim == never:
             continue
-        units, values = _units(problem, name, sign), {name: term_of(sign)}
-        yield from (instance := goal.about(instance_at(call, values))).pursue()
+        units = _units(problem, name, sign)
+        yield from (instance := goal.about(substitute(general, {name: term_of(sign)}))).pursue()
         if instance.value is None:
             yield f"at {name} = {sign} it has no value, or none was found; narrow {name} with assuming="
             return
-        cases[sign] = (region, values, *units, instance.value)
-        steps += instance.facts
+        cases[sign] = _Case(region, *units, instance, instance.value)
+    require(cases, "nothing meets the assumption")
     if call.name == "calibrated":
-        holding = tuple(sign for sign, case in cases.items() if case[-1] == TRUE)
+        holding = tuple(sign for sign, case in cases.items() if case.answer == TRUE)
         formula = (
             TRUE if len(holding) == len(cases) else app(_UNIONS[holding], Var(name), 0) if holding else FALSE
         )
     else:
         *others, (_, formula) = [
-            (region, simplified(factor * result)) for region, _, _, factor, result in cases.values()
+            (case.region, simplified(case.factor * case.answer)) for case in cases.values()
         ]
         for region, result in others:
             formula = app("if", region, result, formula)
-    step = established("rescaled", goal.equals(formula), *steps, name=call.name, cases=list(cases.values()))
+    step = _by_signs(goal, Sequent.of(goal.equals(formula)), list(cases.values()))
     yield step.explained(f"the size of {name} only sets the units of the scores and of the loss")

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from workbench.checker import clock
 from workbench.checker.arithmetic import numbers
@@ -11,34 +10,35 @@ from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds, value
 from workbench.checker.statements import all_of, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Binder, Call, Term, is_op, subterms, term_of
+from workbench.checker.terms import (
+    FALSE,
+    ONE,
+    REALS,
+    TRUE,
+    ZERO,
+    Binder,
+    Call,
+    Term,
+    Var,
+    app,
+    is_op,
+    subterms,
+    term_of,
+)
+from workbench.prover.citing import Citation, by_definition
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import decide
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
-from ..procedures.multiclass import (
-    MAX_CLASSES,
-    OPTIONS,
-    Malformed,
-    Problem,
-    in_unit_interval,
-    is_multiclass,
-    problem_of,
-)
-from ..procedures.scores import always
+from ..procedures.stationarity import always
 from .inequalities import proved
 from .methods import applies
+from .problems import MAX_CLASSES, OPTIONS, Problem, Vector, in_unit_interval, is_multiclass, problem_of
 
 _FLOORS = (ZERO, term_of(-(10**9)))
-
-
-@dataclass(frozen=True)
-class Floor:
-    """A number below every loss, with the steps that show it."""
-
-    height: Term
-    steps: tuple[Step, ...]
+_COUNTING = "The scores f[j] and the label y count from 0."
+Model = dict[str, Term]
 
 
 def _check_options(call: Call) -> None:
@@ -89,17 +89,20 @@ def _vetted(call: Call) -> Problem | str:
     for node in subterms(call.args[0]):
         if is_op(node, "index") and node.children[0].free <= call.free:
             raise InputError(f"{node.children[0]} cannot be indexed in a loss, only the scores f", node.place)
+    loss = call.args[0]
+    indexed = sum(is_op(node, "index") for node in subterms(loss))
+    if isinstance(loss, Binder) and sum(node == Var(loss.names[0]) for node in subterms(loss)) > indexed:
+        raise InputError(f"{loss.names[0]} stands without an index", loss.place, _COUNTING)
     if parameters := call.with_options(at=None, width=None).free:
         names = ", ".join(sorted(parameters))
         return f"put numbers in place of {names}: only one parameter that sets a scale can stay"
     try:
-        problem = problem_of(call, call.name)
-    except Malformed as error:
-        raise InputError(
-            str(error), call.args[0].place, "The scores f[j] and the label y count from 0."
-        ) from None
-    except Rejected as error:
+        problem = problem_of(call)
+        require(problem.losses and problem.allowed, "the problem cannot be written out")
+    except Undecided as error:
         return str(error)
+    except Rejected as error:
+        raise InputError(str(error), loss.place, _COUNTING) from None
     _refuse_undefined(problem.constraints, "subject_to", call)
     _refuse_undefined(problem.allowed, "assuming", call)
     uniform = [ONE / problem.classes] * problem.classes
@@ -141,23 +144,50 @@ def problem_for(goal: Goal) -> Problem:
     return problem
 
 
-def _floor(problem: Problem) -> Floor | None:
+def model_of(conditions: Sequence[Term], names: Iterable[Term] = ()) -> Model | None:
+    """Values that meet the conditions, for their variables and these."""
+    from workbench.backends import smt
+
+    free = sorted(app("tuple", *conditions, *names).free)
+    return smt.model([(name, REALS) for name in free], conditions)
+
+
+def origin_of(problem: Problem) -> Vector:
+    """Some scores that meet the constraints."""
+    for level in (ZERO, ONE / problem.classes, ONE, -ONE):
+        if succeeds(holds, problem.feasible(tie := [level] * problem.classes)):
+            return tie
+    if (model := model_of(problem.constraints, problem.scores)) is None:
+        raise Undecided("no scores were found that meet the constraints")
+    return [model[str(score)] for score in problem.scores]
+
+
+def _floor(problem: Problem) -> Step | None:
+    values = {"L": problem.loss, "S": problem.on_scores}
     for height in _FLOORS:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
-            return Floor(height, tuple(proved(need).as_routine() for need in problem.bounded_below(height)))
+            alike, some = problem.everywhere.symmetric, origin_of(problem)
+            cited = Citation("losses_above", K=problem.classes, **values, alike=alike, g=some, c=height)
+            return cited.step(prover=proved).as_routine()
     return None
 
 
-def known_floor(goal: Goal) -> Floor | None:
+def known_floor(goal: Goal) -> Step | None:
+    """The step that the losses are bounded below, if there is one."""
     if "floor" not in goal.scratch:
         goal.scratch["floor"] = _floor(problem_for(goal))
     return goal.scratch["floor"]
 
 
-def floor_for(goal: Goal) -> Floor:
+def floor_for(goal: Goal) -> Step:
     if (floor := known_floor(goal)) is None:
         raise Undecided("no lower bound on the loss was found")
     return floor
+
+
+def verdict(goal: Goal, step: Step, answer: Term = TRUE) -> Step:
+    """The goal's answer, from a step that gives it in the terms of the theorems."""
+    return by_definition(goal.equals(answer), goal.call.name, lambda _: step)
 
 
 def shown(entries: Iterable[Term]) -> str:

@@ -3,12 +3,10 @@
 import itertools
 from collections.abc import Iterator
 
-from workbench.checker.evaluate import holds, value
-from workbench.checker.terms import ONE, ZERO, Term, term_of
+from workbench.checker.terms import ONE, Term, term_of
+from workbench.prover.reals.linear_forms import term_of_form
 
-from ..procedures.multiclass import Problem, feasible
-from ..procedures.scores import summed
-from .counterexamples import Vector, model_of
+from .problems import Vector
 
 
 def directions(classes: int, first: int, second: int) -> Iterator[list[int]]:
@@ -21,16 +19,6 @@ def directions(classes: int, first: int, second: int) -> Iterator[list[int]]:
             yield [a if k == first else b if k == second else rest for k in range(classes)]
 
 
-def origin_of(problem: Problem) -> Vector:
-    """Some scores that meet the constraints."""
-    zeros = [ZERO] * problem.classes
-    model = None if holds(feasible(problem, zeros)) else model_of(problem.constraints, problem.scores)
-    return [model[str(score)] for score in problem.scores] if model else zeros
-
-
 def ray(origin: Vector, direction: list[int], distance: Term) -> Vector:
-    parts = (
-        {ONE: value(start), distance: value(term_of(step))}
-        for start, step in zip(origin, direction, strict=True)
-    )
-    return [summed({atom: size for atom, size in part.items() if size != 0}) for part in parts]
+    pairs = zip(origin, direction, strict=True)
+    return [term_of_form({ONE: start, distance: term_of(step)}) for start, step in pairs]

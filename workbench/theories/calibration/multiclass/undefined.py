@@ -10,33 +10,42 @@ from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, literal, value
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, app, substitute, term_of
+from workbench.prover.citing import Given, by_definition, function
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import decide
+from workbench.prover.proving import by, decide
 
-from ..procedures.multiclass import Problem, feasible
-from ..procedures.multiclass_rules import S, risk_at
-from ..procedures.scores import always
-from .counterexamples import Vector, model_of, small_distributions
+from ..procedures.stationarity import always
+from .counterexamples import small_distributions
 from .folding import folds
-from .inequalities import established
-from .questions import known_floor, problem_for, shown
-from .rays import directions, origin_of, ray
+from .inequalities import proved
+from .problems import Problem, S, Vector
+from .questions import known_floor, model_of, origin_of, problem_for, shown
+from .rays import directions, ray
 
 _MOST_DISTRIBUTIONS = 12
 _SPEED = 1000
 _START = 10**6
 
 
+def _no_value(goal: Goal, theorem: str, **values: Given) -> Step:
+    eps = goal.call.option("at")
+    eps = ONE / 2 if eps is None or eps.free else eps
+    cited = problem_for(goal).citation(theorem, eps=eps, **values)
+    claim = app("undefined", substitute(goal.term, {"eps": eps}))
+    step = by_definition(claim, goal.call.name, lambda part: cited.step(claim=part, prover=proved))
+    return by("example", goal.undefined(), step, values=[eps]) if goal.term.free else step
+
+
 def _without_value(goal: Goal, problem: Problem) -> Step | None:
     for label, loss in enumerate(problem.distinct_losses):
         step = decide(always(problem.constraints, defined(loss)))
         for _, part in told([step] if step else []):
-            if point := part.shows.get("counterexample"):
+            if (point := part.shows.get("counterexample")) and (p := next(_distributions(problem), None)):
                 scores = [point.get(str(score), ZERO) for score in problem.scores]
-                found = derive("loss_undefined", goal.undefined(), scores=scores, label=label)
+                found = _no_value(goal, "loss_without_value", p=p, f=scores, y=label)
                 return found.explained(
                     f"the loss has no value at f = {shown(scores)}, y = {label}", scores=scores
                 )
@@ -58,7 +67,7 @@ def _distributions(problem: Problem) -> Iterator[Vector]:
 def _falls(problem: Problem, p: Vector, scores: Vector) -> bool:
     far = [literal(value(substitute(score, {"s": term_of(Fraction(_SPEED, 2))}))) for score in scores]
     with precision(64):
-        return holds(feasible(problem, far)) and bool(enclose(risk_at(problem, p, far)) < -_SPEED / 2)
+        return holds(problem.feasible(far)) and bool(enclose(problem.risk_at(p, far)) < -_SPEED / 2)
 
 
 def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
@@ -72,9 +81,7 @@ def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
             scores, step = ray(origin, direction, distance), None
             with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
                 if _falls(problem, p, scores):
-                    step = established(
-                        "risk_unbounded", goal.undefined(), probabilities=p, scores=scores, start=_START
-                    )
+                    step = _no_value(goal, "risk_without_bound", p=p, f=function("s", scores), start=_START)
             if step:
                 why = f"at p = {shown(p)} the risk is unbounded below: it falls without end in the direction"
                 yield step.explained(f"{why} {shown(map(term_of, direction))}", probabilities=p)

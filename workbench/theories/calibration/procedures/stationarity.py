@@ -1,133 +1,139 @@
 """The Karush-Kuhn-Tucker conditions of a weighted sum of piecewise smooth terms.
 
-Weights flow down from the terms, and each kink shares its weight among the pieces that it equals. The
-gradients that result form a convex set around those of all nearby smooth points, and so around Clarke's
-subdifferential. Piecewise-linear constraints need no qualification. So every local minimum meets them.
+Weights flow down by the chain rule, and each kink shares its weight among the pieces that it equals. The
+gradients that result hold Clarke's subdifferential (Clarke 1983), and piecewise-linear constraints need no
+qualification (Robinson 1981). So every local minimum meets the conditions.
 """
 
 import collections
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.normal import is_plainly_positive
+from workbench.checker.arithmetic.pieces import pieces
+from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.calculus import derivative
+from workbench.checker.definedness import defined
 from workbench.checker.errors import require
-from workbench.checker.statements import any_of
-from workbench.checker.terms import ONE, Term, Var, app, is_op, substitute
+from workbench.checker.evaluate import literal, value
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import all_of, any_of
+from workbench.checker.terms import REALS, ZERO, App, Term, Var, app, is_op, substitute, subterms
 
-from ...analysis.procedures.planes import slack
-from .scores import closed_pieces, degree, is_affine, is_kink, summands, times
+KINKS = ("max", "min", "abs", "clip", "if")
+_NOT_POLYNOMIAL, _CLOSED = 1 << 30, Sequent()
+
+
+def always(conditions: Iterable[Term], body: Term, context: Sequent = _CLOSED) -> Term:
+    """The body, throughout a context, for all real values of the other variables that meet the conditions."""
+    conditions = tuple(conditions)
+    names = sorted(all_of([*conditions, body]).free - {*context.names}, key=lambda name: (len(name), name))
+    variables = (*context.variables, *((name, REALS) for name in names))
+    return Sequent(variables, (*context.conditions, *conditions)).under(body)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def degree(term: Term) -> int:
+    """A bound on the degree of a term that is a polynomial on each of finitely many polyhedra."""
+    match term:
+        case _ if isinstance(term, Var) or not term.free:
+            return len(term.free)
+        case App("+" | "neg" | "*" as op, args):
+            return sum(map(degree, args)) if op == "*" else max(map(degree, args))
+        case App("/", (top, bottom)) if not bottom.free:
+            return degree(top)
+        case App("^", (base, exponent)) if (count := whole(exponent) or 0) > 0:
+            return count * degree(base)
+        case App("max" | "min" | "abs" | "clip", args) if max(map(degree, args)) <= 1:
+            return 1
+        case App("if", (App("<" | "<=" | ">" | ">=", sides), *branches)) if max(map(degree, sides)) <= 1:
+            return max(1, *map(degree, branches))
+    return _NOT_POLYNOMIAL
+
+
+def closed_pieces(kink: Term) -> list[tuple[Term, Term]]:
+    """Closed regions that cover all cases, each with the piece that a continuous kink equals there."""
+    if is_op(kink, "max", "min"):
+        return [(app(">=" if is_op(kink, "max") else "<=", arg, kink), arg) for arg in kink.children]
+    if not is_op(kink, "if"):
+        return pieces(kink)
+    test, chosen, other = kink.children
+    is_linear = is_op(test, "<", "<=", ">", ">=") and max(map(degree, test.children)) <= 1
+    require(is_linear, "the cases are not split by one linear inequality")
+    low, high = test.children if is_op(test, "<", "<=") else test.children[::-1]
+    return [(app("<=", low, high), chosen), (app(">=", low, high), other)]
+
+
+def _evaluated(term: Term) -> Term:
+    return term if term.free else literal(value(term))
 
 
 class Stationarity:
-    """`conditions` on the variables of the terms, on their nonnegative weights, and on new variables.
+    """`conditions` on the variables of the terms, on their weights, which are not negative, and on new ones.
 
-    The terms must be continuous, and `slopes` defined. If the terms are piecewise linear, `height` is
-    their weighted sum, and is linear in the weights.
+    If the terms are piecewise linear, `height` is their weighted sum, and is linear in the weights.
     """
 
-    def __init__(self, weighted: Iterable[tuple[Term, Term]], constraints: Iterable[Term]) -> None:
-        self.conditions: list[Term] = []
-        self.slopes: list[Term] = []
-        self.shares: dict[Term, dict[Term, Term]] = {}  # for each kink, the weight of each piece
-        self.multipliers: list[Term] = []
-        self._count = 0
-        self._names: dict[Term, Term] = {}
-        self._totals: dict[Term, list[Term]] = collections.defaultdict(list)
-        self._waiting: dict[tuple[Term, int], list[Term]] = collections.defaultdict(list)
+    def __init__(self, weighted: Sequence[tuple[Term, Term]], constraints: Sequence[Term]) -> None:
+        self._terms, self._constraints = app("tuple", *(term for _, term in weighted)), all_of(constraints)
+        self.conditions, self.height = [self._constraints], ZERO
+        self.shares: dict[tuple[Term, int], list[tuple[Term, Term]]] = {}  # each piece of a kink, weighted
+        self._slopes: list[Term] = []
+        self._weights: dict[tuple[Term, int], list[Term]] = collections.defaultdict(list)
         for weight, term in weighted:
             self._send(term, weight, 1)
-        for constraint in constraints:
-            self._constrain(constraint)
-        while self._waiting:
-            depth = max(atom.depth for atom, _ in self._waiting)
-            for atom, sign in [key for key in self._waiting if key[0].depth == depth]:
-                weight = app("+", *self._waiting.pop((atom, sign)))
-                (self._share if is_kink(atom) else self._differentiate)(atom, weight, sign)
-        self.height = app("+", *self._totals.pop(ONE, ()))
-        self.conditions += [app("==", app("+", *parts), 0) for parts in self._totals.values()]
+        for constraint in (each for each in constraints if each.free):
+            is_linear = is_op(constraint, "<=", ">=", "==") and max(map(degree, constraint.children)) <= 1
+            require(is_linear, "a constraint is not closed and piecewise linear")
+            left, right = constraint.children
+            for sign in (1,) if is_op(constraint, "<=") else (-1,) if is_op(constraint, ">=") else (1, -1):
+                self._send(left - right, self._new_weight(app("==", left, right)), sign)
+        for (atom, sign), parts in self._weights.items():
+            shared = (share for _, share in self.shares.get((atom, sign), ()))
+            self.conditions.append(app("==", app("+", *parts), app("+", *shared)))
 
-    def _variable(self, letter: str) -> Term:
-        self._count += 1
-        return Var(f"{letter}{self._count}")
+    def regularity(self) -> Iterator[Term]:
+        """The terms have values, the slopes have them everywhere, and the branches of each `if` meet."""
+        yield from (always([], defined(part)) for part in dict.fromkeys((self._constraints, *self._slopes)))
+        yield always([self._constraints], defined(self._terms))
+        nodes = subterms(app("tuple", self._terms, self._constraints))
+        for kink in dict.fromkeys(node for node in nodes if is_op(node, "if")):
+            (before, first), (after, second) = closed_pieces(kink)
+            yield always([before, after], app("==", first, second))
 
-    def named(self, term: Term) -> Term:
-        """The term with a variable for each kink, so that the conditions stay short."""
-        if term not in self._names:
-            self._names[term] = inner = term.map(self.named)
-            if is_op(term, "max", "min"):
-                self._names[term] = name = self._variable("z")
-                past, short = (">=", "<=") if is_op(term, "max") else ("<=", ">=")
-                self.conditions += [app(past, name, arg) for arg in inner.children]
-                self.conditions.append(any_of(app(short, name, arg) for arg in inner.children))
-        return self._names[term]
-
-    def _pieces(self, kink: Term) -> list[tuple[Term, Term]]:
-        return closed_pieces(kink)
-
-    def _slope(self, slope: Term) -> Term:
-        self.slopes.append(slope)
-        return self.named(slope)
-
-    def _send(self, term: Term, weight: Term, sign: int) -> None:
-        """Add sign*weight*term, where the weight is nonnegative unless the term is affine."""
-        for atom, coefficient in summands(term).items():
-            if atom == ONE or isinstance(atom, Var):
-                self._totals[atom].append(
-                    times(coefficient if sign > 0 else numbers.negate(coefficient), weight)
-                )
-            else:
-                size = times(numbers.absolute(coefficient), weight)
-                self._waiting[atom, sign * numbers.sign(coefficient)].append(size)
-
-    def _send_signed(self, term: Term, weight: Term, factor: Term, sign: int) -> None:
-        """Add sign*weight*factor*term, where the factor may be negative."""
-        if is_affine(term):
-            self._send(term, weight * factor, sign)
-        else:
-            for side in (1, -1):
-                self._send(term, weight * app("max", 0, side * factor), sign * side)
-
-    def _constrain(self, constraint: Term) -> None:
-        room, multiplier = slack(constraint), self._variable("m")
-        require(
-            degree(room) <= 1 and not is_op(constraint, "<", ">"), "a constraint is not closed and linear"
-        )
-        self.multipliers.append(multiplier)
-        self.conditions.append(self.named(constraint))
-        if is_op(constraint, "=="):
-            self._send_signed(room, ONE, multiplier, -1)
-        else:
-            self._unless_zero(multiplier, app("<=", room, 0))
-            self._send(room, multiplier, -1)
-
-    def _unless_zero(self, weight: Term, region: Term) -> None:
-        self.conditions += [app(">=", weight, 0), any_of([app("<=", weight, 0), self.named(region)])]
+    def _new_weight(self, region: Term) -> Term:
+        """It is not negative, and is 0 outside the region."""
+        weight = Var(f"w{len(self.conditions)}")
+        self.conditions += [app(">=", weight, 0), any_of([app("<=", weight, 0), region])]
+        return weight
 
     def _share(self, kink: Term, weight: Term, sign: int) -> None:
-        found = self._pieces(kink)
-        shares = self.shares[kink] = {piece: weight for piece, _ in found}
-        if len(found) > 1:
-            shares |= {piece: self._variable("w") for piece in shares}
-            self.conditions.append(app("==", app("+", *shares.values()), weight))
-            for piece, region in found:
-                self._unless_zero(shares[piece], region)
-        for piece, share in shares.items():
-            self._send(piece, share, sign)
+        self._weights[kink, sign].append(weight)
+        if (kink, sign) not in self.shares:
+            regions = dict.fromkeys(closed_pieces(kink))
+            self.shares[kink, sign] = [(piece, self._new_weight(region)) for region, piece in regions]
+            for piece, share in self.shares[kink, sign]:
+                self._send(piece, share, sign)
 
-    def _differentiate(self, atom: Term, weight: Term, sign: int) -> None:
-        """The chain rule, with the scores and the outermost kinks as the arguments."""
-        arguments: dict[Term, str] = {}
+    def _send(self, term: Term, weight: Term, sign: int) -> None:
+        """Add sign*weight*term, as a smooth function of its variables and its outermost kinks."""
+        names: dict[Term, str] = {}
 
-        def smooth(term: Term) -> Term:
-            if term.free and (is_kink(term) or isinstance(term, Var)):
-                return Var(arguments.setdefault(term, f"u{len(arguments)}"))
-            return term.map(smooth)
+        def smooth(part: Term) -> Term:
+            if part.free and (isinstance(part, Var) or is_op(part, *KINKS)):
+                return Var(names.setdefault(part, f"u{len(names)}"))
+            return part.map(smooth) if part.free else part
 
-        outer = smooth(atom)
-        for argument, name in arguments.items():
-            slope = substitute(derivative(outer, name), {n: term for term, n in arguments.items()})
-            if is_plainly_positive(slope, or_zero=True):
-                self._send(argument, weight * self._slope(slope), sign)
+        outer, arguments = smooth(term), {name: argument for argument, name in names.items()}
+        if degree(term) <= 1:
+            self.height += weight * _evaluated(sign * substitute(outer, dict.fromkeys(arguments, ZERO)))
+        for name, argument in arguments.items():
+            self._slopes.append(slope := _evaluated(substitute(derivative(outer, name), arguments)))
+            if isinstance(argument, Var):
+                self._weights[argument, 1].append(sign * weight * slope)
+            elif is_plainly_positive(slope, or_zero=True):
+                self._share(argument, weight * slope, sign)
             else:
-                self._send_signed(argument, weight, self._slope(slope), sign)
+                for side in (1, -1):
+                    if (size := _evaluated(app("max", 0, side * slope))) != ZERO:
+                        self._share(argument, weight * size, sign * side)
