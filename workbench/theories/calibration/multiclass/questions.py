@@ -157,9 +157,10 @@ def origin_of(problem: Problem) -> Vector:
     for level in (ZERO, ONE / problem.classes, ONE, -ONE):
         if succeeds(holds, problem.feasible(tie := [level] * problem.classes)):
             return tie
-    if (model := model_of(problem.constraints, problem.scores)) is None:
+    none = decide(problem.context.statement)
+    if none is None or (point := none.shows.get("counterexample")) is None:
         raise Undecided("no scores were found that meet the constraints")
-    return [model[str(score)] for score in problem.scores]
+    return [point[str(score)] for score in problem.scores]
 
 
 def _floor(problem: Problem) -> Step | None:
