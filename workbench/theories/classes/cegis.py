@@ -15,6 +15,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 from workbench.prover.wording import in_words
 
+from .forbidden import by_forbidden_labelings
 from .lower_bounds import MOST_POINTS, tidy_floor
 from .procedures.arrangements import Choice, combined
 from .procedures.conditions import as_labels, leaves
@@ -113,9 +114,7 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
         if len(labelings) % _ROUNDS_IN_A_TURN == 0:
             yield None
     # A fresh solver can be far slower than the one that has learnt from each round.
-    confirmed = partial(
-        by, "forbidden_labelings", app("<=", goal.term, size - 1), labelings=labelings, relax=relax
-    )
+    confirmed = partial(by_forbidden_labelings, goal.call.args[0], size, labelings, relax)
     step = yield from patiently(confirmed, math.inf, _is_open(goal, size))
     order = f"in the order of {configuration.key}"
     yield step.explained(

@@ -1,0 +1,86 @@
+"""Bound the dimension by labelings that no points take, in a class that suits the solver."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from workbench.checker.statements import all_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import TRUE, ZERO, Family, Term, Var, app
+from workbench.prover.citing import Citation, chained, function
+from workbench.prover.proving import by
+
+from .equivalences import confirming, total
+from .procedures.configurations import relaxed
+from .procedures.families import family_of
+from .procedures.lifting import combination, lift_of
+from .procedures.periodicity import simplest, within_one_period
+from .shapes import of_concept, of_point
+
+
+class Embedding(NamedTuple):
+    """A class that holds another: the point and the concept in it for each of the other's.
+
+    No concept of the `host` holds a point outside the `region`.
+    """
+
+    host: Family
+    point: Sequence[Term]
+    concept: Sequence[Term]
+    region: Term = TRUE
+
+    def carried_over(self, subject: Term, step: Step) -> Step:
+        """A bound on the dimension or the growth of the subject, from that for the host."""
+        if subject == self.host:
+            return step
+        family, (query, bound) = family_of(subject), step.claim.children
+        size = query.children[1:]
+        maps = {"f": of_point(family, self.point), "w": of_concept(family, self.concept)}
+        if size:
+            citation = Citation("embedded_growth", G=subject, H=self.host, n=size[0], **maps)
+        else:
+            citation = Citation("embedded_dimension", G=subject, H=self.host, **maps)
+        smaller = citation.step(prover=confirming(family))
+        return chained(app("<=", query.rebuilt((subject, *size)), bound), smaller, step.as_routine())
+
+
+def as_it_is(family: Family) -> Embedding:
+    """The formula of a built class, on all tuples."""
+    return Embedding(family, [*map(Var, family.point_names)], [*map(Var, family.parameter_names)])
+
+
+def in_features(family: Family) -> Embedding:
+    lift = lift_of(family)
+    features = [combination(row, lift.features[:-1]) for row in lift.feature_space()]
+    return Embedding(relaxed(family), features or [ZERO], lift.weights[:-1])
+
+
+def in_one_period(family: Family) -> Embedding:
+    """The simplest form, with each periodic variable confined to one period."""
+    plain = simplest(family)[0]
+    bounds = within_one_period(plain.variables, [plain.body, *plain.conditions])
+    ends = dict(bound.children[1].children for bound in bounds)
+    reduced = [app("%", v, ends[v]) if v in ends else v for v in map(Var, plain.names)]
+    region = all_of(bound for bound in bounds if bound.free <= set(plain.point_names))
+    conditions = (
+        *(bound for bound in bounds if bound.free <= set(plain.parameter_names)),
+        *(total(family, condition) for condition in plain.conditions),
+    )
+    host = replace(plain, conditions=conditions, body=all_of([region, total(family, plain.body)]))
+    return Embedding(host, reduced[: plain.dimension], reduced[plain.dimension :], region)
+
+
+def by_forbidden_labelings(subject: Term, size: int, labelings: Sequence[str], relax: bool) -> Step:
+    """No points, in the order of their first coordinate, take all of these labelings."""
+    embedding = (in_features if relax else in_one_period)(family_of(subject))
+    names = embedding.host.point_names
+    citation = Citation(
+        "forbidden_labelings",
+        H=embedding.host,
+        n=size,
+        rows=[[*map(int, labels)] for labels in labelings],
+        key=function(names, Var(names[0])),
+        region=function(names, embedding.region),
+    )
+    never = by("solver", citation.instance.hypotheses[-1]).as_routine()
+    return embedding.carried_over(subject, citation.step(never))
