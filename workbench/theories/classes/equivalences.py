@@ -5,27 +5,29 @@ Each theorem about classes takes the form as a value, and has `H(h, x) iff form`
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import Ring, whole
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
+from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, MIRRORED, NEGATED
+from workbench.checker.rules.induction import system_despite
 from workbench.checker.rules.logic import replaced_in
-from workbench.checker.sequents import Sequent
+from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.statements import conjuncts, forall
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import REALS, TRUE, ZERO, App, Family, Num, Term, Var, app, is_op, subterms
-from workbench.prover.citing import Citation
+from workbench.checker.terms import TRUE, App, Family, Num, Term, Var, app, is_op, subterms
 from workbench.prover.proving import Effort, by, prove
-from workbench.prover.reals.linear import linear_attempt
+from workbench.prover.reals.linear import linear_attempt, refutation_of
 
+from .laws import Fact, facts_for, ranges
 from .procedures.flattening import laws_used
 
 Prover = Callable[[Term], Step]
-_INVERSES = ("log", "log2", "asinh", "atanh", "atan")
-_CASES = 30
+_TOTAL = ("+", "*", "neg", "if", "list", "tuple", *COMPARISONS, *CONNECTIVES)
+_CASES, _CASES_WITH_FACTS = 30, 60
 _SECONDS_FOR_THE_SOLVER = 2.0
 
 
@@ -41,37 +43,10 @@ def total(family: Family, term: Term) -> Term:
     if defined(term) == TRUE:
         return term
     is_power = is_op(term, "^") and (whole(term.children[1]) or 0) > 0
-    if (
-        is_power
-        or not isinstance(term, App)
-        or term.op in ("+", "*", "neg", "if", "list", *COMPARISONS, *CONNECTIVES)
-    ):
+    if is_power or not isinstance(term, App) or term.op in _TOTAL:
         return term.map(lambda child: total(family, child))
     is_safe = not term.free.issubset(family.names) or _always_has_value(family, term)
     return term if is_safe else app("if", defined(term), term, 0)
-
-
-@functools.cache
-def _inverse_laws(function: str) -> list[Step]:
-    citation, named = Citation("inverse_functions"), (function, *["cos"] * (function == "atan"))
-    parts = (part for part in citation.instance.parts if any(is_op(node, *named) for node in subterms(part)))
-    return [citation.step(claim=part) for part in parts]
-
-
-@functools.lru_cache(maxsize=256)
-def _instances(law: Term) -> list[tuple[Step, list[Term]]]:
-    """General facts, and the values at which they give the law."""
-    left, right = law.children
-    if isinstance(left, App) and is_op(law, "<"):
-        pair = [left.args[0], right]
-        return [(fact, pair[::-1] if left.op in _INVERSES else pair) for fact in _inverse_laws(left.op)]
-    names = sorted(law.free) or ["x"]
-    general = forall([(name, REALS) for name in names], conjuncts(defined(law)), law)
-    try:
-        step = by("identity", general)
-    except Rejected:
-        step = prove(general)
-    return [(step, [Var(name) if law.free else ZERO for name in names])]
 
 
 def _atoms(formula: Term) -> Iterator[Term]:
@@ -137,17 +112,29 @@ def _with_values(statement: Term, then: Prover) -> Step:
     return checked("rewriting", statement, {"equations": fixed}, (), then)
 
 
-def confirming(family: Family, more_laws: Iterable[Term] = ()) -> Prover:
+def _from_facts(statement: Term, facts: Sequence[Fact]) -> Step:
+    """With each transcendental term as an unknown, of which only these facts are known."""
+    instances = [(fact.claim, values) for fact, values in facts]
+    premises = [fact for fact, _ in facts]
+    refutation = refutation_of(system_despite(sequent_of(statement), instances), _CASES_WITH_FACTS)
+    return by("from_instances", statement, *premises, instances=instances, refutation=refutation)
+
+
+def confirming(family: Family, more_laws: Iterable[Term] = (), more_facts: Sequence[Fact] = ()) -> Prover:
     """A prover for statements about the family's formula, with the laws by which that was flattened."""
-    laws = (*laws_used(family), *more_laws)
+    laws = dict.fromkeys((*laws_used(family), *more_laws))
 
     def with_laws(statement: Term) -> Step:
-        sequent = Sequent.of(statement)
-        heads = {node.op for node in subterms(statement) if isinstance(node, App)}
-        wanted = [law for law in dict.fromkeys(laws) if law.free.issubset(sequent.names)]
-        if not any(isinstance(head := law.children[0], App) and head.op in heads for law in wanted):
+        names, nodes = set(Sequent.of(statement).names), set(subterms(statement))
+        wanted = [law for law in laws if law.free <= names]
+        if not (
+            more_facts or (wanted and any(is_opaque(node) or is_op(node, "sqrt", "^") for node in nodes))
+        ):
             return _by_spelling(statement)
-        facts = [found for law in wanted for found in _instances(law)]
+        facts = [fact for law in wanted for fact in facts_for(law)]
+        facts += [fact for fact in more_facts if all(value.free <= names for value in fact[1])]
+        with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_THE_SOLVER):
+            return _from_facts(statement, [*facts, *ranges(statement, *wanted)])
         instances = [(fact.claim, values) for fact, values in facts]
         return checked("assumed_instances", statement, {"instances": instances}, dict(facts), _by_algebra)
 

@@ -11,6 +11,7 @@ from workbench.prover.citing import Citation, chained, function
 from workbench.prover.proving import by
 
 from .equivalences import confirming, total
+from .laws import Fact, shifts
 from .procedures.configurations import relaxed
 from .procedures.families import family_of
 from .procedures.lifting import combination, lift_of
@@ -28,6 +29,7 @@ class Embedding(NamedTuple):
     point: Sequence[Term]
     concept: Sequence[Term]
     region: Term = TRUE
+    facts: Sequence[Fact] = ()  # that the proof needs
 
     def carried_over(self, subject: Term, step: Step) -> Step:
         """A bound on the dimension or the growth of the subject, from that for the host."""
@@ -40,7 +42,7 @@ class Embedding(NamedTuple):
             citation = Citation("embedded_growth", G=subject, H=self.host, n=size[0], **maps)
         else:
             citation = Citation("embedded_dimension", G=subject, H=self.host, **maps)
-        smaller = citation.step(prover=confirming(family))
+        smaller = citation.step(prover=confirming(family, (), self.facts))
         return chained(app("<=", query.rebuilt((subject, *size)), bound), smaller, step.as_routine())
 
 
@@ -60,14 +62,17 @@ def in_one_period(family: Family) -> Embedding:
     plain = simplest(family)[0]
     bounds = within_one_period(plain.variables, [plain.body, *plain.conditions])
     ends = dict(bound.children[1].children for bound in bounds)
-    reduced = [app("%", v, ends[v]) if v in ends else v for v in map(Var, plain.names)]
+    reduced = [v - ends[v] * app("floor", v / ends[v]) if v in ends else v for v in map(Var, plain.names)]
+    facts = (
+        shifts([plain.body, *plain.conditions], dict(zip(plain.names, reduced, strict=True))) if ends else []
+    )
     region = all_of(bound for bound in bounds if bound.free <= set(plain.point_names))
     conditions = (
         *(bound for bound in bounds if bound.free <= set(plain.parameter_names)),
         *(total(family, condition) for condition in plain.conditions),
     )
     host = replace(plain, conditions=conditions, body=all_of([region, total(family, plain.body)]))
-    return Embedding(host, reduced[: plain.dimension], reduced[plain.dimension :], region)
+    return Embedding(host, reduced[: plain.dimension], reduced[plain.dimension :], region, facts)
 
 
 def by_forbidden_labelings(subject: Term, size: int, labelings: Sequence[str], relax: bool) -> Step:

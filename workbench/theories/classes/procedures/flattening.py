@@ -131,7 +131,8 @@ class _Flattener:
     parameters: frozenset[str]
     work: Iterator[int]
     thorough: bool = False  # also split products, and the cases of functions that mix nothing
-    # What it took for granted: equations, and each `f(u) < v` in which it moved f to the other side.
+    # What it took for granted: equations; each `f(u) < v` in which it moved f to the other side; and
+    # [u, v, w] for each u + v*sqrt(w) that it squared.
     laws: dict[Term, None] = field(default_factory=dict)
 
     def is_mixed(self, term: Term) -> bool:
@@ -230,9 +231,11 @@ class _Flattener:
                         return self.sign(inner, name)
                 return self._by_sign_of(inner, *outcomes.values())
             case App("sqrt", (inner,)):
-                return self._root_sign(
-                    _at(coefficients[::2], inner), _at(coefficients[1::2], inner), inner, op
-                )
+                rest, factor = _at(coefficients[::2], inner), _at(coefficients[1::2], inner)
+                if len(coefficients) > 2:
+                    self._equal(_at(coefficients, atom), rest + factor * atom)
+                self.laws[app("list", rest, factor, inner)] = None
+                return self._root_sign(rest, factor, inner, op)
             case App("^", (base, Num(exponent))):
                 root = Var(fresh("w", app("list", base, *coefficients).free))
                 equation = app("==", root**exponent.denominator, base)
