@@ -24,7 +24,9 @@ from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
 
 MODULES = [
-    "dimension",
+    "definability",
+    "order_types",
+    "runs",
     "finite_classes",
     "infinite_dimension",
     "labelings",

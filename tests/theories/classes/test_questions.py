@@ -11,6 +11,7 @@ import workbench as wb
 from workbench.checker.solver import is_unsatisfiable
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
+from workbench.theories.classes.procedures.flattening import flattened
 from workbench.theories.classes.procedures.order_types import OrderTypes
 from workbench.theories.classes.realiser import every_labeling
 
@@ -183,7 +184,7 @@ def test_growth_with_no_closed_form_gets_bounds_and_a_table(ask):
     ],
 )
 def test_order_types_allow_the_dimension_and_no_more(formula, dimension):
-    family = read(parse(f"{{(x, y): {formula}}}"))
+    family = flattened(read(parse(f"{{(x, y): {formula}}}")))
     for size in (dimension, dimension + 1):
         need = OrderTypes(family, size).impossibility(list(every_labeling(size)))
         assert is_unsatisfiable(need.script, need.logic) == (size > dimension)

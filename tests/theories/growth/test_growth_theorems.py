@@ -14,9 +14,10 @@ from workbench.prover.citing import Citation, function
 from workbench.prover.proving import by
 from workbench.reading.conventions import read
 from workbench.reading.parser import form, parse
+from workbench.theories.classes.procedures.runs import never_shattered
 from workbench.theories.growth.angles import by_angle
 from workbench.theories.growth.ordered_points import in_a_row
-from workbench.theories.growth.procedures.orders import best_orders, never_shattered
+from workbench.theories.growth.procedures.orders import best_orders
 from workbench.theories.growth.spread_points import in_general_position
 from workbench.theories.growth.thresholds import as_thresholds, by_orders_of_points
 

@@ -10,12 +10,12 @@ from typing import TypeVar
 from workbench.backends import smt
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.terms import Family, app, is_op, substitute
+from workbench.checker.steps import derive
+from workbench.checker.terms import Call, Family, app, is_op, substitute
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.wording import in_words
 
-from .forbidden import by_forbidden_labelings
+from .embeddings import by_forbidden_labelings, in_features
 from .lower_bounds import MOST_POINTS, tidy_floor
 from .procedures.arrangements import Choice, combined
 from .procedures.conditions import as_labels, leaves
@@ -160,18 +160,19 @@ def _abstract_labelings(types: OrderTypes, triples: set[str]) -> set[str]:
     cuts = [cut for cut in range(everywhere + 1) if all(cut & among != part for among, part in barred)]
     choices = []
     for term in dict.fromkeys(term for term, _ in types.cuts):
-        masks = cuts if types.lift.varies(term) else [0, everywhere]
+        masks = cuts if term in types.varying else [0, everywhere]
         options = itertools.product(
             masks if (term, 1) in types.cuts else [0], masks if (term, -1) in types.cuts else [0]
         )
         choices.append(
             Choice(frozenset([term]), [({term: signs}, None) for signs in options if not signs[0] & signs[1]])
         )
-    return {as_labels(mask, types.size) for mask in combined(types.lift.body, choices, everywhere)}
+    return {as_labels(mask, types.size) for mask in combined(types.body, choices, everywhere)}
 
 
 def _in_order_types(goal: Goal, family: Family, size: int) -> Findings:
-    types, labelings = OrderTypes(family, size), list[str]()
+    plane, labelings = in_features(family), list[str]()
+    types = OrderTypes(plane.host, size)
     solver = smt.Propositions(types.start())
     while (triples := (yield from patiently(solver.model, math.inf, _is_open(goal, size)))) is not None:
         taken = _abstract_labelings(types, triples)
@@ -182,7 +183,8 @@ def _in_order_types(goal: Goal, family: Family, size: int) -> Findings:
         if len(labelings) % _ROUNDS_IN_A_PLANE == 0:
             yield None
     known = "whichever of them are collinear" if types.lines else "whatever the orientations of their triples"
-    yield by("forbidden_in_order_types", app("<=", goal.term, size - 1), labelings=labelings).explained(
+    step = derive("order_types", app("<=", Call("vc", (plane.host,)), size - 1), labelings=labelings)
+    yield plane.carried_over(goal.call.args[0], step).explained(
         f"no {size} points in the plane, {known}, take all of {in_words(labelings)} (Z3)"
     )
 

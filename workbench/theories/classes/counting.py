@@ -12,10 +12,11 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import Call, Family, Term, Var, app, term_of
-from workbench.prover.citing import CLOSED, Citation, chained, cite, function
+from workbench.prover.citing import CLOSED, Citation, cite, function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
+from .embeddings import as_it_is
 from .equivalences import confirming, total
 from .procedures.conditions import sides_read
 from .procedures.definability import Polynomials
@@ -151,28 +152,13 @@ def counts_of(family: Family) -> list[Count]:
     return found
 
 
-def for_subject(subject: Term, step: Step) -> Step:
-    """A bound on the growth of a built class, from that on the growth of its formula."""
-    query, count = step.claim.children
-    family, size = query.children
-    if not isinstance(family, Family) or family == subject:
-        return step
-    point, concept = (
-        function(names, tuple(map(Var, names))) for names in (family.point_names, family.parameter_names)
-    )
-    embedded = Citation("embedded_growth", G=subject, H=family, n=size, f=point, w=concept)
-    return chained(
-        app("<=", Call("growth", (subject, size)), count), embedded.step(prover=confirming(family)), step
-    )
-
-
 def growth_by_counting(subject: Term, size: int, below: float) -> Step | None:
     """The least count for so many points, if it is below this one."""
     family = family_of(subject)
     for count in sorted(counts_of(family), key=lambda count: count.labelings(size)):
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_PROOF):
             require(count.labelings(size) < below, "nothing is gained")
-            return for_subject(subject, count.proof(family, size)).explained(count.why)
+            return as_it_is(family).carried_over(subject, count.proof(family, size)).explained(count.why)
     return None
 
 
@@ -205,7 +191,7 @@ def _by_counts(goal: Goal) -> Findings:
         step = None
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_PROOF):
             require(size <= most(goal), "nothing is gained")
-            step = from_growth(for_subject(goal.call.args[0], count.proof(family, size)))
+            step = from_growth(as_it_is(family).carried_over(goal.call.args[0], count.proof(family, size)))
         yield step and step.explained(
             f"{count.why}; so {plural(size, 'point')} have fewer than 2^{size} labelings"
         )

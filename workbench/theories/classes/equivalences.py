@@ -27,7 +27,7 @@ from .procedures.flattening import laws_used
 
 Prover = Callable[[Term], Step]
 _TOTAL = ("+", "*", "neg", "if", "list", "tuple", *COMPARISONS, *CONNECTIVES)
-_CASES, _CASES_WITH_FACTS = 30, 60
+_CASES, _CASES_WITH_FACTS = 30, 300
 _SECONDS_FOR_THE_SOLVER = 2.0
 
 

@@ -11,8 +11,8 @@ from workbench.checker.terms import OO, Family, Term, app, is_op
 from workbench.prover.goals import Goal
 from workbench.reading.errors import InputError
 
+from .procedures.builders import require_real
 from .procedures.families import Point, family_of, point_term, points_of, require_point
-from .procedures.flattening import require_real
 
 
 def formula_of(goal: Goal) -> Family:

@@ -2,8 +2,8 @@
 
 from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of
-from workbench.checker.steps import derive
 from workbench.checker.terms import Call, Family, app, term_of
+from workbench.prover.citing import cite
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
@@ -62,6 +62,6 @@ def growth(goal: Goal) -> Findings:
 
 def vc(goal: Goal) -> Findings:
     _family(goal)
-    yield derive("least_dimension", app(">=", goal.term, -1))
+    yield cite("least_dimension", H=goal.call.args[0])
     yield from grown(goal)
     yield from solved(goal)

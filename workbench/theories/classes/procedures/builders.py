@@ -2,12 +2,26 @@
 
 import functools
 
+from workbench.checker.arithmetic.complex_numbers import has_nonreal_root
 from workbench.checker.domains import Block, Indexed, widened
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import integer_of
 from workbench.checker.expansion import Expansion
 from workbench.checker.statements import all_of
-from workbench.checker.terms import TRUE, Call, Family, Term, Var, app, family, is_op, substitute
+from workbench.checker.terms import (
+    COMPLEX,
+    OO,
+    TRUE,
+    Call,
+    Family,
+    Term,
+    Var,
+    app,
+    family,
+    is_op,
+    substitute,
+    subterms,
+)
 from workbench.reading.errors import InputError
 
 MAX_NAMED_SIZE = 100
@@ -76,3 +90,12 @@ def resolved(term: Term) -> tuple[Family, Term]:
     narrower = (app("in", Var(name), over) for name, over in point.variables if (name, over) not in plain)
     space = all_of([*narrower, *_constraints(point)])
     return family(plain, concept.variables, _constraints(concept), body), space
+
+
+@functools.lru_cache(maxsize=256)
+def require_real(family: Family) -> None:
+    """Every argument about signs needs this."""
+    real = all(is_op(over, "R", "Z", "N", "range", "set") for _, over in family.variables)
+    real = real and not any(OO in subterms(over) for _, over in family.variables)
+    if family.free or not real or COMPLEX in subterms(family) or has_nonreal_root(family):
+        raise Undecided("the class is not over the real numbers, or depends on a variable")

@@ -15,8 +15,8 @@ from workbench.checker.sequents import sides
 from workbench.checker.statements import forall
 from workbench.checker.terms import OO, REALS, App, Binder, E, Num, Term, Var, app, is_op
 
+from .builders import require_real
 from .families import arguments_of, family_of
-from .flattening import require_real
 
 _MAX_QUANTIFIERS = 8
 _TAME = (

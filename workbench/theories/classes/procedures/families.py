@@ -9,7 +9,7 @@ from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import to_fmpq
 from workbench.checker.definedness import truly
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import Values, belongs, holds, items, literal, members, value
+from workbench.checker.evaluate import Values, belongs, holds, integer_of, items, literal, members, value
 from workbench.checker.statements import all_of, negation
 from workbench.checker.terms import (
     QUANTIFIERS,
@@ -27,7 +27,7 @@ from workbench.checker.terms import (
     subterms,
 )
 
-from .builders import resolved
+from .builders import require_real, resolved
 from .flattening import flattened
 
 Point = tuple[Term, ...]
@@ -60,6 +60,13 @@ def arguments_of(term: Term, name: str) -> tuple[Term, ...]:
 def sides(claim: Term, op: str) -> tuple[Term, ...]:
     require(is_op(claim, op), f"this rule concludes a statement with `{op}`")
     return claim.children
+
+
+def dimension_bound(claim: Term) -> tuple[Family, int]:
+    """The formula of H, which is over the reals, and d, of the claim `vc(H) <= d`."""
+    query, bound = sides(claim, "<=")
+    require_real(family := family_of(arguments_of(query, "vc")[0]))
+    return family, integer_of(bound)
 
 
 def coordinates(point: Term) -> Point:

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from workbench.checker.arithmetic.complex_numbers import has_nonreal_root
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, cancelled, monomial
 from workbench.checker.definedness import defined, truly
 from workbench.checker.errors import Rejected, TooLarge, Undecided, Undefined
@@ -19,10 +18,8 @@ from workbench.checker.evaluate import HOLDS_AT, holds, literal, members, value
 from workbench.checker.statements import all_of, any_of, conjuncts, negation
 from workbench.checker.terms import (
     COMPARISONS,
-    COMPLEX,
     FALSE,
     MIRRORED,
-    OO,
     QUANTIFIERS,
     REALS,
     TRUE,
@@ -38,10 +35,10 @@ from workbench.checker.terms import (
     fresh,
     is_op,
     substitute,
-    subterms,
 )
 from workbench.reading.parser import form
 
+from .builders import require_real
 from .conditions import both, either, junction, leaves, opposite
 
 _MAX_COMPARISONS = 1500
@@ -367,15 +364,6 @@ def flat_by_laws(
 
 def flat(formula: Term, point: frozenset[str], parameters: frozenset[str], thorough: bool = False) -> Term:
     return flat_by_laws(formula, point, parameters, thorough)[0]
-
-
-@functools.lru_cache(maxsize=256)
-def require_real(family: Family) -> None:
-    """Every argument about signs needs this."""
-    real = all(is_op(over, "R", "Z", "N", "range", "set") for _, over in family.variables)
-    real = real and not any(OO in subterms(over) for _, over in family.variables)
-    if family.free or not real or COMPLEX in subterms(family) or has_nonreal_root(family):
-        raise Undecided("the class is not over the real numbers, or depends on a variable")
 
 
 @functools.lru_cache(maxsize=256)

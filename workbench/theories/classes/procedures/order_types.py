@@ -1,24 +1,25 @@
 """Points in a plane, known only by the orientation of each triple or by which triples are collinear.
 
-Every real configuration has such a description, so only `unsat` carries over.
+Every real configuration has such a description, so only `unsat` carries over. For points i < j < k < l in
+general position, from left to right, the orientations of ijk, ijl, ikl, jkl change sign at most once (Felsner
+and Weil, Sweeps, arrangements and signotopes, 2001, recalled). No half-plane separates their Radon partition.
 """
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.checker.arithmetic.polynomials import Polynomial, Ring
+from workbench.checker.definedness import defined
 from workbench.checker.errors import require
 from workbench.checker.evaluate import HOLDS_AT
-from workbench.checker.obligations import Cited, Unsatisfiable
-from workbench.checker.terms import App, Family, Term, is_op
+from workbench.checker.obligations import Need, Unsatisfiable
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.registry import procedure
+from workbench.checker.terms import TRUE, ZERO, App, Family, Term, Var, is_op
 
 from .conditions import leaves, sides_read
-from .lifting import lift_of
-from .thresholds import plane_of
+from .families import dimension_bound
 
-# For points i < j < k < l in general position, from left to right, the orientations of ijk, ijl, ikl, jkl
-# change sign at most once; and no half-plane separates the two parts of their Radon partition. Felsner and
-# Weil, Sweeps, arrangements and signotopes (2001); Radon (1921) (recalled)
-SIGNOTOPES = Cited("signotopes")
 Literal = tuple[tuple[int, ...], bool]  # a triple of points, or a single point that lies in a cut
 Clause = list[Literal]
 
@@ -47,6 +48,19 @@ def _incidences(size: int) -> Iterator[Clause]:
             yield [(triple, False), *(((i,), i != last) for i in triple)]
 
 
+def _slopes(leaf: Term, point: Sequence[str]) -> list[Polynomial]:
+    """The coefficients of the coordinates, other than 0, in a comparison of an affine term with 0."""
+    require(is_op(leaf, *COMPARISONS) and leaf.children[1] == ZERO, "that is no comparison with 0")
+    ring = Ring(leaf.children[0], *map(Var, point))
+    require(all(isinstance(atom, Var) for atom in ring.atoms), "a term is no polynomial")
+    axes = [ring.atoms.index(Var(name)) for name in point]
+    slopes = [ring.polynomial(leaf.children[0]).derivative(axis) for axis in axes]
+    require(
+        all(slope.derivative(axis).is_zero() for slope in slopes for axis in axes), "a term is not affine"
+    )
+    return [slope for slope in slopes if not slope.is_zero()]
+
+
 def _joined(op: str, parts: Sequence[str]) -> str:
     return f"({op} {' '.join(parts)})" if len(parts) > 1 else parts[0]
 
@@ -58,23 +72,24 @@ class OrderTypes:
     """
 
     def __init__(self, family: Family, size: int) -> None:
-        self.lift, self.size = lift_of(family), size
-        plane_of(self.lift)
-        varying = [leaf for leaf in leaves(self.lift.body) if self.lift.varies(leaf.children[0])]
-        self.lines = all(is_op(leaf, "==", "!=") and self._is_line(leaf.children[0]) for leaf in varying)
+        self.body, self.size = family.body, size
+        require(family.dimension <= 2 and size >= 0 and defined(family) == TRUE, "it is no class in a plane")
+        slopes = {leaf: _slopes(leaf, family.point_names) for leaf in leaves(self.body)}
+        self.varying = {leaf.children[0] for leaf, some in slopes.items() if some}
+        # With a fixed slope, a term never vanishes everywhere.
+        self.lines = all(
+            is_op(leaf, "==", "!=") and any(slope.is_constant() for slope in some)
+            for leaf, some in slopes.items()
+            if some
+        )
         self.cuts = [
             (term, side)
-            for term, sides in sides_read(self.lift.body).items()
-            for side in sorted({1} if self.lines and self.lift.varies(term) else sides)
+            for term, sides in sides_read(self.body).items()
+            for side in sorted({1} if self.lines and term in self.varying else sides)
         ]
         clauses = list((_incidences if self.lines else _orientations)(size))
         self.cut_clauses = [clause for clause in clauses if len(clause[-1][0]) == 1]
         self.axioms = [clause for clause in clauses if len(clause[-1][0]) > 1]
-
-    def _is_line(self, term: Term) -> bool:
-        """Whether some feature has a fixed coefficient, so that the term never vanishes everywhere."""
-        *weighted, plain = self.lift.matrices[term]
-        return any(entry and not any(row[j] for row in weighted) for j, entry in enumerate(plain))
 
     def _inside(self, formula: Term, names: dict[tuple[Term, int], list[str]], point: int) -> str:
         match formula:
@@ -99,13 +114,13 @@ class OrderTypes:
         require(len(labels) == self.size and set(labels) <= {"0", "1"}, "the labels do not fit the points")
         names, facts = {}, []
         for position, (term, side) in enumerate(self.cuts):
-            varies = self.lift.varies(term)
+            varies = term in self.varying
             names[term, side] = cut = [f"c{labels}_{position}_{i * varies}" for i in range(self.size)]
             facts += [_clause(clause, cut) for clause in self.cut_clauses if varies]
             if side == 1 and (term, -1) in names:
                 facts += [f"(not (and {a} {b}))" for a, b in zip(cut, names[term, -1], strict=True)]
         for point, label in enumerate(labels):
-            inside = self._inside(self.lift.body, names, point)
+            inside = self._inside(self.body, names, point)
             facts.append(inside if label == "1" else f"(not {inside})")
         return _script(dict.fromkeys(name for cut in names.values() for name in cut), facts)
 
@@ -126,3 +141,10 @@ def name_of(triple: tuple[int, ...]) -> str:
 def _clause(clause: Clause, cut: Sequence[str]) -> str:
     names = ((name_of(key) if len(key) > 1 else cut[key[0]], sign) for key, sign in clause)
     return _joined("or", [name if sign else f"(not {name})" for name, sign in names])
+
+
+@procedure
+def order_types(claim: Term, labelings: list[str]) -> Iterator[Need]:
+    """`vc(H) <= d`, for a flat formula in half-planes or lines: no d + 1 points take these labelings."""
+    family, dimension = dimension_bound(claim)
+    yield OrderTypes(family, dimension + 1).impossibility(labelings)

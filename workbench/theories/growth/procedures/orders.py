@@ -1,6 +1,6 @@
 """The most labelings of n points by thresholds, over every order of the points along each of some axes.
 
-Each threshold, or each run, is taken to move freely, and then ties between points gain nothing.
+Each threshold is taken to move freely, and then ties between points gain nothing.
 """
 
 import functools
@@ -98,29 +98,3 @@ def orders_along_axes(claim: Term, formula: Term) -> Iterator[Need]:
     require(integer_of(size) >= 1, "there must be a point")
     yield forall(*(point + concept), app("iff", body, formula))
     yield Search(_at_most, (formula, integer_of(size), integer_of(bound)))
-
-
-def _with_few_runs(runs: tuple[int, int], order: Order) -> set[int]:
-    """The masks that have at most so many runs in this order, starting with 0 and with 1."""
-    later = [sum(1 << point for point in order[start:]) for start in range(len(order))]
-    return {
-        functools.reduce(operator.xor, changes, later[0] * first)
-        for first, most in enumerate(runs)
-        for count in range(most)
-        for changes in itertools.combinations(later[1:], count)
-    }
-
-
-@functools.lru_cache(maxsize=16)
-def never_shattered(meet: bool, runs: tuple[tuple[int, int], ...], size: int) -> bool:
-    """Whether intersections, or unions, of a set from each part miss a labeling under all orders."""
-    identity, combine = tuple(range(size)), operator.and_ if meet else operator.or_
-    first = _with_few_runs(runs[0], identity)
-    for orders in itertools.product(*(itertools.permutations(identity) for _ in runs[1:])):
-        clock.check()
-        masks = first
-        for most, order in zip(runs[1:], orders, strict=True):
-            masks = set(itertools.starmap(combine, itertools.product(masks, _with_few_runs(most, order))))
-        if len(masks) == 1 << size:
-            return False
-    return True

@@ -1,4 +1,4 @@
-"""Bound the dimension by labelings that no points take, in a class that suits the solver."""
+"""Embed a class in one that suits the solver, and bound its dimension by labelings that no points take."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,11 +30,14 @@ class Embedding(NamedTuple):
     concept: Sequence[Term]
     region: Term = TRUE
     facts: Sequence[Fact] = ()  # that the proof needs
+    through: Family | None = None  # the other class in the form that the facts are about
 
     def carried_over(self, subject: Term, step: Step) -> Step:
         """A bound on the dimension or the growth of the subject, from that for the host."""
         if subject == self.host:
             return step
+        if self.through and subject != self.through:
+            return as_it_is(self.through).carried_over(subject, self.carried_over(self.through, step))
         family, (query, bound) = family_of(subject), step.claim.children
         size = query.children[1:]
         maps = {"f": of_point(family, self.point), "w": of_concept(family, self.concept)}
@@ -60,19 +63,17 @@ def in_features(family: Family) -> Embedding:
 def in_one_period(family: Family) -> Embedding:
     """The simplest form, with each periodic variable confined to one period."""
     plain = simplest(family)[0]
-    bounds = within_one_period(plain.variables, [plain.body, *plain.conditions])
+    conditions = tuple(total(family, condition) for condition in plain.conditions)
+    plain = replace(plain, conditions=conditions, body=total(family, plain.body))
+    if not (bounds := within_one_period(plain.variables, [plain.body, *conditions])):
+        return as_it_is(plain)
     ends = dict(bound.children[1].children for bound in bounds)
     reduced = [v - ends[v] * app("floor", v / ends[v]) if v in ends else v for v in map(Var, plain.names)]
-    facts = (
-        shifts([plain.body, *plain.conditions], dict(zip(plain.names, reduced, strict=True))) if ends else []
-    )
+    facts = shifts([plain.body, *conditions], dict(zip(plain.names, reduced, strict=True)))
     region = all_of(bound for bound in bounds if bound.free <= set(plain.point_names))
-    conditions = (
-        *(bound for bound in bounds if bound.free <= set(plain.parameter_names)),
-        *(total(family, condition) for condition in plain.conditions),
-    )
-    host = replace(plain, conditions=conditions, body=all_of([region, total(family, plain.body)]))
-    return Embedding(host, reduced[: plain.dimension], reduced[plain.dimension :], region, facts)
+    narrow = (*(bound for bound in bounds if bound.free <= set(plain.parameter_names)), *conditions)
+    host = replace(plain, conditions=narrow, body=all_of([region, plain.body]))
+    return Embedding(host, reduced[: plain.dimension], reduced[plain.dimension :], region, facts, plain)
 
 
 def by_forbidden_labelings(subject: Term, size: int, labelings: Sequence[str], relax: bool) -> Step:
