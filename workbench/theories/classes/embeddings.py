@@ -67,7 +67,7 @@ def in_one_period(family: Family) -> Embedding:
     plain = replace(plain, conditions=conditions, body=total(family, plain.body))
     if not (bounds := within_one_period(plain.variables, [plain.body, *conditions])):
         return as_it_is(plain)
-    ends = dict(bound.children[1].children for bound in bounds)
+    ends = {upper.children[0]: upper.children[1] for _, upper in (bound.children for bound in bounds)}
     reduced = [v - ends[v] * app("floor", v / ends[v]) if v in ends else v for v in map(Var, plain.names)]
     facts = shifts([plain.body, *conditions], dict(zip(plain.names, reduced, strict=True)))
     region = all_of(bound for bound in bounds if bound.free <= set(plain.point_names))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import Ring, whole
 from workbench.checker.definedness import defined
+from workbench.checker.domains import Block
 from workbench.checker.errors import Rejected
 from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, MIRRORED, NEGATED
@@ -120,6 +121,19 @@ def _from_facts(statement: Term, facts: Sequence[Fact]) -> Step:
     return by("from_instances", statement, *premises, instances=instances, refutation=refutation)
 
 
+def _in_own_names(family: Family, statement: Term) -> Term:
+    """The definition of a built class may call its parameters and coordinates otherwise."""
+    sequent, own = Sequent.of(statement), (*family.parameter_names, *family.point_names)
+    if len(sequent.names) != len(own) or set(sequent.names) == set(own):
+        return statement
+    block, values = (
+        Block(sequent.variables, (*sequent.conditions, sequent.body)),
+        app("tuple", *map(Var, own)),
+    )
+    domains, (*conditions, body) = block.at(values)
+    return forall(zip(own, domains, strict=True), conditions, body)
+
+
 def confirming(family: Family, more_laws: Iterable[Term] = (), more_facts: Sequence[Fact] = ()) -> Prover:
     """A prover for statements about the family's formula, with the laws by which that was flattened."""
     laws = dict.fromkeys((*laws_used(family), *more_laws))
@@ -138,4 +152,4 @@ def confirming(family: Family, more_laws: Iterable[Term] = (), more_facts: Seque
         instances = [(fact.claim, values) for fact, values in facts]
         return checked("assumed_instances", statement, {"instances": instances}, dict(facts), _by_algebra)
 
-    return lambda statement: _with_values(statement, with_laws)
+    return lambda statement: _with_values(_in_own_names(family, statement) if laws else statement, with_laws)

@@ -228,11 +228,11 @@ class _Flattener:
                         return self.sign(inner, name)
                 return self._by_sign_of(inner, *outcomes.values())
             case App("sqrt", (inner,)):
-                rest, factor = _at(coefficients[::2], inner), _at(coefficients[1::2], inner)
+                even, odd_part = _at(coefficients[::2], inner), _at(coefficients[1::2], inner)
                 if len(coefficients) > 2:
-                    self._equal(_at(coefficients, atom), rest + factor * atom)
-                self.laws[app("list", rest, factor, inner)] = None
-                return self._root_sign(rest, factor, inner, op)
+                    self._equal(_at(coefficients, atom), even + odd_part * atom)
+                self.laws[app("list", even, odd_part, inner)] = None
+                return self._root_sign(even, odd_part, inner, op)
             case App("^", (base, Num(exponent))):
                 root = Var(fresh("w", app("list", base, *coefficients).free))
                 equation = app("==", root**exponent.denominator, base)
