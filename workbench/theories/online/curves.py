@@ -25,6 +25,7 @@ from ..classes.procedures.patterns import plain_family
 from .concepts import is_inside
 from .crossings import holds_on_square, inward_gap, is_crossed, prove_on_square
 from .embeddings import Embedding, with_points
+from .equivalences import confirming_plain
 from .ratios import predicate_of_ratio, prove_of_ratios
 
 Ladder = tuple[list[Point], list[list[Term]]]
@@ -199,4 +200,5 @@ def on_formula(subject: Term, lower_bound: Callable[[Term], Step]) -> Step:
     if not any(isinstance(node, Binder) for node in subterms(given)):
         return lower_bound(subject)
     known = lower_bound(plain := with_points(plain_family(subject), space))
-    return Embedding(plain, subject).lower_bound(known.explained("")).explained(known.why)
+    embedding = Embedding(plain, subject, prover=confirming_plain(subject))
+    return embedding.lower_bound(known.explained("")).explained(known.why)

@@ -9,8 +9,9 @@ from workbench.checker.terms import FALSE, TRUE, Call, Family, Term, Var, app, f
 from workbench.prover.citing import Citation, chained, concluded, function
 from workbench.prover.proving import by
 
+from ..classes.equivalences import Prover
 from ..classes.procedures.builders import resolved
-from .equivalences import Prover, evident
+from .equivalences import evident
 
 
 def _about(query: Term, subject: Term) -> Term:

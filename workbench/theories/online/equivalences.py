@@ -10,20 +10,41 @@ from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.kleene import truth
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
+from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ONE, App, Term, app, is_op, subterms
 from workbench.prover.citing import Citation
 from workbench.prover.proving import prove
+from workbench.prover.reals.linear import linear_attempt
 
+from ..classes.equivalences import Prover, confirming
+from ..classes.procedures.families import family_of
+from ..classes.procedures.patterns import is_over_c
 from .solving import attempt
 
-Prover = Callable[[Term], Step]
 Equations = list[tuple[Term, Term]]
 Rewrite = Callable[[Term], Term | None]  # what may take the place of a subterm
 
 
-def evident(statement: Term, otherwise: Prover = prove) -> Step:
+def _by_decision(statement: Term) -> Step:
+    with contextlib.suppress(Rejected):
+        if not any(map(is_opaque, subterms(statement))) and isinstance(step := attempt(statement), Step):
+            return step
+    return prove(statement)
+
+
+def by_algebra(statement: Term) -> Step:
+    """The general prover would first try every value in a range, and those of a class may be long."""
+    if not any(is_op(domain, "range") for _, domain in Sequent.of(statement).variables):
+        return prove(statement)
+    with contextlib.suppress(Rejected):
+        if isinstance(step := linear_attempt(statement), Step):
+            return step
+    return _by_decision(statement)
+
+
+def evident(statement: Term, otherwise: Prover = by_algebra) -> Step:
     """With no algebra, if the statement follows from its own conditions or says `A iff A`."""
     sequent = Sequent.of(statement)
     is_reflexive = is_op(sequent.body, "iff") and len(set(sequent.body.children)) == 1
@@ -36,14 +57,15 @@ def evident(statement: Term, otherwise: Prover = prove) -> Step:
 
 def solved(statement: Term) -> Step:
     """By the decision procedures that the searches use, where the general prover would not try them first."""
+    return evident(statement, _by_decision)
 
-    def decided(rest: Term) -> Step:
-        with contextlib.suppress(Rejected):
-            if not any(map(is_opaque, subterms(rest))) and isinstance(step := attempt(rest), Step):
-                return step
-        return prove(rest)
 
-    return evident(statement, decided)
+def confirming_plain(subject: Term, otherwise: Prover = evident) -> Prover:
+    """A prover that can also compare a class with its formula once the quantifiers in that are eliminated."""
+    family = family_of(subject)
+    if is_over_c(family) or not has_quantifier(family):
+        return otherwise
+    return confirming(family)
 
 
 def simplified(term: Term, rewrite: Rewrite) -> tuple[Term, Equations]:
@@ -89,7 +111,7 @@ def by_remainders(statement: Term) -> Step:
 
     def by_law(rest: Term) -> Step:
         with contextlib.suppress(Rejected):
-            return _law_of_remainders(Sequent.of(rest)).step(claim=rest)
-        return prove(rest)
+            return _law_of_remainders(Sequent.of(rest)).step(claim=rest, prover=by_algebra)
+        return by_algebra(rest)
 
     return evident(statement, by_law)

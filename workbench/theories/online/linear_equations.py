@@ -6,21 +6,20 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 
 from workbench.checker.arithmetic.normal import normal
-from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, atoms, monomial
-from workbench.checker.definedness import defined, truly
-from workbench.checker.errors import TooLarge, Undecided
+from workbench.checker.definedness import defined, is_whole, truly
+from workbench.checker.errors import TooLarge, Undecided, require
 from workbench.checker.expansion import Expansion
-from workbench.checker.statements import conjuncts, forall, negation
-from workbench.checker.terms import CONNECTIVES, ONE, TRUE, App, Family, Term, app, is_op
+from workbench.checker.sequents import whole_names
+from workbench.checker.statements import conjuncts, negation
+from workbench.checker.terms import CONNECTIVES, ONE, TRUE, App, Family, Num, Term, app, is_op
 from workbench.prover.citing import as_term
-from workbench.prover.proving import prove
-from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.schemas import read_schema
 
+from ..classes.equivalences import total
 from ..classes.procedures.patterns import is_over_c
 
 _MAX_EQUATIONS = 256
@@ -36,6 +35,7 @@ class ZeroSet:
     coefficients: tuple[Term, ...]
     features: tuple[tuple[Term, ...], ...]
     is_complement: bool
+    modulus: int = 0  # a prime, for equations in a finite field
 
     @property
     def has_constant(self) -> bool:
@@ -117,14 +117,6 @@ def _null_rows(family: Family) -> Iterator[dict[Term, fmpq]]:
                 yield from _rows(family, [product]).values()
 
 
-def _total(term: Term, family: Family) -> Term:
-    """The term, with 0 for each function in it where that has no value."""
-    for atom in atoms(term):
-        if not succeeds(prove, forall(family.variables, family.conditions, defined(atom))):
-            term = replaced(term, atom, app("if", defined(atom), atom, 0))
-    return term
-
-
 def _spanned(family: Family, products: list[list[Term]], is_complement: bool) -> ZeroSet:
     """With the fewest coefficients that span the others, wherever the constraints hold."""
     rows, null = _rows(family, products), list(_null_rows(family))
@@ -138,8 +130,7 @@ def _spanned(family: Family, products: list[list[Term]], is_complement: bool) ->
         return {weights[next(at for at, c in enumerate(row) if c)]: row for row in reduced.tolist()[:rank]}
 
     def combined(pairs: Iterable[tuple[fmpq, Term]]) -> Term:
-        term = app("+", *(monomial(c, {} if part == ONE else {part: 1}) for c, part in pairs if c))
-        return term if defined(term) == TRUE else _total(term, family)
+        return total(family, app("+", *(monomial(c, {} if t == ONE else {t: 1}) for c, t in pairs if c)))
 
     def share(row: dict[Term, fmpq], pivot: Term) -> fmpq:
         lowered = (number * lost[w][weights.index(pivot)] for w, number in row.items() if w in lost)
@@ -161,6 +152,23 @@ def zero_set(family: Family, formula: Term) -> ZeroSet | None:
         if (products := _equations(formula, affirmed)) is not None:
             return _spanned(family, products, not affirmed)
     return None
+
+
+def modular_zero_set(family: Family) -> ZeroSet:
+    """One polynomial equation modulo a prime, or its negation."""
+    match family.body:
+        case App("==" | "!=" as op, (App("%", (top, Num(prime))), Num(0))) if prime.denominator == 1:
+            require(fmpz(int(prime)).is_prime(), "the modulus is no prime")
+        case _:
+            raise Undecided("the formula is no congruence")
+    require(is_whole(top, whole_names(family.variables)), "the equation is not whole")
+    ring, features = Ring(top), dict[Term, list[Term]]()
+    for number, powers in ring.monomials(ring.polynomial(top)):
+        require(not any(mixes(atom, family) for atom in powers), "it mixes the point with the parameters")
+        weight = {a: n for a, n in powers.items() if not a.free.isdisjoint(family.parameter_names)}
+        feature = monomial(number, {a: n for a, n in powers.items() if a not in weight})
+        features.setdefault(monomial(fmpq(1), weight), []).append(feature)
+    return ZeroSet((*features,), ((*(app("+", *f) for f in features.values()),),), op == "!=", int(prime))
 
 
 class Combination:

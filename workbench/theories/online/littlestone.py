@@ -30,7 +30,7 @@ from .queries import by_set_is_tree, implied, ldim, least_value
 from .sizes import dimension_by_size, has_finite_side
 from .solving import by_solving
 from .whole_numbers import by_ranges, by_residues, by_width
-from .zero_sets import equation_bound
+from .zero_sets import congruence_bound, equation_bound
 
 _SHOWN_LENGTH, _SHOWN_DEPTH = 4, 3
 _TESTED_LENGTH = 5000
@@ -112,6 +112,8 @@ def by_structure(goal: Goal) -> Findings:
             yield equation_bound(subject)
         with contextlib.suppress(Rejected):
             yield from by_residues(goal)
+        with contextlib.suppress(Rejected):
+            yield congruence_bound(subject)
         for findings in (
             _endless_ladders(goal, "plain"),
             by_ranges(goal, family),

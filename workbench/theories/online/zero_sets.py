@@ -2,6 +2,8 @@
 
 import contextlib
 from dataclasses import replace
+from functools import partial
+from typing import Literal
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.complex_numbers import is_complex
@@ -9,18 +11,17 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import integer_of
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import any_of, conjuncts, forall
+from workbench.checker.statements import any_of, conjuncts, forall, negation
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import TRUE, Family, Term, app, is_op, subterms
+from workbench.checker.terms import TRUE, App, Family, Term, app, is_op, subterms
 from workbench.prover.citing import CLOSED, Citation, cite, function
-from workbench.prover.proving import prove
 from workbench.prover.reals.complex_field import attempt_over_c
-from workbench.prover.reals.witnesses import succeeds
 
+from ..classes.equivalences import Prover
 from ..classes.procedures.patterns import is_over_c, plain_family
 from .embeddings import Embedding
-from .equivalences import evident
-from .linear_equations import Combination, ZeroSet, combined_dimension, zero_set
+from .equivalences import by_algebra, by_remainders, by_rewriting, confirming_plain, evident
+from .linear_equations import Combination, ZeroSet, combined_dimension, modular_zero_set, zero_set
 
 _SECONDS = 3.0
 
@@ -33,39 +34,47 @@ def _by_factors(statement: Term) -> Step:
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
             if isinstance(step := attempt_over_c(statement), Step):
                 return step
-    return prove(statement)
+    return by_algebra(statement)
 
 
-def _prove_same(statement: Term) -> Step:
-    return evident(statement, _by_factors)
+def _prover(subject: Term) -> Prover:
+    return partial(evident, otherwise=confirming_plain(subject, _by_factors))
 
 
-def _never_null(family: Family, zeros: ZeroSet) -> bool:
-    """Whether no concept has only zeros for its coefficients."""
-    some = any_of(app("!=", coefficient, 0) for coefficient in zeros.coefficients)
-    with clock.attempt(_SECONDS):
-        return zeros.has_constant or succeeds(prove, forall(family.parameters, family.conditions, some))
-    return False
+def _never_null(family: Family, zeros: ZeroSet) -> list[Step]:
+    """The step, if there is one, that shows that no concept has only zeros for its coefficients."""
+    some = any_of(negation(app("==", coefficient, 0)) for coefficient in zeros.coefficients)
+    if not (zeros.has_constant or zeros.modulus):
+        with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+            return [by_algebra(forall(family.parameters, family.conditions, some)).as_routine()]
+    return []
 
 
-def _citation(subject: Term, family: Family, zeros: ZeroSet) -> Citation:
-    return Citation(
+def _prove_congruent(statement: Term) -> Step:
+    """Two congruences say the same if their polynomials differ only in spelling."""
+    match Sequent.of(statement).body:
+        case App("iff", (App(_, (App("%") as mine, _)), theirs)):
+            other = next(node for node in subterms(theirs) if is_op(node, "%"))
+            return by_rewriting(statement, {other: mine}.get, by_remainders)
+    return evident(statement)
+
+
+def _cited(subject: Term, family: Family, zeros: ZeroSet, about: Literal["ldim", "ladder"]) -> Step:
+    never_null = _never_null(family, zeros)
+    citation = Citation(
         "zero_sets",
         H=subject,
-        p=0,
+        p=zeros.modulus,
         is_complex=is_over_c(family),
         k=len(zeros.coefficients),
         m=len(zeros.features),
         w=function(family.parameter_names, [*zeros.coefficients]),
         f=function(family.point_names, [list(row) for row in zeros.features]),
         is_inside=not zeros.is_complement,
-        is_nonzero=_never_null(family, zeros),
+        is_nonzero=zeros.has_constant or bool(never_null),
     )
-
-
-def _dimension(subject: Term, family: Family, zeros: ZeroSet) -> Step:
-    citation = _citation(subject, family, zeros)
-    return citation.step(claim=citation.instance.parts[0], prover=_prove_same)
+    prover = _prove_congruent if zeros.modulus else _prover(subject)
+    return citation.step(*never_null, claim=citation.instance.parts[about == "ladder"], prover=prover)
 
 
 def _by_agreement(statement: Term) -> Step:
@@ -92,16 +101,16 @@ def _combined(subject: Term, found: Combination, bounds: list[Step]) -> Step:
         n=combined_dimension(dimensions, len(found.facts)) + 1,
     )
     known = citation.step(*bounds, prover=_by_agreement)
-    return Embedding(subject, twin, prover=_prove_same).upper_bound(known)
+    return Embedding(subject, twin, prover=_prover(subject)).upper_bound(known)
 
 
 def equation_bound(subject: Term) -> Step:
     """`ldim <= d`, if the formula is a combination of equations as it stands."""
     found = Combination(family := plain_family(subject))
     if [*found.parts] == [found.body]:
-        bounds = [step := _dimension(subject, family, found.parts[found.body])]
+        bounds = [step := _cited(subject, family, found.parts[found.body], "ldim")]
     else:
-        bounds = [_dimension(replace(family, body=part), family, z) for part, z in found.parts.items()]
+        bounds = [_cited(replace(family, body=part), family, z, "ldim") for part, z in found.parts.items()]
         step = _combined(subject, found, bounds)
     ranks = [integer_of(bound.claim.children[1]) for bound in bounds]
     if not found.parts:
@@ -109,13 +118,23 @@ def equation_bound(subject: Term) -> Step:
     if len(found.parts) + len(found.facts) > 1:
         sizes = ", ".join(map(str, ranks))
         return step.explained(f"a Boolean combination of zero sets, of dimensions at most {sizes}, is stable")
-    (zeros,) = found.parts.values()
-    never = ", and never the zero function" if ranks[0] < len(zeros.coefficients) else ""
+    return _explained(step, *found.parts.values())
+
+
+def _explained(step: Step, zeros: ZeroSet) -> Step:
+    count, field = len(zeros.coefficients), f" over GF({zeros.modulus})" if zeros.modulus else ""
+    never = ", and never the zero function" if integer_of(step.claim.children[1]) < count else ""
     label = "negative" if zeros.is_complement else "positive"
     return step.explained(
-        f"the equations lie in a space of dimension {len(zeros.coefficients)}{never}, "
+        f"the equations lie in a space of dimension {count}{field}{never}, "
         f"and each {label} label in a tree lowers that dimension"
     )
+
+
+def congruence_bound(subject: Term) -> Step:
+    """`ldim <= d`, for one equation in a finite field."""
+    zeros = modular_zero_set(family := plain_family(subject))
+    return _explained(_cited(subject, family, zeros, "ldim"), zeros)
 
 
 def no_ladder_in_span(subject: Term, length: Term) -> Step:
@@ -123,8 +142,7 @@ def no_ladder_in_span(subject: Term, length: Term) -> Step:
     zeros = zero_set(family := plain_family(subject), family.body)
     if zeros is None or integer_of(length) <= len(zeros.coefficients):
         raise Undecided("the class is no zero set in so small a space")
-    citation = _citation(subject, family, zeros)
-    step = citation.step(claim=citation.instance.parts[1], prover=_prove_same)
+    step = _cited(subject, family, zeros, "ladder")
     if (shortest := step.claim.children[0].children[1]) != length:
         step = cite("short_ladders", CLOSED, step, H=subject, j=shortest, k=length)
     return step.explained("each rung would lower the dimension of the space of equations, which is too small")
