@@ -16,10 +16,24 @@ from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent, whole_names
 from workbench.checker.statements import all_of, any_of, conjuncts, denied, forall, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, TRUE, App, Family, Num, Term, Var, app, is_op, substitute, subterms
-from workbench.prover.citing import Citation, function
+from workbench.checker.terms import (
+    FALSE,
+    TRUE,
+    App,
+    Family,
+    Num,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
+from workbench.prover.citing import Citation, by_cases, function
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
+from workbench.reading.parser import form
 
 from ..classes.procedures.builders import resolved
 from ..classes.procedures.families import coordinates, realising, unknowns
@@ -148,29 +162,34 @@ def by_ranges(goal: Goal, family: Family) -> Findings:
         yield step.explained(f"only {said} can matter, so the class is finite")
 
 
+def _retraction(source: Term, target: Term, kept: Term, elsewhere: Mapping[str, Term]) -> Embedding:
+    """Each point that is `kept` goes to itself. The others are idle, and go elsewhere."""
+    images = {name: app("if", kept, Var(name), other) for name, other in elsewhere.items()}
+
+    def prover(statement: Term) -> Step:
+        sequent = Sequent.of(statement)
+        if set(images.values()).isdisjoint(subterms(sequent.body)):
+            return solved(statement)
+        if (is_kept := truth(kept, conjuncts(*sequent.conditions))) is None:
+            halves = (prover(sequent.assuming(case).statement) for case in (kept, denied(kept)))
+            return by_cases(statement, kept, *halves)
+        chosen = {image: image.children[1 if is_kept else 2] for image in images.values()}
+        return by_rewriting(statement, chosen.get, solved)
+
+    return Embedding(source, target, images, negation(kept) if images else FALSE, prover)
+
+
 def _from_narrow(subject: Term, narrow: Family, ends: Mapping[str, tuple[int, int]], known: Step) -> Step:
     """A point outside the ranges is idle, and so is one that is no point of the subject."""
     moved = {name: ends[name] for name in narrow.point_names if name in ends}
-    within = all_of(
-        app(op, Var(n), end) for n in moved for op, end in zip((">=", "<="), moved[n], strict=True)
-    )
-    images = {name: app("if", within, Var(name), low) for name, (low, _) in moved.items()}
-    onto = Embedding(subject, narrow, images, denied(within) if moved else FALSE, _prove_narrowed)
-    if (space := resolved(subject)[1]) == TRUE:
-        return same_value(known, onto, Embedding(narrow, subject, prover=solved))
-    if isinstance(point := attempt(forall(narrow.point, (), negation(space))), Step):
+    within = all_of(form("a <= x and x <= b", x=Var(name), a=a, b=b) for name, (a, b) in moved.items())
+    onto = _retraction(subject, narrow, within, {name: term_of(low) for name, (low, _) in moved.items()})
+    point: Step | dict[str, Term] = {}
+    if (space := resolved(subject)[1]) != TRUE:
+        point = attempt(forall(narrow.point, (), negation(space)))
+    if isinstance(point, Step):
         raise Undecided("the class has no point")
-    images = {name: app("if", space, Var(name), point[name]) for name in narrow.point_names}
-    return same_value(known, onto, Embedding(narrow, subject, images, negation(space), _prove_narrowed))
-
-
-def _prove_narrowed(statement: Term) -> Step:
-    known = set(conjuncts(*Sequent.of(statement).conditions))
-
-    def chosen(node: Term) -> Term | None:
-        return node.children[1] if is_op(node, "if") and truth(node.children[0], known) else None
-
-    return by_rewriting(statement, chosen, solved)
+    return same_value(known, onto, _retraction(narrow, subject, space, point))
 
 
 def _tree_nearby(goal: Goal, family: Family, reach: int) -> Findings:
