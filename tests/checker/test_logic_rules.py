@@ -290,3 +290,11 @@ def test_what_an_answer_asserts(question, status, parts, statements):
 def test_a_malformed_answer_asserts_nothing(question, status, parts):
     with pytest.raises(Rejected):
         asserted(term(question), status, **{name: term(part) for name, part in parts.items()})
+
+
+def test_a_finite_quantifier_is_its_cases_where_it_has_a_value():
+    claim = "forall x: (exists t in {1, 2}: 1/(x - t) > 0) iff 1/(x - 1) > 0 or 1/(x - 2) > 0"
+    assert needs("finite_cases", term(claim), {}) == terms("forall x: forall t in {1, 2}: x - t != 0")
+    for wrong in (claim.replace(" or ", " and "), claim.replace("{1, 2}", "{1, 2, 3}")):
+        with pytest.raises(Rejected):
+            needs("finite_cases", term(wrong), {})

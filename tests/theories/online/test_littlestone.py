@@ -27,6 +27,8 @@ def said(result):
         "{x: sin(a*x) == 0}",
         "{(x, y): abs(x - a) + abs(y - b) == 1}",
         "{x: exists t: x - a == t^2}",
+        "{x: exists t in {1, 2}: sin(a*x*t) > 1/2}",
+        "{x: ceil(x)*abs(exp(a*x) - 1) > 3}",
         "dual(intervals(2))",
     ],
 )
@@ -58,6 +60,9 @@ def test_an_infinite_dimension_shows_a_ladder_and_a_tree(ask, family):
         ("{x in N: x >= a where 0 < a < 7}", 2),
         ("{(x, y): y == a*sin(x) + b*cos(x)}", 2),
         ("dual({(x, y): y == m*x + c})", 2),
+        ("{(x, y) in GF(101): y == m*x + c}", 2),
+        ("{x: x > 1 and sqrt(x - 1) == a*log(x)}", 1),
+        ("dual({x in Z: x < a where a in Z, 0 < a < 9})", 3),
     ],
 )
 def test_a_finite_dimension_shows_a_tree_of_that_depth(ask, family, dimension):
@@ -76,6 +81,8 @@ def test_a_finite_dimension_shows_a_tree_of_that_depth(ask, family, dimension):
         ("ladder({x: (x - a)^2 <= 0}, 50)", "false"),
         ("ladder({x: x >= a where a > 1, a < 0}, 0)", "true"),
         ("ladder(dual({x: x == a where a == 0}), 2)", "false"),
+        ("ladder(dual({x in Z: (x - a) % 6 < 3 where a in Z, a % 2 == 0}), 3)", "false"),
+        ('mistakes({x: x == a}, "soa", rounds=oo)', "1"),
         ("shatters_tree({x in C: x == a}, [0, 1, 2])", "false"),
         ('mistakes({x: x >= a}, "soa")', "oo"),
         ('mistakes({x: x >= a}, "consistent", rounds=7)', "7"),

@@ -106,6 +106,13 @@ def duality(claim: Term) -> Iterator[Need]:
 @rule
 @tolerating(anything=True)
 def finite_cases(claim: Term) -> Iterator[Need]:
+    """A quantifier over finite domains, from its cases; or, under a `forall`, `quantifier iff cases`."""
+    match (sequent := Sequent.of(claim)).body:
+        case App("iff", (Binder("forall" | "exists") as inner, cases)) if not has_query(claim):
+            is_listed = all(is_op(over, "range", "set") and not over.free for _, over in inner.variables)
+            if is_listed and cases == unrolled(inner):
+                yield from (sequent.is_meaningful, sequent.under(defined(inner)))
+                return
     binder, affirmed = _signed_quantifier(claim)
     yield unrolled(binder) if affirmed else negation(unrolled(binder))
 

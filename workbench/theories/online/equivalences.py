@@ -2,10 +2,12 @@
 
 import contextlib
 from collections.abc import Callable
+from functools import partial
 
 from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected
+from workbench.checker.evaluate import unrolled
 from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.kleene import truth
 from workbench.checker.rules.logic import replaced_in
@@ -13,15 +15,18 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import ONE, App, Term, app, is_op, subterms
+from workbench.checker.terms import ONE, App, Binder, Term, app, is_op, subterms
 from workbench.prover.citing import Citation
-from workbench.prover.proving import prove
+from workbench.prover.proving import by, prove
 from workbench.prover.reals.linear import linear_attempt
 
 from ..classes.equivalences import Prover, confirming
 from ..classes.procedures.families import family_of
 from ..classes.procedures.patterns import is_over_c
+from ..finite.procedures.domains import settings
 from .solving import attempt
+
+_MOST_CASES = 64
 
 Equations = list[tuple[Term, Term]]
 Rewrite = Callable[[Term], Term | None]  # what may take the place of a subterm
@@ -60,12 +65,27 @@ def solved(statement: Term) -> Step:
     return evident(statement, _by_decision)
 
 
+def _cases(node: Term) -> Term | None:
+    """A quantifier over a few given values, as a connective."""
+    match node:
+        case Binder("forall" | "exists") if 0 < (settings(node.variables) or 0) <= _MOST_CASES:
+            return unrolled(node)
+    return None
+
+
 def confirming_plain(subject: Term, otherwise: Prover = evident) -> Prover:
     """A prover that can also compare a class with its formula once the quantifiers in that are eliminated."""
     family = family_of(subject)
     if is_over_c(family) or not has_quantifier(family):
         return otherwise
-    return confirming(family)
+    confirm = confirming(family)
+
+    def prover(statement: Term) -> Step:
+        body = Sequent.of(statement).body
+        is_listed = is_op(body, "iff") and _cases(body.children[0]) == body.children[1]
+        return by("finite_cases", statement) if is_listed else confirm(statement)
+
+    return partial(by_rewriting, rewrite=_cases, prover=prover)
 
 
 def simplified(term: Term, rewrite: Rewrite) -> tuple[Term, Equations]:

@@ -176,6 +176,7 @@ class Combination:
 
     def __init__(self, family: Family) -> None:
         self.family, self.parts, self.facts = family, dict[Term, ZeroSet](), list[Term]()
+        self.spellings: dict[Term, Term] = {}  # what stands in `body` for each group of equations
         self.body = self._read(family.body)
 
     def _varies(self, formula: Term) -> bool:
@@ -189,20 +190,22 @@ class Combination:
             raise Undecided(f"{str(formula)[:80]} is no equation")
         self.parts[zeros.formula] = zeros
         # A conjunction would merge with one around it.
-        return app("iff", zeros.formula, TRUE) if is_op(zeros.formula, "and") else zeros.formula
+        form = app("iff", zeros.formula, TRUE) if is_op(zeros.formula, "and") else zeros.formula
+        return self.spellings.setdefault(formula, form)
 
     def _read(self, formula: Term) -> Term:
         if not self._varies(formula):
             return truly(formula)
         if is_op(formula, "and", "or"):
-            rest, joined = list(formula.children), list[Term]()
+            rest, joined = list(formula.children), dict[Term, Term]()
             for affirmed in (True, False):
                 alike = [arg for arg in rest if self._varies(arg) and _equations(arg, affirmed) is not None]
                 joint = formula.rebuilt(alike)
                 if _equations(joint, affirmed) is not None and mixes(joint, self.family):
                     rest = [arg for arg in rest if arg not in alike]
-                    joined.append(self._part(joint))
-            return formula.rebuilt([*joined, *map(self._read, rest)])
+                    joined[alike[0]] = self._part(joint)
+            kept = (arg for arg in formula.children if arg in joined or arg in rest)
+            return formula.rebuilt(joined.get(arg) or self._read(arg) for arg in kept)
         if is_op(formula, *CONNECTIVES, "if") and mixes(formula, self.family):
             return formula.map(self._read)
         return self._part(formula)

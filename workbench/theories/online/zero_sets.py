@@ -87,6 +87,20 @@ def _by_agreement(statement: Term) -> Step:
     return checked("rewriting", statement, {"equations": equations}, (), evident)
 
 
+def _part_by_part(found: Combination, prover: Prover, statement: Term) -> Step:
+    """Each group of equations is compared with its form alone, so that cases do not multiply."""
+    present = set(subterms(Sequent.of(statement).body))
+    equations = [
+        (old, new)
+        for old, new in found.spellings.items()
+        if old in present and new in present and old not in subterms(new) and defined(old) == TRUE
+    ]
+    if not equations:
+        return prover(statement)
+    equations.sort(key=lambda pair: -len([*subterms(pair[0])]))
+    return checked("rewriting", statement, {"equations": equations}, (), prover)
+
+
 def _combined(subject: Term, found: Combination, bounds: list[Step]) -> Step:
     family, twin = found.family, replace(found.family, body=found.body)
     dimensions = [integer_of(bound.claim.children[1]) for bound in bounds]
@@ -101,7 +115,7 @@ def _combined(subject: Term, found: Combination, bounds: list[Step]) -> Step:
         n=combined_dimension(dimensions, len(found.facts)) + 1,
     )
     known = citation.step(*bounds, prover=_by_agreement)
-    return Embedding(subject, twin, prover=_prover(subject)).upper_bound(known)
+    return Embedding(subject, twin, prover=partial(_part_by_part, found, _prover(subject))).upper_bound(known)
 
 
 def equation_bound(subject: Term) -> Step:
