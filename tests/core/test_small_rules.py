@@ -36,11 +36,6 @@ SQUARES = term("forall t where t >= 1: t^2 >= 1")
             ("0 >= 1", {"fact": SQUARES, "point": term("0")}),
         ),
         ("linear_over_c", ("forall z in C: z == 1 implies 2*z == 2", {}), ("forall z in C: z^2 != -1", {})),
-        (
-            "some_labelings",
-            (f"labelings({RAY}, [1, 2]) >= 2", {"witnesses": [[term("0")], [term("3")]]}),
-            (f"labelings({RAY}, [1, 2]) >= 2", {"witnesses": [[term("0")], [term("1")]]}),
-        ),
     ],
 )
 def test_a_near_miss_is_refused(rule, true, false):
@@ -50,20 +45,8 @@ def test_a_near_miss_is_refused(rule, true, false):
 
 
 @pytest.mark.parametrize(
-    ("rule", "claim", "premise"),
-    [
-        ("too_many_points", f"not shatters({RAY}, [1])", f"vc({RAY}) < 1"),
-        ("labelings_within_growth", f"labelings({RAY}, [1, 2]) <= 2", f"growth({RAY}, 2) <= 2"),
-    ],
-)
-def test_the_premise_comes_from_the_claim(rule, claim, premise):
-    assert term(premise) in needs(rule, term(claim), {})
-
-
-@pytest.mark.parametrize(
     ("rule", "claim", "data", "cause"),
     [
-        ("too_many_points", f"not shatters_tree({RAY}, [4, 6, 2])", {}, "about"),
         ("calibrated_by_delta", f"calibrated({HINGE}, robust=1/5)", {"bound": term("1")}, "least norm"),
         (
             "excess_by_a_point",

@@ -22,7 +22,6 @@ def steps(**changes):
 
 
 SUM, OTHER = "sum(k for k in 1..n)", "sum(k for k in 2..n)"
-ERM = "erm({x: a <= x <= b}, [1, 2, 3], [1, 0, 1])"
 ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
 
 
@@ -78,20 +77,6 @@ ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
         ("residues", "forall n in N: 4^(5 - n) % 3 == 1", {"start": 0, "period": 1}),
         ("residues", "forall n in Z: 4^n % 3 == 1", {"start": 0, "period": 1}),
         ("residues", "forall (m, n) in N: (6^m + 6^n) % 10 != 7", {"start": 1, "period": 1}),
-        ("risk_attained", ERM + " == 0", {"parameters": terms("1", "3")}),
-        ("risk_attained", ERM + " == 1/3", {"parameters": terms("1", "3")}),
-        ("risk_attained", "erm({x: x > a where a > 5}, [1], [1]) == 0", {"parameters": terms("0")}),
-        ("risk_attained", "erm({x in Z: x > a}, [1/2], [1]) == 0", {"parameters": terms("0")}),
-        ("risk_attained", "erm(x > a, [1, 2], [1]) == 0", {"parameters": terms("0")}),
-        ("risk_forced", ERM + " >= 1/2", {"parameters": terms("1", "3")}),
-        ("risk_of_few_runs", ERM + " >= 2/3", {"parameters": terms("1", "3"), "lengths": (4, 3)}),
-        ("risk_of_few_runs", ERM + " >= 1/3", {"parameters": terms("1", "3"), "lengths": (5, 5)}),
-        (
-            "risk_of_few_runs",
-            "erm(x > a*y, [(1, 1)], [1]) >= 0",
-            {"parameters": terms("0"), "lengths": (3, 3)},
-        ),
-        ("risk_of_best_labeling", "erm([{}, {1}], [1, 2], [1, 0]) == 1/2", {"samples": []}),
     ],
 )
 def test_a_step_that_breaks_a_hypothesis_is_refused(rule, claim, data):

@@ -10,12 +10,15 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Family, Term, term_of
-from workbench.prover.proving import by
 from workbench.prover.wording import in_words
 
+from .plain_forms import forms_to_evaluate
+from .procedures.boundaries import gradient, has_room
 from .procedures.families import Point, parameter_values, point_term, point_values
-from .procedures.labelings import is_interior, pull, require_polynomial
+from .procedures.flattening import flattened
 from .procedures.lifting import pivot
+from .procedures.patterns import formula
+from .rows import in_some_form
 from .subjects import as_list
 
 _LARGEST_GRID = 300
@@ -23,7 +26,7 @@ _LARGEST_GRID = 300
 
 def _concepts(family: Family) -> Iterator[list[Term]]:
     """Simple parameters with room on every side."""
-    require_polynomial(family)
+    plain = formula(flattened(family))
     count = len(family.parameters)
     patterns = (
         [0] * count,
@@ -37,7 +40,7 @@ def _concepts(family: Family) -> Iterator[list[Term]]:
     )
     for concept in ([*map(term_of, pattern)] for pattern in patterns):
         with contextlib.suppress(Rejected):
-            if is_interior(family, parameter_values(family, concept)):
+            if has_room(plain, parameter_values(family, concept)):
                 yield concept
 
 
@@ -56,8 +59,8 @@ def _independent(family: Family, concept: list[Term]) -> list[Point]:
     for place in _places(family):
         clock.check()
         with contextlib.suppress(Rejected):
-            if gradient := pull(family, point_values(family, place), values):
-                pulls[place] = gradient
+            if pull := gradient(formula(flattened(family)), point_values(family, place), values):
+                pulls[place] = pull
         if len(pulls) == len(concept) == fmpq_mat(list(pulls.values())).rank():
             break
     if not pulls:
@@ -69,7 +72,8 @@ def _independent(family: Family, concept: list[Term]) -> list[Point]:
 def _step(subject: Term, listed: Term, family: Family, points: Sequence[Point], concept: list[Term]) -> Step:
     names = [point_term(point) for point in points]
     settings = in_words([f"{n} = {v}" for n, v in zip(family.parameter_names, concept, strict=True)])
-    return by("movable_boundary", Call("shatters", (subject, listed)), concept=concept).explained(
+    claim, forms = Call("shatters", (subject, listed)), forms_to_evaluate(subject, in_bulk=False)
+    return in_some_form("independent_gradients", claim, forms, concept=concept).explained(
         f"{in_words(names)} lie on the boundary at {settings}, and small changes of the parameters move it "
         "across each of them independently",
         points=names,

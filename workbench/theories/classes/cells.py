@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Self
@@ -13,7 +14,7 @@ from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import Values, compiled, value
 from workbench.checker.statements import all_of
-from workbench.checker.terms import COMPARISONS, REALS, Family, Num, Term, Var, is_op
+from workbench.checker.terms import COMPARISONS, FALSE, ONE, REALS, Family, Num, Term, Var, is_op
 
 from .inverses import inverse, rescaled
 from .procedures import arrangements
@@ -21,7 +22,8 @@ from .procedures.arrangements import Block, Place
 from .procedures.conditions import leaves, sides_read
 from .procedures.families import finite_cases
 from .procedures.flattening import flattened
-from .procedures.lifting import Lift, SignTable, Vector, are_linear, integral, lift_of
+from .procedures.lifting import Lift, are_linear, lift_of
+from .procedures.signs import SignTable, Vector, integral
 
 _DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)
 _FEATURE_DENOMINATOR = 10**6
@@ -79,7 +81,7 @@ def _dominated(table: SignTable, ray: Vector, near: Vector) -> Vector:
 def _located(block: Block, place: Place, deep: bool) -> Vector:
     """A vector in the cell: a short one, or one that keeps well away from the walls."""
     rays, planes, sides = place
-    start = [fmpq(0)] * len(block.columns)
+    start = [fmpq(0)] * len(block.weights)
     if planes:
         for column, row in zip(*_dual_basis(planes), strict=True):
             start[column] = sum(entry * side for entry, side in zip(row, sides, strict=True))
@@ -88,6 +90,22 @@ def _located(block: Block, place: Place, deep: bool) -> Vector:
         scale = 1 + deep * max(map(abs, ray)) // max(1, *map(abs, vector))
         vector = _dominated(block.arrangement.table, ray, tuple(scale * entry for entry in vector))
     return vector
+
+
+def _blocks(lift: Lift, features: list[list[fmpq]]) -> list[Block]:
+    weights = [*(Var(f"#{i}") for i in range(len(lift.weights) - 1)), ONE]
+    forms = {
+        term: [
+            {w: fmpq(n) for w, n in zip(weights, row, strict=True) if n} for row in lift.rows(term, features)
+        ]
+        for term in lift.matrices
+    }
+    return arrangements.blocks_of(lift.body, lift.condition, forms)
+
+
+def _rays_to_try(block: Block) -> int:
+    planes = list(block.arrangement.planes)
+    return math.comb(len(planes), len(arrangements.leading_columns(planes)) - 1) if planes else 1
 
 
 class Cells:
@@ -101,10 +119,9 @@ class Cells:
             lift = lift_of(case)
             if len(point_weights(lift)) > len(case.parameters) + 1:
                 raise Undecided("the weights are too far from free")
-            features = tuple(
-                tuple(self._rational(value(f, point)) for f in lift.features) for point in points
-            )
-            self._cases.append((fixed, case, features))
+            features = [[self._rational(value(f, point)) for f in lift.features] for point in points]
+            self._cases.append((fixed, case, _blocks(lift, features)))
+        self._count = len(points)
         self._weights: dict[tuple[Block, int], dict[str, fmpq]] = {}
 
     def _rational(self, number: fmpq | Term) -> fmpq:
@@ -114,13 +131,20 @@ class Cells:
         return fmpq(round(nearby(number) * _FEATURE_DENOMINATOR), _FEATURE_DENOMINATOR)
 
     def cost(self) -> int:
-        blocks = (
-            block for _, case, features in self._cases for block in arrangements.blocks_of(case, features)
-        )
-        return sum(block.arrangement.rays_to_try() for block in blocks)
+        return sum(_rays_to_try(block) for _, _, blocks in self._cases for block in blocks)
+
+    @property
+    def cases(self) -> list[tuple[dict[str, Term], Term]]:
+        """Each setting of the parameters that have few values, with the constraint that the cells heed."""
+        return [(fixed, lift_of(case).condition) for fixed, case, _ in self._cases]
 
     def enumerated(self) -> Self:
-        self._found = [arrangements.labelings(case, features) for _, case, features in self._cases]
+        self._found = [
+            {}
+            if lift_of(case).condition == FALSE
+            else arrangements.labelings(lift_of(case).body, blocks, self._count)
+            for _, case, blocks in self._cases
+        ]
         self.labelings = set[str]().union(*self._found)
         return self
 
@@ -133,7 +157,7 @@ class Cells:
             vector = _located(block, place, deep=not self.exact)
             scale = vector[-1] if block.is_affine else 1
             self._weights[block, pattern] = {
-                f"#{column}": fmpq(entry, scale) for column, entry in zip(block.columns, vector, strict=True)
+                str(weight): fmpq(entry, scale) for weight, entry in zip(block.weights, vector, strict=True)
             }
         return self._weights[block, pattern]
 

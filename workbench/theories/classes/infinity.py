@@ -6,7 +6,6 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.numbers import floor
@@ -16,7 +15,6 @@ from workbench.checker.evaluate import holds, literal, members, value
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,
-    OO,
     PI,
     REALS,
     ZERO,
@@ -33,17 +31,16 @@ from workbench.checker.terms import (
     term_of,
 )
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.parser import form
 
+from .nested_intervals import Motion, Windows, by_chinese_remainders, by_nested_intervals
 from .procedures.families import evaluable, inside, is_concept
 from .procedures.flattening import flattened
-from .procedures.infinite_dimension import U, X, predicate_of, remainder_in, sliced
 from .procedures.periodicity import period_of
+from .slices import U, X, predicate_of, remainder_in, sliced
 from .subjects import formula_of
 
-Windows = tuple[tuple[Term, Term], tuple[Term, Term]]
 _MOST_SLICES = 400
 _SAMPLES = 48
 _SECONDS = 2.0
@@ -153,9 +150,7 @@ def _intervals(family: Family) -> list[tuple[Fraction, Fraction]]:
     return [(low + (high - low) / 3, high - (high - low) / 3) for low, high in gaps]
 
 
-def _ranges(
-    family: Family, point: list[Term], parameters: list[Term], frequency: Term
-) -> Iterator[dict[str, Any]]:
+def _ranges(family: Family, point: list[Term], parameters: list[Term], frequency: Term) -> Iterator[Motion]:
     """Ways for x and u to move that pass a test at a few values."""
     of_point, of_parameters = inside(family.point, point), is_concept(family, parameters)
     intervals = _intervals(family)
@@ -169,12 +164,7 @@ def _ranges(
         if all(succeeds(holds, substitute(grows, at)) for at in places):
             for low, high in intervals if large else [(Fraction(start), Fraction(start * 10**6 + 1))]:
                 if all(succeeds(holds, substitute(of_parameters, {"u": term_of(u)})) for u in (low, high)):
-                    yield {
-                        "first": first,
-                        "place": place,
-                        "low": term_of(low),
-                        "high": term_of(high) if large else None,
-                    }
+                    yield Motion(place, first, term_of(low), term_of(high) if large else None)
 
 
 def _described(
@@ -204,12 +194,15 @@ def _periodic_words(fixed: str, names: dict[str, Term], frequency: Term, windows
 def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Term]) -> Step | None:
     body = sliced(family, point, parameters)
     for frequency in dict.fromkeys(_frequencies(sliced(_with_waves(family), point, parameters))):
-        for ranges in itertools.islice(_ranges(family, point, parameters, frequency), _MOST_RANGES):
+        for motion in itertools.islice(_ranges(family, point, parameters, frequency), _MOST_RANGES):
             with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
-                predicate = predicate_of(body, frequency, ranges["place"], ranges["first"], ranges["low"])[0]
+                predicate = predicate_of(body, frequency, motion.place, motion.first, motion.low)
                 if windows := _windows(predicate):
-                    data = {"point": point, "parameters": parameters, "frequency": frequency, **ranges}
-                    step = by("periodic_predicate", app(">=", goal.term, OO), windows=windows, **data)
+                    period = period_of(predicate, "v")
+                    period = period if holds(app(">", period, 0)) else cancelled(-period)
+                    step = by_nested_intervals(
+                        goal.call.args[0], point, parameters, motion, frequency, predicate, period, windows
+                    )
                     return step.explained(
                         _periodic_words(*_described(family, point, parameters), frequency, windows)
                     )
@@ -240,7 +233,7 @@ def _by_division(
     goal: Goal, family: Family, point: list[Term], parameters: list[Term], dividend: Term, divisor: str
 ) -> Step:
     first = 3 * (math.ceil(_intervals(family)[0][0]) + 1)
-    predicate = remainder_in(sliced(family, point, parameters), dividend, divisor, first)[0]
+    predicate = remainder_in(sliced(family, point, parameters), dividend, divisor, first)
     named = sorted(
         {
             abs(node.value)
@@ -252,15 +245,15 @@ def _by_division(
     at = {divisor: value(term_of(first))}
     labels = {holds(substitute(predicate, {"v": option}), at): option for option in reversed(options)}
     require(len(labels) == 2, "the label does not depend on the remainder")
-    data = {
-        "point": point,
-        "parameters": parameters,
-        "dividend": dividend,
-        "divisor": divisor,
-        "first": first,
-    }
-    step = by(
-        "remainder_predicate", app(">=", goal.term, OO), remainders=(labels[False], labels[True]), **data
+    step = by_chinese_remainders(
+        goal.call.args[0],
+        point,
+        parameters,
+        first,
+        dividend,
+        divisor,
+        predicate,
+        (labels[False], labels[True]),
     )
     fixed, names = _described(family, point, parameters)
     if moved := [

@@ -10,19 +10,22 @@ from flint import fmpq
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import value
-from workbench.checker.statements import negation
-from workbench.checker.steps import Step, derive
-from workbench.checker.terms import Call, Family, Term, app, term_of
+from workbench.checker.statements import any_of, negation
+from workbench.checker.steps import Step
+from workbench.checker.terms import Call, Family, Term, Var, app, substitute, term_of
+from workbench.prover.citing import Citation, chained, cite, concluded
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 from workbench.prover.wording import in_words, plural
 
 from ..growth.upper_bounds import growth_ceiling
 from .boundaries import on_a_boundary
-from .procedures.families import Point, in_radicals, point_term
-from .procedures.labelings import covers, dead_ends, other_than
+from .cells import Cells
+from .plain_forms import forms_to_solve, in_case
+from .procedures.families import Point, point_term
+from .procedures.patterns import covers, dead_ends, formula, in_radicals
 from .realiser import Realiser, every_labeling
 from .reasons import reason
+from .rows import by_solver, excluded, in_some_form, realised
 from .subjects import formula_of, given_points
 from .upper_bounds import dimension_by_shape
 
@@ -41,12 +44,6 @@ def witness(family: Family, points: Sequence[Point], labels: str) -> list[Term] 
     return realiser.found[labels] if realiser.has(labels) else None
 
 
-def _evidence(realiser: Realiser) -> dict[str, Any]:
-    labelings = sorted(realiser.found)
-    stated = {"stated": labelings} if realiser.needs_solver else {}
-    return {"witnesses": [realiser.found[labels] for labels in labelings], **stated}
-
-
 def _shows(realiser: Realiser) -> dict[str, Any]:
     return {"points": [point_term(point) for point in realiser.points], "labelings": realiser.named()}
 
@@ -58,17 +55,13 @@ def shattered(subject: Term, listed: Term, realiser: Realiser) -> Step:
     why = {0: "the class has a concept", 1: f"{in_words(shows['points'])} takes both labels"}.get(
         len(realiser.points), why
     )
-    return by("all_labelings", Call("shatters", (subject, listed)), **_evidence(realiser)).explained(
-        why, **shows
-    )
+    return realised(Call("shatters", (subject, listed)), subject, realiser.found).explained(why, **shows)
 
 
 def at_least(subject: Term, listed: Term, realiser: Realiser) -> Step:
     """`labelings(subject, listed) >= ...`, from the witnesses so far."""
     claim = app(">=", Call("labelings", (subject, listed)), len(realiser.found))
-    return by("some_labelings", claim, **_evidence(realiser)).explained(
-        "each has a witness", **_shows(realiser)
-    )
+    return realised(claim, subject, realiser.found).explained("each has a witness", **_shows(realiser))
 
 
 def _not_shattered(goal: Goal, family: Family, points: Sequence[Point], pattern: str, **shows: Any) -> Step:
@@ -77,7 +70,7 @@ def _not_shattered(goal: Goal, family: Family, points: Sequence[Point], pattern:
     missing = (
         f"no concept gives the labels {labels}" if len(labels) <= MOST_SHATTERED else "a labeling is missing"
     )
-    return by("missing_labeling", negation(goal.term), labels=pattern).explained(
+    return excluded(negation(goal.term), goal.call.args[0], [pattern]).explained(
         f"{missing}: {reason(family, points, pattern)}",
         **{"points": [point_term(point) for point in points], "missing": labels, **shows},
     )
@@ -86,9 +79,9 @@ def _not_shattered(goal: Goal, family: Family, points: Sequence[Point], pattern:
 def _more_than_the_dimension(goal: Goal, size: int, facts: Sequence[Step]) -> Step | None:
     with contextlib.suppress(Rejected):
         claim = app("<", Call("vc", goal.call.args[:1]), size)
-        fewer = derive("consequence", claim, *facts, facts=[fact.claim for fact in facts])
-        why = f"{size} points are more than the dimension"
-        return derive("too_many_points", negation(goal.term), fewer).explained(why)
+        fewer = concluded(claim, *facts)
+        general = Citation("few_shattered_points", H=goal.call.args[0], x=goal.call.args[1])
+        return general.step(fewer).explained(f"{size} points are more than the dimension")
     return None
 
 
@@ -135,40 +128,48 @@ def shatters(goal: Goal) -> Findings:
 
 def _excluding(realiser: Realiser) -> Generator[None, None, list[str]]:
     """Impossible patterns that cover all the labelings for which no witness is found on the way."""
-    excluded: list[str] = []
+    impossible: list[str] = []
     size, known = len(realiser.points), -1
     while known != len(realiser.found):
         known = len(realiser.found)
         for start in list(dead_ends(realiser.found, size)):
-            if not any(covers(pattern, start) for pattern in excluded) and not realiser.has(start):
-                excluded.append(realiser.core(start))
+            if not any(covers(pattern, start) for pattern in impossible) and not realiser.has(start):
+                impossible.append(realiser.core(start))
                 yield None
-    return excluded
+    return impossible
+
+
+def _at_most(goal: Goal, realiser: Realiser, procedure: str, *premises: Step, **data: Any) -> Step:
+    """That there is no labeling beyond those found."""
+    claim, forms = app("<=", goal.term, len(realiser.found)), forms_to_solve(goal.call.args[0])
+    return in_some_form(procedure, claim, forms, *premises, rows=sorted(realiser.found), **data)
 
 
 def _by_exclusion(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
-    excluded = yield from _excluding(realiser)
-    claim = goal.equals(term_of(len(realiser.found)))
-    step = by("labelings_by_exclusion", claim, excluded=excluded, **_evidence(realiser))
-    reasons = list(dict.fromkeys(reason(realiser.family, realiser.points, pattern) for pattern in excluded))
+    impossible = yield from _excluding(realiser)
+    step = _at_most(goal, realiser, "only_rows", excluded=impossible)
+    reasons = list(dict.fromkeys(reason(realiser.family, realiser.points, pattern) for pattern in impossible))
     more = f"; and {len(reasons) - _MOST_REASONS} more such facts" * (len(reasons) > _MOST_REASONS)
     return step.explained(
         f"the others are missing: {'; '.join(reasons[:_MOST_REASONS])}{more}" * bool(reasons)
     )
 
 
+def _below(goal: Goal, ceiling: Step) -> Step:
+    within = cite("growth_of_points", H=goal.call.args[0], x=goal.call.args[1])
+    return chained(app("<=", goal.term, ceiling.claim.children[1]), within, ceiling)
+
+
 def _within_growth(goal: Goal, size: int) -> Iterator[Step]:
     """Upper bounds on the count that hold for any points of that number."""
-    for ceiling in filter(None, [growth_ceiling(goal.call.args[0], term_of(size))]):
-        claim = app("<=", goal.term, ceiling.claim.children[1])
-        yield derive("labelings_within_growth", claim, ceiling).explained(f"no {size} points take more")
+    if ceiling := growth_ceiling(goal.call.args[0], term_of(size)):
+        yield _below(goal, ceiling).explained(f"no {size} points take more")
 
 
 def _by_growth(goal: Goal, realiser: Realiser) -> Step | None:
-    found = term_of(len(realiser.found))
-    for ceiling in _within_growth(goal, len(realiser.points)) if not realiser.needs_solver else ():
-        if ceiling.claim.children[1] == found:
-            return by("labelings_by_growth", goal.equals(found), ceiling, **_evidence(realiser))
+    found, size = term_of(len(realiser.found)), len(realiser.points)
+    if (ceiling := growth_ceiling(goal.call.args[0], term_of(size))) and ceiling.claim.children[1] == found:
+        return _below(goal, ceiling).explained(f"no {size} points take more")
     return None
 
 
@@ -180,18 +181,33 @@ def _has_few_dead_ends(realiser: Realiser) -> bool:
     )
 
 
-def _by_cells(goal: Goal, realiser: Realiser, cells: set[str]) -> Generator[None, None, Step]:
-    for done, labels in enumerate(sorted(cells), 1):
+def _no_other_cell(goal: Goal, realiser: Realiser, cells: Cells) -> Step:
+    subject = goal.call.args[0]
+    names = dict(zip(realiser.family.parameter_names, formula(subject).concept.names, strict=True))
+    renamed = {old: Var(new) for old, new in names.items()}
+    cases = [
+        in_case(
+            subject, {names[name]: number for name, number in fixed.items()}, substitute(condition, renamed)
+        )
+        for fixed, condition in cells.cases
+    ]
+    premises = (step.as_routine() for _, steps in cases for step in steps)
+    spurious = sorted(cells.labelings.difference(realiser.found))
+    step = _at_most(
+        goal, realiser, "rows_of_cells", *premises, cases=[case for case, _ in cases], excluded=spurious
+    )
+    return step.explained("the points cut the space of the parameters into cells, and no cell gives another")
+
+
+def _by_cells(goal: Goal, realiser: Realiser, cells: Cells) -> Generator[None, None, Step]:
+    for done, labels in enumerate(sorted(cells.labelings), 1):
         realiser.has(labels)
         if done % _TURN == 0:
-            clock.report_progress(f"{done:,} of {len(cells):,} labelings have a witness")
+            clock.report_progress(f"{done:,} of {len(cells.labelings):,} labelings have a witness")
             yield None
     if _has_few_dead_ends(realiser):
         return (yield from _by_exclusion(goal, realiser))
-    claim, spurious = goal.equals(term_of(len(realiser.found))), sorted(cells.difference(realiser.found))
-    return _by_growth(goal, realiser) or by(
-        "labelings_by_cells", claim, excluded=spurious, **_evidence(realiser)
-    ).explained("the points cut the space of the parameters into cells, and no cell gives another")
+    return _by_growth(goal, realiser) or _no_other_cell(goal, realiser, cells)
 
 
 def _by_solver(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
@@ -201,20 +217,21 @@ def _by_solver(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
         raise Undecided("the question is not linear")
     solver, switches = enumerator.linear_solver
     while (labels := enumerator.solve("*" * len(switches))) is not None:
-        solver.add(other_than(labels, switches))
+        solver.add(
+            any_of(app("<=" if b == "1" else ">", Var(s), 0) for s, b in zip(switches, labels, strict=True))
+        )
         yield None
     realiser.found |= enumerator.found
     if enumerator.is_easy and _has_few_dead_ends(realiser):
         return (yield from _by_exclusion(goal, realiser))
-    claim = goal.equals(term_of(len(realiser.found)))
-    return _by_growth(goal, realiser) or by("labelings_by_solver", claim, **_evidence(realiser)).explained(
+    return _by_growth(goal, realiser) or _at_most(goal, realiser, "only_rows", prover=by_solver).explained(
         "Z3 shows that no concept gives another"
     )
 
 
 def _counted(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
     if realiser.cells and realiser.cells.exact:
-        return (yield from _by_cells(goal, realiser, realiser.cells.labelings))
+        return (yield from _by_cells(goal, realiser, realiser.cells))
     if realiser.linear_solver:
         return (yield from _by_solver(goal, realiser))
     for labels in sorted(realiser.cells.labelings) if realiser.cells else ():
@@ -240,4 +257,6 @@ def count(goal: Goal) -> Findings:
     if size <= _FEW_POINTS:
         shows["missing"] = sorted(set(every_labeling(size)).difference(realiser.found))
     why = f"{len(realiser.found)} of the {total} have a witness"
-    yield step.explained(f"{why}; {step.why}" if step.why else why, **shows)
+    least = realised(app(">=", goal.term, len(realiser.found)), goal.call.args[0], realiser.found)
+    exact = concluded(goal.equals(term_of(len(realiser.found))), least, step.explained(""))
+    yield exact.explained(f"{why}; {step.why}" if step.why else why, **shows)

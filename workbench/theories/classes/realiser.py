@@ -11,14 +11,38 @@ from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.inequalities.abstraction import abstracted, is_opaque
 from workbench.checker.statements import all_of
-from workbench.checker.terms import PI, QUANTIFIERS, App, Binder, Family, Num, Term, substitute, subterms
+from workbench.checker.terms import (
+    PI,
+    QUANTIFIERS,
+    REALS,
+    App,
+    Binder,
+    Declaration,
+    Family,
+    Num,
+    Term,
+    Var,
+    app,
+    substitute,
+    subterms,
+)
 from workbench.prover.reals.witnesses import shrunk
 
 from .cells import Cells
-from .procedures.families import Point, evaluable, realising
-from .procedures.labeler import Labeler
-from .procedures.labelings import covers, switched
+from .procedures.families import (
+    Point,
+    admissible,
+    evaluable,
+    member,
+    parameter_values,
+    point_values,
+    realising,
+    unknowns,
+)
+from .procedures.lifting import lift_of
+from .procedures.patterns import covers
 from .procedures.periodicity import simplest, within_one_period
+from .procedures.signs import FEW_POINTS, Labeler
 
 if TYPE_CHECKING:
     from .sampling import Sampler
@@ -51,11 +75,26 @@ def _plainly(term: Term) -> Term:
     return term
 
 
+def _switched(family: Family, points: Sequence[Point]) -> tuple[list[Declaration], list[Term], list[str]]:
+    """Unknown parameters, with a switch for each point that is positive exactly if the point is inside."""
+    plain = simplest(family)[0]
+    declared, parameters = unknowns(plain.parameters, "p")
+    formulas = [admissible(plain, parameters), *(member(plain, point, parameters) for point in points)]
+    switches = [f"#{index}" for index in range(len(points))]
+    links = (
+        app("iff", app(">", Var(name), 0), inside)
+        for name, inside in zip(switches, formulas[1:], strict=True)
+    )
+    everything = all_of([formulas[0], *within_one_period(declared, formulas), *links])
+    return *abstracted([*declared, *((name, REALS) for name in switches)], everything), switches
+
+
 class Realiser:
     """`found` has parameters for each labeling that has been met. `budget` bounds the work on cells."""
 
     def __init__(self, family: Family, points: Sequence[Point], budget: int | None = None) -> None:
-        self.family, self.points, self.label = family, list(points), Labeler(family, points)
+        self.family, self.points = family, list(points)
+        self._places = [point_values(family, point) for point in points]
         self.found: dict[str, list[Term]] = {}
         self.budget = min(_RAYS_FOR_A_LABELING << len(points), _MOST_RAYS) if budget is None else budget
         # Where a quantifier stays, only a solver can tell the label of a point.
@@ -65,9 +104,19 @@ class Realiser:
         self._sampler: Sampler | None = None
 
     @functools.cached_property
+    def _labeler(self) -> Labeler:
+        with contextlib.suppress(Rejected):
+            if len(self.points) > FEW_POINTS:
+                return Labeler(lift_of(self.family).body, self._places)
+        return Labeler(evaluable(self.family).body, self._places)
+
+    def label(self, parameters: Sequence[Term]) -> str:
+        return self._labeler(parameter_values(self.family, parameters))
+
+    @functools.cached_property
     def cells(self) -> Cells | None:
         with contextlib.suppress(Rejected):
-            if (cells := Cells(self.family, self.label.points)).cost() <= self.budget:
+            if (cells := Cells(self.family, self._places)).cost() <= self.budget:
                 return cells.enumerated()
         return None
 
@@ -75,7 +124,7 @@ class Realiser:
     def linear_solver(self) -> tuple[smt.Solver, list[str]] | None:
         """A solver with a switch for each point, if the question is one of linear arithmetic."""
         with contextlib.suppress(Rejected):
-            declared, formulas, switches = switched(self.family, self.points)
+            declared, formulas, switches = _switched(self.family, self.points)
             solver = smt.Solver(declared, formulas)
             if solver.script.logic.startswith("QF_L") and len(declared) == len(self.family.parameters) + len(
                 switches

@@ -117,10 +117,10 @@ def tabulated(goal: Goal, subject: Term) -> Generator[str | None, None, Tabulate
     premises = []
     for query in queries:
         yield from (other := goal.about(query)).pursue()
-        if other.value is None or "witnesses" not in other.facts[0].data:
+        if other.value is None or "labelings" not in other.facts[0].shows:
             raise Rejected(f"the concepts of {query.children[0]} could not be listed")
         premises.append(other.facts[0])
-    samples = [list(map(list, premise.data["witnesses"])) for premise in premises]
+    samples = [[[*each.values()] for each in premise.shows["labelings"].values()] for premise in premises]
     routine = tuple(premise.as_routine() for premise in premises)
     try:
         return Tabulated(subject, table_of(subject, samples), samples, routine)

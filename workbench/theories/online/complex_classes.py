@@ -3,11 +3,13 @@
 from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.terms import Call, Family, app, term_of
-from workbench.prover.citing import cite
+from workbench.prover.citing import cite, concluded
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
-from ..classes.procedures.patterns import is_over_c
+from ..classes.fields import is_over_c
+from ..classes.procedures.patterns import dead_ends
+from ..classes.rows import realised
 from ..classes.subjects import as_list, given_points
 from ..growth.by_dimension import by_points
 from .concepts import Concept, Concepts, is_inside, scattered
@@ -42,7 +44,12 @@ def labelings(goal: Goal) -> Findings:
             pending += [(start + label, concept) for label in "10"]
         elif concept is not None:
             found[start] = concept
-    step = by("labelings_by_prefixes", goal.equals(term_of(len(found))), witnesses=list(found.values()))
+    least, most = (app(op, goal.term, len(found)) for op in (">=", "<="))
+    step = concluded(
+        goal.equals(term_of(len(found))),
+        realised(least, goal.call.args[0], found),
+        by("only_rows", most, rows=sorted(found), excluded=list(dead_ends(found, len(points)))),
+    )
     yield step.explained(
         f"{len(found)} of the {2 ** len(points)} labelings have a witness, and algebra rules out the others",
         labelings={labels: dict(zip(family.parameter_names, found[labels], strict=True)) for labels in found},

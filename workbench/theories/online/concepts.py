@@ -15,9 +15,9 @@ from workbench.checker.terms import App, Family, Term, Var, is_op, substitute, s
 from workbench.prover.proving import decide
 from workbench.prover.reals.complex_field import attempt_over_c
 
+from ..classes.fields import is_over_c, never
 from ..classes.labelings import witness
 from ..classes.procedures.families import Point, labeling, member, parameter_values, point_values, realising
-from ..classes.procedures.patterns import is_over_c, never
 from .equations import tied
 from .interpolation import Interpolation
 

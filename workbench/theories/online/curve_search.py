@@ -36,8 +36,8 @@ from workbench.checker.terms import (
 )
 from workbench.prover.reals.witnesses import succeeds
 
+from ..classes.fields import is_over_c, never
 from ..classes.procedures.families import admissible, member, unknowns
-from ..classes.procedures.patterns import is_over_c, never
 from .concepts import in_domain
 from .crossings import ball_on_square, inward_gap
 from .curves import Crossing, Curves, Powers, RealCurves

@@ -6,13 +6,14 @@ from collections.abc import Generator, Iterator, Sequence
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.steps import Step
-from workbench.checker.terms import Term, substitute
+from workbench.checker.terms import Term
 
+from ..classes.fields import plain_family
 from ..classes.procedures.families import Point
-from ..classes.procedures.patterns import Pattern, excluded, pattern_of, plain_family
+from ..classes.procedures.patterns import Pattern, pattern_of
 from .concepts import Concept, concept_for, scattered, with_labels
 from .patterns import shown
-from .solving import attempt
+from .solving import Exclusion, attempt
 
 Subtree = dict[str, Point | Concept]  # the point at each node and the concept at each leaf, by their paths
 _CALLS_PER_LEAF = 12
@@ -29,12 +30,12 @@ class _Descent:
         yield from (trial[len(labels)] for trial in self.general)
         with contextlib.suppress(Rejected):
             rest = Pattern(with_labels(self.family, points, labels), "tree", 1)
-            statement, unknown = excluded(rest, ["0", "1"])
+            exclusion = Exclusion(rest, ["0", "1"])
             found = None
             with clock.attempt(_SECONDS):
-                found = attempt(statement)
+                found = attempt(exclusion.statement)
             if isinstance(found, dict):
-                yield tuple(substitute(part, found) for part in unknown[0])
+                yield exclusion.points(found)[0]
 
     def below(self, points: Sequence[Point], labels: str) -> Generator[None, None, Subtree | None]:
         self.calls -= 1

@@ -21,8 +21,8 @@ from workbench.prover.proving import by, prove
 from workbench.prover.reals.linear import linear_attempt
 
 from ..classes.equivalences import Prover, confirming
+from ..classes.fields import is_over_c
 from ..classes.procedures.families import family_of
-from ..classes.procedures.patterns import is_over_c
 from ..finite.procedures.domains import settings
 from .solving import attempt
 

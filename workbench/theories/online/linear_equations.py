@@ -20,7 +20,7 @@ from workbench.prover.citing import as_term
 from workbench.reading.schemas import read_schema
 
 from ..classes.equivalences import total
-from ..classes.procedures.patterns import is_over_c
+from ..classes.fields import is_over_c
 
 _MAX_EQUATIONS = 256
 

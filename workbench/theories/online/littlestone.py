@@ -18,8 +18,9 @@ from workbench.prover.citing import CLOSED, cite
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 
+from ..classes.fields import plain_family
 from ..classes.procedures.families import coordinates
-from ..classes.procedures.patterns import pattern_of, plain_family
+from ..classes.procedures.patterns import pattern_of
 from ..classes.subjects import bound_on, most, next_size
 from .curve_search import STAGES, Stage, likely_curves
 from .curves import Curves, on_formula

@@ -8,11 +8,12 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import Family, Term
-from workbench.prover.proving import by
 from workbench.prover.wording import in_words
 
+from ..classes.fields import plain_family
 from ..classes.procedures.families import Point, family_of, point_term
-from ..classes.procedures.patterns import Pattern, pattern_of, plain_family
+from ..classes.procedures.patterns import Pattern, pattern_of
+from ..classes.rows import excluded, realised
 from ..finite.procedures.classes import is_explicit
 from .concepts import Concept, Concepts, is_inside, scattered
 
@@ -58,8 +59,12 @@ def shows(pattern: Pattern, points: Sequence[Point], concepts: Sequence[Concept]
 def shown(claim: Term, points: Sequence[Point], concepts: Sequence[Concept]) -> Step:
     """The step for a claim that a pattern exists."""
     pattern = pattern_of(claim)
-    data = {} if pattern.given is not None else {"points": [list(point) for point in points]}
-    step = by("every_row", claim, concepts=[list(concept) for concept in concepts], **data)
+    step = realised(
+        claim,
+        pattern.subject,
+        dict(zip(pattern.rows(), concepts, strict=False)),
+        () if pattern.given else points,
+    )
     why = {
         "tree": f"each of the {len(concepts)} paths of a tree of depth {pattern.size} has a concept",
         "ladder": f"each of {pattern.size} concepts holds just the points that come before it",
@@ -82,7 +87,7 @@ def at_given_points(claim: Term) -> Generator[None, None, Step]:
         return shown(claim, points, found)
     path = _listed([points[at] for at in pattern.positions(found)])
     why = f"no concept gives {path} the labels {found}" if found else "the class is empty"
-    return by("missing_rows", negation(claim), rows=[found]).explained(
+    return excluded(negation(claim), pattern.subject, [found]).explained(
         why, missing=found.ljust(pattern.size, "0")
     )
 

@@ -13,9 +13,9 @@ from workbench.prover.citing import CLOSED, Citation, chained, cite
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
+from ..classes.fields import never
 from ..classes.procedures.builders import resolved
 from ..classes.procedures.families import Point, admissible, member, unknowns
-from ..classes.procedures.patterns import never
 from ..classes.subjects import as_list
 from ..finite.procedures.domains import settings
 from .chains import longest_chain

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import Binder, Term, is_op, substitute
 from workbench.prover.proving import prove
 from workbench.prover.reals.complex_field import attempt_over_c
@@ -13,7 +13,10 @@ from workbench.prover.reals.counterexamples import fails_at
 from workbench.prover.reals.decision_procedures import solver_verdict
 from workbench.prover.reals.linear import linear_attempt
 
-from ..classes.procedures.patterns import Pattern, excluded, pattern_of
+from ..classes.periods import OnePeriod
+from ..classes.plain_forms import forms_to_solve
+from ..classes.procedures.patterns import Pattern, Point, formula, impossible, pattern_of
+from ..classes.rows import in_some_form
 from .patterns import at_points
 
 _SLICES = (0.5, 3.0, 20.0, 120.0, 1000.0)
@@ -35,6 +38,24 @@ def attempt(statement: Term) -> Step | dict[str, Term]:
         if isinstance(found, Step) or fails_at(statement, found):
             return found
     return solver_verdict(statement)
+
+
+class Exclusion:
+    """The `statement` that no points and concepts give these rows, as a solver takes it best."""
+
+    def __init__(self, pattern: Pattern, rows: list[str]) -> None:
+        self._rows, self._restated = rows, next(forms_to_solve(pattern.subject))
+        original, self._points = impossible(pattern, formula(pattern.subject, self._restated.form), rows)
+        self._reduced = OnePeriod(original)
+        self.statement = self._reduced.statement
+
+    def points(self, counterexample: dict[str, Term]) -> list[Point]:
+        values = self._reduced.original_values(counterexample)
+        return [tuple(substitute(part, values) for part in point) for point in self._points.values()]
+
+    def step(self, denial: Term, proof: Step) -> Step:
+        premise = self._reduced.carried_over(proof).as_routine()
+        return in_some_form("impossible_rows", denial, [self._restated], premise, rows=self._rows)
 
 
 def _row_sets(pattern: Pattern) -> list[list[str]]:
@@ -66,20 +87,18 @@ def by_solving(claim: Term, denial: Term) -> Generator[None, None, Step | None]:
     open_sets = _row_sets(pattern)
     for seconds in _SLICES:
         for rows in list(open_sets):
-            statement, unknown = excluded(pattern, rows)
-            found = None
+            exclusion, found = Exclusion(pattern, rows), None
             try:
                 with clock.attempt(seconds):
-                    found = attempt(statement)
+                    found = attempt(exclusion.statement)
             except Undecided:
                 open_sets.remove(rows)
             yield from _pause(seconds if found is None and rows in open_sets else 0)
             if isinstance(found, Step):
-                step = derive("missing_rows", denial, found.as_routine(), rows=rows)
-                return step.explained(_why_not(pattern, rows))
+                return exclusion.step(denial, found).explained(_why_not(pattern, rows))
             if found is not None:
                 open_sets.remove(rows)
-                points = [tuple(substitute(part, found) for part in point) for point in unknown.values()]
+                points = exclusion.points(found)
                 if len(points) == pattern.point_count and (
                     step_found := (yield from at_points(claim, points))
                 ):

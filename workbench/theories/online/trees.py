@@ -14,7 +14,6 @@ from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
 from ..classes.procedures.families import coordinates
-from ..classes.procedures.patterns import MAX_LEVELS
 from ..classes.subjects import given_points
 from ..finite.tabulation import count_in
 from .consequences import decided_by_ldim
@@ -26,6 +25,7 @@ from .patterns import at_given_points, by_guessing, formula_of, shown
 from .solving import by_solving
 from .zero_sets import no_ladder_in_span
 
+MAX_LEVELS = 16
 MAX_BUILT_DEPTH = 14
 MAX_BUILT_LENGTH = 200
 
@@ -72,7 +72,7 @@ def tree(goal: Goal) -> Findings:
     step = yield from decided_by_ldim(goal)
     if step and step.claim == goal.term and depth <= MAX_BUILT_DEPTH:
         step = _cut(goal, step, depth)
-        if step.rule != "every_row":
+        if step.rule != "realised_rows":
             step = (yield from by_guessing(goal.term)) or step
     yield step
 

@@ -18,7 +18,7 @@ from workbench.prover.citing import CLOSED, Citation, cite, function
 from workbench.prover.reals.complex_field import attempt_over_c
 
 from ..classes.equivalences import Prover
-from ..classes.procedures.patterns import is_over_c, plain_family
+from ..classes.fields import is_over_c, plain_family
 from .embeddings import Embedding
 from .equivalences import by_algebra, by_remainders, by_rewriting, confirming_plain, evident
 from .linear_equations import Combination, ZeroSet, combined_dimension, modular_zero_set, zero_set

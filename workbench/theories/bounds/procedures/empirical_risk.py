@@ -1,35 +1,35 @@
-"""Rules for erm: the least share of listed examples that a concept gets wrong."""
+"""The least share of listed examples that a concept gets wrong, for samples too long to be written out."""
 
 import functools
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.numbers import compare
+from workbench.checker.domains import Block, Indexed
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import items, literal, value
-from workbench.checker.obligations import Need, unsatisfiable
+from workbench.checker.obligations import Need
 from workbench.checker.registry import procedure, tolerating
-from workbench.checker.sequents import sides
-from workbench.checker.terms import COMPLEX, Call, Declaration, Family, Num, Term, app
+from workbench.checker.sequents import Sequent, sides
+from workbench.checker.statements import negation
+from workbench.checker.terms import TRUE, Call, Num, Term, Var, app
 
-from ...classes.procedures.families import (
+from ...classes.procedures.patterns import (
+    Form,
+    Pattern,
     Point,
-    admissible,
-    arguments_of,
-    family_of,
-    labeling,
+    at_listed,
+    formula,
+    impossible,
     labelled,
-    point_values,
-    points_of,
-    realising,
-    require_point,
-    unknowns,
+    never,
+    well_posed,
+    witnessed,
 )
-from ...classes.procedures.periodicity import simplest, within_one_period
 
-Problem = tuple[list[Declaration], list[Term]]
-MOST_RUNS = 42
 _CODES = ({"0": "0", "1": "1"}, {"-1": "0", "1": "1"}, {"false": "0", "true": "1"})
 
 
@@ -48,42 +48,34 @@ def mistakes(predicted: str, labels: str) -> int:
     return (int(predicted, 2) ^ int(labels, 2)).bit_count()
 
 
-def _sample(claim: Term, op: str) -> tuple[Term, Term, str, Fraction]:
-    """The class, the points, the labels, and the number of mistakes that the claim speaks of."""
-    query, risk = sides(claim, op)
-    subject, points, listed = arguments_of(query, "erm")
-    labels = labels_of(listed)
-    if not (isinstance(risk, Num) and 0 < len(labels) == len(items(points))):
-        raise Rejected("there must be examples, a label for each, and a rational risk")
-    return subject, points, labels, risk.value * len(labels)
+def _sample(claim: Term, op: str) -> tuple[Pattern, str, Fraction]:
+    """The points, the labels, and the number of mistakes that the claim speaks of."""
+    match sides(claim, op):
+        case Call("erm", (_, _, listed), ()) as query, Num(risk):
+            pattern, labels = at_listed(query), labels_of(listed)
+            require(0 < len(labels) == pattern.size, "there must be examples, and a label for each")
+            return pattern, labels, risk * len(labels)
+    raise Rejected("this is about a rational bound on erm")
 
 
-def _formula_points(subject: Term, listed: Term) -> list[Point]:
-    for point in (points := points_of(listed)):
-        require_point(subject, point)
-    return points
+def no_fit(family: Indexed, points: Sequence[Point], labels: str, most: int) -> Term:
+    """That no concept makes at most so many mistakes."""
+    concept = [*map(Var, family.concept.names)]
+    right = (labelled(family, concept, point, label) for point, label in zip(points, labels, strict=True))
+    return never(family.concept, app("<=", app("+", *(app("if", each, 0, 1) for each in right)), most))
 
 
-def fitting(family: Family, points: Sequence[Point], labels: str, most: int) -> Problem:
-    """Unknown parameters, and the formulas that say that they make at most so many mistakes."""
-    declared, parameters = unknowns(family.parameters, "p")
-    right = (labelled(family, point, parameters, label) for point, label in zip(points, labels, strict=True))
-    wrong = app("+", *(app("if", condition, 0, 1) for condition in right))
-    formulas = [admissible(family, parameters), app("<=", wrong, most)]
-    return declared, [*formulas, *within_one_period(declared, formulas)]
-
-
-def alternating(family: Family, first: int, count: int) -> Problem:
-    """That a concept gives some points on the line, from left to right, this many alternating labels."""
-    copies = [unknowns(family.point, f"x{i}") for i in range(count)]
-    points, labels = [point for _, point in copies], "".join(str((first + i) % 2) for i in range(count))
-    declared, formulas = realising(family, points, labels, "p")
-    order = (app("<", left[0], right[0]) for left, right in itertools.pairwise(points))
-    return [*(variables[0] for variables, _ in copies), *declared], [*order, *formulas]
+def no_alternation(subject: Term, family: Indexed, first: int, count: int) -> Term:
+    """That no concept gives points on the line, from left to right, so many alternating labels."""
+    row = "".join(str((first + i) % 2) for i in range(count))
+    statement, points = impossible(Pattern(subject, "set", count), family, [row])
+    order = (app("<", left, right) for (left,), (right,) in itertools.pairwise(points.values()))
+    return never(Block(Sequent.of(statement).variables), *order, negation(Sequent.of(statement).body))
 
 
 def along_the_line(points: Sequence[Point], labels: str) -> list[tuple[Point, list[int]]]:
     """The distinct points from left to right, each with how often it has the label 0, and 1."""
+    require(all(len(point) == 1 for point in points), "the points do not lie on the line")
     places = [value(x) for (x,) in points]
     found: list[tuple[int, list[int]]] = []
     order = functools.cmp_to_key(compare)
@@ -108,47 +100,6 @@ def best_runs(counts: Sequence[Sequence[int]], first: int, runs: int) -> tuple[i
     return min(best)
 
 
-@procedure
-@tolerating(nonreal=True)
-def risk_attained(claim: Term, parameters: list[Term]) -> None:
-    """erm <= r, by one concept; and erm == 0, if it makes no mistake."""
-    subject, listed, labels, most = _sample(claim, "==" if claim == app("==", claim.children[0], 0) else "<=")
-    family = family_of(subject)
-    points = [point_values(family, point) for point in _formula_points(subject, listed)]
-    require(mistakes(labeling(family, parameters, points), labels) <= most, "the concept does worse")
-
-
-@procedure
-@tolerating(nonreal=True)
-def risk_forced(claim: Term, parameters: list[Term]) -> Iterator[Need]:
-    """erm >= r: no parameters make fewer mistakes. The given ones show that there is a concept at all."""
-    subject, listed, labels, fewest = _sample(claim, ">=")
-    family, points = family_of(subject), _formula_points(subject, listed)
-    labeling(family, parameters, [])
-    require(fewest.denominator == 1, "the risk is no share of the examples")
-    if fewest > 0:
-        yield unsatisfiable(*fitting(simplest(family)[0], points, labels, int(fewest) - 1))
-
-
-@procedure
-@tolerating(nonreal=True)
-def risk_of_few_runs(claim: Term, parameters: list[Term], lengths: tuple[int, int]) -> Iterator[Need]:
-    """erm >= r on the line: no concept alternates lengths[b] times from the label b, so it has few runs.
-
-    One that starts with b has fewer than lengths[b] runs, and at most lengths[1 - b].
-    """
-    subject, listed, labels, fewest = _sample(claim, ">=")
-    family, points = family_of(subject), _formula_points(subject, listed)
-    labeling(family, parameters, [])
-    require(family.dimension == 1 and family.point[0][1] != COMPLEX, "the points do not lie on the line")
-    require(all(0 < length <= MOST_RUNS for length in lengths), "a length is out of range")
-    counts = [pair for _, pair in along_the_line(points, labels)]
-    for first, runs in most_runs(lengths):
-        require(best_runs(counts, first, runs)[0] >= fewest, "so many runs can do better")
-    for first, length in enumerate(lengths):
-        yield unsatisfiable(*alternating(simplest(family)[0], first, length))
-
-
 def most_runs(lengths: tuple[int, int]) -> list[tuple[int, int]]:
     """Each first label, with the most runs that can then follow."""
     return [(first, runs) for first in (0, 1) if (runs := min(lengths[first] - 1, lengths[1 - first]))]
@@ -156,11 +107,40 @@ def most_runs(lengths: tuple[int, int]) -> list[tuple[int, int]]:
 
 @procedure
 @tolerating(nonreal=True)
-def risk_of_best_labeling(claim: Term, samples: list[list[list[Term]]]) -> Iterator[Need]:
+def counted_errors(claim: Term, row: str, concept: list[Term], form: Form | None = None) -> Iterator[Need]:
+    """`erm <= r`: the concept gives this row, which is wrong at no greater share of the examples."""
+    pattern, labels, most = _sample(claim, "<=")
+    yield from witnessed(pattern, formula(pattern.subject, form), pattern.given or (), {row: concept})
+    require(mistakes(row, labels) <= most, "the concept does worse")
+    yield from well_posed(claim, pattern, form)
+
+
+@procedure
+@tolerating(nonreal=True)
+def forced_errors(claim: Term, lengths: tuple[int, int] | None, form: Form | None = None) -> Iterator[Need]:
+    """`erm >= r`: there is a concept, and none does better.
+
+    On the line it is enough that none alternates `lengths[b]` times from the label b, if few runs fit badly.
+    """
+    pattern, labels, fewest = _sample(claim, ">=")
+    family, points = formula(pattern.subject, form), pattern.given or ()
+    yield from (app("<=", claim.children[0], 1), *well_posed(claim, pattern, form))
+    if lengths is None:
+        yield no_fit(family, points, labels, math.ceil(fewest) - 1) if fewest > 0 else TRUE
+        return
+    require(min(lengths) > 0 and not any(map(is_complex, family.point.terms)), "there are no such runs")
+    counts = [pair for _, pair in along_the_line(points, labels)]
+    require(all(best_runs(counts, *shape)[0] >= fewest for shape in most_runs(lengths)), "runs can do better")
+    yield from (no_alternation(pattern.subject, family, *shape) for shape in enumerate(lengths))
+
+
+@procedure
+@tolerating(nonreal=True)
+def best_listed_labeling(claim: Term, samples: list[list[list[Term]]]) -> Iterator[Need]:
     """erm == r, from all the labelings that the class gives the points."""
     from ...finite.procedures.classes import completeness, system_of
 
-    subject, points, labels, fewest = _sample(claim, "==")
+    (_, labels, fewest), (subject, points, _) = _sample(claim, "=="), claim.children[0].children
     traces = Call("restrict", (subject, points))
     found = system_of(traces, samples).labelings(items(points))
     require(found and min(mistakes(each, labels) for each in found) == fewest, "the least risk is another")

@@ -14,12 +14,16 @@ from typing import Any
 from flint import fmpq, fmpz_mat
 
 from workbench.checker import clock
-from workbench.checker.errors import TooLarge
-from workbench.checker.statements import all_of, conjuncts
-from workbench.checker.terms import Family, Term, app, is_op
+from workbench.checker.errors import TooLarge, require
+from workbench.checker.evaluate import Values
+from workbench.checker.obligations import Need, Search
+from workbench.checker.registry import procedure, tolerating
+from workbench.checker.statements import all_of, any_of, conjuncts, forall
+from workbench.checker.terms import ONE, Term, app, is_op
 
 from .conditions import Signs, as_labels, given_signs, sides_read, where_true
-from .lifting import Lift, SignTable, Vector, lift_of, pivot
+from .patterns import Form, counted, formula, impossible, is_formula, values_in, well_posed
+from .signs import LinearForm, SignTable, Vector, linear_forms, rows_of, sign_conditions
 
 # Far along the first ray, then less far along the next; and last, a sign for each of some independent forms.
 Place = tuple[tuple[Vector, ...], tuple[Vector, ...], tuple[int, ...]]
@@ -27,7 +31,7 @@ _BETWEEN_CHECKS = 256
 _COMBINATIONS_FOR_A_LABELING = 300
 _MOST_COMBINATIONS = 5_000_000
 Masks = dict[int, tuple[Any, ...]]
-Features = tuple[tuple[fmpq, ...], ...]
+Forms = Mapping[Term, Sequence[LinearForm]]
 
 
 def _direction(row: Sequence[int]) -> Vector:
@@ -37,7 +41,7 @@ def _direction(row: Sequence[int]) -> Vector:
 
 def leading_columns(rows: Sequence[Vector]) -> list[int]:
     reduced, _, rank = fmpz_mat(rows).rref()
-    return [pivot(row) for row in reduced.tolist()[:rank]]
+    return [next(i for i, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
 
 
 class Arrangement:
@@ -60,9 +64,6 @@ class Arrangement:
 
     def _by_side(self, along: int, against: int) -> dict[int, int]:
         return {0: 0, self._pattern(against, along): -1, self._pattern(along, against): 1}
-
-    def rays_to_try(self) -> int:
-        return math.comb(len(self.planes), len(leading_columns(list(self.planes))) - 1) if self.planes else 1
 
     def _independent(self, planes: tuple[Vector, ...]) -> dict[int, Place]:
         found: dict[int, tuple[int, ...]] = {0: ()}
@@ -207,74 +208,76 @@ def combined(formula: Term, choices: Sequence[Choice], everywhere: int, most: fl
 class Block:
     """The terms that share weights, and the arrangement that the points make of them."""
 
-    def __init__(self, lift: Lift, features: Features, weights: set[int], terms: list[Term]) -> None:
-        self.terms, self.count = list(dict.fromkeys(terms)), len(features)
-        self.condition = all_of(
-            part for part in conjuncts(lift.condition) if set(sides_read(part)) <= set(terms)
-        )
-        self.is_affine = any(any(lift.matrices[term][-1]) for term in terms)
-        self.columns = sorted(weights) + [len(lift.weights) - 1] * self.is_affine
-        rows = [
-            tuple(row[c] for c in self.columns) for term in self.terms for row in lift.rows(term, features)
-        ]
-        sides = sides_read(app("and", lift.body, lift.condition))
-        asked = [sides[term] for term in self.terms for _ in features]
-        if self.is_affine:
-            # The weight 1 becomes a last coordinate, which must be positive.
-            rows, asked = [*rows, (0,) * len(weights) + (1,)], [*asked, {1}]
+    def __init__(self, body: Term, condition: Term, forms: Forms, terms: list[Term]) -> None:
+        self.terms, self.count = list(dict.fromkeys(terms)), len(forms[terms[0]])
+        self.condition = all_of(part for part in conjuncts(condition) if set(sides_read(part)) <= set(terms))
+        own = [form for term in self.terms for form in forms[term]]
+        self.weights = [*dict.fromkeys(weight for form in own for weight in form if weight != ONE), ONE]
+        sides = sides_read(app("and", body, condition))
+        asked = [sides[term] for term in self.terms for _ in range(self.count)]
+        self.is_affine = any(ONE in form for form in own)
+        if self.is_affine:  # the weight 1 becomes a last coordinate, which must be positive
+            own, asked = [*own, {ONE: fmpq(1)}], [*asked, {1}]
         bits = [side in wanted for side in (1, -1) for wanted in asked]
-        self.arrangement = Arrangement(rows, sum(1 << index for index, bit in enumerate(bits) if bit))
+        self.arrangement = Arrangement(
+            rows_of(own, self.weights), sum(bit << i for i, bit in enumerate(bits))
+        )
 
     def choice(self) -> Choice:
         everywhere, size, options = (1 << self.count) - 1, self.arrangement.size, []
         for pattern, place in self.arrangement.patterns().items():
-            if not self.is_affine or pattern >> size - 1 & 1:
-                signs = {
-                    term: (
-                        pattern >> i * self.count & everywhere,
-                        pattern >> size + i * self.count & everywhere,
-                    )
-                    for i, term in enumerate(self.terms)
-                }
-                if where_true(self.condition, signs, everywhere):
-                    options.append((signs, (self, place, pattern)))
+            own = {term: pattern >> i * self.count for i, term in enumerate(self.terms)}
+            signs = {term: (bits & everywhere, bits >> size & everywhere) for term, bits in own.items()}
+            if (not self.is_affine or pattern >> size - 1 & 1) and where_true(
+                self.condition, signs, everywhere
+            ):
+                options.append((signs, (self, place, pattern)))
         return Choice(frozenset(self.terms), options)
 
 
-@functools.lru_cache(maxsize=4)
-def blocks_of(family: Family, features: Features) -> list[Block]:
-    """`features` has the values of the family's features at each of one or more points."""
-    lift = lift_of(family)
-    together = [
-        *([term] for term in sides_read(lift.body)),
-        *(list(sides_read(c)) for c in conjuncts(lift.condition)),
-    ]
-    groups = [
-        (
-            {*terms, *(i for term in terms for i, row in enumerate(lift.matrices[term][:-1]) if any(row))},
-            terms,
-        )
-        for terms in together
-        if terms
-    ]
-    return [
-        Block(lift, features, {key for key in keys if type(key) is int}, terms)
-        for keys, terms in _linked(groups)
-    ]
+def blocks_of(body: Term, condition: Term, forms: Forms) -> list[Block]:
+    """`forms` has each term of the body and of the condition on the weights, at each of the points."""
+    together = [*([term] for term in sides_read(body)), *(list(sides_read(c)) for c in conjuncts(condition))]
+    weights = {term: {weight for form in forms[term] for weight in form} - {ONE} for term in forms}
+    groups = [(set(terms).union(*(weights[term] for term in terms)), terms) for terms in together if terms]
+    return [Block(body, condition, forms, terms) for _, terms in _linked(groups)]
 
 
-@functools.lru_cache(maxsize=4)
-def labelings(family: Family, features: Features) -> dict[str, tuple[tuple[Block, Place, int], ...]]:
-    """The labelings of all weights that meet the lifted constraint, each with a place in each block."""
-    lift, choices = lift_of(family), [block.choice() for block in blocks_of(family, features)]
-    if not all(choice.options for choice in choices) or is_op(lift.condition, "false"):
+def labelings(
+    body: Term, blocks: Sequence[Block], count: int
+) -> dict[str, tuple[tuple[Block, Place, int], ...]]:
+    """The labelings of `count` points by the weights that the blocks allow, with a place in each block."""
+    choices = [block.choice() for block in blocks]
+    if not all(choice.options for choice in choices):
         return {}
-    most = min(_COMBINATIONS_FOR_A_LABELING << len(features), _MOST_COMBINATIONS)
-    found = combined(lift.body, choices, (1 << len(features)) - 1, most)
+    most = min(_COMBINATIONS_FOR_A_LABELING << count, _MOST_COMBINATIONS)
+    found = combined(body, choices, (1 << count) - 1, most)
     # A block that the formula does not read may be anywhere; a later place overrides this one.
     anywhere = tuple(choice.options[0][1] for choice in choices)
-    return {as_labels(mask, len(features)): (*anywhere, *causes) for mask, causes in found.items()}
+    return {as_labels(mask, count): (*anywhere, *causes) for mask, causes in found.items()}
 
 
-def only(family: Family, features: Features, allowed: frozenset[str]) -> bool:
-    return allowed.issuperset(labelings(family, features))
+def _gives_only(case: Form, points: Sequence[Values], rows: set[str]) -> bool:
+    condition, body = map(sign_conditions, case)
+    forms = linear_forms(app("and", condition, body), points)
+    return rows.issuperset(labelings(body, blocks_of(body, condition, forms), len(points)))
+
+
+@procedure
+@tolerating(nonreal=True)
+def rows_of_cells(
+    claim: Term, rows: list[str], cases: list[Form], excluded: list[str], form: Form | None = None
+) -> Iterator[Need]:
+    """`labelings <= n`: each cell in the space of the weights gives one of n rows, or an impossible one.
+
+    Each concept meets the constraint of some case, and then has the formula of that case.
+    """
+    pattern = counted(claim, rows)
+    point, concept, _ = formula(pattern.subject)
+    points = [values_in(point, given) for given in pattern.given or ()]
+    require(points and all(case[0].free <= set(concept.names) for case in cases), "a case is malformed")
+    yield forall(*concept, any_of(constraint for constraint, _ in cases))
+    yield from (is_formula(pattern.subject, *case) for case in cases)
+    yield from (impossible(pattern, formula(pattern.subject, form), [row])[0] for row in excluded)
+    yield from well_posed(claim, pattern, form)
+    yield from (Search(_gives_only, (case, points, {*rows, *excluded})) for case in cases)

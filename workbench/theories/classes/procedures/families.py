@@ -5,7 +5,6 @@ import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import to_fmpq
 from workbench.checker.definedness import truly
 from workbench.checker.errors import Rejected, Undecided, require
@@ -79,12 +78,6 @@ def point_term(point: Sequence[Term]) -> Term:
 
 def points_of(listed: Term) -> list[Point]:
     return [coordinates(point) for point in items(listed)]
-
-
-def in_radicals(point: Point) -> Point:
-    """The same point, with such coordinates as cos(pi/6) in a form that a solver reads."""
-    waves = (any(is_op(node, "sin", "cos", "tan") for node in subterms(part)) for part in point)
-    return tuple(normal(literal(value(p))) if wavy else p for p, wavy in zip(point, waves, strict=True))
 
 
 def _assigned(variables: Sequence[Declaration], terms: Sequence[Term]) -> Values:

@@ -311,7 +311,7 @@ class _Flattener:
             options = [literal(member) for member in members(domain)]
         else:
             flat = both(inner.formula(within(Var(name), domain)), flat)
-            if (tests := _test_points(flat, name, whole=domain != REALS)) is None:
+            if (tests := test_points(flat, name, whole=domain != REALS)) is None:
                 return Binder("exists", ((name, domain),), (), flat)
             return either(
                 *(self.formula(all_of([guard, substitute(flat, {name: at})])) for guard, at in tests)
@@ -328,7 +328,7 @@ def _settled(condition: Term) -> Term:
         return condition
 
 
-def _test_points(flat: Term, name: str, whole: bool) -> list[tuple[Term, Term]] | None:
+def test_points(flat: Term, name: str, whole: bool) -> list[tuple[Term, Term]] | None:
     """Guarded values, at one of which the formula holds if it ever does; None if it is not linear."""
     guards: dict[Term, list[Term]] = {}
     for leaf in (leaf for leaf in leaves(flat) if name in leaf.free):

@@ -1,7 +1,6 @@
 """A flat formula as linear conditions: each term is a sum of weights(parameters) times features(point)."""
 
 import functools
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -12,11 +11,9 @@ from workbench.checker.errors import Undecided
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import COMPARISONS, ONE, TRUE, Family, Term, Var, app, is_op
 
-from .conditions import Signs, both, leaves, sides_read
+from .conditions import both, leaves, sides_read
 from .flattening import flat, flattened, within
-
-Vector = tuple[int, ...]
-_TOP_BIT = bytes(b"01"[byte >> 7] for byte in range(256))
+from .signs import Vector, integral
 
 
 def coefficients(term: Term, point: frozenset[str]) -> dict[tuple[Term, Term], fmpq]:
@@ -76,14 +73,6 @@ class Lift:
         return [integral(row) for row in (table * fmpq_mat(self.matrices[term]).transpose()).tolist()]
 
 
-def integral(vector: Sequence[fmpq]) -> Vector:
-    """The least positive multiple with whole entries."""
-    scale = math.lcm(*(int(entry.q) for entry in vector))
-    whole = [int(entry.p) * (scale // int(entry.q)) for entry in vector]
-    common = math.gcd(*whole) or 1
-    return tuple(entry // common for entry in whole)
-
-
 def _is_plain(formula: Term) -> bool:
     return all(is_op(leaf, *COMPARISONS) for leaf in leaves(formula))
 
@@ -129,30 +118,3 @@ def lift_of(family: Family) -> Lift:
         # A constraint on one part of a weight would split it into parts that only seem to be free.
         kept = [part for part in kept if _lifted(family.body, part, point).weights == free.weights]
     return _lifted(family.body, both(*kept), point) if kept else free
-
-
-class SignTable:
-    """The signs of many linear forms at once: each column is one long integer, with a lane for each row."""
-
-    def __init__(self, rows: Sequence[Vector]) -> None:
-        self.rows = rows
-        self._height = max((sum(map(abs, row)) for row in rows), default=0)
-        self._packed: dict[int, tuple[int, list[int]]] = {}
-
-    def signs(self, vector: Sequence[int]) -> Signs:
-        """Bit i is about row i."""
-        if not self.rows:
-            return 0, 0
-        lane = 4 * (
-            (self._height * max(map(abs, vector))).bit_length() // 32 + 1
-        )  # bytes, with a bit to spare
-        if lane not in self._packed:
-            columns = [[(1 << 8 * lane - 1) - 1] * len(self.rows), *zip(*self.rows, strict=True)]
-            bias, *packed = (sum(entry << 8 * lane * i for i, entry in enumerate(c)) for c in columns)
-            self._packed[lane] = bias, packed
-        bias, packed = self._packed[lane]
-        total, size = sum(map(int.__mul__, packed, vector)), lane * len(self.rows)
-        return (
-            int((bias + total).to_bytes(size)[::lane].translate(_TOP_BIT), 2),
-            int((bias - total).to_bytes(size)[::lane].translate(_TOP_BIT), 2),
-        )

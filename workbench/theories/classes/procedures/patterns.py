@@ -1,121 +1,262 @@
-"""Trees, ladders and shattered sets as one thing: points, and rows of labels that concepts must give them."""
+"""Shattered sets, trees and ladders as one pattern: points, rows of labels, and a concept for each row.
+
+The procedures read the definitions in theory.md at sizes that could not be written out. Each may be given a
+`form`, another constraint and formula for the class, and then needs to be shown that they say the same.
+"""
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from workbench.checker.arithmetic.complex_numbers import has_nonreal_root
-from workbench.checker.arithmetic.writing_out import written_out
-from workbench.checker.definedness import truly
+from workbench.checker.arithmetic.normal import normal
+from workbench.checker.definedness import classes_defined, defined, truly
+from workbench.checker.domains import Block, Indexed, flattened, listed, renamed
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import integer_of
-from workbench.checker.statements import all_of, forall, negation
-from workbench.checker.terms import COMPLEX, App, Call, Declaration, Family, Term, Var, substitute, subterms
+from workbench.checker.evaluate import Values, belongs, holds, integer_of, literal, value
+from workbench.checker.expansion import Expansion
+from workbench.checker.obligations import Need
+from workbench.checker.registry import procedure, tolerating
+from workbench.checker.sequents import sides
+from workbench.checker.sorts import has_quantifier
+from workbench.checker.statements import all_of, any_of, forall, negation
+from workbench.checker.terms import REALS, TRUE, App, Call, Term, Var, app, is_op, substitute, subterms
 
-from .builders import resolved
-from .families import Point, evaluable, family_of, points_of, realising, unknowns
-from .periodicity import simplest, within_one_period
+from .signs import Labeler
 
+Point = tuple[Term, ...]
+Form = tuple[Term, Term]
 Shape = Literal["tree", "ladder", "set"]
-_SHAPES: dict[str, Shape] = {
-    **dict.fromkeys(("tree", "shatters_tree", "ldim"), "tree"),
-    **dict.fromkeys(("shatters", "vc"), "set"),
-    "ladder": "ladder",
-}
-MAX_LEVELS = 16
-MAX_RUNGS = 1 << MAX_LEVELS
+_SHAPES: dict[str, Shape] = {"tree": "tree", "ldim": "tree", "vc": "set", "ladder": "ladder"}
+EITHER = "*"  # in a row, where any label will do
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """`size` is a depth, a length or a number of points. A row is named by its labels."""
+    """`size` is a depth, a length or a number of points. A row is a word in the alphabet of labels."""
 
     subject: Term
     shape: Shape
     size: int
     given: Sequence[Point] | None = None
+    alphabet: str = "01"
 
     @property
     def point_count(self) -> int:
-        return (1 << self.size) - 1 if self.shape == "tree" else self.size
+        width = len(self.alphabet)
+        return (width**self.size - 1) // (width - 1) if self.shape == "tree" else self.size
 
     def rows(self) -> Iterator[str]:
         if self.shape == "ladder":
             return ("1" * j + "0" * (self.size - j) for j in range(self.size))
-        return map("".join, itertools.product("01", repeat=self.size))
+        return map("".join, itertools.product(self.alphabet, repeat=self.size))
 
-    def positions(self, labels: str) -> Sequence[int]:
-        """The points that a row, or the start of one, labels. Nodes are in level order, label 0 first."""
-        require(len(labels) <= self.size and set(labels) <= {"0", "1"}, "these labels are no row")
-        if self.shape == "ladder":
-            require("01" not in labels and labels.count("1") < self.size, "these labels are no rung")
-        if self.shape == "tree":
-            return [int("1" + labels[:level], 2) - 1 for level in range(len(labels))]
-        return range(len(labels))
+    def positions(self, row: str) -> Sequence[int]:
+        """The points that a row, or the start of one, labels. Nodes are in level order."""
+        letters = self.alphabet + EITHER * (self.shape == "set")
+        require(len(row) <= self.size and set(row) <= set(letters), "these labels are no row")
+        require(self.shape != "ladder" or ("01" not in row and row.count("1") < self.size), "it is no rung")
+        if self.shape != "tree":
+            return range(len(row))
+        nodes = itertools.accumulate(row, lambda at, b: len(letters) * at + 1 + letters.index(b), initial=0)
+        return list(nodes)[:-1]
+
+
+def at_listed(query: Term) -> Pattern:
+    """The labelings of the points that a query lists."""
+    points = [in_radicals(flattened([point])) for point in listed(query.children[1])]
+    return Pattern(query.children[0], "set", len(points), points)
+
+
+def in_radicals(point: Sequence[Term]) -> Point:
+    """The same point, with such coordinates as cos(pi/6) in a form that a solver reads."""
+    waves = (any(is_op(node, "sin", "cos", "tan") for node in subterms(part)) for part in point)
+    return tuple(normal(literal(value(p))) if wavy else p for p, wavy in zip(point, waves, strict=True))
 
 
 def pattern_of(statement: Term) -> Pattern:
-    """The pattern that exists exactly if the statement is true."""
+    """The pattern that exists exactly if a statement is true."""
     match statement:
         case Call("tree" | "ladder" as name, (subject, count), ()) | App(
             ">=", (Call("ldim" | "vc" as name, (subject,), ()), count)
         ):
             require((size := integer_of(count)) >= 0, "a size cannot be negative")
             return Pattern(subject, _SHAPES[name], size)
-        case App("not", (App("<=", (Call("ldim" | "vc" as name, (subject,), ()), count)),)):
-            require((size := integer_of(count) + 1) >= 0, "a size cannot be negative")
-            return Pattern(subject, _SHAPES[name], size)
-        case Call("shatters", (subject, listed), ()):
-            return Pattern(subject, "set", len(points := points_of(listed)), points)
-        case Call("shatters_tree", (subject, listed), ()):
-            count_of_nodes = len(points := points_of(listed))
-            require(count_of_nodes & (count_of_nodes + 1) == 0, "a tree has 2^d - 1 nodes")
-            return Pattern(subject, "tree", count_of_nodes.bit_length(), points)
-    raise Rejected("this rule is about a tree, a ladder or a shattered set")
-
-
-def is_over_c(family: Family) -> bool:
-    return COMPLEX in subterms(family) or has_nonreal_root(family)
+        case App("not", (App("<=", (Call("ldim" | "vc") as dimension, count)),)):
+            return pattern_of(app(">=", dimension, count + 1))
+        case Call("shatters", (_, _), ()):
+            return at_listed(statement)
+        case Call("shatters_tree", (_, _), ()):
+            nodes = at_listed(statement)
+            require(nodes.size & (nodes.size + 1) == 0, "a tree has 2^d - 1 nodes")
+            return replace(nodes, shape="tree", size=nodes.size.bit_length())
+    raise Rejected("this is not about a tree, a ladder or a shattered set")
 
 
 @functools.lru_cache(maxsize=256)
-def plain_family(subject: Term) -> Family:
-    """The formula of a class, written out, and with no quantifier that can be eliminated."""
-    family = family_of(subject)
-    family = replace(family, body=written_out(family.body))
-    return family if is_over_c(family) else evaluable(family)
+def formula(subject: Term, form: Form | None = None) -> Indexed:
+    """The points, the concepts and the formula of a class, by its definition or in the given form."""
+    point, concept, body = Expansion({}).indexed(subject)
+    if form is None:
+        return Indexed(point, concept, body)
+    require(form[0].free <= set(concept.names), "a constraint is about the parameters")
+    return Indexed(point, Block(concept.variables, form[:1]), form[1])
 
 
-def solvable(subject: Term) -> Family:
-    """The class in the form in which its unknowns are put to a prover."""
-    family = plain_family(subject)
-    return family if is_over_c(family) else simplest(family)[0]
+def is_formula(subject: Term, condition: Term, other: Term) -> Term:
+    """That another formula agrees with that of the class where this has a value, under the condition."""
+    point, concept, body = formula(subject)
+    context = point + concept + Block((), (condition, defined(body)))
+    return forall(*context, TRUE if other == body else app("iff", body, other))
 
 
-def never(declared: Sequence[Declaration], formulas: Sequence[Term]) -> Term:
-    """That no values meet all the formulas, in which they are renamed v0, v1, ..."""
-    names: dict[str, Term] = {name: Var(f"v{position}") for position, (name, _) in enumerate(declared)}
-    variables = [(str(names[name]), substitute(domain, names)) for name, domain in declared]
-    return forall(variables, (), negation(substitute(all_of(formulas), names)))
+def agreement(subject: Term, form: Form | None) -> Iterator[Term]:
+    concept = formula(subject).concept
+    if form and form[0] != (constraint := all_of(concept.conditions)):
+        yield forall(concept.variables, (), app("iff", constraint, form[0]))
+    if form:
+        yield is_formula(subject, TRUE, form[1])
 
 
-def excluded(pattern: Pattern, rows: Sequence[str]) -> tuple[Term, dict[int, Point]]:
-    """That no points take all these rows; and the points that they label, in that statement's variables."""
-    family, space = solvable(pattern.subject), truly(resolved(pattern.subject)[1])
-    declared: list[Declaration] = []
-    formulas: list[Term] = []
-    points: dict[int, Point] = {}
-    for position in sorted({position for labels in rows for position in pattern.positions(labels)}):
-        variables, points[position] = unknowns(family.point, f"x{position}")
-        declared += variables
-        formulas.append(substitute(space, dict(zip(family.point_names, points[position], strict=True))))
-    for index, labels in enumerate(rows):
-        path = [points[position] for position in pattern.positions(labels)]
-        variables, realised = realising(family, path, labels, f"p{index}")
-        declared += variables
-        formulas += realised
-    statement = never(declared, [*formulas, *within_one_period(declared, formulas)])
-    names = (Var(f"v{position}") for position in itertools.count())
-    return statement, {position: tuple(itertools.islice(names, family.dimension)) for position in points}
+def values_in(block: Block, member: Sequence[Term]) -> Values:
+    """A point or a concept by the names of its coordinates, once it is seen to be one."""
+    require(len(block.variables) == len(member), "the number of coordinates is wrong")
+    values: dict[str, object] = {}
+    for (name, domain), term in zip(block.variables, member, strict=True):
+        if not belongs(number := value(term), domain, values):
+            raise Rejected(f"{name} = {term} is not in {domain}")
+        values[name] = number
+    require(all(holds(condition, values) for condition in block.conditions), "a constraint fails")
+    return values
+
+
+def labelled(family: Indexed, concept: Sequence[Term], point: Sequence[Term], label: str) -> Term:
+    """The statement that the concept gives the point this label."""
+    names = (*family.point.names, *family.concept.names)
+    inside = substitute(truly(family.body), dict(zip(names, (*point, *concept), strict=True)))
+    return inside if label == "1" else negation(inside)
+
+
+def witnessed(
+    pattern: Pattern, family: Indexed, points: Sequence[Sequence[Term]], concepts: dict[str, list[Term]]
+) -> Iterator[Term]:
+    """Check that each concept gives its row. What stands under a quantifier is left to be proved."""
+    require(len(points) == pattern.point_count, "a point is missing")
+    places = [values_in(family.point, point) for point in points]
+    is_plain = not has_quantifier(all_of([*family.concept.conditions, family.body]))
+    in_bulk = Labeler(family.body, places) if is_plain and pattern.shape == "set" else None
+    for row, concept in concepts.items():
+        positions = pattern.positions(row)
+        require(len(row) == pattern.size and EITHER not in row, "a row must have all its labels")
+        values = values_in(family.concept if is_plain else Block(family.concept.variables), concept)
+        if not is_plain:
+            yield all_of(family.concept.at(app("list", *concept))[1])
+            yield from (
+                labelled(family, concept, points[at], b) for at, b in zip(positions, row, strict=True)
+            )
+            continue
+        labels = ("01"[holds(family.body, {**values, **places[at]})] for at in positions)
+        if (in_bulk(values) if in_bulk else "".join(labels)) != row:
+            raise Rejected(f"the concept for {row[:100]} gives other labels")
+
+
+@procedure
+@tolerating(nonreal=True)
+def realised_rows(
+    claim: Term,
+    concepts: dict[str, list[Term]],
+    points: list[list[Term]] | None = None,
+    form: Form | None = None,
+) -> Iterator[Need]:
+    """A pattern exists, or `labelings >= n`: by a concept for each row, and points unless they are listed."""
+    match claim:
+        case App(">=", (Call("labelings") as query, count)):
+            pattern, enough = at_listed(query), len(concepts) >= integer_of(count)
+        case _:
+            pattern = pattern_of(claim)
+            require(pattern.size <= len(concepts), "a row is missing")
+            enough = all(row in concepts for row in pattern.rows())
+    require(enough, "a row is missing")
+    chosen = points or [] if pattern.given is None else pattern.given
+    yield from witnessed(pattern, formula(pattern.subject, form), chosen, concepts)
+    yield from (classes_defined(claim), *agreement(pattern.subject, form))
+
+
+def never(block: Block, *more: Term) -> Term:
+    return forall(block.variables, (), negation(all_of([*map(truly, block.conditions), *more])))
+
+
+def impossible(pattern: Pattern, family: Indexed, rows: Sequence[str]) -> tuple[Term, dict[int, Point]]:
+    """That no concepts give all these rows; and the points that they label, in the statement's variables."""
+    block, points, labels = Block(), dict(enumerate(pattern.given or ())), list[Term]()
+    for position in sorted({at for row in rows for at in pattern.positions(row)}.difference(points)):
+        block += (point := renamed(family.point, block.names))
+        points[position] = tuple(map(Var, point.names))
+    for row in rows:
+        block += (concept := renamed(family.concept, block.names))
+        pairs = zip(pattern.positions(row), row, strict=True)
+        labels += [
+            labelled(family, [*map(Var, concept.names)], points[at], b) for at, b in pairs if b != EITHER
+        ]
+    return never(block, *labels), points
+
+
+def well_posed(claim: Term, pattern: Pattern, form: Form | None) -> Iterator[Term]:
+    for point in pattern.given or ():
+        values_in(formula(pattern.subject).point, point)
+    yield from (classes_defined(claim), *agreement(pattern.subject, form))
+
+
+@procedure
+@tolerating(nonreal=True)
+def impossible_rows(claim: Term, rows: list[str], form: Form | None = None) -> Iterator[Need]:
+    """A pattern does not exist, since some of its rows already cannot."""
+    pattern = pattern_of(negation(claim))
+    yield impossible(pattern, formula(pattern.subject, form), rows)[0]
+    yield from well_posed(claim, pattern, form)
+
+
+def dead_ends(rows: Collection[str], count: int) -> Iterator[str]:
+    """The shortest beginnings that none of the rows has. Every other labeling starts with one."""
+    beginnings = {row[:length] for row in rows for length in range(count + 1)}
+    longer = (start + label for start in sorted(beginnings) if len(start) < count for label in "01")
+    yield from (start.ljust(count, EITHER) for start in (longer if rows else [""]) if start not in beginnings)
+
+
+def covers(row: str, other: str) -> bool:
+    return all(wanted in (EITHER, label) for wanted, label in zip(row, other, strict=True))
+
+
+def no_other_row(family: Indexed, points: Sequence[Point], rows: Sequence[str]) -> Term:
+    """That each concept gives one of the rows. A switch for each point keeps the statement short."""
+    switches = renamed(Block(tuple((f"s{i}", REALS) for i in range(len(points)))), family.concept.names)
+    states = [(app("<=", Var(name), 0), app(">", Var(name), 0)) for name in switches.names]
+    inside = (labelled(family, [*map(Var, family.concept.names)], point, "1") for point in points)
+    links = (app("iff", state[1], label) for state, label in zip(states, inside, strict=True))
+    others = (any_of(state[b != "1"] for state, b in zip(states, row, strict=True)) for row in rows)
+    return never(family.concept + switches, *links, *others)
+
+
+def counted(claim: Term, rows: Collection[str]) -> Pattern:
+    query, count = sides(claim, "<=")
+    require(isinstance(query, Call) and query.name == "labelings", "this is about a number of labelings")
+    require(len(rows) <= integer_of(count), "there are more rows than that")
+    return at_listed(query)
+
+
+@procedure
+@tolerating(nonreal=True)
+def only_rows(
+    claim: Term, rows: list[str], excluded: list[str] | None = None, form: Form | None = None
+) -> Iterator[Need]:
+    """`labelings <= n`: each concept gives one of n rows, or else a row that is `excluded` as impossible."""
+    pattern = counted(claim, rows)
+    family = formula(pattern.subject, form)
+    if excluded is None:
+        yield no_other_row(family, pattern.given or (), rows)
+    else:
+        for start in dead_ends(rows, pattern.size):
+            require(any(covers(row, start) for row in excluded), f"nothing excludes {start}")
+        yield from (impossible(pattern, family, [row])[0] for row in excluded)
+    yield from well_posed(claim, pattern, form)

@@ -50,29 +50,31 @@ _ABOVE_LEVEL = {
 }
 
 
-def _as_remainders(term: Term) -> Term:
-    if not (isinstance(term, App) and term.op in MIRRORED):
-        return term.map(_as_remainders)
-    waves = [node for node in subterms(term) if is_op(node, "sin", "cos") and node.free]
-    if not waves:
-        return term
-    wave, difference = waves[0], term.args[0] - term.args[1]
-    ring = Ring(difference)
-    if (
-        ring.atoms != [wave]
-        or defined(term) != TRUE
-        or (line := ring.polynomial(difference)).total_degree() != 1
-    ):
+def sine_comparison(comparison: Term) -> tuple[Term, str, Fraction, Term, Fraction] | None:
+    """It says `wave op level`, for wave = sin(pi*(u + s)) and level = sin(pi*s). Those five are returned."""
+    waves = [node for node in subterms(comparison) if is_op(node, "sin", "cos") and node.free]
+    if not (waves and isinstance(comparison, App) and comparison.op in MIRRORED):
+        return None
+    ring = Ring(difference := comparison.args[0] - comparison.args[1])
+    is_alone = ring.atoms == waves[:1] and defined(comparison) == TRUE
+    if not is_alone or (line := ring.polynomial(difference)).total_degree() != 1:
         raise Undecided("the sine is not compared with a number")
-    half_turns, start = (
-        cancelled(wave.children[0] / PI),
-        _ARCSINES.get(to_term(-line(0) / line.coefficient(0)).value),
-    )
-    if start is None or PI in subterms(half_turns):
+    if (start := _ARCSINES.get(level := to_term(-line(0) / line.coefficient(0)).value)) is None:
         raise Undecided("the angle is no multiple of pi")
-    shift = Fraction(is_op(wave, "cos"), 2) - start
-    op = term.op if line.coefficient(0) > 0 else MIRRORED[term.op]
-    return form(_ABOVE_LEVEL[op], u=half_turns + shift if shift else half_turns, w=1 - 2 * start)
+    half_turns, shift = cancelled(waves[0].children[0] / PI), Fraction(is_op(waves[0], "cos"), 2) - start
+    op = comparison.op if line.coefficient(0) > 0 else MIRRORED[comparison.op]
+    return waves[0], op, level, half_turns + shift if shift else half_turns, start
+
+
+def _as_remainders(term: Term) -> Term:
+    if not is_op(term, *MIRRORED):
+        return term.map(_as_remainders)
+    if not (found := sine_comparison(term)):
+        return term
+    _, op, _, half_turns, start = found
+    if PI in subterms(half_turns):
+        raise Undecided("the angle is no multiple of pi")
+    return form(_ABOVE_LEVEL[op], u=half_turns, w=1 - 2 * start)
 
 
 @functools.lru_cache(maxsize=256)
@@ -91,16 +93,16 @@ def unwound(family: Family) -> tuple[Family, list[Term]]:
     }
     if any(not domain.free.isdisjoint(scaled) for _, domain in family.parameters):
         raise Undecided("a domain depends on a frequency")
-    conditions = tuple(_by_sign(substitute(part, scaled)) for part in family.conditions)
+    conditions = tuple(by_sign(substitute(part, scaled)) for part in family.conditions)
     result = replace(family, conditions=conditions, body=_as_remainders(substitute(family.body, scaled)))
     return result, [scaled.get(name, Var(name)) for name in family.parameter_names]
 
 
-def _by_sign(condition: Term) -> Term:
+def by_sign(condition: Term) -> Term:
     """`pi*a > 0` is `a > 0`."""
     match condition:
-        case App("and", parts):
-            return all_of(map(_by_sign, parts))
+        case App("and" | "or" | "not"):
+            return condition.map(by_sign)
         case App(op, (App("*", (first, rest)), right)) if op in MIRRORED and first == PI and right == ZERO:
             return app(op, rest, 0)
         case App(op, (left, App("*", (first, rest)))) if op in MIRRORED and first == PI and left == ZERO:
@@ -146,19 +148,23 @@ def period_of(formula: Term, name: str) -> Term:
     return cancelled(periods[0] * Fraction(top, bottom))
 
 
-def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]) -> list[Term]:
-    """Bounds that lose no truth values of the formulas, for real variables in which they are periodic.
-
-    Without them a solver searches the integers for ever.
-    """
-    bounds: list[Term] = []
+def periods_of(variables: Sequence[Declaration], formulas: Sequence[Term]) -> dict[str, Term]:
+    """The positive rational period of each real variable that the formulas round, if it has one."""
+    periods: dict[str, Term] = {}
     whole = app("list", *formulas, *(domain for _, domain in variables if domain.free))
     if any(is_op(node, "%", "floor", "ceil") for node in subterms(whole)):
         for name in (name for name, domain in variables if domain == REALS):
             with contextlib.suppress(Rejected):
                 if isinstance(period := period_of(whole, name), Num):
-                    bounds.append(form("0 <= u < period", u=Var(name), period=abs(period.value)))
-    return bounds
+                    periods[name] = Num(abs(period.value))
+    return periods
+
+
+def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]) -> list[Term]:
+    """Bounds that lose no truth values. Without them a solver searches the integers for ever."""
+    return [
+        form("0 <= u < end", u=Var(name), end=end) for name, end in periods_of(variables, formulas).items()
+    ]
 
 
 def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
@@ -189,6 +195,13 @@ def on_circle(family: Family) -> Family:
 
 def _is_linear(plain: Family) -> bool:
     return are_linear(sides_read(all_of([plain.body, *plain.conditions])))
+
+
+def is_split(family: Family) -> bool:
+    """Whether the formula is linear only once its products and cases are split."""
+    with contextlib.suppress(Undecided):
+        return not _is_linear(flattened(family)) and _is_linear(flattened(family, thorough=True))
+    return False
 
 
 @functools.lru_cache(maxsize=256)

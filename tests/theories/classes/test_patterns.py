@@ -1,0 +1,272 @@
+"""The procedures about patterns against brute force, and near misses of them and of the periodic theorems."""
+
+import itertools
+import random
+from fractions import Fraction
+
+import pytest
+
+from workbench.checker.errors import Rejected
+from workbench.checker.evaluate import holds, value
+from workbench.checker.sequents import Sequent
+from workbench.checker.terms import term_of
+from workbench.prover.citing import Citation, function
+from workbench.prover.proving import by
+from workbench.reading.conventions import read
+from workbench.reading.parser import form, parse
+from workbench.theories.classes.procedures.arrangements import Arrangement
+from workbench.theories.classes.procedures.patterns import Pattern
+from workbench.theories.classes.procedures.signs import Labeler
+
+RAY, POINT, BETWEEN = "{x: x >= a}", "{x: x == a}", "{x: a <= x <= b}"
+ERM = f"erm({BETWEEN}, [1, 2, 3], [1, 0, 1])"
+
+
+def term(text):
+    return read(parse(str(text)))
+
+
+def rows(**concepts):
+    """`r01="2"` gives the row 01 the concept 2."""
+    return {"concepts": {row[1:]: [term(concept)] for row, concept in concepts.items()}}
+
+
+def at(*points):
+    return {"points": [[term(point)] for point in points]}
+
+
+def terms(*texts):
+    return list(map(term, texts))
+
+
+def restated(constraint, formula):
+    return form(constraint), form(formula)
+
+
+# A step that is accepted, then changes to its claim or data, each of which makes it wrong.
+STEPS = [
+    (
+        ("realised_rows", f"shatters({RAY}, [1])", rows(r0=2, r1=0)),
+        rows(r0=1, r1=0),
+        rows(r1=0),
+        {"concepts": {"1": terms(0), "*": terms(2)}},
+        {"form": restated("true", "x > a")},
+        "shatters({x: x >= a where a > 0}, [1])",
+        "shatters({x: x >= a where a in 0..1}, [1])",
+        "shatters({x in Z: x >= a}, [1/2])",
+        "shatters(dual({x: x <= a where a < 0}), [1])",
+        f"shatters_tree({RAY}, [5])",
+        f"not shatters({RAY}, [1])",
+        f"labelings({RAY}, [1]) >= 3",
+    ),
+    (
+        ("realised_rows", f"tree({RAY}, 1)", rows(r0=2, r1=0) | at(1)),
+        rows(r0=0, r1=2),
+        at(),
+        at("root(t^2 + 1, 0)"),
+        f"tree({RAY}, 2)",
+        f"tree({RAY}, 0 - 1)",
+        "tree({x in 2..3: x >= a}, 1)",
+        "tree({x: x >= a and 1/(x - 7) != 0}, 1)",
+    ),
+    (
+        ("realised_rows", f"ladder({POINT}, 2)", rows(r00=1, r10=0) | at(0, 5)),
+        rows(r00=1, r01=5),
+        "ladder(dual({x: x == a where a == 0}), 2)",
+    ),
+    (
+        ("realised_rows", "shatters({x: exists u: u^2 == x - a}, [1])", rows(r0=2, r1=0)),
+        rows(r0=1, r1=0),
+        "shatters({x: x >= a where (exists u: u^2 == -a)}, [1])",
+    ),
+    (
+        ("impossible_rows", f"not shatters({RAY}, [1, 2, 3])", {"rows": ["1*0"]}),
+        {"rows": ["1"]},
+        {"rows": ["12"]},
+        {"rows": []},
+        {"rows": ["01"], "form": restated("true", "x <= a")},
+        {"rows": ["1"], "form": restated("a > 5", "x >= a")},
+        "not shatters({x in Z: x >= a}, [1, 2, 5/2])",
+        f"shatters({RAY}, [1, 2, 3])",
+    ),
+    (
+        ("impossible_rows", f"not tree({POINT}, 2)", {"rows": ["11", "10"]}),
+        {"rows": ["11"]},
+        {"rows": ["1*", "10"]},
+        f"not tree({RAY}, 2)",
+        f"not tree({POINT}, 1)",
+        f"ldim({POINT}) <= 0",
+        f"not ladder({POINT}, 2)",
+    ),
+    (
+        ("only_rows", f"labelings({RAY}, [1, 2]) <= 3", {"rows": ["00", "01", "11"], "excluded": ["10"]}),
+        {"excluded": []},
+        {"rows": ["00", "10", "11"], "excluded": ["01"]},
+        {"rows": ["00", "11"], "excluded": None},
+        f"labelings({RAY}, [1, 2]) <= 2",
+    ),
+    (
+        (
+            "rows_of_cells",
+            f"labelings({RAY}, [1, 2]) <= 3",
+            {"rows": ["00", "01", "11"], "excluded": [], "cases": [restated("true", "x - a >= 0")]},
+        ),
+        {"rows": ["00", "01"]},
+        {"rows": ["00", "01"], "excluded": ["11"]},
+        {"cases": []},
+        {"cases": [restated("a > 1", "x >= a")]},
+        {"cases": [restated("true", "x > a")]},
+        {"cases": [restated("x > a or x <= a", "x >= a")]},
+    ),
+    (
+        ("independent_gradients", f"shatters({BETWEEN}, [1, 2])", {"concept": terms(1, 2)}),
+        {"concept": terms(1, 3)},
+        f"shatters({BETWEEN}, [1, 1])",
+        f"shatters_tree({BETWEEN}, [1, 2, 2])",
+        "shatters({x: a <= x <= b where a >= 1}, [1, 2])",
+        "shatters({x: a <= x <= b where a in Z, b in R}, [1, 2])",
+        "shatters({x: floor(a) <= x <= b}, [1, 2])",
+        "shatters({x: x == a or x == b}, [1, 2])",
+        "shatters({x: (a - 1)^2 + 1 <= x <= b}, [1, 2])",
+    ),
+    (
+        ("counted_errors", f"{ERM} <= 1/3", {"row": "111", "concept": terms(1, 3)}),
+        {"row": "101"},
+        f"{ERM} <= 0",
+        f"{ERM} == 1/3",
+        "erm({x: a <= x <= b where a > 5}, [1, 2, 3], [1, 0, 1]) <= 1/3",
+        f"erm({BETWEEN}, [1, 2, 3], [1, 0]) <= 1/2",
+        f"erm({BETWEEN}, [1, 2, 3], [1, 0, -1]) <= 1",
+    ),
+]
+
+
+@pytest.mark.parametrize(("step", "change"), [(step, each) for step, *changes in STEPS for each in changes])
+def test_a_near_miss_is_refused(step, change):
+    procedure, claim, data = step
+    by(procedure, term(claim), **data)
+    with pytest.raises(Rejected):
+        by(procedure, term(change), **data) if isinstance(change, str) else by(
+            procedure, term(claim), **data | change
+        )
+
+
+@pytest.mark.parametrize("lengths", [None, (4, 3)])
+def test_no_more_errors_are_forced_than_the_best_concept_makes(lengths):
+    attained = by("counted_errors", term(f"{ERM} <= 1"), row="111", concept=terms(1, 3))
+    by("forced_errors", term(f"{ERM} >= 1/3"), attained, lengths=lengths)
+    with pytest.raises(Rejected):
+        by("forced_errors", term(f"{ERM} >= 1/2"), attained, lengths=lengths)
+    with pytest.raises(Rejected):
+        by("forced_errors", term(f"{ERM} >= 2/3"), attained, lengths=(2, 2))
+    with pytest.raises(Rejected):
+        by("forced_errors", term(f"{ERM} >= 1/3"), lengths=lengths)
+
+
+def test_a_tree_branches_once_for_each_letter_of_its_alphabet():
+    pattern = Pattern(term(RAY), "tree", 3, alphabet="abc")
+    prefixes = [word for size in range(3) for word in map("".join, itertools.product("abc", repeat=size))]
+    assert pattern.point_count == len(prefixes)
+    for row in pattern.rows():
+        assert [prefixes[position] for position in pattern.positions(row)] == [row[:i] for i in range(3)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_labels_in_bulk_are_those_of_python(seed):
+    draw, text = (
+        random.Random(seed),
+        "(a*x + b*y >= c and not abs(x - a) < b) or x*y == c/2 or (x - a)**2 != y and y < b",
+    )
+
+    def numbers(names):
+        return {name: Fraction(draw.randint(-3, 3), draw.choice((1, 1, 2, 10**12))) for name in names}
+
+    def exact(values):
+        return {name: value(term_of(number)) for name, number in values.items()}
+
+    points = [numbers("xy") for _ in range(12)]
+    labeler = Labeler(form(text), list(map(exact, points)))
+    for concept in (numbers("abc") for _ in range(30)):
+        assert labeler(exact(concept)) == "".join("01"[eval(text, concept | point)] for point in points)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_arrangement_has_the_signs_of_a_fine_grid(seed):
+    draw = random.Random(seed)
+    planes = [tuple(draw.randint(-1, 1) for _ in range(3)) for _ in range(6)]
+    grid = itertools.product(range(-8, 9), repeat=3)
+    sums = ([sum(map(int.__mul__, plane, place)) for plane in planes] for place in grid)
+    expected = {sum(1 << i + 6 * (s < 0) for i, s in enumerate(each) if s) for each in sums}
+    assert Arrangement(planes, (1 << 12) - 1).patterns().keys() == expected
+
+
+GRID = {"N": terms(0, 1, 2, 3, 4, 10), "Z": terms(-1, 0, 1, 2), "R": terms(0, "1/2", 1, "5/4", "3/2", 2)}
+
+
+def holds_up(name, values):
+    """Whether each hypothesis of the citation holds on a small grid."""
+    citation = Citation(name, **{key: term(v) if isinstance(v, str) else v for key, v in values.items()})
+    for sequent in map(Sequent.of, citation.instance.hypotheses):
+        for place in itertools.product(
+            *(GRID.get(str(domain), GRID["R"][2:3]) for _, domain in sequent.variables)
+        ):
+            there = dict(zip(sequent.names, map(value, place), strict=True))
+            if all(holds(part, there) for part in sequent.conditions) and not holds(sequent.body, there):
+                return False
+    return True
+
+
+SAME = function("j", form("j"))
+PERIODIC = {"H": "{x: (a*x) % 2 < 1}", "n": 1, "low": 1, "T": 2, "a": "5/4", "b": "3/2", "c": 0, "d": "1/2"}
+INTEGERS = PERIODIC | {"x": function("j", form("1/j")), "f": function("j", form("1/j")), "h": SAME}
+REMAINDERS = {"H": "{x in Z: x % m == 0 where m in N, m > 0}", "n": 2, "points_divide": False}
+CITATIONS = [
+    (
+        ("periodic", PERIODIC | {"high": 2, "x": SAME, "f": SAME, "h": SAME}),
+        {"high": 1},
+        {"T": 0},
+        {"b": "5/4"},
+        {"d": 0},
+        {"f": 1, "x": 1},
+        {"H": "{x: (a*x) % 2 < 1 where a in Z}"},
+        {"H": "{x in 1..9: (a*x) % 2 < 1}"},
+        {"H": "{x: (a*x) % 2 < 3}"},
+        {"H": "{x: (a*x) % 2 < 0}"},
+    ),
+    (
+        ("periodic_on_integers", INTEGERS),
+        {"n": 0},
+        {"x": SAME, "f": SAME},
+        {"H": "{x: (a*x) % 2 < 1 where a < 5}"},
+        {"H": "{x: (a*x) % 2 < 3}"},
+    ),
+    (
+        ("chinese_remainders", REMAINDERS | {"x": SAME, "h": SAME, "r": 1, "s": 0}),
+        {"n": 0},
+        {"r": 0},
+        {"s": 1},
+        {"r": "1/2"},
+        {"H": "{x in Z: x % m == 0 where m in 1..9}"},
+    ),
+    (
+        ("periods", {"s": "7/2", "t": "1/2", "m": 1, "k": 3}),
+        {"k": 2},
+        {"m": 2, "k": "3/2"},
+        {"m": 0, "s": "1/2"},
+    ),
+    (
+        ("sine_levels", {"y": 1, "c": "1/2", "u": "1/3", "s": "1/6"}),
+        {"y": 0},
+        {"c": 0},
+        {"s": "5/6", "u": "-1/3"},
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("cited", "change"), [(cited, each) for cited, *changes in CITATIONS for each in changes]
+)
+def test_a_citation_with_a_false_hypothesis_is_refuted(cited, change):
+    name, values = cited
+    assert holds_up(name, values)
+    assert not holds_up(name, values | change)
