@@ -64,11 +64,12 @@ CITATIONS = {
         ],
     ),
     "missed_labelings": (
-        {"H": RAY, "n": 2, "rows": [[1, 0]], "spare": 0, "key": function("x", form("x"))},
+        {"H": RAY, "n": 2, "rows": [[1, 0]], "spare": 0, "key": function("x", form("x")), "region": True},
         [
             {"rows": [[0, 1]]},
             {"rows": [[1, 0], [1, 0]], "spare": 1},
             {"key": 0},
+            {"region": False},
             {"H": term("{x in {}: x >= a}"), "n": 1, "rows": [[0], [1]], "spare": 1},
         ],
     ),
