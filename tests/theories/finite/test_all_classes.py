@@ -76,6 +76,7 @@ def test_comparisons_agree_with_going_through_the_classes(left, right, slack):
         ("forall H in classes(2): exists G in classes(2): size(meet(G, H)) == 1", True),
         ("forall H in classes(2): exists G in classes(2): size(union(G, H)) == 1", False),
         ("forall H in classes(3): forall n in 0..4: growth(H, n) <= sauer(n, vc(H))", True),
+        ("forall H in classes(3): sum(1 for n in 1..3 if growth(H, n) == 2^n) == vc(H)", True),
         ("forall k in 0..3: forall H in classes(k): size(H) <= 2^k", True),
     ],
 )

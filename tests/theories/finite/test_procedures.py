@@ -152,6 +152,13 @@ def test_facts_for_the_solver_are_left_to_be_proved():
     assert read(parse("forall H in classes(2): vc(H) < 1")) in found
 
 
+def test_a_fact_that_reuses_the_name_of_its_class_is_refused():
+    fact = "forall H in classes(1): size(H) <= 2"
+    with pytest.raises(Rejected):
+        claim = read(parse("forall H in classes(2): size(H) <= 2"))
+        needs(EVERY, claim, {"by_solver": True, "facts": [("H", read(parse(fact)))]})
+
+
 QUANTITIES = {
     "vc({})": oracle.vc,
     "ldim({})": oracle.ldim,

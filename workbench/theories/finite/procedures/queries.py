@@ -25,8 +25,9 @@ Samples = list[list[list[Term]]]
 def _table(subject: Term, samples: Samples) -> Generator[Term, None, SetSystem]:
     from .classes import completeness, system_of
 
+    system = system_of(subject, samples)
     yield from completeness(subject, samples)
-    return system_of(subject, samples)
+    return system
 
 
 def _stated(claim: Term) -> tuple[Call, str, int]:

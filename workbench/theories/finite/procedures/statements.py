@@ -3,16 +3,17 @@
 import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from flint import fmpq
 
 from workbench.checker.errors import TooLarge, Undecided, require
-from workbench.checker.evaluate import Value, assignments, items, literal
+from workbench.checker.evaluate import Value, items, literal, unrolled
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sorts import has_query, is_query, sort_of
-from workbench.checker.statements import all_of, implication
-from workbench.checker.terms import Binder, Call, Scope, Term, Text, Var, app, is_op, substitute, subterms
+from workbench.checker.statements import all_of
+from workbench.checker.terms import Binder, Call, Scope, Term, Text, Var, app, is_op, subterms
 
 from .all_classes import OverClasses, is_over_classes, over_classes
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least
@@ -27,7 +28,6 @@ Outcomes = dict[Value | None, Wire]  # exactly one of these wires is on; None st
 MAX_POINTS = 12
 _MOST_UNROLLED = 300
 _MOST_KNOWN_CELLS = 1 << 12
-_LOOPS = {"forall": "and", "exists": "or", "sum": "+", "min": "min", "max": "max"}
 _FINITE = ("nip", "stable", "pac_learnable", "online_learnable")
 _COUNTS = ("vc", "ldim", "size", "growth", "shattered_sets", "mistakes")
 # Permuting the points of every class at once changes none of these, nor relabelling a point any of `_BLIND`.
@@ -35,25 +35,17 @@ _SEE_LABELS = {"ladder", "dual", "meet", "join"}
 _BLIND = {*_FINITE, *_COUNTS, "tree", "complement", "union"}
 
 
-def _cases(binder: Binder) -> Iterable[Term]:
-    if is_over_classes(binder):
-        inner = over_classes(binder)
-        if sum(1 << min(size, MAX_POINTS) for _, size in inner.points) > 8:
-            raise TooLarge("an inner quantifier over classes may have at most 3 points")
-        # A class is the mask of its concepts.
-        chosen = itertools.product(*(range(1, 1 << (1 << size)) for _, size in inner.points))
-        return (
-            inner.instance([[i for i in range(8) if mask >> i & 1] for mask in each])[1] for each in chosen
-        )
-    require(not binder.conditions or binder.kind not in ("min", "max"), f"this {binder.kind} has no circuit")
-    guard, body = all_of(binder.conditions), binder.body
-    guarded = {
-        "forall": implication(guard, body),
-        "exists": all_of([guard, body]),
-        "sum": app("if", guard, body, 0),
-    }
-    body, every = guarded[binder.kind] if binder.conditions else body, assignments(binder.variables, {})
-    return (substitute(body, {name: literal(v) for name, v in values.items()}) for values in every)
+def _unrolled(loop: Binder) -> Term:
+    if not is_over_classes(loop):
+        if loop.kind == "sum" and loop.conditions:
+            loop = replace(loop, conditions=(), body=app("if", all_of(loop.conditions), loop.body, 0))
+        return unrolled(loop, _MOST_UNROLLED)
+    inner = over_classes(loop)
+    if sum(1 << min(size, MAX_POINTS) for _, size in inner.points) > 8:
+        raise TooLarge("an inner quantifier over classes may have at most 3 points")
+    concept_lists = [[concept for concept in range(8) if mask >> concept & 1] for mask in range(1 << 8)]
+    chosen = itertools.product(*(concept_lists[1 : 1 << (1 << size)] for _, size in inner.points))
+    return app("and" if inner.is_universal else "or", *(inner.instance(each)[1] for each in chosen))
 
 
 class Encoding:
@@ -73,8 +65,6 @@ class Encoding:
             rows = Incidence.of_pairs(concepts, points, width, size)
             wires = list(itertools.islice(inputs, width))
             self.classes[name] = UnknownClass(circuit, SetSystem.of(range(size), rows), wires, None)
-        inner = (name for node in subterms(statement.body) if isinstance(node, Scope) for name in node.names)
-        require(self.classes.keys().isdisjoint(inner), "an inner variable has the name of a class")
         self._class, self.outcomes = functools.cache(self._build), functools.cache(self._evaluate)
         usual = self.outcomes(statement.body).get(statement.is_universal, OFF)
         nonempty = (unknown.has_tree(unknown.everything, 0) for unknown in self.classes.values())
@@ -156,6 +146,7 @@ class Encoding:
 
     def _inner_queries(self, term: Term) -> Iterator[Term]:
         """The queries inside the term that no variable of its own bears on."""
+        require(not isinstance(term, Scope) or self.classes.keys().isdisjoint(term.names), "a name is reused")
         for child in term.children:
             is_own = is_query(child) and isinstance(child, Call) and child.free <= self.classes.keys()
             yield from [child] if is_own else self._inner_queries(child)
@@ -171,10 +162,8 @@ class Encoding:
             require(None not in values and not is_op(term, "undefined"), f"{query} may have no value")
             given = ((w, replaced_in(term, query, literal(v))) for v, w in values.items() if w != OFF)
             return self._mixed(((w, u), v) for w, case in given for v, u in self.outcomes(case).items())
-        if isinstance(term, Binder) and term.kind in _LOOPS:
-            unrolled = list(itertools.islice(_cases(term), _MOST_UNROLLED + 1))
-            if (term.kind in ("min", "max")) <= len(unrolled) <= _MOST_UNROLLED:
-                return self.outcomes(app(_LOOPS[term.kind], *unrolled))
+        if isinstance(term, Binder) and term.kind != "list":
+            return self.outcomes(_unrolled(term))
         if isinstance(term, Call):
             return self._query(term)
         raise Undecided(f"{str(term)[:80]} has no circuit")

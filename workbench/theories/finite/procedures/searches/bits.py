@@ -57,54 +57,32 @@ def mixed(state: int, word: int) -> int:
 
 
 def transposed(bits: Array, count: int) -> Array:
-    """The transpose of a matrix of sets of `count` places, by blocks of 64 by 64."""
-    flipped = np.empty((count, words_for(len(bits))), np.int64)
-    block = np.empty(64, np.int64)
-    for down in range(flipped.shape[1]):
-        height = min(64, len(bits) - 64 * down)
-        for across in range(bits.shape[1]):
-            for i in range(64):
-                block[i] = bits[64 * down + i, across] if i < height else 0
-            step, mask = 32, int64(0xFFFFFFFF)
-            for _ in range(6):
-                for half in range(32):
-                    low = (half + (half & -step)) & 63
-                    high = (low + step) & 63
-                    swapped = ((block[low] >> step) ^ block[high]) & mask
-                    block[low] ^= swapped << step
-                    block[high] ^= swapped
-                step >>= 1
-                mask ^= mask << step
-            for i in range(min(64, count - 64 * across)):
-                flipped[64 * across + i, down] = block[i]
+    """The transpose of a matrix of sets of `count` places."""
+    flipped = np.zeros((count, words_for(len(bits))), np.int64)
+    for row in range(len(bits)):
+        for word in range(bits.shape[1]):
+            rest = bits[row, word]
+            while rest:
+                flipped[unsigned(64 * word + popcount(~rest & rest - 1)), row >> 6] |= int64(1) << (row & 63)
+                rest &= rest - 1
     return flipped
 
 
 def keep_distinct(bits: Array, names: Array) -> int:
-    """Move the first copy of each set to the front, with its name if there are names, and count them."""
-    slots = 4
-    while slots < 2 * len(bits):
-        slots *= 2
-    table, kept = np.zeros(slots, np.int32), 0
+    """Move the sets to the front, with their names if any, and count them. Most repeats are dropped."""
+    earlier, kept = np.zeros(8 * len(bits), np.int32), 0
     for row in range(len(bits)):
-        state = int64(1)
+        state, is_new = int64(1), False
         for word in range(bits.shape[1]):
             state = mixed(state, bits[row, word])
-        slot = mixed(state, state >> 37) >> 20 & slots - 1
-        while table[slot]:
-            difference = 0
-            for word in range(bits.shape[1]):
-                difference |= bits[table[slot] - 1, word] ^ bits[row, word]
-            if not difference:
-                break
-            slot = slot + 1 & slots - 1
-        if not table[slot]:
-            for word in range(bits.shape[1]):
-                bits[kept, word] = bits[row, word]
-            if len(names):
-                names[kept] = names[row]
-            kept += 1
-            table[slot] = kept
+        slot = (mixed(state, state >> 37) & 0xFFFFFFFF) * len(earlier) >> 32
+        for word in range(bits.shape[1]):
+            is_new |= bits[earlier[slot], word] != bits[row, word]
+            bits[kept, word] = bits[row, word]
+        if len(names):
+            names[kept] = names[row]
+        if is_new or not kept:
+            earlier[slot], kept = kept, kept + 1
     return kept
 
 

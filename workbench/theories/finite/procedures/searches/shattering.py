@@ -15,7 +15,6 @@ from .bits import everything, keep_distinct, last_word, narrow, overlap, size_of
 from .matrices import DENSE_BITS, matrix_of
 from .native import LIMIT, Array, Arrays, Job, first_success, int64, outcomes, popcount, tasks, unsigned
 
-_SORTED_CELLS = 4  # most branches die in their few smallest cells
 _BITS_PER_OVERLAP = 1 << 9  # bit operations that take as long as one step through a list
 _Part = tuple[Array, Array, int]  # a bit matrix, its points, and its number of concepts
 
@@ -57,17 +56,6 @@ def _reduced(bits: Array, points: Array, height: int, size: int, fixed: int, cou
         bits, height, merged = transposed(concepts[:distinct], kept), distinct, True
 
 
-def _bring_forward(cells: Array, turn: int, stop: int, sizes: Array, inside: Array, point: int) -> None:
-    """Of the cells from `turn` on, put first the one that the point splits least evenly."""
-    best, least = turn, sizes[1]
-    for other in range(turn, stop):
-        held = inside[cells[other], point]
-        fewer = min(held, sizes[cells[other]] - held)
-        if fewer < least:
-            best, least = other, fewer
-    cells[turn], cells[best] = cells[best], cells[turn]
-
-
 def _search(
     control: Array, task: int, bits: Array, height: int, size: int, counting: int, chosen: Array
 ) -> int:
@@ -81,7 +69,7 @@ def _search(
     places, masks = everything(height, size * room)
     starts, stops = np.empty(1 << size, np.int64), np.empty(1 << size, np.int64)
     sizes, inside = np.empty(1 << size, np.int64), np.empty((1 << size, count), np.int32)
-    cells, candidates = np.arange(1 << size, dtype=np.uint32), np.empty((size, count), np.uint32)
+    candidates = np.empty((size, count), np.uint32)
     listed, tried = np.zeros(size, np.int64), np.zeros(size, np.int64)
     for point in range(count):
         candidates[0, point], inside[1, point] = point, size_of(bits, point)
@@ -95,10 +83,8 @@ def _search(
         point = chosen[depth] = candidates[depth, alive]
         tried[depth] += 1
         need, source, end = 1 << missing - 1, depth, (depth + 1) * room
-        for turn in range(1 << depth, 2 << depth):
-            if turn - (1 << depth) < _SORTED_CELLS:
-                _bring_forward(cells, turn, 2 << depth, sizes, inside, point)
-            cell, start = int64(cells[turn]), end
+        for cell in range(1 << depth, 2 << depth):
+            start = end
             held, small, large = inside[cell, point], unsigned(2 * cell), unsigned(2 * cell + 1)
             few, many = min(held, sizes[cell] - held), max(held, sizes[cell] - held)
             end = narrow(places, masks, starts[cell], stops[cell], start, bits, point, int64(held == few))
