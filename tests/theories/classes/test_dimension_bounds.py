@@ -1,0 +1,293 @@
+"""Theorems about the dimension are refused where a hypothesis fails, and procedures meet brute force."""
+
+import itertools
+import random
+from fractions import Fraction
+
+import pytest
+
+from workbench.checker import clock
+from workbench.checker.errors import Rejected
+from workbench.checker.evaluate import holds
+from workbench.checker.terms import substitute, term_of
+from workbench.prover.citing import Citation
+from workbench.prover.proving import by
+from workbench.prover.scheduler import Pursuit
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
+from workbench.reading.schemas import read_schema
+from workbench.theories.classes.procedures.builders import resolved
+from workbench.theories.classes.procedures.definability import Polynomials
+from workbench.theories.classes.procedures.runs import never_shattered
+
+RAY, INTERVAL = "{x: x >= a}", "{x: a <= x <= b}"
+QUADRANT = "{(x, y): x <= a and y <= b}"
+WEDGE = "{(x, y): y > a*x + b and y > c*x + d}"
+
+
+def term(text):
+    return read(parse(text))
+
+
+def decided(statement):
+    with clock.limit(60):
+        step = Pursuit(statement, {}).decided()
+    if step is None or step.claim != statement:
+        raise Rejected("it is not proved")
+    return step
+
+
+def value_of(key, given):
+    if not isinstance(given, str) or key == "relation":
+        return given
+    return term(given) if key in "GH" else read_schema(given, ())
+
+
+def cited(name, values):
+    return Citation(name, **{key: value_of(key, text) for key, text in values.items()}).step(prover=decided)
+
+
+SCALED = {"k": 1, "f0": "x -> x", "f": "[1]", "s": "(a, b) -> a", "w": "(a, b) -> [b]"}
+OPEN = {"fixed": True, "allowed": True, "label": True}
+# A citation that is accepted, with the bound that it gives; then changes that each break a hypothesis.
+CITATIONS = [
+    (
+        ("dudley", {"H": "{x: a*x + b > 0 where a > 0}", "relation": ">", **SCALED}, 1),
+        {"H": "{x: a*x + b > 0}"},
+        {"H": "{x: a*x + b > 0 where a != 0}"},
+        {"H": "{x: a*x + b > 0 where a >= 0}"},
+        {"relation": ">="},
+        {"relation": "<"},
+        {"k": 0, "f": "[]", "w": "[]"},
+        {"f": "x -> [x/x]"},
+    ),
+    (
+        ("dudley", {"H": "{x: a*x + b == 0 where a != 0}", "relation": "==", **SCALED}, 1),
+        {"H": "{x: a*x + b == 0}"},
+        {"H": "{x in C: a*x + b == 0 where a != 0}"},
+    ),
+    (
+        (
+            "dudley_with_constant",
+            {"H": "{x: a*x + b > 0 where a >= 0}", **SCALED, "k": 0, "f": "[]", "w": "[]", "b": "(a, b) -> b"}
+            | {"full": False, "allowed": True, "strict": True},
+            1,
+        ),
+        {"H": "{x: a*x + b > 0}"},
+        {"H": "{x: a*x + b == 0 where a >= 0}"},
+        {"full": True},
+    ),
+    (
+        (
+            "proper_zero_sets",
+            {"H": "{x: a*x + b == 0 where a != 0 or b != 0}", "relation": "==", "k": 2}
+            | {"f": "x -> [x, 1]", "w": "(a, b) -> [a, b]"},
+            1,
+        ),
+        {"H": "{x: a*x + b == 0}"},
+        {"H": "{x: a*x + b >= 0 where a != 0 or b != 0}", "relation": ">="},
+    ),
+    (
+        (
+            "few_runs",
+            {"H": RAY, "m": 1, "runs": [2, 1], "t": "x -> x", "c": "a -> [[a, -1]]", "used": [True]}
+            | {"B": "(a, s) -> s == 0"},
+            None,
+        ),
+        {"runs": [1, 1]},
+        {"runs": [2, 0]},
+        {"used": [False]},
+        {"H": "{x: x^2 >= a}", "c": "a -> [[a, 0, -1]]"},
+        {"H": "{x: a*x >= 1}", "c": "a -> [[1, -a]]"},
+    ),
+    (
+        (
+            "extreme_points",
+            {"H": QUADRANT, "k": 2, "m": 2, "axis": [0, 1], "strict": [False, False], **OPEN}
+            | {"f": "(x, y) -> [x, y]", "c": "(a, b) -> [a, b]"},
+            2,
+        ),
+        {"k": 1, "axis": [0, 0], "f": "(x, y) -> [x]"},
+        {"label": False},
+        {"H": "{(x, y): a > b}", "k": 0, "m": 0, "axis": [], "strict": [], "f": "[]", "c": "[]"}
+        | {"allowed": "(a, b) -> a > b"},
+    ),
+    (
+        (
+            "convex_position",
+            {"H": WEDGE, "k": 2, "strict": [True, True], "v": [0, 1], "f": "(x, y) -> [x, y]", **OPEN}
+            | {"w": "(a, b, c, d) -> [[-a, 1, -b], [-c, 1, -d]]"},
+            4,
+        ),
+        {"v": [1, 0]},
+        {"H": "{(x, y): y > a*x + b and y < c*x + d}", "w": "(a, b, c, d) -> [[-a, 1, -b], [c, -1, d]]"},
+        {"H": "{(x, y): a > 0}", "k": 0, "strict": [], "w": "[]", "allowed": "a -> a > 0"},
+    ),
+    (
+        ("forbidden_labelings", {"H": RAY, "n": 2, "rows": [[1, 0]], "key": "x -> x", "region": True}, 1),
+        {"rows": [[0, 1]]},
+        {"rows": []},
+        {"rows": [[1, 2]]},
+        {"key": "x -> -x"},
+        {"H": INTERVAL, "region": "x -> x == 0"},
+    ),
+    (
+        ("embedded_dimension", {"G": "{x: x <= a}", "H": RAY, "f": "x -> -x", "w": "a -> -a"}, None),
+        {"H": "{x: x >= a where a > 0}"},
+        {"H": "{x in Z: x >= a}"},
+        {"f": "x -> x"},
+    ),
+    (("shattered_set", {"H": RAY, "x": [1]}, 1), {"x": [1, 2]}, {"x": [1, 1]}),
+    (("too_little_growth", {"H": RAY, "n": 2, "c": 3}, 1), {"n": 1, "c": 2}, {"n": 1, "c": 1}),
+    (
+        (
+            "growth_by_cases",
+            {"H": "{x: a*x > 0}", "n": 2, "c": [2, 1], "cases": "a -> [a != 0, a == 0]"},
+            3,
+        ),
+        {"c": [2], "cases": "a -> [a != 0]"},
+        {"c": [1, 1]},
+    ),
+    (
+        (
+            "growth_by_parts",
+            {"H": "{x: x >= a and b > 0}", "n": 3, "g": 1, "d": [1], "P": "(a, b, x) -> [x >= a]"}
+            | {"guards": "(a, b) -> [b > 0]", "B": "(s, t) -> s == 1 and t == 1"},
+            8,
+        ),
+        {"d": [0]},
+        {"g": 0, "guards": "[]", "B": "s -> s == 1"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("name", "values", "bound"), [citation for citation, *_ in CITATIONS])
+def test_a_theorem_gives_its_bound(name, values, bound):
+    claim = cited(name, values).claim
+    assert bound is None or claim.children[1] == term(str(bound))
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [(name, values | change) for (name, values, _), *changes in CITATIONS for change in changes],
+)
+def test_a_broken_hypothesis_is_refused(name, values):
+    with pytest.raises(Rejected):
+        cited(name, values)
+
+
+@pytest.mark.parametrize(
+    ("rule", "claim", "hints"),
+    [
+        ("warren", "growth({x: floor(a*x) % 2 == 0}, 99) <= 10^20", {"form": "floor(a*x) % 2 == 0"}),
+        ("warren", "growth({x: sin(a*x) > 0}, 99) <= 10^20", {"form": "a*x > 0"}),
+        ("warren", "growth({x: exists u in Z: u < a*x}, 99) <= 10^20", {"form": "exists u in Z: u < a*x"}),
+        ("warren", f"growth({RAY}, 9) <= 9", {"form": "x >= a"}),
+        ("o_minimality", "vc({x: sin(a*x) > 0}) < oo", {}),
+        ("o_minimality", f"vc({RAY}) < 5", {}),
+        ("o_minimality", "vc({x: a*x in Z}) < oo", {}),
+        ("o_minimality", "vc({x in Z: (-1)^(a*x) > 0 where a in Z}) < oo", {}),
+        ("o_minimality", "vc({x: exists k in Z: 2*k < a*x < 2*k + 1}) < oo", {}),
+        ("o_minimality", "vc({x: exists u: u == a*x and sin(u) > 0}) < oo", {}),
+        ("o_minimality", "vc({x: exists a: a == b*x and sin(a) > 0}) < oo", {}),
+        ("order_types", "vc({(x, y): a*x + b*y + c > 0}) <= 2", {"labelings": ["101", "010"]}),
+        ("order_types", "vc({(x, y): a*x*y + b*y + c > 0}) <= 3", {"labelings": ["1010"]}),
+        ("order_types", "vc({(x, y): sin(a*x) > 0}) <= 3", {"labelings": ["1010"]}),
+        ("order_types", "vc(halfspaces(3)) <= 3", {"labelings": ["1010"]}),
+    ],
+)
+def test_a_procedure_refuses_another_formula(rule, claim, hints):
+    with pytest.raises(Rejected):
+        by(rule, term(claim), **{key: term(v) if key == "form" else v for key, v in hints.items()})
+
+
+def test_runs_are_counted_for_each_part():
+    def bound(dimension, runs, meet=True):
+        parts = [(term("x <= a"), "x", runs), (term("y <= b"), "y", runs)]
+        claim = term(f"vc({QUADRANT}) <= {dimension}")
+        return by("runs_in_parts", claim, region=term("true"), meet=meet, parts=parts)
+
+    assert bound(2, (1, 2))
+    for near_miss in ((1, (1, 2)), (2, (2, 1)), (2, (1, 2), False), (-1, (1, 2))):
+        with pytest.raises(Rejected):
+            bound(*near_miss)
+
+
+@pytest.mark.parametrize("meet", [False, True])
+@pytest.mark.parametrize("runs", [((1, 2), (1, 2)), ((2, 1), (3, 2)), ((2, 2), (1, 1)), ((0, 1), (2, 3))])
+def test_the_search_over_orders_agrees_with_brute_force(meet, runs):
+    def allowed(most, order):
+        rows = itertools.product((0, 1), repeat=len(order))
+        few = (row for row in rows if len(list(itertools.groupby(row))) <= most[row[0]])
+        return [[row[position] for position in order] for row in few]
+
+    for size in range(1, 5):
+        orders = itertools.product(itertools.permutations(range(size)), repeat=2)
+        pairs = (itertools.product(*map(allowed, runs, both)) for both in orders)
+        counts = (len({tuple(map(min if meet else max, *pair)) for pair in some}) for some in pairs)
+        assert never_shattered(meet, runs, size) == (max(counts) < 2**size)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{x: abs(abs(x - a) - 1) < 1/2}",
+        "{x: (x - a)*(x - 2*a)*(x - 3*a) > 0}",
+        "{x: max(a*x, a - x, 1) > 2}",
+        "{x: sign(x - a) + sign(x + a) == 0}",
+        "{x: (a - x if a > 2*x else a*x - 1) > 0}",
+    ],
+)
+def test_warren_bounds_the_labelings_that_a_grid_finds(text):
+    family, chance = term(text), random.Random(text)
+    points = [Fraction(chance.randrange(-300, 300), 47) for _ in range(12)]
+    settings = ({"a": term_of(Fraction(step, 20))} for step in range(-200, 200))
+    rows = {tuple(holds(substitute(family.body, {**s, "x": term_of(x)})) for x in points) for s in settings}
+    assert 4 < len(rows) <= Polynomials(frozenset("x")).read(family.body).labelings(len(points)) < 2**12
+
+
+@pytest.mark.parametrize(
+    ("built", "formula", "space"),
+    [
+        ("boxes(2)", "{(x1, x2): a1 <= x1 <= b1 and a2 <= x2 <= b2}", "true"),
+        ("complement(intervals(1))", "{x: not (a1 <= x <= b1)}", "true"),
+        (f"meet({RAY}, {RAY})", "{x: x >= a and x >= a_1}", "true"),
+        ("dual({x: a <= x <= b where a < b})", "{(a, b): a <= x <= b}", "a < b"),
+        ("dual({x: x > a where k in 0..1, a in k..5})", "{k in 0..1, a in Z: x > a}", "a in k..5"),
+    ],
+)
+def test_a_built_class_is_written_out_by_its_definition(built, formula, space):
+    assert resolved(term(built)) == (term(formula), term(space))
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("vc({(x, y): atan(p*x + q*y + r) > t})", 3),
+        ("vc({(x, y): v/(1 + exp(-a*x - b*y - c)) + d > 0})", 3),
+        ("vc({(x, y): 2^(a*x + b*y) > c})", 3),
+        ("vc({x: x > 0 and a*log(x) + b > 0})", 2),
+        ("vc({(x, y): exp(-abs(x - a) - abs(y - b)) > t})", 3),
+        ("vc({(x, y): (y > a*x + b) if s > 0 else (y <= c*x + d)})", 3),
+        ("vc(union(intervals(2), complement(intervals(2))))", 5),
+        ("vc(dual({y: a*y >= k where k in 0..3, a in k..5}))", 1),
+        ("vc({x: floor(x - a) % 2 == 0})", 2),
+        ("vc({x: (x - a) in Z})", 1),
+    ],
+)
+def test_the_form_that_a_search_finds_is_confirmed(certified, question, value):
+    result = certified(question)
+    assert (result.status, result.value) == ("exact", value)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "vc({(x, y): sqrt((x - a)^2 + (y - b)^2) + sqrt((x - c)^2 + (y - d)^2) <= r}) <= 100",
+        "vc({(x, y): x^k + y > a*x where k in 1..4}) <= 8",
+        "vc(meet(balls(2), balls(2))) <= 21",
+        "vc(meet(boxes(1), {x: tanh(a1*x + b1) > 1/2})) <= 3",
+    ],
+)
+def test_bounds_by_counting_and_by_runs_are_confirmed(certified, statement):
+    assert certified(statement).status == "proved"
