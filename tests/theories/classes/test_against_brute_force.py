@@ -12,7 +12,7 @@ from workbench.checker.arithmetic.polynomials import to_fmpq
 from workbench.checker.evaluate import holds
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
-from workbench.theories.classes.procedures.flattening import flattened
+from workbench.theories.classes.flattening import flattened
 
 OPS = st.sampled_from(["<", "<=", ">", ">=", "<", "<=", ">", ">=", "==", "!="])
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}

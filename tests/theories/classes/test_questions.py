@@ -11,7 +11,7 @@ import workbench as wb
 from workbench.checker.solver import is_unsatisfiable
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
-from workbench.theories.classes.procedures.flattening import flattened
+from workbench.theories.classes.flattening import flattened
 from workbench.theories.classes.procedures.order_types import OrderTypes
 from workbench.theories.classes.realiser import every_labeling
 

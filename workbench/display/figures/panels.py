@@ -12,7 +12,8 @@ from workbench.checker.errors import Rejected
 from workbench.checker.statements import all_of
 from workbench.checker.terms import COMPARISONS, Family, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
-from workbench.theories.classes.procedures.families import coordinates, family_of, labeling, point_values
+from workbench.theories.classes.membership import labeling
+from workbench.theories.classes.procedures.families import coordinates, family_of, point_values
 
 from .canvas import FAINT, SHADE, label
 

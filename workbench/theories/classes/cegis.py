@@ -15,13 +15,13 @@ from workbench.checker.terms import Call, Family, app, is_op, substitute
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
+from .configurations import Configuration
 from .embeddings import by_forbidden_labelings, in_features
+from .lifting import lift_of
 from .lower_bounds import MOST_POINTS, tidy_floor
 from .procedures.arrangements import Choice, combined
 from .procedures.conditions import as_labels, leaves
-from .procedures.configurations import Configuration
 from .procedures.families import Point
-from .procedures.lifting import lift_of
 from .procedures.order_types import OrderTypes, name_of
 from .realiser import Realiser, every_labeling
 from .subjects import formula_of, most, next_size

@@ -10,12 +10,12 @@ from workbench.checker.terms import TRUE, ZERO, Family, Term, Var, app
 from workbench.prover.citing import Citation, chained, function
 from workbench.prover.proving import by
 
+from .configurations import relaxed
 from .equivalences import confirming, total
 from .laws import Fact, shifts
-from .procedures.configurations import relaxed
+from .lifting import combination, lift_of
+from .periodicity import simplest, within_one_period
 from .procedures.families import family_of
-from .procedures.lifting import combination, lift_of
-from .procedures.periodicity import simplest, within_one_period
 from .shapes import of_concept, of_point
 
 

@@ -5,28 +5,30 @@ Each theorem about classes takes the form as a value, and has `H(h, x) iff form`
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import Ring, whole
 from workbench.checker.definedness import defined
 from workbench.checker.domains import Block
-from workbench.checker.errors import Rejected
+from workbench.checker.errors import Rejected, require
 from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, MIRRORED, NEGATED
 from workbench.checker.rules.induction import system_despite
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent, sequent_of
-from workbench.checker.statements import conjuncts, forall
+from workbench.checker.statements import conjuncts, denied, forall, negation
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import TRUE, App, Family, Num, Term, Var, app, is_op, subterms
+from workbench.checker.terms import TRUE, App, Binder, Family, Num, Term, Var, app, is_op, subterms
 from workbench.prover.proving import Effort, by, prove
 from workbench.prover.reals.linear import linear_attempt, refutation_of
 
+from .flattening import laws_used
 from .laws import Fact, facts_for, ranges
-from .procedures.flattening import laws_used
+from .quantifiers import eliminated, is_over_integers
+from .rewrites import Prover, plainly, rewritten
 
-Prover = Callable[[Term], Step]
 _TOTAL = ("+", "*", "neg", "if", "list", "tuple", *COMPARISONS, *CONNECTIVES)
 _CASES, _CASES_WITH_FACTS = 30, 300
 _SECONDS_FOR_THE_SOLVER = 2.0
@@ -89,7 +91,7 @@ def _by_spelling(statement: Term) -> Step:
         return _by_algebra(statement)
     left, right = sequent.body.children
     if left == right:
-        return checked("parts", statement, {}, (), lambda half: by("consequence", half, facts=[]))
+        return plainly(statement)
     own = dict.fromkeys(_atoms(left))
     spellings = {_meaning(atom): atom for atom in own} if len(own) > 1 else {}
     others = (atom for atom in dict.fromkeys(_atoms(right)) if spellings and atom not in own)
@@ -119,6 +121,19 @@ def _from_facts(statement: Term, facts: Sequence[Fact]) -> Step:
     premises = [fact for fact, _ in facts]
     refutation = refutation_of(system_despite(sequent_of(statement), instances), _CASES_WITH_FACTS)
     return by("from_instances", statement, *premises, instances=instances, refutation=refutation)
+
+
+def _over_integers(sequent: Sequent) -> Iterator[Step]:
+    """Equivalences that take each quantifier over the integers out of the body."""
+    for part in dict.fromkeys(subterms(sequent.body)):
+        if isinstance(part, Binder) and part.free <= set(sequent.names):
+            some = replace(part, kind="exists", body=denied(part.body)) if part.kind == "forall" else part
+            with contextlib.suppress(Rejected):
+                require(is_over_integers(some), "it is another quantifier")
+                step = eliminated(sequent, some)
+                if some != part:
+                    yield by("solver", sequent.under(app("iff", part, negation(some))))
+                yield step
 
 
 def _in_own_names(family: Family, statement: Term) -> Term:
@@ -152,4 +167,8 @@ def confirming(family: Family, more_laws: Iterable[Term] = (), more_facts: Seque
         instances = [(fact.claim, values) for fact, values in facts]
         return checked("assumed_instances", statement, {"instances": instances}, dict(facts), _by_algebra)
 
-    return lambda statement: _with_values(_in_own_names(family, statement) if laws else statement, with_laws)
+    def by_test_points(statement: Term) -> Step:
+        """A quantifier over the integers gives way to its test points first."""
+        return rewritten(statement, list(_over_integers(Sequent.of(statement))), with_laws)
+
+    return lambda need: _with_values(_in_own_names(family, need) if laws else need, by_test_points)

@@ -9,7 +9,8 @@ from workbench.checker.arithmetic.writing_out import written_out
 from workbench.checker.statements import all_of, forall, negation
 from workbench.checker.terms import COMPLEX, Declaration, Family, Term, Var, substitute, subterms
 
-from .procedures.families import evaluable, family_of
+from .membership import evaluable
+from .procedures.families import family_of
 
 
 def is_over_c(family: Family) -> bool:

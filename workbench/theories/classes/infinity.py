@@ -34,10 +34,10 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.parser import form
 
+from .flattening import flattened
+from .membership import evaluable, inside, is_concept
 from .nested_intervals import Motion, Windows, by_chinese_remainders, by_nested_intervals
-from .procedures.families import evaluable, inside, is_concept
-from .procedures.flattening import flattened
-from .procedures.periodicity import period_of
+from .periodicity import period_of
 from .slices import U, X, predicate_of, remainder_in, sliced
 from .subjects import formula_of
 

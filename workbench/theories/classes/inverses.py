@@ -9,8 +9,8 @@ from workbench.checker.statements import all_of
 from workbench.checker.terms import COMPARISONS, ONE, ZERO, App, Family, Term, Var, app, is_op, substitute
 from workbench.reading.parser import form
 
+from .flattening import flattened, powers_of
 from .procedures.conditions import leaves
-from .procedures.flattening import flattened, powers_of
 
 _INVERSES = {"abs": "w", "sqrt": "w^2", "exp": "log(w)", "log": "exp(w)"}
 

@@ -34,9 +34,9 @@ from .cegis import is_linear
 from .counting import first_shortfall, from_growth, parts_citation, product_count
 from .embeddings import Embedding, as_it_is, in_one_period
 from .equivalences import confirming
+from .lifting import lift_of
 from .lower_bounds import MOST_POINTS
-from .procedures.lifting import lift_of
-from .procedures.periodicity import simplest
+from .periodicity import simplest
 from .procedures.runs import never_alternates, never_shattered
 from .subjects import bound_on, formula_of, most, next_size
 

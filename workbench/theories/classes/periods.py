@@ -25,7 +25,7 @@ from workbench.checker.terms import (
 from workbench.prover.citing import Citation
 from workbench.prover.proving import by, prove
 
-from .procedures.periodicity import by_sign, periods_of
+from .periodicity import by_sign, periods_of
 from .rewrites import Prover, after, atomic_parts, by_instance, proved_alone, rewritten
 
 PERIODS = {"sin": 2 * PI, "cos": 2 * PI, "tan": PI, "floor": ONE, "ceil": ONE}

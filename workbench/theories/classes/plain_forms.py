@@ -29,11 +29,11 @@ from workbench.prover.citing import Citation
 from workbench.prover.proving import prove
 
 from .equivalences import confirming, total
+from .flattening import flattened
+from .periodicity import is_split, simplest, sine_comparison
 from .procedures.conditions import leaves
 from .procedures.families import family_of
-from .procedures.flattening import flattened
 from .procedures.patterns import Form, formula, is_formula
-from .procedures.periodicity import is_split, simplest, sine_comparison
 from .quantifiers import eliminated, is_over_integers
 from .rewrites import after, atomic_parts, rewritten, sides_of
 

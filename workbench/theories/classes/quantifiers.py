@@ -14,9 +14,9 @@ from workbench.checker.terms import INTEGERS, NATURALS, REALS, TRUE, Binder, Ter
 from workbench.prover.citing import by_cases, concluded
 from workbench.prover.proving import by, prove
 
+from .flattening import flat, test_points, within
+from .lifting import are_linear
 from .periods import shifted, waves_in
-from .procedures.flattening import flat, test_points, within
-from .procedures.lifting import are_linear
 from .rewrites import by_instance, rewritten
 
 Case = tuple[Term, Term]  # the body at a test point, and that point

@@ -29,19 +29,11 @@ from workbench.checker.terms import (
 from workbench.prover.reals.witnesses import shrunk
 
 from .cells import Cells
-from .procedures.families import (
-    Point,
-    admissible,
-    evaluable,
-    member,
-    parameter_values,
-    point_values,
-    realising,
-    unknowns,
-)
-from .procedures.lifting import lift_of
+from .lifting import lift_of
+from .membership import admissible, evaluable, member, parameter_values, realising, unknowns
+from .periodicity import simplest, within_one_period
+from .procedures.families import Point, point_values
 from .procedures.patterns import covers
-from .procedures.periodicity import simplest, within_one_period
 from .procedures.signs import FEW_POINTS, Labeler
 
 if TYPE_CHECKING:

@@ -13,9 +13,10 @@ from workbench.checker.statements import all_of
 from workbench.checker.terms import REALS, Declaration, Family, Num, Term, Var, is_op
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 
+from .flattening import membership
+from .membership import evaluable
 from .procedures.conditions import as_labels
-from .procedures.families import Point, evaluable
-from .procedures.flattening import membership
+from .procedures.families import Point
 
 _MOST_POINTS = 62
 _BATCH = 2000

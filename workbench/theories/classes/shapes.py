@@ -11,11 +11,11 @@ from workbench.checker.terms import ONE, TRUE, ZERO, App, Family, Term, Var, app
 from workbench.prover.citing import Citation, Given, as_term, function
 
 from .equivalences import confirming, total
+from .lifting import Lift, coefficients, combination, echelon, lift_of, pivot
 from .procedures.conditions import given_signs, junction, opposite, sides_read
 from .procedures.families import family_of
-from .procedures.lifting import Lift, coefficients, combination, echelon, lift_of, pivot
-from .procedures.spans import FREE_CONSTANT, Span
-from .procedures.thresholds import axis_of, direction, far_direction, guard_cases, most_runs, plane_of
+from .spans import FREE_CONSTANT, Span
+from .thresholds import axis_of, direction, far_direction, guard_cases, most_runs, plane_of
 
 Side = tuple[Term, int]  # that a term is positive (1), or negative (-1)
 

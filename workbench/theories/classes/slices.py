@@ -21,8 +21,8 @@ from workbench.checker.terms import (
     term_of,
 )
 
+from .flattening import flat
 from .procedures.conditions import junction
-from .procedures.flattening import flat
 
 X, U, V, J = map(Var, "xuvj")
 

@@ -16,15 +16,15 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
 from . import shapes
+from .configurations import alternating
+from .flattening import flattened
+from .lifting import lift_of
 from .procedures.builders import DifferentPoints
 from .procedures.conditions import sides_read
-from .procedures.configurations import alternating
 from .procedures.families import family_of
-from .procedures.flattening import flattened
-from .procedures.lifting import lift_of
-from .procedures.spans import Span, span_of
-from .procedures.thresholds import extremes, most_runs, plane_of, polygon_sides
+from .spans import Span, span_of
 from .subjects import formula_of, most, next_size
+from .thresholds import extremes, most_runs, plane_of, polygon_sides
 
 _SECONDS_FOR_A_SIGN = 1.0
 _SECONDS_FOR_A_FORM = 10.0

@@ -9,8 +9,8 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, Family, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.citing import Citation, chained, function, weakened
 
-from ..classes.procedures.flattening import flattened
-from ..classes.procedures.periodicity import on_circle
+from ..classes.flattening import flattened
+from ..classes.periodicity import on_circle
 from .counts import Recipe, growth_of
 from .spread_points import in_general_position
 from .witnesses import asks_for_a_concept, by_concept

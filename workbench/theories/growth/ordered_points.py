@@ -24,12 +24,12 @@ from workbench.prover.wording import plural
 from workbench.reading.parser import form
 
 from ..classes.cells import nearby
+from ..classes.configurations import alternating
 from ..classes.inverses import inverse
 from ..classes.labelings import witness
+from ..classes.lifting import combination, echelon, lift_of, pivot
+from ..classes.membership import specialised
 from ..classes.procedures.conditions import sides_read
-from ..classes.procedures.configurations import alternating
-from ..classes.procedures.families import specialised
-from ..classes.procedures.lifting import combination, echelon, lift_of, pivot
 from .counts import N, Recipe, runs_count, sauer_count, variables_named
 from .witnesses import asks_for_a_concept, by_concept, in_parts
 

@@ -14,11 +14,11 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
 from ..classes.cegis import is_linear, patience, patiently, points_in
+from ..classes.configurations import Configuration
 from ..classes.counting import growth_by_counting
 from ..classes.labelings import at_least
 from ..classes.lower_bounds import MOST_POINTS
 from ..classes.point_sets import grid_sets, plain_sets
-from ..classes.procedures.configurations import Configuration
 from ..classes.procedures.families import Point
 from ..classes.realiser import Realiser, every_labeling
 from ..classes.subjects import as_list, formula_of, most, next_size

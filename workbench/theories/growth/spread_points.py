@@ -39,9 +39,9 @@ from workbench.prover.wording import in_words
 from ..classes.cells import point_weights
 from ..classes.inverses import inverse, rescaled
 from ..classes.labelings import witness
+from ..classes.lifting import combination, echelon, lift_of, pivot
+from ..classes.membership import admissible
 from ..classes.procedures.conditions import leaves
-from ..classes.procedures.families import admissible
-from ..classes.procedures.lifting import combination, echelon, lift_of, pivot
 from .counts import Recipe, cells_count, sauer_count, variables_named
 from .witnesses import asks_for_a_concept, by_concept, in_parts
 

@@ -10,9 +10,9 @@ from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ZERO, App, Family, Term, Var, app, is_op, substitute
 
 from ..classes.equivalences import confirming, total
+from ..classes.lifting import combination, lift_of
 from ..classes.procedures.families import family_of
-from ..classes.procedures.lifting import combination, lift_of
-from ..classes.procedures.thresholds import axis_term, direction
+from ..classes.thresholds import axis_term, direction
 from .counts import growth_of
 from .procedures.orders import axes_read
 

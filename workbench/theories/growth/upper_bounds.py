@@ -18,9 +18,9 @@ from workbench.reading.parser import form
 
 from ..classes.equivalences import confirming
 from ..classes.procedures.families import family_of
-from ..classes.procedures.spans import Span, span_of
-from ..classes.procedures.thresholds import most_runs, sweep
 from ..classes.shapes import in_basis, of_concept, of_point, runs_citation
+from ..classes.spans import Span, span_of
+from ..classes.thresholds import most_runs, sweep
 from ..classes.upper_bounds import dimension_by_shape
 from .by_dimension import sauer_shelah
 from .counts import Recipe, cells_count, count_at, runs_count

@@ -17,7 +17,8 @@ from workbench.prover.reals.complex_field import attempt_over_c
 
 from ..classes.fields import is_over_c, never
 from ..classes.labelings import witness
-from ..classes.procedures.families import Point, labeling, member, parameter_values, point_values, realising
+from ..classes.membership import labeling, member, parameter_values, realising
+from ..classes.procedures.families import Point, point_values
 from .equations import tied
 from .interpolation import Interpolation
 

@@ -37,7 +37,7 @@ from workbench.checker.terms import (
 from workbench.prover.reals.witnesses import succeeds
 
 from ..classes.fields import is_over_c, never
-from ..classes.procedures.families import admissible, member, unknowns
+from ..classes.membership import admissible, member, unknowns
 from .concepts import in_domain
 from .crossings import ball_on_square, inward_gap
 from .curves import Crossing, Curves, Powers, RealCurves

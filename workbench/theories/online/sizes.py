@@ -14,8 +14,9 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
 from ..classes.fields import never
+from ..classes.membership import admissible, member, unknowns
 from ..classes.procedures.builders import resolved
-from ..classes.procedures.families import Point, admissible, member, unknowns
+from ..classes.procedures.families import Point
 from ..classes.subjects import as_list
 from ..finite.procedures.domains import settings
 from .chains import longest_chain

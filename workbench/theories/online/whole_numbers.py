@@ -36,8 +36,9 @@ from workbench.prover.goals import Findings, Goal
 from workbench.reading.parser import form
 
 from ..classes.fields import never
+from ..classes.membership import realising, unknowns
 from ..classes.procedures.builders import resolved
-from ..classes.procedures.families import coordinates, realising, unknowns
+from ..classes.procedures.families import coordinates
 from ..finite.procedures.classes import is_explicit
 from .embeddings import Embedding, same_value, with_points
 from .equivalences import by_remainders, by_rewriting, solved

@@ -11,9 +11,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from workbench.checker.domains import Block
 from workbench.checker.errors import Rejected, TooLarge, Undecided, require
 from workbench.checker.evaluate import assignments, holds, items, literal
 from workbench.checker.limits import MAX_ITEMS
+from workbench.checker.sorts import has_quantifier
+from workbench.checker.statements import all_of
 from workbench.checker.terms import App, Binder, Call, Family, Term, app, subterms
 from workbench.reading.contents import Contents
 from workbench.reading.listed_classes import listed
@@ -21,6 +24,7 @@ from workbench.reading.points import distinct_points
 
 from ...classes.procedures import families
 from ...classes.procedures.builders import resolved
+from ...classes.procedures.patterns import values_in
 from . import operations
 from .domains import count
 from .formulas import tabulated
@@ -136,6 +140,14 @@ def completeness(term: Term, samples: Samples) -> Iterator[Term]:
     """What a procedure that uses `system_of(term, samples)` must still have proved."""
     for query, parameters in zip(sampled_queries(term), samples, strict=True):
         yield app("==", query, len(_traces(query, tuple(map(tuple, parameters)))))
+        if _is_quantified(family := resolved(query.children[0])[0]):
+            concept = Block(family.parameters, family.conditions)
+            yield from (all_of(concept.at(app("list", *sample))[1]) for sample in parameters)
+
+
+def _is_quantified(family: Family) -> bool:
+    """Such constraints are proved of each sample, since they cannot be evaluated."""
+    return any(map(has_quantifier, family.conditions))
 
 
 @functools.lru_cache(maxsize=64)
@@ -149,7 +161,8 @@ def _traces(leaf: Term, samples: tuple[tuple[Term, ...], ...] | None) -> SetSyst
     points = [families.point_values(family, point) for point in coordinates]
     if samples is None:
         return tabulated(family, points)
-    found = tabulated(family, points, [families.parameter_values(family, sample) for sample in samples])
+    concept = Block(family.parameters, () if _is_quantified(family) else family.conditions)
+    found = tabulated(family, points, [values_in(concept, sample) for sample in samples])
     # Concepts can be named by position, so their order must not depend on the samples.
     order = sorted(range(len(found)), key=lambda concept: found.concepts[concept].tolist())
     rows = Naming([found.names[concept] for concept in order], np.arange(len(found)), complete=False)

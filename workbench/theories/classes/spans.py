@@ -29,9 +29,9 @@ from workbench.checker.terms import (
     subterms,
 )
 
-from .conditions import given_signs, junction, leaves, sides_read
 from .flattening import flat_by_laws, flattened
 from .lifting import coefficients, combination, echelon
+from .procedures.conditions import given_signs, junction, leaves, sides_read
 
 _MAX_GUARDS = 4
 FREE_CONSTANT = Var("#constant")

@@ -11,9 +11,9 @@ from workbench.checker.evaluate import HOLDS_AT
 from workbench.checker.statements import conjuncts
 from workbench.checker.terms import FALSE, REALS, TRUE, App, Family, Num, Term
 
-from .conditions import given_signs, opposite, sides_read
 from .flattening import require_real
 from .lifting import Lift, Vector, combination, integral, lift_of, pivot
+from .procedures.conditions import given_signs, opposite, sides_read
 
 _MAX_GUARDS = 6
 

@@ -11,9 +11,9 @@ from workbench.checker.errors import Undecided
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import COMPARISONS, ONE, TRUE, Family, Term, Var, app, is_op
 
-from .conditions import both, leaves, sides_read
 from .flattening import flat, flattened, within
-from .signs import Vector, integral
+from .procedures.conditions import both, leaves, sides_read
+from .procedures.signs import Vector, integral
 
 
 def coefficients(term: Term, point: frozenset[str]) -> dict[tuple[Term, Term], fmpq]:

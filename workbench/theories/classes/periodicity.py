@@ -34,9 +34,9 @@ from workbench.checker.terms import (
 )
 from workbench.reading.parser import form
 
-from .conditions import sides_read
 from .flattening import flattened, require_real
 from .lifting import are_linear
+from .procedures.conditions import sides_read
 
 # The angle, in half turns, at which the sine first takes each value.
 _ARCSINES = {

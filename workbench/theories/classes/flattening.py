@@ -38,8 +38,8 @@ from workbench.checker.terms import (
 )
 from workbench.reading.parser import form
 
-from .builders import require_real
-from .conditions import both, either, junction, leaves, opposite
+from .procedures.builders import require_real
+from .procedures.conditions import both, either, junction, leaves, opposite
 
 _MAX_COMPARISONS = 1500
 _MAX_LISTED = 64
