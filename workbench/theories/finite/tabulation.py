@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import integer_of
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import App, Call, Family, Term, is_op, subterms
 from workbench.prover.goals import Goal
+from workbench.prover.proving import by
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
@@ -35,7 +36,7 @@ class Tabulated:
     def step(self, procedure: str, claim: Term, **data: object) -> Step:
         from .procedures.classes import system_of
 
-        step = derive(procedure, claim, *self.premises, samples=self.samples, **data)
+        step = by(procedure, claim, *self.premises, samples=self.samples, **data)
         if _loads(self.subject) and system_of(self.subject, self.samples) is not self.system:
             raise InputError("a file changed while the question was being answered", fix="Ask again.")
         return step
