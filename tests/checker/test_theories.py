@@ -75,6 +75,9 @@ def test_a_loss_is_applied_to_a_vector():
         ("classes", "1"),
         ("functions(R, R)", "(x, y) -> x"),
         ("functions", "x -> oo"),
+        ("extended(functions)", "x -> x > 0"),
+        ("extended(functions)", "x -> calibrated(max(0, x - t))"),
+        ("extended(functions)", "1"),
     ],
 )
 def test_a_value_of_another_shape_is_refused(domain, value):
@@ -116,6 +119,7 @@ def test_only_the_checker_makes_a_step():
         ("forall (x, y): x > y", "forall (x, y): y > x", False),
         ("forall x: x > y", "forall y: y > y", False),
         ("x > 0 and 1/x > 0", "1/x > 0 and x > 0", False),
+        ("forall x where x > 0, x < 1, x > 0: x < 2", "forall x where x > 0, x < 1: x < 2", True),
         ("x*x", "x", False),
         ("x - y", "y - x", False),
     ],

@@ -43,7 +43,8 @@ def normal_key(term: Term, bound: tuple[str, ...] = ()) -> Hashable:
             return (name, len(args), *dict(options)), *(normal_key(part, bound) for part in term.children)
         case Scope(kind, variables, conditions, body):
             domains = [normal_key(over, (*bound, *term.names[:i])) for i, (_, over) in enumerate(variables)]
-            inside = (normal_key(part, (*bound, *term.names)) for part in (*conjuncts(*conditions), body))
+            stated = dict.fromkeys(conjuncts(*conditions))  # a condition that is repeated says nothing new
+            inside = (normal_key(part, (*bound, *term.names)) for part in (*stated, body))
             # The names of a function's variables can say which vector it is about.
             mark = term.dimension if isinstance(term, Family) else term.names if kind == "->" else None
             return (kind, len(variables), mark), *domains, *inside

@@ -22,7 +22,7 @@ from .evaluate import integer_of, literal, members, value
 from .limits import MAX_ITEMS
 from .operators import LOOPS, QUANTIFIERS
 from .sequents import is_finite_real
-from .sorts import Domains, has_query, sort_of
+from .sorts import Domains, has_query, is_query, sort_of
 from .statements import forall, negation, quantified
 from .terms import (
     COMPARISONS,
@@ -243,6 +243,10 @@ class Expansion:
                 return self.membership(element, app("classes") if sort in ("class", "list") else other)
             case App("booleans") if sort == "truth":
                 return app("or", element, negation(element)) if has_query(element) else defined(element)
+            case App("extended", (App("functions", ()),)):  # a query is real or infinite where it has a value
+                is_query_of = isinstance(element, Binder) and element.kind == "->" and is_query(element.body)
+                require(is_query_of and sort_of(element.children[-1]) == "number", "a query is needed")
+                return TRUE
             case App("extended") if is_op(element, "if"):
                 condition, *branches = element.children
                 return app("if", condition, *(self.membership(branch, domain) for branch in branches))

@@ -11,22 +11,22 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds
 from workbench.checker.inequalities.abstraction import is_opaque
-from workbench.checker.steps import Step, in_order
+from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, TRUE, Term, Var, app, subterms
+from workbench.prover.assembly import body_of, linked
+from workbench.prover.contexts import Context, context_of, split_at_infinity
+from workbench.prover.curves.numeric import BITS, at
 from workbench.prover.reals.witnesses import succeeds
 
-from ...analysis.procedures.contexts import Context, context_of, split_at_infinity
-from ..procedures.envelopes import renamed
-from ..procedures.loss_shapes import threshold_is_best_wrong_score
 from . import verdicts
 from .convexity import convexity
 from .delta import closed_delta
 from .envelopes import closed_excess, closed_psi
 from .least_risk import closed_least_risk
-from .lemmas import by, shown
+from .lemmas import by, knowing, shown
 from .links import through_link
-from .numeric import BITS, at
-from .problems import Problem, learning
+from .margins import renamed
+from .problems import Problem, Solution, learning
 from .slopes import closed_discrepancy
 from .verdicts import first_proof
 from .wording import with_distribution, wrong_score_is_best
@@ -41,7 +41,12 @@ def value_in(step: Step) -> Term:
 def _conditional(problem: Problem, region: Term, steps: list[Step]) -> Step:
     if not problem.context.names:
         return steps[0]
-    return by("exact_condition", problem.claims("iff", region), *steps)
+    body = app("iff", problem.call, region)
+    halves = [
+        by("consequence", context_of(step.claim)[0].states(body), step, facts=[body_of(step)])
+        for step in steps
+    ]
+    return by("dichotomy", problem.context.states(body), *halves, test=region) if region.free else halves[0]
 
 
 def always(way: Callable[[Problem], Step], problem: Problem) -> Step:
@@ -67,7 +72,7 @@ def has_convex_delta(problem: Problem) -> bool:
     setting = problem.setting
     if not setting.symmetric or setting.gamma:
         return False
-    return all(succeeds(shown, need) for need in threshold_is_best_wrong_score(problem.context, setting))
+    return succeeds(verdicts.threshold_is_best, problem)
 
 
 def is_at_an_end(problem: Problem) -> bool:
@@ -75,34 +80,41 @@ def is_at_an_end(problem: Problem) -> bool:
     return not point.free and holds(app("or", app("==", point, 0), app(">=", point, 1)))
 
 
-def _psi(problem: Problem) -> Step:
-    if (at_an_end := is_at_an_end(problem)) or has_convex_delta(problem):
-        law = closed_form(problem.asking("delta", problem.at))
-        step = by(
-            "psi_at_an_end" if at_an_end else "delta_is_convex", problem.claims("==", value_in(law)), law
+def psi_by_delta(problem: Problem, delta: Step) -> Step:
+    """A value or a bound of delta is one of psi, at an end or where delta is convex."""
+    fact = body_of(delta)
+    equation = app("==", problem.call, fact.children[0])
+    if is_at_an_end(problem):
+        equal = problem.citing("delta_at_the_ends", equation)
+    else:
+        equal = problem.citing(
+            "delta_is_convex", equation, knowing(*problem.floors, *verdicts.threshold_is_best(problem))
         )
-        return step if at_an_end else with_distribution(step, law, problem)
-    law = closed_form(problem.as_function("delta"))
-    return with_distribution(learning(functools.partial(closed_psi, law=law), problem), law, problem)
+    return linked(problem.context, fact.rebuilt((problem.call, fact.children[1])), shown, equal, delta)
 
 
-def _excess(problem: Problem) -> Step:
-    return closed_excess(problem, closed_form(problem.as_function("psi")))
+def _psi(problem: Problem) -> Solution:
+    if (at_an_end := is_at_an_end(problem)) or has_convex_delta(problem):
+        delta = solution(problem.asking("delta", problem.at))
+        step = psi_by_delta(problem, delta.step)
+        return delta._replace(step=step if at_an_end else with_distribution(step, delta, problem))
+    delta = solution(problem.as_function("delta"))
+    return delta._replace(step=learning(functools.partial(closed_psi, delta=delta), problem))
 
 
-_SOLVERS: dict[str, Callable[[Problem], Step]] = {
-    "min_risk": functools.partial(learning, closed_least_risk),
+_SOLVERS: dict[str, Callable[[Problem], Solution]] = {
+    "min_risk": lambda problem: Solution(learning(closed_least_risk, problem)),
     "delta": closed_delta,
     "psi": _psi,
-    "excess": _excess,
-    "calibrated": _calibrated,
-    "convex": lambda problem: _conditional(problem, *learning(convexity, problem)),
-    "discrepancy": closed_discrepancy,
+    "excess": lambda problem: Solution(closed_excess(problem, closed_form(problem.as_function("psi")))),
+    "calibrated": lambda problem: Solution(_calibrated(problem)),
+    "convex": lambda problem: Solution(_conditional(problem, *learning(convexity, problem))),
+    "discrepancy": lambda problem: Solution(closed_discrepancy(problem)),
 }
 
 
-def closed_form(problem: Problem) -> Step:
-    """The step that gives the query its value. It raises `NoValue` or `Rejected` if it finds none."""
+def solution(problem: Problem) -> Solution:
+    """It raises `NoValue` or `Rejected` if it finds none."""
     solve = _SOLVERS[problem.call.name]
     if problem.call.name in ("min_risk", "delta", "calibrated"):
         with contextlib.suppress(Rejected):
@@ -110,8 +122,14 @@ def closed_form(problem: Problem) -> Step:
     return solve(problem)
 
 
-def with_verdict(step: Step, problem: Problem) -> Step:
+def closed_form(problem: Problem) -> Step:
+    """The step that gives the query its value."""
+    return solution(problem).step
+
+
+def with_verdict(solved: Solution, problem: Problem) -> Step:
     """A whole delta or psi of a loss without parameters, with what it says of calibration."""
+    step = solved.step
     if (
         problem.call.name not in ("delta", "psi")
         or problem.parameters.names
@@ -124,14 +142,14 @@ def with_verdict(step: Step, problem: Problem) -> Step:
     with precision(BITS):
         flat = not at(value, {"eps": arb(2) ** -60}) > 0
     with contextlib.suppress(Rejected), clock.attempt(min(_VERDICT_SECONDS, clock.remaining() / 4)):
-        if flat and any(part.rule == "change_of_margin" for part in in_order([step])):
+        if flat and solved.relinked:
             refutation = closed_form(loss)
             require(refutation.claim == loss.verdict(False), "the loss is calibrated")
             return step.explained(step.why, verdict="not calibrated", **refutation.shows)
         if flat:
-            found = wrong_score_is_best(step, [verdicts.free_mistake(step)], loss)
+            found = wrong_score_is_best(step, [verdicts.free_mistake(solved)], loss)
             return found.explained(found.why, verdict="not calibrated")
         if not (any(map(is_opaque, subterms(value))) and succeeds(verdicts.by_derivative_test, loss)):
-            shown(problem.as_function("delta").context.where(finite).states(app(">", value, 0)))
+            shown(problem.as_function("delta").context.assuming(finite).states(app(">", value, 0)))
         return step.explained(step.why, verdict="calibrated")
     return step

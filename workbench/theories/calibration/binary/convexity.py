@@ -1,5 +1,6 @@
 """Whether a loss is convex: by the curvature of its pieces, and its slopes where they meet."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,21 +9,25 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided
 from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.statements import negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, ZERO, Num, Term, app, subterms
+from workbench.checker.terms import ONE, OO, ZERO, Call, Num, Term, app, subterms
+from workbench.prover.assembly import by_covering, cited
+from workbench.prover.citing import by_definition
+from workbench.prover.contexts import Context, Interval
+from workbench.prover.curves.cases import cases, condition
+from workbench.prover.curves.curves import Curve, Piece, stationary
+from workbench.prover.curves.infima import Germ, function_of
+from workbench.prover.curves.numeric import BITS, Point, at
+from workbench.prover.curves.parameter_cells import Mark, Sample, difference, in_order, middle
+from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
+from workbench.prover.instances import Given
 from workbench.prover.proving import decide
 
-from ...analysis.procedures.contexts import Interval
-from ...analysis.procedures.infima import Germ
-from .cases import cases, condition
-from .curves import Curve, Piece, stationary
-from .lemmas import by
-from .numeric import BITS, Point, at
-from .parameter_cells import Mark, Sample, difference, in_order, middle
-from .printing import printed
+from .lemmas import shown
 from .problems import Problem
-from .slopes import germ_of, slope_of
+from .slopes import Germs, germ_of, one_sided_slope, slope_of
 from .wording import in_cases
 
 Shape = tuple[tuple[Term, ...], tuple[Term, ...], tuple[Term | None, ...]]  # knots, formulas, slopes
@@ -70,7 +75,7 @@ class _Search:
         """The prover finds a concave stretch whose ends have no closed form."""
         inner, score = self.problem.context.declaring("t")
         inside = Interval(piece.low.term, piece.high.term).interior.holds(score)
-        step = decide(inner.where(inside).states(app(">=", bend, 0)))
+        step = decide(inner.assuming(inside).states(app(">=", bend, 0)))
         for _, part in told([step] if step else []):
             if found := part.shows.get("counterexample"):
                 yield found[self.name] - ONE, found[self.name], found[self.name] + ONE
@@ -105,7 +110,51 @@ class _Search:
         return shape, bulges
 
 
-def _bulge_sentence(points: list[Term]) -> str:
+def _slopes_at(problem: Problem, knot: Term, germs: Germs) -> tuple[list[Step], dict[str, Term]]:
+    slopes = [slope_of(germ, problem.score.name, knot) for germ in germs]
+    steps = [
+        one_sided_slope(problem, problem.setting.loss, knot, side, germs, slope)
+        for side, slope in zip((-1, 1), slopes, strict=True)
+    ]
+    return steps, {"k": knot, "left": slopes[0], "right": slopes[1]}
+
+
+def _by_pieces(call: Call, shape: Shape, context: Context) -> Step:
+    """Each piece is convex, and is joined to those before it."""
+    (knots, formulas, supports), problem = shape, Problem(context, call)
+    name, loss, ends = problem.score.name, problem.setting.loss, [-OO, *knots, OO]
+
+    def between(theorem: str, low: Term, high: Term, *premises: Step, **values: Given) -> Step:
+        body = Call("convex_between", (loss, low, high))
+        return cited(theorem, context, body, shown, *premises, f=loss, a=low, b=high, **values)
+
+    pieces = []
+    for (low, high), formula in zip(itertools.pairwise(ends), formulas, strict=True):
+        slope = derivative(formula, name)
+        g, d, bend = (function_of(name, each) for each in (formula, slope, derivative(slope, name)))
+        pieces.append(between("second_derivative_test", low, high, g=g, d=d, bend=bend))
+    joined = pieces[0]
+    for i, (knot, support) in enumerate(zip(knots, supports, strict=True)):
+        before, after, both = ends[i], ends[i + 2], (joined, pieces[i + 1])
+        if support is None:
+            left, right = knot - 1 if before == -OO else before, knot + 1 if after == OO else after
+            steps, values = _slopes_at(problem, knot, ((left, formulas[i]), (right, formulas[i + 1])))
+            joined = between("convex_across_knot", -OO, after, *both, *steps, **values)
+        else:
+            joined = between("convex_across_support", -OO, after, *both, near=before, k=knot, s=support)
+    return by_definition(context.states(call), "convex", lambda _: joined)
+
+
+def _by_bulge(call: Call, bulge: Bulge, context: Context) -> Step:
+    (points, germs), problem = bulge, Problem(context, call)
+    steps, values = (
+        _slopes_at(problem, points[0], germs) if germs else ([], dict(zip("xyz", points, strict=True)))
+    )
+    theorem = "concave_kink" if germs else "above_a_chord"
+    return problem.citing(theorem, negation(call), shown, None, *steps, f=problem.setting.loss, **values)
+
+
+def _bulge_sentence(points: tuple[Term, ...]) -> str:
     if len(points) == 1:
         return f"the slope drops at {points[0]}"
     return "at {1} the loss lies above its chord from {0} to {2}".format(*points)
@@ -127,8 +176,8 @@ def convexity(problem: Problem, or_not: bool = True) -> tuple[Term, list[Step]]:
         faults = cases(search.survey, [(s, bulges) for s, (_, bulges) in outcomes if bulges])
     steps = []
     if shapes:
-        layouts = [(when, *map(list, shape)) for when, shape in shapes]
-        step = by("convex_by_pieces", problem.where(region).verdict(True), layouts=layouts)
+        ways = [(when, functools.partial(_by_pieces, problem.call, shape)) for when, shape in shapes]
+        step = by_covering(problem.where(region).context, problem.call, ways, shown)
         kinks = any(knots for _, (knots, _, _) in shapes)
         why = (
             "each piece bends upward, and the slope never drops where two meet"
@@ -137,7 +186,9 @@ def convexity(problem: Problem, or_not: bool = True) -> tuple[Term, list[Step]]:
         )
         steps.append(step.explained(why))
     if faults:
-        listed = [(when, list(points), germs) for when, (points, germs) in faults]
-        step = by("not_convex", problem.unless(region).verdict(False), bulges=listed)
-        steps.append(step.explained(in_cases((when, _bulge_sentence(points)) for when, points, _ in listed)))
+        ways = [(when, functools.partial(_by_bulge, problem.call, bulge)) for when, bulge in faults]
+        step = by_covering(problem.unless(region).context, negation(problem.call), ways, shown)
+        steps.append(
+            step.explained(in_cases((when, _bulge_sentence(points)) for when, (points, _) in faults))
+        )
     return region, steps

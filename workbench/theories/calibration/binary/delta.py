@@ -9,19 +9,20 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.evaluate import holds
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Term, Var, app, substitute
+from workbench.prover.contexts import Context
+from workbench.prover.curves.branches import formula_at
+from workbench.prover.curves.cases import formula_cases, piecewise
+from workbench.prover.curves.curves import substituted
+from workbench.prover.curves.infima import Probe
+from workbench.prover.curves.numeric import BITS, Point, at, order
+from workbench.prover.curves.parameter_cells import Mark, Sample, difference
+from workbench.prover.curves.printing import printed
 from workbench.prover.reals.witnesses import succeeds
 
-from ...analysis.procedures.infima import Probe
-from ..procedures.margin_losses import Gap, Witness, separation
-from ..procedures.margins import Zone
-from .branches import formula_at
-from .cases import formula_cases, piecewise
-from .curves import substituted
-from .lemmas import by, shown
-from .numeric import BITS, Point, at, order
-from .parameter_cells import Mark, Sample, difference
-from .printing import printed
-from .problems import Problem, learning
+from .lemmas import equal_by_bounds
+from .margins import Gap, Witness, Zone
+from .problems import Problem, Solution, learning
+from .regret_bounds import delta_at_an_end, delta_at_least, delta_at_most, delta_compared, separation
 from .regrets import Regret, Regrets, rivals_of
 from .wording import delta_from_above, delta_from_below
 
@@ -46,7 +47,7 @@ class _Search:
         self.nearest = {zone: self.setting.nearest_eta(zone, problem.at) for zone in self.zones}
         self.inner = [] if nearest_only else self.regrets.explore(turning_points=True)
         self._widest = self.regrets.curve_at(ONE)
-        self._finite = problem.context.where(
+        self._finite = problem.context.assuming(
             app("<=", problem.at, largest_regret(problem)) if problem.setting.cost else TRUE
         )
         self.fixed = functools.cache(self._fixed)
@@ -171,11 +172,10 @@ def largest_regret(problem: Problem) -> Term:
 
 
 def is_separated(problem: Problem) -> bool:
-    needs = (n for z in problem.setting.widest_zones for n in separation(problem.context, problem.setting, z))
-    return all(succeeds(shown, need) for need in needs)
+    return succeeds(separation, problem)
 
 
-def _solved(problem: Problem, nearest_only: bool) -> Step:
+def _solved(problem: Problem, nearest_only: bool) -> Solution:
     with precision(BITS):
         search = _Search(problem, nearest_only)
         outcomes = search.survey.explore(search.observe)
@@ -187,18 +187,25 @@ def _solved(problem: Problem, nearest_only: bool) -> Step:
         gaps: list[list[Gap]] = [[(TRUE, ZERO, None)] for _ in search.zones]
         if value != ZERO:
             gaps = search.gaps([(sample, options) for sample, (options, _) in outcomes])
-    rule = "delta_at_nearest_eta" if nearest_only else "delta_at_least"
-    lower = by(rule, problem.claims(">=", value), floor=problem.floor, gaps=gaps)
-    upper = by("delta_at_most", problem.claims("<=", value), floor=problem.floor, witnesses=witnesses)
-    bounds = delta_from_below(lower, problem), delta_from_above(upper, problem)
-    return by("equal_from_both_sides", problem.claims("==", value), *bounds)
+
+    def finite(context: Context, plain: Term) -> Step:
+        lower = delta_from_below(
+            delta_at_least(problem, context, plain, gaps, nearest_only), problem, gaps, nearest_only
+        )
+        upper = delta_from_above(delta_at_most(problem, context, plain, witnesses), problem, witnesses)
+        return equal_by_bounds(context, app("==", problem.call, plain), lower, upper)
+
+    step = delta_compared(problem, "==", value, finite)
+    return Solution(step if winners else step.explained("no target regret is so large"), witnesses, problem)
 
 
-def closed_delta(problem: Problem) -> Step:
-    floor = problem.floor
+def closed_delta(problem: Problem) -> Solution:
+    problem.require_floor()
     if not problem.at.free and holds(app("==", problem.at, 0)):
-        step = by("delta_at_zero", problem.claims("==", ZERO), floor=floor)
-        return step.explained("every score has a target regret of at least 0, the best ones included")
+        step = delta_at_an_end(problem, ZERO, problem.context)
+        return Solution(
+            step.explained("every score has a target regret of at least 0, the best ones included")
+        )
     if is_separated(problem):
         with contextlib.suppress(_NotNearest):
             return learning(functools.partial(_solved, nearest_only=True), problem)

@@ -10,18 +10,17 @@ from typing import NamedTuple
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, TRUE, ZERO, Num, Term
+from workbench.prover.contexts import Interval
+from workbench.prover.curves.printing import printed
 
-from ...analysis.procedures.contexts import Interval
-from ..procedures.envelopes import curve_of
-from ..procedures.margin_losses import Gap
-from ..procedures.margins import Zone
-from .closed_forms import closed_form, has_convex_delta, is_at_an_end
+from .closed_forms import closed_form, has_convex_delta, is_at_an_end, psi_by_delta
 from .delta import is_separated, largest_regret
-from .envelopes import at_a_point
+from .envelopes import at_a_point, curve_of, excess_by_point
 from .estimates import Estimate, Estimates, number
-from .lemmas import by
-from .printing import printed
+from .least_risk import least_risk_compared
+from .margins import HALF, Gap, Zone
 from .problems import Problem
+from .regret_bounds import delta_at_least, delta_at_most
 from .verdicts import refuted_by
 from .wording import delta_from_above, delta_from_below
 
@@ -42,16 +41,13 @@ def _decimal(value: Fraction, width: Fraction, up: bool) -> Num:
     return Num((math.ceil(moved) if up else math.floor(moved)) * unit)
 
 
-def _end_of(step: Step) -> Term:
-    return step.claim.children[1]
-
-
 def least_risk_bounds(problem: Problem, width: Fraction) -> Bounds:
     best = Estimates(problem, width).best(problem.at, ONE)
     low, high = (_decimal(best.risk, width, up) for up in (False, True))
-    found = [(TRUE, low, (best.score, None))]
-    lower = by("least_risk", problem.claims(">=", low), cases=found)
-    upper = by("least_risk", problem.claims("<=", high), *lower.premises, cases=found)
+    lower, upper = (
+        least_risk_compared(problem, op, low, (best.score, None), end, problem.context)
+        for op, end in ((">=", low), ("<=", high))
+    )
     return lower.explained("no score has less risk"), upper.explained(
         f"the score {best.score} has no more risk"
     )
@@ -136,8 +132,7 @@ class _Delta:
             [(when, low, (rival, None)) for when, rival in zone] if low != ZERO else [(TRUE, ZERO, None)]
             for zone in rivals
         ]
-        rule = "delta_at_nearest_eta" if separated else "delta_at_least"
-        lower = by(rule, problem.claims(">=", low), floor=problem.floor, gaps=gaps)
+        lower = delta_at_least(problem, problem.context, low, gaps, separated)
         witness = (
             TRUE,
             high,
@@ -146,8 +141,8 @@ class _Delta:
             self.norm,
             (least.wrong.score, None),
         )
-        upper = by("delta_at_most", problem.claims("<=", high), floor=problem.floor, witnesses=[witness])
-        return delta_from_below(lower, problem), delta_from_above(upper, problem)
+        upper = delta_at_most(problem, problem.context, high, [witness])
+        return delta_from_below(lower, problem, gaps, separated), delta_from_above(upper, problem, [witness])
 
 
 def delta_bounds(problem: Problem, width: Fraction) -> Bounds:
@@ -158,15 +153,9 @@ def psi_bounds(problem: Problem, width: Fraction) -> Bounds:
     at_an_end = is_at_an_end(problem)
     if not (at_an_end or has_convex_delta(problem)):
         raise Undecided("delta has no closed form and may not be convex, so its envelope was not found")
-    rule, why = (
-        ("psi_at_an_end", "here psi is delta") if at_an_end else ("delta_is_convex", "delta is convex")
-    )
-    lower, upper = (
-        by(rule, problem.claims(op, _end_of(step)), step).explained(why)
-        for op, step in zip(
-            (">=", "<="), delta_bounds(problem.asking("delta", problem.at), width), strict=True
-        )
-    )
+    why = "here psi is delta" if at_an_end else "delta is convex"
+    bounds = delta_bounds(problem.asking("delta", problem.at), width)
+    lower, upper = (psi_by_delta(problem, step).explained(why) for step in bounds)
     return lower, upper
 
 
@@ -187,7 +176,7 @@ def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) ->
     # A convex psi through the origin has at least the slope `level` where it reaches that level.
     fine = width * min(level, Fraction(1)) / 64 if level else width**3
     if law:
-        function, top = curve_of(law.claim)
+        function, top = curve_of(law)
         place = _crossing(
             lambda eps: number(function(eps)) if eps.value <= number(top) else level + 1, level, width
         )
@@ -204,7 +193,12 @@ def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) ->
     for op, up in ((">=", False), ("<=", True)):
         eps = Num(min(max(_decimal(place, width, up).value, Fraction(0)), Fraction(1)))
         if eps in (ZERO, ONE):
-            known, why = closed_form(problem.asking("psi", ZERO)), "a target regret lies between 0 and 1"
+            known = (
+                at_a_point(problem.asking("psi", HALF), law)
+                if law
+                else closed_form(problem.asking("psi", ZERO))
+            )
+            why = "a target regret lies between 0 and 1"
         else:
             there, why = (
                 problem.asking("psi", eps),
@@ -216,7 +210,7 @@ def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) ->
                 known = closed_form(there)
             else:
                 known = psi_bounds(there, fine)[not up]
-        steps.append(by("excess_by_a_point", problem.claims(op, eps), known, fact=known.claim).explained(why))
+        steps.append(excess_by_point(problem, op, eps, known).explained(why))
     return steps[0], steps[1]
 
 

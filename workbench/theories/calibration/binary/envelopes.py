@@ -9,20 +9,90 @@ from flint import arb
 
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
+from workbench.checker.equivalence import same
 from workbench.checker.errors import Undecided
+from workbench.checker.rules.theories import unfolded
+from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
-from workbench.checker.terms import OO, ZERO, Term, Var, app, fresh
+from workbench.checker.terms import ONE, OO, ZERO, App, Call, Term, Var, app, fresh, substitute
+from workbench.prover.assembly import body_of, by_covering, cited, linked, specialised
+from workbench.prover.citing import by_definition, unfolding
+from workbench.prover.contexts import Context, Interval, context_of, split_at_infinity
+from workbench.prover.curves.cases import cases, piecewise
+from workbench.prover.curves.curves import Curve, Piece, limit_spot, value_at, zeros
+from workbench.prover.curves.infima import Function, function_of
+from workbench.prover.curves.numeric import BITS, Point, at, order
+from workbench.prover.curves.parameter_cells import Mark, Sample, difference, vanishes
+from workbench.prover.curves.printing import printed
+from workbench.prover.instances import Given, Prover
 from workbench.prover.reals.roots import roots
 
-from ...analysis.procedures.contexts import Interval
-from ..procedures.envelopes import curve_of
-from .cases import cases, piecewise
-from .curves import Curve, Piece, limit_spot, value_at, zeros
-from .lemmas import by
-from .numeric import BITS, Point, at, order
-from .parameter_cells import Mark, Sample, difference, vanishes
-from .printing import printed
-from .problems import Problem
+from .infinite_values import in_both_ranges
+from .lemmas import by, equal_by_bounds, shown
+from .margins import point_of
+from .problems import Problem, Solution
+from .wording import Chord, with_distribution
+
+
+def _variable_of(law: Step) -> str:
+    if not (
+        isinstance(query := body_of(law).children[0], Call) and isinstance(point := point_of(query), Var)
+    ):
+        raise Undecided("the law must be about a variable point")
+    return point.name
+
+
+def curve_of(law: Step) -> tuple[Function, Term]:
+    """For `forall ...: query(at=x) == value`: the finite values, and the greatest x that has one."""
+    name, (finite, value) = _variable_of(law), split_at_infinity(body_of(law).children[1])
+    match finite:
+        case App("true"):
+            top = ONE
+        case App("<=", (left, top)) if left == Var(name) and name not in top.free:
+            pass
+        case _:
+            raise Undecided("the law does not say where its value is finite")
+    return lambda point: substitute(value, {name: point}), top
+
+
+def law_at(law: Step, context: Context, point: Term) -> Step:
+    return specialised(law, context, shown, **{_variable_of(law): point})
+
+
+def _as_needed(step: Step, need: Term, *queries: str) -> Step:
+    """A step about queries, with their definitions unfolded on either side until it is what is needed."""
+    if same(step.claim, need) or not queries:
+        return step
+    name, *others = queries
+    step = step if unfolded(step.claim, name) == step.claim else unfolding(step, name)
+    if unfolded(need, name) == need:
+        return _as_needed(step, need, *others)
+    return by_definition(need, name, lambda other: _as_needed(step, other, *others))
+
+
+def _citing(
+    theorem: str, problem: Problem, context: Context, body: Term, show: Prover, **values: Given
+) -> Step:
+    """psi and excess are defined from a calibration function, which the theorem takes as it stands."""
+
+    def on_curve(claim: Term) -> Step:
+        meaning = context_of(claim)[1]
+        curve, top, _ = meaning.children[0].children
+        return cited(theorem, context, meaning, show, D=curve, top=top, **values)
+
+    return by_definition(context.states(body), problem.call.name, on_curve)
+
+
+def _by_law(theorem: str, problem: Problem, law: Step, context: Context, body: Term, **values: Given) -> Step:
+    def show(need: Term) -> Step:
+        if not has_query(need):
+            return shown(need)
+        inner = context_of(need)[0]
+        return _as_needed(law_at(law, inner, Var(inner.names[-1])), need, "psi", "delta")
+
+    function, reach = curve_of(law)
+    formula = function_of(problem.score.name, function(problem.score))
+    return _citing(theorem, problem, context, body, show, g=formula, reach=reach, **values)
 
 
 class _Corner(NamedTuple):
@@ -35,17 +105,25 @@ class _Corner(NamedTuple):
 class _Line(NamedTuple):
     height: Term
     slope: Term
-    chord: tuple[Term, Term, Term] | None
+    chord: Chord | None
 
 
 class _Graph:
     """The finite part of the graph that a law gives, over the variables of a problem."""
 
     def __init__(self, problem: Problem, law: Step) -> None:
-        function, self.top = curve_of(law.claim)
+        function, self.top = curve_of(law)
         self.name, self.at, self.survey = problem.score.name, problem.at, problem.survey()
         self.curve = Curve(function(problem.score), self.name, Interval(ZERO, self.top))
         self.written = functools.partial(printed, context=problem.context)
+
+    def printed(self, line: _Line) -> _Line:
+        chord = line.chord and (
+            self.written(line.chord[0]),
+            self.written(line.chord[1]),
+            self.written(line.chord[2]),
+        )
+        return _Line(self.written(line.height), self.written(line.slope), chord)
 
     def pieces(self, point: Point) -> list[Piece]:
         layout = self.curve.layout(point)
@@ -143,7 +221,8 @@ class _Graph:
         raise Undecided("psi has no inverse in closed form; at= gives its value at one point")
 
 
-def closed_psi(problem: Problem, law: Step) -> Step:
+def closed_psi(problem: Problem, delta: Solution) -> Step:
+    law = delta.step
     with precision(BITS):
         graph = _Graph(problem, law)
         outcomes = graph.survey.explore(graph.supports)
@@ -152,11 +231,45 @@ def closed_psi(problem: Problem, law: Step) -> Step:
         value = piecewise(graph.survey, heights, graph.written) if finite else OO
         if 0 < len(finite) < len(outcomes):
             value = app("if", app("<=", problem.at, graph.top), value, OO)
-        supports = [
-            (when, graph.written(height), graph.written(slope), chord and tuple(map(graph.written, chord)))
-            for when, (height, slope, chord) in cases(graph.survey, finite)
-        ]
-    return by("convex_envelope", problem.claims("==", value), law, law=law.claim, supports=supports)
+        supports = [(when, graph.printed(line)) for when, line in cases(graph.survey, finite)]
+
+    def on_line(line: _Line, plain: Term, case: Context) -> Step:
+        values: dict[str, Given] = {
+            "capped": graph.top != ONE,
+            "eps": problem.at,
+            "height": line.height,
+            "rate": line.slope,
+        }
+        if line.chord:
+            left, right, last = line.chord
+            values |= {
+                "left": left,
+                "right": right,
+                "last": last,
+                "from_origin": left == ZERO,
+                "to_top": right == ONE,
+            }
+        theorem = "envelope_on_chord" if line.chord else "envelope_at_tangent"
+        step = _by_law(theorem, problem, law, case, app("==", problem.call, line.height), **values)
+        return linked(case, app("==", problem.call, plain), shown, step, app("==", line.height, plain))
+
+    def within(context: Context, plain: Term) -> Step:
+        ways = [(when, functools.partial(on_line, line, plain)) for when, line in supports]
+        return by_covering(context, app("==", problem.call, plain), ways, shown)
+
+    def beyond(context: Context) -> Step:
+        return _by_law(
+            "envelope_beyond_reach",
+            problem,
+            law,
+            context,
+            app("==", problem.call, OO),
+            floor=0,
+            eps=problem.at,
+        )
+
+    step = in_both_ranges(problem.context, app("==", problem.call, value), within, beyond)
+    return with_distribution(step, delta, problem, [(when, line.chord) for when, line in supports])
 
 
 def closed_excess(problem: Problem, law: Step) -> Step:
@@ -172,13 +285,43 @@ def closed_excess(problem: Problem, law: Step) -> Step:
 
 
 def excess_against(problem: Problem, op: str, value: Term, law: Step) -> Step:
-    step = by("excess_by_psi", problem.claims(op, value), law, law=law.claim)
-    return step.explained(f"it inverts psi(eps) = {law.claim.children[-1].children[1]}")
+    def bound(side: str) -> Step:
+        values: dict[str, Given] = {
+            "capped": curve_of(law)[1] != ONE,
+            "level": problem.at,
+            "v": value,
+            "above": side == ">=",
+        }
+        return _by_law(
+            "excess_by_formula", problem, law, problem.context, app(side, problem.call, value), **values
+        )
+
+    equation = app("==", problem.call, value)
+    step = equal_by_bounds(problem.context, equation, bound(">="), bound("<=")) if op == "==" else bound(op)
+    return step.explained(f"it inverts psi(eps) = {body_of(law).children[1]}")
+
+
+def excess_by_point(problem: Problem, op: str, value: Term, known: Step) -> Step:
+    """From the height of psi at the value; or anywhere, if the value is an end of [0, 1]."""
+    fact = unfolding(known, "psi")
+
+    def show(need: Term) -> Step:
+        return by("consequence", need, fact, facts=[fact.claim]) if has_query(need) else shown(need)
+
+    values: dict[str, Given] = {
+        "level": problem.at,
+        "eps": fact.claim.children[0].children[-1],
+        "v": value,
+        "above": op == ">=",
+    }
+    return _citing("excess_by_point", problem, problem.context, app(op, problem.call, value), show, **values)
 
 
 def at_a_point(problem: Problem, law: Step) -> Step:
-    function, top = curve_of(law.claim)
+    function, top = curve_of(law)
     with precision(BITS):
         beyond = not problem.context.names and at(problem.at, {}) > at(top, {})
         value = OO if beyond else printed(function(problem.at), problem.context)
-    return by("at_a_point", problem.claims("==", value), law, law=law.claim)
+    there = law_at(law, problem.context, problem.at)
+    equation = app("==", body_of(there).children[1], value)
+    return linked(problem.context, app("==", problem.call, value), shown, there, equation)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from workbench.checker.evaluate import literal, value
 from workbench.checker.terms import Term
+from workbench.prover.contexts import Interval
 from workbench.prover.reals.infima import least_point
 from workbench.prover.reals.witnesses import approximately
 
-from ...analysis.procedures.contexts import Interval
-from ..procedures.margins import Zone
+from .margins import Zone
 from .problems import Problem
 
 

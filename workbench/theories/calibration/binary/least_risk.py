@@ -4,16 +4,36 @@ import functools
 
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.steps import Step
-from workbench.checker.terms import Term
+from workbench.checker.terms import Term, app
+from workbench.prover.assembly import by_covering, linked
+from workbench.prover.contexts import Context
+from workbench.prover.curves.cases import formula_cases, piecewise
+from workbench.prover.curves.curves import Curve, Spot, Unbounded
+from workbench.prover.curves.infima import Probe, infimum_at_most
+from workbench.prover.curves.numeric import BITS
+from workbench.prover.curves.parameter_cells import Sample
+from workbench.prover.curves.printing import printed
 
-from .cases import formula_cases, piecewise
-from .curves import Curve, Spot, Unbounded
-from .lemmas import by
-from .numeric import BITS
-from .parameter_cells import Sample
-from .printing import printed
+from .lemmas import by, shown
 from .problems import Problem
 from .wording import in_cases, scores_of
+
+
+def least_risk_compared(
+    problem: Problem, op: str, floor: Term, probe: Probe, value: Term, context: Context
+) -> Step:
+    """`min_risk op value`, where no score has less risk than the floor, and the probe has about that."""
+    reach = problem.setting.reach
+    infimum = problem.written_out("least_on", problem.risk(problem.at), -reach, reach)
+    bound = lower = by("extremum", context.states(app(">=", infimum, floor)))
+    meaning = app("==", problem.call, infimum)
+    law = problem.citing("least_risk_is_infimum", meaning, shown, context, lower, eta=problem.at, floor=floor)
+    if op == "<=":
+        bound, floor = infimum_at_most(context.states(app(op, infimum, value)), probe, shown), value
+    elif op == "==":
+        upper = infimum_at_most(context.states(app("<=", infimum, floor)), probe, shown)
+        bound = by("parts", context.states(app(op, infimum, floor)), upper, lower)
+    return linked(context, app(op, problem.call, value), shown, law, bound, app(op, floor, value))
 
 
 def closed_least_risk(problem: Problem) -> Step:
@@ -39,6 +59,10 @@ def closed_least_risk(problem: Problem) -> Step:
         found = formula_cases(
             survey, [(s, [(spot.value, spot.probe) for spot in spots]) for s, spots in outcomes], written
         )
-    step = by("least_risk", problem.claims("==", value), cases=found)
+    ways = [
+        (when, functools.partial(least_risk_compared, problem, "==", risk, probe, value))
+        for when, risk, probe in found
+    ]
+    step = by_covering(problem.context, app("==", problem.call, value), ways, shown)
     parts = ((when, f"{scores_of(probe, problem)} has the least risk, {risk}") for when, risk, probe in found)
     return step.explained(in_cases(parts))

@@ -1,38 +1,69 @@
-"""Prove the inequalities that the rules for losses ask for. Most go straight to the prover."""
+"""Prove the inequalities that the theorems about losses ask for. Most go straight to the prover."""
 
 import contextlib
 import functools
-from typing import Any
 
+from workbench.checker.equivalence import normal_key, same
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts, universal_parts
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import ZERO, Term, fresh, is_op, subterms, term_of
+from workbench.checker.terms import ZERO, Term, app, fresh, is_op, subterms, term_of
+from workbench.prover.assembly import body_of, specialised
+from workbench.prover.contexts import Context
+from workbench.prover.curves.affine import at_both_ends
+from workbench.prover.curves.branches import first_choice
+from workbench.prover.curves.comparisons import Comparisons
+from workbench.prover.curves.unimodality import by_unimodality, inequality_parts, is_irrational
+from workbench.prover.instances import Prover
+from workbench.prover.proving import decide
 from workbench.prover.reals.decision_procedures import solver_verdict
-from workbench.prover.reals.roots import is_rational
 
-from ...analysis.procedures.lower_bounds import inequality_parts
-from .branches import first_choice
-from .comparisons import plainly
-from .unimodality import by_valleys, is_irrational, range_of
+_plainly = Comparisons(decide)
 
 
-def by(rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
+def by(rule: str, claim: Term, /, *premises: Step, **data: object) -> Step:
     return checked(rule, claim, data, premises, shown)
 
 
 @functools.lru_cache(maxsize=1 << 10)
 def shown(statement: Term) -> Step:
     """A bound on a function of the score, for all values of some parameters, has ways of its own."""
-    for way in (_at_both_ends, _by_solver, by_valleys) if _bounds_a_function(statement) else ():
+    if _bounds_a_function(statement):
         with contextlib.suppress(Rejected):
-            return way(statement)
-    return plainly(statement)
+            return at_both_ends(statement, shown)
+        with contextlib.suppress(Rejected):
+            return _by_solver(statement)
+        with contextlib.suppress(Rejected):
+            return by_unimodality(statement, _plainly)
+    return _plainly(statement)
+
+
+def equal_by_bounds(context: Context, equation: Term, lower: Step, upper: Step) -> Step:
+    """The sides are swapped on the way, so that the lower bound is told first."""
+    swapped = by("parts", context.states(app("==", *equation.children[::-1])), lower, upper)
+    return by("chain", context.states(equation), swapped, links=[body_of(swapped)])
+
+
+def knowing(*facts: Step) -> Prover:
+    """`shown`, where a statement may be a case of one of the facts."""
+
+    def show(statement: Term) -> Step:
+        needed = Sequent.of(statement)
+        for fact in facts:
+            own = Sequent.of(fact.claim)
+            if same(own.body, needed.body) and set(own.names) <= set(needed.names):
+                given = set(map(normal_key, conjuncts(*needed.conditions)))
+                if given.issuperset(map(normal_key, conjuncts(*own.conditions))):
+                    return specialised(fact, needed, shown)
+        return shown(statement)
+
+    return show
 
 
 def _bounds_a_function(statement: Term) -> bool:
-    """Whether it has the shape of `never_below`, with a parameter."""
+    """Whether it is `forall ..., t: function >= bound`, with a parameter."""
     variables, _, body = universal_parts(statement)
     *others, name = [name for name, _ in variables] or [""]
     return (
@@ -41,24 +72,6 @@ def _bounds_a_function(statement: Term) -> bool:
         and is_op(body, ">=")
         and name not in body.children[1].free
     )
-
-
-def _at_both_ends(statement: Term) -> Step:
-    """A parameter that enters linearly need only be tried at the ends of its range."""
-    context, function, bound = inequality_parts(statement)
-    curved = (node for node in subterms(function - bound) if not is_op(node, "+", "*", "neg", "/"))
-    excluded = frozenset().union(*(node.free for node in curved if node.children))
-    # The rule forgets the conditions on the parameter, so they must not tie it to another.
-    excluded = excluded.union(*(part.free for part in conjuncts(*context.conditions) if len(part.free) > 1))
-    is_transcendental = any(map(is_opaque, subterms(function)))
-    for name in reversed(context.names[:-1]):
-        if name in excluded or name not in function.free:
-            continue
-        interval = range_of(context, name)
-        ends = [end for end in interval.finite_ends if is_transcendental or is_rational(end)]
-        if len(ends) == 2:
-            return by("bounded_at_both_ends", statement, name=name, low=interval.low, high=interval.high)
-    raise Undecided("no parameter enters linearly")
 
 
 def _by_solver(statement: Term) -> Step:

@@ -3,15 +3,19 @@
 from collections.abc import Callable
 
 from workbench.checker.arithmetic.pieces import replaced
+from workbench.checker.calculus import derivative
 from workbench.checker.errors import require
+from workbench.checker.rules.logic import replaced_in
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,
     OO,
-    REALS,
+    PI,
     ZERO,
     App,
     Binder,
+    Call,
+    Num,
     Term,
     Var,
     app,
@@ -21,20 +25,78 @@ from workbench.checker.terms import (
     substitute,
     subterms,
 )
+from workbench.prover.assembly import body_of, linked
+from workbench.prover.citing import unfolding
+from workbench.prover.curves.infima import function_of
+from workbench.prover.curves.numeric import at
+from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
+from workbench.prover.instances import Given
 from workbench.prover.reals.roots import canonical
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.parser import form
 
-from ...analysis.procedures.contexts import context_of
-from ..procedures.links import is_link, relinked, with_query
 from .lemmas import by, shown
-from .numeric import at
-from .printing import printed
-from .problems import Problem
+from .problems import Problem, Solution
 
+# For a link with a bounded range: another link s -> u onto that range, its inverse, and the range's end.
+_BOUNDED = {"erf": ("tanh(s)", "atanh(u)", ONE), "atan": ("pi/2*tanh(s)", "atanh(2*u/pi)", PI / 2)}
 # From the new margin back to the link's argument.
 _INVERSES = {"sinh": "asinh(s)", "asinh": "sinh(s)", "atan": "tan(pi/2*tanh(s))"}
+
+
+def is_link(term: Term) -> bool:
+    """Whether the term is an odd, increasing function of its first argument."""
+    match term:
+        case App("^", (_, Num(exponent))):
+            return exponent > 1 and exponent % 2 == 1
+    return is_op(term, *_BOUNDED, "sinh", "asinh")
+
+
+def _new_link(link: Binder) -> tuple[str, str, Term]:
+    return _BOUNDED.get(link.body.op if isinstance(link.body, App) else "", ("s", "u", OO))
+
+
+def _relinked(call: Call, link: Binder, outers: list[Binder]) -> Call:
+    """The query for the losses `outer(link(t))`, in a margin that makes the link elementary."""
+    forward, backward, _ = _new_link(link)
+    margin = fresh("t", call.free)
+    losses = [function_of(margin, applied(outer, form(forward, s=Var(margin)))) for outer in outers]
+    moved = {
+        option: form(backward, u=applied(link, value))
+        for option in ("scores", "threshold")
+        if (value := call.option(option))
+    }
+    negative = losses[1] if losses[1] != losses[0] else None
+    return Call(call.name, (losses[0],), call.options).with_options(negative=negative, **moved)
+
+
+def _has_value(problem: Problem, step: Step) -> Step:
+    """That the query equals itself, from the step that gives its value."""
+    context, query, fact = problem.context, problem.call, body_of(step)
+    if is_op(fact, "=="):
+        return linked(context, app("==", query, query), shown, step, step)
+    claim = context.states(app("iff", query, query))
+    if is_op(fact, "iff"):
+        return by("rewriting", claim, step, equations=[(query, fact.children[1])])
+    return by("consequence", claim, step, facts=[fact])
+
+
+def _carried_back(problem: Problem, simpler: Problem, link: Binder, outers: list[Binder], step: Step) -> Step:
+    (forward, _, top), name, new = _new_link(link), problem.score.name, simpler.setting
+    values: dict[str, Given] = {"L2": new.loss, "G2": new.negative, "B2": new.reach, "h2": new.threshold}
+    for letter, formula in (("u", link.body), ("v", form(forward, s=problem.score))):
+        values |= {
+            letter: function_of(name, formula),
+            f"d{letter}": function_of(name, derivative(formula, name)),
+        }
+    values |= {"outer": outers[0], "other": outers[1], "top": top, "bounded": bool(new.bound)}
+    equation = app("iff" if problem.call.name == "calibrated" else "==", problem.call, simpler.call)
+    known = unfolding(_has_value(simpler, step), problem.call.name).as_routine()
+    x = problem.call.option("at") or ZERO
+    equal = problem.citing("change_of_margin", equation, shown, None, known, x=x, **values)
+    claim = problem.context.states(replaced_in(body_of(step), simpler.call, problem.call))
+    return by("rewriting", claim, equal, step, equations=[(problem.call, simpler.call)])
 
 
 def _without_erfc(term: Term) -> Term:
@@ -81,9 +143,10 @@ def _score_before(link: Binder, score: Term, problem: Problem) -> Term | None:
     return printed(inner if scale == ONE else inner / scale, problem.context)
 
 
-def through_link(problem: Problem, solve: Callable[[Problem], Step]) -> Step:
+def through_link(problem: Problem, solve: Callable[[Problem], Solution]) -> Solution:
     """Solve the problem in another margin, and carry the step back."""
     score, setting = problem.score, problem.setting
+    require(not setting.gamma, "norms do not survive a change of margin")
     value = Var(fresh("u", (*problem.context.names, score.name)))
     links, outers = set(), []
     for loss in (setting.on_positive(score), setting.on_negative(-score)):
@@ -93,13 +156,15 @@ def through_link(problem: Problem, solve: Callable[[Problem], Step]) -> Step:
                 links.add(found[0])
                 loss = replaced(loss, node, value if found[1] else -value)
         require(len(links) == 1 and score.name not in loss.free, "the margin enters through no one link")
-        outers.append(Binder("->", ((value.name, REALS),), (), loss))
-    link = Binder("->", ((score.name, REALS),), (), links.pop())
-    simpler = relinked(problem.call, link, list(outers))
-    step = solve(Problem(problem.context, simpler))
-    claim = problem.context.states(with_query(context_of(step.claim)[1], problem.call))
-    why = f"the margin enters only through {link.body}, so in another margin the loss is {simpler.args[0]}"
-    shows = next((dict(part.shows) for _, part in told([step]) if "score" in part.shows), {})
+        outers.append(function_of(value.name, loss))
+    link = function_of(score.name, links.pop())
+    simpler = Problem(problem.context, _relinked(problem.call, link, outers))
+    solved = solve(simpler)
+    why = (
+        f"the margin enters only through {link.body}, so in another margin the loss is {simpler.setting.loss}"
+    )
+    shows = next((dict(part.shows) for _, part in told([solved.step]) if "score" in part.shows), {})
     if shows:
         shows["score"] = _score_before(link, shows["score"], problem)
-    return by("change_of_margin", claim, step, link=link, outers=outers).explained(why, **shows)
+    step = _carried_back(problem, simpler, link, outers, solved.step)
+    return solved._replace(step=step.explained(why, **shows), relinked=True)

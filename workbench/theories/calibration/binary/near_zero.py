@@ -3,18 +3,23 @@
 import contextlib
 from fractions import Fraction
 
+from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Num, Term, app
+from workbench.prover.contexts import Context
+from workbench.prover.curves.infima import germ_values
+from workbench.prover.curves.printing import printed
+from workbench.prover.instances import Given, Instantiation
 
-from ..procedures.loss_shapes import leading_term_claim
 from .closed_forms import has_convex_delta
 from .delta import largest_regret
-from .lemmas import by
-from .printing import printed
+from .lemmas import shown
+from .margins import Gap, Witness
 from .problems import Problem
-from .slopes import germs_at, slope_of
+from .regret_bounds import delta_at_least, delta_at_most, delta_compared
+from .slopes import germs_at, one_sided_slope, slope_of
 
 _RATES = (Fraction(1, 1000), Fraction(1, 10**12))
 
@@ -31,10 +36,21 @@ def _newton_step(problem: Problem) -> tuple[Term, Term]:
 def leading_term(problem: Problem) -> Step:
     slope, stride = _newton_step(problem)
     coefficient, germs = printed(-slope * stride / 2), germs_at(problem, problem.setting.on_positive)
-    data = {"query": problem.call, "coefficient": coefficient, "floor": problem.floor, "germs": germs}
+    setting, name, closed = problem.setting, problem.score.name, Problem(Context(), problem.call)
+    require(setting.symmetric and not setting.gamma, "the target is not the 0-1 loss")
+    k, bend = (slope_of(germs[1], name, ZERO, order) for order in (1, 2))
+    values: dict[str, Given] = {key: setting.values[key] for key in ("L", "B", "w")}
+    steps = []
+    for side, germ, names in zip((-1, 1), germs, (("g1", "d1", "a"), ("g2", "d2", "b")), strict=True):
+        values |= zip(names, germ_values(name, germ), strict=True)
+        steep = germ[0], derivative(germ[1], name)
+        steps.append(one_sided_slope(closed, germ_values(name, germ)[1], ZERO, side, (steep, steep), bend))
     for rate in map(Num, _RATES):
         with contextlib.suppress(Rejected):
-            step = by("leading_term", leading_term_claim(problem.call, coefficient), rate=rate, **data)
+            theorem = Instantiation(
+                "delta_near_zero", floor=problem.floor, rate=rate, k=k, bend=bend, **values
+            )
+            step = theorem.shown_by(shown, *steps)
             return step.explained(f"the leading term at eps = 0 is {printed(coefficient * problem.at**2)}")
     raise Undecided("the leading term was not found")
 
@@ -47,15 +63,19 @@ def function_bounds(problem: Problem) -> tuple[Step, Step]:
     if setting.bound:
         score = app("min", score, setting.bound)
     gain = printed(setting.on_positive(ZERO)) - setting.risk(eta)(score)
-    gaps = [[(TRUE, gain, (score, None))]]
+    gaps: list[list[Gap]] = [[(TRUE, gain, (score, None))]]
     top = largest_regret(problem)
     chord = printed(eps / top * (setting.on_positive(ZERO) - problem.floor))
     low, high = (
         app("if", app("<=", eps, top), bound, OO) if setting.cost else bound for bound in (gain, chord)
     )
-    lower = by("delta_at_nearest_eta", problem.claims(">=", low), floor=problem.floor, gaps=gaps)
-    witnesses = [(TRUE, chord, 0, eta, ONE, (ZERO, None))]
-    upper = by("delta_at_most", problem.claims("<=", high), floor=problem.floor, witnesses=witnesses)
+    witnesses: list[Witness] = [(TRUE, chord, 0, eta, ONE, (ZERO, None))]
+    lower = delta_compared(
+        problem, ">=", low, lambda context, v: delta_at_least(problem, context, v, gaps, True)
+    )
+    upper = delta_compared(
+        problem, "<=", high, lambda context, v: delta_at_most(problem, context, v, witnesses)
+    )
     return (
         lower.explained(f"at eta = {eta}, the score {score} gains this much on the best wrong score, 0"),
         upper.explained("delta is convex, and so lies under its chord"),

@@ -2,22 +2,25 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from workbench.checker.answers import for_all_values
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import literal, value
-from workbench.checker.statements import exists, negation
+from workbench.checker.rules.theories import unfolded
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import conjuncts, denied, exists, negation, universal_parts
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     FALSE,
     ONE,
     TRUE,
     ZERO,
+    Binder,
     Call,
     Term,
     Var,
@@ -27,24 +30,26 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
+from workbench.checker.theory import theorem
+from workbench.prover.assembly import cited
+from workbench.prover.citing import by_definition
+from workbench.prover.contexts import Context, context_of
+from workbench.prover.curves.cases import piecewise
+from workbench.prover.curves.comparisons import Refuted, counterexample_in
+from workbench.prover.curves.curves import Curve, Unbounded, substituted
+from workbench.prover.curves.infima import Probe
+from workbench.prover.curves.numeric import BITS
+from workbench.prover.curves.parameter_cells import Sample, Survey
+from workbench.prover.curves.printing import printed
+from workbench.prover.instances import Given, Prover, as_term
 from workbench.prover.proving import decide, prove
-from workbench.prover.reals.witnesses import listed, succeeds
+from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 from workbench.reading.parser import form
 from workbench.reading.signatures import SIGNATURES
 
-from ...analysis.procedures.contexts import Context, context_of
-from ...analysis.procedures.infima import Probe
-from ..procedures.envelopes import renamed
-from ..procedures.margin_losses import PROBABILITIES, point_of, well_posed
-from ..procedures.margins import HALF, Setting, is_margin_query
-from .cases import piecewise
-from .comparisons import Refuted, counterexample_in
-from .curves import Curve, Unbounded, substituted
-from .lemmas import by, shown
-from .numeric import BITS
-from .parameter_cells import Sample, Survey
-from .printing import printed
+from .lemmas import knowing, shown
+from .margins import HALF, PROBABILITIES, Setting, Witness, is_margin_query, point_of, renamed
 
 _RANGES = {
     "cost": "lie strictly between 0 and 1",
@@ -54,8 +59,13 @@ _RANGES = {
     "min_norm": "be above robust=, and at most 1",
     "width": "be positive",
 }
+_ROBUST_THEOREMS = {
+    "calibrated_by_regrets": "robustly_calibrated_by_regrets",
+    "wrong_score_is_best": "robustly_wrong_score_is_best",
+    "convex_is_not_robust": "convex_is_not_robust",
+}
 _MOST_LESSONS = 3
-Solution = TypeVar("Solution")
+Found = TypeVar("Found")
 _ROUGH_FLOORS = (-10, -(10**4), -(10**12))
 
 
@@ -65,18 +75,6 @@ class NoValue(Rejected):
     def __init__(self, values: dict[str, Term], eta: Term, probe: Probe) -> None:
         super().__init__("the query has no value")
         self.values, self.eta, self.probe = values, eta, probe
-
-    def step(self, problem: "Problem") -> Step:
-        score, approach = self.probe
-        values = problem.listed(self.values)
-        step = by("loss_has_no_value", problem.undefined(), values=values, eta=self.eta, probe=self.probe)
-        used = {name: term for name, term in self.values.items() if name in problem.parameters.names}
-        why = f"the loss has no value at the score {score} or at its opposite"
-        if approach:
-            why = f"at eta = {self.eta} the risk is unbounded below, as the score tends to {score}"
-        return step.explained(
-            f"with {listed(used)}, {why}" if used else why, undefined_at=self.values | {"t": score}
-        )
 
 
 @dataclass(frozen=True)
@@ -91,10 +89,10 @@ class Problem:
         return Problem(context_of(for_all_values(call))[0] if call.free else Context(), call)
 
     def where(self, condition: Term) -> "Problem":
-        return self if condition == TRUE else Problem(self.context.where(condition), self.call)
+        return self if condition == TRUE else Problem(self.context.assuming(condition), self.call)
 
     def unless(self, condition: Term) -> "Problem":
-        return self if condition == FALSE else self.where(negation(condition))
+        return self if condition == FALSE else self.where(denied(condition))
 
     def asking(self, name: str, point: Term | None) -> "Problem":
         return Problem(self.context, renamed(self.call, name, point))
@@ -102,7 +100,7 @@ class Problem:
     def as_function(self, name: str) -> "Problem":
         """Another query about the same loss, for every eps in (0, 1)."""
         context, eps = self.parameters.declaring("eps")
-        return Problem(context.where(PROBABILITIES.interior.holds(eps)), renamed(self.call, name, eps))
+        return Problem(context.assuming(PROBABILITIES.interior.holds(eps)), renamed(self.call, name, eps))
 
     @functools.cached_property
     def setting(self) -> Setting:
@@ -157,7 +155,7 @@ class Problem:
 
     def require_defined(self) -> None:
         inner, score = self.context.declaring("t")
-        inner = inner.where(self.setting.scores(ONE).holds(score))
+        inner = inner.assuming(self.setting.scores(ONE).holds(score))
         statement = inner.states(defined(self.setting.tilt(1)(score)))
         if (step := decide(statement)) and step.claim != statement:
             found = counterexample_in(step)
@@ -191,20 +189,80 @@ class Problem:
             yield self._least_loss()
         yield from map(term_of, _ROUGH_FLOORS)
 
+    def _floor_steps(self, floor: Term) -> list[Step]:
+        return self.proved("has_floor", self.setting.loss, self.setting.negative, self.setting.reach, floor)
+
     @functools.cached_property
     def floor(self) -> Term:
         """A proved lower bound on the losses. It raises `NoValue` if it is shown that there is none."""
         for floor in self._floors():
-            needs = well_posed(self.context, self.setting, floor)
-            if all(succeeds(shown, need) for need in needs if need != TRUE):
+            if succeeds(self._floor_steps, floor):
                 return floor
         raise Undecided("it could not be shown that the loss is defined and bounded below")
+
+    @functools.cached_property
+    def floors(self) -> list[Step]:
+        return self._floor_steps(self.floor)
 
     def require_floor(self) -> None:
         _ = self.floor
 
+    def written_out(self, name: str, *arguments: Given) -> Term:
+        """One of the theory's abbreviations, spelled as its theorems will spell it."""
+        return unfolded(Call(name, tuple(map(as_term, arguments))), name, dict(self.context.variables))
 
-def learning(solve: Callable[[Problem], Solution], problem: Problem) -> Solution:
+    def risk(self, eta: Term) -> Binder:
+        function = self.written_out("risk_at", self.setting.loss, self.setting.negative, eta)
+        assert isinstance(function, Binder)
+        return function
+
+    def proved(self, name: str, *arguments: Given) -> list[Step]:
+        """Each part of an abbreviation about all scores, for all values of the loss's parameters."""
+        outer, steps = self.parameters, []
+        for part in map(Sequent.of, conjuncts(self.written_out(name, *arguments))):
+            inner = Sequent((*outer.variables, *part.variables), outer.conditions).assuming(*part.conditions)
+            steps += [shown(inner.under(body)) for body in conjuncts(part.body) if body != TRUE]
+        return steps
+
+    def citing(
+        self,
+        name: str,
+        body: Term,
+        prover: Prover | None = None,
+        context: Context | None = None,
+        /,
+        *premises: Step,
+        **given: Given,
+    ) -> Step:
+        """A statement about queries, from their definitions and a theorem, or its form for the robust target.
+
+        The theorem takes what it needs of the given values, and of the parts of this problem.
+        """
+        name = _ROBUST_THEOREMS.get(name, f"robust_{name}") if self.setting.gamma else name
+        context, wanted = context or self.context, dict(universal_parts(theorem(name).statement)[0])
+        known = {**self.setting.values, "eps": self.call.option("at") or ZERO, **given}
+        values = {key: self.floor if key == "floor" and key not in given else known[key] for key in wanted}
+        show = prover or (knowing(*self.floors) if "floor" in wanted else shown)
+
+        def unfolding(claim: Term, queries: list[str]) -> Step:
+            if queries:
+                return by_definition(claim, queries[0], lambda other: unfolding(other, queries[1:]))
+            return cited(name, context, Sequent.of(claim).body, show, *premises, **values)
+
+        calls = (node.name for node in subterms(body) if isinstance(node, Call) and node.name in SIGNATURES)
+        return unfolding(context.states(body), list(dict.fromkeys(calls)))
+
+
+class Solution(NamedTuple):
+    """A query's value, with the scores that attain the delta behind it, if there is one."""
+
+    step: Step
+    witnesses: Sequence[Witness] = ()
+    of: Problem | None = None  # what the witnesses are about
+    relinked: bool = False  # whether they are in another margin
+
+
+def learning(solve: Callable[[Problem], Found], problem: Problem) -> Found:
     """Where a proposed answer is refuted, sample there too, and propose another."""
     for _ in range(_MOST_LESSONS):
         try:

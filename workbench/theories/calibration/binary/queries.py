@@ -6,17 +6,15 @@ from fractions import Fraction
 
 from workbench.checker import clock
 from workbench.checker.errors import Rejected
-from workbench.checker.steps import Step
 from workbench.checker.terms import Var
 from workbench.prover.goals import Findings, Goal
 
-from ..procedures.envelopes import renamed
-from ..procedures.margins import is_margin_query
 from . import enclosures, near_zero
-from .closed_forms import closed_form, with_verdict
+from .closed_forms import solution, with_verdict
 from .envelopes import at_a_point, closed_excess, closed_psi
-from .problems import NoValue, Problem, vet
-from .wording import with_distribution
+from .margins import is_margin_query, renamed
+from .problems import NoValue, Problem, Solution, vet
+from .undefined import without_value
 
 _ENCLOSURES: dict[str, Callable[[Problem, Fraction], enclosures.Bounds]] = {
     "min_risk": enclosures.least_risk_bounds,
@@ -48,12 +46,12 @@ def _without_closed_form(problem: Problem, goal: Goal) -> Findings:
             yield from near_zero.function_bounds(problem)
 
 
-def _exact(problem: Problem) -> Step | None:
+def _exact(problem: Problem) -> Solution | None:
     # Without variables, numbers are a second way, and get their share of the time.
     has_second_way = not problem.context.names and problem.call.name in (*_ENCLOSURES, "calibrated")
     try:
         with clock.attempt(clock.remaining() / (2 if has_second_way else 1)):
-            return closed_form(problem)
+            return solution(problem)
     except NoValue:
         raise
     except Rejected:
@@ -68,12 +66,12 @@ def binary(goal: Goal) -> Findings:
     problem = Problem.about(goal.call)
     try:
         vet(problem)
-        if step := _exact(problem):
-            yield with_verdict(step, problem)
+        if solved := _exact(problem):
+            yield with_verdict(solved, problem)
         else:
             yield from _without_closed_form(problem, goal)
     except NoValue as found:
-        yield found.step(problem)
+        yield without_value(problem, found)
     except Rejected as refusal:
         yield str(refusal)
 
@@ -90,7 +88,7 @@ def from_any_delta(goal: Goal) -> Findings:
     if source.value is not None:
         law = source.facts[0]
         if name == "psi":
-            yield with_distribution(closed_psi(problem, law), law, problem)
+            yield closed_psi(problem, Solution(law))
         elif name == "delta":
             yield at_a_point(problem, law)
         else:

@@ -9,15 +9,14 @@ from flint import arb
 
 from workbench.checker.calculus import derivative
 from workbench.checker.terms import ONE, ZERO, Term
+from workbench.prover.contexts import Interval
+from workbench.prover.curves.cases import cases
+from workbench.prover.curves.curves import Curve, Spot
+from workbench.prover.curves.infima import Probe
+from workbench.prover.curves.numeric import Point, at
+from workbench.prover.curves.parameter_cells import Sample, Survey, difference
 
-from ...analysis.procedures.contexts import Interval
-from ...analysis.procedures.infima import Probe
-from ..procedures.margin_losses import Gap
-from ..procedures.margins import Zone
-from .cases import cases
-from .curves import Curve, Spot
-from .numeric import Point, at
-from .parameter_cells import Sample, Survey, difference
+from .margins import Gap, Zone
 from .problems import Problem
 
 
@@ -51,7 +50,7 @@ class Regrets:
         self.problem, self.setting = problem, problem.setting
         inner, self.eta = problem.context.declaring("eta")
         etas = Interval(self.setting.pivot if self.setting.symmetric else ZERO, ONE)
-        self.context, self.norm = self.setting.at_each_norm(inner.where(etas.holds(self.eta)))
+        self.context, self.norm = self.setting.at_each_norm(inner.assuming(etas.holds(self.eta)))
         self.inner_names = [self.eta.name, *self.norm.free]
         self.scores = self.setting.scores(self.norm)
         self.curve = self.curve_at(self.norm)

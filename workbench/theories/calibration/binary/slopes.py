@@ -6,18 +6,20 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, ZERO, Term, Var, substitute
+from workbench.checker.terms import ONE, ZERO, Call, Term, Var, app, substitute, term_of
+from workbench.prover.assembly import by_covering
+from workbench.prover.contexts import Context, Interval
+from workbench.prover.curves.cases import cases, piecewise
+from workbench.prover.curves.curves import Curve, Piece, limit_spot, substituted, value_at
+from workbench.prover.curves.infima import Function, Germ, limit_step, slope_from_germ
+from workbench.prover.curves.numeric import BITS, at, sign
+from workbench.prover.curves.parameter_cells import Sample, Survey
+from workbench.prover.curves.printing import printed
 from workbench.prover.reals.witnesses import listed
 
-from ...analysis.procedures.contexts import Interval
-from ...analysis.procedures.infima import Function, Germ
-from .cases import cases, piecewise
-from .curves import Curve, Piece, limit_spot, substituted, value_at
-from .lemmas import by
-from .numeric import BITS, at, sign
-from .parameter_cells import Sample, Survey
-from .printing import printed
+from .lemmas import shown
 from .problems import Problem
+from .undefined import at_values
 from .wording import in_cases
 
 Germs = tuple[Germ, Germ]
@@ -61,6 +63,15 @@ def germs_at(problem: Problem, function: Function, place: Term = ZERO) -> Germs:
     return found.pop()
 
 
+def one_sided_slope(
+    problem: Problem, function: Term, place: Term, side: int, germs: Germs, slope: Term
+) -> Step:
+    claim = problem.context.states(
+        app("==", Call("one_sided_derivative", (function, place, term_of(side))), slope)
+    )
+    return slope_from_germ(claim, problem.score.name, germs, shown).as_routine()
+
+
 def _missing_ratio(problem: Problem, sample: Sample, germs: Germs) -> Step | None:
     """The step that shows that there is no ratio of slopes at this sample, if there is none."""
     name, point = problem.score.name, sample.point
@@ -75,7 +86,16 @@ def _missing_ratio(problem: Problem, sample: Sample, germs: Germs) -> Step | Non
     values, spot = problem.exact_values(sample), limit_spot(*ends[0], name, point) if ends else None
     fixed = functools.partial(substitute, values=values | {name: Var("t")})
     left, jump = (fixed(germs[0][0]), fixed(germs[0][1])), spot and substituted(spot.probe, fixed)
-    step = by("no_slope_ratio", problem.undefined(), values=problem.listed(values), left=left, jump=jump)
+
+    def show(closed: Problem) -> Step:
+        body = app("undefined", closed.call)
+        if jump:
+            limit, near = limit_step(closed.context, "t", jump, shown)
+            return closed.citing("jump_has_no_slope", body, shown, None, limit, **near)
+        flat = one_sided_slope(closed, closed.setting.loss, ZERO, -1, (left, left), ZERO)
+        return closed.citing("flat_from_the_left", body, None, None, flat)
+
+    step = at_values(problem, values, show)
     why = "the loss jumps at 0" if jump else "the left slope of the loss at 0 is 0"
     return step.explained(
         f"with {listed(values)}, {why}" if values else why, undefined_at=values | {"t": ZERO}
@@ -97,4 +117,15 @@ def closed_discrepancy(problem: Problem) -> Step:
         value, found = piecewise(survey, ratios, written), cases(survey, outcomes)
     sentence = "the slope at 0 is {} from the left, and {} from the right"
     parts = ((when, sentence.format(*map(written, slopes(germs)))) for when, germs in found)
-    return by("slope_ratio", problem.claims("==", value), cases=found).explained(in_cases(parts))
+    body = app("==", problem.call, value)
+
+    def in_case(germs: Germs, case: Context) -> Step:
+        there, (left, right) = Problem(case, problem.call), slopes(germs)
+        steps = [
+            one_sided_slope(there, there.setting.loss, ZERO, side, germs, k)
+            for side, k in ((-1, left), (1, right))
+        ]
+        return there.citing("ratio_of_slopes", body, None, None, *steps, left=left, right=right, ratio=value)
+
+    ways = [(when, functools.partial(in_case, germs)) for when, germs in found]
+    return by_covering(problem.context, body, ways, shown).explained(in_cases(parts))

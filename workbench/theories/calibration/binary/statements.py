@@ -6,11 +6,10 @@ from workbench.checker.sorts import has_query
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import derive
 from workbench.checker.terms import FALSE, REALS, TRUE, App, Call, Term, subterms
+from workbench.prover.contexts import Context, context_of
 from workbench.prover.goals import Findings, Goal
 
-from ...analysis.procedures.contexts import Context, context_of
-from ..procedures.margin_losses import RISK_QUERIES
-from ..procedures.margins import is_margin_query
+from .margins import RISK_QUERIES, is_margin_query
 
 _QUERIES = (*RISK_QUERIES, "convex", "discrepancy")
 

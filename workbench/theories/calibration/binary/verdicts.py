@@ -8,27 +8,31 @@ from fractions import Fraction
 from workbench.checker import clock
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.steps import Step, in_order
-from workbench.checker.terms import ONE, TRUE, ZERO, Num, Term, subterms
+from workbench.checker.statements import conjuncts, negation
+from workbench.checker.steps import Step
+from workbench.checker.terms import ONE, TRUE, ZERO, Call, Num, Term, Var, app, is_op, subterms
+from workbench.prover.assembly import body_of, by_covering, linked
+from workbench.prover.citing import by_definition, unfolding
+from workbench.prover.contexts import context_of
+from workbench.prover.curves.branches import first_choice
+from workbench.prover.curves.cases import cases, condition
+from workbench.prover.curves.curves import substituted
+from workbench.prover.curves.infima import Probe, function_of
+from workbench.prover.curves.numeric import BITS
+from workbench.prover.curves.parameter_cells import Sample, Survey
+from workbench.prover.curves.printing import printed
+from workbench.prover.curves.unimodality import is_irrational
+from workbench.prover.instances import Given, Prover
 
-from ...analysis.procedures.contexts import context_of, split_at_infinity
-from ...analysis.procedures.infima import Probe
-from ..procedures.loss_shapes import convexity_of
-from ..procedures.margin_losses import Witness
-from ..procedures.margins import HALF
-from .branches import first_choice
-from .cases import cases, condition
 from .convexity import convexity
-from .curves import substituted
-from .delta import closed_delta
-from .lemmas import by
-from .numeric import BITS
-from .parameter_cells import Sample, Survey
-from .printing import printed
-from .problems import NoValue, Problem
+from .delta import closed_delta, largest_regret
+from .envelopes import law_at
+from .lemmas import by, knowing, shown
+from .margins import HALF, PROBABILITIES, Gap, Witness
+from .problems import NoValue, Problem, Solution
+from .regret_bounds import with_gaps, witnessed
 from .regrets import Regret, Regrets
-from .slopes import germs_at, slope_of
-from .unimodality import is_irrational
+from .slopes import Germs, germs_at, one_sided_slope, slope_of
 from .wording import wrong_score_is_best
 
 Outcomes = Sequence[tuple[Sample, list[Regret]]]
@@ -38,13 +42,16 @@ _RATES = (Fraction(1, 100), Fraction(1, 10**12))
 def _convex(problem: Problem) -> Step:
     """Convexity only opens a short way, and is not worth much time."""
     with clock.attempt(clock.remaining() / 6):
-        return convexity(Problem(problem.context, convexity_of(problem.setting)), or_not=False)[1][0]
+        step = convexity(Problem(problem.context, Call("convex", (problem.setting.loss,))), or_not=False)[1][
+            0
+        ]
+        return unfolding(step, "convex")
     raise Undecided("convexity was not proved")
 
 
 def by_convexity_against_adversary(problem: Problem) -> Step:
     require(problem.setting.gamma and problem.setting.symmetric, "the target is not robust")
-    step = by("convex_is_not_robust", problem.verdict(False), _convex(problem))
+    step = problem.citing("convex_is_not_robust", negation(problem.call), None, None, _convex(problem))
     why = (
         "no convex loss is robustly calibrated: at eta = 1/2 the score 0 has the least risk, "
         "and can be pushed to either label"
@@ -57,21 +64,46 @@ def _slope_at_zero(problem: Problem) -> Term:
     return printed(slope_of(germs[1], problem.score.name, ZERO), problem.context)
 
 
+def _falling(
+    problem: Problem, theorem: str, germs: Germs, prover: Prover | None, *premises: Step, **values: Given
+) -> Step:
+    """By a theorem about a loss that has a negative slope at 0."""
+    slope = slope_of(germs[1], problem.score.name, ZERO)
+    sides = (one_sided_slope(problem, problem.setting.loss, ZERO, side, germs, slope) for side in (-1, 1))
+    return problem.citing(theorem, problem.call, prover, None, *premises, *sides, k=slope, **values)
+
+
 def by_derivative_test(problem: Problem) -> Step:
     require(problem.setting.symmetric and not problem.setting.gamma, "the target is not the 0-1 loss")
     germs = germs_at(problem, problem.setting.on_positive)
-    step = by("derivative_test", problem.verdict(True), _convex(problem), floor=problem.floor, germs=germs)
+    step = _falling(problem, "bartlett_jordan_mcauliffe", germs, None, _convex(problem))
     return step.explained(f"the loss is convex, and has the negative slope {_slope_at_zero(problem)} at 0")
+
+
+def threshold_is_best(problem: Problem) -> list[Step]:
+    """It has the least risk at the pivot, and no wrong score overtakes it further out."""
+    values = problem.setting.values
+    return problem.proved(
+        "threshold_is_best", *(values[name] for name in ("L", "G", "B", "h", "c", "mirrored"))
+    )
 
 
 def by_slope(problem: Problem) -> Step:
     setting = problem.setting
     require(not setting.gamma, "the target is robust")
-    losses = [
-        germs_at(problem, loss, setting.threshold) for loss in (setting.on_positive, setting.on_negative)
-    ]
-    germs = [tuple(loss[side > 0] for loss in losses) for side in setting.sides]
-    step = by("calibrated_by_slope", problem.verdict(True), floor=problem.floor, germs=germs)
+    prover, place = knowing(*problem.floors, *threshold_is_best(problem)), setting.threshold
+    losses = setting.loss, function_of(problem.score.name, setting.on_negative(problem.score))
+    germs = [germs_at(problem, loss, place) for loss in (setting.on_positive, setting.on_negative)]
+    steps, slopes = [], {1: [], -1: [ZERO, ZERO]}
+    for side in setting.sides:
+        slopes[side] = [slope_of(pair[side > 0], problem.score.name, place) for pair in germs]
+        steps += [
+            one_sided_slope(problem, loss, place, side, pair, slope)
+            for loss, pair, slope in zip(losses, germs, slopes[side], strict=True)
+        ]
+    step = problem.citing(
+        "calibrated_by_slopes", problem.call, prover, None, *steps, right=slopes[1], left=slopes[-1]
+    )
     return step.explained(
         f"no wrong score does better than {setting.threshold}, and a small step past it gains"
     )
@@ -82,9 +114,7 @@ def by_mirror(problem: Problem) -> Step:
     germs = germs_at(problem, problem.setting.on_positive)
     for rate in map(Num, _RATES):
         with contextlib.suppress(Rejected):
-            step = by(
-                "calibrated_by_mirror", problem.verdict(True), floor=problem.floor, rate=rate, germs=germs
-            )
+            step = _falling(problem, "calibrated_by_mirror", germs, None, rate=rate)
             return step.explained("each wrong score does worse than its opposite, and the loss falls at 0")
     raise Undecided("a wrong score may do as well as its opposite")
 
@@ -94,12 +124,30 @@ def by_monotonicity(problem: Problem) -> Step:
     require(setting.symmetric and not setting.gamma, "the target is not the 0-1 loss")
     smooth = not first_choice(loss := setting.on_positive(problem.score))
     require(smooth or any(map(is_irrational, subterms(loss))), "the search is quick on rational pieces")
-    data = {"floor": problem.floor, "germs": germs_at(problem, setting.on_positive), "smooth": smooth}
+    germs, known = germs_at(problem, setting.on_positive), knowing(*problem.floors)
+
+    def show(need: Term) -> Step:
+        context, body = context_of(need)
+        if not (smooth and is_op(body, ">=") and len(context.names) == len(problem.context.names) + 2):
+            return known(need)
+        region = [*problem.context.conditions, *conjuncts(setting.scores(ONE).interior.holds(problem.score))]
+        data = {"name": problem.score.name, "anchor": Var(context.names[-1]), "above": False, "strict": False}
+        return by("monotone", need, region=[part for part in region if part != TRUE], **data)
+
     with clock.attempt(clock.remaining() / 4):
-        step = by("calibrated_by_monotonicity", problem.verdict(True), **data)
+        step = _falling(problem, "calibrated_by_monotonicity", germs, show)
         slope = _slope_at_zero(problem)
         return step.explained(f"the loss never rises, and has the negative slope {slope} at 0")
     raise Undecided("the loss may rise")
+
+
+def _with_gaps(problem: Problem, gaps: Sequence[Sequence[Gap]]) -> Step:
+    return problem.citing(
+        "calibrated_by_regrets",
+        problem.call,
+        with_gaps(problem, gaps),
+        sphere=problem.setting.min_norm == ONE,
+    )
 
 
 def by_greatest_score(problem: Problem) -> Step:
@@ -114,7 +162,7 @@ def by_greatest_score(problem: Problem) -> Step:
         setting.risk(eta)(edge) - setting.risk(eta)(norm),
     )
     gaps = [[(TRUE, gain, (norm, None))] for gain in gains]
-    step = by("calibrated_by_gaps", problem.verdict(True), floor=problem.floor, gaps=gaps)
+    step = _with_gaps(problem, gaps)
     return step.explained(
         "the greatest score that a point's norm allows beats each wrong one by a positive gap"
     )
@@ -168,15 +216,28 @@ class _Search:
 def _by_gaps(problem: Problem, search: _Search, inside: Outcomes) -> Step:
     with precision(BITS):
         gaps = search.regrets.gaps(inside)
-    step = by("calibrated_by_gaps", problem.verdict(True), floor=problem.floor, gaps=gaps)
+    step = _with_gaps(problem, gaps)
     return step.explained("wherever a score is wrong, its risk exceeds the least risk by a positive gap")
 
 
 def _by_closed_delta(problem: Problem) -> Step:
     require(problem.setting.min_norm not in (None, ONE), "the gaps are enough")
-    law = closed_delta(problem.as_function("delta"))
-    bound = context_of(law.claim)[1].children[1]
-    step = by("calibrated_by_delta", problem.verdict(True), *law.premises, bound=bound)
+    law = closed_delta(problem.as_function("delta")).step
+    bound = body_of(law).children[1]
+
+    def throughout(claim: Term) -> Step:
+        context, eps = problem.context.declaring("eps")
+        context = context.assuming(PROBABILITIES.interior.holds(eps))
+        value = unfolding(law_at(law, context, eps), "delta")
+        query, formula = body_of(value).children
+        positive = linked(context, app(">", query, 0), shown, value, app(">", formula, 0))
+        return by("parts", claim, positive) if problem.context.names else positive
+
+    step = by_definition(
+        problem.verdict(True),
+        "calibrated",
+        lambda other: by_definition(other, "robust_calibrated", throughout),
+    )
     return step.explained(f"delta(eps) = {bound} is positive")
 
 
@@ -192,17 +253,22 @@ def first_proof(problem: Problem, *ways: Callable[[Problem], Step]) -> Step:
 
 
 def refuted_by(problem: Problem, witnesses: list[Witness]) -> Step:
-    step = by("not_calibrated", problem.verdict(False), floor=problem.floor, witnesses=witnesses)
+    body = negation(problem.call)
+    ways = [
+        (each[0], functools.partial(witnessed, problem, "wrong_score_is_best", body, each))
+        for each in witnesses
+    ]
+    step = by_covering(problem.context, body, ways, shown)
     return wrong_score_is_best(step, witnesses, problem)
 
 
-def free_mistake(law: Step) -> Witness:
-    """A wrong score with no regret, from the proof of a delta that is 0 for some eps."""
-    upper = next(part for part in in_order([law]) if part.rule == "delta_at_most")
-    context, witnesses = context_of(upper.claim)[0], upper.data["witnesses"]
-    found = []
-    for when, regret, index, eta, norm, probe in witnesses:
-        case = context.where(when, split_at_infinity(context_of(upper.claim)[1].children[1])[0])
+def free_mistake(delta: Solution) -> Witness:
+    """A wrong score with no regret, from the witnesses of a delta that is 0 for some eps."""
+    if delta.of is None:
+        raise Undecided("delta has no witness")
+    context, found = delta.of.context, []
+    for when, regret, index, eta, norm, probe in delta.witnesses:
+        case = context.assuming(when, app("<=", delta.of.at, largest_regret(delta.of)))
         with precision(BITS):
             samples = Survey(case).samples() if regret == ZERO else []
         for sample in (sample for sample in samples if not sample.extreme):

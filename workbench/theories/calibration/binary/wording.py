@@ -1,21 +1,20 @@
 """The sentences that explain the steps about a binary loss."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.checker.evaluate import holds, literal, value
-from workbench.checker.steps import Step, in_order
+from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Term, substitute
+from workbench.prover.curves.curves import substituted
+from workbench.prover.curves.infima import Probe
+from workbench.prover.curves.printing import printed
 from workbench.prover.reals.witnesses import succeeds
 
-from ...analysis.procedures.contexts import comparison_of
-from ...analysis.procedures.infima import Probe
-from ..procedures.margin_losses import Gap, Witness, point_of
-from ..procedures.margins import Zone, is_margin_query
-from .curves import substituted
-from .printing import printed
-from .problems import Problem
+from .margins import Gap, Witness, Zone
+from .problems import Problem, Solution
 
+Chord = tuple[Term, Term, Term]  # its ends, and its height at the right one
 _LONGEST_NUMBER = 30
 
 
@@ -43,10 +42,10 @@ def fault_of(zone: Zone) -> str:
     return f"does not predict {zone.side:+}"
 
 
-def delta_from_above(step: Step, problem: Problem) -> Step:
+def delta_from_above(step: Step, problem: Problem, witnesses: Sequence[Witness]) -> Step:
     parts = (
         (when, f"{place_of(eta, norm, problem)}, {scores_of(probe, problem)} is wrong, with regret {regret}")
-        for when, regret, _, eta, norm, probe in step.data["witnesses"]
+        for when, regret, _, eta, norm, probe in witnesses
     )
     return step.explained(in_cases(parts))
 
@@ -59,15 +58,14 @@ def _gains(gaps: list[Gap], problem: Problem, is_nearest: bool) -> Iterator[tupl
             yield when, f"{rival} beats each wrong score by at least {gain}"
 
 
-def delta_from_below(step: Step, problem: Problem) -> Step:
-    setting, nearest, sentences = problem.setting, step.rule == "delta_at_nearest_eta", []
-    for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, step.data["gaps"], strict=True):
+def delta_from_below(step: Step, problem: Problem, zones: list[list[Gap]], nearest: bool) -> Step:
+    setting, sentences = problem.setting, []
+    for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, zones, strict=True):
         if gains := in_cases(_gains(gaps, problem, nearest)):
             eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
             where = f"at eta = {eta} and further out" if nearest else f"where a score {fault_of(zone)}"
             sentences.append(f"{where}, {gains}")
-    trivially = "no regret is negative" if any(step.data["gaps"]) else "no target regret is so large"
-    return step.explained("; ".join(sentences) or trivially)
+    return step.explained("; ".join(sentences) or "no regret is negative")
 
 
 def _optimality(witness: Witness, problem: Problem) -> str:
@@ -86,25 +84,24 @@ def wrong_score_is_best(step: Step, witnesses: list[Witness], problem: Problem) 
     return step.explained(in_cases((each[0], _optimality(each, problem)) for each in witnesses), **shows)
 
 
-def _points_with_regret(law: Step, regret: Term, problem: Problem) -> Iterator[tuple[Term, str]]:
+def _points_with_regret(law: Solution, regret: Term, problem: Problem) -> Iterator[tuple[Term, str]]:
     """eta and a wrong score at which delta has its value for this target regret."""
     if regret == ZERO:
         yield problem.setting.pivot if not problem.setting.gamma else ONE, "its best score"
         return
-    upper = next(part for part in in_order([law]) if part.rule == "delta_at_most")
-    margin = ", in the new margin" * (law.rule == "change_of_margin")
-    fixed = functools.partial(
-        substitute, values=dict.fromkeys(point_of(comparison_of(upper.claim, "delta", "<=")[1]).free, regret)
-    )
-    for when, _, _, eta, _, probe in upper.data["witnesses"]:
+    margin = ", in the new margin" * law.relinked
+    fixed = functools.partial(substitute, values=dict.fromkeys(law.of.at.free if law.of else (), regret))
+    for when, _, _, eta, _, probe in law.witnesses:
         if fixed(when).free or succeeds(holds, fixed(when)):
             yield printed(fixed(eta), problem.context), scores_of(substituted(probe, fixed), problem) + margin
 
 
-def with_distribution(step: Step, law: Step, problem: Problem) -> Step:
+def with_distribution(
+    step: Step, law: Solution, problem: Problem, chords: Sequence[tuple[Term, Chord | None]] = ((TRUE, None),)
+) -> Step:
     """psi, with the distributions on two points that attain or approach it."""
     rows, parts = [], []
-    for when, _, _, chord in step.data.get("supports", [(TRUE, ZERO, ZERO, None)]):
+    for when, chord in chords:
         masses = {problem.at: ONE}
         text = "delta lies above its tangent, so psi is delta, and one point attains it"
         if chord:
@@ -112,7 +109,7 @@ def with_distribution(step: Step, law: Step, problem: Problem) -> Step:
             masses = {chord[0]: printed(1 - share, problem.context), chord[1]: share}
             text = f"psi is the chord of delta from {chord[0]} to {chord[1]}, which two points reach"
         parts.append((when, text))
-        for regret, mass in masses.items() if is_margin_query(problem.call) else ():
+        for regret, mass in masses.items() if law.of else ():
             rows += [[when, mass, regret, *point] for point in _points_with_regret(law, regret, problem)]
     columns, first = ["case", "mass", "target regret", "eta", "score"], int(len(parts) == 1)
     table = {"columns": columns[first:], "rows": [row[first:] for row in rows]}

@@ -1,18 +1,24 @@
 """What a query about a binary loss means: its risk, its scores, and where a score is wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeGuard
 
-from workbench.checker.errors import require
+from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import is_finite
-from workbench.checker.terms import ONE, ZERO, Binder, Call, Term, app, applied, term_of
+from workbench.checker.terms import ONE, OO, ZERO, Binder, Call, Term, app, applied, term_of
+from workbench.prover.contexts import Context, Interval
+from workbench.prover.curves.infima import Function, Probe
 from workbench.reading.parser import form
 
-from ...analysis.procedures.contexts import Context, Interval
-from ...analysis.procedures.infima import Function
+# Where the condition holds, the probe beats each wrong score by the gap. A gap of 0 needs no probe.
+Gap = tuple[Term, Term, Probe | None]
+# Where the condition holds, the probe has at most this regret: (condition, regret, zone, eta, norm, probe).
+Witness = tuple[Term, Term, int, Term, Term, Probe]
 
 HALF = term_of(Fraction(1, 2))
+PROBABILITIES = Interval(ZERO, ONE)
+RISK_QUERIES = ("min_risk", "delta", "psi", "excess", "calibrated")
 _OPTIONS = {"assuming", "at", "width", "negative", "scores", "cost", "threshold", "robust", "min_norm"}
 
 
@@ -27,6 +33,17 @@ def is_margin_query(call: Call) -> bool:
     return _OPTIONS.issuperset(name for name, _ in call.options) and all(
         is_function(loss) and len(loss.names) == 1 for loss in losses
     )
+
+
+def point_of(call: Call) -> Term:
+    if (point := call.option("at")) is None:
+        raise Rejected("the query has no point")
+    return point
+
+
+def renamed(call: Call, name: str, at: Term | None) -> Call:
+    """Another query about the same loss."""
+    return replace(call, name=name).with_options(at=at)
 
 
 @dataclass(frozen=True)
@@ -49,17 +66,12 @@ class Zone:
             return self.widened(scores)
         return Interval(-self.edge, self.edge) if self.side > 0 else Interval(self.edge, -self.edge)
 
-    def outside(self, scores: Interval) -> list[Interval]:
-        wrong = self.within(scores)
-        parts = [Interval(scores.low, wrong.low, open_high=True), Interval(wrong.high, scores.high, True)]
-        return [part for part in parts if part.low != part.high]
-
 
 class Setting:
     """A loss with its target. Everything here presupposes `ranges`."""
 
     def __init__(self, call: Call) -> None:
-        require(is_margin_query(call), "this rule is about a binary loss")
+        require(is_margin_query(call), "the query is not about a binary loss")
         self.call, self.loss = call, call.args[0]
         self.negative = call.option("negative") or self.loss
         self.cost, self.gamma, self.bound = map(call.option, ("cost", "robust", "scores"))
@@ -102,11 +114,29 @@ class Setting:
         if self.norms.low == ONE:
             return context, ONE
         context, norm = context.declaring("r")
-        return context.where(self.norms.holds(norm)), norm
+        return context.assuming(self.norms.holds(norm)), norm
 
     def scores(self, norm: Term) -> Interval:
         reach = norm if self.gamma else self.bound
         return Interval(-reach, reach) if reach else Interval()
+
+    @property
+    def reach(self) -> Term:
+        """The greatest score of any point."""
+        return ONE if self.gamma else self.bound or OO
+
+    @property
+    def values(self) -> dict[str, Term | bool]:
+        """The problem, by the names that the theorems give its parts."""
+        losses: dict[str, Term | bool] = {"L": self.loss, "G": self.negative, "mirrored": self.symmetric}
+        if self.gamma:
+            return losses | {"g": self.gamma, "m": self.norms.low, "uniform": not self.norms.open_low}
+        return losses | {
+            "B": self.reach,
+            "h": self.threshold,
+            "c": self.pivot,
+            "w": term_of(1 if self.cost else 2),
+        }
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -129,12 +159,6 @@ class Setting:
         if zone.side > 0:
             return Interval(self.pivot, ONE, open_low=not zone.central)
         return Interval(ZERO, self.pivot, open_high=not zone.central)
-
-    def target_regret(self, zone: Zone, eta: Term) -> Term:
-        if zone.central:
-            return eta if zone.side > 0 else 1 - eta
-        distance = eta - self.pivot if zone.side > 0 else self.pivot - eta
-        return distance if self.cost else 2 * distance
 
     def reaches(self, zone: Zone, eps: Term) -> Term:
         """That the zone has a target regret of at least eps at some eta."""
@@ -167,6 +191,3 @@ class Setting:
         for name in context.names:
             context = context if name in used else context.without(name)
         return context
-
-    def options_valid(self, context: Context) -> Term:
-        return self.parameters(context).needs(*self.ranges.values())

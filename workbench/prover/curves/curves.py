@@ -1,4 +1,4 @@
-"""A function of one score at a sample of its parameters: its pieces, and where its infimum lies."""
+"""A function of one variable at a sample of its parameters: its pieces, and where its infimum lies."""
 
 import contextlib
 import functools
@@ -12,13 +12,14 @@ from workbench.checker.arithmetic.pieces import knows_nothing
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.rules.analysis import limit_of
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import COMPARISONS, OO, ZERO, Term, Var, app, is_op, substitute, subterms
-from workbench.prover.reals.roots import canonical, is_rational, roots
 
-from ...analysis.procedures.contexts import Interval
-from ...analysis.procedures.infima import Probe, one_sided_limit
+from ..contexts import Interval
+from ..reals.roots import canonical, is_rational, roots
 from .branches import CHOICES, decided, first_choice, formula_at, guards
+from .infima import Probe
 from .numeric import Point, at, order
 from .parameter_cells import Mark, difference, in_order, vanishes
 
@@ -81,7 +82,7 @@ def value_at(formula: Term, name: str, place: Term) -> Term:
 @functools.lru_cache(maxsize=1 << 12)
 def _plain_limit(formula: Term, name: str, place: Term, side: int) -> Term | None:
     with contextlib.suppress(Rejected):
-        return one_sided_limit(formula, name, place, side, knows_nothing)
+        return limit_of(formula, name, place, side, knows_nothing)
     return None
 
 
@@ -137,7 +138,7 @@ def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
     if value is None and formula.free != {name}:
         formula = _leading_form(formula, name, point)
         with contextlib.suppress(Rejected):
-            value = one_sided_limit(formula, name, place, side, knows)
+            value = limit_of(formula, name, place, side, knows)
     return Spot((place, (piece.low.term, piece.high.term, formula, all_of(signs))), value) if value else None
 
 

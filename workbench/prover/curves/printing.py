@@ -9,10 +9,10 @@ from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import Ring, atoms, monomial
 from workbench.checker.errors import Rejected
 from workbench.checker.terms import OO, TRUE, Binder, Num, Term, Var, app, is_op
-from workbench.prover.reals.search import Signs
-from workbench.prover.reals.simplifying import simplified, size
 
-from ...analysis.procedures.contexts import Context
+from ..contexts import Context
+from ..reals.search import Signs
+from ..reals.simplifying import simplified, size
 
 _LONG = 60
 _MOST_ATOMS = 6

@@ -1,4 +1,4 @@
-"""Bound a transcendental function of the score from below, for all values of its parameters.
+"""Bound a transcendental function of one variable from below, for all values of its parameters.
 
 It is cut into smooth pieces, each of which falls to its minimiser and then rises.
 """
@@ -13,21 +13,23 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.calculus import derivative
-from workbench.checker.errors import Rejected, require
+from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
 from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.sequents import Sequent, is_finite, sides
 from workbench.checker.statements import all_of, conjuncts
-from workbench.checker.steps import Step, checked
+from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, Term, Var, app, is_op, subterms
-from workbench.prover.reals.roots import factors
-from workbench.prover.reals.zeros import End, ends_of
 
-from ...analysis.procedures.contexts import Context, Interval
-from ...analysis.procedures.lower_bounds import inequality_parts
+from ..assembly import Case, by_covering, linked, specialised
+from ..contexts import Context, Interval, context_of
+from ..instances import Instantiation, Prover
+from ..reals.roots import factors
+from ..reals.zeros import End, ends_of
 from .branches import formula_at
 from .cases import cases
-from .comparisons import plainly
 from .curves import Curve, Piece, limit_spot, stationary, value_at
+from .infima import function_of, limit_step
 from .numeric import BITS, Point, at, sign
 from .parameter_cells import Mark, Sample, Survey
 from .printing import printed
@@ -77,7 +79,7 @@ def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | Non
     is monotone.
     """
     direction = ONE if sign(at(slope, trials[1])) >= 0 else -ONE
-    steady = direction * slope, direction
+    steady = slope if direction == ONE else -slope, direction
     varying = [part for part in slope.children if name in part.free] if is_op(slope, "+") else []
     parts = slope.children if is_op(slope, "+") else (slope,)
     if bottom is None or len({sign(at(part, trial)) for part in parts for trial in trials} - {0}) < 2:
@@ -147,51 +149,92 @@ class _Valleys:
 class _Descent:
     """The proofs for the stretches of one case. Each borrows its lowest value from its downhill neighbour."""
 
-    def __init__(self, valleys: _Valleys, context: Context, bound: Term, shape: Shape) -> None:
-        self.name, self.votes, self.context, self.bound = valleys.name, valleys.votes, context, bound
+    def __init__(self, valleys: _Valleys, context: Context, bound: Term, shape: Shape, prove: Prover) -> None:
+        self.name, self.votes, self.bound, self.prove = valleys.name, valleys.votes, bound, prove
         self.shape, self.others = shape, context.without(valleys.name)
-        self._line = Context(context.variables, self.others.conditions)
+        self._closed = functools.cache(self._on_closed_piece)
+
+    def _at(self, fact: Step, context: Context, place: Term) -> Step:
+        return specialised(fact, context, self.prove, **{Sequent.of(fact.claim).names[-1]: place})
 
     def _from_neighbour(self, stretch: _Stretch, end: Term) -> list[Step]:
-        claim = self.others.states(app(">=", value_at(stretch.formula, self.name, end), self.bound))
+        own = value_at(stretch.formula, self.name, end)
         for other in self.shape:
             if other != stretch and end in other.interval.finite_ends and other.bottom not in (None, end):
                 with contextlib.suppress(Rejected):
-                    closed = Interval(other.interval.low, other.interval.high)
-                    fact = self._valley(self._line.where(closed.holds(Var(self.name))), other)
-                    data = {"fact": fact.claim, "point": end}
-                    return [checked("bounded_by_neighbour", claim, data, [fact], plainly).as_routine()]
+                    link = app(">=", own, value_at(other.formula, self.name, end))
+                    fact = self._at(self._closed(other), self.others, end)
+                    return [
+                        linked(self.others, app(">=", own, self.bound), self.prove, link, fact).as_routine()
+                    ]
         return []
 
-    def _valley(self, context: Context, stretch: _Stretch) -> Step:
-        claim = context.states(app(">=", stretch.formula, self.bound))
+    def _by_factoring(
+        self, stretch: _Stretch, bottom: Term, weight: Term, rising: Term, *known: Step
+    ) -> Step:
+        function, low, high = (
+            functools.partial(function_of, self.name),
+            stretch.interval.low,
+            stretch.interval.high,
+        )
+        values = {
+            "f": function(stretch.formula),
+            "a": low,
+            "b": high,
+            "c": self.bound,
+            "weight": function(weight),
+        }
+        if bottom in (OO, -OO):
+            probe = bottom, (low, high, stretch.formula, stretch.signs)
+            limit, found = limit_step(self.others, self.name, probe, self.prove)
+            known, values = (limit,), values | {"side": found["side"], "v": found["v"]}
+            theorem = Instantiation("monotone_above_limit", self.others, **values)
+        else:
+            place = -1 if bottom == low else int(bottom == high)
+            values |= {"rising": function(rising), "bend": function(derivative(rising, self.name))}
+            theorem = Instantiation(
+                "first_derivative_test", self.others, bottom=bottom, place=place, **values
+            )
+        return theorem.shown_by(self.prove, *known, claim=theorem.instance.parts[0])
+
+    def _on_closed_piece(self, stretch: _Stretch) -> Step:
         ends, bottom = (stretch.interval.low, stretch.interval.high), stretch.bottom
         if bottom is not None:
             borrowed = self._from_neighbour(stretch, bottom) if bottom in ends else []
             bottom = bottom if bottom in ends else printed(bottom, self.others)
             for (weight, rising), _ in self.votes[stretch].most_common(_MOST_FACTORINGS):
-                data = {"name": self.name, "ends": ends, "bottom": bottom, "signs": stretch.signs}
                 with contextlib.suppress(Rejected):
-                    return checked(
-                        "valley", claim, data | {"weight": weight, "rising": rising}, borrowed, plainly
-                    )
-        return plainly(claim)
+                    return self._by_factoring(stretch, bottom, weight, rising, *borrowed)
+        raise Undecided("the piece has no one lowest point")
 
-    def piece(self, stretch: _Stretch) -> tuple[Term, Term, Step]:
-        """Where the stretch lies, its formula, and the proof of that formula's bound."""
-        inside = stretch.interval.holds(Var(self.name))
-        context, place = self.context.where(inside), stretch.interval.low
+    def _bounded(self, stretch: _Stretch, context: Context) -> Step:
+        place = stretch.interval.low
         if place == stretch.interval.high and (borrowed := self._from_neighbour(stretch, place)):
-            claim = context.states(app(">=", stretch.formula, self.bound))
-            return (
-                inside,
-                stretch.formula,
-                checked("unused_variable", claim, {"name": self.name}, borrowed, plainly),
-            )
-        return inside, stretch.formula, self._valley(context, stretch)
+            return specialised(borrowed[0], context, self.prove)
+        with contextlib.suppress(Rejected):
+            return self._at(self._closed(stretch), context, Var(self.name))
+        return self.prove(context.states(app(">=", stretch.formula, self.bound)))
+
+    def _on_piece(self, function: Term, stretch: _Stretch, context: Context) -> Step:
+        links = app(">=", function, stretch.formula), self._bounded(stretch, context).as_routine()
+        return linked(context, app(">=", function, self.bound), self.prove, *links)
+
+    def cases(self, function: Term, when: Term) -> Iterator[Case]:
+        for stretch in self.shape:
+            inside = all_of([when, stretch.interval.holds(Var(self.name))])
+            yield inside, functools.partial(self._on_piece, function, stretch)
 
 
-def by_valleys(statement: Term) -> Step:
+def inequality_parts(claim: Term) -> tuple[Context, Term, Term]:
+    """For `forall ...: function >= bound`."""
+    context, body = context_of(claim)
+    require(is_finite(body), "a side may be infinite")
+    function, bound = sides(body, ">=")
+    return context, function, bound
+
+
+def by_unimodality(statement: Term, prove: Prover) -> Step:
+    """`forall ..., t: function >= bound`, where only the function has the last variable."""
     context, function, bound = inequality_parts(statement)
     valleys = _Valleys(context, function)
     require(any(map(is_irrational, subterms(function - bound))), "the prover does better")
@@ -200,11 +243,9 @@ def by_valleys(statement: Term) -> Step:
         # A case on a border is the limit of its neighbours.
         generic = [each for each in outcomes if each[0].is_generic]
         shapes = cases(valleys.survey, generic or [each for each in outcomes if not each[0].extreme])
-    pieces, premises = [], []
-    for when, shape in shapes:
-        for inside, formula, step in map(_Descent(valleys, context.where(when), bound, shape).piece, shape):
-            pieces.append((all_of([when, inside]), formula))
-            premises.append(step.as_routine())
-    if len(premises) == 1 and premises[0].claim == statement:
-        return premises[0]
-    return checked("bounded_by_pieces", statement, {"pieces": pieces}, premises, plainly)
+    pieces = [
+        piece
+        for when, shape in shapes
+        for piece in _Descent(valleys, context.assuming(when), bound, shape, prove).cases(function, when)
+    ]
+    return by_covering(context, app(">=", function, bound), pieces, prove)

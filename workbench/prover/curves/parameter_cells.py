@@ -17,11 +17,11 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.evaluate import literal, value
 from workbench.checker.terms import COMPARISONS, ONE, ZERO, Num, Term, Var, is_op, substitute, subterms
-from workbench.prover.reals.roots import factors, is_rational, roots
-from workbench.prover.reals.simplifying import size
-from workbench.prover.reals.witnesses import approximately, simplest_between
 
-from ...analysis.procedures.contexts import Context
+from ..contexts import Context
+from ..reals.roots import factors, is_rational, roots
+from ..reals.simplifying import size
+from ..reals.witnesses import approximately, simplest_between
 from .branches import smooth_parts
 from .numeric import Point, at, order
 

@@ -12,8 +12,8 @@ from workbench.checker.errors import Undecided
 from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.statements import all_of, any_of, conjuncts
 from workbench.checker.terms import FALSE, MIRRORED, NEGATED, TRUE, App, Term, app, is_op, subterms
-from workbench.prover.reals.simplifying import size
 
+from ..reals.simplifying import size
 from .numeric import Point, at, order
 from .parameter_cells import Outcome, Sample, Survey
 from .printing import printed

@@ -1,0 +1,60 @@
+"""The variables and conditions under which a claim is made, and the intervals that bound a variable."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..checker.errors import require
+from ..checker.sequents import Sequent
+from ..checker.statements import all_of, conjuncts, universal_parts
+from ..checker.terms import FALSE, OO, TRUE, ZERO, App, Term, app, is_op
+
+
+@dataclass(frozen=True)
+class Context(Sequent):
+    def states(self, *parts: Term) -> Term:
+        """That the parts hold throughout the context."""
+        return self.under(all_of(parts))
+
+    def without(self, name: str) -> Context:
+        """A wider context: the variable goes, and with it every condition on it."""
+        kept = (part for part in conjuncts(*self.conditions) if name not in part.free)
+        return Context(tuple(pair for pair in self.variables if pair[0] != name), tuple(kept))
+
+
+def context_of(claim: Term) -> tuple[Context, Term]:
+    """The context of a claim, and what it says there."""
+    variables, conditions, body = universal_parts(claim)
+    require(all(is_op(domain, "R", "Z", "N") for _, domain in variables), "a variable is not real")
+    return Context(variables, conditions), body
+
+
+@dataclass(frozen=True)
+class Interval:
+    """It holds each finite end that is not marked open."""
+
+    low: Term = -OO
+    high: Term = OO
+    open_low: bool = False
+    open_high: bool = False
+
+    @property
+    def finite_ends(self) -> list[Term]:
+        return [end for end, infinity in ((self.low, -OO), (self.high, OO)) if end != infinity]
+
+    @property
+    def interior(self) -> Interval:
+        return Interval(self.low, self.high, True, True)
+
+    def holds(self, point: Term) -> Term:
+        above = TRUE if self.low == -OO else app("<" if self.open_low else "<=", self.low, point)
+        below = TRUE if self.high == OO else app("<" if self.open_high else "<=", point, self.high)
+        return all_of([above, below])
+
+
+def split_at_infinity(value: Term) -> tuple[Term, Term]:
+    """The condition under which a value is finite, and the value there. It is `oo` elsewhere."""
+    match value:
+        case App("if", (condition, finite, App("oo"))):
+            return condition, finite
+    return (FALSE, ZERO) if value == OO else (TRUE, value)
