@@ -2,13 +2,14 @@
 
 import contextlib
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from .arithmetic.complex_numbers import has_nonreal_root, is_complex
+from .definedness import may_hide
 from .errors import Rejected, require
 from .evaluate import holds
-from .sorts import has_query, sort_of
+from .sorts import has_query, require_well_formed, sort_of
 from .terms import OO, REALS, App, Binder, Num, Term, app, is_op, subterms
 
 
@@ -22,7 +23,7 @@ class Tolerance:
 
 
 def _is_finite_number(term: Term) -> bool:
-    return sort_of(term) == "number" and OO not in subterms(term)
+    return sort_of(term) == "number" and OO not in subterms(term) and not has_query(term)
 
 
 @functools.lru_cache(maxsize=1 << 14)
@@ -67,8 +68,18 @@ def require_plain(term: Term) -> None:
     require(not _obstacle(term), _obstacle(term))
 
 
+def require_nothing_planted(claim: Term, data: Mapping[str, object], needed: Iterable[Term]) -> None:
+    """A hint that is equal to a number, and yet `undefined`, would pass that on to the number."""
+    hints = (hint for part in data.values() for hint in _terms_in(part))
+    hiding = (hint for hint in hints if sort_of(hint) in ("number", "list", "tuple") and may_hide(hint))
+    if any(not is_op(claim, "undefined") or hint not in subterms(claim) for hint in hiding):
+        nodes = (node for need in needed for node in subterms(need))
+        require(not any(is_op(node, "undefined") for node in nodes), "a hint may be undefined")
+
+
 def admit(tolerated: Tolerance, claim: Term, data: Mapping[str, object]) -> None:
     require(not claim.free, "a claim must bind all its variables")
+    require_well_formed(claim)
     require(not endless_range(claim), "a range has no end")
     if tolerated.anything:
         return

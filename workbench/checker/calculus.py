@@ -39,7 +39,7 @@ def derivative(term: Term, name: str) -> Term:
             return _sum(times_slope(1 / bottom, top), times_slope(-top / bottom**2, bottom))
         case App("^", (base, Num(exponent))):
             lower = base if exponent == 2 else base ** (exponent - 1)
-            return times_slope(exponent * lower, base) if exponent else ZERO
+            return times_slope(exponent * lower if exponent else ZERO, base)
         case App("^", (base, exponent)):
             return term * _sum(times_slope(exponent / base, base), times_slope(app("log", base), exponent))
         case App(op, (inner,)) if record(op).slope:

@@ -10,13 +10,14 @@ from .errors import Rejected
 from .evaluate import holds, items
 from .forms import form
 from .operators import record
-from .sorts import sort_of
+from .sorts import is_query, sort_of
 from .statements import all_of, any_of, exists, forall, implication, negation
 from .terms import (
     COMPLEX,
     INTEGERS,
     NATURALS,
     OO,
+    QUANTIFIERS,
     TRUE,
     App,
     Binder,
@@ -29,6 +30,7 @@ from .terms import (
     app,
     is_op,
     substitute,
+    subterms,
 )
 from .theory import library
 
@@ -183,6 +185,16 @@ def defined(term: Term, integers: Integers = frozenset()) -> Term:
             settled(exists(term.variables, term.conditions, term.body if term.kind == "least" else TRUE))
         )
     return all_of(parts)
+
+
+def may_hide(term: Term) -> bool:
+    """Whether the rules may give a value to a term that is `undefined`, as they do to `1/0 > 0 or true`."""
+    return any(map(_may_skip, subterms(term))) and defined(term) != TRUE
+
+
+def _may_skip(term: Term) -> bool:
+    is_quantifier = isinstance(term, Binder) and term.kind in QUANTIFIERS
+    return is_quantifier or is_query(term) or is_op(term, "and", "or", "implies")
 
 
 def classes_defined(term: Term, integers: Integers = frozenset()) -> Term:

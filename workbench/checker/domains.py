@@ -78,9 +78,9 @@ def renamed(block: Block, taken: Iterable[str]) -> Block:
     return Block(tuple(zip(names, domains, strict=True)), tuple(conditions))
 
 
-def widened(block: Block) -> Block:
+def widened(block: Block, nonreal: bool = False) -> Block:
     """The variables alone, over domains that hold their own, are not empty, and depend on nothing."""
-    field = COMPLEX if any(map(is_complex, block.terms)) else REALS
+    field = COMPLEX if nonreal or any(map(is_complex, block.terms)) else REALS
 
     def wide(domain: Term) -> Term:
         if is_op(domain, "range"):

@@ -15,6 +15,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from .arithmetic.complex_numbers import is_complex
 from .definedness import defined
 from .domains import Block, Indexed, flattened, listed, renamed, widened
 from .errors import Rejected, TooLarge, Undecided, require
@@ -23,7 +24,7 @@ from .limits import MAX_ITEMS
 from .operators import LOOPS, QUANTIFIERS
 from .sequents import is_finite_real
 from .sorts import Domains, has_query, is_query, sort_of
-from .statements import forall, negation, quantified
+from .statements import all_of, forall, negation, quantified
 from .terms import (
     COMPARISONS,
     FALSE,
@@ -71,7 +72,7 @@ class Expansion:
         match term:
             case Var(name):
                 return self.values.get(name, term)
-            case App("root"):
+            case App("root") if not term.free:
                 return term
             case App("labels") if _INDICES in self.values:
                 return self.values[_INDICES]
@@ -178,6 +179,9 @@ class Expansion:
         require(not any(part.free & set(point.names) for part in concept.terms), "a constraint has the point")
         return Indexed(point, concept, inner(text.body))
 
+    def _may_be_complex(self, term: Term) -> bool:
+        return bool(term.free) and any(map(is_complex, self.scope.values()))
+
     def _block(self, domain: App) -> Block:
         """The variables behind `points(H)`, `concepts(H)`, or `parameters(H)`, which meet no constraint.
 
@@ -185,7 +189,11 @@ class Expansion:
         """
         first, *others = map(self.indexed, domain.args)
         if domain.op != "points":
-            return first.concept if domain.op == "concepts" else widened(first.concept)
+            return (
+                first.concept
+                if domain.op == "concepts"
+                else widened(first.concept, self._may_be_complex(domain))
+            )
         mine = renamed(first.point, self.scope)
         for other in others:
             require(other.point.at(mine.value) == mine.at(mine.value), "the classes have different points")
@@ -232,7 +240,8 @@ class Expansion:
                 return self._maps_into(element, [], sources, target)
             case App("functions"):  # real where they have a value
                 is_function = isinstance(element, Binder) and element.kind == "->"
-                require(is_function and is_finite_real(element.children[-1]), "a real function is needed")
+                is_real = is_function and is_finite_real(element.children[-1])
+                require(is_real and not self._may_be_complex(element), "a real function is needed")
                 return TRUE
             case App("classes", ()) if sort in ("class", "list"):
                 with contextlib.suppress(Undecided):
@@ -242,7 +251,8 @@ class Expansion:
             case App("class_or", (other,)):
                 return self.membership(element, app("classes") if sort in ("class", "list") else other)
             case App("booleans") if sort == "truth":
-                return app("or", element, negation(element)) if has_query(element) else defined(element)
+                settled = app("or", element, negation(element)) if has_query(element) else TRUE
+                return all_of([defined(element), settled])
             case App("extended", (App("functions", ()),)):  # a query is real or infinite where it has a value
                 is_query_of = isinstance(element, Binder) and element.kind == "->" and is_query(element.body)
                 require(is_query_of and sort_of(element.children[-1]) == "number", "a query is needed")

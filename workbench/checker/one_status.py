@@ -12,7 +12,10 @@ from .theory import library
 def presupposed(term: Term, integers: Integers = frozenset(), *, generic: bool) -> Term:
     """What the queries in a term need of their arguments, and no rule asks for."""
     parts = parts_read(term, integers, functools.partial(presupposed, generic=generic))
-    return all_of([*parts, library().presupposed(term, generic) if isinstance(term, Call) else TRUE])
+    if not isinstance(term, Call):
+        return all_of(parts)
+    numbers = (defined(part, integers) for part in term.children if sort_of(part) == "number")
+    return all_of([*parts, *numbers, library().presupposed(term, generic)])
 
 
 def _queries_defined(term: Term, integers: Integers) -> Term:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from . import rules
-from .admission import Tolerance, admit
+from .admission import Tolerance, admit, require_nothing_planted
 from .errors import Rejected, require
 from .obligations import Need
 from .terms import TRUE, Term
@@ -82,5 +82,7 @@ def needs(name: str, claim: Term, data: Mapping[str, object]) -> list[Need]:
     check = rule_named(name).check
     admit(_TOLERANCES.get(check, Tolerance()), claim, data)
     found = [need for need in check(claim, **data) or () if need != TRUE]
-    require(not any(isinstance(need, Term) and need.free for need in found), "a premise has a free variable")
+    premises = [need for need in found if isinstance(need, Term)]
+    require(not any(need.free for need in premises), "a premise has a free variable")
+    require_nothing_planted(claim, data, premises)
     return found

@@ -16,9 +16,9 @@ from fractions import Fraction
 from .errors import Rejected, require
 from .limits import MAX_CERTIFICATE_NESTING, MAX_DIGITS
 from .registry import rule_named
-from .sorts import require_well_formed
+from .sorts import require_names, require_well_formed
 from .steps import Step, checked
-from .terms import Binder, Call, Family, Num, Term, Text, Var, app
+from .terms import COMPARISONS, Binder, Call, Family, Num, Term, Text, Var, app
 
 Json = typing.Any  # what `json` reads and writes; nothing is believed of it
 _RATIONAL = re.compile(rf"(-?[0-9]{{1,{4 * MAX_DIGITS}}})(?:/([1-9][0-9]{{0,{4 * MAX_DIGITS}}}))?")
@@ -59,14 +59,17 @@ class Reader:
             case ["text", str(text)]:
                 return Text(text)
             case ["app", str(op), list(parts)]:
+                require_names("op" if op in (*COMPARISONS, *"+*/%^") else op)
                 return app(op, *map(self.term, parts))
             case ["call", str(name), list(parts), list(options)] if len(options) < len(parts):
                 require(self.read(options, list[str]) == sorted(set(options)), "options must be in order")
+                require_names(name, *options)
                 terms, count = tuple(map(self.term, parts)), len(parts) - len(options)
                 return Call(name, terms[:count], tuple(zip(options, terms[count:], strict=True)))
             case ["scope", int() | str() as kind, list(parts), list(names)] if 0 < len(names) < len(parts):
                 *inside, body = map(self.term, parts)
                 variables = tuple(zip(self.read(names, list[str]), inside, strict=False))
+                require_names(*names, "op" if kind == "->" or isinstance(kind, int) else kind)
                 if isinstance(kind, str):
                     return Binder(kind, variables, tuple(inside[len(names) :]), body)
                 return Family("class", variables, tuple(inside[len(names) :]), body, kind)

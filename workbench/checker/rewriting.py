@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from .definedness import may_hide
 from .errors import Rejected, require
 from .forms import form
 from .sorts import is_query, sort_of
 from .statements import all_of, conjuncts, memberships, universal_parts
-from .terms import FALSE, QUANTIFIERS, REALS, TRUE, App, Binder, Call, Scope, Term, app, is_op, subterms
+from .terms import FALSE, REALS, TRUE, App, Binder, Call, Scope, Term, app, is_op
 
 
 @dataclass(frozen=True)
@@ -36,18 +37,11 @@ def equality(fact: Term) -> Equality:
 
 
 def _known_in(scope: Scope, outer: frozenset[Term]) -> frozenset[Term]:
-    real = [(name, REALS) for name, domain in scope.variables if is_op(domain, "Z", "N", "range")]
-    closed = [(name, domain) for name, domain in scope.variables if not domain.free]
+    declared = scope.variables if scope.kind != "->" else ()  # a function may be applied to anything
+    real = [(name, REALS) for name, domain in declared if is_op(domain, "Z", "N", "range")]
+    closed = [(name, domain) for name, domain in declared if not domain.free]
     return frozenset(fact for fact in outer if fact.free.isdisjoint(scope.names)).union(
         memberships([*real, *closed])
-    )
-
-
-def _may_hide_undefined(value: Term) -> bool:
-    """`1/0 > 0 or true` can be proved, and so be given to a query as its value, and yet it is `undefined`."""
-    return any(
-        is_op(node, "and", "or", "implies") or (isinstance(node, Binder) and node.kind in QUANTIFIERS)
-        for node in subterms(value)
     )
 
 
@@ -59,7 +53,7 @@ def rewritten(statement: Term, facts: Iterable[Term]) -> Term:
     known = {found.query: found for found in map(equality, facts)}
 
     def walk(term: Term, context: frozenset[Term], strict: bool) -> Term:
-        if (found := known.get(term)) and (strict or not _may_hide_undefined(found.value)):
+        if (found := known.get(term)) and (strict or not may_hide(found.value)):
             if not (open_guards := [guard for guard in found.guards if guard not in context]):
                 return found.value
             if strict:

@@ -44,7 +44,7 @@ class Session:
                     wait([running], 0.01)
         if running.result() == z3.unknown:
             raise Undecided(f"Z3 gave up: {self.z3.reason_unknown()}")
-        if running.result() == z3.unsat and not assumptions:
+        if running.result() == z3.unsat and self._commands and not assumptions:
             _last_unsatisfiable[:] = [frozenset(self._commands)]
         return bool(running.result() == z3.sat)
 

@@ -106,6 +106,11 @@ def real_arguments(term: App) -> Term:
     return app("list")
 
 
+def require_names(*names: str) -> None:
+    """Other text could be printed to mislead, and the checker's own variables have a `#`."""
+    require(all(map(str.isidentifier, names)), f"{names!r:.60} holds what is no name")
+
+
 def _is_domain(term: Term) -> bool:
     return is_op(term, *NUMBER_SETS, "range", "set", "labels", "classes")
 
@@ -123,7 +128,9 @@ def _expected(term: Term) -> tuple[Sort | None, ...]:
             require(op in _ARGUMENTS, f"{op!r:.40} cannot stand here")
             return _ARGUMENTS[op]
         case Scope(kind, variables, conditions):
+            require_names(*term.names)
             require(len(dict(variables)) == len(variables), "a variable is declared twice")
+            require(kind != "->" or not conditions, "a function takes no conditions")
             require(all(_is_domain(over) for _, over in variables), "a variable has no domain")
             if isinstance(term, Family):
                 others = (*conditions, *(over for _, over in variables))

@@ -152,9 +152,10 @@ def replaced_in(term: Term, old: Term, new: Term) -> Term:
     """With `new` for each `old`, wherever no variable of either is bound."""
     if term == old:
         return new
-    if isinstance(term, Scope) and not (old.free | new.free).isdisjoint(term.names):
+    is_bound = isinstance(term, Scope) and not (old.free | new.free).isdisjoint(term.names)
+    if is_bound or is_op(term, "root", "undefined"):  # `true` is equivalent to `1/0 > 0 or true`
         return term
-    return term if is_op(term, "root") else term.map(lambda child: replaced_in(child, old, new))
+    return term.map(lambda child: replaced_in(child, old, new))
 
 
 @rule

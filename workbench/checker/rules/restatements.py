@@ -4,13 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..arithmetic.pieces import pieces, replaced
+from ..definedness import defined
 from ..errors import require
 from ..obligations import Need
 from ..registry import rule, tolerating
-from ..sequents import Sequent, is_finite, under, universal
+from ..sequents import Sequent, is_finite, under, universal, whole_names
 from ..sorts import has_query
 from ..statements import all_of, conjuncts, denied
-from ..terms import REALS, App, Binder, Term, Var, app, is_op, substitute, subterms
+from ..terms import REALS, TRUE, App, Binder, Term, Var, app, is_op, substitute, subterms
+
+
+def _valued(claim: Binder, test: Term) -> list[Binder]:
+    """That a test has a value. Each of its cases can be proved though it has none."""
+    needed = defined(test, whole_names(claim.variables))
+    return [under(claim, needed)] if needed != TRUE else []
 
 
 def parts_of(claim: Binder) -> list[Binder]:
@@ -24,8 +31,8 @@ def parts_of(claim: Binder) -> list[Binder]:
             return [under(claim, last, *map(denied, others))]
         case App("iff", (left, right)):
             return [under(claim, right, left), under(claim, left, right)]
-        case App("if", (condition, chosen, other)):
-            return [under(claim, chosen, condition), under(claim, other, denied(condition))]
+        case App("if", (test, chosen, other)) if not has_query(test):
+            return [under(claim, chosen, test), under(claim, other, denied(test)), *_valued(claim, test)]
         case App("==", (left, right)):
             return [under(claim, app(op, left, right)) for op in ("<=", ">=")]
         case App("not", (inner,)) if (denial := denied(inner)) != claim.body:
@@ -51,10 +58,7 @@ def _closed(statement: Binder) -> Term:
 @rule
 def parts(claim: Term) -> Iterator[Need]:
     """By the outermost connective of the body."""
-    statement = _with_any_body(claim)
-    is_guarded = statement.variables and not has_query(claim)  # only then do the parts have their conditions
-    require(is_guarded or not is_op(statement.body, "if"), "the condition of the `if` may have no value")
-    require(found := parts_of(statement), "the body has no parts")
+    require(found := parts_of(_with_any_body(claim)), "the body has no parts")
     yield from map(_closed, found)
 
 
@@ -89,7 +93,7 @@ def branches_of(claim: Binder, piece: Term) -> list[Binder]:
             *(replaced(each, piece, value) for each in stated[first:]),
         )
         for test, value in pieces(piece)
-    ]
+    ] + (_valued(before, piece.children[0]) if is_op(piece, "if", "sign") else [])
 
 
 @rule

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from ..admission import require_plain
 from ..arithmetic.complex_numbers import is_complex
-from ..definedness import defined
+from ..definedness import defined, may_hide
 from ..equivalence import same
 from ..errors import require
 from ..expansion import Expansion
 from ..obligations import Cited, Need
 from ..registry import rule, tolerating
-from ..sequents import Sequent, is_finite_real, whole_names
-from ..sorts import Domains, has_query, require_well_formed, sort_of
+from ..sequents import Sequent, is_finite, is_finite_real, whole_names
+from ..sorts import Domains, has_query, is_query, require_well_formed, sort_of
 from ..statements import conjuncts, universal_parts
-from ..terms import OO, REALS, TRUE, App, Binder, Call, Scope, Term, is_op, subterms
+from ..terms import REALS, TRUE, App, Binder, Call, Scope, Term, is_op, subterms
 from ..theory import Theorem, theorem
 
 
@@ -47,13 +47,21 @@ def _parts(context: Sequent, body: Term) -> Iterator[Sequent]:
 def _obligations(context: Sequent, hypothesis: Term) -> Iterator[Term]:
     for part in _parts(context, hypothesis):
         body, domains = part.body, [over for _, over in part.variables]
-        is_real = not any(is_complex(term) or OO in subterms(term) for term in (body, *domains))
+        is_real = all(is_finite(term) and not is_complex(term) for term in (body, *domains))
         if is_real and is_op(body, "in") and body.children[1] == REALS and is_finite_real(body.children[0]):
             body = defined(body, whole_names(part.variables))
         if body not in part.conditions or any(map(has_query, part.conditions)):
             yield part.concluding(body).statement
         else:
             yield part.is_meaningful
+
+
+def _require_plain_value(value: Term) -> None:
+    """A number whose test hides an undefined part could meet both `undefined(v)` and `v > 0`."""
+    require_plain(value)
+    numbers = (node for node in subterms(value) if sort_of(node) == "number" and not is_query(node))
+    tests = (part for number in numbers for part in number.children if sort_of(part) == "truth")
+    require(sort_of(value) == "class" or not any(map(may_hide, tests)), "a test in a value may be undefined")
 
 
 @functools.lru_cache(maxsize=1 << 8)
@@ -66,7 +74,7 @@ def _instance(cited: Theorem, context: Sequent, values: tuple[tuple[str, Term], 
         variables, conditions, statement = universal_parts(statement)
         for name, domain in variables:
             require(name in given, f"{cited.name} needs a value for {name}")
-            require_plain(given[name])
+            _require_plain_value(given[name])
             hypotheses.append(expand.membership(given[name], expand(domain)))
             expand = expand.given({name: given.pop(name)})
         hypotheses += map(expand, conditions)
@@ -105,9 +113,13 @@ def unfolded(term: Term, name: str, scope: Domains | None = None) -> Term:
         meaning = Expansion(dict.fromkeys(term.free, TRUE) | dict(scope)).unfolded(term)
         require(sort_of(meaning) == sort_of(term), "the definition gives a term of another sort")
         return meaning
+    if is_op(term, "undefined") and may_hide(term):  # a definition may leave an argument out
+        return term
     if not isinstance(term, Scope):
         return term.map(lambda child: unfolded(child, name, scope))
-    inner, count = {**scope, **dict(term.variables)}, len(term.variables)
+    # A function may be applied to anything, so nothing is known of its variables.
+    declared = dict.fromkeys(term.names, TRUE) if term.kind == "->" else dict(term.variables)
+    inner, count = {**scope, **declared}, len(term.variables)
     inside = (unfolded(child, name, inner) for child in term.children[count:])
     return term.rebuilt((*term.children[:count], *inside))
 
