@@ -24,6 +24,7 @@ import os
 import pickle
 import pkgutil
 import random
+import re
 import signal
 import sys
 import time
@@ -159,6 +160,10 @@ def forked(job, *arguments):
     return pickle.loads(result) if result else None
 
 
+def unnumbered(text):
+    return re.sub(r"\.py:\d+", ".py", text)
+
+
 def passes(item):
     return not any(report.failed for report in runtestprotocol(item, log=False))
 
@@ -221,8 +226,8 @@ class Campaign:
         self.import_everything()
         mutants = chosen(self.trees, self.options.sample)
         if self.options.again:
-            killed = self.options.again.read_text().splitlines()
-            mutants = [mutant for mutant in mutants if f"killed {mutant}" not in killed]
+            killed = unnumbered(self.options.again.read_text()).splitlines()
+            mutants = [mutant for mutant in mutants if unnumbered(f"killed {mutant}") not in killed]
         covered, counts = forked(self.covering, session.items), collections.Counter()
         for mutant in mutants:
             lines = [(mutant.path, mutant.old.lineno), (mutant.path, mutant.statement.lineno)]

@@ -9,7 +9,8 @@ from .arithmetic.complex_numbers import has_nonreal_root, is_complex
 from .definedness import may_hide
 from .errors import Rejected, require
 from .evaluate import holds
-from .sorts import has_query, require_well_formed, sort_of
+from .sequents import is_finite
+from .sorts import require_well_formed, sort_of
 from .terms import OO, REALS, App, Binder, Num, Term, app, is_op, subterms
 
 
@@ -22,10 +23,6 @@ class Tolerance:
     anything: bool = False  # as a rule of logic does, which holds whatever its terms stand for
 
 
-def _is_finite_number(term: Term) -> bool:
-    return sort_of(term) == "number" and OO not in subterms(term) and not has_query(term)
-
-
 @functools.lru_cache(maxsize=1 << 14)
 def _obstacle(term: Term) -> str:
     """Why algebra cannot take some part of the term for a number, though `defined` asks nothing of it."""
@@ -36,7 +33,8 @@ def _obstacle(term: Term) -> str:
             for _, domain in term.variables:
                 if kind in ("sum", "min", "max") and is_op(domain, "R", "Z", "N", "C"):
                     return f"a {kind} over all of {domain} may have no value"
-                if is_op(domain, "set") and not all(map(_is_finite_number, domain.children)):
+                members = domain.children if is_op(domain, "set") else ()
+                if not all(sort_of(member) == "number" and is_finite(member) for member in members):
                     return "a variable ranges over something that is not a finite number"
     return next(filter(None, map(_obstacle, term.children)), "")
 
@@ -90,4 +88,4 @@ def admit(tolerated: Tolerance, claim: Term, data: Mapping[str, object]) -> None
             is_nonreal = has_nonreal_root(hint) and is_complex(hint)
             require(tolerated.nonreal or not is_nonreal, "a hint is not a real number")
             if sort_of(hint) not in ("truth", "class") and name not in tolerated.infinite:
-                require(OO not in subterms(hint) and not has_query(hint), "a hint may be infinite")
+                require(is_finite(hint), "a hint may be infinite")

@@ -10,14 +10,13 @@ from .errors import Rejected
 from .evaluate import holds, items
 from .forms import form
 from .operators import record
-from .sorts import is_query, sort_of
+from .sorts import has_quantifier, has_query, sort_of
 from .statements import all_of, any_of, exists, forall, implication, negation
 from .terms import (
     COMPLEX,
     INTEGERS,
     NATURALS,
     OO,
-    QUANTIFIERS,
     TRUE,
     App,
     Binder,
@@ -126,13 +125,8 @@ def over_scope(scope: Scope, integers: Integers, inner: Callable[[Term, Integers
 def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
     """A class that is only asked about listed points need only be defined at those."""
     family = call.children[0]
-    if (
-        list(map(sort_of, call.args[:2])) != ["class", "list"]
-        or not isinstance(family, Family)
-        or call.args[1].free
-    ):
-        return None
-    if defined(family) == TRUE:
+    is_listed = list(map(sort_of, call.args[:2])) == ["class", "list"] and not call.args[1].free
+    if not (is_listed and isinstance(family, Family)) or defined(family) == TRUE:
         return None
     bodies = []
     for point in items(call.args[1]):
@@ -189,12 +183,8 @@ def defined(term: Term, integers: Integers = frozenset()) -> Term:
 
 def may_hide(term: Term) -> bool:
     """Whether the rules may give a value to a term that is `undefined`, as they do to `1/0 > 0 or true`."""
-    return any(map(_may_skip, subterms(term))) and defined(term) != TRUE
-
-
-def _may_skip(term: Term) -> bool:
-    is_quantifier = isinstance(term, Binder) and term.kind in QUANTIFIERS
-    return is_quantifier or is_query(term) or is_op(term, "and", "or", "implies")
+    has_connective = any(is_op(node, "and", "or", "implies") for node in subterms(term))
+    return (has_connective or has_quantifier(term) or has_query(term)) and defined(term) != TRUE
 
 
 def classes_defined(term: Term, integers: Integers = frozenset()) -> Term:

@@ -91,13 +91,10 @@ def members(domain: Term, values: Values | None = None) -> Sequence[Value]:
 def belongs(number: Value, domain: Term, values: Values) -> bool:
     match domain:
         case App("R" | "C" as field):
-            return not numbers.is_infinite(number) and (
-                field == "C" or type(number) is fmpq or is_real(number)
-            )
-        case App("Z"):
-            return numbers.integer(number) is not None
-        case App("N"):
-            return (count := numbers.integer(number)) is not None and count >= 0
+            is_inside = field == "C" or type(number) is fmpq
+            return not numbers.is_infinite(number) and (is_inside or is_real(number))
+        case App("Z" | "N" as kind):
+            return (count := numbers.integer(number)) is not None and (kind == "Z" or count >= 0)
         case App("range"):
             low, high = _range_ends(domain, values)
             return (count := numbers.integer(number)) is not None and low <= count <= high

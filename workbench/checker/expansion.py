@@ -13,7 +13,7 @@ import functools
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from .arithmetic.complex_numbers import is_complex
 from .definedness import defined
@@ -304,14 +304,13 @@ class Expansion:
         kind = _QUANTIFIED.get(text.kind, text.kind)
         require(kind not in ("prod", "list"), "the length of a product or a list must be given")
         inner, block = self._declared(text.variables, text.conditions)
-        if kind in _QUANTIFIED.values():
-            return quantified(kind, *block, inner(text.body))
+        body = inner(text.body)
+        if kind in QUANTIFIERS:
+            return quantified(kind, *block, body)
         if kind == "->":
-            return (
-                Binder(kind, block.variables, (), inner(text.body)) if block.variables else inner(text.body)
-            )
+            return Binder(kind, block.variables, (), body) if block.variables else body
         require(block.variables, "there is no variable to range over")
-        return replace(text, variables=block.variables, conditions=block.conditions, body=inner(text.body))
+        return Binder(kind, *block, body)
 
     def _has_open_range(self, loop: Scope) -> bool:
         domain = self(loop.variables[0][1])
@@ -367,12 +366,8 @@ def _junction(op: str, parts: Iterable[Term]) -> Term:
 def _folded(op: str, *args: Term) -> Term:
     """The operation, with the arithmetic done that is plain."""
     match op, args:
-        case "+" | "*", _ if all(
-            isinstance(arg, Num) for arg in args
-        ):  # the commonest case, without evaluation
-            return term_of(
-                (sum if op == "+" else math.prod)(arg.value for arg in args if isinstance(arg, Num))
-            )
+        case "+" | "*", _ if len(numbers := [a.value for a in args if isinstance(a, Num)]) == len(args):
+            return term_of(sum(numbers) if op == "+" else math.prod(numbers))  # quicker than evaluation
         case "==" | "!=", (Text(), Text()):
             return literal((args[0] == args[1]) == (op == "=="))
         case "implies" | "iff", (App("true"), other):

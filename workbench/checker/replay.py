@@ -110,9 +110,7 @@ class Reader:
         for position, each in enumerate(stated):
             try:
                 entry = self.entry(each)
-                require(
-                    all(0 <= index < position for index in entry.premises), "a premise is no earlier step"
-                )
+                require(all(0 <= at < position for at in entry.premises), "a premise is no earlier step")
                 steps.append(checked(entry.rule, entry.claim, entry.data, (steps[i] for i in entry.premises)))
             except Rejected as error:
                 raise type(error)(f"step {position}: {error}") from None

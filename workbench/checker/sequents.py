@@ -10,13 +10,12 @@ from typing import Self
 from .arithmetic.complex_numbers import has_nonreal_root
 from .definedness import defined
 from .errors import Rejected, require
-from .sorts import has_query, sort_of
+from .sorts import has_quantifier, has_query, sort_of
 from .statements import all_of, conjuncts, forall, memberships
 from .terms import (
     FALSE,
     INTEGERS,
     OO,
-    QUANTIFIERS,
     REALS,
     TRUE,
     ZERO,
@@ -167,7 +166,7 @@ def sequent_of(statement: Term) -> Sequent:
 
 def _unnested(sequent: Sequent) -> Iterator[Sequent]:
     parts = conjuncts(sequent.body)
-    nested = [p for p in parts if any(isinstance(t, Binder) and t.kind in QUANTIFIERS for t in subterms(p))]
+    nested = [p for p in parts if has_quantifier(p)]
     yield sequent.concluding(all_of(part for part in parts if part not in nested))
     for part in nested:
         inner = sequent_of(sequent.concluding(part).statement)

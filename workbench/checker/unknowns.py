@@ -8,24 +8,11 @@ from .arithmetic.normal import normal
 from .arithmetic.polynomials import cancelled, whole
 from .errors import Rejected, Undecided, require
 from .evaluate import literal, value
+from .inequalities.abstraction import is_opaque
 from .sequents import is_finite_real
 from .sorts import sort_of
 from .statements import all_of
-from .terms import (
-    ONE,
-    TRANSCENDENTAL,
-    App,
-    Binder,
-    E,
-    Num,
-    Scope,
-    Term,
-    Var,
-    app,
-    fresh,
-    is_op,
-    substitute,
-)
+from .terms import ONE, App, Binder, E, Num, Scope, Term, Var, app, fresh, is_op, substitute
 
 _MOST_UNROLLED = 64
 
@@ -43,11 +30,7 @@ def summed(index: str, first: Term, last: Term, summand: Term) -> Term:
 
 
 def is_unknown(term: Term) -> bool:
-    if isinstance(term, Scope):
-        return sort_of(term) == "number"
-    if is_op(term, "^"):
-        return not isinstance(term.children[1], Num)
-    return is_op(term, *TRANSCENDENTAL, "pi", "e", "binomial", "sauer", "factorial")
+    return sort_of(term) == "number" if isinstance(term, Scope) else is_opaque(term)
 
 
 def _argument(term: Term) -> Term:

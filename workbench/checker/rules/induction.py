@@ -22,9 +22,7 @@ Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each o
 def _case(general: Sequent, values: tuple[Term, ...], variables: tuple[Declaration, ...]) -> Term:
     """What a universal statement says at values in these variables. It is true wherever it is evaluated."""
     require(len(values) == len(general.variables), "there must be one value for each variable")
-    require(
-        all(value.free <= dict(variables).keys() for value in values), "a value has a variable of its own"
-    )
+    require(all(value.free <= dict(variables).keys() for value in values), "a value has a free variable")
     allowed, conclusion = general.at(dict(zip(general.names, values, strict=True)))
     return implication(truly(allowed, whole_names(variables)), conclusion)
 
