@@ -149,6 +149,10 @@ def class_expression(given: Any) -> Expression:
 def _argument(given: Any, parameter: Parameter, names_points: bool = False) -> Expression:
     if parameter.kind == "word" and isinstance(given, str | os.PathLike):
         return Expression(str(Text(os.fsdecode(given))), names_points=parameter.name == "path")
+    if parameter.name == "nodes" and (nx := sys.modules.get("networkx")) and isinstance(given, nx.Graph):
+        from ..results.trees import level_order
+
+        given = level_order(given)
     if parameter.kind in ("class", "class or number"):
         return class_expression(given)
     if (

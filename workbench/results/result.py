@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..checker.clock import DEFAULT_TIMEOUT
 from ..checker.steps import Step, rests_on
-from ..checker.terms import App, Num, Term, Text
+from ..checker.terms import App, Num, Term, Text, subterms
 from ..checker.theory import Theorem, assuming
 from ..prover.explanations import told
 from ..reading.errors import InputError
@@ -41,6 +41,12 @@ def _label(claim: Term) -> str:
 def _converted(shown: Any, convert: Callable[[Term], Any]) -> Any:
     if isinstance(shown, Text):
         return shown.value
+    if (
+        isinstance(shown, App)
+        and shown.op in ("set", "tuple")
+        and any(isinstance(t, Text) for t in subterms(shown))
+    ):
+        return (set if shown.op == "set" else tuple)(_converted(part, convert) for part in shown.args)
     if isinstance(shown, Term):
         return convert(shown)
     if isinstance(shown, Mapping):

@@ -14,7 +14,8 @@ from workbench.prover.citing import Citation, function
 from workbench.prover.proving import by
 from workbench.reading.conventions import read
 from workbench.reading.parser import form, parse
-from workbench.theories.classes.procedures.arrangements import Arrangement
+from workbench.theories.classes.arrangements import Arrangement
+from workbench.theories.classes.procedures.cells import sign_patterns
 from workbench.theories.classes.procedures.patterns import Pattern
 from workbench.theories.classes.procedures.signs import Labeler
 
@@ -198,6 +199,36 @@ def test_an_arrangement_has_the_signs_of_a_fine_grid(seed):
     sums = ([sum(map(int.__mul__, plane, place)) for plane in planes] for place in grid)
     expected = {sum(1 << i + 6 * (s < 0) for i, s in enumerate(each) if s) for each in sums}
     assert Arrangement(planes, (1 << 12) - 1).patterns().keys() == expected
+    assert {above | below << 6 for above, below in sign_patterns(planes, (63, 63))} == expected
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_cells_give_just_the_labelings_of_a_fine_grid(seed):
+    draw = random.Random(seed)
+    atoms = ["x > a", "y <= a", "y == b", "x != b", "c > 0", "c*x + 1 >= y", "a + b < x", "not (b < y)"]
+    text = "({} and {}) or ({} and {})".format(*draw.sample(atoms, 4))
+    constraint = draw.choice(["a == a", "a < b", "c != 0", "a > 0 or c == 1"])
+    points = [(draw.randint(-1, 1), draw.randint(-1, 1)) for _ in range(4)]
+    thirds = [Fraction(n, 3) for n in range(-10, 11)]
+    concepts = (
+        {"a": a, "b": b, "c": c} for a in thirds for b in thirds for c in thirds[1:-1] if c % 1 <= 0.5
+    )
+    is_allowed, is_inside = (compile(each, "", "eval") for each in (constraint, text))
+    found = {
+        "".join("01"[eval(is_inside, {"x": x, "y": y}, concept)] for x, y in points)
+        for concept in concepts
+        if eval(is_allowed, concept)
+    }
+    query = f"labelings({{(x, y): {text} where (a, b, c) in R, {constraint}}}, {points})"
+    data = {"cases": [restated(constraint, text)], "excluded": []}
+    by("rows_of_cells", term(f"{query} <= {len(found)}"), rows=sorted(found), **data)
+    with pytest.raises(Rejected):
+        by(
+            "rows_of_cells",
+            term(f"{query} <= {len(found)}"),
+            rows=draw.sample(sorted(found), len(found) - 1),
+            **data,
+        )
 
 
 GRID = {"N": terms(0, 1, 2, 3, 4, 10), "Z": terms(-1, 0, 1, 2), "R": terms(0, "1/2", 1, "5/4", "3/2", 2)}

@@ -15,11 +15,11 @@ from workbench.checker.terms import Call, Family, app, is_op, substitute
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
+from .arrangements import Choice, combined
 from .configurations import Configuration
 from .embeddings import by_forbidden_labelings, in_features
 from .lifting import lift_of
 from .lower_bounds import MOST_POINTS, tidy_floor
-from .procedures.arrangements import Choice, combined
 from .procedures.conditions import as_labels, leaves
 from .procedures.families import Point
 from .procedures.order_types import OrderTypes, name_of

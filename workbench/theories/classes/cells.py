@@ -16,12 +16,12 @@ from workbench.checker.evaluate import Values, compiled, value
 from workbench.checker.statements import all_of
 from workbench.checker.terms import COMPARISONS, FALSE, ONE, REALS, Family, Num, Term, Var, is_op
 
+from . import arrangements
+from .arrangements import Block, Place
 from .flattening import flattened
 from .inverses import inverse, rescaled
 from .lifting import Lift, are_linear, lift_of
 from .membership import finite_cases
-from .procedures import arrangements
-from .procedures.arrangements import Block, Place
 from .procedures.conditions import leaves, sides_read
 from .procedures.signs import SignTable, Vector, integral
 

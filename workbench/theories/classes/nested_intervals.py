@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import negation
+from workbench.checker.statements import all_of, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import NATURALS, REALS, Term, Var, app, substitute, term_of
-from workbench.prover.citing import Citation, function
+from workbench.prover.citing import Citation, function, weakened
 from workbench.prover.proving import by, prove
 
 from .periods import as_floors, tidied, without_periods
@@ -49,6 +49,23 @@ def _label(need: Term, known: Mapping[str, Term], lemma: Step) -> Step:
     return rewritten(need, restater.equations(context, context.body), with_floors)
 
 
+def _part_of_label(need: Term, known: Mapping[str, Term], lemma: Step) -> Step:
+    """A citation takes a formula's `implies` and `forall` apart, and the waves are wanted in one piece."""
+    sequent = Sequent.of(need)
+    count = 1 + max(i for i, part in enumerate(sequent.conditions) if part.free & {K.name, V.name})
+    if not (own := sequent.conditions[count:]):
+        return _label(need, known, lemma)
+    whole = Sequent(sequent.variables, sequent.conditions[:count], app("implies", all_of(own), sequent.body))
+    fact = weakened(_label(whole.statement, known, lemma), sequent)
+    return by("cut", need, fact, lemmas=[whole.body])
+
+
+def _is_about_one(need: Term) -> bool:
+    """Whether it is a condition on the point alone, or on the parameters alone."""
+    sequent = Sequent.of(need)
+    return len(sequent.body.free) < 2 and bool(sequent.conditions[-1].free & {K.name, V.name})
+
+
 def _cited(citation: Citation, cases: Sequence[tuple[Mapping[str, Term], Step]]) -> Step:
     """The hypotheses that count periods are about the label 0, and then the label 1."""
 
@@ -57,11 +74,11 @@ def _cited(citation: Citation, cases: Sequence[tuple[Mapping[str, Term], Step]])
 
     needs = citation.instance.hypotheses
     zero = next(filter(None, map(case_of, needs)))
-    about_labels = [need for need in needs if case_of(need) and len(Sequent.of(need).body.free) > 1]
+    about_labels = [need for need in needs if case_of(need) and not _is_about_one(need)]
     routine = [
         proved_alone(need) if case_of(need) else prove(need) for need in needs if need not in about_labels
     ]
-    labels = [_label(need, *cases[case_of(need) != zero]) for need in about_labels]
+    labels = [_part_of_label(need, *cases[case_of(need) != zero]) for need in about_labels]
     return citation.step(*(step.as_routine() for step in (*routine, *labels)))
 
 

@@ -23,8 +23,10 @@ Case = tuple[Term, Term]  # the body at a test point, and that point
 
 
 def is_over_integers(term: Term) -> bool:
-    is_existential = isinstance(term, Binder) and term.kind == "exists" and len(term.variables) == 1
-    return is_existential and term.children[0] in (INTEGERS, NATURALS)
+    is_quantifier = (
+        isinstance(term, Binder) and term.kind in ("exists", "forall") and len(term.variables) == 1
+    )
+    return is_quantifier and term.children[0] in (INTEGERS, NATURALS)
 
 
 def _over_the_reals(statement: Term) -> Step:
@@ -62,6 +64,8 @@ def _no_witness(need: Term, context: Sequent, plain: Term) -> Step:
 
 def _by_test_points(sequent: Sequent, context: Sequent, cases: Sequence[Case]) -> Step:
     quantified, plain = sequent.body.children
+    if isinstance(quantified, Binder) and quantified.kind == "forall":  # a witness is a counterexample
+        quantified, plain = negation(quantified), negation(plain)
     if not cases:
         return concluded(sequent.statement, _no_witness(sequent.under(negation(quantified)), context, plain))
     (case, at), *others = cases
@@ -81,7 +85,7 @@ def _products(term: Term, names: frozenset[str]) -> Iterator[Term]:
 
 
 def eliminated(context: Sequent, statement: Term) -> Step:
-    """That `exists k in Z: ...` holds exactly if it does at one of some test points. A solver finds no k."""
+    """That a quantifier over the integers need only look at some test points. A solver finds no k."""
     general, values = Sequent(context.variables), dict[str, Term]()
     for product in dict.fromkeys(_products(statement, statement.free)):
         general, name = general.declaring("t")
@@ -91,11 +95,12 @@ def eliminated(context: Sequent, statement: Term) -> Step:
     variables = tuple(declared for declared in general.variables if declared[0] in statement.free)
     general = Sequent(variables, tuple(part for part in context.conditions if part.free <= statement.free))
     ((k, domain),) = statement.variables
-    body = all_of([within(Var(k), domain), *statement.conditions, statement.body])
+    signed = (lambda part: part) if statement.kind == "exists" else negation
+    body = all_of([within(Var(k), domain), *statement.conditions, signed(statement.body)])
     if (tests := test_points(flat(body, frozenset(), statement.free), k, whole=True)) is None:
         raise Undecided("the quantifier is not linear")
     cases = [(all_of([guard, substitute(body, {k: at})]), at) for guard, at in tests]
-    equivalence = app("iff", statement, any_of(case for case, _ in cases))
+    equivalence = app("iff", statement, signed(any_of(case for case, _ in cases)))
     step = _by_test_points(general.concluding(equivalence), general, cases)
     at = [values.get(name, Var(name)) for name in general.names]
     return by_instance(context.under(substitute(equivalence, values)), step, at)

@@ -1,4 +1,4 @@
-"""Every pattern of signs that linear forms take, exactly, at a cost that follows the number of patterns.
+"""Every pattern of signs that linear forms take, each with a place that has it, from which a witness comes.
 
 The closure of each face of a central arrangement holds a ray. So the patterns are those of the rays, each
 combined with every pattern of the forms that vanish on it.
@@ -14,16 +14,13 @@ from typing import Any
 from flint import fmpq, fmpz_mat
 
 from workbench.checker import clock
-from workbench.checker.errors import TooLarge, require
-from workbench.checker.evaluate import Values
-from workbench.checker.obligations import Need, Search
-from workbench.checker.registry import procedure, tolerating
-from workbench.checker.statements import all_of, any_of, conjuncts, forall
+from workbench.checker.errors import TooLarge
+from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import ONE, Term, app, is_op
 
-from .conditions import Signs, as_labels, given_signs, sides_read, where_true
-from .patterns import Form, counted, formula, impossible, is_formula, values_in, well_posed
-from .signs import LinearForm, SignTable, Vector, linear_forms, rows_of, sign_conditions
+from .procedures.cells import linked
+from .procedures.conditions import Signs, as_labels, given_signs, sides_read, where_true
+from .procedures.signs import LinearForm, SignTable, Vector, rows_of
 
 # Far along the first ray, then less far along the next; and last, a sign for each of some independent forms.
 Place = tuple[tuple[Vector, ...], tuple[Vector, ...], tuple[int, ...]]
@@ -125,16 +122,6 @@ class Arrangement:
         return found
 
 
-def _linked(groups: Sequence[tuple[set[Any], list[Any]]]) -> list[tuple[set[Any], list[Any]]]:
-    """Merge the groups of items whose keys overlap."""
-    merged: list[tuple[set[Any], list[Any]]] = []
-    for keys, items in groups:
-        touched = [group for group in merged if group[0] & keys]
-        merged = [group for group in merged if not group[0] & keys]
-        merged.append((keys.union(*(g[0] for g in touched)), [*(i for g in touched for i in g[1]), *items]))
-    return merged
-
-
 @dataclass(frozen=True)
 class Choice:
     """Signs that some terms can take together, each with what brings them about."""
@@ -151,7 +138,7 @@ def _independent_parts(formula: Term, choices: tuple[frozenset[Term], ...]) -> t
         return {index for index, terms in enumerate(choices) if not terms.isdisjoint(sides_read(part))}
 
     op = "or" if is_op(formula, "or") else "and"
-    groups = _linked([(read_by(part), [part]) for part in (formula.children if is_op(formula, op) else ())])
+    groups = linked([(read_by(part), [part]) for part in (formula.children if is_op(formula, op) else ())])
     return sorted(read_by(formula)), [app(op, *parts) for _, parts in groups]
 
 
@@ -240,7 +227,7 @@ def blocks_of(body: Term, condition: Term, forms: Forms) -> list[Block]:
     together = [*([term] for term in sides_read(body)), *(list(sides_read(c)) for c in conjuncts(condition))]
     weights = {term: {weight for form in forms[term] for weight in form} - {ONE} for term in forms}
     groups = [(set(terms).union(*(weights[term] for term in terms)), terms) for terms in together if terms]
-    return [Block(body, condition, forms, terms) for _, terms in _linked(groups)]
+    return [Block(body, condition, forms, terms) for _, terms in linked(groups)]
 
 
 def labelings(
@@ -255,29 +242,3 @@ def labelings(
     # A block that the formula does not read may be anywhere; a later place overrides this one.
     anywhere = tuple(choice.options[0][1] for choice in choices)
     return {as_labels(mask, count): (*anywhere, *causes) for mask, causes in found.items()}
-
-
-def _gives_only(case: Form, points: Sequence[Values], rows: set[str]) -> bool:
-    condition, body = map(sign_conditions, case)
-    forms = linear_forms(app("and", condition, body), points)
-    return rows.issuperset(labelings(body, blocks_of(body, condition, forms), len(points)))
-
-
-@procedure
-@tolerating(nonreal=True)
-def rows_of_cells(
-    claim: Term, rows: list[str], cases: list[Form], excluded: list[str], form: Form | None = None
-) -> Iterator[Need]:
-    """`labelings <= n`: each cell in the space of the weights gives one of n rows, or an impossible one.
-
-    Each concept meets the constraint of some case, and then has the formula of that case.
-    """
-    pattern = counted(claim, rows)
-    point, concept, _ = formula(pattern.subject)
-    points = [values_in(point, given) for given in pattern.given or ()]
-    require(points and all(case[0].free <= set(concept.names) for case in cases), "a case is malformed")
-    yield forall(*concept, any_of(constraint for constraint, _ in cases))
-    yield from (is_formula(pattern.subject, *case) for case in cases)
-    yield from (impossible(pattern, formula(pattern.subject, form), [row])[0] for row in excluded)
-    yield from well_posed(claim, pattern, form)
-    yield from (Search(_gives_only, (case, points, {*rows, *excluded})) for case in cases)
