@@ -222,7 +222,9 @@ class _Proof:
         raise Undecided("the move may not lower the risk")
 
     def concluded(self, floor: Step) -> Step:
-        for growth in (0, _CURVATURE):
+        outermost = [atom for moving in self.moving for each in moving for atom in form_of(each.kind)]
+        is_steep = any(is_op(atom, "exp") for atom in outermost)
+        for growth in (_CURVATURE, 0) if is_steep else (0, _CURVATURE):
             with contextlib.suppress(Rejected):
                 bound, bends = self.bending(growth)
                 break

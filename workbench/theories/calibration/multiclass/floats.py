@@ -1,4 +1,7 @@
-"""Least risks in floating point, by a seeded pattern search. They only suggest what to prove."""
+"""Least risks in floating point, by a seeded pattern search. They only suggest what to prove.
+
+It searches at all the distributions at once. SciPy's global methods take them one by one, and need seconds.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
