@@ -21,6 +21,7 @@ from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.statements import conjuncts, denied, forall, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import TRUE, App, Binder, Family, Num, Term, Var, app, is_op, subterms
+from workbench.prover.citing import by_cases, concluded
 from workbench.prover.proving import Effort, by, prove
 from workbench.prover.reals.linear import linear_attempt, refutation_of
 
@@ -132,7 +133,9 @@ def _over_integers(sequent: Sequent) -> Iterator[Step]:
                 require(is_over_integers(some), "it is another quantifier")
                 step = eliminated(sequent, some)
                 if some != part:
-                    yield by("solver", sequent.under(app("iff", part, negation(some))))
+                    dual = sequent.concluding(app("iff", part, negation(some)))
+                    halves = (concluded(dual.assuming(case).statement) for case in (some, denied(some)))
+                    yield by_cases(dual.statement, some, *halves)
                 yield step
 
 
