@@ -17,7 +17,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
 from .embeddings import as_it_is
-from .equivalences import confirming, total
+from .equivalences import confirming, is_slow_to_confirm, total
 from .flattening import flattened
 from .lifting import lift_of
 from .membership import finite_cases
@@ -188,7 +188,7 @@ def _by_counts(goal: Goal) -> Findings:
     for count in counts_of(family):
         with contextlib.suppress(Rejected):
             sizes.append((first_shortfall(count.labelings), count))
-    for size, count in sorted(sizes, key=lambda pair: pair[0]):
+    for size, count in sizes if is_slow_to_confirm(family) else sorted(sizes, key=lambda pair: pair[0]):
         step = None
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_PROOF):
             require(size <= most(goal), "nothing is gained")

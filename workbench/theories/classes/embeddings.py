@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import TRUE, ZERO, Family, Term, Var, app
+from workbench.checker.terms import TRUE, ZERO, Binder, Family, Term, Var, app
 from workbench.prover.citing import Citation, chained, function
-from workbench.prover.proving import by
+from workbench.prover.proving import by, prove
 
 from .configurations import relaxed
 from .equivalences import confirming, total
@@ -76,6 +76,11 @@ def in_one_period(family: Family) -> Embedding:
     return Embedding(host, reduced[: plain.dimension], reduced[plain.dimension :], region, facts, plain)
 
 
+def by_solver(statement: Term) -> Step:
+    """A search with the solver has just settled this, so no other tactic is worth a try."""
+    return by("solver", statement) if isinstance(statement, Binder) else prove(statement)
+
+
 def by_forbidden_labelings(subject: Term, size: int, labelings: Sequence[str], relax: bool) -> Step:
     """No points, in the order of their first coordinate, take all of these labelings."""
     embedding = (in_features if relax else in_one_period)(family_of(subject))
@@ -88,5 +93,4 @@ def by_forbidden_labelings(subject: Term, size: int, labelings: Sequence[str], r
         key=function(names, Var(names[0])),
         region=function(names, embedding.region),
     )
-    never = by("solver", citation.instance.hypotheses[-1]).as_routine()
-    return embedding.carried_over(subject, citation.step(never))
+    return embedding.carried_over(subject, citation.step(prover=by_solver))

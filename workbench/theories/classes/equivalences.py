@@ -25,13 +25,15 @@ from workbench.prover.citing import by_cases, concluded
 from workbench.prover.proving import Effort, by, prove
 from workbench.prover.reals.linear import linear_attempt, refutation_of
 
-from .flattening import laws_used
+from .flattening import flattened, laws_used
 from .laws import Fact, facts_for, ranges
+from .procedures.conditions import leaves
 from .quantifiers import eliminated, is_over_integers
 from .rewrites import Prover, plainly, rewritten
 
 _TOTAL = ("+", "*", "neg", "if", "list", "tuple", *COMPARISONS, *CONNECTIVES)
 _CASES, _CASES_WITH_FACTS = 30, 300
+_MANY_COMPARISONS = 100
 _SECONDS_FOR_THE_SOLVER = 2.0
 
 
@@ -59,6 +61,14 @@ def _atoms(formula: Term) -> Iterator[Term]:
             yield from _atoms(part)
     elif is_op(formula, *COMPARISONS) and defined(formula) == TRUE:
         yield formula
+
+
+def is_slow_to_confirm(family: Family) -> bool:
+    """Whether the flat formula has far more comparisons than the typed one, as a sum of kinks does."""
+    with contextlib.suppress(Rejected):
+        size = len(list(leaves(flattened(family).body)))
+        return size > _MANY_COMPARISONS * sum(is_op(node, *COMPARISONS) for node in subterms(family.body))
+    return False
 
 
 def _meaning(comparison: Term) -> tuple[str, Term]:

@@ -17,6 +17,7 @@ from workbench.prover.wording import in_words, plural
 
 from . import shapes
 from .configurations import alternating
+from .equivalences import is_slow_to_confirm
 from .flattening import flattened
 from .lifting import lift_of
 from .procedures.builders import DifferentPoints
@@ -112,7 +113,7 @@ def by_shape(goal: Goal) -> Findings:
             family_of(subject)
         except DifferentPoints as error:
             yield str(error)
-    formula_of(goal)
+    yield from [None] * is_slow_to_confirm(formula_of(goal))
     yield dimension_by_shape(subject)
 
 

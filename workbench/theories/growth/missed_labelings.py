@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term, Var
 from workbench.prover.citing import Citation, function
-from workbench.prover.proving import by
 
-from ..classes.embeddings import in_features, in_one_period
+from ..classes.embeddings import by_solver, in_features, in_one_period
 from ..classes.procedures.families import family_of
 
 
@@ -23,5 +22,4 @@ def by_missed_labelings(subject: Term, size: int, labelings: Sequence[str], boun
         key=function(names, Var(names[0])),
         region=function(names, embedding.region),
     )
-    missed = by("solver", citation.instance.hypotheses[-1]).as_routine()
-    return embedding.carried_over(subject, citation.step(missed))
+    return embedding.carried_over(subject, citation.step(prover=by_solver))
