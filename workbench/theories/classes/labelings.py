@@ -167,8 +167,8 @@ def _within_growth(goal: Goal, size: int) -> Iterator[Step]:
 
 
 def _by_growth(goal: Goal, realiser: Realiser) -> Step | None:
-    found, size = term_of(len(realiser.found)), len(realiser.points)
-    if (ceiling := growth_ceiling(goal.call.args[0], term_of(size))) and ceiling.claim.children[1] == found:
+    size = len(realiser.points)
+    if ceiling := growth_ceiling(goal.call.args[0], term_of(size), most=len(realiser.found)):
         return _below(goal, ceiling).explained(f"no {size} points take more")
     return None
 
