@@ -3,7 +3,8 @@
     nice python tests/adversarial/mutate_checker.py [--sample 5] [--seconds 2] [--again LOG] [TESTS ...]
 
 Every `require` is dropped in turn, and every need that a rule yields. Of the other mutants a seeded sample
-is taken from each file. A mutant meets only the tests that cover its line, the quickest first. It is
+is taken from each file. A mutant meets only the tests that cover its line, the quickest first; and a
+dropped `require` meets only those in which it refuses something, since no other can tell. A mutant is
 
     killed      if one fails, or hangs;
     survived    if all pass;
@@ -28,6 +29,7 @@ import re
 import signal
 import sys
 import time
+import traceback
 import types
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +39,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 import workbench
+from workbench.checker.errors import Rejected
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.library import entries
@@ -45,14 +48,14 @@ CHECKER = Path(workbench.__file__).parent / "checker"
 TESTS = [
     *("tests/checker", "tests/adversarial", "tests/core/test_small_rules.py", "tests/core/test_smtlib.py"),
     *("tests/prover/test_citing.py", "tests/theories/bounds/test_procedures.py"),
-    "tests/theories/online/test_complex_field.py",
+    *("tests/theories/online/test_procedures.py", "tests/core/test_certificates.py"),
 ]
 FLIPPED = {
     **{ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Eq: ast.NotEq},
     **{ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is},
 }
 SWAPPED = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "and": "or", "or": "and"}
-HANG = 5  # seconds of computation past a mutant's own
+HANG = 3  # seconds of computation past a mutant's own
 
 
 @dataclass
@@ -105,8 +108,7 @@ def mutants_in(path, node, function=None, statement=None):
         children = ast.iter_child_nodes(node)
         statement = node if isinstance(node, ast.stmt) else statement
     if function:
-        is_rule = "rules" in path.parts or path.name == "facts.py"
-        for kind, new in replacements(node, is_rule or "conditions" in function.name):
+        for kind, new in replacements(node, "rules" in path.parts or function.name == "_own_conditions"):
             yield Mutant(path, kind, node, new, statement)
     for child in children:
         yield from mutants_in(path, child, function, statement)
@@ -195,8 +197,15 @@ class Campaign:
             cache.cache_clear()
 
     def covering(self, items):
-        """For each line, the positions of the passing tests that run it, the quickest first."""
+        """For each line, the passing tests that run it, with their seconds; and those that it refuses in."""
         tracer, seconds = coverage.Coverage(data_file=None, include=[f"{CHECKER}/*"]), {}
+        refusing = collections.defaultdict(set)
+
+        def record(*_):
+            for frame, line in traceback.walk_stack(sys._getframe()):
+                refusing[frame.f_code.co_filename, line].add(position)
+
+        Rejected.__init__ = record
         tracer.start()
         for position, item in enumerate(items):
             self.clear_caches()
@@ -205,7 +214,7 @@ class Campaign:
             if passes(item):
                 seconds[position] = time.process_time() - start
         tracer.stop()
-        return {
+        return refusing, {
             (path, line): {int(name): seconds[int(name)] for name in names if name and int(name) in seconds}
             for path in self.trees
             for line, names in tracer.get_data().contexts_by_lineno(str(path)).items()
@@ -228,12 +237,14 @@ class Campaign:
         if self.options.again:
             killed = unnumbered(self.options.again.read_text()).splitlines()
             mutants = [mutant for mutant in mutants if unnumbered(f"killed {mutant}") not in killed]
-        covered, counts = forked(self.covering, session.items), collections.Counter()
+        (refusing, covered), counts = forked(self.covering, session.items), collections.Counter()
         for mutant in mutants:
             lines = [(mutant.path, mutant.old.lineno), (mutant.path, mutant.statement.lineno)]
             tests = next(filter(None, map(covered.get, lines)), {})
-            items = [(session.items[position], tests[position]) for position in sorted(tests, key=tests.get)]
-            found = (forked(self.outcome, mutant, items) or "killed") if items else "uncovered"
+            telling = refusing[str(mutant.path), mutant.old.lineno] if mutant.kind == "require" else tests
+            items = [(session.items[at], tests[at]) for at in sorted(tests, key=tests.get) if at in telling]
+            found = "survived" if tests else "uncovered"
+            found = (forked(self.outcome, mutant, items) or "killed") if items else found
             counts[mutant.kind, found] += 1
             print(found, mutant, flush=True)
         print(*(f"{kind}, {found}: {count}" for (kind, found), count in sorted(counts.items())), sep="\n")
