@@ -1,6 +1,6 @@
 """Mutation testing of the checker. Run it by hand, from the project's folder, on a system that can fork:
 
-    nice python tests/adversarial/mutate_checker.py [--sample 5] [--seconds 2] [--again LOG] [TESTS ...]
+    nice python tests/adversarial/mutate_checker.py [--sample 5] [--seconds 0.5] [--again LOG] [TESTS ...]
 
 Every `require` is dropped in turn, and every need that a rule yields. Of the other mutants a seeded sample
 is taken from each file. A mutant meets only the tests that cover its line, the quickest first; and a
@@ -9,7 +9,8 @@ dropped `require` meets only those in which it refuses something, since no other
     killed      if one fails, or hangs;
     survived    if all pass;
     outlasted   if all pass that fit in its seconds;
-    uncovered   if no test reaches its line.
+    uncovered   if no test reaches its line;
+    invalid     if it cannot be put in place.
 
 Only the bodies of functions are mutated. Tests that ask a worker process do not see a mutant.
 """
@@ -46,15 +47,18 @@ from workbench.theories.library import entries
 
 CHECKER = Path(workbench.__file__).parent / "checker"
 TESTS = [
-    *("tests/checker", "tests/adversarial", "tests/core/test_small_rules.py", "tests/core/test_smtlib.py"),
-    *("tests/prover/test_citing.py", "tests/theories/bounds/test_procedures.py"),
-    *("tests/theories/online/test_procedures.py", "tests/core/test_certificates.py"),
+    "tests/checker",
+    *(f"tests/adversarial/test_{name}.py" for name in ("building_blocks", "every_check", "instantiation")),
+    *("tests/adversarial/test_hostile_derivations.py", "tests/prover/test_citing.py"),
+    *(f"tests/core/test_{name}.py" for name in ("small_rules", "smtlib", "certificates")),
+    *(f"tests/theories/{name}/test_procedures.py" for name in ("bounds", "online")),
 ]
 FLIPPED = {
     **{ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Eq: ast.NotEq},
     **{ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is},
 }
 SWAPPED = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "and": "or", "or": "and"}
+FAULT = 70  # the exit status of a copy in which this script itself fails
 HANG = 3  # seconds of computation past a mutant's own
 
 
@@ -142,7 +146,9 @@ def install(mutant, tree, functions):
     module = compile(ast.fix_missing_locations(Change().visit(tree)), str(mutant.path), "exec")
     before = [code for code in outer_functions(module) if code.co_firstlineno <= mutant.old.lineno]
     code = max(before, key=lambda each: each.co_firstlineno)
-    for function in functions[code.co_filename, code.co_firstlineno, code.co_name]:
+    live = functions[code.co_filename, code.co_firstlineno, code.co_name]
+    assert live, f"{code.co_name} is not loaded"
+    for function in live:
         function.__code__ = code
 
 
@@ -152,13 +158,17 @@ def forked(job, *arguments):
     if not (child := os.fork()):
         try:
             with os.fdopen(writing, "wb") as pipe:
-                pickle.dump(job(*arguments), pipe)
+                pipe.write(pickle.dumps(job(*arguments)))
+        except Exception:
+            traceback.print_exc()
+            os._exit(FAULT)
         finally:
             os._exit(0)
     os.close(writing)
     with os.fdopen(reading, "rb") as pipe:
         result = pipe.read()
-    os.waitpid(child, 0)
+    if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == FAULT:
+        return "invalid"
     return pickle.loads(result) if result else None
 
 
@@ -257,7 +267,7 @@ class Campaign:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--sample", type=int, default=5, help="how many other mutants of each file")
-    parser.add_argument("--seconds", type=float, default=2, help="of computation, for each mutant")
+    parser.add_argument("--seconds", type=float, default=0.5, help="of computation, for each mutant")
     parser.add_argument(
         "--again", type=Path, help="an earlier run's output, whose killed mutants are skipped"
     )

@@ -1,4 +1,4 @@
-"""For each check of a rule, a step that only this check stops. `mutate_checker.py` finds those that lack one."""
+"""For each check of a rule, a step that only it stops. `mutate_checker.py` finds the checks that lack one."""
 
 import re
 
@@ -104,7 +104,12 @@ REFUSED = [
     ("definition", "1 > 2", {"name": "limit", "other": TRUE}, "not its meaning"),
     ("parts", f"(1 > 0 if {V} > 0 else 1 > 0)", {}, "no parts"),
     ("change_of_variable", "forall x: x > 0", {"name": "y", "value": Var("x"), "inverse": Var("x")}, "own"),
-    ("change_of_variable", "forall x: x > 0", {"name": "x", "value": term("x < oo"), "inverse": TRUE}, "finite"),
+    (
+        "change_of_variable",
+        "forall x: x > 0",
+        {"name": "x", "value": term("x < oo"), "inverse": TRUE},
+        "finite",
+    ),
     ("identity", "forall x: x < x", {}, "an equation"),
     ("identity", f"forall x: {V} - {V} == 0", {}, "no query"),
     ("solver", "forall k in 1/2..0: false", {}, "domain may be undefined"),
@@ -131,8 +136,14 @@ REFUSED = [
     ("assumed_instances", "forall x in classes(2): x > 0", {"instances": []}, "not real"),
     ("assumed_instances", f"forall k in 0..{V}: k >= 0", {"instances": []}, "more than real"),
     ("assumed_instances", "forall x: x > 0", {"instances": [(term("forall y: y > 0"), [])]}, "one value"),
-    ("assumed_instances", "forall x: x > 0", {"instances": [(term("forall y: y > 0"), terms("z"))]}, "value has"),
+    (
+        "assumed_instances",
+        "forall x: x > 0",
+        {"instances": [(term("forall y: y > 0"), terms("z"))]},
+        "value has",
+    ),
     ("telescoping", f"forall (n, k) in N: 1*{SUM} == n + 1 - 1", telescope("k"), "new index"),
+    ("telescoping", f"forall n in N: 1*{SUM} == oo - oo", telescope("oo"), "infinite"),
     ("least_value", "least(n in N: n > 0) >= 1", {}, "`==`"),
     ("least_value", "forall n in N: least(n in N: n > 0) == n", {}, "variable of the search"),
     ("whole_ranges", "forall n in N where n < 2: n < 1", {"cuts": [2, 0]}, "must rise"),
@@ -142,7 +153,7 @@ REFUSED = [
     ("whole_ranges", "forall n in N: factorial(n/2) >= 1", {"cuts": [0, 3]}, "may fail"),
     ("whole_ranges", "forall n in N: binomial(2, n) <= 1", {"cuts": [0, 3]}, "may fail"),
     ("whole_ranges", "forall n in Z: binomial(n, 2) >= 1", {"cuts": [-1, 3]}, "may fail"),
-]  # fmt: skip
+]
 
 # A rule, a false or undefined claim, its data, and the one premise that is false.
 FALSE_PREMISES = [
@@ -152,10 +163,19 @@ FALSE_PREMISES = [
     ("differentiation", "derivative(x -> x, 0) == 2", {}, "1 == 2"),
     ("continuous_formula", "continuous(x -> x, x -> 1/x > 0)", {}, "forall x: x != 0"),
     ("continuous_formula", "continuous(x -> 1/x, x -> true)", {}, "forall x: x != 0"),
-    ("continuous_formula", "continuous((x, y) -> x^y, (x, y) -> y >= 0)", {},
-        "forall (x, y) where y >= 0: (y >= 0 or x != 0) and (x >= 0 or y in Z) and x > 0"),
+    (
+        "continuous_formula",
+        "continuous((x, y) -> x^y, (x, y) -> y >= 0)",
+        {},
+        "forall (x, y) where y >= 0: (y >= 0 or x != 0) and (x >= 0 or y in Z) and x > 0",
+    ),
     ("limit_by_expansion", "limit(x -> 0, 0, 1) == 0", near("-1"), "0 < -1"),
-    ("limit_by_expansion", "forall a: limit(x -> a*x, oo, -1) == oo", near(signs="a > 0"), "forall a: 1 < oo and a > 0"),
+    (
+        "limit_by_expansion",
+        "forall a: limit(x -> a*x, oo, -1) == oo",
+        near(signs="a > 0"),
+        "forall a: 1 < oo and a > 0",
+    ),
     ("limit_by_expansion", "limit(x -> 1/0, 0, 1) == 0", near(), "forall x where 0 < x, x < 1: 0 != 0"),
     ("limit_by_expansion", "limit(x -> x, 0, 1) == 1", near(), "0 == 1"),
     ("extremum", "inf(x where 1/x > 0: 1) >= 0", {}, "forall x: x != 0"),
@@ -167,17 +187,47 @@ FALSE_PREMISES = [
     ("consequence", "forall x where 1/x > 0: 1/x > 0", {"facts": []}, "forall x: x != 0"),
     ("consequence", "forall x: x > 0", {"facts": terms("x > 0")}, "forall x: x > 0"),
     ("finite_cases", "forall x where 1/x > 0: (forall k in {1}: x > k) iff x > 1", {}, "forall x: x != 0"),
-    ("finite_cases", "forall x: (forall k in {1}: 1/x > k) iff 1/x > 1", {}, "forall x: forall k in {1}: x != 0"),
+    (
+        "finite_cases",
+        "forall x: (forall k in {1}: 1/x > k) iff 1/x > 1",
+        {},
+        "forall x: forall k in {1}: x != 0",
+    ),
     ("rewriting", "1 > 2", {"equations": [terms("1", "3")]}, "1 == 3"),
     ("rewriting", "1 > 2", {"equations": [terms("1", "0 + 1")]}, "0 + 1 > 2"),
-    ("rewriting", "forall x: forall y: y > 0", {"equations": [terms("0", "x - x")]}, "forall x: forall y: y > x - x"),
-    ("rewriting", "forall x where x == 1: forall x: x > 0", {"equations": [terms("x", "1")]},
-        "forall x where x == 1: forall x: x > 0"),
+    (
+        "rewriting",
+        "forall x: forall y: y > 0",
+        {"equations": [terms("0", "x - x")]},
+        "forall x: forall y: y > x - x",
+    ),
+    (
+        "rewriting",
+        "forall x where x == 1: forall x: x > 0",
+        {"equations": [terms("x", "1")]},
+        "forall x where x == 1: forall x: x > 0",
+    ),
     ("chain", "2 < 1", {"links": terms("2 < 3", "3 <= 1")}, "3 <= 1"),
     ("cite", "forall a: a^3 > 0", cited("positive", "forall a: false", x="a"), "forall a: a > 0"),
-    ("cite", "forall z in C: z^2 != -1", cited("real", "forall z in C: false", x="z"), "forall z in C: z in R"),
+    (
+        "cite",
+        "forall z in C: z^2 != -1",
+        cited("real", "forall z in C: false", x="z"),
+        "forall z in C: z in R",
+    ),
     ("cite", "vc({x: 1/x > 0}) >= -1", cited("total", H="{x: 1/x > 0}"), "forall x: x != 0"),
-    ("cite", "forall a where 1/a > 0: a^2 != -1", cited("real", "forall a where 1/a > 0: false", x="a"), "forall a: a != 0"),
+    (
+        "cite",
+        "forall a where 1/a > 0: a^2 != -1",
+        cited("real", "forall a where 1/a > 0: false", x="a"),
+        "forall a: a != 0",
+    ),
+    (
+        "cite",
+        "forall x where 1/x > 0: (1/x)^3 > 0",
+        cited("positive", "forall x where 1/x > 0: false", x="1/x"),
+        "forall x: x != 0",
+    ),
     ("definition", "1 > 2", {"name": "limit", "other": term("1 > 2")}, "1 > 2"),
     ("parts", "forall x: x^2 >= 0 and x > 0", {}, "forall x: x > 0"),
     ("parts", "forall x: x > 1 iff x > 0", {}, "forall x where x > 0: x > 1"),
@@ -187,7 +237,12 @@ FALSE_PREMISES = [
     ("cut", "forall x: x > 0", {"lemmas": terms("x > 1")}, "forall x: x > 1"),
     ("cut", "forall x: x > 0", {"lemmas": terms("x == x")}, "forall x where x == x: x > 0"),
     ("dichotomy", "forall x: x != 0", {"test": term("x > 0")}, "forall x where x <= 0: x != 0"),
-    ("change_of_variable", "forall x: x > 0", {"name": "x", "value": term("-x"), "inverse": term("-x")}, "forall x: -x > 0"),
+    (
+        "change_of_variable",
+        "forall x: x > 0",
+        {"name": "x", "value": term("-x"), "inverse": term("-x")},
+        "forall x: -x > 0",
+    ),
     ("normal_form", "forall x: x > 0", {"signs": ()}, "forall x: x > 0"),
     ("normal_form", "forall x: abs(x) <= x", {"signs": (term("x >= 0"),)}, "forall x: x >= 0"),
     ("monotone", "forall x where x >= 0: x >= 1", slope(), "forall x where x >= 0: 0 - 1 >= 0"),
@@ -195,22 +250,45 @@ FALSE_PREMISES = [
     ("monotone", "forall x where x >= 0, 1/x > 0: x >= 0", slope(), "forall x where x >= 0: x != 0"),
     ("monotone", "forall x where x >= 1: log(x) >= 0", slope("1", "x != 0"), "forall x where x != 0: x > 0"),
     ("intermediate_value", "exists x: x^2 == -1", crossing("0"), "(0^2 + 1)*(1^2 + 1) <= 0"),
-    ("assumed_instances", "forall x: x > 0", {"instances": [(term("forall y: y > 1"), terms("x"))]}, "forall y: y > 1"),
+    (
+        "assumed_instances",
+        "forall x: x > 0",
+        {"instances": [(term("forall y: y > 1"), terms("x"))]},
+        "forall y: y > 1",
+    ),
     ("assumed_instances", "forall x: x > 0", {"instances": []}, "forall x: x > 0"),
-    ("from_instances", "forall x: x > 0", {"instances": [(term("forall y: y > 1"), terms("x"))]}, "forall y: y > 1"),
+    (
+        "from_instances",
+        "forall x: x > 0",
+        {"instances": [(term("forall y: y > 1"), terms("x"))]},
+        "forall y: y > 1",
+    ),
     ("induction", "forall n in N: n < 1", STEP | {"earlier": []}, "forall n in N where n >= 0: n + 1 < 1"),
     ("special_value", "forall x: x != 0", {"name": "x", "value": term("0")}, "0 in R implies 0 != 0"),
     ("special_value", "forall x: x == 0", {"name": "x", "value": term("0")}, "forall x where x != 0: x == 0"),
-    ("last_term", "forall n in N: (sum(1/k for k in 0..n) == 0 if n < 0 else "
+    (
+        "last_term",
+        "forall n in N: (sum(1/k for k in 0..n) == 0 if n < 0 else "
         "sum(1/k for k in 0..n) == sum(1/k for k in 0..n - 1) + 1/n)",
-        {"total": term("sum(1/k for k in 0..n)")}, "forall (n in N, k in Z) where k in 0..n: k != 0"),
-    ("telescoping", f"forall n in N: 1*{SUM} == n + 1 - 1", telescope("k"),
-        "forall (n in N, k in Z) where 1 <= k, k <= n: 1*k == k + 1 - k"),
+        {"total": term("sum(1/k for k in 0..n)")},
+        "forall (n in N, k in Z) where k in 0..n: k != 0",
+    ),
+    (
+        "telescoping",
+        f"forall n in N: 1*{SUM} == n + 1 - 1",
+        telescope("k"),
+        "forall (n in N, k in Z) where 1 <= k, k <= n: 1*k == k + 1 - k",
+    ),
     ("telescoping", f"forall n: 1*{SUM} == n + 1 - 1", telescope("k"), "forall n: n in Z"),
     ("least_value", "least(n in N: n > 0) == 2", {}, "forall n in N where n < 2: not n > 0"),
     ("whole_ranges", f"forall n in N where n < 1: {V} < n", {"cuts": [0, 1]}, f"{V} < 0"),
-    ("residues", "forall n in N where 1/n > 0: n % 1 == 0", {"start": 0, "period": 1}, "forall n in N: n != 0"),
-]  # fmt: skip
+    (
+        "residues",
+        "forall n in N where 1/n > 0: n % 1 == 0",
+        {"start": 0, "period": 1},
+        "forall n in N: n != 0",
+    ),
+]
 
 
 @pytest.mark.parametrize(("rule", "claim", "data", "words"), REFUSED)
