@@ -106,7 +106,7 @@ class Comparisons:
             "this is more",
         )
         require((domain := defined(body)) != TRUE and context.names, "the prover is quick on it")
-        return self._by_algebra(context, body, domain)
+        return self.by_algebra(context, body, domain)
 
     def _by_conjuncts(self, statement: Term) -> Step:
         """The domains of a function and of its slopes have most of their conditions in common."""
@@ -114,7 +114,7 @@ class Comparisons:
         require(context.names and any(map(is_opaque, subterms(body))), "the prover is quick on it")
         match body:
             case App("!=", (App("^", (base, Num(2))), Num(0))):
-                return self._by_algebra(context, body, app("!=", base, 0))
+                return self.by_algebra(context, body, app("!=", base, 0))
             case App("and", parts):
                 facts = list(parts)
             case App("implies", (condition, conclusion)):
@@ -131,7 +131,7 @@ class Comparisons:
                 return step
         return checked("consequence", statement, {"facts": facts}, (), self)
 
-    def _by_algebra(self, context: Context, body: Term, lemma: Term) -> Step:
+    def by_algebra(self, context: Context, body: Term, lemma: Term, *known: Step) -> Step:
         """The body, which follows from the lemma with no analysis."""
         given, step = context.assuming(lemma).states(body), None
         with contextlib.suppress(Rejected):
@@ -139,13 +139,13 @@ class Comparisons:
         step = step if isinstance(step, Step) else self._by_prover(given)
         if given == (claim := context.states(body)):
             return step
-        return checked("cut", claim, {"lemmas": [lemma]}, [step], self)
+        return checked("cut", claim, {"lemmas": [lemma]}, [step, *known], self)
 
     def _value_of_choice(self, context: Context, choice: Term, condition: Term, value: Term) -> Step:
         equation = app("==", choice, value)
         with contextlib.suppress(Rejected):
             return checked("identity", context.states(equation), {"signs": (condition,)}, (), self)
-        return self._by_algebra(context, equation, condition)
+        return self.by_algebra(context, equation, condition)
 
     def _in_known_branches(self, statement: Term) -> Step:
         context, body = context_of(statement)

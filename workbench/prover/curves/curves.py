@@ -23,6 +23,8 @@ from .infima import Probe
 from .numeric import Point, at, order
 from .parameter_cells import Mark, difference, in_order, vanishes
 
+Solver = Callable[[Term, str], Sequence[Term]]  # closed forms for the zeros of a term, in a variable
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -142,9 +144,11 @@ def limit_spot(piece: Piece, side: int, name: str, point: Point) -> Spot | None:
     return Spot((place, (piece.low.term, piece.high.term, formula, all_of(signs))), value) if value else None
 
 
-def zeros(term: Term, piece: Piece, name: str, point: Point, borders: list[Term]) -> Iterator[Mark]:
+def zeros(
+    term: Term, piece: Piece, name: str, point: Point, borders: list[Term], solve: Solver = roots
+) -> Iterator[Mark]:
     """The points of a piece, ends included, at which a term is 0, as far as they have closed forms."""
-    for root in roots(term, name):
+    for root in solve(term, name):
         if mark := vanishes(term, name, root, point):
             borders += [
                 difference(root, end.term) for end in (piece.low, piece.high) if end.value.is_finite()
@@ -165,10 +169,16 @@ class Curve:
     """A term as a function of the variable `name`, on an interval, cut at some marks."""
 
     def __init__(
-        self, term: Term, name: str, span: Interval, cuts: Sequence[Term] = (), bounded_below: bool = False
+        self,
+        term: Term,
+        name: str,
+        span: Interval,
+        cuts: Sequence[Term] = (),
+        bounded_below: bool = False,
+        solve: Solver = roots,
     ) -> None:
         self.term, self.name, self.span, self.cuts = term, name, span, cuts
-        self.bounded_below = bounded_below
+        self.bounded_below, self.solve = bounded_below, solve
         chosen = (node for node in subterms(term) if is_op(node, *CHOICES))
         shaping = frozenset().union(*(part.free for part in (*chosen, span.low, span.high, *cuts)))
         self._shaping = sorted(shaping - {name})
@@ -188,7 +198,7 @@ class Curve:
         found = in_order(
             mark
             for guard in guards(choice)
-            for root in roots(guard, self.name)
+            for root in self.solve(guard, self.name)
             if (mark := vanishes(guard, self.name, root, point))
         )
         borders += [
@@ -256,7 +266,9 @@ class Curve:
             excluded = [
                 (piece.high, piece.low)[side > 0] for other, side in layout.open_ends if other is piece
             ]
-            for mark in zeros(derivative(piece.formula, self.name), piece, self.name, point, borders):
+            for mark in zeros(
+                derivative(piece.formula, self.name), piece, self.name, point, borders, self.solve
+            ):
                 if all(order(mark.value, end.value) for end in excluded):
                     value = value_at(piece.formula, self.name, mark.term)
                     spots.append((mark.value, mark.value, Spot((mark.term, None), value)))

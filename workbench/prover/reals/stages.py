@@ -96,6 +96,15 @@ def _by_shape(statement: Binder, decide: Callable[[Term, Effort], Step | None]) 
     return by_convexity(statement, prove) or by_coefficients(statement, prove)
 
 
+def _by_lowest_point(statement: Binder, decide: Decide) -> Step | None:
+    """Its own side conditions get only a routine effort, so it never calls itself."""
+    from ..curves.lower_bounds import by_lowest_point
+
+    with clock.attempt(clock.remaining() / 4):
+        return by_lowest_point(statement, decide)
+    return None
+
+
 def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]) -> Iterator[Stage]:
     quick, routine, thorough = Effort
     search, nested = partial(Search(_TACTICS).run, statement), has_quantifier(statement.body)
@@ -129,6 +138,8 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
         4,
         partial(by_trial, statement, decide) if nested else partial(by_hunting, statement, False),
     )
+    if len(statement.body.free) > 1 and not _suits_solver(statement):
+        yield thorough, 4, partial(_by_lowest_point, statement, decide)
     yield routine, 8, partial(search, Budget(depth=2, goals=50))
     yield routine, 16, partial(solved, statement, decide)
     yield thorough, 32, partial(search, Budget(depth=3, goals=80))

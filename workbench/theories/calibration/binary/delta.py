@@ -196,6 +196,10 @@ def _solved(problem: Problem, nearest_only: bool) -> Solution:
         return equal_by_bounds(context, app("==", problem.call, plain), lower, upper)
 
     step = delta_compared(problem, "==", value, finite)
+    places = (
+        spot.probe[0] for _, best in winners for o in best for spot in (*o.regret.best, *o.regret.wrong)
+    )
+    step = problem.equations.credited(step, *places)
     return Solution(step if winners else step.explained("no target regret is so large"), witnesses, problem)
 
 

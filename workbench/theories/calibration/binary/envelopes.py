@@ -115,6 +115,7 @@ class _Graph:
         function, self.top = curve_of(law)
         self.name, self.at, self.survey = problem.score.name, problem.at, problem.survey()
         self.curve = Curve(function(problem.score), self.name, Interval(ZERO, self.top))
+        self.solve = problem.equations.roots
         self.written = functools.partial(printed, context=problem.context)
 
     def printed(self, line: _Line) -> _Line:
@@ -213,7 +214,9 @@ class _Graph:
             if not end.y.value > level:
                 return [end.x.term]
             test = difference(piece.formula, self.at)
-            marks = filter(None, (vanishes(test, self.name, root, point) for root in roots(test, self.name)))
+            marks = filter(
+                None, (vanishes(test, self.name, root, point) for root in self.solve(test, self.name))
+            )
             if found := [
                 m.term for m in marks if not (m.value < piece.low.value or m.value > piece.high.value)
             ]:
@@ -280,8 +283,9 @@ def closed_excess(problem: Problem, law: Step) -> Step:
             graph.survey.contest("excess", found := graph.last_below(sample))
             return found
 
-        value = piecewise(graph.survey, graph.survey.explore(observe), graph.written)
-    return excess_against(problem, "==", value, law)
+        value = piecewise(graph.survey, outcomes := graph.survey.explore(observe), graph.written)
+    places = (place for _, found in outcomes for place in found)
+    return problem.equations.credited(excess_against(problem, "==", value, law), *places)
 
 
 def excess_against(problem: Problem, op: str, value: Term, law: Step) -> Step:

@@ -39,7 +39,12 @@ def least_risk_compared(
 def closed_least_risk(problem: Problem) -> Step:
     problem.require_defined()
     survey, scores = problem.survey(), problem.setting.scores(problem.setting.norms.high)
-    curve = Curve(problem.setting.risk(problem.at)(problem.score), problem.score.name, scores)
+    curve = Curve(
+        problem.setting.risk(problem.at)(problem.score),
+        problem.score.name,
+        scores,
+        solve=problem.equations.roots,
+    )
     survey.add(problem.at - problem.setting.pivot)
     written = functools.partial(printed, context=problem.context)
 
@@ -65,4 +70,4 @@ def closed_least_risk(problem: Problem) -> Step:
     ]
     step = by_covering(problem.context, app("==", problem.call, value), ways, shown)
     parts = ((when, f"{scores_of(probe, problem)} has the least risk, {risk}") for when, risk, probe in found)
-    return step.explained(in_cases(parts))
+    return problem.equations.credited(step.explained(in_cases(parts)), *(probe[0] for _, _, probe in found))

@@ -48,6 +48,7 @@ from workbench.reading.errors import InputError
 from workbench.reading.parser import form
 from workbench.reading.signatures import SIGNATURES
 
+from .equations import Equations
 from .lemmas import knowing, shown
 from .margins import HALF, PROBABILITIES, Setting, Witness, is_margin_query, point_of, renamed
 
@@ -105,6 +106,10 @@ class Problem:
     @functools.cached_property
     def setting(self) -> Setting:
         return Setting(self.call)
+
+    @functools.cached_property
+    def equations(self) -> Equations:
+        return Equations()
 
     @property
     def parameters(self) -> Context:

@@ -58,7 +58,8 @@ class Regrets:
     def curve_at(self, norm: Term) -> Curve:
         scores, score = self.setting.scores(norm), self.problem.score
         ends = dict.fromkeys(end for zone in self.setting.zones for end in zone.within(scores).finite_ends)
-        return Curve(self.setting.risk(self.eta)(score), score.name, scores, list(ends), bounded_below=True)
+        risk, solve = self.setting.risk(self.eta)(score), self.problem.equations.roots
+        return Curve(risk, score.name, scores, list(ends), bounded_below=True, solve=solve)
 
     def at(self, point: Point, zones: Sequence[Zone], borders: list[Term]) -> list[Regret]:
         intervals = [self.scores, *(zone.within(self.scores) for zone in zones)]
