@@ -1,15 +1,14 @@
 """Proofs that replace parts of a statement by equal or equivalent ones."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.checker.definedness import defined
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import FALSE, TRUE, Term, Var, is_op
+from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove
-
-Prover = Callable[[Term], Step]
 
 
 def sides_of(equation: Step) -> tuple[Term, Term]:

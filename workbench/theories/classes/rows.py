@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from workbench.checker.errors import Rejected
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import Term
+from workbench.prover.instances import Prover
 
 from .periods import OnePeriod, proved_on_one_period
 from .plain_forms import Restated, forms_to_evaluate, forms_to_solve
-from .rewrites import Prover
 
 _MANY_LABELS = 1000
 
