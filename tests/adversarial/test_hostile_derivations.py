@@ -214,3 +214,19 @@ def test_a_search_that_speaks_to_z3_itself_leaves_no_verdict_behind():
     session.z3.from_string("(assert false)")
     assert not session.is_satisfiable()
     assert not is_unsatisfiable("", "QF_LRA")
+
+
+@pytest.mark.parametrize(
+    ("domain", "value"),
+    [("R", "limit(x -> 1, oo, 1/0)"), ("extended(functions)", "t -> limit(x -> 1, oo, 1/0)")],
+)
+def test_a_theorem_does_not_say_that_an_undefined_value_is_defined(domain, value):
+    theorem = Theorem("it", term(f"forall v in {domain}: not undefined(v(0))"))
+    data = {"name": "it", "context": FALSE, "values": {"v": term(value)}}
+    with assuming([theorem]), pytest.raises(Rejected, match="may be undefined"):
+        needed("cite", "not undefined(limit(x -> 1, oo, 1/0))", **data)
+
+
+def test_an_undefined_query_does_not_give_way_inside_undefined():
+    claim, fact = "not undefined(limit(x -> 1, oo, 1/0))", term("limit(x -> 1, oo, 1/0) == 1")
+    assert needed("substitution", claim, facts=[fact])[-1] == claim

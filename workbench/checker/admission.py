@@ -10,7 +10,7 @@ from .definedness import may_hide
 from .errors import Rejected, require
 from .evaluate import holds
 from .sequents import is_finite
-from .sorts import require_well_formed, sort_of
+from .sorts import is_query, require_well_formed, sort_of
 from .terms import OO, REALS, App, Binder, Num, Term, app, is_op, subterms
 
 
@@ -68,10 +68,11 @@ def require_plain(term: Term) -> None:
 
 def require_nothing_planted(claim: Term, data: Mapping[str, object], needed: Iterable[Term]) -> None:
     """A hint that is equal to a number, and yet `undefined`, would pass that on to the number."""
-    hints = (hint for part in data.values() for hint in _terms_in(part))
+    hints = [hint for part in data.values() for hint in _terms_in(part)]
+    hints += [node for f in hints if sort_of(f) == "function" for node in filter(is_query, subterms(f))]
     hiding = (hint for hint in hints if sort_of(hint) in ("number", "list", "tuple") and may_hide(hint))
     if any(not is_op(claim, "undefined") or hint not in subterms(claim) for hint in hiding):
-        nodes = (node for need in needed for node in subterms(need))
+        nodes = subterms(app("list", claim, *needed))
         require(not any(is_op(node, "undefined") for node in nodes), "a hint may be undefined")
 
 

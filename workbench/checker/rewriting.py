@@ -8,7 +8,7 @@ from .errors import Rejected, require
 from .forms import form
 from .sorts import is_query, sort_of
 from .statements import all_of, conjuncts, memberships, universal_parts
-from .terms import FALSE, REALS, TRUE, App, Binder, Call, Scope, Term, app, is_op
+from .terms import FALSE, REALS, TRUE, App, Binder, Call, Scope, Term, app, is_op, subterms
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ def rewritten(statement: Term, facts: Iterable[Term]) -> Term:
             if strict:
                 nothing = form("1/0 > 0" if sort_of(term) == "truth" else "1/0")
                 return app("if", all_of(open_guards), found.value, nothing)
+        if is_op(term, "undefined") and any(may_hide(node) for node in subterms(term) if node in known):
+            return term
         # A class, a query and `undefined` can turn an undefined part into an answer.
         strict = strict and isinstance(term, App | Binder) and not is_op(term, "undefined")
         if not isinstance(term, Scope):
