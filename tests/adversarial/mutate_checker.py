@@ -1,6 +1,6 @@
 """Mutation testing of the checker. Run it by hand, from the project's folder, on a system that can fork:
 
-    nice python tests/adversarial/mutate_checker.py [--sample 5] [--seconds 0.5] [--again LOG] [TESTS ...]
+    nice python tests/adversarial/mutate_checker.py [--sample 10] [--seconds 0.5] [--again LOG] [TESTS ...]
 
 Every `require` is dropped in turn, and every need that a rule yields. Of the other mutants a seeded sample
 is taken from each file. A mutant meets only the tests that cover its line, the quickest first; and a
@@ -266,7 +266,7 @@ class Campaign:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--sample", type=int, default=5, help="how many other mutants of each file")
+    parser.add_argument("--sample", type=int, default=10, help="how many other mutants of each file")
     parser.add_argument("--seconds", type=float, default=0.5, help="of computation, for each mutant")
     parser.add_argument(
         "--again", type=Path, help="an earlier run's output, whose killed mutants are skipped"

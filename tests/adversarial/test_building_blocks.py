@@ -7,18 +7,25 @@ from flint import fmpq
 from random_terms import term
 
 from workbench.checker.answers import definedness
-from workbench.checker.arithmetic.normal import Laws
-from workbench.checker.arithmetic.pieces import pieces
+from workbench.checker.arithmetic.normal import Laws, normal
+from workbench.checker.arithmetic.pieces import pieces, replaced, resolved
+from workbench.checker.arithmetic.polynomials import Ring
+from workbench.checker.arithmetic.writing_out import written_out
+from workbench.checker.definedness import defined
+from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import holds, value
-from workbench.checker.inequalities.facts import facts_about
+from workbench.checker.inequalities.facts import facts_about, relations
 from workbench.checker.inequalities.limits import limit
-from workbench.checker.registry import needs
+from workbench.checker.inequalities.univariate import solution_interval
+from workbench.checker.registry import needs, procedure, rule as new_rule
+from workbench.checker.rules.algebra import normalised
 from workbench.checker.rules.restatements import parts_of
-from workbench.checker.sequents import gap
+from workbench.checker.sequents import definedness as has_value, gap
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import checked, conclusions, derive
 from workbench.checker.terms import ONE, app
+from workbench.checker.unknowns import canonical
 
 GRID = [fmpq(n, 2) for n in (-4, -1, 0, 1, 2, 3)]
 POINTS = [{"x": x, "y": y} for x, y in itertools.product(GRID, repeat=2)]
@@ -80,6 +87,10 @@ def test_a_limit_takes_the_sign_of_a_parameter(text, expected):
         ("exists k in 0..1: 1/k > 0", "proved"),
         ("forall k in 0..1: 1/k < 0", "refuted"),
         ("forall k in 0..1 where 1/k > 0: k >= 0", "proved"),
+        ("false or (1/0 > 0 or true)", "proved"),
+        ("1/0 > 0 implies true", "proved"),
+        ("true implies (1/0 > 0 or true)", "proved"),
+        ("1 if 1/0 > 0 or true else 0", "exact"),
     ],
 )
 def test_an_answer_that_passes_over_an_undefined_part_asserts_something_false(text, status):
@@ -97,6 +108,7 @@ def test_an_answer_needs_a_step_for_each_fact():
         conclusions([term("1 < 2"), term("2 < 1")], [step])
 
 
+UNIT = ((term("0"), ONE),)
 ROOTS = [("roots", [0, 1], [])]
 
 
@@ -121,6 +133,16 @@ ROOTS = [("roots", [0, 1], [])]
             "forall x where 0 <= x <= 1: false",
             {"cell": ((term("-1"), term("2")),), "nodes": [("box", 0, None)]},
         ),
+        ("linear_over_c", "exists w in C: w == 0 and w == 1", {}),
+        ("linear_over_c", "not (forall w in C: w != 0 or w != 1)", {}),
+        ("linear_over_c", "exists w in C: w == 0 and w != 0", {}),
+        ("linear_over_c", "forall z in C: 1 == 2", {}),
+        ("farkas", "forall x where x^2 > 0: x^4 < 0 or x^2 > 1/9", {"refutation": [("roots", [0], [])]}),
+        ("cover", "forall x where x > 0: false", {"cell": ((ONE, term("2")),), "nodes": [("box", 0, None)]}),
+        ("cover", "forall x: (x > -1 if x > 1/2 else x < -1)", {"cell": UNIT, "nodes": [("box", 0, None)]}),
+        ("cover", "forall x: (x < -1 if x > 1/2 else x > -1)", {"cell": UNIT, "nodes": [("box", 0, None)]}),
+        ("residues", "forall n in N: 2^n % 3 == 1", {"start": 0, "period": 1}),
+        ("whole_ranges", "forall n in N: sum(1 for k in 1..n) <= 1", {"cuts": [0, 3]}),
         ("solver", "forall x: x/1 == 0", {}),
         ("solver", "forall x: acosh(exp(x)) == acosh(exp(x))", {}),
         ("residues", "forall n in N where n != 1: 2^n % 3 == 1", {"start": 0, "period": 1}),
@@ -151,3 +173,85 @@ def test_a_change_of_variable_ranges_over_all_reals():
     data = {"name": "n", "value": term("n/2"), "inverse": term("2*n")}
     changed, _ = needs("change_of_variable", term("forall (n, k) in N: n + k >= 0"), data)
     assert changed.variables == (("n", app("R")), ("k", app("N")))
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "text"),
+    [
+        (normal, "sin(x + y) + cos(2*x - y)"),
+        (normal, "sauer(floor(x)^2, 2) + binomial(x, 2)"),
+        (canonical, "sum(i*k*x for i in 1..2 for k in 0..i if k != 1)"),
+        (written_out, "sum(x^k for k in 1..3) + sum(x for k in 1..ceil(y))"),
+        (lambda each: resolved(each, lambda test: test == term("2 >= 0")), "abs(2)*x if x > 0 else abs(y)"),
+        (lambda each: replaced(each, term("x + x"), term("2*x")), "exp(x + x) + y"),
+    ],
+)
+def test_a_rewritten_term_keeps_its_value(rewrite, text):
+    difference, tiny = rewrite(term(text)) - term(text), term("10^-20")
+    assert all(holds(app("<", side, tiny), point) for side in (difference, -difference) for point in POINTS)
+
+
+def test_a_claim_in_normal_form_says_the_same():
+    claim = term("forall (x, y) where x > 0, exp(y) > 1: exp(x)*exp(y) > 3 and not log(x) > 0")
+    new = normalised(claim, Laws())
+    for point in POINTS:
+        before, after = (holds(app("and", *each.conditions, each.body), point) for each in (claim, new))
+        assert before == after
+
+
+def test_the_relations_between_terms_are_true():
+    atoms = [term(text) for text in ("exp(2*x)", "exp(3*x)", "log(y)", "y^x", "sin(x)", "cos(x)", "floor(y)")]
+    found = list(relations(atoms, frozenset()))
+    assert term("exp(2*x)^3 == exp(3*x)^2") in found
+    assert all(holds(fact, point) for fact in found for point in POINTS[::5])
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_solvable"),
+    [
+        ([("x", ">="), ("-x", ">=")], True),
+        ([("x^2 - 2", ">"), ("x^2 - 3", "==")], True),
+        ([("1 - x^2", ">"), ("x^2 - 1/4", ">")], True),
+        ([("x", ">"), ("-x", ">=")], False),
+    ],
+)
+def test_rows_in_one_unknown(rows, is_solvable):
+    ring = Ring(term("x"))
+    found = solution_interval([(ring.polynomial(term(text)), op) for text, op in rows])
+    assert (found is not None) == is_solvable
+
+
+def test_a_missing_power_of_a_polynomial_has_the_coefficient_zero():
+    assert holds(term("1.41 < root(x^2 - 2, 1) < 1.42"))
+
+
+def test_a_positive_number_may_lie_below_one():
+    assert not holds(defined(term("acosh(exp(x))")), {"x": fmpq(-1)})
+
+
+def test_three_minus_signs_are_one():
+    product = app("*", term("a"), term("-b"), term("-c"), term("-d"))
+    assert same(product, term("-a*b*c*d")) and not same(product, term("a*b*c*d"))
+
+
+def test_the_parts_of_a_nested_statement_must_have_values():
+    parts = has_value(term("forall k in 0..1: sum(sum(1/(i + j) for j in 0..i) for i in 0..k) > 0"))
+    assert any(str(part.body) == "i + j != 0" for part in parts if hasattr(part, "body"))
+
+
+def test_a_quotient_tends_to_the_quotient_of_the_limits():
+    assert holds(app("==", limit(term("(a + 1/x)/(2 + 1/x)"), "x", 1), term("a/2")), {"a": fmpq(1)})
+
+
+def test_nothing_outside_the_checker_becomes_a_rule_or_takes_ones_name():
+    def evaluation(claim):
+        return None
+
+    def trusted(claim):
+        return None
+
+    needs("evaluation", term("true"), {})
+    with pytest.raises(Rejected, match="two rules"):
+        procedure(evaluation)
+    with pytest.raises(Rejected, match="in the checker"):
+        new_rule(trusted)

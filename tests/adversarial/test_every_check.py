@@ -26,6 +26,7 @@ THEOREMS = {
     "above": "forall (x, y): x + y^2 >= x",
     "real": "forall x in R: x^2 != -1",
     "first": "forall v in R^1: v > 0",
+    "guarded": "forall c where (forall t where 1/t > c: 1/t > c): c == c",
     "total": "forall H in classes: vc(H) >= -1",
 }
 
@@ -228,6 +229,7 @@ FALSE_PREMISES = [
         cited("positive", "forall x where 1/x > 0: false", x="1/x"),
         "forall x: x != 0",
     ),
+    ("cite", "true", cited("guarded", c="0"), "forall t: t != 0"),
     ("definition", "1 > 2", {"name": "limit", "other": term("1 > 2")}, "1 > 2"),
     ("parts", "forall x: x^2 >= 0 and x > 0", {}, "forall x: x > 0"),
     ("parts", "forall x: x > 1 iff x > 0", {}, "forall x where x > 0: x > 1"),
