@@ -15,6 +15,7 @@ def term(text):
 
 RATES = {"eps": term("0.1"), "delta": term("0.05")}
 RAY = term("{x: x >= a}")
+NO_DIMENSION = {"H": -OO, "k": 0, "m": [1], "c": []}
 CITATIONS = {
     "sample_size_rises": (
         {"H": 3, "bound": "blumer", **RATES, "relation": "<=", "c": 4},
@@ -31,7 +32,7 @@ CITATIONS = {
     ),
     "too_few_examples": (
         {"H": 3, **RATES, "k": 1, "m": [5000, 90000], "c": [24]},
-        [{"m": [6000, 90000]}, {"m": [5000, 100000]}, {"c": [25]}, {"H": 2}],
+        [{"m": [6000, 90000]}, {"m": [5000, 100000]}, {"c": [25]}, {"H": 2}, NO_DIMENSION],
     ),
     "no_sample_size": (
         {"H": OO, "bound": "growth", **RATES, "infinite": "vc"},

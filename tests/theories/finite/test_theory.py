@@ -8,7 +8,7 @@ import pytest
 
 from workbench.checker.errors import Rejected
 from workbench.checker.terms import Text
-from workbench.prover.citing import Citation, function
+from workbench.prover.citing import Citation, function, unfolding
 from workbench.prover.scheduler import Pursuit
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
@@ -85,3 +85,13 @@ def test_the_theorems_hold_of_every_class_on_three_points():
         for learner in ("consistent", "halving", "soa"):
             mistakes = [oracle.mistakes(rows, learner, rounds) for rounds in (0, 1, 2, 3, 99)]
             assert mistakes == sorted(mistakes)
+
+
+@pytest.mark.parametrize(("outer", "name"), [("", "dual"), ("complement", "complement")])
+def test_the_names_of_one_point_of_a_dual_do_not_become_several_points(outer, name):
+    """The formula of this dual has the points 1 and 1/2, and three shattered sets."""
+    claim = f"shattered_sets({outer}(dual({{x in 0..1: x >= a where a in {{1, 1/2}}}}))) == 2"
+    step = Pursuit(read(parse(claim)), {}).decided()
+    assert step.claim == read(parse(claim))
+    with pytest.raises(Rejected, match="not replaced by its formula"):
+        unfolding(step, name)

@@ -110,6 +110,9 @@ def unfolded(term: Term, name: str, scope: Domains | None = None) -> Term:
     """The term with each outermost use of a defined name written out."""
     scope = scope or {}
     if isinstance(term, Call) and term.name == name:
+        # The formula of such a class may give one point several names, which a query could count.
+        is_built = sort_of(term) == "class" and any(sort_of(arg) == "class" for arg in term.args)
+        require(not is_built, "a class that is built from others is not replaced by its formula")
         meaning = Expansion(dict.fromkeys(term.free, TRUE) | dict(scope)).unfolded(term)
         require(sort_of(meaning) == sort_of(term), "the definition gives a term of another sort")
         return meaning
