@@ -1,8 +1,7 @@
-"""No class rule, with any data, accepts a claim that brute force calls false on a degenerate class."""
+"""No procedure, with any data, accepts a claim that brute force calls false on a degenerate class."""
 
 import contextlib
 import functools
-import inspect
 import itertools
 import math
 import operator
@@ -18,24 +17,13 @@ from workbench.checker.errors import Rejected
 from workbench.checker.registry import all_rules
 from workbench.checker.steps import checked
 from workbench.checker.terms import Term
+from workbench.checker.theory import library
 from workbench.prover.scheduler import Pursuit
 from workbench.reading.conventions import read
 from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
 
-MODULES = [
-    "definability",
-    "order_types",
-    "runs",
-    "finite_classes",
-    "infinite_dimension",
-    "labelings",
-    "ladders",
-    "littlestone",
-    "sizes",
-    "trees",
-    "whole_classes",
-]
+THEORIES = ("bounds", "classes", "finite", "growth", "online")
 # Each class with a table. Points that no concept tells apart may share a column.
 CLASSES = {
     "[]": [],
@@ -138,7 +126,7 @@ def drawn(annotation, chance):
     if origin is tuple and ... not in parts:
         return tuple(drawn(part, chance) for part in parts)
     if origin is dict:
-        return {name: drawn(parts[1], chance) for name in chance.sample("xa", chance.randrange(3))}
+        return {drawn(parts[0], chance): drawn(parts[1], chance) for _ in range(chance.randrange(3))}
     if origin:
         return origin(drawn(parts[0], chance) for _ in range(chance.choice((0, 1, 1, 1, 2))))
     if annotation is Term:
@@ -160,16 +148,21 @@ def prover(statement):
 
 
 @functools.cache
-def class_rules():
+def class_procedures():
+    library().load_procedures()
     return {
-        name: {key: typing.get_type_hints(rule)[key] for key in list(inspect.signature(rule).parameters)[1:]}
+        name: {
+            key: hint
+            for key, hint in typing.get_type_hints(rule.check).items()
+            if key not in ("claim", "return")
+        }
         for name, rule in all_rules().items()
-        if rule.__module__.rpartition(".")[2] in MODULES
+        if rule.is_procedure and rule.check.__module__.split(".")[2] in THEORIES
     }
 
 
 def accepting_data(rule, claim, chance):
-    fields = class_rules()[rule]
+    fields = class_procedures()[rule]
     for _ in range(cases(4) if fields else 1):
         data = {name: drawn(annotation, chance) for name, annotation in fields.items()}
         # Replay takes each of these errors as a refusal.
@@ -185,12 +178,23 @@ def accepting_data(rule, claim, chance):
 
 
 @pytest.mark.parametrize("subject", CLASSES)
-def test_no_rule_accepts_a_false_claim(subject):
+def test_no_procedure_accepts_a_false_claim(subject):
     chance = random.Random(subject)
     accepted = [
         (rule, text, data)
         for text in false_claims(subject, CLASSES[subject])
-        for rule in class_rules()
+        for rule in class_procedures()
         if (data := accepting_data(rule, term(text), chance)) is not None
     ]
     assert not accepted, "\n".join(map(str, accepted))
+
+
+def test_the_same_draws_do_reach_true_claims():
+    chance, subject = random.Random(0), "{x in 0..1: x >= a where a in 0..2}"
+    claims = [f"size({subject}) == 3", f"vc({subject}) <= 1", f"nip({subject})", f"size({subject}) <= 3"]
+    accepting = {
+        rule
+        for text, rule, _ in itertools.product(claims, class_procedures(), range(8))
+        if accepting_data(rule, term(text), chance) is not None
+    }
+    assert len(accepting) >= 3, accepting

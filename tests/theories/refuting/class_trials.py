@@ -1,0 +1,319 @@
+"""How each theorem about classes is tried. One that is not listed needs no help."""
+
+import itertools
+import math
+from dataclasses import replace
+
+from small_instances import USUAL, Trial, blank
+from small_models import OO, growth, mistakes, power_set, table
+
+THEORIES = ("online", "growth", "classes", "finite", "bounds")
+
+NO_SMALL_INSTANCE = {
+    "online_learnability": "both sides hold of every finite class; SOA is tried on the definition",
+    "pac_learnability": "both sides hold of every finite class; a learner is tried on the definition",
+}
+
+
+def steps(low, high, parts=1):
+    return [step / parts for step in range(round(low * parts), round(high * parts) + 1)]
+
+
+def often(compute):
+    return lambda v: compute(v) if v.chance.random() < 0.8 else USUAL
+
+
+def one_of(*values):
+    return lambda v: v.chance.choice(values)
+
+
+def open_class(points, concepts):
+    return lambda v: blank(v.chance, points, concepts)
+
+
+def always(value):
+    return lambda _: value
+
+
+def itself(*arguments):
+    return arguments if len(arguments) > 1 else arguments[0]
+
+
+def on_grids(points, concepts, reached, finite_form, ranges, concept="w", idle=None, **given):
+    """For a theorem whose functions name infinitely many points and concepts."""
+    named = {"H": open_class(points, concepts), "x": always(itself), concept: always(itself)}
+    return Trial(
+        ranges, named | {"oo": always(reached)} | given, idle or {}, cases=60, finite_form=finite_form
+    )
+
+
+def levelling(first):
+    return often(lambda v: lambda n: v.v[min(n - first, len(v.v) - 1)] if v.v else 0)
+
+
+def or_anything(compute):
+    return lambda v: one_of(lambda *_: 0, lambda n: n)(v) if (given := compute(v)) is USUAL else given
+
+
+def determinant(rows):
+    minors = ([row[:j] + row[j + 1 :] for row in rows[1:]] for j in range(len(rows)))
+    return sum((-1) ** j * rows[0][j] * determinant(minor) for j, minor in enumerate(minors)) if rows else 1
+
+
+def in_general_position(f, d, m):
+    """What `are_generic` is used for, on the points of LINE."""
+    return all(
+        determinant([f(x)[:size] for x in chosen])
+        for size in (m - 1, m)
+        for chosen in itertools.combinations(LINE, size)
+    )
+
+
+def generic_functions(v):
+    choices = {
+        1: [[(1,), (1,), (1,)], [(1,), (-1,), (1,)]],
+        2: [[(1, -1), (1, 0), (1, 1)], [(1, 1), (-1, 0), (1, -1)]],
+    }
+    return dict(zip(LINE, v.chance.choice(choices[v.m]), strict=True)).get if v.m else USUAL
+
+
+SIGNS, LINE = (-1, 0, 1), [(-1,), (0,), (1,)]
+MANY = Trial(points=(0, 1, 2, 3, 3, 4), concepts=(0, 1, 2, 6, 12, 24), cases=60)
+LINEAR = replace(
+    MANY, ranges={"k": (0, 1, 1, 2, 2), "f": (*SIGNS, 2), "w": (*SIGNS, 2, -2), "b": steps(-2, 2)}
+)
+POLYNOMIAL = replace(MANY, ranges={"m": (0, 1, 1, 2), "t": steps(-2, 2, 2), "c": SIGNS, "changes": range(4)})
+GENERIC = Trial(
+    ranges={"d": [1], "k": (0, 1, 1, 2), "u": steps(-1.5, 1.5, 2), "corner": [-1], "side": (2, 2, 2, -1)}
+    | dict.fromkeys(("x", "y", "z", "f", "around"), SIGNS),
+    given={
+        "H": lambda v: blank(v.chance, one_of(LINE, LINE, LINE, [])(v), range(v.chance.randrange(3))),
+        "m": lambda v: min(2, v.k + v.chance.randrange(2)),
+        "f": lambda v: one_of(generic_functions(v), generic_functions(v), USUAL, always((0,) * v.m))(v),
+        "around": often(lambda v: one_of((), tuple(LINE[: v.k + 1]))(v)),
+    },
+    queries={"are_generic": in_general_position},
+    idle={"k >= 1": "with no weight the bound is at most 1, and there is a concept"},
+    cases=60,
+    finite_form="the line has three points, whose values are in general position",
+)
+ROW = Trial(
+    ranges={"n": range(4), "t": range(5), "s": range(1, 4), "d": range(3)},
+    given={"H": open_class(range(1, 4), ()), "P": always(lambda s, n: s)},
+    cases=30,
+    finite_form="rows of at most three points",
+)
+WINDOWS = {
+    "n": [1],
+    "T": (1, 1, 1, 0),
+    "a": (0, 0, 0, 0.5),
+    "b": [0.25],
+    "c": (0.5, 0.5, 0.5, 1),
+    "d": [0.75],
+}
+WINDOWS |= {"v": steps(0, 7 / 8, 8), "k": range(4)}
+RATES = {"eps": (0.9, 0.9, 0.75, 0, 1), "delta": (0.5, 0.5, 0.9, 0, 1), "H": range(3)}
+PAIRS = list(itertools.product(range(5), repeat=2))
+NO_LAST_ENTRY = {"len(v) >= 1": "an empty list has no last entry, so a later hypothesis has no value"}
+ROUNDS = "with no round there is no mistake"
+
+TRIALS = {
+    # online
+    "many_concepts": Trial(given={"oo": one_of(1, 2, 3)}, finite_form="a dimension of d takes d concepts"),
+    "ladders_in_trees": Trial(given={"H": lambda v: power_set(5) if v.chance.random() < 0.1 else USUAL}),
+    "unstable_formula": Trial(
+        given={"H": often(lambda v: power_set(v.chance.randrange(4))), "oo": always(3)},
+        finite_form="three shattered points hold a ladder of three",
+    ),
+    "counted_mistakes": Trial(idle={"T >= 0": ROUNDS}),
+    "embedded_class": Trial(cases=300),
+    "zero_sets": replace(
+        LINEAR,
+        ranges={"p": (0, 0, 2, 3, 4, 6), "k": (0, 1, 1, 2, 2), "m": (0, 1, 1, 2)},
+        cases=150,
+    ),
+    "tree_covers": Trial({"m": range(3), "j": range(2), "d": range(-1, 3), "n": range(5)}, cases=400),
+    "few_concepts_at_a_point": Trial({"k": range(3), "width": range(3), "c": range(-1, 3)}, cases=600),
+    "long_chain": Trial(
+        {"s": range(5), "u": range(5)},
+        {"H": open_class(range(3), range(4)), "x": often(always(itself)), "w": often(always(itself))},
+    ),
+    "order_property": on_grids(
+        [(s, n) for s, n in PAIRS if s < n],
+        [(u, n) for u, n in PAIRS if u <= n],
+        1,
+        "n <= 4 gives a tree of depth 1",
+        dict.fromkeys("sun", range(5)),
+    ),
+    "dense_order": on_grids(
+        steps(0, 7 / 8, 8),
+        steps(0, 1, 8),
+        2,
+        "eighths give a tree of depth 2",
+        dict.fromkeys("su", steps(0, 1, 8)),
+    ),
+    "crossed_boundary": on_grids(
+        steps(0, 1, 2),
+        steps(0, 1, 8),
+        2,
+        "an affine g on a grid gives a tree of depth 2",
+        {"s": steps(0, 1, 2), "u": steps(0, 1, 8)},
+        g=lambda v: (lambda c: lambda s, u: 2 * u - s - c)(one_of(0.5, 0.25, 0.75, 3, -2)(v)),
+        g_s=always(lambda s, u: -1),
+        g_u=always(lambda s, u: 2),
+    ),
+    "ladder_of_powers": on_grids(
+        (1, 2, 4, 8),
+        (1, 2, 4, 8),
+        2,
+        "four powers of 2 give a tree of depth 2",
+        {"s": (1, 2, 4, 8), "u": (1, 2, 4, 8), "t": steps(0, 8, 8), "r": (2, 2, 2, 1, 0)},
+        idle={"r >= 2": "the last hypothesis has no value at r = 0, and is false at r = 1"},
+        P=one_of(lambda t: t % 1 == 0, lambda t: t % 1 != 0, lambda t: t == 1, lambda t: True),
+    ),
+    "endless_exceptions": on_grids(
+        range(4),
+        range(4),
+        4,
+        "four concepts give three mistakes",
+        {},
+        idle={"T >= 0": ROUNDS},
+        T=one_of(-OO, 0, 1, 2, 3),
+    ),
+    # growth
+    "missed_labelings": Trial(
+        {"n": (0, 1, 2, 2), "spare": (0, 0, 1, 1, 2)},
+        {
+            "H": lambda v: one_of(USUAL, table([(0, 0), (1, 0), (1, 1)], 2))(v),
+            "key": often(always(itself)),
+            "rows": lambda v: one_of(USUAL, (((0, 1) * v.n)[: v.n],) * 2)(v),
+        },
+        points=(0, 1, 2, 2),
+        concepts=range(5),
+        cases=300,
+    ),
+    "growth_on_circle": Trial(
+        {"k": range(3), "t": [turn * math.pi / 2 for turn in range(4)], "c": SIGNS, "s": SIGNS},
+        {
+            "H": lambda v: blank(v.chance, v.G.points, range(v.chance.randrange(2))),
+            "s": often(lambda v: lambda g: tuple(v.chance.choice((1, -1)) * (1 - c * c) for c in v.c(g))),
+        },
+    ),
+    "cover": replace(LINEAR, cases=150),
+    "cover_with_constant": LINEAR,
+    "cover_attained": GENERIC,
+    "cover_attained_by_cuts": replace(
+        GENERIC,
+        given=GENERIC.given
+        | {
+            "H": lambda v: blank(v.chance, one_of(LINE, LINE, [])(v), range(2)),
+            "constant": often(always((0, 1))),
+        },
+    ),
+    "one_parameter": replace(
+        POLYNOMIAL,
+        cases=200,
+        idle={"forall x in points(H): all(len": "an empty polynomial that is used has no value"},
+    ),
+    "growth_of_runs": ROW,
+    "growth_of_choices": replace(ROW, idle={"n >= 1": "there is a concept, and sauer(0, d) is 1"}),
+    # classes
+    "inverse_functions": Trial(dict.fromkeys("uv", steps(-2, 2, 4))),
+    "dudley": replace(
+        LINEAR, ranges=LINEAR.ranges | {"s": (1, 1, 2, 0.5, 0, -1)}, concepts=(0, 1, 2, 4, 8), cases=200
+    ),
+    "dudley_with_constant": replace(LINEAR, ranges=LINEAR.ranges | {"s": (1, 1, 2, 0, -1)}, cases=100),
+    "proper_zero_sets": replace(LINEAR, concepts=(0, 1, 2, 4, 8), cases=150),
+    "few_runs": replace(
+        POLYNOMIAL,
+        ranges=POLYNOMIAL.ranges | {"runs": (0, 0, 1, 1, 2, 2, 3, 4)},
+        points=(0, 0, 1, 2, 3, 4),
+        concepts=(0, 1, 1, 2, 4, 8),
+        cases=600,
+    ),
+    "extreme_points": replace(MANY, ranges={"k": range(3), "m": range(3)}, cases=100),
+    "convex_position": replace(
+        MANY, ranges={"k": (0, 1, 1, 2), "v": (0, 0, 1), "f": steps(-2, 2), "w": steps(-2, 2)}
+    ),
+    "forbidden_labelings": Trial({"n": range(3)}, concepts=range(5), cases=200),
+    "growth_by_parts": Trial({"g": range(2), "d": range(-1, 3)}, cases=300),
+    "submersion": Trial(
+        {"n": range(3), "k": range(3), "r": (9, 9, 9, 0), "J": SIGNS, "u": SIGNS, "y": SIGNS},
+        {
+            "H": open_class(
+                range(2), list(itertools.chain(*(itertools.product(SIGNS, repeat=k) for k in range(3))))
+            ),
+            "c": often(always(itself)),
+            "f": lambda v: (
+                lambda shift, factor: (
+                    lambda i, u: shift + factor * sum(a * b for a, b in zip(v.J[i], u, strict=True))
+                )
+            )(one_of(0, 0, 0, 5)(v), one_of(1, 1, 1, 0)(v)),
+        },
+        finite_form="f is affine, and u has the entries -1, 0 and 1",
+    ),
+    "periods": Trial({"m": (0, 1, -1, 0.5, -3, math.pi, 2 * math.pi), "t": (*steps(-2, 2, 4), math.pi / 2)}),
+    "sine_levels": Trial({"s": steps(-1, 1, 8), "u": steps(-3, 3, 4)}, cases=600),
+    "periodic": on_grids(
+        (1, 2),
+        steps(0, 1, 8),
+        2,
+        "two frequencies give two shattered points",
+        WINDOWS | {"j": (1, 2), "u": steps(0, 1, 8), "low": [0], "high": (1, 1, 1, 0)},
+        concept="h",
+        f=one_of(itself, itself, itself, always(0)),
+    ),
+    "periodic_on_integers": on_grids(
+        (2, 4),
+        range(8),
+        2,
+        "two frequencies give two shattered points",
+        WINDOWS | {"j": (2, 4), "u": range(8), "low": [0]},
+        concept="h",
+        idle={"n >= 1": "at n = 0 the hypothesis on f divides by 0"},
+        f=one_of(lambda j: 1 / j, lambda j: 1 / j, always(1)),
+    ),
+    "chinese_remainders": on_grids(
+        range(2, 8),
+        range(2, 8),
+        None,
+        "the moduli 2 and 3 shatter two points, or give one point both labels",
+        {"n": [2], "m": (2, 3), "u": range(2, 8), "k": range(-1, 5), "r": range(2), "s": range(2)},
+        concept="h",
+        idle={"n >= 1": "at n = 0 the modulus 1 makes the other hypothesis false"},
+        s=often(lambda v: lambda m: v.r(m) + 1),
+        oo=lambda v: 2 if v.points_divide else 1,
+    ),
+    # finite
+    "few_labelings": Trial({"c": range(9)}),
+    "growth_saturates": Trial(
+        {"k": range(6)},
+        {
+            "v": often(lambda v: tuple(growth(v.H, n + 1) for n in range(v.chance.randrange(4)))),
+            "f": or_anything(levelling(1)),
+        },
+        NO_LAST_ENTRY,
+    ),
+    "mistakes_saturate": Trial(
+        {"k": range(6)},
+        {
+            "v": often(lambda v: tuple(mistakes(v.H, v.learner, n) for n in range(v.chance.randrange(4)))),
+            "f": or_anything(levelling(0)),
+        },
+        NO_LAST_ENTRY,
+    ),
+    # bounds
+    "sample_size_rises": Trial(RATES, cases=400),
+    "deviation_rises": Trial(RATES | {"c": (-1, 0, 1, 2, math.log(2), math.log(4))}, cases=400),
+    "log_growth_rises": Trial({"S": (0, 0.5, 1, 2, 2.5, 4)}),
+    "sauer_estimates": Trial({"n": range(12), "d": range(14)}),
+    "enough_examples": Trial(
+        RATES | {"n": (0, 1, 50, 150, 300, 600), "c": (0, 1, 2, 3, 6, 12)},
+        idle={"n >= 1": "at least one example is always asked for"},
+        cases=1000,
+    ),
+    "too_few_examples": Trial(
+        RATES | {"k": range(3), "m": (0, 1, 20, 40, 100, 400), "c": (-1, 0, 0.5, 1, 2, 20)}, cases=300
+    ),
+    "no_sample_size": Trial(RATES, {"H": often(always(OO))}, cases=60),
+}

@@ -1,0 +1,261 @@
+"""The text of a theory, read over small models. It shares nothing with the product but the parsed terms.
+
+A variable over infinitely many numbers takes those that `ranges` lists for its name, or else those of GRIDS.
+"""
+
+import functools
+import itertools
+import math
+
+from small_models import OO, QUERIES, Class, Domain, NoValue, equal, is_whole, need, sauer, whole
+
+from workbench.checker.terms import App, Binder, Call, Family, Num, Text, Var, substitute
+from workbench.checker.theory import library
+
+GRIDS = {"N": range(4), "Z": range(-2, 4), "R": (-1, 0, 1, 0.5, 2), "C": (0, 1, -1, 1j, -1j)}
+LENGTHS = range(4)
+UNDEFINED = (NoValue, ZeroDivisionError, ValueError)
+
+
+def floor(number):
+    return number if math.isinf(number) else round(number) if is_whole(number) else math.floor(number)
+
+
+def index(items, place):
+    need(0 <= place < len(items))
+    return items[whole(place)]
+
+
+def power(base, exponent):
+    return Domain("^", (base, whole(exponent))) if isinstance(base, Domain | tuple) else base**exponent
+
+
+def common_points(first, *others):
+    need(all(other.points == first.points for other in others))
+    return first.points
+
+
+OPERATIONS = {
+    **{name: getattr(math, name) for name in ("exp", "log", "log2", "sqrt", "sin", "cos", "tan", "atan")},
+    **{name: getattr(math, name) for name in ("sinh", "asinh", "tanh", "atanh", "factorial")},
+    **{name: lambda *parts, name=name: Domain(name, parts) for name in (*GRIDS, "lists", "functions")},
+    **{name: lambda *parts, name=name: Domain(name, parts) for name in ("classes", "class_or", "extended")},
+    **dict.fromkeys(("list", "tuple", "set"), lambda *items: items),
+    "+": lambda *terms: sum(terms),
+    "*": lambda *factors: math.prod(factors),
+    "/": lambda a, b: a / b,
+    "%": lambda a, m: a - m * floor(a / m),
+    "^": power,
+    "neg": lambda a: -a,
+    "==": equal,
+    "!=": lambda a, b: not equal(a, b),
+    "<": lambda a, b: a < b and not equal(a, b),
+    ">": lambda a, b: a > b and not equal(a, b),
+    "<=": lambda a, b: a <= b or equal(a, b),
+    ">=": lambda a, b: a >= b or equal(a, b),
+    "not": lambda p: not p,
+    "iff": lambda p, q: p == q,
+    "true": lambda: True,
+    "false": lambda: False,
+    "pi": lambda: math.pi,
+    "abs": abs,
+    "floor": floor,
+    "ceil": lambda a: -floor(-a),
+    "sign": lambda a: 0 if equal(a, 0) else math.copysign(1, a),
+    "min": lambda *items: min(items),
+    "max": lambda *items: max(items),
+    "sauer": sauer,
+    "len": len,
+    "index": index,
+    "apply": lambda function, *arguments: function(*arguments),
+    "derivative": lambda f, t: (f(t + 1 / 64) - f(t - 1 / 64)) * 32,  # exact up to degree 2
+    "range": lambda low, high: tuple(range(whole(low), whole(high) + 1)),
+    "booleans": lambda: (False, True),
+    "points": common_points,
+    "concepts": lambda H: H.concepts,
+    "parameters": lambda H: H.concepts + H.strays,
+    "is_class": lambda H: isinstance(H, Class),
+}
+LOOPS = {
+    **{"forall": all, "all": all, "exists": any, "any": any},
+    **{"sum": sum, "prod": math.prod, "list": tuple, "min": min, "max": max},
+    "inf": functools.partial(min, default=OO),
+    "sup": functools.partial(max, default=-OO),
+}
+
+
+def contains(domain, item):
+    match domain:
+        case tuple():
+            return item in domain
+        case Domain("N"):
+            return is_whole(item) and item >= 0
+        case Domain("Z"):
+            return is_whole(item)
+        case Domain("R" | "C" as kind):
+            return kind == "C" or (not isinstance(item, complex) and math.isfinite(item))
+        case Domain("extended", (base,)):
+            return item in (OO, -OO) or contains(base, item)
+        case Domain("^", (base, length)):
+            return len(item) == length and all(contains(base, part) for part in item)
+        case Domain("lists", (base,)):
+            return all(contains(base, part) for part in item)
+        case Domain("such that", (_, admits)):
+            return admits(item)
+    raise NotImplementedError(domain)
+
+
+def unpacked(names, item):
+    return dict(zip(names, item if len(names) != 1 else [item], strict=True))
+
+
+@functools.cache
+def written_out(body, parameters, arguments):
+    """An abbreviation takes a label as an argument unread, so that it can still be set."""
+    return substitute(body, dict(zip(parameters, arguments, strict=True)))
+
+
+class Interpreter:
+    """`queries` are computed by their oracles, and any other name by its definition."""
+
+    def __init__(self, ranges=None, queries=QUERIES):
+        self.ranges, self.queries, self.infinity = ranges or {}, queries, OO
+        self.compiled = functools.cache(self._compiled)
+
+    def __call__(self, term, values):
+        return self.compiled(term)(values)
+
+    def members(self, domain, name):
+        match domain:
+            case tuple():
+                return domain
+            case Domain("^", (base, length)):
+                return tuple(itertools.product(self.members(base, name), repeat=length))
+            case Domain("lists", (base,)):
+                return [row for length in LENGTHS for row in self.members(power(base, length), name)]
+            case Domain("extended", (base,)):
+                return (*self.members(base, name), OO, -OO)
+            case Domain("such that", (listed, _)):
+                return listed()
+        return self.ranges[name] if name in self.ranges else GRIDS[domain.kind]
+
+    def bindings(self, variables, conditions, values):
+        """Each setting of the variables that meets the conditions."""
+        if not variables:
+            if all(self(condition, values) for condition in conditions):
+                yield values
+            return
+        (name, domain), *rest = variables
+        for member in self.members(self(domain, values), name):
+            if rest or conditions:
+                yield from self.bindings(rest, conditions, {**values, name: member})
+            else:
+                yield {**values, name: member}
+
+    def entered(self, call, values):
+        """The body of a name's definition, and the values of its parameters and options."""
+        (definition,) = library().definitions(call.name)
+        inner = dict(zip(definition.parameters, (self(arg, values) for arg in call.args), strict=True))
+        inner |= {name: self(default, inner) for name, default in definition.options if default is not None}
+        return definition.body, inner | {name: self(option, values) for name, option in call.options}
+
+    def _compiled(self, term):
+        match term:
+            case Num(value):
+                number = int(value) if value.denominator == 1 else float(value)
+                return lambda _: number
+            case Text(word):
+                return lambda _: word
+            case Var(name):
+                return lambda values: values[name]
+            case App(op, args):
+                return self._operation(op, list(map(self.compiled, args)))
+            case Call(name, args, ()) if name in OPERATIONS:
+                return self._operation(name, list(map(self.compiled, args)))
+            case Call(name, args, options) if name in self.queries:
+                return lambda values: self.queries[name](
+                    *[self(arg, values) for arg in args], **{key: self(arg, values) for key, arg in options}
+                )
+            case Call():
+                return lambda values: self(*self.entered(term, values))
+            case Family():
+                return functools.partial(self._class if term.parameters else self._set, term)
+            case Binder("->", _, _, body):
+                return lambda values: (
+                    lambda *given: self(body, values | dict(zip(term.names, given, strict=True)))
+                )
+            case Binder(kind, variables, conditions, body):
+                join, each = LOOPS[kind], self.compiled(body)
+                return lambda values: join(map(each, self.bindings(variables, conditions, values)))
+        raise NotImplementedError(term)
+
+    def _operation(self, op, parts):
+        match op, parts:
+            case "oo", []:
+                return lambda _: self.infinity
+            case "and" | "or", _:
+                join = all if op == "and" else any
+                return lambda values: join(part(values) for part in parts)
+            case "implies", [condition, conclusion]:
+                return lambda values: not condition(values) or conclusion(values)
+            case "if", [condition, chosen, other]:
+                return lambda values: (chosen if condition(values) else other)(values)
+            case "in", [item, domain]:
+                return lambda values: contains(domain(values), item(values))
+        operation = OPERATIONS[op]
+        if len(parts) == 2:
+            left, right = parts
+            return lambda values: operation(left(values), right(values))
+        return lambda values: operation(*[part(values) for part in parts])
+
+    def _settings(self, variables, conditions, values):
+        rows = (
+            tuple(inner[name] for name, _ in variables)
+            for inner in self.bindings(variables, conditions, values)
+        )
+        return tuple(dict.fromkeys(row[0] if len(row) == 1 else row for row in rows))
+
+    def _set(self, term, values):
+        def admits(item):
+            inner = values | unpacked(term.names, item)
+            within = all(contains(self(domain, inner), inner[name]) for name, domain in term.variables)
+            return within and self(term.body, inner)
+
+        return Domain("such that", (lambda: self._settings(term.variables, (term.body,), values), admits))
+
+    def _class(self, term, values):
+        def holds(h, x):
+            return self(term.body, values | unpacked(term.parameter_names, h) | unpacked(term.point_names, x))
+
+        concepts = self._settings(term.parameters, term.conditions, values)
+        return Class(self._settings(term.point, (), values), concepts, holds)
+
+    def enforce(self, term, values, truth=True):
+        """Set open labels, and add concepts, towards giving the statement this truth, which it may miss."""
+        match term:
+            case App("apply", (function, h, x)) if isinstance(subject := self(function, values), Class):
+                subject.labels.setdefault((self(h, values), self(x, values)), truth)
+            case App("not", (inner,)):
+                self.enforce(inner, values, not truth)
+            case App("iff", (left, right)):
+                self.enforce(left, values, self(right, values) == truth)
+            case App("if", (condition, chosen, other)):
+                self.enforce(chosen if self(condition, values) else other, values, truth)
+            case App("and", parts) if truth:
+                for part in parts:
+                    self.enforce(part, values)
+            case App("or", (*others, last)) if truth and not any(self(other, values) for other in others):
+                self.enforce(last, values)
+            case App("implies", (condition, conclusion)) if truth and self(condition, values):
+                self.enforce(conclusion, values)
+            case Binder("forall" | "all", variables, conditions, body) if truth:
+                for inner in self.bindings(variables, conditions, values):
+                    self.enforce(body, inner)
+            case Binder("exists", ((name, App("concepts", (owner,))),), (), body) if truth:
+                if not self(term, values):
+                    subject = self(owner, values)
+                    subject.concepts += (added := f"h{len(subject.concepts)}",)
+                    self.enforce(body, {**values, name: added})
+            case Call(name, args) if name not in self.queries and name not in OPERATIONS:
+                (definition,) = library().definitions(name)
+                self.enforce(written_out(definition.body, definition.parameters, args), values, truth)
