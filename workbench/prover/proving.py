@@ -13,10 +13,13 @@ from ..checker.steps import Step, checked, derive
 from ..checker.terms import CONNECTIVES, Binder, Term, is_op
 from .calculus import by_calculus
 from .reals.counterexamples import Fails, evaluated, refutation
+from .reals.long_ranges import by_linear_algebra, can_be_listed, is_long
 from .reals.stages import Effort, solved, stages
 from .reals.witnesses import listed
 
 __all__ = ["Effort", "by", "decide", "deciding", "prove"]
+
+_SECONDS_BEFORE_LISTING = 0.3
 
 # It yields the cost of its next stretch of work, in turns that others may take first.
 Work = Generator[int, None, Step | None]
@@ -53,14 +56,26 @@ def deciding(statement: Term, effort: Effort) -> Work:
     with contextlib.suppress(Rejected):
         if step := by_calculus(statement, prove):
             return step
-    with contextlib.suppress(Rejected):
-        return evaluated(statement).explained("by arithmetic")
+    if (has_many_cases := is_long(statement)) and (step := _before_listing(statement, effort)):
+        return step
+    if not has_many_cases or can_be_listed(statement):
+        with contextlib.suppress(Rejected):
+            return evaluated(statement).explained("by arithmetic")
     with contextlib.suppress(Rejected):
         if step := (yield from _by_shape(statement, effort)):
             return step
     if effort > Effort.QUICK and not isinstance(statement, Binder) and not is_op(statement, "not"):
         return solved(statement, decide)
     return None
+
+
+def _before_listing(statement: Term, effort: Effort) -> Step | None:
+    """Only a user's own statement is worth the wait for an answer that needs no solver."""
+    if not isinstance(statement, Binder):
+        return None
+    if (step := by_linear_algebra(statement)) or effort != Effort.ROUTINE or statement.kind != "forall":
+        return step
+    return solved(statement, decide, _SECONDS_BEFORE_LISTING)
 
 
 def _by_shape(statement: Term, effort: Effort) -> Work:

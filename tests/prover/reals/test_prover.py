@@ -144,3 +144,19 @@ def test_random_statements_that_are_proved_hold_at_sample_points():
 
 def test_a_long_taylor_polynomial_is_below_exp(ask):
     assert ask("forall x where x >= 0: exp(x) >= sum(x^k/factorial(k) for k in 0..12)").status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_true", "rule"),
+    [
+        ("forall (a, b, c) in 0..10006: a in Z", True, "farkas"),
+        ("forall (a, b) in 0..900: (a + b)^2 == a^2 + 2*a*b + b^2", True, "farkas"),
+        ("exists (a, b) in 0..900: a + b > 1800", False, "duality"),
+        ("1 < 2 and (forall (a, b) in 0..900: a + b >= 0)", True, "consequence"),
+        ("forall a in 0..500: 2^a % 7 != 3", True, "evaluation"),
+        ("forall (a, b, c) in 0..10006: a + b + c < 30000", False, "example"),
+    ],
+)
+def test_algebra_comes_before_the_values_of_a_long_range(statement, is_true, rule):
+    step = decide(term(statement))
+    assert (step.claim == term(statement), step.rule) == (is_true, rule)

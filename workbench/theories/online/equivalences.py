@@ -18,7 +18,6 @@ from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ONE, App, Binder, Term, app, is_op, subterms
 from workbench.prover.citing import Citation
 from workbench.prover.proving import by, prove
-from workbench.prover.reals.linear import linear_attempt
 
 from ..classes.equivalences import Prover, confirming
 from ..classes.fields import is_over_c
@@ -39,17 +38,7 @@ def _by_decision(statement: Term) -> Step:
     return prove(statement)
 
 
-def by_algebra(statement: Term) -> Step:
-    """The general prover would first try every value in a range, and those of a class may be long."""
-    if not any(is_op(domain, "range") for _, domain in Sequent.of(statement).variables):
-        return prove(statement)
-    with contextlib.suppress(Rejected):
-        if isinstance(step := linear_attempt(statement), Step):
-            return step
-    return _by_decision(statement)
-
-
-def evident(statement: Term, otherwise: Prover = by_algebra) -> Step:
+def evident(statement: Term, otherwise: Prover = prove) -> Step:
     """With no algebra, if the statement follows from its own conditions or says `A iff A`."""
     sequent = Sequent.of(statement)
     is_reflexive = is_op(sequent.body, "iff") and len(set(sequent.body.children)) == 1
@@ -131,7 +120,7 @@ def by_remainders(statement: Term) -> Step:
 
     def by_law(rest: Term) -> Step:
         with contextlib.suppress(Rejected):
-            return _law_of_remainders(Sequent.of(rest)).step(claim=rest, prover=by_algebra)
-        return by_algebra(rest)
+            return _law_of_remainders(Sequent.of(rest)).step(claim=rest, prover=prove)
+        return prove(rest)
 
     return evident(statement, by_law)

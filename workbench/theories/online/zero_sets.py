@@ -15,12 +15,13 @@ from workbench.checker.statements import any_of, conjuncts, forall, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import TRUE, App, Family, Term, app, is_op, subterms
 from workbench.prover.citing import CLOSED, Citation, cite, function
+from workbench.prover.proving import prove
 from workbench.prover.reals.complex_field import attempt_over_c
 
 from ..classes.equivalences import Prover
 from ..classes.fields import is_over_c, plain_family
 from .embeddings import Embedding
-from .equivalences import by_algebra, by_remainders, by_rewriting, confirming_plain, evident
+from .equivalences import by_remainders, by_rewriting, confirming_plain, evident
 from .linear_equations import Combination, ZeroSet, combined_dimension, modular_zero_set, zero_set
 
 _SECONDS = 3.0
@@ -34,7 +35,7 @@ def _by_factors(statement: Term) -> Step:
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
             if isinstance(step := attempt_over_c(statement), Step):
                 return step
-    return by_algebra(statement)
+    return prove(statement)
 
 
 def _prover(subject: Term) -> Prover:
@@ -46,7 +47,7 @@ def _never_null(family: Family, zeros: ZeroSet) -> list[Step]:
     some = any_of(negation(app("==", coefficient, 0)) for coefficient in zeros.coefficients)
     if not (zeros.has_constant or zeros.modulus):
         with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
-            return [by_algebra(forall(family.parameters, family.conditions, some)).as_routine()]
+            return [prove(forall(family.parameters, family.conditions, some)).as_routine()]
     return []
 
 
