@@ -8,6 +8,7 @@ import pytest
 from theories.calibration.binary.answers import ask, exact, status
 
 import workbench as wb
+from workbench.checker.steps import in_order
 from workbench.queries.verification import replay
 
 HINGE, LOGISTIC, FOCAL = "max(0, 1 - t)", "log(1 + exp(-t))", "log(1 + exp(-t))/(1 + exp(t))^2"
@@ -102,6 +103,16 @@ def test_the_two_points_of_psi_have_the_target_regret():
     rows = ask("psi(max(0, min(1 - t, 1 - t/2)), at=1/4)").shows["table"]["rows"]
     assert sum(mass.value for mass, *_ in rows) == 1
     assert sum(mass.value * abs(2 * eta.value - 1) for mass, _, eta, _ in rows) == Fraction(1, 4)
+
+
+def test_an_excess_bound_tells_how_delta_was_found():
+    told = [line.text for line in ask(f"excess({HINGE}, cost=1/4)").explanation]
+    assert told[0].startswith("it inverts psi") and any("beats each wrong score" in text for text in told)
+
+
+@pytest.mark.parametrize("question", [f"delta({LOGISTIC})", "min_risk(exp(-t))", "excess((1 - t)^2)"])
+def test_sympy_finds_the_minimiser(question):
+    assert any(step.shows.get("proposed_by") == "sympy" for step in in_order(ask(question).steps))
 
 
 def focal_regret(eta):

@@ -24,7 +24,7 @@ from workbench.prover.curves.infima import Function, function_of
 from workbench.prover.curves.numeric import BITS, Point, at, order
 from workbench.prover.curves.parameter_cells import Mark, Sample, difference, vanishes
 from workbench.prover.curves.printing import printed
-from workbench.prover.instances import Given, Prover
+from workbench.prover.instances import Given, Instantiation, Prover
 from workbench.prover.reals.roots import roots
 
 from .infinite_values import in_both_ranges
@@ -78,15 +78,15 @@ def _citing(
     def on_curve(claim: Term) -> Step:
         meaning = context_of(claim)[1]
         curve, top, _ = meaning.children[0].children
-        return cited(theorem, context, meaning, show, D=curve, top=top, **values)
+        needs = Instantiation(theorem, context, D=curve, top=top, **values).instance.hypotheses
+        told = map(show, filter(has_query, needs))  # as premises, they keep their explanations
+        return cited(theorem, context, meaning, shown, *told, D=curve, top=top, **values)
 
     return by_definition(context.states(body), problem.call.name, on_curve)
 
 
 def _by_law(theorem: str, problem: Problem, law: Step, context: Context, body: Term, **values: Given) -> Step:
     def show(need: Term) -> Step:
-        if not has_query(need):
-            return shown(need)
         inner = context_of(need)[0]
         return _as_needed(law_at(law, inner, Var(inner.names[-1])), need, "psi", "delta")
 
@@ -310,7 +310,7 @@ def excess_by_point(problem: Problem, op: str, value: Term, known: Step) -> Step
     fact = unfolding(known, "psi")
 
     def show(need: Term) -> Step:
-        return by("consequence", need, fact, facts=[fact.claim]) if has_query(need) else shown(need)
+        return by("consequence", need, fact, facts=[fact.claim])
 
     values: dict[str, Given] = {
         "level": problem.at,
