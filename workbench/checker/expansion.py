@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .arithmetic.complex_numbers import is_complex
+from .arithmetic.polynomials import whole
 from .definedness import defined
 from .domains import Block, Indexed, flattened, listed, renamed, widened
 from .errors import Rejected, TooLarge, Undecided, require
@@ -56,6 +57,7 @@ _QUANTIFIED = {"all": "forall", "any": "exists"}
 _PLAIN = (*NUMBER_SETS, "range", "set")
 _OF_A_CLASS = ("points", "concepts", "parameters")
 _INDICES = "#indices"
+_INFINITIES = frozenset((OO, -OO))
 
 
 @dataclass(frozen=True)
@@ -103,10 +105,10 @@ class Expansion:
         match op, args:
             case "apply", [function, *arguments]:
                 return self.applied(function, arguments)
-            case "len", [whole]:
-                return term_of(len(listed(whole)))
-            case "index", [whole, position]:
-                index, parts = integer_of(position), listed(whole)
+            case "len", [vector]:
+                return term_of(len(listed(vector)))
+            case "index", [vector, position]:
+                index, parts = _integer(position), listed(vector)
                 require(0 <= index < len(parts), f"the index {index} is not in 0..{len(parts) - 1}")
                 return parts[index]
             case "in", [element, domain]:
@@ -120,7 +122,7 @@ class Expansion:
                 require(len(ones) == len(others), "the two sides have different lengths")
                 equal = _junction("and", (_folded("==", *pair) for pair in zip(ones, others, strict=True)))
                 return equal if op == "==" else _folded("not", equal)
-            case _, [_, _] if op in COMPARISONS and (OO in args or -OO in args):
+            case _, [_, _] if op in COMPARISONS and not _INFINITIES.isdisjoint(args):
                 finite = (isinstance(a, Var) and is_op(self.scope[a.name], "R", "Z", "N") for a in args)
                 return _folded(op, *(ZERO if known else a for a, known in zip(args, finite, strict=True)))
         return _folded(op, *args)
@@ -133,8 +135,7 @@ class Expansion:
             return substitute(body, concept.matched(arguments[0]) | point.matched(arguments[1]))
         if not (isinstance(function, Binder) and function.kind == "->"):
             return function
-        vectors = (node.children[0] for node in subterms(function.body) if is_op(node, "index"))
-        if set(vectors).isdisjoint(map(Var, function.names)):
+        if not _takes_vector(function):
             return substitute(function.body, Block(function.variables).matched(app("tuple", *arguments)))
         require(len(arguments) == len(function.names), "the function takes another number of arguments")
         indices = app("range", 0, len(listed(arguments[0])) - 1)  # for a loop with no range of its own
@@ -339,8 +340,18 @@ def _closed_class(subject: Call) -> Indexed:
     return Expansion({}).indexed(subject)
 
 
+def _integer(term: Term) -> int:
+    return integer_of(term) if (known := whole(term)) is None else known
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _takes_vector(function: Binder) -> bool:
+    vectors = (node.children[0] for node in subterms(function.body) if is_op(node, "index"))
+    return not set(vectors).isdisjoint(map(Var, function.names))
+
+
 def _length(count: Term) -> int:
-    require(0 <= (length := integer_of(count)) <= MAX_ITEMS, "a length is out of range")
+    require(0 <= (length := _integer(count)) <= MAX_ITEMS, "a length is out of range")
     return length
 
 
@@ -355,11 +366,12 @@ def _members(domain: Term) -> Iterable[Term]:
 
 def _junction(op: str, parts: Iterable[Term]) -> Term:
     """`and` or `or`, read no further than a part that settles it."""
-    neutral, kept = app(op), []
+    kept = []
     for part in parts:
-        kept += [part] if part != neutral else []
-        if part != neutral and part in (TRUE, FALSE):
-            break
+        if not is_op(part, "true" if op == "and" else "false"):
+            kept.append(part)
+            if is_op(part, "true", "false"):
+                break
     return app(op, *kept)
 
 
@@ -385,7 +397,7 @@ def _folded(op: str, *args: Term) -> Term:
         case "min" | "max", (only,):
             return only
     term = app(op, *args)
-    if not term.free and term.children and sort_of(term) in ("number", "truth"):
+    if not term.free and term.children and sort_of(term) in ("number", "truth") and not has_query(term):
         with contextlib.suppress(Rejected):
             if isinstance(found := literal(value(term)), Num) or found in (TRUE, FALSE):
                 return found

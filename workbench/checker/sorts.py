@@ -87,7 +87,7 @@ def is_query(term: Term) -> bool:
 
 @functools.lru_cache(maxsize=1 << 14)
 def has_query(term: Term) -> bool:
-    return any(map(is_query, subterms(term)))
+    return is_query(term) or any(map(has_query, term.children))
 
 
 def has_quantifier(term: Term) -> bool:

@@ -58,7 +58,7 @@ class Term:
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            isinstance(other, type(self)) and self._hash == other._hash and self._fields == other._fields
+            type(other) is type(self) and self._hash == other._hash and self._fields == other._fields
         )
 
     def __reduce__(self) -> tuple[object, ...]:
