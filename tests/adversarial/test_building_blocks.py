@@ -3,19 +3,23 @@
 import itertools
 
 import pytest
-from flint import fmpq
+from flint import arb, fmpq
 from random_terms import term
 
+from workbench.checker import registry
 from workbench.checker.answers import definedness
-from workbench.checker.arithmetic.normal import Laws, normal
+from workbench.checker.arithmetic.balls import enclose
+from workbench.checker.arithmetic.normal import Laws, is_plainly_positive, normal
 from workbench.checker.arithmetic.pieces import pieces, replaced, resolved
 from workbench.checker.arithmetic.polynomials import Ring
 from workbench.checker.arithmetic.writing_out import written_out
+from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import holds, value
 from workbench.checker.inequalities.facts import facts_about, relations
+from workbench.checker.inequalities.intervals import taylor
 from workbench.checker.inequalities.limits import limit
 from workbench.checker.inequalities.univariate import solution_interval
 from workbench.checker.registry import needs, procedure, rule as new_rule
@@ -58,7 +62,9 @@ def test_the_gap_of_an_inequality_says_the_same(op, right):
     assert all(holds(app(sign, difference, 0), point) == holds(inequality, point) for point in POINTS)
 
 
-@pytest.mark.parametrize("text", ["log(x*y)", "log(-x*y)", "sqrt(x*y^2)", "sqrt(x^2*y)", "abs(x*y)"])
+@pytest.mark.parametrize(
+    "text", ["log(x*y)", "log(-x*y)", "sqrt(x*y^2)", "sqrt(x^2*y)", "sqrt(x^2)", "sqrt(x^3)", "abs(x*y)"]
+)
 @pytest.mark.parametrize("sign", ["x >= 0", "-x >= 0"])
 def test_a_normal_form_keeps_its_value_where_the_signs_hold(text, sign):
     form = Laws({term(sign)}.__contains__).normal(term(text))
@@ -91,6 +97,8 @@ def test_a_limit_takes_the_sign_of_a_parameter(text, expected):
         ("1/0 > 0 implies true", "proved"),
         ("true implies (1/0 > 0 or true)", "proved"),
         ("1 if 1/0 > 0 or true else 0", "exact"),
+        ("true and (1/0 > 0 and false)", "refuted"),
+        ("1 > 0 or 1/0 > 0 implies 1/0 > 0 or true", "proved"),
     ],
 )
 def test_an_answer_that_passes_over_an_undefined_part_asserts_something_false(text, status):
@@ -142,6 +150,7 @@ ROOTS = [("roots", [0, 1], [])]
         ("cover", "forall x: (x > -1 if x > 1/2 else x < -1)", {"cell": UNIT, "nodes": [("box", 0, None)]}),
         ("cover", "forall x: (x < -1 if x > 1/2 else x > -1)", {"cell": UNIT, "nodes": [("box", 0, None)]}),
         ("residues", "forall n in N: 2^n % 3 == 1", {"start": 0, "period": 1}),
+        ("cover", "forall x: (1 if x >= 0 else -1) < 0", {"cell": UNIT, "nodes": [("box", 0, None)]}),
         ("whole_ranges", "forall n in N: sum(1 for k in 1..n) <= 1", {"cuts": [0, 3]}),
         ("solver", "forall x: x/1 == 0", {}),
         ("solver", "forall x: acosh(exp(x)) == acosh(exp(x))", {}),
@@ -179,6 +188,9 @@ def test_a_change_of_variable_ranges_over_all_reals():
     ("rewrite", "text"),
     [
         (normal, "sin(x + y) + cos(2*x - y)"),
+        (normal, "sin(atan(x)) + 2*cos(atan(y)) + sin(7*pi/6) + cos(5*pi/7)"),
+        (normal, "abs(x - y)^3 + abs(x)^2 + sqrt(x^2*(1 + y^2))"),
+        (canonical, "sum(i - k for i in 2..3 for k in -1..1)"),
         (normal, "sauer(floor(x)^2, 2) + binomial(x, 2)"),
         (canonical, "sum(i*k*x for i in 1..2 for k in 0..i if k != 1)"),
         (written_out, "sum(x^k for k in 1..3) + sum(x for k in 1..ceil(y))"),
@@ -255,3 +267,27 @@ def test_nothing_outside_the_checker_becomes_a_rule_or_takes_ones_name():
         procedure(evaluation)
     with pytest.raises(Rejected, match="in the checker"):
         new_rule(trusted)
+
+
+@pytest.mark.parametrize("power", range(-3, 5))
+def test_the_derivative_of_a_power(power):
+    expected, formula = power * fmpq(2) ** (power - 1), app("^", term("x"), power)
+    assert value(derivative(formula, "x"), {"x": fmpq(2)}) == expected
+    assert taylor(formula, {"x": arb(2)}, "x", 2)[1].overlaps(arb(expected))
+
+
+def test_an_odd_power_of_a_ball_around_zero_may_be_negative():
+    assert enclose(term("x^3"), {"x": arb(0, 1)}).contains(-1)
+
+
+def test_zero_is_not_plainly_positive():
+    assert not is_plainly_positive(term("log(1)")) and not is_plainly_positive(term("1 - 1"))
+
+
+def test_a_step_rests_on_its_procedure(monkeypatch):
+    def believed(claim):
+        return None
+
+    monkeypatch.setattr(registry, "_RULES", dict(registry.all_rules()))
+    procedure(believed)
+    assert derive("believed", term("1 > 0")).kinds == {"checker", "procedure:believed"}
