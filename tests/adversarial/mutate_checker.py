@@ -26,7 +26,6 @@ import os
 import pickle
 import pkgutil
 import random
-import re
 import signal
 import sys
 import time
@@ -73,7 +72,9 @@ class Mutant:
     def __str__(self):
         old, new = (" ".join(ast.unparse(node).split())[:110] for node in (self.old, self.new))
         change = f"{old}  =>  {new}" if self.kind not in ("require", "need") else old
-        return f"{self.path.relative_to(CHECKER)}:{self.old.lineno} {self.kind}: {change}"
+        return (
+            f"{self.path.relative_to(CHECKER)}:{self.old.lineno}:{self.old.col_offset} {self.kind}: {change}"
+        )
 
 
 def replacements(node, yields_needs):
@@ -172,10 +173,6 @@ def forked(job, *arguments):
     return pickle.loads(result) if result else None
 
 
-def unnumbered(text):
-    return re.sub(r"\.py:\d+", ".py", text)
-
-
 def passes(item):
     return not any(report.failed for report in runtestprotocol(item, log=False))
 
@@ -245,8 +242,8 @@ class Campaign:
         self.import_everything()
         mutants = chosen(self.trees, self.options.sample)
         if self.options.again:
-            killed = unnumbered(self.options.again.read_text()).splitlines()
-            mutants = [mutant for mutant in mutants if unnumbered(f"killed {mutant}") not in killed]
+            killed = self.options.again.read_text().splitlines()
+            mutants = [mutant for mutant in mutants if f"killed {mutant}" not in killed]
         (refusing, covered), counts = forked(self.covering, session.items), collections.Counter()
         for mutant in mutants:
             lines = [(mutant.path, mutant.old.lineno), (mutant.path, mutant.statement.lineno)]
