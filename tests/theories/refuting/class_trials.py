@@ -55,6 +55,23 @@ def or_anything(compute):
     return lambda v: one_of(lambda *_: 0, lambda n: n)(v) if (given := compute(v)) is USUAL else given
 
 
+def polynomials(v):
+    """Each has as many roots as its degree, so that a bound by the degree can be attained."""
+
+    degree = v.chance.choice((1, 2))
+
+    def drawn():
+        sign, (a, b) = v.chance.choice((1, -1)), v.chance.choices(steps(-1.5, 1.5, 2), k=2)
+        return tuple(sign * c for c in ((-a, 1) if degree == 1 else (a * b, -a - b, 1)))
+
+    return lambda _: tuple(drawn() for _ in range(v.m))
+
+
+def spread(name, *places):
+    """The variable takes each of a class's points or concepts to a place of its own."""
+    return {name: often(always(lambda number: places[number % len(places)]))}
+
+
 def determinant(rows):
     minors = ([row[:j] + row[j + 1 :] for row in rows[1:]] for j in range(len(rows)))
     return sum((-1) ** j * rows[0][j] * determinant(minor) for j, minor in enumerate(minors)) if rows else 1
@@ -78,11 +95,19 @@ def generic_functions(v):
 
 
 SIGNS, LINE = (-1, 0, 1), [(-1,), (0,), (1,)]
+UNGUARDED = dict.fromkeys(("fixed", "allowed"), often(always(always(True))))
+UNGUARDED["full"] = often(always(always(False)))
 MANY = Trial(points=(0, 1, 2, 3, 3, 4), concepts=(0, 1, 2, 6, 12, 24), cases=60)
 LINEAR = replace(
     MANY, ranges={"k": (0, 1, 1, 2, 2), "f": (*SIGNS, 2), "w": (*SIGNS, 2, -2), "b": steps(-2, 2)}
 )
-POLYNOMIAL = replace(MANY, ranges={"m": (0, 1, 1, 2), "t": steps(-2, 2, 2), "c": SIGNS, "changes": range(4)})
+POLYNOMIAL = replace(
+    MANY,
+    ranges={"m": (0, 1, 1, 2), "t": steps(-2, 2, 2), "c": SIGNS, "changes": (0, 1, 1, 2, 2, 4)},
+    given={"c": often(polynomials), "B": often(always(lambda _, signs: sum(signs) % 2 == 1))}
+    | {"used": often(lambda v: always((True,) * v.m))}
+    | spread("t", -1.25, 1.25, -0.25, 0.75, 0.25, -0.75, 2, -2),
+)
 GENERIC = Trial(
     ranges={"d": [1], "k": (0, 1, 1, 2), "u": steps(-1.5, 1.5, 2), "corner": [-1], "side": (2, 2, 2, -1)}
     | dict.fromkeys(("x", "y", "z", "f", "around"), SIGNS),
@@ -113,7 +138,7 @@ WINDOWS = {
 }
 WINDOWS |= {"v": steps(0, 7 / 8, 8), "k": range(4)}
 RATES = {"eps": (0.9, 0.9, 0.75, 0, 1), "delta": (0.5, 0.5, 0.9, 0, 1), "H": range(3)}
-PAIRS = list(itertools.product(range(5), repeat=2))
+PAIRS = list(itertools.product(range(8), (0, 1, 7)))
 NO_LAST_ENTRY = {"len(v) >= 1": "an empty list has no last entry, so a later hypothesis has no value"}
 ROUNDS = "with no round there is no mistake"
 
@@ -141,9 +166,9 @@ TRIALS = {
     "order_property": on_grids(
         [(s, n) for s, n in PAIRS if s < n],
         [(u, n) for u, n in PAIRS if u <= n],
-        1,
-        "n <= 4 gives a tree of depth 1",
-        dict.fromkeys("sun", range(5)),
+        2,
+        "n <= 7 gives a tree of depth 2",
+        dict.fromkeys("su", range(8)) | {"n": (0, 1, 7)},
     ),
     "dense_order": on_grids(
         steps(0, 7 / 8, 8),
@@ -200,7 +225,7 @@ TRIALS = {
         },
     ),
     "cover": replace(LINEAR, cases=150),
-    "cover_with_constant": LINEAR,
+    "cover_with_constant": replace(LINEAR, given=UNGUARDED),
     "cover_attained": GENERIC,
     "cover_attained_by_cuts": replace(
         GENERIC,
@@ -212,7 +237,7 @@ TRIALS = {
     ),
     "one_parameter": replace(
         POLYNOMIAL,
-        cases=200,
+        cases=300,
         idle={"forall x in points(H): all(len": "an empty polynomial that is used has no value"},
     ),
     "growth_of_runs": ROW,
@@ -222,18 +247,24 @@ TRIALS = {
     "dudley": replace(
         LINEAR, ranges=LINEAR.ranges | {"s": (1, 1, 2, 0.5, 0, -1)}, concepts=(0, 1, 2, 4, 8), cases=200
     ),
-    "dudley_with_constant": replace(LINEAR, ranges=LINEAR.ranges | {"s": (1, 1, 2, 0, -1)}, cases=100),
+    "dudley_with_constant": replace(
+        LINEAR, ranges=LINEAR.ranges | {"s": (1, 1, 2, 0, -1)}, given=UNGUARDED, cases=100
+    ),
     "proper_zero_sets": replace(LINEAR, concepts=(0, 1, 2, 4, 8), cases=150),
     "few_runs": replace(
         POLYNOMIAL,
         ranges=POLYNOMIAL.ranges | {"runs": (0, 0, 1, 1, 2, 2, 3, 4)},
+        given=POLYNOMIAL.given | {"c": lambda v: one_of(USUAL, polynomials(v))(v)},
         points=(0, 0, 1, 2, 3, 4),
-        concepts=(0, 1, 1, 2, 4, 8),
-        cases=600,
+        concepts=(0, 1, 1, 2, 8, 16),
+        cases=400,
     ),
-    "extreme_points": replace(MANY, ranges={"k": range(3), "m": range(3)}, cases=100),
+    "extreme_points": replace(MANY, ranges={"k": range(3), "m": range(3)}, given=UNGUARDED, cases=100),
     "convex_position": replace(
-        MANY, ranges={"k": (0, 1, 1, 2), "v": (0, 0, 1), "f": steps(-2, 2), "w": steps(-2, 2)}
+        MANY,
+        ranges={"k": (0, 1, 1, 2), "v": (0, 0, 1), "f": steps(-2, 2), "w": steps(-2, 2)},
+        given=UNGUARDED | spread("f", (1, 0), (-1, 1), (-1, -1), (0, 2)),
+        concepts=(0, 1, 6, 48, 48),
     ),
     "forbidden_labelings": Trial({"n": range(3)}, concepts=range(5), cases=200),
     "growth_by_parts": Trial({"g": range(2), "d": range(-1, 3)}, cases=300),
