@@ -67,6 +67,12 @@ def polynomials(v):
     return lambda _: tuple(drawn() for _ in range(v.m))
 
 
+def sides_towards_v(v):
+    sides = itertools.product(range(-2, 3), repeat=3)
+    towards = [side for side in sides if v.v == (0, 0) or side[0] * v.v[0] + side[1] * v.v[1] > 0]
+    return lambda _: tuple(v.chance.choices(towards, k=v.k))
+
+
 def spread(name, *places):
     """The variable takes each of a class's points or concepts to a place of its own."""
     return {name: often(always(lambda number: places[number % len(places)]))}
@@ -263,8 +269,9 @@ TRIALS = {
     "convex_position": replace(
         MANY,
         ranges={"k": (0, 1, 1, 2), "v": (0, 0, 1), "f": steps(-2, 2), "w": steps(-2, 2)},
-        given=UNGUARDED | spread("f", (1, 0), (-1, 1), (-1, -1), (0, 2)),
+        given=UNGUARDED | spread("f", (1, 0), (-1, 1), (-1, -1), (0, 2)) | {"w": often(sides_towards_v)},
         concepts=(0, 1, 6, 48, 48),
+        cases=120,
     ),
     "forbidden_labelings": Trial({"n": range(3)}, concepts=range(5), cases=200),
     "growth_by_parts": Trial({"g": range(2), "d": range(-1, 3)}, cases=300),
