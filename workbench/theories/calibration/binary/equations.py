@@ -7,7 +7,7 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected
 from workbench.checker.steps import Step
-from workbench.checker.terms import Term, is_op, subterms
+from workbench.checker.terms import App, Term, is_op, subterms
 from workbench.prover.reals.roots import canonical, factors, roots
 from workbench.prover.reals.simplifying import size
 
@@ -33,7 +33,10 @@ def _by_sympy(factor: Term, name: str) -> tuple[Term, ...]:
     from workbench.backends.symbolic import solutions
 
     with contextlib.suppress(Rejected, NotImplementedError), clock.attempt(_SECONDS):
-        return tuple(_tidied(each[name]) for each in solutions([factor], [name]))
+        found = tuple(_tidied(each[name]) for each in solutions([factor], [name]))
+        # It splits the logarithm of a surd in a way that takes seconds to confirm.
+        used = {node.op for root in found for node in subterms(root) if isinstance(node, App)}
+        return () if {"log", "sqrt"} <= used else found
     return ()
 
 
