@@ -13,11 +13,14 @@ from ..checker.sorts import has_query
 from ..checker.statements import negation
 from ..checker.steps import Step, checked
 from ..checker.terms import FALSE, TRUE, Call, Term, subterms
-from ..prover.citing import cite
+from ..prover.citing import Citation, cite
 from ..prover.goals import Hints
+from ..prover.proving import by
 from ..reading.errors import InputError
 from ..reading.parser import parse
 from ..results.result import Result
+from ..theories.classes.membership import labeling
+from ..theories.classes.procedures.families import family_of, point_values, points_of
 from .answering import Question
 
 # What the first release took for granted of a file, and `load` now asks to be told.
@@ -46,6 +49,13 @@ class _TextReader(Reader):
         return stored_term(stored)
 
 
+def _shattering(claim: Term, witnesses: list[list[Term]]) -> Step:
+    """The points and concepts may have taken a long search."""
+    family = family_of(claim.children[0])
+    points = [point_values(family, point) for point in points_of(claim.children[1])]
+    return by("realised_rows", claim, concepts={labeling(family, each, points): each for each in witnesses})
+
+
 class _Sketch:
     """Where an old step is one that the checker still accepts, it spares a search, or a user's hint."""
 
@@ -56,6 +66,7 @@ class _Sketch:
             for each in steps
             if isinstance(each, dict) and isinstance(each.get("claim"), str)
         }
+        self._has_shattered_set = any(each.get("rule") == "shattered_set" for each in self.steps.values())
         self.proved = functools.cache(self._proved)
 
     def followed(self, claim: Term) -> Step | None:
@@ -64,7 +75,13 @@ class _Sketch:
         with contextlib.suppress(Rejected, InputError, LookupError, TypeError):
             if stated and stated["rule"] == "stated_fact":
                 return cite(stated["data"]["name"])
-            if stated and (stated["rule"] == "example" or not has_query(claim)):
+            if stated and stated["rule"] == "all_labelings":
+                return _shattering(claim, _TextReader([]).read(stated["data"]["witnesses"], list[list[Term]]))
+            if stated and stated["rule"] == "shattered_set":
+                subject, points = claim.children[0].children[0], stored_term(stated["data"]["points"])
+                return Citation("shattered_set", H=subject, x=points).step(claim=claim, prover=self.proved)
+            has_witness = stated and (stated["rule"] == "example" or self._has_shattered_set)
+            if stated and (has_witness or not has_query(claim)):
                 entry = _TextReader([]).entry(stated)
                 if not rule_named(entry.rule).is_procedure:
                     return checked(entry.rule, claim, entry.data, (), self.proved)
