@@ -9,6 +9,7 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, derive, rests_on
 from workbench.checker.theory import Theorem, assuming
 from workbench.reading.conventions import read
+from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
 from workbench.reading.schemas import read_schema
 
@@ -139,3 +140,8 @@ def test_a_built_class_captures_no_variable_of_the_context():
     assert instance(theorem, "forall b: false", H="halfspaces(1)", c="b") == [
         "forall b: forall (w1, b_1, x1): w1*x1 + b_1 >= 0 or b > 0"
     ]
+
+
+def test_a_name_never_takes_the_domain_of_the_next():
+    with pytest.raises(InputError, match="b needs a domain"):
+        read_schema("forall (a, b, k in Z): a < b + k", ())

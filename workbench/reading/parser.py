@@ -20,6 +20,7 @@ from ..checker.terms import (
     CONSTANTS,
     App,
     Binder,
+    Declaration,
     Num,
     Operand,
     Term,
@@ -59,6 +60,9 @@ class Dialect:
 
     def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
         return term if in_loop and is_op(term, "list") else shapes.domain(term, element)
+
+    def declarations(self, head: Sequence[Term]) -> tuple[Declaration, ...]:
+        return shapes.declarations(head)
 
     def index(self, whole: Term, position: Term) -> Term:
         if whole.children or not isinstance(whole, Var | App):
@@ -161,7 +165,9 @@ class _Builder(Transformer[Token, Term]):
         return _shallow(app("if", condition, chosen, other, place=chosen.place))
 
     def quantifier(self, token: Token, head: list[Term], conditions: list[Term], body: Term) -> Term:
-        binder = Binder(str(token), shapes.declarations(head), tuple(conditions), body, place=token.start_pos)
+        binder = Binder(
+            str(token), _dialect.get().declarations(head), tuple(conditions), body, place=token.start_pos
+        )
         return _shallow(shapes.scoped(binder))
 
     def least(self, token: Token, _: Token, head: list[Term], conditions: list[Term], body: Term) -> Term:

@@ -1,9 +1,22 @@
 """The text of theories, in which functions, lists and classes can be variables. Nothing is implicit in it."""
 
+import itertools
 import re
 from collections.abc import Container, Mapping, Sequence
 
-from ..checker.terms import FUNCTIONS, NUMBER_SETS, App, Binder, Call, Term, Var, app, is_op, substitute
+from ..checker.terms import (
+    FUNCTIONS,
+    NUMBER_SETS,
+    App,
+    Binder,
+    Call,
+    Declaration,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+)
 from ..checker.theory import Definition
 from .errors import InputError
 from .parser import Dialect, parse, unplaced
@@ -28,6 +41,14 @@ class _Schematic(Dialect):
 
     def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
         return term
+
+    def declarations(self, head: Sequence[Term]) -> tuple[Declaration, ...]:
+        """In `(a, b, k in Z)` all three would be whole, which weakens a hypothesis unseen."""
+        items = [part for item in head for part in (item.children if is_op(item, "tuple") else (item,))]
+        for item, following in itertools.pairwise(items):
+            if isinstance(item, Var) and is_op(following, "in") and following.children[1] != Var("R"):
+                raise InputError(f"{item} needs a domain of its own", item.place, f"Write {item} in R.")
+        return declarations(head)
 
     def index(self, whole: Term, position: Term) -> Term:
         return app("index", whole, position)
