@@ -151,7 +151,10 @@ def _substitutions(statement: Binder, signs: Signs) -> Iterator[tuple[str, Term,
         found = [
             (name, value) for name in sorted(expression.free) for value in zeros(expression - Var("#"), name)
         ]
-        for name, value in sorted(found, key=lambda pair: not signs(defined(pair[1]))):
+        # The statement says nothing of the new variable, so a condition on it cannot be asked.
+        needs = {value: defined(value) for _, value in found}
+        plain = {value for value, need in needs.items() if "#" not in need.free and signs(need)}
+        for name, value in sorted(found, key=lambda pair: pair[1] not in plain):
             if "#" in value.free:
                 yield name, substitute(value, {"#": Var(name)}), expression
 
