@@ -49,6 +49,11 @@ def digits(number: int) -> str:
     return str(Decimal(number))
 
 
+def _is_long_chain(term: Term, op: str) -> bool:
+    """Brackets that only guide the eye would take such a term past the limit on their nesting."""
+    return is_op(term, op) and term.depth > 10
+
+
 class Printer:
     """Prints the language itself. A subclass changes the spelling of symbols and of a few shapes."""
 
@@ -76,7 +81,8 @@ class Printer:
         return f"{self.show(top, Level.PRODUCT)}/{self.show(bottom, Level.POWER)}", Level.PRODUCT
 
     def power(self, base: Term, exponent: Term) -> Printed:
-        return f"{self.show(base, Level.ATOM)}^{self.show(exponent, Level.ATOM)}", Level.POWER
+        raised = self.show(exponent, Level.POWER if _is_long_chain(exponent, "^") else Level.ATOM)
+        return f"{self.show(base, Level.ATOM)}^{raised}", Level.POWER
 
     def product(self, factors: Sequence[Term]) -> Printed:
         rest = (self.show(factor, Level.POWER) for factor in factors[1:])
@@ -139,7 +145,8 @@ class Printer:
             case "/", (top, bottom):
                 return self.quotient(top, bottom)
             case "%", (top, bottom):
-                left, right = self.show(top, Level.PRODUCT), self.show(bottom, Level.POWER)
+                left = self.show(top, Level.REMAINDER if _is_long_chain(top, op) else Level.PRODUCT)
+                right = self.show(bottom, Level.POWER)
                 return f"{left} {self.symbol('%')} {right}", Level.REMAINDER
             case "^", (base, exponent):
                 if isinstance(base, Var) and base.bracketed:
@@ -156,6 +163,8 @@ class Printer:
                 return self.conjunction(args)
             case "or", _:
                 return self.joined(op, args, Level.AND), Level.OR
+            case "implies" | "iff", (first, last) if _is_long_chain(last, op):
+                return f"{self.show(first, Level.OR)} {self.symbol(op)} {self.show(last)}", Level.IMPLIES
             case "implies" | "iff", _:
                 return self.joined(op, args, Level.OR), Level.IMPLIES
             case "if", (condition, chosen, other):
