@@ -37,10 +37,38 @@ def test_a_definition_takes_numbers_classes_and_losses(chapter):
         (["define f2(x): x", "claim f2(1, 2) > 0"], "takes x"),
         (["define above(g): {x: g >= 0}", "claim vc(above(a*x)) == 1"], "could be the variable inside"),
         (["assume 1 < 2"], "write assume NAME"),
+        (["define sq(x) := x^2", "false sq²(3) == 81"], "sq is defined as a function"),
+        (["claim 1 == 1", "  source: a book", "  and 1 == 2"], "not expected"),
+        (["define g(x): 2*x", "  source: a book", "  + 1"], "the formula or its source"),
+        (["let t = 3", "false calibrated(max(0, 1 - t))"], "t could be the margin"),
+        (["let a = 2", "claim vc({u: au >= 1}) == 1"], "au could hold the defined a"),
     ],
 )
 def test_a_doubtful_definition_is_refused(chapter, lines, cause):
     assert cause in wb.check(chapter(*lines), jobs=1)[0].problem
+
+
+def test_a_definition_that_cannot_be_read_does_not_leave_the_old_one(chapter):
+    lines = ("define g(x): x", "define g(x): x +", "claim g(1) == 1")
+    assert verdicts(chapter(*lines)) == ["unreadable", "unreadable"]
+
+
+@pytest.mark.parametrize("chain", ["^".join("c" * 150) + " == 1", " % ".join("c" * 150) + " == 0"])
+def test_a_long_chain_may_use_a_definition(chapter, chain):
+    implications = " implies ".join(["c > 0"] * 150)
+    assert verdicts(chapter("let c = 1", f"claim {chain}", f"claim {implications}")) == ["proved"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "Assume x: x > 0\n\ndefine f(x): x^2\n\n```workbench\nclaim 1 < 2\n```\n"),
+        ("a.tex", "% Define f: a map\n% workbench: claim 1 < 2\n% source: a book\n%   Assume it is known.\n"),
+    ],
+)
+def test_prose_is_no_definition_or_assumption(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert verdicts(tmp_path / name) == ["proved"]
 
 
 def test_a_claim_rests_on_the_assumption_that_it_uses(chapter, run, tmp_path):

@@ -67,6 +67,11 @@ class _Chapter:
     def parsed(self, source: str) -> Term:
         return parse(source, dialect=self.dialect)
 
+    def refuse_mistaken_names(self, source: str, question: Term, strict: bool) -> None:
+        typed = self.parsed(source)
+        refuse_near_misses(typed, question, self.definitions, strict)
+        self.dialect.refuse_uncalled(typed, question, self.definitions)
+
     def term(self, source: str) -> Term:
         if _size(term := self.parsed(source), self.sizes) > MAX_CHARACTERS:
             raise InputError(f"with its names expanded, this is past the limit of {MAX_CHARACTERS:,} symbols")
@@ -79,7 +84,7 @@ class _Chapter:
             raise InputError(f"{name} is a constant, and cannot be defined")
         term = self.term(source)
         term = read_typed(term, self.definitions) if isinstance(term, Family) else term
-        refuse_near_misses(self.parsed(source), term, self.definitions, strict=False)
+        self.refuse_mistaken_names(source, term, strict=False)
         self.definitions[name] = term = unplaced(term)
         self.sizes[name] = _size(term, {})
         self.broken.pop(name, None)
@@ -109,7 +114,7 @@ class _Chapter:
     def claim(self, entry: Entry, reach: Reach) -> Claim:
         term = _located(self.term(entry.text), reach)
         question = read_typed(term, self.definitions)
-        refuse_near_misses(self.parsed(entry.text), question, self.definitions, strict=entry.kind == "false")
+        self.refuse_mistaken_names(entry.text, question, strict=entry.kind == "false")
         for path in loaded_paths(question):  # reading also takes a bare name for a path
             if path not in reach:
                 raise reach.refusal(path)
@@ -164,7 +169,9 @@ def claims_of(entries: Iterable[Entry], allow: Allowed = ()) -> Iterator[Claim]:
                 stated = chapter.assumption if entry.kind == "assume" else chapter.claim
                 yield stated(entry, Reach(os.path.dirname(entry.path), allow))
         except InputError as error:
-            if entry.kind == "let":
+            if entry.has_parameters:
+                chapter.dialect.defined.pop(entry.name or "", None)
+            elif entry.kind in ("let", "define"):
                 chapter.broken[entry.name or ""] = entry.line
             yield Claim(entry, problem=str(error.within(entry.text)))
         if entry.kind in ("claim", "assume") and entry.name and not is_shipped(entry):

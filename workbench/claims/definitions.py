@@ -1,7 +1,7 @@
 """What the name of a `let` or a `define` stands for, and which names are too near to one."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from ..checker.limits import MAX_CHARACTERS
 from ..checker.operators import FUNCTIONS
@@ -52,12 +52,20 @@ def _self_contained(term: Term, kind: str, bound: frozenset[str] = frozenset()) 
     return term.rebuilt([_self_contained(child, kind, inner) for child, kind in parts])
 
 
+def _hides_margin(loss: Term, definitions: Mapping[str, Term], bound: frozenset[str]) -> bool:
+    """Whether a definition of t leaves the loss with no variable."""
+    return "t" in definitions and not isinstance(loss, Scope) and expanded(loss, definitions).free <= bound
+
+
 def expanded(
     term: Term, definitions: Mapping[str, Term], kind: str = "", bound: frozenset[str] = frozenset()
 ) -> Term:
     """Names stand for their text. A quantifier binds only what a definition would leave free on its own."""
     if term.free.isdisjoint(definitions):
         return term
+    if kind == "loss" and term != Var("t") and "t" in term.free and _hides_margin(term, definitions, bound):
+        fix = "Name the margin, as in u -> max(0, 1 - u)."
+        raise InputError(f"t could be the margin or the defined {definitions['t']}", term.place, fix)
     if isinstance(term, Var):
         meaning = definitions[term.name]
         return meaning if meaning.free.isdisjoint(bound) else _self_contained(meaning, kind)
@@ -101,6 +109,14 @@ class WithDefinitions(Dialect):
             fix = "Add it to the parameters, or bind it. Write a class in braces."
             raise InputError(f"{strays[0]} is no parameter of {name}", fix=fix)
         self.defined[name] = parameters, body
+
+    def refuse_uncalled(self, typed: Term, question: Term, lets: Container[str]) -> None:
+        """A function's name with no bracket after it would be a variable. A margin or a parameter may be."""
+        for name in sorted(name for name in typed.free & question.free if name not in lets):
+            if name in self.defined and name not in _SUPPLIED:
+                fix = f"Write {name}({', '.join(self.defined[name][0])}), or bind it: forall {name}: ..."
+                place = next(node.place for node in subterms(typed) if node == Var(name))
+                raise InputError(f"{name} is defined as a function", place, fix)
 
     def call(self, name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
         if name not in self.defined:

@@ -29,8 +29,10 @@ _MOST_COMMENTS = 100  # of one line, that are searched for strays
 
 def _continues(entry: Entry, comment: str, is_indented: bool) -> bool:
     """Whether a comment below an entry is more of it, and not a remark or a rule of dashes."""
-    if is_hint(comment):
-        return comment.startswith("by") or not _PROSE.search(comment.removeprefix("using") + " 0")
+    if is_hint(comment, entry):
+        return not (comment.startswith("using") and _PROSE.search(comment.removeprefix("using") + " 0"))
+    if comment.startswith("source:"):
+        return False
     if not parses(entry.text):
         return bool(comment)
     if not re.search(r"\w", comment := comment.partition("#")[0]):

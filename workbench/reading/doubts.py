@@ -41,15 +41,20 @@ _LETTERS = {name: letter for name, letter in GREEK.items() if name != "pi"} | {
 }
 _INDEXED = re.compile(r"(.+?)_?([0-9]+)")
 _COEFFICIENT = re.compile(rf"(?:{'|'.join(_LETTERS)})(?:_?[0-9]+)?|[^\W\d_](?:_?[0-9]+)?")
-_GLUED = ("sin", "cos", "tan", "exp", "log", "ln", "sqrt")
+_GLUED = ("sin", "cos", "tan", "exp", "log", "log2", "ln", "sqrt")
+_LOST_POWER = re.compile(r"(.*[^\W\d_])([2-9])")  # as text copied from a PDF has it
+_LOOKALIKES = str.maketrans("аеіјорсухАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeijopcyxABEKMHOPCTXABEZHIKMNOPTYX")
+_LOSS_NAME = re.compile(f"(?i)loss|huber|savage|sigmoid|entropy|zero_?one|{'|'.join(LOSSES)}")
+_PROBABILITY = re.compile(r"(?i)[pq](_?hat|_\w+|[0-9]+)?|prob(ability)?")
 _LONGEST_PRODUCT = 40
 _LONGEST_OFFER = 400
 _CONSTANTS = {
     **dict.fromkeys(("Pi", "PI"), "pi"),
-    **dict.fromkeys(("inf", "Inf", "INF", "infty", "infinity", "Infinity"), "oo"),
-    **{"True": "true", "False": "false"},
+    **dict.fromkeys(("inf", "Inf", "INF", "infty", "Infty", "infinity", "Infinity", "INFINITY"), "oo"),
+    **{"True": "true", "TRUE": "true", "False": "false", "FALSE": "false"},
 }
 _WORDS = {*CONFUSION, *(option.name for each in SIGNATURES.values() for option in each.options)}
+_TYPE_IT = "Type the loss's formula, such as max(0, 1 - t)."
 _RATES = ("TPR", "FPR", "TNR", "FNR", "PPV", "NPV", "PRECISION", "RECALL", "ACCURACY")
 
 
@@ -60,7 +65,7 @@ def names_of(term: Term) -> set[str]:
 
 def _spelling(name: str) -> tuple[str, str]:
     """The letter and its index, alike for `eps_1`, `epsilon1` and `ε₁`."""
-    parts = _INDEXED.fullmatch(name)
+    parts = _INDEXED.fullmatch(name := name.translate(_LOOKALIKES))
     return (_LETTERS.get(parts[1], parts[1]), parts[2]) if parts else (_LETTERS.get(name, name), "")
 
 
@@ -79,7 +84,7 @@ def _run(text: str, names: Collection[str]) -> list[str] | None:
 def _factors(name: str, names: Collection[str]) -> list[str] | None:
     if len(name) > _LONGEST_PRODUCT or _spelling(name)[0] in _LETTERS.values():
         return None
-    if whole := _run(name, names):
+    if whole := _run(name, names) or (name[:-1] in _GLUED and _run(name, [*"nxyz"])):
         return whole
     for cut in range(1, len(name)):
         if _COEFFICIENT.fullmatch(name[:cut]) and (rest := _run(name[cut:], names)):
@@ -169,11 +174,28 @@ class _Text:
             ]
             if twins and (name not in _WORDS or twins[0] not in self.typed.free):
                 raise self.either(name, twins[0], twins[0])
-        for name in (name for name in products if name in self.variables):
-            fix = _offer(
-                ("a product", _respelled(self.typed, products)), ("one name", self.as_variable(name))
-            )
-            raise InputError(f"{name} could be a product or one name", self.place(name), fix)
+            if name not in products and (power := self.lost_power(name, pieces)):
+                raise self.either(name, "a power", power)
+        for name in products:
+            if name in self.variables:
+                fix = _offer(
+                    ("a product", _respelled(self.typed, products)), ("one name", self.as_variable(name))
+                )
+                raise InputError(f"{name} could be a product or one name", self.place(name), fix)
+            if defined := sorted(self.defined.intersection(products[name].split("*")) & self.variables):
+                cause = f"{name} could hold the defined {defined[0]}, or a parameter"
+                raise InputError(cause, self.place(name), f"Write {products[name]}, or use another letter.")
+
+    def lost_power(self, name: str, pieces: set[str]) -> str | None:
+        """`ax2` beside x, or a free `x2` beside a bound x. Beside `x1`, it is one of a series."""
+        if not (found := _LOST_POWER.fullmatch(name)) or {f"{found[1]}0", f"{found[1]}1"} & self.names:
+            return None
+        stem, others = found[1], pieces - {name}
+        if stem in self.names:
+            factors = None if stem in self.typed.free or stem in self.defined else [stem]
+        else:
+            factors = _factors(stem, others)
+        return f"{'*'.join(factors)}^{found[2]}" if factors else None
 
     def check_parts(self, term: Term, bound: frozenset[str]) -> None:
         if isinstance(term, Family):
@@ -212,6 +234,9 @@ class _Text:
         for name in sorted((family.body.free & family.free & self.variables) - bound):
             stem = _spelling(name)[0].partition("_")[0].lower()
             like = [point for point in unused if point.lower() == name.lower()]
+            for point in unused:
+                if name.startswith(point) and _COEFFICIENT.fullmatch(factor := name.removeprefix(point)):
+                    raise self.either(name, "a product", f"{point}*{factor}")
             if like or (is_constant and (stem in letters or name.endswith(family.point_names))):
                 error = self.either(name, "a coordinate", (like or unused)[0])
                 raise InputError(
@@ -241,6 +266,8 @@ class _Text:
         for name in sorted(free):
             if formula := LOSSES.get(name.lower()):
                 raise InputError(f"{name} has no definition", self.place(name), f"Write {formula}.")
+            if _LOSS_NAME.search(name) and name in self.variables and (len(free) == 1 or "_" not in name):
+                raise InputError(f"{name} has no definition", self.place(name), _TYPE_IT)
         if any(is_op(node, "index") for node in subterms(with_indexed_scores(loss))):
             for name in sorted(name for name in free if re.fullmatch("f_?[0-9]+", name)):
                 raise self.either(name, "a score", f"f[{name.lstrip('f_')}]")
@@ -255,18 +282,28 @@ class _Text:
         if sort_of(loss) == "function" or "t" in loss.free:
             return
         if isinstance(loss, Var) and not re.fullmatch("[a-z]", loss.name):
-            raise InputError(
-                f"{loss} has no definition", loss.place, "Type the loss's formula, such as max(0, 1 - t)."
-            )
+            raise InputError(f"{loss} has no definition", loss.place, _TYPE_IT)
         if loss.free and not free:
             name = min(loss.free)
             fix = _offer(("the margin", f"{name} -> {loss}"), ("a constant loss", f"t -> {loss}"))
             raise InputError(f"{name} could be the margin or the variable outside", loss.place, fix)
-        if free in ({"p"}, {"q"}):
-            (name,) = free
+        for name in free:
+            if not _COEFFICIENT.fullmatch(name) and name.lower() != "margin" and _is_scaled(loss, name):
+                fix = f"{_TYPE_IT} If it is the margin, write {name} -> {loss}."
+                raise InputError(f"{name} has no definition", self.place(name), fix)
+            if name[0] == "t" and _COEFFICIENT.fullmatch(name[1:]) and not _COEFFICIENT.fullmatch(name):
+                raise self.either(name, "a product", f"t*{name[1:]}")
+        for name in filter(_PROBABILITY.fullmatch, free):
             linked = substitute(loss, {name: Var("(1/(1 + exp(-t)))")})
             fix = _offer(("a margin", f"{name} -> {loss}"), ("a probability with the logistic link", linked))
             raise InputError(f"{name} could be a margin or a probability", self.place(name), fix)
+
+
+def _is_scaled(term: Term, name: str) -> bool:
+    """Whether the term is the name, times a number and plus a number."""
+    parts = [child for child in term.children if name in child.free]
+    is_step = is_op(term, "+", "*", "neg") or (is_op(term, "/") and name not in term.children[1].free)
+    return term == Var(name) or (is_step and len(parts) == 1 and _is_scaled(parts[0], name))
 
 
 def _head(point: Iterable[str]) -> str:

@@ -19,6 +19,9 @@ _NAMED = re.compile(rf"({_NAME})\s*:\s*(.*)", re.DOTALL)
 _INDUCTION = re.compile(rf"by\s+induction\s+on\s+({_NAME})")
 _USING = re.compile(r"using\s+(.*)")
 _SOURCE = re.compile(r"source:\s*(.*)")
+_MORE_FORMULA = re.compile(
+    r"[+*/^<>=]|(?:-|(?:and|or|implies|iff|if|else|where)\b).*(?:[<>≤≥≠]|[=!]=)|- \S+$"
+)
 _DEFINED = re.compile(rf"({_NAME})\(")
 _STRING = re.compile(r""""[^"]*(?:""[^"]*)*"|'[^']*'|“[^”]*”""")
 _COMMENT = re.compile(rf"({_STRING.pattern})|#.*")
@@ -68,8 +71,13 @@ def is_near_miss(word: str) -> bool:
     return bool(difflib.get_close_matches(word[:30].lower(), ["workbench"], cutoff=0.8))
 
 
-def is_hint(line: str) -> bool:
-    return bool(_INDUCTION.match(line) or _USING.match(line) or _SOURCE.match(line))
+def _is_source(line: str, entry: Entry) -> bool:
+    return entry.kind in ("assume", "define") and bool(_SOURCE.match(line))
+
+
+def is_hint(line: str, entry: Entry) -> bool:
+    """Whether a line below the entry is about it, and no part of its text."""
+    return bool(_INDUCTION.match(line) or _USING.match(line)) or _is_source(line, entry)
 
 
 def parses(text: str) -> bool:
@@ -101,8 +109,12 @@ def _started(path: str, number: int, line: str) -> Entry:
 def _continued(entry: Entry, line: str) -> Entry:
     if found := _INDUCTION.fullmatch(line):
         return replace(entry, induction=found[1])
-    if found := _SOURCE.fullmatch(line):
-        return replace(entry, source=found[1])
+    if _is_source(line, entry):
+        return replace(entry, source=_SOURCE.sub(r"\1", line))
+    if entry.source and _MORE_FORMULA.match(line):
+        return replace(
+            entry, problem=f"`{line[:60]}` could continue the formula or its source: put that last"
+        )
     if entry.source:
         return replace(entry, source=f"{entry.source} {line}")
     if found := _USING.fullmatch(line):
@@ -118,7 +130,7 @@ def block_entries(path: str, lines: Iterable[tuple[int, str]]) -> list[Entry]:
         if not (line := raw.strip() if _SOURCE.match(raw.strip()) else _without_comment(raw)):
             continue
         indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
-        if entries and (is_hint(line) or (indent > margin and not _ENTRY.match(line))):
+        if entries and (is_hint(line, entries[-1]) or (indent > margin and not _ENTRY.match(line))):
             entries[-1] = _continued(entries[-1], line)
         else:
             entries.append(_started(path, number, line))

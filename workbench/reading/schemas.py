@@ -29,7 +29,7 @@ _OPERATORS = (
     *("functions", "lists", "extended", "class_or"),
 )
 _LOOPS = ("sum", "prod", "min", "max", "all", "any", "list")
-HEAD = re.compile(r"(\w+)\(([^()]*(?:\([^()]*\)[^()]*)*)\)\s*[:=]\s*(.*)", re.DOTALL)
+HEAD = re.compile(r"(\w+)\(([^()]*(?:\([^()]*\)[^()]*)*)\)\s*(?::=|[:=])\s*(.*)", re.DOTALL)
 
 
 class _Schematic(Dialect):

@@ -49,6 +49,10 @@ _KINDS = {
     **{",": "_COMMA", ":": "_COLON", "->": "_ARROW", "=": "_ASSIGN"},
     **{"if": "_IF", "else": "_ELSE", "for": "_FOR", "where": "_WHERE"},
 }
+# Either the second number would start with 0, or the commas around it have the space that this one lacks.
+_THOUSANDS = re.compile(
+    r"[1-9][0-9]{0,2},(?:0[0-9]{2}|[0-9]{3}(?=, ))(?![0-9])|(?<=, )[1-9][0-9]{0,2},[0-9]{3}(?![0-9])"
+)
 _CLOSES = {")": "(", "]": "[", "}": "{"}
 _CLOSING = ("_RROUND", "_RSQUARE", "_RCURLY")
 _FIXES = {
@@ -85,6 +89,10 @@ def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
         if kind == "NUMBER":
             if source.startswith("_", found.end()):
                 raise InputError("`_` in a number separates thousands", place, "Write the digits alone.")
+            if grouped := _THOUSANDS.match(source, found.start()):
+                one, two = grouped[0].replace(",", ""), grouped[0].replace(",", ", ")
+                fix = f"For one, write: {one}\nFor two, write: {two}"
+                raise InputError(f"{grouped[0]} could be one number or two", place, fix)
             text = _plain(text).replace("_", "")
         elif kind == "NAME" and not (text.isascii() and text.isidentifier()):
             text = _plain(_LOWERED_LETTERS.sub(r"_\g<0>", text)).replace("{", "").replace("}", "")
@@ -115,6 +123,8 @@ def tokens(source: str) -> Iterator[Token]:
     for token in _with_raised_functions(_lexemes(source)):
         place = token.start_pos
         if token.type == "_ASSIGN":
+            if fix := {"=>": "`implies` or `>=`", "=<": "`<=`"}.get(pair := source[place : (place or 0) + 2]):
+                raise InputError(f"`{pair}` has no meaning here", place, f"Write {fix}.")
             names_option = last.type == "NAME" and before.type in ("LROUND", "_COMMA")
             if not (names_option and opened and opened[-1][1]):
                 if all(bracket.type != "LCURLY" for bracket, _ in opened):

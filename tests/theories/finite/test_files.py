@@ -145,6 +145,20 @@ def test_what_is_wrong_or_ambiguous_is_named(tmp_path, content, layout, cause):
         loaded(tmp_path, content, f', format="{layout}"')
 
 
+@pytest.mark.parametrize(
+    "content",
+    ["a b\nb c\nmore sets below\nc\n", "milk,eggs\neggs\nsold in the shop\n", "cat fish\nfish\nThe end\n"],
+)
+def test_a_remark_among_sets_of_words_is_not_a_set(tmp_path, content):
+    with pytest.raises(InputError, match=r"line 3.*could be a remark or a set"):
+        loaded(tmp_path, content, ', format="sets"')
+
+
+def test_a_set_of_new_words_is_a_set(tmp_path):
+    found = loaded(tmp_path, "milk,eggs\neggs\nrye bread,jam\n", ', format="sets"')
+    assert found[1] == [{"milk", "eggs"}, {"eggs"}, {"rye bread", "jam"}]
+
+
 def test_a_file_that_changes_is_read_again(tmp_path):
     path = tmp_path / "class.csv"
     for content, dimension in (("0,0\n0,1\n1,0\n1,1\n", 2), ("0,0\n0,1\n1,0\n1,0\n", 1)):

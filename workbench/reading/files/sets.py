@@ -1,7 +1,9 @@
 """A sheet with a set on each line."""
 
+import collections
 import itertools
 import re
+from collections.abc import Iterator
 
 from ..contents import Contents, bad_line
 from .brackets import as_group, is_group, members
@@ -9,6 +11,7 @@ from .names import NAME_HEADINGS, NUMBER, is_numeric, named_rows
 from .sheets import Sheet, shown
 
 _NAME_OF_SET = re.compile(r"[^{\[(:=]*?(:\s+|:$|[:=]\s*(?=[{\[(∅]|set\(|frozenset\()|=\s)")
+_HABITS_OF_PROSE = (r"\w \w+ \w", r"^[A-Z][a-z]", r"[^\W\d_]{4}", r"\w[.!?]$")
 
 
 def _without_name(sheet: Sheet, row: list[str]) -> tuple[list[str], bool]:
@@ -66,6 +69,23 @@ def _refuse_stray_words(lines: list[int], rows: list[list[str]]) -> None:
         raise bad_line(lines[position], f"{shown(rows[position])} could be a title or a set", fix)
 
 
+def _refuse_prose(sheet: Sheet, lines: list[int], rows: list[list[str]]) -> None:
+    """Among sets of words, a line that shares none of them, and is written unlike them, is a remark."""
+    counts = collections.Counter(cell for row in rows for cell in set(row))
+    habits = collections.Counter(habit for cell in counts for habit in _habits(cell))
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) == len(counts) or not all(counts[cell] == 1 and cell not in sheet.quoted for cell in row):
+            continue
+        own = collections.Counter(habit for cell in set(row) for habit in _habits(cell))
+        if any(own[habit] == habits[habit] for habit in own) and len(" ".join(row).split()) > 1:
+            fix = "Start the line with # and a space, or put each set in braces."
+            raise bad_line(line, f"{shown(row)} could be a remark or a set", fix)
+
+
+def _habits(cell: str) -> Iterator[str]:
+    return (habit for habit in _HABITS_OF_PROSE if re.search(habit, cell))
+
+
 def _has_header(sheet: Sheet) -> bool:
     first, rest = sheet.rows[0], sheet.rows[1:]
     if not rest or any(re.search(r"[{\[(∅]|:( |$)", cell) for cell in first):
@@ -118,4 +138,5 @@ def read_sets(sheet: Sheet, header: bool | None) -> Contents:
         if not any(named):
             sheet.refuse_marked_words(sets)
             _refuse_stray_words(lines, sets)
+            _refuse_prose(sheet, lines, sets)
     return Contents.of_sets(named_rows(lines, sets, sheet.quoted))
