@@ -88,3 +88,19 @@ def test_a_threshold_is_not_claimed_where_the_metric_is_constant():
     assert by("threshold_in_lowest_terms", read(parse(f"forall a where a != 0: {query} == 0")))
     with pytest.raises(Rejected):
         by("threshold_in_lowest_terms", read(parse(f"forall a: {query} == 0")))
+
+
+def test_a_pole_that_cancels_at_one_prior_leaves_a_threshold_there():
+    query = "best_threshold(((prior - 1/2)*(TP + FP) + 1)/(2*TP + FP + 1), U=0, prior={})"
+    somewhere = f"exists p where p == {{}}: undefined({query.format('p')})"
+    assert by("threshold_in_lowest_terms", read(parse(f"{query.format('1/2')} == -1")))
+    assert by("threshold_in_lowest_terms", read(parse(somewhere.format("1/3"))))
+    with pytest.raises(Rejected):
+        by("threshold_in_lowest_terms", read(parse(somewhere.format("1/2"))))
+
+
+def test_values_on_a_line_settle_no_threshold():
+    claim = "best_threshold(TP/(TP + FP) + 0*sqrt({}), U=1/2, prior=1/2) == 1/2"
+    assert by("threshold_in_lowest_terms", read(parse(claim.format("TP"))))
+    with pytest.raises(Rejected):
+        by("threshold_in_lowest_terms", read(parse(claim.format("-(TP - prior/2)^2"))))
