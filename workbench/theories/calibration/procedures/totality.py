@@ -1,9 +1,14 @@
 """The queries that plainly have a value."""
 
 from workbench.checker.arithmetic.normal import is_plainly_positive
-from workbench.checker.definedness import defined
-from workbench.checker.terms import ONE, TRUE, App, Binder, Call, Term, Var, app
+from workbench.checker.definedness import defined, settled
+from workbench.checker.errors import Rejected
+from workbench.checker.evaluate import integer_of
+from workbench.checker.forms import form
+from workbench.checker.terms import ONE, OO, TRUE, ZERO, App, Binder, Call, Term, Var, app, substitute
 from workbench.reading.signatures import SIGNATURES
+
+from .multiclass import vector, written_out
 
 
 def _without_loops(term: Term) -> Term:
@@ -24,10 +29,32 @@ def _is_bounded_below(term: Term) -> bool:
     return not term.free or is_plainly_positive(term, True)
 
 
+def _allows_zero_scores(constraint: Term, classes: Term) -> bool:
+    try:
+        condition = written_out(constraint, "f", count := integer_of(classes))
+    except Rejected:
+        return False
+    at_zero = substitute(condition, {str(score): ZERO for score in vector("f", count)})
+    return defined(condition) == TRUE and settled(at_zero) == TRUE
+
+
+def _is_out_of_range(call: Call) -> bool:
+    """Whether the numbers among its options leave the query no value."""
+    given = {"scores": OO, "threshold": ZERO} | dict(call.options)
+    ranges = ["at >= 0", "0 < cost < 1", "0 <= robust < 1", "robust < min_norm <= 1", "classes >= 2"]
+    ranges += ["at <= 1"] * (call.name == "min_risk")
+    ranges += ["scores >= 0" if "classes" in given else "-scores < threshold < scores"]
+    conditions = (substitute(form(text), given) for text in ranges if form(text).free <= given.keys())
+    return any(not condition.free and settled(condition) != TRUE for condition in conditions)
+
+
 def is_plainly_total(call: Call) -> bool:
     """Only a loss or a metric leaves a query with no value, and seldom a loss that is defined and bounded."""
     kind = SIGNATURES[call.name].arguments[0].kind
     if kind != "loss" or call.name == "discrepancy" or call.option("metric"):
         return kind.startswith("class")
+    constraint, classes = call.option("subject_to"), call.option("classes")
+    if _is_out_of_range(call) or (constraint and classes and not _allows_zero_scores(constraint, classes)):
+        return False
     losses = [_without_loops(loss.children[-1]) for loss in (call.args[0], call.option("negative")) if loss]
     return all(defined(loss) == TRUE and _is_bounded_below(loss) for loss in losses)
