@@ -93,8 +93,8 @@ def _carried_back(problem: Problem, simpler: Problem, link: Binder, outers: list
     values |= {"outer": outers[0], "other": outers[1], "top": top, "bounded": bool(new.bound)}
     equation = app("iff" if problem.call.name == "calibrated" else "==", problem.call, simpler.call)
     known = unfolding(_has_value(simpler, step), problem.call.name).as_routine()
-    x = problem.call.option("at") or ZERO
-    equal = problem.citing("change_of_margin", equation, shown, None, known, x=x, **values)
+    values |= {"x": problem.call.option("at") or ZERO, "asked": problem.call.name}
+    equal = problem.citing("change_of_margin", equation, shown, None, known, **values)
     claim = problem.context.states(replaced_in(body_of(step), simpler.call, problem.call))
     return by("rewriting", claim, equal, step, equations=[(problem.call, simpler.call)])
 
