@@ -7,7 +7,7 @@ from typing import Any
 from ..checker import clock
 from ..checker.arithmetic.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
-from ..checker.kleene import truth
+from ..checker.kleene import by_connective, truth
 from ..checker.statements import negation
 from ..checker.steps import Step, checked, derive
 from ..checker.terms import CONNECTIVES, Binder, Term, is_op
@@ -99,10 +99,14 @@ def _by_shape(statement: Term, effort: Effort) -> Work:
 
 def _by_connectives(statement: Term, effort: Effort) -> Work:
     known: dict[Term, Step] = {}
+    # `truth` would go through every value of these.
+    waiting = set(filter(is_long, statement.children))
     for part in statement.children:
         if step := (yield from deciding(part, effort)):
             known[step.claim] = step
-        if (outcome := truth(statement, known)) is not None:
+            waiting.discard(part)
+        outcome = by_connective(statement, lambda each: None if each in waiting else truth(each, known))
+        if outcome is not None:
             claim = statement if outcome else negation(statement)
             return derive("consequence", claim, *known.values(), facts=list(known))
     return None
