@@ -89,7 +89,9 @@ def by_listing(goal: Goal) -> Findings:
         raise InputError(_EMPTY, subject.place)
     best = min(found, key=lambda predicted: mistakes(predicted, labels))
     step = table.step("best_listed_labeling", goal.equals(_risk(mistakes(best, labels), labels)))
-    step = _with_minimiser(goal, step, table.described(found[best]), best, labels)
+    from ..finite.witnesses import described
+
+    step = _with_minimiser(goal, step, described(table.subject, table.system, found[best]), best, labels)
     yield step.explained(f"{step.why}; none of the {len(found)} labelings that the class gives does better")
 
 

@@ -131,7 +131,12 @@ def ladder(goal: Goal) -> Findings:
         yield table.step("upper_bound_by_search", negation(goal.term)).explained(why)
     else:
         given = system.labelings(points := point_terms(system, positions))
-        concepts = [table.described(given[("1" * rung).ljust(length, "0")]) for rung in range(length)]
+        from .witnesses import described
+
+        concepts = [
+            described(table.subject, table.system, given[("1" * rung).ljust(length, "0")])
+            for rung in range(length)
+        ]
         why = f"for each of {in_words(points)}, some concept holds just the points before it"
         step = table.witnessed(goal.term, points)
         yield step.explained(

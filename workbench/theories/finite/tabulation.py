@@ -44,11 +44,6 @@ class Tabulated:
     def witnessed(self, claim: Term, points: list[Term], labels: Iterable[int] = ()) -> Step:
         return self.step("lower_bound_by_witness", claim, points=points, labels=list(labels))
 
-    def described(self, concept: int) -> dict[str, Term]:
-        from .witnesses import described
-
-        return described(self.subject, self.system, concept)
-
 
 def _loads(subject: Term) -> bool:
     return any(isinstance(node, Call) and node.name == "load" for node in subterms(subject))

@@ -60,12 +60,20 @@ def shown_labelings(table: Tabulated, points: list[Term]) -> dict[str, object]:
     if min(len(table.system), 1 << len(points)) > _MOST_SHOWN_LABELINGS:
         return {"points": points}
     found = sorted(table.system.labelings(points).items())
-    return {"points": points, "labelings": {labels: table.described(concept) for labels, concept in found}}
+    return {
+        "points": points,
+        "labelings": {labels: described(table.subject, table.system, concept) for labels, concept in found},
+    }
 
 
 def shown_tree(table: Tabulated, nodes: list[Term]) -> dict[str, object]:
     firsts = np.unique(table.system.leaves(map(table.system.position, nodes)), return_index=True)[1]
-    return {"tree": {"nodes": nodes, "leaves": list(map(table.described, firsts.tolist()))}}
+    return {
+        "tree": {
+            "nodes": nodes,
+            "leaves": [described(table.subject, table.system, first) for first in firsts.tolist()],
+        }
+    }
 
 
 def completed_tree(system: SetSystem, top: list[int]) -> list[int]:

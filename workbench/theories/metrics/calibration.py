@@ -7,17 +7,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.checker.errors import Rejected
+from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Term, app
 from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.arrays import Array, as_float
+from workbench.reading.errors import InputError
 
 from .coefficients import coefficients
 from .examples import listed, small_distributions
 from .maximisers import GRID, FloatSurrogate
+from .questions import obstacle, parameters_in
 from .supremum import GRAIN, irregularity, rounded_down, supremum
 from .utilities import Surrogate, exact, in_brackets, signs_of
 
@@ -166,3 +168,15 @@ def on_all_distributions(goal: Goal) -> Findings:
                 f"it fails with mass = {mass} and eta = {eta}", counterexample={"mass": mass, "eta": eta}
             )
     yield "no counterexample was proved on small distributions of up to three points; give mass= and eta="
+
+
+def calibrated(goal: Goal) -> Findings:
+    call, options = goal.call, dict(goal.call.options)
+    if "metric" not in options:
+        raise InputError("mass= and eta= need metric=", call.place, "Add metric=, or drop them.")
+    for name in sorted(options.keys() - {"metric", "mass", "eta", "assuming"}):
+        raise InputError(f"{name}= does not go with metric=", options[name].place, "Drop one of them.")
+    if why_not := obstacle(call, options["metric"], call.args[0]) or parameters_in(call):
+        yield why_not
+        raise Undecided(why_not)
+    yield from (on_distribution if "mass" in options else on_all_distributions)(goal)

@@ -18,6 +18,6 @@ _SOLVERS = {
     "surrogate_signs": "properties:signs",
     "surrogate_below": "properties:below",
     "surrogate_quasiconcave": "properties:quasiconcave",
-    "calibrated": "questions:calibrated",
+    "calibrated": "calibration:calibrated",
 }
 METHODS = {query: (method,) for query, method in _SOLVERS.items()}

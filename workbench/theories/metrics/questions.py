@@ -3,7 +3,7 @@
 from flint import fmpq
 
 from workbench.checker.arithmetic import numbers
-from workbench.checker.errors import Rejected, Undecided, Undefined
+from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import items, literal, value
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import sort_of
@@ -11,7 +11,7 @@ from workbench.checker.statements import universal_parts
 from workbench.checker.steps import Step
 from workbench.checker.terms import TRUE, Binder, Call, Term
 from workbench.prover.citing import by_definition, concluded
-from workbench.prover.goals import Findings, Goal
+from workbench.prover.goals import Goal
 from workbench.reading.errors import InputError
 from workbench.reading.losses import CONFUSION
 
@@ -92,17 +92,3 @@ def answered(goal: Goal, verdict: Term, step: Step) -> Step:
         return step if step.claim == statement else concluded(statement, step)
 
     return by_definition(goal.equals(verdict), goal.call.name, show)
-
-
-def calibrated(goal: Goal) -> Findings:
-    call, options = goal.call, dict(goal.call.options)
-    if "metric" not in options:
-        raise InputError("mass= and eta= need metric=", call.place, "Add metric=, or drop them.")
-    for name in sorted(options.keys() - {"metric", "mass", "eta", "assuming"}):
-        raise InputError(f"{name}= does not go with metric=", options[name].place, "Drop one of them.")
-    if why_not := obstacle(call, options["metric"], call.args[0]) or parameters_in(call):
-        yield why_not
-        raise Undecided(why_not)
-    from . import calibration
-
-    yield from (calibration.on_distribution if "mass" in options else calibration.on_all_distributions)(goal)

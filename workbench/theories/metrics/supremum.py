@@ -16,6 +16,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.arrays import as_float
 
 from .maximisers import FloatSurrogate
+from .properties import verdicts
 from .questions import obstacle, parameters_in
 from .utilities import Surrogate, in_brackets
 
@@ -105,8 +106,6 @@ def _formula(surrogate: Surrogate) -> str:
 
 
 def surrogate_utility(goal: Goal) -> Findings:
-    from .properties import verdicts
-
     call = goal.call
     if why_not := obstacle(call, *call.args) or parameters_in(call):
         yield why_not

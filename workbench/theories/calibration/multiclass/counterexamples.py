@@ -8,7 +8,7 @@ from fractions import Fraction
 from flint import fmpq
 
 from workbench.checker.arithmetic.polynomials import to_term
-from workbench.checker.errors import Rejected, require
+from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, value
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
@@ -183,13 +183,3 @@ def among_stationary_scores(goal: Goal) -> Findings:
         if step := refutation(goal, fold, probabilities, scores):
             yield step
             return
-
-
-def delta_vanishes(goal: Goal) -> Findings:
-    at = goal.call.option("at")
-    require(at == EPS or (at and not at.free and holds(app(">", at, 0))), "eps is not a positive number")
-    require(problem_for(goal).degree > 1, "a piecewise-linear loss has its whole delta found")
-    yield from among_stationary_scores(goal)
-    from .numerical import counterexample
-
-    yield from counterexample(goal)

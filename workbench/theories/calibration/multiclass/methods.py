@@ -32,7 +32,7 @@ METHODS = {
         "linear_delta:delta",
         "parameters:by_shifting",
         "entropy:delta",
-        "counterexamples:delta_vanishes",
+        "numerical:delta_vanishes",
         "parameters:by_rescaling",
     ),
     "psi": _VETTING,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from workbench.checker import clock
-from workbench.checker.errors import Rejected
+from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds, value
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term, app, substitute, term_of
@@ -16,11 +16,18 @@ from workbench.prover.reals.arrays import Array, as_float
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
 
-from .counterexamples import margin_of, refutation, refuted_by, small_distributions, worst_prediction
+from .counterexamples import (
+    among_stationary_scores,
+    margin_of,
+    refutation,
+    refuted_by,
+    small_distributions,
+    worst_prediction,
+)
 from .floats import least_risks, rational_near, recognised
 from .folding import Fold, folds
 from .inequalities import proved
-from .problems import S, Vector
+from .problems import EPS, S, Vector
 from .questions import floor_for, origin_of, problem_for, shown
 from .rays import directions, ray
 
@@ -136,3 +143,11 @@ def counterexample(goal: Goal) -> Findings:
         yield f"in floating point, wrong scores seem optimal at p = {first}, but this was not proved"
     elif margin is None:
         yield f"no proof was found, and no counterexample on {len(distributions)} small distributions"
+
+
+def delta_vanishes(goal: Goal) -> Findings:
+    at = goal.call.option("at")
+    require(at == EPS or (at and not at.free and holds(app(">", at, 0))), "eps is not a positive number")
+    require(problem_for(goal).degree > 1, "a piecewise-linear loss has its whole delta found")
+    yield from among_stationary_scores(goal)
+    yield from counterexample(goal)
