@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from ..checker.steps import Step
 from ..checker.terms import Call, Term
 from ..checker.theory import Theorem
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,6 @@ class Goal(Protocol):
     lower: Any  # proved bounds on a closed query, as the checker's numbers
     upper: Any
     wanted: list[Term]  # closed terms that the query is compared with; a bound past one may end the work
-    scratch: dict[str, Any]  # shared by the goal's methods
     value: Term | None  # once settled: a closed form, or TRUE or FALSE
 
     @property
@@ -42,6 +43,12 @@ class Goal(Protocol):
 
     def pursue(self, enough: Callable[[], bool] = ...) -> Iterator[None]:
         """Run this goal's methods until it is settled, they end, or `enough()`. Use with `yield from`."""
+
+    def after(self, method: "Method") -> Iterator[None]:
+        """Give up turns until another of this goal's methods has ended. Use with `yield from`."""
+
+    def cached(self, compute: Callable[["Goal"], T]) -> T:
+        """What the function gives for this goal, computed once for all its methods."""
 
     def decide(self, statement: Term) -> Generator[None, None, Step | None]:
         """A step for a closed statement, queries allowed, or for its negation. Use with `yield from`."""

@@ -19,7 +19,7 @@ from ..checker.steps import Step, derive
 from ..checker.terms import FALSE, OO, TRUE, Call, Scope, Term, app, is_op
 from ..reading.conventions import closure
 from ..reading.errors import InputError
-from .goals import Findings, Hints
+from .goals import Findings, Goal, Hints, Method, T
 
 # Each has a `methods` module. Their order is the order of the turns.
 SUBJECTS = (
@@ -52,7 +52,8 @@ class Pursuit:
         workspace[term] = self
         self.lower, self.upper = numbers.MINUS_OO, OO
         self.wanted: list[Term] = []
-        self.scratch: dict[str, Any] = {}
+        self._cache: dict[Callable[[Goal], Any], Any] = {}
+        self._ended: set[str] = set()
         self.value: Term | None = None
         self.exact: Step | None = None
         self.no_value: Step | None = None
@@ -98,6 +99,19 @@ class Pursuit:
         while not self.finished and not enough():
             self.take_turn()
             yield None
+
+    def after(self, method: Method) -> Iterator[None]:
+        path = f"{method.__module__}:{method.__name__}"
+        if path not in _method_paths(_key(self.term), self.term):
+            raise ValueError(f"{path} is no method for {self.term}")
+        while path not in self._ended:
+            yield None
+
+    def cached(self, compute: Callable[[Goal], T]) -> T:
+        if compute not in self._cache:
+            self._cache[compute] = compute(self)
+        found: T = self._cache[compute]
+        return found
 
     def decided(self) -> Step | None:
         """The step for the statement or its negation, once every method has had its turns."""
@@ -148,6 +162,8 @@ class Pursuit:
             if os.environ.get("WORKBENCH_DEBUG"):
                 raise
             yield f"the method {path} failed ({fault!r:.200}); please report this"
+        finally:
+            self._ended.add(path)
 
     def _learn(self, step: Step) -> None:
         claim = step.claim

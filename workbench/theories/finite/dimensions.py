@@ -83,15 +83,6 @@ def _no_tree(depth: int) -> str:
 
 
 def ldim(goal: Goal) -> Findings:
-    """A table settles it, so the solvers are told not to take turns meanwhile."""
-    goal.scratch["a table is under way"] = True
-    try:
-        yield from _ldim_of_table(goal)
-    finally:
-        goal.scratch["a table is under way"] = False
-
-
-def _ldim_of_table(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from .procedures.searches.mistake_trees import tree_top
 

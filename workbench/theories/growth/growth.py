@@ -55,10 +55,14 @@ def _floors(subject: Term, ceiling: Term) -> Iterator[Recipe]:
         )
 
 
+def _attained_counts(_: Goal) -> dict[object, Recipe | None]:
+    return {}
+
+
 def _attaining(goal: Goal, count: Term) -> Recipe | None:
     """A proved lower bound with the same count. The goals for all sizes share the search."""
     subject, key = goal.call.args[0], samples(count)
-    known = goal.about(growth_of(subject, N)).scratch.setdefault("attained", {})
+    known = goal.about(growth_of(subject, N)).cached(_attained_counts)
     if key not in known:
         known[key] = None
         with contextlib.suppress(Rejected):

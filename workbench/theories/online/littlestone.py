@@ -22,6 +22,7 @@ from ..classes.fields import plain_family
 from ..classes.procedures.families import coordinates
 from ..classes.procedures.patterns import pattern_of
 from ..classes.subjects import bound_on, most, next_size
+from ..finite import dimensions
 from .curve_search import STAGES, Stage, likely_curves
 from .curves import Curves, on_formula
 from .descent import by_descent
@@ -98,48 +99,48 @@ def _endless_ladders(goal: Goal, stage: Stage) -> Findings:
             return
 
 
+def _twins(_: Goal) -> list[Family]:
+    """Formulas by equations that were shown to give the same class."""
+    return []
+
+
 def _respelled(goal: Goal, family: Family) -> Findings:
     twin = yield from respelled(family)
     yield through(twin, goal.call.args[0], equation_bound(twin))
-    goal.scratch["twin"] = twin
+    goal.cached(_twins).append(twin)
 
 
 def by_structure(goal: Goal) -> Findings:
     """Equations are stable, and a boundary that can be crossed is not. Other methods wait for this one."""
-    try:
-        family = formula_of(subject := goal.call.args[0])
-        yield least_value(goal.call)
+    family = formula_of(subject := goal.call.args[0])
+    yield least_value(goal.call)
+    with contextlib.suppress(Rejected):
+        yield equation_bound(subject)
+    with contextlib.suppress(Rejected):
+        yield from by_residues(goal)
+    with contextlib.suppress(Rejected):
+        yield congruence_bound(subject)
+    for findings in (
+        _endless_ladders(goal, "plain"),
+        by_ranges(goal, family),
+        by_width(goal, family),
+        _respelled(goal, family),
+        _endless_ladders(goal, "searched"),
+    ):
         with contextlib.suppress(Rejected):
-            yield equation_bound(subject)
-        with contextlib.suppress(Rejected):
-            yield from by_residues(goal)
-        with contextlib.suppress(Rejected):
-            yield congruence_bound(subject)
-        for findings in (
-            _endless_ladders(goal, "plain"),
-            by_ranges(goal, family),
-            by_width(goal, family),
-            _respelled(goal, family),
-            _endless_ladders(goal, "searched"),
-        ):
-            with contextlib.suppress(Rejected):
-                yield from () if _is_bounded(goal) else findings
-        yield from grown(goal)
-    finally:
-        goal.scratch["structure is known"] = True
+            yield from () if _is_bounded(goal) else findings
+    yield from grown(goal)
 
 
 def _after_structure(goal: Goal) -> Iterator[None]:
     formula_of(goal.call.args[0])
-    while not goal.scratch.get("structure is known"):
-        yield None
+    yield from goal.after(by_structure)
 
 
 def _as_last_resort(goal: Goal, turns: int = 0) -> Iterator[None]:
     """Wait for `by_structure` and any table, and then some turns in which cheaper methods may finish."""
     yield from _after_structure(goal)
-    while goal.scratch.get("a table is under way"):
-        yield None
+    yield from goal.after(dimensions.ldim)
     yield from [None] * turns
 
 
@@ -152,9 +153,10 @@ def by_size(goal: Goal) -> Findings:
 def by_twin(goal: Goal) -> Findings:
     """A solver can read an equation between waves where it cannot read an inequality."""
     yield from _after_structure(goal)
-    if (twin := goal.scratch.get("twin")) and any(map(is_opaque, subterms(twin))):
-        yield from (other := goal.about(ldim(twin))).pursue()
-        yield through(twin, goal.call.args[0], *bound_on(other, "<="))
+    for twin in goal.cached(_twins):
+        if any(map(is_opaque, subterms(twin))):
+            yield from (other := goal.about(ldim(twin))).pursue()
+            yield through(twin, goal.call.args[0], *bound_on(other, "<="))
 
 
 def by_special_points(goal: Goal) -> Findings:

@@ -5,7 +5,8 @@ METHODS = {
     "tree": ("trees:tree", "consequences:for_every_count"),
     "ladder": (
         "whole_numbers:by_residues",
-        "trees:ladder",
+        "trees:guessed_ladder",
+        "trees:ladder_by_solver",
         "trees:ladder_by_dimension",
         "consequences:for_every_count",
     ),

@@ -77,18 +77,21 @@ def tree(goal: Goal) -> Findings:
     yield step
 
 
-def ladder(goal: Goal) -> Findings:
+def guessed_ladder(goal: Goal) -> Findings:
     subject, length = goal.call.args[0], count_in(goal.call.args[1], "the length")
-    try:
-        family = formula_of(subject)
+    family = formula_of(subject)
+    with contextlib.suppress(Rejected):
+        yield no_ladder_in_span(*goal.call.args)
+    if length <= MAX_BUILT_LENGTH:
         with contextlib.suppress(Rejected):
-            yield no_ladder_in_span(*goal.call.args)
-        if length <= MAX_BUILT_LENGTH:
-            with contextlib.suppress(Rejected):
-                yield from _along_curves(goal, family, length, lambda curves: curves.ladder(length))
-            yield (yield from by_guessing(goal.term))
-    finally:
-        goal.scratch["guesses are made"] = True
+            yield from _along_curves(goal, family, length, lambda curves: curves.ladder(length))
+        yield (yield from by_guessing(goal.term))
+
+
+def ladder_by_solver(goal: Goal) -> Findings:
+    family = formula_of(subject := goal.call.args[0])
+    yield from goal.after(guessed_ladder)
+    length = count_in(goal.call.args[1], "the length")
     with contextlib.suppress(Rejected):
         if not _is_equational(family):
             twin = yield from respelled(family)
@@ -104,6 +107,5 @@ def ladder(goal: Goal) -> Findings:
 
 def ladder_by_dimension(goal: Goal) -> Findings:
     formula_of(goal.call.args[0])
-    while not goal.scratch.get("guesses are made"):
-        yield None
+    yield from goal.after(guessed_ladder)
     yield (yield from decided_by_ldim(goal))

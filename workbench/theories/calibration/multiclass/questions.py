@@ -84,8 +84,8 @@ def _refuse_undefined(conditions: Sequence[Term], name: str, call: Call) -> None
         raise InputError(f"{name}= has no value at some vectors", (call.option(name) or call).place, fix)
 
 
-def _vetted(call: Call) -> Problem | str:
-    _check_options(call)
+def _vetted(goal: Goal) -> Problem | str:
+    _check_options(call := goal.call)
     for node in subterms(call.args[0]):
         if is_op(node, "index") and node.children[0].free <= call.free:
             raise InputError(f"{node.children[0]} cannot be indexed in a loss, only the scores f", node.place)
@@ -117,9 +117,7 @@ def _vetted(call: Call) -> Problem | str:
 
 def _reading(goal: Goal) -> Problem | str:
     require(applies(goal.term), "the question is not about classes")
-    if "multiclass" not in goal.scratch:
-        goal.scratch["multiclass"] = _vetted(goal.call)
-    return goal.scratch["multiclass"]
+    return goal.cached(_vetted)
 
 
 def vet(goal: Goal) -> Findings:
@@ -163,7 +161,8 @@ def origin_of(problem: Problem) -> Vector:
     return [point[str(score)] for score in problem.scores]
 
 
-def _floor(problem: Problem) -> Step | None:
+def _floor(goal: Goal) -> Step | None:
+    problem = problem_for(goal)
     values = {"L": problem.loss, "S": problem.on_scores}
     for height in _FLOORS:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
@@ -175,9 +174,7 @@ def _floor(problem: Problem) -> Step | None:
 
 def known_floor(goal: Goal) -> Step | None:
     """The step that the losses are bounded below, if there is one."""
-    if "floor" not in goal.scratch:
-        goal.scratch["floor"] = _floor(problem_for(goal))
-    return goal.scratch["floor"]
+    return goal.cached(_floor)
 
 
 def floor_for(goal: Goal) -> Step:
