@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..checker.steps import Step
+from ..checker.terms import Term
 
 
 def told(conclusions: Iterable[Step]) -> Iterator[tuple[int, Step]]:
@@ -16,3 +17,8 @@ def told(conclusions: Iterable[Step]) -> Iterator[tuple[int, Step]]:
             if step.why or step.shows:
                 yield depth, step
             stack += [(depth + bool(step.why), premise) for premise in reversed(step.premises)]
+
+
+def counterexample_in(*steps: Step) -> dict[str, Term]:
+    """The first that the steps show. It is empty if they show none."""
+    return next(filter(None, (step.shows.get("counterexample") for _, step in told(steps))), {})

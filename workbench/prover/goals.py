@@ -60,6 +60,16 @@ class Goal(Protocol):
         """The claim that this goal has no value, for some values of its free variables."""
 
 
+def to_the_end(work: Generator[object, None, T]) -> T:
+    """What a generator returns, with no turn given to anything else."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        found: T = end.value
+        return found
+
+
 # A method yields steps about its goal, notes on why it cannot settle it, and None to give others a turn.
 # It raises `Rejected` if it does not apply, and `InputError` for bad input.
 Findings = Iterator[Step | str | None]

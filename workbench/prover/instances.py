@@ -10,7 +10,7 @@ from ..checker.steps import Step, checked
 from ..checker.terms import Term, app, term_of
 
 Given = Term | bool | int | Fraction | str | Sequence["Given"]
-Prover = Callable[[Term], Step]
+Prover = Callable[[Term], Step]  # it raises `Rejected` if it finds no proof
 CLOSED = Sequent()
 
 

@@ -12,6 +12,7 @@ from ..checker.statements import negation
 from ..checker.steps import Step, checked, derive
 from ..checker.terms import CONNECTIVES, Binder, Term, is_op
 from .calculus import by_calculus
+from .goals import to_the_end
 from .reals.counterexamples import Fails, evaluated, refutation
 from .reals.long_ranges import by_linear_algebra, can_be_listed, is_long
 from .reals.stages import Effort, solved, stages
@@ -42,12 +43,7 @@ def prove(statement: Term, effort: Effort = Effort.ROUTINE) -> Step:
 
 def decide(statement: Term, effort: Effort = Effort.ROUTINE) -> Step | None:
     """A step that concludes the statement or its negation, or None if it stays open."""
-    work = deciding(statement, effort)
-    try:
-        while True:
-            next(work)
-    except StopIteration as finished:
-        return finished.value
+    return to_the_end(deciding(statement, effort))
 
 
 def deciding(statement: Term, effort: Effort) -> Work:

@@ -17,7 +17,7 @@ from ..checker.answers import for_all_values
 from ..checker.errors import Rejected
 from ..checker.limits import MAX_FILE_BYTES
 from ..checker.terms import App, Num, Term, Text
-from ..prover.goals import Goal
+from ..prover.goals import Goal, to_the_end
 from ..prover.scheduler import Pursuit
 from ..reading.conventions import read
 from ..reading.doubts import read_typed
@@ -92,13 +92,8 @@ def _goal(H: Any) -> Goal:
 
 
 def _system(goal: Goal) -> SetSystem | None:
-    turns = tabulated(goal, goal.call.args[0])
     try:
-        while True:
-            next(turns)
-    except StopIteration as end:
-        system: SetSystem = end.value.system
-        return system
+        return to_the_end(tabulated(goal, goal.call.args[0])).system
     except Rejected:
         return None
 

@@ -17,7 +17,7 @@ from workbench.checker.terms import COMPARISONS, OO, TRUE, ZERO, App, Binder, Nu
 from ..assembly import linked
 from ..calculus import by_calculus
 from ..contexts import Context, context_of
-from ..explanations import told
+from ..explanations import counterexample_in
 from ..reals.counterexample_search import Decide
 from ..reals.linear import linear_attempt
 from ..reals.roots import is_rational
@@ -35,12 +35,6 @@ class Refuted(Rejected):
     def __init__(self, statement: Term, values: dict[str, Term]) -> None:
         super().__init__(f"it is false that {str(statement)[:300]}")
         self.values = values
-
-
-def counterexample_in(step: Step) -> dict[str, Term]:
-    return next(
-        (part.shows["counterexample"] for _, part in told([step]) if "counterexample" in part.shows), {}
-    )
 
 
 def _points(context: Context, statement: Term) -> list[Point]:

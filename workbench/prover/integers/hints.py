@@ -1,7 +1,7 @@
 """`by induction on n` and `using name(x = ...)`: check the user's own proof, and say where it fails."""
 
 import contextlib
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from workbench.checker import clock
@@ -15,7 +15,7 @@ from workbench.checker.terms import Binder, Term, Var, is_op, term_of
 from workbench.reading.errors import InputError
 
 from ..citing import cite
-from ..goals import Findings, Goal
+from ..goals import Findings, Goal, to_the_end
 from ..hinted_theorems import by_theorems, is_about_numbers
 from ..proving import decide
 from ..reals.counterexamples import fails_at, quick_refutation
@@ -145,14 +145,6 @@ def _gap(statement: Term, name: str | None, resources: Resources) -> str:
     return f"{part}: what it assumes leaves open {listed(point)}, where it would fail" if point else part
 
 
-def _finished(work: Generator[None, None, Step | str]) -> Step | str:
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        return stop.value
-
-
 def by_hints(goal: Goal) -> Findings:
     """All in one turn, since any other method could settle the claim and leave the proof unchecked."""
     if sort_of(statement := goal.term) != "truth":
@@ -160,7 +152,7 @@ def by_hints(goal: Goal) -> Findings:
     if not all(is_about_numbers(name) for name, _ in goal.hints.citing) or (
         goal.hints.citing and has_query(statement)
     ):
-        yield _finished(by_theorems(goal))
+        yield to_the_end(by_theorems(goal))
         return
     sequent, name, own = sequent_of(statement), goal.hints.induction, Resources()
     if name:

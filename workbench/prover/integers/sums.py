@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from workbench.checker.arithmetic.polynomials import cancelled
@@ -14,12 +14,12 @@ from workbench.checker.steps import Step, checked
 from workbench.checker.terms import INTEGERS, ONE, ZERO, App, Binder, Term, Var, app, fresh, is_op
 from workbench.checker.unknowns import summation
 
+from ..instances import Prover
 from .closed_forms import closed, indexed_anew
 from .counts import has_sum
 from .matching import Case, bridged, simple, unknowns
 from .telescopes import Sum, Telescope, addends, as_sauer, indefinite, recurrence
 
-Prover = Callable[[Term], Step]  # it raises `Rejected` if it finds no proof
 _TAIL_STARTS = (2, 8, 32)
 
 

@@ -74,7 +74,7 @@ def by_hunting(statement: Binder, thorough: bool) -> Step | None:
     )
 
 
-def _proved(decide: Decide, statement: Term) -> Step:
+def proved_by(decide: Decide, statement: Term) -> Step:
     if (step := decide(statement)) is None or step.claim != statement:
         raise Undecided(f"no proof was found that {str(statement)[:200]}")
     return step
@@ -84,7 +84,7 @@ def failing_at(statement: Binder, values: Values, decide: Decide) -> Step:
     """`not statement`, where it takes a proof that the body fails at these values."""
     values = {name: values[name] for name in statement.names}
     body = instance_of(statement, list(values.values()))[1]
-    data, prove = {"values": list(values.values())}, functools.partial(_proved, decide)
+    data, prove = {"values": list(values.values())}, functools.partial(proved_by, decide)
     step = checked("example", negation(statement), data, [prove(negation(body))], prove)
     return step.explained(f"it fails at {listed(values)}", counterexample=values)
 
@@ -113,7 +113,7 @@ def by_crossing(statement: Binder, decide: Decide) -> Step | None:
         with contextlib.suppress(Rejected, ValueError):
             low, high = sorted((point[name] for point in found), key=approximately)
             data = {"values": list((values | {name: low}).values()), "name": name, "end": high}
-            step = checked("intermediate_value", dual, data, (), functools.partial(_proved, decide))
+            step = checked("intermediate_value", dual, data, (), functools.partial(proved_by, decide))
             step = step.explained(
                 f"the sides are continuous, and cross between {name} = {low} and {name} = {high}"
             )

@@ -9,6 +9,7 @@ from workbench.checker.sequents import under
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import ZERO, Binder, Term, Var, app, is_op, subterms
 
+from ..wording import plural
 from .counterexamples import Fails, evident_failure
 from .covering import cover_of, enclosing_cell
 from .linear import linear_attempt
@@ -75,15 +76,11 @@ def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
     step = search.by("cover", statement, 0, cell=cell, nodes=nodes)
     boxes = sum(kind == "box" for kind, _, _ in nodes)
     ends = sum(kind in ("low", "high") for kind, _, _ in nodes)
-    means = [f"ball arithmetic on {_counted(boxes, 'cell')}"] * bool(boxes)
+    means = [f"ball arithmetic on {plural(boxes, 'cell')}"] * bool(boxes)
     means += [
-        f"{_counted(ends, 'expansion')} with a proved remainder, far out or where the sides touch"
+        f"{plural(ends, 'expansion')} with a proved remainder, far out or where the sides touch"
     ] * bool(ends)
     return step.explained(f"by {', and '.join(means)}")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def solver_verdict(statement: Term) -> Step | dict[str, Term]:

@@ -9,7 +9,7 @@ from functools import partial
 from workbench.checker import clock
 from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.polynomials import whole
-from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.errors import Rejected
 from workbench.checker.sequents import whole_names
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import negation
@@ -18,7 +18,7 @@ from workbench.checker.terms import Binder, Term, is_op, subterms
 
 from ..integers.counts import is_counted
 from . import decision_procedures, logical_tactics, rewriting
-from .counterexample_search import Decide, by_crossing, by_hunting, by_trial, failing_at
+from .counterexample_search import Decide, by_crossing, by_hunting, by_trial, failing_at, proved_by
 from .counterexamples import quick_refutation, refutation
 from .search import Budget, Search, opaque_parts
 from .slopes import by_slopes
@@ -88,11 +88,7 @@ def _by_shape(statement: Binder, decide: Callable[[Term, Effort], Step | None]) 
     from .convexity import by_convexity
     from .exponentials import by_coefficients
 
-    def prove(need: Term) -> Step:
-        if (step := decide(need, Effort.QUICK)) is None or step.claim != need:
-            raise Undecided(f"no quick proof was found that {str(need)[:200]}")
-        return step
-
+    prove = partial(proved_by, lambda need: decide(need, Effort.QUICK))
     return by_convexity(statement, prove) or by_coefficients(statement, prove)
 
 

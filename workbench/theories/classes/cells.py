@@ -4,17 +4,16 @@ import contextlib
 import functools
 import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import Self
 
 from flint import fmpq, fmpq_mat
 
-from workbench.checker.arithmetic.balls import enclose, ends, precision
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import Values, compiled, value
 from workbench.checker.statements import all_of
-from workbench.checker.terms import COMPARISONS, FALSE, ONE, REALS, Family, Num, Term, Var, is_op
+from workbench.checker.terms import COMPARISONS, FALSE, ONE, REALS, Family, Term, Var, is_op
+from workbench.prover.reals.witnesses import approximately
 
 from . import arrangements
 from .arrangements import Block, Place
@@ -27,13 +26,6 @@ from .procedures.signs import SignTable, Vector, integral
 
 _DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)
 _FEATURE_DENOMINATOR = 10**6
-
-
-def nearby(number: Term) -> Fraction:
-    if isinstance(number, Num):
-        return number.value
-    with precision(200):
-        return to_term(ends(enclose(number))[0]).value
 
 
 def point_weights(lift: Lift) -> list[int]:
@@ -128,7 +120,7 @@ class Cells:
         if not isinstance(number, Term):
             return number
         self.exact = False
-        return fmpq(round(nearby(number) * _FEATURE_DENOMINATOR), _FEATURE_DENOMINATOR)
+        return fmpq(round(approximately(number) * _FEATURE_DENOMINATOR), _FEATURE_DENOMINATOR)
 
     def cost(self) -> int:
         return sum(_rays_to_try(block) for _, _, blocks in self._cases for block in blocks)
@@ -178,7 +170,7 @@ class Cells:
 
 def _rounded(numbers: Sequence[fmpq | Term]) -> Iterator[list[Term]]:
     exact = [number if isinstance(number, Term) else to_term(number) for number in numbers]
-    close = {i: nearby(number) for i, number in enumerate(numbers) if isinstance(number, Term)}
+    close = {i: approximately(number) for i, number in enumerate(numbers) if isinstance(number, Term)}
     for denominator in _DENOMINATORS if close else ():
         near = {i: to_term(fmpq(round(number * denominator), denominator)) for i, number in close.items()}
         yield [near.get(i, term) for i, term in enumerate(exact)]

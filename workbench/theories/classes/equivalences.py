@@ -22,6 +22,7 @@ from workbench.checker.statements import conjuncts, denied, forall, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import TRUE, App, Binder, Family, Num, Term, Var, app, is_op, subterms
 from workbench.prover.citing import by_cases, concluded
+from workbench.prover.instances import Prover
 from workbench.prover.proving import Effort, by, prove
 from workbench.prover.reals.linear import linear_attempt, refutation_of
 
@@ -29,7 +30,7 @@ from .flattening import flattened, laws_used
 from .laws import Fact, facts_for, ranges
 from .procedures.conditions import leaves
 from .quantifiers import eliminated, is_over_integers
-from .rewrites import Prover, plainly, rewritten
+from .rewrites import plainly, rewritten
 
 _TOTAL = ("+", "*", "neg", "if", "list", "tuple", *COMPARISONS, *CONNECTIVES)
 _CASES, _CASES_WITH_FACTS = 30, 300

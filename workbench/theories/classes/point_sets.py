@@ -10,8 +10,8 @@ from fractions import Fraction
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import literal, members
 from workbench.checker.terms import Term, is_op, term_of
+from workbench.prover.reals.witnesses import approximately
 
-from .cells import nearby
 from .procedures.families import Point, family_of, require_point
 
 Place = Sequence[int | Fraction]
@@ -64,7 +64,7 @@ def plain_sets(subject: Term, size: int) -> Iterator[list[Point]]:
 
 def tidier_sets(subject: Term, points: Sequence[Point]) -> Iterator[list[Point]]:
     """Figures like this one with simpler coordinates: their ranks, then roundings."""
-    places = [[nearby(part) for part in point] for point in points]
+    places = [[approximately(part) for part in point] for point in points]
     axes = [sorted(set(axis)) for axis in zip(*places, strict=True)]
     least = [axis[0] for axis in axes]
     scale = math.lcm(*(entry.denominator for place in places for entry in place))

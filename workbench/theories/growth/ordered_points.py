@@ -20,10 +20,10 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Family, Num, Term, Var, is_op, substitute, subterms, term_of
 from workbench.prover.citing import Citation, Given, function
+from workbench.prover.reals.witnesses import approximately
 from workbench.prover.wording import plural
 from workbench.reading.parser import form
 
-from ..classes.cells import nearby
 from ..classes.configurations import alternating
 from ..classes.inverses import inverse
 from ..classes.labelings import witness
@@ -107,7 +107,7 @@ class _Row:
         self, term: Term, sides: set[int], rows: Sequence[Values]
     ) -> tuple[Fraction, int, bool] | None:
         """A key that orders thresholds; how many points this one has passed; whether it meets the last."""
-        heights = [nearby(literal(value(term, row))) for row in rows]
+        heights = [approximately(literal(value(term, row))) for row in rows]
         if not (slope := heights[1] - heights[0]):
             return None
         # To an inequality, 0 is the same as the side that it does not ask about.

@@ -14,6 +14,7 @@ from workbench.checker.terms import ZERO, Term, app
 from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.arrays import Array, as_float
+from workbench.prover.wording import in_brackets
 from workbench.reading.errors import InputError
 
 from .coefficients import coefficients
@@ -21,7 +22,7 @@ from .examples import listed, small_distributions
 from .maximisers import GRID, FloatSurrogate
 from .questions import obstacle, parameters_in
 from .supremum import GRAIN, irregularity, rounded_down, supremum
-from .utilities import Surrogate, exact, in_brackets, signs_of
+from .utilities import Surrogate, exact, signs_of
 
 _TIE = 1e-11
 _COARSE = 1000

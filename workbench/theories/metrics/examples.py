@@ -10,10 +10,11 @@ import numpy as np
 from workbench.checker.terms import Term, app, term_of
 from workbench.prover.citing import Given
 from workbench.prover.reals.arrays import Array
+from workbench.prover.wording import in_brackets
 
 from .coefficients import coefficients
 from .maximisers import FloatSurrogate
-from .utilities import Distribution, in_brackets
+from .utilities import Distribution
 
 Example = tuple[Distribution, dict[str, Given], str]  # with a theorem's other values, and what they show
 _SCORE_SIZES = ((1, 2), (1 / 2, 1, 2, 3, 5), (1 / 100, 1 / 10, 1 / 4, 1 / 2, 3 / 4, 1, 3 / 2, 2, 4, 10, 100))

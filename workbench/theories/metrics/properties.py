@@ -13,7 +13,7 @@ from workbench.checker.statements import conjuncts, forall, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, REALS, TRUE, Binder, Call, Term, app, term_of
 from workbench.prover.citing import Citation, by_definition, cite, concluded
-from workbench.prover.explanations import told
+from workbench.prover.explanations import counterexample_in
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, decide, prove
 from workbench.prover.reals.witnesses import succeeds
@@ -103,8 +103,7 @@ def signs(goal: Goal) -> Findings:
             yield f"{name} was not shown for all values of the parameters; narrow them with assuming="
             return
         if step.claim != statement:
-            shown = (part.shows for _, part in told([step]))
-            point: dict[str, Term] = next(filter(None, (shows.get("counterexample") for shows in shown)), {})
+            point = counterexample_in(step)
             for prior in filter(None, (point.get("prior"), *map(term_of, _SPARE_PRIORS))):
                 with contextlib.suppress(Rejected):
                     failure = answered(goal, FALSE, _signs_fail(metric, prior))

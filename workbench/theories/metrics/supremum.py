@@ -14,11 +14,12 @@ from workbench.checker.terms import ONE, ZERO, Num, Term, app, term_of
 from workbench.prover.citing import Citation, function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.arrays import as_float
+from workbench.prover.wording import in_brackets
 
 from .maximisers import FloatSurrogate
 from .properties import verdicts
 from .questions import obstacle, parameters_in
-from .utilities import Surrogate, in_brackets
+from .utilities import Surrogate
 
 GRAIN = 10**10  # the ends of an enclosure are multiples of its inverse
 _SCORES = (0, 1, -1, 10, -10, 1000, -1000)

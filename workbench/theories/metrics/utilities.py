@@ -17,16 +17,13 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import OO, REALS, Call, Term, Var, app, applied
 from workbench.prover.citing import CLOSED, Given, cite
 from workbench.prover.proving import prove
+from workbench.prover.wording import in_brackets
 
 from .coefficients import Coefficients, are_coefficients, coefficients_at
 
 SCORE = Var("t")
 Labels = Sequence[bool]  # whether each point is predicted positive
 _LOSS_RANGES: Sequence[tuple[int, Given]] = ((0, OO), (-1, OO), (0, 1), (0, 2), (-1, 1), (-100, OO))
-
-
-def in_brackets(entries: Iterable[object]) -> str:
-    return f"({', '.join(map(str, entries))})"
 
 
 def signs_of(labels: Labels) -> str:

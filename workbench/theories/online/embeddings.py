@@ -7,9 +7,9 @@ from workbench.checker.statements import all_of, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import FALSE, TRUE, Call, Family, Term, Var, app, family, is_op
 from workbench.prover.citing import Citation, chained, concluded, function
+from workbench.prover.instances import Prover
 from workbench.prover.proving import by
 
-from ..classes.equivalences import Prover
 from ..classes.procedures.builders import resolved
 from .equivalences import evident
 

@@ -17,9 +17,10 @@ from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ONE, App, Binder, Term, app, is_op, subterms
 from workbench.prover.citing import Citation
+from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove
 
-from ..classes.equivalences import Prover, confirming
+from ..classes.equivalences import confirming
 from ..classes.fields import is_over_c
 from ..classes.procedures.families import family_of
 from ..finite.procedures.domains import settings

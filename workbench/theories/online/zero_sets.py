@@ -15,10 +15,10 @@ from workbench.checker.statements import any_of, conjuncts, forall, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import TRUE, App, Family, Term, app, is_op, subterms
 from workbench.prover.citing import CLOSED, Citation, cite, function
+from workbench.prover.instances import Prover
 from workbench.prover.proving import prove
 from workbench.prover.reals.complex_field import attempt_over_c
 
-from ..classes.equivalences import Prover
 from ..classes.fields import is_over_c, plain_family
 from .embeddings import Embedding
 from .equivalences import by_remainders, by_rewriting, confirming_plain, evident

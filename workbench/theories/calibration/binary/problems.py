@@ -35,12 +35,13 @@ from workbench.prover.assembly import cited
 from workbench.prover.citing import by_definition
 from workbench.prover.contexts import Context, context_of
 from workbench.prover.curves.cases import piecewise
-from workbench.prover.curves.comparisons import Refuted, counterexample_in
+from workbench.prover.curves.comparisons import Refuted
 from workbench.prover.curves.curves import Curve, Unbounded, substituted
 from workbench.prover.curves.infima import Probe
 from workbench.prover.curves.numeric import BITS
 from workbench.prover.curves.parameter_cells import Sample, Survey
 from workbench.prover.curves.printing import printed
+from workbench.prover.explanations import counterexample_in
 from workbench.prover.instances import Given, Prover, as_term
 from workbench.prover.proving import decide, prove
 from workbench.prover.reals.witnesses import succeeds

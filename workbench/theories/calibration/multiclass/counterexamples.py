@@ -19,13 +19,14 @@ from workbench.prover.proving import by
 from workbench.prover.reals.linear_forms import term_of_form
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
+from workbench.prover.wording import in_brackets
 
 from ..procedures.stationarity import degree
 from .folding import Fold, folds
 from .inequalities import proved
 from .optimality import StationaryAt, optimality
 from .problems import EPS, Problem, Vector
-from .questions import Model, floor_for, model_of, problem_for, shown, verdict
+from .questions import Model, floor_for, model_of, problem_for, verdict
 
 _LARGEST_WEIGHT = 7
 _MOST_ROUNDINGS = 60
@@ -107,8 +108,8 @@ def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bo
             cited = problem.citation("wrong_scores_are_optimal", p=p, j=label, f=f, lowest=least, rate=0)
             step, best = refuted_by(goal, cited, optimal), max(range(len(p)), key=lambda k: value(p[k]))
             why = (
-                f"at p = {shown(p)} the scores {shown(f)} have the least risk, {simplified(least)}, "
-                f"and may predict class {label}, though class {best} is likelier"
+                f"at p = {in_brackets(p)} the scores {in_brackets(f)} have the least risk, "
+                f"{simplified(least)}, and may predict class {label}, though class {best} is likelier"
             )
             return step.explained(why, probabilities=p, scores=f)
     return None

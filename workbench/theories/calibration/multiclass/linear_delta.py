@@ -16,20 +16,22 @@ from workbench.checker.evaluate import holds, value
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, denied
 from workbench.checker.steps import Step, derive
-from workbench.checker.terms import FALSE, NEGATED, ONE, OO, TRUE, ZERO, App, Term, app, is_op
+from workbench.checker.terms import NEGATED, ONE, TRUE, App, Term, app, is_op
 from workbench.prover.citing import by_cases, by_definition, chained, function
+from workbench.prover.contexts import split_at_infinity
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, prove
 from workbench.prover.reals.linear_forms import add_to, form_of, is_affine
 from workbench.prover.reals.simplex import Optimum, Row, minimum, solution
 from workbench.prover.reals.tangents import slack
+from workbench.prover.wording import in_brackets
 
 from ..procedures.stationarity import KINKS, closed_pieces
 from .envelopes import Line, Stretch, closed_form, lower_envelope
 from .inequalities import proved
 from .optimality import is_convex, optimality
 from .problems import EPS, Problem, Vector
-from .questions import Model, floor_for, problem_for, shown
+from .questions import Model, floor_for, problem_for
 from .stationary import at_minima, attainment, best_scores, claims_about_minima, entries_of, monotonicity
 
 Point = tuple[fmpq, ...]
@@ -219,14 +221,7 @@ def _optimum(found: Optimum | None) -> Optimum:
 def _rows(envelope: Sequence[Stretch[_Segment]]) -> Iterator[list[object]]:
     for (line, scores), group in itertools.groupby(envelope, lambda part: (part.line, part.source.scores)):
         parts = list(group)
-        yield [f"{parts[0].start} to {parts[-1].end}", line.term(EPS), shown(scores)]
-
-
-def _finite_part(formula: Term) -> tuple[Term, Term]:
-    """Where the formula is finite, and its value there."""
-    if is_op(formula, "if") and formula.children[2] == OO:
-        return formula.children[0], formula.children[1]
-    return (FALSE, ZERO) if formula == OO else (TRUE, formula)
+        yield [f"{parts[0].start} to {parts[-1].end}", line.term(EPS), in_brackets(scores)]
 
 
 def _below(claim: Sequent, bounds: Sequence[Step]) -> Step:
@@ -234,7 +229,7 @@ def _below(claim: Sequent, bounds: Sequence[Step]) -> Step:
     bound, *others = bounds
     own, formula = Sequent.of(bound.claim), claim.body.children[1]
     if others:
-        test = all_of([*own.conditions, app("<=", own.body.children[1], _finite_part(formula)[1])])
+        test = all_of([*own.conditions, app("<=", own.body.children[1], split_at_infinity(formula)[1])])
         halves = ((test, [bound]), (denied(test), others))
         return by_cases(claim.statement, test, *(_below(claim.assuming(t), some) for t, some in halves))
     there = by("instance", claim.under(own.body), bound, general=bound.claim, values=[EPS])
@@ -257,7 +252,7 @@ def delta(goal: Goal) -> Findings:
     labels = [1] if problem.symmetric else range(problem.classes)
     for _ in range(_MOST_SCORES):
         envelope = lower_envelope(search.stretches)
-        finite, height = _finite_part(formula := closed_form(envelope, EPS))
+        finite, height = split_at_infinity(formula := closed_form(envelope, EPS))
         cited = problem.citation(
             "rivals_beat_wrong_scores",
             alike=problem.symmetric,

@@ -15,6 +15,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.arrays import Array, as_float
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
+from workbench.prover.wording import in_brackets
 
 from .counterexamples import (
     among_stationary_scores,
@@ -28,7 +29,7 @@ from .floats import least_risks, rational_near, recognised
 from .folding import Fold, folds
 from .inequalities import proved
 from .problems import EPS, S, Vector
-from .questions import floor_for, origin_of, problem_for, shown
+from .questions import floor_for, origin_of, problem_for
 from .rays import directions, ray
 
 _INSIDE, _ON_BOUNDARY = 30, 10
@@ -103,7 +104,7 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
             )
             step = refuted_by(goal, cited, bound)
             why = (
-                f"at p = {shown(full)} the scores {shown(map(simplified, scores))} "
+                f"at p = {in_brackets(full)} the scores {in_brackets(map(simplified, scores))} "
                 f"may predict class {label}, which is not a likeliest one, "
                 f"and their risk tends to the infimum, {least}, as s falls to 0"
             )
@@ -117,7 +118,7 @@ def _reversed(goal: Goal, fold: Fold, p: Vector) -> Step | None:
     label = min(range(len(full)), key=lambda k: value(full[k]))
     with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
         return refuted_by(goal, fold.problem.citation("high_scores_cost_more", p=full)).explained(
-            f"a higher score never has a smaller loss, so at p = {shown(full)} "
+            f"a higher score never has a smaller loss, so at p = {in_brackets(full)} "
             f"it does no harm to give the top score to class {label}, the least likely",
             probabilities=full,
         )
@@ -139,7 +140,7 @@ def counterexample(goal: Goal) -> Findings:
             yield _attained(goal, fold, p, scores[k], wrong[k]) or _approached(goal, fold, p, wrong[k])
     yield _reversed(goal, fold, distributions[0])
     if suspects:
-        first = shown(fold.unfolded(distributions[suspects[0]]))
+        first = in_brackets(fold.unfolded(distributions[suspects[0]]))
         yield f"in floating point, wrong scores seem optimal at p = {first}, but this was not proved"
     elif margin is None:
         yield f"no proof was found, and no counterexample on {len(distributions)} small distributions"

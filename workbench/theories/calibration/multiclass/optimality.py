@@ -3,12 +3,10 @@
 import collections
 import contextlib
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from flint import fmpq
 
 from workbench.checker import clock
-from workbench.checker.arithmetic.balls import enclose, ends, precision
 from workbench.checker.arithmetic.numbers import Number
 from workbench.checker.arithmetic.polynomials import to_fmpq, to_term
 from workbench.checker.errors import Rejected, require
@@ -20,6 +18,7 @@ from workbench.prover.proving import prove
 from workbench.prover.reals.linear_forms import form_of, is_affine
 from workbench.prover.reals.simplex import Row, solution
 from workbench.prover.reals.tangents import arguments, by_supporting_plane, is_kink, plain, slack
+from workbench.prover.reals.witnesses import approximately
 
 from .folding import Fold, folds
 from .inequalities import proved
@@ -27,9 +26,7 @@ from .problems import Problem
 
 
 def _nearby(number: Term) -> fmpq:
-    with precision(128):
-        exact: Fraction = to_term(ends(enclose(number))[0]).value
-    return to_fmpq(exact.limit_denominator(10**9))
+    return to_fmpq(approximately(number).limit_denominator(10**9))
 
 
 class StationaryAt:

@@ -186,7 +186,3 @@ def floor_for(goal: Goal) -> Step:
 def verdict(goal: Goal, step: Step, answer: Term = TRUE) -> Step:
     """The goal's answer, from a step that gives it in the terms of the theorems."""
     return by_definition(goal.equals(answer), goal.call.name, lambda _: step)
-
-
-def shown(entries: Iterable[Term]) -> str:
-    return f"({', '.join(map(str, entries))})"

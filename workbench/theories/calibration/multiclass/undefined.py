@@ -16,13 +16,14 @@ from workbench.prover.citing import Given, by_definition, function
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, decide
+from workbench.prover.wording import in_brackets
 
 from ..procedures.stationarity import always
 from .counterexamples import small_distributions
 from .folding import folds
 from .inequalities import proved
 from .problems import Problem, S, Vector
-from .questions import known_floor, model_of, origin_of, problem_for, shown
+from .questions import known_floor, model_of, origin_of, problem_for
 from .rays import directions, ray
 
 _MOST_DISTRIBUTIONS = 12
@@ -47,7 +48,7 @@ def _without_value(goal: Goal, problem: Problem) -> Step | None:
                 scores = [point.get(str(score), ZERO) for score in problem.scores]
                 found = _no_value(goal, "loss_without_value", p=p, f=scores, y=label)
                 return found.explained(
-                    f"the loss has no value at f = {shown(scores)}, y = {label}", scores=scores
+                    f"the loss has no value at f = {in_brackets(scores)}, y = {label}", scores=scores
                 )
     return None
 
@@ -83,8 +84,9 @@ def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
                 if _falls(problem, p, scores):
                     step = _no_value(goal, "risk_without_bound", p=p, f=function("s", scores), start=_START)
             if step:
-                why = f"at p = {shown(p)} the risk is unbounded below: it falls without end in the direction"
-                yield step.explained(f"{why} {shown(map(term_of, direction))}", probabilities=p)
+                why = f"at p = {in_brackets(p)} the risk is unbounded below: it falls without end"
+                heading = in_brackets(map(term_of, direction))
+                yield step.explained(f"{why} in the direction {heading}", probabilities=p)
                 return
 
 
