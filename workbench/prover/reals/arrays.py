@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from workbench.checker.errors import Undecided
-from workbench.checker.evaluate import assignments, literal
+from workbench.checker.evaluate import unrolled
 from workbench.checker.statements import all_of
-from workbench.checker.terms import TRANSCENDENTAL, App, Binder, Num, Term, Var, app, substitute
+from workbench.checker.terms import TRANSCENDENTAL, App, Binder, Num, Term, Var, app
 
 Array = Any
 
@@ -26,15 +26,6 @@ OPERATIONS = {
 }
 _SPECIAL = {"erf": "erf", "erfc": "erfc", "binomial": "binom", "factorial": "factorial"}
 _MOST_TERMS = 1000
-
-
-def _looped(loop: Binder) -> Term:
-    parts: list[Term] = []
-    for values in assignments(loop.variables, {}):
-        if len(parts) == _MOST_TERMS:
-            raise Undecided("the loop is too long to evaluate in floats")
-        parts.append(substitute(loop.body, {name: literal(value) for name, value in values.items()}))
-    return app("+" if loop.kind == "sum" else loop.kind, *parts)
 
 
 def _evaluated(term: Term, values: Mapping[str, Array]) -> Array:
@@ -65,7 +56,7 @@ def _evaluated(term: Term, values: Mapping[str, Array]) -> Array:
                 raise Undecided("the sum is too long to evaluate in floats")
             return sum(special.binom(n, i) * (i <= d) for i in range(int(highest) + 1))
         case Binder("sum" | "min" | "max", variables, ()) if not any(domain.free for _, domain in variables):
-            return _evaluated(_looped(term), values)
+            return _evaluated(unrolled(term, _MOST_TERMS), values)
         case App(op, args) if op in (*OPERATIONS, *_SPECIAL, "if", "clip"):
             parts = [_evaluated(arg, values) for arg in args]
             if op in _SPECIAL:

@@ -112,7 +112,7 @@ def _of_powers(term: Term, name: str, depth: int) -> tuple[Term, ...]:
     )
 
 
-def _coefficients(ring: Ring, polynomial: Polynomial, atom: Term) -> dict[int, Term]:
+def coefficients_by_degree(ring: Ring, polynomial: Polynomial, atom: Term) -> dict[int, Term]:
     grouped: dict[int, list[Term]] = {}
     for coefficient, powers in ring.monomials(polynomial):
         degree = powers.pop(atom, 0)
@@ -124,7 +124,7 @@ def _of_factor(factor: Term, name: str, depth: int) -> Iterator[Term]:
     ring = Ring(factor)
     polynomial, varying = ring.polynomial(factor), [atom for atom in ring.atoms if name in atom.free]
     if len(varying) == 1:
-        for value in _of_polynomial(_coefficients(ring, polynomial, varying[0])):
+        for value in _of_polynomial(coefficients_by_degree(ring, polynomial, varying[0])):
             yield from _inverted(varying[0], value, name, depth)
     elif radical := next((atom for atom in varying if is_op(atom, "sqrt")), None):
         yield from roots(factor * replaced(factor, radical, -radical), name, depth)
@@ -193,7 +193,7 @@ def _of_logarithms(
     ring: Ring, polynomial: Polynomial, varying: list[Term], name: str, depth: int
 ) -> Iterator[Term]:
     """c1*log(u1) + c2*log(u2) + ... + c vanishes where u1^c1*u2^c2*... is exp(-c)."""
-    weights = [_coefficients(ring, polynomial, atom).get(1, ZERO) for atom in varying]
+    weights = [coefficients_by_degree(ring, polynomial, atom).get(1, ZERO) for atom in varying]
     rest = cancelled(
         ring.term(polynomial) - app("+", *(w * a for w, a in zip(weights, varying, strict=True)))
     )

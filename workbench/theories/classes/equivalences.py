@@ -30,7 +30,7 @@ from .flattening import flattened, laws_used
 from .laws import Fact, facts_for, ranges
 from .procedures.conditions import leaves
 from .quantifiers import eliminated, is_over_integers
-from .rewrites import plainly, rewritten
+from .rewrites import leaves_of, plainly, rewritten
 
 _TOTAL = ("+", "*", "neg", "if", "list", "tuple", *COMPARISONS, *CONNECTIVES)
 _CASES, _CASES_WITH_FACTS = 30, 300
@@ -56,12 +56,8 @@ def total(family: Family, term: Term) -> Term:
     return term if is_safe else app("if", defined(term), term, 0)
 
 
-def _atoms(formula: Term) -> Iterator[Term]:
-    if is_op(formula, *CONNECTIVES, "if"):
-        for part in formula.children:
-            yield from _atoms(part)
-    elif is_op(formula, *COMPARISONS) and defined(formula) == TRUE:
-        yield formula
+def _total_comparisons(formula: Term) -> Iterator[Term]:
+    return (leaf for leaf in leaves_of(formula) if is_op(leaf, *COMPARISONS) and defined(leaf) == TRUE)
 
 
 def is_slow_to_confirm(family: Family) -> bool:
@@ -104,9 +100,9 @@ def _by_spelling(statement: Term) -> Step:
     left, right = sequent.body.children
     if left == right:
         return plainly(statement)
-    own = dict.fromkeys(_atoms(left))
+    own = dict.fromkeys(_total_comparisons(left))
     spellings = {_meaning(atom): atom for atom in own} if len(own) > 1 else {}
-    others = (atom for atom in dict.fromkeys(_atoms(right)) if spellings and atom not in own)
+    others = (atom for atom in dict.fromkeys(_total_comparisons(right)) if spellings and atom not in own)
     equations = [(atom, spellings[key]) for atom in others if (key := _meaning(atom)) in spellings]
     if not equations:
         return _by_algebra(statement)

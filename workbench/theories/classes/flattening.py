@@ -36,6 +36,7 @@ from workbench.checker.terms import (
     is_op,
     substitute,
 )
+from workbench.prover.reals.roots import coefficients_by_degree
 from workbench.reading.parser import form
 
 from .procedures.builders import require_real
@@ -65,10 +66,8 @@ _OF_A_SUM = {
 
 def powers_of(ring: Ring, polynomial: Polynomial, atom: Term) -> list[Term]:
     """The coefficient of each power of the atom, from the 0th."""
-    parts: dict[int, list[Term]] = {}
-    for coefficient, powers in ring.monomials(polynomial):
-        parts.setdefault(powers.pop(atom, 0), []).append(monomial(coefficient, powers))
-    return [app("+", *parts.get(degree, ())) for degree in range(max(parts, default=0) + 1)]
+    parts = coefficients_by_degree(ring, polynomial, atom)
+    return [parts.get(degree, ZERO) for degree in range(max(parts, default=0) + 1)]
 
 
 def _at(coefficients: list[Term], argument: Term) -> Term:

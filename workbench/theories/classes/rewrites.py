@@ -6,7 +6,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import FALSE, TRUE, Term, Var, is_op
+from workbench.checker.terms import CONNECTIVES, FALSE, TRUE, Term, Var, is_op
 from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove
 
@@ -58,4 +58,13 @@ def atomic_parts(formula: Term) -> Iterator[Term]:
         for part in formula.children:
             yield from atomic_parts(part)
     elif formula not in (TRUE, FALSE):
+        yield formula
+
+
+def leaves_of(formula: Term) -> Iterator[Term]:
+    """What the connectives and `if` join, whatever guards it."""
+    if is_op(formula, *CONNECTIVES, "if"):
+        for part in formula.children:
+            yield from leaves_of(part)
+    else:
         yield formula

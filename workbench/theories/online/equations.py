@@ -5,7 +5,6 @@ import functools
 import itertools
 from collections.abc import Iterator
 
-from workbench.checker.arithmetic.nullstellensatz import coefficients
 from workbench.checker.arithmetic.polynomials import Ring, cancelled
 from workbench.checker.errors import Rejected
 from workbench.checker.statements import conjuncts
@@ -22,6 +21,7 @@ from workbench.checker.terms import (
     substitute,
     subterms,
 )
+from workbench.prover.reals.roots import coefficients_by_degree
 
 _MOST_PIECES = 8
 
@@ -85,7 +85,7 @@ def solutions(gap: Term, name: str) -> list[Term]:
         if [atom for atom in ring.atoms if name in atom.free] != [Var(name)]:
             return found
         for factor, _ in ring.fraction(gap)[0].factor()[1]:
-            parts = {n: ring.term(c) for n, c in coefficients(factor, ring.atoms.index(Var(name))).items()}
+            parts = coefficients_by_degree(ring, factor, Var(name))
             if max(parts) == 1:
                 found.append(cancelled(-parts.get(0, ZERO) / parts[1]))
             elif max(parts) == 2:

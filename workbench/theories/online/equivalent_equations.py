@@ -1,7 +1,7 @@
 """Judge by meaning: find equations that say the same as a formula, if there are any."""
 
 import contextlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import replace
 
 from workbench.checker import clock
@@ -13,6 +13,7 @@ from workbench.checker.statements import all_of, any_of, conjuncts, forall, nega
 from workbench.checker.steps import Step
 from workbench.checker.terms import COMPARISONS, CONNECTIVES, Family, Term, app, is_op
 
+from ..classes.rewrites import leaves_of
 from .embeddings import Embedding
 from .equations import gaps
 from .equivalences import solved
@@ -21,14 +22,6 @@ from .solving import attempt
 
 _MOST_CELLS = 24
 _SECONDS = 3.0
-
-
-def _atoms(formula: Term) -> Iterator[Term]:
-    if is_op(formula, *CONNECTIVES, "if"):
-        for part in formula.children:
-            yield from _atoms(part)
-    else:
-        yield formula
 
 
 def _worth(part: Term) -> int:
@@ -53,9 +46,11 @@ class _Respelling:
 
     def __init__(self, family: Family) -> None:
         self.family, self.factors = family, list[Term]()
-        self.tests = [atom for atom in _atoms(family.body) if not self._mixes(atom)]
+        self.tests = [atom for atom in leaves_of(family.body) if not self._mixes(atom)]
         self.integers = frozenset(name for name, over in family.variables if is_op(over, "Z", "N", "range"))
-        for atom in (atom for atom in _atoms(family.body) if is_op(atom, *COMPARISONS) and self._mixes(atom)):
+        for atom in (
+            atom for atom in leaves_of(family.body) if is_op(atom, *COMPARISONS) and self._mixes(atom)
+        ):
             sides = (side for side in atom.children if side.free and not self._mixes(side))
             self.tests += [app(op, side, 0) for side in sides for op in (">", "<")]
         for gap in filter(self._mixes, gaps(family.body)):
@@ -122,7 +117,7 @@ def _tight(family: Family, formula: Term) -> Term:
 
 def respelled(family: Family) -> Generator[None, None, Family]:
     """What seem the same concepts, by a formula in which only equations join the point to the parameters."""
-    require(any(is_op(atom, *COMPARISONS, "in") for atom in _atoms(family.body)), "there is no comparison")
+    require(any(is_op(atom, *COMPARISONS, "in") for atom in leaves_of(family.body)), "there is no comparison")
     learner, found = _Respelling(family), []
     for affirmed in (True, False):
         with contextlib.suppress(Rejected):
