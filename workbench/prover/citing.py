@@ -75,9 +75,19 @@ def weakened(step: Step, context: Sequent) -> Step:
         return step
     if not own.variables:
         step = derive("finite_cases", Sequent((("t", app("set", 0)),)).under(step.claim), step)
-    return by("instance", claim, step, general=step.claim, values=values)
+    return by_instance(claim, step, values)
 
 
 def by_cases(claim: Term, test: Term, *halves: Step) -> Step:
     """The claim, from its proofs under `assuming(test)` and `assuming(denied(test))`."""
     return by("dichotomy", claim, *halves, test=test)
+
+
+def by_instance(claim: Term, general: Step, values: Iterable[Term]) -> Step:
+    """The claim, as the case of a universal one at these values."""
+    return by("instance", claim, general, general=general.claim, values=list(values))
+
+
+def implied(claim: Term, goal: Goal) -> Step:
+    """A statement that follows from what is known of a goal."""
+    return concluded(claim, *goal.facts)

@@ -8,12 +8,12 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import NATURALS, REALS, Term, Var, app, substitute, term_of
-from workbench.prover.citing import Citation, function, weakened
+from workbench.prover.citing import Citation, by_instance, function, weakened
 from workbench.prover.proving import by, prove
 
 from .periods import as_floors, tidied, without_periods
 from .plain_forms import Restater
-from .rewrites import by_instance, proved_alone, rewritten
+from .rewrites import proved_alone, rewritten
 from .slices import J, U, V, X
 
 Windows = tuple[tuple[Term, Term], tuple[Term, Term]]

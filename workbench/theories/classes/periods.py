@@ -22,12 +22,12 @@ from workbench.checker.terms import (
     substitute,
     subterms,
 )
-from workbench.prover.citing import Citation
+from workbench.prover.citing import Citation, by_instance
 from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove
 
 from .periodicity import by_sign, periods_of
-from .rewrites import after, atomic_parts, by_instance, proved_alone, rewritten
+from .rewrites import after, atomic_parts, proved_alone, rewritten
 
 PERIODS = {"sin": 2 * PI, "cos": 2 * PI, "tan": PI, "floor": ONE, "ceil": ONE}
 

@@ -11,13 +11,13 @@ from workbench.checker.sorts import sort_of
 from workbench.checker.statements import all_of, any_of, denied, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import INTEGERS, NATURALS, REALS, TRUE, Binder, Term, Var, app, substitute
-from workbench.prover.citing import by_cases, concluded
+from workbench.prover.citing import by_cases, by_instance, concluded
 from workbench.prover.proving import by, prove
 
 from .flattening import flat, test_points, within
 from .lifting import are_linear
 from .periods import shifted, waves_in
-from .rewrites import by_instance, rewritten
+from .rewrites import rewritten
 
 Case = tuple[Term, Term]  # the body at a test point, and that point
 

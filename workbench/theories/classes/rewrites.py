@@ -7,6 +7,7 @@ from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import CONNECTIVES, FALSE, TRUE, Term, Var, is_op
+from workbench.prover.citing import by_instance
 from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove
 
@@ -35,10 +36,6 @@ def rewritten(statement: Term, equations: Sequence[Step], prover: Prover = plain
     if not equations:
         return prover(statement)
     return checked("rewriting", statement, {"equations": list(map(sides_of, equations))}, equations, prover)
-
-
-def by_instance(statement: Term, general: Step, values: Sequence[Term]) -> Step:
-    return by("instance", statement, general, general=general.claim, values=list(values))
 
 
 def proved_alone(statement: Term) -> Step:

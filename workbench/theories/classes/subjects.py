@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import literal
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Family, Term, app, is_op
+from workbench.prover.citing import implied
 from workbench.prover.goals import Goal
 from workbench.reading.errors import InputError
 
@@ -39,9 +40,8 @@ def bound_on(goal: Goal, op: str) -> list[Step]:
     end = literal(goal.lower if op == ">=" else goal.upper)
     if end == (-OO if op == ">=" else OO):
         return []
-    claim, facts = app(op, goal.term, end), goal.facts
-    own = [fact for fact in facts if fact.claim == claim]
-    return own or [derive("consequence", claim, *facts, facts=[fact.claim for fact in facts])]
+    claim = app(op, goal.term, end)
+    return [fact for fact in goal.facts if fact.claim == claim] or [implied(claim, goal)]
 
 
 def given_points(subject: Term, listed: Term) -> list[Point]:

@@ -9,7 +9,7 @@ from workbench.checker.evaluate import integer_of, literal, value
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Call, Term, Var, app, is_op, substitute, term_of
-from workbench.prover.citing import chained
+from workbench.prover.citing import by_instance, chained
 from workbench.prover.goals import Goal
 from workbench.prover.proving import by, prove
 from workbench.reading.conventions import closure
@@ -72,11 +72,7 @@ def specialised(general: Step, size: Term) -> Step:
     sequent = Sequent.of(general.claim)
     body = substitute(sequent.body, {sequent.names[0]: size})
     claim = closure(body, body.children[0])
-    return (
-        general
-        if claim == general.claim
-        else by("instance", claim, general, general=general.claim, values=[size])
-    )
+    return general if claim == general.claim else by_instance(claim, general, [size])
 
 
 def in_closed_form(step: Step) -> Step:

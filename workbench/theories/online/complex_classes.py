@@ -3,7 +3,7 @@
 from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.terms import Call, Family, app, term_of
-from workbench.prover.citing import cite, concluded
+from workbench.prover.citing import cite, concluded, implied
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
@@ -15,7 +15,6 @@ from ..growth.by_dimension import by_points
 from .concepts import Concept, Concepts, is_inside, scattered
 from .littlestone import grown, solved
 from .patterns import at_given_points, formula_of
-from .queries import implied
 
 _MOST_POINTS = 12
 

@@ -14,7 +14,7 @@ from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Call, Family, Term, app, subterms, term_of
-from workbench.prover.citing import CLOSED, cite
+from workbench.prover.citing import CLOSED, cite, implied
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 
@@ -28,7 +28,7 @@ from .curves import Curves, on_formula
 from .descent import by_descent
 from .equivalent_equations import respelled, through
 from .patterns import at_points, by_guessing, formula_of, shown, spread
-from .queries import by_set_is_tree, implied, ldim, least_value
+from .queries import by_set_is_tree, ldim, least_value
 from .sizes import dimension_by_size, has_finite_side
 from .solving import by_solving
 from .whole_numbers import by_ranges, by_residues, by_width

@@ -3,8 +3,7 @@
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Term, app
-from workbench.prover.citing import Citation, chained, cite, concluded
-from workbench.prover.goals import Goal
+from workbench.prover.citing import Citation, chained, cite
 from workbench.prover.proving import by
 
 
@@ -14,11 +13,6 @@ def ldim(subject: Term) -> Call:
 
 def size(subject: Term) -> Call:
     return Call("size", (subject,))
-
-
-def implied(claim: Term, goal: Goal) -> Step:
-    """A statement that follows from what is known of a goal."""
-    return concluded(claim, *goal.facts)
 
 
 def rewritten(claim: Term, equation: Step, *premises: Step) -> Step:

@@ -9,7 +9,7 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, TRUE, Call, Family, Term, app, term_of
-from workbench.prover.citing import CLOSED, Citation, chained, cite
+from workbench.prover.citing import CLOSED, Citation, chained, cite, implied
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
@@ -23,7 +23,7 @@ from .chains import longest_chain
 from .consistent_learner import by_exceptions
 from .equivalences import solved
 from .patterns import formula_of
-from .queries import implied, ldim, least_value, size
+from .queries import ldim, least_value, size
 from .solving import attempt
 
 _MOST_SUBSET_POINTS = 64

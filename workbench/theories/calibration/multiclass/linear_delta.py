@@ -17,10 +17,10 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, denied
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import NEGATED, ONE, TRUE, App, Term, app, is_op
-from workbench.prover.citing import by_cases, by_definition, chained, function
+from workbench.prover.citing import by_cases, by_definition, by_instance, chained, function
 from workbench.prover.contexts import split_at_infinity
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by, prove
+from workbench.prover.proving import prove
 from workbench.prover.reals.linear_forms import add_to, form_of, is_affine
 from workbench.prover.reals.simplex import Optimum, Row, minimum, solution
 from workbench.prover.reals.tangents import slack
@@ -232,7 +232,7 @@ def _below(claim: Sequent, bounds: Sequence[Step]) -> Step:
         test = all_of([*own.conditions, app("<=", own.body.children[1], split_at_infinity(formula)[1])])
         halves = ((test, [bound]), (denied(test), others))
         return by_cases(claim.statement, test, *(_below(claim.assuming(t), some) for t, some in halves))
-    there = by("instance", claim.under(own.body), bound, general=bound.claim, values=[EPS])
+    there = by_instance(claim.under(own.body), bound, [EPS])
     return chained(claim.statement, there, prove(claim.under(app("<=", own.body.children[1], formula))))
 
 
