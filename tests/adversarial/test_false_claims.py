@@ -18,7 +18,7 @@ from workbench.checker.registry import all_rules
 from workbench.checker.steps import checked
 from workbench.checker.terms import Term
 from workbench.checker.theory import library
-from workbench.prover.scheduler import Pursuit
+from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
@@ -138,7 +138,7 @@ def drawn(annotation, chance):
 @functools.cache
 def decided(statement):
     with clock.attempt(0.5):
-        return Pursuit(statement, {}).decided()
+        return ScheduledGoal(statement, {}).decided()
 
 
 def prover(statement):

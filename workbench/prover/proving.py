@@ -15,7 +15,7 @@ from .calculus import by_calculus
 from .goals import to_the_end
 from .reals.counterexamples import Fails, evaluated, refutation
 from .reals.long_ranges import by_linear_algebra, can_be_listed, is_long
-from .reals.stages import Effort, solved, stages
+from .reals.stages import Effort, decided_by_solver, stages
 from .reals.witnesses import listed
 
 __all__ = ["Effort", "by", "decide", "deciding", "prove"]
@@ -61,7 +61,7 @@ def deciding(statement: Term, effort: Effort) -> Work:
         if step := (yield from _by_shape(statement, effort)):
             return step
     if effort > Effort.QUICK and not isinstance(statement, Binder) and not is_op(statement, "not"):
-        return solved(statement, decide)
+        return decided_by_solver(statement, decide)
     return None
 
 
@@ -71,7 +71,7 @@ def _before_listing(statement: Term, effort: Effort) -> Step | None:
         return None
     if (step := by_linear_algebra(statement)) or effort != Effort.ROUTINE or statement.kind != "forall":
         return step
-    return solved(statement, decide, _SECONDS_BEFORE_LISTING)
+    return decided_by_solver(statement, decide, _SECONDS_BEFORE_LISTING)
 
 
 def _by_shape(statement: Term, effort: Effort) -> Work:

@@ -44,10 +44,10 @@ def _key(term: Term) -> str:
     return "least" if is_query(term) else "statement" if sort_of(term) == "truth" else "number"
 
 
-class Pursuit:
+class ScheduledGoal:
     """A `Goal`. All the goals of one question share `workspace`."""
 
-    def __init__(self, term: Term, workspace: dict[Term, Pursuit], hints: Hints | None = None) -> None:
+    def __init__(self, term: Term, workspace: dict[Term, ScheduledGoal], hints: Hints | None = None) -> None:
         self.term, self.hints, self.workspace = term, hints or Hints(), workspace
         workspace[term] = self
         self.lower, self.upper = numbers.MINUS_OO, OO
@@ -81,8 +81,8 @@ class Pursuit:
     def finished(self) -> bool:
         return bool(self.exact or self.no_value or not self._running or self._in_turn)
 
-    def about(self, term: Term) -> Pursuit:
-        return self.workspace.get(term) or Pursuit(term, self.workspace)
+    def about(self, term: Term) -> ScheduledGoal:
+        return self.workspace.get(term) or ScheduledGoal(term, self.workspace)
 
     def equals(self, value: Term) -> Term:
         if not self.term.free and value in (TRUE, FALSE):

@@ -19,7 +19,7 @@ from ..checker.theory import assuming
 from ..prover.explanations import told
 from ..prover.goals import Hints
 from ..prover.proving import prove
-from ..prover.scheduler import Pursuit
+from ..prover.scheduler import ScheduledGoal
 from ..reading.doubts import read_typed
 from ..reading.errors import InputError
 from ..reading.expectations import expect
@@ -68,7 +68,7 @@ class Question:
         self.blank, self.question, self.statement = blank, question, for_all_values(question)
         self.is_statement = sort_of(question) == "truth"
         asks_condition = is_query(question) and question.free and not hints
-        self.goal = Pursuit(
+        self.goal = ScheduledGoal(
             self.statement if self.is_statement and not asks_condition else question, {}, hints
         )
         self.queries = list(filter(is_query, subterms(self.statement)))
@@ -121,7 +121,7 @@ class Question:
             result = self._undefined(step)
         yield result
 
-    def _parts(self) -> list[Pursuit]:
+    def _parts(self) -> list[ScheduledGoal]:
         found = map(self.goal.workspace.get, self.queries)
         return [part for part in dict.fromkeys((self.goal, *found)) if part]
 

@@ -18,7 +18,7 @@ from ..checker.errors import Rejected
 from ..checker.limits import MAX_FILE_BYTES
 from ..checker.terms import App, Num, Term, Text
 from ..prover.goals import Goal, to_the_end
-from ..prover.scheduler import Pursuit
+from ..prover.scheduler import ScheduledGoal
 from ..reading.conventions import read
 from ..reading.doubts import read_typed
 from ..reading.errors import InputError
@@ -88,7 +88,7 @@ def _goal(H: Any) -> Goal:
         raise InputError(f"the class depends on {min(question.free)}", fix="Give it a value.")
     if failure := validation.undefinedness(for_all_values(question)):
         raise InputError(f"the class is undefined: {failure.why}")
-    return Pursuit(question, {})
+    return ScheduledGoal(question, {})
 
 
 def _system(goal: Goal) -> SetSystem | None:

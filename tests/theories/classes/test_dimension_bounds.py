@@ -12,7 +12,7 @@ from workbench.checker.evaluate import holds
 from workbench.checker.terms import substitute, term_of
 from workbench.prover.citing import Citation
 from workbench.prover.proving import by
-from workbench.prover.scheduler import Pursuit
+from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.reading.schemas import read_schema
@@ -31,7 +31,7 @@ def term(text):
 
 def decided(statement):
     with clock.limit(60):
-        step = Pursuit(statement, {}).decided()
+        step = ScheduledGoal(statement, {}).decided()
     if step is None or step.claim != statement:
         raise Rejected("it is not proved")
     return step

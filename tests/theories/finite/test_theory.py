@@ -9,7 +9,7 @@ import pytest
 from workbench.checker.errors import Rejected
 from workbench.checker.terms import Text
 from workbench.prover.citing import Citation, function, unfolding
-from workbench.prover.scheduler import Pursuit
+from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 
@@ -19,7 +19,7 @@ ROWS = list(itertools.product((0, 1), repeat=3))
 
 def cited(name, **values):
     def settled(needed):
-        if (step := Pursuit(needed, {}).decided()) is None:
+        if (step := ScheduledGoal(needed, {}).decided()) is None:
             raise Rejected("it stays open")
         return step
 
@@ -91,7 +91,7 @@ def test_the_theorems_hold_of_every_class_on_three_points():
 def test_the_names_of_one_point_of_a_dual_do_not_become_several_points(outer, name):
     """The formula of this dual has the points 1 and 1/2, and three shattered sets."""
     claim = f"shattered_sets({outer}(dual({{x in 0..1: x >= a where a in {{1, 1/2}}}}))) == 2"
-    step = Pursuit(read(parse(claim)), {}).decided()
+    step = ScheduledGoal(read(parse(claim)), {}).decided()
     assert step.claim == read(parse(claim))
     with pytest.raises(Rejected, match="not replaced by its formula"):
         unfolding(step, name)

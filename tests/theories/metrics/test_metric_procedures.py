@@ -12,7 +12,7 @@ from workbench.checker.errors import Rejected
 from workbench.checker.steps import derive
 from workbench.checker.terms import app, term_of
 from workbench.prover.proving import by
-from workbench.prover.scheduler import Pursuit
+from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 
@@ -25,7 +25,7 @@ METRICS = {
 
 
 def goal(text):
-    return Pursuit(read(parse(text)), {})
+    return ScheduledGoal(read(parse(text)), {})
 
 
 @pytest.mark.parametrize("metric", METRICS)

@@ -9,7 +9,7 @@ from workbench.checker.terms import Call, Term
 from workbench.checker.theory import library
 from workbench.prover.citing import Citation, function, unfolding
 from workbench.prover.proving import prove
-from workbench.prover.scheduler import Pursuit
+from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.metrics.coefficients import are_coefficients
@@ -165,8 +165,8 @@ def shown(statement: Term):
         case Call("is_regular_surrogate", (metric, loss, _, _, mass, eta)):
             return Surrogate(Ratio(metric, Distribution(mass, eta)), loss).regularity
         case Call("has_surrogate_signs", metrics):
-            return unfolding(Pursuit(Call("surrogate_signs", metrics), {}).decided(), "surrogate_signs")
-    step = Pursuit(statement, {}).decided() if has_query(statement) else prove(statement)
+            return unfolding(ScheduledGoal(Call("surrogate_signs", metrics), {}).decided(), "surrogate_signs")
+    step = ScheduledGoal(statement, {}).decided() if has_query(statement) else prove(statement)
     return step or prove(statement)
 
 

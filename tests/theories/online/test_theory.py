@@ -12,7 +12,7 @@ from workbench.checker.theory import library
 from workbench.prover.calculus import by_calculus
 from workbench.prover.citing import Citation
 from workbench.prover.proving import by, prove
-from workbench.prover.scheduler import Pursuit
+from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 
@@ -126,7 +126,7 @@ def term(text):
 
 def decided(statement):
     with clock.attempt(3):
-        if step := by_calculus(statement, prove) or Pursuit(statement, {}).decided():
+        if step := by_calculus(statement, prove) or ScheduledGoal(statement, {}).decided():
             return step
     raise Rejected("it is open")
 

@@ -82,7 +82,7 @@ def unknowns(*terms: Term) -> list[Term]:
     return list(dict.fromkeys(unknown for term in terms for unknown in unknowns_in(canonical(term))))
 
 
-def _solved(patterns: Sequence[Term], targets: Sequence[Term], known: Mapping[str, Term]) -> dict[str, Term]:
+def _unifier(patterns: Sequence[Term], targets: Sequence[Term], known: Mapping[str, Term]) -> dict[str, Term]:
     """Values under which the patterns are the targets. Each must be linear in the variable that it adds."""
     values = dict(known)
     for pattern, target in zip(patterns, targets, strict=True):
@@ -122,7 +122,9 @@ def _matches(
         return
     for target in known:
         with contextlib.suppress(Rejected):
-            if is_op(target, patterns[0].op) and (more := _solved(patterns[0].args, target.children, values)):
+            if is_op(target, patterns[0].op) and (
+                more := _unifier(patterns[0].args, target.children, values)
+            ):
                 yield from _matches(patterns[1:], known, more)
 
 

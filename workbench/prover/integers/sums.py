@@ -31,7 +31,7 @@ def _sums(*terms: Term) -> list[Term]:
     return [term for term in unknowns(*terms) if summation(term)]
 
 
-def _proved(telescope: Telescope, context: Sequent, prover: Prover, op: str = "==") -> Step:
+def _telescoped(telescope: Telescope, context: Sequent, prover: Prover, op: str = "==") -> Step:
     body = telescoped(op, telescope.sums, telescope.index, telescope.partial)
     claim = context.assuming(Sum.of(telescope.sums[0][1]).in_order, *telescope.needs).concluding(body)
     data = {"sums": list(telescope.sums), "index": telescope.index, "partial": telescope.partial}
@@ -55,7 +55,9 @@ def evaluations(sequent: Sequent, prover: Prover) -> Iterator[Case]:
                 why = f"the terms of {term} are the differences of {found.partial}"
                 weight = found.sums[0][0]
                 yield Case.itself(
-                    _proved(found, context, prover).explained(why + f", over {weight}" * bool(weight.free))
+                    _telescoped(found, context, prover).explained(
+                        why + f", over {weight}" * bool(weight.free)
+                    )
                 )
 
 
@@ -66,7 +68,7 @@ def separations(sequent: Sequent, prover: Prover, inductive_prover: Prover) -> I
         if parts := addends(total := indexed_anew(Sum.of(term), context)):
             forms = [closed(part.term, context) for part in parts]
             weighted = ((ONE, total.term), *((-ONE, part.term) for part in parts))
-            yield Case.itself(_proved(Telescope(weighted, total.index, ZERO), context, prover))
+            yield Case.itself(_telescoped(Telescope(weighted, total.index, ZERO), context, prover))
             for part, form in zip(parts, forms, strict=True):
                 equation = app("==", part.term, form)
                 yield Case.itself(inductive_prover(context.concluding(equation).statement), f"`{equation}`")
@@ -80,7 +82,7 @@ def recurrences(sequent: Sequent, name: str, prover: Prover) -> Iterator[Case]:
             if found := recurrence(indexed_anew(Sum.of(term), context), name):
                 (now, _), (then, _) = found.sums
                 why = f"weighted by {now} at {name} and by {then} at {name} + 1, the terms telescope"
-                yield Case.itself(_proved(found, context, prover).explained(f"{why} (Zeilberger)"))
+                yield Case.itself(_telescoped(found, context, prover).explained(f"{why} (Zeilberger)"))
 
 
 def definitions(sequent: Sequent, given: tuple[Case, ...], prover: Prover) -> Iterator[Case]:
@@ -124,5 +126,5 @@ def term_by_term(sequent: Sequent, prover: Prover) -> Case:
     share = cancelled(-rest / count)
     needs = (app(">=", count, 1),) if rest.free or share != ZERO else ()
     telescope = Telescope(tuple(zip(weights, totals, strict=True)), index, share * Var(index), needs)
-    step = _proved(telescope, _context(sequent), prover, sequent.body.op)
+    step = _telescoped(telescope, _context(sequent), prover, sequent.body.op)
     return Case.itself(step.explained("the comparison holds term by term"))

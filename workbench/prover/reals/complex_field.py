@@ -108,7 +108,7 @@ def attempt_over_c(statement: Term) -> Step | Values:
     return _by_cases(statement, system, _MOST_CASES)
 
 
-def _proved(statement: Term) -> Step:
+def _prove_over_c(statement: Term) -> Step:
     with contextlib.suppress(Rejected):
         if holds(statement):
             return derive("evaluation", statement)
@@ -126,11 +126,11 @@ def decide_over_c(statement: Term) -> Step | None:
         guesses.insert(0, found)
     for guess in guesses if isinstance(statement, Binder) and statement.kind == "forall" else ():
         with contextlib.suppress(Rejected):
-            step = checked("example", negation(statement), {"values": [*guess.values()]}, (), _proved)
+            step = checked("example", negation(statement), {"values": [*guess.values()]}, (), _prove_over_c)
             body = substitute(universal_parts(statement)[2], guess)
             return step.explained(f"at {listed(guess)}, {str(body)[:200]} is false", counterexample=guess)
     with contextlib.suppress(Rejected):
         if isinstance(statement, Binder) and statement.kind == "forall":
-            return checked("duality", negation(statement), {}, (), _proved)
-        return _proved(negation(statement))
+            return checked("duality", negation(statement), {}, (), _prove_over_c)
+        return _prove_over_c(negation(statement))
     return None

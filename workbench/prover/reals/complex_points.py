@@ -52,7 +52,7 @@ def _roots_of(factor: fmpq_poly) -> list[Term]:
     return [app("root", function, position) for position in range(len(roots(function)))]
 
 
-class _Search:
+class _PointFinder:
     """Pin the variables one by one to an irreducible polynomial, and then choose among the roots."""
 
     def __init__(self, ring: Ring, zeros: Sequence[Polynomial], others: Sequence[Polynomial]) -> None:
@@ -100,7 +100,7 @@ def point_of(
     ring: Ring, ideal: Ideal, zeros: Sequence[Polynomial], others: Sequence[Polynomial]
 ) -> dict[str, Term] | None:
     """Values for the variables of the ring. `ideal` is that of `zeros`. None proves nothing."""
-    search = _Search(ring, zeros, others)
+    search = _PointFinder(ring, zeros, others)
     unused: dict[str, Term] = {a.name: ZERO for a in ring.atoms if isinstance(a, Var)}
     for chosen in search.pinned(ideal, {}):
         options = {str(ring.atoms[index]): _roots_of(factor) for index, factor in chosen.items()}

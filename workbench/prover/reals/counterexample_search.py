@@ -42,7 +42,7 @@ def _in_cover(statement: Binder, cells: int) -> Iterator[Values]:
         return
 
 
-def _hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
+def _candidates(statement: Binder, thorough: bool) -> Iterator[Values]:
     """Points at which the statement seems to fail."""
     yield from suspects(statement, 1000, 30, 12) if thorough else ()
     for values in itertools.islice(
@@ -68,9 +68,9 @@ def _hunted(statement: Binder, thorough: bool) -> Iterator[Values]:
             yield from _in_cover(replace(statement, conditions=(*statement.conditions, *walls)), 1000)
 
 
-def by_hunting(statement: Binder, thorough: bool) -> Step | None:
+def by_counterexample_search(statement: Binder, thorough: bool) -> Step | None:
     return next(
-        filter(None, (refutation(statement, values) for values in _hunted(statement, thorough))), None
+        filter(None, (refutation(statement, values) for values in _candidates(statement, thorough))), None
     )
 
 

@@ -46,7 +46,7 @@ def _row(polynomial: Polynomial, op: str) -> Row:
     return form, form.pop((0,) * polynomial.context().nvars(), fmpq(0)), op
 
 
-class _Search:
+class _CaseSplitter:
     def __init__(self, system: System, cases: int) -> None:
         self.system, self.cases = system, cases
         self.program, self.most_work = Simplex(), cases * _WORK_PER_CASE
@@ -180,14 +180,14 @@ def _reason(system: System, refutation: Refutation) -> str:
 def refutation_of(system: System, cases: int) -> Refutation | None:
     """None if there is none within so many cases."""
     with contextlib.suppress(_Satisfied, _Exhausted):
-        return _Search(system, cases).refute(system.root, frozenset())[0]
+        return _CaseSplitter(system, cases).refute(system.root, frozenset())[0]
     return None
 
 
 @functools.lru_cache(maxsize=1 << 12)
 def _outcome(statement: Term, cases: int, related: bool) -> Step | dict[str, Term] | None:
     variables, formula = failure(statement)
-    search = _Search(system_of(variables, formula, related), cases)
+    search = _CaseSplitter(system_of(variables, formula, related), cases)
     try:
         refutation, _ = search.refute(search.system.root, frozenset())
     except _Satisfied:

@@ -168,11 +168,11 @@ def _inverted(atom: Term, value: Term, name: str, depth: int) -> tuple[Term, ...
         case App("erf", (inner,)) if value == ZERO:
             return roots(inner, name, depth)
         case App(op, (inner,)) if op in _INVERSES:
-            return _solved(inner, form(_INVERSES[op], v=value), name, depth)
+            return _preimages(inner, form(_INVERSES[op], v=value), name, depth)
     return ()
 
 
-def _solved(term: Term, value: Term, name: str, depth: int) -> tuple[Term, ...]:
+def _preimages(term: Term, value: Term, name: str, depth: int) -> tuple[Term, ...]:
     """Where the term has a value, which stays as it is written."""
     if value in (app("log", 1), app("exp", 0)):
         return roots(term - normal(value), name, depth)
@@ -203,7 +203,7 @@ def _of_logarithms(
     bases = (_unsigned(atom.children[0]) if is_op(atom, "log") else app("exp", atom) for atom in varying)
     product = app("*", *(base**multiple for base, multiple in zip(bases, multiples, strict=True)))
     size = app("exp", canonical(-rest / unit))
-    yield from _solved(product, size, name, depth) + _solved(-product, size, name, depth)
+    yield from _preimages(product, size, name, depth) + _preimages(-product, size, name, depth)
 
 
 def _unsigned(term: Term) -> Term:

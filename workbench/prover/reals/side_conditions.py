@@ -74,7 +74,7 @@ def _promising(statement: Binder, counterexample: Values) -> Iterator[Term]:
 
     @functools.cache
     def room(condition: Term) -> float:
-        # A floor is the more usual condition, so a ceiling must leave far more room.
+        # A lower bound is the more usual condition, so an upper one must leave far more room.
         return sum(holds(condition, point) for _, point in drawn) / (4 if is_op(condition, "<", "<=") else 1)
 
     rational = [point for point in failures if all(type(number) is fmpq for number in point.values())]

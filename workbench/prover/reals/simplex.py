@@ -65,7 +65,7 @@ class Simplex:
         self._tableau[position], self._values[position] = {c: v for c, v in row.items() if v}, value
         return position
 
-    def _floor(self, position: int) -> _Value:
+    def _lower_bound(self, position: int) -> _Value:
         return _FLOORS[self._ops[position]]
 
     def _holds(self, position: int) -> bool:
@@ -82,7 +82,7 @@ class Simplex:
     def _can_move(self, column: int, upward: bool) -> bool:
         if column not in self.active:
             return True
-        return self._ops[column] != "==" and (upward or self._values[column] > self._floor(column))
+        return self._ops[column] != "==" and (upward or self._values[column] > self._lower_bound(column))
 
     def _shift(self, column: int, step: _Value) -> None:
         self._values[column] = _moved(self._values[column], fmpq(1), step)
@@ -94,7 +94,7 @@ class Simplex:
         """Move `column` until `basic` is at its bound, and exchange them."""
         clock.check()
         inverse = 1 / self._tableau[basic][column]
-        gap = _moved(self._floor(basic), fmpq(-1), self._values[basic])
+        gap = _moved(self._lower_bound(basic), fmpq(-1), self._values[basic])
         self._shift(column, (gap[0] * inverse, gap[1] * inverse))
         solved = {c: -v * inverse for c, v in self._tableau.pop(basic).items() if c != column}
         solved[basic] = inverse
@@ -113,12 +113,12 @@ class Simplex:
         order = sorted(self.active)
         for column in order:
             if column not in self._tableau and not self._holds(column):
-                self._shift(column, _moved(self._floor(column), fmpq(-1), self._values[column]))
+                self._shift(column, _moved(self._lower_bound(column), fmpq(-1), self._values[column]))
         # Taking the least index on both sides (Bland's rule) cannot cycle.
         while (
             basic := next((position for position in order if not self._holds(position)), None)
         ) is not None:
-            row, rising = self._tableau[basic], self._values[basic] < self._floor(basic)
+            row, rising = self._tableau[basic], self._values[basic] < self._lower_bound(basic)
             movable = [
                 column for column, entry in row.items() if self._can_move(column, (entry > 0) == rising)
             ]

@@ -18,7 +18,14 @@ from workbench.checker.terms import Binder, Term, is_op, subterms
 
 from ..integers.counts import is_counted
 from . import decision_procedures, logical_tactics, rewriting
-from .counterexample_search import Decide, by_crossing, by_hunting, by_trial, failing_at, proved_by
+from .counterexample_search import (
+    Decide,
+    by_counterexample_search,
+    by_crossing,
+    by_trial,
+    failing_at,
+    proved_by,
+)
 from .counterexamples import quick_refutation, refutation
 from .search import Budget, Search, opaque_parts
 from .slopes import by_slopes
@@ -62,7 +69,7 @@ _FIRST_SOLVER_SECONDS = 2.0
 _TURNS_FOR_INDUCTION = 400
 
 
-def solved(statement: Term, decide: Decide, seconds: float = math.inf) -> Step | None:
+def decided_by_solver(statement: Term, decide: Decide, seconds: float = math.inf) -> Step | None:
     """By the solver, for statements in which it sees everything."""
     if opaque_parts(statement) or is_complex(statement) or not has_quantifier(statement):
         return None
@@ -122,7 +129,7 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
             partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
         )
     has_remainder = any(is_op(node, "%", "in") for node in subterms(statement.body))
-    yield routine, int(has_remainder), partial(solved, statement, decide, _FIRST_SOLVER_SECONDS)
+    yield routine, int(has_remainder), partial(decided_by_solver, statement, decide, _FIRST_SOLVER_SECONDS)
     if not nested:
         yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
     yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))
@@ -132,14 +139,16 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
     yield (
         routine,
         4,
-        partial(by_trial, statement, decide) if nested else partial(by_hunting, statement, False),
+        partial(by_trial, statement, decide)
+        if nested
+        else partial(by_counterexample_search, statement, False),
     )
     if len(statement.body.free) > 1 and not _suits_solver(statement):
         yield thorough, 4, partial(_by_lowest_point, statement, decide)
     yield routine, 8, partial(search, Budget(depth=2, goals=50))
-    yield routine, 16, partial(solved, statement, decide)
+    yield routine, 16, partial(decided_by_solver, statement, decide)
     yield thorough, 32, partial(search, Budget(depth=3, goals=80))
     yield thorough, 64, partial(search, Budget(depth=4, goals=120, solver_seconds=1))
     if not nested:
-        yield thorough, 128, partial(by_hunting, statement, True)
+        yield thorough, 128, partial(by_counterexample_search, statement, True)
     yield thorough, 256, partial(search, Budget(depth=6, goals=200, cells=6000, solver_seconds=3))

@@ -17,7 +17,7 @@ from .pac_words import comparison, is_number
 _COLUMNS = ["bound", "value", "formula", "assumes", "source"]
 
 
-def _shown(facts: list[Step]) -> str | Term:
+def _cell(facts: list[Step]) -> str | Term:
     ends = [comparison(fact) for fact in facts]
     words = {">=": "at least", "<=": "at most"}
     if len(ends) == 1 and ends[0][0] == "==":
@@ -58,7 +58,7 @@ def _facts(rows: dict[str, Goal]) -> list[Step]:
 def _tabled(goal: Goal, rows: dict[str, Goal]) -> Iterator[Step]:
     facts = _facts(rows)
     shown = [
-        _row(name, bound, _shown(rows[name].facts) if name in rows else "needs a finite class")
+        _row(name, bound, _cell(rows[name].facts) if name in rows else "needs a finite class")
         for name, bound in SAMPLE_SIZES.items()
     ]
     for fact in rows[DEFAULT].facts:

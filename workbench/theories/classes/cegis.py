@@ -19,7 +19,7 @@ from .arrangements import Choice, combined
 from .configurations import Configuration
 from .embeddings import by_forbidden_labelings, in_features
 from .lifting import lift_of
-from .lower_bounds import MOST_POINTS, tidy_floor
+from .lower_bounds import MOST_POINTS, tidy_lower_bound
 from .procedures.conditions import as_labels, leaves
 from .procedures.families import Point
 from .procedures.order_types import OrderTypes, name_of
@@ -108,7 +108,7 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
         points, labels = found
         if labels is None:
             if not relax and (realiser := Realiser(family, points)).missing() is None:
-                yield tidy_floor(goal, family, realiser)
+                yield tidy_lower_bound(goal, family, realiser)
             return
         demand(labels)
         if len(labelings) % _ROUNDS_IN_A_TURN == 0:

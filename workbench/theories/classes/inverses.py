@@ -15,7 +15,7 @@ from .procedures.conditions import leaves
 _INVERSES = {"abs": "w", "sqrt": "w^2", "exp": "log(w)", "log": "exp(w)"}
 
 
-def _solved(weight: Term, name: str, target: Term) -> Term:
+def _preimage(weight: Term, name: str, target: Term) -> Term:
     """The value of one variable at which the weight meets the target."""
     ring = Ring(weight)
     (atom, *others) = (atom for atom in ring.atoms if name in atom.free)
@@ -28,7 +28,7 @@ def _solved(weight: Term, name: str, target: Term) -> Term:
     elif between:
         found = app("sqrt", found) if len(between) == 1 else form("w^(1/n)", w=found, n=len(between) + 1)
     if isinstance(atom, App) and atom.op in _INVERSES:
-        return _solved(atom.args[0], name, form(_INVERSES[atom.op], w=found))
+        return _preimage(atom.args[0], name, form(_INVERSES[atom.op], w=found))
     if atom != Var(name):
         raise Undecided("the function has no inverse here")
     return found
@@ -66,6 +66,6 @@ def inverse(names: Sequence[str], *tiers: Sequence[tuple[Term, Term]]) -> list[T
                 idle = ZERO if ring.polynomial(weight).total_degree() == 1 else ONE
                 fixed = {other: idle for other in unknown if other != name}
                 with contextlib.suppress(Rejected):
-                    known |= fixed | {name: substitute(_solved(weight, name, target), known | fixed)}
+                    known |= fixed | {name: substitute(_preimage(weight, name, target), known | fixed)}
                     break
     return [known.get(name, ONE) for name in names]

@@ -17,7 +17,7 @@ from workbench.prover.citing import Citation, chained, cite, concluded
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
-from ..growth.upper_bounds import growth_ceiling
+from ..growth.upper_bounds import growth_upper_bound
 from .boundaries import on_a_boundary
 from .cells import Cells
 from .plain_forms import forms_to_solve, in_case
@@ -155,21 +155,21 @@ def _by_exclusion(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]
     )
 
 
-def _below(goal: Goal, ceiling: Step) -> Step:
+def _below(goal: Goal, upper: Step) -> Step:
     within = cite("growth_of_points", H=goal.call.args[0], x=goal.call.args[1])
-    return chained(app("<=", goal.term, ceiling.claim.children[1]), within, ceiling)
+    return chained(app("<=", goal.term, upper.claim.children[1]), within, upper)
 
 
 def _within_growth(goal: Goal, size: int) -> Iterator[Step]:
     """Upper bounds on the count that hold for any points of that number."""
-    if ceiling := growth_ceiling(goal.call.args[0], term_of(size)):
-        yield _below(goal, ceiling).explained(f"no {size} points take more")
+    if upper := growth_upper_bound(goal.call.args[0], term_of(size)):
+        yield _below(goal, upper).explained(f"no {size} points take more")
 
 
 def _by_growth(goal: Goal, realiser: Realiser) -> Step | None:
     size = len(realiser.points)
-    if ceiling := growth_ceiling(goal.call.args[0], term_of(size), most=len(realiser.found)):
-        return _below(goal, ceiling).explained(f"no {size} points take more")
+    if upper := growth_upper_bound(goal.call.args[0], term_of(size), most=len(realiser.found)):
+        return _below(goal, upper).explained(f"no {size} points take more")
     return None
 
 

@@ -67,7 +67,7 @@ def _first_shattered(family: Family, sets: Iterable[Sequence[Point]]) -> Realise
     return None
 
 
-def tidy_floor(goal: Goal, family: Family, realiser: Realiser) -> Step:
+def tidy_lower_bound(goal: Goal, family: Family, realiser: Realiser) -> Step:
     """`vc >= ...`, from shattered points that a search has met, or from simpler ones like them."""
     return floor_from(
         goal, _first_shattered(family, tidier_sets(goal.call.args[0], realiser.points)) or realiser
@@ -134,4 +134,4 @@ def by_climbing(goal: Goal) -> Findings:
         if not (climber.moves_left and 0 < (size := next_size(goal)) <= min(most(goal), MOST_POINTS)):
             return
         realiser = climber.climb(size, 1 << size, 4 * turn)
-        yield tidy_floor(goal, family, realiser) if realiser else None
+        yield tidy_lower_bound(goal, family, realiser) if realiser else None

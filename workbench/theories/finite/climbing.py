@@ -34,7 +34,7 @@ def climb(
     plan: Climb[Witness],
     start: Witness,
     lower: int,
-    ceilings: Iterable[Step] = (),
+    upper_bounds: Iterable[Step] = (),
 ) -> Findings:
     """Bounds are sent only before a search that may be long, since a deadline may fall within it."""
 
@@ -54,7 +54,7 @@ def climb(
 
     yield first_upper_bound(goal.call, table, plan.counted)
     yield plan.lower_step(app(">=", goal.term, lower), best)
-    yield from ceilings
+    yield from upper_bounds
     upper = min(upper, int(goal.upper))
     proved_lower, proved_upper, is_quick = lower, upper, True
     while lower < upper:

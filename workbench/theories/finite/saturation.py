@@ -1,4 +1,4 @@
-"""A closed form for a count that rises to its ceiling and stays there, as on a finite class it must."""
+"""A closed form for a count that rises to a limit and stays there, as on a finite class it must."""
 
 import itertools
 from collections.abc import Generator, Iterator
@@ -58,14 +58,14 @@ def _settled(goal: Goal, query: Term) -> Generator[None, None, tuple[int, Step]]
 def closed_form(goal: Goal) -> Findings:
     match goal.term:
         case Call("growth", (subject, Var(name))):
-            theorem, given, first, ceiling = "growth_saturates", {}, 1, Call("size", (subject,))
+            theorem, given, first, limit = "growth_saturates", {}, 1, Call("size", (subject,))
         case Call("mistakes", (subject, learner), (("rounds", Var(name)),)):
             theorem, given, first = "mistakes_saturate", {"learner": learner}, 0
-            ceiling = Call("mistakes", (subject, learner))
+            limit = Call("mistakes", (subject, learner))
         case _:
             return
     yield from tabulated(goal, subject)
-    most, bound = yield from _settled(goal, ceiling)
+    most, bound = yield from _settled(goal, limit)
     values, premises = [], [bound]
     for count in itertools.count(first):
         value, step = yield from _settled(goal, substitute(goal.term, {name: term_of(count)}))

@@ -24,7 +24,7 @@ from .by_dimension import sauer_shelah, shattered
 from .counts import N, Recipe, growth_of, runs_count, samples, sauer_count, size_asked
 from .ordered_points import in_a_row
 from .spread_points import in_general_position
-from .upper_bounds import by_formula, first_proved, growth_ceiling
+from .upper_bounds import by_formula, first_proved, growth_upper_bound
 
 _SECONDS_FOR_A_RECIPE = 20.0
 _QUICK_TURNS = 16
@@ -37,22 +37,20 @@ _TURNS_BEFORE_A_TABLE = 60
 def by_shape(goal: Goal) -> Findings:
     formula_of(goal)
     require(not (size := size_asked(goal)).free, "only numbers can be compared")
-    yield growth_ceiling(goal.call.args[0], size)
+    yield growth_upper_bound(goal.call.args[0], size)
     yield shattered(goal.call.args[0], -ONE).step(size).as_routine()
 
 
-def _floors(subject: Term, ceiling: Term) -> Iterator[Recipe]:
+def _lower_bounds(subject: Term, upper: Term) -> Iterator[Recipe]:
     """Lower bounds that may match a count: those by runs, for the numbers of runs that would."""
     family = family_of(subject)
     for way in (by_angle, in_general_position):
         with contextlib.suppress(Rejected):
             yield from way(subject, family)
     with contextlib.suppress(Rejected):
-        degree = int(Ring(expanded := normal(ceiling), N).polynomial(expanded).total_degree())
+        degree = int(Ring(expanded := normal(upper), N).polynomial(expanded).total_degree())
         shapes = [(degree + 1, degree), (degree, degree + 1), (degree + 1, degree + 1)]
-        yield from in_a_row(
-            subject, family, [s for s in shapes if samples(runs_count(s)) == samples(ceiling)]
-        )
+        yield from in_a_row(subject, family, [s for s in shapes if samples(runs_count(s)) == samples(upper)])
 
 
 def _attained_counts(_: Goal) -> dict[object, Recipe | None]:
@@ -66,7 +64,7 @@ def _attaining(goal: Goal, count: Term) -> Recipe | None:
     if key not in known:
         known[key] = None
         with contextlib.suppress(Rejected):
-            for recipe in _floors(subject, count):
+            for recipe in _lower_bounds(subject, count):
                 with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_RECIPE):
                     if samples(recipe.count) == key and recipe.general:
                         known[key] = recipe
@@ -83,16 +81,16 @@ def _bounds(goal: Goal, dimension: Goal) -> Iterator[Step]:
         *(by_formula(subject) if positive else ()),
         sauer_shelah(subject, most, *bound_on(dimension, "<=")),
     ]
-    ceiling = first_proved(sorted(options, key=lambda recipe: samples(recipe.count)))
+    upper = first_proved(sorted(options, key=lambda recipe: samples(recipe.count)))
     with contextlib.suppress(TooLarge):
-        yield ceiling.step(size)
-        if positive and (attained := _attaining(goal, ceiling.count)):
+        yield upper.step(size)
+        if positive and (attained := _attaining(goal, upper.count)):
             yield attained.step(size)
         elif least != MINUS_OO:
             yield shattered(subject, least, *bound_on(dimension, ">=")).step(size)
 
 
-def _lesser_floor(goal: Goal, dimension: Goal) -> Step | None:
+def _lesser_lower_bound(goal: Goal, dimension: Goal) -> Step | None:
     """A Sauer sum below the dimension, which is still a polynomial in n."""
     for degree in reversed(range(1, min(next_size(dimension), _MOST_LESSER_DEGREE + 1))):
         if attained := _attaining(goal, sauer_count(degree)):
@@ -104,7 +102,7 @@ def _ends(step: Step) -> tuple[Term, ...]:
     return universal_parts(step.claim)[2].children
 
 
-def _table(goal: Goal, ceiling: Step) -> Findings:
+def _table(goal: Goal, upper: Step) -> Findings:
     """Exact values at small sizes, where no closed form is proved."""
     rows, deadline = [], clock.work() + min(_SECONDS_FOR_A_TABLE, clock.remaining() / 2)
     for size in _TABLE_SIZES:
@@ -113,7 +111,7 @@ def _table(goal: Goal, ceiling: Step) -> Findings:
         if small.value is None:
             break
         rows.append([term_of(size), small.value])
-        yield ceiling.explained(ceiling.why, table={"columns": ["n", "growth"], "rows": list(rows)})
+        yield upper.explained(upper.why, table={"columns": ["n", "growth"], "rows": list(rows)})
     values = f"; at n = {in_words([row[0] for row in rows])} it is {in_words([row[1] for row in rows])}"
     yield f"no closed form was proved{values * bool(rows)}"
 
@@ -138,6 +136,6 @@ def by_closed_form(goal: Goal) -> Findings:
         return
     if size.free or integer_of(size) > MOST_POINTS:
         with contextlib.suppress(TooLarge):
-            yield _lesser_floor(goal, dimension)
+            yield _lesser_lower_bound(goal, dimension)
     if size.free:
         yield from _table(goal, steps[0])

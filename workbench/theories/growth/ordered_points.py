@@ -59,7 +59,9 @@ def _with_fixed_slopes(family: Family, concept: Mapping[str, Term]) -> Family:
     return specialised(family, {name: concept[name] for weight in slopes for name in weight.free})
 
 
-def _solved(family: Family, targets: Mapping[Term, Term], sample: Mapping[str, Term]) -> dict[str, Term]:
+def _parameters_for(
+    family: Family, targets: Mapping[Term, Term], sample: Mapping[str, Term]
+) -> dict[str, Term]:
     """Each term's part in the parameters gets its target, as far as can be; the first have their way.
 
     Weights that this leaves free keep their values in the sample.
@@ -133,7 +135,7 @@ class _Row:
             key, passed, meets = crossings[term]
             number = marks[passed] + Fraction(0 if meets else keys.index(key) + 1, self.slots)
             targets[term] = -self._at(combination(lift.matrices[term][-1], lift.features), number, N)
-        return list((sample | _solved(family, targets, sample)).values())
+        return list((sample | _parameters_for(family, targets, sample)).values())
 
     def runs(self, first: int, count: int) -> list[list[Term]]:
         return [

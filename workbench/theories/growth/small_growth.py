@@ -58,7 +58,7 @@ def _fill(realiser: Realiser) -> bool:
     return 0 < sum(map(realiser.from_cell, cells)) == len(cells)
 
 
-def _floor(goal: Goal, realiser: Realiser) -> Step | None:
+def _lower_bound(goal: Goal, realiser: Realiser) -> Step | None:
     _fill(realiser)
     if len(realiser.found) < next_size(goal):
         return None
@@ -75,7 +75,7 @@ def _best_of(goal: Goal, family: Family, sets: Iterable[Sequence[Point]]) -> Ste
                 best, record = realiser, count
             if record >= most(goal):
                 break
-    return _floor(goal, best) if best else None
+    return _lower_bound(goal, best) if best else None
 
 
 def by_plain_sets(goal: Goal) -> Findings:
@@ -101,7 +101,7 @@ def by_climbing(goal: Goal) -> Findings:
     climber = Climber(family, _MOVES)
     while climber.moves_left:
         realiser = climber.climb(size, next_size(goal), _MOVES_IN_A_TURN)
-        yield _floor(goal, realiser) if realiser else None
+        yield _lower_bound(goal, realiser) if realiser else None
 
 
 def by_counting(goal: Goal) -> Findings:
@@ -143,4 +143,4 @@ def by_lazy_labelings(goal: Goal) -> Findings:
         missing = [labels for labels in every_labeling(size) if not realiser.has(labels)]
         labelings += [labels for labels in missing if labels not in labelings]
         bound = max(bound, len(realiser.found))
-        yield None if relax else _floor(goal, realiser)
+        yield None if relax else _lower_bound(goal, realiser)

@@ -114,7 +114,7 @@ def first_proved(recipes: Iterable[Recipe]) -> Recipe:
     raise Undecided("no bound could be proved")
 
 
-def growth_ceiling(subject: Term, size: Term, most: int | None = None) -> Step | None:
+def growth_upper_bound(subject: Term, size: Term, most: int | None = None) -> Step | None:
     """The best step for `growth(subject, size) <= ...` that needs no search, if it reaches `most`."""
     points, counts = integer_of(size), dict[Recipe, int]()
     known = dimension_by_shape(subject)

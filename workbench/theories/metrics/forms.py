@@ -89,7 +89,7 @@ def _by_coefficients(context: Sequent, metric: Term, found: Coefficients) -> Ste
     )
 
 
-def _proved(goal: Goal, found: Coefficients) -> Step:
+def _by_its_coefficients(goal: Goal, found: Coefficients) -> Step:
     step = _by_coefficients(context_of(goal), goal.call.args[0], found)
     return answered(goal, TRUE, step.as_routine()).explained(
         "with FN = prior - TP and TN = 1 - prior - FP, it is (a0*TP + b0*FP + c0)/(a1*TP + b1*FP + c1)",
@@ -161,9 +161,9 @@ def _without_kinks(metric: Term) -> Term:
 def linear_fractional(goal: Goal) -> Findings:
     metric = goal.call.args[0]
     with contextlib.suppress(Rejected):
-        yield _proved(goal, coefficients(metric))
+        yield _by_its_coefficients(goal, coefficients(metric))
     with contextlib.suppress(Rejected):
         yield from (_condition if metric.free else _refuted)(goal, metric)
     with contextlib.suppress(Rejected):
-        yield _proved(goal, coefficients(_without_kinks(metric)))
+        yield _by_its_coefficients(goal, coefficients(_without_kinks(metric)))
     yield "the metric neither reduces to a ratio of linear functions, nor was shown to differ from them all"

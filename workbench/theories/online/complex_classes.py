@@ -13,7 +13,7 @@ from ..classes.rows import realised
 from ..classes.subjects import as_list, given_points
 from ..growth.by_dimension import by_points
 from .concepts import Concept, Concepts, is_inside, scattered
-from .littlestone import grown, solved
+from .littlestone import grown, grown_by_solver
 from .patterns import at_given_points, formula_of
 
 _MOST_POINTS = 12
@@ -70,4 +70,4 @@ def vc(goal: Goal) -> Findings:
     _family(goal)
     yield cite("least_dimension", H=goal.call.args[0])
     yield from grown(goal)
-    yield from solved(goal)
+    yield from grown_by_solver(goal)

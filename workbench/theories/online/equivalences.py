@@ -50,7 +50,7 @@ def evident(statement: Term, otherwise: Prover = prove) -> Step:
     return otherwise(statement)
 
 
-def solved(statement: Term) -> Step:
+def by_decision_procedure(statement: Term) -> Step:
     """By the decision procedures that the searches use, where the general prover would not try them first."""
     return evident(statement, _by_decision)
 

@@ -16,7 +16,7 @@ from workbench.checker.terms import COMPARISONS, CONNECTIVES, Family, Term, app,
 from ..classes.rewrites import leaves_of
 from .embeddings import Embedding
 from .equations import gaps
-from .equivalences import solved
+from .equivalences import by_decision_procedure
 from .linear_equations import mixes
 from .solving import attempt
 
@@ -41,7 +41,7 @@ def _as_one_equation(family: Family, body: Term) -> Term:
     return app("==", counts * (rest.children[0] - rest.children[1]), 1 - counts)
 
 
-class _Respelling:
+class _CellLearner:
     """Learn the formula as a union of cells, in each of which some factors vanish and others do not."""
 
     def __init__(self, family: Family) -> None:
@@ -115,10 +115,10 @@ def _tight(family: Family, formula: Term) -> Term:
     return formula
 
 
-def respelled(family: Family) -> Generator[None, None, Family]:
+def as_equations(family: Family) -> Generator[None, None, Family]:
     """What seem the same concepts, by a formula in which only equations join the point to the parameters."""
     require(any(is_op(atom, *COMPARISONS, "in") for atom in leaves_of(family.body)), "there is no comparison")
-    learner, found = _Respelling(family), []
+    learner, found = _CellLearner(family), []
     for affirmed in (True, False):
         with contextlib.suppress(Rejected):
             body = yield from learner.union(family.body if affirmed else negation(family.body))
@@ -134,6 +134,6 @@ def respelled(family: Family) -> Generator[None, None, Family]:
 def through(twin: Family, subject: Term, step: Step) -> Step:
     """What the step says of the twin, said of the subject."""
     with clock.attempt(_SECONDS):
-        found = Embedding(subject, twin, prover=solved).upper_bound(step)
+        found = Embedding(subject, twin, prover=by_decision_procedure).upper_bound(step)
         return found.explained(f"the formula says the same as {twin.body}")
     raise Undecided("the formulas may differ")

@@ -26,7 +26,7 @@ from ..finite import dimensions
 from .curve_search import STAGES, Stage, likely_curves
 from .curves import Curves, on_formula
 from .descent import by_descent
-from .equivalent_equations import respelled, through
+from .equivalent_equations import as_equations, through
 from .patterns import at_points, by_guessing, formula_of, shown, spread
 from .queries import by_set_is_tree, ldim, least_value
 from .sizes import dimension_by_size, has_finite_side
@@ -77,7 +77,7 @@ def grown(goal: Goal) -> Findings:
         yield step
 
 
-def solved(goal: Goal) -> Findings:
+def grown_by_solver(goal: Goal) -> Findings:
     """Raise the lower bound on a dimension with unknown points, until that fails."""
     while (size := next_size(goal)) <= _DEEPEST_SEARCH:
         search = by_solving(app(">=", goal.term, size), app("<=", goal.term, size - 1))
@@ -104,8 +104,8 @@ def _twins(_: Goal) -> list[Family]:
     return []
 
 
-def _respelled(goal: Goal, family: Family) -> Findings:
-    twin = yield from respelled(family)
+def _by_equivalent_equations(goal: Goal, family: Family) -> Findings:
+    twin = yield from as_equations(family)
     yield through(twin, goal.call.args[0], equation_bound(twin))
     goal.cached(_twins).append(twin)
 
@@ -124,7 +124,7 @@ def by_structure(goal: Goal) -> Findings:
         _endless_ladders(goal, "plain"),
         by_ranges(goal, family),
         by_width(goal, family),
-        _respelled(goal, family),
+        _by_equivalent_equations(goal, family),
         _endless_ladders(goal, "searched"),
     ):
         with contextlib.suppress(Rejected):
@@ -169,7 +169,7 @@ def by_special_points(goal: Goal) -> Findings:
 
 def by_solver(goal: Goal) -> Findings:
     yield from _as_last_resort(goal)
-    yield from solved(goal)
+    yield from grown_by_solver(goal)
 
 
 def by_short_ladders(goal: Goal) -> Findings:

@@ -21,7 +21,7 @@ from ..classes.subjects import as_list
 from ..finite.procedures.domains import settings
 from .chains import longest_chain
 from .consistent_learner import by_exceptions
-from .equivalences import solved
+from .equivalences import by_decision_procedure
 from .patterns import formula_of
 from .queries import ldim, least_value, size
 from .solving import attempt
@@ -80,7 +80,9 @@ def _by_few_points(goal: Goal, family: Family) -> Findings:
         yield None
     yield from (other := goal.about(Call("labelings", (goal.call.args[0], as_list(points))))).pursue()
     if other.value is not None:
-        same = Citation("telling_points", H=goal.call.args[0], X=as_list(points)).step(prover=solved)
+        same = Citation("telling_points", H=goal.call.args[0], X=as_list(points)).step(
+            prover=by_decision_procedure
+        )
         step = chained(goal.equals(other.value), same, *other.facts)
         yield step.explained(f"concepts that agree on {as_list(points)} agree everywhere")
 

@@ -19,7 +19,7 @@ from ..finite.tabulation import count_in
 from .consequences import decided_by_ldim
 from .curve_search import likely_curves
 from .curves import Curves, Ladder
-from .equivalent_equations import respelled, through
+from .equivalent_equations import as_equations, through
 from .linear_equations import Combination
 from .patterns import at_given_points, by_guessing, formula_of, shown
 from .solving import by_solving
@@ -94,7 +94,7 @@ def ladder_by_solver(goal: Goal) -> Findings:
     length = count_in(goal.call.args[1], "the length")
     with contextlib.suppress(Rejected):
         if not _is_equational(family):
-            twin = yield from respelled(family)
+            twin = yield from as_equations(family)
             yield through(twin, subject, no_ladder_in_span(twin, goal.call.args[1]))
     for shorter in range(1, length + 1):
         query = Call("ladder", (subject, term_of(shorter))) if shorter < length else goal.term

@@ -41,7 +41,7 @@ from ..classes.procedures.builders import resolved
 from ..classes.procedures.families import coordinates
 from ..finite.procedures.classes import is_explicit
 from .embeddings import Embedding, same_value, with_points
-from .equivalences import by_remainders, by_rewriting, solved
+from .equivalences import by_decision_procedure, by_remainders, by_rewriting
 from .patterns import formula_of, shown
 from .queries import ldim
 from .solving import attempt
@@ -170,12 +170,12 @@ def _retraction(source: Term, target: Term, kept: Term, elsewhere: Mapping[str, 
     def prover(statement: Term) -> Step:
         sequent = Sequent.of(statement)
         if set(images.values()).isdisjoint(subterms(sequent.body)):
-            return solved(statement)
+            return by_decision_procedure(statement)
         if (is_kept := truth(kept, conjuncts(*sequent.conditions))) is None:
             halves = (prover(sequent.assuming(case).statement) for case in (kept, denied(kept)))
             return by_cases(statement, kept, *halves)
         chosen = {image: image.children[1 if is_kept else 2] for image in images.values()}
-        return by_rewriting(statement, chosen.get, solved)
+        return by_rewriting(statement, chosen.get, by_decision_procedure)
 
     return Embedding(source, target, images, negation(kept) if images else FALSE, prover)
 
@@ -216,7 +216,7 @@ def by_width(goal: Goal, family: Family) -> Findings:
             count, c = (width + 1) ** len(names), function(names, [*map(Var, names)])
             cube = {"k": len(names), "c": c, "label": label, "width": width, "d": count.bit_length()}
             citation = Citation("few_concepts_at_a_point", H=goal.call.args[0], **cube)
-            yield citation.step(prover=solved).explained(
+            yield citation.step(prover=by_decision_procedure).explained(
                 f"at most {count} concepts give a point the label {label:d}, and each level halves them"
             )
             yield from _tree_nearby(goal, family, 2 * width + 2)

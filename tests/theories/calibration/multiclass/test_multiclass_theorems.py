@@ -20,7 +20,7 @@ from workbench.prover.reals.counterexamples import evident_failure
 from workbench.queries.answering import answer
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
-from workbench.theories.calibration.multiclass.inequalities import proved
+from workbench.theories.calibration.multiclass.inequalities import prove_hypothesis
 from workbench.theories.calibration.multiclass.problems import problem_of
 from workbench.theories.calibration.multiclass.stationary import at_minima
 
@@ -121,9 +121,9 @@ def is_false(hypothesis):
     if isinstance(body, Call) and body.name == "at_minima":
         return isinstance(at_minima(hypothesis, True), dict)
     if isinstance(body, Call) and body.name in ("treats_alike", "piecewise_quadratic"):
-        return not proved(hypothesis)
+        return not prove_hypothesis(hypothesis)
     if has_query(hypothesis):
-        return str(body).startswith("derivative") and not proved(hypothesis)
+        return str(body).startswith("derivative") and not prove_hypothesis(hypothesis)
     if isinstance(hypothesis, Binder) and evident_failure(hypothesis):
         return True
     with clock.attempt(0.5):

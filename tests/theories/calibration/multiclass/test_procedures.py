@@ -15,7 +15,7 @@ from workbench.prover.citing import function
 from workbench.prover.reals.arrays import on_arrays
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
-from workbench.theories.calibration.multiclass.inequalities import proved
+from workbench.theories.calibration.multiclass.inequalities import prove_hypothesis
 from workbench.theories.calibration.multiclass.problems import problem_of
 from workbench.theories.calibration.multiclass.questions import model_of
 
@@ -61,7 +61,7 @@ def test_symmetry_agrees_with_renaming_the_classes(seed):
     orders = map(list, itertools.permutations(range(3)))
     alike = all(np.allclose(losses_at(found, points)[:, o], losses_at(found, points[:, o])) for o in orders)
     try:
-        assert proved(claim("treats_alike", found, TRUE)) and alike
+        assert prove_hypothesis(claim("treats_alike", found, TRUE)) and alike
     except Rejected:
         assert not alike
 
@@ -73,7 +73,7 @@ def test_symmetry_agrees_with_renaming_the_classes(seed):
 def test_conditions_must_be_symmetric_and_have_values(options):
     found = problem(f"{CS}, classes=3, {options}")
     with pytest.raises(Rejected):
-        proved(claim("treats_alike", found, found.on_probabilities))
+        prove_hypothesis(claim("treats_alike", found, found.on_probabilities))
 
 
 @pytest.mark.parametrize("seed", range(cases(25)))
@@ -127,7 +127,7 @@ def test_the_height_of_stationary_scores_is_their_risk(seed):
 def test_shapes(name, arguments, accepted):
     statement = claim(name, problem(f"{arguments}, classes=2"))
     if accepted:
-        assert proved(statement).claim == statement
+        assert prove_hypothesis(statement).claim == statement
     else:
         with pytest.raises(Rejected):
-            proved(statement)
+            prove_hypothesis(statement)

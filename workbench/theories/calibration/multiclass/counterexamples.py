@@ -23,10 +23,10 @@ from workbench.prover.wording import in_brackets
 
 from ..procedures.stationarity import degree
 from .folding import Fold, folds
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .optimality import StationaryAt, optimality
 from .problems import EPS, Problem, Vector
-from .questions import Model, floor_for, model_of, problem_for, verdict
+from .questions import Model, lower_bound_for, model_of, problem_for, verdict
 
 _LARGEST_WEIGHT = 7
 _MOST_ROUNDINGS = 60
@@ -42,7 +42,9 @@ def margin_of(goal: Goal) -> Term | None:
 def refuted_by(goal: Goal, cited: Citation, *premises: Step) -> Step:
     """That the loss is not calibrated, or that delta is 0, by a theorem that concludes `fails_up_to`."""
     at, (fails, vanishes) = goal.call.option("at"), cited.instance.parts
-    step = cited.step(floor_for(goal), *premises, claim=fails if at is None else vanishes, prover=proved)
+    step = cited.step(
+        lower_bound_for(goal), *premises, claim=fails if at is None else vanishes, prover=prove_hypothesis
+    )
     if at is None:
         return verdict(goal, step, FALSE)
     return by_definition(
@@ -178,7 +180,7 @@ def _candidates(fold: Fold, margin: Term | None) -> Iterator[tuple[Vector, Vecto
 
 def among_stationary_scores(goal: Goal) -> Findings:
     problem: Problem = problem_for(goal)
-    floor_for(goal)
+    lower_bound_for(goal)
     fold = next(folds(problem))
     for probabilities, scores in _candidates(fold, margin_of(goal)):
         if step := refutation(goal, fold, probabilities, scores):

@@ -38,9 +38,9 @@ from workbench.prover.reals.tangents import plain, slack
 
 from ..procedures.multiclass import vector
 from ..procedures.stationarity import KINKS, closed_pieces
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .problems import Problem
-from .questions import floor_for, problem_for, verdict
+from .questions import lower_bound_for, problem_for, verdict
 
 _BETTER, _WORSE = vector("f", 2)
 _PAIR = {"f0", "f1"}
@@ -136,7 +136,7 @@ class _Proof:
         if statement not in self._steps:
             self._steps[statement] = None
             with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 6):
-                self._steps[statement] = proved(statement).as_routine()
+                self._steps[statement] = prove_hypothesis(statement).as_routine()
         if (step := self._steps[statement]) is None:
             raise Undecided(f"no proof was found that {str(statement)[:200]}")
         return step
@@ -221,7 +221,7 @@ class _Proof:
                 return [*falls, self.falling(first, steep, level)]
         raise Undecided("the move may not lower the risk")
 
-    def concluded(self, floor: Step) -> Step:
+    def concluded(self, bounded: Step) -> Step:
         outermost = [atom for moving in self.moving for each in moving for atom in form_of(each.kind)]
         is_steep = any(is_op(atom, "exp") for atom in outermost)
         for growth in (_CURVATURE, 0) if is_steep else (0, _CURVATURE):
@@ -233,7 +233,7 @@ class _Proof:
         slopes = [app("+", *(summand.slope for summand in moving)) for moving in self.moving]
         s = function(map(str, self.problem.scores), [*slopes, ZERO][:3])
         cited = self.problem.citation("descent_from_wrong_scores", s=s, a=bound, b=growth, rate=_RATE)
-        return cited.step(floor, *bends, *self._descent(), prover=proved)
+        return cited.step(bounded, *bends, *self._descent(), prover=prove_hypothesis)
 
 
 def calibrated(goal: Goal) -> Findings:
@@ -243,13 +243,13 @@ def calibrated(goal: Goal) -> Findings:
         require(
             is_affine(form_of(room)) and cancelled(along(room)) == ZERO, "a constraint may block the move"
         )
-    floor, lumped = floor_for(goal), _Proof(problem, 1)
+    bounded, lumped = lower_bound_for(goal), _Proof(problem, 1)
     try:
-        step = lumped.concluded(floor)
+        step = lumped.concluded(bounded)
     except Rejected:
         expanded = _Proof(problem, _MOST_EXPANDED)
         require(expanded.moving != lumped.moving, "no descent was found")
-        step = expanded.concluded(floor)
+        step = expanded.concluded(bounded)
     yield verdict(goal, step).explained(
         "if class j has a top score and p[i] > p[j], moving score from j to i lowers the risk "
         "at a rate proportional to p[i] - p[j], so wrong scores are not even nearly stationary"

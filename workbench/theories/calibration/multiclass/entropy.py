@@ -36,10 +36,10 @@ from workbench.prover.reals.tangents import arguments, by_supporting_plane, is_k
 from workbench.prover.reals.witnesses import succeeds
 
 from .descent import along
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .links import optimal_scores
 from .problems import EPS, Problem, Vector, in_unit_interval
-from .questions import floor_for, problem_for, verdict
+from .questions import lower_bound_for, problem_for, verdict
 
 
 def _optimal(problem: Problem, need: Binder, minimiser: Vector, sample: Vector) -> Step:
@@ -55,7 +55,7 @@ def _optimal(problem: Problem, need: Binder, minimiser: Vector, sample: Vector) 
         shares[problem.at(kink, scores)] = [ONE if k == chosen else ZERO for k in range(len(pieces))]
     with contextlib.suppress(Rejected):
         return by_supporting_plane(need, point, shares, prove)
-    return proved(need)
+    return prove_hypothesis(need)
 
 
 def _by_jensen(need: Binder, half: Term) -> Step:
@@ -67,12 +67,12 @@ def _by_jensen(need: Binder, half: Term) -> Step:
     cited = Citation(
         "jensen", context, g=g, dg=dg, ddg=ddg, low=0, high=1, k=2, w=halves, x=[first, 1 - second]
     )
-    mean = cited.step(prover=proved)
+    mean = cited.step(prover=prove_hypothesis)
     (a, b), (high, low) = need.body.children, Sequent.of(mean.claim).body.children
     doubled = Citation(
         "weak_duality", context, a=a, b=b, rest=0, strict=False, k=1, w=[2], high=[high], low=[low]
     )
-    return doubled.step(mean, prover=proved)
+    return doubled.step(mean, prover=prove_hypothesis)
 
 
 def _entropy(problem: Problem, minimiser: Vector, sample: Vector) -> Term:
@@ -151,9 +151,9 @@ def _delta(goal: Goal, problem: Problem) -> Step:
                 return _optimal(problem, need, minimiser, sample)
             if half and len(need.names) == problem.classes - 1 and is_op(need.conditions[-1], ">="):
                 return _by_jensen(need, half)
-        return proved(need)
+        return prove_hypothesis(need)
 
-    return verdict(goal, cited.step(floor_for(goal), prover=shown), formula).explained(
+    return verdict(goal, cited.step(lower_bound_for(goal), prover=shown), formula).explained(
         f"the best scores are f0 = {minimiser[0]} and so on; the regret of a tie between two classes is "
         "least when they share all the probability, at p = ((1 + eps)/2, (1 - eps)/2, 0, ...)",
         proposed_by="sympy",
@@ -163,7 +163,7 @@ def _delta(goal: Goal, problem: Problem) -> Step:
 def delta(goal: Goal) -> Findings:
     require(goal.call.option("at") == EPS, "this method gives the whole function")
     problem = problem_for(goal)
-    floor_for(goal)
+    lower_bound_for(goal)
     require(problem.degree > 1, "the loss is piecewise linear")
     with contextlib.suppress(Rejected):
         yield _delta(goal, problem)
@@ -174,7 +174,7 @@ def calibrated(goal: Goal) -> Findings:
     """Through delta, where the other methods fail."""
     problem = problem_for(goal)
     require(problem.degree > 1, "the other methods do as well")
-    floor_for(goal)
+    lower_bound_for(goal)
     yield None
     everywhere = goal.about(
         Call("delta", goal.call.args, goal.call.options).with_options(at=EPS, assuming=None)

@@ -22,8 +22,8 @@ _PROCEDURES = {
 
 
 def _by_greatest_exponent(statement: Binder) -> Step:
-    total, floor = statement.body.children
-    is_there = not floor.free and any(exponentials(atom, total.free) for atom in form_of(plain(total)))
+    total, level = statement.body.children
+    is_there = not level.free and any(exponentials(atom, total.free) for atom in form_of(plain(total)))
     require(is_there, "there is no logarithm of a sum of exponentials")
     return by_greatest_exponent(statement, prove)
 
@@ -45,13 +45,13 @@ def _by_coefficients(statement: Binder) -> Step:
 _SHORTCUTS = {">=": (_by_greatest_exponent, _by_identity), "==": (_by_identity,), "<=": (_by_coefficients,)}
 
 
-def proved(statement: Term) -> Step:
+def prove_hypothesis(statement: Term) -> Step:
     sequent = Sequent.of(statement)
     match sequent.body:
         case Call(name) if name in _PROCEDURES:
             return checked(_PROCEDURES[name], statement, {}, (), prove)
         case App("==", (Call("derivative"), _)):
-            return checked("differentiation", statement, {}, (), proved)
+            return checked("differentiation", statement, {}, (), prove_hypothesis)
         case App(op) if sequent.variables and not sequent.body.free and op != "false":
             with contextlib.suppress(Rejected):
                 return weakened(prove(sequent.body), sequent.concluding(ZERO))

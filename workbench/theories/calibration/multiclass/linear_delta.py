@@ -28,10 +28,10 @@ from workbench.prover.wording import in_brackets
 
 from ..procedures.stationarity import KINKS, closed_pieces
 from .envelopes import Line, Stretch, closed_form, lower_envelope
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .optimality import is_convex, optimality
 from .problems import EPS, Problem, Vector
-from .questions import Model, floor_for, problem_for
+from .questions import Model, lower_bound_for, problem_for
 from .stationary import at_minima, attainment, best_scores, claims_about_minima, entries_of, monotonicity
 
 Point = tuple[fmpq, ...]
@@ -95,7 +95,7 @@ def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True
             require(not condition.free, "an assumption is not piecewise linear")
 
 
-class _Search:
+class _Rivals:
     """The rivals found so far, each optimal at some distribution, and the regrets of the wrong scores."""
 
     def __init__(self, problem: Problem) -> None:
@@ -186,10 +186,12 @@ class _Search:
 
     def _least_risk(self, point: Point) -> Step:
         problem, p, scores = self.problem, list(map(to_term, point)), self.best[point]
-        step = optimality(problem, p, scores) or proved(problem.risk_is_above(p, problem.risk_at(p, scores)))
+        step = optimality(problem, p, scores) or prove_hypothesis(
+            problem.risk_is_above(p, problem.risk_at(p, scores))
+        )
         return step.as_routine()
 
-    def chord(self, segment: _Segment, floor: Step) -> Step:
+    def chord(self, segment: _Segment, bounded: Step) -> Step:
         """The upper bound on delta that a segment gives."""
         for point in segment.ends:
             if point not in self._optimal:
@@ -209,7 +211,7 @@ class _Search:
             least_v=least_v,
             closed=segment.is_closed,
         )
-        return cited.step(floor, *optimal, prover=proved)
+        return cited.step(bounded, *optimal, prover=prove_hypothesis)
 
 
 def _optimum(found: Optimum | None) -> Optimum:
@@ -247,8 +249,8 @@ def delta(goal: Goal) -> Findings:
     problem = problem_for(goal)
     require(goal.call.option("at") == EPS, "this method gives the whole function")
     require(problem.degree <= 1, "the loss is not piecewise linear")
-    floor, search = floor_for(goal), _Search(problem)
-    attained, monotone, confirmed = attainment(problem, floor), monotonicity(problem), 0
+    bounded, search = lower_bound_for(goal), _Rivals(problem)
+    attained, monotone, confirmed = attainment(problem, bounded), monotonicity(problem), 0
     labels = [1] if problem.symmetric else range(problem.classes)
     for _ in range(_MOST_SCORES):
         envelope = lower_envelope(search.stretches)
@@ -270,10 +272,12 @@ def delta(goal: Goal) -> Findings:
             yield None
             continue
         minima = [step for claim in claims if isinstance(step := at_minima(claim, True), Step)]
-        premises = (floor, attained, *monotone, *minima)
-        lower, anything = (cited.step(*premises, claim=part, prover=proved) for part in cited.instance.parts)
+        premises = (bounded, attained, *monotone, *minima)
+        lower, anything = (
+            cited.step(*premises, claim=part, prover=prove_hypothesis) for part in cited.instance.parts
+        )
         segments = {id(stretch.source): stretch.source for stretch in envelope}.values()
-        bounds = [*(search.chord(segment, floor) for segment in segments), *[anything] * (finite != TRUE)]
+        bounds = [*(search.chord(segment, bounded) for segment in segments), *[anything] * (finite != TRUE)]
         step = by_definition(
             goal.equals(formula), "delta", functools.partial(_equal, lower=lower, bounds=bounds)
         )

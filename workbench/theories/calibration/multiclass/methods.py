@@ -13,11 +13,11 @@ def applies(term: Term) -> bool:
     return has_label or on_vector or bool(term.option("classes") or term.option("subject_to"))
 
 
-_VETTING = ("questions:vet", "undefined:without_value")
+_VALIDATION = ("questions:validate", "undefined:without_value")
 
 METHODS = {
     "calibrated": (
-        *_VETTING,
+        *_VALIDATION,
         "descent:calibrated",
         "counterexamples:among_stationary_scores",
         "ties:calibrated",
@@ -28,15 +28,15 @@ METHODS = {
         "parameters:by_rescaling",
     ),
     "delta": (
-        *_VETTING,
+        *_VALIDATION,
         "linear_delta:delta",
         "parameters:by_shifting",
         "entropy:delta",
         "numerical:delta_vanishes",
         "parameters:by_rescaling",
     ),
-    "psi": _VETTING,
-    "excess": _VETTING,
+    "psi": _VALIDATION,
+    "excess": _VALIDATION,
     "min_risk": ("questions:refuse",),
     "convex": ("questions:refuse",),
     "discrepancy": ("questions:refuse",),

@@ -27,9 +27,9 @@ from .counterexamples import (
 )
 from .floats import least_risks, rational_near, recognised
 from .folding import Fold, folds
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .problems import EPS, S, Vector
-from .questions import floor_for, origin_of, problem_for
+from .questions import lower_bound_for, origin_of, problem_for
 from .rays import directions, ray
 
 _INSIDE, _ON_BOUNDARY = 30, 10
@@ -97,7 +97,7 @@ def _approached(goal: Goal, fold: Fold, p: Vector, found: float) -> Step | None:
         return None
     for scores, label in itertools.islice(_rays(fold, p, margin, float(least)), _MOST_RAYS):
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
-            bound = proved(problem.risk_is_above(full, term_of(least))).as_routine()
+            bound = prove_hypothesis(problem.risk_is_above(full, term_of(least))).as_routine()
             path = function("s", scores)
             cited = problem.citation(
                 "wrong_scores_are_optimal", p=full, j=label, f=path, lowest=least, rate=_RATE
@@ -126,7 +126,7 @@ def _reversed(goal: Goal, fold: Fold, p: Vector) -> Step | None:
 
 
 def counterexample(goal: Goal) -> Findings:
-    floor_for(goal)
+    lower_bound_for(goal)
     yield None
     fold, margin = next(folds(problem_for(goal))), margin_of(goal)
     if not (distributions := _distributions(fold, margin)):

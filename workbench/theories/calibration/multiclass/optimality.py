@@ -21,7 +21,7 @@ from workbench.prover.reals.tangents import arguments, by_supporting_plane, is_k
 from workbench.prover.reals.witnesses import approximately
 
 from .folding import Fold, folds
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .problems import Problem
 
 
@@ -126,5 +126,5 @@ def optimality(problem: Problem, probabilities: Sequence[Term], scores: Sequence
             )
     if not convex or problem.degree <= 2:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
-            return proved(claim)
+            return prove_hypothesis(claim)
     return None

@@ -17,9 +17,9 @@ from workbench.prover.reals.arrays import as_float
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.tangents import slack
 
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .problems import EPS, Problem, is_multiclass, problem_of
-from .questions import floor_for, problem_for
+from .questions import lower_bound_for, problem_for
 
 _SIDES = {1: ">", 0: "==", -1: "<"}
 _UNIONS = {(1, 0): ">=", (0, -1): "<=", (1, -1): "!=", (1,): ">", (0,): "==", (-1,): "<"}
@@ -51,8 +51,8 @@ def _transferred(goal: Goal, claim: Term, theorem: str, other: Goal, **values: G
     def shown(need: Term) -> Step:
         body = Sequent.of(need).body
         if isinstance(body, Call) and body.name == "losses_bounded_below":
-            return weakened(floor_for(other), context)
-        return proved(need)
+            return weakened(lower_bound_for(other), context)
+        return prove_hypothesis(need)
 
     equal = cited.step(claim=cited.instance.parts[name == "delta"], prover=shown)
     known = unfolding(other.facts[0], name)

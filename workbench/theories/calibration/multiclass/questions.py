@@ -32,11 +32,11 @@ from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
 from ..procedures.stationarity import always
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .methods import applies
 from .problems import MAX_CLASSES, OPTIONS, Problem, Vector, in_unit_interval, is_multiclass, problem_of
 
-_FLOORS = (ZERO, term_of(-(10**9)))
+_LOWER_BOUNDS = (ZERO, term_of(-(10**9)))
 _COUNTING = "The scores f[j] and the label y count from 0."
 Model = dict[str, Term]
 
@@ -84,7 +84,7 @@ def _refuse_undefined(conditions: Sequence[Term], name: str, call: Call) -> None
         raise InputError(f"{name}= has no value at some vectors", (call.option(name) or call).place, fix)
 
 
-def _vetted(goal: Goal) -> Problem | str:
+def _validated(goal: Goal) -> Problem | str:
     _check_options(call := goal.call)
     for node in subterms(call.args[0]):
         if is_op(node, "index") and node.children[0].free <= call.free:
@@ -117,10 +117,10 @@ def _vetted(goal: Goal) -> Problem | str:
 
 def _reading(goal: Goal) -> Problem | str:
     require(applies(goal.term), "the question is not about classes")
-    return goal.cached(_vetted)
+    return goal.cached(_validated)
 
 
-def vet(goal: Goal) -> Findings:
+def validate(goal: Goal) -> Findings:
     if isinstance(obstacle := _reading(goal), str):
         yield obstacle
     elif (at := goal.call.option("at")) and succeeds(holds, negation(in_unit_interval(at))):
@@ -161,26 +161,26 @@ def origin_of(problem: Problem) -> Vector:
     return [point[str(score)] for score in problem.scores]
 
 
-def _floor(goal: Goal) -> Step | None:
+def _lower_bound(goal: Goal) -> Step | None:
     problem = problem_for(goal)
     values = {"L": problem.loss, "S": problem.on_scores}
-    for height in _FLOORS:
+    for height in _LOWER_BOUNDS:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
             alike, some = problem.everywhere.symmetric, origin_of(problem)
             cited = Citation("losses_above", K=problem.classes, **values, alike=alike, g=some, c=height)
-            return cited.step(prover=proved).as_routine()
+            return cited.step(prover=prove_hypothesis).as_routine()
     return None
 
 
-def known_floor(goal: Goal) -> Step | None:
+def known_lower_bound(goal: Goal) -> Step | None:
     """The step that the losses are bounded below, if there is one."""
-    return goal.cached(_floor)
+    return goal.cached(_lower_bound)
 
 
-def floor_for(goal: Goal) -> Step:
-    if (floor := known_floor(goal)) is None:
+def lower_bound_for(goal: Goal) -> Step:
+    if (bounded := known_lower_bound(goal)) is None:
         raise Undecided("no lower bound on the loss was found")
-    return floor
+    return bounded
 
 
 def verdict(goal: Goal, step: Step, answer: Term = TRUE) -> Step:

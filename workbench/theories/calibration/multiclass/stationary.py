@@ -17,10 +17,10 @@ from workbench.prover.reals.linear import linear_attempt
 from ..procedures.stationarity import Stationarity
 from .counterexamples import refutation
 from .folding import Fold
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .optimality import is_convex
 from .problems import Problem, Vector
-from .questions import Model, floor_for, model_of, problem_for, verdict
+from .questions import Model, lower_bound_for, model_of, problem_for, verdict
 
 _FEW_VARIABLES = 30
 _FEW_CASES = 150
@@ -49,7 +49,7 @@ def claims_about_minima(cited: Citation) -> list[Term]:
 def at_minima(claim: Term, is_linear: bool) -> Step | Model:
     """The step for such a claim, or stationary scores and a distribution at which it may fail."""
     *regular, last = (need for need in needs("stationarity", claim, {}) if isinstance(need, Term))
-    premises = [proved(need).as_routine() for need in regular]
+    premises = [prove_hypothesis(need).as_routine() for need in regular]
     found = _settled(last, is_linear)
     return checked("stationarity", claim, {}, (*premises, found)) if isinstance(found, Step) else found
 
@@ -79,21 +79,21 @@ def best_scores(problem: Problem, probabilities: Sequence[Term], convex: bool) -
     return best
 
 
-def attainment(problem: Problem, floor: Step) -> Step:
+def attainment(problem: Problem, bounded: Step) -> Step:
     """That there are best scores among those that predict any one class."""
     if problem.degree <= 2:
-        return problem.citation("frank_wolfe").step(floor, prover=proved).as_routine()
+        return problem.citation("frank_wolfe").step(bounded, prover=prove_hypothesis).as_routine()
     for inside in (False, True):
         with contextlib.suppress(Rejected):
             alike = problem.everywhere.symmetric
             cited = problem.citation("bounded_scores_attain", alike=alike, inside=inside, reach=_REACH)
-            return cited.step(floor, prover=proved).as_routine()
+            return cited.step(bounded, prover=prove_hypothesis).as_routine()
     raise Undecided("the least risk may not be attained")
 
 
 def calibrated(goal: Goal) -> Findings:
-    problem, floor = problem_for(goal), floor_for(goal)
-    is_linear, attained = problem.degree <= 1, attainment(problem, floor)
+    problem, bounded = problem_for(goal), lower_bound_for(goal)
+    is_linear, attained = problem.degree <= 1, attainment(problem, bounded)
     if not is_linear:
         yield None  # a nonlinear solver is slow to give up, so the other methods go first
     rivals: list[Vector] = []
@@ -109,7 +109,9 @@ def calibrated(goal: Goal) -> Findings:
                     break
                 steps.append(found)
         if isinstance(found, Step):
-            yield verdict(goal, cited.step(floor, attained, *monotone, *steps, prover=proved)).explained(
+            yield verdict(
+                goal, cited.step(bounded, attained, *monotone, *steps, prover=prove_hypothesis)
+            ).explained(
                 "the least risk is attained, and all scores that meet the conditions for a minimum "
                 "put only likeliest classes first"
             )

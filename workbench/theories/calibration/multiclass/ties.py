@@ -12,9 +12,9 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
 from workbench.prover.reals.tangents import by_supporting_plane
 
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .optimality import is_convex
-from .questions import floor_for, problem_for, verdict
+from .questions import lower_bound_for, problem_for, verdict
 
 _SHORT = 1000  # a step of less than its inverse is to pass no kink
 
@@ -23,7 +23,7 @@ def calibrated(goal: Goal) -> Findings:
     problem = problem_for(goal)
     require(problem.degree > 1 and problem.everywhere.symmetric, "the loss is not curved and symmetric")
     require(is_convex(problem), "the loss is not convex")
-    classes, floor, t = problem.classes, floor_for(goal), Var("t")
+    classes, bounded, t = problem.classes, lower_bound_for(goal), Var("t")
     up, down = ONE / (classes * _SHORT), -ONE / (classes * (classes - 1) * _SHORT)
 
     def at(term: Term, time: Term) -> Term:
@@ -40,10 +40,10 @@ def calibrated(goal: Goal) -> Findings:
     def shown(need: Term) -> Step:
         if isinstance(need, Binder) and len(need.names) == classes and is_op(need.body, ">="):
             return by_supporting_plane(need, dict.fromkeys(need.names, ZERO), {}, prove)
-        return proved(need)
+        return prove_hypothesis(need)
 
     with clock.limit(clock.remaining() / 4):
-        step = cited.step(floor, prover=shown)
+        step = cited.step(bounded, prover=shown)
     yield verdict(goal, step).explained(
         "by convexity no wrong scores have less risk than a tie of all classes, "
         "and raising the likeliest class's score from that tie lowers the risk"

@@ -21,9 +21,9 @@ from workbench.prover.wording import in_brackets
 from ..procedures.stationarity import always
 from .counterexamples import small_distributions
 from .folding import folds
-from .inequalities import proved
+from .inequalities import prove_hypothesis
 from .problems import Problem, S, Vector
-from .questions import known_floor, model_of, origin_of, problem_for
+from .questions import known_lower_bound, model_of, origin_of, problem_for
 from .rays import directions, ray
 
 _MOST_DISTRIBUTIONS = 12
@@ -36,7 +36,7 @@ def _no_value(goal: Goal, theorem: str, **values: Given) -> Step:
     eps = ONE / 2 if eps is None or eps.free else eps
     cited = problem_for(goal).citation(theorem, eps=eps, **values)
     claim = app("undefined", substitute(goal.term, {"eps": eps}))
-    step = by_definition(claim, goal.call.name, lambda part: cited.step(claim=part, prover=proved))
+    step = by_definition(claim, goal.call.name, lambda part: cited.step(claim=part, prover=prove_hypothesis))
     return by("example", goal.undefined(), step, values=[eps]) if goal.term.free else step
 
 
@@ -92,7 +92,7 @@ def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
 
 def without_value(goal: Goal) -> Findings:
     problem = problem_for(goal)
-    if known_floor(goal) is None:
+    if known_lower_bound(goal) is None:
         if step := _without_value(goal, problem):
             yield step
         yield from _unbounded(goal, problem)
