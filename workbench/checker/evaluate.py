@@ -3,12 +3,13 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from flint import fmpq
 
 from .arithmetic import numbers
 from .arithmetic.complex_numbers import is_real, root_ball
+from .arithmetic.numbers import Number
 from .arithmetic.polynomials import to_fmpq
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .limits import MAX_ITEMS
@@ -155,7 +156,7 @@ def _loop(binder: Binder, values: Values) -> Value:
         case "forall" | "exists":
             return (all if binder.kind == "forall" else any)([_truth(result) for result in found])
         case "sum":
-            return functools.reduce(numbers.add, found, fmpq(0))
+            return functools.reduce(numbers.add, found, cast(Number, fmpq(0)))
         case "list":
             return tuple(found)
     if not found:

@@ -14,7 +14,7 @@ from .statements import denied, negation
 from .terms import OO, App, Term, is_op
 
 Interval = tuple[Number, Number]
-_EVERYTHING = (numbers.MINUS_OO, OO)
+_EVERYTHING: Interval = (numbers.MINUS_OO, OO)
 
 
 def _stated(term: Term, facts: Collection[Term]) -> Interval:

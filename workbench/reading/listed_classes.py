@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 from flint import fmpq
@@ -58,12 +59,12 @@ def _written(term: Term) -> Contents:
 def _name(given: Name | Fraction) -> Name:
     if type(given) is tuple:
         return tuple(map(_name, given))
-    return fmpq(given.numerator, given.denominator) if type(given) is Fraction else given
+    return fmpq(given.numerator, given.denominator) if isinstance(given, Fraction) else given
 
 
 def _names(given: Sequence[Name | Fraction]) -> Sequence[Name]:
     is_plain = isinstance(given, range) or set(map(type, given)) <= {int, str}
-    return given if is_plain else list(map(_name, given))
+    return cast(Sequence[Name], given) if is_plain else list(map(_name, given))
 
 
 @functools.lru_cache(maxsize=4)

@@ -3,8 +3,9 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping
+from typing import TypeVar, cast
 
-from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from ..errors import Undecided, Undefined
 from ..terms import TRANSCENDENTAL, App, Binder, Num, Term, Var
@@ -43,15 +44,24 @@ def root_polynomial(function: Term) -> fmpz_poly:
     )
 
 
-def squarefree(polynomial: fmpz_poly | fmpq_poly) -> fmpz_poly | fmpq_poly:
+Univariate = TypeVar("Univariate", fmpz_poly, fmpq_poly)
+
+
+def squarefree(polynomial: Univariate) -> Univariate:
     return polynomial // polynomial.gcd(polynomial.derivative())
+
+
+def complex_roots(polynomial: fmpz_poly | fmpq_poly) -> list[acb]:
+    # flint's stubs leave out the multiplicity that comes with each root.
+    found = cast(list[tuple[acb, int]], polynomial.complex_roots()) if polynomial.degree() > 0 else []
+    return [root for root, _ in found]
 
 
 def real_roots(polynomial: fmpz_poly) -> list[arb]:
     """Disjoint balls around the distinct real roots, upward."""
     # flint keeps apart only roots of the same multiplicity.
-    found = squarefree(polynomial).complex_roots() if polynomial.degree() > 0 else []
-    return sorted((root.real for root, _ in found if root.imag.is_zero()), key=lambda ball: ends(ball)[0])
+    found = complex_roots(squarefree(polynomial))
+    return sorted((root.real for root in found if root.imag.is_zero()), key=lambda ball: ends(ball)[0])
 
 
 def real_root(function: Term, position: Term) -> arb:
@@ -80,7 +90,7 @@ def enclose(term: Term, values: Mapping[str, arb] | None = None) -> arb:
 
 def _power(base: arb, exponent: arb) -> arb:
     if exponent.is_integer() and abs(exponent) < 2**64:
-        return _whole_power(base, int(exponent.unique_fmpz()))
+        return _whole_power(base, int(ends(exponent)[0]))
     return base if base.is_zero() and exponent > 0 else (base.log() * exponent).exp()
 
 

@@ -9,7 +9,7 @@ from flint import acb, arb
 from ..errors import Undecided, Undefined
 from ..sorts import has_query, real_arguments, sort_of
 from ..terms import COMPLEX, App, Call, Scope, Term, app, is_op
-from .balls import enclose, ends, precision, root_polynomial
+from .balls import complex_roots, enclose, ends, precision, root_polynomial
 from .polynomials import cancelled, whole
 from .signs import separation
 
@@ -22,7 +22,7 @@ def roots(function: Term, bits: int = 64) -> tuple[acb, ...]:
     polynomial = root_polynomial(function)
     while bits <= _MAX_PRECISION:
         with precision(bits):
-            found = [root for root, _ in polynomial.complex_roots()] if polynomial.degree() > 0 else []
+            found = complex_roots(polynomial)
             # e is transcendental, so no two algebraic numbers tie, and refinement ends.
             keys = [root.real + root.imag * arb(-100).exp() for root in found]
         ranked = sorted((not root.imag.is_zero(), *ends(keys[i]), i) for i, root in enumerate(found))
@@ -79,9 +79,9 @@ def _enclose(term: Term, bits: int) -> acb:
         case App("root"):
             return root_ball(term, bits)
         case App("+", args):
-            return sum(_enclose(arg, bits) for arg in args)
+            return sum((_enclose(arg, bits) for arg in args), acb(0))
         case App("*", args):
-            return math.prod(_enclose(arg, bits) for arg in args)
+            return math.prod((_enclose(arg, bits) for arg in args), start=acb(1))
         case App("neg", (inner,)):
             return -_enclose(inner, bits)
         case App("/", (top, bottom)):

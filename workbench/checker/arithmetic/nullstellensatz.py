@@ -9,6 +9,8 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from flint import fmpq
+
 from ..errors import TooLarge, Undecided, require
 from ..evaluate import holds, unrolled
 from ..statements import all_of, any_of, implication, memberships, negation
@@ -248,7 +250,7 @@ class System:
 
 def coefficients(polynomial: Polynomial, index: int) -> dict[int, Polynomial]:
     """The nonzero coefficient of each power of one variable."""
-    parts: dict[int, dict[tuple[int, ...], object]] = {}
+    parts: dict[int, dict[tuple[int, ...], fmpq]] = {}
     for exponents, number in polynomial.terms():
         parts.setdefault(int(exponents[index]), {})[(*exponents[:index], 0, *exponents[index + 1 :])] = number
     return {degree: polynomial.context().from_dict(terms) for degree, terms in parts.items()}

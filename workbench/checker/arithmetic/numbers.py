@@ -5,7 +5,7 @@ A number is a rational, an infinity, or a closed term whose every operation is k
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 from flint import fmpq, fmpz
 
@@ -19,7 +19,7 @@ from . import complex_numbers, signs
 from .balls import enclose, ends, precision
 from .polynomials import to_fmpq, to_term
 
-Number = Any  # fmpq | Term
+Number: TypeAlias = fmpq | Term
 MINUS_OO = -OO
 _ZERO, _ONE = fmpq(0), fmpq(1)
 
@@ -124,7 +124,7 @@ def floor(number: Number) -> fmpq:
 
 def integer(number: Number) -> int | None:
     """The number as an integer, or None if it is not one."""
-    if type(number) is fmpq:
+    if isinstance(number, fmpq):
         return int(number.p) if number.q == 1 else None
     if is_infinite(number) or not complex_numbers.is_real(number):
         return None
@@ -144,7 +144,8 @@ def power(base: Number, exponent: Number) -> Number:
         return OO
     if is_infinite(base) and base == OO and sign(exponent) > 0:
         return OO
-    symbolic = _finite(base) if type(base) is not fmpq else None
+    if type(base) is not fmpq:
+        _finite(base)
     if type(exponent) is not fmpq:
         _finite(exponent)
     if is_zero(base):
@@ -152,8 +153,8 @@ def power(base: Number, exponent: Number) -> Number:
             raise Undefined("a division by zero")
         return _ZERO if sign(exponent) else _ONE
     if (count := integer(exponent)) is not None:
-        if symbolic is not None:
-            return symbolic**count
+        if not isinstance(base, fmpq):
+            return base**count
         if abs(base) == 1:
             return base ** (count % 2)
         _within_limit(abs(count) * (base.height_bits() - 1))
@@ -162,7 +163,7 @@ def power(base: Number, exponent: Number) -> Number:
         return result
     if sign(base) < 0:
         raise Undefined("a root of a negative number")
-    if symbolic is None and type(exponent) is fmpq and exponent.q <= max(base.height_bits(), 2):
+    if type(base) is fmpq and type(exponent) is fmpq and exponent.q <= max(base.height_bits(), 2):
         root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
         if root ** int(exponent.q) == base:
             return power(root, fmpq(exponent.p))
@@ -179,10 +180,10 @@ def binomial(top: Number, bottom: Number) -> Number:
     if size is not None and size >= 0:
         count = min(count, size - count)
         _within_limit(min(size, count * size.bit_length()))
-        return fmpq(fmpz(size - count + 1).rising(count) // fmpz.fac_ui(count))
+        return fmpq(fmpz(size - count + 1).rising(count) // fmpz(1).rising(count))
     _within_limit(count * count.bit_length())
     factors = (divide(add(top, fmpq(-i)), fmpq(i + 1)) for i in range(count))
-    return functools.reduce(multiply, factors, _ONE)
+    return functools.reduce(multiply, [_ONE, *factors])
 
 
 def sauer(size: Number, dimension: Number) -> Number:
@@ -200,7 +201,7 @@ def sauer(size: Number, dimension: Number) -> Number:
 def factorial(number: Number) -> Number:
     count = _count(number, "the argument of factorial")
     _within_limit(count * (count.bit_length() - 2))
-    return fmpq(fmpz.fac_ui(count))
+    return fmpq(fmpz(1).rising(count))
 
 
 def transcendental(op: str, number: Number) -> Number:

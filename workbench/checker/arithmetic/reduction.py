@@ -94,8 +94,7 @@ def _lowered(term: Term) -> tuple[Term, bool]:
             )
     if lower:
         return _written(ring, (top, bottom), lambda atom, n: lower.get(atom, atom.__pow__)(n)), True
-    top, bottom = ring.term(top), ring.term(bottom)
-    return top if bottom == ONE else top / bottom, False
+    return ring.term(top) if (divisor := ring.term(bottom)) == ONE else ring.term(top) / divisor, False
 
 
 def _by_relation(atom: Term, degree: int, value: Term, exponent: int) -> Term:

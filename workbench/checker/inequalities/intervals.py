@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 from collections.abc import Callable, Mapping, Sequence
 
 from flint import arb, arb_series
@@ -47,7 +48,7 @@ def applied(op: str, parts: Sequence[Interval]) -> Interval:
     has_zero = low <= 0 <= high
     match op:
         case "+":
-            return hull(sum(part[0] for part in parts), sum(part[1] for part in parts))
+            return hull(*(sum(side, arb(0)) for side in zip(*parts, strict=True)))
         case "*":
             return functools.reduce(_product, parts)
         case "/" if not parts[1][0] <= 0 <= parts[1][1]:
@@ -94,9 +95,9 @@ def taylor(term: Term, values: Mapping[str, arb], name: str, count: int) -> list
 def _series(term: Term, series: Callable[[Term], arb_series]) -> arb_series:
     match term:
         case App("+", args):
-            return sum(map(series, args))
+            return functools.reduce(operator.add, map(series, args))
         case App("*", args):
-            return math.prod(map(series, args))
+            return functools.reduce(operator.mul, map(series, args))
         case App("neg", (inner,)):
             return -series(inner)
         case App("/", (top, bottom)):

@@ -33,7 +33,7 @@ def solution_interval(rows: Sequence[tuple[Polynomial, str]]) -> tuple[fmpq_poly
     if sum(row.total_degree() for row, _ in rows) > _MAX_DEGREE:
         raise TooLarge("the degree is too high")
     conditions = [(_in_one_unknown(row), HOLDS_AT[op]) for row, op in rows]
-    product = squarefree(math.prod(polynomial for polynomial, _ in conditions))
+    product = squarefree(math.prod((polynomial for polynomial, _ in conditions), start=fmpq_poly(1)))
     with precision(64):
         roots = [ends(ball) for ball in real_roots(product.numer())] or [(fmpq(0), fmpq(0))]
         require(all(left[1] < right[0] for left, right in itertools.pairwise(roots)), "two roots overlap")

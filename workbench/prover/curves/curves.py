@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from flint import arb
+from flint import arb, fmpz
 
 from workbench.checker.arithmetic.pieces import knows_nothing
 from workbench.checker.arithmetic.polynomials import whole
@@ -182,7 +182,7 @@ class Curve:
         chosen = (node for node in subterms(term) if is_op(node, *CHOICES))
         shaping = frozenset().union(*(part.free for part in (*chosen, span.low, span.high, *cuts)))
         self._shaping = sorted(shaping - {name})
-        self._layouts: dict[tuple[tuple[int, int], ...], Layout] = {}
+        self._layouts: dict[tuple[tuple[fmpz, fmpz], ...], Layout] = {}
 
     def layout(self, point: Point) -> Layout:
         key = tuple(point[name].mid().man_exp() for name in self._shaping)

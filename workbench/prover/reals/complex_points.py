@@ -76,7 +76,9 @@ class _PointFinder:
             self.trials += 1
             if self.trials > _MOST_TRIALS + 3 * len(self.free) * len(self.others):
                 return
-            smaller = ideal.including(Tracked(sum(c * variable**n for n, c in enumerate(factor.coeffs()))))
+            smaller = ideal.including(
+                Tracked(sum((c * variable**n for n, c in enumerate(factor.coeffs())), 0 * variable))
+            )
             if not is_hopeless(smaller, self.others):
                 yield from self.pinned(smaller, chosen | {index: factor})
 

@@ -4,6 +4,8 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from flint import fmpq
+
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import Polynomial
 from workbench.checker.errors import TooLarge
@@ -19,7 +21,7 @@ class Tracked:
     value: Polynomial
     cofactors: tuple[Polynomial, ...] = ()
 
-    def times(self, factor: Polynomial) -> "Tracked":
+    def times(self, factor: Polynomial | fmpq) -> "Tracked":
         return Tracked(self.value * factor, tuple(cofactor * factor for cofactor in self.cofactors))
 
     def minus(self, other: "Tracked") -> "Tracked":

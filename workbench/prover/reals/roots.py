@@ -29,6 +29,8 @@ from workbench.checker.terms import (
 )
 from workbench.reading.parser import form
 
+from ...checker.arithmetic.balls import complex_roots
+
 _INVERSES = {"exp": "log(v)", "log": "exp(v)", "sqrt": "v^2", "atan": "tan(v)", "asin": "sin(v)"}
 _DEEPEST = 6
 
@@ -150,7 +152,7 @@ def _of_polynomial(coefficients: dict[int, Term]) -> Iterator[Term]:
         numbers = (cancelled(coefficients.get(power, ZERO)) for power in range(degree + 1))
         exact = fmpq_poly([to_fmpq(n.value) for n in numbers if isinstance(n, Num)])
         body = cancelled(app("+", *(part * Var("x") ** power for power, part in coefficients.items())))
-        count = sum(root.imag.is_zero() for root, _ in exact.complex_roots())
+        count = sum(root.imag.is_zero() for root in complex_roots(exact))
         yield from (app("root", Binder("->", (("x", REALS),), (), body), index) for index in range(count))
 
 

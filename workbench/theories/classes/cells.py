@@ -76,7 +76,7 @@ def _located(block: Block, place: Place, deep: bool) -> Vector:
     start = [fmpq(0)] * len(block.weights)
     if planes:
         for column, row in zip(*_dual_basis(planes), strict=True):
-            start[column] = sum(entry * side for entry, side in zip(row, sides, strict=True))
+            start[column] = sum((entry * side for entry, side in zip(row, sides, strict=True)), fmpq(0))
     vector = integral(start)
     for ray in reversed(rays):
         scale = 1 + deep * max(map(abs, ray)) // max(1, *map(abs, vector))

@@ -180,7 +180,7 @@ class _Flattener:
         top = math.prod((factor for factor in odd if factor not in mixed), start=top * content)
         if mixed:
             above, below = (self.sign(ring.term(side * top), op) for side in (1, -1))
-            return self._by_sign_of(ring.term(math.prod(mixed)), above, FALSE, below)
+            return self._by_sign_of(ring.term(math.prod(mixed, start=top**0)), above, FALSE, below)
         if top.is_constant():
             return TRUE if holds(app(op, ring.term(top), 0)) else FALSE
         lead = top.leading_coefficient()

@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from flint import fmpq
+
 from workbench.checker import clock
 from workbench.checker.arithmetic.numbers import floor
 from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
@@ -108,7 +110,7 @@ def _frequencies(body: Term) -> Iterator[Term]:
         top, bottom = ring.fraction(rate)
         if "x" in rate.free and len(top) == len(bottom) == 1:
             parts = [
-                monomial(1, {a: n for a, n in next(ring.monomials(p))[1].items() if a.free})
+                monomial(fmpq(1), {a: n for a, n in next(ring.monomials(p))[1].items() if a.free})
                 for p in (top, bottom)
             ]
             yield cancelled(parts[0] / parts[1])

@@ -41,7 +41,7 @@ def echelon(rows: Sequence[Sequence[fmpq]], width: int) -> list[list[fmpq]]:
     return reduced.tolist()[:rank]
 
 
-def pivot(row: Sequence[fmpq]) -> int:
+def pivot(row: Sequence[fmpq | int]) -> int:
     return next(position for position, entry in enumerate(row) if entry)
 
 
@@ -82,11 +82,11 @@ def _lifted(body: Term, condition: Term, point: frozenset[str]) -> Lift:
     pairs = [pair for table in tables.values() for pair in table]
     monomials, features = ([*dict.fromkeys(p[side] for p in pairs if p[side] != ONE), ONE] for side in (0, 1))
     columns = [
-        [table.get((m, feature), 0) for m in monomials]
+        [table.get((m, feature), fmpq(0)) for m in monomials]
         for table in tables.values()
         for feature in dict.fromkeys(feature for _, feature in table)
     ]
-    basis = echelon([*columns, [int(m == ONE) for m in monomials]], len(monomials))
+    basis = echelon([*columns, [fmpq(int(m == ONE)) for m in monomials]], len(monomials))
     leading = [monomials[pivot(row)] for row in basis]
     matrices = {
         term: [[table.get((m, feature), fmpq(0)) for feature in features] for m in leading]

@@ -96,7 +96,7 @@ def span_of_term(op: str, term: Term, point: frozenset[str]) -> Span:
     found = coefficients(term, point)
     monomials, features = (tuple(dict.fromkeys(pair[side] for pair in found)) for side in (0, 1))
     table = [[found.get((m, feature), fmpq(0)) for feature in features] for m in monomials]
-    offset = combination([found.get((ONE, feature), 0) for feature in features], features)
+    offset = combination([found.get((ONE, feature), fmpq(0)) for feature in features], features)
     varying = echelon([row for m, row in zip(monomials, table, strict=True) if m != ONE], len(features))
     return Span(op, offset, tuple(combination(row, features) for row in varying), monomials, features, table)
 

@@ -66,7 +66,7 @@ class Distribution:
 
 
 def _sum(parts: Iterable[Number]) -> Term:
-    return literal(functools.reduce(numbers.add, parts, fmpq(0)))
+    return literal(functools.reduce(numbers.add, [fmpq(0), *parts]))
 
 
 @dataclass(frozen=True)

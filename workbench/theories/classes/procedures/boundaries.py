@@ -61,6 +61,9 @@ def independent_gradients(claim: Term, concept: list[Term], form: Form | None = 
     family = formula(pattern.subject, form)
     require(has_room(family, values := values_in(family.concept, concept)), "the parameters have no room")
     gradients = [gradient(family, values_in(family.point, point), values) for point in pattern.given or ()]
-    require(all(gradients) and fmpq_mat(gradients).rank() == pattern.size, "they are not independent")
+    require(
+        all(gradients) and fmpq_mat([*filter(None, gradients)]).rank() == pattern.size,
+        "they are not independent",
+    )
     yield from well_posed(claim, pattern, form)
     yield Cited("submersion")

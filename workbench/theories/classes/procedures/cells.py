@@ -48,7 +48,7 @@ def sign_patterns(rows: Sequence[Vector], wanted: Signs) -> set[Signs]:
         found, seen = {(0, 0)}, set()
         for chosen in itertools.combinations(planes, fmpz_mat([*planes]).rank() - 1) if planes else ():
             clock.check()
-            kernel, nullity = fmpz_mat([*chosen] or [[0] * len(rows[0])]).nullspace()
+            kernel, nullity = fmpz_mat([*chosen] or [(0,) * len(rows[0])]).nullspace()
             for ray in kernel.transpose().tolist()[:nullity] if nullity + len(chosen) == len(rows[0]) else ():
                 above, below = (mask & active for mask in table.signs([*map(int, ray)]))
                 if above | below and above | below not in seen:
