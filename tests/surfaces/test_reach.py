@@ -37,6 +37,16 @@ def test_a_bare_name_loads_nothing_from_elsewhere(run, chapter, outside):
     assert "outside" in wb.check(chapter("claim size(load(link)) == 2"))[0].problem
 
 
+def test_an_assumption_loads_nothing_from_elsewhere(run, chapter, outside):
+    line = f'assume small: forall H in classes: vc(H) <= size(load("{outside}/x.csv"))'
+    assert "outside" in wb.check(chapter(line))[0].problem
+
+
+def test_the_name_of_a_file_does_not_keep_an_assumption_from_being_tested(run, chapter):
+    Path("classes.csv").write_text(TABLE)
+    assert wb.check(chapter('assume wrong: size(load("classes.csv")) == 7'))[0].verdict == "FAILED"
+
+
 def test_a_value_for_a_lemma_loads_nothing_from_elsewhere(run, chapter, outside):
     using = f'  using square(x = size(load("{outside}/x.csv")))'
     checked = wb.check(chapter("claim square: forall x: x^2 >= 0", "claim 4 >= 0", using))

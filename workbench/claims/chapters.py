@@ -10,7 +10,7 @@ from ..checker.terms import Call, Family, Term, Text, Var, is_op, substitute
 from ..checker.theory import Theorem
 from ..reading.conventions import closure, read
 from ..reading.doubts import read_typed
-from ..reading.entries import Entry
+from ..reading.entries import Entry, without_strings
 from ..reading.errors import InputError
 from ..reading.expectations import expect
 from ..reading.parser import parse, unplaced
@@ -143,12 +143,12 @@ class _Chapter:
         """Only one about numbers and given classes can be asked, and so be found false."""
         if is_shipped(entry):
             return Claim(entry)
-        if not _SCHEMATIC.search(entry.text):
+        if not _SCHEMATIC.search(without_strings(entry.text)):
             claim = self.claim(entry, reach)
             return replace(claim, assumed=assumption(entry, unplaced(closure(read(parse(claim.source))))))
         known = {name: meaning for name, meaning in self.definitions.items() if not meaning.free}
         statement = read_schema(entry.text, SIGNATURES, known, self.dialect.defined)
-        return Claim(entry, assumed=assumption(entry, substitute(statement, known)))
+        return Claim(entry, assumed=assumption(entry, _located(substitute(statement, known), reach)))
 
 
 def claims_of(entries: Iterable[Entry], allow: Allowed = ()) -> Iterator[Claim]:

@@ -67,6 +67,10 @@ def file_names(entry: Entry) -> Iterator[str]:
         yield string[1:-1].replace('""', '"')
 
 
+def without_strings(text: str) -> str:
+    return _STRING.sub("", text)
+
+
 def is_near_miss(word: str) -> bool:
     return bool(difflib.get_close_matches(word[:30].lower(), ["workbench"], cutoff=0.8))
 
