@@ -1,1 +1,0 @@
-"""Limits, derivatives and convexity."""
