@@ -40,12 +40,27 @@ def test_a_definition_takes_numbers_classes_and_losses(chapter):
         (["define sq(x) := x^2", "false sq²(3) == 81"], "sq is defined as a function"),
         (["claim 1 == 1", "  source: a book", "  and 1 == 2"], "not expected"),
         (["define g(x): 2*x", "  source: a book", "  + 1"], "the formula or its source"),
+        (["define total(g): sum(g for i in 1..3)", "false total(i) == 6"], "could be the variable inside"),
+        (["define ln(x): 7"], "a function already"),
+        (["let ε = 2", "false eps == 2"], "eps is not defined"),
         (["let t = 3", "false calibrated(max(0, 1 - t))"], "t could be the margin"),
         (["let a = 2", "claim vc({u: au >= 1}) == 1"], "au could hold the defined a"),
     ],
 )
 def test_a_doubtful_definition_is_refused(chapter, lines, cause):
     assert cause in wb.check(chapter(*lines), jobs=1)[0].problem
+
+
+def test_a_defined_name_is_spelt_as_in_a_formula(chapter):
+    lines = ("let ϵ = 2", "define c := 3", "define g(x₁): x₁ + c", "claim g(ϵ) == 5")
+    assert verdicts(chapter(*lines)) == ["proved"]
+
+
+def test_a_claim_in_the_prose_is_reported_though_it_calls_a_definition(chapter):
+    assert verdicts(chapter("define g(x): x", "claim 1 < 2", prose="claim g(1) == 2")) == [
+        "unreadable",
+        "proved",
+    ]
 
 
 def test_a_definition_that_cannot_be_read_does_not_leave_the_old_one(chapter):
@@ -63,6 +78,7 @@ def test_a_long_chain_may_use_a_definition(chapter, chain):
     ("name", "text"),
     [
         ("a.md", "Assume x: x > 0\n\ndefine f(x): x^2\n\n```workbench\nclaim 1 < 2\n```\n"),
+        ("a.tex", "% workbench: define g(x): x\n% A remark\n% workbench: claim g(1) < 2\n%   See above.\n"),
         ("a.tex", "% Define f: a map\n% workbench: claim 1 < 2\n% source: a book\n%   Assume it is known.\n"),
     ],
 )

@@ -56,6 +56,13 @@ def _size(term: Term, sizes: Mapping[str, int]) -> int:
     return own + sum(_size(child, sizes) for child in term.children)
 
 
+def _plain_name(typed: str) -> str:
+    """The name as a formula reads it: `ϵ` is `ε`, and `x₁` is `x1`."""
+    if not isinstance(term := parse(typed), Var):
+        raise InputError(f"{typed} is a constant, and cannot be defined")
+    return term.name
+
+
 class _Chapter:
     def __init__(self) -> None:
         self.definitions: dict[str, Term] = {}
@@ -68,9 +75,10 @@ class _Chapter:
         return parse(source, dialect=self.dialect)
 
     def refuse_mistaken_names(self, source: str, question: Term, strict: bool) -> None:
+        self.dialect.passed_inward.clear()
         typed = self.parsed(source)
         refuse_near_misses(typed, question, self.definitions, strict)
-        self.dialect.refuse_uncalled(typed, question, self.definitions)
+        self.dialect.refuse_strays(typed, question, self.definitions)
 
     def term(self, source: str) -> Term:
         if _size(term := self.parsed(source), self.sizes) > MAX_CHARACTERS:
@@ -80,8 +88,7 @@ class _Chapter:
         return expanded(term, self.definitions)
 
     def define(self, name: str, source: str) -> None:
-        if parse(name) != Var(name):
-            raise InputError(f"{name} is a constant, and cannot be defined")
+        name = _plain_name(name)
         term = self.term(source)
         term = read_typed(term, self.definitions) if isinstance(term, Family) else term
         self.refuse_mistaken_names(source, term, strict=False)
@@ -131,13 +138,13 @@ class _Chapter:
     def define_function(self, source: str) -> None:
         if not (head := HEAD.fullmatch(source)):
             raise InputError("write define NAME(x, y): ...")
-        parameters = tuple(part.strip() for part in head[2].split(","))
-        if not all(part.isidentifier() and parse(part) == Var(part) for part in parameters):
+        listed = parse(f"[{head[2]}]").children
+        parameters = tuple(part.name for part in listed if isinstance(part, Var))
+        if not 0 < len(parameters) == len(listed):
             raise InputError(f"the parameters of {head[1]} must be names")
         others = {name: meaning for name, meaning in self.definitions.items() if name not in parameters}
-        self.dialect.define(
-            head[1], parameters, expanded(self.parsed(head[3]), others, "", frozenset(parameters))
-        )
+        body = expanded(self.parsed(head[3]), others, "", frozenset(parameters))
+        self.dialect.define(_plain_name(head[1]), parameters, body)
 
     def assumption(self, entry: Entry, reach: Reach) -> Claim:
         """Only one about numbers and given classes can be asked, and so be found false."""

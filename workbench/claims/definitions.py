@@ -8,7 +8,7 @@ from ..checker.operators import FUNCTIONS
 from ..checker.sorts import sort_of
 from ..checker.terms import REALS, Call, Family, Scope, Term, Var, is_op, substitute, subterms
 from ..reading.classes import read_class, read_family
-from ..reading.doubts import names_of, refuse_doubts
+from ..reading.doubts import names_of, refuse_doubts, spelling
 from ..reading.errors import InputError
 from ..reading.hints import is_typo
 from ..reading.losses import CONFUSION, read_loss
@@ -76,6 +76,15 @@ def expanded(
     return term.rebuilt([expanded(child, definitions, kind, bound) for child, kind in parts])
 
 
+def _place(name: str, typed: Term) -> int | None:
+    return next(node.place for node in subterms(typed) if node == Var(name))
+
+
+def _not_defined(name: str, defined: str, typed: Term) -> InputError:
+    fix = f"Write {defined}, or bind the variable, as in forall {name}: ..."
+    return InputError(f"{name} is not defined, but {defined} is", _place(name, typed), fix)
+
+
 def refuse_near_misses(typed: Term, question: Term, definitions: Mapping[str, Term], strict: bool) -> None:
     """A mistyped name is a variable, and most statements are false for some value of a variable.
 
@@ -84,15 +93,16 @@ def refuse_near_misses(typed: Term, question: Term, definitions: Mapping[str, Te
     for name in sorted(question.free.intersection(definitions) - _SUPPLIED) if strict else ():
         cause = f"a definition uses {name} above the line that defines {name}"
         raise InputError(cause, fix=f"Move `let {name}` up, or give the variable another name.")
+    for name in sorted((typed.free & question.free).difference(definitions)) if strict else ():
+        for defined in (each for each in definitions if spelling(each) == spelling(name)):
+            raise _not_defined(name, defined, typed)
     known = _SUPPLIED.union(definitions, *(meaning.free for meaning in definitions.values()))
     for name in sorted((typed.free & names_of(question)) - known):
         for defined in definitions:
             is_long = min(len(name), len(defined)) > 1 and max(len(name), len(defined)) >= _LONG_NAME
             is_alike = name.casefold() == defined.casefold() or len(name) > 1
             if is_typo(name, defined) and (is_long or (strict and is_alike and name in question.free)):
-                place = next(node.place for node in subterms(typed) if node == Var(name))
-                fix = f"Write {defined}, or bind the variable, as in forall {name}: ..."
-                raise InputError(f"{name} is not defined, but {defined} is", place, fix)
+                raise _not_defined(name, defined, typed)
 
 
 class WithDefinitions(Dialect):
@@ -100,6 +110,7 @@ class WithDefinitions(Dialect):
 
     def __init__(self) -> None:
         self.defined: dict[str, tuple[tuple[str, ...], Term]] = {}
+        self.passed_inward: dict[str, str] = {}  # names in the arguments of a function that binds them too
 
     def define(self, name: str, parameters: tuple[str, ...], body: Term) -> None:
         if name in FUNCTIONS or len(set(parameters)) < len(parameters):
@@ -110,13 +121,15 @@ class WithDefinitions(Dialect):
             raise InputError(f"{strays[0]} is no parameter of {name}", fix=fix)
         self.defined[name] = parameters, body
 
-    def refuse_uncalled(self, typed: Term, question: Term, lets: Container[str]) -> None:
-        """A function's name with no bracket after it would be a variable. A margin or a parameter may be."""
+    def refuse_strays(self, typed: Term, question: Term, lets: Container[str]) -> None:
+        """Refuse a free variable that has the name of a function, or of a variable inside one."""
         for name in sorted(name for name in typed.free & question.free if name not in lets):
             if name in self.defined and name not in _SUPPLIED:
                 fix = f"Write {name}({', '.join(self.defined[name][0])}), or bind it: forall {name}: ..."
-                place = next(node.place for node in subterms(typed) if node == Var(name))
-                raise InputError(f"{name} is defined as a function", place, fix)
+                raise InputError(f"{name} is defined as a function", _place(name, typed), fix)
+            if function := self.passed_inward.get(name):
+                cause = f"{name} could be the variable inside {function}, or another"
+                raise InputError(cause, _place(name, typed), f"Bind it here, or write {function} out.")
 
     def call(self, name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
         if name not in self.defined:
@@ -131,6 +144,8 @@ class WithDefinitions(Dialect):
             if scope.kind in ("class", "->") and (shared := sorted(passed.intersection(scope.names))):
                 cause = f"{shared[0]} could be the variable inside {name}, or another"
                 raise InputError(cause, place, f"Rename it here, or write {name} out.")
+            inside = (values[each].free for each in scope.body.free & scope.free & values.keys())
+            self.passed_inward |= dict.fromkeys(frozenset().union(*inside).intersection(scope.names), name)
         if next(itertools.islice(subterms(meaning := substitute(body, values)), MAX_CHARACTERS, None), None):
             raise InputError(f"written out, {name} is past the limit of {MAX_CHARACTERS:,} symbols", place)
         return meaning

@@ -7,6 +7,7 @@ from ..reading.entries import (
     KEYWORD,
     Entry,
     block_entries,
+    formula,
     is_hint,
     is_near_miss,
     parses,
@@ -33,7 +34,7 @@ def _continues(entry: Entry, comment: str, is_indented: bool) -> bool:
         return not (comment.startswith("using") and _PROSE.search(comment.removeprefix("using") + " 0"))
     if comment.startswith("source:"):
         return False
-    if not parses(entry.text):
+    if not parses(formula(entry)):
         return bool(comment)
     if not re.search(r"\w", comment := comment.partition("#")[0]):
         return len(comment) <= 2 and bool(_OPERATOR.match(comment)) and is_indented

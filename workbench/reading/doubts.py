@@ -63,7 +63,7 @@ def names_of(term: Term) -> set[str]:
     return set(term.free).union(*(node.names for node in subterms(term) if isinstance(node, Scope)))
 
 
-def _spelling(name: str) -> tuple[str, str]:
+def spelling(name: str) -> tuple[str, str]:
     """The letter and its index, alike for `eps_1`, `epsilon1` and `ε₁`."""
     parts = _INDEXED.fullmatch(name := name.translate(_LOOKALIKES))
     return (_LETTERS.get(parts[1], parts[1]), parts[2]) if parts else (_LETTERS.get(name, name), "")
@@ -82,7 +82,7 @@ def _run(text: str, names: Collection[str]) -> list[str] | None:
 
 
 def _factors(name: str, names: Collection[str]) -> list[str] | None:
-    if len(name) > _LONGEST_PRODUCT or _spelling(name)[0] in _LETTERS.values():
+    if len(name) > _LONGEST_PRODUCT or spelling(name)[0] in _LETTERS.values():
         return None
     if whole := _run(name, names) or (name[:-1] in _GLUED and _run(name, [*"nxyz"])):
         return whole
@@ -157,7 +157,7 @@ class _Text:
         pieces = self.names | {"pi"} | ({"e"} if E in subterms(self.typed) else set())
         spellings: dict[tuple[str, str], list[str]] = {}
         for name in sorted(self.names):
-            spellings.setdefault(_spelling(name), []).append(name)
+            spellings.setdefault(spelling(name), []).append(name)
         products: dict[str, str] = {}
         for name in names_in_order(self.typed):
             if name in CONFUSION or name in self.bound:
@@ -170,7 +170,7 @@ class _Text:
             if constant := "e" if name == "E" and Var(name) in bases else _CONSTANTS.get(name):
                 raise self.either(name, f"the constant {constant}", constant)
             twins = [
-                other for other in spellings[_spelling(name)] if other != name and other not in self.defined
+                other for other in spellings[spelling(name)] if other != name and other not in self.defined
             ]
             if twins and (name not in _WORDS or twins[0] not in self.typed.free):
                 raise self.either(name, twins[0], twins[0])
@@ -232,7 +232,7 @@ class _Text:
         is_constant = len(unused) == family.dimension
         letters = {*"xyz", *(name[0].lower() for name in unused)}
         for name in sorted((family.body.free & family.free & self.variables) - bound):
-            stem = _spelling(name)[0].partition("_")[0].lower()
+            stem = spelling(name)[0].partition("_")[0].lower()
             like = [point for point in unused if point.lower() == name.lower()]
             for point in unused:
                 if name.startswith(point) and _COEFFICIENT.fullmatch(factor := name.removeprefix(point)):

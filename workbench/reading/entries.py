@@ -2,12 +2,16 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..checker.sorts import has_query, sort_of
+from ..checker.terms import FUNCTIONS, Term, Var
 from .errors import InputError
-from .parser import parse
+from .parser import Dialect, parse
+from .schemas import HEAD
+from .shapes import Option
+from .signatures import SIGNATURES
 
 KEYWORD = r"(?:let|define|assume|claim|false|show)\b"
 
@@ -23,6 +27,7 @@ _MORE_FORMULA = re.compile(
     r"[+*/^<>=]|(?:-|(?:and|or|implies|iff|if|else|where)\b).*(?:[<>≤≥≠]|[=!]=)|- \S+$"
 )
 _DEFINED = re.compile(rf"({_NAME})\(")
+_SOME_CALL = Var("#")
 _STRING = re.compile(r""""[^"]*(?:""[^"]*)*"|'[^']*'|“[^”]*”""")
 _COMMENT = re.compile(rf"({_STRING.pattern})|#.*")
 
@@ -84,12 +89,31 @@ def is_hint(line: str, entry: Entry) -> bool:
     return bool(_INDUCTION.match(line) or _USING.match(line)) or _is_source(line, entry)
 
 
-def parses(text: str) -> bool:
+class _Unresolved(Dialect):
+    """For the shape of a line alone: any function may be defined above it, and it may range over classes."""
+
+    def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
+        return term if term == Var("classes") else super().domain(term, element, in_loop)
+
+    def call(self, name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
+        return super().call(name, arguments, place) if name in (*FUNCTIONS, *SIGNATURES) else _SOME_CALL
+
+
+def _shape(text: str) -> Term | None:
     try:
-        parse(text)
+        return parse(text, dialect=_Unresolved())
     except InputError:
-        return False
-    return True
+        return None
+
+
+def parses(text: str) -> bool:
+    return _shape(text) is not None
+
+
+def formula(entry: Entry) -> str:
+    """The text without the head of a definition."""
+    head = HEAD.fullmatch(entry.text) if entry.has_parameters else None
+    return head[3] if head else entry.text
 
 
 def _without_comment(line: str) -> str:
@@ -103,7 +127,8 @@ def _started(path: str, number: int, line: str) -> Entry:
     kind, rest = found[1].lower(), found[2]
     if kind in ("let", "define") and (head := _DEFINED.match(rest)):
         return Entry(path, number, kind, rest, head[1], has_parameters=True)
-    if named := (_LET if kind == "let" else _NAMED).fullmatch(rest):
+    defined = _LET.fullmatch(rest) if kind in ("let", "define") else None
+    if named := defined or (kind != "let" and _NAMED.fullmatch(rest)):
         return Entry(path, number, kind, named[2], named[1])
     if kind in _FORMS:
         return unreadable(path, number, line, f"write {_FORMS[kind]}")
@@ -147,8 +172,6 @@ def reads_as_claim(line: str) -> bool:
     if not line.lstrip().startswith(("claim", "false", "show")):
         return False
     entry = _started("", 0, _without_comment(line))
-    try:
-        term = parse(entry.text)
-    except InputError:
+    if entry.problem or (term := _shape(entry.text)) is None:
         return False
-    return not entry.problem and (has_query(term) or (entry.kind != "show" and sort_of(term) == "truth"))
+    return has_query(term) or (entry.kind != "show" and (term == _SOME_CALL or sort_of(term) == "truth"))
