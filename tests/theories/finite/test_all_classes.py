@@ -10,7 +10,7 @@ from scale import cases
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.finite import conjectures
-from workbench.theories.finite.procedures.all_classes import over_classes
+from workbench.theories.finite.procedures.class_variables import over_classes
 from workbench.theories.finite.procedures.searches import enumeration
 from workbench.theories.finite.procedures.statements import encoded
 

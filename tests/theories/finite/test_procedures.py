@@ -141,6 +141,11 @@ def test_an_example_is_not_the_empty_class():
         apply(SOME, "exists H in classes(2): size(H) == 0", concepts=[[]])
 
 
+def test_an_example_has_one_order_of_its_rows():
+    claim = "exists H in classes(1): labelings(dual(H), [0]) == 1"
+    assert apply(SOME, claim, concepts=[[1, 0, 1]]) == apply(SOME, claim, concepts=[[0, 1]])
+
+
 def test_samples_leave_their_completeness_to_be_proved():
     assert apply(COUNT, f"size({RAYS}) == 2", samples=[[1, 2]]) == [
         read(parse(f"labelings({RAYS}, [1, 2]) == 2"))

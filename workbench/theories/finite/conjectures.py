@@ -17,8 +17,8 @@ from workbench.prover.citing import Citation
 from workbench.prover.goals import Findings, Goal
 from workbench.reading.errors import InputError
 
-from .procedures.all_classes import OverClasses, over_classes
 from .procedures.circuits import LOGIC, OFF, Wire, at_least
+from .procedures.class_variables import OverClasses, over_classes
 from .tabulation import count_in
 
 if TYPE_CHECKING:

@@ -1,50 +1,15 @@
-"""The procedures for `forall` and `exists` over `classes(k)`. A concept is the bit mask of its points."""
+"""The procedures for `forall` and `exists` over `classes(k)`. What needs NumPy is imported late."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import integer_of
+from workbench.checker.errors import require
 from workbench.checker.obligations import Need, Search, Unsatisfiable
 from workbench.checker.registry import procedure
-from workbench.checker.statements import forall, negation, quantified
-from workbench.checker.terms import QUANTIFIERS, Binder, Call, Term, Text, app, is_op, substitute
+from workbench.checker.statements import forall, negation
+from workbench.checker.terms import Term, app, is_op
 
 from .circuits import LOGIC, OFF
-
-
-class OverClasses(NamedTuple):
-    """`forall` or `exists` over classes on so many points each. Other variables have moved into the body."""
-
-    is_universal: bool
-    points: tuple[tuple[str, int], ...]
-    body: Term
-
-    def instance(self, concepts: Sequence[Sequence[int]]) -> tuple[dict[str, Term], Term]:
-        """The classes with these concepts, and the body for them."""
-        tables: dict[str, Term] = {}
-        for (name, size), masks in zip(self.points, concepts, strict=True):
-            require(masks and not any(mask >> size for mask in masks), f"{name} is not in classes({size})")
-            rows = ("".join(str(mask >> point & 1) for point in range(size)) for mask in masks)
-            tables[name] = Call("table", tuple(map(Text, rows)))
-        return tables, substitute(self.body, tables)
-
-
-def is_over_classes(term: Binder) -> bool:
-    return term.kind in QUANTIFIERS and any(is_op(domain, "classes") for _, domain in term.variables)
-
-
-def over_classes(term: Term) -> OverClasses:
-    if not (isinstance(term, Binder) and is_over_classes(term)):
-        raise Rejected("no variable ranges over classes")
-    others, inner = [each for each in term.variables if not is_op(each[1], "classes")], term.body
-    if not others and isinstance(inner, Binder) and inner.kind == term.kind and is_over_classes(inner):
-        require(set(inner.names).isdisjoint(term.names), "an inner variable has the name of a class")
-        both = (term.variables + inner.variables, term.conditions + inner.conditions)
-        return over_classes(Binder(term.kind, *both, inner.body))
-    points = tuple((name, integer_of(*d.children)) for name, d in term.variables if is_op(d, "classes"))
-    require(all(size >= 0 for _, size in points), "the number of points is negative")
-    return OverClasses(term.kind == "forall", points, quantified(term.kind, others, term.conditions, inner))
+from .class_variables import over_classes
 
 
 @procedure

@@ -15,8 +15,8 @@ from workbench.checker.sorts import has_query, is_query, sort_of
 from workbench.checker.statements import all_of
 from workbench.checker.terms import Binder, Call, Scope, Term, Text, Var, app, is_op, subterms
 
-from .all_classes import OverClasses, is_over_classes, over_classes
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least
+from .class_variables import OverClasses, is_over_classes, over_classes
 from .classes import is_explicit, system_of
 from .formulas import attempted, operands_of
 from .queries import natural_of, rounds_of

@@ -1,0 +1,43 @@
+"""`forall` and `exists` over `classes(k)`, taken apart. A concept is the bit mask of its points."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import integer_of
+from workbench.checker.statements import quantified
+from workbench.checker.terms import QUANTIFIERS, Binder, Call, Term, Text, is_op, substitute
+
+
+class OverClasses(NamedTuple):
+    """`forall` or `exists` over classes on so many points each. Other variables have moved into the body."""
+
+    is_universal: bool
+    points: tuple[tuple[str, int], ...]
+    body: Term
+
+    def instance(self, concepts: Sequence[Sequence[int]]) -> tuple[dict[str, Term], Term]:
+        """The classes with these concepts, and the body for them. A dual can see the order of the rows."""
+        tables: dict[str, Term] = {}
+        for (name, size), masks in zip(self.points, concepts, strict=True):
+            require(masks and not any(mask >> size for mask in masks), f"{name} is not in classes({size})")
+            rows = ("".join(str(mask >> point & 1) for point in range(size)) for mask in sorted({*masks}))
+            tables[name] = Call("table", tuple(map(Text, rows)))
+        return tables, substitute(self.body, tables)
+
+
+def is_over_classes(term: Binder) -> bool:
+    return term.kind in QUANTIFIERS and any(is_op(domain, "classes") for _, domain in term.variables)
+
+
+def over_classes(term: Term) -> OverClasses:
+    if not (isinstance(term, Binder) and is_over_classes(term)):
+        raise Rejected("no variable ranges over classes")
+    others, inner = [each for each in term.variables if not is_op(each[1], "classes")], term.body
+    if not others and isinstance(inner, Binder) and inner.kind == term.kind and is_over_classes(inner):
+        require(set(inner.names).isdisjoint(term.names), "an inner variable has the name of a class")
+        both = (term.variables + inner.variables, term.conditions + inner.conditions)
+        return over_classes(Binder(term.kind, *both, inner.body))
+    points = tuple((name, integer_of(*d.children)) for name, d in term.variables if is_op(d, "classes"))
+    require(all(size >= 0 for _, size in points), "the number of points is negative")
+    return OverClasses(term.kind == "forall", points, quantified(term.kind, others, term.conditions, inner))
