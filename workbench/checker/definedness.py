@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from .arithmetic.complex_numbers import has_nonreal_root, roots
 from .arithmetic.normal import is_plainly_positive
 from .arithmetic.polynomials import whole
+from .domains import flattened
 from .errors import Rejected
 from .evaluate import holds, items
 from .forms import form
@@ -119,7 +120,9 @@ def over_scope(scope: Scope, integers: Integers, inner: Callable[[Term, Integers
         counts = domain in (INTEGERS, NATURALS) or is_op(domain, "range", "labels")
         integers = integers | {name} if counts else integers - {name}
     for position, part in enumerate((*scope.conditions, scope.body)):
-        yield forall(scope.variables, scope.conditions[:position], inner(part, integers))
+        is_constraint = position < len(scope.conditions)  # a class reads it even if it has no point
+        read = scope.parameters if isinstance(scope, Family) and is_constraint else scope.variables
+        yield forall(read, scope.conditions[:position], inner(part, integers))
 
 
 def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
@@ -128,10 +131,8 @@ def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
     is_listed = list(map(sort_of, call.args[:2])) == ["class", "list"] and not call.args[1].free
     if not (is_listed and isinstance(family, Family)) or defined(family) == TRUE:
         return None
-    bodies = []
-    for point in items(call.args[1]):
-        coordinates = point.children if is_op(point, "tuple", "list") else (point,)
-        bodies.append(substitute(family.body, dict(zip(family.point_names, coordinates, strict=False))))
+    points = (dict(zip(family.point_names, flattened([p]), strict=False)) for p in items(call.args[1]))
+    bodies = [substitute(family.body, point) for point in points] or [TRUE]  # constraints are read anyway
     return (
         *(Binder("forall", family.parameters, family.conditions, body) for body in bodies),
         *call.children[1:],

@@ -8,15 +8,15 @@ import pytest
 
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, value
+from workbench.checker.registry import needs
 from workbench.checker.sequents import Sequent
-from workbench.checker.terms import term_of
+from workbench.checker.terms import Call, app, term_of
 from workbench.prover.citing import Citation, function
 from workbench.prover.proving import by
 from workbench.reading.conventions import read
 from workbench.reading.parser import form, parse
 from workbench.theories.classes.arrangements import Arrangement
 from workbench.theories.classes.procedures.cells import sign_patterns
-from workbench.theories.classes.procedures.patterns import Pattern
 from workbench.theories.classes.procedures.signs import Labeler
 
 RAY, POINT, BETWEEN = "{x: x >= a}", "{x: x == a}", "{x: a <= x <= b}"
@@ -164,12 +164,33 @@ def test_no_more_errors_are_forced_than_the_best_concept_makes(lengths):
         by("forced_errors", term(f"{ERM} >= 1/3"), lengths=lengths)
 
 
-def test_a_tree_branches_once_for_each_letter_of_its_alphabet():
-    pattern = Pattern(term(RAY), "tree", 3, alphabet="abc")
-    prefixes = [word for size in range(3) for word in map("".join, itertools.product("abc", repeat=size))]
-    assert pattern.point_count == len(prefixes)
-    for row in pattern.rows():
-        assert [prefixes[position] for position in pattern.positions(row)] == [row[:i] for i in range(3)]
+HIDDEN = "1/0 > 0 or (exists t: t > 0)"  # the rules prove it, though it has no value
+
+
+@pytest.mark.parametrize(
+    ("constraint", "formula", "row"), [(HIDDEN, "x >= a", ""), ("true", f"({HIDDEN}) and x >= a", "1")]
+)
+def test_a_form_with_no_value_hides_no_concept(constraint, formula, row):
+    data = {"rows": [row], "form": restated(constraint, formula)}
+    needed = needs("impossible_rows", term(f"vc({RAY}) <= {len(row) - 1}"), data)
+    assert any(Sequent.of(need).body == form("0 != 0") for need in needed)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        f"labelings({{x: x >= a where ({HIDDEN})}}, []) <= 0",
+        f"vc({{x in 1..0: x >= a where ({HIDDEN})}}) <= -1",
+    ],
+)
+def test_a_constraint_must_have_a_value_even_with_no_point(claim):
+    procedure, given = ("only_rows", []) if claim.startswith("labelings") else ("impossible_rows", [""])
+    assert form("forall a in R: 0 != 0") in needs(procedure, term(claim), {"rows": given})
+
+
+def test_a_nested_point_is_the_one_at_which_the_class_must_have_a_value():
+    query = Call("labelings", (term("{(x, y, z): 1/y > a}"), parse("[((1, 0), 2)]")))
+    assert form("forall a in R: 0 != 0") in needs("only_rows", app("<=", query, 1), {"rows": ["0"]})
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -7,19 +7,10 @@ from workbench.checker.domains import Block
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import Values, holds, integer_of, items
 from workbench.checker.sequents import sides
-from workbench.checker.terms import (
-    TRUE,
-    Call,
-    Family,
-    Term,
-    app,
-    is_op,
-)
+from workbench.checker.terms import TRUE, Call, Family, Term, app, is_op
 
 from .builders import require_real, resolved
-from .patterns import values_in
-
-Point = tuple[Term, ...]
+from .patterns import Point as Point, values_in
 
 
 def family_of(term: Term) -> Family:

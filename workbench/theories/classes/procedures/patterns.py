@@ -34,32 +34,30 @@ EITHER = "*"  # in a row, where any label will do
 
 @dataclass(frozen=True)
 class Pattern:
-    """`size` is a depth, a length or a number of points. A row is a word in the alphabet of labels."""
+    """`size` is a depth, a length or a number of points. A row is a word of 0s and 1s."""
 
     subject: Term
     shape: Shape
     size: int
     given: Sequence[Point] | None = None
-    alphabet: str = "01"
 
     @property
     def point_count(self) -> int:
-        width = len(self.alphabet)
-        return (width**self.size - 1) // (width - 1) if self.shape == "tree" else self.size
+        return 2**self.size - 1 if self.shape == "tree" else self.size
 
     def rows(self) -> Iterator[str]:
         if self.shape == "ladder":
             return ("1" * j + "0" * (self.size - j) for j in range(self.size))
-        return map("".join, itertools.product(self.alphabet, repeat=self.size))
+        return map("".join, itertools.product("01", repeat=self.size))
 
     def positions(self, row: str) -> Sequence[int]:
         """The points that a row, or the start of one, labels. Nodes are in level order."""
-        letters = self.alphabet + EITHER * (self.shape == "set")
+        letters = "01" + EITHER * (self.shape == "set")
         require(len(row) <= self.size and set(row) <= set(letters), "these labels are no row")
         require(self.shape != "ladder" or ("01" not in row and row.count("1") < self.size), "it is no rung")
         if self.shape != "tree":
             return range(len(row))
-        nodes = itertools.accumulate(row, lambda at, b: len(letters) * at + 1 + letters.index(b), initial=0)
+        nodes = itertools.accumulate(row, lambda at, label: 2 * at + 1 + int(label), initial=0)
         return list(nodes)[:-1]
 
 
@@ -104,19 +102,15 @@ def formula(subject: Term, form: Form | None = None) -> Indexed:
     return Indexed(point, Block(concept.variables, form[:1]), form[1])
 
 
+def _throughout(subject: Term, condition: Term, statement: Term) -> Term:
+    point, concept, body = formula(subject)
+    return forall(*(point + concept + Block((), (condition, defined(body)))), statement)
+
+
 def is_formula(subject: Term, condition: Term, other: Term) -> Term:
     """That another formula agrees with that of the class where this has a value, under the condition."""
-    point, concept, body = formula(subject)
-    context = point + concept + Block((), (condition, defined(body)))
-    return forall(*context, TRUE if other == body else app("iff", body, other))
-
-
-def agreement(subject: Term, form: Form | None) -> Iterator[Term]:
-    concept = formula(subject).concept
-    if form and form[0] != (constraint := all_of(concept.conditions)):
-        yield forall(concept.variables, (), app("iff", constraint, form[0]))
-    if form:
-        yield is_formula(subject, TRUE, form[1])
+    body = formula(subject).body
+    return _throughout(subject, condition, TRUE if other == body else app("iff", body, other))
 
 
 def values_in(block: Block, member: Sequence[Term]) -> Values:
@@ -180,7 +174,7 @@ def realised_rows(
     require(enough, "a row is missing")
     chosen = points or [] if pattern.given is None else pattern.given
     yield from witnessed(pattern, formula(pattern.subject, form), chosen, concepts)
-    yield from (classes_defined(claim), *agreement(pattern.subject, form))
+    yield from well_posed(claim, pattern, form)
 
 
 def never(block: Block, *more: Term) -> Term:
@@ -203,9 +197,16 @@ def impossible(pattern: Pattern, family: Indexed, rows: Sequence[str]) -> tuple[
 
 
 def well_posed(claim: Term, pattern: Pattern, form: Form | None) -> Iterator[Term]:
-    for point in pattern.given or ():
-        values_in(formula(pattern.subject).point, point)
-    yield from (classes_defined(claim), *agreement(pattern.subject, form))
+    """The form must have a value too: `1/0 > 0 or true` is equivalent to `true`, and never `truly` holds."""
+    point, concept, body = formula(subject := pattern.subject)
+    for given in pattern.given or ():
+        values_in(point, given)
+    yield classes_defined(claim)
+    if form and form[0] != (constraint := all_of(concept.conditions)):
+        needed = app("iff", constraint, form[0]), defined(form[0])
+        yield from (forall(concept.variables, (), statement) for statement in needed)
+    if form and form[1] != body:
+        yield from (is_formula(subject, TRUE, form[1]), _throughout(subject, TRUE, defined(form[1])))
 
 
 @procedure
