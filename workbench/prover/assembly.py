@@ -12,7 +12,7 @@ from ..checker.rules.logic import instance_of
 from ..checker.sequents import Sequent
 from ..checker.statements import all_of, conjuncts, denied
 from ..checker.steps import Step, checked
-from ..checker.terms import TRUE, Binder, Term, Var, app
+from ..checker.terms import TRUE, ZERO, Binder, Term, Var, app
 from .contexts import Context
 from .instances import Given, Instantiation, Prover
 
@@ -22,11 +22,12 @@ def body_of(step: Step) -> Term:
 
 
 def specialised(step: Step, context: Sequent, prove: Prover, **values: Term) -> Step:
-    """A universal claim throughout another context. A variable with no value here stands for itself."""
-    if not isinstance(general := step.claim, Binder):
-        closed = Sequent((("t", app("set", 0)),)).under(general)
-        widened = checked("finite_cases", closed, {}, [step]) if context.variables else None
-        return specialised(widened, context, prove, t=closed.children[0].children[0]) if widened else step
+    """A claim throughout another context. A variable with no value here stands for itself."""
+    if not (isinstance(general := step.claim, Binder) and general.kind == "forall"):
+        if context.under(general) == general:
+            return step
+        widened = checked("finite_cases", Sequent((("t", app("set", 0)),)).under(general), {}, [step])
+        return specialised(widened, context, prove, t=ZERO)
     listed = [values.get(name, Var(name)) for name in general.names]
     if same(claim := context.under(instance_of(general, listed)[1]), general):
         return step

@@ -7,7 +7,8 @@ from ..checker.errors import Undecided
 from ..checker.rules.theories import unfolded
 from ..checker.sequents import Sequent
 from ..checker.steps import Step, derive
-from ..checker.terms import REALS, ZERO, Binder, Term, Var, app
+from ..checker.terms import REALS, Binder, Term
+from .assembly import specialised
 from .goals import Goal
 from .instances import CLOSED as CLOSED, Given as Given, Instantiation, as_term as as_term
 from .proving import by, prove
@@ -69,13 +70,7 @@ def concluded(claim: Term, *facts: Step) -> Step:
 
 def weakened(step: Step, context: Sequent) -> Step:
     """The step's claim throughout a context, which declares its variables, if it has any, and maybe more."""
-    own = Sequent.of(step.claim) if isinstance(step.claim, Binder) else CLOSED.concluding(step.claim)
-    values: list[Term] = [Var(name) for name in own.names] or [ZERO]
-    if (claim := context.under(own.body)) == step.claim:
-        return step
-    if not own.variables:
-        step = derive("finite_cases", Sequent((("t", app("set", 0)),)).under(step.claim), step)
-    return by_instance(claim, step, values)
+    return specialised(step, context, prove)
 
 
 def by_cases(claim: Term, test: Term, *halves: Step) -> Step:
