@@ -1,4 +1,4 @@
-"""Turn the outcomes at the samples of a survey into cases, conditions and piecewise formulas."""
+"""Turn the outcomes at the samples of parameter cells into cases, conditions and piecewise formulas."""
 
 import functools
 import itertools
@@ -15,7 +15,7 @@ from workbench.checker.terms import FALSE, MIRRORED, NEGATED, TRUE, App, Term, a
 
 from ..reals.simplifying import size
 from .numeric import Point, at, order
-from .parameter_cells import Outcome, Sample, Survey
+from .parameter_cells import Outcome, ParameterCells, Sample
 from .printing import printed
 
 Label = TypeVar("Label", bound=Hashable)
@@ -47,8 +47,8 @@ def _rows(flags: Iterable[object]) -> Rows:
 class _Sorter(Generic[Label]):
     """A small decision tree, such that one label is accepted at all the samples of each leaf."""
 
-    def __init__(self, survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> None:
-        self.survey, self.samples = survey, [sample for sample, _ in outcomes]
+    def __init__(self, cells: ParameterCells, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> None:
+        self.cells, self.samples = cells, [sample for sample, _ in outcomes]
         self._groups = functools.cache(self._grouped)
         self.accepted: dict[Label, Rows] = {}
         for position, (_, labels) in enumerate(outcomes):
@@ -59,7 +59,7 @@ class _Sorter(Generic[Label]):
 
     def _grouped(self, name: str) -> list[tuple[Point, Rows]]:
         """The samples that agree as far as this variable, with one of their points."""
-        earlier = list(itertools.takewhile(name.__ne__, self.survey.borders))
+        earlier = list(itertools.takewhile(name.__ne__, self.cells.borders))
         groups: dict[tuple[int, ...], tuple[Point, Rows]] = {}
         for position, sample in enumerate(self.samples):
             key = tuple(id(sample.point[each]) for each in (*earlier, name))
@@ -71,7 +71,7 @@ class _Sorter(Generic[Label]):
     def _tests(self) -> list[tuple[Test, Rows, Rows]]:
         """Each test, with the samples that pass it and those at which it has no value."""
         found: dict[tuple[Rows, Rows], Test] = {}
-        for name, left, right in self.survey.thresholds():
+        for name, left, right in self.cells.thresholds():
             above = below = undefined = 0
             for point, rows in self._groups(name):
                 ball = at(left, point) - at(right, point)
@@ -116,8 +116,8 @@ class _Sorter(Generic[Label]):
         return Fork(test, self.tree(passed), self.tree(failed))
 
 
-def _tree(survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> Fork[Label] | Label:
-    sorter = _Sorter(survey, outcomes)
+def _tree(cells: ParameterCells, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> Fork[Label] | Label:
+    sorter = _Sorter(cells, outcomes)
     try:
         return sorter.tree((1 << len(outcomes)) - 1)
     except Undecided:
@@ -132,9 +132,11 @@ def _leaves(tree: Any, path: tuple[Term, ...] = ()) -> Iterator[tuple[Term, Any]
         yield all_of(path), tree
 
 
-def cases(survey: Survey, outcomes: Sequence[tuple[Sample, Collection[Label]]]) -> list[tuple[Term, Label]]:
+def cases(
+    cells: ParameterCells, outcomes: Sequence[tuple[Sample, Collection[Label]]]
+) -> list[tuple[Term, Label]]:
     """Conditions that cover every point, each with a label that all its samples accept."""
-    return list(_leaves(_tree(survey, outcomes))) if outcomes else []
+    return list(_leaves(_tree(cells, outcomes))) if outcomes else []
 
 
 def _shortened(path: Term, included: Sequence[Sample], excluded: Sequence[Sample]) -> Term:
@@ -157,12 +159,12 @@ def _shortened(path: Term, included: Sequence[Sample], excluded: Sequence[Sample
     return all_of([first, *rest])
 
 
-def condition(survey: Survey, outcomes: Sequence[tuple[Sample, bool]]) -> Term:
+def condition(cells: ParameterCells, outcomes: Sequence[tuple[Sample, bool]]) -> Term:
     """A condition that holds at just the samples whose outcome is true."""
     excluded = [sample for sample, outcome in outcomes if not outcome]
     if len(excluded) in (0, len(outcomes)):
         return FALSE if excluded else TRUE
-    found = cases(survey, [(sample, (outcome,)) for sample, outcome in outcomes])
+    found = cases(cells, [(sample, (outcome,)) for sample, outcome in outcomes])
     included = [sample for sample, outcome in outcomes if outcome]
     parts = [_shortened(when, included, excluded) for when, outcome in found if outcome]
     for part in parts[:]:
@@ -220,7 +222,7 @@ def _telling(
 
 
 def formula_cases(
-    survey: Survey,
+    cells: ParameterCells,
     outcomes: Sequence[tuple[Sample, Sequence[tuple[Term, Label]]]],
     written: Callable[[Term], Term],
 ) -> list[tuple[Term, Term, Label]]:
@@ -232,11 +234,11 @@ def formula_cases(
         value = at(pairs[0][0], sample.point)
         fitting = [formula for formula in formulas if _agrees(formula, value, sample)]
         widened.append((sample, [(formula, label) for _, label in pairs for formula in fitting]))
-    return [(when, formula, label) for when, (formula, label) in cases(survey, widened)]
+    return [(when, formula, label) for when, (formula, label) in cases(cells, widened)]
 
 
 def piecewise(
-    survey: Survey, outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable[[Term], Term]
+    cells: ParameterCells, outcomes: Sequence[tuple[Sample, Sequence[Term]]], written: Callable[[Term], Term]
 ) -> Term:
     """One term that has, at each sample, the common value of that sample's formulas."""
     outcomes = _telling(outcomes, lambda own: own[0])
@@ -249,7 +251,7 @@ def piecewise(
         return (_agrees(term, value, sample) for (sample, _), value in zip(outcomes, values, strict=True))
 
     fits = {formula: list(agrees(formula)) for formula in formulas}
-    tree = _tree(survey, [(s, [f for f in formulas if fits[f][i]]) for i, (s, _) in enumerate(outcomes)])
+    tree = _tree(cells, [(s, [f for f in formulas if fits[f][i]]) for i, (s, _) in enumerate(outcomes)])
     used = {formula for _, formula in _leaves(tree)}
     if len(used) <= _MOST_NESTED and not any(is_opaque(node) for f in used for node in subterms(f)):
         for term in _extremes([formula for formula in formulas if formula in used]):

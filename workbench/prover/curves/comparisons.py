@@ -24,7 +24,7 @@ from ..reals.roots import is_rational
 from ..reals.search import Signs
 from .branches import CHOICES, first_choice, guards
 from .numeric import BITS, Point, at
-from .parameter_cells import Survey
+from .parameter_cells import ParameterCells
 
 _FEW_CASES = 24
 
@@ -39,10 +39,10 @@ class Refuted(Rejected):
 
 def _points(context: Context, statement: Term) -> list[Point]:
     """Samples of the context, on each side of each choice in a statement."""
-    survey = Survey(context)
+    cells = ParameterCells(context)
     choices = [node for node in subterms(statement) if isinstance(node, App) and node.op in CHOICES]
-    survey.add(*(guard for choice in choices for guard in guards(choice)))
-    return [sample.point for sample in survey.samples() if not sample.extreme]
+    cells.add(*(guard for choice in choices for guard in guards(choice)))
+    return [sample.point for sample in cells.samples() if not sample.extreme]
 
 
 def _known_choice(term: Term, knows: Callable[[Term], bool]) -> tuple[Term, Term, Term] | None:
@@ -174,7 +174,8 @@ class Comparisons:
         equation = app("==", *body.children)
         with precision(BITS):
             require(
-                all(at(equation, sample.point) for sample in Survey(context).samples()), "the sides differ"
+                all(at(equation, sample.point) for sample in ParameterCells(context).samples()),
+                "the sides differ",
             )
         signs = Signs(statement)
         with contextlib.suppress(Rejected):

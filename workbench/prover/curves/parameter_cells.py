@@ -1,7 +1,7 @@
 """Sample points for every case of a problem with parameters.
 
-A search reports the borders that it meets: terms on whose signs its outcome may depend. The survey then
-samples on each border and between neighbouring ones, variable by variable, until no new border appears.
+A search reports the borders that it meets: terms on whose signs its outcome may depend. Points are then
+taken on each border and between neighbouring ones, variable by variable, until no new border appears.
 """
 
 import functools
@@ -91,7 +91,7 @@ def vanishes(term: Term, name: str, root: Term, point: Point) -> Mark | None:
     return Mark(root, value) if residue.is_finite() and residue.contains(0) else None
 
 
-class Survey:
+class ParameterCells:
     def __init__(self, context: Context, last: Sequence[str] = ()) -> None:
         self.context = context
         self.names = [name for name in context.names if name not in last] + list(last)
@@ -108,11 +108,11 @@ class Survey:
             tests = (node for node in subterms(condition) if is_op(node, *COMPARISONS))
             self.add(*(difference(*test.children) for test in tests))
 
-    def restricted(self, names: Sequence[str]) -> "Survey":
+    def restricted(self, names: Sequence[str]) -> "ParameterCells":
         """The borders found so far in the first few variables."""
-        survey = Survey(Context())
-        survey.borders = {name: found for name, found in self.borders.items() if name in names}
-        return survey
+        cells = ParameterCells(Context())
+        cells.borders = {name: found for name, found in self.borders.items() if name in names}
+        return cells
 
     def _latest(self, term: Term) -> str:
         return max(term.free, key=self.names.index)

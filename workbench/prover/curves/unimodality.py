@@ -31,7 +31,7 @@ from .cases import cases
 from .curves import Curve, Piece, limit_spot, stationary, value_at
 from .infima import function_of, limit_step
 from .numeric import BITS, Point, at, sign
-from .parameter_cells import Mark, Sample, Survey
+from .parameter_cells import Mark, ParameterCells, Sample
 from .printing import printed
 
 _MOST_FACTORINGS = 2
@@ -106,11 +106,11 @@ def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | Non
         yield steady
 
 
-class _Valleys:
+class _ShapeFinder:
     def __init__(self, context: Context, function: Term) -> None:
         self.name = context.names[-1]
         self.curve = Curve(function, self.name, range_of(context, self.name))
-        self.survey = Survey(context.without(self.name))
+        self.cells = ParameterCells(context.without(self.name))
         self.votes = collections.defaultdict[_Stretch, collections.Counter[Factoring]](collections.Counter)
 
     def _stretch(self, piece: Piece, point: Point, borders: list[Term]) -> _Stretch:
@@ -142,16 +142,18 @@ class _Valleys:
             covered = any(at(each.interval.holds(mark.term), point) for each in found)
             if not covered and at(self.curve.span.holds(mark.term), point):
                 found.append(_Stretch(Interval(mark.term, mark.term), spot.value))
-        self.survey.add(*borders)
+        self.cells.add(*borders)
         return tuple(found)
 
 
 class _Descent:
     """The proofs for the stretches of one case. Each borrows its lowest value from its downhill neighbour."""
 
-    def __init__(self, valleys: _Valleys, context: Context, bound: Term, shape: Shape, prove: Prover) -> None:
-        self.name, self.votes, self.bound, self.prove = valleys.name, valleys.votes, bound, prove
-        self.shape, self.others = shape, context.without(valleys.name)
+    def __init__(
+        self, finder: _ShapeFinder, context: Context, bound: Term, shape: Shape, prove: Prover
+    ) -> None:
+        self.name, self.votes, self.bound, self.prove = finder.name, finder.votes, bound, prove
+        self.shape, self.others = shape, context.without(finder.name)
         self._closed = functools.cache(self._on_closed_piece)
 
     def _at(self, fact: Step, context: Context, place: Term) -> Step:
@@ -236,16 +238,16 @@ def inequality_parts(claim: Term) -> tuple[Context, Term, Term]:
 def by_unimodality(statement: Term, prove: Prover) -> Step:
     """`forall ..., t: function >= bound`, where only the function has the last variable."""
     context, function, bound = inequality_parts(statement)
-    valleys = _Valleys(context, function)
+    finder = _ShapeFinder(context, function)
     require(any(map(is_irrational, subterms(function - bound))), "the prover does better")
     with precision(BITS):
-        outcomes = [(sample, [shape]) for sample, shape in valleys.survey.explore(valleys.observe)]
+        outcomes = [(sample, [shape]) for sample, shape in finder.cells.explore(finder.observe)]
         # A case on a border is the limit of its neighbours.
         generic = [each for each in outcomes if each[0].is_generic]
-        shapes = cases(valleys.survey, generic or [each for each in outcomes if not each[0].extreme])
+        shapes = cases(finder.cells, generic or [each for each in outcomes if not each[0].extreme])
     pieces = [
         piece
         for when, shape in shapes
-        for piece in _Descent(valleys, context.assuming(when), bound, shape, prove).cases(function, when)
+        for piece in _Descent(finder, context.assuming(when), bound, shape, prove).cases(function, when)
     ]
     return by_covering(context, app(">=", function, bound), pieces, prove)

@@ -35,9 +35,9 @@ Bulge = tuple[tuple[Term, ...], tuple[Germ, Germ] | None]
 _HALVINGS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100)
 
 
-class _Search:
+class _BulgeSearch:
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.survey, self.name = problem, problem.survey(), problem.score.name
+        self.problem, self.cells, self.name = problem, problem.cells(), problem.score.name
         self.curve = Curve(problem.setting.on_positive(problem.score), self.name, Interval())
 
     def _above_chord(self, points: tuple[Term, ...], point: Point) -> bool:
@@ -104,7 +104,7 @@ class _Search:
         pieces, borders = layout.pieces, list(layout.borders)
         found = self._bulges(pieces, point, borders)
         bulges = list(found if point else itertools.islice(found, 1))
-        self.survey.add(*borders)
+        self.cells.add(*borders)
         slopes = (self._support(left.high, left, right, point) for left, right in itertools.pairwise(pieces))
         shape = tuple(p.high.term for p in pieces[:-1]), tuple(p.formula for p in pieces), tuple(slopes)
         return shape, bulges
@@ -167,13 +167,13 @@ def convexity(problem: Problem, or_not: bool = True) -> tuple[Term, list[Step]]:
     """
     problem.require_defined()
     with precision(BITS):
-        search = _Search(problem)
-        outcomes = search.survey.explore(search.observe)
+        search = _BulgeSearch(problem)
+        outcomes = search.cells.explore(search.observe)
         if not or_not and any(bulges for _, (_, bulges) in outcomes):
             raise Undecided("the loss is not convex")
-        region = condition(search.survey, [(sample, not bulges) for sample, (_, bulges) in outcomes])
-        shapes = cases(search.survey, [(s, [shape]) for s, (shape, bulges) in outcomes if not bulges])
-        faults = cases(search.survey, [(s, bulges) for s, (_, bulges) in outcomes if bulges])
+        region = condition(search.cells, [(sample, not bulges) for sample, (_, bulges) in outcomes])
+        shapes = cases(search.cells, [(s, [shape]) for s, (shape, bulges) in outcomes if not bulges])
+        faults = cases(search.cells, [(s, bulges) for s, (_, bulges) in outcomes if bulges])
     steps = []
     if shapes:
         ways = [(when, functools.partial(_by_pieces, problem.call, shape)) for when, shape in shapes]

@@ -39,10 +39,10 @@ class _Option(NamedTuple):
     regret: Regret
 
 
-class _Search:
+class _DeltaSearch:
     def __init__(self, problem: Problem, nearest_only: bool) -> None:
         self.problem, self.setting, self.nearest_only = problem, problem.setting, nearest_only
-        self.regrets, self.survey = Regrets(problem, norm_last=True), problem.survey()
+        self.regrets, self.cells = Regrets(problem, norm_last=True), problem.cells()
         self.zones = self.setting.widest_zones if nearest_only else self.setting.zones
         self.nearest = {zone: self.setting.nearest_eta(zone, problem.at) for zone in self.zones}
         self.inner = [] if nearest_only else self.regrets.explore(turning_points=True)
@@ -52,10 +52,10 @@ class _Search:
         )
         self.fixed = functools.cache(self._fixed)
         for eta in self.nearest.values():
-            self.survey.add(eta, difference(eta, ONE))
+            self.cells.add(eta, difference(eta, ONE))
         if not nearest_only:
-            self.survey.add(
-                *(b for name in problem.parameters.names for b in self.regrets.survey.borders[name])
+            self.cells.add(
+                *(b for name in problem.parameters.names for b in self.regrets.cells.borders[name])
             )
 
     def _fixed(self, eta: Term, norm: Term, term: Term) -> Term:
@@ -68,8 +68,8 @@ class _Search:
             return []
         if self.nearest_only:
             return [first]
-        marks = self.regrets.survey.crossings(self.regrets.eta.name, sample.point)
-        self.survey.add(*(difference(nearest, mark.term) for mark in marks))
+        marks = self.regrets.cells.crossings(self.regrets.eta.name, sample.point)
+        self.cells.add(*(difference(nearest, mark.term) for mark in marks))
         further = (mark for mark in marks if order(mark.value, first.value) != -zone.side)
         return [first, *(mark for mark in further if not (mark.value > 1 or mark.value < 0))]
 
@@ -77,8 +77,8 @@ class _Search:
         if self.nearest_only or not isinstance(self.regrets.norm, Var):
             return [Mark(least := self.setting.norms.low, at(least, sample.point))]
         name, point = self.regrets.norm.name, {**sample.point, self.regrets.eta.name: eta.value}
-        marks = self.regrets.survey.crossings(name, point)
-        inside = (mark for mark in marks if self.regrets.survey.admits(name, {**point, name: mark.value}))
+        marks = self.regrets.cells.crossings(name, point)
+        inside = (mark for mark in marks if self.regrets.cells.admits(name, {**point, name: mark.value}))
         return [Mark(self.fixed(eta.term, ONE, mark.term), mark.value) for mark in inside]
 
     def _require_tight(self, regret: Regret, point: Point) -> None:
@@ -97,9 +97,9 @@ class _Search:
                     if self.nearest_only:
                         self._require_tight(regret, {**sample.point, **values})
                         fixed = functools.partial(self.fixed, eta.term, norm.term)
-                        self.survey.add(*map(fixed, borders))
+                        self.cells.add(*map(fixed, borders))
                         for role, spots in (("best", regret.best), ("wrong", regret.wrong)):
-                            self.survey.contest((zone, eta.term, role), [fixed(spot.value) for spot in spots])
+                            self.cells.contest((zone, eta.term, role), [fixed(spot.value) for spot in spots])
                     yield _Option(eta.term, norm.term, regret)
 
     def observe(self, sample: Sample) -> tuple[list[_Option], list[_Option]]:
@@ -109,7 +109,7 @@ class _Search:
             return [], []
         least = min((option.regret.size for option in options), key=lambda size: size.mid())
         winners = [option for option in options if not order(option.regret.size, least)]
-        self.survey.contest("delta", [self.formula(o, f) for o in winners for f in o.regret.formulas])
+        self.cells.contest("delta", [self.formula(o, f) for o in winners for f in o.regret.formulas])
         return options, winners
 
     def formula(self, option: _Option, formula: Term) -> Term:
@@ -127,7 +127,7 @@ class _Search:
             (sample, [self.formula(o, f) for o in options for f in o.regret.formulas])
             for sample, options in winners
         ]
-        return piecewise(self.survey, labelled, self._printed)
+        return piecewise(self.cells, labelled, self._printed)
 
     def witnesses(self, winners: Sequence[tuple[Sample, list[_Option]]]) -> list[Witness]:
         def labels(options: list[_Option]) -> Iterator[tuple[Term, tuple[int, Term, Term, Probe]]]:
@@ -140,8 +140,7 @@ class _Search:
 
         labelled = [(sample, list(labels(options))) for sample, options in winners]
         return [
-            (when, regret, *rest)
-            for when, regret, rest in formula_cases(self.survey, labelled, self._printed)
+            (when, regret, *rest) for when, regret, rest in formula_cases(self.cells, labelled, self._printed)
         ]
 
     def gaps(self, outcomes: Sequence[tuple[Sample, list[_Option]]]) -> list[list[Gap]]:
@@ -161,7 +160,7 @@ class _Search:
                 for o in options
                 if o.regret.zone == zone
             ]
-            gaps = formula_cases(self.survey, labelled, self._printed)
+            gaps = formula_cases(self.cells, labelled, self._printed)
             found.append([(when, gap, None if gap == ZERO else rival) for when, gap, rival in gaps])
         return found
 
@@ -175,10 +174,10 @@ def is_separated(problem: Problem) -> bool:
     return succeeds(separation, problem)
 
 
-def _solved(problem: Problem, nearest_only: bool) -> Solution:
+def _solution(problem: Problem, nearest_only: bool) -> Solution:
     with precision(BITS):
-        search = _Search(problem, nearest_only)
-        outcomes = search.survey.explore(search.observe)
+        search = _DeltaSearch(problem, nearest_only)
+        outcomes = search.cells.explore(search.observe)
         winners = [(sample, best) for sample, (_, best) in outcomes if best]
         value = search.value(winners) if winners else OO
         if 0 < len(winners) < len(outcomes):
@@ -212,5 +211,5 @@ def closed_delta(problem: Problem) -> Solution:
         )
     if is_separated(problem):
         with contextlib.suppress(_NotNearest):
-            return learning(functools.partial(_solved, nearest_only=True), problem)
-    return learning(functools.partial(_solved, nearest_only=False), problem)
+            return learning(functools.partial(_solution, nearest_only=True), problem)
+    return learning(functools.partial(_solution, nearest_only=False), problem)

@@ -113,7 +113,7 @@ class _Graph:
 
     def __init__(self, problem: Problem, law: Step) -> None:
         function, self.top = curve_of(law)
-        self.name, self.at, self.survey = problem.score.name, problem.at, problem.survey()
+        self.name, self.at, self.cells = problem.score.name, problem.at, problem.cells()
         self.curve = Curve(function(problem.score), self.name, Interval(ZERO, self.top))
         self.solve = problem.equations.roots
         self.written = functools.partial(printed, context=problem.context)
@@ -128,7 +128,7 @@ class _Graph:
 
     def pieces(self, point: Point) -> list[Piece]:
         layout = self.curve.layout(point)
-        self.survey.add(*layout.borders)
+        self.cells.add(*layout.borders)
         return layout.pieces
 
     def corner(self, piece: Piece, place: Mark, point: Point) -> _Corner:
@@ -157,7 +157,7 @@ class _Graph:
                 yield from (
                     self.corner(piece, mark, point) for mark in zeros(test, piece, self.name, point, borders)
                 )
-        self.survey.add(*borders)
+        self.cells.add(*borders)
 
     def _common_tangents(self, piece: Piece, other: Piece) -> Iterator[Term]:
         """Terms that vanish where a tangent to the piece also touches the other."""
@@ -182,13 +182,13 @@ class _Graph:
     def supports(self, sample: Sample) -> list[_Line]:
         """The lines through the hull at this eps that stay under it."""
         point, here = sample.point, at(self.at, sample.point)
-        self.survey.add(difference(self.at, self.top))
+        self.cells.add(difference(self.at, self.top))
         if here > at(self.top, point):
             return []
         pieces, origin = self.pieces(point), Mark(ZERO, arb(0))
         corners = [_Corner(origin, origin), *(self.corner(piece, piece.high, point) for piece in pieces)]
         corners += self._tangent_points(pieces, corners[:], point)
-        self.survey.add(*(difference(self.at, corner.x.term) for corner in corners))
+        self.cells.add(*(difference(self.at, corner.x.term) for corner in corners))
         rated = [
             (line, at(line.height, point), at(line.slope, point))
             for line in self._lines(pieces, corners, point)
@@ -202,7 +202,7 @@ class _Graph:
         ]
         if not found:
             raise Undecided("the convex envelope has no closed form")
-        self.survey.contest("psi", [line.height for line in found])
+        self.cells.contest("psi", [line.height for line in found])
         return found
 
     def last_below(self, sample: Sample) -> list[Term]:
@@ -210,7 +210,7 @@ class _Graph:
         point, level = sample.point, at(self.at, sample.point)
         for piece in reversed(self.pieces(point)):
             end = self.corner(piece, piece.high, point)
-            self.survey.add(difference(self.at, end.y.term))
+            self.cells.add(difference(self.at, end.y.term))
             if not end.y.value > level:
                 return [end.x.term]
             test = difference(piece.formula, self.at)
@@ -228,13 +228,13 @@ def closed_psi(problem: Problem, delta: Solution) -> Step:
     law = delta.step
     with precision(BITS):
         graph = _Graph(problem, law)
-        outcomes = graph.survey.explore(graph.supports)
+        outcomes = graph.cells.explore(graph.supports)
         finite = [(sample, lines) for sample, lines in outcomes if lines]
         heights = [(sample, [line.height for line in lines]) for sample, lines in finite]
-        value = piecewise(graph.survey, heights, graph.written) if finite else OO
+        value = piecewise(graph.cells, heights, graph.written) if finite else OO
         if 0 < len(finite) < len(outcomes):
             value = app("if", app("<=", problem.at, graph.top), value, OO)
-        supports = [(when, graph.printed(line)) for when, line in cases(graph.survey, finite)]
+        supports = [(when, graph.printed(line)) for when, line in cases(graph.cells, finite)]
 
     def on_line(line: _Line, plain: Term, case: Context) -> Step:
         values: dict[str, Given] = {
@@ -280,10 +280,10 @@ def closed_excess(problem: Problem, law: Step) -> Step:
         graph = _Graph(problem, law)
 
         def observe(sample: Sample) -> list[Term]:
-            graph.survey.contest("excess", found := graph.last_below(sample))
+            graph.cells.contest("excess", found := graph.last_below(sample))
             return found
 
-        value = piecewise(graph.survey, outcomes := graph.survey.explore(observe), graph.written)
+        value = piecewise(graph.cells, outcomes := graph.cells.explore(observe), graph.written)
     places = (place for _, found in outcomes for place in found)
     return problem.equations.credited(excess_against(problem, "==", value, law), *places)
 

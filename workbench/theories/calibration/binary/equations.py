@@ -45,9 +45,9 @@ class Equations:
 
     def __init__(self) -> None:
         self._proposed: set[Term] = set()
-        self.roots = functools.cache(self._solved)
+        self.roots = functools.cache(self._roots)
 
-    def _solved(self, term: Term, name: str) -> tuple[Term, ...]:
+    def _roots(self, term: Term, name: str) -> tuple[Term, ...]:
         parts = [factor for factor in factors(term)[0] if name in factor.free]
         if not all(_suits_sympy(factor, name) for factor in parts):
             return roots(term, name)

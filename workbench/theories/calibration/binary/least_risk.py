@@ -38,14 +38,14 @@ def least_risk_compared(
 
 def closed_least_risk(problem: Problem) -> Step:
     problem.require_defined()
-    survey, scores = problem.survey(), problem.setting.scores(problem.setting.norms.high)
+    cells, scores = problem.cells(), problem.setting.scores(problem.setting.norms.high)
     curve = Curve(
         problem.setting.risk(problem.at)(problem.score),
         problem.score.name,
         scores,
         solve=problem.equations.roots,
     )
-    survey.add(problem.at - problem.setting.pivot)
+    cells.add(problem.at - problem.setting.pivot)
     written = functools.partial(printed, context=problem.context)
 
     def observe(sample: Sample) -> list[Spot]:
@@ -54,15 +54,15 @@ def closed_least_risk(problem: Problem) -> Step:
             ((_, spots),) = curve.lowest(sample.point, [scores], borders)
         except Unbounded as found:
             raise problem.no_value(sample, problem.at, found.probe) from None
-        survey.add(*borders)
-        survey.contest("best", [spot.value for spot in spots])
+        cells.add(*borders)
+        cells.contest("best", [spot.value for spot in spots])
         return spots
 
     with precision(BITS):
-        outcomes = survey.explore(observe)
-        value = piecewise(survey, [(s, [spot.value for spot in spots]) for s, spots in outcomes], written)
+        outcomes = cells.explore(observe)
+        value = piecewise(cells, [(s, [spot.value for spot in spots]) for s, spots in outcomes], written)
         found = formula_cases(
-            survey, [(s, [(spot.value, spot.probe) for spot in spots]) for s, spots in outcomes], written
+            cells, [(s, [(spot.value, spot.probe) for spot in spots]) for s, spots in outcomes], written
         )
     ways = [
         (when, functools.partial(least_risk_compared, problem, "==", risk, probe, value))

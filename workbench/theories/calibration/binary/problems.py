@@ -39,7 +39,7 @@ from workbench.prover.curves.comparisons import Refuted
 from workbench.prover.curves.curves import Curve, Unbounded, substituted
 from workbench.prover.curves.infima import Probe
 from workbench.prover.curves.numeric import BITS
-from workbench.prover.curves.parameter_cells import Sample, Survey
+from workbench.prover.curves.parameter_cells import ParameterCells, Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import counterexample_in
 from workbench.prover.instances import Given, Prover, as_term
@@ -83,7 +83,7 @@ class NoValue(Rejected):
 class Problem:
     context: Context
     call: Call
-    lessons: list[Term] = field(default_factory=list, compare=False)  # borders that a survey once missed
+    lessons: list[Term] = field(default_factory=list, compare=False)  # borders that the samples once missed
 
     @staticmethod
     def about(call: Call) -> "Problem":
@@ -125,16 +125,16 @@ class Problem:
         """The variable of the formulas in hints."""
         return self.context.declaring("t")[1]
 
-    def survey(self) -> Survey:
+    def cells(self) -> ParameterCells:
         point = self.call.option("at")
-        return self.survey_of(self.context, sorted(point.free) if point else [])
+        return self.cells_of(self.context, sorted(point.free) if point else [])
 
-    def survey_of(self, context: Context, last: list[str]) -> Survey:
+    def cells_of(self, context: Context, last: list[str]) -> ParameterCells:
         """The loss's own parameters follow those of the target, so that conditions are solved for them."""
         own = [name for name in context.names if name in self.call.args[0].free and name not in last]
-        survey = Survey(context, own + last)
-        survey.add(*self.lessons)
-        return survey
+        cells = ParameterCells(context, own + last)
+        cells.add(*self.lessons)
+        return cells
 
     def claims(self, op: str, result: Term) -> Term:
         return self.context.states(app(op, self.call, result))
@@ -169,7 +169,7 @@ class Problem:
             raise NoValue({name: found[name] for name in self.context.names}, eta, (found[score.name], None))
 
     def _least_loss(self) -> Term:
-        survey, scores = self.survey(), self.setting.scores(ONE)
+        cells, scores = self.cells(), self.setting.scores(ONE)
         losses = {ONE: self.setting.on_positive, ZERO: self.setting.on_negative}
         curves = {eta: Curve(loss(self.score), self.score.name, scores) for eta, loss in losses.items()}
 
@@ -181,12 +181,12 @@ class Problem:
                 except Unbounded as found:
                     raise self.no_value(sample, eta, found.probe) from None
             winners = [spot.value for spot in min(lows, key=lambda low: low[0].mid())[1]]
-            survey.add(*borders)
-            survey.contest("floor", winners)
+            cells.add(*borders)
+            cells.contest("floor", winners)
             return winners
 
         with precision(BITS):
-            return piecewise(survey, survey.explore(observe), printed)
+            return piecewise(cells, cells.explore(observe), printed)
 
     def _floors(self) -> Iterator[Term]:
         yield ZERO
@@ -196,7 +196,9 @@ class Problem:
         yield from map(term_of, _ROUGH_FLOORS)
 
     def _floor_steps(self, floor: Term) -> list[Step]:
-        return self.proved("has_floor", self.setting.loss, self.setting.negative, self.setting.reach, floor)
+        return self.steps_for(
+            "has_floor", self.setting.loss, self.setting.negative, self.setting.reach, floor
+        )
 
     @functools.cached_property
     def floor(self) -> Term:
@@ -222,7 +224,7 @@ class Problem:
         assert isinstance(function, Binder)
         return function
 
-    def proved(self, name: str, *arguments: Given) -> list[Step]:
+    def steps_for(self, name: str, *arguments: Given) -> list[Step]:
         """Each part of an abbreviation about all scores, for all values of the loss's parameters."""
         outer, steps = self.parameters, []
         for part in map(Sequent.of, conjuncts(self.written_out(name, *arguments))):
@@ -323,7 +325,7 @@ def _ranges(problem: Problem) -> Iterator[tuple[str, str, Term]]:
         yield "at", "be at least 0", app(">=", problem.at, 0)
 
 
-def vet(problem: Problem) -> None:
+def validate(problem: Problem) -> None:
     """Refuse options that clash or are out of range. One that only may be out of range is `Undecided`."""
     if is_margin_query(problem.call):
         _refuse_clashes(problem.call)

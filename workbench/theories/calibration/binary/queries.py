@@ -13,7 +13,7 @@ from . import enclosures, near_zero
 from .closed_forms import solution, with_verdict
 from .envelopes import at_a_point, closed_excess, closed_psi
 from .margins import is_margin_query, renamed
-from .problems import NoValue, Problem, Solution, vet
+from .problems import NoValue, Problem, Solution, validate
 from .undefined import without_value
 
 _ENCLOSURES: dict[str, Callable[[Problem, Fraction], enclosures.Bounds]] = {
@@ -65,7 +65,7 @@ def binary(goal: Goal) -> Findings:
         return
     problem = Problem.about(goal.call)
     try:
-        vet(problem)
+        validate(problem)
         if solved := _exact(problem):
             yield with_verdict(solved, problem)
         else:
@@ -82,7 +82,7 @@ def from_any_delta(goal: Goal) -> Findings:
     name = problem.call.name
     if is_margin_query(goal.call) or (name == "delta" and problem.at == eps):
         return
-    vet(problem)
+    validate(problem)
     source = goal.about(renamed(goal.call, "psi" if name == "excess" else "delta", eps))
     yield from source.pursue()
     if source.value is not None:

@@ -72,7 +72,7 @@ def separation(problem: Problem) -> list[Step]:
     setting = problem.setting
     is_odd, losses = setting.symmetric and not setting.gamma, (setting.loss, setting.negative, setting.reach)
     edges = dict.fromkeys(zone.edge for zone in setting.widest_zones)
-    return [step for edge in edges for step in problem.proved("is_separated", *losses, edge, is_odd)]
+    return [step for edge in edges for step in problem.steps_for("is_separated", *losses, edge, is_odd)]
 
 
 def _is_out_of_reach(zone: Zone, problem: Problem) -> bool:

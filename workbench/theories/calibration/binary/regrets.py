@@ -14,7 +14,7 @@ from workbench.prover.curves.cases import cases
 from workbench.prover.curves.curves import Curve, Spot
 from workbench.prover.curves.infima import Probe
 from workbench.prover.curves.numeric import Point, at
-from workbench.prover.curves.parameter_cells import Sample, Survey, difference
+from workbench.prover.curves.parameter_cells import ParameterCells, Sample, difference
 
 from .margins import Gap, Zone
 from .problems import Problem
@@ -69,18 +69,18 @@ class Regrets:
         ]
 
     @functools.cached_property
-    def survey(self) -> Survey:
+    def cells(self) -> ParameterCells:
         """Over the parameters, eta and the norm. What only `at=` uses plays no part."""
         context = self.context
         for name in set(self.problem.context.names) - set(self.problem.parameters.names):
             context = context.without(name)
-        survey = self.problem.survey_of(context, self.inner_names[:: 1 if self.norm_last else -1])
-        survey.add(difference(self.eta, self.setting.pivot))
-        return survey
+        cells = self.problem.cells_of(context, self.inner_names[:: 1 if self.norm_last else -1])
+        cells.add(difference(self.eta, self.setting.pivot))
+        return cells
 
     def explore(self, turning_points: bool = False) -> list[tuple[Sample, list[Regret]]]:
         """The regret in each zone that is wrong at a sample. It may also sample where a regret turns."""
-        survey, etas = self.survey, {zone: self.setting.etas(zone) for zone in self.setting.zones}
+        cells, etas = self.cells, {zone: self.setting.etas(zone) for zone in self.setting.zones}
         strict = {zone: interval.holds(self.eta) for zone, interval in etas.items()}
         # The winners at the pivot itself are those just beside it.
         closed = {zone: Interval(each.low, each.high).holds(self.eta) for zone, each in etas.items()}
@@ -89,21 +89,21 @@ class Regrets:
             borders: list[Term] = []
             found = self.at(sample.point, [zone for zone in etas if at(closed[zone], sample.point)], borders)
             for regret in found:
-                survey.contest("best", [spot.value for spot in regret.best])
-                survey.contest(regret.zone, [spot.value for spot in regret.wrong])
+                cells.contest("best", [spot.value for spot in regret.best])
+                cells.contest(regret.zone, [spot.value for spot in regret.wrong])
                 borders.append(formula := regret.formulas[0])
                 borders += [derivative(formula, name) for name in self.inner_names if turning_points]
-            survey.add(*borders)
+            cells.add(*borders)
             return [regret for regret in found if at(strict[regret.zone], sample.point)]
 
-        return survey.explore(observe)
+        return cells.explore(observe)
 
     def gaps(self, outcomes: Sequence[tuple[Sample, list[Regret]]]) -> list[list[Gap]]:
         """For each zone, the cases of its least regret as a function of eta and the norm."""
         found = []
         for zone in self.setting.zones:
             labelled = [(s, rivals_of(r)) for s, regrets in outcomes for r in regrets if r.zone == zone]
-            found.append([(when, *label) for when, label in cases(self.survey, labelled)])
+            found.append([(when, *label) for when, label in cases(self.cells, labelled)])
         return found
 
 

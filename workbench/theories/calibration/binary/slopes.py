@@ -13,7 +13,7 @@ from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Piece, limit_spot, substituted, value_at
 from workbench.prover.curves.infima import Function, Germ, limit_step, slope_from_germ
 from workbench.prover.curves.numeric import BITS, at, sign
-from workbench.prover.curves.parameter_cells import Sample, Survey
+from workbench.prover.curves.parameter_cells import ParameterCells, Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.reals.witnesses import listed
 
@@ -40,18 +40,18 @@ def slope_of(germ: Germ, name: str, place: Term, order: int = 1) -> Term:
 
 def _explored(
     problem: Problem, function: Function, place: Term
-) -> tuple[Survey, list[tuple[Sample, list[Germs]]]]:
-    survey, name, scores = problem.survey(), problem.score.name, problem.setting.scores(ONE)
+) -> tuple[ParameterCells, list[tuple[Sample, list[Germs]]]]:
+    cells, name, scores = problem.cells(), problem.score.name, problem.setting.scores(ONE)
     term = function(problem.score)
     halves = Curve(term, name, Interval(scores.low, place)), Curve(term, name, Interval(place, scores.high))
 
     def observe(sample: Sample) -> list[Germs]:
         left, right = (half.layout(sample.point) for half in halves)
         germs = germ_of(left.pieces[-1], -1), germ_of(right.pieces[0], 1)
-        survey.add(*left.borders, *right.borders, slope_of(germs[0], name, place))
+        cells.add(*left.borders, *right.borders, slope_of(germs[0], name, place))
         return [germs]
 
-    return survey, survey.explore(observe)
+    return cells, cells.explore(observe)
 
 
 def germs_at(problem: Problem, function: Function, place: Term = ZERO) -> Germs:
@@ -109,12 +109,12 @@ def closed_discrepancy(problem: Problem) -> Step:
         return slope_of(germs[0], name, ZERO), slope_of(germs[1], name, ZERO)
 
     with precision(BITS):
-        survey, outcomes = _explored(problem, problem.setting.on_positive, ZERO)
+        cells, outcomes = _explored(problem, problem.setting.on_positive, ZERO)
         for sample, (germs,) in outcomes:
             if step := _missing_ratio(problem, sample, germs):
                 return step
         ratios = [(sample, [slopes(germs)[1] / slopes(germs)[0]]) for sample, (germs,) in outcomes]
-        value, found = piecewise(survey, ratios, written), cases(survey, outcomes)
+        value, found = piecewise(cells, ratios, written), cases(cells, outcomes)
     sentence = "the slope at 0 is {} from the left, and {} from the right"
     parts = ((when, sentence.format(*map(written, slopes(germs)))) for when, germs in found)
     body = app("==", problem.call, value)

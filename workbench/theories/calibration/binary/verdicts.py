@@ -19,7 +19,7 @@ from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.curves import substituted
 from workbench.prover.curves.infima import Probe, function_of
 from workbench.prover.curves.numeric import BITS
-from workbench.prover.curves.parameter_cells import Sample, Survey
+from workbench.prover.curves.parameter_cells import ParameterCells, Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.curves.unimodality import is_irrational
 from workbench.prover.instances import Given, Prover
@@ -83,7 +83,7 @@ def by_derivative_test(problem: Problem) -> Step:
 def threshold_is_best(problem: Problem) -> list[Step]:
     """It has the least risk at the pivot, and no wrong score overtakes it further out."""
     values = problem.setting.values
-    return problem.proved(
+    return problem.steps_for(
         "threshold_is_best", *(values[name] for name in ("L", "G", "B", "h", "c", "mirrored"))
     )
 
@@ -176,12 +176,12 @@ def _plainness(tie: tuple[int, Term, Term, Probe]) -> tuple[bool, bool, int]:
     return probe[1] is not None, eta in (ZERO, ONE), sum(sizes)
 
 
-class _Search:
+class _RegretSearch:
     """The regrets at every case of the parameters, eta and the norm."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.regrets = problem, Regrets(problem)
-        self.survey, self.outcomes = self.regrets.survey, self.regrets.explore()
+        self.cells, self.outcomes = self.regrets.cells, self.regrets.explore()
         self.fibres: dict[tuple[Term, ...], list[tuple[Sample, list[Regret]]]] = {}
         for sample, regrets in self.outcomes:
             key = tuple(sample.terms[name] for name in problem.parameters.names)
@@ -203,7 +203,7 @@ class _Search:
     def split(self) -> tuple[Term, Outcomes, list[Witness]]:
         """The region of calibration, the outcomes inside it, and the witnesses outside it."""
         ties = [(fibre, sorted(self._ties(fibre), key=_plainness)) for fibre in self.fibres.values()]
-        outer = self.survey.restricted(self.problem.context.names)
+        outer = self.cells.restricted(self.problem.context.names)
         region = condition(outer, [(fibre[0][0], not found) for fibre, found in ties])
         labelled = cases(outer, [(fibre[0][0], found) for fibre, found in ties if found])
         witnesses = [
@@ -213,7 +213,7 @@ class _Search:
         return region, [outcome for fibre, found in ties if not found for outcome in fibre], witnesses
 
 
-def _by_gaps(problem: Problem, search: _Search, inside: Outcomes) -> Step:
+def _by_gaps(problem: Problem, search: _RegretSearch, inside: Outcomes) -> Step:
     with precision(BITS):
         gaps = search.regrets.gaps(inside)
     step = _with_gaps(problem, gaps)
@@ -270,7 +270,7 @@ def free_mistake(delta: Solution) -> Witness:
     for when, regret, index, eta, norm, probe in delta.witnesses:
         case = context.assuming(when, app("<=", delta.of.at, largest_regret(delta.of)))
         with precision(BITS):
-            samples = Survey(case).samples() if regret == ZERO else []
+            samples = ParameterCells(case).samples() if regret == ZERO else []
         for sample in (sample for sample in samples if not sample.extreme):
             fixed = functools.partial(sample.eliminated, names=context.names)
             found.append((index, printed(fixed(eta)), printed(fixed(norm)), substituted(probe, fixed)))
@@ -282,7 +282,7 @@ def by_regrets(problem: Problem) -> tuple[Term, list[Step]]:
     """The condition for calibration, with the steps for where it holds and where it fails."""
     problem.require_floor()
     with precision(BITS):
-        search = _Search(problem)
+        search = _RegretSearch(problem)
         region, inside, witnesses = search.split()
     steps = [refuted_by(problem.unless(region), witnesses)] if witnesses else []
     if inside:
