@@ -1,9 +1,15 @@
+import itertools
+import logging
 import os
+import traceback
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from workbench.checker import clock
+from workbench.checker.errors import Rejected
+from workbench.checker.steps import checked
+from workbench.prover import scheduler
 from workbench.queries.answering import answer
 from workbench.queries.verification import replayed
 from workbench.results import certificates
@@ -17,13 +23,27 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def is_refused_step(record):
+    """Whether a method ended on a step that a rule refused. A procedure may well serve as a test."""
+    kind, _, trace = record.exc_info
+    frames = [frame for frame, _ in traceback.walk_tb(trace)]
+    in_checker = itertools.takewhile(
+        lambda f: f.f_globals["__name__"].startswith("workbench.checker"), frames[::-1]
+    )
+    return kind is Rejected and any(frame.f_code is checked.__code__ for frame in in_checker)
+
+
 @pytest.fixture
-def ask(tmp_path):
+def ask(tmp_path, caplog):
     """The last result in this process, once its certificate has been replayed."""
+    caplog.set_level(logging.DEBUG, scheduler.__name__)
 
     def asked(text):
+        caplog.clear()
         with clock.limit(300):
             *_, result = answer(text, [text])
+        ended = [record for record in caplog.records if record.name == scheduler.__name__]
+        assert not list(filter(is_refused_step, ended)), "the checker refused a method's step"
         if result.steps:
             result.save_certificate(path := tmp_path / "certificate.json")
             replayed(certificates.load(path))

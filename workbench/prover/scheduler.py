@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import importlib
+import logging
 import os
 from collections.abc import Callable, Generator, Iterator
 from typing import Any
@@ -151,6 +152,7 @@ class ScheduledGoal:
         try:
             yield from getattr(importlib.import_module(module), name)(self)
         except Rejected as refusal:
+            logging.getLogger(__name__).debug("%s ends", path, exc_info=True)
             if os.environ.get("WORKBENCH_DEBUG") == "trace":
                 yield f"{path}: {refusal}"
         except clock.OutOfTime:
