@@ -13,7 +13,6 @@ from ..checker.sequents import Sequent
 from ..checker.statements import all_of, conjuncts, denied
 from ..checker.steps import Step, checked
 from ..checker.terms import TRUE, ZERO, Binder, Term, Var, app
-from .contexts import Context
 from .instances import Given, Instantiation, Prover
 
 
@@ -64,10 +63,10 @@ def linked(context: Sequent, body: Term, prove: Prover, *links: Step | Term) -> 
     return checked("chain", context.under(body), {"links": bodies}, steps, prove)
 
 
-Case = tuple[Term, Callable[[Context], Step]]
+Case = tuple[Term, Callable[[Sequent], Step]]
 
 
-def by_covering(context: Context, body: Term, cases: Sequence[Case], prove: Prover) -> Step:
+def by_covering(context: Sequent, body: Term, cases: Sequence[Case], prove: Prover) -> Step:
     """The body, from conditions that cover the context, each with a way to prove it under them."""
     if not context.variables:
         cases = [(TRUE, way) for when, way in cases if holds(when)][:1]
@@ -76,7 +75,7 @@ def by_covering(context: Context, body: Term, cases: Sequence[Case], prove: Prov
     return _joined(context, body, proofs, prove)
 
 
-def _joined(context: Context, body: Term, proofs: list[tuple[list[Term], Step]], prove: Prover) -> Step:
+def _joined(context: Sequent, body: Term, proofs: list[tuple[list[Term], Step]], prove: Prover) -> Step:
     known = {TRUE, *conjuncts(*context.conditions)}
     proofs = [([test for test in tests if test not in known], step) for tests, step in proofs]
     tests, step = next((proof for proof in proofs if not proof[0]), proofs[0])

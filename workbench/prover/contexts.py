@@ -10,23 +10,17 @@ from ..checker.statements import all_of, conjuncts, universal_parts
 from ..checker.terms import FALSE, OO, TRUE, ZERO, App, Term, app, is_op
 
 
-@dataclass(frozen=True)
-class Context(Sequent):
-    def states(self, *parts: Term) -> Term:
-        """That the parts hold throughout the context."""
-        return self.under(all_of(parts))
-
-    def without(self, name: str) -> Context:
-        """A wider context: the variable goes, and with it every condition on it."""
-        kept = (part for part in conjuncts(*self.conditions) if name not in part.free)
-        return Context(tuple(pair for pair in self.variables if pair[0] != name), tuple(kept))
+def without_variable(context: Sequent, name: str) -> Sequent:
+    """A wider context: the variable goes, and with it every condition on it."""
+    kept = (part for part in conjuncts(*context.conditions) if name not in part.free)
+    return Sequent(tuple(pair for pair in context.variables if pair[0] != name), tuple(kept))
 
 
-def context_of(claim: Term) -> tuple[Context, Term]:
+def context_of(claim: Term) -> tuple[Sequent, Term]:
     """The context of a claim, and what it says there."""
     variables, conditions, body = universal_parts(claim)
     require(all(is_op(domain, "R", "Z", "N") for _, domain in variables), "a variable is not real")
-    return Context(variables, conditions), body
+    return Sequent(variables, conditions), body
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ZERO, Term, Var, is_op, substitute, subterms
 
 from ..assembly import specialised
+from ..contexts import without_variable
 from ..instances import Instantiation, Prover
 from ..reals.roots import is_rational
 from .infima import function_of
@@ -19,7 +20,7 @@ from .unimodality import inequality_parts, range_of
 
 def _at_ends(statement: Term, name: str, low: Term, high: Term, prove: Prover) -> Step:
     context, function, bound = inequality_parts(statement)
-    others, difference = context.without(name), normal(function - bound)
+    others, difference = without_variable(context, name), normal(function - bound)
     slope = normal(derivative(difference, name))
     first, last = (cancelled(substitute(difference, {name: end})) for end in (low, high))
     require(name not in slope.free, "the difference is not affine")

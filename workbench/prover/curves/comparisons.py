@@ -10,13 +10,14 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.rules.logic import replaced_in
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import COMPARISONS, OO, TRUE, ZERO, App, Binder, Num, Term, app, is_op, subterms
 
 from ..assembly import linked
 from ..calculus import by_calculus
-from ..contexts import Context, context_of
+from ..contexts import context_of
 from ..explanations import counterexample_in
 from ..reals.counterexample_search import Decide
 from ..reals.linear import linear_attempt
@@ -37,7 +38,7 @@ class Refuted(Rejected):
         self.values = values
 
 
-def _points(context: Context, statement: Term) -> list[Point]:
+def _points(context: Sequent, statement: Term) -> list[Point]:
     """Samples of the context, on each side of each choice in a statement."""
     cells = ParameterCells(context)
     choices = [node for node in subterms(statement) if isinstance(node, App) and node.op in CHOICES]
@@ -125,20 +126,20 @@ class Comparisons:
                 return step
         return checked("consequence", statement, {"facts": facts}, (), self)
 
-    def by_algebra(self, context: Context, body: Term, lemma: Term, *known: Step) -> Step:
+    def by_algebra(self, context: Sequent, body: Term, lemma: Term, *known: Step) -> Step:
         """The body, which follows from the lemma with no analysis."""
-        given, step = context.assuming(lemma).states(body), None
+        given, step = context.assuming(lemma).under(body), None
         with contextlib.suppress(Rejected):
             step = linear_attempt(given, _FEW_CASES)
         step = step if isinstance(step, Step) else self._by_prover(given)
-        if given == (claim := context.states(body)):
+        if given == (claim := context.under(body)):
             return step
         return checked("cut", claim, {"lemmas": [lemma]}, [step, *known], self)
 
-    def _value_of_choice(self, context: Context, choice: Term, condition: Term, value: Term) -> Step:
+    def _value_of_choice(self, context: Sequent, choice: Term, condition: Term, value: Term) -> Step:
         equation = app("==", choice, value)
         with contextlib.suppress(Rejected):
-            return checked("identity", context.states(equation), {"signs": (condition,)}, (), self)
+            return checked("identity", context.under(equation), {"signs": (condition,)}, (), self)
         return self.by_algebra(context, equation, condition)
 
     def _in_known_branches(self, statement: Term) -> Step:
@@ -182,4 +183,4 @@ class Comparisons:
             require(signs.laws.normal(body.children[0] - body.children[1]) == ZERO, "the normal forms differ")
             data = {"signs": tuple(signs.proved)}
             return checked("identity", statement, data, signs.proved.values(), self._by_prover)
-        return linked(context, body, self._by_prover, self._by_prover(context.states(equation)).as_routine())
+        return linked(context, body, self._by_prover, self._by_prover(context.under(equation)).as_routine())

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided
 from workbench.checker.rules.analysis import limit_of
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import OO, REALS, ZERO, App, Binder, Call, Term, app, applied, term_of
 
 from ..assembly import body_of, linked
-from ..contexts import Context, Interval, context_of
+from ..contexts import Interval, context_of
 from ..instances import Instantiation, Prover
 
 Function = Callable[[Term], Term]
@@ -37,7 +38,7 @@ def probed(function: Binder, probe: Probe) -> Term:
     )
 
 
-def limit_step(context: Context, name: str, probe: Probe, prove: Prover) -> tuple[Step, dict[str, Term]]:
+def limit_step(context: Sequent, name: str, probe: Probe, prove: Prover) -> tuple[Step, dict[str, Term]]:
     """The limit at a probe, with the values that a theorem about it takes."""
     point, approach = probe
     if approach is None:
@@ -47,7 +48,7 @@ def limit_step(context: Context, name: str, probe: Probe, prove: Prover) -> tupl
     others = [end for end in Interval(low, high).finite_ends if end != point]
     near = others[0] if others else ZERO if point in (OO, -OO) else point + side
     value = probed(function, probe)
-    claim = context.states(app("==", Call("limit", (function, point, side)), value))
+    claim = context.under(app("==", Call("limit", (function, point, side)), value))
     step = checked("limit_by_expansion", claim, {"near": near, "signs": signs}, (), prove)
     return step.as_routine(), {"g": function, "a": low, "b": high, "side": side, "v": value}
 

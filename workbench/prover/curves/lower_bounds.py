@@ -3,12 +3,12 @@
 import contextlib
 
 from workbench.checker.errors import Rejected
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import REALS, ZERO, Binder, app, is_op
 
 from ..assembly import specialised
-from ..contexts import Context
 from ..reals.counterexample_search import Decide
 from .comparisons import Comparisons
 from .unimodality import by_unimodality
@@ -20,17 +20,17 @@ def by_lowest_point(statement: Binder, decide: Decide) -> Step | None:
         return None
     high, low = statement.body.children[:: 1 if is_op(statement.body, ">=") else -1]
     conditions, prove = conjuncts(*statement.conditions), Comparisons(decide)
-    own = Context(statement.variables, statement.conditions)
+    own = Sequent(statement.variables, statement.conditions)
 
     def promise(name: str) -> tuple[bool, int]:
         return name in low.free and name in high.free, sum(name in part.free for part in conditions)
 
     for name in sorted((name for name in statement.names if name in statement.body.free), key=promise):
         variables = sorted(statement.variables, key=lambda declared: declared[0] == name)
-        context = Context(tuple(variables), tuple(sorted(conditions, key=lambda part: name in part.free)))
+        context = Sequent(tuple(variables), tuple(sorted(conditions, key=lambda part: name in part.free)))
         lemma = app(">=", high - low, ZERO) if name in low.free else app(">=", high, low)
         with contextlib.suppress(Rejected):
-            step = specialised(by_unimodality(context.states(lemma), prove), own, prove)
+            step = specialised(by_unimodality(context.under(lemma), prove), own, prove)
             if name in low.free:
                 step = prove.by_algebra(own, statement.body, lemma, step.as_routine())
             if step.claim != statement:

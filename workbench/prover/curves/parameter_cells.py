@@ -16,9 +16,9 @@ from flint import arb
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.evaluate import literal, value
+from workbench.checker.sequents import Sequent
 from workbench.checker.terms import COMPARISONS, ONE, ZERO, Num, Term, Var, is_op, substitute, subterms
 
-from ..contexts import Context
 from ..reals.roots import factors, is_rational, roots
 from ..reals.simplifying import size
 from ..reals.witnesses import approximately, simplest_between
@@ -92,7 +92,7 @@ def vanishes(term: Term, name: str, root: Term, point: Point) -> Mark | None:
 
 
 class ParameterCells:
-    def __init__(self, context: Context, last: Sequence[str] = ()) -> None:
+    def __init__(self, context: Sequent, last: Sequence[str] = ()) -> None:
         self.context = context
         self.names = [name for name in context.names if name not in last] + list(last)
         self.borders: dict[str, dict[Term, None]] = {name: {} for name in self.names}
@@ -110,7 +110,7 @@ class ParameterCells:
 
     def restricted(self, names: Sequence[str]) -> "ParameterCells":
         """The borders found so far in the first few variables."""
-        cells = ParameterCells(Context())
+        cells = ParameterCells(Sequent())
         cells.borders = {name: found for name, found in self.borders.items() if name in names}
         return cells
 

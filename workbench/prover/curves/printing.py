@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import Ring, atoms, monomial
 from workbench.checker.errors import Rejected
+from workbench.checker.sequents import Sequent
 from workbench.checker.terms import OO, TRUE, Binder, Num, Term, Var, app, is_op
 
-from ..contexts import Context
 from ..reals.search import Signs
 from ..reals.simplifying import simplified, size
 
@@ -30,7 +30,7 @@ def _rationalised(term: Term, signs: Signs) -> Term:
     return term
 
 
-def _regrouped(term: Term, context: Context) -> Iterator[Term]:
+def _regrouped(term: Term, context: Sequent) -> Iterator[Term]:
     """The term as a sum over the powers of one of its functions, for each of those."""
     signs = Signs(Binder("forall", context.variables, context.conditions, TRUE))
     ring = Ring(term := _rationalised(signs.laws.normal(term), signs))
@@ -46,7 +46,7 @@ def _regrouped(term: Term, context: Context) -> Iterator[Term]:
 
 
 @functools.lru_cache(maxsize=1 << 12)
-def printed(term: Term, context: Context | None = None) -> Term:
+def printed(term: Term, context: Sequent | None = None) -> Term:
     """A term that is equal to this one throughout the context."""
     if isinstance(term, Num | Var) or term in (OO, -OO):
         return term

@@ -22,7 +22,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, Term, Var, app, is_op, subterms
 
 from ..assembly import Case, by_covering, linked, specialised
-from ..contexts import Context, Interval, context_of
+from ..contexts import Interval, context_of, without_variable
 from ..instances import Instantiation, Prover
 from ..reals.roots import factors
 from ..reals.zeros import End, ends_of
@@ -44,7 +44,7 @@ def is_irrational(term: Term) -> bool:
 
 
 @functools.lru_cache(maxsize=1 << 6)
-def range_of(context: Context, name: str) -> Interval:
+def range_of(context: Sequent, name: str) -> Interval:
     """Bounds that the conditions put on a variable: the last on each side, or the tighter of two numbers."""
     found: dict[bool, End] = {True: End(-OO, True, False), False: End(OO, False, False)}
     for end in ends_of(conjuncts(*context.conditions), name):
@@ -107,10 +107,10 @@ def _factorings(slope: Term, name: str, trials: list[Point], bottom: Point | Non
 
 
 class _ShapeFinder:
-    def __init__(self, context: Context, function: Term) -> None:
+    def __init__(self, context: Sequent, function: Term) -> None:
         self.name = context.names[-1]
         self.curve = Curve(function, self.name, range_of(context, self.name))
-        self.cells = ParameterCells(context.without(self.name))
+        self.cells = ParameterCells(without_variable(context, self.name))
         self.votes = collections.defaultdict[_Stretch, collections.Counter[Factoring]](collections.Counter)
 
     def _stretch(self, piece: Piece, point: Point, borders: list[Term]) -> _Stretch:
@@ -150,13 +150,13 @@ class _Descent:
     """The proofs for the stretches of one case. Each borrows its lowest value from its downhill neighbour."""
 
     def __init__(
-        self, finder: _ShapeFinder, context: Context, bound: Term, shape: Shape, prove: Prover
+        self, finder: _ShapeFinder, context: Sequent, bound: Term, shape: Shape, prove: Prover
     ) -> None:
         self.name, self.votes, self.bound, self.prove = finder.name, finder.votes, bound, prove
-        self.shape, self.others = shape, context.without(finder.name)
+        self.shape, self.others = shape, without_variable(context, finder.name)
         self._closed = functools.cache(self._on_closed_piece)
 
-    def _at(self, fact: Step, context: Context, place: Term) -> Step:
+    def _at(self, fact: Step, context: Sequent, place: Term) -> Step:
         return specialised(fact, context, self.prove, **{Sequent.of(fact.claim).names[-1]: place})
 
     def _from_neighbour(self, stretch: _Stretch, end: Term) -> list[Step]:
@@ -209,15 +209,15 @@ class _Descent:
                     return self._by_factoring(stretch, bottom, weight, rising, *borrowed)
         raise Undecided("the piece has no one lowest point")
 
-    def _bounded(self, stretch: _Stretch, context: Context) -> Step:
+    def _bounded(self, stretch: _Stretch, context: Sequent) -> Step:
         place = stretch.interval.low
         if place == stretch.interval.high and (borrowed := self._from_neighbour(stretch, place)):
             return specialised(borrowed[0], context, self.prove)
         with contextlib.suppress(Rejected):
             return self._at(self._closed(stretch), context, Var(self.name))
-        return self.prove(context.states(app(">=", stretch.formula, self.bound)))
+        return self.prove(context.under(app(">=", stretch.formula, self.bound)))
 
-    def _on_piece(self, function: Term, stretch: _Stretch, context: Context) -> Step:
+    def _on_piece(self, function: Term, stretch: _Stretch, context: Sequent) -> Step:
         links = app(">=", function, stretch.formula), self._bounded(stretch, context).as_routine()
         return linked(context, app(">=", function, self.bound), self.prove, *links)
 
@@ -227,7 +227,7 @@ class _Descent:
             yield inside, functools.partial(self._on_piece, function, stretch)
 
 
-def inequality_parts(claim: Term) -> tuple[Context, Term, Term]:
+def inequality_parts(claim: Term) -> tuple[Sequent, Term, Term]:
     """For `forall ...: function >= bound`."""
     context, body = context_of(claim)
     require(is_finite(body), "a side may be infinite")

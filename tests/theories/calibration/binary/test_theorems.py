@@ -4,10 +4,10 @@ import pytest
 
 from workbench.checker.errors import Rejected
 from workbench.checker.rules.theories import unfolded
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import rests_on
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, app
 from workbench.prover.citing import cite
-from workbench.prover.contexts import Context
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.calibration.binary import envelopes, links, near_zero, regret_bounds, verdicts
@@ -279,7 +279,7 @@ LINE = {"f": "t -> 2*t", "g": "t -> t", "a": "0", "b": "1", "first": "0", "last"
 )
 def test_a_theorem_of_analysis_needs_each_hypothesis(theorem, values, changes):
     def cited(given):
-        return cite(theorem, Context(), **{name: term(text) for name, text in given.items()})
+        return cite(theorem, Sequent(), **{name: term(text) for name, text in given.items()})
 
     assert f"theorem:{theorem}" in rests_on([cited(values)])
     for change in changes:

@@ -11,10 +11,11 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds
 from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, TRUE, Term, Var, app, subterms
 from workbench.prover.assembly import body_of, linked
-from workbench.prover.contexts import Context, context_of, split_at_infinity
+from workbench.prover.contexts import context_of, split_at_infinity
 from workbench.prover.curves.numeric import BITS, at
 from workbench.prover.reals.witnesses import succeeds
 
@@ -43,10 +44,10 @@ def _conditional(problem: Problem, region: Term, steps: list[Step]) -> Step:
         return steps[0]
     body = app("iff", problem.call, region)
     halves = [
-        by("consequence", context_of(step.claim)[0].states(body), step, facts=[body_of(step)])
+        by("consequence", context_of(step.claim)[0].under(body), step, facts=[body_of(step)])
         for step in steps
     ]
-    return by("dichotomy", problem.context.states(body), *halves, test=region) if region.free else halves[0]
+    return by("dichotomy", problem.context.under(body), *halves, test=region) if region.free else halves[0]
 
 
 def always(way: Callable[[Problem], Step], problem: Problem) -> Step:
@@ -137,7 +138,7 @@ def with_verdict(solved: Solution, problem: Problem) -> Step:
         or problem.call.option("assuming")
     ):
         return step
-    loss = Problem(Context(), renamed(problem.call, "calibrated", None).with_options(width=None))
+    loss = Problem(Sequent(), renamed(problem.call, "calibrated", None).with_options(width=None))
     finite, value = split_at_infinity(value_in(step))
     with precision(BITS):
         flat = not at(value, {"eps": arb(2) ** -60}) > 0
@@ -150,6 +151,6 @@ def with_verdict(solved: Solution, problem: Problem) -> Step:
             found = wrong_score_is_best(step, [verdicts.free_mistake(solved)], loss)
             return found.explained(found.why, verdict="not calibrated")
         if not (any(map(is_opaque, subterms(value))) and succeeds(verdicts.by_derivative_test, loss)):
-            shown(problem.as_function("delta").context.assuming(finite).states(app(">", value, 0)))
+            shown(problem.as_function("delta").context.assuming(finite).under(app(">", value, 0)))
         return step.explained(step.why, verdict="calibrated")
     return step

@@ -9,12 +9,13 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided
 from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, ZERO, Call, Num, Term, app, subterms
 from workbench.prover.assembly import by_covering, cited
 from workbench.prover.citing import by_definition
-from workbench.prover.contexts import Context, Interval
+from workbench.prover.contexts import Interval
 from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.curves import Curve, Piece, stationary
 from workbench.prover.curves.infima import Germ, function_of
@@ -75,7 +76,7 @@ class _BulgeSearch:
         """The prover finds a concave stretch whose ends have no closed form."""
         inner, score = self.problem.context.declaring("t")
         inside = Interval(piece.low.term, piece.high.term).interior.holds(score)
-        step = decide(inner.assuming(inside).states(app(">=", bend, 0)))
+        step = decide(inner.assuming(inside).under(app(">=", bend, 0)))
         for _, part in told([step] if step else []):
             if found := part.shows.get("counterexample"):
                 yield found[self.name] - ONE, found[self.name], found[self.name] + ONE
@@ -119,7 +120,7 @@ def _slopes_at(problem: Problem, knot: Term, germs: Germs) -> tuple[list[Step], 
     return steps, {"k": knot, "left": slopes[0], "right": slopes[1]}
 
 
-def _by_pieces(call: Call, shape: Shape, context: Context) -> Step:
+def _by_pieces(call: Call, shape: Shape, context: Sequent) -> Step:
     """Each piece is convex, and is joined to those before it."""
     (knots, formulas, supports), problem = shape, Problem(context, call)
     name, loss, ends = problem.score.name, problem.setting.loss, [-OO, *knots, OO]
@@ -142,10 +143,10 @@ def _by_pieces(call: Call, shape: Shape, context: Context) -> Step:
             joined = between("convex_across_knot", -OO, after, *both, *steps, **values)
         else:
             joined = between("convex_across_support", -OO, after, *both, near=before, k=knot, s=support)
-    return by_definition(context.states(call), "convex", lambda _: joined)
+    return by_definition(context.under(call), "convex", lambda _: joined)
 
 
-def _by_bulge(call: Call, bulge: Bulge, context: Context) -> Step:
+def _by_bulge(call: Call, bulge: Bulge, context: Sequent) -> Step:
     (points, germs), problem = bulge, Problem(context, call)
     steps, values = (
         _slopes_at(problem, points[0], germs) if germs else ([], dict(zip("xyz", points, strict=True)))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.evaluate import holds
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Term, Var, app, substitute
-from workbench.prover.contexts import Context
 from workbench.prover.curves.branches import formula_at
 from workbench.prover.curves.cases import formula_cases, piecewise
 from workbench.prover.curves.curves import substituted
@@ -187,7 +187,7 @@ def _solution(problem: Problem, nearest_only: bool) -> Solution:
         if value != ZERO:
             gaps = search.gaps([(sample, options) for sample, (options, _) in outcomes])
 
-    def finite(context: Context, plain: Term) -> Step:
+    def finite(context: Sequent, plain: Term) -> Step:
         lower = delta_from_below(
             delta_at_least(problem, context, plain, gaps, nearest_only), problem, gaps, nearest_only
         )

@@ -12,12 +12,13 @@ from workbench.checker.calculus import derivative
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Undecided
 from workbench.checker.rules.theories import unfolded
+from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, ZERO, App, Call, Term, Var, app, fresh, substitute
 from workbench.prover.assembly import body_of, by_covering, cited, linked, specialised
 from workbench.prover.citing import by_definition, unfolding
-from workbench.prover.contexts import Context, Interval, context_of, split_at_infinity
+from workbench.prover.contexts import Interval, context_of, split_at_infinity
 from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Piece, limit_spot, value_at, zeros
 from workbench.prover.curves.infima import Function, function_of
@@ -55,7 +56,7 @@ def curve_of(law: Step) -> tuple[Function, Term]:
     return lambda point: substitute(value, {name: point}), top
 
 
-def law_at(law: Step, context: Context, point: Term) -> Step:
+def law_at(law: Step, context: Sequent, point: Term) -> Step:
     return specialised(law, context, shown, **{_variable_of(law): point})
 
 
@@ -71,7 +72,7 @@ def _as_needed(step: Step, need: Term, *queries: str) -> Step:
 
 
 def _citing(
-    theorem: str, problem: Problem, context: Context, body: Term, show: Prover, **values: Given
+    theorem: str, problem: Problem, context: Sequent, body: Term, show: Prover, **values: Given
 ) -> Step:
     """psi and excess are defined from a calibration function, which the theorem takes as it stands."""
 
@@ -82,10 +83,10 @@ def _citing(
         told = map(show, filter(has_query, needs))  # as premises, they keep their explanations
         return cited(theorem, context, meaning, shown, *told, D=curve, top=top, **values)
 
-    return by_definition(context.states(body), problem.call.name, on_curve)
+    return by_definition(context.under(body), problem.call.name, on_curve)
 
 
-def _by_law(theorem: str, problem: Problem, law: Step, context: Context, body: Term, **values: Given) -> Step:
+def _by_law(theorem: str, problem: Problem, law: Step, context: Sequent, body: Term, **values: Given) -> Step:
     def show(need: Term) -> Step:
         inner = context_of(need)[0]
         return _as_needed(law_at(law, inner, Var(inner.names[-1])), need, "psi", "delta")
@@ -236,7 +237,7 @@ def closed_psi(problem: Problem, delta: Solution) -> Step:
             value = app("if", app("<=", problem.at, graph.top), value, OO)
         supports = [(when, graph.printed(line)) for when, line in cases(graph.cells, finite)]
 
-    def on_line(line: _Line, plain: Term, case: Context) -> Step:
+    def on_line(line: _Line, plain: Term, case: Sequent) -> Step:
         values: dict[str, Given] = {
             "capped": graph.top != ONE,
             "eps": problem.at,
@@ -256,11 +257,11 @@ def closed_psi(problem: Problem, delta: Solution) -> Step:
         step = _by_law(theorem, problem, law, case, app("==", problem.call, line.height), **values)
         return linked(case, app("==", problem.call, plain), shown, step, app("==", line.height, plain))
 
-    def within(context: Context, plain: Term) -> Step:
+    def within(context: Sequent, plain: Term) -> Step:
         ways = [(when, functools.partial(on_line, line, plain)) for when, line in supports]
         return by_covering(context, app("==", problem.call, plain), ways, shown)
 
-    def beyond(context: Context) -> Step:
+    def beyond(context: Sequent) -> Step:
         return _by_law(
             "envelope_beyond_reach",
             problem,

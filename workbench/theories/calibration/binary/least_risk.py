@@ -3,10 +3,10 @@
 import functools
 
 from workbench.checker.arithmetic.balls import precision
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term, app
 from workbench.prover.assembly import by_covering, linked
-from workbench.prover.contexts import Context
 from workbench.prover.curves.cases import formula_cases, piecewise
 from workbench.prover.curves.curves import Curve, Spot, Unbounded
 from workbench.prover.curves.infima import Probe, infimum_at_most
@@ -20,19 +20,19 @@ from .wording import in_cases, scores_of
 
 
 def least_risk_compared(
-    problem: Problem, op: str, floor: Term, probe: Probe, value: Term, context: Context
+    problem: Problem, op: str, floor: Term, probe: Probe, value: Term, context: Sequent
 ) -> Step:
     """`min_risk op value`, where no score has less risk than the floor, and the probe has about that."""
     reach = problem.setting.reach
     infimum = problem.written_out("least_on", problem.risk(problem.at), -reach, reach)
-    bound = lower = by("extremum", context.states(app(">=", infimum, floor)))
+    bound = lower = by("extremum", context.under(app(">=", infimum, floor)))
     meaning = app("==", problem.call, infimum)
     law = problem.citing("least_risk_is_infimum", meaning, shown, context, lower, eta=problem.at, floor=floor)
     if op == "<=":
-        bound, floor = infimum_at_most(context.states(app(op, infimum, value)), probe, shown), value
+        bound, floor = infimum_at_most(context.under(app(op, infimum, value)), probe, shown), value
     elif op == "==":
-        upper = infimum_at_most(context.states(app("<=", infimum, floor)), probe, shown)
-        bound = by("parts", context.states(app(op, infimum, floor)), upper, lower)
+        upper = infimum_at_most(context.under(app("<=", infimum, floor)), probe, shown)
+        bound = by("parts", context.under(app(op, infimum, floor)), upper, lower)
     return linked(context, app(op, problem.call, value), shown, law, bound, app(op, floor, value))
 
 

@@ -11,7 +11,6 @@ from workbench.checker.statements import conjuncts, universal_parts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ZERO, Term, app, fresh, is_op, subterms, term_of
 from workbench.prover.assembly import body_of, specialised
-from workbench.prover.contexts import Context
 from workbench.prover.curves.affine import at_both_ends
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.comparisons import Comparisons
@@ -40,10 +39,10 @@ def shown(statement: Term) -> Step:
     return _plainly(statement)
 
 
-def equal_by_bounds(context: Context, equation: Term, lower: Step, upper: Step) -> Step:
+def equal_by_bounds(context: Sequent, equation: Term, lower: Step, upper: Step) -> Step:
     """The sides are swapped on the way, so that the lower bound is told first."""
-    swapped = by("parts", context.states(app("==", *equation.children[::-1])), lower, upper)
-    return by("chain", context.states(equation), swapped, links=[body_of(swapped)])
+    swapped = by("parts", context.under(app("==", *equation.children[::-1])), lower, upper)
+    return by("chain", context.under(equation), swapped, links=[body_of(swapped)])
 
 
 def knowing(*facts: Step) -> Prover:

@@ -76,7 +76,7 @@ def _has_value(problem: Problem, step: Step) -> Step:
     context, query, fact = problem.context, problem.call, body_of(step)
     if is_op(fact, "=="):
         return linked(context, app("==", query, query), shown, step, step)
-    claim = context.states(app("iff", query, query))
+    claim = context.under(app("iff", query, query))
     if is_op(fact, "iff"):
         return by("rewriting", claim, step, equations=[(query, fact.children[1])])
     return by("consequence", claim, step, facts=[fact])
@@ -95,7 +95,7 @@ def _carried_back(problem: Problem, simpler: Problem, link: Binder, outers: list
     known = unfolding(_has_value(simpler, step), problem.call.name).as_routine()
     values |= {"x": problem.call.option("at") or ZERO, "asked": problem.call.name}
     equal = problem.citing("change_of_margin", equation, shown, None, known, **values)
-    claim = problem.context.states(replaced_in(body_of(step), simpler.call, problem.call))
+    claim = problem.context.under(replaced_in(body_of(step), simpler.call, problem.call))
     return by("rewriting", claim, equal, step, equations=[(problem.call, simpler.call)])
 
 
@@ -123,7 +123,7 @@ def _scale_in(node: Term, problem: Problem) -> tuple[Term, bool] | None:
     if score.name in canonical(node / score).free:
         return None
     scale = substitute(node, {score.name: ONE})
-    return (node, True) if succeeds(shown, problem.context.states(app(">", scale, 0))) else None
+    return (node, True) if succeeds(shown, problem.context.under(app(">", scale, 0))) else None
 
 
 def _score_before(link: Binder, score: Term, problem: Problem) -> Term | None:

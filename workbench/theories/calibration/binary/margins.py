@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import TypeGuard
 
 from workbench.checker.errors import Rejected, require
-from workbench.checker.sequents import is_finite
+from workbench.checker.sequents import Sequent, is_finite
 from workbench.checker.terms import ONE, OO, ZERO, Binder, Call, Term, app, applied, term_of
-from workbench.prover.contexts import Context, Interval
+from workbench.prover.contexts import Interval, without_variable
 from workbench.prover.curves.infima import Function, Probe
 from workbench.reading.parser import form
 
@@ -110,7 +110,7 @@ class Setting:
             return Interval(self.gamma, ONE, open_low=True)
         return Interval(self.min_norm or ONE, ONE)
 
-    def at_each_norm(self, context: Context) -> tuple[Context, Term]:
+    def at_each_norm(self, context: Sequent) -> tuple[Sequent, Term]:
         if self.norms.low == ONE:
             return context, ONE
         context, norm = context.declaring("r")
@@ -185,9 +185,9 @@ class Setting:
         first, second = (self.on_positive, self.on_negative)[::side]
         return lambda score: first(score) - second(score)
 
-    def parameters(self, context: Context) -> Context:
+    def parameters(self, context: Sequent) -> Sequent:
         """The context without the variables that only `at=` uses."""
         used = self.call.with_options(at=None, assuming=None).free
         for name in context.names:
-            context = context if name in used else context.without(name)
+            context = context if name in used else without_variable(context, name)
         return context

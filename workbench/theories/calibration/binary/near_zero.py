@@ -6,9 +6,9 @@ from fractions import Fraction
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Num, Term, app
-from workbench.prover.contexts import Context
 from workbench.prover.curves.infima import germ_values
 from workbench.prover.curves.printing import printed
 from workbench.prover.instances import Given, Instantiation
@@ -36,7 +36,7 @@ def _newton_step(problem: Problem) -> tuple[Term, Term]:
 def leading_term(problem: Problem) -> Step:
     slope, stride = _newton_step(problem)
     coefficient, germs = printed(-slope * stride / 2), germs_at(problem, problem.setting.on_positive)
-    setting, name, closed = problem.setting, problem.score.name, Problem(Context(), problem.call)
+    setting, name, closed = problem.setting, problem.score.name, Problem(Sequent(), problem.call)
     require(setting.symmetric and not setting.gamma, "the target is not the 0-1 loss")
     k, bend = (slope_of(germs[1], name, ZERO, order) for order in (1, 2))
     values: dict[str, Given] = {key: setting.values[key] for key in ("L", "B", "w")}

@@ -33,7 +33,7 @@ from workbench.checker.terms import (
 from workbench.checker.theory import theorem
 from workbench.prover.assembly import cited
 from workbench.prover.citing import by_definition
-from workbench.prover.contexts import Context, context_of
+from workbench.prover.contexts import context_of
 from workbench.prover.curves.cases import piecewise
 from workbench.prover.curves.comparisons import Refuted
 from workbench.prover.curves.curves import Curve, Unbounded, substituted
@@ -81,14 +81,14 @@ class NoValue(Rejected):
 
 @dataclass(frozen=True)
 class Problem:
-    context: Context
+    context: Sequent
     call: Call
     lessons: list[Term] = field(default_factory=list, compare=False)  # borders that the samples once missed
 
     @staticmethod
     def about(call: Call) -> "Problem":
         """The query for all values of its variables."""
-        return Problem(context_of(for_all_values(call))[0] if call.free else Context(), call)
+        return Problem(context_of(for_all_values(call))[0] if call.free else Sequent(), call)
 
     def where(self, condition: Term) -> "Problem":
         return self if condition == TRUE else Problem(self.context.assuming(condition), self.call)
@@ -113,7 +113,7 @@ class Problem:
         return Equations()
 
     @property
-    def parameters(self) -> Context:
+    def parameters(self) -> Sequent:
         return self.setting.parameters(self.context)
 
     @property
@@ -129,7 +129,7 @@ class Problem:
         point = self.call.option("at")
         return self.cells_of(self.context, sorted(point.free) if point else [])
 
-    def cells_of(self, context: Context, last: list[str]) -> ParameterCells:
+    def cells_of(self, context: Sequent, last: list[str]) -> ParameterCells:
         """The loss's own parameters follow those of the target, so that conditions are solved for them."""
         own = [name for name in context.names if name in self.call.args[0].free and name not in last]
         cells = ParameterCells(context, own + last)
@@ -137,10 +137,10 @@ class Problem:
         return cells
 
     def claims(self, op: str, result: Term) -> Term:
-        return self.context.states(app(op, self.call, result))
+        return self.context.under(app(op, self.call, result))
 
     def verdict(self, holds: bool) -> Term:
-        return self.context.states(self.call if holds else negation(self.call))
+        return self.context.under(self.call if holds else negation(self.call))
 
     def undefined(self) -> Term:
         return exists(self.context.variables, self.context.conditions, app("undefined", self.call))
@@ -162,7 +162,7 @@ class Problem:
     def require_defined(self) -> None:
         inner, score = self.context.declaring("t")
         inner = inner.assuming(self.setting.scores(ONE).holds(score))
-        statement = inner.states(defined(self.setting.tilt(1)(score)))
+        statement = inner.under(defined(self.setting.tilt(1)(score)))
         if (step := decide(statement)) and step.claim != statement:
             found = counterexample_in(step)
             eta = substitute(self.at, found) if self.call.name == "min_risk" else ONE
@@ -237,7 +237,7 @@ class Problem:
         name: str,
         body: Term,
         prover: Prover | None = None,
-        context: Context | None = None,
+        context: Sequent | None = None,
         /,
         *premises: Step,
         **given: Given,
@@ -258,7 +258,7 @@ class Problem:
             return cited(name, context, Sequent.of(claim).body, show, *premises, **values)
 
         calls = (node.name for node in subterms(body) if isinstance(node, Call) and node.name in SIGNATURES)
-        return unfolding(context.states(body), list(dict.fromkeys(calls)))
+        return unfolding(context.under(body), list(dict.fromkeys(calls)))
 
 
 class Solution(NamedTuple):
@@ -336,8 +336,8 @@ def validate(problem: Problem) -> None:
                 raise Undecided(f"{stairs} may have infinitely many pieces; write them out with `if`")
     for name, range_, condition in _ranges(problem):
         option = dict(problem.call.options)[name]
-        if condition in problem.context.conditions or succeeds(prove, problem.context.states(condition)):
+        if condition in problem.context.conditions or succeeds(prove, problem.context.under(condition)):
             continue
-        if not condition.free or succeeds(prove, problem.context.states(negation(condition))):
+        if not condition.free or succeeds(prove, problem.context.under(negation(condition))):
             raise InputError(f"{name}= must {range_}, not {option}", option.place)
         raise Undecided(f"{name}= must {range_}; add assuming={condition}")

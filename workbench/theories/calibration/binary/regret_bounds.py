@@ -7,11 +7,12 @@ from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.rules.logic import replaced_in
+from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import is_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Binder, Call, Term, Var, app, is_op, subterms
 from workbench.prover.assembly import body_of, by_covering, cited, linked, specialised
-from workbench.prover.contexts import Context, context_of
+from workbench.prover.contexts import context_of, without_variable
 from workbench.prover.curves.infima import Probe, infimum_at_most, probed
 from workbench.prover.instances import Given, Prover
 
@@ -32,7 +33,7 @@ def _reached(risk: Binder, probe: Probe) -> dict[str, Given]:
     return {"x": probed(risk, probe) if probe[1] else probe[0], "attained": not probe[1]}
 
 
-def _beaten(regret: Call, body: Term, gap: Gap, context: Context) -> Step:
+def _beaten(regret: Call, body: Term, gap: Gap, context: Sequent) -> Step:
     """`regret > 0`, `regret >= v`, or `v <= 0 or regret >= v`, from one rival."""
     _, size, rival = gap
     function, low, high, reach = regret.args
@@ -40,21 +41,23 @@ def _beaten(regret: Call, body: Term, gap: Gap, context: Context) -> Step:
     if rival is None or not isinstance(function, Binder):
         if not idle:
             raise Undecided("no rival gains anything")
-        return by("consequence", context.states(body), facts=idle)
+        return by("consequence", context.under(body), facts=idle)
     prover = _reaching(functools.partial(infimum_at_most, probe=rival, prove=shown), shown)
     values = {"f": function, "a": low, "b": high, "B": reach, "gap": size}
     gained = cited(
         "beaten_by_a_gap", context, app(">=", regret, size), prover, **values, **_reached(function, rival)
     )
     step = linked(context, wanted, shown, gained, wanted.rebuilt((size, wanted.children[1])))
-    return by("consequence", context.states(body), step, facts=[wanted]) if idle else step
+    return by("consequence", context.under(body), step, facts=[wanted]) if idle else step
 
 
 def _by_gaps(need: Term, gaps: Sequence[Gap], problem: Problem) -> Step:
     context, body = context_of(need)
     norm = Var(context.names[-1]) if len(context.names) == len(problem.context.names) + 2 else None
     if norm and problem.setting.norms.low == ONE:
-        step = _by_gaps(context.without(norm.name).states(replaced_in(body, norm, ONE)), gaps, problem)
+        step = _by_gaps(
+            without_variable(context, norm.name).under(replaced_in(body, norm, ONE)), gaps, problem
+        )
         return by("rewriting", need, specialised(step, context, shown), equations=[(norm, ONE)])
     regret = next(node for node in subterms(body) if isinstance(node, Call))
     cases = [(gap[0], functools.partial(_beaten, regret, body, gap)) for gap in gaps or [(TRUE, ZERO, None)]]
@@ -81,7 +84,7 @@ def _is_out_of_reach(zone: Zone, problem: Problem) -> bool:
 
 
 def delta_at_least(
-    problem: Problem, context: Context, value: Term, gaps: list[list[Gap]], nearest: bool
+    problem: Problem, context: Sequent, value: Term, gaps: list[list[Gap]], nearest: bool
 ) -> Step:
     """`gaps` has the cases of each zone; or of each widest zone, at its `nearest` eta."""
     theorem, facts = "delta_from_below", []
@@ -93,7 +96,7 @@ def delta_at_least(
     return problem.citing(theorem, body, with_gaps(problem, gaps, *facts), context, v=value)
 
 
-def witnessed(problem: Problem, theorem: str, body: Term, witness: Witness, context: Context) -> Step:
+def witnessed(problem: Problem, theorem: str, body: Term, witness: Witness, context: Sequent) -> Step:
     _, regret, index, eta, norm, probe = witness
     zone = problem.setting.zones[index]
     # Only right scores can give the best wrong one a positive regret. The sign of a transcendental
@@ -112,10 +115,10 @@ def witnessed(problem: Problem, theorem: str, body: Term, witness: Witness, cont
     )
 
 
-def delta_at_most(problem: Problem, context: Context, value: Term, witnesses: Sequence[Witness]) -> Step:
+def delta_at_most(problem: Problem, context: Sequent, value: Term, witnesses: Sequence[Witness]) -> Step:
     body = app("<=", problem.call, value)
 
-    def in_case(witness: Witness, case: Context) -> Step:
+    def in_case(witness: Witness, case: Sequent) -> Step:
         step = witnessed(problem, "delta_from_above", app("<=", problem.call, witness[1]), witness, case)
         return linked(case, body, shown, step, app("<=", body_of(step).children[1], value))
 
@@ -124,12 +127,12 @@ def delta_at_most(problem: Problem, context: Context, value: Term, witnesses: Se
     )
 
 
-def delta_at_an_end(problem: Problem, value: Term, context: Context) -> Step:
+def delta_at_an_end(problem: Problem, value: Term, context: Sequent) -> Step:
     """delta is 0 at 0, and `oo` beyond the largest target regret."""
     return problem.citing("delta_at_the_ends", app("==", problem.call, value), None, context)
 
 
-def delta_compared(problem: Problem, op: str, value: Term, finite: Callable[[Context, Term], Step]) -> Step:
+def delta_compared(problem: Problem, op: str, value: Term, finite: Callable[[Sequent, Term], Step]) -> Step:
     """`delta op value`, from a way to prove that where the value is finite."""
     infinite = functools.partial(delta_at_an_end, problem, OO)
     return in_both_ranges(problem.context, app(op, problem.call, value), finite, infinite)

@@ -9,7 +9,7 @@ from flint import arb
 
 from workbench.checker.calculus import derivative
 from workbench.checker.terms import ONE, ZERO, Term
-from workbench.prover.contexts import Interval
+from workbench.prover.contexts import Interval, without_variable
 from workbench.prover.curves.cases import cases
 from workbench.prover.curves.curves import Curve, Spot
 from workbench.prover.curves.infima import Probe
@@ -73,7 +73,7 @@ class Regrets:
         """Over the parameters, eta and the norm. What only `at=` uses plays no part."""
         context = self.context
         for name in set(self.problem.context.names) - set(self.problem.parameters.names):
-            context = context.without(name)
+            context = without_variable(context, name)
         cells = self.problem.cells_of(context, self.inner_names[:: 1 if self.norm_last else -1])
         cells.add(difference(self.eta, self.setting.pivot))
         return cells

@@ -5,10 +5,11 @@ import functools
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided
+from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, Call, Term, Var, app, substitute, term_of
 from workbench.prover.assembly import by_covering
-from workbench.prover.contexts import Context, Interval
+from workbench.prover.contexts import Interval
 from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Piece, limit_spot, substituted, value_at
 from workbench.prover.curves.infima import Function, Germ, limit_step, slope_from_germ
@@ -66,7 +67,7 @@ def germs_at(problem: Problem, function: Function, place: Term = ZERO) -> Germs:
 def one_sided_slope(
     problem: Problem, function: Term, place: Term, side: int, germs: Germs, slope: Term
 ) -> Step:
-    claim = problem.context.states(
+    claim = problem.context.under(
         app("==", Call("one_sided_derivative", (function, place, term_of(side))), slope)
     )
     return slope_from_germ(claim, problem.score.name, germs, shown).as_routine()
@@ -119,7 +120,7 @@ def closed_discrepancy(problem: Problem) -> Step:
     parts = ((when, sentence.format(*map(written, slopes(germs)))) for when, germs in found)
     body = app("==", problem.call, value)
 
-    def in_case(germs: Germs, case: Context) -> Step:
+    def in_case(germs: Germs, case: Sequent) -> Step:
         there, (left, right) = Problem(case, problem.call), slopes(germs)
         steps = [
             one_sided_slope(there, there.setting.loss, ZERO, side, germs, k)

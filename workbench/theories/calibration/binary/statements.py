@@ -2,11 +2,12 @@
 
 from workbench.checker.errors import require
 from workbench.checker.rewriting import rewritten
+from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import derive
 from workbench.checker.terms import FALSE, REALS, TRUE, App, Call, Term, subterms
-from workbench.prover.contexts import Context, context_of
+from workbench.prover.contexts import context_of
 from workbench.prover.goals import Findings, Goal
 
 from .margins import RISK_QUERIES, is_margin_query
@@ -19,20 +20,20 @@ def _open_queries(statement: Term) -> list[Call]:
     return list(dict.fromkeys(call for call in calls if call.free and is_margin_query(call)))
 
 
-def _outer_context(statement: Term) -> Context:
+def _outer_context(statement: Term) -> Sequent:
     """That of the leading universal quantifiers, together."""
     context, body = context_of(statement)
-    inner = _outer_context(body) if context.variables else Context()
-    return Context((*context.variables, *inner.variables), (*context.conditions, *inner.conditions))
+    inner = _outer_context(body) if context.variables else Sequent()
+    return Sequent((*context.variables, *inner.variables), (*context.conditions, *inner.conditions))
 
 
-def _narrowed(context: Context, call: Call) -> Context:
+def _narrowed(context: Sequent, call: Call) -> Sequent:
     """The statement's conditions on the variables of one query."""
     require(call.free.issubset(context.names), "an inner quantifier binds a variable of the query")
     plain = (
         part for part in conjuncts(*context.conditions) if part.free <= call.free and not has_query(part)
     )
-    return Context(tuple((name, REALS) for name in context.names if name in call.free), tuple(plain))
+    return Sequent(tuple((name, REALS) for name in context.names if name in call.free), tuple(plain))
 
 
 def under_conditions(goal: Goal) -> Findings:

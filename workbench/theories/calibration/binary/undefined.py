@@ -6,12 +6,12 @@ from collections.abc import Callable
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import holds
+from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Term, app, substitute
 from workbench.prover.assembly import cited
 from workbench.prover.citing import by_definition, unfolding
-from workbench.prover.contexts import Context
 from workbench.prover.curves.infima import infimum_at_most
 from workbench.prover.reals.witnesses import listed
 
@@ -26,7 +26,7 @@ def at_values(problem: Problem, values: dict[str, Term], show: Callable[[Problem
     call = substitute(problem.call, dict(zip(problem.context.names, chosen, strict=True)))
     if not isinstance(call, Call):
         raise Undecided("this is no query")
-    step = show(Problem(Context(), call))
+    step = show(Problem(Sequent(), call))
     return by("example", problem.undefined(), step.as_routine(), values=chosen) if chosen else step
 
 
@@ -41,7 +41,7 @@ def _without_value(found: NoValue, problem: Problem) -> Step:
         def by_delta(claim: Term) -> Step:
             curve, top, eps = claim.children[0].children
             return cited(
-                "envelope_needs_values", Context(), claim, shown, delta, D=curve, top=top, x=HALF, eps=eps
+                "envelope_needs_values", Sequent(), claim, shown, delta, D=curve, top=top, x=HALF, eps=eps
             )
 
         return by_definition(body, problem.call.name, by_delta)
