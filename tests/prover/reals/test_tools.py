@@ -9,7 +9,7 @@ from scale import cases
 
 from workbench.checker.terms import OO
 from workbench.prover.reals.infima import least_point
-from workbench.prover.reals.simplex import farkas, minimum, solution
+from workbench.prover.reals.simplex import Simplex, minimum, solution
 from workbench.prover.reals.simplifying import simplified, size
 
 
@@ -37,7 +37,7 @@ def test_rows_get_a_solution_or_a_contradiction():
     for rows in (random_rows(random.Random(seed)) for seed in range(cases(200))):
         outcomes.add((point := solution(rows)) is None)
         if point is None:
-            form, constant = combination(rows, multipliers := farkas(rows))
+            form, constant = combination(rows, multipliers := Simplex(rows).conflict())
             assert not any(form.values())
             assert constant < 0 or (constant == 0 and any(rows[i][2] == ">" for i in multipliers))
         for form, constant, op in rows if point else ():

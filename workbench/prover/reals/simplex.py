@@ -158,11 +158,6 @@ class Simplex:
                 self._pivot(blocking, column)
 
 
-def farkas(rows: Sequence[Row]) -> dict[int, fmpq] | None:
-    """Multipliers, by position, that add the rows up to a contradiction; None if they have a solution."""
-    return Simplex(rows).conflict()
-
-
 def solution(rows: Sequence[Row]) -> dict[Any, fmpq] | None:
     program = Simplex(rows)
     return None if program.conflict() else program.point()
