@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
+from ..checker import clock
 from ..checker.steps import Step
 from ..checker.terms import Call, Term
 from ..checker.theory import Theorem
@@ -68,6 +69,15 @@ def to_the_end(work: Generator[object, None, T]) -> T:
     except StopIteration as end:
         found: T = end.value
         return found
+
+
+def pause(seconds: float, most_turns: int) -> Iterator[None]:
+    """Give up a turn, and then more until the other methods have worked so long. Use with `yield from`."""
+    end = clock.work() + seconds
+    for _ in range(most_turns):
+        yield None
+        if clock.work() >= end:
+            return
 
 
 # A method yields steps about its goal, notes on why it cannot settle it, and None to give others a turn.

@@ -12,7 +12,7 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.steps import derive
 from workbench.checker.terms import Call, Family, app, is_op, substitute
-from workbench.prover.goals import Findings, Goal
+from workbench.prover.goals import Findings, Goal, pause
 from workbench.prover.wording import in_words
 
 from .arrangements import Choice, combined
@@ -45,11 +45,7 @@ def patiently(
     while seconds <= longest and is_wanted():
         with clock.attempt(seconds):
             return work()
-        resume = clock.work() + seconds
-        for _ in range(_MOST_TURNS_GIVEN):
-            yield None
-            if clock.work() > resume:
-                break
+        yield from pause(seconds, _MOST_TURNS_GIVEN)
         seconds *= 3
     raise Undecided("the solver takes too long")
 

@@ -1,12 +1,13 @@
 """Trees, ladders and shattered sets of a formula with unknown points."""
 
 import contextlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.steps import Step
 from workbench.checker.terms import Binder, Term, is_op, substitute
+from workbench.prover.goals import pause
 from workbench.prover.proving import prove
 from workbench.prover.reals.complex_field import attempt_over_c
 from workbench.prover.reals.counterexamples import fails_at
@@ -70,15 +71,6 @@ def _row_sets(pattern: Pattern) -> list[list[str]]:
     return [*spines, *whole] if pattern.size > 1 else whole
 
 
-def _pause(seconds: float) -> Iterator[None]:
-    """Methods with short turns get as long as the solver took in vain."""
-    end = clock.work() + seconds
-    yield None
-    for _ in range(_LONGEST_PAUSE):
-        if clock.work() < end:
-            yield None
-
-
 def by_solving(claim: Term, denial: Term) -> Generator[None, None, Step | None]:
     """The step for a claim that a pattern exists, or for its denial, with unknown points."""
     pattern = pattern_of(claim)
@@ -93,7 +85,7 @@ def by_solving(claim: Term, denial: Term) -> Generator[None, None, Step | None]:
                     found = attempt(exclusion.statement)
             except Undecided:
                 open_sets.remove(rows)
-            yield from _pause(seconds if found is None and rows in open_sets else 0)
+            yield from pause(seconds if found is None and rows in open_sets else 0, _LONGEST_PAUSE)
             if isinstance(found, Step):
                 return exclusion.step(denial, found).explained(_why_not(pattern, rows))
             if found is not None:
