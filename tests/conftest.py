@@ -4,11 +4,13 @@ import os
 import traceback
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.steps import checked
+from workbench.cli import main
 from workbench.prover import scheduler
 from workbench.queries.answering import answer
 from workbench.queries.verification import replayed
@@ -38,10 +40,10 @@ def ask(tmp_path, caplog):
     """The last result in this process, once its certificate has been replayed."""
     caplog.set_level(logging.DEBUG, scheduler.__name__)
 
-    def asked(text):
+    def asked(text, hints=None):
         caplog.clear()
         with clock.limit(300):
-            *_, result = answer(text, [text])
+            *_, result = answer(text, [text], hints)
         ended = [record for record in caplog.records if record.name == scheduler.__name__]
         assert not list(filter(is_refused_step, ended)), "the checker refused a method's step"
         if result.steps:
@@ -50,3 +52,37 @@ def ask(tmp_path, caplog):
         return result
 
     return asked
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """The command line, in an empty working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoked(*arguments, typed=None):
+        words = [str(argument) for argument in arguments]
+        return CliRunner().invoke(main, words, typed, catch_exceptions=False, prog_name="workbench")
+
+    return invoked
+
+
+@pytest.fixture
+def chapter(tmp_path):
+    """Write a claim file whose block starts on line 4."""
+
+    def written(*lines, name="chapter.md", prose="Prose."):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("\n".join((prose, "", "```workbench", *lines, "```", "")), encoding="utf-8")
+        return path
+
+    return written
+
+
+@pytest.fixture
+def replays(tmp_path):
+    def is_replayed(result):
+        result.save_certificate(path := tmp_path / "certificate.json")
+        return bool(replayed(certificates.load(path)))
+
+    return is_replayed

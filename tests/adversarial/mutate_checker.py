@@ -49,7 +49,11 @@ TESTS = [
     "tests/checker",
     *(f"tests/adversarial/test_{name}.py" for name in ("building_blocks", "every_check", "instantiation")),
     *("tests/adversarial/test_hostile_derivations.py", "tests/prover/test_citing.py"),
-    *(f"tests/core/test_{name}.py" for name in ("small_rules", "smtlib", "certificates")),
+    *(
+        "tests/prover/test_small_rules.py",
+        "tests/backends/test_smtlib.py",
+        "tests/results/test_certificates.py",
+    ),
     *(f"tests/theories/{name}/test_procedures.py" for name in ("bounds", "online")),
 ]
 FLIPPED = {

@@ -10,6 +10,6 @@ sys.exit(pytest.main([sys.argv[1], "-q", "-p", "no:cacheprovider"]))
 
 
 def test_the_checker_passes_without_solvers_and_without_asserts():
-    folder = Path(__file__).parents[1] / "checker"
+    folder = Path(__file__).parent / "checker"
     run = subprocess.run([sys.executable, "-O", "-c", SCRIPT, folder], capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
