@@ -16,12 +16,12 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import all_rules
 from workbench.checker.steps import checked
-from workbench.checker.terms import Term
+from workbench.checker.terms import TRUE, Term
 from workbench.checker.theory import library
 from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.errors import InputError
-from workbench.reading.parser import parse
+from workbench.reading.parser import form, parse
 
 THEORIES = ("bounds", "classes", "finite", "growth", "online")
 # Each class with a table. Points that no concept tells apart may share a column.
@@ -38,9 +38,10 @@ CLASSES = {
     "{x: a > 0}": ["0", "1"],
     "{x: a*x == 0 where a == 0}": ["1"],
     "{x: a*x > 0}": ["000", "010", "001"],
-    "{x in {0}: x >= a}": ["0", "1"],
+    "{x in {0}: x + a > 0}": ["0", "1"],
     "{x in 0..1: x >= a}": ["00", "01", "11"],
     "{x in 0..1: x == a}": ["00", "01", "10"],
+    "{x in 0..1: x >= a where a in 0..2}": ["00", "01", "11"],
     "{x in C: a*x == 0 where a in {0}}": ["1"],
     "{(x, y): a*x + b*y >= 0 where a == 0, b == 0}": ["1"],
     "{x in Z: (a*x) % 2 == 0 where a in Z}": ["11", "10"],
@@ -49,6 +50,9 @@ CLASSES = {
     "dual({x: x > a where a^2 < 0})": [""],
     "complement(dual({x: a >= 0 where a < 0}))": ["1"],
 }
+# Those whose tables have just one column for each point, and those whose first column is the point 0.
+LISTED = [subject for subject in CLASSES if subject.startswith(("[", "table", "{x in 0..1", "{x in {0}"))]
+FROM_ZERO = [subject for subject in CLASSES if subject.startswith("{x") and any(CLASSES[subject])]
 TERMS = [
     "0",
     "1",
@@ -93,25 +97,45 @@ def has_ladder(rows, length):
     )
 
 
-def false_claims(subject, rows):
+def shattered_sets(rows):
+    columns = range(len(rows[0]) if rows else 0)
+    subsets = (subset for size in range(4) for subset in itertools.combinations(columns, size))
+    return sum(len({tuple(row[i] for i in subset) for row in rows}) == 2 ** len(subset) for subset in subsets)
+
+
+def claims(subject):
+    """Each with its truth."""
+    rows = CLASSES[subject]
     numbers = {
         f"vc({subject})": max((n for n in range(3) if growth(rows, n) == 2**n), default=-1),
         f"ldim({subject})": ldim(rows),
         f"size({subject})": len(rows),
         f"labelings({subject}, [])": growth(rows, 0),
         f'mistakes({subject}, "soa")': max(0, ldim(rows)),
+        f'mistakes({subject}, "halving", rounds=1)': int(len(rows) > 1),
         **{f"growth({subject}, {n})": growth(rows, n) for n in range(3)},
     }
-    for (query, number), (op, compare) in itertools.product(numbers.items(), COMPARISONS.items()):
-        bounds = (number - 2, number - 1, number, number + 1, math.inf)
-        yield from (f"{query} {op} {end}".replace("inf", "oo") for end in bounds if not compare(number, end))
     truths = {
         f"shatters({subject}, [])": bool(rows),
+        f"growth({subject}, 1) <= 99": True,
         **{f"ladder({subject}, {k})": has_ladder(rows, k) for k in range(3)},
         **{f"tree({subject}, {depth})": ldim(rows) >= depth for depth in range(3)},
         **{f"{name}({subject})": True for name in ("nip", "stable", "online_learnable", "pac_learnable")},
+        f"forall G in classes(1): size(G) > size({subject})": not rows,
+        f"exists G in classes(1): size(G) == size({subject})": len(rows) in (1, 2),
     }
-    yield from (f"not {query}" if truth else query for query, truth in truths.items())
+    if subject in LISTED:
+        numbers[f"shattered_sets({subject})"] = shattered_sets(rows)
+    if subject in FROM_ZERO:
+        labels = {row[0] for row in rows}
+        numbers[f"labelings({subject}, [0, 0])"] = len(labels)
+        numbers[f"erm({subject}, [0], [1])"] = int("1" not in labels)
+        truths |= {f"shatters({subject}, [0])": len(labels) == 2, f"shatters({subject}, [0, 0])": False}
+    for (query, number), (op, compare) in itertools.product(numbers.items(), COMPARISONS.items()):
+        for end in (number - 2, number - 1, number, number + 1, math.inf):
+            yield f"{query} {op} {end}".replace("inf", "oo"), compare(number, end)
+    for query, truth in truths.items():
+        yield from ((query, truth), (f"not ({query})", not truth))
 
 
 @functools.cache
@@ -136,8 +160,41 @@ def drawn(annotation, chance):
 
 
 @functools.cache
+def plausible(subject):
+    """Data that often fit, by the name of the field. Wild draws alone get past few checks."""
+    body, zero, one = getattr(term(f"size({subject})").args[0], "body", TRUE), term("0"), term("1")
+    words = [[], [""], ["0"], ["1"], ["0", "1"], ["00", "11"], ["10"], ["01", "10"]]
+    return {
+        "samples": [[]],
+        "facts": [[]],
+        "form": [None, None, (TRUE, body), (form("1/0 > 0 or true"), body)],
+        "formula": [body],
+        "region": [TRUE],
+        "parts": [[(body, "x", runs)] for runs in itertools.product(range(3), repeat=2)],
+        "cases": [[(TRUE, body)]],
+        "rows": words,
+        "labelings": words,
+        "excluded": [[]] * len(words) + words,
+        "row": ["0", "1"],
+        "concept": [[zero], [one]],
+        "concepts": [{"": [zero]}, {"0": [zero], "1": [one]}, {"0": [one], "1": [zero]}],
+        "points": [[], [zero], [zero, zero], [zero, one]],
+    }
+
+
+def fitting(rule, subject):
+    """The same, with the fields to which this procedure gives another type."""
+    usual = plausible(subject)
+    return usual | {
+        "warren": {"form": usual["formula"]},
+        "realised_rows": {"points": [[[point] for point in points] for points in usual["points"]]},
+        "holds_of_some_class": {"concepts": [[[]], [[0]], [[0, 0]], [[1, 0]], [[0, 1, 2]]]},
+    }.get(rule, {})
+
+
+@functools.cache
 def decided(statement):
-    with clock.attempt(0.5):
+    with clock.attempt(0.2):
         return ScheduledGoal(statement, {}).decided()
 
 
@@ -157,14 +214,21 @@ def class_procedures():
             if key not in ("claim", "return")
         }
         for name, rule in all_rules().items()
-        if rule.is_procedure and rule.check.__module__.split(".")[2] in THEORIES
+        if rule.is_procedure
+        and rule.check.__module__.split(".")[2] in THEORIES
+        and name != "analytic_basis"  # which is about functions
     }
 
 
-def accepting_data(rule, claim, chance):
-    fields = class_procedures()[rule]
-    for _ in range(cases(4) if fields else 1):
-        data = {name: drawn(annotation, chance) for name, annotation in fields.items()}
+def accepting_data(rule, subject, claim, chance, draws):
+    fields, usual = class_procedures()[rule], fitting(rule, subject)
+    for _ in range(draws if fields else 1):
+        data = {
+            name: chance.choice(usual[name])
+            if name in usual and chance.random() < 0.75
+            else drawn(hint, chance)
+            for name, hint in fields.items()
+        }
         # Replay takes each of these errors as a refusal.
         with contextlib.suppress(
             InputError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError
@@ -182,19 +246,21 @@ def test_no_procedure_accepts_a_false_claim(subject):
     chance = random.Random(subject)
     accepted = [
         (rule, text, data)
-        for text in false_claims(subject, CLASSES[subject])
+        for text, truth in claims(subject)
+        if not truth
         for rule in class_procedures()
-        if (data := accepting_data(rule, term(text), chance)) is not None
+        if (data := accepting_data(rule, subject, term(text), chance, cases(2))) is not None
     ]
     assert not accepted, "\n".join(map(str, accepted))
 
 
-def test_the_same_draws_do_reach_true_claims():
-    chance, subject = random.Random(0), "{x in 0..1: x >= a where a in 0..2}"
-    claims = [f"size({subject}) == 3", f"vc({subject}) <= 1", f"nip({subject})", f"size({subject}) <= 3"]
-    accepting = {
-        rule
-        for text, rule, _ in itertools.product(claims, class_procedures(), range(8))
-        if accepting_data(rule, term(text), chance) is not None
-    }
-    assert len(accepting) >= 3, accepting
+@pytest.mark.parametrize("rule", sorted(class_procedures()))
+def test_the_same_draws_bring_each_procedure_to_accept_a_true_claim(rule):
+    chance = random.Random(rule)
+    subjects = ("{x in {0}: x + a > 0}", "{x in 0..1: x >= a where a in 0..2}", "{x: a^2 >= 0}")
+    assert any(
+        accepting_data(rule, subject, term(text), chance, 40) is not None
+        for subject in subjects
+        for text, truth in claims(subject)
+        if truth
+    )
