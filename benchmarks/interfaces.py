@@ -15,6 +15,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from releases import FILES
+
 import workbench as wb
 
 COMMAND = (sys.executable, "-m", "workbench")
@@ -82,8 +84,8 @@ def main() -> None:
     print(f"import sympy, z3: {imports:.2f} s; cold vc: {first:.2f} s; --help: {helped:.2f} s")
     cases = [
         case["ask"]
-        for path in sorted(shared.glob("cases/*.toml"))
-        for case in tomllib.loads(path.read_text())["case"]
+        for name in FILES
+        for case in tomllib.loads((shared / f"cases/{name}.toml").read_text())["case"]
     ]
     with contextlib.chdir(shared):
         times = [seconds(partial(ask, case)) for case in cases]
