@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, strategies as st
 
-from workbench.checker.terms import COMPARISONS, INTEGERS, REALS, Binder, Num, Var, app
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.terms import INTEGERS, REALS, Binder, Num, Var, app
 from workbench.display.latex import latex
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse

@@ -16,9 +16,9 @@ import sympy
 from ..checker import clock
 from ..checker.arithmetic.complex_numbers import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
+from ..checker.operators import FUNCTIONS
 from ..checker.terms import (
     FALSE,
-    FUNCTIONS,
     OO,
     PI,
     REALS,

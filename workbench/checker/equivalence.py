@@ -4,8 +4,9 @@ import functools
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
+from .operators import MIRRORED
 from .statements import conjuncts
-from .terms import MIRRORED, App, Call, Family, Scope, Term, Var, is_negative
+from .terms import App, Call, Family, Scope, Term, Var, is_negative
 
 
 def _unordered(keys: Iterable[Hashable]) -> Hashable:

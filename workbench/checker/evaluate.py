@@ -13,7 +13,7 @@ from .arithmetic.numbers import Number
 from .arithmetic.polynomials import to_fmpq
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .limits import MAX_ITEMS
-from .operators import HOLDS_AT as HOLDS_AT, LOOPS, QUANTIFIERS
+from .operators import HOLDS_AT, LOOPS, QUANTIFIERS
 from .statements import all_of, quantified
 from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, is_op, substitute
 

@@ -22,14 +22,12 @@ from .domains import Block, Indexed, flattened, listed, renamed, widened
 from .errors import Rejected, TooLarge, Undecided, require
 from .evaluate import integer_of, literal, members, value
 from .limits import MAX_ITEMS
-from .operators import LOOPS, QUANTIFIERS
+from .operators import COMPARISONS, LOOPS, NUMBER_SETS, QUANTIFIERS
 from .sequents import is_finite_real
 from .sorts import Domains, has_query, is_query, sort_of
 from .statements import all_of, forall, negation, quantified
 from .terms import (
-    COMPARISONS,
     FALSE,
-    NUMBER_SETS,
     ONE,
     OO,
     TRUE,

@@ -4,7 +4,8 @@ import ast
 import functools
 import itertools
 
-from .terms import CONSTANTS, NUMBER_SETS, Operand, Term, Var, app, substitute, term_of
+from .operators import CONSTANTS, NUMBER_SETS
+from .terms import Operand, Term, Var, app, substitute, term_of
 
 _OPERATORS: dict[type[ast.AST], str] = {
     **{ast.Add: "+", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.USub: "neg"},

@@ -7,8 +7,8 @@ from flint import fmpq
 from .arithmetic import numbers
 from .arithmetic.numbers import Number
 from .errors import Rejected
-from .evaluate import HOLDS_AT, holds, value
-from .operators import CONNECTIVES
+from .evaluate import holds, value
+from .operators import CONNECTIVES, HOLDS_AT
 from .sorts import has_query
 from .statements import denied, negation
 from .terms import OO, App, Term, is_op

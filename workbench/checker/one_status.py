@@ -3,9 +3,10 @@
 import functools
 
 from .definedness import Integers, defined, over_scope, parts_read
+from .operators import QUANTIFIERS
 from .sorts import is_query, sort_of
 from .statements import all_of, implication, negation
-from .terms import OO, QUANTIFIERS, TRUE, App, Binder, Call, Family, Term, app
+from .terms import OO, TRUE, App, Binder, Call, Family, Term, app
 from .theory import library
 
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 
+from .operators import COMPARISONS
 from .terms import (
-    COMPARISONS,
     LABELS,
     REALS,
     App,

@@ -15,10 +15,11 @@ from fractions import Fraction
 
 from .errors import Rejected, require
 from .limits import MAX_CERTIFICATE_NESTING, MAX_DIGITS
+from .operators import COMPARISONS
 from .registry import rule_named
 from .sorts import require_names, require_well_formed
 from .steps import Step, checked
-from .terms import COMPARISONS, Binder, Call, Family, Num, Term, Text, Var, app
+from .terms import Binder, Call, Family, Num, Term, Text, Var, app
 
 Json = typing.Any  # what `json` reads and writes; nothing is believed of it
 _RATIONAL = re.compile(rf"(-?[0-9]{{1,{4 * MAX_DIGITS}}})(?:/([1-9][0-9]{{0,{4 * MAX_DIGITS}}}))?")

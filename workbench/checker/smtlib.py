@@ -13,21 +13,9 @@ from .arithmetic.polynomials import to_term
 from .definedness import is_whole
 from .errors import TooLarge, Undecided
 from .evaluate import holds, unrolled
+from .operators import COMPARISONS, QUANTIFIERS
 from .printer import digits
-from .terms import (
-    COMPARISONS,
-    OO,
-    QUANTIFIERS,
-    App,
-    Binder,
-    Declaration,
-    Num,
-    Term,
-    Var,
-    app,
-    is_op,
-    substitute,
-)
+from .terms import OO, App, Binder, Declaration, Num, Term, Var, app, is_op, substitute
 
 _MAX_EXPONENT = 256
 _MAX_UNROLLED = 2000

@@ -4,26 +4,8 @@ import functools
 from collections.abc import Mapping
 
 from .errors import require
-from .terms import (
-    COMPARISONS,
-    COMPLEX,
-    CONNECTIVES,
-    FUNCTIONS,
-    NUMBER_SETS,
-    QUANTIFIERS,
-    App,
-    Binder,
-    Call,
-    Family,
-    Num,
-    Scope,
-    Term,
-    Text,
-    Var,
-    app,
-    is_op,
-    subterms,
-)
+from .operators import COMPARISONS, CONNECTIVES, FUNCTIONS, NUMBER_SETS, QUANTIFIERS
+from .terms import COMPLEX, App, Binder, Call, Family, Num, Scope, Term, Text, Var, app, is_op, subterms
 from .theory import Sort, library
 
 Domains = Mapping[str, Term]  # the bound variables in scope

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from .terms import FALSE, NEGATED, TRUE, App, Binder, Declaration, Term, Var, app, is_op
+from .operators import NEGATED
+from .terms import FALSE, TRUE, App, Binder, Declaration, Term, Var, app, is_op
 
 
 def conjuncts(*terms: Term) -> list[Term]:

@@ -9,15 +9,7 @@ from fractions import Fraction
 from typing import Any, Generic, Self, TypeVar, Union
 
 from .operators import (
-    COMPARISONS as COMPARISONS,
-    CONNECTIVES as CONNECTIVES,
-    CONSTANTS as CONSTANTS,
-    FUNCTIONS as FUNCTIONS,
-    MIRRORED as MIRRORED,
-    NEGATED as NEGATED,
-    NUMBER_SETS as NUMBER_SETS,
-    QUANTIFIERS as QUANTIFIERS,
-    TRANSCENDENTAL as TRANSCENDENTAL,
+    NUMBER_SETS,
 )
 
 Operand = Union["Term", int, Fraction]

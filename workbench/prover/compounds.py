@@ -6,23 +6,13 @@ from collections.abc import Iterator
 from ..checker.errors import Rejected
 from ..checker.evaluate import holds, literal, unrolled
 from ..checker.kleene import interval, truth
+from ..checker.operators import COMPARISONS, CONNECTIVES, QUANTIFIERS
 from ..checker.rewriting import rewritten
 from ..checker.rules.logic import instance_of
 from ..checker.sorts import has_query, is_query, sort_of
 from ..checker.statements import negation
 from ..checker.steps import Step, derive
-from ..checker.terms import (
-    COMPARISONS,
-    CONNECTIVES,
-    FALSE,
-    QUANTIFIERS,
-    TRUE,
-    Binder,
-    Term,
-    app,
-    is_op,
-    subterms,
-)
+from ..checker.terms import FALSE, TRUE, Binder, Term, app, is_op, subterms
 from .goals import Findings, Goal
 from .proving import prove
 from .reals.counterexamples import small_points

@@ -8,9 +8,10 @@ from ..checker import clock
 from ..checker.arithmetic.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
 from ..checker.kleene import by_connective, truth
+from ..checker.operators import CONNECTIVES
 from ..checker.statements import negation
 from ..checker.steps import Step, checked, derive
-from ..checker.terms import CONNECTIVES, Binder, Term, is_op
+from ..checker.terms import Binder, Term, is_op
 from .calculus import by_calculus
 from .goals import to_the_end
 from .reals.counterexamples import Fails, evaluated, refutation

@@ -9,10 +9,11 @@ from ..checker.definedness import defined
 from ..checker.errors import Rejected, TooLarge, Undefined
 from ..checker.evaluate import integer_of, value
 from ..checker.limits import MAX_ITEMS
+from ..checker.operators import QUANTIFIERS
 from ..checker.sorts import has_query, is_query, sort_of
 from ..checker.statements import all_of, exists, negation, universal_parts
 from ..checker.steps import Step, derive
-from ..checker.terms import QUANTIFIERS, TRUE, Binder, Call, Term, app, is_op, substitute, subterms
+from ..checker.terms import TRUE, Binder, Call, Term, app, is_op, substitute, subterms
 from ..prover.explanations import told
 from ..prover.proving import decide
 from ..reading.errors import InputError

@@ -5,15 +5,14 @@ Reading is part of the trusted code: a certificate answers the question as it is
 
 from dataclasses import replace
 
+from ..checker.operators import CONNECTIVES, QUANTIFIERS
 from ..checker.sorts import ORDERED, Domains, real_arguments, sort_of
 from ..checker.statements import all_of, forall
 from ..checker.terms import (
     COMPLEX,
-    CONNECTIVES,
     FALSE,
     LABELS,
     NATURALS,
-    QUANTIFIERS,
     REALS,
     TRUE,
     App,

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase, digits
 
+from ..checker.operators import FUNCTIONS
 from ..checker.sorts import is_query, sort_of
 from ..checker.terms import (
-    FUNCTIONS,
     LABELS,
     REALS,
     App,

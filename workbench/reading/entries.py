@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ..checker.operators import FUNCTIONS
 from ..checker.sorts import has_query, sort_of
-from ..checker.terms import FUNCTIONS, Term, Var
+from ..checker.terms import Term, Var
 from .errors import InputError
 from .parser import Dialect, parse
 from .schemas import HEAD

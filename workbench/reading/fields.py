@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from flint import fmpz
 
+from ..checker.operators import COMPARISONS
 from ..checker.sorts import Domains, sort_of
 from ..checker.statements import any_of
-from ..checker.terms import COMPARISONS, App, Binder, Family, Num, Scope, Term, Var, app, is_op, term_of
+from ..checker.terms import App, Binder, Family, Num, Scope, Term, Var, app, is_op, term_of
 from .errors import InputError
 
 AnyScope = TypeVar("AnyScope", bound=Scope)

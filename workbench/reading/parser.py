@@ -16,8 +16,8 @@ from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
 from ..checker.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, nesting_limit
+from ..checker.operators import CONSTANTS
 from ..checker.terms import (
-    CONSTANTS,
     App,
     Binder,
     Declaration,

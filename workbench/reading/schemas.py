@@ -4,19 +4,8 @@ import itertools
 import re
 from collections.abc import Container, Mapping, Sequence
 
-from ..checker.terms import (
-    FUNCTIONS,
-    NUMBER_SETS,
-    App,
-    Binder,
-    Call,
-    Declaration,
-    Term,
-    Var,
-    app,
-    is_op,
-    substitute,
-)
+from ..checker.operators import FUNCTIONS, NUMBER_SETS
+from ..checker.terms import App, Binder, Call, Declaration, Term, Var, app, is_op, substitute
 from ..checker.theory import Definition
 from .errors import InputError
 from .parser import Dialect, parse, unplaced

@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
+from ..checker.operators import COMPARISONS, CONSTANTS, FUNCTIONS, NUMBER_SETS
 from ..checker.statements import conjuncts
 from ..checker.terms import (
-    COMPARISONS,
-    CONSTANTS,
-    FUNCTIONS,
     LABELS,
-    NUMBER_SETS,
     REALS,
     App,
     Binder,

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from lark import Token
 
 from ..checker.limits import nesting_limit
-from ..checker.terms import FUNCTIONS
+from ..checker.operators import FUNCTIONS
 from .errors import InputError
 from .hints import VECTORS
 

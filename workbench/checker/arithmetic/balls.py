@@ -8,7 +8,8 @@ from typing import TypeVar, cast
 from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from ..errors import Undecided, Undefined
-from ..terms import TRANSCENDENTAL, App, Binder, Num, Term, Var
+from ..operators import TRANSCENDENTAL
+from ..terms import App, Binder, Num, Term, Var
 from .polynomials import Ring, to_fmpq, whole
 
 

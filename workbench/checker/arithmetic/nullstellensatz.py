@@ -13,22 +13,9 @@ from flint import fmpq
 
 from ..errors import TooLarge, Undecided, require
 from ..evaluate import holds, unrolled
+from ..operators import QUANTIFIERS
 from ..statements import all_of, any_of, implication, memberships, negation
-from ..terms import (
-    COMPLEX,
-    OO,
-    QUANTIFIERS,
-    App,
-    Binder,
-    Declaration,
-    Num,
-    Term,
-    Var,
-    app,
-    is_op,
-    substitute,
-    subterms,
-)
+from ..terms import COMPLEX, OO, App, Binder, Declaration, Num, Term, Var, app, is_op, substitute, subterms
 from .pieces import replaced
 from .polynomials import Polynomial, Ring
 

@@ -12,9 +12,9 @@ from flint import fmpq, fmpz
 from ..errors import TooLarge, Undecided, Undefined
 from ..forms import form
 from ..limits import MAX_BITS, MAX_DIGITS
-from ..operators import HOLDS_AT, record
+from ..operators import HOLDS_AT, TRANSCENDENTAL, record
 from ..statements import conjuncts
-from ..terms import OO, TRANSCENDENTAL, App, Num, Term, app
+from ..terms import OO, App, Num, Term, app
 from . import complex_numbers, signs
 from .balls import enclose, ends, precision
 from .polynomials import to_fmpq, to_term

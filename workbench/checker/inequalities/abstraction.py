@@ -6,8 +6,9 @@ The result is satisfiable whenever the original is, so only `unsat` carries over
 from collections.abc import Sequence
 
 from ..errors import Undecided
+from ..operators import TRANSCENDENTAL
 from ..sequents import is_finite, whole_names
-from ..terms import REALS, TRANSCENDENTAL, Declaration, Num, Scope, Term, Var, fresh, is_op, subterms
+from ..terms import REALS, Declaration, Num, Scope, Term, Var, fresh, is_op, subterms
 from .facts import facts_about, relations
 
 _MOST_RELATED = 12

@@ -14,9 +14,10 @@ from ..arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
 from ..definedness import Integers, is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, literal
+from ..operators import COMPARISONS, NEGATED
 from ..sequents import whole_names
 from ..statements import all_of, memberships, negation
-from ..terms import COMPARISONS, NEGATED, OO, App, Declaration, Num, Term, app, is_op
+from ..terms import OO, App, Declaration, Num, Term, app, is_op
 from .facts import facts_about, relations
 from .univariate import solution_interval
 

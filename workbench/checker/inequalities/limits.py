@@ -11,8 +11,9 @@ from ..arithmetic.pieces import Knows, knows_nothing
 from ..definedness import defined
 from ..errors import Rejected, Undecided
 from ..evaluate import holds
+from ..operators import TRANSCENDENTAL
 from ..statements import conjuncts
-from ..terms import OO, TRANSCENDENTAL, ZERO, App, Num, Term, Var, app, term_of
+from ..terms import OO, ZERO, App, Num, Term, Var, app, term_of
 from .covers import INFINITE
 from .expansions import Germ
 from .scales import compare

@@ -10,9 +10,9 @@ from ..arithmetic.balls import enclose
 from ..arithmetic.normal import normal
 from ..arithmetic.pieces import resolved
 from ..errors import TooLarge, Undecided
-from ..evaluate import HOLDS_AT, holds, literal, value
+from ..evaluate import holds, literal, value
 from ..kleene import by_connective
-from ..operators import CONNECTIVES
+from ..operators import CONNECTIVES, HOLDS_AT
 from ..terms import ZERO, App, Term, Var, app
 from .intervals import Interval, applied, as_ball, hull, taylor
 

@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_poly
 from ..arithmetic.balls import ends, precision, real_roots, squarefree
 from ..arithmetic.polynomials import Polynomial
 from ..errors import TooLarge, require
-from ..evaluate import HOLDS_AT
+from ..operators import HOLDS_AT
 
 _MAX_DEGREE = 300
 

@@ -9,10 +9,11 @@ from ..errors import require
 from ..inequalities.abstraction import abstracted, is_opaque
 from ..inequalities.cases import Refutation, system_of
 from ..obligations import Need, unsatisfiable
+from ..operators import COMPARISONS, CONNECTIVES
 from ..registry import rule
 from ..sequents import gap, under, universal, whole_names
 from ..statements import all_of, conjuncts, negation, universal_parts
-from ..terms import COMPARISONS, CONNECTIVES, TRUE, ZERO, App, Binder, Declaration, Term, app, is_op, subterms
+from ..terms import TRUE, ZERO, App, Binder, Declaration, Term, app, is_op, subterms
 
 
 def failure(claim: Term) -> tuple[tuple[Declaration, ...], Term]:

@@ -8,17 +8,18 @@ from ..arithmetic.complex_numbers import is_complex
 from ..definedness import defined
 from ..equivalence import same
 from ..errors import Rejected, TooLarge, require
-from ..evaluate import HOLDS_AT, holds, unrolled
+from ..evaluate import holds, unrolled
 from ..inequalities.covers import BITS
 from ..inequalities.regions import Box
 from ..kleene import truth
 from ..obligations import Need
+from ..operators import COMPARISONS, HOLDS_AT, MIRRORED, QUANTIFIERS
 from ..registry import rule, tolerating
 from ..rewriting import rewritten
 from ..sequents import Sequent, sides
 from ..sorts import has_query, is_query, sort_of
 from ..statements import all_of, conjuncts, exists, forall, negation, universal_parts
-from ..terms import COMPARISONS, MIRRORED, QUANTIFIERS, TRUE, App, Binder, Scope, Term, app, is_op, substitute
+from ..terms import TRUE, App, Binder, Scope, Term, app, is_op, substitute
 
 
 def _signed_quantifier(claim: Term) -> tuple[Binder, bool]:

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of, universal_parts
-from workbench.checker.terms import COMPARISONS, Term, Var, app, is_op, substitute
+from workbench.checker.terms import Term, Var, app, is_op, substitute
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.reading.conventions import closure
 

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from workbench.checker.errors import Rejected
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of
-from workbench.checker.terms import COMPARISONS, Family, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.terms import Family, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.theories.classes.membership import labeling
 from workbench.theories.classes.procedures.families import coordinates, family_of, point_values

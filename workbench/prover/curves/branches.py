@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from workbench.checker.arithmetic.pieces import replaced as uncached_replaced
 from workbench.checker.errors import Undecided
-from workbench.checker.terms import COMPARISONS, ONE, ZERO, App, Term, is_op, subterms
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.terms import ONE, ZERO, App, Term, is_op, subterms
 
 from .numeric import Point, at, order, sign
 

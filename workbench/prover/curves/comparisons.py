@@ -9,11 +9,12 @@ from workbench.checker.arithmetic.pieces import pieces
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.inequalities.abstraction import is_opaque
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import COMPARISONS, OO, TRUE, ZERO, App, Binder, Num, Term, app, is_op, subterms
+from workbench.checker.terms import OO, TRUE, ZERO, App, Binder, Num, Term, app, is_op, subterms
 
 from ..assembly import linked
 from ..calculus import by_calculus

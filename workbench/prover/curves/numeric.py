@@ -14,8 +14,8 @@ from flint import arb
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Undecided
-from workbench.checker.evaluate import HOLDS_AT
-from workbench.checker.terms import TRANSCENDENTAL, App, Num, Term, Var
+from workbench.checker.operators import HOLDS_AT, TRANSCENDENTAL
+from workbench.checker.terms import App, Num, Term, Var
 
 BITS = 320
 Point = Mapping[str, arb]

@@ -16,8 +16,9 @@ from flint import arb
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.evaluate import literal, value
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import Sequent
-from workbench.checker.terms import COMPARISONS, ONE, ZERO, Num, Term, Var, is_op, substitute, subterms
+from workbench.checker.terms import ONE, ZERO, Num, Term, Var, is_op, substitute, subterms
 
 from ..reals.roots import factors, is_rational, roots
 from ..reals.simplifying import size

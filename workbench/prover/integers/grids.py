@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from workbench.checker.evaluate import integer_of
+from workbench.checker.operators import TRANSCENDENTAL
 from workbench.checker.sequents import sides
 from workbench.checker.steps import Step
-from workbench.checker.terms import TRANSCENDENTAL, Binder, Term, is_op, substitute, subterms, term_of
+from workbench.checker.terms import Binder, Term, is_op, substitute, subterms, term_of
 
 from ..reals.counterexamples import fails_at, refutation
 from ..reals.witnesses import succeeds

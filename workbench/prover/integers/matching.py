@@ -10,7 +10,7 @@ from flint import fmpz
 
 from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial, whole
 from workbench.checker.errors import Rejected
-from workbench.checker.evaluate import HOLDS_AT
+from workbench.checker.operators import HOLDS_AT
 from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step

@@ -8,8 +8,9 @@ import numpy as np
 
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import unrolled
+from workbench.checker.operators import TRANSCENDENTAL
 from workbench.checker.statements import all_of
-from workbench.checker.terms import TRANSCENDENTAL, App, Binder, Num, Term, Var, app
+from workbench.checker.terms import App, Binder, Num, Term, Var, app
 
 Array = Any
 

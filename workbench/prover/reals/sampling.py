@@ -15,9 +15,10 @@ from workbench.checker.arithmetic.balls import enclose, ends, precision
 from workbench.checker.arithmetic.numbers import Number, compare
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import whole_names
 from workbench.checker.statements import negation
-from workbench.checker.terms import COMPARISONS, TRUE, App, Binder, Term, Var, app, is_op, subterms
+from workbench.checker.terms import TRUE, App, Binder, Term, Var, app, is_op, subterms
 
 from .zeros import linear_in, stated_conditions
 

@@ -11,8 +11,9 @@ from flint import fmpq, fmpq_mat
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import Values, compiled, value
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of
-from workbench.checker.terms import COMPARISONS, FALSE, ONE, REALS, Family, Term, Var, is_op
+from workbench.checker.terms import FALSE, ONE, REALS, Family, Term, Var, is_op
 from workbench.prover.reals.witnesses import approximately
 
 from . import arrangements

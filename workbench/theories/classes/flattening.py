@@ -14,13 +14,11 @@ from fractions import Fraction
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, cancelled, monomial
 from workbench.checker.definedness import defined, truly
 from workbench.checker.errors import Rejected, TooLarge, Undecided, Undefined
-from workbench.checker.evaluate import HOLDS_AT, holds, literal, members, value
+from workbench.checker.evaluate import holds, literal, members, value
+from workbench.checker.operators import COMPARISONS, HOLDS_AT, MIRRORED, QUANTIFIERS
 from workbench.checker.statements import all_of, any_of, conjuncts, negation
 from workbench.checker.terms import (
-    COMPARISONS,
     FALSE,
-    MIRRORED,
-    QUANTIFIERS,
     REALS,
     TRUE,
     ZERO,

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from workbench.checker.arithmetic.polynomials import Ring, cancelled
 from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of
-from workbench.checker.terms import COMPARISONS, ONE, ZERO, App, Family, Term, Var, app, is_op, substitute
+from workbench.checker.terms import ONE, ZERO, App, Family, Term, Var, app, is_op, substitute
 from workbench.reading.parser import form
 
 from .flattening import flattened, powers_of

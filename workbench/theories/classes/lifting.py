@@ -8,8 +8,9 @@ from flint import fmpq, fmpq_mat
 
 from workbench.checker.arithmetic.polynomials import Ring, monomial
 from workbench.checker.errors import Undecided
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of, conjuncts
-from workbench.checker.terms import COMPARISONS, ONE, TRUE, Family, Term, Var, app, is_op
+from workbench.checker.terms import ONE, TRUE, Family, Term, Var, app, is_op
 
 from .flattening import flat, flattened, within
 from .procedures.conditions import both, leaves, sides_read

@@ -9,19 +9,9 @@ from workbench.checker.definedness import truly
 from workbench.checker.domains import Block
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import Values, holds, literal, members
+from workbench.checker.operators import QUANTIFIERS
 from workbench.checker.statements import all_of, negation
-from workbench.checker.terms import (
-    QUANTIFIERS,
-    Binder,
-    Declaration,
-    Family,
-    Term,
-    Var,
-    app,
-    is_op,
-    substitute,
-    subterms,
-)
+from workbench.checker.terms import Binder, Declaration, Family, Term, Var, app, is_op, substitute, subterms
 
 from .flattening import flattened
 from .procedures.families import Point

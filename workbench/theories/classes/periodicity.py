@@ -12,9 +12,9 @@ from workbench.checker.arithmetic.polynomials import Ring, cancelled, to_term
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import holds
+from workbench.checker.operators import MIRRORED
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
-    MIRRORED,
     ONE,
     PI,
     REALS,

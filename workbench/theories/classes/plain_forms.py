@@ -8,23 +8,13 @@ from dataclasses import dataclass
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import Ring
 from workbench.checker.errors import Rejected
+from workbench.checker.operators import COMPARISONS, NEGATED
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import (
-    COMPARISONS,
-    NEGATED,
-    TRUE,
-    Family,
-    Term,
-    Var,
-    app,
-    family,
-    is_op,
-    subterms,
-)
+from workbench.checker.terms import TRUE, Family, Term, Var, app, family, is_op, subterms
 from workbench.prover.citing import Citation
 from workbench.prover.proving import prove
 

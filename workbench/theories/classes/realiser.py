@@ -10,10 +10,10 @@ from workbench.backends import smt
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.inequalities.abstraction import abstracted, is_opaque
+from workbench.checker.operators import QUANTIFIERS
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
     PI,
-    QUANTIFIERS,
     REALS,
     App,
     Binder,

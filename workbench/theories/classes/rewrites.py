@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.checker.definedness import defined
+from workbench.checker.operators import CONNECTIVES
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import CONNECTIVES, FALSE, TRUE, Term, Var, is_op
+from workbench.checker.terms import FALSE, TRUE, Term, Var, is_op
 from workbench.prover.citing import by_instance
 from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove

@@ -10,13 +10,11 @@ from flint import fmpq
 
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.errors import Undecided, require
+from workbench.checker.operators import COMPARISONS, NEGATED, TRANSCENDENTAL
 from workbench.checker.statements import all_of, any_of
 from workbench.checker.terms import (
-    COMPARISONS,
     FALSE,
-    NEGATED,
     ONE,
-    TRANSCENDENTAL,
     TRUE,
     ZERO,
     App,

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from workbench.checker.arithmetic.numbers import sign
 from workbench.checker.errors import Undecided, require
-from workbench.checker.evaluate import HOLDS_AT
+from workbench.checker.operators import HOLDS_AT
 from workbench.checker.statements import conjuncts
 from workbench.checker.terms import FALSE, REALS, TRUE, App, Family, Num, Term
 

@@ -8,7 +8,8 @@ import sympy
 
 from workbench.backends.symbolic import from_sympy, to_sympy
 from workbench.checker.errors import Undecided, require
-from workbench.checker.terms import TRANSCENDENTAL, ZERO, Term, applied, is_op, subterms, term_of
+from workbench.checker.operators import TRANSCENDENTAL
+from workbench.checker.terms import ZERO, Term, applied, is_op, subterms, term_of
 from workbench.prover.reals.simplifying import simplified
 
 from .kinks import smooth_near

@@ -10,13 +10,13 @@ from workbench.checker.arithmetic.normal import normal
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import HOLDS_AT, holds, literal
+from workbench.checker.evaluate import holds, literal
 from workbench.checker.kleene import truth
+from workbench.checker.operators import COMPARISONS, HOLDS_AT
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import (
-    COMPARISONS,
     ONE,
     TRUE,
     ZERO,

@@ -7,20 +7,9 @@ from collections.abc import Iterator
 
 from workbench.checker.arithmetic.polynomials import Ring, cancelled
 from workbench.checker.errors import Rejected
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import conjuncts
-from workbench.checker.terms import (
-    COMPARISONS,
-    ZERO,
-    App,
-    Family,
-    Num,
-    Term,
-    Var,
-    app,
-    is_op,
-    substitute,
-    subterms,
-)
+from workbench.checker.terms import ZERO, App, Family, Num, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.reals.roots import coefficients_by_degree
 
 _MOST_PIECES = 8

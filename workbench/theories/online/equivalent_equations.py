@@ -9,9 +9,10 @@ from workbench.checker.arithmetic.polynomials import Ring
 from workbench.checker.definedness import is_whole, truly
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.operators import COMPARISONS, CONNECTIVES
 from workbench.checker.statements import all_of, any_of, conjuncts, forall, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import COMPARISONS, CONNECTIVES, Family, Term, app, is_op
+from workbench.checker.terms import Family, Term, app, is_op
 
 from ..classes.rewrites import leaves_of
 from .embeddings import Embedding

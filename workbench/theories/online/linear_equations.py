@@ -13,9 +13,10 @@ from workbench.checker.arithmetic.polynomials import Polynomial, Ring, atoms, mo
 from workbench.checker.definedness import defined, is_whole, truly
 from workbench.checker.errors import TooLarge, Undecided, require
 from workbench.checker.expansion import Expansion
+from workbench.checker.operators import CONNECTIVES
 from workbench.checker.sequents import whole_names
 from workbench.checker.statements import conjuncts, negation
-from workbench.checker.terms import CONNECTIVES, ONE, TRUE, App, Family, Num, Term, app, is_op
+from workbench.checker.terms import ONE, TRUE, App, Family, Num, Term, app, is_op
 from workbench.prover.citing import as_term
 from workbench.reading.schemas import read_schema
 

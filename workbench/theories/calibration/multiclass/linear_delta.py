@@ -13,10 +13,11 @@ from flint import fmpq
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds, value
+from workbench.checker.operators import NEGATED
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, denied
 from workbench.checker.steps import Step, derive
-from workbench.checker.terms import NEGATED, ONE, TRUE, App, Term, app, is_op
+from workbench.checker.terms import ONE, TRUE, App, Term, app, is_op
 from workbench.prover.citing import by_cases, by_definition, by_instance, chained, function
 from workbench.prover.contexts import split_at_infinity
 from workbench.prover.goals import Findings, Goal

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from workbench.checker.evaluate import HOLDS_AT
+from workbench.checker.operators import COMPARISONS, HOLDS_AT, NEGATED
 from workbench.checker.statements import negation
-from workbench.checker.terms import COMPARISONS, FALSE, NEGATED, TRUE, ZERO, App, Term, app, is_op
+from workbench.checker.terms import FALSE, TRUE, ZERO, App, Term, app, is_op
 
 # Bit masks: at which points a term is positive, and at which it is negative.
 Signs = tuple[int, int]

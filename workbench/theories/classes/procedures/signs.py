@@ -10,7 +10,8 @@ from flint import fmpq
 from workbench.checker.arithmetic.polynomials import Ring, monomial
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import Values, compiled, folded, holds, literal
-from workbench.checker.terms import COMPARISONS, ZERO, App, Term, app, substitute
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.terms import ZERO, App, Term, app, substitute
 
 from .conditions import Signs, as_labels, junction, opposite, sides_read, where_true
 

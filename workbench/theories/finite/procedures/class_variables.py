@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
+from workbench.checker.operators import QUANTIFIERS
 from workbench.checker.statements import quantified
-from workbench.checker.terms import QUANTIFIERS, Binder, Call, Term, Text, is_op, substitute
+from workbench.checker.terms import Binder, Call, Term, Text, is_op, substitute
 
 
 class OverClasses(NamedTuple):

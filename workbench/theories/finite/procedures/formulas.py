@@ -12,7 +12,8 @@ from flint import fmpq
 
 from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.evaluate import HOLDS_AT, Value, Values, assignments, compiled, holds
+from workbench.checker.evaluate import Value, Values, assignments, compiled, holds
+from workbench.checker.operators import HOLDS_AT
 from workbench.checker.terms import App, Family, Term, Var
 from workbench.reading.points import name_of
 
