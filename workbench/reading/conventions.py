@@ -5,6 +5,7 @@ Reading is part of the trusted code: a certificate answers the question as it is
 
 from dataclasses import replace
 
+from ..checker.definedness import may_hide
 from ..checker.operators import CONNECTIVES, QUANTIFIERS
 from ..checker.sorts import ORDERED, Domains, real_arguments, sort_of
 from ..checker.statements import all_of, forall
@@ -91,7 +92,23 @@ def _application(term: App, bound: Domains) -> Term:
         if bound[name] == COMPLEX:
             cause = f"`{op}` needs a real number here, but {name} lies in C"
             raise InputError(cause, term.place, "Over C, use + - * / and whole powers, with == and !=.")
-    return in_field(term.rebuilt(args), bound)
+    found = in_field(term.rebuilt(args), bound)
+    return nested(found) if sorts == ["truth", "number", "number"] else found
+
+
+def nested(choice: Term) -> Term:
+    """One `if` for each part of a test that guards its later parts, since `cite` refuses such a test."""
+    if not (is_op(choice, "if") and may_hide(choice.children[0])):
+        return choice
+    test, yes, no = choice.children
+    match test:
+        case App("not", (denied,)):
+            return nested(app("if", denied, no, yes))
+        case App("and" | "or" | "implies" as op, (first, *rest)):
+            later = nested(app("if", app(op, *rest) if rest[1:] else rest[0], yes, no))
+            branches = {"and": (later, no), "or": (yes, later), "implies": (later, yes)}[op]
+            return nested(app("if", first, *branches, place=choice.place))
+    return choice
 
 
 def _field_or_domain(domain: Term, bound: Domains) -> Term:

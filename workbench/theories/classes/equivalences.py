@@ -25,6 +25,7 @@ from workbench.prover.citing import by_cases, concluded
 from workbench.prover.instances import Prover
 from workbench.prover.proving import Effort, by, prove
 from workbench.prover.reals.linear import linear_attempt, refutation_of
+from workbench.reading.conventions import nested
 
 from .flattening import flattened, laws_used
 from .laws import Fact, facts_for, ranges
@@ -51,9 +52,9 @@ def total(family: Family, term: Term) -> Term:
         return term
     is_power = is_op(term, "^") and (whole(term.children[1]) or 0) > 0
     if is_power or not isinstance(term, App) or term.op in _TOTAL:
-        return term.map(lambda child: total(family, child))
+        return nested(term.map(lambda child: total(family, child)))
     is_safe = not term.free.issubset(family.names) or _always_has_value(family, term)
-    return term if is_safe else app("if", defined(term), term, 0)
+    return term if is_safe else nested(app("if", defined(term), term, 0))
 
 
 def _total_comparisons(formula: Term) -> Iterator[Term]:

@@ -201,3 +201,16 @@ def test_bad_options(options, cause):
 def test_certificates_replay(question, tmp_path):
     ask(question).save_certificate(path := tmp_path / "certificate.json")
     assert next(replay(str(path))).status == "accepted"
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        "0 if t > 0 and log(t) > 0 else 1 - t",
+        "1 - t if t <= 0 or 1/t >= 1 else 0",
+        "1 - t if not (t > 0 and sqrt(t) > 1) else 0",
+        "1 - t if (t > 0 implies log(t) <= 0) else 0",
+    ],
+)
+def test_the_hinge_is_known_behind_a_test_that_guards_itself(ask, loss):
+    assert ask(f"forall eps where 0 < eps < 1: delta({loss}) == eps").status == "proved"
