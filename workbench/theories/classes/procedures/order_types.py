@@ -21,6 +21,7 @@ from .families import dimension_bound
 
 Literal = tuple[tuple[int, ...], bool]  # a triple of points, or a single point that lies in a cut
 Clause = list[Literal]
+_MOST_POINTS = 24  # the clauses grow as the fourth power
 
 
 def _orientations(size: int) -> Iterator[Clause]:
@@ -73,6 +74,7 @@ class OrderTypes:
     def __init__(self, family: Family, size: int) -> None:
         self.body, self.size = family.body, size
         require(family.dimension <= 2 and size >= 0 and defined(family) == TRUE, "it is no class in a plane")
+        require(size <= _MOST_POINTS, "there are too many points")
         slopes = {leaf: _slopes(leaf, family.point_names) for leaf in leaves(self.body)}
         self.varying = {leaf.children[0] for leaf, some in slopes.items() if some}
         # With a fixed slope, a term never vanishes everywhere.
