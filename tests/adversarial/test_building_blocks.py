@@ -30,6 +30,8 @@ from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import checked, conclusions, derive
 from workbench.checker.terms import ONE, app
 from workbench.checker.unknowns import canonical
+from workbench.prover.proving import prove
+from workbench.reading.parser import parse
 
 GRID = [fmpq(n, 2) for n in (-4, -1, 0, 1, 2, 3)]
 POINTS = [{"x": x, "y": y} for x, y in itertools.product(GRID, repeat=2)]
@@ -96,13 +98,20 @@ def test_a_limit_takes_the_sign_of_a_parameter(text, expected):
         ("false or (1/0 > 0 or true)", "proved"),
         ("1/0 > 0 implies true", "proved"),
         ("true implies (1/0 > 0 or true)", "proved"),
-        ("1 if 1/0 > 0 or true else 0", "exact"),
         ("true and (1/0 > 0 and false)", "refuted"),
         ("1 > 0 or 1/0 > 0 implies 1/0 > 0 or true", "proved"),
     ],
 )
 def test_an_answer_that_passes_over_an_undefined_part_asserts_something_false(text, status):
     assert not all(map(holds, definedness(term(text), status)))
+
+
+def test_a_number_that_passes_over_an_undefined_part_gets_no_value():
+    typed = parse("1 if 1/0 > 0 or true else 0")
+    assert not all(map(holds, definedness(typed, "exact")))
+    # As it is read, nothing is passed over, so its value cannot be proved.
+    with pytest.raises(Rejected):
+        prove(term(f"({typed}) == 1"))
 
 
 def test_an_inner_domain_that_may_be_empty_does_not_join_the_outer_conditions():

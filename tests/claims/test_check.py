@@ -81,7 +81,7 @@ def test_one_claim_cannot_take_the_others_with_it(job, reason, chapter, monkeypa
 
     def sabotaged(name, arguments, timeout, *rest):
         if arguments[0] == "2 < 3":
-            name, timeout = f"surfaces.test_check:{job}", 0.01 if job == "stuck" else timeout
+            name, timeout = f"claims.test_check:{job}", 0.01 if job == "stuck" else timeout
         return real(name, arguments, timeout, *rest)
 
     monkeypatch.setattr(worker, "run", sabotaged)
