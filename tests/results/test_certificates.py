@@ -110,3 +110,10 @@ def test_a_later_format_is_not_read(tmp_path):
     path.write_text(json.dumps(certificate | {"version": 3}))
     with pytest.raises(wb.InputError, match="format version 3"):
         wb.verify_certificate(path)
+
+
+def test_a_class_of_sets_of_words_has_a_certificate(tmp_path):
+    result = wb.ask('vc([{"tea"}, {"tea", "jam"}])')
+    assert result.to_dict()["witness"]["labelings"]["0"] == {"concept": ["tea"]}
+    result.save_certificate(tmp_path / "words.json")
+    assert wb.verify_certificate(tmp_path / "words.json")

@@ -46,7 +46,8 @@ def _converted(shown: Any, convert: Callable[[Term], Any]) -> Any:
         and shown.op in ("set", "tuple")
         and any(isinstance(t, Text) for t in subterms(shown))
     ):
-        return (set if shown.op == "set" else tuple)(_converted(part, convert) for part in shown.args)
+        collection = list if convert is str else set if shown.op == "set" else tuple  # JSON has only lists
+        return collection(_converted(part, convert) for part in shown.args)
     if isinstance(shown, Term):
         return convert(shown)
     if isinstance(shown, Mapping):
