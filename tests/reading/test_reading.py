@@ -183,3 +183,8 @@ def test_a_refusal_says_what_to_write(typed, said):
 def test_ordinary_names_stay_names(typed):
     question = reading(typed)
     assert set(re.findall(r"\w+", typed)) <= set(re.findall(r"\w+", str(question)))
+
+
+def test_a_chain_of_tests_that_guard_themselves_is_read_in_linear_size():
+    chain = " else ".join(f"{k} if x > {k} and log(x - {k}) < 0" for k in range(12)) + " else 0"
+    assert len(str(reading(chain))) < 2 * len(chain)

@@ -96,19 +96,20 @@ def _application(term: App, bound: Domains) -> Term:
     return nested(found) if sorts == ["truth", "number", "number"] else found
 
 
-def nested(choice: Term) -> Term:
-    """One `if` for each part of a test that guards its later parts, since `cite` refuses such a test."""
-    if not (is_op(choice, "if") and may_hide(choice.children[0])):
-        return choice
-    test, yes, no = choice.children
+def _as_choices(test: Term) -> Term:
     match test:
-        case App("not", (denied,)):
-            return nested(app("if", denied, no, yes))
         case App("and" | "or" | "implies" as op, (first, *rest)):
-            later = nested(app("if", app(op, *rest) if rest[1:] else rest[0], yes, no))
-            branches = {"and": (later, no), "or": (yes, later), "implies": (later, yes)}[op]
-            return nested(app("if", first, *branches, place=choice.place))
-    return choice
+            later = _as_choices(app(op, *rest) if rest[1:] else rest[0])
+            branches = {"and": (later, FALSE), "or": (TRUE, later), "implies": (later, TRUE)}[op]
+            return app("if", _as_choices(first), *branches)
+    return test.map(_as_choices) if is_op(test, "not", "iff", "if") else test
+
+
+def nested(choice: Term) -> Term:
+    """With `if` for each connective in a test that guards its later parts, since `cite` refuses those."""
+    if not (is_op(choice, "if") and may_hide(test := choice.children[0])):
+        return choice
+    return choice.rebuilt((_as_choices(test), *choice.children[1:]))
 
 
 def _field_or_domain(domain: Term, bound: Domains) -> Term:

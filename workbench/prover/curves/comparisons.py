@@ -12,6 +12,7 @@ from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
+from workbench.checker.sorts import sort_of
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import OO, TRUE, ZERO, App, Binder, Num, Term, app, is_op, subterms
@@ -158,6 +159,7 @@ class Comparisons:
             values = {
                 choice: value
                 for choice in subterms(rest)
+                if sort_of(choice) == "number"
                 for _, value in pieces(choice)
                 if (choice, value) != body.children
                 and all(at(choice - value, p).contains(0) and at(value, p).is_finite() for p in points)
