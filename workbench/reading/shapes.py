@@ -148,7 +148,7 @@ def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], pla
     for position, (name, over) in enumerate(loop.variables):
         if not is_op(over, "list"):
             continue
-        if kind in ("min", "max"):
+        if kind in ("min", "max") or (kind == "sum" and _may_be_interval(over.children)):
             loop = _redeclared(loop, position, (name, domain(over)))
         elif _is_like_a_set(over.children, kind):
             loop = _redeclared(loop, position, (name, app("set", *over.children, place=over.place)))
@@ -158,6 +158,14 @@ def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], pla
         else:
             loop = _by_position(loop, position)
     return loop
+
+
+def _may_be_interval(items: Sequence[Term]) -> bool:
+    """Whether two items could be the ends of a range that holds other whole numbers too."""
+    match items:
+        case Num(low), Num(high):
+            return low.denominator == high.denominator == 1 and high - low > 1
+    return len(items) == len(set(items)) == 2
 
 
 def _is_like_a_set(items: Sequence[Term], kind: str) -> bool:

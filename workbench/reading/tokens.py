@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from lark import Token
 
 from ..checker.limits import nesting_limit
-from ..checker.operators import FUNCTIONS
+from ..checker.operators import FUNCTIONS, NUMBER_SETS
 from .errors import InputError
 from .hints import VECTORS
 
@@ -73,12 +73,17 @@ def _plain(text: str) -> str:
 def _exponent(raised: str, place: int) -> Iterator[Token]:
     if "ᵀ" in raised:
         raise InputError("ᵀ looks like a transpose", place, f"For a power, write ^T. {VECTORS}")
+    if raised.startswith("⁺"):
+        raise InputError("⁺ looks like a positive part", place, "Write max(0, x) for that, or ^ for a power.")
+    if re.fullmatch("⁽[^⁾]*⁾", raised):
+        raise InputError(f"{raised} could be an index or a derivative", place, "For a power, write ^.")
     yield Token("_RAISE", "^", place)
     yield from _lexemes(_plain(raised), place)
     yield Token("_LOWER", raised, place)
 
 
 def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
+    initials: dict[str, str] = {}  # the first letter of each name, as it was typed
     for found in _LEXEME.finditer(source):
         kind, text, place = found.lastgroup or "", found.group(), offset + found.start()
         if kind == "space":
@@ -95,12 +100,17 @@ def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
                 raise InputError(f"{grouped[0]} could be one number or two", place, fix)
             text = _plain(text).replace("_", "")
         elif kind == "NAME" and not (text.isascii() and text.isidentifier()):
+            if re.search("[₀-₉][A-Za-z]|ᐟ", text):
+                raise InputError(f"{text} could be several symbols", place, "Write each `*`, `/` and `^`.")
             text = _plain(_LOWERED_LETTERS.sub(r"_\g<0>", text)).replace("{", "").replace("}", "")
         if kind != "STRING":
             text = _PLAIN.get(text, text)
             kind = _KINDS.get(text, "NAME" if text.isidentifier() else kind)
         if kind == "symbol" or (kind == "NAME" and not text.isidentifier()):
             raise InputError(f"{found.group()!r} has no meaning here", place, _FIXES.get(text, ""))
+        is_letter = kind == "NAME" and text not in NUMBER_SETS and text == _plain(found[0])
+        if is_letter and (other := initials.setdefault(text, found[0][0])) != found[0][0]:
+            raise InputError(f"{other} and {found[0][0]} could be one letter or two", place, "Rename one.")
         yield Token(kind, text, place)
 
 
