@@ -7,7 +7,7 @@ from ..checker.evaluate import literal
 from ..checker.rules.theories import Instance, instance_of_theorem
 from ..checker.sequents import Sequent
 from ..checker.steps import Step, checked
-from ..checker.terms import Term, app, term_of
+from ..checker.terms import Term, app, is_op, term_of
 
 Given = Term | bool | int | Fraction | str | Sequence["Given"]
 Prover = Callable[[Term], Step]  # it raises `Rejected` if it finds no proof
@@ -21,6 +21,16 @@ def as_term(given: Given) -> Term:
     if isinstance(given, Sequence):
         return app("tuple" if isinstance(given, tuple) else "list", *map(as_term, given))
     return term_of(given)
+
+
+def with_identities(prover: Prover) -> Prover:
+    """The prover, except that an equation is shown by the rule `identity`."""
+
+    def show(need: Term) -> Step:
+        is_equation = is_op(Sequent.of(need).body, "==")
+        return checked("identity", need, {}, (), prover) if is_equation else prover(need)
+
+    return show
 
 
 class Instantiation:

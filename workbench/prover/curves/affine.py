@@ -7,12 +7,12 @@ from workbench.checker.errors import Undecided, require
 from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts
-from workbench.checker.steps import Step, checked
+from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Term, Var, is_op, substitute, subterms
 
 from ..assembly import specialised
 from ..contexts import without_variable
-from ..instances import Instantiation, Prover
+from ..instances import Instantiation, Prover, with_identities
 from ..reals.roots import is_rational
 from .infima import function_of
 from .unimodality import inequality_parts, range_of
@@ -27,11 +27,7 @@ def _at_ends(statement: Term, name: str, low: Term, high: Term, prove: Prover) -
     require(normal(difference - first - slope * (Var(name) - low)) == ZERO, "the difference is not affine")
     values = {"f": function_of(name, function), "g": function_of(name, bound), "a": low, "b": high}
     theorem = Instantiation("affine_above_its_ends", others, first=first, last=last, k=slope, **values)
-
-    def show(need: Term) -> Step:
-        return checked("identity", need, {}, (), prove) if is_op(Sequent.of(need).body, "==") else prove(need)
-
-    step = theorem.shown_by(show, claim=theorem.instance.parts[0])
+    step = theorem.shown_by(with_identities(prove), claim=theorem.instance.parts[0])
     return specialised(step, context, prove, **{Sequent.of(step.claim).names[-1]: Var(name)})
 
 

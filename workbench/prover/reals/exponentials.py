@@ -10,10 +10,10 @@ from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
 from workbench.checker.sequents import Sequent, gap
 from workbench.checker.statements import conjuncts
-from workbench.checker.steps import Step, checked
+from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Binder, Num, Term, Var, app, is_op, substitute, subterms
 
-from ..instances import Instantiation, Prover
+from ..instances import Instantiation, Prover, with_identities
 from .linear_forms import form_of
 
 _MOST_ORDERS = 2
@@ -64,13 +64,7 @@ def _by_signs(statement: Binder, order: tuple[str, Term] | None, prover: Prover)
     cited = Instantiation(
         "positive_coefficients", Sequent.of(statement), a=a, b=b, first=first, others=others, rows=top
     )
-
-    def shown(need: Term) -> Step:
-        return (
-            checked("identity", need, {}, (), prover) if is_op(Sequent.of(need).body, "==") else prover(need)
-        )
-
-    return cited.shown_by(shown, claim=statement)
+    return cited.shown_by(with_identities(prover), claim=statement)
 
 
 def by_coefficients(statement: Binder, prover: Prover) -> Step:
