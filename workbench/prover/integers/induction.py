@@ -68,9 +68,8 @@ class Plan:
         return inductive_step(self.sequent, self.name, self.last, self.earlier)
 
     @property
-    def bases(self) -> dict[Term, Sequent]:
-        values = map(term_of, range(self.first, self.last + 1))
-        return {value: self.sequent.fixing(self.name, value) for value in values}
+    def bases(self) -> list[Term]:
+        return [term_of(value) for value in range(self.first, self.last + 1)]
 
 
 def plans(sequent: Sequent, name: str) -> Iterator[Plan]:
