@@ -9,9 +9,9 @@ from workbench.checker.definedness import truly
 from workbench.checker.domains import Block
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import Values, holds, literal, members
-from workbench.checker.operators import QUANTIFIERS
+from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of, negation
-from workbench.checker.terms import Binder, Declaration, Family, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.terms import Declaration, Family, Term, Var, app, is_op, substitute
 
 from .flattening import flattened
 from .procedures.families import Point
@@ -23,7 +23,7 @@ _MAX_CASES = 64
 @functools.lru_cache(maxsize=256)
 def evaluable(family: Family) -> Family:
     """The family, with its quantifiers eliminated where that can be done."""
-    if any(isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(family)):
+    if has_quantifier(family):
         with contextlib.suppress(Undecided):
             return flattened(family)
     return family

@@ -10,13 +10,12 @@ from workbench.backends import smt
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.inequalities.abstraction import abstracted, is_opaque
-from workbench.checker.operators import QUANTIFIERS
+from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
     PI,
     REALS,
     App,
-    Binder,
     Declaration,
     Family,
     Num,
@@ -90,9 +89,7 @@ class Realiser:
         self.found: dict[str, list[Term]] = {}
         self.budget = min(_RAYS_FOR_A_LABELING << len(points), _MOST_RAYS) if budget is None else budget
         # Where a quantifier stays, only a solver can tell the label of a point.
-        self.needs_solver = any(
-            isinstance(node, Binder) and node.kind in QUANTIFIERS for node in subterms(evaluable(family))
-        )
+        self.needs_solver = has_quantifier(evaluable(family))
         self._sampler: Sampler | None = None
 
     @functools.cached_property
