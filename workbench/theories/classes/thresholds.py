@@ -79,12 +79,17 @@ def most_runs(family: Family) -> tuple[Term, tuple[int, int]]:
     return axis, (starting_out, starting_in)
 
 
+def dual_of(family: Family) -> Family:
+    """Point and parameters change places, over all the reals and with no constraint."""
+    point, parameters = ([(name, REALS) for name, _ in part] for part in (family.point, family.parameters))
+    return Family(family.kind, (*parameters, *point), (), family.body, len(parameters))
+
+
 def sweep(family: Family) -> tuple[Term, int, bool]:
     """The one function of the parameters that the formula reads; how often a point's label can change as
     that grows; and whether the label ends as it began."""
     require_real(family)
-    point, parameters = ([(name, REALS) for name, _ in part] for part in (family.point, family.parameters))
-    axis, cases = _passes(Family(family.kind, (*parameters, *point), (), family.body, len(parameters)))
+    axis, cases = _passes(dual_of(family))
     return (
         axis,
         max(n for n, _, _ in cases),

@@ -10,7 +10,7 @@ from workbench.checker.evaluate import integer_of
 from workbench.checker.operators import MIRRORED
 from workbench.checker.statements import any_of, forall
 from workbench.checker.steps import Step
-from workbench.checker.terms import OO, REALS, Family, Term, app
+from workbench.checker.terms import OO, Family, Term, app
 from workbench.prover.citing import Citation, Given
 from workbench.prover.proving import prove
 from workbench.prover.wording import in_words, plural
@@ -20,7 +20,7 @@ from ..classes.equivalences import confirming
 from ..classes.procedures.families import family_of
 from ..classes.shapes import in_basis, of_concept, of_point, runs_citation
 from ..classes.spans import Span, span_of
-from ..classes.thresholds import most_runs, sweep
+from ..classes.thresholds import dual_of, most_runs, sweep
 from ..classes.upper_bounds import dimension_by_shape
 from .by_dimension import sauer_shelah
 from .counts import Recipe, cells_count, count_at, runs_count
@@ -44,8 +44,7 @@ def _by_runs(subject: Term, family: Family) -> Recipe:
 
 def _by_sweep(subject: Term, family: Family) -> Recipe:
     def proof() -> Step:
-        point, concept = ([(name, REALS) for name, _ in part] for part in (family.point, family.parameters))
-        dual = Family(family.kind, (*concept, *point), (), family.body, len(concept))
+        dual = dual_of(family)
         polynomials = {name: v for name, v in runs_citation(dual).values.items() if name not in ("H", "runs")}
         citation = Citation("one_parameter", H=subject, changes=changes, returns=returns, **polynomials)
         return citation.step(prover=confirming(dual))
