@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 from flint import fmpq
@@ -155,22 +155,17 @@ def _by_exclusion(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]
     )
 
 
-def _below(goal: Goal, upper: Step) -> Step:
+def _within_growth(goal: Goal, size: int, most: int | None = None) -> Step | None:
+    """An upper bound on the count that holds for any points of that number, if it reaches `most`."""
+    if not (upper := growth_upper_bound(goal.call.args[0], term_of(size), most)):
+        return None
     within = cite("growth_of_points", H=goal.call.args[0], x=goal.call.args[1])
-    return chained(app("<=", goal.term, upper.claim.children[1]), within, upper)
-
-
-def _within_growth(goal: Goal, size: int) -> Iterator[Step]:
-    """Upper bounds on the count that hold for any points of that number."""
-    if upper := growth_upper_bound(goal.call.args[0], term_of(size)):
-        yield _below(goal, upper).explained(f"no {size} points take more")
+    claim = app("<=", goal.term, upper.claim.children[1])
+    return chained(claim, within, upper).explained(f"no {size} points take more")
 
 
 def _by_growth(goal: Goal, realiser: Realiser) -> Step | None:
-    size = len(realiser.points)
-    if upper := growth_upper_bound(goal.call.args[0], term_of(size), most=len(realiser.found)):
-        return _below(goal, upper).explained(f"no {size} points take more")
-    return None
+    return _within_growth(goal, len(realiser.points), most=len(realiser.found))
 
 
 def _has_few_dead_ends(realiser: Realiser) -> bool:
@@ -250,7 +245,8 @@ def count(goal: Goal) -> Findings:
         realiser.sample(100)
         if not (attained := _by_growth(goal, realiser)):
             yield at_least(goal.call.args[0], goal.call.args[1], realiser)
-            yield from _within_growth(goal, size)
+            if upper := _within_growth(goal, size):
+                yield upper
             return
         step = attained
     shows, total = _shows(realiser), plural(1 << size, "labeling") if size <= 20 else f"2^{size} labelings"
