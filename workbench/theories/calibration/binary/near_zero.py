@@ -9,7 +9,7 @@ from workbench.checker.evaluate import holds
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Num, Term, app
-from workbench.prover.curves.infima import germ_values
+from workbench.prover.curves.infima import Germ, germ_values
 from workbench.prover.curves.printing import printed
 from workbench.prover.instances import Given, Instantiation
 
@@ -24,9 +24,8 @@ from .slopes import germs_at, one_sided_slope, slope_of
 _RATES = (Fraction(1, 1000), Fraction(1, 10**12))
 
 
-def _newton_step(problem: Problem) -> tuple[Term, Term]:
+def _newton_step(problem: Problem, germ: Germ) -> tuple[Term, Term]:
     """The slope of the risk at the score 0, and the best score, both per unit of eps as eps tends to 0."""
-    germ = germs_at(problem, problem.setting.on_positive)[1]
     slope, bend = (slope_of(germ, problem.score.name, ZERO, order) for order in (1, 2))
     require(holds(app("<", slope, 0)) and holds(app(">", bend, 0)), "the loss does not fall and bend at 0")
     slope /= largest_regret(problem)
@@ -34,8 +33,9 @@ def _newton_step(problem: Problem) -> tuple[Term, Term]:
 
 
 def leading_term(problem: Problem) -> Step:
-    slope, stride = _newton_step(problem)
-    coefficient, germs = printed(-slope * stride / 2), germs_at(problem, problem.setting.on_positive)
+    germs = germs_at(problem, problem.setting.on_positive)
+    slope, stride = _newton_step(problem, germs[1])
+    coefficient = printed(-slope * stride / 2)
     setting, name, closed = problem.setting, problem.score.name, Problem(Sequent(), problem.call)
     require(setting.symmetric and not setting.gamma, "the target is not the 0-1 loss")
     k, bend = (slope_of(germs[1], name, ZERO, order) for order in (1, 2))
@@ -59,7 +59,8 @@ def function_bounds(problem: Problem) -> tuple[Step, Step]:
     """From below by one step of Newton's method from 0, and from above by a chord."""
     require(has_convex_delta(problem), "delta may not be convex")
     setting, eps = problem.setting, problem.at
-    eta, score = setting.nearest_eta(setting.zones[0], eps), printed(_newton_step(problem)[1] * eps)
+    _, stride = _newton_step(problem, germs_at(problem, setting.on_positive)[1])
+    eta, score = setting.nearest_eta(setting.zones[0], eps), printed(stride * eps)
     if setting.bound:
         score = app("min", score, setting.bound)
     gain = printed(setting.on_positive(ZERO)) - setting.risk(eta)(score)

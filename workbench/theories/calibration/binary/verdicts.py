@@ -59,8 +59,7 @@ def by_convexity_against_adversary(problem: Problem) -> Step:
     return step.explained(why, eta=HALF, score=ZERO)
 
 
-def _slope_at_zero(problem: Problem) -> Term:
-    germs = germs_at(problem, problem.setting.on_positive)
+def _slope_at_zero(problem: Problem, germs: Germs) -> Term:
     return printed(slope_of(germs[1], problem.score.name, ZERO), problem.context)
 
 
@@ -77,7 +76,8 @@ def by_derivative_test(problem: Problem) -> Step:
     require(problem.setting.symmetric and not problem.setting.gamma, "the target is not the 0-1 loss")
     germs = germs_at(problem, problem.setting.on_positive)
     step = _falling(problem, "bartlett_jordan_mcauliffe", germs, None, _convex(problem))
-    return step.explained(f"the loss is convex, and has the negative slope {_slope_at_zero(problem)} at 0")
+    slope = _slope_at_zero(problem, germs)
+    return step.explained(f"the loss is convex, and has the negative slope {slope} at 0")
 
 
 def threshold_is_best(problem: Problem) -> list[Step]:
@@ -136,7 +136,7 @@ def by_monotonicity(problem: Problem) -> Step:
 
     with clock.attempt(clock.remaining() / 4):
         step = _falling(problem, "calibrated_by_monotonicity", germs, show)
-        slope = _slope_at_zero(problem)
+        slope = _slope_at_zero(problem, germs)
         return step.explained(f"the loss never rises, and has the negative slope {slope} at 0")
     raise Undecided("the loss may rise")
 
