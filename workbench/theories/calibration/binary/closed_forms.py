@@ -70,10 +70,7 @@ def _calibrated(problem: Problem) -> Step:
 
 
 def has_convex_delta(problem: Problem) -> bool:
-    setting = problem.setting
-    if not setting.symmetric or setting.gamma:
-        return False
-    return succeeds(verdicts.threshold_is_best, problem)
+    return problem.setting.is_zero_one and succeeds(verdicts.threshold_is_best, problem)
 
 
 def is_at_an_end(problem: Problem) -> bool:

@@ -85,6 +85,7 @@ class Setting:
         )
         # Then (eta, score) and (1 - eta, -score) have the same risk and regret, so eta >= 1/2 is enough.
         self.symmetric = self.negative == self.loss and self.pivot == HALF and self.threshold == ZERO
+        self.is_zero_one = self.symmetric and not self.gamma  # one margin loss, against the plain 0-1 loss
 
     @property
     def ranges(self) -> dict[str, Term]:

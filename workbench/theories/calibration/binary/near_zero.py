@@ -37,7 +37,7 @@ def leading_term(problem: Problem) -> Step:
     slope, stride = _newton_step(problem, germs[1])
     coefficient = printed(-slope * stride / 2)
     setting, name, closed = problem.setting, problem.score.name, Problem(Sequent(), problem.call)
-    require(setting.symmetric and not setting.gamma, "the target is not the 0-1 loss")
+    require(setting.is_zero_one, "the target is not the 0-1 loss")
     k, bend = (slope_of(germs[1], name, ZERO, order) for order in (1, 2))
     values: dict[str, Given] = {key: setting.values[key] for key in ("L", "B", "w")}
     steps = []

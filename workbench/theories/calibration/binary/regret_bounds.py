@@ -73,7 +73,7 @@ def with_gaps(problem: Problem, gaps: Iterable[Sequence[Gap]], *facts: Step) -> 
 def separation(problem: Problem) -> list[Step]:
     """As eta leaves the pivot, the risk of a wrong score grows at least as fast as that of any other."""
     setting = problem.setting
-    is_odd, losses = setting.symmetric and not setting.gamma, (setting.loss, setting.negative, setting.reach)
+    is_odd, losses = setting.is_zero_one, (setting.loss, setting.negative, setting.reach)
     edges = dict.fromkeys(zone.edge for zone in setting.widest_zones)
     return [step for edge in edges for step in problem.steps_for("is_separated", *losses, edge, is_odd)]
 

@@ -73,7 +73,7 @@ def _falling(
 
 
 def by_derivative_test(problem: Problem) -> Step:
-    require(problem.setting.symmetric and not problem.setting.gamma, "the target is not the 0-1 loss")
+    require(problem.setting.is_zero_one, "the target is not the 0-1 loss")
     germs = germs_at(problem, problem.setting.on_positive)
     step = _falling(problem, "bartlett_jordan_mcauliffe", germs, None, _convex(problem))
     slope = _slope_at_zero(problem, germs)
@@ -110,7 +110,7 @@ def by_slope(problem: Problem) -> Step:
 
 
 def by_mirror(problem: Problem) -> Step:
-    require(problem.setting.symmetric and not problem.setting.gamma, "the target is not the 0-1 loss")
+    require(problem.setting.is_zero_one, "the target is not the 0-1 loss")
     germs = germs_at(problem, problem.setting.on_positive)
     for rate in map(Num, _RATES):
         with contextlib.suppress(Rejected):
@@ -121,7 +121,7 @@ def by_mirror(problem: Problem) -> Step:
 
 def by_monotonicity(problem: Problem) -> Step:
     setting = problem.setting
-    require(setting.symmetric and not setting.gamma, "the target is not the 0-1 loss")
+    require(setting.is_zero_one, "the target is not the 0-1 loss")
     smooth = not first_choice(loss := setting.on_positive(problem.score))
     require(smooth or any(map(is_irrational, subterms(loss))), "the search is quick on rational pieces")
     germs, known = germs_at(problem, setting.on_positive), knowing(*problem.floors)
