@@ -34,14 +34,10 @@ def repeats(term: Term, period: int) -> bool:
     return not term.free or (isinstance(term, App) and all(repeats(arg, period) for arg in term.args))
 
 
-def _guards(inside: Term) -> list[Term]:
-    return [part for part in conjuncts(inside) if not part.free >= {"s", "u"}]
-
-
 def predicate_of_ratio(inside: Term, inverse: bool) -> Term:
-    """Membership, where its guards hold, as a statement about t, which is s/u or its inverse."""
+    """The parts of membership that join s and u, as a statement about t, which is s/u or its inverse."""
     scaled, other = "us" if inverse else "su"
-    joint = all_of(part for part in conjuncts(inside) if part not in _guards(inside))
+    joint = all_of(part for part in conjuncts(inside) if part.free >= {"s", "u"})
     predicate = _in_lowest_terms(substitute(joint, {scaled: Var("t") * Var(other)}))
     require(predicate.free == {"t"}, "membership does not depend on the ratio alone")
     return predicate
