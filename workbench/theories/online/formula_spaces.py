@@ -1,7 +1,8 @@
 """The concepts of a formula that agree with the labels of a game so far."""
 
+import functools
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from workbench.checker.errors import Undecided
 from workbench.checker.terms import OO, Call, Family, Term, app, term_of
@@ -56,7 +57,6 @@ class FormulaSpace:
     points: tuple[Point, ...] = ()
     labels: str = ""
     rungs: _Rungs | None = None  # set by the first challenge, if the dimension is infinite
-    _found: list[Concept | None] = field(default_factory=list)
 
     def given(self, point: Term, label: int) -> "FormulaSpace":
         (place,) = given_points(self.subject, app("list", point))
@@ -66,12 +66,14 @@ class FormulaSpace:
     def _family(self) -> Term:
         return with_labels(family_of(self.subject), self.points, self.labels) if self.points else self.subject
 
+    @functools.cached_property
+    def _searched_concept(self) -> Concept | None:
+        return concept_for(family_of(self.subject), self.points, self.labels)
+
     def _concept(self) -> Concept | None:
         if self.rungs:
             return self.rungs.curves.concept_at(self.rungs.first, self.rungs.length)
-        if not self._found:
-            self._found.append(concept_for(family_of(self.subject), self.points, self.labels))
-        return self._found[0]
+        return self._searched_concept
 
     def _settled(self, query: Term) -> Goal:
         for _ in (goal := self.goal.about(query)).pursue():
