@@ -33,7 +33,7 @@ def _answer(result: Result) -> str:
 
 
 def _reason(result: Result) -> str:
-    lines = [f"{line.label}: {line.text}".removeprefix(": ") for line in result.explanation if not line.depth]
+    lines = [line.labelled for line in result.explanation if not line.depth]
     return "; ".join(lines) or result.reason or ""
 
 

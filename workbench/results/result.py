@@ -29,6 +29,10 @@ class Line:
     label: str
     text: str
 
+    @property
+    def labelled(self) -> str:
+        return f"{self.label}: {self.text}" if self.label else self.text
+
 
 def _label(claim: Term) -> str:
     match claim:
@@ -138,7 +142,7 @@ class Result:
             "reason": self.reason,
             "rests_on": list(self.rests_on),
             "reading": None if self.question is None else str(self.question),
-            "explanation": [f"{line.label}: {line.text}".removeprefix(": ") for line in self.explanation],
+            "explanation": [line.labelled for line in self.explanation],
             "notes": list(self.notes),
             "witness": _converted(self.shows, str),
         }
