@@ -1,4 +1,4 @@
-"""Text to terms, by the grammar alone. reading.py then applies the conventions of the board."""
+"""Text to terms, by the grammar alone. conventions.py then applies the conventions of the board."""
 
 import functools
 import itertools
