@@ -25,7 +25,7 @@ from ..checker.terms import (
 )
 from .errors import InputError
 from .expectations import expect
-from .signatures import SIGNATURES
+from .signatures import SIGNATURES, arguments_of
 
 _BARE_POINT = re.compile(r"[xyz]|x_?[0-9]+")
 _LISTED = ("table", "load", "packed")
@@ -74,8 +74,7 @@ def _sources(subject: Term) -> list[Term]:
     """The classes that a class is built from."""
     if not isinstance(subject, Call):
         return [subject]
-    given = zip(SIGNATURES[subject.name].arguments, subject.args, strict=False)
-    return [source for kind, part in given if kind.kind == "class" for source in _sources(part)] or [subject]
+    return [source for part in arguments_of(subject, "class") for source in _sources(part)] or [subject]
 
 
 def bare_point(names: Iterable[str]) -> list[str]:

@@ -40,7 +40,7 @@ from .hints import suggestion
 from .loops import spelled_out
 from .losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import SCORE
-from .signatures import SIGNATURES, Parameter
+from .signatures import SIGNATURES, Parameter, arguments_of
 
 
 def read(term: Term, bound: Domains | None = None) -> Term:
@@ -247,16 +247,7 @@ def counts_in(term: Term) -> frozenset[str]:
         if is_op(node, "binomial", "factorial"):
             counts = node.children[-1:]
         if isinstance(node, Call):
-            signature = SIGNATURES[node.name]
-            given = dict(zip((p.name for p in signature.arguments), node.args, strict=False)) | dict(
-                node.options
-            )
-            parameters = (*signature.arguments, *signature.options)
-            counts = tuple(
-                given[p.name]
-                for p in parameters
-                if p.kind in ("count", "class or number") and p.name in given
-            )
+            counts = tuple(arguments_of(node, "count", "class or number"))
         found = found.union(*map(_unrounded, counts))
     return found
 

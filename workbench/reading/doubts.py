@@ -5,7 +5,7 @@ state their reading, and are not doubted again.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase, digits
 
@@ -34,7 +34,7 @@ from .errors import InputError
 from .greek import GREEK
 from .hints import LOSSES, VECTORS
 from .losses import CONFUSION, with_indexed_scores
-from .signatures import SIGNATURES
+from .signatures import SIGNATURES, arguments_of
 
 _LETTERS = {name: letter for name, letter in GREEK.items() if name != "pi"} | {
     **{"omicron": "ο", "varepsilon": "ε", "varphi": "φ", "vartheta": "θ", "lam": "λ", "lamda": "λ"}
@@ -107,15 +107,6 @@ def _offer(*readings: tuple[str, object]) -> str:
         f"For {label}, write: {text[:_LONGEST_OFFER]}{' ...' * (len(text) > _LONGEST_OFFER)}"
         for label, text in texts
     )
-
-
-def _arguments(call: Call, *kinds: str) -> Iterator[Term]:
-    signature = SIGNATURES[call.name]
-    given = dict(zip((each.name for each in signature.arguments), call.args, strict=False))
-    given |= dict(call.options)
-    for each in (*signature.arguments, *signature.options):
-        if each.kind in kinds and each.name in given:
-            yield given[each.name]
 
 
 @dataclass
@@ -203,12 +194,12 @@ class _Text:
         elif isinstance(term, Binder) and term.kind != "->":
             self.check_loop(term, bound)
         elif isinstance(term, Call):
-            for formula in _arguments(term, "class", "class or number"):
+            for formula in arguments_of(term, "class", "class or number"):
                 if sort_of(formula) == "truth" or is_op(formula, "sign"):
                     self.check_bare(formula, bound)
-            for loss in _arguments(term, "loss"):
+            for loss in arguments_of(term, "loss"):
                 self.check_loss(loss, bound)
-            for metric in _arguments(term, "metric"):
+            for metric in arguments_of(term, "metric"):
                 _check_metric(metric, bound)
         inner = bound.union(term.names) if isinstance(term, Scope) else bound
         for child in term.children:

@@ -1,8 +1,10 @@
 """The table of queries and class builders. The language, Python and the command line all read it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..checker.terms import Call, Term
 from ..checker.theory import Sort
 
 Kind = Literal[
@@ -318,3 +320,13 @@ BUILDERS = (
 
 SIGNATURES = {signature.name: signature for signature in (*QUERIES, *BUILDERS)}
 COUNTS = ("vc", "ldim", "size", "growth", "labelings")  # each is whole or infinite
+
+
+def arguments_of(call: Call, *kinds: Kind) -> Iterator[Term]:
+    """The arguments and options of these kinds that the call gives."""
+    signature = SIGNATURES[call.name]
+    given = dict(zip((each.name for each in signature.arguments), call.args, strict=False))
+    given |= dict(call.options)
+    for each in (*signature.arguments, *signature.options):
+        if each.kind in kinds and each.name in given:
+            yield given[each.name]
