@@ -11,7 +11,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -20,7 +19,8 @@ from .arithmetic.polynomials import whole
 from .definedness import defined
 from .domains import Block, Indexed, flattened, listed, renamed, widened
 from .errors import Rejected, TooLarge, Undecided, require
-from .evaluate import integer_of, literal, members, value
+from .evaluate import integer_of, literal, members
+from .folding import folded_app, short_circuit
 from .limits import MAX_ITEMS
 from .operators import COMPARISONS, LOOPS, NUMBER_SETS, QUANTIFIERS
 from .sequents import is_finite_real
@@ -28,7 +28,6 @@ from .sorts import Domains, has_query, is_query, sort_of
 from .statements import all_of, forall, negation, quantified
 from .terms import (
     FALSE,
-    ONE,
     OO,
     TRUE,
     ZERO,
@@ -36,7 +35,6 @@ from .terms import (
     Binder,
     Call,
     Family,
-    Num,
     Scope,
     Term,
     Text,
@@ -77,10 +75,10 @@ class Expansion:
             case App("labels") if _INDICES in self.values:
                 return self.values[_INDICES]
             case App("and" | "or" as op, args):
-                return _junction(op, map(self, args))
+                return short_circuit(op, map(self, args))
             case App("implies", (condition, conclusion)):
                 known = self(condition)
-                return TRUE if known == FALSE else _folded("implies", known, self(conclusion))
+                return TRUE if known == FALSE else folded_app("implies", known, self(conclusion))
             case App("if", (condition, chosen, other)):
                 if (known := self(condition)) in (TRUE, FALSE):
                     return self(chosen if known == TRUE else other)
@@ -114,16 +112,18 @@ class Expansion:
             case "is_class", [subject]:
                 return literal(sort_of(subject, self.scope) in ("class", "list"))
             case "undefined", [inner] if not has_query(inner):
-                return _folded("not", defined(inner))
+                return folded_app("not", defined(inner))
             case "==" | "!=", [App("tuple" | "list") as left, right]:
                 ones, others = flattened([left]), flattened([right])
                 require(len(ones) == len(others), "the two sides have different lengths")
-                equal = _junction("and", (_folded("==", *pair) for pair in zip(ones, others, strict=True)))
-                return equal if op == "==" else _folded("not", equal)
+                equal = short_circuit(
+                    "and", (folded_app("==", *pair) for pair in zip(ones, others, strict=True))
+                )
+                return equal if op == "==" else folded_app("not", equal)
             case _, [_, _] if op in COMPARISONS and not _INFINITIES.isdisjoint(args):
                 finite = (isinstance(a, Var) and is_op(self.scope[a.name], "R", "Z", "N") for a in args)
-                return _folded(op, *(ZERO if known else a for a, known in zip(args, finite, strict=True)))
-        return _folded(op, *args)
+                return folded_app(op, *(ZERO if known else a for a, known in zip(args, finite, strict=True)))
+        return folded_app(op, *args)
 
     def applied(self, function: Term, arguments: Sequence[Term]) -> Term:
         """`H(h, x)` says that the point x lies in the concept h. What is no function is a constant one."""
@@ -234,7 +234,7 @@ class Expansion:
                 require(len(listed(element)) == _length(length), "a list has the wrong length")
                 return self.membership(element, app("lists", base))
             case App("lists", (base,)):
-                return _junction("and", (self.membership(part, base) for part in listed(element)))
+                return short_circuit("and", (self.membership(part, base) for part in listed(element)))
             case App("functions", (*sources, target)):
                 return self._maps_into(element, [], sources, target)
             case App("functions"):  # real where they have a value
@@ -269,7 +269,7 @@ class Expansion:
                 return literal(element in words)
             case App(op) if op in _PLAIN and sort == "number":
                 declared = isinstance(element, Var) and self.scope.get(element.name) == domain
-                return TRUE if declared and not domain.free else _folded("in", element, domain)
+                return TRUE if declared and not domain.free else folded_app("in", element, domain)
         raise Rejected(f"{str(element)[:80]} is no member of {str(domain)[:80]}")
 
     def _maps_into(self, function: Term, given: list[Term], sources: Sequence[Term], target: Term) -> Term:
@@ -279,14 +279,14 @@ class Expansion:
         first, *rest = sources
         if is_op(first, "range") and not first.free:  # it may be an index
             cases = (self._maps_into(function, [*given, each], rest, target) for each in _members(first))
-            return _junction("and", cases)
+            return short_circuit("and", cases)
         block, argument = self.declare("t", first)
         return forall(*block, self.given({}, block)._maps_into(function, [*given, argument], rest, target))
 
     def _within(self, block: Block, element: Term) -> Term:
         domains, conditions = block.at(element)
         pairs = zip(block.matched(element).values(), domains, strict=True)
-        return _junction("and", (*itertools.starmap(self.membership, pairs), *conditions))
+        return short_circuit("and", (*itertools.starmap(self.membership, pairs), *conditions))
 
     def _assignments(self, variables: Sequence[tuple[str, Term]]) -> Iterator[Expansion]:
         if not variables:
@@ -320,7 +320,7 @@ class Expansion:
         for count, inner in enumerate(self._assignments(loop.variables)):
             if count >= MAX_ITEMS:
                 raise TooLarge(f"this loop is past the limit of {MAX_ITEMS:,} items")
-            if (wanted := _junction("and", map(inner, loop.conditions))) == FALSE:
+            if (wanted := short_circuit("and", map(inner, loop.conditions))) == FALSE:
                 continue
             part = inner(loop.body)
             if wanted != TRUE:
@@ -330,7 +330,7 @@ class Expansion:
             parts.append(part)
         require(parts or loop.kind not in ("min", "max"), "there is nothing to choose from")
         op = LOOPS[loop.kind]
-        return _junction(op, parts) if op in ("and", "or") else _folded(op, *parts)
+        return short_circuit(op, parts) if op in ("and", "or") else folded_app(op, *parts)
 
 
 @functools.lru_cache(maxsize=1 << 8)
@@ -360,43 +360,3 @@ def _members(domain: Term) -> Iterable[Term]:
         case App("range" | "set"):
             return map(literal, members(domain))
     return listed(domain)
-
-
-def _junction(op: str, parts: Iterable[Term]) -> Term:
-    """`and` or `or`, read no further than a part that settles it."""
-    kept = []
-    for part in parts:
-        if not is_op(part, "true" if op == "and" else "false"):
-            kept.append(part)
-            if is_op(part, "true", "false"):
-                break
-    return app(op, *kept)
-
-
-def _folded(op: str, *args: Term) -> Term:
-    """The operation, with the arithmetic done that is plain."""
-    match op, args:
-        case "+" | "*", _ if len(numbers := [a.value for a in args if isinstance(a, Num)]) == len(args):
-            return term_of(sum(numbers) if op == "+" else math.prod(numbers))  # quicker than evaluation
-        case "==" | "!=", (Text(), Text()):
-            return literal((args[0] == args[1]) == (op == "=="))
-        case "implies" | "iff", (App("true"), other):
-            return other
-        case "iff", (other, App("true" | "false") as known):
-            return other if known == TRUE else _folded("not", other)
-        case "not", (App("not", (inner,)),):
-            return inner
-        case "*", _ if ZERO in args and all(isinstance(arg, Num | Var) for arg in args):
-            return ZERO
-        case "+" | "*", _:
-            args = tuple(arg for arg in args if arg != (ZERO if op == "+" else ONE))
-        case "/" | "^", (base, Num(1)) if sort_of(base) == "number":
-            return base
-        case "min" | "max", (only,):
-            return only
-    term = app(op, *args)
-    if not term.free and term.children and sort_of(term) in ("number", "truth") and not has_query(term):
-        with contextlib.suppress(Rejected):
-            if isinstance(found := literal(value(term)), Num) or found in (TRUE, FALSE):
-                return found
-    return term
