@@ -191,6 +191,7 @@ def test_a_broken_hypothesis_is_refused(name, values):
         ("o_minimality", "vc({x: exists u: u == a*x and sin(u) > 0}) < oo", {}),
         ("o_minimality", "vc({x: exists a: a == b*x and sin(a) > 0}) < oo", {}),
         ("order_types", "vc({(x, y): a*x + b*y + c > 0}) <= 2", {"labelings": ["101", "010"]}),
+        ("order_types", "vc({(x, y): a*x + b*y + c > 0}) <= 999", {"labelings": ["10" * 500]}),
         ("order_types", "vc({(x, y): a*x*y + b*y + c > 0}) <= 3", {"labelings": ["1010"]}),
         ("order_types", "vc({(x, y): sin(a*x) > 0}) <= 3", {"labelings": ["1010"]}),
         ("order_types", "vc(halfspaces(3)) <= 3", {"labelings": ["1010"]}),
