@@ -13,6 +13,10 @@ class TooLarge(Undecided):
     """A number or an expansion would pass a limit."""
 
 
+class GaveUp(Undecided):
+    """A search ended with no outcome, so the step is neither accepted nor shown to be wrong."""
+
+
 class Undefined(Rejected):
     """The term has no value here; the message says which operation fails."""
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import z3
 
 from . import clock
-from .errors import Undecided
+from .errors import GaveUp
 
 # The commands that were last found unsatisfiable: a search's final query is often its rule's obligation.
 _last_unsatisfiable: list[frozenset[str]] = []
@@ -31,7 +31,7 @@ class Session:
         self.z3.from_string(script)
 
     def is_satisfiable(self, *assumptions: object) -> bool:
-        """It raises `Undecided` or `OutOfTime` where Z3 says neither."""
+        """It raises `GaveUp` or `OutOfTime` where Z3 says neither."""
         clock.check()
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(self.z3.check, *assumptions)
@@ -43,7 +43,7 @@ class Session:
                     self.z3.interrupt()
                     wait([running], 0.01)
         if running.result() == z3.unknown:
-            raise Undecided(f"Z3 gave up: {self.z3.reason_unknown()}")
+            raise GaveUp(f"Z3 gave up: {self.z3.reason_unknown()}")
         if running.result() == z3.unsat and self._commands and not assumptions:
             _last_unsatisfiable[:] = [frozenset(self._commands)]
         return bool(running.result() == z3.sat)

@@ -5,7 +5,7 @@ import functools
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..checker.errors import Rejected, Undecided
+from ..checker.errors import GaveUp, Rejected
 from ..checker.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
 from ..checker.registry import rule_named
 from ..checker.replay import Json, Reader
@@ -32,10 +32,6 @@ _FILE_OPTIONS: tuple[dict[str, Term], ...] = (
     {"header": TRUE},
 )
 _MOST_READINGS = 8
-
-
-class NotRederived(Undecided):
-    """The answer was neither proved nor refuted."""
 
 
 def stored_term(text: object) -> Term:
@@ -90,7 +86,7 @@ class _Sketch:
     def _proved(self, claim: Term) -> Step:
         step = self.followed(claim) or self.asked.goal.about(claim).decided()
         if step is None:
-            raise NotRederived(f"it could not be derived again that {claim}")
+            raise GaveUp(f"it could not be derived again that {claim}")
         if step.claim == negation(claim):
             raise Rejected(f"it is false that {claim}")
         return step

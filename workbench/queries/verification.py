@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ..checker import clock
 from ..checker.answers import asserted, definedness
-from ..checker.errors import Rejected, Undecided, require
+from ..checker.errors import GaveUp, Rejected, require
 from ..checker.limits import MAX_FILE_BYTES
 from ..checker.replay import Reader
 from ..checker.steps import Step, conclusions, rests_on
@@ -19,7 +19,7 @@ from ..reading.reach import Allowed, loaded_paths, located, only
 from ..results import certificates
 from ..results.files import fingerprints
 from ..theories.library import entries
-from .migration import NotRederived, readings, rederived, stored_term
+from .migration import readings, rederived, stored_term
 
 
 @dataclass(frozen=True)
@@ -133,10 +133,7 @@ def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
     except clock.OutOfTime:
         raise
     except (Rejected, InputError) as error:
-        gave_up = isinstance(error, NotRederived) or (
-            isinstance(error, Undecided) and "Z3 gave up" in str(error)
-        )
-        yield Verdict("unfinished" if gave_up else "rejected", str(error))
+        yield Verdict("unfinished" if isinstance(error, GaveUp) else "rejected", str(error))
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         # A rule that is handed a term of a shape that no method makes has accepted nothing.
         yield Verdict("rejected", f"a step is malformed ({type(error).__name__}: {error})")
