@@ -3,6 +3,7 @@
 import pytest
 
 from workbench.reading.conventions import read
+from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
 from workbench.theories.calibration.procedures.totality import is_plainly_total
 
@@ -20,3 +21,23 @@ from workbench.theories.calibration.procedures.totality import is_plainly_total
 def test_options_may_leave_a_bounded_loss_without_an_answer(query, sound, faulty):
     assert is_plainly_total(read(parse(query.format(sound))))
     assert not is_plainly_total(read(parse(query.format(faulty))))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "erm({x: x > a where a > 1, a < 0}, [1], [1]) > 0",
+        "erm({x: x > a}, [], []) > 0",
+        "sample_size(3, eps=2, delta=1/2) > 0",
+        "shatters_tree({x: x > a}, [1, 2])",
+        "shatters({x in N: x > a}, [-1])",
+        "labelings(halfspaces(2), [1]) > 0",
+    ],
+)
+def test_a_query_with_no_value_is_not_passed_over(ask, query):
+    with pytest.raises(InputError):
+        ask(f"{query} or 1 < 2")
+
+
+def test_any_real_point_may_be_listed(ask):
+    assert ask("exists u: shatters({x: a <= x <= b}, [1, u])").status == "proved"

@@ -1,11 +1,16 @@
 """The queries that plainly have a value."""
 
+import contextlib
+
 from workbench.checker.arithmetic.normal import is_plainly_positive
 from workbench.checker.definedness import defined, settled
 from workbench.checker.errors import Rejected
-from workbench.checker.evaluate import integer_of
+from workbench.checker.evaluate import integer_of, items
+from workbench.checker.expansion import Expansion
 from workbench.checker.forms import form
-from workbench.checker.terms import ONE, OO, TRUE, ZERO, App, Binder, Call, Term, Var, app, substitute
+from workbench.checker.sequents import is_finite_real
+from workbench.checker.sorts import sort_of
+from workbench.checker.terms import ONE, OO, REALS, TRUE, ZERO, App, Binder, Call, Term, Var, app, substitute
 from workbench.reading.signatures import SIGNATURES
 
 from .multiclass import vector, written_out
@@ -48,11 +53,22 @@ def _is_out_of_range(call: Call) -> bool:
     return any(not condition.free and settled(condition) != TRUE for condition in conditions)
 
 
+def _takes_any_points(call: Call) -> bool:
+    """Whether it asks for the labelings of real points, of a formula that has all those of their length."""
+    with contextlib.suppress(Rejected):
+        point = Expansion(dict.fromkeys(call.free, TRUE)).indexed(call.args[0]).point
+        given = [number for each in items(call.args[1]) for number in point.matched(each).values()]
+        is_whole_space = point.terms == (REALS,) * len(point.names)
+        return call.name in ("shatters", "labelings") and is_whole_space and all(map(is_finite_real, given))
+    return False
+
+
 def is_plainly_total(call: Call) -> bool:
-    """Only a loss or a metric leaves a query with no value, and seldom a loss that is defined and bounded."""
+    """A loss that is defined and bounded seldom leaves a query with no value, and a class alone never."""
     kind = SIGNATURES[call.name].arguments[0].kind
     if kind != "loss" or call.name == "discrepancy" or call.option("metric"):
-        return kind.startswith("class")
+        # A listed point may be none of the class's, and a rate may be out of range.
+        return kind == "class" and ("list" not in map(sort_of, call.args[1:]) or _takes_any_points(call))
     constraint, classes = call.option("subject_to"), call.option("classes")
     if _is_out_of_range(call) or (constraint and classes and not _allows_zero_scores(constraint, classes)):
         return False
