@@ -31,7 +31,7 @@ def _obstacle(term: Term) -> str:
             return "the index of a root must be written as a number"
         case Binder(kind) if kind != "list":
             for _, domain in term.variables:
-                if kind in ("sum", "min", "max") and is_op(domain, "R", "Z", "N", "C"):
+                if kind in ("sum", "prod", "min", "max") and is_op(domain, "R", "Z", "N", "C"):
                     return f"a {kind} over all of {domain} may have no value"
                 members = domain.children if is_op(domain, "set") else ()
                 if not all(sort_of(member) == "number" and is_finite(member) for member in members):

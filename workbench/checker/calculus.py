@@ -50,7 +50,7 @@ def derivative(term: Term, name: str) -> Term:
 def continuity(term: Term, name: str) -> Term:
     """A condition under which the term is continuous in a variable, on the set where the condition holds."""
     varying = [node for node in subterms(term) if name in node.free]
-    jumps = ("if", "sign", "floor", "ceil", "%", "binomial", "factorial", "sauer", "root")
+    jumps = ("if", "sign", "floor", "ceil", "%", "binomial", "factorial", "sauer", "root", "entry")
     require(not any(isinstance(node, Scope) or is_op(node, *jumps) for node in varying), "it may jump")
     # 0^t jumps at t = 0.
     powers = (node.children for node in varying if is_op(node, "^"))

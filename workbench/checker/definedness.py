@@ -67,7 +67,7 @@ def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
                 if not is_whole(exponent, integers):
                     fractional = isinstance(exponent, Num)
                     yield any_of([app(">=", base, 0), *([] if fractional else [integral(exponent)])])
-        case "binomial", (_, bottom):
+        case "binomial" | "entry", (_, bottom):
             yield integral(bottom)
         case "sauer", (size, dimension):
             yield all_of([integral(size), app(">=", size, 0)])
@@ -152,6 +152,8 @@ def parts_read(term: Term, integers: Integers, inner: Callable[[Term, Integers],
             yield implication(negation(condition), inner(other, integers))
         case App("root"):
             return
+        case App("sequence", (Binder(_, ((index, _),), body=body),)):
+            yield from over_scope(Binder("->", ((index, INTEGERS),), (), body), integers, inner)
         case Scope():
             yield from over_scope(term, integers, inner)
         case Call():

@@ -3,13 +3,12 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from flint import fmpq
 
 from .arithmetic import numbers
 from .arithmetic.complex_numbers import is_real, root_ball
-from .arithmetic.numbers import Number
 from .arithmetic.polynomials import to_fmpq
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .limits import MAX_ITEMS
@@ -155,8 +154,8 @@ def _loop(binder: Binder, values: Values) -> Value:
     match binder.kind:
         case "forall" | "exists":
             return (all if binder.kind == "forall" else any)([_truth(result) for result in found])
-        case "sum":
-            return functools.reduce(numbers.add, found, cast(Number, fmpq(0)))
+        case "sum" | "prod":
+            return numbers.OPERATIONS[LOOPS[binder.kind]](fmpq(int(binder.kind == "prod")), *found)
         case "list":
             return tuple(found)
     if not found:
@@ -233,6 +232,6 @@ def compiled(term: Term) -> Compiled:
             return functools.partial(_variable, name)
         case App():
             return _application(term)
-        case Binder("forall" | "exists" | "least" | "sum" | "min" | "max" | "list"):
+        case Binder("forall" | "exists" | "least" | "sum" | "prod" | "min" | "max" | "list"):
             return functools.partial(_loop, term)
     return _unreachable(term)

@@ -301,7 +301,7 @@ class Expansion:
         if text.kind in LOOPS and is_loop and not self._has_open_range(text):
             return self._unrolled(text)
         kind = _QUANTIFIED.get(text.kind, text.kind)
-        require(kind not in ("prod", "list"), "the length of a product or a list must be given")
+        require(kind != "list", "the length of a list must be given")
         inner, block = self._declared(text.variables, text.conditions)
         body = inner(text.body)
         if kind in QUANTIFIERS:

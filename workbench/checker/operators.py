@@ -116,11 +116,12 @@ UNARY = {
     ),
 }
 TRANSCENDENTAL = tuple(name for name, function in UNARY.items() if function.transcendental)
-# The number of arguments of each function; None for one or more.
+# The number of arguments of each function; None for one or more. Fix a bijection between the reals and
+# the sequences over Z. `entry(a, i)` is a term of the sequence a, and `sequence(i -> T)` is one by its terms.
 FUNCTIONS: dict[str, int | None] = {
     **dict.fromkeys(UNARY, 1),
-    **{"min": None, "max": None, "clip": 3, "binomial": 2, "sauer": 2, "root": 2},
-    **{"GF": 1, "classes": 1, "undefined": 1},
+    **{"min": None, "max": None, "clip": 3, "binomial": 2, "sauer": 2, "root": 2, "entry": 2},
+    **{"GF": 1, "classes": 1, "undefined": 1, "sequence": 1},
 }
 _NOTHING_KNOWN = Function(monotone=False, transcendental=False)
 

@@ -96,7 +96,7 @@ class Printer:
         return f"{start} {self.symbol('else')} {self.show(other)}", Level.BINDER
 
     def index(self, vector: Term, position: Term) -> Printed:
-        return f"{self.show(vector)}[{self.show(position)}]", Level.ATOM
+        return f"{self.show(vector, Level.ATOM)}[{self.show(position)}]", Level.ATOM
 
     def show(self, term: Term, at_least: Level = Level.BINDER) -> str:
         printed, level = self.node(term)
@@ -169,7 +169,7 @@ class Printer:
                 return self.joined(op, args, Level.OR), Level.IMPLIES
             case "if", (condition, chosen, other):
                 return self.conditional(condition, chosen, other)
-            case "index", (vector, position):
+            case "index" | "entry", (vector, position):
                 return self.index(vector, position)
             case "tuple" | "list" | "set", _:
                 opening, closing = {"tuple": ("(", ")"), "list": ("[", "]"), "set": ("{", "}")}[op]

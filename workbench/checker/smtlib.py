@@ -233,6 +233,6 @@ def _unfolded(term: Term) -> Term:
             return top - bottom * app("floor", top / bottom)
         case App("sqrt", (inner,)):
             return inner ** Fraction(1, 2)
-        case Binder("sum" | "min" | "max"):
+        case Binder("sum" | "prod" | "min" | "max"):
             return unrolled(term, _MAX_UNROLLED)
     raise Undecided(f"{str(term)[:80]} has no encoding")

@@ -20,7 +20,7 @@ _RESULTS: dict[str, Sort] = {
 _NUMBER: tuple[Sort | None, ...] = ("number",)
 # The sort of each argument; None for any. Sums, products and the like repeat theirs.
 _ARGUMENTS: dict[str, tuple[Sort | None, ...]] = {
-    **{name: _NUMBER * count for name, count in FUNCTIONS.items() if count},
+    **{name: _NUMBER * count for name, count in FUNCTIONS.items() if count and name != "sequence"},
     **dict.fromkeys((*COMPARISONS, "/", "%", "^", "range"), ("number", "number")),
     **dict.fromkeys((*NUMBER_SETS, "pi", "e", "oo", "true", "false", "labels"), ()),
     **{"neg": ("number",), "not": ("truth",), "implies": ("truth", "truth"), "iff": ("truth", "truth")},
@@ -32,7 +32,7 @@ _REPEATED: dict[str, Sort | None] = {
 }
 _BODIES: dict[str, Sort | None] = {
     **dict.fromkeys((*QUANTIFIERS, "least"), "truth"),
-    **dict.fromkeys(("sum", "min", "max", "inf", "sup"), "number"),
+    **dict.fromkeys(("sum", "prod", "min", "max", "inf", "sup"), "number"),
     **{"list": None, "->": None},
 }
 
@@ -102,6 +102,8 @@ def _expected(term: Term) -> tuple[Sort | None, ...]:
     match term:
         case App("if", (_, chosen, _)):
             return "truth", None, sort_of(chosen)
+        case App("sequence", (Binder("->", (_,), body=body),)) if sort_of(body) == "number":
+            return ("function",)
         case App("in", (_, domain)) if _is_domain(domain):
             return "number", None
         case App(op, args) if op in _REPEATED and (args or not _REPEATED[op]):

@@ -9,6 +9,7 @@ from .arithmetic.polynomials import cancelled, whole
 from .errors import Rejected, Undecided, require
 from .evaluate import literal, value
 from .inequalities.abstraction import is_opaque
+from .operators import LOOPS
 from .sequents import is_finite_real
 from .sorts import sort_of
 from .statements import all_of
@@ -40,13 +41,14 @@ def _argument(term: Term) -> Term:
     return term
 
 
-def _canonical_sum(index: str, first: Term, last: Term, summand: Term) -> Term:
+def _canonical_loop(kind: str, index: str, first: Term, last: Term, summand: Term) -> Term:
     first, last = _argument(first), _argument(last)
     length = whole(_argument(last - first + 1))
-    if length is not None and length <= _MOST_UNROLLED:
-        return app("+", *(canonical(substitute(summand, {index: first + i})) for i in range(length)))
+    if length is not None and length <= _MOST_UNROLLED and (length > 0 or kind in ("sum", "prod")):
+        return app(LOOPS[kind], *(canonical(substitute(summand, {index: first + i})) for i in range(length)))
     name = fresh("k", first.free | last.free | (summand.free - {index}))
-    return summed(name, first, last, _argument(substitute(summand, {index: Var(name)})))
+    body = _argument(substitute(summand, {index: Var(name)}))
+    return _reduced(Binder(kind, ((name, app("range", first, last)),), (), body))
 
 
 def _reduced(term: Term) -> Term:
@@ -64,10 +66,9 @@ def _reduced(term: Term) -> Term:
 @functools.lru_cache(maxsize=1 << 16)
 def canonical(term: Term) -> Term:
     """Wherever the term is defined this is too, and equal to it. Equal arguments are written alike."""
-    if parts := summation(term):
-        total = _canonical_sum(*parts)
-        return _reduced(total) if summation(total) else total
     match term:
+        case Binder("sum" | "prod" | "min" | "max", ((index, App("range", (first, last))),), (), body):
+            return _canonical_loop(term.kind, index, first, last, body)
         case Binder("sum", variables, conditions, body) if all(is_op(over, "range") for _, over in variables):
             inner = app("if", all_of(conditions), body, 0) if conditions else body
             for index, over in reversed(variables):

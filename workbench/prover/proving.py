@@ -9,6 +9,7 @@ from ..checker.arithmetic.complex_numbers import is_complex
 from ..checker.errors import Rejected, Undecided
 from ..checker.kleene import by_connective, truth
 from ..checker.operators import CONNECTIVES
+from ..checker.rules.restatements import read_off
 from ..checker.statements import negation
 from ..checker.steps import Step, checked, derive
 from ..checker.terms import Binder, Term, is_op
@@ -50,6 +51,8 @@ def decide(statement: Term, effort: Effort = Effort.ROUTINE) -> Step | None:
 def deciding(statement: Term, effort: Effort) -> Work:
     """`decide`, in stretches. Use it with `yield from`."""
     clock.check()
+    if (plain := read_off(statement)) != statement:
+        return (yield from _with_entries_read(statement, plain, effort))
     with contextlib.suppress(Rejected):
         if step := by_calculus(statement, prove):
             return step
@@ -63,6 +66,14 @@ def deciding(statement: Term, effort: Effort) -> Work:
             return step
     if effort > Effort.QUICK and not isinstance(statement, Binder) and not is_op(statement, "not"):
         return decided_by_solver(statement, decide)
+    return None
+
+
+def _with_entries_read(statement: Term, plain: Term, effort: Effort) -> Work:
+    with contextlib.suppress(Rejected):
+        if step := (yield from deciding(plain, effort)):
+            claim = statement if step.claim == plain else negation(statement)
+            return by("entries", claim, step).explained(step.why)
     return None
 
 

@@ -20,7 +20,7 @@ def is_symbolic_power(term: Term) -> bool:
 
 def is_opaque(term: Term) -> bool:
     return is_symbolic_power(term) or is_op(
-        term, *TRANSCENDENTAL, "pi", "e", "binomial", "sauer", "factorial"
+        term, *TRANSCENDENTAL, "pi", "e", "binomial", "sauer", "factorial", "entry", "sequence"
     )
 
 

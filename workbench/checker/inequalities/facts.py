@@ -81,6 +81,10 @@ def relations(atoms: Iterable[Term], integers: Integers) -> Iterator[Term]:
         base, exponent = power.children
         yield implication(defined(power, integers), form(EXPONENTIAL_FORM, u=base, v=exponent, w=power))
         atoms += [app("log", base), app("exp", exponent * app("log", base))]
+    for first, second in itertools.combinations((atom for atom in atoms if is_op(atom, "entry")), 2):
+        if first.children[0] == second.children[0]:
+            alike = form("i != j or w == z", i=first.children[1], j=second.children[1], w=first, z=second)
+            yield implication(defined(alike, integers), alike)
     applications = [atom for atom in dict.fromkeys(atoms) if isinstance(atom, App) and len(atom.args) == 1]
     for (i, first), (j, second) in itertools.permutations(enumerate(applications), 2):
         if (fact := RELATIONS.get((first.op, second.op))) and (i < j or first.op != second.op):

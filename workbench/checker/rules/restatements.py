@@ -1,5 +1,6 @@
 """Rules that pass from a universal statement to simpler ones."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,7 +12,21 @@ from ..registry import rule, tolerating
 from ..sequents import Sequent, is_finite, under, universal, whole_names
 from ..sorts import has_query
 from ..statements import all_of, conjuncts, denied
-from ..terms import REALS, TRUE, App, Binder, Term, Var, app, is_op, substitute, subterms
+from ..terms import (
+    REALS,
+    TRUE,
+    App,
+    Binder,
+    Call,
+    Family,
+    Term,
+    Var,
+    app,
+    applied,
+    is_op,
+    substitute,
+    subterms,
+)
 
 
 def _valued(claim: Binder, test: Term) -> list[Binder]:
@@ -124,3 +139,21 @@ def change_of_variable(claim: Term, name: str, value: Term, inverse: Term) -> It
     yield changed(statement, name, value)
     reached = app("==", substitute(value, {name: inverse}), Var(name))
     yield under(statement, all_of([app("in", inverse, REALS), reached]))
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def read_off(term: Term) -> Term:
+    """The term with `sequence(i -> T)[k]` as T at k. It is equal wherever the term has a value."""
+    if is_op(term, "undefined", "root") or isinstance(term, Call | Family):
+        return term
+    match term := term.map(read_off):
+        case App("entry", (App("sequence", (function,)), position)) if is_finite(term):
+            return applied(function, position)
+    return term
+
+
+@rule
+@tolerating(anything=True)
+def entries(claim: Term) -> Iterator[Need]:
+    """The claim has a value, and holds with the terms of its given sequences read off."""
+    yield from (defined(claim), read_off(claim))
