@@ -470,3 +470,21 @@ def intervals(k: object) -> HypothesisClass:
 
     In the language: intervals(2)
     """
+
+def polygons(k: object) -> HypothesisClass:
+    """Intersections of k closed half-planes.
+
+    k: a number of sides
+
+    In the language: polygons(3)
+    """
+
+def on_vectors(H: object, base: object, d: object) -> HypothesisClass:
+    """The class on the vectors of length d, which is how `x in R^d` is read.
+
+    H: a class
+    base: the set in which each coordinate lies
+    d: a dimension
+
+    In the language: on_vectors({x: entry(x, 1) >= a}, {0, 1}, 2)
+    """

@@ -186,6 +186,8 @@ def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> T
                 fix = suggestion(word or "", parameter.words)
                 raise InputError(f"{parameter.name} must be {allowed}, not {term}", term.place, fix)
             return Text(word, place=term.place)
+        case "domain":
+            return read(term, bound)
         case "flag":
             flag = {"True": TRUE, "False": FALSE}.get(str(term), term)
             if flag not in (TRUE, FALSE):

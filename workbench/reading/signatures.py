@@ -19,6 +19,7 @@ Kind = Literal[
     "loss",
     "metric",
     "condition",
+    "domain",
 ]
 
 
@@ -315,6 +316,20 @@ BUILDERS = (
         "class",
         "Unions of k closed intervals.",
         "intervals(2)",
+    ),
+    Signature(
+        "polygons",
+        (Parameter("k", "count", "a number of sides"),),
+        "class",
+        "Intersections of k closed half-planes.",
+        "polygons(3)",
+    ),
+    Signature(
+        "on_vectors",
+        (H, Parameter("base", "domain", "the set in which each coordinate lies"), D),
+        "class",
+        "The class on the vectors of length d, which is how `x in R^d` is read.",
+        "on_vectors({x: entry(x, 1) >= a}, {0, 1}, 2)",
     ),
 )
 

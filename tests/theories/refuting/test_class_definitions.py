@@ -132,10 +132,11 @@ def test_classes_built_from_others():
         ("boxes", 0, (), [()]),
         ("intervals", 2, ((1, 0), (1, 2)), [1, 2]),
         ("intervals", 0, (), []),
+        ("polygons", 2, ((1, -1, -1), (0, -1, 0)), [(1, 0), (2, 0)]),
     ],
 )
 def test_shapes_are_closed(name, size, concept, inside):
-    H = defined(name, size, ranges={"x": range(3)})
+    H = defined(name, size, ranges={"x": range(3), "w": range(-1, 2)})
     assert concept in H.concepts
     assert [x for x in H.points if H(concept, x)] == inside
 
@@ -143,7 +144,7 @@ def test_shapes_are_closed(name, size, concept, inside):
 def test_each_definition_is_compared():
     compared = {*ARGUMENTS, "mistakes", "sample_size", "deviation", "nip", "stable", "online_learnable"}
     compared |= {"pac_learnable", "union", "meet", "join", "complement", "dual", "restrict"}
-    compared |= {"halfspaces", "balls", "boxes", "intervals"}
+    compared |= {"halfspaces", "balls", "boxes", "intervals", "polygons"}
     excused = {"are_generic"}  # it speaks of every neighbourhood, and a grid has none
     texts = ((files("workbench.theories") / theory / "theory.md").read_text("utf-8") for theory in THEORIES)
     assert {name for text in texts for name in re.findall(r"^define (\w+)", text, re.M)} == compared | excused

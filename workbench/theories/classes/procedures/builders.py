@@ -60,7 +60,7 @@ def _checked(term: Term) -> Term:
     match term:
         case Family():
             return term
-        case Call("halfspaces" | "balls" | "boxes" | "intervals"):
+        case Call("halfspaces" | "balls" | "boxes" | "intervals" | "polygons"):
             return _named(term)
         case Call("union" | "meet" | "join"):
             _require_same_points(term)
