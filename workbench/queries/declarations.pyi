@@ -486,5 +486,5 @@ def on_vectors(H: object, base: object, d: object) -> HypothesisClass:
     base: the set in which each coordinate lies
     d: a dimension
 
-    In the language: on_vectors({x: entry(x, 1) >= a}, {0, 1}, 2)
+    In the language: on_vectors({x: 0 >= a}, {0, 1}, 2)
     """
