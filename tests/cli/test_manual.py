@@ -88,7 +88,8 @@ def test_the_example_of_each_query_has_an_answer(name):
 
 def test_the_manual_lists_every_query_and_builder():
     page = (ROOT / "docs/queries.md").read_text(encoding="utf-8")
-    assert [name for name in SIGNATURES if not re.search(rf"`{name}[(`]", page)] == []
+    typed = [name for name, signature in SIGNATURES.items() if not signature.is_reading]
+    assert [name for name in typed if not re.search(rf"`{name}[(`]", page)] == []
 
 
 @pytest.mark.parametrize(

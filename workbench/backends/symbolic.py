@@ -42,7 +42,7 @@ _CALLS_BETWEEN_CHECKS = 20_000
 
 _SAME_NAME = (
     *("exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
-    *("asinh", "acosh", "atanh", "erf", "erfc", "floor", "sign", "binomial", "factorial"),
+    *("asinh", "acosh", "atanh", "erf", "erfc", "floor", "sign", "binomial", "factorial", "gamma"),
 )
 _HEADS = {name: getattr(sympy, name) for name in _SAME_NAME} | {
     **{"+": sympy.Add, "*": sympy.Mul, "^": sympy.Pow, "%": sympy.Mod, "tuple": sympy.Tuple},
@@ -140,7 +140,7 @@ def name_of(symbol: Expression) -> str:
     """A symbol's own name, unless the language would read that as anything but one variable."""
     name: str = symbol.name
     with contextlib.suppress(InputError):
-        if parse(name) == Var(name) and name not in (*FUNCTIONS, "sum"):
+        if parse(name) == Var(name) and name not in {*FUNCTIONS, "sum"} - {"gamma"}:
             return name
     plain = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", name)).strip("_")
     return f"{plain}_" if plain.isidentifier() else f"v_{plain}_"

@@ -113,7 +113,7 @@ class WithDefinitions(Dialect):
         self.passed_inward: dict[str, str] = {}  # names in the arguments of a function that binds them too
 
     def define(self, name: str, parameters: tuple[str, ...], body: Term) -> None:
-        if name in FUNCTIONS or len(set(parameters)) < len(parameters):
+        if name in FUNCTIONS.keys() - {"gamma"} or len(set(parameters)) < len(parameters):
             raise InputError(f"{name} is a function already, or repeats a parameter", fix="Rename it.")
         body = unplaced(_self_contained(body, "", frozenset(parameters)))
         if strays := sorted(body.free - {*parameters, "eps", "eta"}):

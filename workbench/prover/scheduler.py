@@ -42,7 +42,9 @@ def _key(term: Term) -> str:
     """Which methods a term gets. A query with a query inside waits for the inner value."""
     if is_query(term) and isinstance(term, Call):
         return "number" if any(map(has_query, term.children)) else term.name
-    return "least" if is_query(term) else "statement" if sort_of(term) == "truth" else "number"
+    if is_query(term) and isinstance(term, Scope):
+        return term.kind
+    return "statement" if sort_of(term) == "truth" else "number"
 
 
 class ScheduledGoal:

@@ -271,11 +271,12 @@ def min_risk(L: object, *, assuming: object = None, negative: object = None, sco
     In the language: min_risk(max(0, 1 - t))
     """
 
-def convex(L: object, *, assuming: object = None, timeout: float = 30.0) -> Result:
+def convex(L: object, *, assuming: object = None, on: object = None, timeout: float = 30.0) -> Result:
     """Whether the loss is convex.
 
     L: a loss
     assuming: a condition on the parameters, or on the probabilities p[j]
+    on: the ends of an interval; all of R by default
 
     In the language: convex(max(0, 1 - t))
     """
@@ -357,6 +358,58 @@ def surrogate_quasiconcave(M: object, L: object, *, assuming: object = None, tim
     assuming: a condition on the parameters, or on the probabilities p[j]
 
     In the language: surrogate_quasiconcave(2*TP/(2*TP + FP + FN), max(0, 1 - t))
+    """
+
+def series(f: object, start: object, *, assuming: object = None, timeout: float = 30.0) -> Result:
+    """The sum of f(k) over all whole k from the start on.
+
+    f: a function, as in x -> x^2
+    start: the first index
+    assuming: a condition on the parameters
+
+    In the language: series(k -> k/2^k, 1)
+    """
+
+def integral(f: object, a: object, b: object, *, assuming: object = None, timeout: float = 30.0) -> Result:
+    """The integral; an end may be infinite or singular.
+
+    f: a function, as in x -> x^2
+    a: the lower end
+    b: the upper end
+    assuming: a condition on the parameters
+
+    In the language: integral(x -> exp(-x), 0, oo)
+    """
+
+def limit(f: object, c: object, *, side: typing.Literal['left', 'right'] | None = None, assuming: object = None, timeout: float = 30.0) -> Result:
+    """The limit at a point, which may be infinite.
+
+    f: a function, as in x -> x^2
+    c: a point
+    side: the side from which the point is approached
+    assuming: a condition on the parameters
+
+    In the language: limit(m -> (1 - 1/m)^m, oo)
+    """
+
+def derivative(f: object, c: object, *, assuming: object = None, timeout: float = 30.0) -> Result:
+    """The derivative at a point.
+
+    f: a function, as in x -> x^2
+    c: a point
+    assuming: a condition on the parameters
+
+    In the language: derivative(t -> log(1 + exp(-t)), u)
+    """
+
+def concave(L: object, *, assuming: object = None, on: object = None, timeout: float = 30.0) -> Result:
+    """Whether the function is concave.
+
+    L: a loss
+    assuming: a condition on the parameters
+    on: the ends of an interval; all of R by default
+
+    In the language: concave(-t^3, on=[0, 1])
     """
 
 def table(*rows: str | os.PathLike[str]) -> HypothesisClass:

@@ -99,4 +99,4 @@ def _function(signature: Signature) -> Callable[..., Any]:
     return function
 
 
-FUNCTIONS = {name: _function(signature) for name, signature in SIGNATURES.items()}
+FUNCTIONS = {name: _function(signature) for name, signature in SIGNATURES.items() if not signature.is_reading}

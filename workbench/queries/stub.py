@@ -43,7 +43,7 @@ def _declaration(signature: Signature) -> str:
 
 
 def declarations() -> str:
-    return "\n".join((_HEAD, *map(_declaration, SIGNATURES.values())))
+    return "\n".join((_HEAD, *(_declaration(each) for each in SIGNATURES.values() if not each.is_reading)))
 
 
 if __name__ == "__main__":

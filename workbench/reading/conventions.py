@@ -32,6 +32,7 @@ from ..checker.terms import (
     subterms,
 )
 from ..checker.theory import Sort, library
+from .calculus import explicit, read_function, refuse_stray_distribution
 from .classes import check_points, read_class, read_family, with_named_points
 from .errors import InputError
 from .expectations import expect
@@ -68,6 +69,7 @@ def _typed(term: Term, sort: Sort, bound: Domains) -> Term:
 
 
 def _application(term: App, bound: Domains) -> Term:
+    refuse_stray_distribution(term)
     op, args = term.op, [read(arg, bound) for arg in term.args]
     sorts: list[Sort] = ["number"] * len(args)
     if op in ("==", "!=") and sort_of(args[0], bound) == sort_of(args[1], bound) == "truth":
@@ -135,7 +137,7 @@ def _scope(term: Scope, bound: Domains) -> Term:
     body = read(term.body, inner)
     if term.kind in (*QUANTIFIERS, "least", "class"):
         expect(body, "truth", inner)
-    elif term.kind in ("sum", "min", "max"):
+    elif term.kind in ("inf", "sup", "sum", "min", "max"):
         expect(body, "number", inner)
     if term.kind in QUANTIFIERS:
         # A bare `forall eps` beside delta has the range that a free eps would have.
@@ -158,7 +160,7 @@ def _call(call: Call, bound: Domains) -> Term:
     options = {option.name: Var(option.name) for option in signature.options if option.implicit} | options
     result = with_named_points(replace(call, args=tuple(args)).with_options(**options), bound)
     check_points(result)
-    return result
+    return explicit(result)
 
 
 def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> Term:
@@ -169,6 +171,8 @@ def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> T
             return read(read_class(term, bound), bound)
         case "loss":
             return _function(read_loss(term, call, bound), "number", bound)
+        case "function" | "predicate" as kind:
+            return _function(read_function(term, bound), "number" if kind == "function" else "truth", bound)
         case "metric":
             return _function(read_metric(term, bound), "number", bound)
         case "condition":
@@ -249,7 +253,7 @@ def counts_in(term: Term) -> frozenset[str]:
         if is_op(node, "binomial", "factorial"):
             counts = node.children[-1:]
         if isinstance(node, Call):
-            counts = tuple(arguments_of(node, "count", "class or number"))
+            counts = tuple(arguments_of(node, "count", "index", "class or number"))
         found = found.union(*map(_unrounded, counts))
     return found
 

@@ -139,7 +139,10 @@ class _Text:
         return InputError(f"{name} could be {meaning} or a variable of its own", self.place(name), fix)
 
     def check_names(self) -> None:
-        for name in sorted(self.variables.intersection((*FUNCTIONS, "sum"))):
+        if "gamma" in self.variables and any(is_op(node, "gamma") for node in subterms(self.question)):
+            fix = "For a product, write gamma*(...). Beside the function, the variable needs another name."
+            raise InputError("gamma(...) could be the function or a product", self.place("gamma"), fix)
+        for name in sorted(self.variables.intersection((*FUNCTIONS, "sum")) - {"gamma"}):
             fix = f"Write {name}(x), with brackets. A variable needs another name."
             fix += f" For the inverse, write a{name}(x)." * (f"a{name}" in FUNCTIONS)
             raise InputError(f"{name} is a function, and cannot be a variable", self.place(name), fix)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..checker.sorts import Domains
 from ..checker.terms import REALS, Binder, Call, Scope, Term, Var, app, is_op, substitute, subterms
+from .calculus import parameter_ranges
 from .errors import InputError
 from .parser import form
 from .shapes import SCORE
@@ -98,7 +99,7 @@ def standing_conditions(term: Term) -> list[Term]:
     """What a term's queries assume: each bare variable lies in its option's range, and `assuming=` holds."""
     conditions: list[Term] = []
     for call in (node for node in subterms(term) if isinstance(node, Call)):
-        conditions += _standing_ranges(call)
+        conditions += (*_standing_ranges(call), *parameter_ranges(call))
         if (assumed := call.option("assuming")) and not (
             isinstance(assumed, Binder) and assumed.kind == "->"
         ):

@@ -31,7 +31,7 @@ from ..checker.terms import (
     substitute,
     term_of,
 )
-from . import shapes
+from . import calculus, shapes
 from .errors import InputError
 from .tokens import tokens
 
@@ -55,8 +55,8 @@ def _shallow(term: Term) -> Term:
 class Dialect:
     """What a user's text makes of the shapes that the grammar leaves open. A theory's text allows more."""
 
-    binders: tuple[str, ...] = ()  # the names that bind variables as `least` does
-    aggregates: tuple[str, ...] = ("sum", "min", "max")
+    binders: tuple[str, ...] = calculus.BINDERS  # the names that bind variables as `least` does
+    aggregates: tuple[str, ...] = ("sum", "min", "max", *calculus.AGGREGATES)
 
     def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
         return term if in_loop and is_op(term, "list") else shapes.domain(term, element)
@@ -75,7 +75,7 @@ class Dialect:
     def looped(
         self, kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None
     ) -> Term:
-        return shapes.looped(kind, body, loops, place)
+        return calculus.aggregated(shapes.looped(kind, body, loops, place))
 
 
 TYPED = Dialect()
@@ -170,10 +170,12 @@ class _Builder(Transformer[Token, Term]):
         )
         return _shallow(shapes.scoped(binder))
 
-    def least(self, token: Token, _: Token, head: list[Term], conditions: list[Term], body: Term) -> Term:
+    def least(
+        self, token: Token, _: Token, head: list[Term], conditions: list[Term], body: Term, options: Any
+    ) -> Term:
         if token == "least" and len(shapes.declarations(head)) != 1:
             raise InputError("`least` takes one variable", token.start_pos, "Write least(m in N: ...).")
-        return self.quantifier(token, head, conditions, body)
+        return calculus.assuming(calculus.optimiser(self.quantifier(token, head, conditions, body)), options)
 
     def function(self, head: Term, body: Term) -> Term:
         return _shallow(shapes.scoped(Binder("->", shapes.declarations([head]), (), body, place=head.place)))
@@ -184,12 +186,14 @@ class _Builder(Transformer[Token, Term]):
     def call(self, name: Token, _: Token, arguments: list[Any] | None) -> Term:
         return _shallow(_dialect.get().call(str(name), arguments or [], name.start_pos))
 
-    def aggregate(self, name: Token, _: Token, body: Term, loops: list[Any]) -> Term:
+    def aggregate(self, name: Token, _: Token, body: Term, loops: list[Any], options: Any) -> Term:
         if name not in _dialect.get().aggregates:
             raise InputError(
-                f"{name}(...) takes no `for`", name.start_pos, "Only sum, min, max and lists do."
+                f"{name}(...) takes no `for`",
+                name.start_pos,
+                f"Only {', '.join(_dialect.get().aggregates)} and lists do.",
             )
-        return _dialect.get().looped(str(name), body, loops, name.start_pos)
+        return calculus.assuming(_dialect.get().looped(str(name), body, loops, name.start_pos), options)
 
     def comprehension(self, token: Token, body: Term, loops: list[Any]) -> Term:
         return _dialect.get().looped("list", body, loops, token.start_pos)
@@ -206,7 +210,7 @@ class _Builder(Transformer[Token, Term]):
     def items(self, *parts: Any) -> Any:
         return [*parts]
 
-    arguments = loops = items
+    arguments = loops = options = items
 
     def tuple(self, token: Token, first: Term, rest: Any) -> Term:
         return app("tuple", first, *rest, place=token.start_pos)
@@ -224,7 +228,25 @@ class _Tokens(Lexer):
 
     def lex(self, source: str) -> Any:  # type: ignore[override]
         binders = _dialect.get().binders
-        return (t.update("LEAST") if t.type == "NAME" and t in binders else t for t in tokens(source))
+        if not any(name in source for name in binders):
+            return tokens(source)
+        found = list(tokens(source))
+        return (
+            t.update("LEAST") if t.type == "NAME" and t in binders and _has_colon(found[i + 1 :]) else t
+            for i, t in enumerate(found)
+        )
+
+
+def _has_colon(ahead: Sequence[Token]) -> bool:
+    """Whether a bracket opens here that holds a colon of its own."""
+    depth = 0
+    for token in ahead:
+        depth += (token.type in ("LROUND", "LSQUARE", "LCURLY")) - token.type.startswith(
+            ("_RR", "_RS", "_RC")
+        )
+        if depth <= 0 or (depth == 1 and token.type == "_COLON"):
+            return depth == 1
+    return False
 
 
 @functools.cache

@@ -26,9 +26,10 @@ from ..checker.terms import (
     substitute,
     subterms,
 )
+from .calculus import SIDES, distribution
 from .errors import InputError
 from .hints import VECTORS, function_hint, suggestion
-from .signatures import SIGNATURES, Signature
+from .signatures import DISTRIBUTIONS, SIGNATURES, Signature
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
 Option = tuple[Var, Term]
@@ -47,6 +48,8 @@ def domain(term: Term, element: Term | None = None) -> Term:
                 )
             return domain(base)
         case App("range" | "GF" | "classes" | "set"):
+            return term
+        case App(law) if law in DISTRIBUTIONS:
             return term
         case App("list" | "tuple", (low, high)):
             fix = f"Write where {low} <= x <= {high} for an interval, or {{{low}, {high}}} for two values."
@@ -229,6 +232,12 @@ def _bound(signature: Signature, args: list[Term], options: list[Option], place:
 def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
     args = [argument for argument in arguments if isinstance(argument, Term)]
     options = [argument for argument in arguments if not isinstance(argument, Term)]
+    if name in DISTRIBUTIONS:
+        return distribution(name, args, bool(options), place)
+    if name == "limit" and len(args) == 3 and args[2] in SIDES.values() and not options:
+        return Call(name, tuple(args), place=place)  # as a reading is printed
+    if name in ("inf", "sup"):
+        raise InputError(f"{name} needs a variable and a colon", place, f"Write {name}(x where x > 0: TERM).")
     if name in SIGNATURES:
         bound = _bound(SIGNATURES[name], args, options, place)
         return app(name, *bound.args, place=place) if name in FUNCTIONS else bound

@@ -20,6 +20,9 @@ Kind = Literal[
     "metric",
     "condition",
     "domain",
+    "function",
+    "predicate",
+    "index",
 ]
 
 
@@ -45,6 +48,7 @@ class Signature:
     options: tuple[Parameter, ...] = ()
     variable: str = ""
     variadic: bool = False
+    is_reading: bool = False  # the reader makes it from another spelling, so Python has no function for it
 
 
 H = Parameter("H", "class", "a class")
@@ -58,6 +62,7 @@ CONFIDENCE = Parameter("delta", "number", "the probability of failure, in (0, 1)
 MASS = Parameter("mass", "numbers", "the probability of each point, summing to 1")
 ETA = Parameter("eta", "numbers", "P(Y = 1) at each point")
 ASSUMING = Parameter("assuming", "condition", "a condition on the parameters, or on the probabilities p[j]")
+ON = Parameter("on", "numbers", "the ends of an interval; all of R by default")
 NEGATIVE = Parameter("negative", "loss", "the loss on negative examples, if it differs")
 SCORES = Parameter("scores", "number", "scores lie in [-B, B]")
 TARGET = (
@@ -194,7 +199,7 @@ LOSSES = (
     _of_loss("psi", "eps", "The convex envelope of delta, which bounds excess risks."),
     _of_loss("excess", "eps", "The most target excess risk at surrogate excess risk eps."),
     _of_loss("min_risk", "eta", "The infimum of the conditional risk at P(Y = 1) = eta."),
-    Signature("convex", (L,), "truth", "Whether the loss is convex.", f"convex({_HINGE})", (ASSUMING,)),
+    Signature("convex", (L,), "truth", "Whether the loss is convex.", f"convex({_HINGE})", (ASSUMING, ON)),
     Signature(
         "discrepancy",
         (L,),
@@ -266,7 +271,70 @@ METRICS = (
         (ASSUMING,),
     ),
 )
-QUERIES = (*DIMENSIONS, *ONLINE, *BOUNDS, *LOSSES, *METRICS)
+FUNCTION = Parameter("f", "function", "a function, as in x -> x^2")
+START = Parameter("start", "index", "the first index")
+POINT = Parameter("c", "number", "a point")
+ENDS = (Parameter("a", "number", "the lower end"), Parameter("b", "number", "the upper end"))
+GIVEN = Parameter("assuming", "condition", "a condition on the parameters")
+SIDE = Parameter("side", "word", "the side from which the point is approached", ("left", "right"))
+
+
+def _of_function(name: str, rest: tuple[Parameter, ...], summary: str, example: str) -> Signature:
+    options = (SIDE, GIVEN) if name == "limit" else (GIVEN,)
+    return Signature(name, (FUNCTION, *rest), "number", summary, f"{name}({example})", options)
+
+
+CALCULUS = (
+    _of_function("series", (START,), "The sum of f(k) over all whole k from the start on.", "k -> k/2^k, 1"),
+    _of_function(
+        "integral", ENDS, "The integral; an end may be infinite or singular.", "x -> exp(-x), 0, oo"
+    ),
+    _of_function("limit", (POINT,), "The limit at a point, which may be infinite.", "m -> (1 - 1/m)^m, oo"),
+    _of_function("derivative", (POINT,), "The derivative at a point.", "t -> log(1 + exp(-t)), u"),
+    Signature(
+        "concave", (L,), "truth", "Whether the function is concave.", "concave(-t^3, on=[0, 1])", (GIVEN, ON)
+    ),
+)
+QUERIES = (*DIMENSIONS, *ONLINE, *BOUNDS, *LOSSES, *METRICS, *CALCULUS)
+
+
+@dataclass(frozen=True)
+class Distribution:
+    mean: str  # the query for the expectation of a function
+    parameters: tuple[Parameter, ...]
+    allowed: str
+    example: str
+
+
+_CHANCE = Parameter("p", "number", "the probability of a success")
+_CENTRE = Parameter("m", "number", "the mean")
+DISTRIBUTIONS = {
+    "Bernoulli": Distribution("bernoulli_mean", (_CHANCE,), "0 <= p <= 1", "1/2"),
+    "Binomial": Distribution("binomial_mean", (N, _CHANCE), "0 <= p <= 1", "4, 1/2"),
+    "Poisson": Distribution("poisson_mean", (_CENTRE,), "m > 0", "1"),
+    "Uniform": Distribution("uniform_mean", ENDS, "a < b", "0, 1"),
+    "Normal": Distribution(
+        "normal_mean", (_CENTRE, Parameter("s", "number", "the deviation")), "s > 0", "0, 1"
+    ),
+}
+
+
+def _reading(name: str, arguments: tuple[Parameter, ...], example: str, result: Sort = "number") -> Signature:
+    options = (GIVEN,) if result == "truth" else (replace(GIVEN, required=True),) if name == "given" else ()
+    return Signature(name, arguments, result, "", f"{name}({example})", options, is_reading=True)
+
+
+READINGS = (
+    _reading("given", (Parameter("value", "number", "a number"),), "x, assuming=x > 0"),
+    _reading("infinite_product", (FUNCTION, START), "k -> 1 - 1/k^2, 2"),
+    _reading("two_sided_limit", (FUNCTION, POINT), "x -> sin(x)/x, 0"),
+    _reading("minimum_point", (FUNCTION, Parameter("P", "predicate", "a set")), "x -> x, x -> x >= 0"),
+    *(_reading(name, (FUNCTION, *ENDS), "t -> t, 0, 1", "truth") for name in ("convex_on", "concave_on")),
+    *(
+        _reading(law.mean, (FUNCTION, *law.parameters), f"X -> X, {law.example}")
+        for law in DISTRIBUTIONS.values()
+    ),
+)
 
 BUILDERS = (
     Signature(
@@ -333,7 +401,7 @@ BUILDERS = (
     ),
 )
 
-SIGNATURES = {signature.name: signature for signature in (*QUERIES, *BUILDERS)}
+SIGNATURES = {signature.name: signature for signature in (*QUERIES, *BUILDERS, *READINGS)}
 COUNTS = ("vc", "ldim", "size", "growth", "labelings")  # each is whole or infinite
 
 

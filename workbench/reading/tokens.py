@@ -119,7 +119,7 @@ def _with_raised_functions(lexemes: Iterator[Token]) -> Iterator[Token]:
     ahead = deque(itertools.islice(lexemes, 5))
     while ahead:
         yield (token := ahead.popleft())
-        if token.type == "NAME" and token in FUNCTIONS:
+        if token.type == "NAME" and token in FUNCTIONS and token != "gamma":
             for shape in (["POWER", "NUMBER", "LROUND"], ["_RAISE", "NUMBER", "_LOWER", "LROUND"]):
                 if [each.type for each in ahead][: len(shape)] == shape:
                     exponent = [ahead.popleft() for _ in shape[1:]][1]

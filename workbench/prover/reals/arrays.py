@@ -25,7 +25,7 @@ OPERATIONS = {
     **{name: getattr(np, name) for name in ("abs", "floor", "ceil", "sign", "sqrt")},
     **{name: getattr(np, name) for name in TRANSCENDENTAL if hasattr(np, name)},
 }
-_SPECIAL = {"erf": "erf", "erfc": "erfc", "binomial": "binom", "factorial": "factorial"}
+_SPECIAL = {"erf": "erf", "erfc": "erfc", "gamma": "gamma", "binomial": "binom", "factorial": "factorial"}
 _MOST_TERMS = 1000
 
 
