@@ -198,7 +198,8 @@ class Printer:
 
     def declared(self, variables: Sequence[Declaration], bare_reals: bool = False) -> list[str]:
         groups = []
-        for domain, group in itertools.groupby(variables, key=lambda declaration: declaration[1]):
+        # `(u, v) in R^2` would name two numbers.
+        for (domain, _), group in itertools.groupby(variables, lambda v: (v[1], is_op(v[1], "^") and v[0])):
             names = [self.name(name) for name, _ in group]
             head = names[0] if len(names) == 1 else self.enclosed("(", ", ".join(names), ")")
             bare = bare_reals and all(over == REALS for _, over in variables)

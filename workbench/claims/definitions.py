@@ -8,6 +8,7 @@ from ..checker.operators import FUNCTIONS
 from ..checker.sorts import sort_of
 from ..checker.terms import REALS, Call, Family, Scope, Term, Var, is_op, substitute, subterms
 from ..reading.classes import read_class, read_family
+from ..reading.coordinates import in_coordinates
 from ..reading.doubts import names_of, refuse_doubts, spelling
 from ..reading.errors import InputError
 from ..reading.hints import is_typo
@@ -43,6 +44,9 @@ def _self_contained(term: Term, kind: str, bound: frozenset[str] = frozenset()) 
         sizes = (domain.free for _, domain in term.point) if isinstance(term, Family) else ()
         outer = dict.fromkeys(bound.union(*sizes), REALS)
         query = Call("vc" if is_class else "convex", (term,))
+        if is_class:
+            term = in_coordinates(query, outer).term.children[0]
+            query = Call(query.name, (term,))
         explicit = read_class(term, outer) if is_class else read_loss(term, query, outer)
         explicit = read_family(explicit, outer) if isinstance(explicit, Family) else explicit
         refuse_doubts(query, Call(query.name, (explicit,)), bound=frozenset(outer))

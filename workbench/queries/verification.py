@@ -38,16 +38,19 @@ class Verdict:
 
 def _question_of(document: Mapping[str, Any]) -> Term:
     """A certificate is about its reading. The query of an old one may be text that is now read otherwise."""
-    question = read(stored_term(document["answer"].get("reading")))
+    reading = document["answer"].get("reading")
     is_current = document["version"] == certificates.VERSION
     try:
         typed = read(parse(document["query"], limit=MAX_FILE_BYTES))
     except InputError:
         if is_current:
             raise
-    else:
-        is_settled = is_current or str(typed) == document["query"]  # all readers agree on a printed term
-        require(not is_settled or str(typed) == str(question), "the stated reading is not that of the query")
+        return read(stored_term(reading))
+    if str(typed) == reading:
+        return typed
+    question = read(stored_term(reading))
+    is_settled = is_current or str(typed) == document["query"]  # all readers agree on a printed term
+    require(not is_settled or str(typed) == str(question), "the stated reading is not that of the query")
     return question
 
 

@@ -26,6 +26,7 @@ from ..checker.terms import (
 from .errors import InputError
 from .expectations import expect
 from .signatures import SIGNATURES, arguments_of
+from .sizes import base_of, sizes_in
 
 _BARE_POINT = re.compile(r"[xyz]|x_?[0-9]+")
 _LISTED = ("table", "load", "packed")
@@ -86,7 +87,7 @@ def bare_point(names: Iterable[str]) -> list[str]:
 
 
 def bare_class(formula: Term, bound: Domains) -> Family:
-    names = formula.free.difference(bound)
+    names = formula.free.difference(bound, sizes_in(formula))
     split = (_COEFFICIENT.fullmatch(name) for name in names)
     point = bare_point((*names, *(found[2] for found in split if found)))
     if not point or formula.free.issubset(point):
@@ -147,13 +148,15 @@ def read_family(term: Family, bound: Domains) -> Family:
             )
     term = replace(term, body=_split_products(body, products))
     _refuse_bare_e(term)
+    outer = sizes_in(term).union(bound)
     for name, domain in term.point:
-        if unbound := sorted(domain.free.difference(bound)):
+        if unbound := sorted(domain.free - outer | domain.free.intersection(term.names)):
             cause = f"the domain of {name} depends on {unbound[0]}, which has no value"
             raise InputError(cause, domain.place, "Give a number, or bind it with forall.")
-    fields = [domain for _, domain in term.point if domain == COMPLEX or is_op(domain, "GF")]
+    bases = (base_of(domain) for _, domain in term.point)
+    fields = [domain for domain in bases if domain == COMPLEX or is_op(domain, "GF")]
     appearing = names_in_order(app("list", term.body, *term.children))
-    added = [(name, [*fields, REALS][0]) for name in appearing if name in term.free and name not in bound]
+    added = [(name, [*fields, REALS][0]) for name in appearing if name in term.free and name not in outer]
     return replace(term, variables=(*term.point, *added, *term.parameters))
 
 

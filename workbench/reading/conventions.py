@@ -3,6 +3,7 @@
 Reading is part of the trusted code: a certificate answers the question as it is read here.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from ..checker.definedness import may_hide
@@ -30,10 +31,12 @@ from ..checker.terms import (
     names_in_order,
     substitute,
     subterms,
+    term_of,
 )
 from ..checker.theory import Sort, library
 from .calculus import explicit, read_function, refuse_stray_distribution
 from .classes import check_points, read_class, read_family, with_named_points
+from .coordinates import in_coordinates
 from .errors import InputError
 from .expectations import expect
 from .fields import field_of, in_field, reduced_points, without_fields
@@ -42,14 +45,18 @@ from .loops import spelled_out
 from .losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import SCORE
 from .signatures import SIGNATURES, Parameter, arguments_of
+from .sizes import as_sequences, base_of, sizes_in
 
 
 def read(term: Term, bound: Domains | None = None) -> Term:
     """The term with its classes and losses explicit. Reading it again changes nothing."""
-    bound = bound or {}
+    if bound is None:
+        term, bound = in_coordinates(term).term, {}
     match term:
         case Family():
             return _scope(read_family(term, bound), bound)
+        case Binder("all" | "any" as kind):
+            return _scope(replace(term, kind="forall" if kind == "all" else "exists"), bound)
         case Binder():
             return spelled_out(_scope(term, bound))
         case Call():
@@ -81,8 +88,10 @@ def _application(term: App, bound: Domains) -> Term:
         sorts = ["truth"] * len(args)
     elif op == "if":
         sorts = ["truth", *[sort_of(args[1], bound)] * 2]
-    elif op in ("tuple", "list", "set"):
+    elif op in ("tuple", "list", "set", "index"):
         sorts = []
+    elif op == "sequence":
+        sorts = ["function"]
     elif op in ("in", "root", "undefined"):
         sorts = {"in": sorts[:1], "root": ["function", "number"], "undefined": []}[op]  # type: ignore[assignment]
     for arg, sort in zip(args, sorts, strict=False):
@@ -116,7 +125,7 @@ def nested(choice: Term) -> Term:
 
 def _field_or_domain(domain: Term, bound: Domains) -> Term:
     """In `w in {z, -z}`, w lies in the field of z."""
-    if not is_op(domain, "set"):
+    if not is_op(domain := base_of(domain), "set"):
         return domain
     is_complex = any(bound.get(name) == COMPLEX for name in domain.free)
     return COMPLEX if is_complex else field_of(domain, bound) or domain
@@ -131,20 +140,24 @@ def _scope(term: Scope, bound: Domains) -> Term:
         if any(is_op(field, "GF") and name in field.free for field in inner.values()):
             cause = f"{name} is declared again, while it is the order of a field"
             raise InputError(cause, term.place, "Give each variable its own name.")
-        variables.append((name, read(domain, inner)))
+        is_space = is_op(domain, "^")
+        variables.append(
+            (name, domain.map(lambda part: read(part, inner)) if is_space else read(domain, inner))
+        )
         inner[name] = _field_or_domain(variables[-1][1], inner)
     conditions = tuple(_typed(condition, "truth", inner) for condition in term.conditions)
     body = read(term.body, inner)
     if term.kind in (*QUANTIFIERS, "least", "class"):
         expect(body, "truth", inner)
-    elif term.kind in ("inf", "sup", "sum", "min", "max"):
+    elif term.kind in ("inf", "sup", "sum", "prod", "min", "max"):
         expect(body, "number", inner)
     if term.kind in QUANTIFIERS:
         # A bare `forall eps` beside delta has the range that a free eps would have.
         bare = {name for name, domain in variables if domain == REALS} - all_of(conditions).free
         assumed = _standing(_unshadowed(body, frozenset(bare)))
         conditions += tuple(c for c in assumed if c.free and c.free <= bare)
-    return without_fields(replace(term, variables=tuple(variables), conditions=conditions, body=body), inner)
+    term = replace(term, variables=tuple(variables), conditions=conditions, body=body)
+    return as_sequences(without_fields(term, inner))
 
 
 def _call(call: Call, bound: Domains) -> Term:
@@ -250,12 +263,18 @@ def counts_in(term: Term) -> frozenset[str]:
     found: frozenset[str] = frozenset()
     for node in subterms(term):
         counts: tuple[Term, ...] = node.children if is_op(node, "sauer", "range", "classes") else ()
-        if is_op(node, "binomial", "factorial"):
+        if is_op(node, "binomial", "factorial", "entry"):
             counts = node.children[-1:]
         if isinstance(node, Call):
             counts = tuple(arguments_of(node, "count", "index", "class or number"))
         found = found.union(*map(_unrounded, counts))
     return found
+
+
+def _class_sizes(question: Term) -> frozenset[str]:
+    classes = [node for node in subterms(question) if sort_of(node) == "class"]
+    built = (counts_in(app("list", node)) for node in classes if isinstance(node, Call))
+    return frozenset().union(*map(sizes_in, classes), *built)
 
 
 def closure(statement: Term, question: Term | None = None) -> Term:
@@ -273,4 +292,10 @@ def closure(statement: Term, question: Term | None = None) -> Term:
         # The closed form of a growth function is asked for n >= 1.
         sizes = (t.args[1] for t in subterms(question) if isinstance(t, Call) and t.name == "growth")
         conditions += [app(">=", size, 1) for size in sizes if size.free and size.free <= question.free]
+        conditions += [app(">=", Var(name), 1) for name, _ in variables if name in _class_sizes(question)]
     return forall(variables, conditions if variables else (), statement)
+
+
+def at_sizes(term: Term, sizes: Mapping[str, int]) -> Term:
+    """A term that has been read, with numbers for its sizes, and its vectors and sequences written out."""
+    return read(substitute(term, {name: term_of(size) for name, size in sizes.items()}))

@@ -9,10 +9,9 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from string import ascii_lowercase, digits
 
-from ..checker.operators import FUNCTIONS
+from ..checker.operators import FUNCTIONS, LOOPS
 from ..checker.sorts import is_query, sort_of
 from ..checker.terms import (
-    LABELS,
     REALS,
     App,
     Binder,
@@ -30,10 +29,12 @@ from ..checker.terms import (
 )
 from .classes import bare_class, read_family
 from .conventions import closure, read
+from .coordinates import in_coordinates
 from .errors import InputError
 from .greek import GREEK
 from .hints import LOSSES, VECTORS
 from .losses import CONFUSION, with_indexed_scores
+from .named import NEW_FUNCTIONS
 from .signatures import SIGNATURES, arguments_of
 
 _LETTERS = {name: letter for name, letter in GREEK.items() if name != "pi"} | {
@@ -142,7 +143,7 @@ class _Text:
         if "gamma" in self.variables and any(is_op(node, "gamma") for node in subterms(self.question)):
             fix = "For a product, write gamma*(...). Beside the function, the variable needs another name."
             raise InputError("gamma(...) could be the function or a product", self.place("gamma"), fix)
-        for name in sorted(self.variables.intersection((*FUNCTIONS, "sum")) - {"gamma"}):
+        for name in sorted(self.variables.intersection((*FUNCTIONS, "sum")) - NEW_FUNCTIONS):
             fix = f"Write {name}(x), with brackets. A variable needs another name."
             fix += f" For the inverse, write a{name}(x)." * (f"a{name}" in FUNCTIONS)
             raise InputError(f"{name} is a function, and cannot be a variable", self.place(name), fix)
@@ -215,8 +216,7 @@ class _Text:
             stem, *subscripts = name[:_LONGEST_PRODUCT].split("_")
             runs = (_run(each, pieces | self.names) for each in subscripts)
             for index in sorted(indices.intersection(piece for run in runs for piece in run or ())):
-                fix = f"Sequences are not read. Write the terms out, with {stem}_1, {stem}_2 and so on."
-                fix = f"Write p[{index}]." if stem == "p" and (index, LABELS) in loop.variables else fix
+                fix = f"Write each index in square brackets, as in {stem}[{index}] or {stem}[{index}][1]."
                 raise InputError(f"{name} would not change with {index}", self.place(name), fix)
 
     def check_class(self, family: Family, bound: frozenset[str]) -> None:
@@ -259,7 +259,11 @@ class _Text:
         free = loss.free - bound
         for name in sorted(free):
             if formula := LOSSES.get(name.lower()):
-                raise InputError(f"{name} has no definition", self.place(name), f"Write {formula}.")
+                raise InputError(
+                    f"{name} has no definition",
+                    self.place(name),
+                    f"Write {name.lower()}(t), which is {formula}.",
+                )
             if _LOSS_NAME.search(name) and name in self.variables and (len(free) == 1 or "_" not in name):
                 raise InputError(f"{name} has no definition", self.place(name), _TYPE_IT)
         if any(is_op(node, "index") for node in subterms(with_indexed_scores(loss))):
@@ -319,21 +323,10 @@ def _check_metric(metric: Term, bound: frozenset[str]) -> None:
             raise InputError(f"{name} has no definition", metric.place, fix)
 
 
-def _check_indices(term: Term, vectors: frozenset[str]) -> None:
-    """Only the scores and the probabilities of a multiclass loss are vectors."""
-    if is_op(term, "index") and not term.children[0].free <= vectors:
-        raise InputError(f"{term.children[0]} cannot be indexed", term.place, VECTORS)
-    if isinstance(term, Scope):
-        vectors = vectors.union(term.names) if term.kind == "->" else vectors.difference(term.names)
-    for child in term.children:
-        _check_indices(child, vectors)
-
-
 def refuse_doubts(
     typed: Term, question: Term, defined: Iterable[str] = (), bound: frozenset[str] = frozenset()
 ) -> None:
     """`question` is the reading of `typed`. `defined` are further names that a product may be made of."""
-    _check_indices(question, frozenset())
     text = _Text(typed, question, frozenset(defined), bound)
     text.check_parts(typed, bound)
     text.check_names()
@@ -341,5 +334,11 @@ def refuse_doubts(
 
 def read_typed(typed: Term, defined: Iterable[str] = ()) -> Term:
     """Read what a user typed, or refuse it."""
-    refuse_doubts(typed, question := read(typed), defined)
+    plain = in_coordinates(typed)
+    question = read(plain.term, {})
+    if plain.term is not typed:  # a short loop has been written out
+        text = _Text(typed, question, frozenset(), frozenset())
+        for loop in (node for node in subterms(typed) if isinstance(node, Binder) and node.kind in LOOPS):
+            text.check_loop(loop, frozenset(names_of(typed) - typed.free))
+    refuse_doubts(plain.term, question, (*defined, *plain.vectors))
     return question

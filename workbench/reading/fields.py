@@ -62,6 +62,8 @@ def _representative(term: Term, order: Term, bound: Domains) -> Term:
     match term:
         case _ if _is_whole(term, bound) or (isinstance(term, Var) and _fields(term, bound)):
             return term
+        case App("entry") if _fields(term, bound):
+            return term
         case Num(number):
             return number.numerator * _inverse(term_of(number.denominator), order)
         case App("+" | "*" | "neg"):
@@ -78,7 +80,7 @@ def _representative(term: Term, order: Term, bound: Domains) -> Term:
             )
         case App("if", (condition, chosen, other)):
             return app("if", condition, inner(chosen), inner(other))
-        case Binder("sum"):
+        case Binder("sum" | "prod"):
             return replace(term, body=_representative(term.body, order, {**bound, **dict(term.variables)}))
     fix = "There, use + - * / and whole powers, of integers and of variables in the field."
     raise InputError(f"{term} has no meaning in GF({order})", term.place, fix)
@@ -135,11 +137,18 @@ def without_fields(scope: AnyScope, bound: Domains) -> AnyScope:
         scope = replace(scope, body=_reduced(scope.body, bound))
     if not any(is_op(bound[name], "GF") for name in scope.names):
         return scope
-    if scope.kind in ("min", "max", "least", "sum") and (scope.kind == "least" or _fields(scope.body, bound)):
+    if scope.kind in ("min", "max", "least", "sum", "prod") and (
+        scope.kind == "least" or _fields(scope.body, bound)
+    ):
         fix = "Count instead, as in sum(1 for x in GF(7) if x^2 == 1), or work in 0..6 with %."
         raise InputError(f"`{scope.kind}` cannot run over the elements of a finite field", scope.place, fix)
-    variables = ((name, _residues(d, bound) if is_op(d, "GF") else d) for name, d in scope.variables)
-    return replace(scope, variables=tuple(variables))
+
+    def plain(domain: Term) -> Term:
+        if is_op(domain, "^"):
+            return domain.map(plain)
+        return _residues(domain, bound) if is_op(domain, "GF") else domain
+
+    return replace(scope, variables=tuple((name, plain(domain)) for name, domain in scope.variables))
 
 
 def reduced_points(subject: Term, points: Term) -> Term:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-LOSSES = {
-    **{"hinge": "max(0, 1 - t)", "logistic": "log(1 + exp(-t))", "exponential": "exp(-t)"},
-    **{"squared": "(1 - t)^2", "ramp": "clip(1 - t, 0, 1)"},
-}
-VECTORS = "Vectors are not read. Name each coordinate, as in {(x1, x2) in R^2: w1*x1 + w2*x2 + b >= 0}."
+from .named import LOSSES
+
+VECTORS = "Declare a vector, as in {x in R^2: dot(w, x) + b >= 0}. Its coordinates are x[1] and x[2]."
 # Functions from elsewhere. Some are a letter away from one of ours, and mean something else.
 _FORMULAS = {
     **LOSSES,

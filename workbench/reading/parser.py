@@ -15,9 +15,12 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
+from ..checker import forms
 from ..checker.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, nesting_limit
 from ..checker.operators import CONSTANTS
+from ..checker.sorts import sort_of
 from ..checker.terms import (
+    ONE,
     App,
     Binder,
     Declaration,
@@ -33,9 +36,11 @@ from ..checker.terms import (
 )
 from . import calculus, shapes
 from .errors import InputError
+from .named import FORMULAS
 from .tokens import tokens
 
 _RATIONAL = re.compile(r"-?[0-9]{1,1000}(/[1-9][0-9]{0,1000})?")
+_VECTORS = re.compile(r"\b(dot|norm)\b|[‖∥⟨]|[RZNCℝℤℕℂ})]\s*[\^²³⁴-⁹ⁿᵈᵏᵐ]")
 _PARSING = threading.Lock()  # the builder has state
 
 
@@ -56,7 +61,7 @@ class Dialect:
     """What a user's text makes of the shapes that the grammar leaves open. A theory's text allows more."""
 
     binders: tuple[str, ...] = calculus.BINDERS  # the names that bind variables as `least` does
-    aggregates: tuple[str, ...] = ("sum", "min", "max", *calculus.AGGREGATES)
+    aggregates: tuple[str, ...] = ("sum", "min", "max", "all", "any", *calculus.AGGREGATES)
 
     def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
         return term if in_loop and is_op(term, "list") else shapes.domain(term, element)
@@ -65,12 +70,18 @@ class Dialect:
         return shapes.declarations(head)
 
     def index(self, whole: Term, position: Term) -> Term:
-        if whole.children or not isinstance(whole, Var | App):
-            raise InputError("only a name can be indexed", position.place, "Check the operator before `[`.")
+        if whole == ONE and sort_of(position) == "truth":
+            return app("if", position, 1, 0, place=whole.place)
+        if is_op(whole, "e", "pi"):
+            whole = Var(str(whole), place=whole.place)
+        if not whole.children and not isinstance(whole, Var):
+            cause = "only a name, a vector or a list can be indexed"
+            raise InputError(cause, position.place, "Check the operator before `[`.")
         return app("index", whole, position, place=whole.place)
 
     def call(self, name: str, arguments: Sequence[Term | shapes.Option], place: int | None) -> Term:
-        return shapes.call(name, arguments, place)
+        called = shapes.call(name, arguments, place)
+        return forms.form(FORMULAS[name], t=called.children[0]).at(place) if name in FORMULAS else called
 
     def looped(
         self, kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None
@@ -90,6 +101,7 @@ class _Builder(Transformer[Token, Term]):
         super().__init__()
         # The terms whose text ends in a bare divisor or exponent, by identity.
         self.open_ended: dict[int, Term] = {}
+        self.has_vectors = False  # otherwise a raised dot is a plain product
 
     def _built(self, term: Term, open_ended: bool) -> Term:
         if open_ended:
@@ -123,11 +135,14 @@ class _Builder(Transformer[Token, Term]):
                 operator.start_pos,
                 "Use brackets or `*`: 1/(2*x) or 1/2*x; e^(2*x) or e^2*x.",
             )
+        if op == "·" and not (self.has_vectors and left.free and right.free):
+            op = "*"
         if op in ("*", "and", "or") and is_op(left, op) and len(left.children) >= 100 * MAX_NESTING:
             raise InputError(
                 f"`{op}` is repeated past the limit of {100 * MAX_NESTING:,}", operator.start_pos
             )
-        open_ended = op in ("/", "%", "^") or (op == "*" and id(right) in self.open_ended)
+        op = "cdot" if op == "·" else op
+        open_ended = op in ("/", "%", "^") or (op in ("*", "cdot") and id(right) in self.open_ended)
         return self._built(app(op, left, right, place=left.place), open_ended)
 
     def superscript(self, base: Term, exponent: Term) -> Term:
@@ -288,6 +303,7 @@ def parse(
 
 def _parsed(source: str) -> Term:
     parser, builder = _parser()
+    builder.has_vectors = bool(_VECTORS.search(source))
     try:
         term: Any = parser.parse(source)
         return _shallow(term)

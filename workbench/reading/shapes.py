@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from ..checker.operators import COMPARISONS, CONSTANTS, FUNCTIONS, NUMBER_SETS
+from ..checker.operators import COMPARISONS, CONSTANTS, FUNCTIONS, LOOPS, NUMBER_SETS
 from ..checker.statements import conjuncts
 from ..checker.terms import (
     LABELS,
@@ -25,10 +25,13 @@ from ..checker.terms import (
     is_op,
     substitute,
     subterms,
+    term_of,
 )
 from .calculus import SIDES, distribution
 from .errors import InputError
-from .hints import VECTORS, function_hint, suggestion
+from .hints import function_hint, suggestion
+from .loops import item_at
+from .named import FORMULAS, OF_VECTORS, SYNONYMS
 from .signatures import DISTRIBUTIONS, SIGNATURES, Signature
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
@@ -41,12 +44,8 @@ def domain(term: Term, element: Term | None = None) -> Term:
         case Var(name) if name in NUMBER_SETS:
             return App(name, (), place=term.place)
         case App("^", (base, size)) if element:
-            count = len(element.children) if is_op(element, "tuple") else 1
-            if not (isinstance(size, Num) and size.value == count):
-                raise InputError(
-                    f"{element} names {count} number(s), not a point of {term}", term.place, VECTORS
-                )
-            return domain(base)
+            names_numbers = is_op(element, "tuple") and size == term_of(len(element.children))
+            return domain(base) if names_numbers else app("^", domain(base), size, place=term.place)
         case App("range" | "GF" | "classes" | "set"):
             return term
         case App(law) if law in DISTRIBUTIONS:
@@ -151,13 +150,13 @@ def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], pla
     for position, (name, over) in enumerate(loop.variables):
         if not is_op(over, "list"):
             continue
-        if kind in ("min", "max") or (kind == "sum" and _may_be_interval(over.children)):
+        if kind in ("min", "max") or (kind != "list" and _may_be_interval(over.children)):
             loop = _redeclared(loop, position, (name, domain(over)))
         elif _is_like_a_set(over.children, kind):
             loop = _redeclared(loop, position, (name, app("set", *over.children, place=over.place)))
         elif len(variables) == 1 and not conditions:
-            terms = (substitute(loop.body, {name: item}) for item in over.children)
-            return app("+" if kind == "sum" else "list", *terms, place=place)
+            terms = (substitute(loop.body, {name: each}) for each in over.children)
+            return app(LOOPS[kind], *terms, place=place)
         else:
             loop = _by_position(loop, position)
     return loop
@@ -174,7 +173,7 @@ def _may_be_interval(items: Sequence[Term]) -> bool:
 def _is_like_a_set(items: Sequence[Term], kind: str) -> bool:
     """Whether the loop loses neither a repeat nor an order that matters."""
     values = [item.value for item in items if isinstance(item, Num)]
-    in_order = kind == "sum" or all(a < b for a, b in itertools.pairwise(values))
+    in_order = kind != "list" or all(a < b for a, b in itertools.pairwise(values))
     return len(set(values)) == len(items) and in_order
 
 
@@ -182,19 +181,12 @@ def _redeclared(loop: Binder, position: int, variable: Declaration) -> Binder:
     return replace(loop, variables=(*loop.variables[:position], variable, *loop.variables[position + 1 :]))
 
 
-def _item(items: Sequence[Term], index: Term, start: int = 0) -> Term:
-    if not (half := len(items) // 2):
-        return items[0]
-    halves = _item(items[:half], index, start), _item(items[half:], index, start + half)
-    return app("if", app("<", index, start + half), *halves)
-
-
 def _by_position(loop: Binder, position: int) -> Binder:
     """The loop over the positions in one of its lists."""
     name, items = loop.variables[position]
     index = fresh("i", {*loop.free, *loop.names})
     rest = replace(loop, variables=loop.variables[position + 1 :])
-    rest = cast(Binder, substitute(rest, {name: _item(items.children, Var(index))}))
+    rest = cast(Binder, substitute(rest, {name: item_at(items.children, Var(index))}))
     positions = (index, app("range", 0, len(items.children) - 1))
     return replace(rest, variables=(*loop.variables[:position], positions, *rest.variables))
 
@@ -238,22 +230,27 @@ def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Te
         return Call(name, tuple(args), place=place)  # as a reading is printed
     if name in ("inf", "sup"):
         raise InputError(f"{name} needs a variable and a colon", place, f"Write {name}(x where x > 0: TERM).")
+    name = SYNONYMS.get(name, name)
     if name in SIGNATURES:
+        kinds = (parameter.kind for parameter in SIGNATURES[name].arguments)
+        args = [domain(arg) if next(kinds, "") == "domain" else arg for arg in args]
         bound = _bound(SIGNATURES[name], args, options, place)
         return app(name, *bound.args, place=place) if name in FUNCTIONS else bound
-    if name == "sum":
-        raise InputError("sum needs a `for`", place, "Write sum(TERM for i in 0..n).")
+    if name in ("all", "any") or (name in ("sum", "prod") and len(args) != 1):
+        raise InputError(f"{name} needs a `for`", place, f"Write {name}(... for i in 0..n).")
     if name in ("f", "yf") and list(arguments) == [Var("x")]:
         return app("*", *(Var(part, place=place) for part in (*name[:-1], SCORE)), place=place)
-    if name not in FUNCTIONS:
-        fix = function_hint(name, [*FUNCTIONS, *SIGNATURES])
+    if name not in (known := [*FUNCTIONS, *FORMULAS, *OF_VECTORS]):
+        fix = function_hint(name, [*known, *SIGNATURES])
         raise InputError(f"{name} is not a known function", place, fix)
     if options:
         raise InputError(f"{name} has no options", options[0][0].place, "To compare, write `==`.")
-    count = FUNCTIONS[name]
-    if len(args) != count if count else not args:
+    count = OF_VECTORS[name][0] if name in OF_VECTORS else FUNCTIONS.get(name, 1)
+    if len(args) not in OF_VECTORS.get(name, (count,)) if count else not args:
         fix = "For another base, write log(x)/log(b)." if name == "log" else ""
         raise InputError(f"{name} takes {count or 'at least 1'} argument(s), not {len(args)}", place, fix)
+    if name == "sequence" and not (isinstance(args[0], Binder) and len(args[0].names) == 1):
+        raise InputError("sequence takes a function of the index", place, "Write sequence(i -> 1/2^i).")
     if name == "root":
         return _root(args[0], args[1], place)
     return app(name, *args, place=place)

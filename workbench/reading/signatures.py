@@ -397,7 +397,7 @@ BUILDERS = (
         (H, Parameter("base", "domain", "the set in which each coordinate lies"), D),
         "class",
         "The class on the vectors of length d, which is how `x in R^d` is read.",
-        "on_vectors({x: 0 >= a}, {0, 1}, 2)",
+        "on_vectors({x: x[1] >= a}, R, 2)",
     ),
 )
 

@@ -36,7 +36,7 @@ _LEXEME = re.compile(
 )
 _PLAIN = {
     **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "**": "^", "÷": "/"},
-    **{"×": "*", "·": "*", "⋅": "*", "∗": "*", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "↦": "->"},
+    **{"×": "*", "⋅": "·", "∗": "*", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "↦": "->"},
     **{"⇒": "implies", "⟹": "implies", "⇔": "iff", "⟺": "iff", "∀": "forall", "∃": "exists"},
     **{"∞": "oo", "π": "pi", "√": "sqrt", "ln": "log"},
 }
@@ -44,7 +44,7 @@ _KINDS = {
     **dict.fromkeys(("<", "<=", "==", "!=", ">=", ">"), "RELATION"),
     **{"forall": "QUANTIFIER", "exists": "QUANTIFIER", "least": "LEAST", "in": "IN", "..": "DOTS"},
     **{"implies": "IMPLIES", "iff": "IFF", "and": "AND", "or": "OR", "not": "NOT"},
-    **{"+": "PLUS", "-": "MINUS", "*": "TIMES", "/": "DIVIDE", "%": "DIVIDE", "^": "POWER"},
+    **{"+": "PLUS", "-": "MINUS", "*": "TIMES", "·": "TIMES", "/": "DIVIDE", "%": "DIVIDE", "^": "POWER"},
     **{"(": "LROUND", "[": "LSQUARE", "{": "LCURLY", ")": "_RROUND", "]": "_RSQUARE", "}": "_RCURLY"},
     **{",": "_COMMA", ":": "_COLON", "->": "_ARROW", "=": "_ASSIGN"},
     **{"if": "_IF", "else": "_ELSE", "for": "_FOR", "where": "_WHERE"},
