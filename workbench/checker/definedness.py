@@ -128,7 +128,7 @@ def over_scope(scope: Scope, integers: Integers, inner: Callable[[Term, Integers
 def _at_listed_points(call: Call) -> tuple[Term, ...] | None:
     """A class that is only asked about listed points need only be defined at those."""
     family = call.children[0]
-    is_listed = list(map(sort_of, call.args[:2])) == ["class", "list"] and not call.args[1].free
+    is_listed = list(map(sort_of, call.args[1:2])) == ["list"] and not call.args[1].free
     if not (is_listed and isinstance(family, Family)) or defined(family) == TRUE:
         return None
     points = (dict(zip(family.point_names, flattened([p]), strict=False)) for p in items(call.args[1]))

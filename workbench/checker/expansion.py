@@ -12,7 +12,7 @@ import contextlib
 import functools
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .arithmetic.complex_numbers import is_complex
 from .arithmetic.polynomials import whole
@@ -92,7 +92,8 @@ class Expansion:
             case Family():
                 point, concept, body = self._indexed(term)
                 require(not point.conditions, "a class with constrained points has no formula of its own")
-                return family(point.variables, concept.variables, concept.conditions, body)
+                found = family(point.variables, concept.variables, concept.conditions, body)
+                return replace(found, kind=term.kind)
             case Binder():
                 return self._binder(term)
         return term
@@ -127,7 +128,7 @@ class Expansion:
 
     def applied(self, function: Term, arguments: Sequence[Term]) -> Term:
         """`H(h, x)` says that the point x lies in the concept h. What is no function is a constant one."""
-        if sort_of(function) == "class":
+        if sort_of(function) in ("class", "valued"):
             point, concept, body = self.indexed(function)
             require(len(arguments) == 2, "a class takes a concept and a point")
             return substitute(body, concept.matched(arguments[0]) | point.matched(arguments[1]))
@@ -242,7 +243,7 @@ class Expansion:
                 is_real = is_function and is_finite_real(element.children[-1])
                 require(is_real and not self._may_be_complex(element), "a real function is needed")
                 return TRUE
-            case App("classes", ()) if sort in ("class", "list"):
+            case App("classes" | "valued" as op, ()) if sort in ("class", "list", op):
                 with contextlib.suppress(Undecided):
                     point, concept, body = self.indexed(element)
                     return defined(Binder("forall", *(point + concept), body))

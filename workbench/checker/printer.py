@@ -178,6 +178,9 @@ class Printer:
                 return self.symbol(op), Level.ATOM
             case _ if op in (*COMPARISONS, "in"):
                 return self.joined(op, args, Level.RANGE), Level.COMPARISON
+            case "classes", (points, labels):
+                inside = f"{self.show(points)}, {self.function_name('labels')}={self.show(labels)}"
+                return self.function_name(op) + self.enclosed("(", inside, ")"), Level.ATOM
             case "root", (Binder(body=polynomial), position):
                 return self.function(op, (polynomial, position))
             case "apply", (Var(name), *arguments):
@@ -213,7 +216,8 @@ class Printer:
     def family(self, term: Family) -> str:
         head = ", ".join(self.declared(term.point, bare_reals=True))
         where = self.where(self.declared(term.parameters), term.conditions)
-        return self.enclosed("{", f"{head}{self.symbol(':')} {self.show(term.body)}{where}", "}")
+        mark = f" {self.symbol('->')}" if term.kind == "valued" else self.symbol(":")
+        return self.enclosed("{", f"{head}{mark} {self.show(term.body)}{where}", "}")
 
     def binder(self, term: Binder) -> Printed:
         head, body = ", ".join(self.declared(term.variables, bare_reals=True)), self.show(term.body)

@@ -17,7 +17,7 @@ from .errors import Rejected, require
 from .limits import MAX_CERTIFICATE_NESTING, MAX_DIGITS
 from .operators import COMPARISONS
 from .registry import rule_named
-from .sorts import require_names, require_well_formed
+from .sorts import require_names, require_well_formed, sort_of
 from .steps import Step, checked
 from .terms import Binder, Call, Family, Num, Term, Text, Var, app
 
@@ -73,7 +73,8 @@ class Reader:
                 require_names(*names, "op" if kind == "->" or isinstance(kind, int) else kind)
                 if isinstance(kind, str):
                     return Binder(kind, variables, tuple(inside[len(names) :]), body)
-                return Family("class", variables, tuple(inside[len(names) :]), body, kind)
+                members = "valued" if sort_of(body) == "number" else "class"
+                return Family(members, variables, tuple(inside[len(names) :]), body, kind)
         raise Rejected(f"{node!r:.60} is no term")
 
     def read(self, data: Json, annotation: Json) -> Json:

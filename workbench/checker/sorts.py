@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from .errors import require
 from .operators import COMPARISONS, CONNECTIVES, FUNCTIONS, NUMBER_SETS, QUANTIFIERS
-from .terms import COMPLEX, App, Binder, Call, Family, Num, Scope, Term, Text, Var, app, is_op, subterms
+from .terms import COMPLEX, TRUE, App, Binder, Call, Family, Num, Scope, Term, Text, Var, app, is_op, subterms
 from .theory import Sort, library
 
 Domains = Mapping[str, Term]  # the bound variables in scope
@@ -32,7 +32,7 @@ _REPEATED: dict[str, Sort | None] = {
 }
 _BODIES: dict[str, Sort | None] = {
     **dict.fromkeys((*QUANTIFIERS, "least"), "truth"),
-    **dict.fromkeys(("sum", "prod", "min", "max", "inf", "sup"), "number"),
+    **dict.fromkeys(("sum", "prod", "min", "max", "inf", "sup", "valued"), "number"),
     **{"list": None, "->": None},
 }
 
@@ -41,10 +41,13 @@ def sort_of(term: Term, bound: Domains | None = None) -> Sort:
     match term:
         case Text():
             return "text"
-        case Family():
-            return "class"
+        case Family(kind):  # a class of functions is "valued", so that no theorem about sets takes it
+            return "valued" if kind == "valued" else "class"
         case Var(name) if bound and name in bound and is_op(bound[name], "classes"):
-            return "class"
+            return "valued" if bound[name].children[1:] else "class"
+        case Call(name, args, options) if library().sort(name) == "class":
+            is_data = ("labels", TRUE) in options or (name == "table" and args and is_op(args[0], "list"))
+            return "valued" if is_data or any(sort_of(arg, bound) == "valued" for arg in args) else "class"
         case Call(name):
             return library().sort(name)
         case Binder("forall" | "exists" | "all" | "any"):
@@ -106,6 +109,8 @@ def _expected(term: Term) -> tuple[Sort | None, ...]:
             return ("function",)
         case App("in", (_, domain)) if _is_domain(domain):
             return "number", None
+        case App("classes", (_, _)):
+            return "number", "number"
         case App(op, args) if op in _REPEATED and (args or not _REPEATED[op]):
             return (_REPEATED[op],) * len(args)
         case App(op):

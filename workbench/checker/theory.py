@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from .errors import require
 from .terms import Call, Term
 
-Sort = Literal["truth", "number", "class", "text", "list", "tuple", "set", "domain", "function"]
+Sort = Literal["truth", "number", "class", "text", "list", "tuple", "set", "domain", "function", "valued"]
 
 
 @dataclass(frozen=True)
