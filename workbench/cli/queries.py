@@ -76,7 +76,8 @@ class QueryCommand(_FormulaCommand):
         self.signature = signature
         super().__init__(signature.name, callback=self._run, help=signature.summary)
         for argument in signature.arguments:
-            self.params.append(click.Argument([argument.name], shell_complete=self._completion(argument)))
+            needed, complete = not argument.optional, self._completion(argument)
+            self.params.append(click.Argument([argument.name], required=needed, shell_complete=complete))
         for option in signature.options:
             flags = dict.fromkeys((f"--{option.name.replace('_', '-')}", f"--{option.name}"))
             self.params.append(

@@ -161,7 +161,7 @@ def _lettered(claims: list[Term], question: Term | None) -> Statement:
         if not isinstance(term, Call) or SIGNATURES[term.name].result == "class":
             return term.map(abbreviated)
         children = list(term.children)
-        for position, parameter in enumerate(SIGNATURES[term.name].arguments):
+        for position, parameter in enumerate(SIGNATURES[term.name].arguments[: len(term.args)]):
             given = children[position]
             is_long = isinstance(given, Family | Binder) or is_op(given, "list")
             if parameter.kind in _LETTERS and is_long and given.free <= parameters:

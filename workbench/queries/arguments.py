@@ -194,7 +194,8 @@ def call(signature: Signature, arguments: Iterable[Any], options: Mapping[str, A
     parts: list[Expression] = []
     for position, given in enumerate(arguments):
         parameter = signature.arguments[min(position, len(signature.arguments) - 1)]
-        parts.append(_argument(given, parameter, bool(parts) and parts[0].names_points))
+        if given is not None or not parameter.optional:
+            parts.append(_argument(given, parameter, bool(parts) and parts[0].names_points))
     for option in sorted(signature.options, key=lambda option: option.name == "assuming"):
         given = options.get(option.name)
         given = _assuming(parts, signature, given) if option.name == "assuming" else given

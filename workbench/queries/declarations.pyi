@@ -74,6 +74,106 @@ def shattered_sets(H: object, *, timeout: float = 30.0) -> Result:
     In the language: shattered_sets({x in 1..7: x < a where a in 1..8})
     """
 
+def pdim(F: object, *, timeout: float = 30.0) -> Result:
+    """The pseudo-dimension: the VC dimension of the subgraphs.
+
+    F: a class of functions, or of sets
+
+    In the language: pdim({x -> a*x + b})
+    """
+
+def natarajan(F: object, *, timeout: float = 30.0) -> Result:
+    """The most points, with two labels each, that take every choice.
+
+    F: a class of functions, or of sets
+
+    In the language: natarajan(table("12", "32", "34", "54", "56", "16"))
+    """
+
+def graph_dim(F: object, *, timeout: float = 30.0) -> Result:
+    """The most points, with a label each, that take every agreement.
+
+    F: a class of functions, or of sets
+
+    In the language: graph_dim(table("12", "32", "34", "54", "56", "16"))
+    """
+
+def ds_dim(F: object, *, timeout: float = 30.0) -> Result:
+    """The DS dimension: the most points whose traces hold a pseudo-cube.
+
+    F: a class of functions, or of sets
+
+    In the language: ds_dim(table("12", "32", "34", "54", "56", "16"))
+    """
+
+def teaching(F: object, *, timeout: float = 30.0) -> Result:
+    """The most examples that a concept needs to be told from the rest.
+
+    F: a class of functions, or of sets
+
+    In the language: teaching({x in 1..7: x < a where a in 1..8})
+    """
+
+def rtd(F: object, *, timeout: float = 30.0) -> Result:
+    """The recursive teaching dimension: the easiest concepts go first.
+
+    F: a class of functions, or of sets
+
+    In the language: rtd({x in 1..7: x < a where a in 1..8})
+    """
+
+def star(F: object, *, timeout: float = 30.0) -> Result:
+    """The most points at each of which, alone, a concept differs from one centre.
+
+    F: a class of functions, or of sets
+
+    In the language: star({x: x >= a})
+    """
+
+def fat(F: object, margin: object, *, timeout: float = 30.0) -> Result:
+    """The fat-shattering dimension: the most points shattered with this margin around their levels.
+
+    F: a class of functions, or of sets
+    margin: a positive margin
+
+    In the language: fat({x -> c where 0 <= c <= 1}, 1/2)
+    """
+
+def rademacher(F: object, points: object = None, *, timeout: float = 30.0) -> Result:
+    """The empirical Rademacher complexity. A set has the values +1 and -1.
+
+    F: a class of functions, or of sets
+    points: a list of points; all those of a finite class by default
+
+    In the language: rademacher({x: x >= a}, [1, 2, 3])
+    """
+
+def covering(F: object, r: object, *, timeout: float = 30.0) -> Result:
+    """The fewest concepts that leave each within Hamming distance r of one.
+
+    F: a class of functions, or of sets
+    r: a Hamming distance
+
+    In the language: covering({x in 1..7: x < a where a in 1..8}, 1)
+    """
+
+def packing(F: object, r: object, *, timeout: float = 30.0) -> Result:
+    """The most concepts that are pairwise further apart than r.
+
+    F: a class of functions, or of sets
+    r: a Hamming distance
+
+    In the language: packing({x in 1..7: x < a where a in 1..8}, 1)
+    """
+
+def vc_density(H: object, *, timeout: float = 30.0) -> Result:
+    """The least r, as an infimum, with growth(H, n) = O(n^r).
+
+    H: a class
+
+    In the language: vc_density({x: a <= x <= b})
+    """
+
 def tree(H: object, depth: object, *, timeout: float = 30.0) -> Result:
     """Whether some mistake tree of this depth is shattered.
 
@@ -415,12 +515,12 @@ def concave(L: object, *, assuming: object = None, on: object = None, timeout: f
 def table(*rows: str | os.PathLike[str]) -> HypothesisClass:
     """A finite class from its rows; the points count from 0.
 
-    rows: a row of 0s and 1s for each concept
+    rows: a row of labels for each concept, as a word or a list
 
     In the language: table("011", "101")
     """
 
-def load(path: str | os.PathLike[str], *, format: typing.Literal['table', 'sets', 'edges', 'adjacency'] | None = None, header: bool | None = None, closed: bool | None = None, directed: bool | None = None) -> HypothesisClass:
+def load(path: str | os.PathLike[str], *, format: typing.Literal['table', 'sets', 'edges', 'adjacency'] | None = None, header: bool | None = None, closed: bool | None = None, directed: bool | None = None, labels: bool | None = None) -> HypothesisClass:
     """A finite class from a file.
 
     path: the path of a file
@@ -428,6 +528,7 @@ def load(path: str | os.PathLike[str], *, format: typing.Literal['table', 'sets'
     header: whether the first line is a header
     closed: whether a vertex lies in its own neighbourhood
     directed: whether to take out-neighbourhoods, or ignore directions
+    labels: whether it is a table with any labels
 
     In the language: load("graph.txt", format="edges")
     """
@@ -441,10 +542,11 @@ def restrict(H: object, points: object) -> HypothesisClass:
     In the language: restrict({x: a <= x <= b}, [1, 2, 3])
     """
 
-def packed(data: str | os.PathLike[str]) -> HypothesisClass:
+def packed(data: str | os.PathLike[str], *, labels: bool | None = None) -> HypothesisClass:
     """A finite class in compact form.
 
     data: an array, a sparse matrix or a graph, as Python sends it
+    labels: whether it is a table with any labels
 
     In the language: packed("...")
     """
@@ -539,5 +641,5 @@ def on_vectors(H: object, base: object, d: object) -> HypothesisClass:
     base: the set in which each coordinate lies
     d: a dimension
 
-    In the language: on_vectors({x: 0 >= a}, {0, 1}, 2)
+    In the language: on_vectors({x: x[1] >= a}, R, 2)
     """

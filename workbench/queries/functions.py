@@ -63,7 +63,7 @@ def ask(question: Any, *, timeout: float = DEFAULT_TIMEOUT) -> Result:
 def _python_signature(signature: Signature) -> inspect.Signature:
     make = inspect.Parameter
     kind = make.VAR_POSITIONAL if signature.variadic else make.POSITIONAL_OR_KEYWORD
-    parameters = [make(parameter.name, kind) for parameter in signature.arguments]
+    parameters = [make(p.name, kind, default=None if p.optional else make.empty) for p in signature.arguments]
     for option in signature.options:
         parameters.append(
             make(option.name, make.KEYWORD_ONLY, default=make.empty if option.required else None)

@@ -30,7 +30,10 @@ def _annotation(parameter: Parameter) -> str:
 
 def _declaration(signature: Signature) -> str:
     is_builder = signature.result == "class"
-    parameters = [f"{'*' * signature.variadic}{p.name}: {_annotation(p)}" for p in signature.arguments]
+    parameters = [
+        f"{'*' * signature.variadic}{p.name}: {_annotation(p)}{' = None' * p.optional}"
+        for p in signature.arguments
+    ]
     keywords = [
         f"{p.name}: {_annotation(p)}{'' if p.required else ' | None = None'}" for p in signature.options
     ]

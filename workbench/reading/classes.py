@@ -35,6 +35,8 @@ _COEFFICIENT = re.compile(r"([^\W\d_](?:_?[0-9]+)?)(\D.*)")
 
 def read_class(term: Term, bound: Domains) -> Term:
     sort = sort_of(term, bound)
+    if sort == "valued":
+        return term
     if sort == "list":
         return _named_points(term, bound)
     if sort == "truth" or is_op(term, "sign"):
@@ -61,7 +63,7 @@ def _named_points(concepts: Term, bound: Domains) -> Term:
 
 def with_named_points(call: Call, bound: Domains) -> Call:
     """Among the points of a class that no formula gives, a bare name is the name of a point too."""
-    kinds = [parameter.kind for parameter in SIGNATURES[call.name].arguments[:2]]
+    kinds = [parameter.kind for parameter in SIGNATURES[call.name].arguments[: len(call.args)][:2]]
     if kinds != ["class", "points"] or not is_op(call.args[1], "list") or call.args[1].free.issubset(bound):
         return call
     subject, points, *others = call.args
@@ -132,7 +134,7 @@ def _refuse_bare_e(term: Term) -> None:
 def read_family(term: Family, bound: Domains) -> Family:
     """Declare each free name as a parameter, unless an enclosing quantifier binds it."""
     body = term.body
-    if is_op(body, "sign"):
+    if is_op(body, "sign") and term.kind == "class":
         body = app(">=", body.children[0], 0, place=body.place)
     products: dict[str, tuple[Term, Term]] = {}
     for name in names_in_order(body):

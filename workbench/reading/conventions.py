@@ -46,6 +46,7 @@ from .losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import SCORE
 from .signatures import SIGNATURES, Parameter, arguments_of
 from .sizes import as_sequences, base_of, sizes_in
+from .valued_classes import read_table, with_labels
 
 
 def read(term: Term, bound: Domains | None = None) -> Term:
@@ -149,7 +150,7 @@ def _scope(term: Scope, bound: Domains) -> Term:
     body = read(term.body, inner)
     if term.kind in (*QUANTIFIERS, "least", "class"):
         expect(body, "truth", inner)
-    elif term.kind in ("inf", "sup", "sum", "prod", "min", "max"):
+    elif term.kind in ("valued", "inf", "sup", "sum", "prod", "min", "max"):
         expect(body, "number", inner)
     if term.kind in QUANTIFIERS:
         # A bare `forall eps` beside delta has the range that a free eps would have.
@@ -161,10 +162,12 @@ def _scope(term: Scope, bound: Domains) -> Term:
 
 
 def _call(call: Call, bound: Domains) -> Term:
+    if call.name == "table":
+        return read_table(call, lambda label: _typed(label, "number", {}))
     signature = SIGNATURES[call.name]
     last = len(signature.arguments) - 1
     args = [_argument(arg, signature.arguments[min(i, last)], call, bound) for i, arg in enumerate(call.args)]
-    if [parameter.kind for parameter in signature.arguments[:2]] == ["class", "points"]:
+    if [parameter.kind for parameter in signature.arguments[: len(args)][:2]] == ["class", "points"]:
         args[1] = reduced_points(call.args[0], args[1])
     known = {"at": Parameter("at", "number", "")} | {option.name: option for option in signature.options}
     options = {name: _argument(value, known[name], call, bound) for name, value in call.options}
@@ -173,7 +176,7 @@ def _call(call: Call, bound: Domains) -> Term:
     options = {option.name: Var(option.name) for option in signature.options if option.implicit} | options
     result = with_named_points(replace(call, args=tuple(args)).with_options(**options), bound)
     check_points(result)
-    return explicit(result)
+    return explicit(with_labels(result, bound))
 
 
 def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> Term:

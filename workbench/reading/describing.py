@@ -1,6 +1,8 @@
 """A class as people read it."""
 
-from ..checker.terms import REALS, Family, Term, family
+from dataclasses import replace
+
+from ..checker.terms import REALS, Family, Term
 
 
 def described(term: Term) -> str:
@@ -9,5 +11,5 @@ def described(term: Term) -> str:
         return str(term)
     real = [name for name, domain in term.parameters if domain == REALS]
     others = [declaration for declaration in term.parameters if declaration[1] != REALS]
-    shown = str(family(term.point, others, term.conditions, term.body))
+    shown = str(replace(term, variables=(*term.point, *others)))
     return f"{shown}, real parameter{'s' * (len(real) > 1)} {', '.join(real)}" if real else shown

@@ -5,7 +5,13 @@ from ..checker.terms import Term
 from ..checker.theory import Sort
 from .errors import InputError
 
-_WORDS = {"truth": "a statement", "text": "quoted text", "domain": "a range", "tuple": "a point"}
+_WORDS = {
+    "valued": "a class of functions",
+    "truth": "a statement",
+    "text": "quoted text",
+    "domain": "a range",
+    "tuple": "a point",
+}
 
 
 def expect(term: Term, sort: Sort, bound: Domains, fix: str = "") -> Term:

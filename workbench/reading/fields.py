@@ -133,7 +133,7 @@ def _residues(field: Term, bound: Domains) -> Term:
 
 def without_fields(scope: AnyScope, bound: Domains) -> AnyScope:
     """A scope whose parts have been read within `bound`, with each GF(p) as 0..p-1."""
-    if scope.kind == "list" and any(is_op(domain, "GF") for domain in bound.values()):
+    if scope.kind in ("list", "valued") and any(is_op(domain, "GF") for domain in bound.values()):
         scope = replace(scope, body=_reduced(scope.body, bound))
     if not any(is_op(bound[name], "GF") for name in scope.names):
         return scope

@@ -198,6 +198,9 @@ class _Builder(Transformer[Token, Term]):
     def braces(self, token: Token, head: list[Term], body: Term, conditions: list[Term]) -> Term:
         return shapes.braces(head, body, conditions).at(token.start_pos)
 
+    def valued_braces(self, token: Token, head: list[Term], body: Term, conditions: list[Term]) -> Term:
+        return replace(shapes.braces(head, body, conditions), kind="valued", place=token.start_pos)
+
     def call(self, name: Token, _: Token, arguments: list[Any] | None) -> Term:
         return _shallow(_dialect.get().call(str(name), arguments or [], name.start_pos))
 

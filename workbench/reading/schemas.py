@@ -12,7 +12,7 @@ from .parser import Dialect, parse, unplaced
 from .shapes import Option, declarations, scoped
 
 Macros = Mapping[str, tuple[tuple[str, ...], Term]]  # a user's definitions: parameters and body
-_SETS = {name: App(name, ()) for name in (*NUMBER_SETS, "classes", "functions", "booleans")}
+_SETS = {name: App(name, ()) for name in (*NUMBER_SETS, "classes", "valued", "functions", "booleans")}
 _OPERATORS = (
     *("len", "is_class", "points", "concepts", "parameters"),
     *("functions", "lists", "extended", "class_or"),

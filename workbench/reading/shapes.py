@@ -208,6 +208,8 @@ def _bound(signature: Signature, args: list[Term], options: list[Option], place:
         named[option.name] = value
     for parameter in signature.arguments[len(args) :]:
         if parameter.name not in named:
+            if parameter.optional:
+                break
             raise InputError(f"{signature.name} needs {parameter.help}", place, f"Write {usage(signature)}.")
         args.append(named.pop(parameter.name))
     if len(args) > len(signature.arguments) and not signature.variadic:
@@ -236,6 +238,8 @@ def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Te
         args = [domain(arg) if next(kinds, "") == "domain" else arg for arg in args]
         bound = _bound(SIGNATURES[name], args, options, place)
         return app(name, *bound.args, place=place) if name in FUNCTIONS else bound
+    if name == "classes" and len(args) == 1 and [option for option, _ in options] == [Var("labels")]:
+        return app(name, *args, *[labels for _, labels in options if labels != term_of(2)], place=place)
     if name in ("all", "any") or (name in ("sum", "prod") and len(args) != 1):
         raise InputError(f"{name} needs a `for`", place, f"Write {name}(... for i in 0..n).")
     if name in ("f", "yf") and list(arguments) == [Var("x")]:

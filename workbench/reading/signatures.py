@@ -34,6 +34,7 @@ class Parameter:
     words: tuple[str, ...] = ()  # the values that a word may take; any, if empty
     required: bool = False  # of an option
     implicit: bool = False  # an option that, left out, is a variable of the same name
+    optional: bool = False  # of a last argument
 
 
 @dataclass(frozen=True)
@@ -295,7 +296,53 @@ CALCULUS = (
         "concave", (L,), "truth", "Whether the function is concave.", "concave(-t^3, on=[0, 1])", (GIVEN, ON)
     ),
 )
-QUERIES = (*DIMENSIONS, *ONLINE, *BOUNDS, *LOSSES, *METRICS, *CALCULUS)
+F = Parameter("F", "class", "a class of functions, or of sets")
+RADIUS = Parameter("r", "number", "a Hamming distance")
+_HEXAGON, _AFFINE = 'table("12", "32", "34", "54", "56", "16")', "{x -> a*x + b}"
+MEASURES = (
+    *(
+        Signature(name, (F,), "number", summary, f"{name}({example})")
+        for name, summary, example in (
+            ("pdim", "The pseudo-dimension: the VC dimension of the subgraphs.", _AFFINE),
+            ("natarajan", "The most points, with two labels each, that take every choice.", _HEXAGON),
+            ("graph_dim", "The most points, with a label each, that take every agreement.", _HEXAGON),
+            ("ds_dim", "The DS dimension: the most points whose traces hold a pseudo-cube.", _HEXAGON),
+            ("teaching", "The most examples that a concept needs to be told from the rest.", _FINITE),
+            ("rtd", "The recursive teaching dimension: the easiest concepts go first.", _FINITE),
+            ("star", "The most points at each of which, alone, a concept differs from one centre.", _RAY),
+        )
+    ),
+    Signature(
+        "fat",
+        (F, Parameter("margin", "number", "a positive margin")),
+        "number",
+        "The fat-shattering dimension: the most points shattered with this margin around their levels.",
+        "fat({x -> c where 0 <= c <= 1}, 1/2)",
+    ),
+    Signature(
+        "rademacher",
+        (F, replace(POINTS, help="a list of points; all those of a finite class by default", optional=True)),
+        "number",
+        "The empirical Rademacher complexity. A set has the values +1 and -1.",
+        f"rademacher({_RAY}, [1, 2, 3])",
+    ),
+    Signature(
+        "covering",
+        (F, RADIUS),
+        "number",
+        "The fewest concepts that leave each within Hamming distance r of one.",
+        f"covering({_FINITE}, 1)",
+    ),
+    Signature(
+        "packing",
+        (F, RADIUS),
+        "number",
+        "The most concepts that are pairwise further apart than r.",
+        f"packing({_FINITE}, 1)",
+    ),
+    _of_class("vc_density", "number", "The least r, as an infimum, with growth(H, n) = O(n^r)."),
+)
+QUERIES = (*DIMENSIONS, *MEASURES, *ONLINE, *BOUNDS, *LOSSES, *METRICS, *CALCULUS)
 
 
 @dataclass(frozen=True)
@@ -336,10 +383,11 @@ READINGS = (
     ),
 )
 
+LABELLED = Parameter("labels", "flag", "whether it is a table with any labels")
 BUILDERS = (
     Signature(
         "table",
-        (Parameter("rows", "word", "a row of 0s and 1s for each concept"),),
+        (Parameter("rows", "word", "a row of labels for each concept, as a word or a list"),),
         "class",
         "A finite class from its rows; the points count from 0.",
         'table("011", "101")',
@@ -356,6 +404,7 @@ BUILDERS = (
             Parameter("header", "flag", "whether the first line is a header"),
             Parameter("closed", "flag", "whether a vertex lies in its own neighbourhood"),
             Parameter("directed", "flag", "whether to take out-neighbourhoods, or ignore directions"),
+            LABELLED,
         ),
     ),
     Signature(
@@ -367,6 +416,7 @@ BUILDERS = (
         "class",
         "A finite class in compact form.",
         'packed("...")',
+        (LABELLED,),
     ),
     _of_class("dual", "class", "Points and concepts swapped."),
     _of_class("complement", "class", "Each concept complemented."),
@@ -402,7 +452,10 @@ BUILDERS = (
 )
 
 SIGNATURES = {signature.name: signature for signature in (*QUERIES, *BUILDERS, *READINGS)}
-COUNTS = ("vc", "ldim", "size", "growth", "labelings")  # each is whole or infinite
+COUNTS = (  # each is whole or infinite
+    *("vc", "ldim", "size", "growth", "labelings", "pdim", "fat", "natarajan", "graph_dim", "ds_dim"),
+    *("teaching", "rtd", "star", "covering", "packing"),
+)
 
 
 def arguments_of(call: Call, *kinds: Kind) -> Iterator[Term]:

@@ -128,7 +128,7 @@ def _with_raised_functions(lexemes: Iterator[Token]) -> Iterator[Token]:
 
 
 def tokens(source: str) -> Iterator[Token]:
-    opened: list[tuple[Token, bool]] = []  # each open bracket, and whether it starts a call
+    opened: list[tuple[Token, bool]] = []  # each open bracket, and if it starts a call or is past its head
     before = last = Token("", "")
     for token in _with_raised_functions(_lexemes(source)):
         place = token.start_pos
@@ -136,10 +136,14 @@ def tokens(source: str) -> Iterator[Token]:
             if fix := {"=>": "`implies` or `>=`", "=<": "`<=`"}.get(pair := source[place : (place or 0) + 2]):
                 raise InputError(f"`{pair}` has no meaning here", place, f"Write {fix}.")
             names_option = last.type == "NAME" and before.type in ("LROUND", "_COMMA")
-            if not (names_option and opened and opened[-1][1]):
+            if not (names_option and opened and opened[-1] == ("(", True)):
                 if all(bracket.type != "LCURLY" for bracket, _ in opened):
                     raise InputError("`=` compares only inside braces", place, "Write `==`.")
                 token = Token("RELATION", "==", place)
+        elif token.type in ("_ARROW", "_COLON") and opened and opened[-1][0].type == "LCURLY":
+            if token.type == "_ARROW" and not opened[-1][1]:
+                token = Token("_MAPSTO", "->", place)
+            opened[-1] = (opened[-1][0], True)
         elif token.type in ("LROUND", "LSQUARE", "LCURLY"):
             opened.append((token, token.type == "LROUND" and last.type == "NAME"))
             if len(opened) > nesting_limit.get():

@@ -39,6 +39,7 @@ def over_classes(term: Term) -> OverClasses:
         require(set(inner.names).isdisjoint(term.names), "an inner variable has the name of a class")
         both = (term.variables + inner.variables, term.conditions + inner.conditions)
         return over_classes(Binder(term.kind, *both, inner.body))
+    require(all(len(d.children) == 1 for _, d in term.variables if is_op(d, "classes")), "other labels")
     points = tuple((name, integer_of(*d.children)) for name, d in term.variables if is_op(d, "classes"))
     require(all(size >= 0 for _, size in points), "the number of points is negative")
     return OverClasses(term.kind == "forall", points, quantified(term.kind, others, term.conditions, inner))
