@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .errors import Rejected
 from .evaluate import literal, value
 from .sorts import has_query, sort_of
-from .terms import FALSE, ONE, TRUE, ZERO, App, Num, Term, Text, Var, app, is_op, term_of
+from .terms import FALSE, ONE, TRUE, ZERO, App, Binder, Num, Term, Text, Var, app, is_op, term_of
 
 
 def short_circuit(op: str, parts: Iterable[Term]) -> Term:
@@ -26,7 +26,7 @@ def folded_app(op: str, *args: Term) -> Term:
     match op, args:
         case "+" | "*", _ if len(numbers := [a.value for a in args if isinstance(a, Num)]) == len(args):
             return term_of(sum(numbers) if op == "+" else math.prod(numbers))  # quicker than evaluation
-        case "==" | "!=", (Text(), Text()):
+        case "==" | "!=", (first, Text()) if isinstance(first, Text | Binder) or not first.free:
             return literal((args[0] == args[1]) == (op == "=="))
         case "implies" | "iff", (App("true"), other):
             return other
