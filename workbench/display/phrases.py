@@ -8,6 +8,7 @@ from ..checker.sorts import sort_of
 from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
 from ..reading.describing import described
 from ..reading.signatures import SIGNATURES
+from ..reading.targets import implied_options
 from ..results.result import Result
 
 _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
@@ -95,6 +96,7 @@ def _without_conventions(term: Term) -> Term:
     implied = {"at": signature.variable} | {
         each.name: each.name for each in signature.options if each.implicit
     }
+    term = term.with_options(**dict.fromkeys(implied_options(term)))
     return term.with_options(**{key: None for key, name in implied.items() if term.option(key) == Var(name)})
 
 

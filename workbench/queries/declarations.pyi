@@ -275,7 +275,7 @@ def erm(H: object, points: object, labels: object, *, timeout: float = 30.0) -> 
     In the language: erm({x: a <= x <= b}, [1, 2, 3], [1, 0, 1])
     """
 
-def calibrated(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, metric: object = None, mass: object = None, eta: object = None, timeout: float = 30.0) -> Result:
+def calibrated(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, target: object = None, predict: object = None, dimension: object = None, top: object = None, metric: object = None, mass: object = None, eta: object = None, timeout: float = 30.0) -> Result:
     """Whether the loss is calibrated; with parameters, the condition on them.
 
     L: a loss
@@ -288,6 +288,10 @@ def calibrated(L: object, *, assuming: object = None, negative: object = None, s
     min_norm: the least norm of a point, with robust=
     classes: the number of classes of a multiclass loss
     subject_to: a constraint on the scores f[j]
+    target: the target loss: a row for each report, and a column for each label
+    predict: the report, from 0, as a term in the scores; or any, for some rule
+    dimension: the number of scores, if it is not that of the classes
+    top: the target is the top-k error, and the report is the k highest scores
     metric: a metric in TP, FP, FN, TN and prior
     mass: the probability of each point, summing to 1
     eta: P(Y = 1) at each point
@@ -295,7 +299,7 @@ def calibrated(L: object, *, assuming: object = None, negative: object = None, s
     In the language: calibrated(max(0, 1 - t))
     """
 
-def delta(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, at: object = None, width: object = None, timeout: float = 30.0) -> Result:
+def delta(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, target: object = None, predict: object = None, dimension: object = None, top: object = None, at: object = None, width: object = None, timeout: float = 30.0) -> Result:
     """The calibration function: the least surrogate regret at target regret eps.
 
     L: a loss
@@ -308,13 +312,17 @@ def delta(L: object, *, assuming: object = None, negative: object = None, scores
     min_norm: the least norm of a point, with robust=
     classes: the number of classes of a multiclass loss
     subject_to: a constraint on the scores f[j]
+    target: the target loss: a row for each report, and a column for each label
+    predict: the report, from 0, as a term in the scores; or any, for some rule
+    dimension: the number of scores, if it is not that of the classes
+    top: the target is the top-k error, and the report is the k highest scores
     at: give the value at one point
     width: the width of an enclosure, where no closed form is found
 
     In the language: delta(max(0, 1 - t))
     """
 
-def psi(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, at: object = None, width: object = None, timeout: float = 30.0) -> Result:
+def psi(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, target: object = None, predict: object = None, dimension: object = None, top: object = None, at: object = None, width: object = None, timeout: float = 30.0) -> Result:
     """The convex envelope of delta, which bounds excess risks.
 
     L: a loss
@@ -327,13 +335,17 @@ def psi(L: object, *, assuming: object = None, negative: object = None, scores: 
     min_norm: the least norm of a point, with robust=
     classes: the number of classes of a multiclass loss
     subject_to: a constraint on the scores f[j]
+    target: the target loss: a row for each report, and a column for each label
+    predict: the report, from 0, as a term in the scores; or any, for some rule
+    dimension: the number of scores, if it is not that of the classes
+    top: the target is the top-k error, and the report is the k highest scores
     at: give the value at one point
     width: the width of an enclosure, where no closed form is found
 
     In the language: psi(max(0, 1 - t))
     """
 
-def excess(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, at: object = None, width: object = None, timeout: float = 30.0) -> Result:
+def excess(L: object, *, assuming: object = None, negative: object = None, scores: object = None, cost: object = None, threshold: object = None, robust: object = None, min_norm: object = None, classes: object = None, subject_to: object = None, target: object = None, predict: object = None, dimension: object = None, top: object = None, at: object = None, width: object = None, timeout: float = 30.0) -> Result:
     """The most target excess risk at surrogate excess risk eps.
 
     L: a loss
@@ -346,6 +358,10 @@ def excess(L: object, *, assuming: object = None, negative: object = None, score
     min_norm: the least norm of a point, with robust=
     classes: the number of classes of a multiclass loss
     subject_to: a constraint on the scores f[j]
+    target: the target loss: a row for each report, and a column for each label
+    predict: the report, from 0, as a term in the scores; or any, for some rule
+    dimension: the number of scores, if it is not that of the classes
+    top: the target is the top-k error, and the report is the k highest scores
     at: give the value at one point
     width: the width of an enclosure, where no closed form is found
 

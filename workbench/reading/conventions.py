@@ -46,6 +46,7 @@ from .losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import SCORE
 from .signatures import SIGNATURES, Parameter, arguments_of
 from .sizes import as_sequences, base_of, sizes_in
+from .targets import ANY, read_rule, with_target
 from .valued_classes import read_table, with_labels
 
 
@@ -177,6 +178,7 @@ def _call(call: Call, bound: Domains) -> Term:
     result = with_named_points(replace(call, args=tuple(args)).with_options(**options), bound)
     check_points(result)
     return explicit(with_labels(result, bound))
+    return explicit(with_target(result, bound))
 
 
 def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> Term:
@@ -189,6 +191,9 @@ def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> T
             return _function(read_loss(term, call, bound), "number", bound)
         case "function" | "predicate" as kind:
             return _function(read_function(term, bound), "number" if kind == "function" else "truth", bound)
+        case "rule":
+            rule = read_rule(term, call, bound)
+            return rule if rule == ANY else _function(rule, "number", bound)
         case "metric":
             return _function(read_metric(term, bound), "number", bound)
         case "condition":

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from ..checker.sorts import Domains
+from ..checker.statements import conjuncts
 from ..checker.terms import REALS, Binder, Call, Scope, Term, Var, app, is_op, substitute, subterms
 from .calculus import parameter_ranges
 from .errors import InputError
 from .parser import form
 from .shapes import SCORE
 from .signatures import SIGNATURES
+from .targets import may_pass_one
 
 CONFUSION = ("TP", "FP", "FN", "TN", "prior")
 _RANGES = {"cost": "0 < x < 1", "scores": "x > 0", "robust": "0 < x < 1", "min_norm": "gamma < x <= 1"}
@@ -80,16 +82,25 @@ def read_metric(metric: Term, bound: Domains) -> Term:
     return _function(CONFUSION, metric)
 
 
+def _ranges_over_eta(call: Call) -> bool:
+    """Whether the query is about all distributions of a binary label, and has no parameter called eta."""
+    is_binary = not (call.option("classes") or call.option("metric"))
+    is_taken = "eta" in call.with_options(assuming=None).free
+    return call.name in ("calibrated", "delta", "psi", "excess") and is_binary and not is_taken
+
+
 def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
-    """A condition on the scores f[j] or the probabilities p[j] binds that vector."""
+    """A condition on the scores f[j], the probabilities p[j] or eta binds that name."""
     vectors = tuple(name for name in "fp" if _indexes(condition, name))
+    if not vectors and "eta" in condition.free.difference(bound) and _ranges_over_eta(call):
+        vectors = ("eta",)
     return _function(vectors, condition) if vectors else condition
 
 
 def _standing_ranges(call: Call) -> Iterator[Term]:
     for option, name in (("at", SIGNATURES[call.name].variable), ("prior", "prior"), ("U", "U")):
         if call.option(option) == Var(name):
-            yield form("0 < x < 1", x=Var(name))
+            yield form("x > 0" if may_pass_one(call) else "0 < x < 1", x=Var(name))
     for option, condition in _RANGES.items():
         if isinstance(variable := call.option(option), Var):
             yield form(condition, x=variable, gamma=call.option("robust") or 0)
@@ -100,8 +111,9 @@ def standing_conditions(term: Term) -> list[Term]:
     conditions: list[Term] = []
     for call in (node for node in subterms(term) if isinstance(node, Call)):
         conditions += (*_standing_ranges(call), *parameter_ranges(call))
-        if (assumed := call.option("assuming")) and not (
-            isinstance(assumed, Binder) and assumed.kind == "->"
-        ):
+        if isinstance(assumed := call.option("assuming"), Binder) and assumed.kind == "->":
+            parts = conjuncts(assumed.body)  # those that mention no probability are about parameters
+            conditions += [part for part in parts if part.free and part.free.isdisjoint(assumed.names)]
+        elif assumed:
             conditions.append(assumed)
     return list(dict.fromkeys(conditions))

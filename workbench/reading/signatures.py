@@ -18,6 +18,7 @@ Kind = Literal[
     "flag",
     "loss",
     "metric",
+    "rule",
     "condition",
     "domain",
     "function",
@@ -77,6 +78,12 @@ TARGET = (
     Parameter("classes", "count", "the number of classes of a multiclass loss"),
     Parameter("subject_to", "condition", "a constraint on the scores f[j]"),
 )
+REPORTS = (
+    Parameter("target", "numbers", "the target loss: a row for each report, and a column for each label"),
+    Parameter("predict", "rule", "the report, from 0, as a term in the scores; or any, for some rule"),
+    Parameter("dimension", "count", "the number of scores, if it is not that of the classes"),
+    Parameter("top", "count", "the target is the top-k error, and the report is the k highest scores"),
+)
 AT = (
     Parameter("at", "number", "give the value at one point"),
     Parameter("width", "number", "the width of an enclosure, where no closed form is found"),
@@ -92,7 +99,8 @@ def _of_class(name: str, result: Sort, summary: str, example: str = _LINE) -> Si
 
 
 def _of_loss(name: str, variable: str, summary: str) -> Signature:
-    return Signature(name, (L,), "number", summary, f"{name}({_HINGE})", (*TARGET, *AT), variable)
+    options = (*TARGET, *(REPORTS if variable == "eps" else ()), *AT)
+    return Signature(name, (L,), "number", summary, f"{name}({_HINGE})", options, variable)
 
 
 DIMENSIONS = (
@@ -194,7 +202,7 @@ LOSSES = (
         "truth",
         "Whether the loss is calibrated; with parameters, the condition on them.",
         f"calibrated({_HINGE})",
-        (*TARGET, replace(M, name="metric"), MASS, ETA),
+        (*TARGET, *REPORTS, replace(M, name="metric"), MASS, ETA),
     ),
     _of_loss("delta", "eps", "The calibration function: the least surrogate regret at target regret eps."),
     _of_loss("psi", "eps", "The convex envelope of delta, which bounds excess risks."),

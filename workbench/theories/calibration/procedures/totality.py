@@ -69,6 +69,8 @@ def is_plainly_total(call: Call) -> bool:
     if kind != "loss" or call.name == "discrepancy" or call.option("metric"):
         # A listed point may be none of the class's, and a rate may be out of range.
         return kind == "class" and ("list" not in map(sort_of, call.args[1:]) or _takes_any_points(call))
+    if call.option("target") or call.option("dimension"):  # the rule may give no report
+        return False
     constraint, classes = call.option("subject_to"), call.option("classes")
     if _is_out_of_range(call) or (constraint and classes and not _allows_zero_scores(constraint, classes)):
         return False

@@ -1,0 +1,1 @@
+"""Calibration for any target and any prediction rule."""
