@@ -177,8 +177,7 @@ def _call(call: Call, bound: Domains) -> Term:
     options = {option.name: Var(option.name) for option in signature.options if option.implicit} | options
     result = with_named_points(replace(call, args=tuple(args)).with_options(**options), bound)
     check_points(result)
-    return explicit(with_labels(result, bound))
-    return explicit(with_target(result, bound))
+    return explicit(with_target(with_labels(result, bound), bound))
 
 
 def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> Term:
