@@ -12,7 +12,6 @@ from workbench.checker.arithmetic.balls import enclose
 from workbench.checker.arithmetic.normal import Laws, is_plainly_positive, normal
 from workbench.checker.arithmetic.pieces import pieces, replaced, resolved
 from workbench.checker.arithmetic.polynomials import Ring
-from workbench.checker.arithmetic.writing_out import written_out
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
 from workbench.checker.equivalence import same
@@ -28,10 +27,11 @@ from workbench.checker.rules.restatements import parts_of
 from workbench.checker.sequents import definedness as has_value, gap
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import checked, conclusions, derive
-from workbench.checker.terms import ONE, app
+from workbench.checker.terms import ONE, Var, app
 from workbench.checker.unknowns import canonical
 from workbench.prover.proving import prove
 from workbench.reading.parser import parse
+from workbench.theories.algebra.procedures.complex_field import written_out
 
 GRID = [fmpq(n, 2) for n in (-4, -1, 0, 1, 2, 3)]
 POINTS = [{"x": x, "y": y} for x, y in itertools.product(GRID, repeat=2)]
@@ -140,7 +140,7 @@ ROOTS = [("roots", [0, 1], [])]
         (
             "nullstellensatz",
             "forall z in C: z == 0",
-            {"refutation": [(0, [], []), (None, [], []), (None, [(0, ONE)], [0])]},
+            {"refutation": [(Var("z"), [], []), (None, [], []), (None, [(Var("z"), ONE)], [Var("z")])]},
         ),
         ("farkas", "forall x where x > 0: x >= 1/2", {"refutation": ROOTS}),
         ("farkas", "forall x where x >= 0: x > 0", {"refutation": ROOTS}),

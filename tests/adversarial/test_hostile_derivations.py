@@ -17,6 +17,7 @@ from workbench.checker.theory import Theorem, assuming
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.reading.schemas import read_schema
+from workbench.results.certificates import REVISION
 from workbench.results.writing import Writer
 
 HIDDEN = "(1 if 1/0 > 0 or true else 0)"  # 1 in Kleene's logic, and undefined from left to right
@@ -48,6 +49,7 @@ def verdict(path, text, rule, claim, data, kinds, assumed=None):
     writer = Writer()
     step = {"rule": rule, "claim": writer.stored(claim), "data": writer.stored(data), "premises": []}
     document = {
+        "revision": REVISION,
         **{"version": 2, "query": text, "files": {}, "statements": [str(claim)], "steps": [step]},
         "answer": {"status": "proved", "reading": str(read(parse(text))), "rests_on": ["checker", *kinds]},
         "theorems": {"it": str(assumed)} if assumed else {},

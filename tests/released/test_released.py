@@ -1,4 +1,4 @@
-"""Files in format 1, as release 0.1.0 (e0089e0) wrote and read them. Never edit or regenerate them."""
+"""Files as earlier releases wrote them: format 1 at e0089e0, format 2 at 4fcc939. Never regenerate them."""
 
 import json
 from pathlib import Path
@@ -23,6 +23,22 @@ def test_a_released_certificate_verifies(path):
 def test_a_file_is_read_as_it_was(path):
     verdict = wb.verify_certificate(path)
     assert verdict and "=false" in verdict.reason, verdict.reason
+
+
+@pytest.mark.parametrize("path", sorted((HERE / "certificates-2").glob("*.json")), ids=lambda path: path.stem)
+def test_the_first_revision_of_format_2_verifies(path):
+    verdict = wb.verify_certificate(path)
+    assert verdict and "re-derived from an earlier revision" in verdict.reason, verdict.reason
+
+
+def test_an_earlier_revision_establishes_no_other_answer(tmp_path):
+    document = json.loads((HERE / "certificates-2" / "whole_ranges.json").read_bytes())
+    document["answer"]["value"] = "264"
+    (path := tmp_path / "forged.json").write_text(json.dumps(document))
+    assert not wb.verify_certificate(path)
+    path.write_text(json.dumps(document | {"revision": 99}))
+    with pytest.raises(wb.InputError, match="Upgrade"):
+        wb.verify_certificate(path)
 
 
 def test_the_certificates_use_every_released_rule():

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import z3
 
 from ..checker.errors import Undecided
-from ..checker.smtlib import Script
 from ..checker.solver import Session
 from ..checker.terms import Declaration, Term
+from .smt import GrowingScript
 
 
 def _core(script: str, count: int, engine: str, effort: int) -> list[int] | None:
@@ -28,11 +28,11 @@ def unsatisfiable_core(
 
     `effort` is in Z3's own units of work, which repeat from run to run. Past it, this raises `Undecided`.
     """
-    script = Script(variables, required)
-    lines = [script.text(only_new=True)]
+    script = GrowingScript(variables, required)
+    lines = [script.news()]
     for position, formula in enumerate(optional):
         script.add(formula)
-        *definitions, assertion = script.text(only_new=True).split("\n")
+        *definitions, assertion = script.news().split("\n")
         switched = f"(assert (=> b{position} {assertion.removeprefix('(assert ')})"
         lines += [*definitions, f"(declare-const b{position} Bool)", switched]
     text = "\n".join(lines)

@@ -8,7 +8,7 @@ from typing import Any
 
 import z3
 
-from ..checker.smtlib import Script
+from ..checker.smtlib import Script, commands
 from ..checker.solver import Session
 from ..checker.terms import REALS, Binder, Declaration, Num, Term, Var, app
 
@@ -23,6 +23,17 @@ def _number(value: Any) -> Term:
     top, _, bottom = value.as_string().partition("/")
     # int() refuses text of more than 4,300 digits.
     return Num(Fraction(int(Decimal(top)), int(Decimal(bottom or 1))))
+
+
+class GrowingScript(Script):
+    _declared = _asserted = 0
+
+    def news(self) -> str:
+        """The commands since the last call."""
+        sorts, facts = self.blocks[0].sorts, self.blocks[0].facts
+        text = commands(dict(list(sorts.items())[self._declared :]), facts[self._asserted :])
+        self._declared, self._asserted = len(sorts), len(facts)
+        return text
 
 
 class Propositions:
@@ -49,7 +60,7 @@ class Solver:
     """Formulas that grow between calls of `model`."""
 
     def __init__(self, variables: Iterable[Declaration] = (), formulas: Iterable[Term] = ()) -> None:
-        self.script = Script(variables, formulas)
+        self.script = GrowingScript(variables, formulas)
         self.declare, self.add = self.script.declare, self.script.add
         self._session: Session
         self._logic = ""
@@ -58,7 +69,7 @@ class Solver:
 
     def _constant(self, name: str) -> Any:
         if name not in self._constants:
-            sort = z3.Int if self.script.sort(name) == "Int" else z3.Real
+            sort = z3.Int if self.script.sorts[self.script.symbols[name]] == "Int" else z3.Real
             self._constants[name] = sort(self.script.symbols[name], self._session.z3.ctx)
         return self._constants[name]
 
@@ -75,7 +86,7 @@ class Solver:
 
         For this call alone, each real variable in `switches` is positive or not, as given.
         """
-        news = self.script.text(only_new=True)
+        news = self.script.news()
         # Nonlinear and quantified problems go to a weaker engine once they are incremental.
         if self._logic != self.script.logic or not self._logic.startswith("QF_L"):
             self._logic, news = self.script.logic, self.script.text()

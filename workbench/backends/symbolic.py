@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 
 from ..checker import clock
-from ..checker.arithmetic.complex_numbers import has_nonreal_root, root_ball
+from ..checker.arithmetic.balls import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
 from ..checker.operators import FUNCTIONS
 from ..checker.terms import (

@@ -5,7 +5,8 @@ import functools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from .arithmetic.complex_numbers import has_nonreal_root, is_complex
+from .arithmetic.balls import has_nonreal_root
+from .arithmetic.complex_numbers import is_complex
 from .definedness import may_hide
 from .errors import Rejected, require
 from .evaluate import holds

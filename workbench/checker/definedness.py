@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from .arithmetic.complex_numbers import has_nonreal_root, roots
+from .arithmetic.balls import has_nonreal_root, roots
 from .arithmetic.normal import is_plainly_positive
 from .arithmetic.polynomials import whole
 from .domains import flattened

@@ -8,13 +8,14 @@ from typing import Any
 from flint import fmpq
 
 from .arithmetic import numbers
-from .arithmetic.complex_numbers import is_real, root_ball
+from .arithmetic.balls import root_ball
+from .arithmetic.complex_numbers import is_real
 from .arithmetic.polynomials import to_fmpq
 from .errors import Rejected, TooLarge, Undecided, Undefined
 from .limits import MAX_ITEMS
 from .operators import HOLDS_AT, LOOPS, QUANTIFIERS
 from .statements import all_of, quantified
-from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Term, Text, Var, app, is_op, substitute
+from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Scope, Term, Text, Var, app, is_op, substitute
 
 Value = Any  # a number, a bool, a str or a tuple of values
 Values = Mapping[str, Value]
@@ -43,15 +44,18 @@ def literal(result: Value) -> Term:
     return Text(result) if isinstance(result, str) else numbers.as_term(result)
 
 
-def folded(term: Term) -> Term:
-    """The term with each part that is plainly rational worked out."""
-    if not isinstance(term, App):
-        return term
-    term = term.map(folded)
+def worked_out(term: Term) -> Term:
+    """The term's value, if that is plainly a rational or a truth value; or else the term."""
     with contextlib.suppress(Rejected):
-        if not term.free and isinstance(number := literal(value(term)), Num):
-            return number
+        if not term.free and type(found := value(term)) in (fmpq, bool):
+            return literal(found)
     return term
+
+
+def folded(term: Term) -> Term:
+    """The term with each number in it worked out."""
+    found = worked_out(term := term.map(folded)) if isinstance(term, App) else term
+    return found if isinstance(found, Num) else term
 
 
 def _truth(result: Value) -> bool:
@@ -117,6 +121,10 @@ def _admitted(binder: Binder, values: Values) -> Iterator[Values]:
             raise TooLarge(f"this loop is past the limit of {MAX_ITEMS:,} items")
         if all(holds(condition, inner) for condition in binder.conditions):
             yield inner
+
+
+def has_given_domains(scope: Scope) -> bool:
+    return all(is_op(domain, "range", "set") and not domain.free for _, domain in scope.variables)
 
 
 def unrolled(loop: Binder, most: int = MAX_ITEMS) -> Term:

@@ -1,11 +1,9 @@
 """Build an operation with its constants folded. It has the same value, and none in the same places."""
 
-import contextlib
 import math
 from collections.abc import Iterable
 
-from .errors import Rejected
-from .evaluate import literal, value
+from .evaluate import literal, worked_out
 from .sorts import has_query, sort_of
 from .terms import FALSE, ONE, TRUE, ZERO, App, Binder, Num, Term, Text, Var, app, is_op, term_of
 
@@ -26,7 +24,7 @@ def folded_app(op: str, *args: Term) -> Term:
     match op, args:
         case "+" | "*", _ if len(numbers := [a.value for a in args if isinstance(a, Num)]) == len(args):
             return term_of(sum(numbers) if op == "+" else math.prod(numbers))  # quicker than evaluation
-        case "==" | "!=", (first, Text()) if isinstance(first, Text | Binder) or not first.free:
+        case "==" | "!=", (Text() | Num() | Binder("->"), Text()):
             return literal((args[0] == args[1]) == (op == "=="))
         case "implies" | "iff", (App("true"), other):
             return other
@@ -43,8 +41,4 @@ def folded_app(op: str, *args: Term) -> Term:
         case "min" | "max", (only,):
             return only
     term = app(op, *args)
-    if not term.free and term.children and sort_of(term) in ("number", "truth") and not has_query(term):
-        with contextlib.suppress(Rejected):
-            if isinstance(found := literal(value(term)), Num) or found in (TRUE, FALSE):
-                return found
-    return term
+    return term if term.free or has_query(term) or is_op(term, "list", "tuple") else worked_out(term)

@@ -4,8 +4,8 @@ import ast
 import functools
 import itertools
 
-from .operators import CONSTANTS, NUMBER_SETS
-from .terms import Operand, Term, Var, app, substitute, term_of
+from .operators import CONSTANTS, NUMBER_SETS, SHORTHAND
+from .terms import App, Operand, Term, Var, app, substitute, term_of
 
 _OPERATORS: dict[type[ast.AST], str] = {
     **{ast.Add: "+", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.USub: "neg"},
@@ -46,3 +46,7 @@ def _template(source: str) -> Term:
 def form(source: str, **holes: Operand) -> Term:
     """The formula with these terms for its variables."""
     return substitute(_template(source), {name: term_of(value) for name, value in holes.items()})
+
+
+def longhand(term: App) -> Term:
+    return form(SHORTHAND[term.op], **dict(zip("uvw", term.args, strict=False)))

@@ -124,6 +124,11 @@ FUNCTIONS: dict[str, int | None] = {
     **{"min": None, "max": None, "clip": 3, "binomial": 2, "sauer": 2, "root": 2, "entry": 2},
     **{"GF": 1, "classes": 1, "undefined": 1, "sequence": 1},
 }
+# Operations that are short for others, in their arguments u, v and w.
+SHORTHAND = {
+    **{"abs": "max(u, -u)", "clip": "min(max(u, v), w)", "sign": "1 if u > 0 else -1 if u < 0 else 0"},
+    **{"ceil": "-floor(-u)", "%": "u - v*floor(u/v)", "sqrt": "u^(1/2)"},
+}
 _NOTHING_KNOWN = Function(monotone=False, transcendental=False)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from .arithmetic.complex_numbers import has_nonreal_root
+from .arithmetic.balls import has_nonreal_root
 from .definedness import defined
 from .errors import Rejected, require
 from .sorts import has_quantifier, has_query, sort_of

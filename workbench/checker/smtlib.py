@@ -13,12 +13,14 @@ from .arithmetic.polynomials import to_term
 from .definedness import is_whole
 from .errors import TooLarge, Undecided
 from .evaluate import holds, unrolled
-from .operators import COMPARISONS, QUANTIFIERS
+from .forms import form, longhand
+from .operators import COMPARISONS, QUANTIFIERS, SHORTHAND
 from .printer import digits
-from .terms import OO, App, Binder, Declaration, Num, Term, Var, app, is_op, substitute
+from .terms import OO, ZERO, App, Binder, Declaration, Num, Term, Var, app, applied, is_op
 
 _MAX_EXPONENT = 256
 _MAX_UNROLLED = 2000
+_ITSELF = Var("#")
 Symbols = Mapping[str, str]
 
 
@@ -37,17 +39,21 @@ def _numeral(value: Fraction) -> str:
     return f"(- {size})" if value < 0 else size
 
 
-def _joined(op: str, parts: Sequence[str], empty: str) -> str:
+def joined(op: str, parts: Sequence[str], empty: str) -> str:
     return f"({op} {' '.join(parts)})" if len(parts) > 1 else parts[0] if parts else empty
+
+
+def commands(sorts: Mapping[str, str], facts: Iterable[str]) -> str:
+    declarations = (f"(declare-const {symbol} {sort})" for symbol, sort in sorts.items())
+    return "\n".join((*declarations, *(f"(assert {fact})" for fact in facts)))
 
 
 class Script:
     """Declarations and assertions. `symbols` maps each declared name to its SMT-LIB symbol."""
 
     def __init__(self, variables: Iterable[Declaration] = (), formulas: Iterable[Term] = ()) -> None:
-        self._blocks = [_Block()]
-        self._sorts: dict[str, str] = {}
-        self._declared = self._asserted = 0
+        self.blocks = [_Block()]
+        self.sorts: dict[str, str] = {}
         self.symbols: dict[str, str] = {}
         self.nonlinear = self.quantified = False
         self.declare(variables)
@@ -55,37 +61,28 @@ class Script:
 
     def declare(self, variables: Iterable[Declaration]) -> None:
         for name, domain in variables:
-            self.symbols[name] = self._variable(domain, self.symbols, self._blocks[0])
+            self.symbols[name] = self._variable(domain, self.symbols, self.blocks[0])
 
     def add(self, *formulas: Term) -> None:
         for formula in formulas:
             encoded = self._formula(formula, self.symbols)
-            self._blocks[0].facts.append(encoded)
-
-    def sort(self, name: str) -> str:
-        return self._sorts[self.symbols[name]]
+            self.blocks[0].facts.append(encoded)
 
     @property
     def logic(self) -> str:
-        sorts = "IRA" if "Int" in self._sorts.values() else "RA"
+        sorts = "IRA" if "Int" in self.sorts.values() else "RA"
         return f"{'' if self.quantified else 'QF_'}{'N' if self.nonlinear else 'L'}{sorts}"
 
-    def text(self, only_new: bool = False) -> str:
-        """The commands so far, or those since the last call with `only_new`."""
-        block = self._blocks[0]
-        declared, asserted = (self._declared, self._asserted) if only_new else (0, 0)
-        if only_new:
-            self._declared, self._asserted = len(block.sorts), len(block.facts)
-        lines = [f"(declare-const {symbol} {sort})" for symbol, sort in list(block.sorts.items())[declared:]]
-        return "\n".join((*lines, *(f"(assert {fact})" for fact in block.facts[asserted:])))
+    def text(self) -> str:
+        return commands(self.blocks[0].sorts, self.blocks[0].facts)
 
     def _symbol(self, sort: str, block: _Block) -> str:
-        symbol = f"v{len(self._sorts)}"
-        self._sorts[symbol] = block.sorts[symbol] = sort
+        symbol = f"v{len(self.sorts)}"
+        self.sorts[symbol] = block.sorts[symbol] = sort
         return symbol
 
     def _real(self, symbol: str) -> str:
-        return f"(to_real {symbol})" if self._sorts[symbol] == "Int" else symbol
+        return f"(to_real {symbol})" if self.sorts[symbol] == "Int" else symbol
 
     def _variable(self, domain: Term, symbols: Symbols, block: _Block) -> str:
         symbol = self._symbol("Int" if is_op(domain, "Z", "N", "range") else "Real", block)
@@ -104,7 +101,7 @@ class Script:
             case App("range", (low, high)):
                 return f"(<= {self._number(low, symbols)} {number} {self._number(high, symbols)})"
             case App("set", elements):
-                return _joined("or", [f"(= {number} {self._number(e, symbols)})" for e in elements], "false")
+                return joined("or", [f"(= {number} {self._number(e, symbols)})" for e in elements], "false")
         raise Undecided(f"the domain {domain} has no encoding")
 
     def _formula(self, term: Term, symbols: Symbols) -> str:
@@ -132,20 +129,18 @@ class Script:
         raise Undecided(f"{str(term)[:80]} has no encoding")
 
     def _is_whole(self, term: Term, symbols: Symbols) -> bool:
-        return is_whole(
-            term, frozenset(name for name in term.free if self._sorts.get(symbols[name]) == "Int")
-        )
+        return is_whole(term, frozenset(name for name in term.free if self.sorts[symbols[name]] == "Int"))
 
     def _quantifier(self, binder: Binder, outer: Symbols) -> str:
         self.quantified = True
-        self._blocks.append(block := _Block())
+        self.blocks.append(block := _Block())
         symbols = dict(outer)
         for name, domain in binder.variables:
             symbols[name] = self._variable(domain, symbols, block)
         conditions = [self._formula(condition, symbols) for condition in binder.conditions]
         body = self._formula(binder.body, symbols)
-        self._blocks.pop()
-        guard = _joined("and", [*block.facts, *conditions], "true")
+        self.blocks.pop()
+        guard = joined("and", [*block.facts, *conditions], "true")
         bound = " ".join(f"({symbol} {sort})" for symbol, sort in block.sorts.items())
         return f"({binder.kind} ({bound}) ({'=>' if binder.kind == 'forall' else 'and'} {guard} {body}))"
 
@@ -153,7 +148,7 @@ class Script:
         """A symbol for the one value of `#` that meets the definition, in the outermost block possible."""
         used = tuple(symbols.get(name, "") for name in sorted(term.free))
         block = next(
-            (b for b in reversed(self._blocks) if not b.sorts.keys().isdisjoint(used)), self._blocks[0]
+            (b for b in reversed(self.blocks) if not b.sorts.keys().isdisjoint(used)), self.blocks[0]
         )
         if (term, used) not in block.named:
             symbol = block.named[term, used] = self._symbol(sort, block)
@@ -170,11 +165,9 @@ class Script:
             case App("+" | "*" | "neg" | "/" as op, args):
                 varying = sum(not isinstance(arg, Num) for arg in args)
                 self.nonlinear |= (op == "*" and varying > 1) or (op == "/" and not isinstance(args[1], Num))
-                if op == "/" and args[1] == Num(Fraction(0)):
-                    return self._number(args[1], symbols)
-                return (
-                    f"({'-' if op == 'neg' else op} {' '.join(self._number(arg, symbols) for arg in args)})"
-                )
+                if op == "/" and args[1] == ZERO:
+                    return "0.0"
+                return f"({op.replace('neg', '-')} {' '.join(self._number(arg, symbols) for arg in args)})"
             case App("if", (condition, chosen, other)):
                 branches = f"{self._number(chosen, symbols)} {self._number(other, symbols)}"
                 return f"(ite {self._formula(condition, symbols)} {branches})"
@@ -186,18 +179,17 @@ class Script:
             case App("^", (base, Num(exponent))):
                 return self._power(base, exponent, symbols)
             case App("floor", (inner,)):
-                below = Var("#")
-                return self._defined_by(
-                    term, symbols, "Int", app("and", _le(below, inner), app("<", inner, below + 1))
-                )
+                return self._defined_by(term, symbols, "Int", form("w <= u < w + 1", u=inner, w=_ITSELF))
             case App("root", (Binder() as function, _)):
                 with precision(64):
                     low, high = map(to_term, ends(enclose(term)))
-                zero = app("==", substitute(function.body, {function.names[0]: Var("#")}), 0)
-                return self._defined_by(
-                    term, symbols, "Real", app("and", zero, _le(low, Var("#")), _le(Var("#"), high))
-                )
-        return self._number(_unfolded(term), symbols)
+                zero = form("p == 0 and a <= w <= b", p=applied(function, _ITSELF), a=low, w=_ITSELF, b=high)
+                return self._defined_by(term, symbols, "Real", zero)
+            case App(op) if op in SHORTHAND:
+                return self._number(longhand(term), symbols)
+            case Binder("sum" | "prod" | "min" | "max"):
+                return self._number(unrolled(term, _MAX_UNROLLED), symbols)
+        raise Undecided(f"{str(term)[:80]} has no encoding")
 
     def _power(self, base: Term, exponent: Fraction, symbols: Symbols) -> str:
         if max(abs(exponent.numerator), exponent.denominator) > _MAX_EXPONENT:
@@ -207,32 +199,7 @@ class Script:
         if exponent.denominator == 1:
             factor = self._number(base, symbols)
         else:
-            root, degree = Var("#"), exponent.denominator
-            definition = app("and", _le(0, root), app("==", root**degree, app("max", base, 0)))
-            factor = self._defined_by(base ** Fraction(1, degree), symbols, "Real", definition)
+            definition = form("0 <= w and w^n == max(u, 0)", w=_ITSELF, n=exponent.denominator, u=base)
+            factor = self._defined_by(base ** Fraction(1, exponent.denominator), symbols, "Real", definition)
         self.nonlinear |= exponent.numerator > 1 and not isinstance(base, Num)
-        return f"(let ((a {factor})) {_joined('*', ['a'] * exponent.numerator, '1.0')})"
-
-
-def _le(left: Term | int, right: Term) -> Term:
-    return app("<=", left, right)
-
-
-def _unfolded(term: Term) -> Term:
-    """The term by its definition in simpler operations."""
-    match term:
-        case App("abs", (inner,)):
-            return app("max", inner, -inner)
-        case App("clip", (inner, low, high)):
-            return app("min", app("max", inner, low), high)
-        case App("sign", (inner,)):
-            return app("if", app(">", inner, 0), 1, app("if", app("<", inner, 0), -1, 0))
-        case App("ceil", (inner,)):
-            return -app("floor", -inner)
-        case App("%", (top, bottom)):
-            return top - bottom * app("floor", top / bottom)
-        case App("sqrt", (inner,)):
-            return inner ** Fraction(1, 2)
-        case Binder("sum" | "prod" | "min" | "max"):
-            return unrolled(term, _MAX_UNROLLED)
-    raise Undecided(f"{str(term)[:80]} has no encoding")
+        return f"(let ((a {factor})) {joined('*', ['a'] * exponent.numerator, '1.0')})"

@@ -1,21 +1,40 @@
-"""Sums, powers, logarithms and binomials as unknowns, about which a solver is told nothing."""
+"""Sums, powers, logarithms and binomials as unknowns, which is all that a solver sees of them.
+
+The result is satisfiable whenever the original is, so only `unsat` carries over.
+"""
 
 import contextlib
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from .arithmetic.normal import normal
 from .arithmetic.polynomials import cancelled, whole
-from .errors import Rejected, Undecided, require
-from .evaluate import literal, value
-from .inequalities.abstraction import is_opaque
-from .operators import LOOPS
-from .sequents import is_finite_real
+from .errors import Rejected, Undecided
+from .evaluate import worked_out
+from .inequalities.facts import with_facts
+from .operators import LOOPS, TRANSCENDENTAL
+from .sequents import is_finite_real, whole_names
 from .sorts import sort_of
 from .statements import all_of
-from .terms import ONE, App, Binder, E, Num, Scope, Term, Var, app, fresh, is_op, substitute
+from .terms import (
+    ONE,
+    REALS,
+    App,
+    Binder,
+    Declaration,
+    E,
+    Num,
+    Scope,
+    Term,
+    Var,
+    app,
+    fresh,
+    is_op,
+    substitute,
+)
 
 _MOST_UNROLLED = 64
+_MOST_RELATED = 12
 
 
 def summation(term: Term) -> tuple[str, Term, Term, Term] | None:
@@ -28,6 +47,15 @@ def summation(term: Term) -> tuple[str, Term, Term, Term] | None:
 
 def summed(index: str, first: Term, last: Term, summand: Term) -> Term:
     return Binder("sum", ((index, app("range", first, last)),), (), summand)
+
+
+def is_symbolic_power(term: Term) -> bool:
+    return is_op(term, "^") and not isinstance(term.children[1], Num)
+
+
+def is_opaque(term: Term) -> bool:
+    hidden = ("pi", "e", "binomial", "sauer", "factorial", "entry", "sequence")
+    return is_symbolic_power(term) or is_op(term, *TRANSCENDENTAL, *hidden)
 
 
 def is_unknown(term: Term) -> bool:
@@ -52,14 +80,12 @@ def _canonical_loop(kind: str, index: str, first: Term, last: Term, summand: Ter
 
 
 def _reduced(term: Term) -> Term:
-    if is_op(term, "^") and term.children[0] == ONE:
-        return ONE
-    with contextlib.suppress(Rejected):
-        if not term.free and isinstance(number := literal(value(term)), Num):
-            return number
-        if is_op(term, "binomial", "sauer") and isinstance(term.children[1], Num):
-            size = Var("n")
-            return substitute(normal(term.rebuilt((size, term.children[1]))), {"n": term.children[0]})
+    match term := worked_out(term):
+        case App("^", (Num(1), _)):
+            return ONE
+        case App("binomial" | "sauer" as op, (size, Num() as count)):
+            with contextlib.suppress(Rejected):
+                return substitute(normal(app(op, Var("n"), count)), {"n": size})
     return term
 
 
@@ -85,18 +111,33 @@ def canonical(term: Term) -> Term:
     return term
 
 
-def named(formulas: Iterable[Term]) -> tuple[dict[str, Term], list[Term]]:
-    """A new variable for each unknown, and the formulas in those. Defined parts can keep their values."""
+def named(
+    variables: Iterable[Declaration], formulas: Iterable[Term], is_hidden: Callable[[Term], bool]
+) -> tuple[dict[str, Term], list[Declaration], list[Term]]:
+    """The hidden terms by their new names, all the variables, and the formulas in those."""
     names: dict[Term, str] = {}
 
     @functools.cache
-    def walk(term: Term) -> Term:
-        if is_unknown(term):
-            require(is_finite_real(term), "the term may be infinite")
-            return Var(names.setdefault(term, f"w#{len(names)}"))
-        if isinstance(term, Scope) and term.kind != "->":
-            raise Undecided("a quantifier stands inside the statement")
-        return term.map(walk)
+    def walk(term: Term, bound: frozenset[str]) -> Term:
+        if not is_hidden(term):
+            inner = bound.union(term.names) if isinstance(term, Scope) else bound
+            return term.map(lambda child: walk(child, inner))
+        if not (bound.isdisjoint(term.free) and is_finite_real(term)):
+            raise Undecided(f"{str(term)[:80]} depends on an inner quantifier, or may be infinite")
+        return Var(names.setdefault(term, f"w#{len(names)}"))
 
-    renamed = [walk(canonical(formula)) for formula in formulas]
-    return {name: term for term, name in names.items()}, renamed
+    renamed = [walk(formula, frozenset()) for formula in formulas]
+    declared = [*variables, *((name, REALS) for name in names.values())]
+    return {name: term for term, name in names.items()}, declared, renamed
+
+
+def _opaque_parts(term: Term) -> Iterable[Term]:
+    return [term] if is_opaque(term) else (part for child in term.children for part in _opaque_parts(child))
+
+
+def abstracted(
+    variables: Sequence[Declaration], formula: Term, related: bool = False
+) -> tuple[list[Declaration], list[Term]]:
+    """The variables and formulas to put to a solver, with the stated facts. `related` adds those on pairs."""
+    stated = with_facts([formula], _opaque_parts, whole_names(variables), _MOST_RELATED * related)
+    return named(variables, stated, is_opaque)[1:]

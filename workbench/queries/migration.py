@@ -1,10 +1,11 @@
-"""Certificates in format 1. Their steps are only a sketch: what their answers assert is proved afresh."""
+"""Certificates of earlier releases. Their steps are only a sketch, from which the answer is proved afresh."""
 
 import contextlib
 import functools
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
+from ..checker.equivalence import normal_key
 from ..checker.errors import GaveUp, Rejected
 from ..checker.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
 from ..checker.registry import rule_named
@@ -64,8 +65,19 @@ class _Sketch:
         }
         self._has_shattered_set = any(each.get("rule") == "shattered_set" for each in self.steps.values())
         self.proved = functools.cache(self._proved)
+        self._made: dict[Hashable, Step] = {}
+
+    def replay(self, reader: Reader, steps: Sequence[Json]) -> None:
+        """Steps in format 2. What a refused one claimed is proved afresh, if a later one needs it."""
+        for stated in steps:
+            with contextlib.suppress(Rejected, LookupError, TypeError):
+                entry = reader.entry(stated)
+                step = checked(entry.rule, entry.claim, entry.data, (), self.proved)
+                self._made[normal_key(entry.claim)] = step
 
     def followed(self, claim: Term) -> Step | None:
+        if normal_key(claim) in self._made:
+            return self._made[normal_key(claim)]
         # Each is tried once, so that steps in a circle end.
         stated = self.steps.pop(str(claim), None)
         with contextlib.suppress(Rejected, InputError, LookupError, TypeError):
@@ -92,10 +104,13 @@ class _Sketch:
         return step
 
 
-def rederived(document: Mapping[str, Json], question: Term, facts: Sequence[Term]) -> list[Step]:
+def rederived(
+    document: Mapping[str, Json], reader: Reader, question: Term, facts: Sequence[Term]
+) -> list[Step]:
     """A step for each fact. Any method may find it, since the checker must accept it."""
     asked = Question(Result("", "unknown", question), question, Hints())
-    sketch = _Sketch(document["steps"], asked)
+    sketch = _Sketch(document["steps"] if document["version"] == 1 else [], asked)
+    sketch.replay(reader, document["steps"] if document["version"] > 1 else [])
     known = {fact: step for fact in facts if (step := sketch.followed(fact))}
     if facts[0] not in known and document["answer"]["status"] in ("exact", "undefined"):
         known |= {step.claim: step for step in [*asked.results()][-1].steps}

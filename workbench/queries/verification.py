@@ -39,7 +39,7 @@ class Verdict:
 def _question_of(document: Mapping[str, Any]) -> Term:
     """A certificate is about its reading. The query of an old one may be text that is now read otherwise."""
     reading = document["answer"].get("reading")
-    is_current = document["version"] == certificates.VERSION
+    is_current = certificates.is_current(document)
     try:
         typed = read(parse(document["query"], limit=MAX_FILE_BYTES))
     except InputError:
@@ -62,7 +62,7 @@ def _ends(answer: Mapping[str, Any]) -> list[Term | None]:
 
 
 def _reader_of(document: Mapping[str, Any]) -> Reader:
-    reader = Reader(document["terms"])
+    reader = Reader(document["terms"] if document["version"] > 1 else [])
     for term in reader.terms:
         if isinstance(term, Call) and term.name == "load":
             for name in loaded_paths(term):
@@ -74,36 +74,35 @@ def _facts(question: Term, answer: Mapping[str, Any]) -> list[Term]:
     return [*asserted(question, answer["status"], *_ends(answer)), *definedness(question, answer["status"])]
 
 
-def _migrated(document: Mapping[str, Any], question: Term) -> tuple[Term, tuple[Step, ...]]:
+def _migrated(document: Mapping[str, Any], reader: Reader, question: Term) -> tuple[Term, tuple[Step, ...]]:
     failures = []
     for reading in readings(question):
         try:
             facts = _facts(reading, document["answer"])
-            return reading, conclusions(facts, rederived(document, reading, facts))
+            return reading, conclusions(facts, rederived(document, reader, reading, facts))
         except Rejected as failure:
             failures.append(failure)
     raise failures[0]
 
 
-def _checked(document: Mapping[str, Any]) -> tuple[Term, tuple[Step, ...]]:
-    """The question that a certificate answers, and its conclusions, each made again."""
+def _checked(document: Mapping[str, Any]) -> tuple[Term, tuple[Step, ...], list[Theorem]]:
+    """The question that a certificate answers; its conclusions, each made again; and its own assumptions."""
     question, answer = _question_of(document), document["answer"]
     is_listed = fingerprints(question).items() <= document["files"].items()
     require(is_listed, "a loaded file has changed since the answer was made")
-    if document["version"] < certificates.VERSION:
-        return _migrated(document, question)
-    facts = _facts(question, answer)
     reader = _reader_of(document)
     assumed = [Theorem(name, reader.terms[at]) for name, at in document.get("assumed", {}).items()]
     require(
         not any(own.name in entries() or own.statement.free for own in assumed), "an assumption is malformed"
     )
     with assuming(assumed):
-        found = conclusions(facts, reader.replayed(document["steps"]))
+        if not certificates.is_current(document):
+            return *_migrated(document, reader, question), assumed
+        found = conclusions(_facts(question, answer), reader.replayed(document["steps"]))
         require(document.get("theorems") == certificates.cited_theorems(found), "a theorem is misquoted")
     require(answer.get("rests_on") == list(rests_on(found)), "the answer misstates what it rests on")
     require(document.get("statements") == [str(step.claim) for step in found], "a statement is misquoted")
-    return question, found
+    return question, found, assumed
 
 
 def replayed(document: Mapping[str, Any]) -> tuple[Step, ...]:
@@ -119,8 +118,9 @@ def _established(document: Mapping[str, Any], question: Term, found: tuple[Step,
     if question.free:
         said += f"; that is, {' and '.join(f'({step.claim})' for step in found[: len(values) or 1])}"
     unchecked = ""
-    if (version := document["version"]) < certificates.VERSION:
-        said, unchecked = f"{said}; re-derived from format {version}", "the query's text, steps, rests_on, "
+    if not certificates.is_current(document):
+        origin = "format 1" if document["version"] == 1 else "an earlier revision of the rules"
+        said, unchecked = f"{said}; re-derived from {origin}", "the query's text, steps, rests_on, "
     return (
         f"{said}; it rests on {', '.join(rests_on(found))}; "
         f"not checked: {unchecked}reason, explanation, notes, witness"
@@ -132,7 +132,7 @@ def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
     document = certificates.load(path)
     try:
         with only(certificates.data_files(document["files"], path, allow)):
-            question, found = _checked(document)
+            question, found, own = _checked(document)
     except clock.OutOfTime:
         raise
     except (Rejected, InputError) as error:
@@ -141,8 +141,8 @@ def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
         # A rule that is handed a term of a shape that no method makes has accepted nothing.
         yield Verdict("rejected", f"a step is malformed ({type(error).__name__}: {error})")
     else:
-        cited = document["theorems"] if document["version"] == certificates.VERSION else {}
-        assumed = "".join(f"assuming {name} ({cited[name]}), " for name in cited if name not in entries())
+        cited = (each for each in own if f"theorem:{each.name}" in rests_on(found))
+        assumed = "".join(f"assuming {each.name} ({each.statement}), " for each in cited)
         yield Verdict(
             "conditional" if assumed else "accepted", assumed + _established(document, question, found)
         )

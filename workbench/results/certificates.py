@@ -18,7 +18,12 @@ from .files import fingerprint, write_whole
 from .writing import Writer
 
 VERSION = 2
+REVISION = 2  # of the rules, procedures and theorems that steps may name; a file with none has the first
 _FIELDS = {"query": str, "answer": dict, "files": dict, "steps": list}
+
+
+def is_current(document: Mapping[str, Any]) -> bool:
+    return bool(document["version"] == VERSION and document.get("revision") == REVISION)
 
 
 def _is_assumed(name: str) -> bool:
@@ -58,7 +63,8 @@ def save(
     }
     # The witness is only for people, so it gives way.
     for stated in (answer, {**answer, "witness": {}}):
-        head = {"version": VERSION, "query": query, "answer": stated, "files": dict(files), **explicit}
+        head = {"version": VERSION, "revision": REVISION, "query": query, "answer": stated}
+        head |= {"files": dict(files), **explicit}
         lines = [f"{json.dumps(key)}: {json.dumps(part)}" for key, part in head.items()]
         if len(content := ("{\n" + ",\n".join((*lines, derivation)) + "\n}\n").encode()) <= MAX_FILE_BYTES:
             return write_whole(path, content)
@@ -84,6 +90,9 @@ def load(path: str | os.PathLike[str]) -> dict[str, Any]:
         cause = (
             f"{path} has format version {document['version']!r:.40}, and this release reads 1 to {VERSION}"
         )
+        raise InputError(cause, fix="Upgrade the workbench.")
+    if document.get("revision", 1) not in range(1, REVISION + 1):
+        cause = f"{path} has revision {document['revision']!r:.40}, and this release reads 1 to {REVISION}"
         raise InputError(cause, fix="Upgrade the workbench.")
     for name, kind in (_FIELDS | ({"terms": list} if document["version"] > 1 else {})).items():
         if not isinstance(document.get(name), kind):

@@ -2,15 +2,18 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Mapping
-from typing import TypeVar, cast
+from typing import cast
 
 from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from ..errors import Undecided, Undefined
 from ..operators import TRANSCENDENTAL
-from ..terms import App, Binder, Num, Term, Var
-from .polynomials import Ring, to_fmpq, whole
+from ..terms import App, Binder, Num, Term, Var, is_op
+from .polynomials import Polynomial, Ring, to_fmpq, whole
+
+MAX_PRECISION = 1 << 17
 
 
 @contextlib.contextmanager
@@ -31,25 +34,16 @@ def ends(ball: arb) -> tuple[fmpq, fmpq]:
     return middle - radius, middle + radius
 
 
+def in_one_unknown(polynomial: Polynomial) -> fmpq_poly:
+    coefficients = {sum(exponents): value for exponents, value in polynomial.terms()}
+    return fmpq_poly([coefficients.get(degree, 0) for degree in range(max(coefficients, default=0) + 1)])
+
+
 def root_polynomial(function: Term) -> fmpz_poly:
     """The integer polynomial inside `root(...)`."""
-    if not isinstance(function, Binder):
-        raise Undecided("root needs a polynomial")
-    ring = Ring(function.body)
-    if ring.atoms != [Var(function.names[0])]:
+    if not isinstance(function, Binder) or (ring := Ring(function.body)).atoms != [Var(function.names[0])]:
         raise Undecided("root needs a polynomial with rational coefficients")
-    coefficients = {int(degree): value for (degree,), value in ring.polynomial(function.body).terms()}
-    scale = functools.reduce(lambda product, value: product.lcm(value.q), coefficients.values(), fmpq(1).q)
-    return fmpz_poly(
-        [(coefficients.get(i, fmpq(0)) * scale).p for i in range(max(coefficients, default=0) + 1)]
-    )
-
-
-Univariate = TypeVar("Univariate", fmpz_poly, fmpq_poly)
-
-
-def squarefree(polynomial: Univariate) -> Univariate:
-    return polynomial // polynomial.gcd(polynomial.derivative())
+    return in_one_unknown(ring.polynomial(function.body)).numer()
 
 
 def complex_roots(polynomial: fmpz_poly | fmpq_poly) -> list[acb]:
@@ -58,19 +52,37 @@ def complex_roots(polynomial: fmpz_poly | fmpq_poly) -> list[acb]:
     return [root for root, _ in found]
 
 
-def real_roots(polynomial: fmpz_poly) -> list[arb]:
-    """Disjoint balls around the distinct real roots, upward."""
-    # flint keeps apart only roots of the same multiplicity.
-    found = complex_roots(squarefree(polynomial))
-    return sorted((root.real for root in found if root.imag.is_zero()), key=lambda ball: ends(ball)[0])
+@functools.lru_cache(maxsize=1 << 10)
+def roots(function: Term, bits: int = 64) -> tuple[acb, ...]:
+    """Balls around the distinct roots: the real ones upward, then the rest by real and imaginary part."""
+    polynomial = root_polynomial(function)
+    while bits <= max(MAX_PRECISION, ctx.prec):
+        with precision(bits):
+            found = complex_roots(polynomial)
+            # e is transcendental, so no two algebraic numbers tie, and refinement ends.
+            keys = [root.real + root.imag * arb(-100).exp() for root in found]
+        ranked = sorted((not root.imag.is_zero(), *ends(keys[i]), i) for i, root in enumerate(found))
+        if all(a[0] != b[0] or a[2] < b[1] for a, b in itertools.pairwise(ranked)):
+            return tuple(found[position] for *_, position in ranked)
+        bits *= 2
+    raise Undecided("the roots could not be told apart")
 
 
-def real_root(function: Term, position: Term) -> arb:
-    """A ball around one root and no other. Distinct real roots count upward from 0."""
-    roots, index = real_roots(root_polynomial(function)), whole(position)
-    if index is None or not 0 <= index < len(roots):
-        raise Undefined(f"the polynomial has {len(roots)} real root(s), counted from 0")
-    return roots[index]
+def root_ball(term: Term, bits: int = 64) -> acb:
+    found, index = roots(term.children[0], bits), whole(term.children[1])
+    if index is None or not 0 <= index < len(found):
+        raise Undefined(f"the polynomial has {len(found)} distinct root(s), counted from 0")
+    return found[index]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def has_nonreal_root(term: Term) -> bool:
+    if not is_op(term, "root"):
+        return any(map(has_nonreal_root, term.children))
+    try:
+        return not root_ball(term).imag.is_zero()
+    except Undefined:
+        return False
 
 
 def _whole_power(base: arb, exponent: int) -> arb:
@@ -116,8 +128,8 @@ def _compiled(term: Term, bits: int) -> Callable[[Mapping[str, arb]], arb]:
             return functools.partial(_variable, name)
         case Num(value):
             constant = arb(to_fmpq(value))
-        case App("root", (function, position)):
-            constant = real_root(function, position)
+        case App("root") if not has_nonreal_root(term):
+            constant = root_ball(term, bits).real
         case App(op, args) if op in _OPERATIONS:
             operation, parts = _OPERATIONS[op], [_compiled(arg, bits) for arg in args]
             chained = op in ("+", "*", "min", "max")

@@ -15,9 +15,10 @@ from ..limits import MAX_BITS, MAX_DIGITS
 from ..operators import HOLDS_AT, TRANSCENDENTAL, record
 from ..statements import conjuncts
 from ..terms import OO, App, Num, Term, app
-from . import complex_numbers, signs
-from .balls import enclose, ends, precision
+from .balls import enclose, ends, has_nonreal_root, precision
+from .complex_numbers import is_real
 from .polynomials import to_fmpq, to_term
+from .signs import off_zero
 
 Number: TypeAlias = fmpq | Term
 MINUS_OO = -OO
@@ -52,14 +53,14 @@ def sign(number: Number) -> int:
         return 1 if number > 0 else -1 if number < 0 else 0
     if is_infinite(number):
         return 1 if number == OO else -1
-    return signs.sign(number)
+    if has_nonreal_root(number):
+        raise Undecided("a number that is not real has no sign")
+    return 0 if (ball := off_zero(number)) is None else 1 if ball.real > 0 else -1
 
 
 def is_zero(number: Number) -> bool:
     """Unlike `sign`, this takes a number that is not real."""
-    if isinstance(number, Term) and complex_numbers.has_nonreal_root(number):
-        return complex_numbers.is_zero(number)
-    return not sign(number)
+    return off_zero(number) is None if isinstance(number, Term) and not is_infinite(number) else number == 0
 
 
 def equal(left: Number, right: Number) -> bool:
@@ -105,7 +106,7 @@ def compare(left: Number, right: Number) -> int:
     """The sign of left - right."""
     if type(left) is fmpq and type(right) is fmpq:
         return 1 if left > right else -1 if left < right else 0
-    if any(complex_numbers.has_nonreal_root(as_term(number)) for number in (left, right)):
+    if any(has_nonreal_root(as_term(number)) for number in (left, right)):
         raise Undecided("a number that is not real has no order")
     return 0 if as_term(left) == as_term(right) else sign(add(left, negate(right)))
 
@@ -126,7 +127,7 @@ def integer(number: Number) -> int | None:
     """The number as an integer, or None if it is not one."""
     if isinstance(number, fmpq):
         return int(number.p) if number.q == 1 else None
-    if is_infinite(number) or not complex_numbers.is_real(number):
+    if is_infinite(number) or not is_real(number):
         return None
     below = floor(number)
     return None if compare(number, below) else int(below.p)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..forms import longhand
 from ..statements import all_of, negation
 from ..terms import ONE, ZERO, App, Term, app, is_op
 
@@ -23,8 +24,8 @@ def pieces(term: Term) -> list[tuple[Term, Term]]:
         case App("min" | "max" as kind, args):
             op = "<=" if kind == "min" else ">="
             return [(all_of(app(op, arg, rival) for rival in args if rival != arg), arg) for arg in args]
-        case App("clip", (inner, low, high)):
-            return pieces(app("min", app("max", inner, low), high))
+        case App("clip"):
+            return pieces(longhand(term))
         case App("if", (condition, chosen, other)):
             return [(condition, chosen), (negation(condition), other)]
     return []

@@ -4,12 +4,13 @@ import contextlib
 import functools
 import math
 
-from ..errors import Undecided
-from ..terms import App, Num, Term, app, subterms
-from .balls import enclose, ends, precision, root_polynomial
-from .normal import normal
+from flint import acb
 
-_MAX_PRECISION = 1 << 17
+from ..errors import Undecided
+from ..terms import ZERO, App, Num, Term, app, subterms
+from .balls import MAX_PRECISION, enclose, ends, has_nonreal_root, precision, root_ball, root_polynomial
+from .normal import normal
+from .polynomials import cancelled, whole
 
 
 def _height(term: Term) -> int:
@@ -59,21 +60,40 @@ def _simplified(term: Term) -> Term:
     return term
 
 
+def _enclose(term: Term, bits: int) -> acb:
+    match term:
+        case _ if not has_nonreal_root(term):
+            return acb(enclose(term))
+        case App("root"):
+            return root_ball(term, bits)
+        case App("+", args):
+            return sum((_enclose(arg, bits) for arg in args), acb(0))
+        case App("*", args):
+            return math.prod((_enclose(arg, bits) for arg in args), start=acb(1))
+        case App("neg", (inner,)):
+            return -_enclose(inner, bits)
+        case App("/", (top, bottom)):
+            return _enclose(top, bits) / _enclose(bottom, bits)
+        case App("^", (base, exponent)) if (count := whole(exponent)) is not None:
+            return _enclose(base, bits) ** count
+    raise Undecided(f"{str(term)[:80]} needs a real number")
+
+
 @functools.lru_cache(maxsize=1 << 14)
-def sign(term: Term) -> int:
-    """-1, 0 or 1, for a closed term that is known to be defined."""
+def off_zero(term: Term) -> acb | None:
+    """A ball around a closed term that leaves 0 out, or None if it is 0. The term is known to be defined."""
     bits, gap = 64, None
-    while bits <= (_MAX_PRECISION if gap else _MAX_PRECISION >> 3):
-        if isinstance(term, Num):
-            return (term.value > 0) - (term.value < 0)
+    while term != ZERO and bits <= (MAX_PRECISION if gap else MAX_PRECISION >> 3):
         with precision(bits):
-            ball = enclose(term)
-        if ball > 0 or ball < 0:
-            return 1 if ball > 0 else -1
-        if gap and ball.is_finite() and max(map(abs, ends(ball))) * (1 << gap) < 1:
-            return 0
+            ball = _enclose(term, bits)
+        if ball.is_finite() and not ball.contains(0):
+            return ball
+        if gap and ball.is_finite() and ends(ball.abs_upper())[1] * (1 << gap) < 1:
+            return None
         if bits == 128:
-            gap = separation(term := _simplified(term))
-            gap = gap if gap and gap < _MAX_PRECISION else None
+            gap = separation(term := cancelled(term) if has_nonreal_root(term) else _simplified(term))
+            gap = gap if gap and gap < MAX_PRECISION else None
         bits *= 2
-    raise Undecided(f"the sign of {str(term)[:200]} could not be settled")
+    if term != ZERO:
+        raise Undecided(f"the sign of {str(term)[:200]} could not be settled")
+    return None

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from ..arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
-from ..definedness import Integers, is_whole
+from ..definedness import is_whole
 from ..errors import Rejected, require
 from ..evaluate import holds, literal
 from ..operators import COMPARISONS, NEGATED
 from ..sequents import whole_names
 from ..statements import all_of, memberships, negation
 from ..terms import OO, App, Declaration, Num, Term, app, is_op
-from .facts import facts_about, relations
+from .facts import with_facts
 from .univariate import solution_interval
 
 # A node is a "split" of the choice that it names, followed by the refutation of each branch; a "sum" of
@@ -46,41 +46,30 @@ def _all(branches: Iterable[Branch]) -> Branch:
     return Branch(frozenset().union(*(b.rows for b in parts)), frozenset().union(*(b.choices for b in parts)))
 
 
-def _sides(formula: Term) -> Iterator[Term]:
-    """The numbers that a formula compares, outside its quantifiers."""
+def _atoms(formula: Term) -> Iterator[Term]:
+    """Those of the numbers that a formula compares, outside its quantifiers."""
     if is_op(formula, *COMPARISONS):
-        yield from (side for side in formula.children if side not in _INFINITE)
+        yield from (atom for side in formula.children if side not in _INFINITE for atom in atoms(side))
     elif is_op(formula, "in"):
-        yield from (formula.children[0], *formula.children[1].children)
+        yield from atoms(App("+", (formula.children[0], *formula.children[1].children)))
     elif isinstance(formula, App):
         for part in formula.args:
-            yield from _sides(part)
-
-
-def _with_facts(formulas: list[Term], integers: Integers, related: bool) -> list[Term]:
-    seen: dict[Term, None] = {}
-    for formula in formulas:  # facts join the list, and their own atoms get facts in turn
-        for atom in (atom for side in _sides(formula) for atom in atoms(side) if atom not in seen):
-            seen[atom] = None
-            formulas.append(facts_about(atom, integers))
-    return _with_facts([*formulas, *relations(seen, integers)], integers, False) if related else formulas
+            yield from _atoms(part)
 
 
 class System:
     """`rows` say that a polynomial is `>`, `>=` or `==` 0. One branch of each of `choices` holds."""
 
-    def __init__(
-        self, variables: Sequence[Declaration], formulas: Iterable[Term], related: bool = False
-    ) -> None:
+    def __init__(self, variables: Sequence[Declaration], formula: Term, related: bool) -> None:
         require(all(is_op(over, "R", "Z", "N", "range", "set") for _, over in variables), "not real")
         self.integers = whole_names(variables)
-        stated = _with_facts([*memberships(variables), *formulas], self.integers, related)
-        self.ring = Ring(*(side for formula in stated for side in _sides(formula)))
+        stated = with_facts([*memberships(variables), formula], _atoms, self.integers, None if related else 0)
+        self.ring = Ring(*(atom for each in stated for atom in _atoms(each)))
         self.rows: list[tuple[Polynomial, str]] = []
         self.choices: list[list[Branch]] = []
         self._formula = functools.cache(self._branch)
         self._known: dict[tuple[str, str], Branch] = {}
-        self.root = _all([self._formula(formula, True) for formula in stated])
+        self.root = _all([self._formula(each, True) for each in stated])
         self.stated_choices = len(self.choices)
         products = {exponents for row, _ in self.rows for exponents in row.monoms() if sum(exponents) > 1}
         if len(products) <= _MOST_MONOMIALS:
@@ -197,7 +186,4 @@ class System:
         require(strict if total.is_zero() else negative, "the rows do not add up to a contradiction")
 
 
-@functools.lru_cache(maxsize=8)
-def system_of(variables: tuple[Declaration, ...], formula: Term, related: bool) -> System:
-    """A search and the check of its result build the same system."""
-    return System(variables, [formula], related)
+system_of = functools.lru_cache(maxsize=8)(System)  # a search and the check of its result build the same one

@@ -1,20 +1,19 @@
 """The stated facts: all that is taken for granted of the elementary functions."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..arithmetic.balls import enclose, ends, precision
 from ..arithmetic.polynomials import cancelled, to_term, whole
 from ..definedness import Integers, defined
 from ..errors import Undecided
-from ..forms import form
+from ..forms import form, longhand
 from ..operators import record
 from ..statements import all_of, any_of, implication
 from ..terms import App, Num, Term, app, is_op
 
-# What is true of w = u^v, and of w = u % v.
+# What is true of w = u^v.
 POWER = "(u <= 0 or w > 0) and (u != 0 or (w == 1 if v == 0 else w == 0)) and (u != -1 or w^2 == 1)"
-REMAINDER = "w == u - v*floor(u/v)"
 # Stated only with the relations below, since it brings in two more terms.
 EXPONENTIAL_FORM = "u <= 0 or w == exp(v*log(u))"
 _INCREASING = "(w < z if u < v else w > z if u > v else w == z)"
@@ -52,16 +51,16 @@ def _facts(term: Term) -> Iterator[Term]:
         case App("min" | "max" as op, args):
             yield from (app(">=" if op == "max" else "<=", term, arg) for arg in args)
             yield any_of(app("<=" if op == "max" else ">=", term, arg) for arg in args)
-        case App("clip", (inner, low, high)):
-            yield app("==", term, app("min", app("max", inner, low), high))
+        case App("clip" | "%"):
+            yield app("==", term, longhand(term))
         case App("if", (condition, chosen, other)):
             yield app("if", condition, app("==", term, chosen), app("==", term, other))
         case App("^", (base, Num(exponent))):
             yield form("w > 0 if u > 0 else w == 0", u=base, w=term)
             if max(exponent.denominator, abs(exponent.numerator)) <= _MAX_ROOT:
                 yield app("==", term**exponent.denominator, base**exponent.numerator)
-        case App("^" | "%" as op, (left, right)):
-            yield form(POWER if op == "^" else REMAINDER, u=left, v=right, w=term)
+        case App("^", (base, exponent)):
+            yield form(POWER, u=base, v=exponent, w=term)
         case App(op, (inner,)):
             if record(op).facts:
                 yield form(record(op).facts, u=inner, w=term)
@@ -102,3 +101,16 @@ def _common_power(first: App, second: App) -> Term | None:
         return None
     top, bottom = ratio.value.numerator, ratio.value.denominator
     return app("==", first**bottom, second**top) if max(abs(top), bottom) <= _MAX_ROOT else None
+
+
+def with_facts(
+    formulas: Iterable[Term], parts: Callable[[Term], Iterable[Term]], integers: Integers, related: int | None
+) -> list[Term]:
+    """The formulas and the facts about their parts. So many of the first parts are related, or else all."""
+    stated, seen = list(formulas), dict[Term, None]()
+    for formula in stated:  # facts join the list, and their own parts get facts in turn
+        for part in (part for part in parts(formula) if part not in seen):
+            seen[part] = None
+            stated.append(facts_about(part, integers))
+    links = list(relations(list(seen)[:related], integers))
+    return with_facts([*stated, *links], parts, integers, 0) if links else list(dict.fromkeys(stated))

@@ -11,9 +11,10 @@ from ..arithmetic.normal import normal
 from ..arithmetic.pieces import resolved
 from ..errors import TooLarge, Undecided
 from ..evaluate import holds, literal, value
+from ..forms import longhand
 from ..kleene import by_connective
 from ..operators import CONNECTIVES, HOLDS_AT
-from ..terms import ZERO, App, Term, Var, app
+from ..terms import ZERO, App, Term, Var
 from .intervals import Interval, applied, as_ball, hull, taylor
 
 _TAYLOR_ORDER = 5
@@ -79,8 +80,8 @@ class Box(Region):
                     branch for branch, unless in ((chosen, False), (other, True)) if found is not unless
                 ]
                 return hull(*(end for branch in reached for end in self.bounds(branch)))
-            case App("clip", (inner, low, high)):
-                return self.bounds(app("min", app("max", inner, low), high))
+            case App("clip"):
+                return self.bounds(longhand(term))
             case App(op, args):
                 return applied(op, [self.bounds(arg) for arg in args])
         raise Undecided(f"{str(term)[:80]} has no bounds")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_poly
 
-from ..arithmetic.balls import ends, precision, real_roots, squarefree
+from ..arithmetic.balls import complex_roots, ends, in_one_unknown, precision
 from ..arithmetic.polynomials import Polynomial
 from ..errors import TooLarge, require
 from ..operators import HOLDS_AT
@@ -14,9 +14,13 @@ from ..operators import HOLDS_AT
 _MAX_DEGREE = 300
 
 
-def _in_one_unknown(polynomial: Polynomial) -> fmpq_poly:
-    coefficients = {sum(exponents): value for exponents, value in polynomial.terms()}
-    return fmpq_poly([coefficients.get(degree, 0) for degree in range(max(coefficients) + 1)])
+def squarefree(polynomial: fmpq_poly) -> fmpq_poly:
+    return polynomial // polynomial.gcd(polynomial.derivative())
+
+
+def real_roots(polynomial: fmpq_poly) -> list[tuple[fmpq, fmpq]]:
+    """An interval around each, upward. flint keeps apart only roots of the same multiplicity."""
+    return sorted(ends(root.real) for root in complex_roots(polynomial) if root.imag.is_zero())
 
 
 def _sign(value: fmpq) -> int:
@@ -32,10 +36,10 @@ def solution_interval(rows: Sequence[tuple[Polynomial, str]]) -> tuple[fmpq_poly
     require(len(unknowns) == 1, "the rows must share one unknown")
     if sum(row.total_degree() for row, _ in rows) > _MAX_DEGREE:
         raise TooLarge("the degree is too high")
-    conditions = [(_in_one_unknown(row), HOLDS_AT[op]) for row, op in rows]
+    conditions = [(in_one_unknown(row), HOLDS_AT[op]) for row, op in rows]
     product = squarefree(math.prod((polynomial for polynomial, _ in conditions), start=fmpq_poly(1)))
     with precision(64):
-        roots = [ends(ball) for ball in real_roots(product.numer())] or [(fmpq(0), fmpq(0))]
+        roots = real_roots(product) or [(fmpq(0), fmpq(0))]
         require(all(left[1] < right[0] for left, right in itertools.pairwise(roots)), "two roots overlap")
         between = [(left[1] + right[0]) / 2 for left, right in itertools.pairwise(roots)]
         samples = [fmpq(roots[0][0].floor() - 1), *between, fmpq(roots[-1][1].ceil() + 1)]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from ..arithmetic.normal import Laws
 from ..definedness import defined, truly
 from ..errors import require
-from ..inequalities.abstraction import abstracted, is_opaque
 from ..inequalities.cases import Refutation, system_of
 from ..obligations import Need, unsatisfiable
 from ..operators import COMPARISONS, CONNECTIVES
@@ -14,6 +13,7 @@ from ..registry import rule
 from ..sequents import gap, under, universal, whole_names
 from ..statements import all_of, conjuncts, negation, universal_parts
 from ..terms import TRUE, ZERO, App, Binder, Declaration, Term, app, is_op, subterms
+from ..unknowns import abstracted, is_opaque
 
 
 def failure(claim: Term) -> tuple[tuple[Declaration, ...], Term]:

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from ..arithmetic.polynomials import cancelled, whole
 from ..definedness import truly
-from ..errors import Rejected, require
+from ..errors import Rejected, Undecided, require
 from ..inequalities.cases import Refutation, System, system_of
 from ..limits import MAX_ITEMS
 from ..obligations import Need, unsatisfiable
 from ..registry import rule, tolerating
 from ..sequents import Sequent, definedness, is_finite_real, sequent_of, whole_names
+from ..sorts import has_quantifier
 from ..statements import all_of, implication, negation
-from ..terms import INTEGERS, NATURALS, REALS, Declaration, Term, Var, app, is_op, substitute, term_of
-from ..unknowns import named, summation, summed
+from ..terms import INTEGERS, NATURALS, Declaration, Term, Var, app, is_op, substitute, term_of
+from ..unknowns import canonical, is_unknown, named, summation, summed
 
 Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables
 
@@ -45,8 +46,10 @@ def failure_despite(
 ) -> tuple[dict[str, Term], list[Declaration], list[Term]]:
     """The unknowns by name, all the variables, and formulas: that it fails, and one for each instance."""
     fails = all_of([*sequent.conditions, negation(sequent.body)])
-    unknowns, formulas = named([fails, *hypotheses(sequent, instances)])
-    return unknowns, [*sequent.variables, *((name, REALS) for name in unknowns)], formulas
+    found = named(sequent.variables, map(canonical, (fails, *hypotheses(sequent, instances))), is_unknown)
+    if any(map(has_quantifier, found[2])):
+        raise Undecided("a quantifier stands inside the statement")
+    return found
 
 
 def system_despite(sequent: Sequent, instances: Sequence[Instance]) -> System:

@@ -8,7 +8,7 @@ from ..arithmetic.complex_numbers import is_complex
 from ..definedness import defined
 from ..equivalence import same
 from ..errors import Rejected, TooLarge, require
-from ..evaluate import holds, unrolled
+from ..evaluate import has_given_domains, holds, unrolled
 from ..inequalities.covers import BITS
 from ..inequalities.regions import Box
 from ..kleene import truth
@@ -110,8 +110,7 @@ def finite_cases(claim: Term) -> Iterator[Need]:
     """A quantifier over finite domains, from its cases; or, under a `forall`, `quantifier iff cases`."""
     match (sequent := Sequent.of(claim)).body:
         case App("iff", (Binder("forall" | "exists") as inner, cases)) if not has_query(claim):
-            is_listed = all(is_op(over, "range", "set") and not over.free for _, over in inner.variables)
-            if is_listed and cases == unrolled(inner):
+            if has_given_domains(inner) and cases == unrolled(inner):
                 yield from (sequent.is_meaningful, sequent.under(defined(inner)))
                 return
     binder, affirmed = _signed_quantifier(claim)

@@ -4,11 +4,11 @@ from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided, require
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Term, Var, is_op, substitute, subterms
+from workbench.checker.unknowns import is_opaque
 
 from ..assembly import specialised
 from ..contexts import without_variable

@@ -9,10 +9,10 @@ from typing import Any, Generic, TypeVar
 from flint import arb
 
 from workbench.checker.errors import Undecided
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.operators import MIRRORED, NEGATED
 from workbench.checker.statements import all_of, any_of, conjuncts
 from workbench.checker.terms import FALSE, TRUE, App, Term, app, is_op, subterms
+from workbench.checker.unknowns import is_opaque
 
 from ..reals.simplifying import size
 from .numeric import Point, at, order

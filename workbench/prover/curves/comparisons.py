@@ -8,7 +8,6 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.arithmetic.pieces import pieces
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
@@ -16,6 +15,7 @@ from workbench.checker.sorts import sort_of
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import OO, TRUE, ZERO, App, Binder, Num, Term, app, is_op, subterms
+from workbench.checker.unknowns import is_opaque
 
 from ..assembly import linked
 from ..calculus import by_calculus

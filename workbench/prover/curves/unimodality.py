@@ -15,11 +15,11 @@ from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sequents import Sequent, is_finite, sides
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, Term, Var, app, is_op, subterms
+from workbench.checker.unknowns import is_opaque
 
 from ..assembly import Case, by_covering, linked, specialised
 from ..contexts import Interval, context_of, without_variable

@@ -9,13 +9,14 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import folded, holds, literal, value
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.rules.least import holds_between, none_below, search_of
+from workbench.checker.rules.least import none_below, search_of
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import forall, negation
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import REALS, Binder, Term, Var, app, fresh, is_op, subterms, term_of
+from workbench.theories.algebra.procedures.whole_ranges import holds_between
 
 from ..goals import Findings, Goal
 from ..proving import by

@@ -6,10 +6,10 @@ import math
 from flint import fmpz
 
 from workbench.checker.errors import Rejected
-from workbench.checker.rules.residues import MOST_CASES, Cycle, division
 from workbench.checker.sequents import sequent_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term, subterms
+from workbench.theories.algebra.procedures.residues import MOST_CASES, Cycle, division
 
 from ..proving import by
 

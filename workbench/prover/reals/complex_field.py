@@ -3,22 +3,14 @@
 import contextlib
 
 from workbench.checker import clock
-from workbench.checker.arithmetic.nullstellensatz import (
-    Condition,
-    Junction,
-    Literal,
-    Refutation,
-    System,
-    given,
-    literals,
-)
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import holds
-from workbench.checker.rules.complex_field import failure_over_c
-from workbench.checker.statements import negation, universal_parts
+from workbench.checker.statements import conjuncts, negation, universal_parts
 from workbench.checker.steps import Step, checked, derive
-from workbench.checker.terms import ZERO, Binder, Term, substitute
+from workbench.checker.terms import FALSE, TRUE, ZERO, Binder, Term, is_op, substitute
 from workbench.reading.parser import form
+from workbench.theories.algebra.procedures.complex_field import Failure, Refutation
+from workbench.theories.classes.procedures.conditions import given_signs, leaves
 
 from .complex_points import is_hopeless, point_of
 from .groebner import Ideal, Tracked, vanishing_product
@@ -32,22 +24,22 @@ _MOST_ROUNDS = 16
 class _Cases:
     """Split on which polynomials vanish, until each case is refuted or one has a point."""
 
-    def __init__(self, system: System, budget: int) -> None:
+    def __init__(self, system: Failure, budget: int) -> None:
         self.system, self.budget = system, budget
         self.refutation: Refutation = []
         self.is_complete = True
 
     def point(self) -> Values | None:
         known = self.system.known
-        ideal = Ideal().including(*(Tracked(self.system.polynomials[at]) for at in known if known[at]))
+        ideal = Ideal().including(*(Tracked(self.system.polynomials[at]) for at in known if not known[at]))
         pending = [(self.system.condition, known, ideal, True)]
         while pending:
             clock.check()
             rest, signs, ideal, is_new = pending.pop()
-            if rest is False:
+            if rest == FALSE:
                 self.refutation.append((None, [], []))
                 continue
-            zeros, others = ([at for at in signs if signs[at] == zero] for zero in (True, False))
+            zeros, others = ([at for at in signs if signs[at] == zero] for zero in (0, 1))
             if (forced := _forced(rest)) is None:
                 self.budget -= 1
                 if self.budget < 0:
@@ -57,20 +49,20 @@ class _Cases:
                 )
                 ideal = ideal.including(*map(Tracked, equations)) if is_new else ideal
                 is_new, hopeless = False, is_hopeless(ideal, nonzero)
-                is_open = rest is True and not hopeless
+                is_open = rest == TRUE and not hopeless
                 if is_open and (found := point_of(self.system.ring, ideal, equations, nonzero)) is not None:
                     return found
-                if rest is True or hopeless:
+                if rest == TRUE or hopeless:
                     self._refute(zeros, others, 1 if hopeless else _MOST_ROUNDS)
                     continue
-            split = (forced or next(literals(rest))).position
+            split = (forced or next(leaves(rest))).children[0]
             self.refutation.append((split, [], []))
             pending += [
-                (given(rest, {split: z}), signs | {split: z}, ideal, is_new or z) for z in (False, True)
+                (given_signs(rest, {split: s}), signs | {split: s}, ideal, is_new or not s) for s in (1, 0)
             ]
         return None
 
-    def _refute(self, zeros: list[int], others: list[int], rounds: int) -> None:
+    def _refute(self, zeros: list[Term], others: list[Term], rounds: int) -> None:
         polynomials = ([self.system.polynomials[at] for at in part] for part in (zeros, others))
         if (found := vanishing_product(next(polynomials), next(polynomials), rounds)) is None:
             self.is_complete = False
@@ -79,12 +71,11 @@ class _Cases:
         self.refutation.append((None, multiples, [others[position] for position in found[1]]))
 
 
-def _forced(condition: Condition) -> Literal | None:
-    parts = condition.parts if isinstance(condition, Junction) and condition.every else (condition,)
-    return next((part for part in parts if isinstance(part, Literal)), None)
+def _forced(condition: Term) -> Term | None:
+    return next((part for part in conjuncts(condition) if is_op(part, "==", "!=")), None)
 
 
-def _by_cases(statement: Term, system: System, budget: int) -> Step | Values:
+def _by_cases(statement: Term, system: Failure, budget: int) -> Step | Values:
     cases = _Cases(system, budget)
     if (found := cases.point()) is not None:
         return {name: found.get(name, ZERO) for name, _ in universal_parts(statement)[0]}
@@ -100,7 +91,7 @@ def _by_cases(statement: Term, system: System, budget: int) -> Step | Values:
 
 def attempt_over_c(statement: Term) -> Step | Values:
     """The step for a statement, or values of its leading `forall` at which it seems to fail."""
-    system = failure_over_c(statement)
+    system = Failure(statement)
     with contextlib.suppress(TooLarge):
         return _by_cases(statement, system, _FEW_CASES)
     with contextlib.suppress(Rejected):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq_mat, fmpq_poly
 
-from workbench.checker.arithmetic.complex_numbers import roots
+from workbench.checker.arithmetic.balls import roots
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, monomial, to_term
 from workbench.checker.evaluate import holds
 from workbench.checker.terms import REALS, ZERO, Binder, Term, Var, app, substitute

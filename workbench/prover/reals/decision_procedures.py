@@ -2,12 +2,12 @@
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.normal import normal
-from workbench.checker.inequalities.abstraction import abstracted, is_opaque
 from workbench.checker.inequalities.covers import INFINITE
 from workbench.checker.rules.algebra import failure
 from workbench.checker.sequents import under
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import ZERO, Binder, Term, Var, app, is_op, subterms
+from workbench.checker.unknowns import abstracted, is_opaque
 
 from ..wording import plural
 from .counterexamples import Fails, evident_failure

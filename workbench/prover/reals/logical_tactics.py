@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from workbench.checker.arithmetic.pieces import pieces
 from workbench.checker.evaluate import literal, members
-from workbench.checker.inequalities.abstraction import is_symbolic_power
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.rules.restatements import branches_of, denied, halves_of, parts_of
@@ -13,6 +12,7 @@ from workbench.checker.sequents import under
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import OO, ZERO, App, Binder, Term, Var, app, is_op, subterms
+from workbench.checker.unknowns import is_symbolic_power
 
 from .search import Search, Signs, opaque_parts
 from .zeros import ends_of, stated_conditions, zeros

@@ -10,13 +10,13 @@ from workbench.checker.arithmetic.normal import factored, is_plainly_positive, n
 from workbench.checker.arithmetic.polynomials import Ring, atoms, monomial
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
-from workbench.checker.inequalities.abstraction import is_symbolic_power
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.algebra import normalised, on_both_sides
 from workbench.checker.rules.restatements import changed, halves_of
 from workbench.checker.sequents import gap, under
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import TRUE, ZERO, Binder, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.unknowns import is_symbolic_power
 
 from .counterexamples import Fails
 from .search import Search, Signs, opaque_parts

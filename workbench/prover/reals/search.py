@@ -12,11 +12,11 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.normal import Laws
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import literal, value
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.rules.restatements import changed
 from workbench.checker.sequents import under
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import ZERO, Binder, Term, is_op, substitute, subterms
+from workbench.checker.unknowns import is_opaque
 
 from .counterexamples import Fails, breaks, evident_failure
 from .linear import linear_attempt

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_poly
 
-from workbench.checker.arithmetic.balls import ends, precision, real_roots
+from workbench.checker.arithmetic.balls import precision
 from workbench.checker.arithmetic.polynomials import Polynomial, monomial, to_term
-from workbench.checker.inequalities.univariate import solution_interval
+from workbench.checker.inequalities.univariate import real_roots, solution_interval
 from workbench.checker.terms import REALS, Binder, Term, Var, app
 
 
@@ -15,7 +15,7 @@ def _root_between(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> Term:
     if factor.degree() == 1:
         return to_term(-factor[0] / factor[1])
     parts = [monomial(c, {Var("x"): n} if n else {}) for n, c in enumerate(factor.coeffs()) if c]
-    index = sum(ends(ball)[1] < low for ball in real_roots(factor.numer()))
+    index = sum(high < low for _, high in real_roots(factor))
     return app("root", Binder("->", (("x", REALS),), (), app("+", *reversed(parts))), index)
 
 

@@ -8,10 +8,10 @@ from workbench.checker import clock
 from workbench.checker.domains import Indexed
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import items
-from workbench.checker.inequalities.abstraction import abstracted
 from workbench.checker.rules.algebra import failure
 from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Call, Family, Num, Term, app
+from workbench.checker.unknowns import abstracted
 from workbench.prover.citing import concluded
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import listed

@@ -13,7 +13,6 @@ from workbench.checker.arithmetic.polynomials import Ring, whole
 from workbench.checker.definedness import defined
 from workbench.checker.domains import Block
 from workbench.checker.errors import Rejected, require
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, MIRRORED, NEGATED
 from workbench.checker.rules.induction import system_despite
 from workbench.checker.rules.logic import replaced_in
@@ -21,6 +20,7 @@ from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.statements import conjuncts, denied, forall, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import TRUE, App, Binder, Family, Num, Term, Var, app, is_op, subterms
+from workbench.checker.unknowns import is_opaque
 from workbench.prover.citing import by_cases, concluded
 from workbench.prover.instances import Prover
 from workbench.prover.proving import Effort, by, prove

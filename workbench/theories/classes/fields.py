@@ -4,11 +4,11 @@ import functools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.checker.arithmetic.complex_numbers import has_nonreal_root
-from workbench.checker.arithmetic.writing_out import written_out
+from workbench.checker.arithmetic.balls import has_nonreal_root
 from workbench.checker.statements import all_of, forall, negation
 from workbench.checker.terms import COMPLEX, Declaration, Family, Term, Var, substitute, subterms
 
+from ..algebra.procedures.complex_field import written_out
 from .membership import evaluable
 from .procedures.families import family_of
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from workbench.backends import smt
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.inequalities.abstraction import abstracted, is_opaque
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
@@ -25,6 +24,7 @@ from workbench.checker.terms import (
     substitute,
     subterms,
 )
+from workbench.checker.unknowns import abstracted, is_opaque
 from workbench.prover.reals.witnesses import shrunk
 
 from .cells import Cells

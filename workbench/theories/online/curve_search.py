@@ -17,7 +17,6 @@ from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import Values, holds, literal, value
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import negation
 from workbench.checker.terms import (
@@ -34,6 +33,7 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
+from workbench.checker.unknowns import is_opaque
 from workbench.prover.reals.witnesses import succeeds
 
 from ..classes.fields import is_over_c, never

@@ -8,7 +8,6 @@ from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import unrolled
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.kleene import truth
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
@@ -16,6 +15,7 @@ from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ONE, App, Binder, Term, app, is_op, subterms
+from workbench.checker.unknowns import is_opaque
 from workbench.prover.citing import Citation
 from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from workbench.checker.arithmetic.nullstellensatz import coefficients
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, cancelled
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import literal, value
 from workbench.checker.terms import Family, Num, Term, Var, is_op, substitute, subterms
 
+from ..algebra.procedures.complex_field import coefficients
 from ..classes.membership import labeling
 from ..classes.procedures.families import Point, point_values
 

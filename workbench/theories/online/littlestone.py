@@ -10,10 +10,10 @@ from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import value
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Call, Family, Term, app, subterms, term_of
+from workbench.checker.unknowns import is_opaque
 from workbench.prover.citing import CLOSED, cite, implied
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal

@@ -10,10 +10,10 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, TRUE, Term, Var, app, subterms
+from workbench.checker.unknowns import is_opaque
 from workbench.prover.assembly import body_of, linked
 from workbench.prover.contexts import context_of, split_at_infinity
 from workbench.prover.curves.numeric import BITS, at

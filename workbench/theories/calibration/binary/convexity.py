@@ -8,11 +8,11 @@ from fractions import Fraction
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, ZERO, Call, Num, Term, app, subterms
+from workbench.checker.unknowns import is_opaque
 from workbench.prover.assembly import by_covering, cited
 from workbench.prover.citing import by_definition
 from workbench.prover.contexts import Interval

@@ -5,11 +5,11 @@ import functools
 
 from workbench.checker.equivalence import normal_key, same
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.inequalities.abstraction import is_opaque
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts, universal_parts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ZERO, Term, app, fresh, is_op, subterms, term_of
+from workbench.checker.unknowns import is_opaque
 from workbench.prover.assembly import body_of, specialised
 from workbench.prover.curves.affine import at_both_ends
 from workbench.prover.curves.branches import first_choice

@@ -2,7 +2,7 @@
 
 import functools
 
-from workbench.checker.arithmetic.complex_numbers import has_nonreal_root
+from workbench.checker.arithmetic.balls import has_nonreal_root
 from workbench.checker.domains import Block, Indexed, widened
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import integer_of

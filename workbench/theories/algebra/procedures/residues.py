@@ -1,4 +1,4 @@
-"""The rule for divisibility: remainders repeat, so one period shows them all."""
+"""Divisibility: remainders repeat, so one period shows them all."""
 
 import itertools
 from collections.abc import Iterator
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ..arithmetic.polynomials import cancelled, whole
-from ..errors import require
-from ..evaluate import holds
-from ..obligations import Need
-from ..registry import rule
-from ..sequents import Sequent, definedness, sequent_of
-from ..statements import all_of, implication
-from ..terms import NATURALS, App, Num, Term, Var, is_op, substitute, term_of
+from workbench.checker.arithmetic.polynomials import cancelled, whole
+from workbench.checker.errors import require
+from workbench.checker.evaluate import holds
+from workbench.checker.obligations import Need
+from workbench.checker.registry import procedure
+from workbench.checker.sequents import Sequent, definedness, sequent_of
+from workbench.checker.statements import all_of, implication
+from workbench.checker.terms import NATURALS, App, Num, Term, Var, is_op, substitute, term_of
 
 MOST_CASES = 20_000
 
@@ -63,7 +63,7 @@ class Cycle:
         return whole(term) is not None
 
 
-@rule
+@procedure
 def residues(claim: Term, start: int, period: int) -> Iterator[Need]:
     """It holds below `start`, and for one period from there under only the conditions that repeat."""
     sequent = sequent_of(claim)

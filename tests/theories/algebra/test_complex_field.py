@@ -1,4 +1,4 @@
-"""Each hypothesis of each rule about C, violated in turn."""
+"""Each hypothesis of each procedure about C, violated in turn."""
 
 import pytest
 
@@ -13,29 +13,27 @@ def term(text):
 
 
 def leaf(*multiples, factors=()):
-    cofactors = [
-        (at, term(f"{number}*z^({power})" if power else str(number))) for at, number, power in multiples
-    ]
-    return None, cofactors, list(factors)
+    return None, [(zero, term(cofactor)) for zero, cofactor in multiples], list(factors)
 
 
 def cases(*nodes):
-    return {"refutation": [(node, [], []) if isinstance(node, int) else node for node in nodes]}
+    return {"refutation": [node if isinstance(node, tuple) else (node, [], []) for node in nodes]}
 
 
 NOT_BOTH, NONZERO = "forall z in C: z != 1 or z != 0", "forall z in C: z != 0"
-DIFFERENCE = leaf((0, -1, 0), (1, 1, 0))
+Z, LESS_ONE = term("z"), term("z - 1")
+DIFFERENCE = leaf((LESS_ONE, "-1"), (Z, "1"))
 ACCEPTED = [
-    ("nullstellensatz", NOT_BOTH, cases(0, 1, DIFFERENCE, leaf(), leaf())),
+    ("nullstellensatz", NOT_BOTH, cases(LESS_ONE, Z, DIFFERENCE, leaf(), leaf())),
 ]  # fmt: skip
 REFUSED = [
     ("nullstellensatz", NONZERO, cases()),
     ("nullstellensatz", NONZERO, cases(leaf())),
-    ("nullstellensatz", NONZERO, cases(leaf((0, 1, 0), factors=[0]))),
-    ("nullstellensatz", NONZERO, cases(0, leaf((0, 1, 0), factors=[0]), leaf())),
-    ("nullstellensatz", NONZERO, cases(0, leaf((0, 1, -1)), leaf())),
-    ("nullstellensatz", NOT_BOTH, cases(0, 1, DIFFERENCE)),
-    ("nullstellensatz", NOT_BOTH, cases(0, 1, leaf((0, 1, 0), (1, 1, 0)), leaf(), leaf())),
+    ("nullstellensatz", NONZERO, cases(leaf((Z, "1"), factors=[Z]))),
+    ("nullstellensatz", NONZERO, cases(Z, leaf((Z, "1"), factors=[Z]), leaf())),
+    ("nullstellensatz", NONZERO, cases(Z, leaf((Z, "1/z")), leaf())),
+    ("nullstellensatz", NOT_BOTH, cases(LESS_ONE, Z, DIFFERENCE)),
+    ("nullstellensatz", NOT_BOTH, cases(LESS_ONE, Z, leaf((LESS_ONE, "1"), (Z, "1")), leaf(), leaf())),
     ("nullstellensatz", "forall z in C: z/z == 1", cases(leaf())),
     ("nullstellensatz", "exists x in R: x^2 == -1", cases(leaf())),
     ("nullstellensatz", "exists z in C: z^2 == -1 and z in R", cases(leaf())),

@@ -1,0 +1,1 @@
+"""Polynomial equations over C, and whole numbers."""
