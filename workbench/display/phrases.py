@@ -12,8 +12,8 @@ from ..reading.targets import implied_options
 from ..results.result import Result
 
 _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
-_LETTERS = {"class": "H", "class or number": "H", "loss": "L", "metric": "M"}
-_STANDARD_ARGUMENTS = ("TP", "f", "p")  # the first of a metric, a multiclass loss and a condition
+_LETTERS = {"class": "H", "class or number": "H", "loss": "L", "forecast loss": "L", "metric": "M"}
+_STANDARD_ARGUMENTS = ("TP", "f", "p", "q")  # the first of a metric, a multiclass loss, a condition and so on
 _SIGNIFICANT_DIGITS, _MOST_PLACES = 10, 40
 
 

@@ -26,7 +26,7 @@ from .goals import Findings, Goal, Hints, Method, T
 SUBJECTS = (
     *("theories.finite", "theories.classes", "theories.growth", "theories.online"),
     *("theories.calibration.binary", "theories.calibration.multiclass", "theories.metrics"),
-    *("theories.bounds", "prover"),
+    *("theories.scoring", "theories.bounds", "prover"),
 )
 
 

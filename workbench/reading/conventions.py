@@ -42,6 +42,7 @@ from .expectations import expect
 from .fields import field_of, in_field, reduced_points, without_fields
 from .hints import suggestion
 from .loops import spelled_out
+from .forecasts import read_forecast_loss
 from .losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import SCORE
 from .signatures import SIGNATURES, Parameter, arguments_of
@@ -137,7 +138,7 @@ def _scope(term: Scope, bound: Domains) -> Term:
     inner = dict(bound)
     variables = []
     for name, domain in term.variables:
-        if domain == LABELS and "f" not in inner and "p" not in inner:
+        if domain == LABELS and inner.keys().isdisjoint("fpq"):
             raise InputError(f"`for {name}` has no range", term.place, f"Write for {name} in 0..n.")
         if any(is_op(field, "GF") and name in field.free for field in inner.values()):
             cause = f"{name} is declared again, while it is the order of a field"
@@ -193,6 +194,8 @@ def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> T
         case "rule":
             rule = read_rule(term, call, bound)
             return rule if rule == ANY else _function(rule, "number", bound)
+        case "forecast loss":
+            return _function(read_forecast_loss(term, call, bound), "number", bound)
         case "metric":
             return _function(read_metric(term, bound), "number", bound)
         case "condition":
@@ -235,6 +238,8 @@ def _unshadowed(term: Term, free: frozenset[str]) -> Term:
     term = term.map(lambda child: _unshadowed(child, free))
     if not isinstance(term, Scope) or free.isdisjoint(term.names):
         return term
+    if term.kind == "->" and not (_standing(term.body) or counts_in(term.body)):
+        return term  # it gives its variables no range, and a standing condition may quote it
     renamed: dict[str, Term] = {}
     variables = []
     for name, domain in term.variables:

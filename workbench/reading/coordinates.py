@@ -382,7 +382,7 @@ class _Context:
 
     def _in_loss(self, call: Call) -> "_Context":
         """Scores and probabilities keep their `index`, since the labels are known only later."""
-        if call.name not in SIGNATURES or not any(arguments_of(call, "loss")):
+        if call.name not in SIGNATURES or not any(arguments_of(call, "loss", "forecast loss")):
             return self
         functions = [part for part in call.children if isinstance(part, Binder) and part.kind == "->"]
         inside = [node for part in call.children for node in subterms(part)]

@@ -92,6 +92,8 @@ def _ranges_over_eta(call: Call) -> bool:
 def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
     """A condition on the scores f[j], the probabilities p[j] or eta binds that name."""
     vectors = tuple(name for name in "fp" if _indexes(condition, name))
+    if vectors and call.name in ("minimiser", "link", "has_link", "regret", "proper", "strictly_proper"):
+        raise InputError(f"in {call.name}, assuming= is a condition on numbers, with no {vectors[0]}[j]", condition.place)
     if not vectors and "eta" in condition.free.difference(bound) and _ranges_over_eta(call):
         vectors = ("eta",)
     return _function(vectors, condition) if vectors else condition
@@ -99,8 +101,12 @@ def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
 
 def _standing_ranges(call: Call) -> Iterator[Term]:
     for option, name in (("at", SIGNATURES[call.name].variable), ("prior", "prior"), ("U", "U")):
-        if call.option(option) == Var(name):
+        if call.option(option) == Var(name) != Var("t"):
             yield form("x > 0" if may_pass_one(call) else "0 < x < 1", x=Var(name))
+    if call.name == "regret" and call.option("eta") == Var("eta"):
+        yield form("0 < x < 1", x=Var("eta"))
+    if call.name == "regret" and call.option("t") == Var("t") and (reach := call.option("scores")):
+        yield form("-b <= x <= b", x=Var("t"), b=reach)
     for option, condition in _RANGES.items():
         if isinstance(variable := call.option(option), Var):
             yield form(condition, x=variable, gamma=call.option("robust") or 0)
@@ -116,4 +122,6 @@ def standing_conditions(term: Term) -> list[Term]:
             conditions += [part for part in parts if part.free and part.free.isdisjoint(assumed.names)]
         elif assumed:
             conditions.append(assumed)
+        if call.name == "link" and call.option("at") == Var("t"):
+            conditions.append(Call("has_link", call.args, call.options))
     return list(dict.fromkeys(conditions))

@@ -17,6 +17,7 @@ Kind = Literal[
     "word",
     "flag",
     "loss",
+    "forecast loss",
     "metric",
     "rule",
     "condition",
@@ -195,7 +196,7 @@ BOUNDS = (
         f"erm({_LINE}, [1, 2, 3], [1, 0, 1])",
     ),
 )
-LOSSES = (
+LOSSES: tuple[Signature, ...] = (
     Signature(
         "calibrated",
         (L,),
@@ -216,6 +217,70 @@ LOSSES = (
         "The right slope of the loss at 0 over its left slope.",
         f"discrepancy({_HINGE})",
         (ASSUMING,),
+    ),
+)
+_OF_MARGINS, _LOGISTIC = (ASSUMING, NEGATIVE, SCORES), "log(1 + exp(-t))"
+_ETA_AND_SCORE = (
+    Parameter("eta", "number", "P(Y = 1)", implicit=True),
+    Parameter("t", "number", "the score", implicit=True),
+)
+_FORECAST = Parameter("L", "forecast loss", "a loss in the probability q of the true label, or in q[j] and y")
+_OF_FORECASTS = (
+    ASSUMING,
+    replace(NEGATIVE, kind="forecast loss"),
+    Parameter("classes", "count", "the number of classes of a loss in q[j]"),
+)
+LOSSES += (
+    Signature(
+        "minimiser",
+        (L,),
+        "number",
+        "The one score of least risk at P(Y = 1) = eta.",
+        f"minimiser({_LOGISTIC})",
+        (*_OF_MARGINS, *AT),
+        "eta",
+    ),
+    Signature(
+        "link",
+        (L,),
+        "number",
+        "The one eta at which the score t has the least risk.",
+        f"link({_LOGISTIC})",
+        (*_OF_MARGINS, AT[0]),
+        "t",
+    ),
+    Signature(
+        "has_link",
+        (L,),
+        "truth",
+        "Whether the score t has the least risk at exactly one eta.",
+        f"has_link({_HINGE})",
+        (*_OF_MARGINS, AT[0]),
+        "t",
+    ),
+    Signature(
+        "regret",
+        (L,),
+        "number",
+        "The risk of the score t at eta, less the least risk.",
+        f"regret({_HINGE})",
+        (*_OF_MARGINS, *_ETA_AND_SCORE, AT[1]),
+    ),
+    Signature(
+        "proper",
+        (_FORECAST,),
+        "truth",
+        "Whether no forecast has less risk than the true probabilities.",
+        "proper((1 - q)^2)",
+        _OF_FORECASTS,
+    ),
+    Signature(
+        "strictly_proper",
+        (_FORECAST,),
+        "truth",
+        "Whether every other forecast has more risk than the true probabilities.",
+        "strictly_proper(-log(q))",
+        _OF_FORECASTS,
     ),
 )
 METRICS = (

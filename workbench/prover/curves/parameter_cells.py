@@ -225,6 +225,8 @@ class ParameterCells:
         found: list[tuple[str, Term, Term]] = []
         for name, borders in self.borders.items():
             for border in borders:
-                found += [(name, Var(name), root) for root in roots(border, name)]
+                # The prover cannot undo a tangent, so a test on an angle stays as it is.
+                plain = () if any(is_op(node, "atan") for node in subterms(border)) else roots(border, name)
+                found += [(name, Var(name), root) for root in plain]
                 found.append((name, border, ZERO))
         return sorted(found, key=lambda each: (not isinstance(each[1], Var), size(each[1]) + size(each[2])))

@@ -39,7 +39,7 @@ def value_in(step: Step) -> Term:
     return context_of(step.claim)[1].children[1]
 
 
-def _conditional(problem: Problem, region: Term, steps: list[Step]) -> Step:
+def conditional(problem: Problem, region: Term, steps: list[Step]) -> Step:
     if not problem.context.names:
         return steps[0]
     body = app("iff", problem.call, region)
@@ -53,7 +53,7 @@ def _conditional(problem: Problem, region: Term, steps: list[Step]) -> Step:
 def always(way: Callable[[Problem], Step], problem: Problem) -> Step:
     """The answer from a verdict that holds for all values of the parameters."""
     step = way(problem)
-    return _conditional(problem, TRUE if step.claim == problem.verdict(True) else FALSE, [step])
+    return conditional(problem, TRUE if step.claim == problem.verdict(True) else FALSE, [step])
 
 
 def _calibrated(problem: Problem) -> Step:
@@ -63,7 +63,7 @@ def _calibrated(problem: Problem) -> Step:
         functools.partial(always, verdicts.by_derivative_test),
         functools.partial(always, verdicts.by_monotonicity),
         functools.partial(always, verdicts.by_greatest_score),
-        lambda problem: _conditional(problem, *learning(verdicts.by_regrets, problem)),
+        lambda problem: conditional(problem, *learning(verdicts.by_regrets, problem)),
         functools.partial(always, verdicts.by_slope),
         functools.partial(always, verdicts.by_mirror),
     )
@@ -106,7 +106,7 @@ _SOLVERS: dict[str, Callable[[Problem], Solution]] = {
     "psi": _psi,
     "excess": lambda problem: Solution(closed_excess(problem, closed_form(problem.as_function("psi")))),
     "calibrated": lambda problem: Solution(_calibrated(problem)),
-    "convex": lambda problem: Solution(_conditional(problem, *learning(convexity, problem))),
+    "convex": lambda problem: Solution(conditional(problem, *learning(convexity, problem))),
     "discrepancy": lambda problem: Solution(closed_discrepancy(problem)),
 }
 

@@ -34,7 +34,7 @@ def width_of(problem: Problem) -> Fraction:
     return number(width) if width else DEFAULT_WIDTH
 
 
-def _decimal(value: Fraction, width: Fraction, up: bool) -> Num:
+def decimal(value: Fraction, width: Fraction, up: bool) -> Num:
     """A short decimal on one side of an estimate, with room for its error."""
     unit = Fraction(10) ** (len(str(width.numerator)) - len(str(width.denominator)) - 2)
     moved = (value + (width if up else -width) / 8) / unit
@@ -43,7 +43,7 @@ def _decimal(value: Fraction, width: Fraction, up: bool) -> Num:
 
 def least_risk_bounds(problem: Problem, width: Fraction) -> Bounds:
     best = Estimates(problem, width).best(problem.at, ONE)
-    low, high = (_decimal(best.risk, width, up) for up in (False, True))
+    low, high = (decimal(best.risk, width, up) for up in (False, True))
     lower, upper = (
         least_risk_compared(problem, op, low, (best.score, None), end, problem.context)
         for op, end in ((">=", low), ("<=", high))
@@ -126,8 +126,8 @@ class _Delta:
             rivals = [self.segments(zone) for zone in self.setting.zones]
         require(self.trials, "no target regret is so large")
         least = self.least
-        below = _decimal(least.regret - (0 if separated else self.width / 4), self.width, up=False)
-        low, high = below if below.value > 0 else ZERO, _decimal(least.regret, self.width, up=True)
+        below = decimal(least.regret - (0 if separated else self.width / 4), self.width, up=False)
+        low, high = below if below.value > 0 else ZERO, decimal(least.regret, self.width, up=True)
         gaps: list[list[Gap]] = [
             [(when, low, (rival, None)) for when, rival in zone] if low != ZERO else [(TRUE, ZERO, None)]
             for zone in rivals
@@ -191,7 +191,7 @@ def excess_bounds(problem: Problem, width: Fraction, law: Step | None = None) ->
         place = _crossing(height, level, width)
     steps = []
     for op, up in ((">=", False), ("<=", True)):
-        eps = Num(min(max(_decimal(place, width, up).value, Fraction(0)), Fraction(1)))
+        eps = Num(min(max(decimal(place, width, up).value, Fraction(0)), Fraction(1)))
         if eps in (ZERO, ONE):
             known = (
                 at_a_point(problem.asking("psi", HALF), law)

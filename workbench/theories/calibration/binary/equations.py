@@ -20,7 +20,8 @@ def _suits_sympy(factor: Term, name: str) -> bool:
     varying = [node for node in subterms(factor) if name in node.free]
     powers = {whole(node.children[1]) for node in varying if is_op(node, "^")}
     functions = {node for node in varying if node.children and not is_op(node, "+", "*", "/", "neg", "^")}
-    return powers <= {2} and len(functions) <= 1 and size(factor) <= _LARGEST
+    is_angle = any(is_op(node, "atan") for node in functions)  # it expands the tangent of a sum
+    return powers <= {2} and len(functions) <= 1 and size(factor) <= _LARGEST and not is_angle
 
 
 def _tidied(root: Term) -> Term:

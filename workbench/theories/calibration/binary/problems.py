@@ -319,9 +319,9 @@ def _ranges(problem: Problem) -> Iterator[tuple[str, str, Term]]:
         yield name, _RANGES[name], condition
     if width := call.option("width"):
         yield "width", _RANGES["width"], app(">", width, 0)
-    if call.name == "min_risk":
+    if SIGNATURES[call.name].variable == "eta":
         yield "at", "be a probability, from 0 to 1", form("0 <= x <= 1", x=problem.at)
-    elif call.option("at"):
+    elif SIGNATURES[call.name].variable == "eps":
         yield "at", "be at least 0", app(">=", problem.at, 0)
 
 

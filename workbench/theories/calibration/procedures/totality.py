@@ -66,7 +66,7 @@ def _takes_any_points(call: Call) -> bool:
 def is_plainly_total(call: Call) -> bool:
     """A loss that is defined and bounded seldom leaves a query with no value, and a class alone never."""
     kind = SIGNATURES[call.name].arguments[0].kind
-    if kind != "loss" or call.name == "discrepancy" or call.option("metric"):
+    if kind != "loss" or call.name in ("discrepancy", "minimiser", "link", "regret") or call.option("metric"):
         # A listed point may be none of the class's, and a rate may be out of range.
         return kind == "class" and ("list" not in map(sort_of, call.args[1:]) or _takes_any_points(call))
     if call.option("target") or call.option("dimension"):  # the rule may give no report
