@@ -406,6 +406,79 @@ def discrepancy(L: object, *, assuming: object = None, timeout: float = 30.0) ->
     In the language: discrepancy(max(0, 1 - t))
     """
 
+def minimiser(L: object, *, assuming: object = None, negative: object = None, scores: object = None, at: object = None, width: object = None, timeout: float = 30.0) -> Result:
+    """The one score of least risk at P(Y = 1) = eta.
+
+    L: a loss
+    assuming: a condition on the parameters, or on the probabilities p[j]
+    negative: the loss on negative examples, if it differs
+    scores: scores lie in [-B, B]
+    at: give the value at one point
+    width: the width of an enclosure, where no closed form is found
+
+    In the language: minimiser(log(1 + exp(-t)))
+    """
+
+def link(L: object, *, assuming: object = None, negative: object = None, scores: object = None, at: object = None, timeout: float = 30.0) -> Result:
+    """The one eta at which the score t has the least risk.
+
+    L: a loss
+    assuming: a condition on the parameters, or on the probabilities p[j]
+    negative: the loss on negative examples, if it differs
+    scores: scores lie in [-B, B]
+    at: give the value at one point
+
+    In the language: link(log(1 + exp(-t)))
+    """
+
+def has_link(L: object, *, assuming: object = None, negative: object = None, scores: object = None, at: object = None, timeout: float = 30.0) -> Result:
+    """Whether the score t has the least risk at exactly one eta.
+
+    L: a loss
+    assuming: a condition on the parameters, or on the probabilities p[j]
+    negative: the loss on negative examples, if it differs
+    scores: scores lie in [-B, B]
+    at: give the value at one point
+
+    In the language: has_link(max(0, 1 - t))
+    """
+
+def regret(L: object, *, assuming: object = None, negative: object = None, scores: object = None, eta: object = None, t: object = None, width: object = None, timeout: float = 30.0) -> Result:
+    """The risk of the score t at eta, less the least risk.
+
+    L: a loss
+    assuming: a condition on the parameters, or on the probabilities p[j]
+    negative: the loss on negative examples, if it differs
+    scores: scores lie in [-B, B]
+    eta: P(Y = 1)
+    t: the score
+    width: the width of an enclosure, where no closed form is found
+
+    In the language: regret(max(0, 1 - t))
+    """
+
+def proper(L: object, *, assuming: object = None, negative: object = None, classes: object = None, timeout: float = 30.0) -> Result:
+    """Whether no forecast has less risk than the true probabilities.
+
+    L: a loss in the probability q of the true label, or in q[j] and y
+    assuming: a condition on the parameters, or on the probabilities p[j]
+    negative: the loss on negative examples, if it differs
+    classes: the number of classes of a loss in q[j]
+
+    In the language: proper((1 - q)^2)
+    """
+
+def strictly_proper(L: object, *, assuming: object = None, negative: object = None, classes: object = None, timeout: float = 30.0) -> Result:
+    """Whether every other forecast has more risk than the true probabilities.
+
+    L: a loss in the probability q of the true label, or in q[j] and y
+    assuming: a condition on the parameters, or on the probabilities p[j]
+    negative: the loss on negative examples, if it differs
+    classes: the number of classes of a loss in q[j]
+
+    In the language: strictly_proper(-log(q))
+    """
+
 def linear_fractional(M: object, *, assuming: object = None, timeout: float = 30.0) -> Result:
     """Whether the metric is a ratio of linear functions of TP and FP.
 

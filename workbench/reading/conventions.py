@@ -40,9 +40,9 @@ from .coordinates import in_coordinates
 from .errors import InputError
 from .expectations import expect
 from .fields import field_of, in_field, reduced_points, without_fields
+from .forecasts import read_forecast_loss
 from .hints import suggestion
 from .loops import spelled_out
-from .forecasts import read_forecast_loss
 from .losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import SCORE
 from .signatures import SIGNATURES, Parameter, arguments_of

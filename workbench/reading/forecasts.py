@@ -16,7 +16,7 @@ def _variables(loss: Term, call: Call, bound: Domains) -> tuple[str, ...]:
         return "q", "y"
     names = loss.free.difference(bound)
     if "y" in names:
-        fix = "For the loss -y*log(q) - (1 - y)*log(1 - q), write -log(q); negative= gives the other label its own."
+        fix = "For -y*log(q) - (1 - y)*log(1 - q), write -log(q); negative= gives the other label its own."
         raise InputError("q is the probability of the true label, so the loss has no y", loss.place, fix)
     if "q" not in loss.free and names not in (set(), {"p"}):
         fix = f"Call it q, or name it first: {min(names)} -> {loss}. Of a margin loss, ask link(...)."
@@ -30,7 +30,9 @@ def read_forecast_loss(loss: Term, call: Call, bound: Domains) -> Term:
         raise InputError("negative= is for binary losses, and takes no classes=", negative.place)
     assumed, own = call.option("assuming"), call.with_options(assuming=None).free - {"q"}
     if assumed and (sort_of(assumed) == "function" or assumed.free.intersection(("eta", "q")) - own):
-        cause = f"{call.name} asks about all probabilities and forecasts, so assuming= is for parameters alone"
+        cause = (
+            f"{call.name} asks about all probabilities and forecasts, so assuming= is for parameters alone"
+        )
         raise InputError(cause, assumed.place)
     if not (isinstance(loss, Binder) and loss.kind == "->"):
         variables = tuple((name, REALS) for name in _variables(loss, call, bound))

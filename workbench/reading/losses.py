@@ -93,7 +93,9 @@ def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
     """A condition on the scores f[j], the probabilities p[j] or eta binds that name."""
     vectors = tuple(name for name in "fp" if _indexes(condition, name))
     if vectors and call.name in ("minimiser", "link", "has_link", "regret", "proper", "strictly_proper"):
-        raise InputError(f"in {call.name}, assuming= is a condition on numbers, with no {vectors[0]}[j]", condition.place)
+        raise InputError(
+            f"in {call.name}, assuming= is a condition on numbers, with no {vectors[0]}[j]", condition.place
+        )
     if not vectors and "eta" in condition.free.difference(bound) and _ranges_over_eta(call):
         vectors = ("eta",)
     return _function(vectors, condition) if vectors else condition

@@ -46,7 +46,7 @@ class _Side(NamedTuple):
 
 
 class _Case(NamedTuple):
-    """Some eta at which the score is best: none, one or two. With none, a rival beats it where it is stationary."""
+    """None, one or two eta at which the score is best. With none, a rival wins where it is stationary."""
 
     sides: tuple[_Side, ...]
     etas: tuple[Term, ...]
@@ -74,7 +74,10 @@ class _Search:
                 near, far = (piece.low, piece.high)[::side]
                 is_ahead = order(here, near.value) != -side and order(far.value, here) == side
                 if is_ahead and not curve.jumps(piece.formula, {**point, self.name: here}):
-                    yield germ_of(piece, side)[0] if far.value.is_finite() else self.problem.at + side, piece.formula
+                    yield (
+                        germ_of(piece, side)[0] if far.value.is_finite() else self.problem.at + side,
+                        piece.formula,
+                    )
 
     def _sides(self, point: Point) -> Iterator[_Side]:
         for direction in (1, -1):
@@ -139,7 +142,14 @@ def _is_best_by_link(problem: Problem, eta: Term, need: Term) -> Step:
     parts = {"f": risk, "weight": slopes.weight, "rising": link - eta, "bend": derivative(link, name)}
     values = {key: function_of(name, part) for key, part in parts.items()}
     theorem = Instantiation(
-        "first_derivative_test", problem.context, **values, a=-reach, b=reach, bottom=problem.at, place=0, c=least
+        "first_derivative_test",
+        problem.context,
+        **values,
+        a=-reach,
+        b=reach,
+        bottom=problem.at,
+        place=0,
+        c=least,
     )
     return theorem.shown_by(shown, claim=theorem.instance.parts[0])
 
@@ -152,7 +162,9 @@ def _cited(search: _Search, case: _Case, body: Term, context: Sequent) -> Step:
     losses = problem.setting.loss, function_of(name, problem.setting.on_negative(problem.score))
     slopes = [
         slope_from_germ(
-            context.under(app("==", Call("one_sided_derivative", (loss, problem.at, term_of(side.side))), slope)),
+            context.under(
+                app("==", Call("one_sided_derivative", (loss, problem.at, term_of(side.side))), slope)
+            ),
             name,
             (germ, germ),
             shown,
@@ -184,7 +196,9 @@ class _Link:
             self.search = search = _Search(problem)
             outcomes = [each for each in search.cells.explore(search.observe) if not each[0].extreme]
             has_one = [bool(found) and len(found[0].etas) == 1 for _, found in outcomes]
-            self.region = condition(search.cells, [(s, one) for (s, _), one in zip(outcomes, has_one, strict=True)])
+            self.region = condition(
+                search.cells, [(s, one) for (s, _), one in zip(outcomes, has_one, strict=True)]
+            )
             inside = list(itertools.compress(outcomes, has_one))
             self.inside = cases(search.cells, inside)
             self.outside = cases(search.cells, [each for each in outcomes if each not in inside])
@@ -225,9 +239,8 @@ class _Link:
     def missing(self) -> Step:
         """For numbers."""
         ((_, case),) = self.outside
-        why = f"the score {self.problem.at} has the least risk at no eta"
-        if case.etas:
-            why = f"the score {self.problem.at} has the least risk at eta = {case.etas[0]} and at eta = {case.etas[1]}"
+        places = " and ".join(f"at eta = {eta}" for eta in case.etas) or "at no eta"
+        why = f"the score {self.problem.at} has the least risk {places}"
         return _cited(self.search, case, app("undefined", self.query), self.problem.context).explained(why)
 
 
@@ -252,7 +265,11 @@ def link(goal: Goal) -> Findings:
         yield f"the loss has no value at the score {missing.probe[0]} or at its opposite"
         return
     if call.option("at") != Var("t") and found.region != TRUE:
-        yield found.missing() if not call.free else f"it has a value only if {found.region}; add that to assuming="
+        yield (
+            found.missing()
+            if not call.free
+            else f"it has a value only if {found.region}; add that to assuming="
+        )
     elif found.value is None:
         raise InputError("no score is best at exactly one eta, so the loss has no link", call.place)
     elif call.option("at") != Var("t"):

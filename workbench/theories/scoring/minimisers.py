@@ -111,7 +111,10 @@ def _by_link(problem: Problem, context: Sequent, low: Term, high: Term) -> tuple
     parts = {"weight": slopes.weight, "u": link, "du": derivative(link, name)}
     values: dict[str, Given] = {key: function_of(name, part) for key, part in parts.items()}
     values |= {"eta": problem.at, "low": low, "high": high}
-    values |= {"from_end": low == printed(-problem.setting.reach), "to_end": high == printed(problem.setting.reach)}
+    values |= {
+        "from_end": low == printed(-problem.setting.reach),
+        "to_end": high == printed(problem.setting.reach),
+    }
     lower, upper = (
         problem.citing("minimiser_by_link", app(op, problem.call, end), _undoing_tangents, context, **values)
         for op, end in ((">=", low), ("<=", high))
@@ -129,6 +132,12 @@ def _only_best(problem: Problem, score: Term, value: Term, context: Sequent) -> 
     return linked(context, app("==", problem.call, value), shown, step, app("==", score, value))
 
 
+def _merit(problem: Problem, score: Term) -> str:
+    risk = printed(problem.setting.risk(problem.at)(score), problem.context)
+    is_plain = not any(is_op(node, "tan") for node in subterms(risk))
+    return f"the score {score} alone has the least risk" + f", {risk}" * is_plain
+
+
 def closed_minimiser(problem: Problem) -> Step:
     written = functools.partial(printed, context=problem.context)
     with precision(BITS):
@@ -140,17 +149,15 @@ def closed_minimiser(problem: Problem) -> Step:
                 return _not_one(problem, *fault)
         require(not faults, "the best score seems to be missing somewhere, or not to be alone")
         outcomes = [(sample, scores) for sample, (scores, _) in search.outcomes if len(scores) == 1]
-        found = [(when, printed(m, problem.context.assuming(when))) for when, m in cases(search.cells, outcomes)]
+        found = [
+            (when, printed(m, problem.context.assuming(when))) for when, m in cases(search.cells, outcomes)
+        ]
         # Each is shorter in its own case, and may then serve for others.
         outcomes = [(s, [m for when, m in found if at(when, s.point)]) for s, _ in outcomes]
         value = piecewise(search.cells, outcomes, written)
     ways = [(when, functools.partial(_only_best, problem, score, value)) for when, score in found]
     step = by_covering(problem.context, app("==", problem.call, value), ways, shown)
-    risk = problem.setting.risk(problem.at)
-    parts = (
-        (when, f"the score {score} alone has the least risk, {printed(risk(score), problem.context.assuming(when))}")
-        for when, score in found
-    )
+    parts = ((when, _merit(problem.where(when), score)) for when, score in found)
     places = (score for _, (scores, _) in search.outcomes for score in scores)
     return problem.equations.credited(step.explained(in_cases(parts)), *places)
 

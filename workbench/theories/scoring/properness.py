@@ -13,14 +13,27 @@ from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
-from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import value
-from workbench.checker.expansion import Expansion
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import negation
-from workbench.checker.steps import Step, derive
-from workbench.checker.terms import FALSE, ONE, REALS, TRUE, ZERO, Call, Num, Term, Var, app, applied, fresh, substitute, term_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    applied,
+    fresh,
+    substitute,
+    term_of,
+)
 from workbench.prover.assembly import by_covering, cited
 from workbench.prover.citing import by_definition, function
 from workbench.prover.contexts import context_of
@@ -65,26 +78,42 @@ class _Loss:
         self.problem = Problem(context_of(for_all_values(call))[0] if call.free else Sequent(), call)
         count = call.option("classes") or term_of(2)
         if not 2 <= (classes := numbers.integer(value(count)) or 0) <= MAX_CLASSES:
-            raise InputError(f"classes must be a whole number from 2 to {MAX_CLASSES}, not {count}", call.place)
+            raise InputError(
+                f"classes must be a whole number from 2 to {MAX_CLASSES}, not {count}", call.place
+            )
         try:
             _, self.functions, strict = unfolded(call, call.name).children
         except Rejected as error:
-            raise InputError(str(error), call.place, "The forecasts q[j] and the label y count from 0.") from None
+            raise InputError(
+                str(error), call.place, "The forecasts q[j] and the label y count from 0."
+            ) from None
         self.classes, self.strict = classes, strict == TRUE
         self.q, self.v = (tuple(Var(f"#{letter}{j}") for j in range(classes - 1)) for letter in "qv")
         self.losses = [applied(loss, *_completed(self.q)) for loss in self.functions.children]
 
     def at(self, term: Term, forecast: Vector, move: Vector = ()) -> Term:
-        return substitute(term, {q.name: entry for q, entry in zip((*self.q, *self.v), (*forecast, *move), strict=False)})
+        return substitute(
+            term, {q.name: entry for q, entry in zip((*self.q, *self.v), (*forecast, *move), strict=False)}
+        )
 
     def risk(self, truth: Vector, forecast: Vector) -> Term:
-        return app("+", *(p * self.at(loss, forecast) for p, loss in zip(_completed(truth), self.losses, strict=True)))
+        return app(
+            "+",
+            *(p * self.at(loss, forecast) for p, loss in zip(_completed(truth), self.losses, strict=True)),
+        )
 
     @functools.cached_property
     def slopes(self) -> list[Term]:
         """As the forecast moves by v."""
         return [
-            app("+", *(v * derivative(loss, q.name) for q, v in zip(self.q, self.v, strict=True) if q.name in loss.free))
+            app(
+                "+",
+                *(
+                    v * derivative(loss, q.name)
+                    for q, v in zip(self.q, self.v, strict=True)
+                    if q.name in loss.free
+                ),
+            )
             for loss in self.losses
         ]
 
@@ -132,7 +161,9 @@ def _by_slopes(loss: _Loss, context: Sequent) -> Step:
     weight = loss.at(-derivative(loss.losses[0], loss.q[0].name), (forecast,)) / (1 - forecast)
     weight = printed(weight, inside.assuming(app("<", 0, forecast), app("<", forecast, 1)))
     sign = "positive" if loss.strict else "never negative"
-    return step.explained(f"the risk has the slope ({forecast} - eta)*w, where the weight w = {weight} is {sign}")
+    return step.explained(
+        f"the risk has the slope ({forecast} - eta)*w, where the weight w = {weight} is {sign}"
+    )
 
 
 def _holds(loss: _Loss, context: Sequent) -> Step:
@@ -140,7 +171,9 @@ def _holds(loss: _Loss, context: Sequent) -> Step:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 2):
             return _by_slopes(loss, context)
     step = loss.by_definition(context, True, functools.partial(prove, effort=Effort.THOROUGH))
-    return step.explained(f"no other forecast has {'as little risk as' if loss.strict else 'less risk than'} the truth")
+    return step.explained(
+        f"no other forecast has {'as little risk as' if loss.strict else 'less risk than'} the truth"
+    )
 
 
 def _fails(loss: _Loss, witness: _Witness, context: Sequent) -> Step:
@@ -156,7 +189,8 @@ def _sentence(loss: _Loss, witness: _Witness) -> str:
     if forecast is None:
         return f"at {loss.said(truth, 'p')} the risk is not stationary at the truth"
     risks = [printed(loss.risk(truth, vector)) for vector in (forecast, truth)]
-    return f"at {loss.said(truth, 'p')} the forecast {loss.said(forecast, 'q')} has the risk {risks[0]}, and the truth {risks[1]}"
+    place, rival = loss.said(truth, "p"), loss.said(forecast, "q")
+    return f"at {place} the forecast {rival} has the risk {risks[0]}, and the truth {risks[1]}"
 
 
 class _Search:
@@ -166,7 +200,10 @@ class _Search:
         self.loss, self.cells = loss, ParameterCells(loss.problem.context)
         rest = loss.classes - 1
         self.points = [(Num(first), *[Num((1 - first) / rest)] * (rest - 1)) for first in _FIRST_ENTRIES]
-        self.pairs = {_Witness(p, q): loss.risk(p, q) - loss.risk(p, p) for p, q in itertools.permutations(self.points, 2)}
+        self.pairs = {
+            _Witness(p, q): loss.risk(p, q) - loss.risk(p, p)
+            for p, q in itertools.permutations(self.points, 2)
+        }
         self.drifts: dict[_Witness, Term] = {}
         if loss.problem.context.names and not any(map(first_choice, loss.losses)):
             for truth in self.points[:2]:
@@ -181,7 +218,9 @@ class _Search:
         return bool((gap := at(gain, point)).is_finite() and order(gap, gap * 0) < self.loss.strict)
 
     def observe(self, sample: Sample) -> list[_Witness]:
-        if drifting := [witness for witness, slope in self.drifts.items() if abs(at(slope, sample.point)) > 0]:
+        if drifting := [
+            witness for witness, slope in self.drifts.items() if abs(at(slope, sample.point)) > 0
+        ]:
             return drifting
         found = [witness for witness, gain in self.pairs.items() if self._refutes(gain, sample.point)]
         found.sort(key=lambda witness: not at(self.pairs[witness], sample.point) < 0)

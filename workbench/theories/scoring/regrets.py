@@ -35,7 +35,12 @@ def _refuse_bad_point(problem: Problem, eta: Term, score: Term) -> None:
     call, parameters = problem.call, problem.call.with_options(eta=None, t=None, assuming=None).free
     for name, given, inside, wanted in (
         ("eta", eta, app("and", app("<=", 0, eta), app("<=", eta, 1)), "be a probability, from 0 to 1"),
-        ("t", score, app("<=", app("abs", score), call.option("scores") or app("abs", score)), "lie within scores="),
+        (
+            "t",
+            score,
+            app("<=", app("abs", score), call.option("scores") or app("abs", score)),
+            "lie within scores=",
+        ),
     ):
         if given == Var(name) and name in parameters:
             cause = f"regret is a function of {name}, so no parameter can have that name"
@@ -56,14 +61,21 @@ def _without_value(call: Call, least: Call, found: NoValue) -> Step:
     problem, values = Problem.about(call), dict.fromkeys(dict(call.options)["t"].free, ZERO) | found.values
 
     def show(closed: Problem) -> Step:
-        source = Problem(Sequent(), renamed(closed.call, "min_risk", closed.call.option("eta")).with_options(eta=None, t=None))
+        source = Problem(
+            Sequent(),
+            renamed(closed.call, "min_risk", closed.call.option("eta")).with_options(eta=None, t=None),
+        )
         missing = unfolding(without_value(source, found), "min_risk")
         query = missing.claim.children[0]
         return by_definition(
-            app("undefined", closed.call), "regret", lambda claim: derive("undefined_query", claim, missing, query=query)
+            app("undefined", closed.call),
+            "regret",
+            lambda claim: derive("undefined_query", claim, missing, query=query),
         )
 
-    return at_values(problem, values, show).explained(without_value(Problem.about(least), found).why, undefined_at=values)
+    return at_values(problem, values, show).explained(
+        without_value(Problem.about(least), found).why, undefined_at=values
+    )
 
 
 def regret(goal: Goal) -> Findings:
@@ -89,7 +101,9 @@ def regret(goal: Goal) -> Findings:
                 return
     elif len(facts) == 2 and not call.free:
         width = width_of(Problem(Sequent(), least))
-        for op, end in zip((">=", "<="), interval(unfolded(call, "regret"), [f.claim for f in facts]), strict=True):
+        for op, end in zip(
+            (">=", "<="), interval(unfolded(call, "regret"), [f.claim for f in facts]), strict=True
+        ):
             claim = app(op, call, decimal(number(literal(end)), width, up=op == "<="))
             yield by_definition(claim, "regret", lambda other: concluded(other, *facts))
     else:
