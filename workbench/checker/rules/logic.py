@@ -18,8 +18,9 @@ from ..registry import rule, tolerating
 from ..rewriting import rewritten
 from ..sequents import Sequent, sides
 from ..sorts import has_query, is_query, sort_of
-from ..statements import all_of, conjuncts, exists, forall, negation, universal_parts
-from ..terms import TRUE, App, Binder, Scope, Term, app, is_op, substitute
+from ..statements import all_of, conjuncts, exists, forall, memberships, negation, universal_parts
+from ..terms import TRUE, App, Binder, Call, Scope, Term, app, is_op, substitute, subterms
+from ..theory import library
 
 
 def _signed_quantifier(claim: Term) -> tuple[Binder, bool]:
@@ -54,6 +55,15 @@ def evaluation(claim: Term) -> None:
             require(not is_complex(claim) and Box({}).verdict(claim), "balls do not show the claim")
 
 
+def _assumed(sequent: Sequent) -> list[Term]:
+    """What holds throughout, once it `is_meaningful`: nothing, if a query may leave a condition no value."""
+    queries = (node for part in sequent.conditions for node in subterms(part) if is_query(node))
+    if not all(isinstance(query, Call) and library().is_total(query) for query in queries):
+        return []
+    numbers = [(name, over) for name, over in sequent.variables if is_op(over, "R", "Z", "N")]
+    return conjuncts(*memberships(numbers), *sequent.conditions)
+
+
 @rule
 @tolerating(anything=True)
 def consequence(claim: Term, facts: list[Term]) -> Iterator[Need]:
@@ -63,8 +73,7 @@ def consequence(claim: Term, facts: list[Term]) -> Iterator[Need]:
         yield from facts
         return
     sequent = Sequent.of(claim)
-    assumed = () if any(map(has_query, sequent.conditions)) else conjuncts(*sequent.conditions)
-    require(truth(sequent.body, {*facts, *assumed}) is True, "the facts do not imply the claim")
+    require(truth(sequent.body, {*facts, *_assumed(sequent)}) is True, "the facts do not imply the claim")
     yield from (sequent.is_meaningful, *map(sequent.under, facts))
 
 
@@ -83,13 +92,18 @@ def example(claim: Term, values: list[Term]) -> Iterator[Need]:
 @rule
 @tolerating(anything=True)
 def instance(claim: Term, general: Term, values: list[Term]) -> Iterator[Need]:
-    """A case of a universal fact, for all values of the claim's own variables."""
-    binder, affirmed = _signed_quantifier(general)
+    """A case of a universal fact or an implication, which is proved or is one of the claim's conditions."""
+    binder, affirmed = (
+        (Binder("forall", (), general.children[:1], general.children[1]), True)
+        if is_op(general, "implies")
+        else _signed_quantifier(general)
+    )
     require(affirmed and binder.kind == "forall", "the general fact must be universal")
     allowed, body = instance_of(binder, values)
     variables, conditions, conclusion = ((), (), claim) if claim == body else universal_parts(claim)
     require(conclusion == body, "the claim is not that case of the fact")
-    yield general
+    context = Sequent(variables, conditions)
+    yield context.is_meaningful if general.free and general in _assumed(context) else general
     yield forall(variables, conditions, allowed)
 
 
