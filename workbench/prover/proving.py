@@ -12,13 +12,15 @@ from ..checker.operators import CONNECTIVES
 from ..checker.rules.restatements import read_off
 from ..checker.statements import negation
 from ..checker.steps import Step, checked, derive
-from ..checker.terms import Binder, Term, is_op
+from ..checker.terms import REALS, Binder, Term, is_op, subterms
 from .calculus import by_calculus
 from .goals import to_the_end
+from .instances import Instantiation
 from .reals.counterexamples import Fails, evaluated, refutation
 from .reals.long_ranges import by_linear_algebra, can_be_listed, is_long
 from .reals.stages import Effort, decided_by_solver, stages
 from .reals.witnesses import listed
+from .sequences.loops import has_sequence
 
 __all__ = ["Effort", "by", "decide", "deciding", "prove"]
 
@@ -51,6 +53,8 @@ def decide(statement: Term, effort: Effort = Effort.ROUTINE) -> Step | None:
 def deciding(statement: Term, effort: Effort) -> Work:
     """`decide`, in stretches. Use it with `yield from`."""
     clock.check()
+    if is_op(statement, "in") and is_op(statement.children[0], "sequence") and statement.children[1] == REALS:
+        return Instantiation("finite_terms_are_real", x=statement.children[0]).shown_by(prove)
     if (plain := read_off(statement)) != statement:
         return (yield from _with_entries_read(statement, plain, effort))
     with contextlib.suppress(Rejected):
@@ -134,6 +138,15 @@ def _by_duality(statement: Binder, effort: Effort) -> Work:
 
 
 def _universal(statement: Binder, effort: Effort) -> Work:
+    if has_sequence(statement):
+        from .sequences.deciding import attempts
+
+        for found in attempts(statement, effort, decide):
+            if found:
+                return found
+            yield 0
+        if any(is_op(node, "entry") for node in subterms(statement)):
+            return None
     for least, cost, attempt in stages(statement, effort, decide):
         if effort >= least:
             yield cost

@@ -37,6 +37,7 @@ from ..checker.theory import Sort, library
 from .calculus import explicit, read_function, refuse_stray_distribution
 from .classes import check_points, read_class, read_family, with_named_points
 from .coordinates import in_coordinates
+from .distributions import refuse_stray_moment, with_means
 from .errors import InputError
 from .expectations import expect
 from .fields import field_of, in_field, reduced_points, without_fields
@@ -54,7 +55,7 @@ from .valued_classes import read_table, with_labels
 def read(term: Term, bound: Domains | None = None) -> Term:
     """The term with its classes and losses explicit. Reading it again changes nothing."""
     if bound is None:
-        term, bound = in_coordinates(term).term, {}
+        term, bound = in_coordinates(with_means(term)).term, {}
     match term:
         case Family():
             return _scope(read_family(term, bound), bound)
@@ -80,6 +81,7 @@ def _typed(term: Term, sort: Sort, bound: Domains) -> Term:
 
 def _application(term: App, bound: Domains) -> Term:
     refuse_stray_distribution(term)
+    refuse_stray_moment(term)
     op, args = term.op, [read(arg, bound) for arg in term.args]
     sorts: list[Sort] = ["number"] * len(args)
     if op in ("==", "!=") and sort_of(args[0], bound) == sort_of(args[1], bound) == "truth":

@@ -30,6 +30,7 @@ from ..checker.terms import (
 from .classes import bare_class, read_family
 from .conventions import closure, read
 from .coordinates import in_coordinates
+from .distributions import with_means
 from .errors import InputError
 from .greek import GREEK
 from .hints import LOSSES, VECTORS
@@ -334,7 +335,7 @@ def refuse_doubts(
 
 def read_typed(typed: Term, defined: Iterable[str] = ()) -> Term:
     """Read what a user typed, or refuse it."""
-    plain = in_coordinates(typed)
+    plain = in_coordinates(with_means(typed))
     question = read(plain.term, {})
     if plain.term is not typed:  # a short loop has been written out
         text = _Text(typed, question, frozenset(), frozenset())

@@ -28,6 +28,7 @@ from ..checker.terms import (
     term_of,
 )
 from .calculus import SIDES, distribution
+from .distributions import MOMENTS, moment
 from .errors import InputError
 from .hints import function_hint, suggestion
 from .loops import item_at
@@ -48,7 +49,7 @@ def domain(term: Term, element: Term | None = None) -> Term:
             return domain(base) if names_numbers else app("^", domain(base), size, place=term.place)
         case App("range" | "GF" | "classes" | "set"):
             return term
-        case App(law) if law in DISTRIBUTIONS:
+        case App(law) if law in (*DISTRIBUTIONS, "distributions"):
             return term
         case App("list" | "tuple", (low, high)):
             fix = f"Write where {low} <= x <= {high} for an interval, or {{{low}, {high}}} for two values."
@@ -226,6 +227,8 @@ def _bound(signature: Signature, args: list[Term], options: list[Option], place:
 def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
     args = [argument for argument in arguments if isinstance(argument, Term)]
     options = [argument for argument in arguments if not isinstance(argument, Term)]
+    if name in MOMENTS:
+        return moment(name, args, bool(options), place)
     if name in DISTRIBUTIONS:
         return distribution(name, args, bool(options), place)
     if name == "limit" and len(args) == 3 and args[2] in SIDES.values() and not options:

@@ -444,7 +444,12 @@ def _reading(name: str, arguments: tuple[Parameter, ...], example: str, result: 
     return Signature(name, arguments, result, "", f"{name}({example})", options, is_reading=True)
 
 
+_RANDOM = Parameter("X", "number", "a distribution")
 READINGS = (
+    Signature("distributed", (_RANDOM, *ENDS), "truth", "", "distributed(X, 0, 1)", is_reading=True),
+    Signature(
+        "has_mean", (_RANDOM, FUNCTION, _CENTRE), "truth", "", "has_mean(X, x -> x, m)", is_reading=True
+    ),
     _reading("given", (Parameter("value", "number", "a number"),), "x, assuming=x > 0"),
     _reading("infinite_product", (FUNCTION, START), "k -> 1 - 1/k^2, 2"),
     _reading("two_sided_limit", (FUNCTION, POINT), "x -> sin(x)/x, 0"),

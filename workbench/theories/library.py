@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..checker.errors import Rejected
-from ..checker.sorts import sort_of
+from ..checker.sorts import has_query, sort_of
 from ..checker.terms import TRUE, Call, Term
 from ..checker.theory import Definition, Sort, Theorem
 from ..reading.signatures import COUNTS, SIGNATURES
@@ -116,6 +116,8 @@ class _Library:
     def is_total(self, call: Call) -> bool:
         from .calibration.procedures.totality import is_plainly_total
 
+        if call.name in ("distributed", "has_mean"):  # their definitions guard all that they read
+            return not any(map(has_query, call.args))
         return call.name in SIGNATURES and is_plainly_total(call)
 
     def load_procedures(self) -> None:

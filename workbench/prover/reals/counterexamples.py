@@ -1,5 +1,6 @@
 """The search for a point at which a universal statement fails. The checker confirms each."""
 
+import contextlib
 import functools
 import itertools
 import math
@@ -7,13 +8,14 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from workbench.checker import clock
-from workbench.checker.arithmetic.balls import precision
+from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, TooLarge, Undefined
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.inequalities.covers import BITS
 from workbench.checker.inequalities.regions import Box
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.logic import instance_of
-from workbench.checker.statements import all_of, memberships, negation
+from workbench.checker.statements import all_of, conjuncts, memberships, negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Num, Term, is_op
 
@@ -27,6 +29,7 @@ _REAL = (0, 1, -1, Fraction(1, 2), 2, Fraction(-1, 2), -2, Fraction(1, 10), 3, 1
 _MOST_TRIALS = 60
 _MOST_SUSPECTS = 6
 _LONGEST_LOOP = 20_000
+_LONGEST_EXACT = 15
 
 
 class Fails(Exception):
@@ -123,6 +126,32 @@ def admitted(statement: Binder, draws: int) -> Iterator[Values]:
     return (_as_values(point) for point in (sampler.point(2) for _ in range(draws)) if point)
 
 
+def _sides(comparison: Term) -> str:
+    """Short rationals exactly, and other numbers with enough digits to tell them apart."""
+    exact = [literal(value(side)) for side in comparison.children]
+    with precision(4 * BITS):
+        for digits in (6, 12, 24, 48):
+            rounded = [enclose(side).str(digits, radius=False) for side in exact]
+            if rounded[0] != rounded[1]:
+                break
+    is_short = (isinstance(side, Num) and len(str(side)) <= _LONGEST_EXACT for side in exact)
+    left, right = (
+        str(e) if short else f"about {r}" for e, r, short in zip(exact, rounded, is_short, strict=True)
+    )
+    return f"the left side is {left}, and the right side is {right}"
+
+
+def falsehood(body: Term, shown: Term | None = None) -> str:
+    """That a closed statement is false, with both sides of the comparison in it that fails."""
+    pairs = zip(conjuncts(body), conjuncts(shown or body), strict=False)
+    with contextlib.suppress(Rejected):
+        for part, text in pairs:
+            if is_op(part, *COMPARISONS) and not holds(part):
+                is_plain = all(isinstance(side, Num) for side in text.children)
+                return f"{str(text)[:200]} is false" + f": {_sides(part)}" * (not is_plain)
+    return f"{str(shown or body)[:200]} is false"
+
+
 def refutation(statement: Binder, values: Mapping[str, Term]) -> Step | None:
     """`not statement`, if it fails at these values."""
     if not (values.keys() >= set(statement.names) and succeeds(fails_at, statement, values)):
@@ -134,7 +163,7 @@ def refutation(statement: Binder, values: Mapping[str, Term]) -> Step | None:
     step = derive(
         "example", negation(statement), evaluated(allowed), evaluated(body), values=list(values.values())
     )
-    return step.explained(f"at {listed(values)}, {str(body)[:200]} is false", counterexample=values)
+    return step.explained(f"at {listed(values)}, {falsehood(body)}", counterexample=values)
 
 
 def quick_refutation(statement: Binder, draws: int = 24, descents: int = 0) -> Step | None:

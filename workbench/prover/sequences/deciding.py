@@ -1,0 +1,37 @@
+"""The order of the attempts on a universal statement about sequences."""
+
+import contextlib
+from collections.abc import Iterator
+
+from workbench.checker.errors import Rejected
+from workbench.checker.sequents import sequent_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import Term
+
+from ..reals.stages import Effort
+from .counterexamples import refutations
+from .deduction import Decide, Deduction
+from .induction import by_induction, lengths
+from .sums import supply
+
+
+def inductively(statement: Term, name: str, decide: Decide) -> Step:
+    deduction = Deduction(decide, supply)
+    step = by_induction(deduction, sequent_of(statement), name)
+    return deduction.by("assumed_instances", statement, step, instances=[])
+
+
+def attempts(statement: Term, effort: Effort, decide: Decide) -> Iterator[Step | None]:
+    """Steps for the statement or its negation, and None for each attempt that fails."""
+    if effort == Effort.THOROUGH:  # a side condition is seldom false
+        yield from refutations(statement, decide, Effort.QUICK)
+    with contextlib.suppress(Rejected):
+        yield Deduction(decide, supply).show(statement)
+    if effort == Effort.QUICK:
+        return
+    yield from refutations(statement, decide, Effort.ROUTINE)
+    for name in lengths(sequent_of(statement)):
+        with contextlib.suppress(Rejected):
+            yield inductively(statement, name, decide)
+    if effort == Effort.THOROUGH:
+        yield from refutations(statement, decide, effort)

@@ -1,0 +1,449 @@
+"""Prove a statement about sums or expectations from one about real numbers that stand for them.
+
+Each counterexample to the real statement calls for one more fact that rules it out, until none is left.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.definedness import defined, truly
+from workbench.checker.equivalence import normal_key, same
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.evaluate import holds
+from workbench.checker.rules.logic import instance_of
+from workbench.checker.sequents import Sequent, sequent_of, whole_names
+from workbench.checker.sorts import has_quantifier, has_query
+from workbench.checker.statements import all_of, conjuncts, memberships, negation
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import (
+    INTEGERS,
+    REALS,
+    TRUE,
+    ZERO,
+    App,
+    Binder,
+    Declaration,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
+
+from ..instances import Given, Instantiation
+from ..reals.counterexamples import Values, breaks, evident_failure, suspects
+from ..reals.linear import linear_attempt
+from ..reals.stages import Effort
+from ..reals.witnesses import succeeds
+from ..reals.zeros import linear_in
+from .loops import Naming, has_sequence, in_sight, is_aggregate, loop_of
+
+Decide = Callable[[Term, Effort], Step | None]
+_DEEPEST = 4  # of searches for facts within each other
+_MOST_ROUNDS = 24
+_MOST_INSTANCES = 16
+_SECONDS_FOR_REALS = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """Something that may hold throughout a context. It is proved only once it is needed."""
+
+    body: Term
+    proof: Callable[[], Step]
+    why: str = ""
+    is_plausible: Callable[[], bool] = lambda: True
+
+
+@dataclass
+class Supply:
+    """The facts that are always worth stating, and those to try, the likeliest first."""
+
+    laws: list[Fact] = field(default_factory=list)
+    candidates: Iterable[Fact] = ()
+
+
+def is_plain(condition: Term) -> bool:
+    return not (has_query(condition) or has_quantifier(condition))
+
+
+class Problem:
+    """A sequent with no quantifier in its body, and the same about real numbers."""
+
+    def __init__(self, deduction: Deduction, sequent: Sequent) -> None:
+        self.deduction, self.sequent, self.naming = deduction, sequent, Naming(sequent.names)
+        self.conditions = [
+            c for c in sequent.conditions if is_plain(c) and c not in memberships(sequent.variables)
+        ]
+        self.integers = whole_names(sequent.variables)
+
+    def real(self, conditions: Iterable[Term], body: Term, *more: tuple[str, Term]) -> Binder:
+        """With a real variable for each entry and loop. Totals come first, since they bound entries."""
+        *stated, body = (self.naming.plain(part) for part in (*conjuncts(*conditions), body))
+        free = body.free.union(*(part.free for part in stated))
+        named = sorted(self.naming.terms, key=lambda name: not is_aggregate(self.naming.terms[name]))
+        declared = (*self.sequent.variables, *more, *((name, REALS) for name in named))
+        variables = tuple(pair for pair in declared if pair[0] in free) or declared[:1]
+        return Binder("forall", variables, tuple(dict.fromkeys(c for c in stated if c != TRUE)), body)
+
+    def follows(self, fact: Term, *assumed: Term, more: Sequence[Declaration] = ()) -> bool:
+        """Whether linear reasoning gets the fact from the conditions."""
+        with contextlib.suppress(Rejected):
+            stated = (c for c in self.conditions if self.truly(c) == self.naming.plain(c))
+            return isinstance(linear_attempt(self.real((*stated, *assumed), fact, *more), 24), Step)
+        return False
+
+    def indices(self, terms: Iterable[Term]) -> list[Term]:
+        """Those of the entries in sight, and the variables that are confined to a range."""
+        found = [term.children[1] for term in in_sight(terms) if is_op(term, "entry")]
+        ranged = (c.children for c in self.conditions if is_op(c, "in"))
+        return list(dict.fromkeys((*found, *(index for index, over in ranged if is_op(over, "range")))))
+
+    def cases(
+        self, general: Term, indices: Sequence[Term], *assumed: Term, more: Sequence[Declaration] = ()
+    ) -> Iterator[tuple[list[Term], Term]]:
+        """An assumption about every index, at those values in its range that bear on the given indices."""
+        if not (isinstance(general, Binder) and general.kind == "forall"):
+            return
+        positions = [node.children[1] for node in subterms(general) if is_op(node, "entry")]
+
+        def values(name: str) -> Iterable[Term]:
+            shifts = (cancelled(at - Var(name)) for at in positions if linear_in(at, name))
+            shifted = (cancelled(i - s) for s in shifts if not s.free and s != ZERO for i in indices)
+            return dict.fromkeys((*indices, *shifted))
+
+        for chosen in itertools.islice(itertools.product(*map(values, general.names)), _MOST_INSTANCES):
+            allowed, body = instance_of(general, list(chosen))
+            if is_plain(allowed) and self.follows(allowed, *assumed, more=more):
+                yield list(chosen), body
+
+    def instances(self, terms: Iterable[Term]) -> Iterator[Fact]:
+        """What the assumptions say of the entries in sight, which agree where their indices do."""
+        terms = list(terms)
+        for general in self.sequent.conditions:
+            for values, body in self.cases(general, self.indices(terms)):
+                if is_plain(body):
+                    claim, data = self.sequent.under(body), {"general": general, "values": values}
+                    yield Fact(body, lambda c=claim, d=data: self.deduction.by("instance", c, **d))  # type: ignore[misc]
+                    terms.append(body)
+        entries = dict.fromkeys(term for term in in_sight(terms) if is_op(term, "entry"))
+        for one, other in itertools.combinations(entries, 2):
+            (a, i), (b, j) = one.children, other.children
+            if a == b and not self.follows(app("!=", i, j)):
+                equal = app("==", one, other)
+                body = equal if self.follows(app("==", i, j)) else app("implies", app("==", i, j), equal)
+                yield Fact(body, lambda b=body: self._by_congruence(b))  # type: ignore[misc]
+
+    def _by_congruence(self, body: Term) -> Step:
+        whole = (c for c in self.conditions if c.free <= self.integers and not has_sequence(c))
+        found = linear_attempt(Sequent(self.sequent.variables, tuple(whole), body).statement, 40, True)
+        if not isinstance(found, Step):
+            raise Undecided("the entries may differ")
+        return self.deduction.specialised(found, self.sequent)
+
+    def cite(self, name: str, *guards: Term, **values: Given) -> Fact:
+        """A theorem's conclusion, wherever the guards hold."""
+        context = self.sequent.assuming(*guards)
+        theorem = Instantiation(name, context, **values)
+        body = Sequent.of(theorem.instance.conclusion).body
+        return self.guarded(guards, body, lambda: theorem.shown_by(self.deduction.show))
+
+    def guarded(self, guards: Sequence[Term], body: Term, proof: Callable[[], Step], **rest: Any) -> Fact:
+        if not (guards := [guard for guard in conjuncts(*guards) if guard != TRUE]):
+            return Fact(body, proof, **rest)
+        whole = app("implies", all_of(guards), body)
+        return Fact(whole, lambda: self.deduction.by("parts", self.sequent.under(whole), proof()), **rest)
+
+    def statement(self, facts: Sequence[Fact]) -> Binder:
+        known = (*self.conditions, *(fact.body for fact in facts))
+        return self.real(map(self.truly, known), self.sequent.body)
+
+    def truly(self, known: Term) -> Term:
+        """With the condition for a value, which the real numbers would not meet by themselves."""
+        return (
+            known
+            if is_op(known, "implies") and known not in self.conditions
+            else truly(self.naming.plain(known), self.integers)
+        )
+
+    def is_broken(self, fact: Fact, point: Values) -> bool:
+        """Whether the fact rules out the point. A variable that the point lacks may be anything."""
+        body = self.naming.plain(fact.body)
+        return body.free <= point.keys() and succeeds(holds, negation(substitute(body, point)))
+
+
+def _connected(statement: Binder) -> Binder:
+    """Without the conditions that share no variable with the body, directly or through others."""
+    names = statement.body.free
+    for _ in statement.conditions:
+        names = names.union(*(c.free for c in statement.conditions if not names.isdisjoint(c.free)))
+    variables = tuple(pair for pair in statement.variables if pair[0] in names)
+    kept = tuple(c for c in statement.conditions if c.free <= names)
+    return Binder("forall", variables, kept, statement.body) if variables else statement
+
+
+class Deduction:
+    """`supply` gives the facts of a subject. `means` are variables about which it may know something."""
+
+    def __init__(
+        self, decide: Decide, supply: Callable[[Problem], Supply], means: frozenset[str] = frozenset()
+    ) -> None:
+        self.decide, self.supply, self.means = decide, supply, means
+        self._known: dict[Hashable, Step | None] = {}
+        self._depth = 0
+
+    def by(self, rule: str, claim: Term, /, *premises: Step, **data: Any) -> Step:
+        return checked(rule, claim, data, premises, self.show)
+
+    def learn(self, step: Step) -> Step:
+        """A conjunction is known by its parts."""
+        self._known[normal_key(step.claim)] = step
+        sequent = Sequent.of(step.claim)
+        for part in sequent.body.children if is_op(sequent.body, "and") else ():
+            assumed = self.by("consequence", sequent.assuming(sequent.body).under(part), facts=[])
+            self.learn(self.by("cut", sequent.under(part), step, assumed, lemmas=[sequent.body]))
+        return step
+
+    def can_show(self, statement: Term) -> bool:
+        return succeeds(self.show, statement)
+
+    def show(self, statement: Term) -> Step:
+        """A step for the statement as it is spelled. One that is under way counts as not shown."""
+        clock.check()
+        if (key := normal_key(statement)) not in self._known:
+            self._known[key] = None
+            try:
+                self._known[key] = self._attack(statement)
+            except clock.OutOfTime:
+                del self._known[key]
+                raise
+        if (step := self._known[key]) is None:
+            raise Undecided(f"no proof was found that {str(statement)[:300]}")
+        return self._restated(statement, step)
+
+    def _restated(self, statement: Term, step: Step) -> Step:
+        return step if step.claim == statement else self.by("cut", statement, step, lemmas=[])
+
+    def specialised(self, step: Step, context: Sequent, **values: Term) -> Step:
+        general = step.claim
+        assert isinstance(general, Binder)
+        listed = [values.get(name, Var(name)) for name in general.names]
+        if same(claim := context.under(instance_of(general, listed)[1]), general):
+            return step
+        return self.by("instance", claim, step, general=general, values=listed)
+
+    def _proved(self, statement: Term, effort: Effort = Effort.ROUTINE) -> Step:
+        if (step := self.decide(statement, effort)) is None or step.claim != statement:
+            raise Undecided(f"no proof was found that {str(statement)[:300]}")
+        return step
+
+    def _attack(self, statement: Term) -> Step:
+        if is_op(statement, "and"):
+            return self.by("consequence", statement, facts=list(statement.children))
+        if not (isinstance(statement, Binder) and statement.kind == "forall"):
+            return self._proved(statement)
+        stated = conjuncts(*memberships(statement.variables), *statement.conditions)
+        parts = conjuncts(statement.body)
+        if parts[1:] or parts[0] in stated:
+            return self.by("consequence", statement, facts=[part for part in parts if part not in stated])
+        if twin := next((part for part in stated if same(part, statement.body)), None):
+            return self._restated(
+                statement, self.by("consequence", Sequent.of(statement).under(twin), facts=[])
+            )
+        if (sequent := sequent_of(statement)).statement != statement:
+            return self.by("assumed_instances", statement, self.show(sequent.statement), instances=[])
+        for position, condition in enumerate(sequent.conditions):
+            if is_plain(condition) and sequent.body in conjuncts(
+                defined(condition, whole_names(sequent.variables))
+            ):
+                before = Sequent(sequent.variables, sequent.conditions[:position], sequent.body)
+                return self.specialised(self.show(before.statement), sequent)
+        for narrower in self._narrower(sequent):
+            with contextlib.suppress(Rejected):
+                return self.specialised(self.show(narrower.statement), sequent)
+        match sequent.body:
+            case App("in", (element, App("R"))) if not isinstance(element, Var):
+                return Instantiation("finite_terms_are_real", sequent, x=element).shown_by(self.show)
+            case Binder("exists"):
+                return self._by_example(sequent)
+            case _ if has_quantifier(sequent.body):
+                return self._by_parts(statement)
+        return self._by_reals(Problem(self, sequent))
+
+    def _narrower(self, sequent: Sequent) -> Iterator[Sequent]:
+        """Without idle variables; and a side condition without what is assumed of other totals."""
+        own = set(map(normal_key, in_sight([sequent.body])))
+        totals = ({normal_key(t) for t in in_sight([c]) if is_aggregate(t)} for c in sequent.conditions)
+        kept = [
+            c for c, some in zip(sequent.conditions, totals, strict=True) if some <= own or not self._depth
+        ]
+        free = sequent.body.free.union(*(condition.free for condition in kept))
+        variables = tuple(pair for pair in sequent.variables if pair[0] in free)
+        if variables and (narrower := Sequent(variables, tuple(kept), sequent.body)) != sequent:
+            yield narrower
+
+    def _by_parts(self, statement: Binder) -> Step:
+        return checked("parts", statement, {}, (), self.show)
+
+    def _by_example(self, sequent: Sequent) -> Step:
+        inner = sequent.body
+        assert isinstance(inner, Binder)
+        ends = [end for _, over in inner.variables for end in over.children]
+        wholes = [Var(name) for name in reversed(sequent.names) if name in whole_names(sequent.variables)]
+        guesses = dict.fromkeys((*ends[:1], *wholes, *ends))
+        for values in itertools.islice(itertools.product(guesses, repeat=len(inner.names)), _MOST_INSTANCES):
+            with contextlib.suppress(Rejected):
+                return self.by("example", sequent.statement, values=list(values))
+        return self._by_some_index(sequent, self._existential(sequent))
+
+    def _existential(self, sequent: Sequent) -> Term:
+        """An assumption that some index has a property, where none is yet known to have it."""
+        for condition in sequent.conditions:
+            if (
+                (loop := loop_of(condition))
+                and loop.kind == "exists"
+                and not _has_witness(sequent, loop.function)
+            ):
+                return condition
+        raise Undecided(f"no proof was found that {str(sequent.statement)[:300]}")
+
+    def _by_some_index(self, sequent: Sequent, existential: Term, *premises: Step) -> Step:
+        assert (loop := loop_of(existential))
+        theorem = Instantiation(
+            "some_index", sequent, a=loop.first, b=loop.last, P=loop.function, goal=sequent.body
+        )
+        steps = [*premises, *map(self.show, (need for need in theorem.instance.hypotheses[-1:]))]
+        return theorem.shown_by(self.show, *steps, claim=sequent.statement)
+
+    def _by_reals(self, problem: Problem) -> Step:
+        sequent = problem.sequent
+        if isinstance(found := self._tried(_connected(problem.statement([])), Effort.QUICK), Step):
+            return self._concluded(problem, [], found)
+        facts = list(problem.instances((sequent.body, *problem.conditions)))
+        found = self._tried(
+            problem.statement(facts), Effort.QUICK if self._has_totals(problem) else Effort.ROUTINE
+        )
+        if isinstance(found, Step):
+            return self._concluded(problem, facts, found)
+        with contextlib.suppress(Undecided):
+            existential = self._existential(sequent)
+            return self._by_some_index(sequent, existential)
+        if step := self._by_attained_extreme(problem):
+            return step
+        require(self._has_totals(problem) and self._depth < _DEEPEST, "the real statement is not proved")
+        self._depth += 1
+        try:
+            return self._by_facts(problem)
+        finally:
+            self._depth -= 1
+
+    def _has_totals(self, problem: Problem) -> bool:
+        terms = (problem.sequent.body, *problem.conditions)
+        return any(map(is_aggregate, in_sight(terms))) or any(
+            not self.means.isdisjoint(t.free) for t in terms
+        )
+
+    def _by_attained_extreme(self, problem: Problem) -> Step | None:
+        sequent = problem.sequent
+        for term in in_sight((sequent.body, *problem.conditions)):
+            if (loop := loop_of(term)) and loop.kind in ("max", "min"):
+                attained = problem.cite("extreme_is_attained", kind=2 + (loop.kind == "min"), **loop.values)
+                if (inner := loop_of(attained.body)) and not _has_witness(sequent, inner.function):
+                    with contextlib.suppress(Rejected):
+                        step = self._by_some_index(sequent, attained.body, attained.proof())
+                        return step.explained(f"let j be an index at which {term} is attained")
+        return None
+
+    def _by_facts(self, problem: Problem) -> Step:
+        supply = self.supply(problem)
+        seen = (problem.sequent.body, *problem.conditions, *(law.body for law in supply.laws))
+        facts, pool = [*problem.instances(seen), *supply.laws], _Remembered(supply.candidates)
+        used = set(facts)
+        for _ in range(_MOST_ROUNDS):
+            found = self._tried(problem.statement(facts), Effort.ROUTINE)
+            if isinstance(found, Step):
+                if not (failed := next((fact for fact in facts if not self._learnt(fact)), None)):
+                    return self._concluded(problem, facts, found)
+                facts.remove(failed)
+                continue
+            require(found, "the real statement stays open")
+            helpful = (
+                f for f in pool if f not in used and problem.is_broken(f, found or {}) and f.is_plausible()
+            )
+            if not (fact := next(helpful, None)):
+                break
+            facts.append(fact)
+            used.add(fact)
+        raise Undecided("no further fact was found")
+
+    def _learnt(self, fact: Fact) -> bool:
+        with contextlib.suppress(Rejected):
+            if fact not in self._known:
+                step = fact.proof()
+                self._known[fact] = self.learn(step.explained(fact.why) if fact.why else step.as_routine())
+        return self._known.get(fact) is not None
+
+    def _tried(self, statement: Binder, effort: Effort) -> Step | Values | None:
+        """A proof; or a point at which the statement is false or has no value."""
+        with contextlib.suppress(Rejected):
+            if isinstance(found := linear_attempt(statement, 40), Step):
+                return found
+            point = {name: found[name] for name in statement.names}
+            if breaks(statement, point):
+                return point
+        if effort == Effort.QUICK:
+            return None
+        suspected = (values for values in suspects(statement, 40) if breaks(statement, values))
+        if failure := evident_failure(statement) or next(suspected, None):
+            return failure
+        with clock.attempt(_SECONDS_FOR_REALS):
+            for each in dict.fromkeys((_connected(statement), defined(statement), statement)):
+                step = self.decide(each, effort)
+                if step and step.claim == each and each != defined(statement):
+                    return step
+                if step and (values := _counterexample(step)).keys() >= set(statement.names):
+                    return values
+        return None
+
+    def _concluded(self, problem: Problem, facts: Sequence[Fact], general: Step) -> Step:
+        require(all(map(self._learnt, facts)), "an assumption could not be used")
+        step = self.specialised(general.as_routine(), problem.sequent, **problem.naming.terms)
+        step = self._restated(problem.sequent.statement, step)
+        reasons = [fact.why for fact in facts if fact.why]
+        return (
+            step.explained("; ".join((*reasons, "the rest is about a few real numbers"))) if reasons else step
+        )
+
+
+def _counterexample(step: Step) -> Values:
+    found = step.shows.get("counterexample")
+    return found or next(filter(None, map(_counterexample, step.premises)), {})
+
+
+def _has_witness(sequent: Sequent, predicate: Term) -> bool:
+    assert isinstance(predicate, Binder)
+    stated = set(map(normal_key, sequent.conditions))
+    indices = (name for name, over in sequent.variables if over == INTEGERS)
+    cases = (conjuncts(substitute(predicate.body, {predicate.names[0]: Var(name)})) for name in indices)
+    return any(stated.issuperset(map(normal_key, parts)) for parts in cases)
+
+
+class _Remembered:
+    """A generator that may be read from its start again and again."""
+
+    def __init__(self, source: Iterable[Fact]) -> None:
+        self._source, self._seen = iter(source), list[Fact]()
+
+    def __iter__(self) -> Iterator[Fact]:
+        yield from list(self._seen)
+        for fact in self._source:
+            self._seen.append(fact)
+            yield fact

@@ -1,0 +1,319 @@
+"""Inequalities that hold at each point, and so between sums or between expectations.
+
+A candidate touches a summand at a few points, as its tangent or its chord does. Samples sort out the false ones.
+"""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from flint import arb
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.balls import precision
+from workbench.checker.arithmetic.normal import normal
+from workbench.checker.arithmetic.pieces import pieces, replaced
+from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
+from workbench.checker.calculus import derivative
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.folding import folded_app
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import all_of, conjuncts
+from workbench.checker.steps import Step
+from workbench.checker.terms import (
+    ONE,
+    REALS,
+    TRUE,
+    ZERO,
+    Declaration,
+    Num,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
+
+from ..reals.linear_forms import linear_solution, term_of_form
+from ..reals.sampling import Point, Sampler, slack
+from ..reals.search import opaque_parts
+from ..reals.zeros import ends_of, zeros
+from .deduction import Fact, Problem
+
+RELATIONS = ("==", ">=", ">")  # in the order in which the theorems number them
+_SAMPLES = 80
+_MOST_NODES = 5
+Weights = Mapping[Term, Term]  # the factor of each total; that of ONE multiplies the mass
+Node = tuple[Term, bool]  # where a candidate meets the summand, and whether it is tangent there
+
+
+@dataclass
+class Average:
+    """Sums over one range, or expectations under one distribution. Its terms are about real numbers."""
+
+    problem: Problem
+    integrands: dict[Term, Term]  # for each total
+    mass: Term
+    point: tuple[Declaration, ...]  # the variables that an integrand has besides the entries
+    support: list[Term]  # what is known of the point
+    is_occupied: Term  # that there is a point
+    cite: Callable[[Sequent, Weights, int], Step]
+    how: str
+
+    def __post_init__(self) -> None:
+        self.contact = self.problem.naming.new("r")
+        outside = self.problem.real(self.problem.conditions, self.problem.sequent.body).names
+        inside = frozenset().union(*(f.free for f in self.integrands.values()))
+        self.coordinates = sorted(inside.difference(outside, *(total.free for total in self.integrands)))
+
+    def _combined(self, weights: Weights, one: Term, others: Mapping[Term, Term]) -> Term:
+        """As the theorems write it."""
+        parts = (folded_app("*", factor, others[total]) for total, factor in weights.items() if total != ONE)
+        return folded_app("+", folded_app("*", weights.get(ONE, ZERO), one), folded_app("+", *parts))
+
+    @functools.cached_property
+    def _samples(self) -> list[tuple[Point, dict[str, arb]]]:
+        simple = map(self.problem.truly, self.problem.conditions)
+        used = all_of(app(">=", term, self.contact) for pair in self.integrands.items() for term in pair)
+        body = all_of([used, app(">=", self.mass, 0), self.problem.sequent.body])
+        stated = (
+            *simple,
+            *self.support,
+            *(defined(f, self.problem.integers) for f in self.integrands.values()),
+        )
+        sampler = Sampler(self.problem.real(stated, body, *self.point, (self.contact.name, REALS)))
+        points = itertools.islice(filter(None, (sampler.point(1) for _ in range(5 * _SAMPLES))), _SAMPLES)
+        with precision(128):
+            return [(point, {name: arb(number) for name, number in point.items()}) for point in points]
+
+    def seems_true(self, pointwise: Term) -> bool:
+        clock.check()
+        with precision(128):
+            for point, balls in self._samples:
+                with contextlib.suppress(Rejected):
+                    if slack(pointwise, point, balls) < 0:
+                        return False
+        return True
+
+    def fact(
+        self, weights: Weights, op: str, *guards: Term, contact: Term | None = None, told: bool = True
+    ) -> Fact:
+        """`contact` is the value that the variable of that name takes, once the points are summed over."""
+        problem, concrete = self.problem, self.problem.naming.concrete
+        weights = {total: factor for total, factor in weights.items() if factor != ZERO}
+        needs = (defined(factor, problem.integers) for factor in weights.values())
+        guard = all_of([*guards, *needs, self.is_occupied if op == ">" else TRUE])
+        pointwise = app(op, self._combined(weights, ONE, self.integrands), 0)
+        averaged = app(op, self._combined(weights, self.mass, {total: total for total in weights}), 0)
+        at = {} if contact is None else {self.contact.name: concrete(contact)}
+        outer = [
+            *(defined(value, problem.integers) for value in at.values()),
+            substitute(concrete(guard), at),
+        ]
+
+        def proof() -> Step:
+            variables = (*problem.sequent.variables, *((name, REALS) for name in at))
+            context = Sequent(variables, problem.sequent.conditions).assuming(concrete(guard))
+            step = self.cite(context, weights, RELATIONS.index(op))
+            return problem.deduction.specialised(step, problem.sequent.assuming(*outer), **at)
+
+        return problem.guarded(
+            outer,
+            substitute(concrete(averaged), at),
+            proof,
+            why=self._told(weights, op, contact) if told else "",
+            is_plausible=functools.cache(lambda: self.seems_true(app("implies", guard, pointwise))),
+        )
+
+    def _told(self, weights: Weights, op: str, contact: Term | None) -> str:
+        signed = {self.integrands.get(total, ONE): factor for total, factor in weights.items()}
+        left = {f: factor for f, factor in signed.items() if not str(factor).startswith("-")}
+        right = {f: cancelled(-factor) for f, factor in signed.items() if f not in left}
+        shown = self.problem.naming.shown
+        text = f"{self.how} {shown(app(op, term_of_form(left), term_of_form(right)))}"
+        return text if contact is None else f"{text}, with {self.contact} = {shown(contact)}"
+
+    def signs(self) -> Iterator[Fact]:
+        for total, f in self.integrands.items():
+            for op, side in itertools.product((">=", ">"), (ONE, -ONE)):
+                yield self.fact({total: side}, op, told=False)
+            if is_op(f, "if"):
+                yield self.fact({ONE: ONE, total: -ONE}, ">=", told=False)
+
+    def identities(self) -> Iterator[Fact]:
+        """The linear relations between the integrands."""
+        forms: dict[Term, dict[Term, Term]] = {ONE: {ONE: ONE}}
+        for total, f in sorted(self.integrands.items(), key=lambda pair: _complexity(pair[1])):
+            with contextlib.suppress(Rejected):
+                own, unknowns = self.monomials(f), {other: Var(f"#{k}") for k, other in enumerate(forms)}
+                equations = [
+                    app(
+                        "+",
+                        own.get(m, ZERO),
+                        *(unknowns[other] * form[m] for other, form in forms.items() if m in form),
+                    )
+                    for m in dict.fromkeys(itertools.chain(own, *forms.values()))
+                ]
+                found = linear_solution(equations, (each.name for each in unknowns.values()), ZERO)
+                if all(cancelled(substitute(equation, found)) == ZERO for equation in equations):
+                    yield self.fact(
+                        {total: ONE} | {other: found[v.name] for other, v in unknowns.items()}, "=="
+                    )
+                else:
+                    forms[total] = own
+
+    def monomials(self, integrand: Term) -> dict[Term, Term]:
+        """The factor of each product of what varies from point to point."""
+        ring = Ring(integrand := normal(integrand))
+        top, bottom = ring.fraction(integrand)
+        divisor, found = ring.term(bottom), dict[Term, Term]()
+        is_steady = divisor.free.isdisjoint(self.coordinates)
+        for coefficient, powers in ring.monomials(top):
+            varying = {atom: n for atom, n in powers.items() if not atom.free.isdisjoint(self.coordinates)}
+            factor = monomial(coefficient, {atom: n for atom, n in powers.items() if atom not in varying})
+            part = monomial(coefficient / coefficient, varying)
+            part, factor = (part, factor / divisor) if is_steady else (cancelled(part / divisor), factor)
+            found[part] = cancelled(found.get(part, ZERO) + factor)
+        return found
+
+    def tangent_planes(self) -> Iterator[Fact]:
+        """The claim, or a condition on the totals, made linear in them where they stand."""
+        for claim in (self.problem.sequent.body, *self.problem.conditions):
+            for comparison in (
+                c for c in subterms(self.problem.naming.plain(claim)) if is_op(c, *COMPARISONS)
+            ):
+                with contextlib.suppress(Rejected):
+                    gap = comparison.children[0] - comparison.children[1]
+                    slopes = {total: cancelled(derivative(gap, str(total))) for total in self.integrands}
+                    require(any(slope != ZERO for slope in slopes.values()), "it has no total")
+                    rest = gap - app("+", *(slope * total for total, slope in slopes.items()))
+                    weights = slopes | {ONE: cancelled(rest / self.mass)}
+                    yield from [self.fact(weights, "==")] if is_op(comparison, "==", "!=") else ()
+                    yield from self._either_way(
+                        weights, ops=(">=", ">") if is_op(comparison, "<", ">") else (">=",)
+                    )
+
+    def _either_way(
+        self, weights: Weights, *guards: Term, contact: Term | None = None, ops: Sequence[str] = (">=",)
+    ) -> Iterator[Fact]:
+        for op, signed in itertools.product(ops, (weights, {t: cancelled(-c) for t, c in weights.items()})):
+            yield self.fact(signed, op, *guards, contact=contact)
+
+    def vanishing(self) -> Iterator[Fact]:
+        """Where one total is 0 because all its terms are, another may be so too."""
+        for one, other in itertools.permutations(self.integrands, 2):
+            yield self.fact({other: ONE}, "==", app("==", one, 0), told=False)
+
+    def _landmarks(self, name: str, lead: Term, others: Mapping[str, Term]) -> tuple[list[Term], list[Term]]:
+        """Where a candidate may meet the summand: at an end or a jump; and where it may be tangent."""
+        stated = (substitute(self.problem.naming.plain(c), others) for c in conjuncts(*self.support))
+        bounds = [bound for c in stated for bound in _branches(c)]
+        ends = [end.point for end in ends_of(bounds, name)]
+        ends += [
+            z for c in bounds if is_op(c, *COMPARISONS) for z in zeros(c.children[0] - c.children[1], name)
+        ]
+        tests = (t for node in subterms(lead) if is_op(node, "if") for t in subterms(node.children[0]))
+        gaps = (t.children[0] - t.children[1] for t in tests if is_op(t, *COMPARISONS))
+        jumps = [zero for gap in gaps for branch in _branches(gap) for zero in zeros(branch, name)]
+        kinks = [z for node in subterms(lead) if is_op(node, "abs") for z in zeros(node.children[0], name)]
+        nodes = (node for node in dict.fromkeys(map(cancelled, (*jumps, *ends))) if name not in node.free)
+        return list(nodes)[:_MOST_NODES], list(dict.fromkeys((*kinks, ZERO, ONE)))
+
+    def interpolants(self) -> Iterator[Fact]:
+        """Combinations of a few integrands that meet another at as many points. A tangent counts twice."""
+        functions = {ONE: ONE} | dict(sorted(self.integrands.items(), key=lambda pair: _complexity(pair[1])))
+        for size in (2, 1, 3):
+            for *basis, lead in sorted(
+                itertools.combinations(functions, size + 1), key=lambda c: -len(str(functions[c[-1]]))
+            ):
+                for name in (name for name in self.coordinates if name in functions[lead].free):
+                    others = {other: ONE for other in self.coordinates if other != name}
+                    sliced = {total: substitute(functions[total], others) for total in (*basis, lead)}
+                    meeting, touching = self._landmarks(name, sliced[lead], others)
+                    for nodes in _patterns(size, meeting, [self.contact, *touching]):
+                        clock.check()
+                        with contextlib.suppress(Rejected):
+                            yield from self._through(sliced, name, nodes)
+
+    def _through(self, functions: Mapping[Term, Term], name: str, nodes: Sequence[Node]) -> Iterator[Fact]:
+        *basis, lead = functions
+        smooth = [_branches(functions[total])[0] for total in basis]
+        rows = [
+            _at(smooth, name, node, slope) for node, double in nodes for slope in (False, True)[: 1 + double]
+        ]
+        require((scale := cancelled(_determinant(rows))) != ZERO, "the points do not determine it")
+        contacts: list[Term | None] = [None]
+        guards = [TRUE]
+        if (self.contact, True) in nodes:
+            # The best point is that of the distribution on these points that has the same totals.
+            totals = [self.mass if total == ONE else total for total in basis]
+            aligned = _determinant([*(_at(smooth, name, node, False) for node, _ in nodes), totals])
+            contacts = [z for z in zeros(aligned, self.contact.name) if any(z.free & t.free for t in totals)][
+                :2
+            ]
+            sides = (ZERO, *(node for node, double in nodes if not double))
+            guards += [app(op, self.contact, side) for side in dict.fromkeys(sides) for op in "><"]
+        for branches in itertools.product(_branches(functions[lead])[:2], repeat=len(nodes)):
+            values = [
+                _at([branch], name, node, slope)[0]
+                for branch, (node, double) in zip(branches, nodes, strict=True)
+                for slope in (False, True)[: 1 + double]
+            ]
+            weights = {lead: ONE}
+            for k, total in enumerate(basis):
+                changed = [[*row[:k], value, *row[k + 1 :]] for row, value in zip(rows, values, strict=True)]
+                weights[total] = _tidy(-_determinant(changed) / scale)
+            for contact, guard in itertools.product(contacts, guards):
+                yield from self._either_way(weights, guard, contact=contact)
+
+    def candidates(self) -> Iterator[Fact]:
+        for source in (self.tangent_planes, self.interpolants, self.vanishing):
+            with contextlib.suppress(Rejected):
+                yield from source()
+
+
+def _tidy(term: Term) -> Term:
+    return min(cancelled(term), normal(term), key=lambda each: len(str(each)))
+
+
+def _complexity(term: Term) -> tuple[bool, int, int, int]:
+    curved = [node for node in subterms(term) if node in opaque_parts(term) or is_op(node, "sqrt", "/")]
+    powers = (node.children[1] for node in subterms(term) if is_op(node, "^"))
+    degree = sum(int(2 * abs(power.value)) for power in powers if isinstance(power, Num))
+    return any(is_op(node, "if") for node in subterms(term)), len(curved), degree, len(str(term))
+
+
+def _branches(term: Term) -> list[Term]:
+    """The term with each choice made in each way, the first ways first."""
+    piece = next((node for node in subterms(term) if pieces(node)), None)
+    if piece is None:
+        return [term]
+    found = (each for _, value in pieces(piece) for each in _branches(replaced(term, piece, value)))
+    require(replaced(term, piece, ZERO) != term, "the choice stands inside a loop")
+    return list(dict.fromkeys(itertools.islice(found, 4)))
+
+
+def _at(functions: Sequence[Term], name: str, node: Term, slope: bool) -> list[Term]:
+    return [substitute(derivative(f, name) if slope else f, {name: node}) for f in functions]
+
+
+def _determinant(rows: Sequence[Sequence[Term]]) -> Term:
+    if len(rows) != len(rows[0]):
+        raise Undecided("the matrix is not square")
+    if len(rows) == 1:
+        return rows[0][0]
+    minors = (_determinant([[*row[:k], *row[k + 1 :]] for row in rows[1:]]) for k in range(len(rows)))
+    return app("+", *((-1) ** k * rows[0][k] * minor for k, minor in enumerate(minors)))
+
+
+def _patterns(size: int, meeting: Sequence[Term], touching: Sequence[Term]) -> Iterator[list[Node]]:
+    for tangent in touching if size > 1 else ():
+        for others in itertools.combinations((node for node in meeting if node != tangent), size - 2):
+            yield [(tangent, True), *((node, False) for node in others)]
+    for chosen in itertools.combinations(dict.fromkeys((*meeting, *touching[1:])), size):
+        yield [(node, False) for node in chosen]

@@ -1,0 +1,1 @@
+"""Statements about every distribution on an interval."""
