@@ -98,9 +98,7 @@ def with_means(term: Term) -> Term:
         raise InputError("two random variables need a joint distribution", term.place, fix)
     low, high = domain.children
     if (
-        (isinstance(low, Num)
-        and isinstance(high, Num)
-        and low.value > high.value)
+        (isinstance(low, Num) and isinstance(high, Num) and low.value > high.value)
         or low == app("oo")
         or high == -app("oo")
     ):

@@ -52,7 +52,7 @@ def sequence_of(entries: Mapping[int, Term]) -> Term:
 
 
 def failing_point(sequent: Sequent, decide: Decide, effort: Effort) -> Values | None:
-    """Values at which a statement about numbers fails. Each equation among its conditions fixes a variable."""
+    """Values at which a statement about numbers fails. Each equation among the conditions fixes one."""
     for position, condition in enumerate(sequent.conditions):
         gap = condition.children[0] - condition.children[1] if is_op(condition, "==") else ZERO
         names = [name for name, over in reversed(sequent.variables) if name in gap.free and over == REALS]

@@ -72,7 +72,9 @@ class Supply:
 
 
 def is_plain(condition: Term) -> bool:
-    return not (has_query(condition) or has_quantifier(condition))
+    """Whether it can be said of real numbers. An induction's hypothesis is first used, and then said."""
+    is_hypothesis = is_op(condition, "implies") and any(map(is_aggregate, in_sight([condition])))
+    return not (is_hypothesis or has_query(condition) or has_quantifier(condition))
 
 
 class Problem:
@@ -316,7 +318,8 @@ class Deduction:
         raise Undecided(f"no proof was found that {str(sequent.statement)[:300]}")
 
     def _by_some_index(self, sequent: Sequent, existential: Term, *premises: Step) -> Step:
-        assert (loop := loop_of(existential))
+        loop = loop_of(existential)
+        assert loop
         theorem = Instantiation(
             "some_index", sequent, a=loop.first, b=loop.last, P=loop.function, goal=sequent.body
         )

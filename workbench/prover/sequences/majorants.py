@@ -1,6 +1,6 @@
 """Inequalities that hold at each point, and so between sums or between expectations.
 
-A candidate touches a summand at a few points, as its tangent or its chord does. Samples sort out the false ones.
+A candidate touches a summand at a few points, as its tangent or its chord does. Samples weed out false ones.
 """
 
 import contextlib
