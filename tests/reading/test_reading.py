@@ -114,7 +114,7 @@ def test_two_readings_are_both_offered_ready_to_paste(typed, first):
     [
         ("vc({x in R^3: w*x + b >= 0})", "dot(w, x)"),
         ("forall (x, y) in R^3: x > y", "x[1]"),
-        ("vc(wᵀx >= 0)", "vector"),
+        ("vc(wᵀx >= 0)", "w in R^d"),
         ("vc(w^T*x >= 0)", "vector"),
         ("vc({x: w[1]*x[1] >= 0})", "vector"),
         ("vc({x: w1*x1 + w2*x2 >= 0})", "vector"),
@@ -146,7 +146,6 @@ def test_two_readings_are_both_offered_ready_to_paste(typed, first):
         ("linear_fractional(TP + recall)", "TP"),
         ("log3(9)", "log(x)/log(3)"),
         ("cot(1)", "cos(x)/sin(x)"),
-        ("pdim({x: x > a})", "Type its formula"),
         ("sqtr(2)", "sqrt"),
     ],
 )

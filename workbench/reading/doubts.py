@@ -33,9 +33,9 @@ from .coordinates import in_coordinates
 from .distributions import with_means
 from .errors import InputError
 from .greek import GREEK
-from .hints import LOSSES, VECTORS
+from .hints import VECTORS
 from .losses import CONFUSION, with_indexed_scores
-from .named import NEW_FUNCTIONS
+from .named import LOSSES, NEW_FUNCTIONS
 from .signatures import SIGNATURES, arguments_of
 
 _LETTERS = {name: letter for name, letter in GREEK.items() if name != "pi"} | {

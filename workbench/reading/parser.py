@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
 from decimal import Decimal
@@ -36,6 +36,7 @@ from ..checker.terms import (
 )
 from . import calculus, shapes
 from .errors import InputError
+from .latex import is_latex
 from .named import FORMULAS
 from .tokens import tokens
 
@@ -57,11 +58,21 @@ def _shallow(term: Term) -> Term:
     return term
 
 
+def _inner_product(left: Term, right: Term) -> Term:
+    """A transpose belongs to the last factor before it."""
+    if is_op(left, "neg", "*", "cdot"):
+        return left.rebuilt((*left.children[:-1], _inner_product(left.children[-1], right)))
+    return app("dot", left, right, place=left.place)
+
+
 class Dialect:
     """What a user's text makes of the shapes that the grammar leaves open. A theory's text allows more."""
 
     binders: tuple[str, ...] = calculus.BINDERS  # the names that bind variables as `least` does
     aggregates: tuple[str, ...] = ("sum", "min", "max", "all", "any", *calculus.AGGREGATES)
+
+    names: Collection[str] = ()  # what a claim file has defined, which in LaTeX are words
+    functions: Collection[str] = ()
 
     def domain(self, term: Term, element: Term, in_loop: bool) -> Term:
         return term if in_loop and is_op(term, "list") else shapes.domain(term, element)
@@ -135,6 +146,8 @@ class _Builder(Transformer[Token, Term]):
                 operator.start_pos,
                 "Use brackets or `*`: 1/(2*x) or 1/2*x; e^(2*x) or e^2*x.",
             )
+        if op == "⊤":
+            return _shallow(_inner_product(left, right))
         if op == "·" and not (self.has_vectors and left.free and right.free):
             op = "*"
         if op in ("*", "and", "or") and is_op(left, op) and len(left.children) >= 100 * MAX_NESTING:
@@ -144,6 +157,12 @@ class _Builder(Transformer[Token, Term]):
         op = "cdot" if op == "·" else op
         open_ended = op in ("/", "%", "^") or (op in ("*", "cdot") and id(right) in self.open_ended)
         return self._built(app(op, left, right, place=left.place), open_ended)
+
+    def postfix(self, term: Term, sign: Token) -> Term:
+        if sign == "!":
+            return _shallow(app("factorial", term, place=term.place))
+        inside = term.children[0] if is_op(term, "list") and len(term.children) == 1 else term
+        return _shallow(app("max", 0, inside, place=term.place))
 
     def superscript(self, base: Term, exponent: Term) -> Term:
         return _shallow(app("^", base, exponent, place=base.place))
@@ -298,10 +317,28 @@ def parse(
     token, spoken = nesting_limit.set(nesting), _dialect.set(dialect)
     try:
         with _PARSING:
-            return _parsed(source)
+            return _from_latex(source, dialect) if is_latex(source) else _parsed(source)
     finally:
         nesting_limit.reset(token)
         _dialect.reset(spoken)
+
+
+def _from_latex(source: str, dialect: Dialect) -> Term:
+    from .latex.regions import translated
+
+    def placed(term: Term, original: Callable[[int], int]) -> Term:
+        term = term.map(lambda child: placed(child, original))
+        return term if term.place is None else term.at(original(term.place))
+
+    try:
+        plain, original = translated(source, dialect.names, dialect.functions)
+    except InputError as error:
+        raise error.within(source) from None
+    try:
+        return placed(_parsed(plain), original)
+    except InputError as error:
+        place = None if error.place is None else original(error.place)
+        raise InputError(error.cause, place, error.fix, source) from None
 
 
 def _parsed(source: str) -> Term:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
+from ..checker.forms import form
 from ..checker.operators import COMPARISONS, CONSTANTS, FUNCTIONS, LOOPS, NUMBER_SETS
 from ..checker.statements import conjuncts
 from ..checker.terms import (
@@ -28,6 +29,7 @@ from ..checker.terms import (
     term_of,
 )
 from .calculus import SIDES, distribution
+from .cases import by_cases
 from .distributions import MOMENTS, moment
 from .errors import InputError
 from .hints import function_hint, suggestion
@@ -37,6 +39,7 @@ from .signatures import DISTRIBUTIONS, SIGNATURES, Signature
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
 Option = tuple[Var, Term]
+_DEEPEST_RADICAND = 20  # each root writes it three times
 SCORE = "f(x)"  # it has a meaning only in a loss, beside the label
 
 
@@ -235,6 +238,10 @@ def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Te
         return Call(name, tuple(args), place=place)  # as a reading is printed
     if name in ("inf", "sup"):
         raise InputError(f"{name} needs a variable and a colon", place, f"Write {name}(x where x > 0: TERM).")
+    if name == "cases" and args and len(args) % 2 == 0 and not options:
+        return by_cases(args[::2], args[1::2]).at(place)
+    if name == "odd_root" and len(args) == 2 and args[0].depth < _DEEPEST_RADICAND and not options:
+        return form("u^(1/n) if u >= 0 else -(-u)^(1/n)", u=args[0], n=args[1]).at(place)
     name = SYNONYMS.get(name, name)
     if name in SIGNATURES:
         kinds = (parameter.kind for parameter in SIGNATURES[name].arguments)

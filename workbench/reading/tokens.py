@@ -10,6 +10,7 @@ from lark import Token
 
 from ..checker.limits import nesting_limit
 from ..checker.operators import FUNCTIONS, NUMBER_SETS
+from . import board
 from .errors import InputError
 from .hints import VECTORS
 
@@ -28,6 +29,9 @@ _LETTER = rf"[^\W{_RAISED}¼-¾⅐-⅞]"
 _LEXEME = re.compile(
     rf"""(?P<space>[\s\u200b\ufeff\u2061]+)
     | (?P<NUMBER>(?:[0-9]+(?:_[0-9]{{3}}(?![0-9]))*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+\-−]?[0-9]+)?)
+    | (?P<positive>(?<=[)\]])(?:_\+|_\{{\+\}}|₊))
+    | (?P<transpose>(?:\^?⊤|ᵀ)(?:\s*[*·⋅])?)
+    | (?P<ORDER>[‖∥](?:_(?:[0-9]+|[a-z]\b|oo|∞)|[₁-₉]|∞))
     | (?P<raised>[{_RAISED}]+)
     | (?P<NAME>(?!\d){_LETTER}(?:_\{{{_LETTER}+\}}|{_LETTER})*)
     | (?P<STRING>"[^"\n]*(?:""[^"\n]*)*"|'[^'\n]*'|“[^”\n]*”)
@@ -38,9 +42,10 @@ _PLAIN = {
     **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "**": "^", "÷": "/"},
     **{"×": "*", "⋅": "·", "∗": "*", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "↦": "->"},
     **{"⇒": "implies", "⟹": "implies", "⇔": "iff", "⟺": "iff", "∀": "forall", "∃": "exists"},
-    **{"∞": "oo", "π": "pi", "√": "sqrt", "ln": "log"},
+    **{"∞": "oo", "π": "pi", "√": "sqrt", "ln": "log", "∥": "‖", "⟶": "→"},
 }
 _KINDS = {
+    **dict.fromkeys(board.SYMBOLS, "BOARD"),
     **dict.fromkeys(("<", "<=", "==", "!=", ">=", ">"), "RELATION"),
     **{"forall": "QUANTIFIER", "exists": "QUANTIFIER", "least": "LEAST", "in": "IN", "..": "DOTS"},
     **{"implies": "IMPLIES", "iff": "IFF", "and": "AND", "or": "OR", "not": "NOT"},
@@ -56,11 +61,8 @@ _THOUSANDS = re.compile(
 _CLOSES = {")": "(", "]": "[", "}": "{"}
 _CLOSING = ("_RROUND", "_RSQUARE", "_RCURLY")
 _FIXES = {
-    "|": "Write abs(x) for |x|, `or` for a disjunction, and a colon in {x: ...}.",
-    **dict.fromkeys("‖∥⟨⊤@", VECTORS),
+    "@": VECTORS,
     "&": "Write `and`.",
-    "!": "Write factorial(n), `not` or `!=`.",
-    "\\": "LaTeX is not read: write x/y, x <= y and exp(x).",
     '"': "Close the quotation.",
     "'": "Close the quotation; a name cannot hold a prime.",
 }
@@ -72,7 +74,7 @@ def _plain(text: str) -> str:
 
 def _exponent(raised: str, place: int) -> Iterator[Token]:
     if "ᵀ" in raised:
-        raise InputError("ᵀ looks like a transpose", place, f"For a power, write ^T. {VECTORS}")
+        raise InputError("ᵀ could be a transpose or part of an exponent", place, "Write ^T, or dot(w, x).")
     if raised.startswith("⁺"):
         raise InputError("⁺ looks like a positive part", place, "Write max(0, x) for that, or ^ for a power.")
     if re.fullmatch("⁽[^⁾]*⁾", raised):
@@ -80,6 +82,13 @@ def _exponent(raised: str, place: int) -> Iterator[Token]:
     yield Token("_RAISE", "^", place)
     yield from _lexemes(_plain(raised), place)
     yield Token("_LOWER", raised, place)
+
+
+def refuse_thousands(source: str, start: int, place: int) -> None:
+    if grouped := _THOUSANDS.match(source, start):
+        one, two = grouped[0].replace(",", ""), grouped[0].replace(",", ", ")
+        fix = f"For one, write: {one}\nFor two, write: {two}"
+        raise InputError(f"{grouped[0]} could be one number or two", place, fix)
 
 
 def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
@@ -91,13 +100,18 @@ def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
         if kind == "raised":
             yield from _exponent(text, place)
             continue
+        if kind in ("positive", "transpose", "ORDER"):
+            order = _plain(text[1:]).lstrip("_").replace("∞", "oo")
+            yield (
+                Token(kind, order, place)
+                if kind == "ORDER"
+                else Token("BOARD", "_+" if kind == "positive" else "⊤", place)
+            )
+            continue
         if kind == "NUMBER":
             if source.startswith("_", found.end()):
                 raise InputError("`_` in a number separates thousands", place, "Write the digits alone.")
-            if grouped := _THOUSANDS.match(source, found.start()):
-                one, two = grouped[0].replace(",", ""), grouped[0].replace(",", ", ")
-                fix = f"For one, write: {one}\nFor two, write: {two}"
-                raise InputError(f"{grouped[0]} could be one number or two", place, fix)
+            refuse_thousands(source, found.start(), place)
             text = _plain(text).replace("_", "")
         elif kind == "NAME" and not (text.isascii() and text.isidentifier()):
             if re.search("[₀-₉][A-Za-z]|ᐟ", text):
@@ -130,7 +144,7 @@ def _with_raised_functions(lexemes: Iterator[Token]) -> Iterator[Token]:
 def tokens(source: str) -> Iterator[Token]:
     opened: list[tuple[Token, bool]] = []  # each open bracket, and if it starts a call or is past its head
     before = last = Token("", "")
-    for token in _with_raised_functions(_lexemes(source)):
+    for token in _with_raised_functions(board.in_plain_tokens(_lexemes(source))):
         place = token.start_pos
         if token.type == "_ASSIGN":
             if fix := {"=>": "`implies` or `>=`", "=<": "`<=`"}.get(pair := source[place : (place or 0) + 2]):
@@ -150,7 +164,7 @@ def tokens(source: str) -> Iterator[Token]:
                 raise InputError(f"brackets are nested past the limit of {nesting_limit.get()}", place)
         elif token.type in _CLOSING and (not opened or opened.pop()[0] != _CLOSES[token]):
             raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
-        if last.type in ("NUMBER", "_RROUND", "_LOWER") and token.type in ("NAME", "LROUND"):
+        if last.type in ("NUMBER", "_RROUND", "_LOWER", "POSTFIX") and token.type in ("NAME", "LROUND"):
             yield Token("JUXTAPOSE", "", place)
         yield token
         before, last = last, token

@@ -1,0 +1,226 @@
+"""Operands and signs in a row, as a statement: quantifiers before or after it, and its side conditions."""
+
+import itertools
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from ..errors import InputError
+from .pieces import Piece, Set, marked, unmarked
+from .symbols import CONNECTIVES, RELATIONS
+
+Row = Sequence[Piece]
+_QUANTIFIERS = ("forall", "exists")
+_TRAILING = ("forall", "for", "if", "where")
+_ONE_WAY = r"Join statements with \land, and put a condition first: \forall x > 0: ..."
+
+
+def split(row: Row, *signs: str) -> list[Row]:
+    return [list(part) for is_sign, part in itertools.groupby(row, lambda p: p.sign in signs) if not is_sign]
+
+
+def _find(row: Row, *signs: str) -> int:
+    return next((k for k, piece in enumerate(row) if piece.sign in signs), len(row))
+
+
+def in_a_row(row: Row) -> str:
+    """The pieces as they stand, for the grammar to group."""
+    texts: list[str] = []
+    for k, piece in enumerate(row):
+        if piece.sign in ("...", "."):
+            fix = r"Write \sum or \prod with a range, or \forall i \in [n]. Ask one formula at a time."
+            raise InputError("dots are not read here", piece.place, fix)
+        if not isinstance(piece, Set):
+            texts.append(marked({"→": "implies", "mid": ":"}.get(piece.sign, piece.text), piece.place))
+        elif k < 2 or row[k - 2].sign:
+            raise InputError("a term is missing before this membership", row[k - 1].place)
+        elif piece.test is None:
+            texts[-1:] = [
+                "not in" if row[k - 1].sign == "notin" else "in",
+                marked(piece.domain(), piece.place),
+            ]
+        elif k > 2 and row[k - 3].sign in RELATIONS:
+            raise InputError("a membership ends a chain", piece.place, r"Join the two with \land.")
+        else:
+            texts[-2:] = ["not " * (row[k - 1].sign == "notin") + piece.holds(row[k - 2])]
+    return " ".join(texts)
+
+
+def refuse_shared_bounds(clauses: Sequence[Row]) -> None:
+    for left, right in itertools.pairwise(clauses):
+        is_half = len(left) == len(right) == 3 and left[1].sign[:1] == right[1].sign[:1] in ("<", ">")
+        if (
+            is_half
+            and left[2].names
+            and right[0].names
+            and left[2].names != right[0].names
+            and not left[0].names
+        ):
+            fix = r"Give each name its own bounds, and join them with \land."
+            raise InputError("the bounds could hold for both names, or one for each", right[0].place, fix)
+
+
+def _is_simple(clause: Row) -> bool:
+    """Whether it only gives a name its range."""
+    operands = [piece for piece in clause if not piece.sign]
+    is_range = all(piece.sign in ("", "in", *RELATIONS) for piece in clause)
+    return (
+        is_range
+        and any(p.names for p in operands)
+        and all(p.kind in ("name", "set") or p.names or not any(map(str.isalpha, p.plain)) for p in operands)
+    )
+
+
+@dataclass
+class Head:
+    """What stands between a quantifier and its statement."""
+
+    taken: Collection[str]
+    domains: dict[str, str] = field(default_factory=dict)
+    conditions: list[str] = field(default_factory=list)
+
+    def read(self, row: Row, is_existential: bool = False) -> "Head":
+        clauses = split(row, ",", *_TRAILING)
+        if not any(piece.sign in ("or", "implies", "iff") for piece in row):
+            refuse_shared_bounds(clauses)
+            clauses = [part for clause in clauses for part in split(clause, "and")]
+        waiting: list[Piece] = []
+        limit = next((piece.place for piece in row[1:] if piece.sign == "where"), math.inf)
+        for clause in clauses:
+            if clause[0].place > limit and not isinstance(clause[-1], Set):
+                self.conditions.append(f"({in_a_row(clause)})")
+                continue
+            if len(clause) == 1 and clause[0].names:
+                waiting += clause
+                continue
+            words = re.findall(r"\w+", unmarked(in_a_row(clause)))
+            is_shared = (
+                len(clause) == 3 and self._is_new(clause[0]) and not any(p.plain in words for p in waiting)
+            )
+            if waiting and not is_shared:
+                self._declare(*waiting)
+                waiting = []
+            for subject in (*waiting, clause[0]):
+                self._clause([subject, *clause[1:]], is_existential)
+            waiting = []
+        self._declare(*waiting)
+        return self
+
+    def _is_new(self, piece: Piece) -> bool:
+        return bool(piece.names) and not any(
+            name in self.taken or name in self.domains for name in piece.names
+        )
+
+    def _declare(self, *pieces: Piece) -> None:
+        self.domains |= {name: "" for piece in pieces for name in piece.names if name not in self.domains}
+
+    def _clause(self, clause: Row, is_existential: bool) -> None:
+        first, last = clause[0], clause[-1]
+        is_undeclared = self._is_new(first) or {self.domains.get(name) for name in first.names} == {""}
+        if len(clause) == 3 and clause[1].sign == "in" and isinstance(last, Set) and is_undeclared:
+            names_numbers = first.names[1:] and last.length and unmarked(last.length) == str(len(first.names))
+            self.domains |= dict.fromkeys(
+                first.names, marked(last.text if names_numbers else last.domain(), last.place)
+            )
+            self.conditions += last.conditions(first)
+            return
+        if all(piece.sign in RELATIONS for piece in clause[1::2]):
+            inner = list(clause[2:-2:2])
+            is_ranged = inner and first.names and last.kind == "number"
+            if is_ranged and is_existential and self._is_new(first):
+                raise InputError(
+                    "either name could be the variable", first.place, r"Name it first: \exists x: ..."
+                )
+            self._declare(
+                *filter(
+                    self._is_new, [first, *inner] if is_ranged else inner or [first if first.names else last]
+                )
+            )
+        self.conditions.append(f"({in_a_row(clause)})")
+
+    def declared(self, counts: Collection[str]) -> str:
+        """A name with no domain has the one that it would have if it were free."""
+        domains = (f"{name} in {over or 'RN'[name in counts]}" for name, over in self.domains.items())
+        return ", ".join(domains) + (f" where {', '.join(self.conditions)}" if self.conditions else "")
+
+
+@dataclass(frozen=True)
+class Statement:
+    counts: Collection[str]
+    taken: frozenset[str]
+    is_whole: bool = False  # it is the whole formula, so words and commas may add conditions
+
+    def text(self, row: Row) -> str:
+        if row and row[0].sign == "if" and self.is_whole and _find(row, "implies") < len(row):
+            row = [
+                piece
+                for k, piece in enumerate(row[1:], 1)
+                if not (piece.sign == "," and row[min(k + 1, len(row) - 1)].sign == "implies")
+            ]
+        if row and (row[0].sign in _QUANTIFIERS or (row[0].sign == "for" and self.is_whole)):
+            return self._leading(row[0], row[1:])
+        has_words = self.is_whole and _find(row, "else") == len(row)
+        k = _find(row, *_QUANTIFIERS, *(_TRAILING if has_words else ()))
+        if k < len(row) and row[k].sign in _QUANTIFIERS and row[k - 1].sign in (*CONNECTIVES, "→"):
+            if (later := _find(row[k + 1 :], "for", "if") + k + 1) < len(row) and has_words:
+                raise InputError("this condition could belong to either part", row[later].place, _ONE_WAY)
+            return f"{in_a_row(row[:k])} {Statement(self.counts, self.taken).text(row[k:])}"
+        k = min(k, _find(row, ",") if self.is_whole else k)
+        return in_a_row(row) if k in (0, len(row)) else self._trailing(row[:k], row[k:])
+
+    def _quantified(self, kind: Piece, head: Head, body: str) -> str:
+        if head.domains:
+            word = marked("exists" if kind.sign == "exists" else "forall", kind.place)
+            return f"{word} {head.declared(self.counts)}: {body}"
+        if kind.sign == "exists" or not head.conditions:
+            raise InputError("this names no variable", kind.place, r"Write \forall x > 0: ...")
+        return f"{' and '.join(head.conditions)} implies ({body})"
+
+    def _leading(self, quantifier: Piece, row: Row) -> str:
+        if not (end := _find(row, ":", ".", *_QUANTIFIERS)):
+            raise InputError(
+                "the quantifier names no variable", quantifier.place, r"Write \forall x > 0: ..."
+            )
+        is_marked = end < len(row) and row[end - 1].sign not in (*CONNECTIVES, "→")
+        if not is_marked:
+            last = min(end, _find(row, "for", "if"))
+            last -= last > 0 and row[last - 1].sign == ","
+            commas = [k for k, piece in enumerate(row[:last]) if piece.sign in (",", "where")]
+            if not commas:
+                raise InputError(
+                    "the quantifier has no statement", quantifier.place, "Put a colon before that."
+                )
+            end = commas[-1]
+        if end == len(row) or row[end].sign not in (":", "."):
+            for clause in split(row[:end], ",", "where", "and"):
+                if not (_is_simple(clause) or (clause[0].names and len(clause) == 3)):
+                    fix = "Put a colon between the conditions and the statement."
+                    raise InputError("this could be a condition or the statement", clause[0].place, fix)
+        head = Head(self.taken.difference(row[0].names)).read(row[:end], quantifier.sign == "exists")
+        inner = Statement(self.counts, self.taken.union(head.domains), self.is_whole)
+        return self._quantified(
+            quantifier, head, inner.text(row[end + (row[end].sign not in _QUANTIFIERS) :])
+        )
+
+    def _trailing(self, body: Row, row: Row) -> str:
+        if (k := _find(row, "exists", ":")) < len(row):
+            raise InputError(
+                "a quantifier comes after a statement, and before another", row[k].place, _ONE_WAY
+            )
+        has_word = any(piece.sign in _TRAILING for piece in row[:2])
+        for clause in () if has_word else split(row, ",", "and", *_TRAILING):
+            if not _is_simple(clause) or _is_simple(body):
+                raise InputError(
+                    "the comma could join two statements, or add a condition", row[0].place, _ONE_WAY
+                )
+        kind = next((piece for piece in row[:2] if piece.sign in _TRAILING), row[0])
+        head, text = Head(self.taken).read(row), in_a_row(body)
+        if (
+            kind.sign != "forall"
+            and re.search(r"\{.*(:|->)", text)
+            and set(head.domains).difference(self.counts)
+        ):
+            fix = r"Put it inside the braces after \text{ where }, or write \forall."
+            raise InputError("this could range over classes, or over the parameters of one", kind.place, fix)
+        return self._quantified(kind, head, text)
