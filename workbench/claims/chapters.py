@@ -13,6 +13,7 @@ from ..reading.doubts import read_typed
 from ..reading.entries import Entry, without_strings
 from ..reading.errors import InputError
 from ..reading.expectations import expect
+from ..reading.latex import is_latex
 from ..reading.parser import parse, unplaced
 from ..reading.reach import Allowed, Reach, loaded_paths
 from ..reading.schemas import HEAD, read_schema
@@ -25,10 +26,10 @@ _SCHEMATIC = re.compile(r"\bclasses\b(?!\s*[(=])|\b(functions|lists|booleans)\b"
 
 @dataclass(frozen=True)
 class Use:
-    """`using name(x = ...)`, with the line of the claim or assumption of that name, or 0 for a theorem."""
+    """`using name(x = ...)`, with the place of the claim or assumption of that name; a theorem has none."""
 
     name: str
-    line: int
+    place: str
     values: Mapping[str, Term]
 
 
@@ -66,9 +67,9 @@ def _plain_name(typed: str) -> str:
 class _Chapter:
     def __init__(self) -> None:
         self.definitions: dict[str, Term] = {}
-        self.dialect = WithDefinitions()
+        self.dialect = WithDefinitions(self.definitions)
         self.sizes: dict[str, int] = {}
-        self.lemmas: dict[str, int] = {}
+        self.lemmas: dict[str, Entry] = {}
         self.broken: dict[str, int] = {}  # the line of each definition that could not be read
 
     def parsed(self, source: str) -> Term:
@@ -116,7 +117,7 @@ class _Chapter:
             if not (is_op(given, "==") and isinstance(variable := given.children[0], Var)):
                 raise InputError(f"{given} gives no variable a value", fix=f"Write using {name}(x = ...).")
             values[variable.name] = read(unplaced(expanded(given.children[1], self.definitions)))
-        return Use(name, self.lemmas.get(name, 0), values)
+        return Use(name, self.lemmas[name].place if name in self.lemmas else "", values)
 
     def claim(self, entry: Entry, reach: Reach) -> Claim:
         term = _located(self.term(entry.text), reach)
@@ -128,11 +129,12 @@ class _Chapter:
         if entry.kind != "show":
             expect(question, "truth", {}, "Compare it with something, or use `show`.")
         uses = tuple(
-            Use(use.name, use.line, {name: _located(value, reach) for name, value in use.values.items()})
+            Use(use.name, use.place, {name: _located(value, reach) for name, value in use.values.items()})
             for text in entry.using
             for use in self.uses(text)
         )
-        is_as_typed = not self.dialect.defined and term == parse(entry.text)
+        has_words = self.dialect.defined or (self.definitions and is_latex(entry.text))
+        is_as_typed = not has_words and term == parse(entry.text)
         return Claim(entry, entry.text if is_as_typed else str(term), uses)
 
     def define_function(self, source: str) -> None:
@@ -170,7 +172,7 @@ def claims_of(entries: Iterable[Entry], allow: Allowed = ()) -> Iterator[Claim]:
                     chapter.define_function(entry.text)
             elif entry.kind in ("let", "define"):
                 chapter.define(entry.name or "", entry.text)
-            elif entry.name in chapter.lemmas:
+            elif entry.name in chapter.lemmas and chapter.lemmas[entry.name].path == entry.path:
                 raise InputError(f"a claim above this one is already called {entry.name}")
             else:
                 stated = chapter.assumption if entry.kind == "assume" else chapter.claim
@@ -180,6 +182,9 @@ def claims_of(entries: Iterable[Entry], allow: Allowed = ()) -> Iterator[Claim]:
                 chapter.dialect.defined.pop(entry.name or "", None)
             elif entry.kind in ("let", "define"):
                 chapter.broken[entry.name or ""] = entry.line
-            yield Claim(entry, problem=str(error.within(entry.text)))
+            unread = ", ".join(entry.unread_inputs) if "no definition" in error.cause else ""
+            advice = f"\n{unread} lies outside the paper's folder, and was not read: name it with --allow."
+            yield Claim(entry, problem=str(error.within(entry.text)) + advice * bool(unread))
         if entry.kind in ("claim", "assume") and entry.name and not is_shipped(entry):
-            chapter.lemmas.setdefault(entry.name, entry.line)
+            earlier = chapter.lemmas.get(entry.name)
+            chapter.lemmas[entry.name] = earlier if earlier and earlier.path == entry.path else entry

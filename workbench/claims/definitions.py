@@ -1,7 +1,7 @@
 """What the name of a `let` or a `define` stands for, and which names are too near to one."""
 
 import itertools
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 
 from ..checker.limits import MAX_CHARACTERS
 from ..checker.operators import FUNCTIONS
@@ -112,8 +112,9 @@ def refuse_near_misses(typed: Term, question: Term, definitions: Mapping[str, Te
 class WithDefinitions(Dialect):
     """A user's text, in which each call of a `define` is written out."""
 
-    def __init__(self) -> None:
+    def __init__(self, names: Collection[str] = ()) -> None:
         self.defined: dict[str, tuple[tuple[str, ...], Term]] = {}
+        self.names, self.functions = names, self.defined
         self.passed_inward: dict[str, str] = {}  # names in the arguments of a function that binds them too
 
     def define(self, name: str, parameters: tuple[str, ...], body: Term) -> None:

@@ -11,8 +11,8 @@ from ..reading.decoding import decoded
 from ..reading.entries import Entry, file_names, unreadable
 from ..reading.errors import InputError
 from ..reading.reach import Allowed, AnyPath, Reach
-from .latex import latex_entries
 from .markdown import markdown_entries
+from .papers import Paper, with_commands_above
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")
 LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
@@ -27,12 +27,14 @@ class Document:
     path: str
     prose: str
     entries: tuple[Entry, ...]
+    parts: tuple[str, ...] = ()  # the real paths of the files that it inputs
 
     def inputs(self) -> Iterator[str]:
         """The file, and each path that an entry may load, even one that cannot be read."""
-        yield self.path
-        for name in (name for entry in self.entries for name in file_names(entry)):
-            yield from filter(os.path.isfile, (name, os.path.join(os.path.dirname(self.path), name)))
+        yield from (self.path, *self.parts)
+        for entry in self.entries:
+            for name in file_names(entry):
+                yield from filter(os.path.isfile, (name, os.path.join(os.path.dirname(entry.path), name)))
 
 
 def _unread(path: AnyPath, problem: object) -> Document:
@@ -48,7 +50,7 @@ def _text_of(path: Path) -> str:
     return _LINE_END.sub("\n", decoded(content)).replace("\ufeff", "")
 
 
-def read_document(path: Path, reach: Reach | None = None) -> Document:
+def read_document(path: Path, reach: Reach | None = None, allow: Allowed = ()) -> Document:
     """`reach` is for a file that was found in a folder, and may be a link to anything."""
     try:
         if reach is not None and path not in reach:
@@ -61,15 +63,17 @@ def read_document(path: Path, reach: Reach | None = None) -> Document:
     except InputError as error:
         return _unread(path, f"cannot read {path}: {error}")
     if path.suffix.lower() in LATEX_SUFFIXES:
-        return Document(str(path), "", tuple(latex_entries(str(path), text)))
-    return Document(str(path), text, tuple(markdown_entries(str(path), text)))
+        paper = Paper(path, _text_of, allow)
+        return Document(str(path), "", tuple(paper.entries(path, text)), tuple(paper.files[1:]))
+    return Document(str(path), text, tuple(with_commands_above(markdown_entries(str(path), text), text)))
 
 
 def is_claim_file(path: Path) -> bool:
     return path.suffix.lower() in (*MARKDOWN_SUFFIXES, *LATEX_SUFFIXES) and not path.name.startswith(".")
 
 
-def _documents_under(folder: Path, reach: Reach, is_new: Callable[[Path], bool]) -> Iterator[Document]:
+def _documents_under(folder: Path, allow: Allowed, is_new: Callable[[Path], bool]) -> Iterator[Document]:
+    reach = Reach(folder, allow)
     errors: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append, followlinks=True):
         if parent not in reach:
@@ -81,7 +85,7 @@ def _documents_under(folder: Path, reach: Reach, is_new: Callable[[Path], bool])
         folders[:] = [name for name in searched if is_new(Path(parent, name))]
         for file in filter(is_claim_file, (Path(parent, name) for name in sorted(names))):
             if is_new(file):
-                yield read_document(file, reach)
+                yield read_document(file, reach, allow)
     yield from (
         _unread(error.filename, f"cannot read {error.filename}: {error.strerror}") for error in errors
     )
@@ -104,6 +108,9 @@ def documents(paths: Iterable[AnyPath], allow: Allowed = ()) -> list[Document]:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
         if is_new(path):
             found += (
-                _documents_under(path, Reach(path, allow), is_new) if path.is_dir() else [read_document(path)]
+                _documents_under(path, allow, is_new) if path.is_dir() else [read_document(path, allow=allow)]
             )
+    for paper in [document for document in found if document.parts]:  # what it inputs is checked there
+        if paper in found:
+            found = [other for other in found if os.path.realpath(other.path) not in paper.parts]
     return found

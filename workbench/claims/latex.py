@@ -14,6 +14,7 @@ from ..reading.entries import (
     reads_as_claim,
     unreadable,
 )
+from ..reading.latex import is_latex
 
 # Any of these may start the comment, since one in \url or \verb does not.
 _PERCENT = re.compile(r"\\.|(%+)")
@@ -25,6 +26,12 @@ _OPERATOR = re.compile(rf"{_CONNECTIVE}|[-+*/^<>=!,:.≤≥≠∧∨⇒⇔−×�
 _WORD = rf"\b(?!{_CONNECTIVE})[^\W\d]++"
 _PROSE = re.compile(rf"[$\\]|{_WORD},?\s+{_WORD}|^\W*(?:{_CONNECTIVE}\s*)?(?=\w{{4}}){_WORD}\W*$")
 _RELATION = re.compile(r"[<>≤≥≠]|[=!]=")
+_LATEX_OPERATOR = (
+    r"\\(?:[lg]eq?|neq?|land|lor|implies|iff|Rightarrow|cdot|times|forall|q?quad|text)(?![A-Za-z])"
+)
+_GOES_ON = re.compile(rf"{_LATEX_OPERATOR}|(?:{_OPERATOR.pattern}|&).*\w")
+_OPEN_END = re.compile(rf"(?:{_LATEX_OPERATOR}|[-+*/^<>=:(]|\b{_CONNECTIVE})$")
+_WORDS = re.compile(r"(?<![\\\w{])[^\W\d]{3,}(?:\s+\w|\W*$)")
 _MOST_COMMENTS = 100  # of one line, that are searched for strays
 
 
@@ -34,6 +41,11 @@ def _continues(entry: Entry, comment: str, is_indented: bool) -> bool:
         return not (comment.startswith("using") and _PROSE.search(comment.removeprefix("using") + " 0"))
     if comment.startswith("source:"):
         return False
+    if is_latex(entry.text):  # its commands may be the paper's own, so its shape says nothing
+        is_open = entry.text.count("{") > entry.text.count("}") or _OPEN_END.search(entry.text)
+        return bool(comment) and bool(
+            is_open or _GOES_ON.match(comment) or (is_indented and not _WORDS.search(comment))
+        )
     if not parses(formula(entry)):
         return bool(comment)
     if not re.search(r"\w", comment := comment.partition("#")[0]):
@@ -47,7 +59,9 @@ def _is_stray(comment: str, below_entry: bool) -> bool:
     if (mark := _OTHER_MARK.match(comment)) and is_near_miss(mark[1]):
         return True
     definition = re.match(r"\s*let\s+\w+\s*:?=(.*)", comment)
-    return reads_as_claim(comment) or bool(below_entry and definition and parses(definition[1]))
+    return reads_as_claim(comment) or bool(
+        below_entry and definition and not is_latex(comment) and parses(definition[1])
+    )
 
 
 def latex_entries(path: str, text: str) -> Iterator[Entry]:

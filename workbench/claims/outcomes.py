@@ -84,11 +84,11 @@ def _with_solver_steps(checked: Checked, settings: Settings) -> Checked:
     return replace(checked, solver_steps=steps, cross_check=opinion)
 
 
-def _with_inputs(result: Result, claim: Claim, lemmas: Mapping[int, Checked]) -> Result:
+def _with_inputs(result: Result, claim: Claim, lemmas: Mapping[str, Checked]) -> Result:
     """The steps may also load the files of the lemmas, and of the values that these are given."""
     files: dict[str, str] = {}
     for use in claim.uses:
-        if use.line and (lemma := lemmas[use.line].result) is not None:
+        if use.place and (lemma := lemmas[use.place].result) is not None:
             files |= lemma.files
         for value in use.values.values():
             files |= fingerprints(value)
@@ -115,10 +115,10 @@ def _doubted(claim: Claim, settings: Settings) -> Checked:
     )
 
 
-def _hints(claim: Claim, lemmas: Mapping[int, Checked]) -> Hints:
+def _hints(claim: Claim, lemmas: Mapping[str, Checked]) -> Hints:
     using, citing, assumed = [], [], list[Theorem]()
     for use in claim.uses:
-        lemma = lemmas.get(use.line)
+        lemma = lemmas.get(use.place)
         if lemma is None or lemma.result is None:
             citing.append((use.name, use.values))
         elif lemma.claim.assumed:
@@ -130,13 +130,13 @@ def _hints(claim: Claim, lemmas: Mapping[int, Checked]) -> Hints:
     return Hints(claim.entry.induction, tuple(using), tuple(citing), tuple(dict.fromkeys(assumed)))
 
 
-def check_claim(claim: Claim, lemmas: Mapping[int, Checked], settings: Settings) -> Checked:
-    """`lemmas` holds, by line, the claims that this one uses."""
+def check_claim(claim: Claim, lemmas: Mapping[str, Checked], settings: Settings) -> Checked:
+    """`lemmas` holds, by place, the claims that this one uses."""
     if claim.problem:
         return Checked(claim, problem=claim.problem)
     if claim.entry.kind == "assume":
         return _doubted(claim, settings)
-    if failed := [use.name for use in claim.uses if use.line and not lemmas[use.line].holds]:
+    if failed := [use.name for use in claim.uses if use.place and not lemmas[use.place].holds]:
         return unsettled(claim, f"it uses {failed[0]}, which is not proved")
     hints = _hints(claim, lemmas)
     wants_verdict = claim.entry.kind != "show" or hints != Hints()

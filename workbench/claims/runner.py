@@ -49,10 +49,11 @@ class _Schedule:
         self.done: dict[int, Checked] = {}
         self.running: dict[Future[Checked], int] = {}
         self.users: dict[int, list[int]] = collections.defaultdict(list)
-        positions = {(claim.entry.path, claim.entry.line): i for i, claim in enumerate(claims)}
-        self.lemmas = [
-            {use.line: positions[c.entry.path, use.line] for use in c.uses if use.line} for c in claims
-        ]
+        positions: dict[str, int] = {}  # two papers may input one file, so the latest is meant
+        self.lemmas: list[dict[str, int]] = []
+        for position, claim in enumerate(claims):
+            self.lemmas.append({use.place: positions[use.place] for use in claim.uses if use.place})
+            positions[claim.entry.place] = position
         for position, lemmas in enumerate(self.lemmas):
             for lemma in lemmas.values():
                 self.users[lemma].append(position)
@@ -60,7 +61,7 @@ class _Schedule:
 
     def _start_if_ready(self, position: int) -> None:
         if all(lemma in self.done for lemma in self.lemmas[position].values()):
-            lemmas = {line: self.done[lemma] for line, lemma in self.lemmas[position].items()}
+            lemmas = {place: self.done[lemma] for place, lemma in self.lemmas[position].items()}
             future = self.pool.executor.submit(check_claim, self.claims[position], lemmas, self.settings)
             self.running[future] = position
 

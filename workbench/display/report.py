@@ -101,14 +101,14 @@ def _picture(token: Token, reach: Reach) -> str:
     return f"<em>[image: {text(token.content or shortened(address))}]</em>"
 
 
-def _chapter(document: Document, cards: Mapping[int, str], allow: Allowed) -> str:
+def _chapter(document: Document, cards: Mapping[str, str], allow: Allowed) -> str:
     """The prose, with each block's claims in its place. Claims that stand in no block come last."""
-    unplaced = {entry.line: cards.get(entry.line) or _source(entry) for entry in document.entries}
+    unplaced = {entry.place: cards.get(entry.place) or _source(entry) for entry in document.entries}
 
     def fence(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
         if not (is_claim_block(token := tokens[index]) and token.map):
             return str(type(renderer).fence(renderer, tokens, index, *rest))
-        return "".join(unplaced.pop(line + 1, "") for line in range(*token.map))
+        return "".join(unplaced.pop(f"{document.path}:{line + 1}", "") for line in range(*token.map))
 
     def image(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
         return _picture(tokens[index], Reach(Path(document.path).parent, allow))
@@ -142,11 +142,15 @@ def report(
     allow: Allowed = (),
 ) -> str:
     """`figures` holds an SVG for some of the outcomes, by position."""
-    cards: dict[str, dict[int, str]] = {}
+    cards: dict[str, str] = {}
     for position, checked in enumerate(outcomes):
         card = _card(checked, (figures or {}).get(position), anchor=f"claim-{position}")
-        cards.setdefault(checked.claim.entry.path, {})[checked.claim.entry.line] = card
-    chapters = list(enumerate(document for document in documents if document.path in cards))
+        cards[checked.claim.entry.place] = cards.get(checked.claim.entry.place, "") + card
+    chapters = list(
+        enumerate(
+            document for document in documents if any(entry.place in cards for entry in document.entries)
+        )
+    )
     contents = "".join(f'<li><a href="#file-{i}">{text(chapter.path)}</a></li>' for i, chapter in chapters)
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     return "\n".join(
@@ -157,10 +161,7 @@ def report(
             f"<title>{tally(outcomes)}</title><style>{style}</style></head><body>",
             *_overview(outcomes, cross_check),
             f"<nav><ol>{contents}</ol></nav>" * (len(chapters) > 1),
-            *(
-                f'<section id="file-{i}">{_chapter(each, cards[each.path], allow)}</section>'
-                for i, each in chapters
-            ),
+            *(f'<section id="file-{i}">{_chapter(each, cards, allow)}</section>' for i, each in chapters),
             "</body></html>\n",
         )
     )

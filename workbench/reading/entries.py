@@ -9,6 +9,7 @@ from ..checker.operators import FUNCTIONS
 from ..checker.sorts import has_query, sort_of
 from ..checker.terms import Term, Var
 from .errors import InputError
+from .latex import is_latex
 from .parser import Dialect, parse
 from .schemas import HEAD
 from .shapes import Option
@@ -47,6 +48,7 @@ class Entry:
     problem: str | None = None
     source: str = ""
     has_parameters: bool = False  # then the text is the whole definition, from its name on
+    unread_inputs: tuple[str, ...] = ()  # the files out of reach that might define its LaTeX commands
 
     @property
     def place(self) -> str:
@@ -175,4 +177,5 @@ def reads_as_claim(line: str) -> bool:
     entry = _started("", 0, _without_comment(line))
     if entry.problem or (term := _shape(entry.text)) is None:
         return False
-    return has_query(term) or (entry.kind != "show" and (term == _SOME_CALL or sort_of(term) == "truth"))
+    is_prose = entry.kind == "show" or is_latex(entry.text)
+    return has_query(term) or (not is_prose and (term == _SOME_CALL or sort_of(term) == "truth"))

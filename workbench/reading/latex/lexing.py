@@ -121,6 +121,7 @@ class _Lexer:
         elif (sign := "\\\\" if text.startswith("\\\\") else SIGNS.get(text, text)) in symbols.PLAIN_SIGNS:
             yield Token("sign", sign, place)
         elif name := symbols.UNICODE_LETTERS.get(text) or LETTERS.get(text[1:]):
+            name = "epsilon" if name == "eps" and "epsilon" in self.defined else name
             yield Token("name", name, place, font=font or ("var" if text.startswith(r"\var") else ""))
         elif text[1:] in symbols.OPERATORS:
             yield Token("word", OTHER_NAMES.get(text[1:], text[1:]), place, font="command")
@@ -157,7 +158,7 @@ class _Lexer:
                 word in self.names or word in ("oo", "true", "false") or (word in LETTERS and len(word) > 2)
             ):
                 self.position = place + len(word)
-                yield Token("name", LETTERS.get(word, word), place)
+                yield Token("name", word if word in self.names else LETTERS.get(word, word), place)
                 return
         is_subscript = self.source.endswith("_{", 0, place) and self.source.startswith("}", self.position)
         if not is_subscript and (run in LETTERS or len(run) > _LONGEST_PRODUCT or _INSIDE.search(run)):

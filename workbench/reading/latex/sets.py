@@ -69,6 +69,8 @@ def _plain(text: Translator) -> Set:
         if token.text == "F" and text.skip("_"):
             return Set(f"GF({text.script()})", token.place, "set")
         return _signed(text, Set(token.text, token.place, "set"))
+    if token.text == "classes" and text.peek(1).sign != "(":
+        return Set(text.take().text, token.place, "set")
     if token.sign in ("(", "["):
         return _interval(text)
     if token.sign in (r"\{", "{"):
