@@ -26,6 +26,7 @@ from .goals import Findings, Goal, Hints, Method, T
 SUBJECTS = (
     "theories.distributions",
     *("theories.finite", "theories.classes", "theories.growth", "theories.online"),
+    "theories.targets",
     *("theories.calibration.binary", "theories.calibration.multiclass", "theories.metrics"),
     *("theories.scoring", "theories.bounds", "prover"),
 )

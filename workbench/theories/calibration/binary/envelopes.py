@@ -15,7 +15,7 @@ from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, OO, ZERO, App, Call, Term, Var, app, fresh, substitute
+from workbench.checker.terms import ONE, OO, TRUE, ZERO, App, Call, Term, Var, app, fresh, substitute
 from workbench.prover.assembly import body_of, by_covering, cited, linked, specialised
 from workbench.prover.citing import by_definition, unfolding
 from workbench.prover.contexts import Interval, context_of, split_at_infinity
@@ -54,6 +54,11 @@ def curve_of(law: Step) -> tuple[Function, Term]:
         case _:
             raise Undecided("the law does not say where its value is finite")
     return lambda point: substitute(value, {name: point}), top
+
+
+def _is_capped(law: Step) -> bool:
+    """Whether the value is oo from some place on."""
+    return split_at_infinity(body_of(law).children[1])[0] != TRUE
 
 
 def law_at(law: Step, context: Sequent, point: Term) -> Step:
@@ -239,7 +244,7 @@ def closed_psi(problem: Problem, delta: Solution) -> Step:
 
     def on_line(line: _Line, plain: Term, case: Sequent) -> Step:
         values: dict[str, Given] = {
-            "capped": graph.top != ONE,
+            "capped": _is_capped(law),
             "eps": problem.at,
             "height": line.height,
             "rate": line.slope,
@@ -251,7 +256,7 @@ def closed_psi(problem: Problem, delta: Solution) -> Step:
                 "right": right,
                 "last": last,
                 "from_origin": left == ZERO,
-                "to_top": right == ONE,
+                "to_top": right == ONE and not _is_capped(law),
             }
         theorem = "envelope_on_chord" if line.chord else "envelope_at_tangent"
         step = _by_law(theorem, problem, law, case, app("==", problem.call, line.height), **values)
@@ -292,7 +297,7 @@ def closed_excess(problem: Problem, law: Step) -> Step:
 def excess_against(problem: Problem, op: str, value: Term, law: Step) -> Step:
     def bound(side: str) -> Step:
         values: dict[str, Given] = {
-            "capped": curve_of(law)[1] != ONE,
+            "capped": _is_capped(law),
             "level": problem.at,
             "v": value,
             "above": side == ">=",

@@ -24,7 +24,7 @@ from workbench.prover.wording import in_brackets
 from ..procedures.stationarity import degree
 from .folding import Fold, folds
 from .inequalities import prove_hypothesis
-from .optimality import StationaryAt, optimality
+from .optimality import StationaryAt, multipliers, optimality
 from .problems import EPS, Problem, Vector
 from .questions import Model, lower_bound_for, model_of, problem_for, verdict
 
@@ -113,7 +113,7 @@ def refutation(goal: Goal, fold: Fold, found: Vector, scores: Vector, shrink: bo
                 f"at p = {in_brackets(p)} the scores {in_brackets(f)} have the least risk, "
                 f"{simplified(least)}, and may predict class {label}, though class {best} is likelier"
             )
-            return step.explained(why, probabilities=p, scores=f)
+            return step.explained(why, probabilities=p, scores=f, **multipliers(problem, p, f))
     return None
 
 

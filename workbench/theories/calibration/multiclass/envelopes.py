@@ -1,4 +1,4 @@
-"""The lower envelope of line segments over (0, 1), and its formula."""
+"""The lower envelope of line segments over the positive numbers, and its formula."""
 
 import itertools
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ class Stretch(Generic[Source]):
     source: Source
 
 
-def lower_envelope(stretches: Sequence[Stretch[Source]]) -> list[Stretch[Source]]:
+def lower_envelope(stretches: Sequence[Stretch[Source]], top: float = 1) -> list[Stretch[Source]]:
     """The lowest stretch on each interval, in order. The stretches make up nondecreasing functions from 0 on.
 
     A stretch of no length stands where one that ends open is taken over by another that ends there, closed.
@@ -66,14 +66,14 @@ def lower_envelope(stretches: Sequence[Stretch[Source]]) -> list[Stretch[Source]
         if found and found[-1].source is lowest.source:
             start = found.pop().start
         found.append(replace(lowest, start=start, end=end, is_closed=lowest in holding))
-        if lowest not in holding and holding and end < 1:
+        if lowest not in holding and holding and float(end) < top:
             last = min(holding, key=lambda stretch: stretch.line.at(end))
             found.append(replace(last, start=end, end=end, is_closed=True))
     return found
 
 
-def closed_form(envelope: Sequence[Stretch[Source]], variable: Term) -> Term:
-    """As a max or a min if it is one, and else by cases. Past the last stretch it is oo."""
+def closed_form(envelope: Sequence[Stretch[Source]], variable: Term, top: float = 1) -> Term:
+    """As a max or a min if it is one, and else by cases. Past the last stretch, and below `top`, it is oo."""
     if not envelope:
         return OO
     parts: list[Stretch[Source]] = []
@@ -100,4 +100,4 @@ def closed_form(envelope: Sequence[Stretch[Source]], variable: Term) -> Term:
     else:
         for part in reversed(parts[:-1]):
             formula = app("if", within(part), part.line.term(variable), formula)
-    return formula if parts[-1].end >= 1 else app("if", within(parts[-1]), formula, OO)
+    return formula if float(parts[-1].end) >= top else app("if", within(parts[-1]), formula, OO)

@@ -36,7 +36,7 @@ class Fold:
 
     @property
     def scores(self) -> list[Term]:
-        return self.problem.scores[: self.size]
+        return self.problem.scores[: self.size if self.size < self.problem.classes else None]
 
     @property
     def probabilities(self) -> list[Term]:

@@ -3,9 +3,11 @@
 A solver looks for wrong scores that do better than the envelope so far. When there are none, that is delta.
 """
 
+import abc
 import functools
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -13,21 +15,18 @@ from flint import fmpq
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds, value
-from workbench.checker.operators import NEGATED
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, denied
+from workbench.checker.statements import all_of, conjuncts, denied
 from workbench.checker.steps import Step, derive
-from workbench.checker.terms import ONE, TRUE, App, Term, app, is_op
-from workbench.prover.citing import by_cases, by_definition, by_instance, chained, function
+from workbench.checker.terms import ONE, TRUE, Term, app
+from workbench.prover.citing import Citation, Given, by_cases, by_definition, by_instance, chained, function
 from workbench.prover.contexts import split_at_infinity
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
-from workbench.prover.reals.linear_forms import add_to, form_of, is_affine
-from workbench.prover.reals.simplex import Optimum, Row, minimum, solution
-from workbench.prover.reals.tangents import slack
+from workbench.prover.reals.simplex import Form, Optimum, Row, minimum, solution
 from workbench.prover.wording import in_brackets
 
-from ..procedures.stationarity import KINKS, closed_pieces
+from .cells import cell_at, row_of
 from .envelopes import Line, Stretch, closed_form, lower_envelope
 from .inequalities import prove_hypothesis
 from .optimality import is_convex, optimality
@@ -50,7 +49,7 @@ class _End:
 
 @dataclass(frozen=True)
 class _Segment:
-    """Scores that predict `label`, between two distributions at which `best` is likelier.
+    """Scores that report `label`, between two distributions at which `best` is a better report.
 
     Those are limits of allowed distributions such as `inner`. If it is closed, the far end counts itself.
     """
@@ -63,48 +62,32 @@ class _Segment:
     is_closed: bool
 
 
-def _linear_cell(condition: Term, values: Mapping[str, fmpq], truth: bool = True) -> Iterator[Row]:
-    """Linear rows that hold at the values, and that make the condition as true or false as it is there."""
-    match condition:
-        case App("not", (inner,)):
-            yield from _linear_cell(inner, values, not truth)
-        case App("implies", (before, after)):
-            yield from _linear_cell(app("or", app("not", before), after), values, truth)
-        case App("and" | "or" as op, args):
-            agreeing = [arg for arg in args if holds(arg, values) == truth]
-            for arg in agreeing if (op == "and") == truth else agreeing[:1]:
-                yield from _linear_cell(arg, values, truth)
-        case App(op, sides) if op in NEGATED:
-            op = op if truth else NEGATED[op]
-            op = op if op != "!=" else "<" if holds(app("<", *sides), values) else ">"
-            form = form_of(slack(app(op, *sides)))
-            while kink := next((atom for atom in form if is_op(atom, *KINKS)), None):
-                region, piece = next(pair for pair in closed_pieces(kink) if holds(pair[0], values))
-                order = ">=" if is_op(kink, "max") else "<="
-                bounds = [app(order, piece, other) for other in kink.children]
-                for bound in (
-                    bounds
-                    if is_op(kink, "max", "min")
-                    else [kink.children[0] if is_op(kink, "if") else region]
-                ):
-                    yield from _linear_cell(bound, values, holds(bound, values))
-                add_to(form, piece, piece.free, form.pop(kink))
-            require(is_affine(form), "an assumption is not piecewise linear")
-            row = {atom: value(factor) for atom, factor in form.items()}
-            yield row, row.pop(ONE, fmpq(0)), op.replace("<", ">")
-        case _:
-            require(not condition.free, "an assumption is not piecewise linear")
-
-
-class _Rivals:
+class Rivals(abc.ABC):
     """The rivals found so far, each optimal at some distribution, and the regrets of the wrong scores."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.convex = problem, is_convex(problem)
+    def __init__(self, problem: Problem, reports: Sequence[int]) -> None:
+        self.problem, self.reports, self.convex = problem, reports, is_convex(problem)
         self.rivals: dict[Point, Vector] = {}  # by their losses
         self.best: dict[Point, Vector] = {}  # by distribution
         self._optimal: dict[Point, Step] = {}
         self.stretches: list[Stretch[_Segment]] = []
+
+    @abc.abstractmethod
+    def gaps(self, report: int) -> dict[int, Form]:
+        """By how much each other report beats this one, as a form in the probabilities."""
+
+    def order(self) -> list[Term]:
+        """What the lower bound takes for granted of the probabilities."""
+        return []
+
+    @abc.abstractmethod
+    def lower_bound(self, context: Sequent, finite: Term, height: Term) -> Citation: ...
+
+    @abc.abstractmethod
+    def upper_bound(self, scores: Vector, report: int, **values: Given) -> Citation: ...
+
+    @abc.abstractmethod
+    def cite(self, cited: Citation, *premises: Step, claim: Term | None = None) -> Step: ...
 
     def _losses(self, scores: Vector) -> Point:
         values = {f"f{k}": value(score) for k, score in enumerate(scores)}
@@ -131,7 +114,7 @@ class _Rivals:
     def _point(self, found: Mapping[Term, fmpq]) -> Point:
         return tuple(found.get(entry, fmpq(0)) for entry in self.problem.probabilities)
 
-    def _least_regret(self, losses: Point, rows: list[Row], gap: dict[Term, int], eps: fmpq) -> _End:
+    def _least_regret(self, losses: Point, rows: list[Row], gap: Form, eps: fmpq) -> _End:
         """Cutting planes: each round adds the rival that the last distribution calls for."""
         while True:
             cuts: list[Row] = []
@@ -145,7 +128,7 @@ class _Rivals:
                 tangent = Line.through(eps, found.value, found.multipliers.get(0, fmpq(0)))
                 return _End(eps, found.value, tangent, point)
 
-    def _corners(self, losses: Point, rows: list[Row], gap: dict[Term, int]) -> list[_End]:
+    def _corners(self, losses: Point, rows: list[Row], gap: Form) -> list[_End]:
         """The corners of a convex piecewise-linear regret, from its least on, found where tangents cross."""
         narrowest = max(fmpq(0), _optimum(minimum(gap, rows)).value)
         widest = -_optimum(minimum({entry: -size for entry, size in gap.items()}, rows)).value
@@ -165,11 +148,12 @@ class _Rivals:
         problem, p = self.problem, self.problem.probabilities
         scores = entries_of(model, problem.scores)
         values = {str(entry): value(model[str(entry)]) for entry in p}
-        others = [0] if problem.symmetric else [k for k in range(problem.classes) if k != label]
-        pairs = itertools.pairwise([p[0], *p[2:]]) if problem.symmetric else ()
-        ordered, best = [app(">=", *pair) for pair in pairs], max(others, key=lambda k: values[str(p[k])])
-        rows = list(_linear_cell(all_of([*problem.allowed, *ordered]), values))
-        gap = {p[best]: 1, p[label]: -1}
+
+        def width(gap: Form, point: Point) -> fmpq:
+            return sum((gap.get(entry, 0) * chance for entry, chance in zip(p, point, strict=True)), fmpq(0))
+
+        best, gap = max(self.gaps(label).items(), key=lambda pair: width(pair[1], tuple(values.values())))
+        rows = list(map(row_of, cell_at(all_of([*problem.allowed, *self.order()]), values)))
         self._learn(tuple(values.values()))
         corners = self._corners(self._losses(scores), rows, gap)
         # A smaller eps asks for less, so the function is level up to each corner, if nothing is lower.
@@ -177,7 +161,7 @@ class _Rivals:
         for left, right in dict.fromkeys((*itertools.pairwise(corners), *levels)):
             within = solution([*rows, (gap, -right.eps, ">=")]) or solution(rows) or {}
             inner, far = self._point(within), dict(zip(map(str, p), right.probabilities, strict=True))
-            is_closed = inner[best] - inner[label] >= right.eps or holds(all_of(problem.allowed), far)
+            is_closed = width(gap, inner) >= right.eps or holds(all_of(problem.allowed), far)
             segment = _Segment(
                 scores, label, best, (left.probabilities, right.probabilities), inner, is_closed
             )
@@ -192,7 +176,7 @@ class _Rivals:
         )
         return step.as_routine()
 
-    def chord(self, segment: _Segment, bounded: Step) -> Step:
+    def chord(self, segment: _Segment) -> Step:
         """The upper bound on delta that a segment gives."""
         for point in segment.ends:
             if point not in self._optimal:
@@ -200,10 +184,9 @@ class _Rivals:
         optimal = [self._optimal[point] for point in segment.ends]
         least_u, least_v = (Sequent.of(step.claim).body.children[1] for step in optimal)
         u, v, w = (list(map(to_term, point)) for point in (*segment.ends, segment.inner))
-        cited = self.problem.citation(
-            "regret_below_chord",
-            f=segment.scores,
-            j=segment.label,
+        cited = self.upper_bound(
+            segment.scores,
+            segment.label,
             i=segment.best,
             u=u,
             v=v,
@@ -212,7 +195,7 @@ class _Rivals:
             least_v=least_v,
             closed=segment.is_closed,
         )
-        return cited.step(bounded, *optimal, prover=prove_hypothesis)
+        return self.cite(cited, *optimal)
 
 
 def _optimum(found: Optimum | None) -> Optimum:
@@ -243,47 +226,71 @@ def _equal(claim: Term, lower: Step, bounds: Sequence[Step]) -> Step:
     sequent = Sequent.of(claim)
     return derive(
         "parts", claim, lower, _below(sequent.concluding(app("<=", *sequent.body.children)), bounds)
-    )
+    ).as_routine()
+
+
+def whole_delta(search: Rivals, context: Sequent, query: Term) -> Generator[None, None, Step]:
+    """The step that gives the query its formula throughout the context, which declares eps."""
+    top, confirmed = 1 if app("<", EPS, 1) in conjuncts(*context.conditions) else math.inf, 0
+    for _ in range(_MOST_SCORES):
+        envelope = lower_envelope(search.stretches, top)
+        finite, height = split_at_infinity(formula := closed_form(envelope, EPS, top))
+        cited = search.lower_bound(context, finite, height)
+        claims = claims_about_minima(cited)
+        # The envelope only falls and the rivals only grow, so a case that held still holds.
+        while confirmed < len(claims) and isinstance(found := at_minima(claims[confirmed], False), Step):
+            confirmed += 1
+        if confirmed < len(claims) and not isinstance(found, Step):
+            search.add(found, search.reports[confirmed])
+            yield None
+            continue
+        minima = [step for claim in claims if isinstance(step := at_minima(claim, True), Step)]
+        lower, anything = (search.cite(cited, *minima, claim=part) for part in cited.instance.parts)
+        segments = {id(stretch.source): stretch.source for stretch in envelope}.values()
+        bounds = [*map(search.chord, segments), *[anything] * (finite != TRUE)]
+        equal = functools.partial(_equal, lower=lower, bounds=bounds)
+        return by_definition(context.under(app("==", query, formula)), "delta", equal).explained(
+            "each piece is the regret of one vector of wrong scores, and no wrong scores do better",
+            table={"columns": ["eps", "delta", "wrong scores"], "rows": list(_rows(envelope))},
+        )
+    raise Undecided("delta has too many pieces")
+
+
+class _ArgmaxRivals(Rivals):
+    def __init__(self, problem: Problem, bounded: Step) -> None:
+        super().__init__(problem, [1] if problem.symmetric else range(problem.classes))
+        self.monotone = monotonicity(problem)
+        self.premises = (bounded, attainment(problem, bounded), *self.monotone)
+
+    def gaps(self, report: int) -> dict[int, Form]:
+        p = self.problem.probabilities
+        others = [0] if self.problem.symmetric else [k for k in range(len(p)) if k != report]
+        return {k: {p[k]: 1, p[report]: -1} for k in others}
+
+    def order(self) -> list[Term]:
+        p = self.problem.probabilities
+        return [app(">=", *pair) for pair in itertools.pairwise([p[0], *p[2:]]) if self.problem.symmetric]
+
+    def lower_bound(self, context: Sequent, finite: Term, height: Term) -> Citation:
+        return self.problem.citation(
+            "rivals_beat_wrong_scores",
+            alike=self.problem.symmetric,
+            sorts=bool(self.monotone),
+            rivals=list(self.rivals.values()),
+            finite=function("eps", finite),
+            D=function("eps", height),
+        )
+
+    def upper_bound(self, scores: Vector, report: int, **values: Given) -> Citation:
+        return self.problem.citation("regret_below_chord", f=scores, j=report, **values)
+
+    def cite(self, cited: Citation, *premises: Step, claim: Term | None = None) -> Step:
+        return cited.step(*self.premises, *premises, claim=claim, prover=prove_hypothesis)
 
 
 def delta(goal: Goal) -> Findings:
     problem = problem_for(goal)
     require(goal.call.option("at") == EPS, "this method gives the whole function")
     require(problem.degree <= 1, "the loss is not piecewise linear")
-    bounded, search = lower_bound_for(goal), _Rivals(problem)
-    attained, monotone, confirmed = attainment(problem, bounded), monotonicity(problem), 0
-    labels = [1] if problem.symmetric else range(problem.classes)
-    for _ in range(_MOST_SCORES):
-        envelope = lower_envelope(search.stretches)
-        finite, height = split_at_infinity(formula := closed_form(envelope, EPS))
-        cited = problem.citation(
-            "rivals_beat_wrong_scores",
-            alike=problem.symmetric,
-            sorts=bool(monotone),
-            rivals=list(search.rivals.values()),
-            finite=function("eps", finite),
-            D=function("eps", height),
-        )
-        claims = claims_about_minima(cited)
-        # The envelope only falls and the rivals only grow, so a case that held still holds.
-        while confirmed < len(claims) and isinstance(found := at_minima(claims[confirmed], False), Step):
-            confirmed += 1
-        if confirmed < len(claims) and not isinstance(found, Step):
-            search.add(found, labels[confirmed])
-            yield None
-            continue
-        minima = [step for claim in claims if isinstance(step := at_minima(claim, True), Step)]
-        premises = (bounded, attained, *monotone, *minima)
-        lower, anything = (
-            cited.step(*premises, claim=part, prover=prove_hypothesis) for part in cited.instance.parts
-        )
-        segments = {id(stretch.source): stretch.source for stretch in envelope}.values()
-        bounds = [*(search.chord(segment, bounded) for segment in segments), *[anything] * (finite != TRUE)]
-        step = by_definition(
-            goal.equals(formula), "delta", functools.partial(_equal, lower=lower, bounds=bounds)
-        )
-        yield step.explained(
-            "each piece is the regret of one vector of wrong scores, and no wrong scores do better",
-            table={"columns": ["eps", "delta", "wrong scores"], "rows": list(_rows(envelope))},
-        )
-        return
+    search = _ArgmaxRivals(problem, lower_bound_for(goal))
+    yield (yield from whole_delta(search, Sequent.of(goal.equals(ONE)), goal.term))

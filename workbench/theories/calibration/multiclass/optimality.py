@@ -24,6 +24,8 @@ from .folding import Fold, folds
 from .inequalities import prove_hypothesis
 from .problems import Problem
 
+_MOST_SHOWN = 6
+
 
 def _nearby(number: Term) -> fmpq:
     return to_fmpq(approximately(number).limit_denominator(10**9))
@@ -80,10 +82,35 @@ def _shares(fold: Fold, found: dict[Term, fmpq]) -> Iterator[tuple[Term, list[Te
             yield kink, [to_term(sizes[piece] / total / counts[piece]) for piece in pieces]
 
 
+def multipliers(problem: Problem, probabilities: Sequence[Term], scores: Sequence[Term]) -> dict[str, object]:
+    """A table to show: the weights of the pieces that meet at the scores, under which the slopes cancel."""
+    fold, rows = Fold(problem, problem.classes), list[list[Term]]()
+    with contextlib.suppress(Rejected):
+        require(problem.classes <= _MOST_SHOWN, "the table would be long")
+        system = StationaryAt(fold, scores)
+        found = system.solution_at(fold, probabilities) or {}
+        require(not system.is_approximate, "a slope is irrational")
+        shares = fold.stationarity.shares
+        for (kink, _), parts in shares.items():
+            rows += ([kink, piece, to_term(found[share])] for piece, share in parts if found.get(share))
+        shared = {share for parts in shares.values() for _, share in parts}
+        for condition in fold.stationarity.conditions[1:]:
+            weight = condition.children[0].children[0] if is_op(condition, "or") else None
+            if weight not in shared and found.get(weight):
+                rows.append([condition.children[1], slack(condition.children[1]), to_term(found[weight])])
+    columns = ["kink or constraint", "active piece", "multiplier"]
+    return (
+        {"table": {"columns": columns, "rows": [list(map(problem.as_typed, row)) for row in rows]}}
+        if rows
+        else {}
+    )
+
+
 def _by_plane(problem: Problem, probabilities: Sequence[Term], scores: Sequence[Term], claim: Term) -> Step:
     """That a convex risk is least at these scores."""
     vectors = list(probabilities), list(scores)
-    fold = next(each for each in folds(problem) if all(each.unfolded(v[: each.size]) == v for v in vectors))
+    *smaller, whole = folds(problem)
+    fold = next((each for each in smaller if all(each.unfolded(v[: each.size]) == v for v in vectors)), whole)
     system = StationaryAt(fold, scores)
     found = system.solution_at(fold, probabilities)
     require(found is not None or system.is_approximate, "the scores are not stationary")

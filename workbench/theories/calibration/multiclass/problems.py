@@ -56,14 +56,19 @@ class Problem:
         }
         return Citation(name, context, **own, **values)
 
+    @property
+    def dimension(self) -> int:
+        """The number of scores."""
+        return self.classes
+
     @functools.cached_property
     def losses(self) -> tuple[Term, ...]:
-        return tuple(written_out(self.loss, "f", self.classes, term_of(y)) for y in range(self.classes))
+        return tuple(written_out(self.loss, "f", self.dimension, term_of(y)) for y in range(self.classes))
 
     @functools.cached_property
     def constraints(self) -> tuple[Term, ...]:
         return tuple(
-            part for part in conjuncts(written_out(self.on_scores, "f", self.classes)) if part != TRUE
+            part for part in conjuncts(written_out(self.on_scores, "f", self.dimension)) if part != TRUE
         )
 
     @functools.cached_property
@@ -78,7 +83,7 @@ class Problem:
 
     @functools.cached_property
     def scores(self) -> Vector:
-        return vector("f", self.classes)
+        return vector("f", self.dimension)
 
     @functools.cached_property
     def probabilities(self) -> Vector:
@@ -113,6 +118,14 @@ class Problem:
         given = {"f": scores, "p": probabilities}
         return substitute(term, {f"{v}{k}": entry for v in given for k, entry in enumerate(given[v])})
 
+    def as_typed(self, term: Term) -> Term:
+        """With f[0] for f0, and so on."""
+        scores, chances = (
+            [app("index", Var(letter), k) for k in range(count)]
+            for letter, count in (("f", self.dimension), ("p", self.classes))
+        )
+        return self.at(term, scores, chances)
+
     def risk(self, probabilities: Sequence[Term]) -> Term:
         pairs = zip(probabilities, self.losses, strict=True)
         return app("+", *(weight * loss for weight, loss in pairs if weight != ZERO))
@@ -122,10 +135,11 @@ class Problem:
 
     def risk_is_above(self, probabilities: Sequence[Term], bound: Term) -> Term:
         """That no scores have a smaller risk, spelled as the theorems spell it."""
+        losses = vector("f", self.classes)
         values = dict(
-            zip(map(str, (*self.probabilities, *self.scores)), (*probabilities, *self.losses), strict=True)
+            zip(map(str, (*self.probabilities, *losses)), (*probabilities, *self.losses), strict=True)
         )
-        total = app("+", *(p * f for p, f in zip(self.probabilities, self.scores, strict=True)))
+        total = app("+", *(p * f for p, f in zip(self.probabilities, losses, strict=True)))
         return self.context.under(app(">=", Expansion(dict(self.context.variables), values)(total), bound))
 
     def predicts(self, label: int) -> list[Term]:

@@ -1,7 +1,8 @@
 """What every multiclass method starts from: a well-put question, and a lower bound on its losses."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from workbench.checker import clock
 from workbench.checker.arithmetic import numbers
@@ -39,9 +40,10 @@ from .problems import MAX_CLASSES, OPTIONS, Problem, Vector, in_unit_interval, i
 _LOWER_BOUNDS = (ZERO, term_of(-(10**9)))
 _COUNTING = "The scores f[j] and the label y count from 0."
 Model = dict[str, Term]
+AnyProblem = TypeVar("AnyProblem", bound=Problem)
 
 
-def _check_options(call: Call) -> None:
+def check_options(call: Call) -> None:
     loss, count = call.args[0], call.option("classes")
     if not is_multiclass(loss):
         cause = (
@@ -57,13 +59,6 @@ def _check_options(call: Call) -> None:
         raise InputError(
             "a multiclass loss needs classes=, the number of classes", call.place, "Add classes=3."
         )
-    if not count.free and not 2 <= (numbers.integer(value(count)) or 0) <= MAX_CLASSES:
-        raise InputError(f"classes must be a whole number from 2 to {MAX_CLASSES}, not {count}", count.place)
-    for name, letter, what in (("subject_to", "f", "scores"), ("assuming", "p", "probabilities")):
-        condition = call.option(name)
-        if isinstance(condition, Binder) and condition.kind == "->" and condition.names != (letter,):
-            fix = "Put conditions on f[j] in subject_to=, and conditions on p[j] in assuming=."
-            raise InputError(f"{name}= is a condition on the {what} {letter}[j] alone", condition.place, fix)
 
 
 def _is_shown(statement: Term) -> bool:
@@ -84,34 +79,59 @@ def _refuse_undefined(conditions: Sequence[Term], name: str, call: Call) -> None
         raise InputError(f"{name}= has no value at some vectors", (call.option(name) or call).place, fix)
 
 
-def _validated(goal: Goal) -> Problem | str:
-    _check_options(call := goal.call)
-    for node in subterms(call.args[0]):
-        if is_op(node, "index") and node.children[0].free <= call.free:
+def refuse_misused_vectors(call: Call) -> None:
+    loss, count = call.args[0], dict(call.options)["classes"]
+    if not count.free and not 2 <= (numbers.integer(value(count)) or 0) <= MAX_CLASSES:
+        raise InputError(f"classes must be a whole number from 2 to {MAX_CLASSES}, not {count}", count.place)
+    for name, letter, what in (("subject_to", "f", "scores"), ("assuming", "p", "probabilities")):
+        condition = call.option(name)
+        if isinstance(condition, Binder) and condition.kind == "->" and condition.names != (letter,):
+            fix = "Put conditions on f[j] in subject_to=, and conditions on p[j] in assuming=."
+            raise InputError(f"{name}= is a condition on the {what} {letter}[j] alone", condition.place, fix)
+    for node in subterms(loss):
+        if (
+            is_op(node, "index")
+            and node.children[0].free <= call.free
+            and not is_op(node.children[0], "list", "index")
+        ):
             raise InputError(f"{node.children[0]} cannot be indexed in a loss, only the scores f", node.place)
-    loss = call.args[0]
-    indexed = sum(is_op(node, "index") for node in subterms(loss))
-    if isinstance(loss, Binder) and sum(node == Var(loss.names[0]) for node in subterms(loss)) > indexed:
-        raise InputError(f"{loss.names[0]} stands without an index", loss.place, _COUNTING)
-    if parameters := call.with_options(at=None, width=None).free:
-        names = ", ".join(sorted(parameters))
-        return f"put numbers in place of {names}: only one parameter that sets a scale can stay"
+    if isinstance(loss, Binder):
+        scores = Var(loss.names[0])
+        indexed = sum(is_op(node, "index") and node.children[0] == scores for node in subterms(loss))
+        if sum(node == scores for node in subterms(loss)) > indexed:
+            raise InputError(f"{scores} stands without an index", loss.place, _COUNTING)
+
+
+def written_problem(call: Call, write: Callable[[Call], AnyProblem]) -> AnyProblem | str:
+    """The problem, or why no method can take it. An index out of range is an input error."""
     try:
-        problem = problem_of(call)
-        require(problem.losses and problem.allowed, "the problem cannot be written out")
+        problem = write(call)
+        require(problem.losses and problem.allowed and problem.context, "the problem cannot be written out")
     except Undecided as error:
         return str(error)
     except Rejected as error:
-        raise InputError(str(error), loss.place, _COUNTING) from None
+        raise InputError(str(error), call.args[0].place, _COUNTING) from None
+    return problem
+
+
+def refuse_bad_conditions(problem: Problem, call: Call) -> None:
     _refuse_undefined(problem.constraints, "subject_to", call)
     _refuse_undefined(problem.allowed, "assuming", call)
-    uniform = [ONE / problem.classes] * problem.classes
-    trials = (problem.at(all_of(problem.constraints), tie) for tie in ([ZERO] * problem.classes, uniform))
+    ties = ([level] * problem.dimension for level in (ZERO, ONE / problem.dimension))
+    trials = (problem.at(all_of(problem.constraints), tie) for tie in ties)
     _refuse_contradiction(problem.constraints, trials, "no scores meet the constraints", call)
+    uniform = problem.at(all_of(problem.assumptions), (), [ONE / problem.classes] * problem.classes)
     cause = "the assumptions contradict each other: no distribution meets them"
-    _refuse_contradiction(
-        problem.allowed, [problem.at(all_of(problem.assumptions), (), uniform)], cause, call
-    )
+    _refuse_contradiction(problem.allowed, [uniform], cause, call)
+
+
+def _validated(goal: Goal) -> Problem | str:
+    check_options(call := goal.call)
+    refuse_misused_vectors(call)
+    if parameters := call.with_options(at=None, width=None).free:
+        return f"no answer was found for all values of {', '.join(sorted(parameters))}; try numbers"
+    if isinstance(problem := written_problem(call, problem_of), Problem):
+        refuse_bad_conditions(problem, call)
     return problem
 
 
@@ -153,7 +173,7 @@ def model_of(conditions: Sequence[Term], names: Iterable[Term] = ()) -> Model | 
 def origin_of(problem: Problem) -> Vector:
     """Some scores that meet the constraints."""
     for level in (ZERO, ONE / problem.classes, ONE, -ONE):
-        if succeeds(holds, problem.feasible(tie := [level] * problem.classes)):
+        if succeeds(holds, problem.feasible(tie := [level] * problem.dimension)):
             return tie
     none = decide(problem.context.statement)
     if none is None or (point := none.shows.get("counterexample")) is None:

@@ -1,8 +1,9 @@
 """Questions with no answer: a loss with no value at some scores, or a risk with no lower bound."""
 
 import contextlib
+import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from workbench.checker import clock
@@ -12,7 +13,7 @@ from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, app, substitute, term_of
-from workbench.prover.citing import Given, by_definition, function
+from workbench.prover.citing import by_definition, function
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, decide
@@ -31,22 +32,31 @@ _SPEED = 1000
 _START = 10**6
 
 
-def _no_value(goal: Goal, theorem: str, **values: Given) -> Step:
+# The step for a distribution and scores: with the label on which they have no loss, or else as a ray in s
+# along which the risk stays below a start, less s.
+NoValue = Callable[[Vector, Vector, int | None, int], Step]
+
+
+def _no_value(goal: Goal, p: Vector, scores: Vector, label: int | None, start: int) -> Step:
     eps = goal.call.option("at")
     eps = ONE / 2 if eps is None or eps.free else eps
-    cited = problem_for(goal).citation(theorem, eps=eps, **values)
+    cite = functools.partial(problem_for(goal).citation, eps=eps, p=p)
+    if label is None:
+        cited = cite("risk_without_bound", f=function("s", scores), start=start)
+    else:
+        cited = cite("loss_without_value", f=scores, y=label)
     claim = app("undefined", substitute(goal.term, {"eps": eps}))
     step = by_definition(claim, goal.call.name, lambda part: cited.step(claim=part, prover=prove_hypothesis))
     return by("example", goal.undefined(), step, values=[eps]) if goal.term.free else step
 
 
-def _without_value(goal: Goal, problem: Problem) -> Step | None:
+def _without_value(problem: Problem, no_value: NoValue) -> Step | None:
     for label, loss in enumerate(problem.distinct_losses):
         step = decide(always(problem.constraints, defined(loss)))
         for _, part in told([step] if step else []):
             if (point := part.shows.get("counterexample")) and (p := next(_distributions(problem), None)):
                 scores = [point.get(str(score), ZERO) for score in problem.scores]
-                found = _no_value(goal, "loss_without_value", p=p, f=scores, y=label)
+                found = no_value(p, scores, label, 0)
                 return found.explained(
                     f"the loss has no value at f = {in_brackets(scores)}, y = {label}", scores=scores
                 )
@@ -71,18 +81,18 @@ def _falls(problem: Problem, p: Vector, scores: Vector) -> bool:
         return holds(problem.feasible(far)) and bool(enclose(problem.risk_at(p, far)) < -_SPEED / 2)
 
 
-def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
+def _unbounded(problem: Problem, no_value: NoValue) -> Iterator[Step | None]:
     origin = origin_of(problem)
     for p, distance in itertools.product(
         list(_distributions(problem)), (_SPEED * S, app("exp", _SPEED * S) - 1)
     ):
         best, second, *_ = sorted(range(problem.classes), key=lambda k: -value(p[k]))
-        for direction in directions(problem.classes, best, second):
+        for direction in directions(problem.dimension, best, second):
             clock.check()
             scores, step = ray(origin, direction, distance), None
             with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
                 if _falls(problem, p, scores):
-                    step = _no_value(goal, "risk_without_bound", p=p, f=function("s", scores), start=_START)
+                    step = no_value(p, scores, None, _START)
             if step:
                 why = f"at p = {in_brackets(p)} the risk is unbounded below: it falls without end"
                 heading = in_brackets(map(term_of, direction))
@@ -90,10 +100,14 @@ def _unbounded(goal: Goal, problem: Problem) -> Iterator[Step | None]:
                 return
 
 
+def ill_posed(problem: Problem, no_value: NoValue) -> Findings:
+    if step := _without_value(problem, no_value):
+        yield step
+    yield from _unbounded(problem, no_value)
+    yield "the loss was shown neither to be bounded below, nor to be unbounded"
+
+
 def without_value(goal: Goal) -> Findings:
     problem = problem_for(goal)
     if known_lower_bound(goal) is None:
-        if step := _without_value(goal, problem):
-            yield step
-        yield from _unbounded(goal, problem)
-        yield "the loss was shown neither to be bounded below, nor to be unbounded"
+        yield from ill_posed(problem, functools.partial(_no_value, goal))

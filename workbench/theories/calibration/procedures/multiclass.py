@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from workbench.checker.definedness import defined
@@ -26,23 +27,34 @@ def is_distribution(p: Sequence[Term]) -> list[Term]:
 
 
 @functools.lru_cache(maxsize=1 << 10)
-def written_out(function: Term, letters: str, count: int, *more: Term) -> Term:
-    """A function at the vectors of these letters, such as (f0, f1, ...), and at more arguments."""
-    vectors = [app("list", *vector(letter, count)) for letter in letters]
-    names = app("tuple", *vectors).free
-    require(names.isdisjoint(function.free) and is_finite(function), "a name is taken, or a term is infinite")
-    return Expansion(dict.fromkeys(names | function.free, REALS)).applied(function, [*vectors, *more])
+def written_out(function: Term, letter: str, count: int, *more: Term) -> Term:
+    """A function at the vector of this letter, such as (f0, f1, ...), and at more arguments."""
+    first = app("list", *vector(letter, count))
+    require(first.free.isdisjoint(function.free) and is_finite(function), "a name is taken, or oo occurs")
+    expand = Expansion(dict.fromkeys(app("tuple", first, function, *more).free, REALS))
+    return expand(expand.applied(function, [first, *more]))  # a test of the label is settled only then
+
+
+def _dimension(call: Call) -> int:
+    return integer_of(call.option("dimension") or call.args[0])
+
+
+def _plain(call: Call) -> Call:
+    """With no option that its definition lacks."""
+    kept = call.option("dimension") if call.name in ("at_minima", "piecewise_quadratic") else None
+    return Call(call.name, call.args).with_options(dimension=kept)
 
 
 def _problem(claim: Term, *names: str) -> tuple[Sequent, Call, list[Term], Term]:
     """The claim's context and its call, with the loss on each label and the condition on the scores."""
     call = (context := Sequent.of(claim)).body
-    if not (isinstance(call, Call) and call.name in names and not call.options):
+    if not (isinstance(call, Call) and call.name in names and call == _plain(call)):
         raise Rejected(f"this procedure concludes {' or '.join(names)}")
     require((count := integer_of(call.args[0])) >= 2, "there must be two classes")
-    losses = [written_out(call.args[1], "f", count, term_of(y)) for y in range(count)]
+    losses = [written_out(call.args[1], "f", _dimension(call), term_of(y)) for y in range(count)]
     require(all(map(is_finite_real, losses)), "a loss is not a real number")
-    return context, call, losses, written_out(call.args[2], "f", count)
+    require(not any(re.fullmatch("[fpuw][0-9]+", name) for name in context.names), "a name may be taken")
+    return context, call, losses, written_out(call.args[2], "f", _dimension(call))
 
 
 def _shape(term: Term, renamed: Mapping[str, str], shapes: dict[Hashable, int], seen: dict[Term, int]) -> int:
@@ -77,7 +89,6 @@ def symmetry(claim: Term) -> Iterator[Need]:
     """`treats_alike(K, L, S, P)`, where renaming the classes only reorders operands and conditions."""
     context, call, losses, allowed = _problem(claim, "treats_alike")
     p, assumed = vector("p", len(losses)), written_out(call.args[3], "p", len(losses))
-    require(app("tuple", *p, *vector("f", len(p))).free.isdisjoint(context.names), "a name is taken")
     require(is_symmetric(tuple(losses), tuple(conjuncts(allowed, assumed))), "the classes are treated apart")
     yield always([], defined(allowed), context)
     yield always(is_distribution(p), defined(assumed), context)
@@ -87,21 +98,22 @@ def symmetry(claim: Term) -> Iterator[Need]:
 @procedure
 def piecewise_smoothness(claim: Term) -> Iterator[Need]:
     """`closed_and_continuous(K, L, S)`, or `piecewise_quadratic(K, L, S)` if no degree is above 2."""
-    _, call, losses, allowed = _problem(claim, "closed_and_continuous", "piecewise_quadratic")
-    require(claim == call, "the problem has a parameter")
-    require(call.name != "piecewise_quadratic" or max(map(degree, losses)) <= 2, "a degree is too high")
-    yield from Stationarity([(ONE, loss) for loss in losses], conjuncts(allowed)).regularity()
+    context, call, losses, allowed = _problem(claim, "closed_and_continuous", "piecewise_quadratic")
+    is_quadratic = degree(app("+", *losses), frozenset(context.names)) <= 2
+    require(call.name != "piecewise_quadratic" or is_quadratic, "a degree is too high")
+    yield from Stationarity([(ONE, loss) for loss in losses], conjuncts(allowed), context).regularity()
+    yield from [context.is_meaningful] if claim != call else []
 
 
 @procedure
 def stationarity(claim: Term) -> Iterator[Need]:
     """`at_minima(K, L, S, Q)`, if Q holds where the Karush-Kuhn-Tucker conditions do (the last need)."""
     context, call, losses, allowed = _problem(claim, "at_minima")
-    require(not any(part.free for part in call.args[:3]), "the problem has a parameter")
-    require(not any(name[1:].isdigit() for name in context.names), "a name may be taken")
     weighted = list(zip(p := vector("p", len(losses)), losses, strict=True))
-    system = Stationarity(weighted, conjuncts(allowed))
-    risk = system.height if max(map(degree, losses)) <= 1 else app("+", *(w * loss for w, loss in weighted))
-    wanted = written_out(call.args[3], "pf", len(p), risk)
+    has_parameter = any(part.free for part in call.args[:3])
+    system = Stationarity(weighted, conjuncts(allowed), context if has_parameter else Sequent())
+    is_linear = degree(app("+", *losses), frozenset(context.names)) <= 1
+    risk = system.height if is_linear else app("+", *(w * loss for w, loss in weighted))
+    wanted = written_out(call.args[3], "p", len(p), app("list", *vector("f", _dimension(call))), risk)
     yield from (context.is_meaningful, *system.regularity())
     yield always(conjuncts(*is_distribution(p), *system.conditions), wanted, context)

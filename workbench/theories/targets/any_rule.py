@@ -1,0 +1,138 @@
+"""Whether some rule makes a piecewise-linear loss calibrated.
+
+One does unless the same scores are optimal at distributions that share no best report. Otherwise the scores may make
+the report for which they are furthest from optimal at the distributions where it is wrong. Finitely many of those do.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.statements import all_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import ONE, Term, app
+from workbench.prover.citing import as_term
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.zeros import linear_in
+
+from ..calibration.multiclass.problems import Vector
+from .optima import Optima, equal_to
+from .polyhedral import WHY, misreports, reports_well
+from .problems import TargetProblem
+from .questions import concluded, problem_for
+from .rooms import as_functions, cells_of, room_of
+from .witnesses import least_risk
+
+_MOST_ROUNDS = 200
+
+
+def with_rule(problem: TargetProblem, regions: Sequence[Term]) -> TargetProblem:
+    return replace(problem, rule=as_term(as_functions(problem, regions)))
+
+
+def leads(heights: Sequence[Term], reports: int) -> list[Term]:
+    """For each report, by how much its height exceeds the others. One that has no height is never made."""
+    others = ([*heights[:k], *heights[k + 1 :]] or [height] for k, height in enumerate(heights))
+    found = [height - app("max", *rest) for height, rest in zip(heights, others, strict=True)]
+    return [*found, *[-ONE] * (reports - len(found))]
+
+
+def by_highest(problem: TargetProblem, heights: Sequence[Term]) -> tuple[TargetProblem, str]:
+    """The problem with the rule that makes the report of the greatest height, and that rule as it is typed."""
+    ruled = with_rule(problem, [app(">=", lead, 0) for lead in leads(heights, len(problem.reports))])
+    return ruled, f"argmax({'f' if heights == problem.scores else problem.as_typed(app('list', *heights))})"
+
+
+def one_works(goal: Goal, ruled: TargetProblem, rule: str, calibrated: Step) -> Step:
+    step = concluded(goal, ruled, ruled.cite(ruled.citation("one_rule_works"), calibrated))
+    order = ", ".join(map(ruled.of_report, ruled.reports))
+    return step.explained(
+        f"predict={rule} works" + f", where the reports are {order}" * ruled.is_ranking, predict=rule
+    )
+
+
+def none_works(goal: Goal, problem: TargetProblem, scores: Vector, distributions: Sequence[Vector]) -> Step:
+    """The scores are optimal at each of the distributions, and each report is wrong at one."""
+
+    def best_reports(p: Vector) -> set[int]:
+        return {r for r in problem.reports if not holds(problem.at(problem.wrong[r], (), p))}
+
+    ps = list(distributions)
+    for p in reversed(distributions):
+        if (others := [q for q in ps if q is not p]) and not set.intersection(*map(best_reports, others)):
+            ps = others
+    cited = problem.citation(
+        "no_common_report", f=scores, ps=ps, lows=[problem.risk_at(p, scores) for p in ps]
+    )
+    step = problem.cite(cited, *(least_risk(problem, p, scores).as_routine() for p in ps))
+    places = (
+        f"at {problem.of_distribution(p)}, which calls for {' or '.join(map(problem.of_report, sorted(best_reports(p))))}"
+        for p in ps
+    )
+    why = f"no rule works: {problem.of_scores(scores)} {'is' if len(scores) == 1 else 'are'} optimal {', and '.join(places)}"
+    return concluded(goal, problem, step).explained(why, scores=scores, distributions=ps)
+
+
+def _spoilers(optima: Optima, scores: Vector) -> list[Vector | None]:
+    """For each report, a distribution at which it is wrong and the scores are optimal, if there is one."""
+    there = equal_to(optima.problem.scores, scores)
+    return [found[0] if (found := optima.find(there, wrong)) else None for wrong in optima.problem.wrong]
+
+
+def _telling(optima: Optima, scores: Vector, spoilers: Sequence[Vector]) -> Iterator[Vector]:
+    problem, there = optima.problem, equal_to(optima.problem.scores, scores)
+    inside = all_of(app(">", chance, 0) for chance in problem.probabilities)
+    for wrong, spoiler in zip(problem.wrong, spoilers, strict=True):
+        wishes = (all_of([there, wrong, *more]) for more in ([inside, problem.has_one_best], [inside]))
+        met = ((wish, found) for wish in wishes if (found := optima.find(wish)))
+        yield next((next(optima.simpler(found, wish))[0] for wish, found in met), spoiler)
+
+
+def _by_thresholds(ruled: TargetProblem) -> tuple[TargetProblem, str]:
+    """The same rule for one score, by the intervals on which it is constant."""
+    walls = (wall for cells in cells_of(ruled) for cell in cells for wall in cell.walls)
+    cuts = sorted({value(line[1]) for wall in walls if (line := linear_in(wall, "f0"))} or {value(ONE)})
+    inner = [cuts[0] - 1, *((low + high) / 2 for low, high in itertools.pairwise(cuts)), cuts[-1] + 1]
+    made = [next(r for r in ruled.reports if holds(ruled.regions[r], {"f0": score})) for score in inner]
+    rule = as_term(made[-1])
+    for cut, (below, above) in reversed(list(zip(cuts, itertools.pairwise(made), strict=True))):
+        rule = rule if below == above else app("if", app("<", ruled.scores[0], literal(cut)), below, rule)
+    return with_rule(ruled, [app("==", rule, r) for r in ruled.reports]), f"({ruled.as_typed(rule)})"
+
+
+def _confirmed(goal: Goal, optima: Optima, heights: Sequence[Term]) -> Step:
+    problem = optima.problem
+    (ruled, rule), rooms = by_highest(problem, heights), leads(heights, len(problem.reports))
+    if problem.dimension == 1:
+        ruled, rule = _by_thresholds(ruled)
+        rooms = list(map(room_of, cells_of(ruled)))
+    if not isinstance(step := reports_well(ruled, rooms, optima.rivals), Step):
+        raise Rejected("the rule is not calibrated")
+    return one_works(goal, ruled, rule, step.explained(WHY))
+
+
+def calibrated(goal: Goal) -> Findings:
+    problem = problem_for(goal)
+    require(not problem.rule and not problem.parameters.names, "this method looks for a rule")
+    problem.require_floor()
+    if problem.degree > 1:
+        yield None
+    optima, count = Optima(problem), len(problem.reports)
+    regrets: list[dict[Term, None]] = [{} for _ in problem.reports]
+    heights = problem.scores if 1 < problem.dimension <= count else [ONE] * count
+    for _ in range(_MOST_ROUNDS if problem.degree <= 1 else 3):
+        if not (found := optima.find(misreports(problem, leads(heights, count)))):
+            yield _confirmed(goal, optima, heights)
+            return
+        scores = optima.rounded(found, all_of([]))
+        if len(known := list(filter(None, spoilers := _spoilers(optima, scores)))) == count:
+            yield none_works(goal, problem, scores, list(_telling(optima, scores, known)))
+            return
+        if scores != found[1]:
+            spoilers = _spoilers(optima, scores := found[1])
+        for own, p in zip(regrets, spoilers, strict=True):
+            own |= {problem.risk(p) - problem.risk_at(p, scores): None} if p else {}
+        heights = [app("min", *own) if len(own) > 1 else next(iter(own), ONE) for own in regrets]
+        yield None

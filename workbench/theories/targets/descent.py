@@ -1,0 +1,234 @@
+"""Calibration of a smooth loss: from scores that make a wrong report, a fixed step always gains a fixed amount."""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.normal import normal
+from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.calculus import derivative
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.evaluate import value
+from workbench.checker.statements import all_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import ZERO, Term, app, is_op, substitute, term_of
+from workbench.prover.citing import function
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.arrays import Array
+from workbench.prover.reals.linear_forms import form_of, times
+from workbench.prover.reals.simplex import Row, solution
+from workbench.prover.reals.tangents import plain
+from workbench.prover.wording import in_brackets
+from workbench.reading.targets import has_target
+
+from ..calibration.multiclass.floats import rational_near
+from ..calibration.multiclass.problems import Vector
+from ..calibration.multiclass.questions import problem_for as default_problem_for
+from .any_rule import by_highest, one_works
+from .problems import TargetProblem
+from .questions import concluded, problem_for
+from .rooms import cells_of
+from .slopes import Slopes, floats, on_border
+
+Gap = tuple[Term, ...]
+_RATE = term_of(Fraction(1, 10**6))
+_CURVATURE = 10**6
+_SLACK = 1e-9
+
+
+@dataclass(frozen=True)
+class _Move:
+    """Where the room is not negative and the gap has a positive mean, the risk falls in this direction."""
+
+    gap: Gap
+    direction: tuple[Term, ...]
+    room: Term
+
+
+def _along(term: Term, direction: Sequence[Term]) -> Term:
+    moving = ((f"f{k}", step) for k, step in enumerate(direction) if step != ZERO and f"f{k}" in term.free)
+    return app("+", *(times(step, derivative(term, name)) for name, step in moving))
+
+
+def _negative_row(gap: Sequence[Term], op: str = ">=") -> Row:
+    return {y: -value(cost) for y, cost in enumerate(gap)}, 0, op
+
+
+def _is_met(labels: int, rows: Sequence[Row]) -> bool:
+    simplex: list[Row] = [
+        (dict.fromkeys(range(labels), 1), -1, "=="),
+        *(({y: 1}, 0, ">=") for y in range(labels)),
+    ]
+    return solution([*simplex, *rows]) is not None
+
+
+def borders_of(problem: TargetProblem, report: int) -> list[Gap]:
+    """Few of the report's gaps, one of which is positive wherever it is wrong."""
+    kept = list(dict.fromkeys(map(tuple, problem.gaps[report].values())))
+    for gap in sorted(kept, key=lambda gap: -np.abs(floats([gap])).sum()):
+        others = [other for other in kept if other != gap]
+        if not _is_met(
+            problem.classes, [*map(_negative_row, others), _negative_row([-cost for cost in gap], ">")]
+        ):
+            kept = others
+    return kept
+
+
+class _Search:
+    def __init__(self, problem: TargetProblem) -> None:
+        self.problem, self.slopes, self.moves = problem, Slopes(problem), list[_Move]()
+        require(not self.slopes.walls, "a constraint may block the step")
+        self.gradients = self.slopes.gradients(self.slopes.samples)
+
+    def _in_all_scores(self, step: Array) -> tuple[Term, ...] | None:
+        if None in (near := [rational_near(entry, 1000) for entry in step]):
+            return None
+        moved = {name: term_of(entry or 0) for name, entry in zip(self.slopes.names, near, strict=True)}
+        still = dict.fromkeys(moved, ZERO)
+        return tuple(cancelled(substitute(f, moved) - substitute(f, still)) for f in self.slopes.scores)
+
+    def conjugate_directions(self, gap: Gap) -> Iterator[tuple[Term, ...]]:
+        """Those along which each loss has the slope -gap, at the optimal scores where the mean gap is 0."""
+        if (costs := floats([gap])[0]).min() >= 0:
+            return
+        optima = self.slopes.optima(on_border(costs, 4))
+        system = np.nan_to_num(self.slopes.gradients(optima)).reshape(-1, len(self.slopes.names))
+        size, wanted = system.shape[1], -np.tile(costs, len(optima))
+        # If the solution is not unique, one with an entry of 0 tends to be the plainest.
+        steps = [
+            np.linalg.lstsq(system * keep, wanted, 1e-8)[0] for keep in (*(1 - np.eye(size)), np.ones(size))
+        ]
+        steps = [step for step in steps if np.abs(system @ step - wanted).max() < 1e-7]
+        steps.sort(key=lambda step: np.count_nonzero(step.round(6)))
+        yield from filter(None, dict.fromkeys(map(self._in_all_scores, steps)))
+
+    def level(self, gap: Gap, direction: Sequence[Term]) -> Term:
+        """In such a direction the slope on a label is often -gap, plus a positive multiple of this for all labels."""
+        return normal(_along(plain(self.problem.losses[0]), direction) + gap[0])
+
+    def _inside(self, condition: Term) -> Array:
+        return self.slopes.at([condition], self.slopes.samples)[:, 0].astype(bool)
+
+    def _seems_to_fall(self, move: _Move) -> bool:
+        gap, step = (
+            floats([move.gap])[0],
+            floats([[move.direction[int(name[1:])] for name in self.slopes.names]])[0],
+        )
+        slopes = self.gradients[self._inside(app(">=", move.room, 0))] @ step
+        slack = _SLACK * (1 + np.abs(slopes).max(axis=1, initial=0))
+        pairs = itertools.product(np.flatnonzero(gap > 0), np.flatnonzero(gap < 0))
+        rises = [*slopes[:, gap == 0].T, *(gap[y] * slopes[:, z] - gap[z] * slopes[:, y] for y, z in pairs)]
+        return bool((slopes[:, gap > 0] < 0).all()) and all((rise <= slack).all() for rise in rises)
+
+    def _candidates(self, gap: Gap, walls: Sequence[Term]) -> Iterator[_Move]:
+        yield from (move for move in self.moves if move.gap == gap)
+        for wall in walls:
+            outward = [cancelled(-form_of(wall).get(score, ZERO)) for score in self.problem.scores]
+            if step := self._in_all_scores(
+                floats([[outward[int(name[1:])] for name in self.slopes.names]])[0]
+            ):
+                yield _Move(gap, step, wall)
+        for direction in self.conjugate_directions(gap):
+            yield from (_Move(gap, direction, room) for room in (*walls, -self.level(gap, direction)))
+
+    def move_for(self, gap: Gap, region: Term, walls: Sequence[Term]) -> int:
+        """The position of a move whose room seems to hold the region."""
+        inside = self._inside(region)
+        for move in self._candidates(gap, walls):
+            clock.check()
+            if self._inside(app(">=", move.room, -term_of(Fraction(_SLACK))))[
+                inside
+            ].all() and self._seems_to_fall(move):
+                self.moves += [move] * (move not in self.moves)
+                return self.moves.index(move)
+        raise Undecided("no direction of descent was found")
+
+    def _ruled_out(self, move: _Move) -> Step:
+        problem, of_scores = self.problem, functools.partial(function, list(map(str, self.problem.scores)))
+        slopes = [_along(plain(loss), move.direction) for loss in problem.losses]
+        bends = [_along(slope, move.direction) for slope in slopes]
+        is_steep = any(is_op(atom, "exp") for loss in problem.losses for atom in form_of(plain(loss)))
+        for growth in (_CURVATURE, 0) if is_steep else (0, _CURVATURE):
+            cited = problem.citation(
+                "descent_rules_out",
+                **{"gap": list(move.gap), "room": of_scores(move.room), "d": list(move.direction)},
+                **{
+                    "s": of_scores(slopes),
+                    "c": of_scores(bends),
+                    "rate": _RATE,
+                    "a": _CURVATURE * (1 + 100 * growth),
+                    "b": growth,
+                },
+            )
+            with contextlib.suppress(Rejected):
+                return problem.cite(cited).as_routine()
+        raise Undecided("the descent was not proved")
+
+    def proof(self, ruled: TargetProblem) -> Step:
+        pieces: list[list[tuple[Term, list[Term]]]] = [[(region, [])] for region in ruled.regions]
+        with contextlib.suppress(Rejected):
+            pieces = [[(all_of(cell.sides), cell.walls) for cell in cells] for cells in cells_of(ruled)]
+        used = [
+            sorted({self.move_for(gap, *piece) for piece in pieces[r] for gap in borders_of(ruled, r)})
+            for r in ruled.reports
+        ]
+        names = list(map(str, ruled.scores))
+        gaps, rooms = (
+            [list(move.gap) for move in self.moves],
+            [function(names, move.room) for move in self.moves],
+        )
+        cited = ruled.citation("wrong_scores_are_ruled_out", gaps=gaps, rooms=rooms, used=used)
+        rows = [
+            [ruled.as_typed(part) for part in (app(">", ruled.mean(move.gap), 0), app(">=", move.room, 0))]
+            + [in_brackets(move.direction)]
+            for move in self.moves
+        ]
+        return ruled.cite(cited, *map(self._ruled_out, self.moves)).explained(
+            "if the report is wrong, a row of the table applies, and a step in its direction lowers the risk at a "
+            "fixed rate; so wrong scores are not even nearly stationary",
+            table={"columns": ["distribution", "scores", "direction"], "rows": rows},
+        )
+
+    def estimates(self) -> Vector:
+        """For each report, a term in the scores that is highest if the report is best where they are optimal."""
+        problem = self.problem
+        is_ever_best = (
+            _is_met(problem.classes, [_negative_row(gap, ">") for gap in gaps.values()])
+            for gaps in problem.gaps
+        )
+        first, *others = itertools.compress(problem.reports, is_ever_best)
+        found: dict[int, Term] = {first: ZERO}
+        for report in others:
+            gap = tuple(problem.gaps[report].get(first, ()))
+            direction = next(self.conjugate_directions(gap), None) if gap else None
+            require(direction or not gap, "the scores do not estimate the costs of the reports")
+            found |= {report: -self.level(gap, direction)} if direction else {}
+        return [found.get(report, -term_of(1)) for report in problem.reports]
+
+
+def by_descent(problem: TargetProblem) -> Step:
+    return _Search(problem).proof(problem)
+
+
+def calibrated(goal: Goal) -> Findings:
+    problem = problem_for(goal)
+    require(not problem.parameters.names, "this method is for one problem")
+    require(has_target(goal.call) or not default_problem_for(goal).everywhere.symmetric, "others do better")
+    problem.require_floor()
+    search = _Search(problem)
+    yield None
+    if problem.rule:
+        yield concluded(goal, problem, search.proof(problem))
+        return
+    if 1 < problem.dimension <= len(problem.reports):
+        with contextlib.suppress(Rejected):
+            ruled, rule = by_highest(problem, problem.scores)
+            yield one_works(goal, ruled, rule, search.proof(ruled))
+    ruled, rule = by_highest(problem, (search := _Search(problem)).estimates())
+    yield one_works(goal, ruled, rule, search.proof(ruled))

@@ -1,0 +1,162 @@
+"""Counterexamples for a smooth convex loss. Floats find the optimal scores, which are rounded to a closed form.
+
+The risk is stationary on a linear condition in the probabilities, so rounded scores are optimal somewhere nearby.
+"""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.normal import normal
+from workbench.checker.arithmetic.polynomials import to_term
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import holds
+from workbench.checker.statements import all_of
+from workbench.checker.terms import TRUE, ZERO, Term, app, substitute, term_of
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.arrays import Array, on_arrays
+from workbench.prover.reals.simplex import Row, solution
+from workbench.reading.targets import has_target
+
+from ..calibration.multiclass.cells import cell_at, row_of, values_of
+from ..calibration.multiclass.counterexamples import small_distributions
+from ..calibration.multiclass.folding import Fold
+from ..calibration.multiclass.optimality import StationaryAt, is_convex
+from ..calibration.multiclass.problems import Vector
+from . import descent
+from .any_rule import none_works
+from .problems import TargetProblem
+from .questions import problem_for
+from .slopes import Slopes, floats, on_border
+from .witnesses import Witness, refutation
+
+_MOST_SMALL, _RANDOM, _ON_EACH_BORDER, _MOST_SUSPECTS = 300, 300, 6, 8
+_DENOMINATORS = (1, 2, 3, 4, 6, 8, 12, 20, 50, *(10**digits for digits in range(2, 8)))
+_EXPONENTS = (1, 2, 0, Fraction(1, 2), 3)  # exp(k*f) is taken for rational; or f itself, if k is 0
+
+
+def _rounded(weights: Array, total: int) -> Vector:
+    counts = [max(1, round(total * weight)) for weight in weights]
+    return [term_of(Fraction(count, sum(counts))) for count in counts]
+
+
+def _trials(problem: TargetProblem) -> list[Vector]:
+    """Allowed distributions inside the simplex: small ones, random ones, and ever nearer to where reports tie."""
+    fold, generator = Fold(problem, problem.classes), np.random.default_rng(0)
+    found = [*itertools.islice((p for p in small_distributions(fold) if ZERO not in p), _MOST_SMALL)]
+    found += (
+        _rounded(weights, 12 + k // 2)
+        for k, weights in enumerate(generator.dirichlet([0.7] * problem.classes, _RANDOM))
+    )
+    gaps = floats(list({tuple(gap): None for gaps in problem.gaps for gap in gaps.values()})[:60])
+    for digits, gap in itertools.product((2, 3, 5), gaps):
+        for weights in on_border(gap, _ON_EACH_BORDER) if gap.min() < 0 < gap.max() else ():
+            found.append(_rounded(weights + np.sign(gap) / 10**digits, 10**digits))
+    assumed = all_of(problem.assumptions)
+    return [p for p in found if fold.meets(assumed, p)]
+
+
+def _closed_forms(slopes: Slopes, point: Array) -> Iterator[tuple[Vector, bool]]:
+    """Scores ever nearer to the point, and whether they seem to be the very point."""
+    here, shifted = slopes.at(slopes.problem.losses, np.stack([point, point + 1]))
+    point = point - point.min() if np.allclose(here, shifted) else point
+    for denominator, exponent in itertools.product(
+        _DENOMINATORS, _EXPONENTS if slopes.problem.degree > 2 else [0]
+    ):
+        near = [
+            Fraction(math.exp(exponent * x) if exponent else x).limit_denominator(denominator)
+            for x in point.clip(-30, 30)
+        ]
+        if all(near) or not exponent:
+            free = [normal(app("log", x) / exponent) if exponent else term_of(x) for x in near]
+            named = dict(zip(slopes.names, free, strict=True))
+            yield (
+                [normal(substitute(score, named)) for score in slopes.scores],
+                np.abs(floats([free]) - point).max() < 1e-11,
+            )
+
+
+def stationary_where(problem: TargetProblem, scores: Vector, sides: Sequence[Row]) -> Vector | None:
+    """A distribution at which the scores are stationary, and that meets these rows."""
+    system = StationaryAt(Fold(problem, problem.classes), scores)
+    if (found := solution([*system.rows, *sides])) is None:
+        return None
+    return [to_term(found[chance]) for chance in problem.probabilities]
+
+
+def _rows_at(problem: TargetProblem, condition: Term, p: Vector) -> list[Row]:
+    return list(map(row_of, cell_at(all_of([*problem.allowed, condition]), values_of(problem.point(p)))))
+
+
+def witnesses(problem: TargetProblem) -> Iterator[Witness]:
+    """Strict ones, which are yet to be proved."""
+    slopes, trials = Slopes(problem), _trials(problem)
+    require(trials and is_convex(problem), "the loss is not convex, or no distribution was found")
+    chances = floats(trials)
+    optima = slopes.optima(chances)
+    costs = chances @ floats([row.children for row in problem.target.children]).T
+    is_wrong = (costs > costs.min(axis=1, keepdims=True) + 1e-12) & slopes.at(problem.regions, optima).astype(
+        bool
+    )
+    is_level = np.abs(slopes.residuals(chances, optima)).max(axis=1) < 1e-9
+    # Scores that still make the report after any small push do not rest on a tie.
+    for push in np.random.default_rng(0).normal(size=(12, len(slopes.names))) * 1e-8:
+        is_wrong &= slopes.at(problem.regions, optima + push).astype(bool)
+    for k, report in itertools.islice(np.argwhere(is_wrong & is_level[:, None]).tolist(), _MOST_SUSPECTS):
+        inside = all_of([problem.wrong[report], *(app(">", chance, 0) for chance in problem.probabilities)])
+        rows = _rows_at(problem, inside, trials[k])
+        for scores, is_exact in _closed_forms(slopes, optima[k]):
+            clock.check()
+            with contextlib.suppress(Rejected):
+                require(
+                    holds(problem.at(all_of([problem.feasible(scores), problem.regions[report]]), scores)),
+                    "no",
+                )
+                pushed = floats([scores]) + 1e-9 * np.random.default_rng(0).normal(size=(12, len(scores)))
+                require(
+                    np.all(on_arrays(problem.regions[report], dict(zip(map(str, problem.scores), pushed.T)))),
+                    "a tie",
+                )
+                if p := trials[k] if is_exact else stationary_where(problem, scores, rows):
+                    yield Witness(p, scores, report, [ZERO] * len(scores))
+
+
+def _without_common_report(problem: TargetProblem) -> Iterator[tuple[Vector, list[Vector]]]:
+    slopes, trials = Slopes(problem), _trials(problem)
+    require(trials and is_convex(problem), "the loss is not convex, or no distribution was found")
+    chances = floats(trials)
+    for point in slopes.optima(chances[:: max(1, len(trials) // 40)]):
+        for scores, _ in itertools.islice(_closed_forms(slopes, point), 0, 20, 5):
+            ps = []
+            for gaps in problem.gaps:
+                rows = (
+                    _rows_at(problem, TRUE, trials[0]) + [row_of(app(">", problem.mean(gap), 0))]
+                    for gap in gaps.values()
+                )
+                ps.append(
+                    next(filter(None, (stationary_where(problem, scores, each) for each in rows)), None)
+                )
+                if not ps[-1]:
+                    break
+            else:
+                yield scores, ps
+
+
+def counterexample(goal: Goal) -> Findings:
+    problem = problem_for(goal)
+    require(has_target(goal.call) and not problem.parameters.names, "this method is for one problem")
+    problem.require_floor()
+    if problem.rule:
+        for witness in itertools.islice(witnesses(problem), _MOST_SUSPECTS):
+            with contextlib.suppress(Rejected):
+                yield refutation(goal, problem, witness)
+    else:
+        yield from goal.after(descent.calibrated)
+        for scores, distributions in itertools.islice(_without_common_report(problem), 3):
+            with contextlib.suppress(Rejected):
+                yield none_works(goal, problem, scores, distributions)
