@@ -11,10 +11,10 @@ from workbench.checker.evaluate import holds
 from workbench.checker.sequents import Sequent, gap
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step
-from workbench.checker.terms import ZERO, Binder, Num, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.terms import ONE, ZERO, Binder, Num, Term, Var, app, is_op, substitute, subterms
 
 from ..instances import Instantiation, Prover, with_identities
-from .linear_forms import form_of
+from .linear_forms import form_of, is_affine, term_of_form
 
 _MOST_ORDERS = 2
 
@@ -26,6 +26,11 @@ def _orders(statement: Binder) -> Iterator[tuple[str, Term]]:
             high, low = condition.children[:: 1 if is_op(condition, ">=") else -1]
             if isinstance(high, Var) and high.name in statement.body.free - low.free:
                 yield high.name, low
+            elif low == ZERO and is_affine(form := form_of(high)):
+                rising = (atom for atom in form if atom.free & statement.body.free and form[atom] == ONE)
+                yield from (
+                    (str(x), term_of_form({y: -c for y, c in form.items() if y != x})) for x in rising
+                )
 
 
 def _products(ring: Ring, polynomial: Polynomial, factors: dict[Term, Term]) -> list[list[Term]]:

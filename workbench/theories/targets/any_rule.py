@@ -90,24 +90,28 @@ def _telling(optima: Optima, scores: Vector, spoilers: Sequence[Vector]) -> Iter
         yield next((next(optima.simpler(found, wish))[0] for wish, found in met), spoiler)
 
 
-def _by_thresholds(ruled: TargetProblem) -> tuple[TargetProblem, str]:
-    """The same rule for one score, by the intervals on which it is constant."""
+def _by_thresholds(ruled: TargetProblem) -> Iterator[Term]:
+    """The rule for one score, by the intervals on which it is constant: first with their ends rounded."""
     walls = (wall for cells in cells_of(ruled) for cell in cells for wall in cell.walls)
     cuts = sorted({value(line[1]) for wall in walls if (line := linear_in(wall, "f0"))} or {value(ONE)})
     inner = [cuts[0] - 1, *((low + high) / 2 for low, high in itertools.pairwise(cuts)), cuts[-1] + 1]
     made = [next(r for r in ruled.reports if holds(ruled.regions[r], {"f0": score})) for score in inner]
-    rule = as_term(made[-1])
-    for cut, (below, above) in reversed(list(zip(cuts, itertools.pairwise(made), strict=True))):
-        rule = rule if below == above else app("if", app("<", ruled.scores[0], literal(cut)), below, rule)
-    return with_rule(ruled, [app("==", rule, r) for r in ruled.reports]), f"({ruled.as_typed(rule)})"
+    for parts in (1, 2, 4, 10, None):
+        rule = as_term(made[-1])
+        for cut, (below, above) in reversed(list(zip(cuts, itertools.pairwise(made), strict=True))):
+            end = as_term(int((cut * parts).round())) / parts if parts else literal(cut)
+            rule = rule if below == above else app("if", app("<", ruled.scores[0], end), below, rule)
+        yield rule
 
 
 def _confirmed(goal: Goal, optima: Optima, heights: Sequence[Term]) -> Step:
     problem = optima.problem
     (ruled, rule), rooms = by_highest(problem, heights), leads(heights, len(problem.reports))
-    if problem.dimension == 1:
-        ruled, rule = _by_thresholds(ruled)
-        rooms = list(map(room_of, cells_of(ruled)))
+    for term in list(_by_thresholds(ruled)) if problem.dimension == 1 else ():
+        ruled = with_rule(problem, [app("==", term, r) for r in problem.reports])
+        rule, rooms = f"({problem.as_typed(term)})", list(map(room_of, cells_of(ruled)))
+        if not optima.find(misreports(problem, rooms)):
+            break
     if not isinstance(step := reports_well(ruled, rooms, optima.rivals), Step):
         raise Rejected("the rule is not calibrated")
     return one_works(goal, ruled, rule, step.explained(WHY))

@@ -25,14 +25,14 @@ from workbench.prover.reals.linear_forms import form_of, times
 from workbench.prover.reals.simplex import Row, solution
 from workbench.prover.reals.tangents import plain
 from workbench.prover.wording import in_brackets
-from workbench.reading.targets import has_target
 
 from ..calibration.multiclass.floats import rational_near
+from ..calibration.multiclass.parameters import by_shifting
 from ..calibration.multiclass.problems import Vector
-from ..calibration.multiclass.questions import problem_for as default_problem_for
 from .any_rule import by_highest, one_works
+from .failing_region import plainly
 from .problems import TargetProblem
-from .questions import concluded, problem_for
+from .questions import asymmetric_problem_for, concluded
 from .rooms import cells_of
 from .slopes import Slopes, floats, on_border
 
@@ -185,7 +185,7 @@ class _Search:
         )
         cited = ruled.citation("wrong_scores_are_ruled_out", gaps=gaps, rooms=rooms, used=used)
         rows = [
-            [ruled.as_typed(part) for part in (app(">", ruled.mean(move.gap), 0), app(">=", move.room, 0))]
+            [plainly(ruled, app(">", ruled.mean(move.gap), 0)), ruled.as_typed(app(">=", move.room, 0))]
             + [in_brackets(move.direction)]
             for move in self.moves
         ]
@@ -217,12 +217,10 @@ def by_descent(problem: TargetProblem) -> Step:
 
 
 def calibrated(goal: Goal) -> Findings:
-    problem = problem_for(goal)
-    require(not problem.parameters.names, "this method is for one problem")
-    require(has_target(goal.call) or not default_problem_for(goal).everywhere.symmetric, "others do better")
+    problem = asymmetric_problem_for(goal)
     problem.require_floor()
     search = _Search(problem)
-    yield None
+    yield from [None] if has_target(goal.call) else goal.after(by_shifting)
     if problem.rule:
         yield concluded(goal, problem, search.proof(problem))
         return

@@ -11,7 +11,7 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of, any_of, negation
-from workbench.checker.terms import ONE, TRUE, Term, app
+from workbench.checker.terms import ONE, Term, app
 from workbench.prover.reals.linear_forms import term_of_form
 from workbench.prover.reals.simplex import Row, solution
 
@@ -66,7 +66,7 @@ def failing_region(optima: Optima, rooms: Sequence[Term]) -> list[Polytope]:
     return found
 
 
-def _plainly(problem: TargetProblem, side: Term) -> Term:
+def plainly(problem: TargetProblem, side: Term) -> Term:
     """With as few probabilities as their sum of 1 allows, as in p[0] <= 1/2 or p[0] < p[1]."""
     form, constant, op = row_of(side)
     sizes = [form.get(chance, fmpq(0)) for chance in problem.probabilities]
@@ -86,23 +86,14 @@ def _plainly(problem: TargetProblem, side: Term) -> Term:
     return problem.as_typed(app(op.replace(">", "<"), low, high) if low.free else app(op, high, low))
 
 
-def as_condition(problem: TargetProblem, region: Sequence[Polytope]) -> Term:
-    """With what all the polytopes share in front."""
-    written = [[_plainly(problem, side) for side in polytope] for polytope in region]
-    shared = [side for each in written[:1] for side in each if all(side in other for other in written)]
-    own = [all_of(side for side in each if side not in shared) for each in written]
-    return all_of([*sorted(shared, key=str), TRUE if TRUE in own else any_of(sorted(own, key=str))])
-
-
 def failing_region_in_words(optima: Optima, rooms: Sequence[Term]) -> str:
     """Nothing, unless it is short and is found soon."""
     with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
-        require(optima.problem.classes <= _MOST_LABELS, "there are too many labels")
-        condition = as_condition(optima.problem, failing_region(optima, rooms))
-        if len(str(condition)) <= _LONGEST:
-            return (
-                f"it fails exactly where {condition}"
-                if condition != TRUE
-                else "it fails at every distribution"
-            )
+        require((problem := optima.problem).classes <= _MOST_LABELS, "there are too many labels")
+        written = ([str(plainly(problem, side)) for side in each] for each in failing_region(optima, rooms))
+        parts = sorted(" and ".join(sorted(sides)) for sides in written)
+        if not all(parts):
+            return "it fails at every distribution"
+        if len(text := "; or ".join(parts)) <= _LONGEST:
+            return f"it fails exactly where {text}"
     return ""

@@ -18,7 +18,7 @@ from ..calibration.multiclass.stationary import at_minima, claims_about_minima
 from .failing_region import failing_region_in_words
 from .optima import Optima, Optimum, equal_to
 from .problems import TargetProblem
-from .questions import concluded, problem_for
+from .questions import FEW_CLASSES, concluded, problem_for
 from .rooms import Cell, as_functions, cells_of, direction_into, room_of
 from .witnesses import Witness, refutation
 
@@ -103,7 +103,8 @@ def calibrated(goal: Goal) -> Findings:
     if is_default := not has_target(goal.call):
         default = default_problem_for(goal)
         require(
-            default.degree <= 1 and default.classes <= (3 if default.symmetric else 5), "others do better"
+            default.degree <= 1 and default.classes <= (3 if default.symmetric else FEW_CLASSES),
+            "others do better",
         )
     problem = problem_for(goal)
     require(problem.rule and not problem.parameters.names, "this method is for one problem")

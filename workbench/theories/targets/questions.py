@@ -22,6 +22,8 @@ from ..calibration.multiclass.undefined import ill_posed
 from ..calibration.procedures.stationarity import always
 from .problems import TargetProblem, target_problem
 
+FEW_CLASSES = 6
+
 
 def _parameters(call: Call) -> Sequent:
     context = Sequent.of(for_all_values(call)) if call.free else CLOSED
@@ -72,6 +74,15 @@ def problem_for(goal: Goal) -> TargetProblem:
     if isinstance(problem := goal.cached(_validated), str):
         raise Undecided(problem)
     return problem
+
+
+def asymmetric_problem_for(goal: Goal) -> TargetProblem:
+    """One with no parameter. A default question has methods of its own if it is large or symmetric."""
+    if not has_target(goal.call):
+        default = multiclass.problem_for(goal)
+        require(default.classes <= FEW_CLASSES and not default.everywhere.symmetric, "others do better")
+    require(not problem_for(goal).parameters.names, "this method is for one problem")
+    return problem_for(goal)
 
 
 def concluded(goal: Goal, problem: TargetProblem, step: Step) -> Step:

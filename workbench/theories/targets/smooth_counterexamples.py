@@ -5,14 +5,12 @@ The risk is stationary on a linear condition in the probabilities, so rounded sc
 
 import contextlib
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from workbench.checker import clock
-from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds
@@ -20,18 +18,17 @@ from workbench.checker.statements import all_of
 from workbench.checker.terms import TRUE, ZERO, Term, app, substitute, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.arrays import Array, on_arrays
+from workbench.prover.reals.linear_forms import times
 from workbench.prover.reals.simplex import Row, solution
-from workbench.reading.targets import has_target
 
 from ..calibration.multiclass.cells import cell_at, row_of, values_of
-from ..calibration.multiclass.counterexamples import small_distributions
 from ..calibration.multiclass.folding import Fold
 from ..calibration.multiclass.optimality import StationaryAt, is_convex
 from ..calibration.multiclass.problems import Vector
 from . import descent
 from .any_rule import none_works
 from .problems import TargetProblem
-from .questions import problem_for
+from .questions import asymmetric_problem_for
 from .slopes import Slopes, floats, on_border
 from .witnesses import Witness, refutation
 
@@ -45,10 +42,18 @@ def _rounded(weights: Array, total: int) -> Vector:
     return [term_of(Fraction(count, sum(counts))) for count in counts]
 
 
+def _small_distributions(labels: int) -> Iterator[Vector]:
+    for total in itertools.count(labels):
+        for cuts in itertools.combinations(range(1, total), labels - 1):
+            yield [
+                term_of(Fraction(high - low, total)) for low, high in itertools.pairwise((0, *cuts, total))
+            ]
+
+
 def _trials(problem: TargetProblem) -> list[Vector]:
     """Allowed distributions inside the simplex: small ones, random ones, and ever nearer to where reports tie."""
     fold, generator = Fold(problem, problem.classes), np.random.default_rng(0)
-    found = [*itertools.islice((p for p in small_distributions(fold) if ZERO not in p), _MOST_SMALL)]
+    found = list(itertools.islice(_small_distributions(problem.classes), _MOST_SMALL))
     found += (
         _rounded(weights, 12 + k // 2)
         for k, weights in enumerate(generator.dirichlet([0.7] * problem.classes, _RANDOM))
@@ -62,23 +67,25 @@ def _trials(problem: TargetProblem) -> list[Vector]:
 
 
 def _closed_forms(slopes: Slopes, point: Array) -> Iterator[tuple[Vector, bool]]:
-    """Scores ever nearer to the point, and whether they seem to be the very point."""
+    """Scores ever nearer to the point, and whether they seem to be the very point. Such scores come first."""
     here, shifted = slopes.at(slopes.problem.losses, np.stack([point, point + 1]))
     point = point - point.min() if np.allclose(here, shifted) else point
+    roundings: list[tuple[bool, list[Fraction], Fraction]] = []
     for denominator, exponent in itertools.product(
         _DENOMINATORS, _EXPONENTS if slopes.problem.degree > 2 else [0]
     ):
-        near = [
-            Fraction(math.exp(exponent * x) if exponent else x).limit_denominator(denominator)
-            for x in point.clip(-30, 30)
-        ]
+        exact = np.exp(float(exponent) * point.clip(-30, 30)) if exponent else point
+        near = [Fraction(x).limit_denominator(denominator) for x in exact]
         if all(near) or not exponent:
-            free = [normal(app("log", x) / exponent) if exponent else term_of(x) for x in near]
-            named = dict(zip(slopes.names, free, strict=True))
-            yield (
-                [normal(substitute(score, named)) for score in slopes.scores],
-                np.abs(floats([free]) - point).max() < 1e-11,
-            )
+            is_exact = np.allclose(np.array(near, float), exact, 0, 1e-5 / denominator**2)
+            roundings.append((is_exact, near, Fraction(exponent)))
+    for is_exact, near, exponent in sorted(roundings, key=lambda each: not each[0]):
+        free = (term_of(x) if not exponent else ZERO if x == 1 else app("log", x) for x in near)
+        named = {
+            name: times(term_of(1 / (exponent or Fraction(1))), x)
+            for name, x in zip(slopes.names, free, strict=True)
+        }
+        yield [slopes.problem.at(substitute(score, named)) for score in slopes.scores], is_exact
 
 
 def stationary_where(problem: TargetProblem, scores: Vector, sides: Sequence[Row]) -> Vector | None:
@@ -148,8 +155,7 @@ def _without_common_report(problem: TargetProblem) -> Iterator[tuple[Vector, lis
 
 
 def counterexample(goal: Goal) -> Findings:
-    problem = problem_for(goal)
-    require(has_target(goal.call) and not problem.parameters.names, "this method is for one problem")
+    problem = asymmetric_problem_for(goal)
     problem.require_floor()
     if problem.rule:
         for witness in itertools.islice(witnesses(problem), _MOST_SUSPECTS):

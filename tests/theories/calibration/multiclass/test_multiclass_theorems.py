@@ -33,7 +33,7 @@ INSIDE = "subject_to=sum(f[j] for j) == 0, assuming=min(p[j] for j) > 0"
 # For each theorem: a question whose answer cites it, and changes to its values. L, S and P are as typed.
 CHANGES = {
     "losses_above": (
-        f"calibrated({CS}, classes=3)",
+        f"calibrated({CS}, classes=3, {MAJORITY})",
         *("c=1", "L=f[y]", "L=-y*f[y]^2", "S=subject_to=f[0] + f[1] + f[2] > 0"),
     ),
     "loss_without_value": ("delta(-log(f[y]), classes=3)", "f=[1, 1, 1]", "p=[1, 1, 1]", "S=scores=-1"),
@@ -42,9 +42,10 @@ CHANGES = {
         *("f=s -> [0, 0, 0]", "S=scores=1", "P=assuming=p[0] < 1"),
     ),
     "wrong_scores_are_optimal": (
-        f"calibrated({CS}, classes=3)",
-        *("j=0", "j=-1", "p=[1/2, 1/4, 1/8]", "p=[3/4, 1/8, 1/8]", "p=[1, 1/2, -1/2]", "f=[1, 0, 0]"),
-        *("f=[0, 0]", "f=[oo, oo, oo]", "lowest=0", "lowest=2", f"P={MAJORITY}", "S=subject_to=f[0] > 0"),
+        f"calibrated({CS}, classes=4)",
+        *("j=0", "j=-1", "p=[1/2, 1/4, 1/8, 0]", "p=[3/4, 1/8, 1/8, 0]", "p=[1, 1/2, -1/2, 0]"),
+        *("f=[1, 0, 0, 0]", "f=[0, 0]", "f=[oo, oo, oo, oo]"),
+        *("lowest=0", "lowest=2", f"P={MAJORITY}", "S=subject_to=f[0] > 0"),
     ),
     "high_scores_cost_more": (
         "calibrated(exp(f[y]), classes=3, subject_to=sum(f[j] for j) == 0)",
