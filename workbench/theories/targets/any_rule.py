@@ -1,7 +1,7 @@
 """Whether some rule makes a piecewise-linear loss calibrated.
 
-One does unless the same scores are optimal at distributions that share no best report. Otherwise the scores may make
-the report for which they are furthest from optimal at the distributions where it is wrong. Finitely many of those do.
+One does unless the same scores are optimal at distributions that share no best report. Otherwise they may
+make the report for which they are furthest from optimal where it is wrong. Finitely many distributions do.
 """
 
 import itertools
@@ -40,7 +40,7 @@ def leads(heights: Sequence[Term], reports: int) -> list[Term]:
 
 
 def by_highest(problem: TargetProblem, heights: Sequence[Term]) -> tuple[TargetProblem, str]:
-    """The problem with the rule that makes the report of the greatest height, and that rule as it is typed."""
+    """The problem with the rule that makes the report of the greatest height, and that rule as typed."""
     ruled = with_rule(problem, [app(">=", lead, 0) for lead in leads(heights, len(problem.reports))])
     return ruled, f"argmax({'f' if heights == problem.scores else problem.as_typed(app('list', *heights))})"
 
@@ -67,11 +67,10 @@ def none_works(goal: Goal, problem: TargetProblem, scores: Vector, distributions
         "no_common_report", f=scores, ps=ps, lows=[problem.risk_at(p, scores) for p in ps]
     )
     step = problem.cite(cited, *(least_risk(problem, p, scores).as_routine() for p in ps))
-    places = (
-        f"at {problem.of_distribution(p)}, which calls for {' or '.join(map(problem.of_report, sorted(best_reports(p))))}"
-        for p in ps
-    )
-    why = f"no rule works: {problem.of_scores(scores)} {'is' if len(scores) == 1 else 'are'} optimal {', and '.join(places)}"
+    calls = (" or ".join(map(problem.of_report, sorted(best_reports(p)))) for p in ps)
+    pairs = zip(map(problem.of_distribution, ps), calls, strict=True)
+    why = f"no rule works: the risk is least at {problem.of_scores(scores)} "
+    why += ", and ".join(f"when {p}, which calls for {call}" for p, call in pairs)
     return concluded(goal, problem, step).explained(why, scores=scores, distributions=ps)
 
 

@@ -1,4 +1,4 @@
-"""Points of a polyhedron whose walls move with parameters, as terms in those. A sample says which walls meet."""
+"""Points of a polyhedron whose walls move with parameters. A sample of those says which walls meet."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -32,7 +32,7 @@ def _solved(zeros: Iterable[Term], unknowns: Sequence[Term], sample: Sample) -> 
 def corner(
     sides: Sequence[Term], unknowns: Sequence[Term], sample: Sample, strict: Term | None = None
 ) -> Vector:
-    """A vertex of the closure of a cell, or a point of a least face. It meets the one side that is `strict`."""
+    """A vertex of the closure of a cell, or a point of a least face, that meets the side `strict`."""
     walls = [side.children[0] for side in sides if not is_op(side, "==")]
     zeros = [side.children[0] for side in sides if is_op(side, "==")]
     rows = [row_of(app(op, gap, 0), sample) for op, gaps in ((">=", walls), ("==", zeros)) for gap in gaps]
@@ -49,5 +49,5 @@ def inner_point(sides: Sequence[Term], unknowns: Sequence[Term], sample: Sample)
     """One that meets all the sides: the mean of a corner for each strict one."""
     names = app("tuple", *unknowns).free
     stricts = [side for side in sides if is_op(side, ">") and side.free & names]
-    corners = [corner(sides, unknowns, sample, strict) for strict in stricts or [None]]
+    corners = [corner(sides, unknowns, sample, side) for side in stricts] or [corner(sides, unknowns, sample)]
     return [cancelled(app("+", *entries) / len(corners)) for entries in zip(*corners, strict=True)]

@@ -1,4 +1,4 @@
-"""Calibration of a smooth loss: from scores that make a wrong report, a fixed step always gains a fixed amount."""
+"""Calibration of a smooth loss: from scores that make a wrong report, some step gains a fixed amount."""
 
 import contextlib
 import functools
@@ -25,6 +25,7 @@ from workbench.prover.reals.linear_forms import form_of, times
 from workbench.prover.reals.simplex import Row, solution
 from workbench.prover.reals.tangents import plain
 from workbench.prover.wording import in_brackets
+from workbench.reading.targets import has_target
 
 from ..calibration.multiclass.floats import rational_near
 from ..calibration.multiclass.parameters import by_shifting
@@ -109,7 +110,7 @@ class _Search:
         yield from filter(None, dict.fromkeys(map(self._in_all_scores, steps)))
 
     def level(self, gap: Gap, direction: Sequence[Term]) -> Term:
-        """In such a direction the slope on a label is often -gap, plus a positive multiple of this for all labels."""
+        """In such a direction, the slope on each label is often -gap plus a positive multiple of this."""
         return normal(_along(plain(self.problem.losses[0]), direction) + gap[0])
 
     def _inside(self, condition: Term) -> Array:
@@ -157,14 +158,14 @@ class _Search:
         for growth in (_CURVATURE, 0) if is_steep else (0, _CURVATURE):
             cited = problem.citation(
                 "descent_rules_out",
-                **{"gap": list(move.gap), "room": of_scores(move.room), "d": list(move.direction)},
-                **{
-                    "s": of_scores(slopes),
-                    "c": of_scores(bends),
-                    "rate": _RATE,
-                    "a": _CURVATURE * (1 + 100 * growth),
-                    "b": growth,
-                },
+                gap=list(move.gap),
+                room=of_scores(move.room),
+                d=list(move.direction),
+                s=of_scores(slopes),
+                c=of_scores(bends),
+                rate=_RATE,
+                a=_CURVATURE * (1 + growth),
+                b=growth,
             )
             with contextlib.suppress(Rejected):
                 return problem.cite(cited).as_routine()
@@ -185,18 +186,21 @@ class _Search:
         )
         cited = ruled.citation("wrong_scores_are_ruled_out", gaps=gaps, rooms=rooms, used=used)
         rows = [
-            [plainly(ruled, app(">", ruled.mean(move.gap), 0)), ruled.as_typed(app(">=", move.room, 0))]
-            + [in_brackets(move.direction)]
+            [
+                plainly(ruled, app(">", ruled.mean(move.gap), 0)),
+                ruled.as_typed(app(">=", move.room, 0)),
+                in_brackets(move.direction),
+            ]
             for move in self.moves
         ]
         return ruled.cite(cited, *map(self._ruled_out, self.moves)).explained(
-            "if the report is wrong, a row of the table applies, and a step in its direction lowers the risk at a "
-            "fixed rate; so wrong scores are not even nearly stationary",
+            "if the report is wrong, a row of the table applies, and a step in its direction lowers the risk "
+            "at a fixed rate; so wrong scores are not even nearly stationary",
             table={"columns": ["distribution", "scores", "direction"], "rows": rows},
         )
 
     def estimates(self) -> Vector:
-        """For each report, a term in the scores that is highest if the report is best where they are optimal."""
+        """For each report, a term in the scores that is highest if they are optimal where it is best."""
         problem = self.problem
         is_ever_best = (
             _is_met(problem.classes, [_negative_row(gap, ">") for gap in gaps.values()])

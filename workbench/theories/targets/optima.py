@@ -28,7 +28,7 @@ def equal_to(variables: Sequence[Term], entries: Sequence[Term]) -> Term:
 
 
 class Optima:
-    """Optimal scores are stationary. If the loss is not convex, they must also match the `rivals` found so far."""
+    """Optimal scores are stationary. If the loss is not convex, they must also match the `rivals` so far."""
 
     def __init__(self, problem: TargetProblem) -> None:
         self.problem, self.convex, self.rivals = problem, is_convex(problem), list[Vector]()

@@ -1,7 +1,8 @@
 """The exact condition on the parameters under which a loss is calibrated.
 
-A counterexample at one sample of the parameters is moved to a corner of its cell, where it is a formula in them, and
-serves in a whole region. Samples between the borders of those regions find more. What is left is proved calibrated.
+A counterexample at one sample of the parameters is moved to a corner of its cell. There it is a formula in
+them, and serves in a whole region. Samples between the borders of those regions find more. What is left is
+proved calibrated.
 """
 
 import functools
@@ -114,7 +115,7 @@ class Region:
     def failure(
         self, sample: Sample, found: Vector, scores: Vector, report: int, cell: Cell, optimal: Term
     ) -> Failure:
-        """With a distribution that is like the one found in being allowed, in the better report and in `optimal`."""
+        """With a distribution that meets `optimal`, and has the same better report as the one found."""
         problem = self.problem
         wanted = all_of([*problem.allowed, problem.wrong[report], optimal])
         sides = list(dict.fromkeys(cell_at(wanted, values_of({**sample, **problem.point(found)}))))
@@ -250,7 +251,7 @@ class Region:
             for w in witnesses
         ]
         lead = f"no value of {names} makes it calibrated: for each," if formula == FALSE else "elsewhere,"
-        why = f"{lead} one of these is a distribution with optimal scores that make a wrong report, or border on it"
+        why = f"{lead} one of these has optimal scores that make a wrong report, or border on it"
         return step.explained(
             why, table={"columns": ["distribution", "scores", "wrong report"], "rows": rows}
         )

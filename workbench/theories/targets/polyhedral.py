@@ -1,4 +1,4 @@
-"""Decide calibration of a piecewise-linear or convex piecewise-quadratic loss, under a piecewise-linear rule."""
+"""Decide a piecewise-linear or convex piecewise-quadratic loss, under a piecewise-linear rule."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ def reports_well(
 
 
 class _Counterexamples:
-    """The most telling: strict if any is, then not resting on a tie; inside the simplex, and in small numbers."""
+    """The most telling is strict, or else rests on no tie. It lies inside the simplex, in small numbers."""
 
     def __init__(self, optima: Optima, cells: list[list[Cell]]) -> None:
         self.optima, self.problem, self.cells = optima, optima.problem, cells
@@ -99,7 +99,7 @@ class _Counterexamples:
 
 
 def calibrated(goal: Goal) -> Findings:
-    """The default question has methods that use its symmetry. They leave this one only the small refutations."""
+    """A default question has methods that use its symmetry, and leaves this one only small refutations."""
     if is_default := not has_target(goal.call):
         default = default_problem_for(goal)
         require(

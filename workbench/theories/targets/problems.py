@@ -1,4 +1,4 @@
-"""A query with any target and rule, written out in the scores f0, f1, ... and the probabilities p0, p1, ...."""
+"""A query with any target and rule, written out in scores f0, f1, ... and probabilities p0, p1, ...."""
 
 import contextlib
 import functools
@@ -46,7 +46,7 @@ class TargetProblem(Problem):
         return self.count
 
     @property
-    def symmetric(self) -> bool:  # type: ignore[override]
+    def symmetric(self) -> bool:
         return False
 
     @functools.cached_property

@@ -22,7 +22,7 @@ from ..calibration.multiclass.undefined import ill_posed
 from ..calibration.procedures.stationarity import always
 from .problems import TargetProblem, target_problem
 
-FEW_CLASSES = 6
+FEW_CLASSES = 4
 
 
 def _parameters(call: Call) -> Sequent:

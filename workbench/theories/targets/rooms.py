@@ -58,7 +58,7 @@ def cells_of(problem: TargetProblem, sample: Mapping[str, Term] | None = None) -
     switches = [f"report{report}" for report in problem.reports]
     solver = smt.Solver((name, REALS) for name in (*map(str, problem.scores), *switches))
     for switch, region in zip(switches, problem.regions, strict=True):
-        found.append(cells := [])
+        found.append(cells := list[Cell]())
         wanted = region
         while True:
             solver.add(app("implies", app(">", Var(switch), 0), substitute(wanted, sample)))

@@ -27,7 +27,7 @@ def floats(rows: Sequence[Sequence[Term]]) -> Array:
 
 
 class Slopes:
-    """Arrays have a row for each point. Its columns are the `names` of the scores that the constraints leave free."""
+    """Arrays have a row for each point, in the `names` of the scores that the constraints leave free."""
 
     def __init__(self, problem: TargetProblem) -> None:
         has_kink = any(

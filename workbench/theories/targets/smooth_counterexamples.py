@@ -1,6 +1,6 @@
-"""Counterexamples for a smooth convex loss. Floats find the optimal scores, which are rounded to a closed form.
+"""Counterexamples for a smooth convex loss. Floats find optimal scores, and those are rounded.
 
-The risk is stationary on a linear condition in the probabilities, so rounded scores are optimal somewhere nearby.
+Stationarity is linear in the probabilities, so the rounded scores are optimal somewhere nearby.
 """
 
 import contextlib
@@ -51,7 +51,7 @@ def _small_distributions(labels: int) -> Iterator[Vector]:
 
 
 def _trials(problem: TargetProblem) -> list[Vector]:
-    """Allowed distributions inside the simplex: small ones, random ones, and ever nearer to where reports tie."""
+    """Allowed distributions inside the simplex: small, random, and ever nearer to where reports tie."""
     fold, generator = Fold(problem, problem.classes), np.random.default_rng(0)
     found = list(itertools.islice(_small_distributions(problem.classes), _MOST_SMALL))
     found += (
@@ -126,7 +126,12 @@ def witnesses(problem: TargetProblem) -> Iterator[Witness]:
                 )
                 pushed = floats([scores]) + 1e-9 * np.random.default_rng(0).normal(size=(12, len(scores)))
                 require(
-                    np.all(on_arrays(problem.regions[report], dict(zip(map(str, problem.scores), pushed.T)))),
+                    np.all(
+                        on_arrays(
+                            problem.regions[report],
+                            dict(zip(map(str, problem.scores), pushed.T, strict=False)),
+                        )
+                    ),
                     "a tie",
                 )
                 if p := trials[k] if is_exact else stationary_where(problem, scores, rows):
@@ -142,7 +147,7 @@ def _without_common_report(problem: TargetProblem) -> Iterator[tuple[Vector, lis
             ps = []
             for gaps in problem.gaps:
                 rows = (
-                    _rows_at(problem, TRUE, trials[0]) + [row_of(app(">", problem.mean(gap), 0))]
+                    [*_rows_at(problem, TRUE, trials[0]), row_of(app(">", problem.mean(gap), 0))]
                     for gap in gaps.values()
                 )
                 ps.append(
@@ -151,7 +156,7 @@ def _without_common_report(problem: TargetProblem) -> Iterator[tuple[Vector, lis
                 if not ps[-1]:
                     break
             else:
-                yield scores, ps
+                yield scores, list(filter(None, ps))
 
 
 def counterexample(goal: Goal) -> Findings:

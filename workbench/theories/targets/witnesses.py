@@ -20,7 +20,7 @@ from .questions import concluded
 
 @dataclass(frozen=True)
 class Witness:
-    """Each short step from the scores in the direction makes the report. It is strict if no optimum is right."""
+    """Each short step from the scores in the direction makes the report. If strict, no optimum is right."""
 
     probabilities: Vector
     scores: Vector
@@ -49,9 +49,9 @@ def _in_words(problem: TargetProblem, witness: Witness, names_classes: bool) -> 
         fault += f", though {problem.of_report(best)} would cost {costs[best]}"
     least = f" {simplified(problem.risk_at(p, scores))}," if problem.degree <= 2 else ""
     return (
-        f"at {problem.of_distribution(p)} {problem.of_scores(scores)} {'has' if len(scores) == 1 else 'have'} "
-        f"the least risk,{least} and {fault}{'; all optimal scores there are wrong' * witness.is_strict}"
-    )
+        f"at {problem.of_distribution(p)} {problem.of_scores(scores)} "
+        f"{'has' if len(scores) == 1 else 'have'} the least risk,{least} and {fault}"
+    ) + "; all optimal scores there are wrong" * witness.is_strict
 
 
 def refutation(goal: Goal, problem: TargetProblem, witness: Witness, remark: str = "") -> Step:

@@ -95,7 +95,7 @@ def multipliers(problem: Problem, probabilities: Sequence[Term], scores: Sequenc
             rows += ([kink, piece, to_term(found[share])] for piece, share in parts if found.get(share))
         shared = {share for parts in shares.values() for _, share in parts}
         for condition in fold.stationarity.conditions[1:]:
-            weight = condition.children[0].children[0] if is_op(condition, "or") else None
+            weight = condition.children[0].children[0] if is_op(condition, "or") else ONE
             if weight not in shared and found.get(weight):
                 rows.append([condition.children[1], slack(condition.children[1]), to_term(found[weight])])
     columns = ["kink or constraint", "active piece", "multiplier"]
