@@ -15,7 +15,7 @@ from ..checker.errors import Rejected, Undecided
 from ..checker.sorts import sort_of
 from ..checker.terms import Num, Term, Text, Var, is_op
 from ..reading.errors import InputError
-from ..reading.signatures import Parameter, Signature
+from ..reading.signatures import Kind, Parameter, Signature
 from ..results.result import Result
 
 # No formula ends like this.
@@ -59,6 +59,22 @@ def _number(number: Any) -> str:
     return str(Num(Fraction(Decimal(str(number))))) if math.isfinite(number) else "-" * (number < 0) + "oo"
 
 
+def _is_function(given: Any) -> bool:
+    sympy = sys.modules.get("sympy")
+    return (
+        callable(given) and not isinstance(given, Iterable) and not (sympy and isinstance(given, sympy.Basic))
+    )
+
+
+def _traced(given: Any, kind: Kind | None = None, options: Mapping[str, Any] | None = None) -> Any:
+    """A Python function as an expression. Anything else stays as it is."""
+    if not _is_function(given):
+        return given
+    from .tracing import traced
+
+    return expression(traced(given, kind, options))
+
+
 def expression(given: Any) -> Expression:
     """Text is read as the language; numbers, SymPy objects and containers stand for themselves."""
     sympy = sys.modules.get("sympy")
@@ -84,6 +100,8 @@ def expression(given: Any) -> Expression:
             return Expression(str(term), (str(term),), symbols=tuple(symbols), term=term)
         case numbers.Real() | Decimal():
             return Expression(_number(given))
+        case _ if _is_function(given):
+            return _traced(given)
         case _ if hasattr(given, "tolist"):
             return expression(given.tolist())
         case Set():
@@ -135,7 +153,7 @@ def class_expression(given: Any) -> Expression:
     if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith(_FILE_ENDINGS)):
         return Expression(f"load({Text(os.fsdecode(given))})", names_points=True)
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
-        formula = expression(given)
+        formula = expression(_traced(given, "class"))
         if formula.term is None or not (sort_of(formula.term) == "truth" or is_op(formula.term, "sign")):
             return formula
         from .sympy_objects import as_class, by_name
@@ -195,9 +213,10 @@ def call(signature: Signature, arguments: Iterable[Any], options: Mapping[str, A
     for position, given in enumerate(arguments):
         parameter = signature.arguments[min(position, len(signature.arguments) - 1)]
         if given is not None or not parameter.optional:
+            given = _traced(given, parameter.kind, options)
             parts.append(_argument(given, parameter, bool(parts) and parts[0].names_points))
     for option in sorted(signature.options, key=lambda option: option.name == "assuming"):
-        given = options.get(option.name)
+        given = _traced(options.get(option.name), option.kind, options)
         given = _assuming(parts, signature, given) if option.name == "assuming" else given
         if given is not None:
             parts.append(_joined(f"{option.name}=", [_argument(given, option)], ""))
