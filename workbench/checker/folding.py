@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from .evaluate import literal, worked_out
 from .sorts import has_query, sort_of
-from .terms import FALSE, ONE, TRUE, ZERO, App, Binder, Num, Term, Text, Var, app, is_op, term_of
+from .terms import ONE, TRUE, ZERO, App, Binder, Num, Term, Text, Var, app, is_op, term_of
 
 
 def short_circuit(op: str, parts: Iterable[Term]) -> Term:

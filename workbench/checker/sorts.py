@@ -109,8 +109,8 @@ def _expected(term: Term) -> tuple[Sort | None, ...]:
             return ("function",)
         case App("in", (_, domain)) if _is_domain(domain):
             return "number", None
-        case App("classes", (_, _)):
-            return "number", "number"
+        case App("classes", () | (_, _) as counts):
+            return _NUMBER * len(counts)
         case App(op, args) if op in _REPEATED and (args or not _REPEATED[op]):
             return (_REPEATED[op],) * len(args)
         case App(op):

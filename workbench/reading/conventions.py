@@ -161,6 +161,11 @@ def _scope(term: Scope, bound: Domains) -> Term:
         bare = {name for name, domain in variables if domain == REALS} - all_of(conditions).free
         assumed = _standing(_unshadowed(body, frozenset(bare)))
         conditions += tuple(c for c in assumed if c.free and c.free <= bare)
+        # A theory's `classes` holds the class with no concept, and a user's does not.
+        filled = (
+            app(">=", Call("vc", (Var(name),)), 0) for name, over in variables if over == app("classes")
+        )
+        conditions = (*(each for each in filled if each not in conditions), *conditions)
     term = replace(term, variables=tuple(variables), conditions=conditions, body=body)
     return as_sequences(without_fields(term, inner))
 

@@ -45,7 +45,7 @@ SCORE = "f(x)"  # it has a meaning only in a loss, beside the label
 
 def domain(term: Term, element: Term | None = None) -> Term:
     match term:
-        case Var(name) if name in NUMBER_SETS:
+        case Var(name) if name in (*NUMBER_SETS, "classes"):
             return App(name, (), place=term.place)
         case App("^", (base, size)) if element:
             names_numbers = is_op(element, "tuple") and size == term_of(len(element.children))

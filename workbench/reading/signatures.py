@@ -532,7 +532,7 @@ BUILDERS = (
 SIGNATURES = {signature.name: signature for signature in (*QUERIES, *BUILDERS, *READINGS)}
 COUNTS = (  # each is whole or infinite
     *("vc", "ldim", "size", "growth", "labelings", "pdim", "fat", "natarajan", "graph_dim", "ds_dim"),
-    *("teaching", "rtd", "star", "covering", "packing"),
+    *("teaching", "rtd", "star", "covering", "packing", "shattered_sets", "mistakes"),
 )
 
 

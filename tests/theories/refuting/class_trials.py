@@ -7,7 +7,7 @@ from dataclasses import replace
 from small_instances import USUAL, Trial, blank
 from small_models import OO, growth, mistakes, power_set, table
 
-THEORIES = ("online", "growth", "classes", "finite", "bounds")
+THEORIES = ("laws", "online", "growth", "classes", "finite", "bounds")
 
 NO_SMALL_INSTANCE = {
     "online_learnability": "both sides hold of every finite class; SOA is tried on the definition",
@@ -149,6 +149,7 @@ NO_LAST_ENTRY = {"len(v) >= 1": "an empty list has no last entry, so a later hyp
 ROUNDS = "with no round there is no mistake"
 
 TRIALS = {
+    "set_algebra": Trial(concepts=(1, 2, 3), cases=60),  # a class that is built here has no stray parameter
     # online
     "many_concepts": Trial(given={"oo": one_of(1, 2, 3)}, finite_form="a dimension of d takes d concepts"),
     "ladders_in_trees": Trial(given={"H": lambda v: power_set(5) if v.chance.random() < 0.1 else USUAL}),

@@ -133,6 +133,15 @@ def _shrunk(statement: OverClasses, found: Concepts, active: int, points: int) -
     return found, False
 
 
+def exception_among(statement: Term) -> dict[str, Term] | None:
+    """Tables at which a statement about `classes(k)` fails, if some are found soon."""
+    from .procedures.statements import encoded
+
+    classes = over_classes(statement)
+    found, _ = _exception(encoded(classes, max(size for _, size in classes.points)), is_last=False)
+    return None if found is None else classes.instance(found)[0]
+
+
 def _values(goal: Goal, statement: OverClasses, tables: dict[str, Term]) -> str:
     """What is known of each query at the example."""
     queries = (node for node in subterms(statement.body) if is_query(node) and node.free <= tables.keys())
@@ -192,6 +201,8 @@ def _proof(goal: Goal, encoding: Encoding, by_solver: bool) -> Step:
 def over_all_classes(goal: Goal) -> Findings:
     """Classes that use few of the points come first, since their circuits are small."""
     declared = goal.term.variables if isinstance(goal.term, Binder) else ()
+    if app("classes") in subterms(goal.term):
+        return
     sizes = [domain.children[0] for _, domain in declared if is_op(domain, "classes")]
     if not sizes or any(size.free for size in sizes):
         if any(is_op(node, "classes") for node in subterms(goal.term)):

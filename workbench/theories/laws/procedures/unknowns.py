@@ -1,0 +1,176 @@
+"""Statements about all classes. The classes of one statement share their points."""
+
+from collections.abc import Hashable, Iterable, Iterator
+
+from workbench.checker.definedness import defined
+from workbench.checker.equivalence import normal_key
+from workbench.checker.errors import require
+from workbench.checker.forms import form
+from workbench.checker.obligations import Need
+from workbench.checker.operators import COMPARISONS, CONNECTIVES
+from workbench.checker.registry import procedure
+from workbench.checker.sequents import Sequent, is_finite
+from workbench.checker.statements import all_of, conjuncts, denied, forall, implication, negation
+from workbench.checker.terms import (
+    FALSE,
+    ONE,
+    OO,
+    TRUE,
+    ZERO,
+    App,
+    Binder,
+    Call,
+    Family,
+    Term,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
+from workbench.checker.theory import library
+
+CLASSES = app("classes")
+# An operation with an argument of oo is oo, if each other argument meets this: the first, and the later ones.
+_UNBOUNDED = {"*": ("u > 0", "u > 0"), "^": ("u > 1", "u > 0"), "/": ("false", "u > 0")}
+_UNBOUNDED |= dict.fromkeys(("+", "exp", "log", "log2", "sqrt", "floor", "ceil"), ("true", "true"))
+
+
+def prenex(statement: Term) -> Sequent:
+    """With nested universal quantifiers and implications merged."""
+    if (outer := Sequent.of(statement)).body == statement:
+        return outer
+    inner = prenex(outer.body)
+    require(set(inner.names).isdisjoint(outer.names), "a variable is declared twice")
+    return Sequent(
+        outer.variables + inner.variables, (*conjuncts(*outer.conditions), *inner.conditions), inner.body
+    )
+
+
+def _all_zero(signs: Iterable[Term]) -> Term:
+    return all_of(app("==", sign, 0) for sign in signs if sign != ZERO)
+
+
+class Unknowns:
+    """A number becomes a sign and a real. It is that real at the sign 0, oo at 1, -oo at -1, or else open."""
+
+    def __init__(self, context: Sequent) -> None:
+        self.classes = {
+            name: over
+            for name, over in context.variables
+            if is_op(over, "classes") and len(over.children) < 2
+        }
+        self.context = Sequent(tuple(each for each in context.variables if each[0] not in self.classes))
+        self.known: dict[Hashable, Term] = {}
+
+    def unknown(self, key: Hashable, domain: str) -> Term:
+        if key not in self.known:
+            self.context, self.known[key] = self.context.declaring(f"u{len(self.known)}", form(domain))
+        return self.known[key]
+
+    def points(self, subject: Term) -> Hashable:
+        """Equal for classes that have the same points. It refuses a term that may be no class."""
+        match subject:
+            case Call("dual", (inner,)):
+                return inner, self.points(inner)
+            case Call("complement" | "union" | "meet" | "join", parts) if (
+                len({*map(self.points, parts)}) == 1
+            ):
+                return self.points(parts[0])
+        require(str(subject) in self.classes, f"{str(subject)[:60]} may be no class")
+        return self.classes[str(subject)]
+
+    def number(self, term: Term) -> tuple[Term, Term]:
+        match term:
+            case _ if is_finite(term) or term == OO:
+                return (ONE, ZERO) if term == OO else (ZERO, term)
+            case Call(name, (subject, *_)) if self.points(subject) and library().is_total(term):
+                key, domain = normal_key(term), "Z" if library().is_count(name) else "R"
+                return self.unknown((key, "sign"), "range(-1, 1)"), self.unknown(key, domain)
+            case App("if", (test, chosen, other)):
+                known, (s, u), (t, v) = self.truth(test), self.number(chosen), self.number(other)
+                return app("if", known, s, t), app("if", known, u, v)
+            case App("min" | "max" as op, (first, *rest)) if rest:
+                other = app(op, *rest) if rest[1:] else rest[0]
+                return self.number(app("if", app("<=" if op == "min" else ">=", first, other), first, other))
+        is_sum = isinstance(term, Binder) and len(term.children) == 2 and is_finite(term.body)
+        require(isinstance(term, App) or is_sum, f"{str(term)[:60]} is no number that can be an unknown")
+        signs, reals = zip(*map(self.number, term.children), strict=True)
+        real, op = term.rebuilt(reals), term.op if isinstance(term, App) else ""
+        if op == "neg" or (op == "+" and len(signs) - signs.count(ZERO) == 1):
+            return term.rebuilt(sign for sign in signs if sign != ZERO or op == "neg"), real
+        if op == "sauer":
+            holes = {"s": signs[0], "t": signs[1], "n": reals[0], "real": real}
+            return form("0 if s == 0 and 0 <= t <= 1 else 2", **holes), form(
+                "2^n if t == 1 else real", **holes
+            )
+        first, later = _UNBOUNDED.get(op, ("false", "false"))
+        rising = (
+            form(f"s == 1 or s == 0 and {later if i else first}", s=sign, u=u)
+            for i, (sign, u) in enumerate(zip(signs, reals, strict=True))
+        )
+        is_known = op in _UNBOUNDED and (op != "/" or signs[1] == ZERO)
+        return app("if", _all_zero(signs), 0, app("if", all_of(rising), 1, 2) if is_known else 2), real
+
+    def truth(self, term: Term) -> Term:
+        """A comparison with an open side is an unknown of its own, so that nothing follows from it."""
+        match term:
+            case _ if is_finite(term):
+                return term
+            case Call("same_points", (one, other)):
+                return form("true" if self.points(one) == self.points(other) else "false")
+            case Call(name, (subject, *_)) if self.points(subject) and (
+                name == "subclass" or library().is_total(term)
+            ):
+                return app(">", self.unknown(normal_key(term), "R"), 0)
+        require(
+            is_op(term, *CONNECTIVES, "if", *COMPARISONS, "in"), f"{str(term)[:60]} is no plain statement"
+        )
+        if not is_op(term, *COMPARISONS, "in"):
+            return term.map(self.truth)
+        (s, u), (t, v) = map(self.number, term.children)
+        infinite = FALSE if is_op(term, "in") else term.rebuilt((s, t))
+        if open_signs := [form("-1 <= s <= 1", s=sign) for sign in (s, t) if sign.children]:
+            infinite = app("if", all_of(open_signs), infinite, app(">", self.unknown(object(), "R"), 0))
+        return app("if", _all_zero((s, t)), term.rebuilt((u, v)), infinite)
+
+
+def about_numbers(claim: Term, facts: list[Term]) -> Term:
+    unknowns, assumed = Unknowns(sequent := prenex(claim)), []
+    for fact in map(prenex, facts):
+        require(set(fact.variables) <= set(sequent.variables), "a fact has a variable of its own")
+        assumed.append(app("if", all_of(fact.conditions), fact.body, TRUE) if fact.conditions else fact.body)
+    *conditions, body = map(unknowns.truth, (*assumed, *sequent.conditions, sequent.body))
+    return unknowns.context.assuming(*conditions).under(body)
+
+
+@procedure
+def queries_as_unknowns(claim: Term, facts: list[Term]) -> Iterator[Need]:
+    """The facts imply the claim about all classes, whatever values in the extended reals its queries take."""
+    yield from (*facts, defined(claim), about_numbers(claim, facts))
+
+
+def at_classes(statement: Term, classes: dict[str, Term]) -> Term:
+    """What a universal statement says of tables of one width, or of formulas with the same points."""
+    sequent, spaces = prenex(statement), set[object]()
+    for each in classes.values():
+        is_table = isinstance(each, Call) and each.name == "table"
+        require(not each.free and (is_table or isinstance(each, Family)), "that is no table or formula")
+        spaces.add(
+            tuple(dict(each.point).values()) if isinstance(each, Family) else len(str(each.children[0]))
+        )
+    require(
+        len(spaces) == 1 and all((name, CLASSES) in sequent.variables for name in classes), "they do not fit"
+    )
+    others, late = (
+        [each for each in sequent.variables if each[0] not in classes],
+        [c for c in sequent.conditions if not is_finite(c)],
+    )
+    rest = forall(others, filter(is_finite, sequent.conditions), implication(all_of(late), sequent.body))
+    require(CLASSES not in subterms(rest), "another class would have to share their points")
+    return substitute(rest, classes)
+
+
+@procedure
+def holds_of_these_classes(claim: Term, classes: dict[str, Term]) -> Iterator[Need]:
+    """`not forall`, or `exists`, by a class for each variable."""
+    yield from (*map(defined, classes.values()), negation(at_classes(denied(claim), classes)))
