@@ -29,7 +29,7 @@ SUBJECTS = (
     *("theories.finite", "theories.classes", "theories.growth", "theories.online"),
     "theories.targets",
     *("theories.calibration.binary", "theories.calibration.multiclass", "theories.metrics"),
-    *("theories.scoring", "theories.bounds", "prover"),
+    *("theories.scoring", "theories.one_score", "theories.bounds", "prover"),
 )
 
 

@@ -3,52 +3,42 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.checker.arithmetic.balls import precision
-from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.rewriting import rewritten
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step, derive
-from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Call, Term, Var, app, is_op, term_of
+from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Call, Term, Var, app, is_op
 from workbench.prover.assembly import by_covering, linked, specialised
 from workbench.prover.contexts import context_of
 from workbench.prover.curves.cases import cases, condition, piecewise
 from workbench.prover.curves.curves import Curve, Spot, substituted, value_at
-from workbench.prover.curves.infima import Germ, function_of, slope_from_germ
-from workbench.prover.curves.numeric import BITS, Point, at, order
+from workbench.prover.curves.infima import function_of
+from workbench.prover.curves.numeric import BITS, Point, at
 from workbench.prover.curves.parameter_cells import Mark, Sample, difference, in_order, middle
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.instances import Instantiation
+from workbench.prover.instances import Given, Instantiation
 from workbench.reading.errors import InputError
 
 from ..calibration.binary.closed_forms import conditional
 from ..calibration.binary.lemmas import shown
 from ..calibration.binary.margins import is_margin_query, renamed
 from ..calibration.binary.problems import NoValue, Problem, learning
-from ..calibration.binary.slopes import germ_of, slope_of
-from .stationarity import Slopes, margin_problem, smooth_slopes, without_value
+from .stationarity import Side, Sides, link_values, margin_problem, without_value
 
 _ETA = Var("#eta")
 _TRIAL_ETAS = 16
 _FAR = (1, 4, 16, 64)
 
 
-class _Side(NamedTuple):
-    """A direction in which the score can move, with the formulas of the two losses there."""
-
-    side: int
-    germs: tuple[Germ, ...]
-
-
 class _Case(NamedTuple):
     """None, one or two eta at which the score is best. With none, a rival wins where it is stationary."""
 
-    sides: tuple[_Side, ...]
+    sides: tuple[Side, ...]
     etas: tuple[Term, ...]
     rival: Term = ZERO
 
@@ -57,37 +47,13 @@ class _Search:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.cells, self.name = problem, problem.cells(), problem.score.name
         setting, self.scores = problem.setting, problem.setting.scores(ONE)
-        losses = setting.on_positive(problem.score), setting.on_negative(problem.score)
-        self.losses = [Curve(loss, self.name, self.scores) for loss in losses]
+        self.sides = Sides(problem, problem.at, self.cells)
         self.risk = Curve(setting.risk(_ETA)(problem.score), self.name, self.scores)
         self.cells.add(*(problem.at - end for end in self.scores.finite_ends))
 
-    def slopes(self, side: _Side) -> Slopes:
-        return Slopes(*(slope_of(germ, self.name, self.problem.at) for germ in side.germs))
-
-    def _germs(self, side: int, point: Point) -> Iterator[Germ]:
-        here = at(self.problem.at, point)
-        for curve in self.losses:
-            layout = curve.layout(point)
-            self.cells.add(*layout.borders, *(self.problem.at - mark.term for mark, _ in layout.knots))
-            for piece in layout.pieces:
-                near, far = (piece.low, piece.high)[::side]
-                is_ahead = order(here, near.value) != -side and order(far.value, here) == side
-                if is_ahead and not curve.jumps(piece.formula, {**point, self.name: here}):
-                    yield (
-                        germ_of(piece, side)[0] if far.value.is_finite() else self.problem.at + side,
-                        piece.formula,
-                    )
-
-    def _sides(self, point: Point) -> Iterator[_Side]:
-        for direction in (1, -1):
-            side = _Side(direction, tuple(self._germs(direction, point)))
-            if len(side.germs) == 2 and all(at(slope, point).is_finite() for slope in self.slopes(side)):
-                yield side
-
-    def _stationary(self, sides: list[_Side], point: Point) -> list[Term]:
+    def _stationary(self, sides: list[Side], point: Point) -> list[Term]:
         """The ends of the interval of eta at which no small step gains."""
-        slopes = [self.slopes(side) for side in sides]
+        slopes = [side.slopes for side in sides]
         self.cells.add(*(part for pair in slopes for part in (*pair, pair.weight)))
         ends = (*(pair.other / pair.weight for pair in slopes), ZERO, ONE)
         marks = in_order(Mark(end, at(end, point)) for end in ends)
@@ -120,7 +86,7 @@ class _Search:
         point = sample.point
         if not at(self.scores.holds(self.problem.at), point):
             return [_Case((), ())]
-        sides = list(self._sides(point))
+        sides = [found for side in (1, -1) if (found := self.sides.towards(side, point))]
         ends = self._stationary(sides, point)
         if len(ends) < 2:
             rivals = self._rivals(ends[0], point) if ends else [ZERO]
@@ -137,10 +103,10 @@ class _Search:
 
 def _is_best_by_link(problem: Problem, eta: Term, need: Term) -> Step:
     """The first derivative test needs no formula for the minimiser, since the link rises."""
-    (slopes, inside), name, reach = smooth_slopes(problem), problem.score.name, problem.setting.reach
-    link, (risk, least) = slopes.link(inside), context_of(need)[1].children
-    parts = {"f": risk, "weight": slopes.weight, "rising": link - eta, "bend": derivative(link, name)}
-    values = {key: function_of(name, part) for key, part in parts.items()}
+    link, name, reach = link_values(problem)[0], problem.score.name, problem.setting.reach
+    risk, least = context_of(need)[1].children
+    values = {"f": function_of(name, risk), "weight": link["weight"], "bend": link["du"]}
+    values["rising"] = function_of(name, link["u"].body - eta)
     theorem = Instantiation(
         "first_derivative_test",
         problem.context,
@@ -159,20 +125,8 @@ def _cited(search: _Search, case: _Case, body: Term, context: Sequent) -> Step:
     problem, name = Problem(context, search.problem.call), search.name
     if len(case.etas) == 2:
         return problem.citing("best_at_two_etas", body, t=problem.at, a=case.etas[0], b=case.etas[1])
-    losses = problem.setting.loss, function_of(name, problem.setting.on_negative(problem.score))
-    slopes = [
-        slope_from_germ(
-            context.under(
-                app("==", Call("one_sided_derivative", (loss, problem.at, term_of(side.side))), slope)
-            ),
-            name,
-            (germ, germ),
-            shown,
-        ).as_routine()
-        for side in case.sides
-        for loss, germ, slope in zip(losses, side.germs, search.slopes(side), strict=True)
-    ]
-    values = {"t": problem.at, "steps": [[side.side, *search.slopes(side)] for side in case.sides]}
+    slopes = [step for side in case.sides for step in side.proved(problem, context)]
+    values: dict[str, Given] = {"t": problem.at, "steps": [side.row for side in case.sides]}
     if not case.etas:
         return problem.citing("best_at_no_eta", body, shown, None, *slopes, **values, rival=case.rival)
 
@@ -231,7 +185,7 @@ class _Link:
 
         ways = [(when, functools.partial(in_case, case)) for when, case in self.inside]
         context = self.problem.where(self.region).context
-        pieces = (self.search.slopes(case.sides[0]) for _, case in self.inside if case.sides)
+        pieces = (case.sides[0].slopes for _, case in self.inside if case.sides)
         conditions = [each.condition(context) for each in pieces if ZERO not in map(printed, each)]
         why = "; ".join(f"the risk is stationary where {each}" for each in dict.fromkeys(conditions))
         return by_covering(context, body, ways, shown).explained(why)

@@ -8,7 +8,6 @@ from fractions import Fraction
 from flint import arb
 
 from workbench.checker.arithmetic.balls import precision
-from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
@@ -19,7 +18,7 @@ from workbench.prover.citing import cite
 from workbench.prover.contexts import context_of
 from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Spot, Unbounded, substituted
-from workbench.prover.curves.infima import function_of, infimum_at_most
+from workbench.prover.curves.infima import infimum_at_most
 from workbench.prover.curves.numeric import BITS, at, order
 from workbench.prover.curves.parameter_cells import Mark, Sample, in_order, middle
 from workbench.prover.curves.printing import printed
@@ -33,7 +32,7 @@ from ..calibration.binary.lemmas import by, equal_by_bounds, shown
 from ..calibration.binary.problems import NoValue, Problem, learning
 from ..calibration.binary.undefined import at_values
 from ..calibration.binary.wording import in_cases
-from .stationarity import margin_problem, smooth_slopes, without_value
+from .stationarity import link_values, margin_problem, without_value
 
 _MOST_WITNESSES = 3
 
@@ -106,10 +105,8 @@ def _undoing_tangents(need: Term) -> Step:
 
 def _by_link(problem: Problem, context: Sequent, low: Term, high: Term) -> tuple[Step, Step]:
     """The two bounds, for a smooth loss whose link rises."""
-    (slopes, inside), name = smooth_slopes(problem), problem.score.name
-    link = slopes.link(inside)
-    parts = {"weight": slopes.weight, "u": link, "du": derivative(link, name)}
-    values: dict[str, Given] = {key: function_of(name, part) for key, part in parts.items()}
+    parts, why = link_values(problem)
+    values: dict[str, Given] = dict(parts)
     values |= {"eta": problem.at, "low": low, "high": high}
     values |= {
         "from_end": low == printed(-problem.setting.reach),
@@ -119,8 +116,7 @@ def _by_link(problem: Problem, context: Sequent, low: Term, high: Term) -> tuple
         problem.citing("minimiser_by_link", app(op, problem.call, end), _undoing_tangents, context, **values)
         for op, end in ((">=", low), ("<=", high))
     )
-    why = f"the risk is stationary where {slopes.condition(inside)}, which is to say eta = {link}; that rises"
-    return lower.explained(f"{why} with {name}"), upper
+    return lower.explained(why), upper
 
 
 def _only_best(problem: Problem, score: Term, value: Term, context: Sequent) -> Step:

@@ -1,5 +1,6 @@
 """The first-order condition of a binary risk. It is linear in eta, and so gives the link."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.checker.calculus import derivative
@@ -7,13 +8,20 @@ from workbench.checker.errors import require
 from workbench.checker.folding import folded_app
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, Binder, Call, Term, Var, app
+from workbench.checker.terms import ONE, Binder, Call, Term, Var, app, term_of
 from workbench.prover.curves.branches import first_choice
+from workbench.prover.curves.curves import Curve
+from workbench.prover.curves.infima import Germ, function_of, slope_from_germ
+from workbench.prover.curves.numeric import Point, at, order
+from workbench.prover.curves.parameter_cells import ParameterCells
 from workbench.prover.curves.printing import printed
+from workbench.prover.instances import Given
 from workbench.prover.reals.simplifying import size
 from workbench.reading.errors import InputError
 
+from ..calibration.binary.lemmas import shown
 from ..calibration.binary.problems import NoValue, Problem, validate
+from ..calibration.binary.slopes import slope_of
 from ..calibration.binary.undefined import at_values
 
 
@@ -27,6 +35,10 @@ class Slopes(NamedTuple):
     def weight(self) -> Term:
         return self.other - self.own
 
+    def at(self, eta: Term) -> Term:
+        """The slope of the risk."""
+        return eta * self.own + (1 - eta) * self.other
+
     def link(self, context: Sequent) -> Term:
         """The eta at which they balance."""
         return min(printed(ratio := self.other / self.weight, context), ratio, key=size)
@@ -34,6 +46,57 @@ class Slopes(NamedTuple):
     def condition(self, context: Sequent) -> str:
         pairs = (Var("eta"), -self.own), (1 - Var("eta"), self.other)
         return " = ".join(str(folded_app("*", share, printed(slope, context))) for share, slope in pairs)
+
+
+class Side(NamedTuple):
+    """A direction in which the score can move from a place, with the formulas of the two losses there."""
+
+    place: Term
+    side: int
+    germs: tuple[Germ, ...]
+    slopes: Slopes
+
+    @property
+    def row(self) -> list[Given]:
+        """As `are_steps` has it."""
+        return [self.side, *self.slopes]
+
+    def proved(self, problem: Problem, context: Sequent) -> Iterator[Step]:
+        """The two one-sided derivatives."""
+        name, other = problem.score.name, problem.setting.on_negative(problem.score)
+        losses = problem.setting.loss, function_of(name, other)
+        for loss, germ, slope in zip(losses, self.germs, self.slopes, strict=True):
+            query = Call("one_sided_derivative", (loss, self.place, term_of(self.side)))
+            yield slope_from_germ(
+                context.under(app("==", query, slope)), name, (germ, germ), shown
+            ).as_routine()
+
+
+class Sides:
+    """The sides of one place, at samples of the parameters. The cells learn where those change."""
+
+    def __init__(self, problem: Problem, place: Term, cells: ParameterCells) -> None:
+        self.place, self.cells, self.name, setting = place, cells, problem.score.name, problem.setting
+        losses = setting.on_positive(problem.score), setting.on_negative(problem.score)
+        self.curves = [Curve(loss, self.name, setting.scores(ONE)) for loss in losses]
+
+    def _germs(self, side: int, point: Point) -> Iterator[Germ]:
+        here = at(self.place, point)
+        for curve in self.curves:
+            layout = curve.layout(point)
+            self.cells.add(*layout.borders, *(self.place - mark.term for mark, _ in layout.knots))
+            for piece in layout.pieces:
+                near, far = (piece.low, piece.high)[::side]
+                is_ahead = order(here, near.value) != -side and order(far.value, here) == side
+                if is_ahead and not curve.jumps(piece.formula, {**point, self.name: here}):
+                    yield far.term if far.value.is_finite() else self.place + side, piece.formula
+
+    def towards(self, side: int, point: Point) -> Side | None:
+        """None, where there is no room or no finite slope."""
+        germs = tuple(self._germs(side, point))
+        slopes = [slope_of(germ, self.name, self.place) for germ in germs]
+        has_slopes = len(slopes) == 2 and all(at(slope, point).is_finite() for slope in slopes)
+        return Side(self.place, side, germs, Slopes(*slopes)) if has_slopes else None
 
 
 def margin_problem(call: Call) -> Problem:
@@ -45,13 +108,17 @@ def margin_problem(call: Call) -> Problem:
     return problem
 
 
-def smooth_slopes(problem: Problem) -> tuple[Slopes, Sequent]:
-    """With the context of the scores, for losses that have one formula throughout."""
+def link_values(problem: Problem) -> tuple[dict[str, Binder], str]:
+    """The `weight`, the link `u` and its slope `du`, for losses that have one formula; and why they matter."""
     setting, (context, score) = problem.setting, problem.context.declaring("t")
     losses = setting.on_positive(score), setting.on_negative(score)
     require(not first_choice(app("list", *losses)), "the loss has pieces")
     inside = context.assuming(setting.scores(ONE).holds(score))
-    return Slopes(*(derivative(loss, score.name) for loss in losses)), inside
+    slopes = Slopes(*(derivative(loss, score.name) for loss in losses))
+    link = slopes.link(inside)
+    parts = {"weight": slopes.weight, "u": link, "du": derivative(link, score.name)}
+    why = f"the risk is stationary where {slopes.condition(inside)}, that is at eta = {link}, which rises with {score}"
+    return {key: function_of(score.name, part) for key, part in parts.items()}, why
 
 
 def without_value(problem: Problem, found: NoValue) -> Step:

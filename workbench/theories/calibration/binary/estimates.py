@@ -28,7 +28,7 @@ class Estimates:
 
     def __init__(self, problem: Problem, width: Fraction) -> None:
         self.setting, self.score, self.width = problem.setting, problem.score, width
-        self._lowest = functools.cache(self._searched)
+        self.lowest = functools.cache(self._searched)
 
     def _searched(self, eta: Term, interval: Interval) -> Estimate:
         risk = self.setting.risk(eta)
@@ -36,7 +36,7 @@ class Estimates:
         return Estimate(score, number(risk(score)))
 
     def best(self, eta: Term, norm: Term) -> Estimate:
-        return self._lowest(eta, self.setting.scores(norm))
+        return self.lowest(eta, self.setting.scores(norm))
 
     def wrong(self, eta: Term, norm: Term, zone: Zone) -> Estimate:
-        return self._lowest(eta, zone.within(self.setting.scores(norm)))
+        return self.lowest(eta, zone.within(self.setting.scores(norm)))

@@ -68,7 +68,7 @@ _ROBUST_THEOREMS = {
 }
 _MOST_LESSONS = 3
 Found = TypeVar("Found")
-_ROUGH_FLOORS = (-10, -(10**4), -(10**12))
+ROUGH_FLOORS = (-10, -(10**4), -(10**12))
 
 
 class NoValue(Rejected):
@@ -193,7 +193,7 @@ class Problem:
         self.require_defined()
         with contextlib.suppress(Undecided):
             yield self._least_loss()
-        yield from map(term_of, _ROUGH_FLOORS)
+        yield from map(term_of, ROUGH_FLOORS)
 
     def _floor_steps(self, floor: Term) -> list[Step]:
         return self.steps_for(

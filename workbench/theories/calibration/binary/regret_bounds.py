@@ -29,11 +29,11 @@ def _reaching(witness_or_rival: Callable[[Term], Step], otherwise: Prover) -> Pr
     return lambda need: (witness_or_rival if any(map(is_about_risks, subterms(need))) else otherwise)(need)
 
 
-def _reached(risk: Binder, probe: Probe) -> dict[str, Given]:
+def reached(risk: Binder, probe: Probe) -> dict[str, Given]:
     return {"x": probed(risk, probe) if probe[1] else probe[0], "attained": not probe[1]}
 
 
-def _beaten(regret: Call, body: Term, gap: Gap, context: Sequent) -> Step:
+def beaten(regret: Call, body: Term, gap: Gap, context: Sequent) -> Step:
     """`regret > 0`, `regret >= v`, or `v <= 0 or regret >= v`, from one rival."""
     _, size, rival = gap
     function, low, high, reach = regret.args
@@ -45,7 +45,7 @@ def _beaten(regret: Call, body: Term, gap: Gap, context: Sequent) -> Step:
     prover = _reaching(functools.partial(infimum_at_most, probe=rival, prove=shown), shown)
     values = {"f": function, "a": low, "b": high, "B": reach, "gap": size}
     gained = cited(
-        "beaten_by_a_gap", context, app(">=", regret, size), prover, **values, **_reached(function, rival)
+        "beaten_by_a_gap", context, app(">=", regret, size), prover, **values, **reached(function, rival)
     )
     step = linked(context, wanted, shown, gained, wanted.rebuilt((size, wanted.children[1])))
     return by("consequence", context.under(body), step, facts=[wanted]) if idle else step
@@ -60,7 +60,7 @@ def _by_gaps(need: Term, gaps: Sequence[Gap], problem: Problem) -> Step:
         )
         return by("rewriting", need, specialised(step, context, shown), equations=[(norm, ONE)])
     regret = next(node for node in subterms(body) if isinstance(node, Call))
-    cases = [(gap[0], functools.partial(_beaten, regret, body, gap)) for gap in gaps or [(TRUE, ZERO, None)]]
+    cases = [(gap[0], functools.partial(beaten, regret, body, gap)) for gap in gaps or [(TRUE, ZERO, None)]]
     return by_covering(context, body, cases, shown)
 
 
@@ -111,7 +111,7 @@ def witnessed(problem: Problem, theorem: str, body: Term, witness: Witness, cont
     }
     prover = _reaching(functools.partial(infimum_at_most, probe=probe, prove=shown), knowing(*problem.floors))
     return problem.citing(
-        theorem, body, prover, context, regret=regret, **values, **_reached(problem.risk(eta), probe)
+        theorem, body, prover, context, regret=regret, **values, **reached(problem.risk(eta), probe)
     )
 
 

@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb
 
@@ -23,7 +23,7 @@ from .problems import Problem
 class Regret(NamedTuple):
     """The least regret in a zone, with the best wrong scores and the best of all."""
 
-    zone: Zone
+    zone: Any  # a zone, or a span of scores with one report
     size: arb
     wrong: list[Spot]
     best: list[Spot]

@@ -39,14 +39,16 @@ Outcomes = Sequence[tuple[Sample, list[Regret]]]
 _RATES = (Fraction(1, 100), Fraction(1, 10**12))
 
 
-def _convex(problem: Problem) -> Step:
+def convex_loss(problem: Problem, loss: Term) -> Step:
     """Convexity only opens a short way, and is not worth much time."""
     with clock.attempt(clock.remaining() / 6):
-        step = convexity(Problem(problem.context, Call("convex", (problem.setting.loss,))), or_not=False)[1][
-            0
-        ]
+        _, (step,) = convexity(Problem(problem.context, Call("convex", (loss,))), or_not=False)
         return unfolding(step, "convex")
     raise Undecided("convexity was not proved")
+
+
+def _convex(problem: Problem) -> Step:
+    return convex_loss(problem, problem.setting.loss)
 
 
 def by_convexity_against_adversary(problem: Problem) -> Step:

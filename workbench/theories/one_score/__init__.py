@@ -1,0 +1,1 @@
+"""Two labels and one score, with any target, any rule and any condition on eta."""

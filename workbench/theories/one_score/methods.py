@@ -1,0 +1,3 @@
+"""The methods of this subject, in order, for each kind of goal."""
+
+METHODS = {"calibrated": ("verdicts:calibrated",), "delta": ("delta:delta",)}

@@ -1,0 +1,275 @@
+"""Whether one score is calibrated for its target, and for which values of the parameters."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.balls import precision
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.sequents import Sequent
+from workbench.checker.sorts import has_query
+from workbench.checker.statements import denied, negation
+from workbench.checker.steps import Step
+from workbench.checker.terms import ONE, TRUE, ZERO, Call, Num, Term
+from workbench.prover.assembly import by_covering, cited
+from workbench.prover.contexts import context_of
+from workbench.prover.curves.cases import cases, condition
+from workbench.prover.curves.curves import substituted
+from workbench.prover.curves.infima import Probe
+from workbench.prover.curves.numeric import BITS, at
+from workbench.prover.curves.parameter_cells import Sample
+from workbench.prover.curves.printing import printed
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.roots import roots
+
+from ..calibration.binary.closed_forms import conditional
+from ..calibration.binary.lemmas import by, knowing, shown
+from ..calibration.binary.problems import Problem
+from ..calibration.binary.regret_bounds import beaten
+from ..calibration.binary.regrets import rivals_of
+from ..calibration.binary.verdicts import convex_loss
+from ..calibration.binary.wording import in_cases, scores_of
+from ..scoring.stationarity import Side, Sides, link_values
+from .lines import Line, Span, is_of_one_score
+from .regrets import SpanRegrets, cells_with_eta, nearly_best, wrong_spans
+
+
+class _Outcome(NamedTuple):
+    """At one sample: why each wrong span loses, and those that do not."""
+
+    reasons: dict[Span, list[Hashable]]
+    faults: list[tuple[Span, Hashable]]
+
+
+Outcomes = Sequence[tuple[Sample, _Outcome]]
+
+
+class _ByRegrets:
+    """From the least risk of each span, in closed form."""
+
+    why = "wherever a report is wrong, the risk of its scores exceeds the least risk by a positive gap"
+
+    def __init__(self, line: Line) -> None:
+        self.line, self.cells = line, cells_with_eta(line)
+
+    def outcomes(self) -> Outcomes:
+        return [
+            (
+                sample,
+                _Outcome(
+                    {r.zone: list(rivals_of(r)) for r in regrets},
+                    [(r.zone, spot.probe) for r in regrets if r.vanishes for spot in r.wrong],
+                ),
+            )
+            for sample, regrets in SpanRegrets(self.line).explore(self.cells)
+        ]
+
+    def fixed(self, probe: Probe, change: Callable[[Term], Term]) -> Probe:
+        return substituted(probe, change)
+
+    def loses(self, span: Span, reason: tuple[Term, Probe | None], body: Term, context: Sequent) -> Step:
+        return beaten(body.children[0], body, (TRUE, *reason), context)
+
+    def is_best(self, span: Span, eta: Term, probe: Probe, context: Sequent) -> Step:
+        line = self.line
+        step = line.citing(
+            "span_is_best",
+            context,
+            negation(line.call),
+            nearly_best(probe),
+            eta=eta,
+            r=span.report,
+            i=span.index,
+        )
+        return step
+
+    def merit(self, span: Span, eta: Term, probe: Probe) -> tuple[str, Term | None]:
+        verb = "approaches" if probe[1] else "has"
+        return f"{scores_of(probe, self.line.problem)} {verb} the least risk", printed(probe[0])
+
+
+class _BySlopes:
+    """From the slopes of the risk at the ends of each span. No minimiser need be known."""
+
+    def __init__(self, line: Line) -> None:
+        self.line, self.cells, self.guide = line, cells_with_eta(line), _guide(line)
+        self.pivots = [
+            root for border in self.cells.borders[line.eta.name] for root in roots(border, line.eta.name)
+        ]
+        self.sides = {edge: Sides(line.problem, edge, self.cells) for edge in line.edges}
+        self.why = (
+            f"{self.guide.why}; wherever a report is wrong, a small step past its scores lowers the risk"
+        )
+
+    def _observe(self, sample: Sample) -> _Outcome:
+        line, outcome = self.line, _Outcome({}, [])
+        for span in wrong_spans(line, sample.point):
+            ends = [(side, self.sides.get(span.end(side))) for side in (-1, 1)]
+            steps = [sides.towards(side, sample.point) for side, sides in ends if sides]
+            if None in steps:
+                raise Undecided("the loss has no slope where the report changes")
+            rates = {step: step.side * step.slopes.at(line.eta) for step in steps if step}
+            self.cells.add(*rates.values(), *(step.slopes.at(eta) for step in rates for eta in self.pivots))
+            if gaining := [step for step, rate in rates.items() if at(rate, sample.point) < 0]:
+                outcome.reasons[span] = list(gaining)
+            else:
+                outcome.faults.append((span, tuple(rates)))
+        return outcome
+
+    def outcomes(self) -> Outcomes:
+        return self.cells.explore(self._observe)
+
+    def fixed(self, steps: tuple[Side, ...], _: Callable[[Term], Term]) -> tuple[Side, ...]:
+        return steps
+
+    def _knowing(self, context: Sequent, *steps: Side) -> Callable[[Term], Step]:
+        slopes = (known for step in steps for known in step.proved(self.line.problem, context))
+        return knowing(self.guide.as_routine(), *slopes)
+
+    def loses(self, span: Span, step: Side, body: Term, context: Sequent) -> Step:
+        setting = self.line.setting
+        values = {
+            "L": setting.loss,
+            "G": setting.negative,
+            "B": setting.reach,
+            "a": span.end(-1),
+            "b": span.end(1),
+        }
+        prover = self._knowing(context, step)
+        return cited(
+            "step_off_a_span",
+            context,
+            body,
+            prover,
+            **values,
+            eta=self.line.eta,
+            edge=step.place,
+            step=step.row,
+        )
+
+    def is_best(self, span: Span, eta: Term, steps: tuple[Side, ...], context: Sequent) -> Step:
+        left, right = ([step.row for step in steps if step.side == side] for side in (-1, 1))
+        values = {"eta": eta, "r": span.report, "i": span.index, "left": left, "right": right}
+        body = negation(self.line.call)
+        return self.line.citing("no_step_off_a_span", context, body, self._knowing(context, *steps), **values)
+
+    def merit(self, span: Span, eta: Term, steps: tuple[Side, ...]) -> tuple[str, Term | None]:
+        for step in steps:
+            if printed(step.slopes.at(eta), self.line.context) == ZERO:
+                return (
+                    f"the risk is stationary at the score {step.place}, which has the least risk",
+                    step.place,
+                )
+        return (
+            f"the risk falls towards the scores with {span.scores.holds(self.line.score)}, where it is least",
+            None,
+        )
+
+
+def _guide(line: Line) -> Step:
+    """That the slopes at a score tell on which side the best scores lie."""
+    setting, context = line.setting, line.parameters
+    problem, values = (
+        Problem(context, line.problem.call),
+        {"L": setting.loss, "G": setting.negative, "B": setting.reach},
+    )
+    body = Call("slopes_guide", tuple(values.values()))
+    with contextlib.suppress(Rejected):
+        convex = [convex_loss(problem, loss) for loss in dict.fromkeys((setting.loss, setting.negative))]
+        return cited("convex_slopes_guide", context, body, shown, *convex, **values).explained(
+            "the risk is convex"
+        )
+    with clock.attempt(clock.remaining() / 3):
+        parts, why = link_values(problem)
+        return cited("linked_slopes_guide", context, body, shown, **values, **parts).explained(why)
+    raise Undecided("the risk may have several local minima")
+
+
+Way = _ByRegrets | _BySlopes
+
+
+def _holds(way: Way, problem: Problem, inside: Outcomes) -> Step:
+    line, spans = way.line, iter(way.line.spans)
+
+    def show(need: Term) -> Step:
+        if not has_query(need):
+            return shown(need)
+        span, (context, body) = next(spans), context_of(need)
+        is_right, loses = body.children
+        with precision(BITS):
+            found = cases(
+                way.cells, [(s, outcome.reasons[span]) for s, outcome in inside if span in outcome.reasons]
+            )
+        if not found:
+            return by("consequence", need, facts=[is_right])
+        wrong = context.assuming(denied(is_right))
+        ways = [(when, functools.partial(way.loses, span, reason, loses)) for when, reason in found]
+        return by("parts", need, by_covering(wrong, loses, ways, shown))
+
+    return line.citing("calibrated_by_spans", problem.context, line.call, show).explained(way.why)
+
+
+def _plainness(fault: tuple[Term, Span, Hashable]) -> tuple[bool, int]:
+    eta = fault[0]
+    return eta in (ZERO, ONE), eta.value.denominator if isinstance(eta, Num) else 10**9 * eta.depth
+
+
+def _fails(way: Way, problem: Problem, found: list[tuple[Term, tuple[Term, Span, Hashable]]]) -> Step:
+    line = way.line
+    ways = [(when, functools.partial(way.is_best, span, eta, data)) for when, (eta, span, data) in found]
+    step = by_covering(problem.context, negation(line.call), ways, shown)
+    parts, shows = [], {}
+    for when, (eta, span, data) in reversed(found):
+        (merit, score), regret = (
+            way.merit(span, eta, data),
+            printed(line.regret(span.report, eta), problem.where(when).context),
+        )
+        parts.insert(
+            0,
+            (
+                when,
+                f"at eta = {eta} {merit}, and may {line.named(span.report)}, with the target regret {regret}",
+            ),
+        )
+        shows = {"eta": eta, "score": score, "report": span.report}
+    return step.explained(in_cases(parts), **shows)
+
+
+def verdict(line: Line, kind: type[Way]) -> Step:
+    """The answer, with the condition on any parameters."""
+    line.require_cut()
+    problem = Problem(line.context, line.call)
+    with precision(BITS):
+        way = kind(line)
+        fibres: dict[tuple[Term, ...], list[tuple[Sample, _Outcome]]] = {}
+        for sample, outcome in way.outcomes():
+            fibres.setdefault(tuple(sample.terms[name] for name in line.parameters.names), []).append(
+                (sample, outcome)
+            )
+
+        def faults(fibre: Outcomes) -> Iterator[tuple[Term, Span, Hashable]]:
+            for sample, outcome in fibre:
+                fixed = functools.partial(sample.eliminated, names=[line.eta.name])
+                for span, data in outcome.faults:
+                    yield printed(fixed(line.eta), line.context), span, way.fixed(data, fixed)
+
+        judged = [(fibre, sorted(faults(fibre), key=_plainness)) for fibre in fibres.values()]
+        outer = way.cells.restricted(line.parameters.names)
+        region = condition(outer, [(fibre[0][0], not found) for fibre, found in judged])
+        witnesses = cases(outer, [(fibre[0][0], found) for fibre, found in judged if found])
+    inside = [each for fibre, found in judged if not found for each in fibre]
+    steps = [_holds(way, problem.where(region), inside)] if inside else []
+    steps += [_fails(way, problem.unless(region), witnesses)] if witnesses else []
+    return conditional(problem, region, steps)
+
+
+def calibrated(goal: Goal) -> Findings:
+    require(is_of_one_score(goal.call), "the question has no target of its own, or has more scores")
+    line = Line(Problem.about(goal.call).context, goal.call)
+    yield from line.wait_if_linear()
+    for kind in (_BySlopes, _ByRegrets):
+        with contextlib.suppress(Rejected):
+            yield verdict(line, kind)
+        yield None
