@@ -28,8 +28,13 @@ SUBJECTS = (
     "theories.laws",
     *("theories.finite", "theories.classes", "theories.growth", "theories.online"),
     "theories.targets",
-    *("theories.calibration.binary", "theories.calibration.multiclass", "theories.metrics"),
-    *("theories.scoring", "theories.one_score", "theories.bounds", "prover"),
+    *(
+        "theories.one_score",
+        "theories.calibration.binary",
+        "theories.calibration.multiclass",
+        "theories.metrics",
+    ),
+    *("theories.scoring", "theories.bounds", "prover"),
 )
 
 

@@ -10,10 +10,12 @@ from flint import arb
 
 from workbench.checker.errors import Undecided
 from workbench.checker.operators import MIRRORED, NEGATED
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, any_of, conjuncts
 from workbench.checker.terms import FALSE, TRUE, App, Term, app, is_op, subterms
 from workbench.checker.unknowns import is_opaque
 
+from ..reals.roots import is_rational
 from ..reals.simplifying import size
 from .numeric import Point, at, order
 from .parameter_cells import Outcome, ParameterCells, Sample
@@ -29,9 +31,11 @@ class Test:
     op: str
     left: Term
     right: Term
+    context: Sequent
 
     def condition(self, holds: bool = True) -> Term:
-        return app(self.op if holds else NEGATED[self.op], self.left, printed(self.right))
+        right = printed(self.right, None if is_rational(self.right) else self.context)
+        return app(self.op if holds else NEGATED[self.op], self.left, right)
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class _Sorter(Generic[Label]):
                 elif ball < 0:
                     below |= rows
             for op, passed in (("<=", ~above), ("<", below), ("==", ~above & ~below)):
-                found.setdefault((passed, undefined), Test(op, left, right))
+                found.setdefault((passed, undefined), Test(op, left, right, self.cells.context))
         return [(test, *rows) for rows, test in found.items()]
 
     def _labels_needed(self, rows: Rows) -> int:

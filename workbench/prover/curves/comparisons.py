@@ -75,6 +75,7 @@ class Comparisons:
             self._reflexive,
             self._finite,
             self._by_conjuncts,
+            self._apart_from_knot,
             self._in_known_branches,
             self._as_identity,
         ):
@@ -143,6 +144,19 @@ class Comparisons:
         with contextlib.suppress(Rejected):
             return checked("identity", context.under(equation), {"signs": (condition,)}, (), self)
         return self.by_algebra(context, equation, condition)
+
+    def _apart_from_knot(self, statement: Term) -> Step:
+        """Where an `if` changes its branch only at the end of a range, that point is a case of its own."""
+        context, body = context_of(statement)
+        choice = first_choice(body) if context.names and is_op(body, *COMPARISONS) else None
+        if not (choice and choice.op == "if" and is_op(test := choice.args[0], "<", "<=", ">=", ">")):
+            raise Undecided("there is no such choice")
+        require(any(map(is_opaque, subterms(body))), "the prover splits algebraic cases by itself")
+        knot = app("==", *test.children)
+        with precision(BITS):
+            outcomes = {(bool(at(knot, point)), bool(at(test, point))) for point in _points(context, body)}
+        require(outcomes in ({(True, True), (False, False)}, {(True, False), (False, True)}), "it is no end")
+        return checked("dichotomy", statement, {"test": knot}, (), self)
 
     def _in_known_branches(self, statement: Term) -> Step:
         context, body = context_of(statement)

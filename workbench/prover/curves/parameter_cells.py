@@ -100,7 +100,7 @@ class ParameterCells:
         self._met: set[Term] = set()
         # With many variables, the cases that seldom matter are left for a refutation to bring up.
         self._is_crowded = len(self.names) > 2
-        self._grown = False
+        self._grown, self._is_solved = False, True
         self._rivals: dict[object, list[Term]] = {}
         self._tests: dict[str, list[Term]] = {name: [] for name in self.names}
         for condition in context.conditions:
@@ -109,9 +109,10 @@ class ParameterCells:
             tests = (node for node in subterms(condition) if is_op(node, *COMPARISONS))
             self.add(*(difference(*test.children) for test in tests))
 
-    def restricted(self, names: Sequence[str]) -> "ParameterCells":
-        """The borders found so far in the first few variables."""
+    def restricted(self, names: Sequence[str], solved: bool = True) -> "ParameterCells":
+        """The borders found so far in the first few variables. Proofs are quicker if no test is `solved`."""
         cells = ParameterCells(Sequent())
+        cells.context, cells._is_solved = self.context, solved
         cells.borders = {name: found for name, found in self.borders.items() if name in names}
         return cells
 
@@ -227,6 +228,6 @@ class ParameterCells:
             for border in borders:
                 # The prover cannot undo a tangent, so a test on an angle stays as it is.
                 plain = () if any(is_op(node, "atan") for node in subterms(border)) else roots(border, name)
-                found += [(name, Var(name), root) for root in plain]
+                found += [(name, Var(name), root) for root in plain if self._is_solved or is_rational(root)]
                 found.append((name, border, ZERO))
         return sorted(found, key=lambda each: (not isinstance(each[1], Var), size(each[1]) + size(each[2])))

@@ -189,26 +189,25 @@ class _Search:
         return formula_cases(self.cells, labelled, self.written)
 
     def _nearest_gains(self, span: Span, side: int) -> Iterator[tuple[Term, _Gain]]:
-        labelled = []
+        labelled, needed = [], []
         for sample, (options, best) in self.outcomes:
-            own = [(p, r) for p, r in options if p.span == span and p.side == side]
-            if own and not best[0][1].vanishes:
-                ((place, regret),) = own
-                gaps = (
-                    (self.fixed(place, gap), rival and self.probe(place, rival))
-                    for gap, rival in rivals_of(regret)
-                )
-                labelled.append((sample, [(gap, (place.eta, rival)) for gap, rival in gaps]))
+            own = [(p, r) for p, r in options if (p.span, p.side) == (span, side) and not best[0][1].vanishes]
+            needed.append((sample, bool(own)))
+            for place, regret in own:
+                rivals = [
+                    (self.fixed(place, gap), x and self.probe(place, x)) for gap, x in rivals_of(regret)
+                ]
+                labelled.append((sample, [(gap, (place.eta, rival)) for gap, rival in rivals]))
         for when, gap, (near, rival) in formula_cases(self.cells, labelled, self.written) if labelled else ():
-            yield when, _Gain(side, self.written(near), gap, rival)
+            yield all_of([condition(self.cells, needed), when]), _Gain(side, self.written(near), gap, rival)
 
     def gains(self, span: Span) -> list[tuple[Term, _Gain]]:
-        if not self.inner:
-            return [each for side in (1, -1) for each in self._nearest_gains(span, side)]
-        labelled = [
-            (sample, rivals_of(r)) for sample, regrets in self.inside for r in regrets if r.zone == span
-        ]
-        return [(when, _Gain(0, ZERO, *label)) for when, label in cases(self.inner, labelled)]
+        if self.inner:
+            labelled = [(s, rivals_of(r)) for s, regrets in self.inside for r in regrets if r.zone == span]
+            return [(when, _Gain(0, ZERO, *label)) for when, label in cases(self.inner, labelled)]
+        found = [each for side in (1, -1) for each in self._nearest_gains(span, side)]
+        idle = condition(self.cells, [(s, best[0][1].vanishes) for s, (_, best) in self.outcomes if best])
+        return [(idle, _Gain(0, ZERO, ZERO, None))] * (idle != FALSE) + found
 
 
 def _further_out(line: Line, span: Span, gain: _Gain, body: Term, context: Sequent) -> Step:
@@ -290,13 +289,10 @@ def _at_most(line: Line, context: Sequent, value: Term, witnesses: Sequence[Witn
         return linked(case, body, shown, step, app("<=", body_of(step).children[1], value))
 
     ways = [(when, functools.partial(in_case, regret, *label)) for when, regret, label in witnesses]
-    parts = (
-        (
-            when,
-            f"at eta = {printed(place.eta, line.context)}, {scores_of(probe, line.problem)} may {line.named(place.span.report)}, with regret {regret}",
-        )
-        for when, regret, (place, probe) in witnesses
-    )
+    parts = []
+    for when, regret, (place, probe) in witnesses:
+        fault = f"{scores_of(probe, line.problem)} may {line.named(place.span.report)}"
+        parts.append((when, f"at eta = {printed(place.eta, line.context)}, {fault}, with regret {regret}"))
     return by_covering(context, body, ways, shown).explained(in_cases(parts))
 
 

@@ -1,4 +1,4 @@
-"""A binary question with a target or a condition on eta: its reports, and the spans of scores that make them."""
+"""A binary question with a target or a condition on eta, and the spans of scores that make each report."""
 
 import contextlib
 import functools

@@ -12,7 +12,7 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import denied, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, TRUE, ZERO, Call, Num, Term
+from workbench.checker.terms import ONE, TRUE, ZERO, Call, Num, Term, app, is_op
 from workbench.prover.assembly import by_covering, cited
 from workbench.prover.contexts import context_of
 from workbench.prover.curves.cases import cases, condition
@@ -90,7 +90,7 @@ class _ByRegrets:
         return f"{scores_of(probe, self.line.problem)} {verb} the least risk", printed(probe[0])
 
 
-class _BySlopes:
+class BySlopes:
     """From the slopes of the risk at the ends of each span. No minimiser need be known."""
 
     def __init__(self, line: Line) -> None:
@@ -177,7 +177,7 @@ def _guide(line: Line) -> Step:
     )
     body = Call("slopes_guide", tuple(values.values()))
     with contextlib.suppress(Rejected):
-        convex = [convex_loss(problem, loss) for loss in dict.fromkeys((setting.loss, setting.negative))]
+        convex = [convex_loss(problem, loss, 2) for loss in dict.fromkeys((setting.loss, setting.negative))]
         return cited("convex_slopes_guide", context, body, shown, *convex, **values).explained(
             "the risk is convex"
         )
@@ -187,7 +187,7 @@ def _guide(line: Line) -> Step:
     raise Undecided("the risk may have several local minima")
 
 
-Way = _ByRegrets | _BySlopes
+Way = _ByRegrets | BySlopes
 
 
 def _holds(way: Way, problem: Problem, inside: Outcomes) -> Step:
@@ -220,21 +220,25 @@ def _fails(way: Way, problem: Problem, found: list[tuple[Term, tuple[Term, Span,
     line = way.line
     ways = [(when, functools.partial(way.is_best, span, eta, data)) for when, (eta, span, data) in found]
     step = by_covering(problem.context, negation(line.call), ways, shown)
-    parts, shows = [], {}
-    for when, (eta, span, data) in reversed(found):
-        (merit, score), regret = (
-            way.merit(span, eta, data),
-            printed(line.regret(span.report, eta), problem.where(when).context),
+    parts, shows = [], []
+    for when, (eta, span, data) in found:
+        merit, score = way.merit(span, eta, data)
+        regret = ZERO if line.context.names else printed(line.regret(span.report, eta))
+        fault = (
+            f"whose target regret is {regret}"
+            if isinstance(regret, Num) and regret != ZERO
+            else "which is wrong"
         )
-        parts.insert(
-            0,
-            (
-                when,
-                f"at eta = {eta} {merit}, and may {line.named(span.report)}, with the target regret {regret}",
-            ),
-        )
-        shows = {"eta": eta, "score": score, "report": span.report}
-    return step.explained(in_cases(parts), **shows)
+        parts.append((when, f"at eta = {eta} {merit}, and may {line.named(span.report)}, {fault}"))
+        shows.append({"eta": eta, "score": score, "report": span.report})
+    return step.explained(in_cases(parts), **shows[0])
+
+
+def _without_roots(term: Term, context: Sequent) -> Term:
+    """A paper writes log(x)/2 for log(sqrt(x))."""
+    if is_op(term, "log") and is_op(root := term.children[0], "sqrt"):
+        return app("log", printed(root.children[0], context)) / 2
+    return term.map(lambda part: _without_roots(part, context))
 
 
 def verdict(line: Line, kind: type[Way]) -> Step:
@@ -256,20 +260,29 @@ def verdict(line: Line, kind: type[Way]) -> Step:
                     yield printed(fixed(line.eta), line.context), span, way.fixed(data, fixed)
 
         judged = [(fibre, sorted(faults(fibre), key=_plainness)) for fibre in fibres.values()]
-        outer = way.cells.restricted(line.parameters.names)
-        region = condition(outer, [(fibre[0][0], not found) for fibre, found in judged])
+        outer = way.cells.restricted(line.parameters.names, solved=False)
+        verdicts = [(fibre[0][0], not found) for fibre, found in judged]
+        region = condition(outer, verdicts)
+        solved = _without_roots(
+            condition(way.cells.restricted(line.parameters.names), verdicts), line.context
+        )
         witnesses = cases(outer, [(fibre[0][0], found) for fibre, found in judged if found])
     inside = [each for fibre, found in judged if not found for each in fibre]
     steps = [_holds(way, problem.where(region), inside)] if inside else []
     steps += [_fails(way, problem.unless(region), witnesses)] if witnesses else []
-    return conditional(problem, region, steps)
+    step = conditional(problem, region, steps)
+    if solved != region:
+        with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
+            claim = line.context.under(app("iff", line.call, solved))
+            return by("rewriting", claim, step, equations=[(solved, region)])
+    return step
 
 
 def calibrated(goal: Goal) -> Findings:
     require(is_of_one_score(goal.call), "the question has no target of its own, or has more scores")
     line = Line(Problem.about(goal.call).context, goal.call)
     yield from line.wait_if_linear()
-    for kind in (_BySlopes, _ByRegrets):
+    for kind in (BySlopes, _ByRegrets):
         with contextlib.suppress(Rejected):
             yield verdict(line, kind)
         yield None

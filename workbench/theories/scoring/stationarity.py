@@ -109,7 +109,7 @@ def margin_problem(call: Call) -> Problem:
 
 
 def link_values(problem: Problem) -> tuple[dict[str, Binder], str]:
-    """The `weight`, the link `u` and its slope `du`, for losses that have one formula; and why they matter."""
+    """The `weight`, the link `u` and its slope `du`, for losses with one formula; and a sentence."""
     setting, (context, score) = problem.setting, problem.context.declaring("t")
     losses = setting.on_positive(score), setting.on_negative(score)
     require(not first_choice(app("list", *losses)), "the loss has pieces")
@@ -117,7 +117,7 @@ def link_values(problem: Problem) -> tuple[dict[str, Binder], str]:
     slopes = Slopes(*(derivative(loss, score.name) for loss in losses))
     link = slopes.link(inside)
     parts = {"weight": slopes.weight, "u": link, "du": derivative(link, score.name)}
-    why = f"the risk is stationary where {slopes.condition(inside)}, that is at eta = {link}, which rises with {score}"
+    why = f"the risk is stationary where {slopes.condition(inside)}, so at eta = {link}, which never falls"
     return {key: function_of(score.name, part) for key, part in parts.items()}, why
 
 

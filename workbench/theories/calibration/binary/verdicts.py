@@ -39,16 +39,16 @@ Outcomes = Sequence[tuple[Sample, list[Regret]]]
 _RATES = (Fraction(1, 100), Fraction(1, 10**12))
 
 
-def convex_loss(problem: Problem, loss: Term) -> Step:
-    """Convexity only opens a short way, and is not worth much time."""
-    with clock.attempt(clock.remaining() / 6):
+def convex_loss(problem: Problem, loss: Term, shares: int) -> Step:
+    """Convexity only opens a short way, and gets one of so many shares of the time."""
+    with clock.attempt(clock.remaining() / shares):
         _, (step,) = convexity(Problem(problem.context, Call("convex", (loss,))), or_not=False)
         return unfolding(step, "convex")
     raise Undecided("convexity was not proved")
 
 
 def _convex(problem: Problem) -> Step:
-    return convex_loss(problem, problem.setting.loss)
+    return convex_loss(problem, problem.setting.loss, 6)
 
 
 def by_convexity_against_adversary(problem: Problem) -> Step:
