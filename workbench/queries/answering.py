@@ -91,8 +91,13 @@ class Question:
             self.side_steps.append(step.as_routine())
         yield from self._progress()
         if self.goal.term.free and self.is_statement and self.goal.value in (TRUE, FALSE):
-            self.goal = self.goal.about(self.statement)
+            is_hopeless, self.goal = self.goal.value == FALSE, self.goal.about(self.statement)
             yield from self._progress()
+            if is_hopeless and (result := self._so_far()).status == "refuted":
+                yield replace(
+                    result, notes=(f"no value of {' and '.join(sorted(self.question.free))} makes it hold",)
+                )
+                return
         # A claim file expects its refutations, and has no use for advice.
         if (
             self.goal.value == FALSE

@@ -11,7 +11,7 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, ONE, OO, TRUE, ZERO, Term, app
+from workbench.checker.terms import FALSE, ONE, OO, TRUE, ZERO, Term, app, is_op
 from workbench.prover.assembly import body_of, by_covering, linked, specialised
 from workbench.prover.contexts import context_of, without_variable
 from workbench.prover.curves.cases import cases, condition, formula_cases, piecewise
@@ -212,7 +212,11 @@ class _Search:
 
 def _further_out(line: Line, span: Span, gain: _Gain, body: Term, context: Sequent) -> Step:
     """The regret at the nearest eta bounds that at any other on its side."""
-    setting, (_, wanted), edge = line.setting, body.children, span.end(gain.side)
+    setting, wanted, edge = (
+        line.setting,
+        body.children[-1] if is_op(body, "or") else body,
+        span.end(gain.side),
+    )
     if gain.rival is None or edge not in line.edges:
         raise Undecided("the best score does not lie beyond the span")
     outer = without_variable(context, line.eta.name)
@@ -238,14 +242,16 @@ def _further_out(line: Line, span: Span, gain: _Gain, body: Term, context: Seque
     )
     step = specialised(law, context, shown)
     step = linked(context, wanted, shown, step, app(">=", gain.gap, wanted.children[1]))
-    return by("consequence", context.under(body), step, facts=[wanted])
+    return by("consequence", context.under(body), step, facts=[wanted]) if wanted != body else step
 
 
 def _by_gains(line: Line, span: Span, gains: list[tuple[Term, _Gain]], need: Term) -> Step:
     context, body = context_of(need)
-    is_idle, wanted = body.children
-    if not gains:
-        return by("consequence", need, facts=[is_idle])
+    *idle, wanted = body.children if is_op(body, "or") else (body,)
+    if not gains:  # the span is never so wrong, and then any rival will do
+        gains = [
+            (TRUE, _Gain(0, ZERO, ZERO, None) if idle else _Gain(0, ZERO, wanted.children[1], (ZERO, None)))
+        ]
     ways = [
         (
             all_of([when, app(">=" if gain.side > 0 else "<=", line.eta, gain.near)]),

@@ -185,7 +185,7 @@ class Line:
 
     def separation(self, edge: Term) -> list[Step]:
         """That the risks of the scores below an edge grow with eta at least as fast as those above it."""
-        return self.problem.steps_for(
+        return Problem(self.context, self.problem.call.with_options(threshold=edge)).steps_for(
             "is_separated", self.setting.loss, self.setting.negative, self.setting.reach, edge, False
         )
 

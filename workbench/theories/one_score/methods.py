@@ -11,7 +11,12 @@ def applies(term: Term) -> bool:
 
 
 METHODS = {
-    "calibrated": ("verdicts:calibrated", "restatements:with_or_without_target", "two_classes:by_margin"),
+    "calibrated": (
+        "verdicts:calibrated",
+        "restatements:with_or_without_target",
+        "any_rule:calibrated",
+        "two_classes:by_margin",
+    ),
     "delta": ("delta:delta", "two_classes:by_margin"),
     **dict.fromkeys(("psi", "excess"), ("two_classes:by_margin",)),
 }
