@@ -9,7 +9,7 @@ from ..checker.limits import MAX_CHARACTERS
 from ..checker.terms import Call, Family, Term, Text, Var, is_op, substitute
 from ..checker.theory import Theorem
 from ..reading.conventions import closure, read
-from ..reading.doubts import read_typed
+from ..reading.doubts import read_typed, read_with_vectors
 from ..reading.entries import Entry, without_strings
 from ..reading.errors import InputError
 from ..reading.expectations import expect
@@ -91,7 +91,9 @@ class _Chapter:
     def define(self, name: str, source: str) -> None:
         name = _plain_name(name)
         term = self.term(source)
-        term = read_typed(term, self.definitions) if isinstance(term, Family) else term
+        if isinstance(term, Family):
+            reading = read_with_vectors(term, self.definitions)
+            term = term if reading.names else reading.term
         self.refuse_mistaken_names(source, term, strict=False)
         self.definitions[name] = term = unplaced(term)
         self.sizes[name] = _size(term, {})

@@ -18,6 +18,7 @@ _SYMBOLS = {
 }
 _BRACKETS = {
     **{"{": r"\{", "}": r"\}", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil "},
+    **{"⟨": r"\langle ", "⟩": r"\rangle ", "‖": r"\|"},
 }
 _ESCAPES = {
     **{character: f"\\{character}" for character in "#$%&_{}"},

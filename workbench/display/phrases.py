@@ -1,15 +1,18 @@
 """What is said of a result, whatever the medium."""
 
 import contextlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from ..checker.printer import digits
+from ..checker.printer import Level, Printed, Printer, digits
 from ..checker.sorts import sort_of
-from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, fresh, is_op, subterms
+from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, app, fresh, is_op, subterms
 from ..reading.describing import described
+from ..reading.latex import is_latex
 from ..reading.signatures import SIGNATURES
 from ..reading.targets import implied_options
 from ..results.result import Result
+from ..results.vectors import gathered_in
 
 _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "forecast loss": "L", "metric": "M"}
@@ -82,6 +85,9 @@ def decimals(result: Result) -> str:
 
 def _without_data(term: Term) -> Term:
     """An array or a graph from Python is a long word that tells a reader nothing."""
+    if isinstance(term, Call) and term.name == "on_vectors" and isinstance(family := term.args[0], Family):
+        point = (family.names[0], app("^", *term.args[1:]))  # as it is typed
+        return replace(family, variables=(point, *family.variables[1:]))
     is_data = isinstance(term, Call) and term.name == "packed"
     return Call("packed", (Text("..."),)) if is_data else term.map(_without_data)
 
@@ -121,19 +127,42 @@ def closed_statements(result: Result) -> list[Term]:
     return [as_typed(step.claim) for step in result.steps if not step.routine]
 
 
+def _less_headline(result: Result, question: Term) -> Term:
+    if isinstance(question, Call) and question.name in _NAMES and result.status in ("exact", "bounded"):
+        return question.args[0]
+    return question
+
+
 def reading(result: Result) -> str:
     """How the input was read, less what the headline says."""
     if result.question is None:
         return ""
-    question = as_typed(_as_closed(result, result.question))
-    if isinstance(question, Call) and question.name in _NAMES and result.status in ("exact", "bounded"):
-        return described(question.args[0])
-    return str(question)
+    return described(_less_headline(result, as_typed(_as_closed(result, result.question))))
+
+
+class _WithDots(Printer):
+    def function(self, name: str, args: Sequence[Term]) -> Printed:
+        if name == "cdot":
+            return "·".join(self.show(arg, Level.POWER) for arg in args), Level.PRODUCT
+        return super().function(name, args)
+
+
+def echo(result: Result) -> str:
+    """The reading in the user's own notation, if that is LaTeX or has vectors."""
+    is_typeset = is_latex(result.query)
+    if result.question is None or not (is_typeset or result.as_written):
+        return ""
+    from .latex import latex
+
+    shown = _less_headline(result, as_typed(result.as_written or _as_closed(result, result.question)))
+    return f"${latex(shown)}$" if is_typeset else _WithDots().show(shown)
 
 
 def remarks(result: Result) -> list[str]:
     """What follows the explanation: why there is no answer, or none that is better."""
-    unsaid = result.reason and all(line.text != result.reason for line in result.explanation)
+    unsaid = result.reason and all(
+        line.text != gathered_in(result.reason, result.vectors) for line in result.explanation
+    )
     return [*([result.reason] if unsaid and result.reason else []), *result.notes]
 
 

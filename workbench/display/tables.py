@@ -8,6 +8,7 @@ from typing import Any
 
 from ..checker.terms import Call, Text
 from ..results.result import Result
+from ..results.vectors import gathered
 
 _MOST_ROWS = 32
 _MOST_RUNGS = 8
@@ -79,7 +80,7 @@ def tree_of(shown: Mapping[str, Sequence[Any]], whole: bool = False) -> Tree:
 
 def exhibits(result: Result, whole: bool = False) -> Iterator[tuple[str, Table | Tree]]:
     """Each with its caption. `whole` lifts the limits on size, and adds the concept behind each labeling."""
-    shows = result.shows
+    shows = gathered(result.shows, result.vectors)
     if table := shows.get("table"):
         yield "", _table(table["columns"], table["rows"], whole)
     if whole and (labelings := shows.get("labelings")):

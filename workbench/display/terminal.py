@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from ..results.result import Line, Result
-from .phrases import closed_statements, decimals, headline, reading, remarks, shortened
+from .phrases import closed_statements, decimals, echo, headline, reading, remarks, shortened
 from .tables import Table, Tree, exhibits
 
 GAP = "     "  # after the answer
@@ -59,7 +59,7 @@ def _explanation_lines(explanation: tuple[Line, ...], whole: bool, columns: int 
 
 def plain(result: Result, whole: bool = False, columns: int | None = None) -> str:
     """`whole` adds the concept behind each labeling, and cuts nothing short. Sentences wrap at `columns`."""
-    read = reading(result) if whole else shortened(reading(result))
+    read, echoed = (text if whole else shortened(text) for text in (reading(result), echo(result)))
     verdict = result.shows.get("verdict") if result.status in ("exact", "bounded") else None
     lines = [f"about {about}"] if (about := decimals(result)) else []
     lines += _explanation_lines(result.explanation, whole, columns)
@@ -67,9 +67,8 @@ def plain(result: Result, whole: bool = False, columns: int | None = None) -> st
         drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree_lines(exhibit)
         lines += [*filter(None, [caption]), *(f"  {line}" for line in drawn)]
     lines += remarks(result)
-    if verdict:
-        lines.append(f"read as: {read}")
+    lines += [f"read as: {echoed or read}"] * bool(verdict) + [f"written out: {read}"] * bool(echoed)
     lines += [f"that is: {said if whole else shortened(str(said))}" for said in closed_statements(result)]
     if result.rests_on:
         lines.append(f"rests on: {', '.join(result.rests_on)}")
-    return printable("\n  ".join((f"{headline(result)}{GAP}{verdict or read}".rstrip(), *lines)))
+    return printable("\n  ".join((f"{headline(result)}{GAP}{verdict or echoed or read}".rstrip(), *lines)))

@@ -164,6 +164,13 @@ class Typesetter(Printer, abc.ABC):
     def function(self, name: str, args: Sequence[Term]) -> Printed:
         if name in _FENCES:
             return self.enclosed(_FENCES[name][0], self.listed(args), _FENCES[name][1]), Level.ATOM
+        if name == "dot":
+            return self.enclosed("⟨", self.listed(args), "⟩"), Level.ATOM
+        if name == "cdot":
+            return self.joined("*", args, Level.POWER), Level.PRODUCT
+        if name == "norm":
+            bars = self.enclosed("‖", self.show(args[0]), "‖")
+            return (self.scripted(bars, self.show(args[1])), Level.POWER) if args[1:] else (bars, Level.ATOM)
         if name == "sqrt" and not _is_deep(*args):
             return self.radical(self.listed(args)), Level.ATOM
         if name == "binomial" and not _is_deep(*args):

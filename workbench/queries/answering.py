@@ -20,7 +20,7 @@ from ..prover.explanations import told
 from ..prover.goals import Hints
 from ..prover.proving import prove
 from ..prover.scheduler import ScheduledGoal
-from ..reading.doubts import read_typed
+from ..reading.doubts import read_with_vectors
 from ..reading.errors import InputError
 from ..reading.expectations import expect
 from ..reading.parser import parse
@@ -36,7 +36,7 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
             parse(piece)
     question = parse(source, limit=MAX_CHARACTERS if source in pieces else MAX_FILE_BYTES)
     try:
-        question = read_typed(question)
+        typed, question = question, (reading := read_with_vectors(question)).term
         if sort_of(question) != "truth":
             expect(question, "number", {}, "Ask something of it, as in vc(...) or size(...).")
         validation.refuse_nonreal_arguments(question)
@@ -44,12 +44,14 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         validation.refuse_huge_lists(question)
         validation.refuse_misspelt_metrics(question)
         inputs = tuple(map(os.path.realpath, files := fingerprints(question)))
-        yield (blank := Result(source, "unknown", question, files=files, inputs=inputs))
+        blank = Result(source, "unknown", question, files=files, inputs=inputs, vectors=reading.vectors)
+        yield (blank := replace(blank, as_written=typed if reading.has_vectors else None))
         validation.refuse_malformed_classes(question)
         read_from_files = _accounts_of_files(question)
         with assuming(hints.assumed if hints else ()):
             for result in Question(blank, question, hints).results():
-                yield replace(result, notes=(*result.notes, *read_from_files))
+                out_of_range = reading.notes if result.status == "undefined" else ()
+                yield replace(result, notes=(*out_of_range, *result.notes, *read_from_files))
     except InputError as error:
         raise error.within(source) from None
 

@@ -9,7 +9,6 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..checker.limits import MAX_CHARACTERS
 from ..checker.operators import COMPARISONS, LOOPS, QUANTIFIERS
 from ..checker.sorts import is_query, sort_of
 from ..checker.statements import conjuncts, forall
@@ -27,6 +26,7 @@ from ..checker.terms import (
     Call,
     Declaration,
     Family,
+    Num,
     Scope,
     Term,
     Var,
@@ -50,7 +50,7 @@ Key = tuple[Term | None, str]  # a name, with the scope or the class that it bel
 Value = Term | Vector
 _OVER_LABELS = "fpq"  # the scores, the probabilities and the forecast of a multiclass loss
 _AS_A_NUMBER = "Write x[1] for a coordinate, dot(w, x) for an inner product, and norm(x) for a length."
-_MOST_STEPS = 300_000
+_MOST_SYMBOLS = 200_000
 
 
 def coordinate(name: str, index: int) -> str:
@@ -65,13 +65,20 @@ class _Knowledge:
     sequences: dict[Key, dict[str, None]] = field(default_factory=dict)  # with the variables for its terms
     unbounded: set[Key] = field(default_factory=set)
     sizes: dict[str, None] = field(default_factory=dict)  # the free names in the length of a vector
-    written_out: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    vectors: dict[str, tuple[str, ...]] = field(default_factory=dict)
     steps: int = 0
+    measured: dict[int, tuple[Term, int]] = field(default_factory=dict)
     # Of the last pass alone:
     unmeasured: dict[Key, Var] = field(default_factory=dict)
     seen_lengths: set[Term] = field(default_factory=set)
     complaints: list[InputError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def size(self, term: Term) -> int:
+        """A part that is shared counts each time, but is gone through once."""
+        if id(term) not in self.measured:
+            self.measured[id(term)] = term, 1 + sum(map(self.size, term.children))
+        return self.measured[id(term)][1]
 
     def amount(self) -> int:
         return len(self.lengths) + len(self.sequences) + len(self.unbounded) + len(self.sizes)
@@ -86,6 +93,7 @@ class _Context:
     subject: Term | None = None  # the class whose parameters the undeclared names are
     over_labels: Mapping[str, Term] = field(default_factory=dict)  # with their lengths
     labels: frozenset[str] = frozenset()
+    guards: Mapping[Term, Term] = field(default_factory=dict)  # the domain that an `if` has given an index
 
     def key(self, name: str) -> Key:
         return self.binders.get(name, self.subject), name
@@ -196,8 +204,9 @@ class _Context:
             return None
         self.known.seen_lengths.add(length)
         if (count := integer(length)) is None or count > MAX_TERMS:
+            self.known.vectors.setdefault(name, ())
             return Vector((app("entry", Var(name), POSITION),), length, 1, app("range", 1, length))
-        self.known.written_out[name] = names = tuple(coordinate(name, k + 1) for k in range(count))
+        self.known.vectors[name] = names = tuple(coordinate(name, k + 1) for k in range(count))
         if taken := next((each for each in names if each in self.domains), None):
             raise InputError(f"{taken} is a variable, and a coordinate of {name}", fix="Rename one of them.")
         return listed([Var(each) for each in names], 1)
@@ -252,10 +261,17 @@ class _Context:
                 )
             columns = zip(*(row.children for row in rows), strict=True)
             return rows[0].rebuilt(replace(vector, entries=each).at(index, self.ranges) for each in columns)
-        found = vector.at(index, self.ranges)
+        is_guarded = index in self.guards and self.guards[index] == vector.positions
+        found = vector.generic(index) if is_guarded else vector.at(index, self.ranges)
         if NO_VALUE in (found, *found.children[2:]):
             self.known.notes.append(f"{typed} has a value only for an index in {vector.first}..{vector.last}")
         return found if found.place is not None else found.at(typed.place)
+
+    def _known(self, index: Term) -> tuple[Term, indices.Ranges]:
+        """A term that lies where the index does, with the ranges of its variables."""
+        if not is_op(domain := self.guards.get(index, REALS), "range") or isinstance(index, Num):
+            return index, self.ranges
+        return POSITION, indices.declared(self.ranges, POSITION.name, domain)
 
     def _term_of_sequence(self, stem: Var, path: list[Term]) -> Term:
         key = self.key(stem.name)
@@ -266,7 +282,7 @@ class _Context:
         if self.over_labels.keys() == {"#"} and any(each.free & self.labels for each in path):
             fix = "Call the scores f[j], and the label y."
             raise InputError(f"{stem.name} cannot be indexed in a loss", stem.place, fix)
-        spans = [indices.span(index, self.ranges) for index in path]
+        spans = [indices.span(*self._known(index)) for index in path]
         if not all(span and span.stop - span.start <= MAX_TERMS for span in spans):
             self.known.unbounded.add(key)
         if key in self.known.unbounded:
@@ -290,7 +306,9 @@ class _Context:
             return self.value(parts[1 if test == TRUE else 2])
         if typed.op == "*" and (transposed := self._with_transposes(typed)):
             return self.value(transposed)
-        found = [self._vector(part) for part in parts]
+        guards = {test.children[0]: test.children[1]} if typed.op == "if" and is_op(test, "in") else {}
+        guarded = replace(self, guards={**self.guards, **guards}) if guards else self
+        found = [(guarded if k == 1 else self)._vector(part) for k, part in enumerate(parts)]
         numbers = [each for each in found if isinstance(each, Term)]
         if len(numbers) == len(found):
             return app("*" if typed.op == "cdot" else typed.op, *numbers, place=typed.place)
@@ -329,6 +347,8 @@ class _Context:
             return ZERO
         if not given[0].entries:
             raise InputError(f"{op} needs a vector with a coordinate", typed.place)
+        if sum(self.known.size(entry) for vector in given for entry in vector.entries) > _MOST_SYMBOLS:
+            raise _too_long(typed)
         if op == "dot":
             return vectors.dot(given[0], given[1], typed).at(typed.place)
         if op == "norm":
@@ -414,8 +434,8 @@ class _Context:
         return length
 
     def _instances(self, loop: Binder) -> list[tuple[Term, Term]] | None:
-        if self.known.steps > _MOST_STEPS:
-            raise InputError(f"written out, this is past the limit of {_MOST_STEPS:,} symbols", loop.place)
+        if self.known.steps > _MOST_SYMBOLS:
+            raise _too_long(loop)
         return instances(_with_indices(loop, frozenset(loop.names)))  # type: ignore[arg-type]
 
     def _unrolled(self, loop: Binder) -> Term | None:
@@ -450,6 +470,7 @@ class _Context:
             self,
             domains={**self.domains, name: domain},
             binders={**self.binders, name: scope},
+            guards={},
             ranges=indices.declared(self.ranges, name, positions),
             over_labels={other: size for other, size in self.over_labels.items() if other != name},
             labels=self.labels | {name} if domain == LABELS else self.labels - {name},
@@ -553,6 +574,10 @@ def _outside_lists(term: Term) -> list[Term]:
     )
 
 
+def _too_long(typed: Term) -> InputError:
+    return InputError(f"written out, this is past the limit of {_MOST_SYMBOLS:,} symbols", typed.place)
+
+
 def _length_of(domain: Term) -> Term:
     return domain.children[1] if is_op(domain, "^") else ZERO
 
@@ -612,11 +637,13 @@ def _measure(known: _Knowledge, typed: Term) -> None:
 
 @dataclass(frozen=True)
 class Coordinates:
-    """A text without vectors, the variables that stand for each short one, and the indices that may fail."""
+    """A text without vectors, and what it had."""
 
     term: Term
-    vectors: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    names: frozenset[str] = frozenset()  # of its vectors and sequences
+    vectors: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the variables for each short one
+    has_vectors: bool = False
+    notes: tuple[str, ...] = ()  # on the indices that may be out of range
 
 
 def in_coordinates(typed: Term, bound: Mapping[str, Term] | None = None) -> Coordinates:
@@ -639,12 +666,11 @@ def in_coordinates(typed: Term, bound: Mapping[str, Term] | None = None) -> Coor
             raise known.complaints[0]
         else:
             break
-    if next(itertools.islice(subterms(term), MAX_CHARACTERS, None), None):
-        raise InputError(f"written out, this is past the limit of {MAX_CHARACTERS:,} symbols", typed.place)
+    if known.size(term) > _MOST_SYMBOLS + known.size(typed):
+        raise _too_long(typed)
     sizes = [name for name in known.sizes if name in term.free]
     if sizes and sort_of(term) == "truth" and not is_query(term):
         term = forall([(name, NATURALS) for name in sizes], [app(">=", Var(name), 1) for name in sizes], term)
-    sequences = {name: tuple(names) for (_, name), names in known.sequences.items()}
-    return Coordinates(
-        term, dict.fromkeys(sequences, ()) | known.written_out, tuple(dict.fromkeys(known.notes))
-    )
+    names = frozenset(name for _, name in known.sequences).union(known.vectors)
+    written_out = {name: parts for name, parts in known.vectors.items() if parts[1:]}
+    return Coordinates(term, names, written_out, bool(known.vectors), tuple(dict.fromkeys(known.notes)))

@@ -6,7 +6,7 @@ state their reading, and are not doubted again.
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase, digits
 
 from ..checker.operators import FUNCTIONS, LOOPS
@@ -29,7 +29,7 @@ from ..checker.terms import (
 )
 from .classes import bare_class, read_family
 from .conventions import closure, read
-from .coordinates import in_coordinates
+from .coordinates import Coordinates, in_coordinates
 from .distributions import with_means
 from .errors import InputError
 from .greek import GREEK
@@ -335,11 +335,15 @@ def refuse_doubts(
 
 def read_typed(typed: Term, defined: Iterable[str] = ()) -> Term:
     """Read what a user typed, or refuse it."""
+    return read_with_vectors(typed, defined).term
+
+
+def read_with_vectors(typed: Term, defined: Iterable[str] = ()) -> Coordinates:
     plain = in_coordinates(with_means(typed))
     question = read(plain.term, {})
     if plain.term is not typed:  # a short loop has been written out
         text = _Text(typed, question, frozenset(), frozenset())
         for loop in (node for node in subterms(typed) if isinstance(node, Binder) and node.kind in LOOPS):
             text.check_loop(loop, frozenset(names_of(typed) - typed.free))
-    refuse_doubts(plain.term, question, (*defined, *plain.vectors))
-    return question
+    refuse_doubts(plain.term, question, (*defined, *plain.names))
+    return replace(plain, term=question)

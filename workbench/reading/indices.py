@@ -65,6 +65,8 @@ def is_whole(term: Term, ranges: Ranges) -> bool:
 
 
 def is_within(index: Term, first: int, last: Term, ranges: Ranges) -> bool:
+    if isinstance(index, App) and index.op == "if":
+        return all(is_within(branch, first, last, ranges) for branch in index.args[1:])
     margins = (lowest(index - first, ranges), lowest(last - index, ranges))
     return is_whole(index, ranges) and all(margin is not None and margin >= 0 for margin in margins)
 

@@ -11,6 +11,7 @@ from ..checker.terms import App, Num, Term, Text, subterms
 from ..checker.theory import Theorem, assuming
 from ..prover.explanations import told
 from ..reading.errors import InputError
+from .vectors import Vectors, gathered, gathered_in
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -80,6 +81,8 @@ class Result:
     inputs: tuple[str, ...] = ()  # the full paths of the files behind it, which no output may replace
     assumed: tuple[Theorem, ...] = ()  # a claim file's own assumptions, which its steps may cite
     symbols: Mapping[str, Any] = field(default_factory=dict)  # the asker's own SymPy symbols, by name
+    as_written: Term | None = None  # the query before its vectors were written out, if it has any
+    vectors: Vectors = field(default_factory=dict)
 
     def _as_sympy(self, term: Term | None) -> Any:
         from ..backends.symbolic import to_sympy
@@ -107,7 +110,9 @@ class Result:
     @property
     def explanation(self) -> tuple[Line, ...]:
         return tuple(
-            Line(depth, _label(step.claim), step.why) for depth, step in told(self.steps) if step.why
+            Line(depth, _label(step.claim), gathered_in(step.why, self.vectors))
+            for depth, step in told(self.steps)
+            if step.why
         )
 
     @property
@@ -123,7 +128,7 @@ class Result:
     @property
     def witness(self) -> dict[str, Any]:
         """The points, parameters or counterexample behind the answer, as SymPy objects."""
-        return dict(_converted(self.shows, self._as_sympy))
+        return dict(_converted(gathered(self.shows, self.vectors), self._as_sympy))
 
     @property
     def tree(self) -> "nx.DiGraph[str] | None":
@@ -131,7 +136,11 @@ class Result:
         from .trees import mistake_tree
 
         shown = self.shows.get("tree")
-        return None if shown is None else mistake_tree(**_converted(shown, self._as_sympy))
+        return (
+            None
+            if shown is None
+            else mistake_tree(**_converted(gathered(shown, self.vectors), self._as_sympy))
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as plain data, with each term as text of the language."""
@@ -144,7 +153,7 @@ class Result:
             "reading": None if self.question is None else str(self.question),
             "explanation": [line.labelled for line in self.explanation],
             "notes": list(self.notes),
-            "witness": _converted(self.shows, str),
+            "witness": _converted(gathered(self.shows, self.vectors), str),
         }
 
     def save_certificate(self, path: str | os.PathLike[str]) -> None:

@@ -13,6 +13,7 @@ from workbench.reading.describing import described
 from ..phrases import as_typed, shortened
 from ..tables import cell_text
 from ..terminal import printable
+from .subject import Subject
 
 SHADE = "0.8"
 FAINT = "0.55"
@@ -36,7 +37,9 @@ def label(shown: Any, most: int = 60) -> str:
     return text.replace("$", r"\$")
 
 
-def class_label(query: Call) -> str:
+def class_label(subject: Subject) -> str:
+    written = subject.result.as_written
+    query = written if isinstance(written, Call) and subject.call == subject.question else subject.call
     return label(described(as_typed(query.args[0])), 160)
 
 

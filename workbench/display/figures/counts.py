@@ -45,7 +45,7 @@ def growth(subject: Subject) -> Figure:
     law = subject.ask(Call("growth", (asked, size if isinstance(size, Var) else Var("n"))), 1 / 2).value_term
     d = integer_of(dimension) if isinstance(dimension, Num) else None
     sizes = np.arange(1.0, 1 + min(_MOST_POINTS, max(_FEWEST_POINTS, 2 * (d or 0) + 4)))
-    figure = titled(class_label(subject.call), 5.5, 4.6)
+    figure = titled(class_label(subject), 5.5, 4.6)
     axes = graph_axes(figure, "number of points, n", "labelings")
     axes.plot(sizes, 2**sizes, ":", color="black", label="all labelings, $2^n$")
     if d is not None and d >= 0:

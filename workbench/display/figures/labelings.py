@@ -64,7 +64,7 @@ def sheet(subject: Subject) -> Figure:
     noun = "point" if len(found.points) == 1 else "points"
     points = label(", ".join(map(cell_text, found.points)), 160)
     figure = titled(
-        f"{class_label(subject.call)}\n{extent}the {every:,} labelings of the {noun} {points}\n"
+        f"{class_label(subject)}\n{extent}the {every:,} labelings of the {noun} {points}\n"
         f"a black point lies in the concept{crossed}",
         max(width, 4),
         height + 0.75,
@@ -73,7 +73,7 @@ def sheet(subject: Subject) -> Figure:
     for position, labels in enumerate(shown):
         row, column = divmod(position, columns)
         corner = np.array((column * step[0], -row * step[1] - layout.size[1]))
-        panel(axes, layout, corner, labels, drawn.get(labels))
+        panel(axes, layout, corner, labels, drawn.get(labels), subject.result.vectors)
     axes.set(xlim=(-_GAP / 2, width - _GAP / 2), ylim=(-height, 0.02), aspect="equal")
     return figure
 
@@ -87,11 +87,11 @@ def minimiser(subject: Subject) -> Figure:
     layout, [(predicted, concept)] = layout_for(asked, points, concepts), concepts.items()
     wrong = np.array([ours != theirs for ours, theirs in zip(predicted, labels, strict=True)])
     figure = titled(
-        f"{class_label(subject.call)}\nblack points are labelled 1; the minimiser errs on ringed ones",
+        f"{class_label(subject)}\nblack points are labelled 1; the minimiser errs on ringed ones",
         4.5,
         1 + min(3.5, 4.5 * layout.size[1] / layout.size[0]),
     )
-    panel(axes := blank_axes(figure), layout, np.zeros(2), labels, concept)
+    panel(axes := blank_axes(figure), layout, np.zeros(2), labels, concept, subject.result.vectors)
     x, y = layout.places[wrong].T
     axes.scatter(x, y, s=130, facecolors="none", edgecolors="black")
     axes.set(xlim=(-0.02, layout.size[0] + 0.02), ylim=(-0.1, layout.size[1] + 0.02), aspect="equal")

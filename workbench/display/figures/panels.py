@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of
 from workbench.checker.terms import Family, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
+from workbench.results.vectors import Vectors, gathered
 from workbench.theories.classes.membership import labeling
 from workbench.theories.classes.procedures.families import coordinates, family_of, point_values
 
@@ -136,12 +138,14 @@ def layout_for(subject: Term, points: Sequence[Term], concepts: Mapping[str, Con
 
 def _caption(concept: Concept, width: float) -> str:
     room = int(_CHARACTERS_PER_INCH * width)
-    parts = label(concept, 2 * room).replace(" = ", "=").split(", ")
+    parts = re.split(r", (?![^(]*\))", label(concept, 2 * room).replace(" = ", "="))
     half = len(parts) if len(", ".join(parts)) < room else (len(parts) + 1) // 2
     return f"{', '.join(parts[:half])}\n{', '.join(parts[half:])}".strip()
 
 
-def panel(axes: Axes, layout: Row, corner: Array, labels: str, concept: Concept | None) -> None:
+def panel(
+    axes: Axes, layout: Row, corner: Array, labels: str, concept: Concept | None, vectors: Vectors
+) -> None:
     """With no concept, the panel is crossed out."""
     (left, bottom), (width, height) = corner, layout.size
     axes.add_patch(Rectangle((left, bottom), width, height, fill=False, edgecolor=FAINT, linewidth=0.6))
@@ -154,5 +158,5 @@ def panel(axes: Axes, layout: Row, corner: Array, labels: str, concept: Concept 
     colours = ["black" if bit == "1" else "white" for bit in labels]
     x, y = (corner + layout.places).T
     axes.scatter(x, y, s=24, c=colours, edgecolors="black", zorder=3)
-    caption = "no concept" if concept is None else _caption(concept, width)
+    caption = "no concept" if concept is None else _caption(gathered(concept, vectors), width)
     axes.text(left + width / 2, bottom - 0.04, caption, ha="center", va="top", fontsize=6)

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from workbench.checker.terms import Call, term_of
+from workbench.results.vectors import gathered
 
 from ..tables import Tree, tree_of
 from .canvas import FAINT, SHADE, blank_axes, class_label, label, titled
@@ -52,10 +53,10 @@ def _inches(tree: Tree, level: int) -> float:
 
 def mistake_tree(subject: Subject) -> Figure:
     shown = _shown(subject, "tree", _SAMPLE_DEPTH)
-    tree, depth = tree_of(shown), len(shown["nodes"]).bit_length()
+    tree, depth = tree_of(gathered(shown, subject.result.vectors)), len(shown["nodes"]).bit_length()
     lines = min(_MOST_LINES, max(len(leaf.lines) for leaf in _level(tree, tree.depth)))
     figure = titled(
-        f"{class_label(subject.call)}\n"
+        f"{class_label(subject)}\n"
         f"{'a' if depth == tree.depth else 'the top of a'} shattered tree of depth {depth}\n"
         "dashed edges carry the label 0, and solid edges 1",
         max(5.0, _inches(tree, tree.depth), 1.2 * _inches(tree, tree.depth - 1)),
@@ -72,7 +73,7 @@ def ladder(subject: Subject) -> Figure:
     points, concepts = shown["points"][:_MOST_RUNGS], shown["concepts"][:_MOST_RUNGS]
     count = len(points)
     figure = titled(
-        f"{class_label(subject.call)}\n"
+        f"{class_label(subject)}\n"
         f"{'a' if count == len(shown['points']) else 'the start of a'} ladder of length "
         f"{len(shown['points'])}\na black point lies in the concept of its row",
         3 + 0.5 * count,
@@ -87,7 +88,9 @@ def ladder(subject: Subject) -> Figure:
     names = [label(point, 24) for point in points]
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if max(map(len, names)) > 5 else {}
     axes.set_xticks(range(count), names, **slant)
-    axes.set_yticks(range(count), [label(concept, 48) for concept in concepts])
+    axes.set_yticks(
+        range(count), [label(gathered(concept, subject.result.vectors), 48) for concept in concepts]
+    )
     axes.tick_params(length=0, labelsize=9)
     axes.spines[:].set_visible(False)
     axes.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5), xlabel="point", aspect="equal")

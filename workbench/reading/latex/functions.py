@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..signatures import SIGNATURES
-from . import operators
+from . import letters, operators
 from .lexing import Token
 from .pieces import Piece, bracketed, tight, unmarked
 from .statements import in_a_row
@@ -38,6 +38,12 @@ def _applied_to(text: Translator, function: Token) -> tuple[str, bool]:
         outer, row = text.take(), text.group()
         text.close(outer)
         return in_a_row(row), True
+    if text.peek().sign == "(" and function.text in SIGNATURES:
+        opener = text.take()
+        with text.inside(opener.text):
+            inside = letters.definiendum(text) + in_a_row(text.row())
+        text.close(opener)
+        return inside, True
     if text.peek().sign in ("(", "[") or (text.peek().sign == r"\{" and function.text not in SIGNATURES):
         return in_a_row(text.group()), True
     if (

@@ -101,7 +101,10 @@ def definiendum(text: Translator) -> str:
         text.position += start + 1
         return ""
     end = text.past_group(start)
-    later = text.tokens[text.position + end :]
+    stop = end
+    while text.peek(stop).kind != "end" and text.peek(stop).sign not in (")", ","):
+        stop = text.past_group(stop)
+    later = text.tokens[text.position + end : text.position + stop]
     if text.peek(start).sign != "(" or text.peek(end).sign not in ("==", ":=") or name in text.functions:
         return ""
     if name not in (*_FUNCTIONS, "L", "l", "V") or any(token.text == name for token in later):
@@ -116,7 +119,7 @@ def definiendum(text: Translator) -> str:
             score, head = other if one == "y" else one, ""
             if score != "t" and any(token.text == "t" for token in later):
                 return ""
-            text.tokens[text.position + end :] = (
+            text.tokens[text.position + end : text.position + stop] = (
                 replace(each, text="t") if each.text == score else each for each in later
             )
         case _:

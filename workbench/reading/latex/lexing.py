@@ -14,7 +14,8 @@ from .symbols import FUNCTION_WORDS, LETTERS, OTHER_NAMES, PHRASES, SIGNS
 _PHRASE = "|".join(re.escape(each).replace(r"\ ", r"\s+") for each in sorted(PHRASES, key=len, reverse=True))
 _PRODUCT_IN = r"in\s*(?:[+<>=)}]|\\(?:[lg]eq?|Rightarrow|implies)\b|$)"  # i times n, since no set follows
 _RAW = re.compile(
-    rf"""(?P<space>\s+|\\(?:label|tag\*?|hspace\*?)\s*\{{[^{{}}]*\}}|\\math(?:open|close)\{{\}})
+    rf"""(?P<space>\s+
+      | (?<=\\\\\ )\{{\}} | \\(?:label|tag\*?|hspace\*?)\s*\{{[^{{}}]*\}}|\\math(?:open|close)\{{\}})
     | (?P<environment>\\(?:begin|end)\s*\{{\w+\*?\}})
     | (?P<number>(?:[0-9]+(?:(?:\{{,\}}|\\,)[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?|(?<!\.)\.[0-9]+))
     | (?P<string>"[^"\n]*(?:""[^"\n]*)*")

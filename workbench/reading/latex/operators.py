@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -116,7 +117,7 @@ def _loops(
 
 
 def _is_index(text: Translator, name: Piece) -> bool:
-    marks = (text.tokens[k - 1 : k + 1] for k, token in enumerate(text.tokens) if token.text == name.plain)
+    marks = (pair for pair in itertools.pairwise(text.tokens) if pair[1].text == name.plain)
     return name.plain in _INDICES or any(
         before.sign == "_" and after.place != name.place for before, after in marks
     )

@@ -298,6 +298,8 @@ class Translator(Cursor):
 
     def _atom(self) -> Piece:
         token = self.peek()
+        if token.sign == "{" and any(each.sign in (":", ",", "mid", "->") for each in self.level(1)):
+            return sets.braces(self, self.take())  # as the plain language has them
         if token.sign in ("(", "[", "{"):
             return self._brackets(token)
         if token.sign[:1] in _FENCES:
@@ -359,10 +361,6 @@ class Translator(Cursor):
     def _brackets(self, opener: Token) -> Piece:
         row = self.group()
         if opener.sign == "{":
-            if any(piece.sign in (":", ",") for piece in row):
-                raise InputError(
-                    "braces print as nothing in LaTeX", opener.place, r"For a set, write \{ and \}."
-                )
             if not row and self.starts_factor():
                 return self._atom()
             found = _braced(row, opener)
@@ -428,7 +426,9 @@ def _braced(row: Row, opener: Token) -> Piece:
 
 def _congruences(row: list[Piece]) -> list[Piece]:
     for k in reversed(range(len(row) - 4)):
-        left, relation, right, word, modulus = (*row[k : k + 5], *row[:5])[:5]
+        if len(row) < k + 5:
+            continue
+        left, relation, right, word, modulus = row[k : k + 5]
         if (relation.sign, word.sign) in (("≡", "pmod"), ("==", "pmod")) and (
             k == 0 or row[k - 1].sign not in (*RELATIONS, "≡")
         ):
