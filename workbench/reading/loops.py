@@ -67,7 +67,7 @@ def instances(loop: Binder) -> list[tuple[Term, Term]] | None:
         return [] if condition == FALSE else [(condition, loop.body)]
     if (members := _members(loop.variables[0][1])) is None:
         return None
-    rest, found = replace(loop, variables=loop.variables[1:]), []
+    rest, found = replace(loop, variables=loop.variables[1:]), list[tuple[Term, Term]]()
     for member in members:
         more = instances(substitute(rest, {loop.names[0]: member}))  # type: ignore[arg-type]
         if more is None or len(found := found + more) > MAX_TERMS**2:

@@ -39,7 +39,6 @@ def gathered_in(sentence: str, vectors: Vectors) -> str:
     for name, parts in vectors.items():
         values = ", ".join(f"{part} = {_VALUE}" for part in parts)
         end = rf"(?=[,:;)]|\.?$| [a-z])(?!, {coordinate(name, len(parts) + 1)} =)"
-        sentence = re.sub(
-            rf"\b{values}{end}", lambda found, name=name: f"{name} = ({', '.join(found.groups())})", sentence
-        )  # type: ignore[misc]
+        listed = ", ".join(rf"\g<{k + 1}>" for k in range(len(parts)))
+        sentence = re.sub(rf"\b{values}{end}", f"{name} = ({listed})", sentence)
     return sentence

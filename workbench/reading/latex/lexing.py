@@ -121,8 +121,8 @@ class _Lexer:
             yield Token("sign", "notin" if SIGNS[after[0]] == "in" else "!=", place)
         elif (sign := "\\\\" if text.startswith("\\\\") else SIGNS.get(text, text)) in symbols.PLAIN_SIGNS:
             yield Token("sign", sign, place)
-        elif name := symbols.UNICODE_LETTERS.get(text) or LETTERS.get(text[1:]):
-            name = "epsilon" if name == "eps" and "epsilon" in self.defined else name
+        elif letter := symbols.UNICODE_LETTERS.get(text) or LETTERS.get(text[1:]):
+            name = "epsilon" if letter == "eps" and "epsilon" in self.defined else letter
             yield Token("name", name, place, font=font or ("var" if text.startswith(r"\var") else ""))
         elif text[1:] in symbols.OPERATORS:
             yield Token("word", OTHER_NAMES.get(text[1:], text[1:]), place, font="command")

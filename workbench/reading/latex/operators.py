@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -117,10 +116,9 @@ def _loops(
 
 
 def _is_index(text: Translator, name: Piece) -> bool:
-    marks = (pair for pair in itertools.pairwise(text.tokens) if pair[1].text == name.plain)
-    return name.plain in _INDICES or any(
-        before.sign == "_" and after.place != name.place for before, after in marks
-    )
+    triples = zip(text.tokens, text.tokens[1:], text.tokens[2:], strict=False)
+    subscripts = {index.text for base, sign, index in triples if sign.sign == "_" and base.kind == "name"}
+    return name.plain in (*_INDICES, *subscripts)
 
 
 def _over(variables: list[Piece], domain: str) -> tuple[list[str], str] | None:
