@@ -162,6 +162,10 @@ def test_no_token_is_dropped(typed):
         (r"\frac{dy}{dx} > 0", r"\frac", r"\frac{d}{dx}"),
         (r"\epsilon < \varepsilon", r"\var", "alike"),
         (r"a_1 + \dots + a_n > 0", r"\dots", r"\sum"),
+        (r"\ln x e^{-x} < 1", "e", "inside"),
+        (r"1 < [x] + 2", "[", "floor"),
+        (r"\sum_{i=1}^n (x_i - \bar{x}) = 0", r"\bar", "mean"),
+        (r"\forall A \in \mathbb{R}^{2 \times 2}: \|A\| \ge 0", r"\mathbb", "row"),
         (r"x \approx 1", r"\approx", "constant"),
         (r"x > 0 \text{ always}", " always", "mathit"),
         (r"x \le 1 % a remark", "%", r"\bmod"),
@@ -216,6 +220,7 @@ def test_damaged_latex_is_read_or_refused(typed, data):
             "∀x ∈ ℝ²: ⟨u, x⟩ - 2vᵀx <= ‖x‖₁ + u·x",
             "forall x in R^2: dot(u, x) - 2*dot(v, x) <= norm(x, 1) + dot(u, x)",
         ),
+        ("convex([1 - y f(x)]_+)", "convex(max(0, 1 - t))"),
         ("log10(x) < choose(4, 2)*sgn(x)", "log(x)/log(10) < binomial(4, 2)*sign(x)"),
     ],
 )

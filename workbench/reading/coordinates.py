@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..checker.operators import COMPARISONS, LOOPS, QUANTIFIERS
+from ..checker.operators import LOOPS, QUANTIFIERS
 from ..checker.sorts import is_query, sort_of
 from ..checker.statements import conjuncts, forall
 from ..checker.terms import (
@@ -41,6 +41,7 @@ from .calculus import ENDLESS
 from .errors import InputError
 from .indices import folded, integer
 from .loops import MAX_TERMS, instances, item_at, joined
+from .mentions import has_coordinates, spaces, taken_for_vectors, with_indices
 from .named import OF_VECTORS
 from .signatures import SIGNATURES, arguments_of
 from .sizes import base_of
@@ -385,7 +386,7 @@ class _Context:
             point = (family.names[0], app("^", *call.args[1:]))
             return self.term(replace(family, variables=(point, *family.variables[1:])))
         if call.name in ENDLESS.values() and isinstance(summand := call.args[0], Binder):
-            call = replace(call, args=(_with_indices(summand, frozenset(summand.names)), *call.args[1:]))
+            call = replace(call, args=(with_indices(summand, frozenset(summand.names)), *call.args[1:]))
         formulas = list(arguments_of(call, "class", "class or number")) if call.name in SIGNATURES else []
         inner = self._in_loss(call)
 
@@ -406,7 +407,7 @@ class _Context:
             return self
         functions = [part for part in call.children if isinstance(part, Binder) and part.kind == "->"]
         inside = [node for part in call.children for node in subterms(part)]
-        wholes = {whole for node in inside for whole in _as_vectors(node)}
+        wholes = {whole for node in inside for whole in taken_for_vectors(node)}
         classes = call.option("classes")
         if not (classes or Var("f") in wholes or any(Var(each.names[0]) in wholes for each in functions)):
             return self
@@ -436,16 +437,16 @@ class _Context:
     def _instances(self, loop: Binder) -> list[tuple[Term, Term]] | None:
         if self.known.steps > _MOST_SYMBOLS:
             raise _too_long(loop)
-        return instances(_with_indices(loop, frozenset(loop.names)))  # type: ignore[arg-type]
+        return instances(with_indices(loop, frozenset(loop.names)))  # type: ignore[arg-type]
 
     def _unrolled(self, loop: Binder) -> Term | None:
         """A short loop whose variable picks coordinates; any short `prod`, `all` or `any`."""
         picked = (
             node.children[1].free
-            for node in subterms(_with_indices(loop, frozenset(loop.names)))
+            for node in subterms(with_indices(loop, frozenset(loop.names)))
             if is_op(node, "index", "entry") and not (self.over_labels and node.children[0].free == {"f"})
         )
-        lengths = (domain.free for node in subterms(loop) for domain in _spaces(node))
+        lengths = (domain.free for node in subterms(loop) for domain in spaces(node))
         needed = frozenset().union(*picked, *lengths).intersection(loop.names)
         if loop.kind not in LOOPS or not (needed or loop.kind in ("prod", "all", "any")):
             return None
@@ -557,23 +558,6 @@ class _Context:
         return tuple(sorted(found, key=lambda declaration: declaration[0]))
 
 
-def _as_vectors(term: Term) -> list[Term]:
-    """The names that a node takes for vectors."""
-    if is_op(term, "index") or (is_op(term, "min", "max") and len(term.children) == 1):
-        return [whole for whole in term.children[:1] if isinstance(whole, Var)]
-    if not is_op(term, *OF_VECTORS):
-        return []
-    return [node for part in term.children for node in _outside_lists(part) if isinstance(node, Var)]
-
-
-def _outside_lists(term: Term) -> list[Term]:
-    return (
-        [term]
-        if not is_op(term, "+", "neg", "*", "/")
-        else [n for c in term.children for n in _outside_lists(c)]
-    )
-
-
 def _too_long(typed: Term) -> InputError:
     return InputError(f"written out, this is past the limit of {_MOST_SYMBOLS:,} symbols", typed.place)
 
@@ -582,48 +566,10 @@ def _length_of(domain: Term) -> Term:
     return domain.children[1] if is_op(domain, "^") else ZERO
 
 
-def _spaces(term: Term) -> list[Term]:
-    return [domain for _, domain in term.variables if is_op(domain, "^")] if isinstance(term, Scope) else []
-
-
-def _with_indices(term: Term, names: frozenset[str]) -> Term:
-    """`a_i` as `a[i]` for these i, so that a number can be put for i."""
-    if isinstance(term, Var):
-        stem, _, subscript = term.name.rpartition("_")
-        if subscript in names and stem.isidentifier():
-            whole = _with_indices(Var(stem, place=term.place), names)
-            return app("index", whole, Var(subscript), place=term.place)
-    if isinstance(term, Scope):
-        names = names.difference(name.rpartition("_")[2] for name in term.names if "_" in name)
-    return term.map(lambda child: _with_indices(child, names))
-
-
-def _has_coordinates(term: Term) -> bool:
-    subscripts, bound = set(), set()
-    for node in subterms(term):
-        if isinstance(node, App):
-            is_arithmetic = node.op in ("+", "*", "min", "max", *COMPARISONS)
-            if node.op in ("index", "entry", *OF_VECTORS) or (node.op == "in" and is_op(node.args[1], "^")):
-                return True
-            if _as_vectors(node):
-                return True
-            if is_arithmetic and any(sort_of(part) in ("list", "tuple") for part in node.args):
-                return True
-        elif isinstance(node, Scope):
-            if node.kind in ("prod", "all", "any") or _spaces(node):
-                return True
-            bound |= {name for name, domain in node.variables if domain != REALS or node.kind == "->"}
-        elif isinstance(node, Var) and "_" in node.name:
-            subscripts.add(node.name.rpartition("_")[2])
-        elif isinstance(node, Call) and node.name == "on_vectors":
-            return True
-    return not bound.isdisjoint(subscripts)
-
-
 def _measure(known: _Knowledge, typed: Term) -> None:
     """A vector that meets none of a known length has that of the others, or any length if there are none."""
     key, name = next(iter(known.unmeasured.items()))
-    lengths = [domain.children[1] for domain in _spaces(key[0] or typed)] or list(known.seen_lengths)
+    lengths = [domain.children[1] for domain in spaces(key[0] or typed)] or list(known.seen_lengths)
     if len(set(lengths)) == 1:
         known.lengths[key] = folded(lengths[0])
     elif lengths or key[0] or key in known.sequences or sort_of(typed) != "truth":
@@ -647,7 +593,7 @@ class Coordinates:
 
 
 def in_coordinates(typed: Term, bound: Mapping[str, Term] | None = None) -> Coordinates:
-    if not _has_coordinates(typed):
+    if not has_coordinates(typed):
         return Coordinates(typed)
     known = _Knowledge()
     while True:

@@ -164,7 +164,8 @@ def tokens(source: str) -> Iterator[Token]:
                 raise InputError(f"brackets are nested past the limit of {nesting_limit.get()}", place)
         elif token.type in _CLOSING and (not opened or opened.pop()[0] != _CLOSES[token]):
             raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
-        if last.type in ("NUMBER", "_RROUND", "_LOWER", "POSTFIX") and token.type in ("NAME", "LROUND"):
+        is_factor = last.type in ("NUMBER", "_RROUND", "_LOWER", "POSTFIX") or (last, token) == ("y", "f")
+        if is_factor and token.type in ("NAME", "LROUND"):
             yield Token("JUXTAPOSE", "", place)
         yield token
         before, last = last, token

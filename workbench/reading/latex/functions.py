@@ -56,10 +56,8 @@ def _applied_to(text: Translator, function: Token) -> tuple[str, bool]:
         )
     start, factors = text.peek().place, [tight(text.factor())]
     while text.is_juxtaposed() and not _starts_operator(text):
-        is_plain = (
-            all(re.fullmatch(r"[\w.^]+", each.plain) for each in factors) and text.peek().kind == "name"
-        )
-        if text.peek().gap or not is_plain:
+        is_plain = all(re.fullmatch(r"[\w.]+", each.plain) for each in factors) and text.peek().kind == "name"
+        if text.peek().gap or text.peek(1).sign == "^" or not is_plain:
             raise _argument_in_doubt(text, function, start)
         factors.append(text.factor())
     if text.peek().sign == "/" and text.peek(1).text != function.text:

@@ -44,6 +44,8 @@ def _powered(text: Translator) -> Set:
     if text.skip("^"):
         with text.counting():
             found = replace(found, length=str(text.script()))
+        if r"\times" in text.typed(found.place):
+            raise InputError("matrices are not read", found.place, "Name each row as a vector.")
     return _signed(text, found) if found.text in ("R", "Z", "N") and not found.test else found
 
 

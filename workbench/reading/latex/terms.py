@@ -1,5 +1,6 @@
 """Terms as they are printed: products without a sign, functions without brackets, fractions and scripts."""
 
+import itertools
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -46,6 +47,11 @@ class Translator(Cursor):
             ):
                 fix = rf"Give its range there too, as in (\forall {index} \in [n]: ...)."
                 raise InputError(f"{index} stands outside the operator that binds it", place, fix)
+        indexed = {base.text for base, sign in itertools.pairwise(self.tokens) if sign.sign == "_"}
+        for stem in sorted(indexed):
+            if (mean := self.fonts.get(f"{stem}_bar")) and f"{stem}_bar" not in self.defined:
+                fix = r"For the mean, write it with \sum. For a variable, use another letter."
+                raise InputError(f"{stem} with a bar could be a mean", mean.place, fix)
         for name in self.applied:
             if name.plain not in self.numbers:
                 typed = re.split(r"[(\[]|\\left", self.source[name.place : name.place + 40])[0].strip()
@@ -366,6 +372,12 @@ class Translator(Cursor):
             found = _braced(row, opener)
             return replace(found, kind="loose") if found.kind == "sum" else found
         items, self.last_brackets = split(row, ","), (opener.place, row)
+        is_idle = len(row) == 1 and (
+            row[0].kind == "name" or re.fullmatch(r"\([\w.]+/[\w.]+\)", row[0].plain)
+        )
+        if opener.sign == "[" and is_idle and self.peek().sign not in ("_", "^"):
+            fix = r"Write ( and ), or \lfloor and \rfloor."
+            raise InputError("these square brackets could be a floor", opener.place, fix)
         is_list = opener.sign == "[" and any(piece.sign in (",", "for") for piece in row)
         names = tuple(item[0].plain for item in items if len(item) == 1 and item[0].kind == "name")
         text = f"[{in_a_row(row)}]" if is_list else f"({self.statement(row)})"
