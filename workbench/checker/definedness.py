@@ -59,6 +59,8 @@ def _own_conditions(term: App, integers: Integers) -> Iterator[Term]:
         return TRUE if is_whole(part, integers) else app("in", part, INTEGERS)
 
     match term.op, term.args:
+        case "+", args if OO in args and -OO in args:
+            yield app("false")
         case "/" | "%", (_, divisor):
             yield app("!=", divisor, 0)
         case "^", (base, exponent):

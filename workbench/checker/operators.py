@@ -98,7 +98,7 @@ UNARY = {
         values={0: 0},
     ),
     "erfc": Function(slope="-2*exp(-u^2)/sqrt(pi)", definition="1 - erf(u)", values={0: 1}),
-    "gamma": Function("max(u, u - floor(u)) > 0", "gamma at a pole", facts="u <= 0 or w > 0", monotone=False),
+    "gamma": Function("u > 0 or not u in Z", facts="u <= 0 or w > 0", monotone=False),
     "abs": Function(
         slope="u/abs(u)",
         facts="w >= u and w >= -u and (w <= u or w <= -u)",

@@ -135,7 +135,7 @@ class Laws:
             ):
                 indices = range(math.ceil(low), math.floor(high) + 1)
                 return self._rewritten(app("+", *(substitute(body, {name: term_of(i)}) for i in indices)))
-            case App("floor" | "ceil" | "binomial" | "sauer" | "factorial" | "%" | "entry"):
+            case App("floor" | "ceil" | "binomial" | "sauer" | "factorial" | "gamma" | "%" | "entry"):
                 return term.map(self.normal)
             case App("min" | "max" | "sign" | "clip" | "if"):
                 return self._piece(term)

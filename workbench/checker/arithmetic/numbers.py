@@ -205,6 +205,12 @@ def factorial(number: Number) -> Number:
     return fmpq(fmpz(1).rising(count))
 
 
+def gamma(number: Number) -> Number:
+    if sign(number) <= 0 and integer(number) is not None:
+        raise Undefined("gamma at a pole")
+    return app("gamma", _finite(number))
+
+
 def transcendental(op: str, number: Number) -> Number:
     if op in ("exp", "log", "log2") and is_infinite(number) and number == OO:
         return OO
@@ -250,4 +256,5 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
     "factorial": factorial,
     "sauer": sauer,
     **{op: functools.partial(transcendental, op) for op in TRANSCENDENTAL},
+    "gamma": gamma,
 }
