@@ -34,7 +34,7 @@ SUBJECTS = (
         "theories.calibration.multiclass",
         "theories.metrics",
     ),
-    *("theories.scoring", "theories.bounds", "prover"),
+    *("theories.scoring", "theories.bounds", "theories.probability", "theories.calculus", "prover"),
 )
 
 

@@ -138,6 +138,8 @@ class Question:
     def _undefined_query(self) -> Step | None:
         for part in self.goal.workspace.values():
             if failure := part.no_value:
+                if failure.claim == app("undefined", self.statement):
+                    return failure
                 with contextlib.suppress(Rejected):
                     variables, conditions, _ = universal_parts(self.statement)
                     somewhere = exists(variables, conditions, app("undefined", part.term))

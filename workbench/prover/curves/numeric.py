@@ -48,6 +48,10 @@ def _whole_power(base: arb, count: int) -> arb:
     return base * base if count == 2 else _power(base, arb(count)) if count else arb(1)
 
 
+def _is_whole(ball: arb, signed: bool) -> bool:
+    return ball.is_finite() and ball.contains_integer() and (signed or not ball < 0)
+
+
 def _holds(op: str, left: arb, right: arb) -> bool:
     return not (left.is_nan() or right.is_nan()) and order(left, right) in HOLDS_AT[op]
 
@@ -57,6 +61,7 @@ _BINARY |= {"min": arb.min, "max": arb.max}
 _UNARY: dict[str, Any] = {name: getattr(arb, name) for name in TRANSCENDENTAL if name != "log2"} | {
     "neg": operator.neg,
     "abs": abs,
+    "factorial": lambda u: (u + 1).gamma(),
     "not": operator.not_,
     "sqrt": lambda u: _power(u, arb(0.5)),
     "log2": lambda u: u.log() / arb.const_log2(),
@@ -82,6 +87,9 @@ def _compiled(term: Term) -> Compiled:
             with precision(BITS):
                 ball = enclose(term)
             return lambda _: ball
+        case App("in", (element, App("Z" | "N" as whole_numbers))):
+            inner = _compiled(element)
+            return lambda point: _is_whole(inner(point), whole_numbers == "Z")
         case App(op, args):
             return _application(op, args, [_compiled(arg) for arg in args])
     raise Undecided(f"{str(term)[:80]} is not a formula of a loss")

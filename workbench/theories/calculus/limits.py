@@ -1,0 +1,430 @@
+"""Limits with parameters, by the laws of limits, dominant terms and l'Hopital's rule; and derivatives."""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Callable, Iterator
+
+from flint import arb
+
+from workbench.checker.arithmetic.normal import normal
+from workbench.checker.arithmetic.pieces import pieces, replaced
+from workbench.checker.arithmetic.polynomials import cancelled, whole
+from workbench.checker.calculus import derivative, smoothness
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.evaluate import folded
+from workbench.checker.operators import COMPARISONS, HOLDS_AT
+from workbench.checker.rules.analysis import limit_of
+from workbench.checker.sequents import Sequent
+from workbench.checker.statements import all_of
+from workbench.checker.steps import Step
+from workbench.checker.terms import (
+    ONE,
+    PI,
+    ZERO,
+    App,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    applied,
+    fresh,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
+from workbench.prover.citing import Given, function
+from workbench.prover.curves.branches import first_choice, guards
+from workbench.prover.curves.numeric import sign as sign_of_ball
+from workbench.prover.curves.parameter_cells import Sample
+from workbench.prover.reals.roots import roots
+from workbench.prover.reals.witnesses import approximately
+
+from .cases import INFINITIES, Split, borders_of, holds, number, samples, sign_of, tidied, typical
+from .compounds import of_term
+from .factors import Factors, addends
+from .plans import NoValue, Plan, by, by_theorem, cited, first_of, opened, planned, shown
+
+_NARROWINGS = (1, 16, 2**20)
+_PHASES = (ZERO, PI / 2, PI, 3 * PI / 2, PI / 4, PI / 3)
+_MOST_DERIVATIVES = 4
+_LONGEST = 600
+
+
+def limit(context: Sequent, name: str, formula: Term, point: Term, side: int) -> Term:
+    """The limit from above (side 1) or from below."""
+    if name not in formula.free:
+        return tidied(formula, context)
+    return planned(context, Call("limit", (function(name, formula), point, term_of(side)))).value
+
+
+class Approach:
+    """A variable on its way to a point."""
+
+    def __init__(self, context: Sequent, name: str, point: Term, side: int) -> None:
+        self.context, self.name, self.point, self.side = context, name, point, side
+
+    def limit(self, formula: Term) -> Term:
+        return limit(self.context, self.name, formula, self.point, self.side)
+
+    def probe(self, term: Term, sample: Sample) -> arb:
+        """The term's value very near the point."""
+        step = arb(2) ** (24 if self.point in INFINITIES else -24) / arb.pi()
+        place = (
+            -self.side * step if self.point in INFINITIES else number(self.point, sample) + self.side * step
+        )
+        return number(term, sample, **{self.name: place.mid()})
+
+    def sign(self, formula: Term) -> int:
+        """The sign that the formula has in the end."""
+        turns = 1
+        for _ in range(_MOST_DERIVATIVES):
+            if (sign := sign_of(self.context, self.limit(formula))) or normal(formula) == ZERO:
+                return sign * turns
+            if is_op(formula, "*", "/", "exp", "neg", "sqrt", "^"):
+                return turns * Factors.of(formula, self.name).sign(self.sign)
+            if self.point in INFINITIES or formula.free == {self.name}:
+                return turns * sign_of_ball(self.probe(formula, typical(self.context)))
+            formula, turns = derivative(formula, self.name), turns * self.side
+        raise Undecided("the sign near the point was not found")
+
+    def holds(self, condition: Term) -> bool:
+        match condition:
+            case App(op, (left, right)) if op in COMPARISONS:
+                return self.sign(left - right) in HOLDS_AT[op]
+            case App("and" | "or" as op, parts):
+                return (all if op == "and" else any)(map(self.holds, parts))
+            case App("not", (inner,)):
+                return not self.holds(inner)
+            case App("if", (test, chosen, other)):
+                return self.holds(chosen if self.holds(test) else other)
+        return holds(self.context, condition)
+
+    def exponentials(self, formula: Term) -> list[Term]:
+        powers = (node for node in dict.fromkeys(subterms(formula)) if is_op(node, "^"))
+        return [each for each in powers if self.name in each.children[1].free - each.children[0].free]
+
+    def resolved(self, formula: Term) -> tuple[Term, list[Term]]:
+        """The smooth formula near the point, and the terms whose signs chose it."""
+        chosen: list[Term] = []
+        for power in (each for each in self.exponentials(formula) if each.children[0] == ZERO):
+            formula, chosen = replaced(formula, power, ZERO), [*chosen, power.children[1]]
+        while choice := first_choice(formula):
+            branch = next(value for condition, value in pieces(choice) if self.holds(condition))
+            formula, chosen = replaced(formula, choice, branch), [*chosen, *guards(choice)]
+        return formula, chosen
+
+    def _distances(self, border: Term) -> Iterator[Term]:
+        for root in roots(border, self.name):
+            distance = -self.side * root if self.point in INFINITIES else self.side * (root - self.point)
+            distance = tidied(distance, self.context)
+            balls = [number(distance, each) for each in samples(self.context, distance.free, distance)]
+            if all(map(arb.is_finite, balls)) and any(ball > 0 for ball in balls):
+                if self.point in INFINITIES or all(ball > 0 for ball in balls):
+                    yield distance
+                elif not holds(self.context, app("==", distance, 0)):
+                    yield app("abs", distance)
+
+    def neighbours(self, *terms: Term, borders: tuple[Term, ...] = ()) -> list[Term]:
+        """Numbers before which no term loses its value and no border is crossed, the furthest first."""
+        every = dict.fromkeys((*borders, *(b for term in terms for b in borders_of(defined(term)))))
+        distances = dict.fromkeys(d for b in every if self.name in b.free for d in self._distances(b))
+        is_far = self.point in INFINITIES
+        fixed = (max if is_far else min)((ONE, *(d for d in distances if not d.free)), key=approximately)
+        varying = [distance for distance in distances if distance.free]
+        reach = app("max" if is_far else "min", fixed, *varying) if varying else fixed
+        ends = (-self.side * n * reach if is_far else self.point + self.side * reach / n for n in _NARROWINGS)
+        return [end if varying else tidied(end, self.context) for end in ends]
+
+    def nearby(
+        self, proof: Callable[[Term], Step], *terms: Term, borders: tuple[Term, ...] = ()
+    ) -> Callable[[], Step]:
+        """A proof that takes a neighbour, with the first that serves."""
+        *first, last = self.neighbours(*terms, borders=borders)
+
+        def step() -> Step:
+            for near in first:
+                with contextlib.suppress(Rejected):
+                    return proof(near)
+            return proof(last)
+
+        return functools.cache(step)
+
+
+class _Limit(Approach):
+    def __init__(self, context: Sequent, query: Call) -> None:
+        self.query, (self.function, point, side) = query, query.args
+        name, self.formula = opened(self.function, context)
+        super().__init__(context, name, point, whole(side) or 0)
+
+    def _proof(
+        self, theorem: str, borders: tuple[Term, ...], formulas: dict[str, Term], **values: Given
+    ) -> Callable[[], Step]:
+        functions = {key: function(self.name, formula) for key, formula in formulas.items()}
+        values |= {"f": self.function, "c": self.point, "side": self.side, **functions}
+        read = () if theorem == "limit_needs_values" else formulas.values()
+        return self.nearby(
+            lambda near: cited(self.context, theorem, values | {"near": near}),
+            self.formula,
+            *read,
+            borders=borders,
+        )
+
+    def _by(
+        self,
+        theorem: str,
+        value: Term,
+        why: str,
+        formulas: dict[str, Term],
+        borders: tuple[Term, ...] = (),
+        **values: Given,
+    ) -> Plan:
+        return Plan(value, why, self._proof(theorem, borders, formulas, **values))
+
+    def _why(self, formula: Term) -> str:
+        return planned(
+            self.context, self.query.rebuilt((function(self.name, formula), *self.query.args[1:]))
+        ).why
+
+    def _as(self, other: Term, *borders: Term) -> Plan:
+        require(other != self.formula, "the formula is as it was")
+        value = self.limit(other)
+        why = f"near {self.point} the function is {tidied(other, self.context)}"
+        return self._by("limit_is_local", value, why, {"g": other}, borders, v=value)
+
+    def without_values(self) -> Plan:
+        needed = defined(self.formula)
+        require(not any(is_op(node, "N") for node in subterms(needed)), "it has values at whole numbers")
+        require(not self.probe(needed, typical(self.context)), "the function has values")
+        beside = "near" if self.point in INFINITIES else "right of" if self.side > 0 else "left of"
+        why = f"{self.formula} has no value {beside} {self.point}"
+        raise NoValue(self.query, why, self._proof("limit_needs_values", (), {}))
+
+    def by_continuity(self) -> Plan:
+        there = {self.name: self.point}
+        require(self.point not in INFINITIES and not first_choice(self.formula), "the point may be special")
+        with contextlib.suppress(Split):
+            if holds(self.context, substitute(smoothness(self.formula, self.name), there)):
+                value = tidied(substitute(self.formula, there), self.context)
+                values: dict[str, Given] = {"f": self.function, "c": self.point, "side": self.side}
+                values["d"] = substitute(derivative(self.formula, self.name), there)
+                return by_theorem(
+                    self.context,
+                    "limit_at_a_smooth_point",
+                    value,
+                    "the function is continuous there",
+                    **values,
+                )
+        raise Undecided("the point may be special")
+
+    def by_expansion(self) -> Plan:
+        signs: list[Term] = []
+
+        def knows(fact: Term) -> bool:
+            signs.extend([fact] if holds(self.context, fact) else [])
+            return fact in signs
+
+        value = tidied(
+            limit_of(applied(self.function, Var(self.name)), self.name, self.point, self.side, knows),
+            self.context,
+        )
+        claim = self.context.under(app("==", self.query, value))
+        proof = self.nearby(
+            lambda near: by("limit_by_expansion", claim, near=near, signs=all_of(signs)), self.formula
+        )
+        why = "take the limit of each part" if signs or self.formula.free != {self.name} else ""
+        return Plan(
+            value, why or f"expand {self.formula} near {self.point}, and keep the leading term", proof
+        )
+
+    def by_branch(self) -> Plan:
+        smooth, borders = self.resolved(self.formula)
+        return self._as(smooth, *borders)
+
+    def _sum(self, first: Term, rest: Term) -> Plan:
+        u, v = self.limit(first), self.limit(rest)
+        require(len(infinite := {u, v}.intersection(INFINITIES)) < 2, "the parts diverge in opposite ways")
+        w = next(iter(infinite), None) or tidied(u + v, self.context)
+        why = f"{first} tends to {u}, and {rest} to {v}"
+        return self._by("limit_of_sum", w, why, {"g": first, "h": rest}, u=u, v=v, w=w, finite=not infinite)
+
+    def _product(self, first: Term, rest: Term) -> Plan:
+        (g, u), (h, v) = sorted(
+            ((each, self.limit(each)) for each in (first, rest)), key=lambda pair: pair[1] in INFINITIES
+        )
+        if self.name not in g.free and u == ZERO:
+            return self._as(ZERO)
+        way = sign_of(self.context, u) if v in INFINITIES else 0
+        require(way or v not in INFINITIES, "one factor vanishes, and the other diverges")
+        w = tidied(u * v, self.context) if not way else v if way > 0 else -v
+        why = f"{g} tends to {u}, and {h} to {v}" if self.name in g.free else self._why(h)
+        return self._by("limit_of_product", w, why, {"g": g, "h": h}, u=u, v=v, w=w, way=way)
+
+    def _dominant(self, total: Term) -> tuple[Term, Term]:
+        """An addend that no other outgrows, and the sum over it."""
+        parts = addends(total)
+        for lead in parts:
+            with contextlib.suppress(Rejected):
+                if self.limit(lead) in (ZERO, *INFINITIES) and self.name in lead.free:
+                    shares = [Factors.of(part / lead, self.name).term for part in parts]
+                    if not any(self.limit(share) in INFINITIES for share in shares):
+                        return lead, app("+", *shares)
+        raise Undecided("no addend dominates")
+
+    def of_sum(self) -> Plan:
+        first, *rest = parts = addends(self.formula)
+        with contextlib.suppress(Rejected):
+            require(len({*map(self.limit, parts)}.intersection(INFINITIES)) < 2, "the parts compete")
+            return self._sum(first, app("+", *rest))
+        lead, shares = self._dominant(self.formula)
+        if sign_of(self.context, self.limit(shares)):
+            return self._product(lead, shares)
+        return self._by_lhopital(shares, Factors.of(1 / lead, self.name).term)
+
+    def _by_lhopital(self, top: Term, bottom: Term) -> Plan:
+        v = self.limit(bottom)
+        require(v in INFINITIES or v == ZERO == self.limit(top), "the quotient is not indeterminate")
+        dg, dh = derivative(top, self.name), derivative(bottom, self.name)
+        quotient = Factors.of(cancelled(dg / dh), self.name).term
+        require(len(str(quotient)) < _LONGEST, "the derivatives grow too long")
+        w = self.limit(quotient)
+        why = f"by l'Hopital's rule, it is the limit of {tidied(quotient, self.context)}"
+        formulas = {"g": top, "h": bottom, "dg": dg, "dh": dh, "q": quotient}
+        return self._by("lhopital", w, why, formulas, (dh, bottom), v=v, w=w)
+
+    def _composition(self, outer: Callable[[Term], Term], inner: Term) -> Plan:
+        u, image = self.limit(inner), outer(Var(self.name))
+        values: dict[str, Given] = {"outer": function(self.name, image), "u": u, "way": 0, "d": 0}
+        if u not in INFINITIES and holds(
+            self.context, substitute(smoothness(image, self.name), {self.name: u})
+        ):
+            values["d"], w = (
+                substitute(derivative(image, self.name), {self.name: u}),
+                tidied(outer(u), self.context),
+            )
+        else:
+            values["way"] = way = -sign_of(self.context, u) if u in INFINITIES else self.sign(inner - u)
+            require(way and inner != Var(self.name), "the inner function does not move")
+            w = limit(self.context, self.name, image, u, way)
+        borders = (inner - u,) if values["way"] and u not in INFINITIES else ()
+        why = f"{tidied(inner, self.context)} tends to {u}"
+        return self._by("limit_of_composition", w, why, {"g": inner}, borders, w=w, **values)
+
+    def of_function(self) -> Plan:
+        require(
+            isinstance(self.formula, App) and len(self.formula.args) == 1, "this is no function of a term"
+        )
+        return self._composition(lambda inner: self.formula.rebuilt((inner,)), self.formula.children[0])
+
+    def by_bounded_factor(self) -> Plan:
+        whole_product = Factors.of(self.formula, self.name)
+        waves, rest = whole_product.split(
+            lambda base, power: is_op(base, "sin", "cos") and (whole(power) or 0) > 0
+        )
+        require(waves.powers and self.limit(rest.term) == ZERO, "no bounded factor is damped")
+        why = f"{waves.term} is bounded, and {rest.term} tends to 0"
+        return self._by("bounded_times_vanishing", ZERO, why, {"g": waves.term, "h": rest.term})
+
+    def _is_steady(self, base: Term, _: Term) -> bool:
+        return (value := self.limit(base)) not in INFINITIES and not holds(self.context, app("==", value, 0))
+
+    def of_product(self) -> Plan:
+        product = Factors.of(self.formula, self.name)
+        if product.constant != ONE:
+            return self._product(product.constant, product.varying.term)
+        if not product.powers:
+            return self._composition(lambda inner: app("exp", inner), product.exponent)
+        (base, power), *others = product.powers.items()
+        if not others and product.exponent == ZERO:
+            if power == ONE or base == Var(self.name):
+                return self._as(product.term)
+            return self._composition(lambda inner: inner**power, base)
+        steady, rest = product.split(self._is_steady)
+        if not steady.powers or rest.term == ONE:
+            steady, rest = product.split(lambda each, _: each == base)
+        with contextlib.suppress(Rejected):
+            return self._product(steady.term, rest.term)
+        return self._indeterminate(product)
+
+    def _indeterminate(self, product: Factors) -> Plan:
+        for base, power in product.powers.items():
+            with contextlib.suppress(Rejected):
+                if is_op(base, "+") and base.free != {self.name}:
+                    lead, shares = self._dominant(base)
+                    if sign_of(self.context, self.limit(shares)) > 0 and (
+                        whole(power) or self.sign(lead) > 0
+                    ):
+                        others = product.split(lambda each, _, base=base: each == base)[1].term  # type: ignore[misc]
+                        return self._as(
+                            Factors.of(lead**power * shares**power * others, self.name).term, lead, shares
+                        )
+        if product.exponent != ZERO or not all(map(whole, product.powers.values())):
+            sizes = {base if self.sign(base) > 0 else -base: power for base, power in product.powers.items()}
+            total = app("+", *addends(product.exponent), *(p * app("log", size) for size, p in sizes.items()))
+            with contextlib.suppress(Rejected):
+                return self._as(
+                    app("exp", total) if product.sign(self.sign) > 0 else -app("exp", total), *sizes
+                )
+        top, bottom = product.split(lambda _, power: (whole(power) or 1) > 0)
+        if not (top.powers and bottom.powers):
+            hardest = max(product.powers, key=lambda base: (is_op(base, "log"), len(base.free), base.depth))
+            top, bottom = product.split(lambda base, _: base == hardest)
+        return self._by_lhopital(top.term, Factors.of(1 / bottom.term, self.name).term)
+
+    def by_oscillation(self) -> Plan:
+        waves = dict.fromkeys(node for node in subterms(self.formula) if is_op(node, "sin", "cos"))
+        running = [wave for wave in waves if self.limit(wave.children[0]) in INFINITIES]
+        require(running, "nothing oscillates")
+        phase, angle = running[0].children[0], Var(fresh("s", (self.name, *self.context.names)))
+        wave, turns = self.formula, 1
+        for each in running:
+            speed = cancelled(derivative(each.children[0], self.name) / derivative(phase, self.name))
+            if not isinstance(speed, Num):
+                raise Undecided("the periods differ")
+            wave = replaced(
+                wave, each, each.rebuilt([speed * angle + cancelled(each.children[0] - speed * phase)])
+            )
+            turns *= speed.value.denominator
+        ends = ((y, self.limit(folded(substitute(wave, {angle.name: y})))) for y in _PHASES)
+        for (y, u), (z, v) in itertools.combinations(ends, 2):
+            if holds(self.context, app("!=", u, v)):
+                values: dict[str, Given] = {
+                    "wave": function((self.name, angle.name), wave),
+                    "period": 2 * turns * PI,
+                }
+                values |= {"way": sign_of(self.context, self.limit(phase)), "y": y, "z": z, "u": u, "v": v}
+                why = f"modulo {2 * turns}*pi, it tends to {u} where {phase} is {y}, and to {v} at {z}"
+                raise NoValue(self.query, why, self._proof("oscillation", (), {"phase": phase}, **values))
+        raise Undecided("the phase does not matter")
+
+    def ways(self) -> Iterator[Callable[[], Plan]]:
+        if not all(sign_of(self.context, each.children[0]) > 0 for each in self.exponentials(self.formula)):
+            yield self.by_branch
+            return
+        yield from (self.by_continuity, self.without_values, self.by_expansion, self.by_branch)
+        if is_op(self.formula, "+"):
+            yield self.of_sum
+        elif is_op(self.formula, "*", "/", "neg", "^"):
+            yield from (self.by_bounded_factor, self.of_product)
+        else:
+            yield self.of_function
+        yield self.by_oscillation
+
+
+def of_limit(context: Sequent, query: Call) -> Plan:
+    return first_of(query, _Limit(context, query).ways())
+
+
+def of_derivative(context: Sequent, query: Call) -> Plan:
+    """By the table where the formula is smooth, and else as the limit of difference quotients."""
+    name, formula = opened(query.args[0], context)
+    with contextlib.suppress(Rejected):
+        at_point = {name: query.args[1]}
+        if not first_choice(formula) and holds(context, substitute(smoothness(formula, name), at_point)):
+            value = tidied(substitute(derivative(formula, name), at_point), context)
+            claim = context.under(app("==", query, value))
+            return Plan(value, "by the rules of differentiation", lambda: shown(claim))
+    return of_term(context, query)

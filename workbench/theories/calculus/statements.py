@@ -1,0 +1,310 @@
+"""Statements that hold series, integrals, limits, optima or expectations."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.polynomials import cancelled, whole
+from workbench.checker.calculus import derivative
+from workbench.checker.definedness import defined
+from workbench.checker.equivalence import same
+from workbench.checker.errors import Rejected, require
+from workbench.checker.operators import MIRRORED
+from workbench.checker.rewriting import rewritten
+from workbench.checker.rules.logic import replaced_in
+from workbench.checker.rules.restatements import parts_of
+from workbench.checker.sequents import Sequent
+from workbench.checker.sorts import has_query
+from workbench.checker.statements import conjuncts, denied
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import (
+    FALSE,
+    INTEGERS,
+    OO,
+    REALS,
+    TRUE,
+    App,
+    Binder,
+    Call,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
+from workbench.prover.assembly import body_of, linked
+from workbench.prover.citing import Citation, Given, function, weakened
+from workbench.prover.contexts import without_variable
+from workbench.prover.goals import Findings, Goal, to_the_end
+
+from .answers import Unsettled, evaluated, without_value
+from .cases import Split, holds
+from .compounds import Resolution
+from .gamma import is_classical, lowered
+from .integrals import Integrand
+from .limits import limit
+from .methods import QUERIES, applies, kind_of
+from .pieces import Piece
+from .plans import Plan, by, cited, opened, planned, shown, thoroughly
+
+_PLAIN_FACTS = ((">", 0), (">=", 0), ("<", 0), (">", 1), (">=", 1), ("<", 1), ("<=", 1))
+
+
+def _occurrences(term: Term, context: Sequent) -> Iterator[tuple[Term, Sequent]]:
+    """Each outermost query of this subject, with all that is known where it stands."""
+    match term:
+        case _ if kind_of(term) in QUERIES:
+            yield term, context
+        case Binder(kind) if kind != "->":
+            yield from _within(term, context)
+        case App("implies" | "and", parts):
+            for position, part in enumerate(parts):
+                yield from _occurrences(part, context.assuming(*parts[:position]))
+        case App("if", (test, chosen, other)):
+            for part, known in ((test, TRUE), (chosen, test), (other, denied(test))):
+                yield from _occurrences(part, context.assuming(known))
+        case App():
+            yield from (found for part in term.args for found in _occurrences(part, context))
+
+
+def _within(scope: Binder, context: Sequent) -> Iterator[tuple[Term, Sequent]]:
+
+    for name, domain in scope.variables:
+        context = without_variable(context, name)
+        plain = domain if is_op(domain, "R", "Z", "N") else INTEGERS if is_op(domain, "range") else REALS
+        ends = zip((">=", "<="), domain.children, strict=True) if is_op(domain, "range") else ()
+        context = context.declaring(name, plain)[0].assuming(*(app(op, Var(name), end) for op, end in ends))
+    for part in (*scope.conditions, scope.body):
+        yield from _occurrences(part, context)
+        context = context.assuming(part)
+
+
+def _own_context(query: Term, known: Sequent) -> Sequent:
+    """A query's value may speak only of its own variables, so conditions on others give way to signs."""
+
+    stated = [part for part in conjuncts(*known.conditions) if not has_query(part)]
+    variables = tuple(declared for declared in known.variables if declared[0] in query.free)
+    own = Sequent(variables, tuple(part for part in stated if part.free and part.free <= query.free))
+    tied = frozenset().union(*(part.free for part in stated if part not in own.conditions))
+    for fact in (app(op, Var(name), n) for name in own.names if name in tied for op, n in _PLAIN_FACTS):
+        with contextlib.suppress(Split, Rejected):
+            if holds(Sequent(known.variables, tuple(stated)), fact):
+                with contextlib.suppress(Split):
+                    if holds(own, fact):
+                        continue
+                own = own.assuming(fact)
+    return own
+
+
+def _values(occurrences: Iterator[tuple[Term, Sequent]]) -> dict[Term, Step]:
+
+    steps = (evaluated(_own_context(query, known), query) for query, known in dict(occurrences).items())
+    return {step.claim: step for step in steps}
+
+
+def with_inner_values(context: Sequent, query: Binder) -> Plan:
+    """An optimum of a term that holds queries."""
+
+    facts = _values(_within(query, context))
+    plain = Sequent.of(rewritten(context.under(app("==", query, 0)), facts)).body.children[0]
+    require(not any(map(has_query, plain.children)), "the optimum holds other queries")
+    plan = planned(context, plain)
+    claim = context.under(app("==", query, plan.value))
+    return Plan(
+        plan.value,
+        plan.why,
+        lambda: derive("substitution", claim, *facts.values(), plan.proof(), facts=list(facts)),
+    )
+
+
+def _no_value(goal: Goal, suspect: Sequent) -> Step | None:
+
+    sequent = Sequent.of(goal.term)
+    context = Sequent(sequent.variables, sequent.conditions)
+    for query, known in _occurrences(sequent.body, context):
+        with contextlib.suppress(Rejected):
+            if known == context and (lack := without_value(context, query, suspect)):
+                return derive("undefined_query", goal.undefined(), lack, query=query)
+    return None
+
+
+def by_opposites(goal: Goal) -> Findings:
+    """Two queries whose values are `oo` and `-oo` have no sum."""
+    sums = (node for node in subterms(goal.term) if is_op(node, "+") and not node.free)
+    require(any(sum(map(applies, total.children)) > 1 for total in sums), "no two queries are added")
+    found = Resolution(Sequent(), goal.term)
+    if defined(found.term) == FALSE or FALSE in defined(found.term).children:
+        yield found.lack(goal.undefined()).explained("it holds oo - oo")
+
+
+def by_values(goal: Goal) -> Findings:
+    """Put in the place of each query with variables its value under the statement's conditions."""
+    found = [(query, known) for query, known in _occurrences(goal.term, Sequent()) if query.free]
+    require(found, "no query of calculus has a variable")
+
+    facts = {}
+    try:
+        with clock.attempt(clock.remaining() / 3):
+            facts = _values(iter(found))
+    except Unsettled as failure:
+        yield _no_value(goal, failure.context) or str(failure)
+    if facts:
+        # With no turn given away, since other methods would seek the values again without the conditions.
+        step = to_the_end(goal.decide(simpler := rewritten(goal.term, facts)))
+        if step:
+            claim = goal.equals(TRUE if step.claim == simpler else FALSE)
+            yield derive("substitution", claim, *facts.values(), step, facts=list(facts))
+
+
+def flattened(statement: Term) -> tuple[Sequent, Callable[[Step], Step]]:
+    """The statement under one quantifier, and the way back from a proof of that."""
+    if kind_of(statement) == "forall" and isinstance(statement, Binder):
+        if (kind_of(statement.body) == "forall" or is_op(statement.body, "implies")) and (
+            inner := parts_of(statement)
+        ):
+            sequent, back = flattened(inner[0])
+            return sequent, lambda step: derive("parts", statement, back(step).as_routine()).explained(
+                step.why
+            )
+        return Sequent.of(statement), lambda step: step
+    return Sequent((), (), statement), lambda step: step
+
+
+def compared(sequent: Sequent) -> Iterator[tuple[Sequent, Term, int, Term]]:
+    """The context, each side of an inequality, 1 if that is the larger and -1 if not, and the other side."""
+    if isinstance(body := sequent.body, App) and body.op in ("<", "<=", ">=", ">"):
+        for op, (side, other) in ((body.op, body.args), (MIRRORED[body.op], body.args[::-1])):
+            if not has_query(other):
+                yield Sequent(sequent.variables, sequent.conditions), side, 1 if op[0] == ">" else -1, other
+
+
+def through(context: Sequent, body: Term, bound: Step) -> Step:
+    """An inequality, from a bound on one of its sides that is at least as good."""
+
+    known = body_of(bound)
+    is_first = same(body.children[0], known.children[0])
+    op = str(getattr(body, "op", ""))
+    link = app(op if is_first else MIRRORED[op], known.children[1], body.children[is_first])
+    links = [bound.as_routine(), thoroughly(context.under(link)).as_routine()]
+    return linked(context, body, shown, *links[:: 1 if is_first else -1]).explained(bound.why)
+
+
+def by_gamma(goal: Goal) -> Findings:
+    """Write gamma out where it has a classical value, and by its lowest argument elsewhere."""
+    atoms = [node for node in dict.fromkeys(subterms(goal.term)) if is_op(node, "gamma")]
+    require(atoms and not has_query(goal.term), "there is no gamma")
+
+    sequent, back = flattened(goal.term)
+    context, body, laws = Sequent(sequent.variables, sequent.conditions), sequent.body, []
+    for atom in atoms:
+        with contextlib.suppress(Rejected, Split):
+            gap = max(whole(cancelled(atom.children[0] - other.children[0])) or 0 for other in atoms)
+            require(gap or is_classical(atom, context), "it is the lowest")
+            laws.append(
+                planned(context, atom).proof() if is_classical(atom, context) else lowered(context, atom, gap)
+            )
+            body = replaced_in(body, *body_of(laws[-1]).children)
+    require(laws, "no law of gamma applies")
+    step = yield from goal.decide(simpler := context.under(body))
+    if step and (step.claim == simpler or not context.variables):
+        claim = sequent.statement if step.claim == simpler else goal.equals(FALSE)
+        proof = by("rewriting", claim, *laws, step, equations=[body_of(law).children for law in laws])
+        yield back(proof.explained("by gamma(x + 1) = x*gamma(x), and the values at 1 and 1/2"))
+
+
+def _bounds(context: Sequent, query: Call, way: int, other: Term) -> Iterator[Callable[[], Step]]:
+    """Compare with the bound's own rate of change in an end, or a series with its integral."""
+
+    f, *ends = query.args
+    name, formula = opened(f, context)
+
+    def by_slope(end: Var, sign: int) -> Step:
+        change = substitute(sign * other, {end.name: Var(name)})
+        values: dict[str, Given] = {"f": f, "way": way}
+        if query.name == "series":
+            v = limit(context, name, change, OO, -1)
+            values |= {"G": function(name, change), "m": end, "v": v, "w": v + other, "finite": True}
+            return cited(context, "telescoping_series", values).explained(
+                f"compare each term with the fall of {other}"
+            )
+        h = function(name, derivative(change, name))
+        values |= {
+            "g": f,
+            "h": h,
+            "a": ends[0],
+            "b": ends[1],
+            "v": planned(context, query.rebuilt((h, *ends))).value,
+        }
+        return cited(context, "integral_comparison", values).explained(
+            f"compare the integrand with the slope of {other}"
+        )
+
+    def by_integral() -> Step:
+        integrand = Integrand(context, name, Piece(ends[0], OO, formula))
+        found = integrand.antiderivative(False)
+        values = {
+            "F": function(name, found),
+            "d": function(name, derivative(formula, name)),
+            "v": integrand.limit(found, -1),
+        }
+        test = Citation("integral_test", context, f=f, m=ends[0], **values)
+
+        step = test.step(claim=test.instance.parts[way < 0], prover=shown)
+        return step.explained(f"the terms fall, so compare them with their integral, {found}")
+
+    for end, sign in zip(ends, (-1, 1), strict=False):
+        if isinstance(end, Var) and end.name in other.free - f.free:
+            yield functools.partial(by_slope, end, sign)
+    if query.name == "series":
+        yield by_integral
+
+
+def by_comparison(goal: Goal) -> Findings:
+    sequent, back = flattened(goal.term)
+    for context, query, way, other in compared(sequent):
+        if isinstance(query, Call) and query.name in ("integral", "series") and query.free:
+            for bound in _bounds(context, query, way, other):
+                step = None
+                with contextlib.suppress(Rejected, Split), clock.attempt(clock.remaining() / 4):
+                    step = back(through(context, sequent.body, bound()))
+                yield step
+
+
+def by_whole_series(goal: Goal) -> Findings:
+    """Bound every partial sum by the series."""
+    sequent, back = flattened(goal.term)
+    for context, total, way, other in compared(sequent):
+        match total:
+            case Binder("sum", ((name, App("range", (start, last))),), (), term) if (
+                last.free and last.free.isdisjoint((term.free - {name}) | start.free | other.free)
+            ):
+                yield back(
+                    through(
+                        context,
+                        sequent.body,
+                        _below_series(goal, context, function(name, term), start, last, way),
+                    )
+                )
+
+
+def _below_series(goal: Goal, context: Sequent, f: Term, start: Term, last: Term, way: int) -> Step:
+
+    series = Call("series", (f, start))
+    if series.free:
+        known = evaluated(context, series)
+    else:
+        to_the_end((whole_series := goal.about(series)).pursue())  # type: ignore[arg-type]
+        require(len(whole_series.facts) == 2 or whole_series.value, "nothing is known of the series")
+        known = weakened(whole_series.facts[-(way < 0)], context)
+    v = body_of(known).children[1]
+    bound = by(
+        "chain", context.under(app(">=" if way > 0 else "<=", series, v)), known, links=[body_of(known)]
+    )
+    step = cited(
+        context, "partial_sum_below_series", {"f": f, "start": start, "n": last, "way": way, "v": v}, bound
+    )
+    return step.explained(
+        f"the terms have one sign, and the whole series is {'at least' if way > 0 else 'at most'} {v}"
+    )

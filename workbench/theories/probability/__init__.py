@@ -1,0 +1,1 @@
+"""Expectations under the named distributions, and tail bounds for the binomial one."""
