@@ -167,7 +167,7 @@ ROOTS = [("roots", [0, 1], [])]
         ("residues", "forall n in Z: n % 2 == 0 or n % 2 == 1", {"start": 1, "period": 2}),
         ("whole_ranges", "forall n in N: sum(1 for k in 1..n) > 0", {"cuts": [0, 2]}),
         ("whole_ranges", "forall n in N: sum(1 for k in 1..n) < 1", {"cuts": [0, 2]}),
-        ("undefined_term", "undefined(sum(1/3^k for k in 1..oo) > 0)", {}),
+        ("undefined_term", "undefined(max(1/3^k for k in 1..oo) > 0)", {}),
     ],
 )
 def test_a_false_claim_is_refused_whatever_is_proved(rule, claim, data):

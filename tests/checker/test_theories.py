@@ -70,7 +70,7 @@ def test_a_loss_is_applied_to_a_vector():
         ("R", "1 > 0"),
         ("R", "[1]"),
         ("R", "x"),
-        ("R", "sum(1/2^k for k in 1..oo)"),
+        ("R", "max(1/2^k for k in 1..oo)"),
         ("R^2", "[1]"),
         ("booleans", "1"),
         ("classes", "1"),

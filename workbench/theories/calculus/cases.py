@@ -76,6 +76,7 @@ def cells_of(context: Sequent, names: frozenset[str]) -> ParameterCells:
 @functools.lru_cache(maxsize=1 << 12)
 def samples(context: Sequent, names: frozenset[str], *borders: Term) -> Sequence[Sample]:
     """A point in each region that the borders and the conditions mark off, the generic ones first."""
+    require(names <= set(context.names), "a variable is not declared")
     with precision(BITS):
         (cells := cells_of(context, names.union(*(border.free for border in borders)))).add(*borders)
         found = sorted((each for each, _ in cells.explore(bool)), key=lambda sample: not sample.is_generic)

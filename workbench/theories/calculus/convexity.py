@@ -176,8 +176,5 @@ class _Graph:
         return self._verdict(TRUE, why, functools.partial(self._joined, pieces))
 
 
-def of_convex_on(context: Sequent, query: Call) -> Plan:
+def of_convexity(context: Sequent, query: Call) -> Plan:
     return _Graph(context, query).plan()
-
-
-of_concave_on = of_convex_on

@@ -303,11 +303,7 @@ def unbeaten(context: Sequent, query: Binder, bound: Step) -> Step:
     return by("extremum", context.under(body.rebuilt((query, body.children[1]))), bound)
 
 
-def of_inf(context: Sequent, query: Binder) -> Plan:
-    if any(map(has_query, query.children)):
-        from .statements import with_inner_values
-
-        return with_inner_values(context, query)
+def of_optimum(context: Sequent, query: Binder) -> Plan:
     target = objective(context, query)
     worst = OO if target.way > 0 else -OO
     spot = target.best[0] if target.best else None
@@ -326,9 +322,6 @@ def equal_by_bounds(context: Sequent, equation: Term, bounds: list[Step]) -> Ste
     if bounds[1:]:
         return by("parts", context.under(equation), *bounds)
     return by("consequence", context.under(equation), *bounds, facts=[Sequent.of(bounds[0].claim).body])
-
-
-of_sup = of_inf
 
 
 def of_minimum_point(context: Sequent, query: Call) -> Plan:

@@ -46,14 +46,15 @@ from .methods import kind_of
 
 _DEEPEST = 24
 _PLANNERS = {
-    "limit": "limits",
-    "derivative": "limits",
-    "integral": "integrals",
-    "series": "series",
-    "infinite_product": "series",
-    **dict.fromkeys(("inf", "sup", "minimum_point"), "optima"),
-    **dict.fromkeys(("convex_on", "concave_on"), "convexity"),
-    "binomial_mean": "..probability.binomials",
+    "limit": ".limits:of_limit",
+    "derivative": ".limits:of_derivative",
+    "integral": ".integrals:of_integral",
+    "series": ".series:of_series",
+    "infinite_product": ".series:of_infinite_product",
+    **dict.fromkeys(("inf", "sup"), ".optima:of_optimum"),
+    "minimum_point": ".optima:of_minimum_point",
+    **dict.fromkeys(("convex_on", "concave_on"), ".convexity:of_convexity"),
+    "binomial_mean": "..probability.binomials:of_binomial_mean",
 }
 _depth = ContextVar("depth", default=0)
 plainly = Comparisons(decide)
@@ -87,12 +88,12 @@ def opened(function: Term, context: Sequent) -> tuple[str, Term]:
 
 @functools.lru_cache(maxsize=1 << 12)
 def _outcome(context: Sequent, query: Term) -> Plan | Rejected | Split:
-    kind = kind_of(query)
-    module = _PLANNERS.get(kind, "compounds")
-    planners = importlib.import_module(module if "." in module else f".{module}", __package__)
+    is_nested = kind_of(query) in ("inf", "sup") and any(map(has_query, query.children))
+    path = ".nesting:of_optimum" if is_nested else _PLANNERS.get(kind_of(query), ".compounds:of_term")
+    module, planner = path.split(":")
     token = _depth.set(_depth.get() + 1)
     try:
-        found: Plan = getattr(planners, f"of_{kind if kind in _PLANNERS else 'term'}")(context, query)
+        found: Plan = getattr(importlib.import_module(module, __package__), planner)(context, query)
         return found
     except (Rejected, Split) as failure:
         is_foreign = isinstance(failure, NoValue) and failure.query != query

@@ -16,13 +16,10 @@ from workbench.checker.rules.logic import replaced_in
 from workbench.checker.rules.restatements import parts_of
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
-from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import (
     FALSE,
-    INTEGERS,
     OO,
-    REALS,
     TRUE,
     App,
     Binder,
@@ -36,94 +33,25 @@ from workbench.checker.terms import (
 )
 from workbench.prover.assembly import body_of, linked
 from workbench.prover.citing import Citation, Given, function, weakened
-from workbench.prover.contexts import without_variable
 from workbench.prover.goals import Findings, Goal, to_the_end
 
 from .answers import Unsettled, evaluated, without_value
-from .cases import Split, holds
+from .cases import Split
 from .compounds import Resolution
 from .gamma import is_classical, lowered
 from .integrals import Integrand
 from .limits import limit
-from .methods import QUERIES, applies, kind_of
+from .methods import applies, kind_of
+from .nesting import occurrences, values_of
 from .pieces import Piece
-from .plans import Plan, by, cited, opened, planned, shown, thoroughly
-
-_PLAIN_FACTS = ((">", 0), (">=", 0), ("<", 0), (">", 1), (">=", 1), ("<", 1), ("<=", 1))
-
-
-def _occurrences(term: Term, context: Sequent) -> Iterator[tuple[Term, Sequent]]:
-    """Each outermost query of this subject, with all that is known where it stands."""
-    match term:
-        case _ if kind_of(term) in QUERIES:
-            yield term, context
-        case Binder(kind) if kind != "->":
-            yield from _within(term, context)
-        case App("implies" | "and", parts):
-            for position, part in enumerate(parts):
-                yield from _occurrences(part, context.assuming(*parts[:position]))
-        case App("if", (test, chosen, other)):
-            for part, known in ((test, TRUE), (chosen, test), (other, denied(test))):
-                yield from _occurrences(part, context.assuming(known))
-        case App():
-            yield from (found for part in term.args for found in _occurrences(part, context))
-
-
-def _within(scope: Binder, context: Sequent) -> Iterator[tuple[Term, Sequent]]:
-
-    for name, domain in scope.variables:
-        context = without_variable(context, name)
-        plain = domain if is_op(domain, "R", "Z", "N") else INTEGERS if is_op(domain, "range") else REALS
-        ends = zip((">=", "<="), domain.children, strict=True) if is_op(domain, "range") else ()
-        context = context.declaring(name, plain)[0].assuming(*(app(op, Var(name), end) for op, end in ends))
-    for part in (*scope.conditions, scope.body):
-        yield from _occurrences(part, context)
-        context = context.assuming(part)
-
-
-def _own_context(query: Term, known: Sequent) -> Sequent:
-    """A query's value may speak only of its own variables, so conditions on others give way to signs."""
-
-    stated = [part for part in conjuncts(*known.conditions) if not has_query(part)]
-    variables = tuple(declared for declared in known.variables if declared[0] in query.free)
-    own = Sequent(variables, tuple(part for part in stated if part.free and part.free <= query.free))
-    tied = frozenset().union(*(part.free for part in stated if part not in own.conditions))
-    for fact in (app(op, Var(name), n) for name in own.names if name in tied for op, n in _PLAIN_FACTS):
-        with contextlib.suppress(Split, Rejected):
-            if holds(Sequent(known.variables, tuple(stated)), fact):
-                with contextlib.suppress(Split):
-                    if holds(own, fact):
-                        continue
-                own = own.assuming(fact)
-    return own
-
-
-def _values(occurrences: Iterator[tuple[Term, Sequent]]) -> dict[Term, Step]:
-
-    steps = (evaluated(_own_context(query, known), query) for query, known in dict(occurrences).items())
-    return {step.claim: step for step in steps}
-
-
-def with_inner_values(context: Sequent, query: Binder) -> Plan:
-    """An optimum of a term that holds queries."""
-
-    facts = _values(_within(query, context))
-    plain = Sequent.of(rewritten(context.under(app("==", query, 0)), facts)).body.children[0]
-    require(not any(map(has_query, plain.children)), "the optimum holds other queries")
-    plan = planned(context, plain)
-    claim = context.under(app("==", query, plan.value))
-    return Plan(
-        plan.value,
-        plan.why,
-        lambda: derive("substitution", claim, *facts.values(), plan.proof(), facts=list(facts)),
-    )
+from .plans import by, cited, opened, planned, shown, thoroughly
 
 
 def _no_value(goal: Goal, suspect: Sequent) -> Step | None:
 
     sequent = Sequent.of(goal.term)
     context = Sequent(sequent.variables, sequent.conditions)
-    for query, known in _occurrences(sequent.body, context):
+    for query, known in occurrences(sequent.body, context):
         with contextlib.suppress(Rejected):
             if known == context and (lack := without_value(context, query, suspect)):
                 return derive("undefined_query", goal.undefined(), lack, query=query)
@@ -141,13 +69,13 @@ def by_opposites(goal: Goal) -> Findings:
 
 def by_values(goal: Goal) -> Findings:
     """Put in the place of each query with variables its value under the statement's conditions."""
-    found = [(query, known) for query, known in _occurrences(goal.term, Sequent()) if query.free]
+    found = [(query, known) for query, known in occurrences(goal.term, Sequent()) if query.free]
     require(found, "no query of calculus has a variable")
 
     facts = {}
     try:
         with clock.attempt(clock.remaining() / 3):
-            facts = _values(iter(found))
+            facts = values_of(iter(found))
     except Unsettled as failure:
         yield _no_value(goal, failure.context) or str(failure)
     if facts:

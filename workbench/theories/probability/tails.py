@@ -210,6 +210,7 @@ class _Tail:
         n, others = coefficients.term.children[0], Factors(ONE, rest.powers).term
         powers = Factors.of(term, self.name).exponent
         odds = tidied(app("exp", cancelled(substitute(powers, {self.name: k + 1}) - powers)), self.context)
+        require(self.name not in odds.free, "the weights are not geometric")
         p = tidied(odds / (1 + odds), self.context)
         c = tidied(
             rest.constant * app("exp", substitute(powers, {self.name: ZERO})) / (1 - p) ** n, self.context
@@ -360,6 +361,6 @@ def by_chernoff(goal: Goal) -> Findings:
         ):
             yield None
             step = None
-            with clock.attempt(clock.remaining() / 3):
+            with clock.attempt(clock.remaining() / 2):
                 step = back(_bounded(context, sequent.body, side, other))
             yield step
