@@ -51,6 +51,7 @@ Key = tuple[Term | None, str]  # a name, with the scope or the class that it bel
 Value = Term | Vector
 _OVER_LABELS = "fpq"  # the scores, the probabilities and the forecast of a multiclass loss
 _AS_A_NUMBER = "Write x[1] for a coordinate, dot(w, x) for an inner product, and norm(x) for a length."
+_DIMENSIONS = frozenset("dDnNmkK")
 _MOST_SYMBOLS = 200_000
 
 
@@ -575,6 +576,11 @@ def _measure(known: _Knowledge, typed: Term) -> None:
     elif lengths or key[0] or key in known.sequences or sort_of(typed) != "truth":
         fix = f"Declare it, as in {name} in R^3 or {name} in R^d."
         raise InputError(f"the length of the vector {name} is not given", name.place, fix)
+    elif size := min(
+        _DIMENSIONS.intersection(typed.free) - {each for _, each in known.unmeasured}, default=""
+    ):
+        fix = f"For its length, write: forall {name} in R^{size}: ...\nOtherwise, declare it with another length."
+        raise InputError(f"{size} could be the length of {name}, or any number", name.place, fix)
     else:
         taken = {node.name for node in subterms(typed) if isinstance(node, Var)}
         known.sizes[size := fresh("d", taken)] = None

@@ -46,6 +46,9 @@ def _subscript(text: Translator) -> str:
         text.position += len(inside) + 2
         text.uses += texts
         return "_" + "".join(texts)
+    if texts[:1] == ["("] and text.past_group(1) == len(texts) + 1:
+        fix = "For an index, drop the brackets. For the k-th smallest, write sorted(x)[k]."
+        raise InputError("this could be an index or a rank", ahead[1].place, fix)
     if ahead[0].kind == "word":
         return f"_{text.take().text}"
     index = text.index()
