@@ -20,7 +20,7 @@ from .reals.counterexamples import Fails, evaluated, refutation
 from .reals.long_ranges import by_linear_algebra, can_be_listed, is_long
 from .reals.stages import Effort, decided_by_solver, stages
 from .reals.witnesses import listed
-from .sequences.loops import has_sequence
+from .sequences.loops import has_sequence, loop_of
 
 __all__ = ["Effort", "by", "decide", "deciding", "prove"]
 
@@ -74,6 +74,12 @@ def deciding(statement: Term, effort: Effort) -> Work:
 
 
 def _with_entries_read(statement: Term, plain: Term, effort: Effort) -> Work:
+    # What is left may show no sequence, but its loops still call for the same reasoning.
+    if isinstance(plain, Binder) and not has_sequence(plain) and any(map(loop_of, subterms(plain.body))):
+        from .sequences.deciding import deduced
+
+        with contextlib.suppress(Rejected):
+            return by("entries", statement, deduced(plain, decide))
     with contextlib.suppress(Rejected):
         if step := (yield from deciding(plain, effort)):
             claim = statement if step.claim == plain else negation(statement)

@@ -24,6 +24,7 @@ from .goals import Findings, Goal, Hints, Method, T
 
 # Each has a `methods` module. Their order is the order of the turns.
 SUBJECTS = (
+    "theories.sizes",
     "theories.distributions",
     "theories.laws",
     *("theories.finite", "theories.classes", "theories.growth", "theories.online"),

@@ -15,6 +15,10 @@ from .induction import by_induction, lengths
 from .sums import supply
 
 
+def deduced(statement: Term, decide: Decide) -> Step:
+    return Deduction(decide, supply).show(statement)
+
+
 def inductively(statement: Term, name: str, decide: Decide) -> Step:
     deduction = Deduction(decide, supply)
     step = by_induction(deduction, sequent_of(statement), name)
@@ -26,7 +30,7 @@ def attempts(statement: Term, effort: Effort, decide: Decide) -> Iterator[Step |
     if effort == Effort.THOROUGH:  # a side condition is seldom false
         yield from refutations(statement, decide, Effort.QUICK)
     with contextlib.suppress(Rejected):
-        yield Deduction(decide, supply).show(statement)
+        yield deduced(statement, decide)
     if effort == Effort.QUICK:
         return
     yield from refutations(statement, decide, Effort.ROUTINE)

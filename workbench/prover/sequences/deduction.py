@@ -16,13 +16,15 @@ from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.definedness import defined, truly
 from workbench.checker.equivalence import normal_key, same
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import holds
+from workbench.checker.evaluate import holds, unrolled
+from workbench.checker.operators import QUANTIFIERS
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.sequents import Sequent, sequent_of, whole_names
 from workbench.checker.sorts import has_quantifier, has_query
-from workbench.checker.statements import all_of, conjuncts, memberships, negation
+from workbench.checker.statements import all_of, conjuncts, denied, memberships, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import (
+    FALSE,
     INTEGERS,
     REALS,
     TRUE,
@@ -141,7 +143,8 @@ class Problem:
             (a, i), (b, j) = one.children, other.children
             if a == b and not self.follows(app("!=", i, j)):
                 equal = app("==", one, other)
-                body = equal if self.follows(app("==", i, j)) else app("implies", app("==", i, j), equal)
+                is_known = self.follows(app("==", i, j)) and succeeds(self._by_congruence, equal)
+                body = equal if is_known else app("implies", app("==", i, j), equal)
                 yield Fact(body, lambda b=body: self._by_congruence(b))  # type: ignore[misc]
 
     def _by_congruence(self, body: Term) -> Step:
@@ -271,11 +274,15 @@ class Deduction:
         for narrower in self._narrower(sequent):
             with contextlib.suppress(Rejected):
                 return self.specialised(self.show(narrower.statement), sequent)
+        if step := self._by_writing_out(sequent) or self._by_product_of_bits(sequent):
+            return step
         match sequent.body:
-            case App("in", (element, App("R"))) if not isinstance(element, Var):
+            case App("in", (element, App("R"))) if element.free and not isinstance(element, Var):
                 return Instantiation("finite_terms_are_real", sequent, x=element).shown_by(self.show)
             case Binder("exists"):
                 return self._by_example(sequent)
+            case App("iff" | "not" | "or") if has_quantifier(sequent.body):
+                return self._by_quantifier(sequent)
             case _ if has_quantifier(sequent.body):
                 return self._by_parts(statement)
         return self._by_reals(Problem(self, sequent))
@@ -294,6 +301,45 @@ class Deduction:
 
     def _by_parts(self, statement: Binder) -> Step:
         return checked("parts", statement, {}, (), self.show)
+
+    def _by_quantifier(self, sequent: Sequent) -> Step:
+        """The first quantified part of the body holds or fails, and either is then an assumption."""
+        test, halves = (
+            next(
+                node
+                for node in subterms(sequent.body)
+                if isinstance(node, Binder) and node.kind in QUANTIFIERS
+            ),
+            [],
+        )
+        cases = ((test, TRUE), (denied(test), FALSE))
+        for case, truth in [pair for pair in cases if pair[0] in sequent.conditions][:1] or cases:
+            half = sequent.assuming(case)
+            known = self.by("consequence", half.under(app("iff", test, truth)), facts=[])
+            halves.append(self.by("rewriting", half.statement, known, equations=[(test, truth)]))
+        return self.by("dichotomy", sequent.statement, *halves, test=test) if halves[1:] else halves[0]
+
+    def _by_writing_out(self, sequent: Sequent) -> Step | None:
+        """A quantifier of a given length gives way to its cases, and the checker unrolls other loops."""
+        loops = [
+            node
+            for node in subterms(app("list", sequent.body, *filter(is_plain, sequent.conditions)))
+            if (over := loop_of(node)) and not over.length.free
+        ]
+        for loop in (
+            each
+            for each in loops
+            if isinstance(each, Binder) and each.kind in QUANTIFIERS and each.free <= {*sequent.names}
+        ):
+            same = self.by("finite_cases", sequent.under(app("iff", loop, cases := unrolled(loop))))
+            return self.by("rewriting", sequent.statement, same, equations=[(loop, cases)])
+        with contextlib.suppress(Rejected):
+            if loops:
+                plain = Sequent(sequent.variables, tuple(filter(is_plain, sequent.conditions)), sequent.body)
+                return self.specialised(
+                    checked("from_instances", plain.statement, {"instances": []}, (), self._proved), sequent
+                )
+        return None
 
     def _by_example(self, sequent: Sequent) -> Step:
         inner = sequent.body
@@ -353,6 +399,25 @@ class Deduction:
         return any(map(is_aggregate, in_sight(terms))) or any(
             not self.means.isdisjoint(t.free) for t in terms
         )
+
+    def _by_product_of_bits(self, sequent: Sequent) -> Step | None:
+        """It is the least of its factors."""
+        bases = (
+            loop.body.children[1]
+            for loop in map(loop_of, sequent.conditions)
+            if loop and is_op(loop.body, "in")
+        )
+        for loop in filter(None, map(loop_of, in_sight([sequent.body]))) if set(bases) - {REALS} else ():
+            with contextlib.suppress(Rejected):
+                require(loop.kind == "prod", "it is no product")
+                law = Instantiation("product_of_bits", sequent, **loop.values).shown_by(self.show)
+                return self.by(
+                    "rewriting",
+                    sequent.statement,
+                    law,
+                    equations=[(loop.term, Sequent.of(law.claim).body.children[1])],
+                )
+        return None
 
     def _by_attained_extreme(self, problem: Problem) -> Step | None:
         sequent = problem.sequent

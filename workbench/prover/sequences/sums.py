@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import cancelled, whole
@@ -110,6 +110,19 @@ def _related(problem: Problem, loop: Loop, other: Loop) -> Iterator[Fact]:
             yield problem.cite("sum_splits", m=cut, c=after, **loop.values)
 
 
+def _lengthened(problem: Problem, loop: Loop, others: Iterable[Loop]) -> Iterator[Fact]:
+    """A sum whose next term would be 0 is compared with those that have one term more."""
+    for other in others:
+        is_next = (loop.kind, loop.first) == ("sum", other.first) and whole(
+            cancelled(other.last - loop.last)
+        ) == 1
+        if is_next and cancelled(loop.at(other.last)) == ZERO and problem.follows(other.covers(other.last)):
+            yield problem.cite(
+                "last_of_the_terms", kind=0, m=loop.last, **loop._replace(last=other.last).values
+            )
+            return
+
+
 def _of_product(problem: Problem, loop: Loop) -> Iterator[Fact]:
     """Logarithms are no help in an induction, where the same product stands with two lengths."""
     others = filter(None, map(loop_of, in_sight((problem.sequent.body, *problem.conditions))))
@@ -141,6 +154,7 @@ def _laws(problem: Problem) -> tuple[list[Loop], list[Fact]]:
             found += _of_product(problem, loop) if loop.kind == "prod" and not found else ()
             for other in loops.values():
                 found += (*_related(problem, loop, other), *_related(problem, other, loop))
+            found += _lengthened(problem, loop, loops.values()) if not found else ()
             loops[normal_key(term)] = loop
             laws += found
             waiting += (fact.body for fact in found)
@@ -169,7 +183,7 @@ def _with_monomials(problem: Problem, sums: list[Loop], average: Average) -> lis
     index, model, more = Var(average.point[0][0]), sums[0], list[Loop]()
     for f in average.integrands.values():
         with contextlib.suppress(Rejected):
-            if defined(f) == TRUE and len(parts := average.monomials(f)) > 1:
+            if (defined(f) == TRUE or problem.follows(defined(f))) and len(parts := average.monomials(f)) > 1:
                 found = (problem.naming.concrete(part) for part in parts if part != ONE)
                 more += (model._replace(name=index.name, body=part) for part in found if _is_polynomial(part))
     known = {problem.naming.plain(loop.term): loop for loop in (*more, *sums)}

@@ -1,0 +1,187 @@
+"""Methods for a count of a class with a size: bounds for all large sizes, and the small sizes one by one."""
+
+import contextlib
+import itertools
+from collections.abc import Generator, Sequence
+
+from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import holds
+from workbench.checker.sequents import Sequent, whole_names
+from workbench.checker.statements import denied
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import (
+    OO,
+    Call,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
+from workbench.prover.assembly import body_of, linked, specialised
+from workbench.prover.citing import by_cases, concluded
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.witnesses import succeeds
+
+from .bounds import Bounds
+from .embeddings import about, included, into_sequences, out_of_sequences
+from .families import Bound, SizedClass, chosen, shown
+from .plain_forms import plain_class
+from .procedures.shorthand import spelled
+
+_LATEST_START = 4
+
+
+def equal(context: Sequent, at_most: Step, at_least: Step) -> Step:
+    """`a == b`, from `a <= b` and `a >= b`."""
+    return checked("parts", context.under(app("==", *body_of(at_most).children)), {}, [at_most, at_least])
+
+
+def context_of(goal: Goal) -> Sequent:
+    return Sequent.of(goal.equals(goal.term)) if goal.term.free else Sequent()
+
+
+def by_writing_out(goal: Goal) -> Findings:
+    """Once its size is a number, a class of sequences is a class like any other."""
+    query = goal.call
+    require(
+        not query.args[0].free and any(is_op(node, "entry") for node in subterms(query)), "it is written out"
+    )
+    sized = SizedClass.of(query.args[0], context := context_of(goal))
+    small = SizedClass.of(sized.written_out({}), context)
+    require(not small.vectors, "it is too long to write out")
+    bridge = equal(
+        context, out_of_sequences(query, sized, small), into_sequences(query, small, sized)
+    ).as_routine()
+    part, seen = goal.about(about(query, small.subject)), set[Step]()
+    part.wanted += goal.wanted
+    for _ in itertools.chain(part.pursue(), [None]):
+        for fact in (fact for fact in part.facts if fact not in seen):
+            seen.add(fact)
+            yield linked(
+                context, body_of(fact).rebuilt((query, body_of(fact).children[1])), shown, bridge, fact
+            )
+        yield None
+
+
+def plain_twin(query: Call, context: Sequent) -> tuple[SizedClass, list[Step]]:
+    """The class as the methods can read it, and equations that lead from the query to that of the twin."""
+    links, subject = [], spelled(query.args[0])
+    if subject != query.args[0]:
+        links.append(
+            checked(
+                "lists_as_sequences", context.under(app("==", query, about(query, subject))), {}, (), shown
+            ).as_routine()
+        )
+    typed = SizedClass.of(subject, context)
+    if (plain := SizedClass.of(plain_class(subject), context)) != typed:
+        with contextlib.suppress(Rejected):
+            same = equal(context, included(query, typed, plain), included(query, plain, typed))
+            return plain, [*links, same.as_routine().explained(f"the formula says that `{plain.body}`")]
+    return typed, links
+
+
+def at_value(context: Sequent, name: str, value: Term, step: Step) -> Step:
+    """The context's body where its conditions force the variable to this value, from a step for that case."""
+    fixed = specialised(step, context, shown)
+    return checked("rewriting", context.statement, {"equations": [(Var(name), value)]}, [fixed], shown)
+
+
+def _in_one_formula(size: Var, small: Sequence[Term], general: Sequence[Term]) -> Term:
+    """A closed form that has these values from the size 1 on, and is the general one after them."""
+    rising = [app("min", cancelled(size + small[0] - 1), general[0])] if small and small[0] != OO else []
+    for formula in (*general, *rising):
+        values = (*small, *(substitute(general[0], {size.name: term_of(len(small) + k)}) for k in (1, 2, 50)))
+        places = (*range(1, len(small) + 3), len(small) + 50)
+        if all(
+            succeeds(holds, app("==", substitute(formula, {size.name: term_of(k)}), value))
+            for k, value in zip(places, values, strict=True)
+        ):
+            return formula
+    return chosen(size, dict(enumerate(small, 1)), general[0])
+
+
+def _same(context: Sequent, query: Term, end: Term, step: Step) -> Step:
+    """The step's equation with another spelling of its value."""
+    return linked(context, app("==", query, end), shown, step, app("==", body_of(step).children[1], end))
+
+
+def _with_small_sizes(
+    goal: Goal, size: Var, start: int, general: Step, ends: Sequence[Term]
+) -> Generator[None, None, Step]:
+    query, context, small = goal.call, context_of(goal), []
+    for value in range(1, start):
+        yield from (part := goal.about(substitute(query, {size.name: term_of(value)}))).pursue()
+        require(part.value is not None, f"the size {value} is not settled")
+        small.append(part.facts[0].explained(f"at {size} = {value} it is {part.value}"))
+    formula = _in_one_formula(size, [body_of(step).children[1] for step in small], ends)
+    claim, tests = (
+        context.concluding(app("==", query, formula)),
+        [app(">=", size, value) for value in range(2, start + 1)],
+    )
+    step = _same(
+        context.assuming(*tests), query, formula, specialised(general, context.assuming(*tests), shown)
+    )
+    for value in range(start - 1, 0, -1):
+        wider, there = claim.assuming(*tests[: value - 1]), {size.name: term_of(value)}
+        narrow = wider.assuming(denied(tests[value - 1]))
+        known = _same(
+            narrow,
+            substitute(query, there),
+            substitute(formula, there),
+            specialised(small[value - 1], narrow, shown),
+        )
+        step = by_cases(
+            wider.statement, tests[value - 1], step, at_value(narrow, size.name, term_of(value), known)
+        )
+    return step
+
+
+def by_bounds_for_all_sizes(goal: Goal) -> Findings:
+    query, context = goal.call, context_of(goal)
+    require(query.args[0].free & whole_names(context.variables), "the class has no size")
+    sized, links = plain_twin(query, context)
+    bounds, twin = Bounds(sized, goal), about(query, sized.subject)
+
+    def carried(op: str, found: Bound, start: int) -> Step:
+        later = sized.starting(start).context
+        return linked(
+            later,
+            app(op, query, found.end),
+            shown,
+            *(specialised(step, later, shown) for step in (*links, found.proof())),
+        )
+
+    if (upper := bounds.upper(twin)) and is_op(body_of(upper.proof()), "=="):
+        yield carried("==", upper, 1)
+    lower = bounds.lower(twin, upper.end if upper else OO)
+    if lower and lower.end == OO:
+        upper = lower
+    if upper and lower and sized.compare(upper.end, lower.end) == 0:
+        for start in range(lower.start, _LATEST_START + 1 if len(sized.sizes) == 1 else 2):
+            later = sized.starting(start).context
+            try:
+                at_least = linked(
+                    later,
+                    app(">=", query, upper.end),
+                    shown,
+                    carried(">=", lower, start),
+                    app(">=", lower.end, upper.end),
+                )
+            except Rejected:
+                continue
+            if upper.end == OO:
+                exact = concluded(later.under(app("==", query, OO)), at_least)
+            else:
+                exact = equal(later, carried("<=", upper, start), at_least)
+            yield (
+                yield from _with_small_sizes(goal, Var(sized.sizes[0]), start, exact, [upper.end, lower.end])
+            )
+    if upper and upper.end != OO:
+        yield carried("<=", upper, 1)
+    if lower and lower.start == 1:
+        yield carried(">=", lower, 1)
+    yield "no bounds were found that meet for every size; a number for the size may settle it"

@@ -1,0 +1,154 @@
+"""The converse of Dudley's theorem: along a curve, the features are independent exponentials and waves."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+
+from workbench.checker.arithmetic.polynomials import atoms, cancelled
+from workbench.checker.errors import Undecided, require
+from workbench.checker.rules.restatements import read_off
+from workbench.checker.terms import ONE, ZERO, App, Call, E, Num, Term, Var, app, is_op, substitute
+from workbench.checker.unknowns import summed
+from workbench.prover.citing import function
+from workbench.reading.parser import form
+
+from .families import SINGLE, Bound, SizedClass, listed_ends, total_length
+from .spans import Product, in_words, span_of
+
+
+def _wave(feature: Term, u: Var) -> list[Term]:
+    """The rate r and the frequency t of `exp(r*u)*cos(t*u)`, and 1 if it has a sine instead."""
+    match feature:
+        case Num(1):
+            return [ZERO, ZERO, ZERO]
+        case App("*", factors):
+            return [
+                cancelled(app("+", *column))
+                for column in zip(*(_wave(each, u) for each in factors), strict=True)
+            ]
+        case App("^", (base, exponent)) if (
+            u.name not in exponent.free and (shape := _wave(base, u))[1] == ZERO
+        ):
+            return [cancelled(shape[0] * exponent), ZERO, ZERO]
+        case App("^", (base, exponent)) if u.name not in base.free:
+            return _wave(app("exp", exponent if base == E else exponent * app("log", base)), u)
+        case App("exp" | "cos" | "sin" as name, (inner,)) if (
+            u.name not in (rate := cancelled(inner / u)).free
+        ):
+            return [rate, ZERO, ZERO] if name == "exp" else [ZERO, rate, ONE if name == "sin" else ZERO]
+    raise Undecided(f"{feature} is no exponential and no wave")
+
+
+def _parameters(sized: SizedClass, products: Sequence[Product], names: Sequence[str]) -> dict[str, Term]:
+    """Parameters that give the products the coefficients with these names, each by one of its own."""
+    found = {}
+    for product, name in zip(products, names, strict=True):
+        others = {each for other in products if other != product for each in other.coefficient.free}
+        for atom in atoms(product.coefficient):
+            own = str(atom.children[0] if is_op(atom, "entry") else atom)
+            slope = cancelled(
+                _with_atom(product.coefficient, atom, ONE, sized)
+                - _with_atom(product.coefficient, atom, ZERO, sized)
+            )
+            if own in sized.concept.names and own not in others and isinstance(slope, Num) and slope != ZERO:
+                wanted = app("entry", Var(name), ONE if product.stretch == SINGLE else sized.index)
+                found[own] = cancelled((wanted - _with_atom(product.coefficient, atom, ZERO, sized)) / slope)
+                break
+        else:
+            raise Undecided("a coefficient is not free")
+    return found
+
+
+def _with_atom(term: Term, atom: Term, value: Term, sized: SizedClass) -> Term:
+    """With this value for the atom, and 0 for the other parameters."""
+    if term == atom:
+        return value
+    is_parameter = str(term.children[0] if is_op(term, "entry") else term) in sized.concept.names
+    return ZERO if is_parameter else term.map(lambda child: _with_atom(child, atom, value, sized))
+
+
+def _curves(sized: SizedClass, u: Var) -> Iterator[dict[str, Term]]:
+    (name, *others), i = sized.point.names, sized.index
+    require(not others, "the point has several coordinates")
+    if name in sized.vectors:
+        yield from ({name: app("exp", rate * u)} for rate in (i, i + sized.stretch.last))
+    else:
+        yield from ({name: place} for place in (u, app("exp", u)))
+
+
+def _features(sized: SizedClass, products: Sequence[Product], curve: Mapping[str, Term]) -> list[Term]:
+    along = {
+        name: app("sequence", function(sized.index.name, term)) if name in sized.vectors else term
+        for name, term in curve.items()
+    }
+    return [read_off(substitute(each.feature, along)) for each in products]
+
+
+def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
+    span, u, i = span_of(sized), sized.variable("u"), sized.index
+    require(span.relation in (">", ">="), "the formula is an equation")
+    require(isinstance(span.offset, Num), "the fixed term is no exponential")
+    fixed = [Product(SINGLE, span.offset, ONE)] * (span.offset != ZERO)
+    products, n = [*fixed, *span.products], query.args[1] if query.args[1:] else ONE
+    names = [sized.variable(f"a{k}").name for k in range(len(products))]
+    count, free = (
+        total_length(each.stretch for each in products),
+        total_length(each.stretch for each in span.products),
+    )
+    concept = _parameters(sized, span.products, names[len(fixed) :])
+    for curve, is_mirrored in itertools.product(_curves(sized, u), (True, False)):
+        features = _features(sized, products, curve)
+        mirror = {name: -term for name, term in curve.items()}
+        is_odd = all(
+            cancelled(one + other) == ZERO
+            for one, other in zip(features, _features(sized, products, mirror), strict=True)
+        )
+        try:
+            shapes = [_wave(feature, u) for feature in features]
+        except Undecided:
+            continue
+        if is_mirrored and not (is_odd and query.name == "growth"):
+            continue
+        counts = (
+            "2^n if n <= k else 2*sauer(n - 1, j) + 1"
+            if is_mirrored
+            else "sauer(n, j)"
+            if fixed
+            else "2*sauer(n - 1, j)"
+        )
+        end = free if query.name == "vc" else form(counts, n=n, k=count, j=cancelled(count - 1))
+        terms = (app("entry", Var(name), i) * feature for name, feature in zip(names, features, strict=True))
+        total = app(
+            "+",
+            *(
+                substitute(term, {i.name: ONE})
+                if each.stretch == SINGLE
+                else summed(i.name, *each.stretch, term)
+                for each, term in zip(products, terms, strict=True)
+            ),
+        )
+        along = [each._replace(feature=feature) for each, feature in zip(products, features, strict=True)]
+        why = (
+            f"along the curve {sized.described(curve)} the features are {in_words(along, sized)}. "
+            f"These {count} functions are independent, so points on the curve can be put in general position"
+        )
+        yield sized.bound(
+            query,
+            ">=",
+            end,
+            why,
+            "exponential_sums",
+            H=sized.subject,
+            ends=listed_ends(each.stretch for each in products),
+            k=count,
+            n=n,
+            lead=span.offset,
+            is_mirrored=is_mirrored,
+            shapes=function(i.name, shapes),
+            f=[function((u.name, i.name), each) for each in features],
+            x=function(u.name, sized.member(sized.point, curve)),
+            y=function(u.name, sized.member(sized.point, mirror if is_mirrored else curve)),
+            w=function(names, sized.member(sized.concept, concept)),
+            g=function((*names, u.name), total),
+            z=sized.member(sized.concept, {}),
+            label=span.relation == ">=",
+        )

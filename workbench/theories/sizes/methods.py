@@ -1,0 +1,22 @@
+"""The methods of this subject, in order, for each kind of goal."""
+
+from workbench.checker.sorts import sort_of
+from workbench.checker.terms import Call, Term, is_op, subterms
+
+_COUNTS = ("closed_forms:by_writing_out", "closed_forms:by_bounds_for_all_sizes")
+METHODS = {
+    **dict.fromkeys(("vc", "ldim", "size", "growth"), _COUNTS),
+    **dict.fromkeys(("nip", "pac_learnable", "stable", "online_learnable"), ("statements:by_dimension",)),
+    "statement": ("statements:for_every_size",),
+}
+
+
+def has_size(subject: Term) -> bool:
+    """Whether it is a class with a free size, or with a sequence in it."""
+    return sort_of(subject) == "class" and (
+        bool(subject.free) or any(is_op(node, "entry") for node in subterms(subject))
+    )
+
+
+def applies(term: Term) -> bool:
+    return any(isinstance(node, Call) and node.args and has_size(node.args[0]) for node in subterms(term))
