@@ -19,6 +19,7 @@ from workbench.reading.schemas import read_schema
 
 CALLED = ("vc", "nip", "limit", "derivative", "continuous", "dual", "approaches")
 V = "vc({x: x > a where a in R})"
+PARTIAL = "inf(t: log(t))"
 I = "root(z -> z^2 + 1, 0)"  # noqa: E741
 SUM = "sum(k for k in 1..n)"
 THEOREMS = {
@@ -49,10 +50,6 @@ def slope(anchor="0", region="x > 0"):
 
 def crossing(*values, end="1"):
     return {"values": terms(*values), "name": "x", "end": term(end)}
-
-
-def telescope(partial, index="k"):
-    return {"sums": [(term("1"), term(SUM))], "index": index, "partial": term(partial)}
 
 
 def cover(*nodes, cell=(("0", "1"),)):
@@ -87,7 +84,12 @@ REFUSED = [
     ("extremum", "forall n in N: inf(k in 0..n: k) >= 0", {}, "must be fixed"),
     ("extremum", f"inf(x where x > {V}: 1) >= 0", {}, "may have no value"),
     ("consequence", "forall x where x > 0: x > 1", {"facts": []}, "do not imply"),
-    ("consequence", f"forall x where x > {V}: x > {V}", {"facts": []}, "do not imply"),
+    (
+        "consequence",
+        f"forall x where x > {PARTIAL}: x > {PARTIAL}",
+        {"facts": []},
+        "do not imply",
+    ),
     ("rewriting", "1 > 0", {"equations": [(term("1"), TRUE)]}, "sorts differ"),
     ("chain", "1/0 == 1/0", {"links": []}, "needs a link"),
     ("chain", "3 < 2", {"links": terms("1 < 2")}, "broken"),
@@ -121,7 +123,12 @@ REFUSED = [
     ("cover", "forall x: x >= 0", cover(BOX, cell=[("0", "x")]), "bad cell"),
     ("cover", "forall x in {1}: x >= 0", cover(BOX), "not real"),
     ("cover", "forall x: x >= 0", cover(("cut", 0, term("oo")), BOX, BOX), "must be finite"),
-    ("cover", "forall (x, y): x >= 0", cover(("low", 2, None), cell=[("0", "1/2")] * 2), "one variable"),
+    (
+        "cover_with_expansions",
+        "forall (x, y): x >= 0",
+        cover(("low", 2, None), cell=[("0", "1/2")] * 2),
+        "one variable",
+    ),
     ("monotone", "forall x: x >= 0", slope(anchor="x"), "anchor"),
     ("monotone", "forall x: x < oo", slope(), "finite inequality"),
     ("intermediate_value", "exists (x, y): x == y", crossing("0"), "one value for each"),
@@ -148,8 +155,6 @@ REFUSED = [
         {"instances": [(term("forall y: y > 0"), terms("z"))]},
         "value has",
     ),
-    ("telescoping", f"forall (n, k) in N: 1*{SUM} == n + 1 - 1", telescope("k"), "new index"),
-    ("telescoping", f"forall n in N: 1*{SUM} == oo - oo", telescope("oo"), "infinite"),
     ("least_value", "least(n in N: n > 0) >= 1", {}, "`==`"),
     ("least_value", "forall n in N: least(n in N: n > 0) == n", {}, "variable of the search"),
     ("whole_ranges", "forall n in N where n < 2: n < 1", {"cuts": [2, 0]}, "must rise"),
@@ -273,20 +278,6 @@ FALSE_PREMISES = [
     ("induction", "forall n in N: n < 1", STEP | {"earlier": []}, "forall n in N where n >= 0: n + 1 < 1"),
     ("special_value", "forall x: x != 0", {"name": "x", "value": term("0")}, "0 in R implies 0 != 0"),
     ("special_value", "forall x: x == 0", {"name": "x", "value": term("0")}, "forall x where x != 0: x == 0"),
-    (
-        "last_term",
-        "forall n in N: (sum(1/k for k in 0..n) == 0 if n < 0 else "
-        "sum(1/k for k in 0..n) == sum(1/k for k in 0..n - 1) + 1/n)",
-        {"total": term("sum(1/k for k in 0..n)")},
-        "forall (n in N, k in Z) where k in 0..n: k != 0",
-    ),
-    (
-        "telescoping",
-        f"forall n in N: 1*{SUM} == n + 1 - 1",
-        telescope("k"),
-        "forall (n in N, k in Z) where 1 <= k, k <= n: 1*k == k + 1 - k",
-    ),
-    ("telescoping", f"forall n: 1*{SUM} == n + 1 - 1", telescope("k"), "forall n: n in Z"),
     ("least_value", "least(n in N: n > 0) == 2", {}, "forall n in N where n < 2: not n > 0"),
     ("whole_ranges", f"forall n in N where n < 1: {V} < n", {"cuts": [0, 1]}, f"{V} < 0"),
     (

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 from ..checker.errors import Rejected
-from ..checker.rules.analysis import limit_of
 from ..checker.sequents import Sequent
 from ..checker.statements import all_of
 from ..checker.steps import Step, checked
 from ..checker.terms import OO, App, Binder, Call, Num, Term, app, term_of
+from ..theories.analysis.procedures.limits import limit_of
 
 _REACHES = (1, 16, 1024)
 

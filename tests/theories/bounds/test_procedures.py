@@ -21,10 +21,6 @@ def steps(**changes):
     return {"name": "n", "first": 0, "last": 0, "earlier": [terms("n")]} | changes
 
 
-SUM, OTHER = "sum(k for k in 1..n)", "sum(k for k in 2..n)"
-ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
-
-
 @pytest.mark.parametrize(
     ("rule", "claim", "data"),
     [
@@ -45,15 +41,6 @@ ONE = {"sums": [(term("1"), term(SUM))], "index": "j", "partial": term("j")}
         ("special_value", "forall x: x > 0", {"name": "x", "value": term("x + 1")}),
         ("special_value", "forall d in {oo}: d < 1", {"name": "d", "value": term("0")}),
         ("special_value", "forall x: x > 0", {"name": "y", "value": term("1")}),
-        ("last_term", f"forall n in N: {SUM} == sum(k for k in 1..n - 1) + n", {"total": term(SUM)}),
-        ("telescoping", f"forall n in N: 1*{SUM} < n + 1 - 1", ONE),
-        ("telescoping", f"forall n in N: 1*{SUM} == n + 2 - 1", ONE),
-        ("telescoping", f"forall (n, j) in N: 1*{SUM} == n + 1 - 1", ONE),
-        (
-            "telescoping",
-            f"forall n in N: 1*{SUM} + 1*{OTHER} == n + 1 - 1",
-            ONE | {"sums": [*ONE["sums"], (term("1"), term(OTHER))]},
-        ),
         ("least_value", "min(n for n in 1..3) == 1", {}),
         ("least_value", "forall n in N: least(n in N: n > 0) == n", {}),
         ("whole_ranges", "forall n in N where n < 9: n != 5", {"cuts": [0, 9]}),
@@ -105,11 +92,6 @@ def test_a_step_that_breaks_a_hypothesis_is_refused(rule, claim, data):
 )
 def test_what_a_rule_cannot_see_it_asks_for(rule, claim, data, needed):
     assert term(needed) in needs(rule, term(claim), data)
-
-
-def test_a_range_that_may_run_backward_must_be_ruled_out():
-    claim = term("forall n in Z: 1*sum(k for k in 1..n) == n + 1 - 1")
-    assert term("forall n in Z: 1 <= n + 1") in needs("telescoping", claim, ONE)
 
 
 def test_renaming_an_index_captures_nothing():

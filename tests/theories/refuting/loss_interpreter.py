@@ -141,6 +141,8 @@ class Interpreter:
         match domain:
             case Domain("R"):
                 return self.grid(name, None, values)
+            case Domain("Z"):
+                return range(-4, 8)
             case Domain("^", (Domain("R"), length)):
                 return self.grid(name, length, values)
             case Domain("^", (base, length)):

@@ -105,6 +105,14 @@ TRIALS = {
     "averages_between_extremes": line(
         "k=2; w=[[1, 2], [1]]; x=[[0, 1], [2]]; upper=true", "k=0; w=[]; x=[]", "k=1; w=[[]]; x=[[]]"
     ),
+    "last_term": line("f=k -> k^2; a=1; b=3", "f=k -> 1/k; a=0", "b=0"),
+    "telescoping": line(
+        "m=2; w=[1, 2]; f=[k -> 1, k -> k]; g=k -> k^2; a=1; b=3; relation=0",
+        "relation=1; w=[2, 2]",
+        "relation=-1; w=[0, 2]",
+        "relation=1; w=[2, 2]; a=4; b=1",
+        "a=1; b=0; g=k -> 1/(k - 1)",
+    ),
     "jensen": line(
         f"g={SQUARE}; dg=t -> 2*t; ddg=t -> 2; low=-2; high=2; k=2; w=[1/2, 1/2]; x=[0, 1]",
         "g=t -> t^3; dg=t -> 3*t^2; ddg=t -> 6*t; low=0; x=[1/2, 1]",

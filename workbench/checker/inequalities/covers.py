@@ -1,24 +1,24 @@
 """A cover of a statement's domain by cells, on each of which it plainly holds."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 from ..arithmetic import numbers
-from ..arithmetic.balls import enclose
+from ..arithmetic.balls import enclose, precision
+from ..definedness import defined
 from ..errors import Rejected, require
 from ..evaluate import literal, value
-from ..sequents import whole_names
-from ..statements import conjuncts, universal_parts
-from ..terms import OO, Term, Var, app, is_op, substitute
-from .expansions import Germ
+from ..sequents import under, universal, whole_names
+from ..statements import all_of, conjuncts, universal_parts
+from ..terms import OO, TRUE, Term, Var, app, is_op, substitute
 from .intervals import hull
 from .regions import Box, Region
 
 Cell = tuple[tuple[Term, Term], ...]  # the two ends for each variable; closed, where they are finite
 # A node is a "cut" of the variable at that position, at a point, followed by the covers of both halves;
-# or a cell on which the statement holds by a "box", or by an expansion of that length at the "low" or
-# the "high" end.
+# or a cell on which the statement holds by a "box".
 Node = tuple[str, int, Term | None]
 INFINITE = (-OO, OO)
 BITS = 256
@@ -33,19 +33,11 @@ class Problem:
     conditions: tuple[Term, ...]
     body: Term
 
-    @staticmethod
-    def of(claim: Term) -> "Problem":
+    @classmethod
+    def of(cls, claim: Term) -> Self:
         variables, conditions, body = universal_parts(claim)
         require(variables and all(is_op(over, "R", "Z", "N", "range") for _, over in variables), "not real")
-        return Problem(
-            tuple(name for name, _ in variables), whole_names(variables), tuple(conjuncts(*conditions)), body
-        )
-
-    def within(self, cell: Cell) -> Iterator[Term]:
-        """The comparisons that put the variables in a cell."""
-        for name, (low, high) in zip(self.names, cell, strict=True):
-            yield from [app(">=", Var(name), low)] * (low != -OO)
-            yield from [app("<=", Var(name), high)] * (high != OO)
+        return cls(tuple(dict(variables)), whole_names(variables), tuple(conjuncts(*conditions)), body)
 
     def halves(self, cell: Cell, position: int, point: Term) -> tuple[Cell, Cell]:
         below = above = literal(value(point))
@@ -55,13 +47,10 @@ class Problem:
         (low, high), before, after = cell[position], cell[:position], cell[position + 1 :]
         return (*before, (low, below), *after), (*before, (above, high), *after)
 
-    def at(self, values: dict[str, Term]) -> "Problem":
-        if not values:
-            return self
+    def at(self, values: dict[str, Term]) -> Self:
         *conditions, body = (substitute(part, values) for part in (*self.conditions, self.body))
-        return Problem(
-            tuple(n for n in self.names if n not in values), self.integers, tuple(conditions), body
-        )
+        names = tuple(name for name in self.names if name not in values)
+        return type(self)(names, self.integers, tuple(conditions), body)
 
     def verdict(self, region: Region) -> bool | None:
         """True if the region holds no counterexample; False if the body is false throughout."""
@@ -74,25 +63,31 @@ class Problem:
     def on_cell(self, cell: Cell, kind: str = "box", length: int = 0) -> bool | None:
         sides = dict(zip(self.names, cell, strict=True))
         rest = self.at({name: low for name, (low, high) in sides.items() if low == high})
-        if kind == "box":
-            ranges = {
-                name: hull(*map(enclose, sides[name]))
-                for name in rest.names
-                if set(sides[name]).isdisjoint(INFINITE)
-            }
-            return rest.verdict(Box(ranges))
-        require(len(rest.names) == 1, "an expansion is in one variable")
-        name = rest.names[0]
-        end, far = sides[name] if kind == "low" else sides[name][::-1]
-        found = rest.verdict(Germ(name, end, far, length, self.integers))
-        return found and (end in INFINITE or rest.at({name: end}).verdict(Box({})))
+        return rest.throughout({name: sides[name] for name in rest.names}, kind, length)
 
-    def check(self, cell: Cell, nodes: list[Node]) -> None:
-        uncovered = [cell]
-        for kind, number, point in nodes:
-            require(uncovered, "the cover has a node too many")
-            if kind == "cut" and point is not None and 0 <= number < len(self.names):
-                uncovered += reversed(self.halves(uncovered.pop(), number, point))
-            else:
-                require(self.on_cell(uncovered.pop(), kind, number), "the statement may fail on a cell")
+    def throughout(self, sides: Mapping[str, tuple[Term, Term]], kind: str, length: int) -> bool | None:
+        require(kind == "box", "a cell must be a box")
+        finite = {name: ends for name, ends in sides.items() if set(ends).isdisjoint(INFINITE)}
+        return self.verdict(Box({name: hull(*map(enclose, ends)) for name, ends in finite.items()}))
+
+    @classmethod
+    def covered(cls, claim: Term, cell: Cell, nodes: list[Node]) -> Term:
+        """Check the claim on each part of a cell. What is left to show is that it lies within that."""
+        uncovered, problem = [cell], cls.of(statement := universal(claim))
+        require(len(cell) == len(problem.names) and not app("list", *sum(cell, ())).free, "a bad cell")
+        with precision(BITS):
+            for kind, number, point in nodes:
+                require(uncovered, "the cover has a node too many")
+                if kind == "cut" and point is not None and 0 <= number < len(cell):
+                    uncovered += reversed(problem.halves(uncovered.pop(), number, point))
+                else:
+                    require(problem.on_cell(uncovered.pop(), kind, number), "it may fail on a cell")
         require(not uncovered, "a cell is left out")
+        walls = (
+            app(op, Var(name), end)
+            for name, ends in zip(problem.names, cell, strict=True)
+            for op, end, endless in zip((">=", "<="), ends, INFINITE, strict=True)
+            if end != endless
+        )
+        confined = under(statement, all_of(walls))
+        return confined if confined.body != TRUE else defined(confined)

@@ -10,7 +10,7 @@ from ..inequalities.cases import Refutation, system_of
 from ..obligations import Need, unsatisfiable
 from ..operators import COMPARISONS, CONNECTIVES
 from ..registry import rule
-from ..sequents import gap, under, universal, whole_names
+from ..sequents import under, universal, whole_names
 from ..statements import all_of, conjuncts, negation, universal_parts
 from ..terms import TRUE, ZERO, App, Binder, Declaration, Term, app, is_op, subterms
 from ..unknowns import abstracted, is_opaque
@@ -70,14 +70,3 @@ def normal_form(claim: Term, signs: tuple[Term, ...]) -> Iterator[Need]:
     yield normalised(statement, Laws(signs.__contains__))
     yield defined(claim)
     yield from (under(statement, sign) for sign in signs)
-
-
-def on_both_sides(claim: Binder, function: str) -> Binder:
-    require(function in ("log", "exp") and gap(claim.body), "the function must be increasing")
-    return under(claim, claim.body.map(lambda side: app(function, side)))
-
-
-@rule
-def both_sides(claim: Term, function: str) -> Iterator[Need]:
-    """An inequality holds if it does between the logarithms, or the exponentials, of its sides."""
-    yield on_both_sides(universal(claim), function)

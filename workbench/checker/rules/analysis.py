@@ -1,23 +1,21 @@
-"""Rules for the notions that theorems of analysis are stated in: derivatives, continuity, limits, infima."""
+"""Rules for the notions that theorems of analysis are stated in: derivatives, continuity, infima."""
 
 from collections.abc import Iterator
 
-from ..arithmetic.pieces import Knows
 from ..calculus import continuity, derivative, smoothness
 from ..definedness import defined
 from ..equivalence import same
 from ..errors import Rejected, require
-from ..inequalities.limits import limit
 from ..obligations import Need
 from ..registry import rule
 from ..sequents import Sequent, is_finite_real
 from ..sorts import has_query
-from ..statements import all_of, conjuncts, forall
-from ..terms import ONE, OO, TRUE, App, Binder, Call, Term, Var, app, applied, substitute
+from ..statements import all_of, forall
+from ..terms import OO, App, Binder, Call, Term, Var, app, applied, substitute
 from .logic import instance_of
 
 
-def _real_function(function: Term, context: Sequent) -> tuple[Sequent, Term]:
+def real_function(function: Term, context: Sequent) -> tuple[Sequent, Term]:
     """The context with new real variables for those of a function, and its formula in them."""
     if not (isinstance(function, Binder) and function.kind == "->" and is_finite_real(function.body)):
         raise Rejected("a real function is needed")
@@ -27,7 +25,7 @@ def _real_function(function: Term, context: Sequent) -> tuple[Sequent, Term]:
     return wider, applied(function, *map(Var, wider.names[len(context.names) :]))
 
 
-def _has_value(sequent: Sequent, name: str, count: int) -> tuple[tuple[Term, ...], Term]:
+def stated_value(sequent: Sequent, name: str, count: int) -> tuple[tuple[Term, ...], Term]:
     match sequent.body:
         case App("==", (Call() as call, stated)) if call.name == name and len(call.children) == count:
             return call.args, stated
@@ -38,8 +36,8 @@ def _has_value(sequent: Sequent, name: str, count: int) -> tuple[tuple[Term, ...
 def differentiation(claim: Term) -> Iterator[Need]:
     """`derivative(f, x) == v`, by the table of derivatives, where each operation in f is smooth near x."""
     sequent = Sequent.of(claim)
-    (function, point), stated = _has_value(sequent, "derivative", 2)
-    wider, formula = _real_function(function, sequent)
+    (function, point), stated = stated_value(sequent, "derivative", 2)
+    wider, formula = real_function(function, sequent)
     require(len(wider.names) == len(sequent.names) + 1 and is_finite_real(point), "one real variable")
     at = {wider.names[-1]: point}
     slope = substitute(derivative(formula, wider.names[-1]), at)
@@ -54,38 +52,13 @@ def continuous_formula(claim: Term) -> Iterator[Need]:
     sequent = Sequent.of(claim)
     match sequent.body:
         case Call("continuous", (function, Binder("->") as region), ()):
-            wider, formula = _real_function(function, sequent)
+            wider, formula = real_function(function, sequent)
             names = wider.names[len(sequent.names) :]
         case _:
             raise Rejected("this rule concludes continuous(f, P)")
     inside = wider.assuming(applied(region, *map(Var, names)))
     yield inside.is_meaningful
     yield inside.under(all_of(continuity(formula, name) for name in names))
-
-
-def limit_of(formula: Term, name: str, point: Term, side: int, knows: Knows) -> Term:
-    """The limit from above (side 1) or from below (-1), where all that `knows` affirms is true."""
-    if point in (OO, -OO):
-        require((point == OO) == (side < 0), "infinity has only one side")
-        return limit(formula, name, -side, knows)
-    return limit(substitute(formula, {name: point + side / Var(name)}), name, 1, knows)
-
-
-@rule
-def limit_by_expansion(claim: Term, near: Term, signs: Term = TRUE) -> Iterator[Need]:
-    """`limit(f, c, side) == v`, where f has a value between c and `near`."""
-    sequent = Sequent.of(claim)
-    (function, point, side), stated = _has_value(sequent, "limit", 3)
-    wider, formula = _real_function(function, sequent)
-    require(len(wider.names) == len(sequent.names) + 1 and side in (ONE, -ONE), "one variable, from one side")
-    require(is_finite_real(near) and (point in (OO, -OO) or is_finite_real(point)), "an end is not real")
-    require((near.free | signs.free) <= set(sequent.names), "a hint has a variable of its own")
-    (low, high), variable = (point, near) if side == ONE else (near, point), Var(wider.names[-1])
-    between = [app("<", a, b) for a, b in ((low, variable), (variable, high)) if OO not in (-a, b)]
-    found = limit_of(formula, variable.name, point, 1 if side == ONE else -1, conjuncts(signs).__contains__)
-    yield sequent.under(all_of([app("<", low, high), signs]))
-    yield wider.assuming(*between).under(defined(formula))
-    yield sequent.under(defined(stated) if same(found, stated) else app("==", found, stated))
 
 
 @rule

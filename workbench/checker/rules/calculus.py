@@ -3,33 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..arithmetic.balls import precision
 from ..calculus import continuity, derivative
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..inequalities.covers import BITS, Node, Problem
+from ..inequalities.covers import Cell, Node, Problem
 from ..obligations import Need
 from ..registry import rule, tolerating
 from ..sequents import gap, is_finite, under, universal
 from ..statements import all_of, forall
-from ..terms import REALS, TRUE, App, Binder, Term, Var, app, fresh, substitute
+from ..terms import REALS, App, Binder, Term, Var, app, fresh, substitute
 from .logic import instance_of
 from .restatements import over_reals
 
 
 @rule
 @tolerating("cell", "nodes")
-def cover(claim: Term, cell: tuple[tuple[Term, Term], ...], nodes: list[Node]) -> Iterator[Need]:
-    """The conditions confine the variables to a cell, and the claim holds on each part of that."""
-    statement = universal(claim)
-    problem = Problem.of(statement)
-    require(
-        len(cell) == len(problem.names) and not any(end.free for ends in cell for end in ends), "a bad cell"
-    )
-    with precision(BITS):
-        problem.check(cell, nodes)
-    confined = under(statement, all_of(problem.within(cell)))
-    yield confined if confined.body != TRUE else defined(confined)
+def cover(claim: Term, cell: Cell, nodes: list[Node]) -> Iterator[Need]:
+    """The conditions confine the variables to a cell, and the claim holds on each box of that."""
+    yield Problem.covered(claim, cell, nodes)
 
 
 def monotone_parts(

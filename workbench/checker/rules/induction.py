@@ -1,20 +1,20 @@
-"""Rules for induction, for instances of lemmas, and for finite sums."""
+"""Rules for induction, and for instances of lemmas."""
 
 import functools
 from collections.abc import Iterator, Sequence
 
 from ..arithmetic.polynomials import cancelled, whole
 from ..definedness import truly
-from ..errors import Rejected, Undecided, require
+from ..errors import Undecided, require
 from ..inequalities.cases import Refutation, System, system_of
 from ..limits import MAX_ITEMS
 from ..obligations import Need, unsatisfiable
 from ..registry import rule, tolerating
-from ..sequents import Sequent, definedness, is_finite_real, sequent_of, whole_names
+from ..sequents import Sequent, definedness, sequent_of, whole_names
 from ..sorts import has_quantifier
 from ..statements import all_of, implication, negation
-from ..terms import INTEGERS, NATURALS, Declaration, Term, Var, app, is_op, substitute, term_of
-from ..unknowns import canonical, is_unknown, named, summation, summed
+from ..terms import INTEGERS, NATURALS, Declaration, Term, Var, app, substitute, term_of
+from ..unknowns import canonical, is_unknown, named
 
 Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables
 
@@ -110,51 +110,3 @@ def special_value(claim: Term, name: str, value: Term) -> Iterator[Need]:
     require(name in sequent.names and name not in value.free, "the value must be a term in other variables")
     yield sequent.fixing(name, value).statement
     yield without_value(sequent, name, value).statement
-
-
-def _parts(total: Term) -> tuple[str, Term, Term, Term]:
-    if (parts := summation(total)) is None or not is_finite_real(total):
-        raise Rejected("this rule is about a sum of real numbers over one range")
-    return parts
-
-
-def unfolded(total: Term) -> Term:
-    """The definition of a sum, by its last term."""
-    index, first, last, summand = _parts(total)
-    longer = summed(index, first, last - 1, summand) + substitute(summand, {index: last})
-    return app("if", app("<", last, first), app("==", total, 0), app("==", total, longer))
-
-
-@rule
-def last_term(claim: Term, total: Term) -> Iterator[Need]:
-    sequent = sequent_of(claim)
-    require(sequent.body == unfolded(total), "that is not the definition of the sum")
-    yield from definedness(sequent.concluding(app("==", total, 0)).statement)
-
-
-def telescoped(op: str, sums: Sequence[tuple[Term, Term]], index: str, partial: Term) -> Term:
-    """Weighted sums over one range, compared with the increase of `partial` over that range."""
-    _, first, last, _ = _parts(sums[0][1])
-    increase = substitute(partial, {index: last + 1}) - substitute(partial, {index: first})
-    return app(op, app("+", *(weight * total for weight, total in sums)), increase)
-
-
-@rule
-def telescoping(claim: Term, sums: list[tuple[Term, Term]], index: str, partial: Term) -> Iterator[Need]:
-    """What holds between each term and a difference of `partial` holds between their sums."""
-    sequent, k = sequent_of(claim), Var(index)
-    op = next((op for op in ("==", "<=", ">=") if is_op(sequent.body, op)), "")
-    require(op and sums and index not in sequent.names, "this rule compares sums, over a new index")
-    require(sequent.body == telescoped(op, sums, index, partial), "the claim is not that comparison")
-    require(all(map(is_finite_real, sequent.body.children)), "a side may be infinite")
-    _, first, last, _ = _parts(sums[0][1])
-    terms = []
-    for weight, total in sums:
-        own, *ends, summand = _parts(total)
-        require(ends == [first, last], "the sums have different ranges")
-        terms.append(weight * substitute(summand, {own: k}))
-    yield from definedness(claim)
-    yield sequent.concluding(app("<=", first, last + 1)).statement
-    each = app(op, app("+", *terms), substitute(partial, {index: k + 1}) - partial)
-    inside = sequent.assuming(app("<=", first, k), app("<=", k, last))
-    yield Sequent((*sequent.variables, (index, INTEGERS)), inside.conditions, each).statement

@@ -13,9 +13,9 @@ from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.rules.analysis import limit_of
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import OO, ZERO, Term, Var, app, is_op, substitute, subterms
+from workbench.theories.analysis.procedures.limits import limit_of
 
 from ..contexts import Interval
 from ..reals.roots import canonical, is_rational, roots

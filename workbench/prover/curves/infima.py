@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Undecided
-from workbench.checker.rules.analysis import limit_of
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import OO, REALS, ZERO, App, Binder, Call, Term, app, applied, term_of
+from workbench.theories.analysis.procedures.limits import limit_of
 
 from ..assembly import body_of, linked
 from ..contexts import Interval, context_of

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, require
-from workbench.checker.rules.induction import telescoped, unfolded
 from workbench.checker.sequents import Sequent
-from workbench.checker.steps import Step, checked
-from workbench.checker.terms import INTEGERS, ONE, ZERO, App, Binder, Term, Var, app, fresh, is_op
+from workbench.checker.steps import Step
+from workbench.checker.terms import INTEGERS, ONE, REALS, ZERO, App, Binder, Term, Var, app, fresh, is_op
 from workbench.checker.unknowns import summation
 
-from ..instances import Prover
+from ..assembly import specialised
+from ..instances import CLOSED, Given, Instantiation, Prover
 from .closed_forms import closed, indexed_anew
 from .counts import has_sum
 from .matching import Case, bridged, simple, unknowns
@@ -31,11 +31,33 @@ def _sums(*terms: Term) -> list[Term]:
     return [term for term in unknowns(*terms) if summation(term)]
 
 
+def _summand(total: Sum) -> Term:
+    return Binder("->", ((total.index, REALS),), (), total.summand)
+
+
+def _over_range(name: str, over: Sum, context: Sequent, prover: Prover, **values: Given) -> Step:
+    """A theorem about sums. It would write a given range out, so there its end is a variable at first."""
+    if over.first.free or over.last.free:
+        return Instantiation(name, context, a=over.first, b=over.last, **values).shown_by(prover)
+    wider, end = context.declaring("b", INTEGERS)
+    theorem = Instantiation(name, wider.assuming(app("==", end, over.last)), a=over.first, b=end, **values)
+    narrower = context if context.names else CLOSED
+    return specialised(theorem.shown_by(prover), narrower, prover, **{end.name: over.last})
+
+
 def _telescoped(telescope: Telescope, context: Sequent, prover: Prover, op: str = "==") -> Step:
-    body = telescoped(op, telescope.sums, telescope.index, telescope.partial)
-    claim = context.assuming(Sum.of(telescope.sums[0][1]).in_order, *telescope.needs).concluding(body)
-    data = {"sums": list(telescope.sums), "index": telescope.index, "partial": telescope.partial}
-    return checked("telescoping", claim.statement, data, (), prover)
+    weights, totals = [weight for weight, _ in telescope.sums], [Sum.of(total) for _, total in telescope.sums]
+    return _over_range(
+        "telescoping",
+        totals[0],
+        context.assuming(totals[0].in_order, *telescope.needs),
+        prover,
+        m=len(totals),
+        w=weights,
+        f=list(map(_summand, totals)),
+        g=Binder("->", ((telescope.index, REALS),), (), telescope.partial),
+        relation=("<=", "==", ">=").index(op) - 1,
+    )
 
 
 def _with_closed_summand(total: Sum, context: Sequent) -> Telescope | None:
@@ -91,8 +113,8 @@ def definitions(sequent: Sequent, given: tuple[Case, ...], prover: Prover) -> It
     own = _sums(sequent.body, *sequent.conditions, *(case.conclusion for case in given))
     for total in bridged(own):
         with contextlib.suppress(Rejected):
-            claim = context.concluding(unfolded(total)).statement
-            yield Case.itself(checked("last_term", claim, {"total": total}, (), prover))
+            over = Sum.of(total)
+            yield Case.itself(_over_range("last_term", over, context, prover, f=_summand(over)))
 
 
 def with_tails(sequent: Sequent) -> Iterator[Binder]:

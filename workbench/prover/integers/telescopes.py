@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from workbench.checker.arithmetic.polynomials import Ring, atoms, cancelled, monomial, whole
 from workbench.checker.errors import Rejected, require
-from workbench.checker.rules.induction import telescoped
 from workbench.checker.terms import ONE, ZERO, App, Term, Var, app, is_op, substitute
 from workbench.checker.unknowns import canonical, summation, summed
 
@@ -53,11 +52,13 @@ class Telescope:
 
     @property
     def equation(self) -> Term:
-        return telescoped("==", self.sums, self.index, self.partial)
+        return app("==", app("+", *(weight * total for weight, total in self.sums)), self.increase)
 
     @property
     def increase(self) -> Term:
-        return self.equation.children[1]
+        over = Sum.of(self.sums[0][1])
+        end, start = (substitute(self.partial, {self.index: at}) for at in (over.last + 1, over.first))
+        return end - start
 
 
 def _cleared(products: list[Product], index: str) -> tuple[Term, Term]:

@@ -11,13 +11,14 @@ from workbench.checker.arithmetic.polynomials import Ring, atoms, monomial
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.rules.algebra import normalised, on_both_sides
+from workbench.checker.rules.algebra import normalised
 from workbench.checker.rules.restatements import changed, halves_of
-from workbench.checker.sequents import gap, under
+from workbench.checker.sequents import Sequent, gap, under
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import TRUE, ZERO, Binder, Term, Var, app, is_op, substitute, subterms
 from workbench.checker.unknowns import is_symbolic_power
 
+from ..instances import Instantiation
 from .counterexamples import Fails
 from .search import Search, Signs, opaque_parts
 from .zeros import zeros
@@ -44,10 +45,14 @@ def by_normal_form(search: Search, statement: Binder, depth: int) -> Step | None
 
 
 def _on_both_sides(search: Search, statement: Binder, function: str, depth: int) -> Step:
+    is_strict, is_falling = gap(statement.body)[1] == ">", is_op(statement.body, ">", ">=")
+    high, low = statement.body.children[:: 1 if is_falling else -1]
+    values = {"a": high, "b": low, "strict": is_strict, "by_log": function == "log"}
     with search.once((_on_both_sides, depth)):
-        step = search.need(on_both_sides(statement, function), depth)
+        step = search.need(under(statement, statement.body.map(lambda side: app(function, side))), depth)
+    theorem = Instantiation("both_sides", Sequent.of(statement), **values)
     why = "take logarithms" if function == "log" else "take exponentials"
-    return derive("both_sides", statement, step, function=function).explained(why)
+    return theorem.shown_by(lambda need: search.need(need, depth), step, claim=statement).explained(why)
 
 
 def by_logarithms(search: Search, statement: Binder, depth: int) -> Step | None:

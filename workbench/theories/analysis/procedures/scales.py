@@ -11,12 +11,12 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from ..arithmetic import numbers
-from ..arithmetic.balls import enclose
-from ..arithmetic.normal import normal
-from ..arithmetic.polynomials import to_fmpq
-from ..errors import Undecided
-from ..terms import Num, Term, subterms
+from workbench.checker.arithmetic import numbers
+from workbench.checker.arithmetic.balls import enclose
+from workbench.checker.arithmetic.normal import normal
+from workbench.checker.arithmetic.polynomials import to_fmpq
+from workbench.checker.errors import Undecided
+from workbench.checker.terms import Num, Term, subterms
 
 Coefficient = Any  # an exact fmpq or closed Term; or an arb, for a function of y that stays in that ball
 Scale = frozenset[tuple[Any, Coefficient]]

@@ -1,20 +1,27 @@
-"""Limits at infinity."""
+"""Limits, by expansions at infinity."""
 
 import contextlib
+from collections.abc import Iterator
 
 from flint import arb
 
-from ..arithmetic import numbers
-from ..arithmetic.balls import precision
-from ..arithmetic.normal import is_plainly_positive
-from ..arithmetic.pieces import Knows, knows_nothing
-from ..definedness import defined
-from ..errors import Rejected, Undecided
-from ..evaluate import holds
-from ..operators import TRANSCENDENTAL
-from ..statements import conjuncts
-from ..terms import OO, ZERO, App, Num, Term, Var, app, term_of
-from .covers import INFINITE
+from workbench.checker.arithmetic import numbers
+from workbench.checker.arithmetic.balls import precision
+from workbench.checker.arithmetic.normal import is_plainly_positive
+from workbench.checker.arithmetic.pieces import Knows, knows_nothing
+from workbench.checker.definedness import defined
+from workbench.checker.equivalence import same
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.evaluate import holds
+from workbench.checker.inequalities.covers import INFINITE
+from workbench.checker.obligations import Need
+from workbench.checker.operators import TRANSCENDENTAL
+from workbench.checker.registry import procedure
+from workbench.checker.rules.analysis import real_function, stated_value
+from workbench.checker.sequents import Sequent, is_finite_real
+from workbench.checker.statements import all_of, conjuncts
+from workbench.checker.terms import ONE, OO, TRUE, ZERO, App, Num, Term, Var, app, substitute, term_of
+
 from .expansions import Germ
 from .scales import compare
 
@@ -76,3 +83,28 @@ def limit(term: Term, name: str, side: int, knows: Knows = knows_nothing) -> Ter
         raise Undecided(f"no limit of {str(part)[:80]} was found")
 
     return of(term)
+
+
+def limit_of(formula: Term, name: str, point: Term, side: int, knows: Knows) -> Term:
+    """The limit from above (side 1) or from below (-1), where all that `knows` affirms is true."""
+    if point in (OO, -OO):
+        require((point == OO) == (side < 0), "infinity has only one side")
+        return limit(formula, name, -side, knows)
+    return limit(substitute(formula, {name: point + side / Var(name)}), name, 1, knows)
+
+
+@procedure
+def limit_by_expansion(claim: Term, near: Term, signs: Term = TRUE) -> Iterator[Need]:
+    """`limit(f, c, side) == v`, where f has a value between c and `near`."""
+    sequent = Sequent.of(claim)
+    (function, point, side), stated = stated_value(sequent, "limit", 3)
+    wider, formula = real_function(function, sequent)
+    require(len(wider.names) == len(sequent.names) + 1 and side in (ONE, -ONE), "one variable, from one side")
+    require(is_finite_real(near) and (point in (OO, -OO) or is_finite_real(point)), "an end is not real")
+    require((near.free | signs.free) <= set(sequent.names), "a hint has a variable of its own")
+    (low, high), variable = (point, near) if side == ONE else (near, point), Var(wider.names[-1])
+    between = [app("<", a, b) for a, b in ((low, variable), (variable, high)) if OO not in (-a, b)]
+    found = limit_of(formula, variable.name, point, 1 if side == ONE else -1, conjuncts(signs).__contains__)
+    yield sequent.under(all_of([app("<", low, high), signs]))
+    yield wider.assuming(*between).under(defined(formula))
+    yield sequent.under(defined(stated) if same(found, stated) else app("==", found, stated))

@@ -1,0 +1,1 @@
+"""Real functions of one variable."""
