@@ -15,7 +15,6 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import folded
 from workbench.checker.operators import COMPARISONS, HOLDS_AT
-from workbench.checker.rules.analysis import limit_of
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
@@ -43,6 +42,7 @@ from workbench.prover.curves.parameter_cells import Sample
 from workbench.prover.reals.roots import roots
 from workbench.prover.reals.witnesses import approximately
 
+from ..analysis.procedures.limits import limit_of
 from .cases import INFINITIES, Split, borders_of, holds, number, samples, sign_of, tidied, typical
 from .compounds import of_term
 from .factors import Factors, addends
