@@ -28,7 +28,9 @@ from .sorts import Domains, has_query, is_query, sort_of
 from .statements import all_of, forall, negation, quantified
 from .terms import (
     FALSE,
+    NATURALS,
     OO,
+    REALS,
     TRUE,
     ZERO,
     App,
@@ -102,6 +104,11 @@ class Expansion:
         match op, args:
             case "apply", [function, *arguments]:
                 return self.applied(function, arguments)
+            case "len", [App("#vector", (_, length))]:
+                return length
+            case "index", [App("#vector", (terms, _)) as vector, Var(name)]:
+                require(self.scope[name] == self._indices(vector), "the index may be out of range")
+                return app("entry", terms, Var(name))
             case "len", [vector]:
                 return term_of(len(listed(vector)))
             case "index", [vector, position]:
@@ -137,9 +144,12 @@ class Expansion:
         if not _takes_vector(function):
             return substitute(function.body, Block(function.variables).matched(app("tuple", *arguments)))
         require(len(arguments) == len(function.names), "the function takes another number of arguments")
-        indices = app("range", 0, len(listed(arguments[0])) - 1)  # for a loop with no range of its own
+        indices = self._indices(arguments[0])  # for a loop with no range of its own
         values = dict(zip(function.names, arguments, strict=True))
         return Expansion(self.scope, values | {_INDICES: indices})(function.body)
+
+    def _indices(self, vector: Term) -> Term:
+        return app("range", 0, folded_app("+", self._operation("len", [vector]), term_of(-1)))
 
     def _definition(self, call: Call) -> tuple[Expansion, Term]:
         def fits(definition: Definition) -> bool:
@@ -202,6 +212,11 @@ class Expansion:
     def declare(self, name: str, domain: Term) -> tuple[Block, Term]:
         """New variables for any member of a domain, and that member in terms of them."""
         match domain:
+            case App("^", (App("R"), Var() as length)) if self.scope[length.name] == NATURALS:
+                block = Block(
+                    ((fresh(name, self.scope), REALS),)
+                )  # a sequence, of which so many terms are read
+                return block, app("#vector", block.value, length)
             case App("^", (base, length)):
                 block, parts = Block(), list[Term]()
                 for position in range(_length(length)):
@@ -307,7 +322,10 @@ class Expansion:
         body = inner(text.body)
         if kind in QUANTIFIERS:
             return quantified(kind, *block, body)
+        if kind == "sum" and block.conditions and _INDICES in self.values:
+            return Binder(kind, block.variables, (), app("if", all_of(block.conditions), body, ZERO))
         if kind == "->":
+            require(not any(is_op(inner(Var(name)), "#vector") for name in text.names), "a length is open")
             return Binder(kind, block.variables, (), body) if block.variables else body
         require(block.variables, "there is no variable to range over")
         return Binder(kind, *block, body)
