@@ -28,7 +28,7 @@ SUBJECTS = (
     "theories.distributions",
     "theories.laws",
     *("theories.finite", "theories.classes", "theories.growth", "theories.online"),
-    "theories.targets",
+    *("theories.symmetric", "theories.targets"),
     *(
         "theories.one_score",
         "theories.calibration.binary",

@@ -13,7 +13,13 @@ from .signatures import SIGNATURES
 from .targets import may_pass_one
 
 CONFUSION = ("TP", "FP", "FN", "TN", "prior")
-_RANGES = {"cost": "0 < x < 1", "scores": "x > 0", "robust": "0 < x < 1", "min_norm": "gamma < x <= 1"}
+_RANGES = {
+    "cost": "0 < x < 1",
+    "scores": "x > 0",
+    "robust": "0 < x < 1",
+    "min_norm": "gamma < x <= 1",
+    "classes": "x >= 2",
+}
 
 
 def _function(names: tuple[str, ...], body: Term) -> Term:

@@ -1,0 +1,68 @@
+"""A loss that is continuous in the softmax is a loss of scores in the simplex, which other methods settle."""
+
+from workbench.checker.errors import require
+from workbench.checker.rules.theories import unfolded
+from workbench.checker.sequents import Sequent
+from workbench.checker.sorts import sort_of
+from workbench.checker.terms import ZERO, Call, app, is_op, subterms
+from workbench.prover.assembly import cited
+from workbench.prover.citing import by_definition
+from workbench.prover.curves.printing import printed
+from workbench.prover.explanations import told
+from workbench.prover.goals import Findings, Goal, to_the_end
+from workbench.prover.instances import Given
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
+from workbench.reading.targets import has_target
+
+from ..calibration.multiclass.inequalities import prove_hypothesis
+from ..calibration.multiclass.problems import S
+from ..calibration.procedures.stationarity import degree
+from ..one_score.restatements import carried_over
+from .forms import Loss, with_shares
+
+_SIMPLEX = "calibrated(f[y], classes=2, subject_to=sum(f[j] for j) == 1 and all(f[j] >= 0 for j))"
+
+
+def on_the_simplex(goal: Goal) -> Findings:
+    call = goal.call
+    require(not any(map(call.option, ("subject_to", "predict"))), "the question has other options")
+    require(not dict(call.options)["classes"].free, "the number of classes is a variable")
+    loss = Loss(call.with_options(target=None, dimension=None, top=None))
+    plain = with_shares(call.args[0])
+    require(
+        plain != call.args[0] and not any(is_op(n, "exp", "log") for n in subterms(plain)), "it is curved"
+    )
+    other = Call(call.name, (plain,), call.options).with_options(
+        subject_to=read(parse(_SIMPLEX)).option("subject_to")
+    )
+    verdict = Call("calibrated", other.args, other.options).with_options(at=None, width=None)
+    parts = unfolded(verdict, "calibrated", dict(loss.context.variables)).children
+    values: dict[str, Given] = {
+        "K": loss.classes,
+        "L": call.args[0],
+        "k": loss.sharpness,
+        "G": plain,
+        "S": parts[2],
+    }
+    values |= {"P": parts[-1], "plain": not has_target(call), "M": parts[4] if has_target(call) else []}
+    values |= {"rank": call.option("top") or 0, "top": 1, "eps": call.option("at") or ZERO}
+    equation = loss.context.under(app("iff" if sort_of(call) == "truth" else "==", call, other))
+    equal = by_definition(
+        equation,
+        call.name,
+        lambda claim: cited(
+            "softmax_fills_the_simplex", loss.context, Sequent.of(claim).body, prove_hypothesis, **values
+        ),
+    )
+    turns = (simpler := goal.about(other)).pursue()
+    if degree(Loss(Call(call.name, other.args, loss.call.options)).first) <= 1:
+        to_the_end(turns)  # it is decided, and sooner than any search in the scores would end
+    yield from turns
+    why = "the softmax comes near to each point of the simplex, so from here on f stands for the softmax"
+    for fact in simpler.facts:
+        shows = next((dict(part.shows) for _, part in told([fact]) if "scores" in part.shows), {})
+        if shows:  # a score that falls without end is a function of s, which falls to 0
+            scores = [printed(app("log", S if q == ZERO else q) / loss.sharpness) for q in shows["scores"]]
+            shows = {"probabilities": shows.get("probabilities"), "scores": scores}
+        yield carried_over(loss.context, equal, fact).explained(why, **shows)
