@@ -6,6 +6,7 @@ text is gone through again until nothing more is learned.
 """
 
 import itertools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -68,7 +69,7 @@ class _Knowledge:
     unbounded: set[Key] = field(default_factory=set)
     sizes: dict[str, None] = field(default_factory=dict)  # the free names in the length of a vector
     vectors: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    steps: int = 0
+    steps: int = 0  # that are left
     measured: dict[int, tuple[Term, int]] = field(default_factory=dict)
     # Of the last pass alone:
     unmeasured: dict[Key, Var] = field(default_factory=dict)
@@ -121,7 +122,9 @@ class _Context:
         return app("tuple" if found.first else "list", *found.entries, place=typed.place)
 
     def value(self, typed: Term) -> Value:
-        self.known.steps += 1
+        self.known.steps -= 1
+        if self.known.steps < 0:
+            raise _too_long(typed)
         match typed:
             case Var():
                 return self._name(typed)
@@ -242,6 +245,8 @@ class _Context:
         return typed
 
     def _indexed(self, whole: Term, index: Term, typed: Term) -> Value:
+        if self.known.size(index) > _MOST_SYMBOLS // MAX_TERMS:  # each case repeats it
+            raise _too_long(typed)
         stem, path = whole, [index]
         while is_op(stem, "index"):
             stem, path = stem.children[0], [folded(self.term(stem.children[1])), *path]
@@ -293,6 +298,10 @@ class _Context:
                 error = InputError(f"{stem.name} cannot be a sequence of any length here", stem.place, fix)
                 self.known.complaints.append(error)
             return app("entry", Var(stem.name, place=stem.place), path[0], place=stem.place)
+
+        self.known.steps -= math.prod(len(span or ()) for span in spans)
+        if self.known.steps < 0:
+            raise _too_long(stem)
 
         def chosen(name: str, depth: int) -> Term:
             if not (span := spans[depth] if depth < len(path) else None):
@@ -436,8 +445,6 @@ class _Context:
         return length
 
     def _instances(self, loop: Binder) -> list[tuple[Term, Term]] | None:
-        if self.known.steps > _MOST_SYMBOLS:
-            raise _too_long(loop)
         return instances(with_indices(loop, frozenset(loop.names)))  # type: ignore[arg-type]
 
     def _unrolled(self, loop: Binder) -> Term | None:
@@ -579,7 +586,7 @@ def _measure(known: _Knowledge, typed: Term) -> None:
     elif size := min(
         _DIMENSIONS.intersection(typed.free) - {each for _, each in known.unmeasured}, default=""
     ):
-        fix = f"For its length, write: forall {name} in R^{size}: ...\nOtherwise, declare it with another length."
+        fix = f"For its length, write: forall {name} in R^{size}: ...\nOtherwise, declare another length."
         raise InputError(f"{size} could be the length of {name}, or any number", name.place, fix)
     else:
         taken = {node.name for node in subterms(typed) if isinstance(node, Var)}
@@ -602,9 +609,10 @@ def in_coordinates(typed: Term, bound: Mapping[str, Term] | None = None) -> Coor
     if not has_coordinates(typed):
         return Coordinates(typed)
     known = _Knowledge()
+    allowed = _MOST_SYMBOLS + known.size(typed)
     while True:
         before = known.amount()
-        known.unmeasured, known.complaints, known.notes, known.steps = {}, [], [], 0
+        known.unmeasured, known.complaints, known.notes, known.steps = {}, [], [], allowed
         ranges = dict.fromkeys(known.sizes, (term_of(1), None))
         try:
             term = _Context(known, bound or {}, ranges=ranges).whole(typed)
@@ -618,7 +626,7 @@ def in_coordinates(typed: Term, bound: Mapping[str, Term] | None = None) -> Coor
             raise known.complaints[0]
         else:
             break
-    if known.size(term) > _MOST_SYMBOLS + known.size(typed):
+    if known.size(term) > allowed:
         raise _too_long(typed)
     sizes = [name for name in known.sizes if name in term.free]
     if sizes and sort_of(term) == "truth" and not is_query(term):

@@ -39,7 +39,7 @@ from .signatures import DISTRIBUTIONS, SIGNATURES, Signature
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
 Option = tuple[Var, Term]
-_DEEPEST_RADICAND = 20  # each root writes it three times
+_LARGEST_RADICAND = 2000  # each root writes it three times
 SCORE = "f(x)"  # it has a meaning only in a loss, beside the label
 
 
@@ -240,7 +240,11 @@ def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Te
         raise InputError(f"{name} needs a variable and a colon", place, f"Write {name}(x where x > 0: TERM).")
     if name == "cases" and args and len(args) % 2 == 0 and not options:
         return by_cases(args[::2], args[1::2]).at(place)
-    if name == "odd_root" and len(args) == 2 and args[0].depth < _DEEPEST_RADICAND and not options:
+    if name == "odd_root" and len(args) == 2 and not options:
+        if next(itertools.islice(subterms(args[0]), _LARGEST_RADICAND, None), None):
+            raise InputError(
+                f"a root is past the limit of {_LARGEST_RADICAND:,} symbols", place, "Write a power."
+            )
         return form("u^(1/n) if u >= 0 else -(-u)^(1/n)", u=args[0], n=args[1]).at(place)
     name = SYNONYMS.get(name, name)
     if name in SIGNATURES:

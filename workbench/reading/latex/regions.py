@@ -16,6 +16,7 @@ _PROSE = re.compile(
 _REMARK = re.compile(r"^ +[(（] +[)）]")  # a condition in brackets, after the formula
 _CALL = re.compile(r"(?<![\\\w])(\w+)\(")
 _OPTION = re.compile(r"\s*\w{2,}\s*=(?!=)")
+_LONGEST, _DEEPEST_CALL = 10_000, 20
 Span = tuple[int, int]
 
 
@@ -38,7 +39,7 @@ def _undelimited(text: str, start: int, end: int, depth: int = 0) -> Iterator[Sp
     arguments: list[Span] = []
     position = start
     while (call := _CALL.search(text, position, end)) and not SIGN.search(text, position, call.start()):
-        inside = _arguments(text, call.end(), end) if call[1] in SIGNATURES and depth < 20 else []
+        inside = _arguments(text, call.end(), end) if call[1] in SIGNATURES and depth < _DEEPEST_CALL else []
         arguments += inside
         position = inside[-1][1] if inside else call.end()
     if SIGN.search(text, position, end):
@@ -65,8 +66,10 @@ def translated(
     """The plain text, and where each place of it stood. A claim file has defined the names and functions."""
     if "\0" in source:
         raise InputError("a null character has no meaning here", source.index("\0"))
-    parts, position = [], 0
-    for start, end in (*_regions(source), (len(source), len(source))):
+    parts, position, regions = [], 0, _regions(source)
+    if sum(end - start for start, end in regions) > _LONGEST:
+        raise InputError(f"LaTeX is past the limit of {_LONGEST:,} characters", fix="Use the plain language.")
+    for start, end in (*regions, (len(source), len(source))):
         plain = re.finditer(r"\w+|.", source[position:start], re.DOTALL)
         parts += [marked(found[0], position + found.start()) for found in plain]
         if start < end:
