@@ -102,6 +102,7 @@ AS_PASTED = {
         "forall x where x > 0: (x^(1/3) if x >= 0 else -(-x)^(1/3)) > 0"
     ),
     r"vc({x: a \le x \le b})": "vc({x: a <= x <= b})",
+    r"deviation(3, n=10^{4}, delta=\frac1{20})": "deviation(3, n=10^4, delta=1/20)",
     r"forall n in N: $2n \le 2^n$": "forall n in N: 2*n <= 2^n",
     r"growth(\{x : x \ge \theta\}, n) <= n^10": "growth({x: x >= theta}, n) <= n^10",
     r"delta(\ell(y, z) = [1 - yz]_+) \ge \varepsilon": "delta(max(0, 1 - t)) >= eps",

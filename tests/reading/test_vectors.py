@@ -61,6 +61,7 @@ def test_vector_functions_agree_with_numpy(text, length, is_symbolic, data):
     ("typed", "plain"),
     [
         ("vc({x in R^2: w·x + w_0 >= 0})", "vc({(x_1, x_2): w_1*x_1 + w_2*x_2 + w_0 >= 0})"),
+        ("forall x in R^2: norm(x - x_c)^2 > 0", "forall (x_1, x_2): (x_1 - x_c_1)^2 + (x_2 - x_c_2)^2 > 0"),
         ("vc({x in R^1: x >= a})", "vc({x: x >= a})"),
         ("vc({x in GF(3)^2: dot(a, x) == 0})", "vc({(x_1, x_2) in GF(3): a_1*x_1 + a_2*x_2 == 0})"),
         ("vc({x in 1..2: a[x] > 0})", "vc({x in 1..2: (a_1 if x < 2 else a_2) > 0})"),

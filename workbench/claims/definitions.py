@@ -13,6 +13,7 @@ from ..reading.doubts import names_of, refuse_doubts, spelling
 from ..reading.errors import InputError
 from ..reading.hints import is_typo
 from ..reading.losses import CONFUSION, read_loss
+from ..reading.named import NEW_FUNCTIONS
 from ..reading.parser import Dialect, unplaced
 from ..reading.shapes import Option
 from ..reading.signatures import SIGNATURES
@@ -118,7 +119,7 @@ class WithDefinitions(Dialect):
         self.passed_inward: dict[str, str] = {}  # names in the arguments of a function that binds them too
 
     def define(self, name: str, parameters: tuple[str, ...], body: Term) -> None:
-        if name in FUNCTIONS.keys() - {"gamma"} or len(set(parameters)) < len(parameters):
+        if name in FUNCTIONS.keys() - NEW_FUNCTIONS or len(set(parameters)) < len(parameters):
             raise InputError(f"{name} is a function already, or repeats a parameter", fix="Rename it.")
         body = unplaced(_self_contained(body, "", frozenset(parameters)))
         if strays := sorted(body.free - {*parameters, "eps", "eta"}):

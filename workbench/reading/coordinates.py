@@ -64,6 +64,7 @@ def coordinate(name: str, index: int) -> str:
 class _Knowledge:
     """What the passes have learned of the names that no domain explains."""
 
+    names: frozenset[str]  # all that stand in the text
     lengths: dict[Key, Term] = field(default_factory=dict)
     sequences: dict[Key, dict[str, None]] = field(default_factory=dict)  # with the variables for its terms
     unbounded: set[Key] = field(default_factory=set)
@@ -230,7 +231,7 @@ class _Context:
         elif subscript in self.labels or (subscript in self.ranges and subscript in self.domains):
             is_indexed = True
         else:
-            is_indexed = (is_sequence or is_vector) and (len(subscript) == 1 or subscript in self.domains)
+            is_indexed = (is_sequence or is_vector) and subscript in self.known.names
         whole = Var(stem, place=typed.place)
         return app("index", whole, index, place=typed.place) if is_indexed else None
 
@@ -589,8 +590,7 @@ def _measure(known: _Knowledge, typed: Term) -> None:
         fix = f"For its length, write: forall {name} in R^{size}: ...\nOtherwise, declare another length."
         raise InputError(f"{size} could be the length of {name}, or any number", name.place, fix)
     else:
-        taken = {node.name for node in subterms(typed) if isinstance(node, Var)}
-        known.sizes[size := fresh("d", taken)] = None
+        known.sizes[size := fresh("d", known.names)] = None
         known.lengths[key] = Var(size)
 
 
@@ -608,7 +608,7 @@ class Coordinates:
 def in_coordinates(typed: Term, bound: Mapping[str, Term] | None = None) -> Coordinates:
     if not has_coordinates(typed):
         return Coordinates(typed)
-    known = _Knowledge()
+    known = _Knowledge(frozenset(node.name for node in subterms(typed) if isinstance(node, Var)))
     allowed = _MOST_SYMBOLS + known.size(typed)
     while True:
         before = known.amount()

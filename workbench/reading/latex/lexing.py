@@ -29,7 +29,7 @@ _SIZED = re.compile(r"\\(?:left|right|[bB]igg?[lr])")
 _RATES = re.compile(r"(?<![A-Za-z])[TF][PN](?![A-Za-z])")
 _INSIDE = re.compile("log|exp|sin|cos|tan|max|min|sqrt|ln")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
-_OPTIONS = {option.name for each in SIGNATURES.values() for option in each.options}
+OPTIONS = {option.name for each in SIGNATURES.values() for option in each.options}
 _LONGEST_PRODUCT = 4  # letters in a row
 
 
@@ -150,7 +150,7 @@ class _Lexer:
         for word in dict.fromkeys((whole[0] if whole else run, run)):
             after = self.source[place + len(word) : min(self.end, place + len(word) + 20)].lstrip()
             is_called = after.startswith(("(", r"\left(")) and (word in SIGNATURES or word in self.functions)
-            is_option = word in _OPTIONS and len(word) > 1 and re.match("=(?!=)", after)
+            is_option = word in OPTIONS and len(word) > 1 and re.match("=(?!=)", after)
             if len(word) > 1 and (is_option or is_called or word in FUNCTION_WORDS or word in OTHER_NAMES):
                 self.position = place + len(word)
                 yield Token("option" if is_option else "word", OTHER_NAMES.get(word, word), place)
@@ -222,7 +222,7 @@ class _Lexer:
             yield from self._phrases(text, inside, start)
         elif word in FUNCTION_WORDS or word in ("E", "P") or (is_called and len(word) > 1):
             yield Token("word", word, start)
-        elif word in _OPTIONS and self.source.startswith("=", self.position):
+        elif word in OPTIONS and self.source.startswith("=", self.position):
             yield Token("option", word, start)
         elif word == "T" and not font.endswith("it"):
             yield Token("sign", "⊤", start)

@@ -15,7 +15,7 @@ _PROSE = re.compile(
 )
 _REMARK = re.compile(r"^ +[(（] +[)）]")  # a condition in brackets, after the formula
 _CALL = re.compile(r"(?<![\\\w])(\w+)\(")
-_OPTION = re.compile(r"\s*\w{2,}\s*=(?!=)")
+_OPTION = re.compile(rf"\s*(?:{'|'.join(sorted(lexing.OPTIONS))}|\w{{2,}})\s*=(?!=)")
 _LONGEST, _DEEPEST_CALL = 10_000, 20
 Span = tuple[int, int]
 
