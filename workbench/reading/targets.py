@@ -19,6 +19,7 @@ MAX_SCORES = 100
 _MAX_RANKED = 12
 _OPTIONS = ("target", "predict", "dimension", "top")
 _MATRIX = "Write a row for each report and a column for each label, as in [[0, 1], [1, 0], [1/4, 1/4]]."
+_ROBUST = app("list", app("list", 0, 1), app("list", 1, 0), app("list", 1, 1))
 _CLASHES = {
     ("top", "target"): "top= is a target of its own",
     ("predict", "threshold"): "threshold= is a rule of its own",
@@ -29,7 +30,7 @@ _CLASHES = {
 
 def has_target(call: Call) -> bool:
     """Of a call that has been read: whether it names its own target, rule or number of scores."""
-    return bool(call.option("target") or call.option("dimension"))
+    return bool(call.option("target") or call.option("dimension")) and not call.option("robust")
 
 
 def restricts_eta(call: Call) -> bool:
@@ -162,7 +163,12 @@ def with_target(call: Call, bound: Domains) -> Call:
     if not is_of_loss or (given.keys().isdisjoint(_OPTIONS) and not restricts_eta(call)):
         return call
     if "robust" in given and restricts_eta(call):
-        raise InputError("the robust target takes no condition on eta", given["assuming"].place)
+        clashes = given.keys() & {*_OPTIONS, "classes"} - {"target"}
+        if clashes or given.get("target", _ROBUST) != _ROBUST:
+            raise InputError(
+                "the robust target has its own reports", call.place, "Drop robust=, or the other target."
+            )
+        return call.with_options(target=_ROBUST)
     for (name, other), cause in _CLASHES.items():
         if name in given and other in given:
             raise InputError(cause, given[other].place, f"Drop {name}= or {other}=.")
@@ -182,6 +188,8 @@ def implied_options(call: Call) -> Iterator[str]:
     if classes := call.option("classes"):
         if call.option("dimension") == classes and any(map(call.option, ("target", "predict", "top"))):
             yield "dimension"
+    elif call.option("robust"):
+        yield "target"
     elif call.option("predict") or restricts_eta(call):
         with contextlib.suppress(InputError):
             if call.option("target") == _matrix(_cost_matrix(call.option("cost")), 2, {}):

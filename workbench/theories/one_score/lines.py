@@ -35,7 +35,7 @@ from workbench.prover.curves.parameter_cells import Mark, ParameterCells, Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import pause
 from workbench.prover.instances import Given, Prover, as_term
-from workbench.reading.targets import ANY, restricts_eta
+from workbench.reading.targets import ANY, has_target, restricts_eta
 
 from ..calibration.binary.lemmas import knowing, shown
 from ..calibration.binary.margins import PROBABILITIES, is_function
@@ -61,7 +61,7 @@ class Span:
 def is_of_one_score(call: Call) -> bool:
     losses = (call.args[0], call.option("negative") or call.args[0])
     is_binary = all(is_function(loss) and len(loss.names) == 1 for loss in losses)
-    return is_binary and bool(call.option("target")) and call.option("predict") != ANY
+    return is_binary and has_target(call) and call.option("predict") != ANY
 
 
 def _inside(piece: Piece) -> Term:

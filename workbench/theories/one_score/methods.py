@@ -12,11 +12,18 @@ def applies(term: Term) -> bool:
 
 METHODS = {
     "calibrated": (
+        "robustness:by_norms",
         "verdicts:calibrated",
         "restatements:with_or_without_target",
         "any_rule:calibrated",
         "two_classes:by_margin",
     ),
-    "delta": ("delta:delta", "two_classes:by_margin"),
-    **dict.fromkeys(("psi", "excess"), ("two_classes:by_margin",)),
+    "delta": ("robustness:by_norms", "delta:delta", "two_classes:by_margin"),
+    **dict.fromkeys(
+        ("psi", "excess"),
+        (
+            "robustness:by_norms",
+            "two_classes:by_margin",
+        ),
+    ),
 }

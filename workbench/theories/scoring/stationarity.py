@@ -1,51 +1,24 @@
-"""The first-order condition of a binary risk. It is linear in eta, and so gives the link."""
+"""The slopes of the two losses at a score, and what the theorems about links take."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.checker.calculus import derivative
-from workbench.checker.errors import require
-from workbench.checker.folding import folded_app
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, Binder, Call, Term, Var, app, term_of
-from workbench.prover.curves.branches import first_choice
+from workbench.checker.terms import ONE, Binder, Call, Term, app, term_of
 from workbench.prover.curves.curves import Curve
 from workbench.prover.curves.infima import Germ, function_of, slope_from_germ
 from workbench.prover.curves.numeric import Point, at, order
 from workbench.prover.curves.parameter_cells import ParameterCells
-from workbench.prover.curves.printing import printed
 from workbench.prover.instances import Given
-from workbench.prover.reals.simplifying import size
 from workbench.reading.errors import InputError
 
+from ..calibration.binary.first_order import Slopes, smooth_slopes
 from ..calibration.binary.lemmas import shown
 from ..calibration.binary.problems import NoValue, Problem, validate
 from ..calibration.binary.slopes import slope_of
 from ..calibration.binary.undefined import at_values
-
-
-class Slopes(NamedTuple):
-    """Of the losses on the labels +1 and -1, as the score grows."""
-
-    own: Term
-    other: Term
-
-    @property
-    def weight(self) -> Term:
-        return self.other - self.own
-
-    def at(self, eta: Term) -> Term:
-        """The slope of the risk."""
-        return eta * self.own + (1 - eta) * self.other
-
-    def link(self, context: Sequent) -> Term:
-        """The eta at which they balance."""
-        return min(printed(ratio := self.other / self.weight, context), ratio, key=size)
-
-    def condition(self, context: Sequent) -> str:
-        pairs = (Var("eta"), -self.own), (1 - Var("eta"), self.other)
-        return " = ".join(str(folded_app("*", share, printed(slope, context))) for share, slope in pairs)
 
 
 class Side(NamedTuple):
@@ -110,11 +83,7 @@ def margin_problem(call: Call) -> Problem:
 
 def link_values(problem: Problem) -> tuple[dict[str, Binder], str]:
     """The `weight`, the link `u` and its slope `du`, for losses with one formula; and a sentence."""
-    setting, (context, score) = problem.setting, problem.context.declaring("t")
-    losses = setting.on_positive(score), setting.on_negative(score)
-    require(not first_choice(app("list", *losses)), "the loss has pieces")
-    inside = context.assuming(setting.scores(ONE).holds(score))
-    slopes = Slopes(*(derivative(loss, score.name) for loss in losses))
+    (slopes, inside), score = smooth_slopes(problem), problem.score
     link = slopes.link(inside)
     parts = {"weight": slopes.weight, "u": link, "du": derivative(link, score.name)}
     why = f"the risk is stationary where {slopes.condition(inside)}, so at eta = {link}, which never falls"

@@ -82,7 +82,7 @@ class _Delta:
             v=value,
         )
         return step.explained(
-            f"at p = ((1 + eps)/2, (1 - eps)/2, 0, ...) two classes may tie, and the best softmax starts with {x}"
+            f"at p = ((1 + eps)/2, (1 - eps)/2, 0, ...) a tie is wrong; the best softmax starts with {x}"
         )
 
     def by_pairs(self, x: Term, value: Term) -> Step:

@@ -24,7 +24,7 @@ from .margins import Gap, Witness, Zone
 from .problems import Problem, Solution, learning
 from .regret_bounds import delta_at_an_end, delta_at_least, delta_at_most, delta_compared, separation
 from .regrets import Regret, Regrets, rivals_of
-from .wording import delta_from_above, delta_from_below
+from .wording import delta_from_above, delta_from_below, stationarity
 
 
 class _NotNearest(Exception):
@@ -199,7 +199,8 @@ def _solution(problem: Problem, nearest_only: bool) -> Solution:
         spot.probe[0] for _, best in winners for o in best for spot in (*o.regret.best, *o.regret.wrong)
     )
     step = problem.equations.credited(step, *places)
-    return Solution(step if winners else step.explained("no target regret is so large"), witnesses, problem)
+    why = stationarity(problem) if winners else "no target regret is so large"
+    return Solution(step.explained(why or step.why), witnesses, problem)
 
 
 def closed_delta(problem: Problem) -> Solution:

@@ -16,7 +16,7 @@ from workbench.prover.curves.printing import printed
 
 from .lemmas import by, shown
 from .problems import Problem
-from .wording import in_cases, scores_of
+from .wording import in_cases, scores_of, stationarity
 
 
 def least_risk_compared(
@@ -70,4 +70,5 @@ def closed_least_risk(problem: Problem) -> Step:
     ]
     step = by_covering(problem.context, app("==", problem.call, value), ways, shown)
     parts = ((when, f"{scores_of(probe, problem)} has the least risk, {risk}") for when, risk, probe in found)
-    return problem.equations.credited(step.explained(in_cases(parts)), *(probe[0] for _, _, probe in found))
+    why = "; ".join(filter(None, (stationarity(problem), in_cases(parts))))
+    return problem.equations.credited(step.explained(why), *(probe[0] for _, _, probe in found))

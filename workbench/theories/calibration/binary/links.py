@@ -1,5 +1,6 @@
 """Find a change of margin, such as u = t^3, u = erf(t) or u = t/r, under which a loss becomes simpler."""
 
+import functools
 from collections.abc import Callable
 
 from workbench.checker.arithmetic.pieces import replaced
@@ -38,11 +39,11 @@ from workbench.reading.parser import form
 
 from .lemmas import by, shown
 from .problems import Problem, Solution
+from .wording import stationarity
 
 # For a link with a bounded range: another link s -> u onto that range, its inverse, and the range's end.
 _BOUNDED = {"erf": ("tanh(s)", "atanh(u)", ONE), "atan": ("pi/2*tanh(s)", "atanh(2*u/pi)", PI / 2)}
-# From the new margin back to the link's argument.
-_INVERSES = {"sinh": "asinh(s)", "asinh": "sinh(s)", "atan": "tan(pi/2*tanh(s))"}
+_INVERSES = {"sinh": "asinh", "asinh": "sinh", "atan": "tan"}
 
 
 def is_link(term: Term) -> bool:
@@ -126,20 +127,24 @@ def _scale_in(node: Term, problem: Problem) -> tuple[Term, bool] | None:
     return (node, True) if succeeds(shown, problem.context.under(app(">", scale, 0))) else None
 
 
-def _score_before(link: Binder, score: Term, problem: Problem) -> Term | None:
-    """The score in the user's margin, if the language can write it."""
+def _score_before(link: Binder, problem: Problem, score: Term) -> Term | str:
+    """The score in the user's margin; in words, if the language cannot write it."""
     if score in (ZERO, OO, -OO):
         return score
+    value = printed(
+        form(_new_link(link)[0].replace("tanh(s)", "((exp(2*s) - 1)/(exp(2*s) + 1))"), s=score),
+        problem.context,
+    )
     match applied(link, ONE):
         case App("^", (scale, degree)) if is_link(link.body):
-            root = printed(app("abs", score), problem.context) ** (1 / degree)
-            inner = app("sign", score) * root if score.free else root if at(score, {}) > 0 else -root
+            root = printed(app("abs", value), problem.context) ** (1 / degree)
+            inner = app("sign", value) * root if value.free else root if at(value, {}) > 0 else -root
         case App(op, (scale,)) if is_link(link.body):
             if op not in _INVERSES:
-                return None
-            inner = form(_INVERSES[op], s=score)
+                return f"at which {link.body} = {value}"
+            inner = app(_INVERSES[op], value)
         case scale:
-            inner = score
+            inner = value
     return printed(inner if scale == ONE else inner / scale, problem.context)
 
 
@@ -158,13 +163,15 @@ def through_link(problem: Problem, solve: Callable[[Problem], Solution]) -> Solu
         require(len(links) == 1 and score.name not in loss.free, "the margin enters through no one link")
         outers.append(function_of(value.name, loss))
     link = function_of(score.name, links.pop())
-    simpler = Problem(problem.context, _relinked(problem.call, link, outers))
-    solved = solve(simpler)
-    why = (
-        f"the margin enters only through {link.body}, so in another margin the loss is {simpler.setting.loss}"
+    as_typed = functools.partial(_score_before, link, problem)
+    solved = solve(
+        simpler := Problem(problem.context, _relinked(problem.call, link, outers), as_typed=as_typed)
     )
+    parts = (
+        f"the margin enters only through {link.body}, which rises",
+        stationarity(problem) * (problem.call.name != "calibrated"),
+    )
+    why = "; ".join(filter(None, parts))
     shows = next((dict(part.shows) for _, part in told([solved.step]) if "score" in part.shows), {})
-    if shows:
-        shows["score"] = _score_before(link, shows["score"], problem)
     step = _carried_back(problem, simpler, link, outers, solved.step)
     return solved._replace(step=step.explained(why, **shows), relinked=True)

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from workbench.checker.answers import for_all_values
@@ -84,6 +84,8 @@ class Problem:
     context: Sequent
     call: Call
     lessons: list[Term] = field(default_factory=list, compare=False)  # borders that the samples once missed
+    # After a change of margin: the user's name for a score, as a term or else in words.
+    as_typed: Callable[[Term], Term | str] | None = field(default=None, compare=False)
 
     @staticmethod
     def about(call: Call) -> "Problem":
@@ -91,7 +93,9 @@ class Problem:
         return Problem(context_of(for_all_values(call))[0] if call.free else Sequent(), call)
 
     def where(self, condition: Term) -> "Problem":
-        return self if condition == TRUE else Problem(self.context.assuming(condition), self.call)
+        return (
+            self if condition == TRUE else replace(self, context=self.context.assuming(condition), lessons=[])
+        )
 
     def unless(self, condition: Term) -> "Problem":
         return self if condition == FALSE else self.where(denied(condition))

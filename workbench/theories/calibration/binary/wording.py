@@ -1,26 +1,34 @@
 """The sentences that explain the steps about a binary loss."""
 
+import contextlib
 import functools
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Term, substitute
 from workbench.prover.curves.curves import substituted
 from workbench.prover.curves.infima import Probe
 from workbench.prover.curves.printing import printed
+from workbench.prover.reals.simplifying import size
 from workbench.prover.reals.witnesses import succeeds
 
+from .first_order import smooth_slopes
 from .margins import Gap, Witness, Zone
 from .problems import Problem, Solution
 
 Chord = tuple[Term, Term, Term]  # its ends, and its height at the right one
 _LONGEST_NUMBER = 30
+_LONGEST_RISK = 60
 
 
 def scores_of(probe: Probe, problem: Problem, is_printed: bool = False) -> str:
     point, approach = probe
-    place = point if is_printed and not approach else printed(point, problem.context)
+    place: Term | str = point if is_printed and not approach else printed(point, problem.context)
+    if problem.as_typed:
+        place = problem.as_typed(place)
     if approach is None:
         return f"the score {place}"
     side = "" if point in (OO, -OO) else " from above" if point == approach[0] else " from below"
@@ -50,19 +58,32 @@ def delta_from_above(step: Step, problem: Problem, witnesses: Sequence[Witness])
     return step.explained(in_cases(parts))
 
 
-def _gains(gaps: list[Gap], problem: Problem, is_nearest: bool) -> Iterator[tuple[Term, str]]:
+def stationarity(problem: Problem) -> str:
+    """The first-order condition, where one formula gives it."""
+    with contextlib.suppress(Rejected):
+        slopes, inside = smooth_slopes(problem)
+        return f"the risk is stationary where {slopes.condition(inside)}" * (problem.as_typed is None)
+    return ""
+
+
+def _gains(gaps: list[Gap], problem: Problem, eta: Term | None) -> Iterator[tuple[Term, str]]:
+    """`eta` is the nearest one, if the gaps are about that alone."""
+    is_nearest = eta is not None
     for when, gap, probe in gaps:
         if probe:
             gain = gap if is_nearest else "the bound"
             rival = scores_of(probe, problem, is_printed=is_nearest)
+            if eta and not probe[1] and not problem.setting.gamma:
+                least = printed(problem.setting.risk(eta)(probe[0]), problem.where(when).context)
+                rival += f" has the risk {least}, and" * (size(least) < _LONGEST_RISK)
             yield when, f"{rival} beats each wrong score by at least {gain}"
 
 
 def delta_from_below(step: Step, problem: Problem, zones: list[list[Gap]], nearest: bool) -> Step:
     setting, sentences = problem.setting, []
     for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, zones, strict=True):
-        if gains := in_cases(_gains(gaps, problem, nearest)):
-            eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
+        eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
+        if gains := in_cases(_gains(gaps, problem, eta if nearest else None)):
             where = f"at eta = {eta} and further out" if nearest else f"where a score {fault_of(zone)}"
             sentences.append(f"{where}, {gains}")
     return step.explained("; ".join(sentences) or "no regret is negative")
@@ -80,7 +101,10 @@ def _optimality(witness: Witness, problem: Problem) -> str:
 
 def wrong_score_is_best(step: Step, witnesses: list[Witness], problem: Problem) -> Step:
     _, _, _, eta, norm, (score, _) = witnesses[0]
-    shows = {"eta": eta, "score": printed(score)} | ({"norm": norm} if problem.setting.gamma else {})
+    typed = problem.as_typed(printed(score)) if problem.as_typed else printed(score)
+    shows = {"eta": eta, "score": typed if isinstance(typed, Term) else None} | (
+        {"norm": norm} if problem.setting.gamma else {}
+    )
     return step.explained(in_cases((each[0], _optimality(each, problem)) for each in witnesses), **shows)
 
 
@@ -89,11 +113,11 @@ def _points_with_regret(law: Solution, regret: Term, problem: Problem) -> Iterat
     if regret == ZERO:
         yield problem.setting.pivot if not problem.setting.gamma else ONE, "its best score"
         return
-    margin = ", in the new margin" * law.relinked
+    problem = replace(problem, as_typed=law.of and law.of.as_typed)
     fixed = functools.partial(substitute, values=dict.fromkeys(law.of.at.free if law.of else (), regret))
     for when, _, _, eta, _, probe in law.witnesses:
         if fixed(when).free or succeeds(holds, fixed(when)):
-            yield printed(fixed(eta), problem.context), scores_of(substituted(probe, fixed), problem) + margin
+            yield printed(fixed(eta), problem.context), scores_of(substituted(probe, fixed), problem)
 
 
 def with_distribution(

@@ -1,12 +1,12 @@
 """The methods of this subject, in order, for each kind of goal."""
 
 from workbench.checker.terms import Binder, Call, Term
-from workbench.reading.targets import has_target
+from workbench.reading.targets import has_target, restricts_eta
 
 
 def applies(term: Term) -> bool:
     """Whether a query is about classes, rightly or not. For any other, no method here need even be loaded."""
-    if not (isinstance(term, Call) and term.args) or has_target(term):
+    if not (isinstance(term, Call) and term.args) or has_target(term) or restricts_eta(term):
         return False
     conditions = (term.option(name) for name in ("assuming", "subject_to"))
     on_vector = any(isinstance(condition, Binder) and condition.kind == "->" for condition in conditions)
