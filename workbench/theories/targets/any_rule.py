@@ -5,14 +5,16 @@ make the report for which they are furthest from optimal where it is wrong. Fini
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from workbench.checker.errors import Rejected, require
+from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, Term, app
+from workbench.checker.terms import ONE, TRUE, Term, app
 from workbench.prover.citing import as_term
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.zeros import linear_in
@@ -28,25 +30,37 @@ from .witnesses import least_risk
 _MOST_ROUNDS = 200
 
 
-def with_rule(problem: TargetProblem, regions: Sequence[Term]) -> TargetProblem:
-    return replace(problem, rule=as_term(as_functions(problem, regions)))
+class Rule(NamedTuple):
+    """As it is typed, as the region of each report, and as rooms around those."""
+
+    text: str
+    regions: list[Term]
+    rooms: list[Term]
+
+    def of(self, problem: TargetProblem) -> TargetProblem:
+        return replace(problem, rule=as_term(as_functions(problem, self.regions)))
 
 
-def leads(heights: Sequence[Term], reports: int) -> list[Term]:
-    """For each report, by how much its height exceeds the others. One that has no height is never made."""
+class Obstacle(NamedTuple):
+    """Scores, and for each report a distribution at which it is wrong and they are optimal."""
+
+    scores: Vector
+    distributions: list[Vector]
+
+
+def by_highest(problem: TargetProblem, heights: Sequence[Term]) -> Rule:
+    """The rule that makes the report of the greatest height. One that has no height is never made."""
     others = ([*heights[:k], *heights[k + 1 :]] or [height] for k, height in enumerate(heights))
-    found = [height - app("max", *rest) for height, rest in zip(heights, others, strict=True)]
-    return [*found, *[-ONE] * (reports - len(found))]
-
-
-def by_highest(problem: TargetProblem, heights: Sequence[Term]) -> tuple[TargetProblem, str]:
-    """The problem with the rule that makes the report of the greatest height, and that rule as typed."""
-    ruled = with_rule(problem, [app(">=", lead, 0) for lead in leads(heights, len(problem.reports))])
-    return ruled, f"argmax({'f' if heights == problem.scores else problem.as_typed(app('list', *heights))})"
+    rooms = [height - app("max", *rest) for height, rest in zip(heights, others, strict=True)]
+    rooms += [-ONE] * (len(problem.reports) - len(rooms))
+    text = f"argmax({'f' if heights == problem.scores else problem.as_typed(app('list', *heights))})"
+    return Rule(text, [app(">=", room, 0) for room in rooms], rooms)
 
 
 def one_works(goal: Goal, ruled: TargetProblem, rule: str, calibrated: Step) -> Step:
-    step = concluded(goal, ruled, ruled.cite(ruled.citation("one_rule_works"), calibrated))
+    step = concluded(
+        goal, ruled, ruled.cite(ruled.citation("one_rule_works", Sequent.of(calibrated.claim)), calibrated)
+    )
     order = ", ".join(map(ruled.of_report, ruled.reports))
     return step.explained(
         f"predict={rule} works" + f", where the reports are {order}" * ruled.is_ranking, predict=rule
@@ -103,17 +117,32 @@ def _by_thresholds(ruled: TargetProblem) -> Iterator[Term]:
         yield rule
 
 
-def _confirmed(goal: Goal, optima: Optima, heights: Sequence[Term]) -> Step:
+def _plainest(optima: Optima, heights: Sequence[Term]) -> Rule:
     problem = optima.problem
-    (ruled, rule), rooms = by_highest(problem, heights), leads(heights, len(problem.reports))
-    for term in list(_by_thresholds(ruled)) if problem.dimension == 1 else ():
-        ruled = with_rule(problem, [app("==", term, r) for r in problem.reports])
-        rule, rooms = f"({problem.as_typed(term)})", list(map(room_of, cells_of(ruled)))
-        if not optima.find(misreports(problem, rooms)):
+    rule = by_highest(problem, heights)
+    for term in _by_thresholds(rule.of(problem)) if problem.dimension == 1 else ():
+        rule = Rule(f"({problem.as_typed(term)})", [app("==", term, r) for r in problem.reports], [])
+        rule = rule._replace(rooms=list(map(room_of, cells_of(rule.of(problem)))))
+        if not optima.find(misreports(problem, rule.rooms)):
             break
-    if not isinstance(step := reports_well(ruled, rooms, optima.rivals), Step):
-        raise Rejected("the rule is not calibrated")
-    return one_works(goal, ruled, rule, step.explained(WHY))
+    return rule
+
+
+def search(optima: Optima) -> Generator[None, None, Rule | Obstacle]:
+    problem, count = optima.problem, len(optima.problem.reports)
+    regrets: list[dict[Term, None]] = [{} for _ in problem.reports]
+    heights = problem.scores if 1 < problem.dimension <= count else [ONE] * count
+    for _ in range(_MOST_ROUNDS if problem.degree <= 1 else 3):
+        if not (found := optima.find(misreports(problem, by_highest(problem, heights).rooms))):
+            return _plainest(optima, heights)
+        for scores in map(list, dict.fromkeys(map(tuple, (optima.rounded(found, TRUE), found[1])))):
+            if len(known := list(filter(None, spoilers := _spoilers(optima, scores)))) == count:
+                return Obstacle(scores, known)
+        for own, p in zip(regrets, spoilers, strict=True):
+            own |= {problem.risk(p) - problem.risk_at(p, scores): None} if p else {}
+        heights = [app("min", *own) if len(own) > 1 else next(iter(own), ONE) for own in regrets]
+        yield None
+    raise Undecided("no rule was found")
 
 
 def calibrated(goal: Goal) -> Findings:
@@ -122,20 +151,7 @@ def calibrated(goal: Goal) -> Findings:
     problem.require_floor()
     if problem.degree > 1:
         yield None
-    optima, count = Optima(problem), len(problem.reports)
-    regrets: list[dict[Term, None]] = [{} for _ in problem.reports]
-    heights = problem.scores if 1 < problem.dimension <= count else [ONE] * count
-    for _ in range(_MOST_ROUNDS if problem.degree <= 1 else 3):
-        if not (found := optima.find(misreports(problem, leads(heights, count)))):
-            yield _confirmed(goal, optima, heights)
-            return
-        scores = optima.rounded(found, all_of([]))
-        if len(known := list(filter(None, spoilers := _spoilers(optima, scores)))) == count:
-            yield none_works(goal, problem, scores, list(_telling(optima, scores, known)))
-            return
-        if scores != found[1]:
-            spoilers = _spoilers(optima, scores := found[1])
-        for own, p in zip(regrets, spoilers, strict=True):
-            own |= {problem.risk(p) - problem.risk_at(p, scores): None} if p else {}
-        heights = [app("min", *own) if len(own) > 1 else next(iter(own), ONE) for own in regrets]
-        yield None
+    if isinstance(found := (yield from search(optima := Optima(problem))), Obstacle):
+        yield none_works(goal, problem, found.scores, list(_telling(optima, *found)))
+    elif isinstance(step := reports_well(ruled := found.of(problem), found.rooms, optima.rivals), Step):
+        yield one_works(goal, ruled, found.text, step.explained(WHY))

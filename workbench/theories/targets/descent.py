@@ -172,6 +172,7 @@ class _Search:
         raise Undecided("the descent was not proved")
 
     def proof(self, ruled: TargetProblem) -> Step:
+        self.moves = []
         pieces: list[list[tuple[Term, list[Term]]]] = [[(region, [])] for region in ruled.regions]
         with contextlib.suppress(Rejected):
             pieces = [[(all_of(cell.sides), cell.walls) for cell in cells] for cells in cells_of(ruled)]
@@ -216,8 +217,9 @@ class _Search:
         return [found.get(report, -term_of(1)) for report in problem.reports]
 
 
-def by_descent(problem: TargetProblem) -> Step:
-    return _Search(problem).proof(problem)
+def _with_highest(goal: Goal, search: _Search, heights: Vector) -> Step:
+    ruled = (rule := by_highest(search.problem, heights)).of(search.problem)
+    return one_works(goal, ruled, rule.text, search.proof(ruled))
 
 
 def calibrated(goal: Goal) -> Findings:
@@ -230,7 +232,5 @@ def calibrated(goal: Goal) -> Findings:
         return
     if 1 < problem.dimension <= len(problem.reports):
         with contextlib.suppress(Rejected):
-            ruled, rule = by_highest(problem, problem.scores)
-            yield one_works(goal, ruled, rule, search.proof(ruled))
-    ruled, rule = by_highest(problem, (search := _Search(problem)).estimates())
-    yield one_works(goal, ruled, rule, search.proof(ruled))
+            yield _with_highest(goal, search, problem.scores)
+    yield _with_highest(goal, search, search.estimates())

@@ -22,7 +22,7 @@ METHODS = {
         "any_rule:calibrated",
         "parameters:calibrated",
     ),
-    "delta": (*_VALIDATION, "polyhedral_delta:delta"),
+    "delta": (*_VALIDATION, "polyhedral_delta:delta", "polyhedral_delta:at_zero", "quadratic_delta:delta"),
     "psi": _VALIDATION,
     "excess": _VALIDATION,
 }

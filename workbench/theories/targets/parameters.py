@@ -1,94 +1,64 @@
-"""The exact condition on the parameters under which a loss is calibrated.
-
-A counterexample at one sample of the parameters is moved to a corner of its cell. There it is a formula in
-them, and serves in a whole region. Samples between the borders of those regions find more. What is left is
-proved calibrated.
-"""
+"""Counterexamples as formulas in the parameters, and the proof where there are none, for each kind of loss."""
 
 import functools
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 
-from workbench.checker.arithmetic.balls import precision
+from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import pieces
-from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, conjuncts, denied, negation
+from workbench.checker.statements import all_of, conjuncts, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, TRUE, ZERO, Num, Term, Var, app, is_op, substitute, subterms
-from workbench.prover.assembly import by_covering
-from workbench.prover.citing import by_cases
-from workbench.prover.curves import parameter_cells
-from workbench.prover.curves.cases import condition
-from workbench.prover.curves.numeric import BITS
-from workbench.prover.explanations import counterexample_in
-from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by, decide, prove
+from workbench.checker.terms import TRUE, ZERO, Term, Var, app, is_op, substitute, subterms
+from workbench.prover.citing import weakened
+from workbench.prover.goals import Findings, Goal, to_the_end
+from workbench.prover.proving import by, prove
 from workbench.prover.reals.witnesses import succeeds
-from workbench.prover.wording import in_brackets
 
 from ..calibration.multiclass.cells import cell_at, values_of
 from ..calibration.multiclass.problems import Vector
+from ..calibration.multiclass.questions import model_of
 from ..calibration.multiclass.stationary import best_scores
-from .corners import Sample, corner, inner_point
+from . import any_rule
+from .corners import Sample, corner
 from .optima import Optima
 from .polyhedral import WHY, misreports, reports_well
 from .problems import TargetProblem
 from .questions import concluded, problem_for
+from .regions import Failure, Missed, Region
 from .rooms import Cell, cells_of, room_of
-from .witnesses import Witness
 
-_MOST_LESSONS = 12
-_MOST_FAILURES = 40
+_EVERYWHERE = Cell((), ())
 
 
-class Missed(Undecided):
-    """A proof fails at these values of the parameters."""
-
-    def __init__(self, values: Sample) -> None:
-        super().__init__("the samples missed a case")
-        self.values = values
-
-
-@dataclass
-class Failure:
-    """A counterexample in the parameters, with the conditions under which it seems to be one."""
-
-    witness: Witness
-    conditions: list[Term] = field(default_factory=list)
-
-    def holds_at(self, sample: Sample) -> bool:
-        return succeeds(holds, all_of(self.conditions), values_of(sample))
-
-    def demand(self, statement: Term, sample: Sample) -> None:
-        """Keep the statement as true as it is at the sample."""
-        for side in cell_at(statement, values_of(sample)):
-            if (gap := cancelled(side.children[0])).free:
-                known = [*conjuncts(defined(gap)), side.rebuilt((gap, ZERO))]
-                self.conditions += [part for part in known if part not in (TRUE, *self.conditions)]
+def _at_one_point(goal: Goal, context: Sequent) -> Step | None:
+    """If the context fixes each parameter, the answer for those numbers."""
+    sides = (part.children for part in conjuncts(*context.conditions) if is_op(part, "=="))
+    fixed = {str(left): right for left, right in sides if isinstance(left, Var) and not right.free}
+    if fixed.keys() != set(context.names):
+        return None
+    for _ in (instance := goal.about(substitute(goal.term, fixed))).pursue():
+        pass
+    require(instance.value == TRUE, "it was not shown calibrated at the one point that is left")
+    equations = [(Var(name), number) for name, number in fixed.items()]
+    return by(
+        "rewriting", context.under(goal.term), weakened(instance.facts[0], context), equations=equations
+    )
 
 
-class Region:
-    """The search for a piecewise-linear loss."""
+class _Linear(Region):
+    """Optimal scores are moved to a corner of their face, where the walls that meet give them a formula."""
 
     def __init__(self, goal: Goal, problem: TargetProblem) -> None:
-        self.goal, self.problem, self.failures = goal, problem, list[Failure]()
-        self.borders = parameter_cells.ParameterCells(problem.parameters)
-        self.rivals: list[Vector] = []
-        self._kept_cells: list[dict[tuple[Term, ...], Cell]] = [{} for _ in problem.reports]
+        super().__init__(goal, problem)
+        self._rivals: list[Vector] = []
         self._kept_rivals: list[Vector] = []
-        self._cells = functools.cache(lambda items: cells_of(problem, dict(items)))
-
-    def cells_at(self, sample: Sample) -> list[list[Cell]]:
-        moving = app("tuple", *self.problem.regions).free
-        return self._cells(tuple((name, entry) for name, entry in sample.items() if name in moving))
 
     def _moving(self, scores: Vector, sample: Sample, *more: Term) -> Vector:
-        """A corner of the face on which the scores lie, and so optimal wherever they are."""
         problem = self.problem
         values = values_of({**sample, **problem.point((), scores)})
         kinks = (node for loss in problem.losses for node in subterms(loss) if node.free - sample.keys())
@@ -109,165 +79,128 @@ class Region:
         p, scores = ([literal(value(substitute(x, sample))) for x in vector] for vector in (p, scores))
         if fixed.risk_at(p, best := best_scores(fixed, p, False)) == fixed.risk_at(p, scores):
             return None
-        self.rivals.append(self._moving(best, sample))
-        return self.rivals[-1]
+        self._rivals.append(self._moving(best, sample))
+        return self._rivals[-1]
 
-    def failure(
-        self, sample: Sample, found: Vector, scores: Vector, report: int, cell: Cell, optimal: Term
-    ) -> Failure:
-        """With a distribution that meets `optimal`, and has the same better report as the one found."""
-        problem = self.problem
-        wanted = all_of([*problem.allowed, problem.wrong[report], optimal])
-        sides = list(dict.fromkeys(cell_at(wanted, values_of({**sample, **problem.point(found)}))))
-        p, inner = inner_point(sides, problem.probabilities, sample), scores
-        if not holds(substitute(problem.at(all_of(cell.sides), scores), sample)):
-            inner = inner_point(cell.sides, problem.scores, sample)
-        failure = Failure(
-            Witness(p, scores, report, [cancelled(a - b) for a, b in zip(inner, scores, strict=True)])
-        )
-        failure.conditions += conjuncts(defined(app("tuple", *p, *scores, *inner)))
-        failure.demand(problem.at(all_of([*sides, *problem.constraints, cell.closure]), scores, p), sample)
-        failure.demand(problem.at(all_of(cell.sides), inner), sample)
-        return failure
-
-    def failure_at(self, sample: Sample) -> Failure | None:
-        problem, fixed, cells = self.problem, self.problem.fixing(sample), self.cells_at(sample)
-        rooms = [substitute(room_of(each), sample) for each in cells]
-        if not (found := (optima := Optima(fixed)).find(misreports(fixed, rooms))):
-            for kept, each in zip(self._kept_cells, cells, strict=True):
-                kept |= {cell.sides: cell for cell in each}
-            self._kept_rivals += [self._moving(rival, sample) for rival in optima.rivals]
-            return None
-        values = values_of({**sample, **problem.point(*found)})
-        wrong = (r for r in problem.reports if holds(problem.wrong[r], values))
-        report, cell = next((r, cell) for r in wrong for cell in cells[r] if holds(cell.closure, values))
-        scores = self._moving(found[1], sample, cell.closure)
-        rivals = [g for g in self.rivals if succeeds(holds, problem.feasible(g), values)]
+    def _lifted(self, sample: Sample, found: Vector, scores: Vector, report: int, cell: Cell) -> Failure:
+        rivals = [g for g in self._rivals if succeeds(holds, self.problem.feasible(g), values_of(sample))]
         while True:
-            optimal = all_of(self._no_worse(problem.probabilities, scores, rival) for rival in rivals)
-            failure = self.failure(sample, found[0], scores, report, cell, optimal)
-            if not (rival := self._better(failure.witness.probabilities, scores, sample)):
+            optimal = all_of(self._no_worse(self.problem.probabilities, scores, rival) for rival in rivals)
+            failure = self.failure(sample, found, scores, report, cell, optimal)
+            if not (rival := self._better(failure.witnesses[0].probabilities, scores, sample)):
                 return failure
             rivals.append(rival)
 
     def mend(self, failure: Failure, sample: Sample) -> None:
-        """Its scores are not optimal at the sample, so it holds only where they match those that are."""
-        p, scores = failure.witness.probabilities, failure.witness.scores
-        if not (rival := self._better(p, scores, sample)):
-            raise Undecided("the counterexample was not confirmed")
-        beaten = Failure(failure.witness, conjuncts(defined(app("tuple", *rival))))
-        beaten.demand(
-            all_of([self.problem.feasible(rival), negation(self._no_worse(p, scores, rival))]), sample
-        )
-        failure.conditions.append(negation(all_of(beaten.conditions)))
+        for witness in failure.witnesses:
+            if rival := self._better(p := witness.probabilities, witness.scores, sample):
+                beaten = Failure([], conjuncts(defined(app("tuple", *rival))))
+                is_beaten = negation(self._no_worse(p, witness.scores, rival))
+                beaten.demand(all_of([self.problem.feasible(rival), is_beaten]), sample)
+                return failure.add([negation(all_of(beaten.conditions))])
+        return super().mend(failure, sample)
 
-    def holds_throughout(self, context: Sequent) -> Step:
-        rooms = [room_of(kept.values()) for kept in self._kept_cells]
-        rivals = [g for g in self._kept_rivals if succeeds(prove, context.under(defined(app("tuple", *g))))]
-        if not isinstance(found := reports_well(self.problem, rooms, rivals, context), Step):
+    def _keep_rivals(self, optima: Optima, sample: Sample) -> None:
+        self._kept_rivals += [self._moving(rival, sample) for rival in optima.rivals]
+
+    def _reports_well(self, ruled: TargetProblem, rooms: Sequence[Term], context: Sequent) -> Step:
+        known = map(list, dict.fromkeys(map(tuple, self._kept_rivals)))
+        rivals = [g for g in known if succeeds(prove, context.under(defined(app("tuple", *g))))]
+        if not isinstance(found := reports_well(ruled, rooms, rivals, context), Step):
             raise Missed({name: found[name] for name in context.names})
-        return concluded(self.goal, self.problem, found).explained(f"where it holds, {WHY}")
+        return found.explained(f"where it holds, {WHY}")
 
-    def optimal(self, claim: Term, failure: Failure) -> Step:
-        if (step := decide(claim)) is None:
-            raise Undecided("the scores were not proved optimal")
-        if step.claim != claim:
-            point = counterexample_in(step)
-            self.mend(failure, sample := {name: point[name] for name in self.problem.parameters.names})
-            raise Missed(sample)
-        return step.as_routine()
 
-    def _refuted(self, failure: Failure, context: Sequent) -> Step:
-        problem, witness = self.problem, failure.witness
-        p, f = witness.probabilities, witness.scores
-        lowest = problem.at(problem.risk(p), f)
-        cited = problem.citation(
-            "optimal_scores_misreport",
-            context,
-            p=p,
-            r=witness.report,
-            f=f,
-            d=witness.direction,
-            lowest=lowest,
-        )
-        step = problem.cite(
-            cited, self.optimal(cited.instance.hypotheses[-1], failure), claim=cited.instance.parts[0]
-        )
-        return concluded(self.goal, problem, step)
+class _GivenRule(_Linear):
+    def __init__(self, goal: Goal, problem: TargetProblem) -> None:
+        super().__init__(goal, problem)
+        self._kept_cells: list[dict[tuple[Term, ...], Cell]] = [{} for _ in problem.reports]
+        self._cells: Callable[..., list[list[Cell]]] = functools.cache(functools.partial(_cells_at, problem))
 
-    def _is_calibrated(self, point: parameter_cells.Sample) -> bool:
-        sample = {name: literal(value(point.eliminated(Var(name), point.terms))) for name in point.terms}
-        if any(failure.holds_at(sample) for failure in self.failures):
-            return False
-        if not all(isinstance(entry, Num) for entry in sample.values()) or not (
-            failure := self.failure_at(sample)
-        ):
-            return True  # the final proof covers an irrational sample too
-        require(len(self.failures) < _MOST_FAILURES, "the counterexamples do not settle into formulas")
-        self.failures.append(failure)
-        self._add_borders(failure)
-        return False
+    def failure_at(self, sample: Sample) -> Failure | None:
+        problem, fixed, moving = self.problem, self.problem.fixing(sample), all_of(self.problem.regions).free
+        cells = self._cells(**{name: entry for name, entry in sample.items() if name in moving})
+        rooms = [substitute(room_of(each), sample) for each in cells]
+        if not (found := (optima := Optima(fixed)).find(misreports(fixed, rooms))):
+            for kept, each in zip(self._kept_cells, cells, strict=True):
+                kept |= {cell.sides: cell for cell in each}
+            self._keep_rivals(optima, sample)
+            return None
+        values = values_of({**sample, **problem.point(*found)})
+        wrong = (r for r in problem.reports if holds(problem.wrong[r], values))
+        report, cell = next((r, cell) for r in wrong for cell in cells[r] if holds(cell.closure, values))
+        return self._lifted(sample, found[0], self._moving(found[1], sample, cell.closure), report, cell)
 
-    def _add_borders(self, failure: Failure) -> None:
-        tests = (node for node in subterms(all_of(failure.conditions)) if is_op(node, *COMPARISONS))
-        self.borders.add(*(parameter_cells.difference(*test.children) for test in tests))
+    def calibrated(self, context: Sequent) -> Step:
+        rooms = [room_of(kept.values()) for kept in self._kept_cells]
+        return concluded(self.goal, self.problem, self._reports_well(self.problem, rooms, context))
 
-    def _case(self, context: Sequent, formula: Term, step: Step) -> Step:
-        fact = Sequent.of(step.claim).body
-        facts = [fact, formula if fact == self.goal.term else negation(formula)]
-        return by("consequence", context.under(app("iff", self.goal.term, formula)), step, facts=facts)
 
-    def attempt(self) -> Step:
-        for failure in self.failures:
-            self._add_borders(failure)
-        with precision(BITS):
-            outcomes = self.borders.explore(self._is_calibrated)
-            formula = condition(self.borders, outcomes)
-        context, cases = self.problem.parameters, list[Step]()
-        if formula != FALSE:
-            inside = context.assuming(formula)
-            cases.append(self._case(inside, formula, self.holds_throughout(inside)))
-        failures = self.failures
-        if formula != TRUE:
-            outside = context.assuming(denied(formula))
-            ways = [(all_of(each.conditions), functools.partial(self._refuted, each)) for each in failures]
-            if (
-                step := decide(claim := outside.under(app("or", *(when for when, _ in ways))))
-            ) and step.claim != claim:
-                raise Missed(counterexample_in(step))
-            cases.append(
-                self._case(outside, formula, by_covering(outside, negation(self.goal.term), ways, prove))
-            )
-        step = by_cases(self.goal.equals(formula), formula, *cases) if cases[1:] else cases[0]
-        return self._explained(step, formula, failures)
+def _cells_at(problem: TargetProblem, /, **sample: Term) -> list[list[Cell]]:
+    return cells_of(problem, sample)
 
-    def _explained(self, step: Step, formula: Term, failures: Sequence[Failure]) -> Step:
-        if formula == TRUE:
+
+class _AnyRule(_Linear):
+    """One rule must serve wherever any does."""
+
+    def __init__(self, goal: Goal, problem: TargetProblem) -> None:
+        super().__init__(goal, problem)
+        self._rules: dict[str, any_rule.Rule] = {}
+
+    def failure_at(self, sample: Sample) -> Failure | None:
+        optima = Optima(self.problem.fixing(sample))
+        if isinstance(found := to_the_end(any_rule.search(optima)), any_rule.Rule):
+            self._rules[found.text] = found
+            self._keep_rivals(optima, sample)
+            return None
+        failure, scores = Failure([]), self._moving(found.scores, sample)
+        for report, p in enumerate(found.distributions):
+            part = self._lifted(sample, p, scores, report, _EVERYWHERE)
+            failure.witnesses += part.witnesses
+            failure.add(part.conditions)
+        return failure
+
+    def calibrated(self, context: Sequent) -> Step:
+        if step := _at_one_point(self.goal, context):
             return step
-        problem, names = self.problem, " and ".join(self.problem.parameters.names)
-        witnesses = (failure.witness for failure in failures)
-        rows = [
-            [problem.of_distribution(w.probabilities), in_brackets(w.scores), problem.of_report(w.report)]
-            for w in witnesses
-        ]
-        lead = f"no value of {names} makes it calibrated: for each," if formula == FALSE else "elsewhere,"
-        why = f"{lead} one of these has optimal scores that make a wrong report, or border on it"
-        return step.explained(
-            why, table={"columns": ["distribution", "scores", "wrong report"], "rows": rows}
-        )
-
-    def settled(self) -> Findings:
-        for _ in range(_MOST_LESSONS):
+        missed = Undecided("no one rule was found for all the values")
+        for rule in self._rules.values():
             try:
-                yield self.attempt()
-                return
-            except Missed as missed:
-                self.borders.add(*(Var(name) - entry for name, entry in missed.values.items()))
-            yield None
+                step = self._reports_well(ruled := rule.of(self.problem), rule.rooms, context)
+                return any_rule.one_works(self.goal, ruled, rule.text, step)
+            except Missed as found:
+                missed = found
+        raise missed
+
+
+class _Smooth(Region):
+    """Scores of 0 are optimal on a linear condition. Where that gives no failure, one point must be left."""
+
+    def failure_at(self, sample: Sample) -> Failure | None:
+        problem, zeros = self.problem, [ZERO] * self.problem.dimension
+        slopes = ([derivative(loss, str(score)) for loss in problem.losses] for score in problem.scores)
+        means = (problem.mean([normal(problem.at(slope, zeros)) for slope in each]) for each in slopes)
+        level = all_of(app("==", mean, 0) for mean in means)
+        for report, cells in enumerate(cells_of(problem, sample)):
+            near = (cell for cell in cells if holds(substitute(problem.at(cell.closure, zeros), sample)))
+            wanted = substitute(all_of([*problem.allowed, problem.wrong[report], level]), sample)
+            if (cell := next(near, None)) and (model := model_of([wanted])):
+                found = [model[str(chance)] for chance in problem.probabilities]
+                return self.failure(sample, found, zeros, report, cell, level)
+        return None
+
+    def calibrated(self, context: Sequent) -> Step:
+        if not (step := _at_one_point(self.goal, context)):
+            raise Undecided("more than one point may be calibrated")
+        return step
 
 
 def calibrated(goal: Goal) -> Findings:
     problem = problem_for(goal)
-    require(problem.parameters.names and problem.rule and problem.degree <= 1, "this method is for families")
+    require(problem.parameters.names, "this method is for families")
+    if problem.degree > 1:
+        require(problem.rule and not problem.constraints, "the loss is not piecewise linear")
     problem.require_floor()
-    yield from Region(goal, problem).settled()
+    yield from (_Smooth if problem.degree > 1 else _GivenRule if problem.rule else _AnyRule)(
+        goal, problem
+    ).settled()

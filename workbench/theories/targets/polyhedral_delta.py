@@ -3,16 +3,17 @@
 from workbench.checker.errors import require
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.sequents import Sequent
-from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, REALS, Term, app
+from workbench.checker.steps import Step, derive
+from workbench.checker.terms import ONE, REALS, ZERO, Term, app
 from workbench.prover.assembly import linked, specialised
-from workbench.prover.citing import CLOSED, Citation, Given
+from workbench.prover.citing import CLOSED, Citation, Given, by_definition
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
 from workbench.prover.reals.simplex import Form
 
 from ..calibration.multiclass.linear_delta import Rivals, whole_delta
 from ..calibration.multiclass.problems import EPS, Vector
+from .optima import Optima
 from .problems import TargetProblem
 from .questions import problem_for
 from .rooms import as_functions, cells_of, direction_into, room_of
@@ -56,3 +57,17 @@ def delta(goal: Goal) -> Findings:
         there = specialised(law, CLOSED, prove, eps=at)
         height = literal(value(formula := there.claim.children[1]))
         yield linked(CLOSED, goal.equals(height), prove, there, app("==", formula, height))
+
+
+def at_zero(goal: Goal) -> Findings:
+    """Optimal scores make some report, whose regret is not negative."""
+    problem = problem_for(goal)
+    require(goal.call.option("at") == ZERO and not problem.parameters.names, "eps is not 0")
+    if found := Optima(problem).find():
+        p, f = found
+        report = next(r for r in problem.reports if holds(problem.at(problem.regions[r], f)))
+        values: dict[str, Given] = {"d": [0] * len(f), "lowest": problem.risk_at(p, f), "eps": 0, "bound": 0}
+        cited = problem.citation("delta_below_regret", p=p, r=report, f=f, **values)
+        bounds = [problem.cite(cited, claim=part) for part in cited.instance.parts]
+        step = by_definition(goal.equals(ZERO), "delta", lambda claim: derive("parts", claim, *bounds))
+        yield step.explained("optimal scores have no regret")

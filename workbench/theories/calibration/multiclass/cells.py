@@ -41,6 +41,14 @@ def _sides(gap: Term, op: str, values: Values) -> Iterator[Term]:
         # A maximum is large if one piece is, and small if all are, whichever of them is the greatest.
         if holds(app("<", form[kink], 0)) != is_op(kink, "min"):
             chosen = [each for _, each in pieces(kink)]
+    elif op != "==" and is_op(kink, "floor", "ceil") and form.keys() <= {kink, ONE} and kink in form:
+        # The whole numbers on one side of a bound are one step, and not infinitely many.
+        side, inner = 1 if holds(app(">", form[kink], 0)) else -1, kink.children[0]
+        bound = -form.get(ONE, ZERO) / app("abs", form[kink])
+        least = literal(value(app("floor", bound) + 1 if op == ">" else app("ceil", bound)))
+        is_weak = is_op(kink, "floor") == (side > 0)
+        yield from _sides(side * inner - least + int(not is_weak), ">=" if is_weak else ">", values)
+        return
     else:
         yield from cell_at(test, values)
     for each in chosen:

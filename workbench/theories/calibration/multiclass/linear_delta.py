@@ -4,7 +4,6 @@ A solver looks for wrong scores that do better than the envelope so far. When th
 """
 
 import abc
-import functools
 import itertools
 import math
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -222,11 +221,15 @@ def _below(claim: Sequent, bounds: Sequence[Step]) -> Step:
     return chained(claim.statement, there, prove(claim.under(app("<=", own.body.children[1], formula))))
 
 
-def _equal(claim: Term, lower: Step, bounds: Sequence[Step]) -> Step:
-    sequent = Sequent.of(claim)
-    return derive(
-        "parts", claim, lower, _below(sequent.concluding(app("<=", *sequent.body.children)), bounds)
-    ).as_routine()
+def equal_by_bounds(claim: Term, lower: Step, bounds: Sequence[Step]) -> Step:
+    """That delta has a formula, from that as a lower bound, and upper bounds that each hold for some eps."""
+
+    def equal(meaning: Term) -> Step:
+        sequent = Sequent.of(meaning)
+        upper = _below(sequent.concluding(app("<=", *sequent.body.children)), bounds)
+        return derive("parts", meaning, lower, upper).as_routine()
+
+    return by_definition(claim, "delta", equal)
 
 
 def whole_delta(search: Rivals, context: Sequent, query: Term) -> Generator[None, None, Step]:
@@ -248,8 +251,7 @@ def whole_delta(search: Rivals, context: Sequent, query: Term) -> Generator[None
         lower, anything = (search.cite(cited, *minima, claim=part) for part in cited.instance.parts)
         segments = {id(stretch.source): stretch.source for stretch in envelope}.values()
         bounds = [*map(search.chord, segments), *[anything] * (finite != TRUE)]
-        equal = functools.partial(_equal, lower=lower, bounds=bounds)
-        return by_definition(context.under(app("==", query, formula)), "delta", equal).explained(
+        return equal_by_bounds(context.under(app("==", query, formula)), lower, bounds).explained(
             "each piece is the regret of one vector of wrong scores, and no wrong scores do better",
             table={"columns": ["eps", "delta", "wrong scores"], "rows": list(_rows(envelope))},
         )

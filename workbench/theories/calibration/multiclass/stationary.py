@@ -8,7 +8,7 @@ from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.registry import needs
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import ZERO, Binder, Call, Term, app
+from workbench.checker.terms import TRUE, ZERO, Binder, Call, Term, app
 from workbench.prover.citing import Citation
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.decision_procedures import solver_verdict
@@ -48,7 +48,7 @@ def claims_about_minima(cited: Citation) -> list[Term]:
 
 def at_minima(claim: Term, is_linear: bool) -> Step | Model:
     """The step for such a claim, or stationary scores and a distribution at which it may fail."""
-    *regular, last = (need for need in needs("stationarity", claim, {}) if isinstance(need, Term))
+    *regular, last = [need for need in needs("stationarity", claim, {}) if isinstance(need, Term)] or [TRUE]
     premises = [prove_hypothesis(need).as_routine() for need in regular]
     found = _settled(last, is_linear)
     return checked("stationarity", claim, {}, (*premises, found)) if isinstance(found, Step) else found
