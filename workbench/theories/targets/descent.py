@@ -38,7 +38,7 @@ from .rooms import cells_of
 from .slopes import Slopes, floats, on_border
 
 Gap = tuple[Term, ...]
-_RATE = term_of(Fraction(1, 10**6))
+_RATE = Fraction(1, 10**6)
 _CURVATURE = 10**6
 _SLACK = 1e-9
 
@@ -125,16 +125,18 @@ class _Search:
         slack = _SLACK * (1 + np.abs(slopes).max(axis=1, initial=0))
         pairs = itertools.product(np.flatnonzero(gap > 0), np.flatnonzero(gap < 0))
         rises = [*slopes[:, gap == 0].T, *(gap[y] * slopes[:, z] - gap[z] * slopes[:, y] for y, z in pairs)]
-        return bool((slopes[:, gap > 0] < 0).all()) and all((rise <= slack).all() for rise in rises)
+        return bool((slopes[:, gap > 0] <= -float(_RATE) * gap[gap > 0]).all()) and all((rise <= slack).all() for rise in rises)
 
     def _candidates(self, gap: Gap, walls: Sequence[Term]) -> Iterator[_Move]:
         yield from (move for move in self.moves if move.gap == gap)
+        # Under a constraint, the other walls may be what keeps a score large.
+        whole = [app("min", *walls)] if walls[1:] and self.problem.constraints else []
         for wall in walls:
             outward = [cancelled(-form_of(wall).get(score, ZERO)) for score in self.problem.scores]
             if step := self._in_all_scores(
                 floats([[outward[int(name[1:])] for name in self.slopes.names]])[0]
             ):
-                yield _Move(gap, step, wall)
+                yield from (_Move(gap, step, room) for room in (*whole, wall))
         for direction in self.conjugate_directions(gap):
             yield from (_Move(gap, direction, room) for room in (*walls, -self.level(gap, direction)))
 

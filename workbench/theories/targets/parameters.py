@@ -18,8 +18,10 @@ from workbench.prover.citing import weakened
 from workbench.prover.goals import Findings, Goal, to_the_end
 from workbench.prover.proving import by, prove
 from workbench.prover.reals.witnesses import succeeds
+from workbench.reading.targets import has_target
 
 from ..calibration.multiclass.cells import cell_at, values_of
+from ..calibration.multiclass.parameters import by_rescaling
 from ..calibration.multiclass.problems import Vector
 from ..calibration.multiclass.questions import model_of
 from ..calibration.multiclass.stationary import best_scores
@@ -200,6 +202,7 @@ def calibrated(goal: Goal) -> Findings:
     require(problem.parameters.names, "this method is for families")
     if problem.degree > 1:
         require(problem.rule and not problem.constraints, "the loss is not piecewise linear")
+    yield from [None] if has_target(goal.call) else goal.after(by_rescaling)
     problem.require_floor()
     yield from (_Smooth if problem.degree > 1 else _GivenRule if problem.rule else _AnyRule)(
         goal, problem

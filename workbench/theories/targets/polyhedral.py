@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.checker import clock
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds
 from workbench.checker.sequents import Sequent
@@ -22,6 +23,7 @@ from .questions import FEW_CLASSES, concluded, problem_for
 from .rooms import Cell, as_functions, cells_of, direction_into, room_of
 from .witnesses import Witness, refutation
 
+_SECONDS_FOR_STRICTNESS = 1.5
 WHY = (
     "the least risk is attained, and all scores that meet the conditions for a minimum make only best reports"
 )
@@ -82,9 +84,10 @@ class _Counterexamples:
 
     def best(self, is_wrong: Term) -> Witness:
         inside = all_of(app(">", chance, 0) for chance in self.problem.probabilities)
-        for wish in (inside, TRUE):
-            if found := self._strict(wish):
-                return self._witness(found, True)
+        with clock.attempt(_SECONDS_FOR_STRICTNESS):
+            for wish in (inside, TRUE):
+                if found := self._strict(wish):
+                    return self._witness(found, True)
         one_best = self.problem.has_one_best
         for wishes in (
             [self.all_wrong, inside],
@@ -92,9 +95,10 @@ class _Counterexamples:
             [is_wrong, inside],
             [is_wrong],
         ):
-            if found := self.optima.find(*wishes):
-                found = next(self.optima.simpler(found, all_of(wishes)))
-                return self._witness(found, self._is_strict(found[0]))
+            with clock.attempt(_SECONDS_FOR_STRICTNESS if wishes[1:] else clock.remaining()):
+                if found := self.optima.find(*wishes):
+                    found = next(self.optima.simpler(found, all_of(wishes)))
+                    return self._witness(found, self._is_strict(found[0]))
         raise Undecided("the solver lost its counterexample")
 
 

@@ -23,6 +23,11 @@ from ..calibration.procedures.stationarity import always
 from .problems import TargetProblem, target_problem
 
 FEW_CLASSES = 4
+_REACH = (
+    "with a target or a rule, delta is found for continuous piecewise-linear losses and for squared ones, "
+    "with a piecewise-linear rule and no parameters",
+    "with a target or a rule, continuous piecewise-linear losses are decided, and most smooth convex ones",
+)
 
 
 def _parameters(call: Call) -> Sequent:
@@ -68,6 +73,8 @@ def _written(call: Call, parameters: Sequent) -> TargetProblem:
 def validate(goal: Goal) -> Findings:
     if has_target(goal.call) and isinstance(obstacle := goal.cached(_validated), str):
         yield obstacle
+    elif has_target(goal.call) and goal.call.option("classes"):
+        yield _REACH[goal.call.name == "calibrated"]
 
 
 def problem_for(goal: Goal) -> TargetProblem:

@@ -18,7 +18,7 @@ from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, any_of, conjuncts, denied, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, TRUE, ZERO, Num, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Num, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.assembly import by_covering
 from workbench.prover.citing import by_cases
 from workbench.prover.curves import parameter_cells
@@ -160,7 +160,11 @@ class Region(abc.ABC):
         for failure in self.failures:
             self._add_borders(failure)
         with precision(BITS):
-            formula = condition(self._borders, self._borders.explore(self._is_calibrated))
+            outcomes = self._borders.explore(self._is_calibrated)
+            if not self.failures:  # a nonlinear solver finds a first one far more slowly
+                self._borders.add(*(Var(name) - cut for name in self._borders.names for cut in (ONE / 2, ONE, 3)))
+                outcomes = self._borders.explore(self._is_calibrated)
+            formula = condition(self._borders, outcomes)
         query, cases = self.goal.term, list[Step]()
         for test, holds_there in ((formula, True), (denied(formula), False)):
             if formula != literal(not holds_there):

@@ -79,7 +79,7 @@ class Slopes:
 
     @functools.cached_property
     def samples(self) -> Array:
-        scales = np.geomspace(0.05, 4, _SAMPLES)[:, None]
+        scales = np.geomspace(0.05, 16, _SAMPLES)[:, None]
         return np.random.default_rng(0).normal(size=(_SAMPLES, len(self.names))) * scales
 
 
