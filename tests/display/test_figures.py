@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.collections import PathCollection
 from matplotlib.contour import ContourSet
 from matplotlib.text import Text
 
@@ -85,16 +85,10 @@ def test_a_loss_has_its_delta_its_psi_and_the_risk_at_its_counterexample():
 
 def test_crammer_singer_fails_just_where_no_class_has_half():
     axes = wb.calibrated(CRAMMER_SINGER, classes=3).plot(timeout=600).axes[0]
-    cells = {
-        drawn.get_label().split()[0]: np.array([path.vertices[:3].mean(axis=0) for path in drawn.get_paths()])
-        for drawn in axes.collections
-        if isinstance(drawn, PolyCollection)
-    }
-    assert cells.keys() == {"fails", "is"}
-    for word, (x, y) in ((word, centres.T) for word, centres in cells.items()):
-        third = y / math.sin(math.pi / 3)
-        largest = np.max([1 - x - third / 2, x - third / 2, third], axis=0)
-        assert all((largest < 1 / 2) == (word == "fails"))
+    (failing,) = (drawn for drawn in axes.collections if drawn.get_label() == "fails")
+    for p in np.random.default_rng(0).dirichlet([1, 1, 1], 400):
+        point = p[1] + p[2] / 2, p[2] * math.sin(math.pi / 3)
+        assert any(path.contains_point(point) for path in failing.get_paths()) == (p.max() < 1 / 2)
 
 
 def test_sample_sizes_are_those_of_the_bound():

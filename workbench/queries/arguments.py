@@ -68,6 +68,8 @@ def _is_function(given: Any) -> bool:
 
 def _traced(given: Any, kind: Kind | None = None, options: Mapping[str, Any] | None = None) -> Any:
     """A Python function as an expression. Anything else stays as it is."""
+    if given is any and kind == "rule":
+        return "any"
     if not _is_function(given):
         return given
     from .tracing import traced

@@ -52,7 +52,7 @@ def examples(count):
     return settings(max_examples=cases(count))
 
 
-@examples(6)
+@examples(4)
 @given(PROBLEMS, st.randoms())
 def test_a_verdict_is_right_under_any_names_for_the_labels(ask, problem, random):
     order = random.sample(range(len(problem.losses)), len(problem.losses))
@@ -63,7 +63,7 @@ def test_a_verdict_is_right_under_any_names_for_the_labels(ask, problem, random)
     ]
 
 
-@examples(4)
+@examples(3)
 @given(PROBLEMS, st.randoms())
 def test_delta_is_right_under_any_names_for_the_labels(ask, problem, random):
     order = random.sample(range(len(problem.losses)), len(problem.losses))

@@ -1,5 +1,6 @@
 """Where on the simplex of three classes a loss fails to be calibrated."""
 
+import contextlib
 import math
 from collections.abc import Iterator
 from fractions import Fraction
@@ -9,10 +10,18 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from workbench.checker.terms import Call, term_of
+from workbench.checker import clock
+from workbench.checker.errors import Rejected
+from workbench.checker.terms import Call, app, term_of
 from workbench.prover.reals.arrays import as_float
 from workbench.reading.parser import form
+from workbench.reading.targets import has_target
 from workbench.theories.calibration.multiclass.problems import problem_of
+from workbench.theories.targets import failing_region as regions
+from workbench.theories.targets.failing_region import Polytope
+from workbench.theories.targets.optima import Optima
+from workbench.theories.targets.problems import TargetProblem, target_problem
+from workbench.theories.targets.rooms import cells_of, room_of
 
 from ..phrases import as_typed
 from .canvas import blank_axes, label, titled
@@ -49,7 +58,7 @@ def _inner_point(cell: Triangle) -> tuple[Fraction, ...]:
 
 def _cells_by_status(subject: Subject, query: Call) -> dict[str, list[Triangle]]:
     """Where the loss treats the classes alike, one answer holds for all the mirror images of a cell."""
-    arranged = sorted if problem_of(query).symmetric else list
+    arranged = sorted if not has_target(query) and problem_of(query).symmetric else list
     statuses: dict[tuple[int, ...], str] = {}
     cells: dict[str, list[Triangle]] = {}
     for cell in _mesh():
@@ -62,28 +71,64 @@ def _cells_by_status(subject: Subject, query: Call) -> dict[str, list[Triangle]]
     return cells
 
 
+def _in_the_plane(problem: TargetProblem, polytope: Polytope) -> Any:
+    """Its corners, in their order around it."""
+    points = np.array(regions.corners_of(problem, polytope), float).reshape(-1, 3) @ _CORNERS
+    return points[np.argsort(np.arctan2(*(points - points.mean(axis=0)).T))] if len(points) else points
+
+
+def _draw_exactly(axes: Any, problem: TargetProblem, region: list[Polytope]) -> None:
+    shapes = [_in_the_plane(problem, polytope) for polytope in region]
+    axes.add_collection(PolyCollection([_CORNERS], facecolor="white", edgecolor="0.8", label="is calibrated"))
+    if areas := [shape for shape in shapes if len(shape) > 2]:
+        axes.add_collection(PolyCollection(areas, facecolor="0.6", edgecolor="0.6", label="fails"))
+    for k, shape in enumerate(shape for shape in shapes if len(shape) <= 2):
+        axes.plot(*shape.T, "o-", color="0.4", linewidth=4, label=None if k else "fails just along this")
+
+
+def _draw_sampled(axes: Any, subject: Subject, query: Call, is_calibrated: bool) -> None:
+    cells = {"proved": list(_mesh())} if is_calibrated else _cells_by_status(subject, query)
+    if cells.keys() == {"unknown"}:
+        raise NoFigure("calibration could not be settled at any point")
+    for status, triangles in sorted(cells.items()):
+        style: dict[str, Any] = _CELLS[status] | (
+            {"label": "is calibrated everywhere"} if is_calibrated else {}
+        )
+        axes.add_collection(
+            PolyCollection(np.array(triangles) / _DIVISIONS @ _CORNERS, linewidth=0.3, **style)
+        )
+
+
+def _exact_region(subject: Subject, problem: TargetProblem) -> list[Polytope] | None:
+    with contextlib.suppress(Rejected), clock.attempt(subject.seconds_left / 2):
+        return regions.failing_region(Optima(problem), list(map(room_of, cells_of(problem))))
+    return None
+
+
 def failing_region(subject: Subject) -> Figure:
+    """Exactly, for a piecewise-linear loss. For another, each cell of a mesh is settled at one point."""
     call = subject.call
     if call.option("classes") != term_of(3):
         raise NoFigure("the simplex is drawn for classes=3")
     query = Call("calibrated", call.args, call.options).with_options(at=None, width=None, assuming=None)
-    everywhere = subject.ask(query, 1 / 4)
-    cells = {"proved": list(_mesh())} if everywhere.status == "proved" else _cells_by_status(subject, query)
-    if cells.keys() == {"unknown"}:
-        raise NoFigure("calibration could not be settled at any point")
-    figure = titled(label(as_typed(query), 240), 5.5, 5.4)
-    axes = blank_axes(figure)
-    for status, triangles in sorted(cells.items()):
-        style: dict[str, Any] = _CELLS[status] | (
-            {"label": "is calibrated everywhere"} if everywhere.status == "proved" else {}
-        )
-        corners = np.array(triangles) / _DIVISIONS @ _CORNERS
-        axes.add_collection(PolyCollection(corners, linewidth=0.3, **style))
+    if query.free or not (problem := target_problem(query)).rule:
+        raise NoFigure("the simplex is drawn for one target and one rule")
+    everywhere, figure = subject.ask(query, 1 / 4), titled(label(as_typed(query), 240), 5.5, 5.4)
+    axes, is_calibrated = blank_axes(figure), everywhere.status == "proved"
+    if everywhere.status == "refuted" and (region := _exact_region(subject, problem)):
+        _draw_exactly(axes, problem, region)
+    else:
+        _draw_sampled(axes, subject, query, is_calibrated)
     axes.fill(*_CORNERS.T, fill=False, edgecolor="black")
+    with contextlib.suppress(Rejected):  # the lines on which the best report changes
+        borders = {
+            tuple(sorted(regions.corners_of(problem, [*best, app("==", *side.children)])))
+            for best in ([app(">=", -problem.mean(gap), 0) for gap in gaps.values()] for gaps in problem.gaps)
+            for side in best
+        }
+        for border in filter(None, sorted(borders)):
+            axes.plot(*(np.array(border, float) @ _CORNERS).T, "k--", linewidth=0.8)
     for j, corner in enumerate(_CORNERS):
-        # The best class changes on the line from the centre to the middle of each side.
-        middle = (_CORNERS.sum(axis=0) - corner) / 2
-        axes.plot(*np.transpose([_CORNERS.mean(axis=0), middle]), "k--", linewidth=0.8)
         axes.annotate(
             f"p[{j}] = 1", corner, (0, 6 if j == 2 else -14), textcoords="offset points", ha="center"
         )

@@ -52,12 +52,16 @@ class Subject:
             raise NoFigure(f"it needs a number for {', '.join(sorted(open_names))}")
         return self.query
 
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - clock.now()
+
     def ask(self, question: Term, share: float = 1.0) -> Result:
         """An answer within this share of the time that is left. A question that is refused stays unknown."""
         if question == self.question:
             return self.result
         blank = Result(str(question), "unknown")
-        if (seconds := share * (self._deadline - clock.now())) <= 0:
+        if (seconds := share * self.seconds_left) <= 0:
             return blank
         try:
             return put(blank.query, timeout=seconds)

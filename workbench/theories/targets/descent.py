@@ -125,7 +125,9 @@ class _Search:
         slack = _SLACK * (1 + np.abs(slopes).max(axis=1, initial=0))
         pairs = itertools.product(np.flatnonzero(gap > 0), np.flatnonzero(gap < 0))
         rises = [*slopes[:, gap == 0].T, *(gap[y] * slopes[:, z] - gap[z] * slopes[:, y] for y, z in pairs)]
-        return bool((slopes[:, gap > 0] <= -float(_RATE) * gap[gap > 0]).all()) and all((rise <= slack).all() for rise in rises)
+        return bool((slopes[:, gap > 0] <= -float(_RATE) * gap[gap > 0]).all()) and all(
+            (rise <= slack).all() for rise in rises
+        )
 
     def _candidates(self, gap: Gap, walls: Sequence[Term]) -> Iterator[_Move]:
         yield from (move for move in self.moves if move.gap == gap)

@@ -2,10 +2,11 @@
 
 import collections
 import contextlib
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import to_term
@@ -64,6 +65,19 @@ def failing_region(optima: Optima, rooms: Sequence[Term]) -> list[Polytope]:
         if not optima.find(all_of(polytope), *(negation(all_of(each)) for each in others)):
             found = others
     return found
+
+
+def corners_of(problem: TargetProblem, polytope: Polytope) -> list[tuple[fmpq, ...]]:
+    """Of its closure, for three labels."""
+    total, *rows = (*_simplex(problem), *map(row_of, polytope))
+    weak = [total, *((form, constant, ">=" if op == ">" else op) for form, constant, op in rows)]
+    found = set()
+    for pair in itertools.combinations(rows, 2):
+        tight = [total, *((form, constant, "==") for form, constant, _ in pair)]
+        matrix = fmpq_mat([[form.get(chance, 0) for chance in problem.probabilities] for form, _, _ in tight])
+        if matrix.det() and (point := solution([*weak, *tight])):
+            found.add(tuple(point[chance] for chance in problem.probabilities))
+    return sorted(found)
 
 
 def plainly(problem: TargetProblem, side: Term) -> Term:

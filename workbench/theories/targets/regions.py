@@ -162,7 +162,9 @@ class Region(abc.ABC):
         with precision(BITS):
             outcomes = self._borders.explore(self._is_calibrated)
             if not self.failures:  # a nonlinear solver finds a first one far more slowly
-                self._borders.add(*(Var(name) - cut for name in self._borders.names for cut in (ONE / 2, ONE, 3)))
+                self._borders.add(
+                    *(Var(name) - cut for name in self._borders.names for cut in (ONE / 2, ONE, 3))
+                )
                 outcomes = self._borders.explore(self._is_calibrated)
             formula = condition(self._borders, outcomes)
         query, cases = self.goal.term, list[Step]()
