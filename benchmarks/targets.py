@@ -35,7 +35,7 @@ FAMILIES = {
     "labels and reports, one score": {size: grades(size, size) for size in (3, 5, 8)},
     "labels, with 2 reports": {size: grades(size, 2) for size in (3, 5, 8)},
     "reports, with 3 labels": {size: grades(reports=size) for size in (5, 9)},
-    "pieces, with 3 labels": {size: grades(pieces=size) for size in (4, 8, 16)},
+    "pieces, with 3 labels": {size: grades(pieces=size) for size in (4, 16)},
     "labels and scores, abstaining": {size: abstaining(size) for size in (2, 3, 4, 5)},
 }
 

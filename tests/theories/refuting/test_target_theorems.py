@@ -121,7 +121,7 @@ INSTANCES = {
     "delta_below_chord": (
         "f=[0]; d=[-1]; j=0; i=1; u=[1/2, 1/2]; v=[0, 1]; w=[0, 1]; least_u=1; least_v=0; closed=true",
         *(GAPPED, "S=f -> abs(f[0]) >= 1; some=[1]", "f=[1]; d=[0]", "least_u=2", "least_v=1"),
-        "P=p -> p[1] < 1; w=[1/2, 1/2]",
+        "P=p -> p[0]*p[1] > 0; w=[1/2, 1/2]",
         "P=p -> p[1] == 1",
     ),
     "wrong_scores_are_ruled_out": (
@@ -145,8 +145,10 @@ INSTANCES = {
         *("bound=0", "lowest=1; bound=0"),
     ),
 }
-# Without a bound on the curvature, the gain of a step may tend to 0, which no finite grid shows.
-NOT_SHOWN_NEEDED = {"descent_rules_out": ["all(forall f in R^m: c(f)[y] <="]}
+NOT_SHOWN_NEEDED = {
+    "descent_rules_out": ["all(forall f in R^m: c(f)[y] <="],  # no grid shows a gain that tends to 0
+    "delta_below_chord": ["excess_over(M, u, j, i) <="],  # in the other order, the bound is that at u
+}
 MODEL = Targets()
 
 

@@ -29,7 +29,7 @@ def undominated(vectors):
 
 @dataclass(frozen=True)
 class Problem:
-    """Each loss is the least of some maxima, each of 0 and affine functions. The first test that passes gives the report."""
+    """A loss is the least of some maxima of 0 and affine functions. The first test to pass is the report."""
 
     losses: tuple  # for each label, for each maximum, its affine functions
     target: tuple
@@ -55,7 +55,7 @@ class Problem:
         return tuple(min(max(0, *(dot(row, f) for row in rows)) for rows in loss) for loss in self.losses)
 
     def _reports_near(self, f):
-        """A short step has the signs of a test at f, and then of its slope. These directions meet every cone."""
+        """After a short step, a test has its sign at f, or else that of its slope. These meet every cone."""
         for step in itertools.product(range(-4, 5), range(-4, 5), [0]):
             signs = (((dot(row, f), dot(row, step)), strict, r) for row, strict, r in self.tests)
             passed = (r for sign, strict, r in signs if (sign > (0, 0) if strict else sign >= (0, 0)))

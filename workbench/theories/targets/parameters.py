@@ -1,4 +1,4 @@
-"""Counterexamples as formulas in the parameters, and the proof where there are none, for each kind of loss."""
+"""Counterexamples as formulas in the parameters, and the proof where there are none, by kind of loss."""
 
 import functools
 from collections.abc import Callable, Sequence

@@ -1,7 +1,7 @@
 """delta of a squared loss, whose regret is the squared distance from the scores to a mean.
 
-For each report, each cell of its region and each better report, that is a quadratic program in eps. Its solution and
-its multipliers are piecewise linear in eps, and delta is the least of the values.
+For each report, each cell of its region and each better report, that is a quadratic program in eps. Its
+solution and its multipliers are piecewise linear in eps, and delta is the least of the values.
 """
 
 import functools
@@ -90,7 +90,7 @@ def _squares(form: Term, names: Sequence[str]) -> list[tuple[Term, Term]]:
 
 
 class _Programs:
-    """They are in the scores and all probabilities but the last. Each score has a unit that makes them rational."""
+    """They are in the scores and all probabilities but the last, and are rational in the scores' units."""
 
     def __init__(self, problem: TargetProblem) -> None:
         self.problem, (*others, _) = problem, problem.probabilities
@@ -282,7 +282,7 @@ class _Proof:
             for end, piece in self.envelope
         ]
         return equal_by_bounds(self.context.under(app("==", query, self.formula)), lower, bounds).explained(
-            "the regret is a squared distance from the scores to the optimal ones, and is least at these points",
+            "the regret is a squared distance from the scores to the optimal ones, and is least here",
             table={"columns": ["eps up to", "delta", "wrong report", "p", "scores"], "rows": table},
         )
 
