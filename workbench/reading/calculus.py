@@ -1,5 +1,6 @@
 """Series, integrals, limits, minimisers and expectations, each read as a call on a function."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,21 @@ from ..checker.definedness import truly
 from ..checker.forms import form
 from ..checker.sorts import Domains, sort_of
 from ..checker.statements import all_of, memberships
-from ..checker.terms import ONE, OO, REALS, App, Binder, Call, Term, Text, Var, app, is_op, substitute
+from ..checker.terms import (
+    INTEGERS,
+    ONE,
+    OO,
+    REALS,
+    App,
+    Binder,
+    Call,
+    Term,
+    Text,
+    Var,
+    app,
+    is_op,
+    substitute,
+)
 from .errors import InputError
 from .signatures import DISTRIBUTIONS, SIGNATURES
 
@@ -91,12 +106,27 @@ def aggregated(loop: Term) -> Term:
     return body
 
 
+def _one_at_a_time(best: Binder) -> Binder:
+    """An optimum over several variables as one inside another, and a range as conditions on an integer."""
+    (name, domain), *later = best.variables
+    own = list(itertools.takewhile(lambda part: part.free.isdisjoint(dict(later)), best.conditions))
+    rest = replace(best, variables=tuple(later), conditions=best.conditions[len(own) :])
+    if is_op(domain, "range"):
+        ends = zip((">=", "<="), domain.children, (-OO, OO), strict=True)
+        own, domain = [*(app(op, Var(name), end) for op, end, none in ends if end != none), *own], INTEGERS
+    body = _one_at_a_time(rest) if later else best.body
+    return replace(best, variables=((name, domain),), conditions=tuple(own), body=body)
+
+
 def optimiser(best: Term) -> Term:
     """`argmin` and `argmax` are calls on the term and on the set that it is optimised over."""
-    if not (isinstance(best, Binder) and best.kind in BINDERS[2:]):
+    if not (isinstance(best, Binder) and best.kind in BINDERS):
         return best
+    if best.kind in BINDERS[:2]:
+        return _one_at_a_time(best)
     if len(best.variables) != 1:
         raise InputError(f"{best.kind} takes one variable", best.place, f"Write {best.kind}(x where C: T).")
+    best = _one_at_a_time(best)
     stated = memberships(declared for declared in best.variables if declared[1] != REALS)
     parts = best.body if best.kind == "argmin" else -best.body, all_of([*stated, *best.conditions])
     return Call("minimum_point", tuple(_function(best.names[0], part) for part in parts), place=best.place)

@@ -58,6 +58,7 @@ def _holds(op: str, left: arb, right: arb) -> bool:
 
 _BINARY: dict[str, Any] = {"+": operator.add, "*": operator.mul, "/": operator.truediv, "^": _power}
 _BINARY |= {"min": arb.min, "max": arb.max}
+_BINARY["binomial"] = lambda n, k: (n - k + 1).rising(k) * (k + 1).rgamma()
 _UNARY: dict[str, Any] = {name: getattr(arb, name) for name in TRANSCENDENTAL if name != "log2"} | {
     "neg": operator.neg,
     "abs": abs,

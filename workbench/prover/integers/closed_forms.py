@@ -34,6 +34,7 @@ from .matching import offset, simple
 from .telescopes import Sum, addends, as_sauer, indefinite, later_terms, recurrence
 
 _FIRST_VALUES = 4
+_LONGEST_SUPPORT = 12
 _SECONDS_FOR_SYMPY = 1.0
 Proposer = Callable[[Sum, Sequent], Term]
 
@@ -114,7 +115,20 @@ def _by_partial_sums(total: Sum) -> Term:
     return found.increase / found.sums[0][0]
 
 
+def _last_of_support(total: Sum) -> int | None:
+    """An index past which a factor such as binomial(2, k) makes every term 0."""
+    tops = (
+        f.children[0]
+        for f, power in factors_of(total.summand)
+        if power > 0 and is_op(f, "binomial") and f.children[1] == Var(total.index)
+    )
+    return min(
+        (top for top in map(whole, tops) if top is not None and 0 <= top <= _LONGEST_SUPPORT), default=None
+    )
+
+
 def by_sympy(total: Sum, context: Sequent) -> Term:
+    require(_last_of_support(total) is None, "SymPy ignores where the terms vanish")
     from workbench.backends.summation import summation as sympy_summation
 
     with clock.attempt(_SECONDS_FOR_SYMPY):
@@ -124,6 +138,8 @@ def by_sympy(total: Sum, context: Sequent) -> Term:
 
 def by_telescoping(total: Sum, context: Sequent) -> Term:
     """For the sums that SymPy leaves open or gets wrong: it has no algorithm of Zeilberger."""
+    if (last := _last_of_support(total)) is not None and not total.first.free:
+        return simple(replace(total, last=term_of(last)).term)
     with contextlib.suppress(Rejected):
         return tidied(_by_partial_sums(total))
     for name, domain in context.variables:
@@ -143,10 +159,11 @@ def _special_values(total: Sum, general: Term, context: Sequent) -> Iterator[tup
         if power < 0 and factor.free:
             yield from ((max(factor.free), root) for root in zeros(factor, max(factor.free)))
     for name in (name for name in context.names if name in total.last.free):
-        for value in map(term_of, range(_FIRST_VALUES)):
+        last = _last_of_support(total)
+        for value in map(term_of, range(_FIRST_VALUES + (last or 0))):
             with contextlib.suppress(Rejected):
                 gap = simple(substitute(total.term - general, {name: value}))
-                if isinstance(gap, Num) and gap != ZERO:
+                if (isinstance(gap, Num) or last is not None) and gap != ZERO:
                     yield name, value
 
 
@@ -160,7 +177,7 @@ def _closed_sum(total: Sum, context: Sequent, proposer: Proposer) -> Term:
         context.body,
     )
     total = replace(total, summand=closed(total.summand, inside, proposer))
-    if not indefinite(total) and (parts := addends(total)):
+    if _last_of_support(total) is None and not indefinite(total) and (parts := addends(total)):
         return app("+", *(_closed_sum(part, context, proposer) for part in parts))
     backward, result = app("not", total.in_order), proposer(total, context)
     context, may_run_backward = context.assuming(total.in_order), not never(backward)

@@ -74,9 +74,9 @@ def refutations(statement: Binder) -> Iterator[Step | None]:
         elif count % _POINTS_IN_A_TURN == 0:
             yield None
     # A series of rationals is cheap enough to follow much further, as the harmonic one must be.
-    if len(statement.names) == 1 and not any(
-        is_op(t, *TRANSCENDENTAL, "sqrt", "e") for t in subterms(statement)
-    ):
+    sums = [node for node in subterms(statement.body) if isinstance(node, Binder)] or [statement]
+    parts = (node for total in sums for node in subterms(total))
+    if len(statement.names) == 1 and not any(is_op(t, *TRANSCENDENTAL, "sqrt", "e") for t in parts):
         for point in ({statement.names[0]: term_of(length)} for length in _LONG_SERIES):
             fails = succeeds(_fails_cheaply, statement, point, _LONG_SERIES[-1])
             yield refutation(statement, point) if fails else None

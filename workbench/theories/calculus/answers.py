@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from workbench.checker import clock
 from workbench.checker.answers import equation, for_all_values
 from workbench.checker.arithmetic.balls import precision
-from workbench.checker.errors import Rejected, require
+from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds as is_true
 from workbench.checker.rules.logic import instance_of, replaced_in
 from workbench.checker.sequents import Sequent
@@ -76,7 +76,10 @@ def leaves(context: Sequent, query: Term, tests: tuple[Term, ...] = ()) -> list[
     try:
         return [Leaf(tests, fixed, planned(inside, specialised_by(query, fixed)))]
     except Split as split:
-        require(len(tests) < _MOST_TESTS and split.test not in tests, "there are too many cases")
+        if len(tests) >= _MOST_TESTS or split.test in tests:
+            raise Unsettled(
+                inside, Rejected("there are too many cases; `assuming=` can leave some out")
+            ) from None
         return [
             each
             for test in (split.test, denied(split.test))
@@ -111,8 +114,10 @@ def _chain(found: Sequence[tuple[Sequence[Term], Term]]) -> Term:
             for when, part in halves
         ]
         return any_of(each for each, (_, part) in zip(either, halves, strict=True) if part != FALSE)
+    if is_op(other, "if") and other.children[1] == chosen:
+        return app("if", any_of([test, other.children[0]]), chosen, other.children[2])
     if is_op(chosen, "if") and not is_op(other, "if"):
-        return app("if", denied(test), other, chosen)
+        return _chain([([denied(test)], other), ([test], chosen)])
     return app("if", test, chosen, other)
 
 
@@ -210,7 +215,9 @@ def by_plan(goal: Goal) -> Findings:
             step = evaluated(context, goal.term)
             note = ""
     except Rejected as failure:
-        suspect, note = failure.context if isinstance(failure, Unsettled) else context, str(failure)
+        note = "a closed form was found, but it could not be proved"
+        if isinstance(failure, Unsettled):
+            suspect, note = failure.context, str(failure)
     if not note:
         yield step
     elif not is_query(goal.term):

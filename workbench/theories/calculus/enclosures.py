@@ -95,8 +95,8 @@ def _power_law(formula: Term, name: str, place: Callable[[int], Fraction]) -> Fr
     exponent = float((first / second).log() / arb(2**40).log()) if second > 1e-80 else math.inf
     if not exponent < _FASTEST:
         return _FASTEST
-    simple = Fraction(exponent).limit_denominator(100)
-    return simple if abs(simple - exponent) < 1e-4 else Fraction(math.floor(8 * exponent - 0.5), 8)
+    simple = Fraction(exponent).limit_denominator(12)
+    return simple if abs(simple - exponent) < 1e-6 else Fraction(math.floor(8 * exponent - 0.5), 8)
 
 
 _STRIDES = [Fraction(2) ** (i * i // 6) * (1 + Fraction(i % 5, 5)) for i in range(24)]
@@ -323,7 +323,9 @@ class _Quadrature:
         length = float(approximate(high - low))
         panels = math.ceil((length**5 * most.value / (2880 * budget)) ** 0.25)
         if panels <= _MOST_PANELS or depth == 6:
-            yield high, min(max(panels, 1), _MOST_PANELS), most
+            # The looser the bound, the sooner it is proved.
+            panels = min(2 * panels + 2, _MOST_PANELS)
+            yield high, panels, rounded(max(most.value, 2880 * budget * panels**4 / length**5), -1, 1)
         else:
             for ends in pairwise((low, folded((low + high) / 2), high)):
                 yield from self._groups(*ends, budget / 2, depth + 1)

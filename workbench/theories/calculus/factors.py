@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.evaluate import folded
-from workbench.checker.terms import ONE, ZERO, App, E, Term, app
+from workbench.checker.terms import ONE, ZERO, App, E, Term, Var, app
+from workbench.prover.reals.zeros import linear_in
 
 
 def addends(term: Term) -> list[Term]:
@@ -66,6 +67,8 @@ class Factors:
 
         collect(term, ONE)
         exponent = app("+", *exponents)
+        if exponents[1:] and (line := linear_in(exponent, name)):
+            exponent = line[0] * Var(name) + cancelled(-line[0] * line[1])
         kept = {base: power for base, power in powers.items() if power != ZERO}
         return cls(folded(times(*constants)), kept, ZERO if cancelled(exponent) == ZERO else exponent)
 

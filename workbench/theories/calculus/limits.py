@@ -4,12 +4,13 @@ import contextlib
 import functools
 import itertools
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 
 from flint import arb
 
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import pieces, replaced
-from workbench.checker.arithmetic.polynomials import cancelled, whole
+from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial, whole
 from workbench.checker.calculus import derivative, smoothness
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
@@ -111,7 +112,18 @@ class Approach:
         """The smooth formula near the point, and the terms whose signs chose it."""
         chosen: list[Term] = []
         for power in (each for each in self.exponentials(formula) if each.children[0] == ZERO):
+            require(self.sign(power.children[1]) > 0, "a power of 0 has no value")
             formula, chosen = replaced(formula, power, ZERO), [*chosen, power.children[1]]
+        for node in dict.fromkeys(subterms(formula)):
+            if is_op(node, "binomial") and whole(node.children[1]) is not None and self.name in node.free:
+                formula = replaced(formula, node, normal(node))
+            elif is_op(node, "floor", "ceil") and not (u := self.limit(inner := node.children[0])).free:
+                require(u not in INFINITIES, "there are infinitely many steps")
+                step = tidied(node.rebuilt([u + Fraction(self.sign(inner - u), 2**64)]), self.context)
+                formula, chosen = (
+                    replaced(formula, node, step),
+                    [*chosen, *(inner - step - i for i in (-1, 0, 1))],
+                )
         while choice := first_choice(formula):
             branch = next(value for condition, value in pieces(choice) if self.holds(condition))
             formula, chosen = replaced(formula, choice, branch), [*chosen, *guards(choice)]
@@ -266,13 +278,41 @@ class _Limit(Approach):
     def _dominant(self, total: Term) -> tuple[Term, Term]:
         """An addend that no other outgrows, and the sum over it."""
         parts = addends(total)
-        for lead in parts:
+        for lead in sorted(parts, key=lambda part: self.name not in part.free):
             with contextlib.suppress(Rejected):
-                if self.limit(lead) in (ZERO, *INFINITIES) and self.name in lead.free:
-                    shares = [Factors.of(part / lead, self.name).term for part in parts]
-                    if not any(self.limit(share) in INFINITIES for share in shares):
-                        return lead, app("+", *shares)
+                shares = [Factors.of(part / lead, self.name).term for part in parts]
+                if self.name in lead.free and not any(self.limit(share) in INFINITIES for share in shares):
+                    return lead, app("+", *shares)
         raise Undecided("no addend dominates")
+
+    def by_dominant_exponential(self) -> Plan:
+        """Inside a logarithm or a power, where only the ratios of exponentials matter."""
+        for node in subterms(self.formula) if self.point in INFINITIES else ():
+            if (
+                is_op(node, "log", "^")
+                and is_op(total := node.children[0], "+")
+                and total.free != {self.name}
+            ):
+                parts = [Factors.of(part, self.name) for part in addends(total)]
+                if sum(part.exponent != ZERO for part in parts) > 1 and not any(
+                    part.powers for part in parts
+                ):
+                    lead, shares = self._dominant(total)
+                    own = Factors.of(lead, self.name)
+                    size = own.exponent + app("log", own.constant * shares)
+                    other = size if is_op(node, "log") else app("exp", node.children[1] * size)
+                    return self._as(replaced(self.formula, node, other))
+        raise Undecided("no exponentials compete")
+
+    def by_separation(self) -> Plan:
+        """As a sum of constants times functions with no parameter, whose limits are found at once."""
+        require(self.formula.free != {self.name}, "there is no parameter")
+        ring = Ring(self.formula)
+        top, bottom = ring.fraction(self.formula)
+        parts = [Factors.of(monomial(*each) / ring.term(bottom), self.name) for each in ring.monomials(top)]
+        require(all(part.varying.term.free <= {self.name} for part in parts), "the parameters are inside")
+        require(not any(self.limit(part.varying.term) in INFINITIES for part in parts), "a part diverges")
+        return self._as(app("+", *(part.constant * (part.varying.term / 1) for part in parts)))
 
     def of_sum(self) -> Plan:
         first, *rest = parts = addends(self.formula)
@@ -288,7 +328,8 @@ class _Limit(Approach):
         v = self.limit(bottom)
         require(v in INFINITIES or v == ZERO == self.limit(top), "the quotient is not indeterminate")
         dg, dh = derivative(top, self.name), derivative(bottom, self.name)
-        quotient = Factors.of(cancelled(dg / dh), self.name).term
+        is_last = v == ZERO and self.point not in INFINITIES and self._is_steady(dh, ONE)
+        quotient = dg / dh if is_last else Factors.of(cancelled(dg / dh), self.name).term
         require(len(str(quotient)) < _LONGEST, "the derivatives grow too long")
         w = self.limit(quotient)
         why = f"by l'Hopital's rule, it is the limit of {tidied(quotient, self.context)}"
@@ -349,10 +390,14 @@ class _Limit(Approach):
             return self._product(steady.term, rest.term)
         return self._indeterminate(product)
 
+    def _has_singular_addend(self, total: Term) -> bool:
+        """Whether the sum vanishes or diverges as one addend does, and not by cancellation."""
+        return self.limit(total) in INFINITIES or all(self.limit(part) == ZERO for part in addends(total))
+
     def _indeterminate(self, product: Factors) -> Plan:
         for base, power in product.powers.items():
             with contextlib.suppress(Rejected):
-                if is_op(base, "+") and base.free != {self.name}:
+                if is_op(base, "+") and base.free != {self.name} and self._has_singular_addend(base):
                     lead, shares = self._dominant(base)
                     if sign_of(self.context, self.limit(shares)) > 0 and (
                         whole(power) or self.sign(lead) > 0
@@ -404,7 +449,8 @@ class _Limit(Approach):
         if not all(sign_of(self.context, each.children[0]) > 0 for each in self.exponentials(self.formula)):
             yield self.by_branch
             return
-        yield from (self.by_continuity, self.without_values, self.by_expansion, self.by_branch)
+        yield from (self.by_continuity, self.without_values, self.by_dominant_exponential)
+        yield from (self.by_expansion, self.by_branch, self.by_separation)
         if is_op(self.formula, "+"):
             yield self.of_sum
         elif is_op(self.formula, "*", "/", "neg", "^"):

@@ -18,6 +18,7 @@ from workbench.checker.terms import (
     NATURALS,
     ONE,
     OO,
+    PI,
     REALS,
     TRUE,
     ZERO,
@@ -77,31 +78,26 @@ class Objective:
         borders = borders_of(self.condition)
         return cuts(self.context, self.name, [*borders, *singularities(*borders)], -OO, OO)
 
+    def _window(self, low: Term, high: Term) -> Piece:
+        """The optimum of a wave is sought in its first periods."""
+        if self.formula.free == {self.name} and any(
+            is_op(node, "sin", "cos") for node in subterms(self.formula)
+        ):
+            low = low if low != -OO else -2 * PI if high == OO else high - 4 * PI
+            high = high if high != OO else low + 4 * PI
+        return Piece(tidied(low, self.context), tidied(high, self.context), self.formula)
+
     @functools.cached_property
     def pieces(self) -> list[tuple[Piece, int]]:
         """Each with the sign of its slope."""
         found = []
-        for whole in (Piece(low, high, self.formula) for low, high in pairwise(self.marks)):
+        for whole in (self._window(low, high) for low, high in pairwise(self.marks)):
             for smooth in smooth_pieces(self.context, self.name, whole) if self.allows(whole.middle) else ():
                 slope = derivative(smooth.formula, self.name)
                 turns = cuts(self.context, self.name, [slope, *singularities(slope)], smooth.low, smooth.high)
                 for piece in (Piece(low, high, smooth.formula) for low, high in pairwise(turns)):
-                    found.append((piece, self.sign_inside(slope, piece)))
+                    found.append((piece, sign_of(self.context, self.at(slope, piece.middle))))
         return found
-
-    def sign_inside(self, term: Term, piece: Piece) -> int:
-        there = self.at(term, piece.middle)
-        signs = {
-            (ball > 0) - (ball < 0)
-            for each in samples(self.context, there.free)
-            if not each.extreme
-            for ball in [number(there, each)]
-        }
-        return (
-            signs.pop()
-            if len(signs) == 1 and not (term.free - {self.name} and piece[:2] == (-OO, OO))
-            else sign_of(self.context, there)
-        )
 
     def _point(self, place: Term) -> Spot:
         formula = self.at(self.formula, place)

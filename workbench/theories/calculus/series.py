@@ -121,7 +121,13 @@ class Terms(Approach):
 
     def term_ratio(self) -> Term:
         found = ratio(self.at(self.formula, Var(self.name) + 1), self.formula)
-        require(is_rational(found, frozenset({self.name})), "the terms are not hypergeometric")
+        has_counts = [
+            any(is_op(n, "factorial", "binomial") for n in subterms(t)) for t in (self.formula, found)
+        ]
+        require(
+            is_rational(found, frozenset({self.name})) or has_counts == [True, False],
+            "the ratio is not plain",
+        )
         return found
 
 

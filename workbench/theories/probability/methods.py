@@ -7,6 +7,7 @@ METHODS = {"statement": ("tails:by_counterexample", "tails:by_chernoff")}
 
 def applies(term: Term) -> bool:
     return any(
-        is_op(node, "binomial", "sauer") or (isinstance(node, Call) and node.name == "binomial_mean")
+        is_op(node, "binomial", "sauer")
+        or (isinstance(node, Call) and node.name in ("binomial_mean", "poisson_mean"))
         for node in subterms(term)
     )

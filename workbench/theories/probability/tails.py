@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -54,7 +54,9 @@ from .binomials import by_moments
 _DRAWS = 6000
 _MOST_TRIALS = 256
 _MOST_TESTS = 3
+_HEAD_START = 3  # turns for the lemmas about sums, which settle the usual bounds at once
 Points = dict[str, np.ndarray]
+Attempt = tuple[Term, Callable[[], Step]]  # a bound, and its proof
 
 
 class Tilt(NamedTuple):
@@ -64,14 +66,15 @@ class Tilt(NamedTuple):
     s: str
     bound: str
     lemma_for: str = ""  # the s for which the bound is a lemma
+    suits_poisson: bool = False
 
 
 _TILTS = (
     Tilt("Hoeffding's lemma", "4*(q - p)", "p*s + s^2/8", "true"),
     Tilt("the generating function itself", "log(q*(1 - p)/(p*(1 - q)))", "log((1 - p)/(1 - q))"),
-    Tilt("the generating function of a Poisson variable", "log(q/p)", "p*(exp(s) - 1)", "true"),
-    Tilt("a quadratic bound on the generating function", "q/p - 1", "p*(s + s^2/2)", "s <= 0"),
-    Tilt("the trivial bound", "0", "0"),
+    Tilt("the generating function of a Poisson variable", "log(q/p)", "p*(exp(s) - 1)", "true", True),
+    Tilt("a quadratic bound on the generating function", "q/p - 1", "p*(s + s^2/2)", "s <= 0", True),
+    Tilt("the trivial bound", "0", "0", "", True),
 )
 
 
@@ -171,17 +174,22 @@ def _thresholds(context: Sequent, test: Term, name: str) -> Iterator[tuple[Term,
 
 
 class _Tail:
-    """An upper bound on a side of an inequality, by way of the mean of a binomial variable."""
+    """A bound on a side of an inequality, by way of the mean of a binomial or a Poisson variable."""
 
-    def __init__(self, context: Sequent, side: Term) -> None:
-        self.context, self.side, self.factor, self.link = context, side, ONE, dict[str, Given]()
-        if isinstance(side, Call) and side.name == "binomial_mean":
+    def __init__(self, context: Sequent, side: Term, way: int) -> None:
+        self.context, self.way, self.factor, self.link = context, way, ONE, dict[str, Given]()
+        if isinstance(side, Call):
             self.mean = side
             self.name, self.formula = opened(side.args[0], context)
-            is_event = is_op(self.formula, "if") and self.formula.children[1:] == (ONE, ZERO)
-            self.ends = list(_thresholds(context, self.formula.children[0], self.name)) if is_event else []
+            self.inner, self.ends = self.formula, []
+            if is_op(self.formula, "if") and self.formula.children[1:] == (ONE, ZERO):
+                event = self.formula.children[0]
+                self.ends = list(_thresholds(context, event if way < 0 else denied(event), self.name))
         else:
+            require(way < 0, "only upper bounds on sums are sought")
             self._of_sum(side)
+        self.is_poisson = self.mean.name == "poisson_mean"
+        self.n, self.p = (self.mean.args[1], ONE) if self.is_poisson else self.mean.args[1:]
 
     def _of_sum(self, side: Term) -> None:
         total = next(
@@ -236,7 +244,7 @@ class _Tail:
         )
 
     def _exponent(self, tilt: Tilt, end: Term, direction: int) -> tuple[Term, Term]:
-        _, n, p = self.mean.args
+        n, p = self.n, self.p
         q = cancelled(end / n)
         s = form(tilt.s, p=p, q=q)
         s = cancelled(s) if not is_op(s, "log") else app("log", cancelled(s.children[0]))
@@ -249,38 +257,39 @@ class _Tail:
         )
         return s, form(tilt.bound, p=p, q=q, s=s)
 
-    def _chernoff(self, tilt: Tilt) -> tuple[Term, "functools.partial[Step]"]:
-        require(self.ends, "there is no tail")
+    def _chernoff(self, tilt: Tilt) -> Attempt:
+        require(self.ends and (tilt.suits_poisson or not self.is_poisson), "there is no tail")
         s, bounds = zip(*(self._exponent(tilt, *end) for end in self.ends), strict=True)
-        values: dict[str, Given] = dict(zip("fnp", self.mean.args, strict=True))
+        values: dict[str, Given] = dict(zip("fm" if self.is_poisson else "fnp", self.mean.args, strict=True))
+        values |= {
+            "d": len(s),
+            "s": list(s),
+            "a": [a for a, _ in self.ends],
+            "L": list(bounds),
+            "way": self.way,
+        }
         theorem = Citation(
-            "chernoff_method",
-            self.context,
-            **values,
-            d=len(s),
-            s=list(s),
-            a=[a for a, _ in self.ends],
-            L=list(bounds),
+            "poisson_chernoff" if self.is_poisson else "chernoff_method", self.context, **values
         )
 
         def proof() -> Step:
+            general = [_lemma(tilt)] if tilt.lemma_for and not self.is_poisson else []
             lemmas = [
-                specialised(_lemma(tilt), self.context, shown, p=self.mean.args[2], s=each)
-                for each in s
-                if tilt.lemma_for
+                specialised(lemma, self.context, shown, p=self.p, s=each) for lemma in general for each in s
             ]
             why = f"by Chernoff's method, with the exponent s = {' and '.join(map(str, s))} and {tilt.name}"
             return theorem.step(*lemmas, prover=shown).explained(why)
 
-        return Sequent.of(theorem.instance.conclusion).body.children[1], functools.partial(proof)
+        return Sequent.of(theorem.instance.conclusion).body.children[1], proof
 
-    def _quadratic(self) -> tuple[Term, "functools.partial[Step]"]:
+    def _quadratic(self) -> Attempt:
         """Chebyshev's inequality for a tail, and the root of the second moment for an absolute value."""
-        (_, n, p), k = self.mean.args, Var(self.name)
+        require(self.way < 0 and not self.is_poisson, "no moments are at hand")
+        n, p, k = self.n, self.p, Var(self.name)
         if self.ends:
             majorant = (k - n * p) ** 2 / cancelled(self.ends[0][0] - n * p) ** 2
         else:
-            inner = (self.link and self.inner) or self.formula
+            inner = self.inner
             require(is_op(inner, "abs"), "the function is no absolute value")
             square = inner.children[0] ** 2
             size = app(
@@ -292,9 +301,8 @@ class _Tail:
             majorant = (square / size + size) / 2
         require(holds(self.context, defined(majorant)), "the majorant has no value")
         plan = by_moments(self.context, self.mean, majorant, self.name, -1)
-        return plan.value, functools.partial(
-            lambda: plan.proof().explained(f"the function is at most {majorant}, whose mean is {plan.value}")
-        )
+        why = f"the function is at most {majorant}, whose mean is {plan.value}"
+        return plan.value, lambda: plan.proof().explained(why)
 
     def bounds(self, other: Term) -> Iterator[Step]:
         """Those that seem to be at most the other side. It raises `Split` if one may serve in some case."""
@@ -303,7 +311,8 @@ class _Tail:
             try:
                 v, proof = way()
                 small, large = on_arrays(self.factor * v, points), on_arrays(other, points)
-                require(not (small > large * (1 + 1e-9) + 1e-300).any(), "the bound is too weak")
+                slack = 1e-9 * np.abs(large) + 1e-300
+                require(not (self.way * (large - small) > slack).any(), "the bound is too weak")
                 step = proof()
                 yield (
                     cited(self.context, "sum_as_binomial_mean", self.link | {"v": v}, step).explained(
@@ -320,14 +329,14 @@ class _Tail:
             raise split
 
 
-def _bounded(context: Sequent, body: Term, side: Term, other: Term, depth: int = 0) -> Step:
+def _bounded(context: Sequent, body: Term, side: Term, way: int, other: Term, depth: int = 0) -> Step:
     try:
-        for bound in _Tail(context, side).bounds(other):
+        for bound in _Tail(context, side, way).bounds(other):
             with contextlib.suppress(Rejected):
                 return through(context, body, bound)
     except Split as split:
         require(depth < _MOST_TESTS, "there are too many cases")
-        half = functools.partial(_in_case, body=body, side=side, other=other, depth=depth + 1)
+        half = functools.partial(_in_case, body=body, side=side, way=way, other=other, depth=depth + 1)
         steps = {test: half(context.assuming(test)) for test in (split.test, denied(split.test))}
         why = "; ".join(f"if {test}, {step.why}" for test, step in steps.items() if step.why)
         return by(
@@ -336,9 +345,9 @@ def _bounded(context: Sequent, body: Term, side: Term, other: Term, depth: int =
     raise Undecided("no tail bound is as good")
 
 
-def _in_case(context: Sequent, body: Term, side: Term, other: Term, depth: int) -> Step:
+def _in_case(context: Sequent, body: Term, side: Term, way: int, other: Term, depth: int) -> Step:
     if not (fixed := fixed_in(context)):
-        return _bounded(context, body, side, other, depth)
+        return _bounded(context, body, side, way, other, depth)
     special = functools.partial(specialised_by, fixed=fixed)
     if has_query(side):
         known = evaluated(context, special(side))
@@ -351,16 +360,13 @@ def _in_case(context: Sequent, body: Term, side: Term, other: Term, depth: int) 
 def by_chernoff(goal: Goal) -> Findings:
     sequent, back = flattened(goal.term)
     for context, side, way, other in compared(sequent):
-        if (
-            way < 0
-            and context.variables
-            and (
-                kind_of(side) == "binomial_mean"
-                or any(is_op(node, "exp", "^", "sqrt") for node in subterms(other))
-            )
-        ):
-            yield None
+        is_tail = kind_of(side) in ("binomial_mean", "poisson_mean") and is_op(
+            side.children[0].children[-1], "if", "abs"
+        )
+        is_sum = not has_query(side) and any(is_op(node, "exp", "^", "sqrt") for node in subterms(other))
+        if context.variables and (is_tail or is_sum):
+            yield from [None] * is_sum * _HEAD_START
             step = None
-            with clock.attempt(clock.remaining() / 2):
-                step = back(_bounded(context, sequent.body, side, other))
+            with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 2):
+                step = back(_bounded(context, sequent.body, side, way, other))
             yield step
