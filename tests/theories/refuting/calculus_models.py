@@ -36,7 +36,7 @@ class Calculus(Interpreter):
         self.half, self.of_series = remembered(self._half), remembered(self._series)
 
     def grid(self, name, length, values):
-        return steps(-1, 1, 1) if name == "s" else self.line
+        return [(t,) for t in self.line] if length else steps(-1, 1, 1) if name == "s" else self.line
 
     def members(self, domain, name, values):
         return range(12) if domain == Domain("N") else super().members(domain, name, values)
@@ -50,7 +50,7 @@ class Calculus(Interpreter):
         if all(abs(b) > abs(a) + 1 and b * near[0] > 0 for a, b in zip(far, near, strict=True)):
             return math.copysign(OO, near[0])
         need(max(far + near) - min(far + near) < 1e-3)
-        return near[0]
+        return near[0] if abs(near[0]) > 1e-9 else 0
 
     def of_derivative(self, f, x):
         step = 2**-17

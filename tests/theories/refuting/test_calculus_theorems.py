@@ -1,12 +1,13 @@
 """Numerical analysis refutes no theorem of calculus or probability, until a hypothesis is dropped."""
 
+import itertools
 import math
 
-import mpmath
 import pytest
 from calculus_models import FAR_OUT, NEAR
 from loss_search import Search, Trial
 from scale import cases
+from scipy.integrate import quad
 
 from workbench.checker.theory import library
 
@@ -19,7 +20,7 @@ COMPLEMENT = "f=k -> (1 if k < 3 else 0); way=1"
 # The first instance of each theorem meets its hypotheses. A later one lists how it differs.
 SEEDS = {
     "limit_is_local": (f"f=t -> abs(t)/t; g=t -> 1; {BOTH_SIDES}; v=1", "side=-1; near=-1"),
-    "limit_at_a_smooth_point": ("f=t -> abs(t); c=1; side=1; d=1", "f=t -> (1 if t > 1 else 0)"),
+    "limit_at_a_smooth_point": ("f=t -> abs(t); c=1; side=1; d=1", "f=t -> 1/t; c=0"),
     "limit_needs_values": ("f=t -> log(t); c=0; side=-1; near=-1", "c=1; near=2"),
     "limit_of_sum": (
         f"f=t -> 2 + 1/t; g=t -> 2; h=t -> 1/t; {AT_OO}; u=2; v=0; w=2; finite=true",
@@ -43,7 +44,8 @@ SEEDS = {
         "f=t -> (1 + sin(t))/t; g=t -> 1 + sin(t)",
     ),
     "oscillation": (
-        f"f=t -> sin(t); wave=(t, s) -> sin(s); phase=t -> t; {AT_OO}; period=2*pi; way=1; y=0; z=pi/2; u=0; v=1",
+        f"f=t -> sin(t); wave=(t, s) -> sin(s); phase=t -> t; {AT_OO}; period=2*pi; way=1; y=0; "
+        "z=pi/2; u=0; v=1",
         "f=t -> t/(1 + abs(t)); wave=(t, s) -> s/(1 + abs(s)); z=1; v=1/2",
     ),
     "fundamental_theorem": (
@@ -88,7 +90,8 @@ SEEDS = {
     ),
     "series_needs_values": ("f=k -> 1/(k - 2)^2; start=1; k=2", "start=3"),
     "series_from_its_tail": (
-        "f=k -> (5 if k == 0 else 2^(-k)); g=k -> 2^(-k); start=0; count=1; m=1; way=0; v=1; w=6; finite=true",
+        "f=k -> (5 if k == 0 else 2^(-k)); g=k -> 2^(-k); start=0; count=1; m=1; way=0; v=1; w=6; "
+        "finite=true",
         "f=k -> k; g=k -> k; v=oo; w=oo; finite=false",
         "way=1; w=2",
     ),
@@ -98,14 +101,20 @@ SEEDS = {
         "f=k -> 1/k^2; way=1",
         "f=k -> 1; G=t -> t; v=oo; w=oo; finite=false",
     ),
-    "partial_sum_below_series": ("f=k -> 2^(-k); start=1; n=3; way=-1; v=1", "f=k -> (-1/2)^k; start=0; n=0; v=2/3"),
+    "partial_sum_below_series": (
+        "f=k -> 2^(-k); start=1; n=3; way=-1; v=1",
+        "f=k -> (-1/2)^k; start=0; n=0; v=2/3",
+    ),
     "product_by_logarithms": (
         "f=k -> 1 - 1/k^2; g=k -> log(1 - 1/k^2); start=2; count=1; m=3; way=0; v=log(2/3); head=3/4; w=1/2; "
         "finite=true",
         "f=k -> 1 - 1/k; g=k -> log(1 - 1/k); v=-oo; head=1/2; w=0; finite=false",
     ),
     "series_diverges": ("f=k -> 1/k; m=1; depth=1; way=1; v=1", "f=k -> 1/k^2; v=0", "m=0"),
-    "integral_test": ("f=t -> 1/t^2; F=t -> -1/t; d=t -> -2/t^3; m=1; v=0", "f=t -> -1/t^2; F=t -> 1/t; d=t -> 2/t^3"),
+    "integral_test": (
+        "f=t -> 1/t^2; F=t -> -1/t; d=t -> -2/t^3; m=1; v=0",
+        "f=t -> -1/t^2; F=t -> 1/t; d=t -> 2/t^3",
+    ),
     "convex_terms": (
         "f=t -> 1/t^2; d=t -> -2/t^3; bend=t -> 6/t^4; m=2; way=1; u=1/2; v=2/3",
         "f=t -> -1/t^2; d=t -> 2/t^3; bend=t -> -6/t^4; way=-1; u=-1/2; v=-2/3",
@@ -116,7 +125,8 @@ SEEDS = {
         "f=k -> -2^k; ratio=k -> 2; way=-1",
     ),
     "alternating_in_pairs": (
-        "f=k -> (-1)^k/(k + 1); a=t -> 1/(t + 1); g=k -> 1/(2*k + 1) - 1/(2*k + 2); j=0; m=0; way=0; v=log(2)",
+        "f=k -> (-1)^k/(k + 1); a=t -> 1/(t + 1); g=k -> 1/(2*k + 1) - 1/(2*k + 2); j=0; m=0; "
+        "way=0; v=log(2)",
         "f=k -> (-1)^k; a=t -> 1; g=k -> 0; v=0",
     ),
     "alternating_without_limit": (
@@ -141,9 +151,12 @@ SEEDS = {
         'over="N"',
         'f=t -> -1/t; g=t -> -1/t; way=-1; over="Z"',
     ),
-    "monotone_from_limit": ("f=t -> t^2; d=t -> 2*t; a=0; b=2; side=1; way=1; strict=true; v=0", "side=-1; way=-1; v=4"),
+    "monotone_from_limit": (
+        "f=t -> t^2; d=t -> 2*t; a=0; b=2; side=1; way=1; strict=true; v=0",
+        "side=-1; way=-1; v=4",
+    ),
     "stationary_optimum": (
-        "f=t -> t*exp(-t); weight=t -> exp(-t); factor=t -> 1 - t; bend=t -> -1; a=-1; b=oo; x=1; way=-1; "
+        "f=t -> t*exp(-t); weight=t -> exp(-t); factor=t -> 1 - t; bend=t -> -1; a=-1; b=3; x=1; way=-1; "
         "strict=true; v=1/e",
     ),
     "bends_downward": (
@@ -151,7 +164,8 @@ SEEDS = {
         "a=0",
     ),
     "binomial_moments": (
-        "f=k -> (1 + k)*2^k + (3 if k == 1 else 0); n=3; p=1/4; z=2; d=2; c=[1, 1]; m=1; place=[1]; jump=[3]; way=0",
+        "f=k -> (1 + k)*2^k + (3 if k == 1 else 0); n=3; p=1/4; z=2; d=2; c=[1, 1]; m=1; place=[1]; "
+        "jump=[3]; way=0",
         "f=k -> (-1)^k; z=-1; d=1; c=[1]; jump=[0]; p=1/2",
     ),
     "chernoff_method": (f"{EVENT}; n=3; p=1/4; L=[0.36]", COMPLEMENT, "L=[-1]"),
@@ -180,6 +194,9 @@ def test_a_theorem_holds_until_a_hypothesis_is_dropped(name):
 def test_the_two_constants():
     oscillating, paired = (library().theorem(name).statement for name in CONSTANTS)
     integrand = NEAR(oscillating.children[0].children[0], {})
-    found = mpmath.quadosc(lambda t: integrand(float(t)), [0, mpmath.inf], omega=1)
-    assert math.isclose(found, NEAR(oscillating.children[1], {}), rel_tol=1e-9)
+    arches = [quad(integrand, k * math.pi, (k + 1) * math.pi)[0] for k in range(40)]
+    sums = list(itertools.accumulate(arches))
+    for _ in range(30):  # Euler's averages of an alternating series
+        sums = [(a + b) / 2 for a, b in itertools.pairwise(sums)]
+    assert math.isclose(sums[-1], NEAR(oscillating.children[1], {}), rel_tol=1e-9)
     assert NEAR(paired, {})
