@@ -274,7 +274,11 @@ class Deduction:
         for narrower in self._narrower(sequent):
             with contextlib.suppress(Rejected):
                 return self.specialised(self.show(narrower.statement), sequent)
-        if step := self._by_writing_out(sequent) or self._by_product_of_bits(sequent):
+        if (
+            step := self._by_writing_out(sequent)
+            or self._by_zero_product(sequent)
+            or self._by_product_of_bits(sequent)
+        ):
             return step
         match sequent.body:
             case App("in", (element, App("R"))) if element.free and not isinstance(element, Var):
@@ -399,6 +403,27 @@ class Deduction:
         return any(map(is_aggregate, in_sight(terms))) or any(
             not self.means.isdisjoint(t.free) for t in terms
         )
+
+    def _by_zero_product(self, sequent: Sequent) -> Step | None:
+        """A product that is compared with 0 beside a quantifier."""
+        for side in (
+            sequent.body.children if is_op(sequent.body, "iff") and has_quantifier(sequent.body) else ()
+        ):
+            if (
+                is_op(side, "==", "!=")
+                and side.children[1] == ZERO
+                and (loop := loop_of(side.children[0]))
+                and loop.kind == "prod"
+            ):
+                theorem = Instantiation("zero_product", sequent, **loop.values)
+                law = theorem.shown_by(self.show, claim=theorem.instance.parts[is_op(side, "!=")])
+                return self.by(
+                    "rewriting",
+                    sequent.statement,
+                    law,
+                    equations=[(side, Sequent.of(law.claim).body.children[1])],
+                )
+        return None
 
     def _by_product_of_bits(self, sequent: Sequent) -> Step | None:
         """It is the least of its factors."""

@@ -9,7 +9,7 @@ from functools import partial
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, require
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, OO, App, Call, Num, Term, app, is_op, subterms, term_of
+from workbench.checker.terms import ONE, OO, ZERO, App, Call, Num, Term, app, is_op, subterms, term_of
 from workbench.checker.unknowns import is_symbolic_power
 from workbench.prover.goals import Goal
 from workbench.reading.parser import form
@@ -24,7 +24,7 @@ _COUNTED = {
         *(spans.by_counting_features, parts.by_points_cut_off, parts.by_runs, parts.by_polygons),
         counting.by_kinds_of_points,
     ),
-    "ldim": (spans.by_counting_features,),
+    "ldim": (spans.by_counting_features, parts.by_runs),
     "size": (parts.by_product_sets, counting.by_parameters),
     "growth": (spans.by_counting_features,),
 }
@@ -91,7 +91,11 @@ class Bounds:
             premise = sized.chain(other, "<=", known.end, known.proof())
             return sized.cited(query, "<=", end, name, premise, H=subject, **values).explained(why)
 
-        if query.name == "growth":
+        if query.args[1:] == (ZERO,):
+            yield sized.bound(
+                query, "<=", ONE, "no points have one labeling", "few_labelings", H=subject, n=0, c=1
+            )
+        elif query.name == "growth":
             for known in self.counts(other := self.query("vc")):
                 end, why = _sauer_sum(n := query.args[1], known.end), "by the Sauer-Shelah lemma"
                 yield Bound(end, partial(cited, end, why, "sauer_shelah", other, known, d=known.end, n=n))
@@ -103,7 +107,9 @@ class Bounds:
             why = f"a shattered {'set' if query.name == 'vc' else 'tree'} for m takes 2^m concepts"
             for known in self.counts(other := self.query("size")):
                 end = _logarithm(known.end)
-                yield Bound(end, partial(cited, end, why, "logarithm_of_size", other, known, c=known.end))
+                yield Bound(
+                    end, partial(cited, end, why, "logarithm_of_size", other, known, c=known.end, d=end)
+                )
 
     def _lower(self, query: Call, target: Term) -> Bound | None:
         """The first that reaches the target, or else the best of those that were seen."""
@@ -138,7 +144,7 @@ class Bounds:
                 target.children[0] if is_op(target, "max") else target,
             )
             yield partial(self._by_binary_digits, query, target)
-        if query.name in ("vc", "growth"):
+        if query.name in ("vc", "growth") and query.args[1:] != (ZERO,):
             dimension = self.counts(self.query("vc"))
             yield partial(curves.by_exponential_sums, query, sized)
             yield partial(rows.by_runs_attained, query, sized, dimension[0].end if dimension else OO)

@@ -1,18 +1,17 @@
 """The converse of Dudley's theorem: along a curve, the features are independent exponentials and waves."""
 
-import itertools
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.checker.arithmetic.polynomials import atoms, cancelled
 from workbench.checker.errors import Undecided, require
 from workbench.checker.rules.restatements import read_off
-from workbench.checker.terms import ONE, ZERO, App, Call, E, Num, Term, Var, app, is_op, substitute
+from workbench.checker.terms import ONE, REALS, ZERO, App, Call, E, Num, Term, Var, app, is_op, substitute
 from workbench.checker.unknowns import summed
 from workbench.prover.citing import function
-from workbench.reading.parser import form
 
-from .families import SINGLE, Bound, SizedClass, listed_ends, total_length
-from .spans import Product, in_words, span_of
+from .families import SINGLE, Bound, SizedClass, Vector, listed_ends, total_length
+from .spans import Product, Span, in_words, labelings_through_zero, separated, span_of
 
 
 def _wave(feature: Term, u: Var) -> list[Term]:
@@ -83,39 +82,36 @@ def _features(sized: SizedClass, products: Sequence[Product], curve: Mapping[str
     return [read_off(substitute(each.feature, along)) for each in products]
 
 
+def _count(span: Span, n: Term, count: Term, is_mirrored: bool) -> Term:
+    if span.offset != ZERO:
+        return app("sauer", n, cancelled(count - 1))
+    if is_mirrored or span.relation in ("==", "!="):
+        return labelings_through_zero(n, count, span.relation in ("==", "!="))
+    return 2 * app("sauer", cancelled(n - 1), cancelled(count - 1))
+
+
 def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
     span, u, i = span_of(sized), sized.variable("u"), sized.index
-    require(span.relation in (">", ">="), "the formula is an equation")
-    require(isinstance(span.offset, Num), "the fixed term is no exponential")
-    fixed = [Product(SINGLE, span.offset, ONE)] * (span.offset != ZERO)
+    fixed = list(separated(span.offset, sized))
+    base = sized.vectors.get(sized.point.names[0], Vector(SINGLE, sized.point.variables[0][1])).base
+    require(base == REALS and not span.modulus and len(fixed) <= 1, "no curve fits")
     products, n = [*fixed, *span.products], query.args[1] if query.args[1:] else ONE
     names = [sized.variable(f"a{k}").name for k in range(len(products))]
-    count, free = (
+    count, concept = (
         total_length(each.stretch for each in products),
-        total_length(each.stretch for each in span.products),
+        _parameters(sized, span.products, names[len(fixed) :]),
     )
-    concept = _parameters(sized, span.products, names[len(fixed) :])
-    for curve, is_mirrored in itertools.product(_curves(sized, u), (True, False)):
-        features = _features(sized, products, curve)
-        mirror = {name: -term for name, term in curve.items()}
-        is_odd = all(
-            cancelled(one + other) == ZERO
-            for one, other in zip(features, _features(sized, products, mirror), strict=True)
+    for curve in _curves(sized, u):
+        features, mirror = _features(sized, products, curve), {name: -term for name, term in curve.items()}
+        totals = map(operator.add, features, _features(sized, products, mirror))
+        is_mirrored = (
+            query.name == "growth" and not fixed and all(cancelled(total) == ZERO for total in totals)
         )
         try:
             shapes = [_wave(feature, u) for feature in features]
         except Undecided:
             continue
-        if is_mirrored and not (is_odd and query.name == "growth"):
-            continue
-        counts = (
-            "2^n if n <= k else 2*sauer(n - 1, j) + 1"
-            if is_mirrored
-            else "sauer(n, j)"
-            if fixed
-            else "2*sauer(n - 1, j)"
-        )
-        end = free if query.name == "vc" else form(counts, n=n, k=count, j=cancelled(count - 1))
+        end = cancelled(count - len(fixed)) if query.name == "vc" else _count(span, n, count, is_mirrored)
         terms = (app("entry", Var(name), i) * feature for name, feature in zip(names, features, strict=True))
         total = app(
             "+",
@@ -141,7 +137,8 @@ def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
             ends=listed_ends(each.stretch for each in products),
             k=count,
             n=n,
-            lead=span.offset,
+            lead=fixed[0].coefficient if fixed else 0,
+            relation=span.relation,
             is_mirrored=is_mirrored,
             shapes=function(i.name, shapes),
             f=[function((u.name, i.name), each) for each in features],
@@ -150,5 +147,5 @@ def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
             w=function(names, sized.member(sized.concept, concept)),
             g=function((*names, u.name), total),
             z=sized.member(sized.concept, {}),
-            label=span.relation == ">=",
+            label=span.relation in (">=", "=="),
         )

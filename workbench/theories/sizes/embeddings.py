@@ -9,12 +9,12 @@ from workbench.checker.domains import Block
 from workbench.checker.errors import require
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
-from workbench.checker.terms import INTEGERS, OO, ZERO, Binder, Call, Term, Var, app, family, is_op, subterms
+from workbench.checker.terms import INTEGERS, OO, ZERO, Call, Term, Var, app, family, is_op
 from workbench.prover.citing import weakened
 from workbench.prover.goals import Goal
 from workbench.reading.coordinates import coordinate
 
-from .families import Bound, SizedClass, chosen
+from .families import Bound, SizedClass, chosen, sums_in
 
 _SECONDS_AT_A_SMALL_SIZE = 1.5
 _SMALL_SIZES = (1, 2, 3)
@@ -108,7 +108,7 @@ def _reaches(part: Goal, target: Term) -> bool:
 def by_padding(query: Call, sized: SizedClass, goal: Goal, target: Term) -> Iterator[Bound]:
     """The class of a small size lies inside those of all greater sizes."""
     require(not target.free and not query.args[1:], "the bound grows with the size")
-    has_sum = any(isinstance(node, Binder) and node.kind == "sum" for node in subterms(sized.body))
+    has_sum = bool(sums_in(sized.body))
     for size in _SMALL_SIZES:
         later = sized.starting(size)
         small = SizedClass.of(sized.written_out(sized.at(size)), later.context)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -11,8 +12,8 @@ from workbench.checker import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.domains import Block, renamed
-from workbench.checker.errors import Undecided, require
-from workbench.checker.evaluate import value
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.evaluate import literal, members, value
 from workbench.checker.expansion import Expansion
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
@@ -38,18 +39,43 @@ from workbench.checker.terms import (
 )
 from workbench.prover.assembly import linked
 from workbench.prover.citing import Citation, Given, concluded, function
+from workbench.prover.integers.counts import is_discrete
+from workbench.prover.integers.lemmas import library
+from workbench.prover.integers.proofs import minor
 from workbench.prover.proving import prove
+from workbench.prover.sequences.loops import has_sequence
 from workbench.reading.conventions import at_sizes
 
 _SECONDS_FOR_A_HYPOTHESIS = 3.0
 
 
+Terms = dict[str, Term]  # one for each variable of a point or a concept
+
+
 @functools.lru_cache(maxsize=1 << 9)
+def _proof(need: Term) -> Step | None:
+    with contextlib.suppress(Rejected), clock.attempt(_SECONDS_FOR_A_HYPOTHESIS):
+        if is_discrete(need) and not has_sequence(need) and not has_query(need):
+            with contextlib.suppress(Rejected):
+                return minor(need, library())
+        return prove(need)
+    return None
+
+
 def shown(need: Term) -> Step:
     """The prover, for a hypothesis that may rest on a wrong guess."""
-    with clock.attempt(_SECONDS_FOR_A_HYPOTHESIS):
-        return prove(need)
-    raise Undecided(f"no proof was found in time that {str(need)[:300]}")
+    if step := _proof(need):
+        return step
+    raise Undecided(f"no proof was found that {str(need)[:300]}")
+
+
+def sums_in(term: Term) -> list[Binder]:
+    return [node for node in subterms(term) if isinstance(node, Binder) and node.kind == "sum"]
+
+
+def listed_members(domain: Term) -> list[Term]:
+    """None, unless it is a given finite set."""
+    return list(map(literal, members(domain))) if is_op(domain, "set", "range") and not domain.free else []
 
 
 class Stretch(NamedTuple):
@@ -156,12 +182,17 @@ class SizedClass:
         return dict.fromkeys(self.sizes, term_of(size))
 
     def compare(self, one: Term, other: Term) -> int:
-        """The sign of the difference at large sizes, which only orders the search."""
-        values = {
-            name: term_of(41 + 6 * k if name in self.sizes else 1000)
-            for k, name in enumerate(self.context.names)
-        }
-        return numbers.compare(value(substitute(one, values)), value(substitute(other, values)))
+        """The sign of the difference at large sizes, which only orders the search.
+
+        At a given number of points, counts of labelings differ only at small sizes.
+        """
+        is_growth = any(is_op(node, "sauer") for node in subterms(app("list", one, other)))
+        for first in (41, 1) if is_growth else (41,):
+            values = {name: term_of(first + 6 * k) for k, name in enumerate(self.sizes)}
+            values = dict.fromkeys(self.context.names, term_of(1000)) | values
+            if order := numbers.compare(value(substitute(one, values)), value(substitute(other, values))):
+                return order
+        return 0
 
     def variable(self, name: str) -> Var:
         """A variable that neither the class nor the context has."""

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from workbench.backends import smt
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Undecided, require
-from workbench.checker.evaluate import literal, members
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.statements import all_of, conjuncts, denied, implication, negation
 from workbench.checker.terms import (
@@ -29,10 +28,10 @@ from workbench.prover.citing import Given, function
 from workbench.prover.wording import plural
 from workbench.reading.coordinates import coordinate
 
-from .families import SINGLE, Bound, SizedClass, Stretch, chosen, loop_of
+from .families import SINGLE, Bound, SizedClass, Stretch, chosen, listed_members, loop_of
 from .spans import separated
 
-_TRIAL_SIZE = 6
+_TRIAL_SIZE = 10
 _MOST_PER_PART = 4
 _MOST_LETTERS = 4
 
@@ -146,7 +145,8 @@ def by_runs(query: Call, sized: SizedClass) -> Iterator[Bound]:
     )
     for meet in meets_of(sized):
         for gap, most in sorted(
-            itertools.product((0, 1), range(1, _MOST_PER_PART + 1)), key=lambda pair: (pair[0] + 1) * pair[1]
+            itertools.product((0, 1) if query.name == "vc" else (0,), range(1, _MOST_PER_PART + 1)),
+            key=lambda pair: (pair[0] + 1) * pair[1],
         ):
             if not meet.can_label(
                 [[a % (gap + 1) != 0 for a in range((gap + 1) * most + 1)]], is_ordered=True
@@ -208,9 +208,9 @@ def by_polygons(query: Call, sized: SizedClass) -> Iterator[Bound]:
 def by_product_sets(query: Call, sized: SizedClass) -> Iterator[Bound]:
     """The exact size, where part i looks only at coordinate i, and has parameters of its own."""
     space, i = sized.vectors.get(name := sized.point.names[0]), sized.index
-    if not (space and is_op(space.base, "set", "range") and not space.base.free):
+    letters, letter = listed_members(space.base) if space else [], app("entry", Var(name), i)
+    if not (space and letters):
         raise Undecided("the points are not words in a few letters")
-    letters, letter = list(map(literal, members(space.base))), app("entry", Var(name), i)
     require(
         len(letters) <= _MOST_LETTERS and {*sized.concept.names} <= sized.vectors.keys(),
         "the parts share parameters",

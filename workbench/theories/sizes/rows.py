@@ -7,19 +7,18 @@ from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.statements import all_of
-from workbench.checker.terms import ONE, Call, Term, Var, app, is_op, substitute, subterms, term_of
+from workbench.checker.terms import ONE, App, Call, Term, Var, app, is_op, substitute, subterms, term_of
 from workbench.prover.citing import function
 from workbench.reading.parser import form
 
-from .families import Bound, SizedClass
+from .families import Bound, SizedClass, Terms
 from .parts import Meet, meets_of
 from .templates import Sample, Unknowns, filled, grounded, is_member, label_at
 
-Terms = dict[str, Term]
 Member = tuple[Term, ...]
 _LEAVES_OUT = {"arc": "u <= j <= v iff c <= 0", "run": "u <= j <= v", "point": "j == u"}
 _DIMENSIONS = {"arc": "2*k + 1", "run": "2*k", "point": "k"}
-_COUNTS = {"arc": "2*sauer(n - 1, m)", "run": "sauer(n, m)", "point": "sauer(n, k)"}
+_COUNTS = {"arc": "2*sauer(l, m)", "run": "sauer(n, m)", "point": "sauer(n, k)"}
 _WORDS = {
     "arc": "the run from {u} to {v}, or all but that run, so the label may change {m} times",
     "run": "just the run from {u} to {v}, so any {k} runs or fewer can be left out",
@@ -59,7 +58,7 @@ def _runs_attained(query: Call, meet: Meet, shape: str, length: Term) -> Iterato
     sized, k = meet.sized, meet.stretch.length
     j, *ends = (sized.variable(name) for name in "juvc")
     u, v, c = (app("entry", end, sized.index) for end in ends)
-    counts = {"n": length, "k": k, "m": cancelled(2 * k)}
+    counts = {"n": length, "k": k, "m": cancelled(2 * k), "l": cancelled(length - 1)}
     for point in _rows(sized, j):
         unknowns = Unknowns()
         degree, cuts = len(point), [u] if shape == "point" else [u, v]
@@ -78,6 +77,12 @@ def _runs_attained(query: Call, meet: Meet, shape: str, length: Term) -> Iterato
         )
         holds = label_at(sized, chosen, sized.member(sized.point, point), meet.part)
         claim = app("iff", holds, app("not", form(_LEAVES_OUT[shape], u=u, v=v, c=c, j=j)))
+        if degree == 2:  # the line meets the parabola just outside the run
+            require(isinstance(holds, App) and holds.op in ("<", "<=", ">=", ">"), "a part is no half-plane")
+            side = (1 if ">" in str(getattr(holds, "op", "")) else -1) * (
+                holds.children[0] - holds.children[1]
+            )
+            claim = form("y == (j - u + 1/2)*(j - v - 1/2)*(-1 if c > 0 else 1)", y=side, j=j, u=u, v=v, c=c)
         instances = []
         for (first, last), flipped in itertools.product(_RUNS, range(1 + (shape == "arc"))):
             sample = {
@@ -128,7 +133,9 @@ def _runs_attained(query: Call, meet: Meet, shape: str, length: Term) -> Iterato
 
 def by_runs_attained(query: Call, sized: SizedClass, target: Term) -> Iterator[Bound]:
     """For `growth`, the row has as many points as are asked about, and for `vc` as many as it shatters."""
-    for meet, shape in itertools.product(meets_of(sized), _LEAVES_OUT):
+    for meet, shape in itertools.product(
+        meets_of(sized), list(_LEAVES_OUT)[: 2 if sized.point.names[1:] else 3]
+    ):
         dimension = cancelled(form(_DIMENSIONS[shape], k=meet.stretch.length))
         if sized.compare(dimension, target) <= 0:
             yield from _runs_attained(query, meet, shape, query.args[1] if query.args[1:] else dimension)

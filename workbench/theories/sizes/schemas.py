@@ -1,20 +1,21 @@
-"""Lower bounds by witness schemas: points in terms of their index, and parameters in terms of the labels."""
+"""Shattered sets as schemas: points in terms of their index, and parameters in terms of the labels."""
 
-import functools
 import itertools
-import random
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import Undecided
-from workbench.checker.evaluate import integer_of, literal, members
+from workbench.checker.evaluate import integer_of
+from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of
-from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,
     ZERO,
     Binder,
     Call,
+    Num,
     Term,
     Var,
     app,
@@ -23,230 +24,228 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
+from workbench.checker.unknowns import summed
 from workbench.prover.citing import function
 
-from .families import SINGLE, Bound, SizedClass, Stretch, listed_ends, total_length
-from .templates import Sample, Unknowns, filled, grounded, is_member, label_at
+from .families import (
+    SINGLE,
+    Bound,
+    SizedClass,
+    Stretch,
+    Terms,
+    listed_ends,
+    listed_members,
+    sums_in,
+    total_length,
+)
+from .templates import SLOPES, UNITS, Sample, Unknowns, filled, grounded, is_member, label_at
 
 _MOST_STRETCHES = 4
 _MOST_SINGLES = 3
-_MOST_LABELINGS = 16
 _FAR = 9  # a size at which numbers that only happen to fit the first few do not
-Terms = dict[str, Term]  # one for each variable of a point or a concept
 
 
-def _stretches(sized: SizedClass, count: Term) -> list[Stretch]:
-    """So many points, as some for each index and a few more."""
-    first, last = main = sized.stretch
-    for times in range(1, _MOST_STRETCHES + 1):
-        rest = whole(cancelled(count - times * main.length))
-        if rest is not None and -1 <= rest <= _MOST_SINGLES and main.length.free:
-            return [*[main] * (times - 1), Stretch(first, cancelled(last + min(rest, 0))), *[SINGLE] * rest]
-    raise Undecided(f"{count} points make no rows")
+class Style(NamedTuple):
+    """How the parameters shrink as the size grows, and the sizes at which that is tried."""
+
+    scale: Term = ONE
+    sizes: tuple[int, ...] = (1, 2, _FAR)
+    is_fine: bool = False  # whether each term of a sequence has a correction that falls as 1/d
 
 
-def _vectors(sized: SizedClass, stretches: Sequence[Stretch], j: Var) -> Iterator[list[Term]]:
-    """Each stretch changes coordinate j of one background. A single point changes the first, or none."""
-    base, i = sized.vectors[sized.point.names[0]].base, sized.index
-    is_listed = is_op(base, "set", "range") and not base.free
-    values = (
-        list(itertools.islice(map(literal, members(base)), 3))
-        if is_listed
-        else list(map(term_of, (0, 1, -1, 2)))
-    )
-    count, (first, last) = sum(each != SINGLE for each in stretches), sized.stretch
-    for background in values[:2]:
-        others = [value for value in values if value != background]
-        for peaks in itertools.combinations(others, count):
-            rows = [app("if", app("==", i, j), peak, background) for peak in peaks]
-            singles = [
-                background,
-                *(app("if", app("==", i, first), peak, background) for peak in others if peak not in peaks),
-            ]
-            for chosen in itertools.combinations(singles, len(stretches) - count):
-                yield [*rows, *chosen]
-    if count == 1 and not is_listed:  # for a class that ignores the sum of the coordinates
-        yield [app("if", app("==", i, j), 1, app("if", app("==", i, last), -1, 0)), ZERO][: len(stretches)]
+@dataclass(frozen=True)
+class Layout:
+    """Some points for each index, and a few single ones. Each stretch has a sequence of signs."""
 
+    sized: SizedClass
+    stretches: tuple[Stretch, ...]
 
-def _point_templates(
-    sized: SizedClass, stretches: Sequence[Stretch], j: Var
-) -> Iterator[tuple[list[Terms], Unknowns]]:
-    name, *others = sized.point.names
-    if name in sized.vectors:
-        for terms in (terms for terms in _vectors(sized, stretches, j) if len(terms) == len(stretches)):
-            unknowns = Unknowns()
-            yield [{name: term} | {other: unknowns.new() for other in others} for term in terms], unknowns
-        return
-    count = sum(each != SINGLE for each in stretches)
-    if not others and count == len(stretches):
-        yield [{name: cancelled(count * j - (count - 1 - place))} for place in range(count)], Unknowns()
-    unknowns = Unknowns()
-    slopes = {each: unknowns.new(app("set", 0, 1, 2, 3, 4)) for each in sized.point.names}
-    yield (
-        [
-            {
-                each: unknowns.new() + (ZERO if stretch == SINGLE else slope * j)
-                for each, slope in slopes.items()
-            }
-            for stretch in stretches
-        ],
-        unknowns,
-    )
+    @classmethod
+    def of(cls, sized: SizedClass, count: Term) -> "Layout":
+        first, last = main = sized.stretch
+        for times in range(1, _MOST_STRETCHES + 1):
+            rest = whole(cancelled(count - times * main.length))
+            if rest is not None and -1 <= rest <= _MOST_SINGLES and main.length.free:
+                shortened = Stretch(first, cancelled(last + min(rest, 0)))
+                return cls(sized, (*[main] * (times - 1), shortened, *[SINGLE] * rest))
+        raise Undecided(f"{count} points make no rows")
 
+    @property
+    def signs(self) -> list[Var]:
+        return [self.sized.variable(name) for name in "stuvpqz"[: len(self.stretches)]]
 
-def _is_squared(term: Term, name: str) -> bool:
-    return any(node == Var(name) ** 2 for node in subterms(term))
+    @property
+    def j(self) -> Var:
+        return self.sized.variable("j")
 
+    @property
+    def rows(self) -> int:
+        return sum(each != SINGLE for each in self.stretches)
 
-def _concept_template(
-    sized: SizedClass, stretches: Sequence[Stretch], signs: Sequence[Var], unknowns: Unknowns, scale: Term
-) -> Terms:
-    """Every parameter reads the labels of the single points, and a sequence those at its index too."""
-    i, length = sized.index, sized.stretch.length
-    tests = [
-        app(">", app("entry", sign, ONE if each == SINGLE else i), 0)
-        for sign, each in zip(signs, stretches, strict=True)
-    ]
-    shared = [test for test, each in zip(tests, stretches, strict=True) if each == SINGLE]
-    sums = [node for node in subterms(sized.body) if isinstance(node, Binder) and node.kind == "sum"]
-    grows = any(
-        is_op(node, "^") and node.free & {*sized.concept.names} for total in sums for node in subterms(total)
-    )
-    found = {}
-    for name in sized.concept.names:
-        if name in sized.vectors:
-            term = unknowns.table(tests, is_unit=sized.point.names[0] in sized.vectors)
-            for each in (each for each in stretches if each not in (SINGLE, sized.stretch)):
-                term = app(
-                    "if",
-                    app("<=", i, each.last),
-                    term,
-                    unknowns.table(tests[: stretches.index(each)] + shared),
+    def _vectors(self) -> Iterator[list[Term]]:
+        """Each row changes coordinate j of one background. A single point changes the first, or none."""
+        sized = self.sized
+        listed = listed_members(sized.vectors[sized.point.names[0]].base)
+        values = listed[:3] or list(map(term_of, (0, 1, -1, 2)))
+        for background in values[:2]:
+            others = [value for value in values if value != background]
+            for peaks in itertools.combinations(others, self.rows):
+                rows, singles = (
+                    [
+                        app("if", app("==", sized.index, place), peak, background)
+                        for peak in others
+                        if (peak in peaks) == is_row
+                    ]
+                    for place, is_row in ((self.j, True), (sized.stretch.first, False))
                 )
+                chosen = itertools.combinations((background, *singles), len(self.stretches) - self.rows)
+                yield from ([*rows, *more] for more in chosen)
+
+    def point_templates(self, scale: Term) -> Iterator[tuple[list[Terms], Unknowns]]:
+        (name, *others), rows = self.sized.point.names, self.rows
+        if name in self.sized.vectors:
+            for terms in self._vectors():
+                unknowns = Unknowns()
+                places = (term if scale == ONE or term == ZERO else term / scale for term in terms)
+                yield (
+                    [{name: place} | {other: unknowns.new() for other in others} for place in places],
+                    unknowns,
+                )
+            return
+        if not others and rows == len(self.stretches):
+            yield [{name: cancelled(rows * self.j - back)} for back in reversed(range(rows))], Unknowns()
+        unknowns = Unknowns()
+        steps = {each: unknowns.new(SLOPES) * self.j for each in self.sized.point.names}
+        yield (
+            [
+                {each: unknowns.new() + (ZERO if over == SINGLE else step) for each, step in steps.items()}
+                for over in self.stretches
+            ],
+            unknowns,
+        )
+
+    def concept_template(self, unknowns: Unknowns, style: Style, has_background: bool) -> Terms:
+        """Every parameter reads the signs of the single points, and a sequence those at its index too."""
+        sized, found = self.sized, dict[str, Term]()
+        i, length, on_vectors = sized.index, sized.stretch.length, sized.point.names[0] in sized.vectors
+        places = (ONE if each == SINGLE else i for each in self.stretches)
+        tests = [
+            app(">", app("entry", sign, place), 0) for sign, place in zip(self.signs, places, strict=True)
+        ]
+        shared, last = tests[self.rows :], self.stretches[self.rows - 1]
+        for name in (name for name in sized.concept.names if name in sized.vectors):
             term = (
-                term
-                if sized.point.names[0] in sized.vectors
-                else unknowns.new(app("set", 0, 1, 2, 3, 4, -1, -2)) * i + term
+                unknowns.table(tests, UNITS)
+                if on_vectors
+                else unknowns.new(SLOPES) * i + unknowns.table(tests)
             )
-        else:
-            term = unknowns.new() * length + unknowns.table(shared) if grows else unknowns.table(shared)
-            term = app("sqrt", term) if _is_squared(sized.body, name) else term
-        found[name] = term if scale == ONE else term / scale
-    return found
+            term = term + unknowns.table(tests) / length if style.is_fine else term
+            if last != sized.stretch:
+                term = app(
+                    "if", app("<=", i, last.last), term, unknowns.table(tests[: self.rows - 1] + shared)
+                )
+            found[name] = term if style.scale == ONE else term / style.scale
+        # A number may have to make up for the totals that every point meets alike.
+        totals = [summed(i.name, *sized.stretch, term) for term in found.values()]
+        extras = totals * has_background + [total / length for total in totals] * _is_centred(sized)
+        extras += [length] * _has_squares(sized)
+        for name in (name for name in sized.concept.names if name not in sized.vectors):
+            term = app("+", *(unknowns.new() * extra for extra in extras), unknowns.table(shared))
+            term = app("sqrt", term) if Var(name) ** 2 in subterms(sized.body) else term
+            levels = (
+                unknowns.new(UNITS) * each
+                for each in _levels(sized)
+                if style.scale != ONE or not isinstance(each, Num)
+            )
+            found[name] = app("+", term if style.scale == ONE else term / style.scale, *levels)
+        return found
 
+    def claim(self, points: Sequence[Terms], concept: Terms) -> Term:
+        """That the first two points of each stretch follow their signs."""
+        sized, j = self.sized, self.j
+        chosen, claims = sized.member(sized.concept, concept), []
+        for stretch, sign, terms in zip(self.stretches, self.signs, points, strict=True):
+            point = sized.member(sized.point, terms)
+            follows = app("iff", label_at(sized, chosen, point), app(">", app("entry", sign, j), 0))
+            body = all_of([is_member(sized.point, point), follows])
+            claims.append(
+                Binder("forall", ((j.name, stretch.domain),), (app("<=", j, stretch.first + 1),), body)
+            )
+        return all_of([is_member(sized.concept, chosen), *claims])
 
-def _labelings(
-    sized: SizedClass, stretches: Sequence[Stretch], signs: Sequence[Var], size: int
-) -> Iterator[Sample]:
-    sizes, chance = sized.at(size), random.Random(size)
-    ends = [[integer_of(substitute(end, sizes)) for end in each] for each in stretches]
-    names = [
-        f"{sign}#{place}"
-        for sign, (first, last) in zip(signs, ends, strict=True)
-        for place in range(first, last + 1)
-    ]
-    everything = range(2 ** len(names))
-    if size >= _FAR:  # in each stretch, all but the first label agree
-        groups = dict.fromkeys(
-            name if name.endswith(f"#{first}") else sign
-            for sign, (first, _) in zip(signs, ends, strict=True)
-            for name in names
-            if name.startswith(f"{sign}#")
+    def samples(self, size: int) -> Iterator[Sample]:
+        """In each stretch, all the signs after the first agree."""
+        sizes, groups = self.sized.at(size), dict[str, tuple[Var, bool]]()
+        for sign, stretch in zip(self.signs, self.stretches, strict=True):
+            first, last = (integer_of(substitute(end, sizes)) for end in stretch)
+            groups |= {f"{sign}#{place}": (sign, place == first) for place in range(first, last + 1)}
+        kinds = list(dict.fromkeys(groups.values()))
+        for labels in itertools.product((ZERO, ONE), repeat=len(kinds)):
+            yield sizes | {name: labels[kinds.index(kind)] for name, kind in groups.items()}
+
+    def bound(self, query: Call, points: Sequence[Terms], concept: Terms) -> Bound:
+        sized, j, count = self.sized, self.j, total_length(self.stretches)
+        rows = (
+            f"{sized.described(point)}{f' for {j} in {each.domain}' * (each != SINGLE)}, "
+            f"with the sign {sign}[{1 if each == SINGLE else j}]"
+            for each, sign, point in zip(self.stretches, self.signs, points, strict=True)
         )
-        for row in itertools.product((ZERO, ONE), repeat=len(groups)):
-            labels = dict(zip(map(str, groups), row, strict=True))
-            yield sizes | {name: labels.get(name) or labels[name.partition("#")[0]] for name in names}
-        return
-    for bits in (
-        everything
-        if len(everything) <= _MOST_LABELINGS
-        else (0, everything[-1], *chance.sample(everything, _MOST_LABELINGS // 2))
-    ):
-        yield sizes | {name: term_of(bits >> place & 1) for place, name in enumerate(names)}
-
-
-def _explanation(
-    sized: SizedClass,
-    stretches: Sequence[Stretch],
-    signs: Sequence[Var],
-    points: Sequence[Terms],
-    concept: Terms,
-    j: Var,
-) -> str:
-    rows = (
-        f"{sized.described(point)}"
-        + (
-            f" with the sign {sign}[1]"
-            if each == SINGLE
-            else f" for {j} in {each.domain}, with the signs {sign}[{j}]"
+        why = (
+            f"it shatters {count} points: {'; '.join(rows)}. "
+            f"The concept with {sized.described(concept)} holds just those whose sign is positive"
         )
-        for each, sign, point in zip(stretches, signs, points, strict=True)
-    )
-    return (
-        f"it shatters {total_length(stretches)} points: {'; '.join(rows)}. "
-        f"The concept with {sized.described(concept)} holds just those whose sign is positive"
-    )
+        return sized.bound(
+            query,
+            ">=",
+            count,
+            why,
+            "shattering_schema",
+            H=sized.subject,
+            ends=listed_ends(self.stretches),
+            k=count,
+            q=len(sized.point.names),
+            x=function(j.name, [list(sized.member(sized.point, point)) for point in points]),
+            w=function(map(str, self.signs), sized.member(sized.concept, concept)),
+        )
 
 
-def _shattering(
-    query: Call,
-    sized: SizedClass,
-    stretches: Sequence[Stretch],
-    signs: Sequence[Var],
-    points: Sequence[Terms],
-    concept: Terms,
-    j: Var,
-) -> Step:
-    count = total_length(stretches)
-    return sized.cited(
-        query,
-        ">=",
-        count,
-        "shattering_schema",
-        H=sized.subject,
-        ends=listed_ends(stretches),
-        k=count,
-        q=len(sized.point.names),
-        x=function(j.name, [list(sized.member(sized.point, point)) for point in points]),
-        w=function(map(str, signs), sized.member(sized.concept, concept)),
-    ).explained(_explanation(sized, stretches, signs, points, concept, j))
+def _has_squares(sized: SizedClass) -> bool:
+    powers = (node for total in sums_in(sized.body) for node in subterms(total) if is_op(node, "^"))
+    return any(power.free & {*sized.concept.names} for power in powers)
+
+
+def _is_centred(sized: SizedClass) -> bool:
+    return any(sums_in(total.body) for total in sums_in(sized.body))
+
+
+def _levels(sized: SizedClass) -> list[Term]:
+    """The constants that the formula compares with."""
+    sides = (side for node in subterms(sized.body) if is_op(node, *COMPARISONS) for side in node.children)
+    terms = (term for side in sides for term in (side.children if is_op(side, "+") else [side]))
+    return [term for term in dict.fromkeys(terms) if not term.free and term != ZERO]
 
 
 def by_shattering_schema(query: Call, sized: SizedClass, count: Term) -> Iterator[Bound]:
-    stretches, j = _stretches(sized, count), sized.variable("j")
-    signs = [sized.variable(name) for name in "stuvpqz"[: len(stretches)]]
-    has_norm = any(
-        isinstance(node, Binder) and node.kind == "sum"
-        for part in sized.concept.conditions
-        for node in subterms(part)
-    )
-    length = sized.stretch.length
-    scales = [(app("sqrt", length), (1, 4)), (length, (1, 2, _FAR))] * has_norm + [(ONE, (1, 2, _FAR))]
-    for scale, sizes in scales:
-        for points, unknowns in _point_templates(sized, stretches, j):
-            concept = _concept_template(sized, stretches, signs, unknowns, scale)
-            chosen, claims = sized.member(sized.concept, concept), []
-            for stretch, sign, point in zip(
-                stretches, signs, (sized.member(sized.point, each) for each in points), strict=True
-            ):
-                follows = app("iff", label_at(sized, chosen, point), app(">", app("entry", sign, j), 0))
-                claims.append(
-                    Binder(
-                        "forall",
-                        ((j.name, stretch.domain),),
-                        (app("<=", j, stretch.first + 1),),
-                        all_of([is_member(sized.point, point), follows]),
-                    )
-                )
-            claim = all_of([is_member(sized.concept, chosen), *claims])
-            samples = (sample for size in sizes for sample in _labelings(sized, stretches, signs, size))
+    layout, length = Layout.of(sized, count), sized.stretch.length
+    root, styles = app("sqrt", length), [Style()]
+    if any(map(sums_in, sized.concept.conditions)):
+        styles = [Style(root, (1, 4)), Style(length), *styles]
+    elif (
+        _has_squares(sized)
+        and {*sized.concept.names} <= sized.vectors.keys()
+        and layout.stretches[-1] == SINGLE
+    ):
+        styles = [Style(root, (1, 4, _FAR), is_fine=True), Style(is_fine=True)]
+    for style in styles:
+        for points, unknowns in layout.point_templates(style.scale if style.is_fine else ONE):
+            place = points[0][sized.point.names[0]]
+            has_background = bool(sums_in(sized.body)) and is_op(place, "if") and place.children[2] != ZERO
+            concept = layout.concept_template(unknowns, style, has_background)
+            claim = layout.claim(points, concept)
+            samples = itertools.chain(*map(layout.samples, style.sizes))
             for model in unknowns.fits(grounded(claim, sample) for sample in samples):
                 *places, parameters = (
                     {name: filled(term, model) for name, term in terms.items()}
                     for terms in (*points, concept)
                 )
-                yield Bound(
-                    total_length(stretches),
-                    functools.partial(_shattering, query, sized, stretches, signs, places, parameters, j),
-                )
+                yield layout.bound(query, places, parameters)

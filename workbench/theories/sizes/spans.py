@@ -11,7 +11,6 @@ from flint import fmpq_mat
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import Ring, atoms, cancelled, to_term, whole, with_atoms
 from workbench.checker.errors import Undecided, require
-from workbench.checker.evaluate import members
 from workbench.checker.folding import folded_app, short_circuit
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, NEGATED
 from workbench.checker.statements import conjuncts
@@ -33,7 +32,7 @@ from workbench.checker.unknowns import summed
 from workbench.prover.citing import Given
 from workbench.reading.parser import form
 
-from .families import SINGLE, Bound, SizedClass, Stretch, listed_ends, loop_of, total_length
+from .families import SINGLE, Bound, SizedClass, Stretch, listed_ends, listed_members, loop_of, total_length
 
 
 class Product(NamedTuple):
@@ -76,17 +75,8 @@ def _reduced_powers(powers: dict[Term, int], sized: SizedClass) -> dict[Term, in
     found = dict[Term, int]()
     for atom, exponent in powers.items():
         vector = sized.vectors.get(str(atom.children[0])) if is_op(atom, "entry") else None
-        if vector and is_op(vector.base, "set", "range") and not vector.base.free:
-            values = {str(each) for each in members(vector.base)}
-            exponent = (
-                1
-                if values <= {"0", "1"}
-                else exponent % 2
-                if values <= {"-1", "1"}
-                else 2 - exponent % 2
-                if values <= {"-1", "0", "1"}
-                else exponent
-            )
+        if vector and (values := set(map(str, listed_members(vector.base)))):
+            exponent = 1 if values <= {"0", "1"} else exponent % 2 if values <= {"-1", "1"} else exponent
         found |= {atom: exponent} if exponent else {}
     return found
 
@@ -279,6 +269,12 @@ def span_of(sized: SizedClass) -> Span:
     return Span(value, relation, modulus, full, allowed, offset, tuple(varying))
 
 
+def labelings_through_zero(n: Term, count: Term, is_equation: bool) -> Term:
+    """Cover's count of the cells that n hyperplanes through 0 make, and the zero combination."""
+    cells = "sauer(n, j)" if is_equation else "2*sauer(m, j)"
+    return form(f"2^n if n <= k else {cells} + 1", n=n, m=cancelled(n - 1), k=count, j=cancelled(count - 1))
+
+
 def _values(sized: SizedClass, span: Span, products: Sequence[Product]) -> dict[str, Given]:
     return {
         "H": sized.subject,
@@ -298,7 +294,7 @@ def in_words(products: Sequence[Product], sized: SizedClass) -> str:
 
 
 def _of_zero_sets(query: Call, sized: SizedClass, span: Span) -> Iterator[Bound]:
-    require(query.name in ("vc", "ldim") and (span.full, span.allowed) == (FALSE, TRUE), "no theorem applies")
+    require((span.full, span.allowed) == (FALSE, TRUE), "the equation is guarded")
     products = [*span.products, *[Product(SINGLE, ONE, span.offset)] * (span.offset != ZERO)]
     count = total_length(each.stretch for each in products)
     why = f"the formula is a linear equation in the {count} features {in_words(products, sized)}"
@@ -319,9 +315,10 @@ def _of_zero_sets(query: Call, sized: SizedClass, span: Span) -> Iterator[Bound]
 def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
     """Upper bounds, by Dudley's theorem and Cover's."""
     span = span_of(sized)
-    if span.relation in ("==", "!="):
+    if (is_equation := span.relation in ("==", "!=")) and query.name != "growth":
         yield from _of_zero_sets(query, sized, span)
         return
+    require(not span.modulus and query.args[1:] != (ZERO,), "no theorem counts these labelings")
     products, count = span.products, total_length(each.stretch for each in span.products)
     is_plain, n = (span.full, span.allowed) == (FALSE, TRUE), query.args[1] if query.args[1:] else ONE
     offset = f", beside the fixed term `{span.offset}`" * (span.offset != ZERO)
@@ -357,7 +354,7 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
             **_values(sized, span, products),
         )
     if query.name == "growth" and is_plain and span.offset == ZERO:
-        end = form("2^n if n <= k else 2*sauer(n - 1, j) + 1", n=n, k=count, j=cancelled(count - 1))
+        end = labelings_through_zero(n, count, is_equation)
         why = f"{reason}; Cover's count of cells leaves out only the zero combination"
         yield sized.bound(
             query,
@@ -369,7 +366,7 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
             n=n,
             **_values(sized, span, products),
         )
-    if query.name == "vc" or (query.name == "growth" and span.offset == ZERO):
+    if query.name == "vc" or (query.name == "growth" and span.offset == ZERO and not is_equation):
         # The constant may be the first of a stretch of features, as x^0 is.
         rest, constant = [], ZERO
         for each in products:
@@ -382,7 +379,7 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
             else:
                 rest.append(each)
         others = total_length(each.stretch for each in rest)
-        end = cancelled(others + 1) if query.name == "vc" else form("2*sauer(n - 1, k)", n=n, k=others)
+        end = cancelled(others + 1) if query.name == "vc" else 2 * app("sauer", cancelled(n - 1), others)
         yield sized.bound(
             query,
             "<=",

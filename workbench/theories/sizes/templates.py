@@ -25,13 +25,15 @@ from workbench.checker.terms import (
     substitute,
     term_of,
 )
+from workbench.checker.unknowns import is_opaque
+from workbench.prover.reals.witnesses import approximately
 
 from .families import SizedClass, loop_of
 
 Sample = Mapping[str, Term]  # `s#2` is the second term of the sequence s
 _SECONDS_TO_FIT = 0.5
 _HALVES = app("set", *(Fraction(k, 2) for k in (0, 2, -2, 1, -1)))
-_UNITS = app("set", 0, 1, -1)
+UNITS, SLOPES = app("set", 0, 1, -1), app("set", 0, 1, 2, 3, 4, -1, -2)
 _folded = functools.lru_cache(maxsize=1 << 12)(folded_app)
 
 
@@ -50,6 +52,8 @@ def grounded(term: Term, sample: Sample) -> Term:
             return grounded(chosen if known == TRUE else other, sample)
         case App("and" | "or" as op, parts):
             return short_circuit(op, (grounded(part, sample) for part in parts))
+        case App() if not term.free and is_opaque(term):
+            return term_of(approximately(term).limit_denominator(1000))
         case App("in", (App("sequence"), _)):
             return TRUE
         case App(op, parts) if op != "entry":
@@ -93,11 +97,11 @@ class Unknowns:
         self.likely[name := f"#{len(self.likely)}"] = likely
         return Var(name)
 
-    def table(self, tests: Sequence[Term], is_unit: bool = False) -> Term:
+    def table(self, tests: Sequence[Term], likely: Term = _HALVES) -> Term:
         """A number for each outcome of the tests."""
         if not tests:
-            return self.new(_UNITS if is_unit else _HALVES)
-        return app("if", tests[0], self.table(tests[1:], is_unit), self.table(tests[1:], is_unit))
+            return self.new(likely)
+        return app("if", tests[0], self.table(tests[1:], likely), self.table(tests[1:], likely))
 
     def polynomial(self, variables: Sequence[Term], degree: int = 1) -> Term:
         powers = (
@@ -124,11 +128,11 @@ class Unknowns:
 def filled(term: Term, model: Mapping[str, Term]) -> Term:
     """The template with these numbers, and tidied."""
     if not isinstance(term, App):
-        return substitute(term, model)
+        return model.get(str(term)) or term.map(lambda part: filled(part, model))
     parts = [filled(part, model) for part in term.args]
     if term.op == "if":
         return parts[1] if parts[1] == parts[2] else app("if", *parts)
-    if term.op == "*" and term_of(0) in parts:
+    if term_of(0) in {"*": parts, "/": parts[:1]}.get(term.op, ()):
         return term_of(0)
     if term.op == "*" and parts[0] == term_of(-1):
         return -folded_app("*", *parts[1:])
