@@ -6,6 +6,7 @@ A candidate touches a summand at a few points, as its tangent or its chord does.
 import contextlib
 import functools
 import itertools
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -69,6 +70,8 @@ class Average:
         self.contact = self.problem.naming.new("r")
         outside = self.problem.real(self.problem.conditions, self.problem.sequent.body).names
         inside = frozenset().union(*(f.free for f in self.integrands.values()))
+        named = self.problem.naming.terms.items() if self.point else ()
+        outside += tuple(name for name, term in named if term.free.isdisjoint(dict(self.point)))
         self.coordinates = sorted(inside.difference(outside, *(total.free for total in self.integrands)))
 
     def _combined(self, weights: Weights, one: Term, others: Mapping[Term, Term]) -> Term:
@@ -171,6 +174,9 @@ class Average:
         """The factor of each product of what varies from point to point."""
         ring = Ring(integrand := normal(integrand))
         top, bottom = ring.fraction(integrand)
+        for atom, generator in ring.generators.items():  # a term with two values meets a quadratic equation
+            if is_op(atom, "if") and all(isinstance(b, Num) for b in atom.children[1:]):
+                top %= math.prod(generator - ring.polynomial(branch) for branch in atom.children[1:])
         divisor, found = ring.term(bottom), dict[Term, Term]()
         is_steady = divisor.free.isdisjoint(self.coordinates)
         for coefficient, powers in ring.monomials(top):

@@ -70,6 +70,12 @@ def _at_one_index(problem: Problem, loop: Loop) -> Iterator[Fact]:
     """A summand with a test such as `i == j` differs from a simpler one at one index."""
     for choice in (node for node in subterms(loop.body) if is_op(node, "if")):
         test, *branches = choice.children
+        if same(test, loop.covers(Var(loop.name))):  # it can fail only outside the range
+            other = loop._replace(body=replaced(loop.body, choice, branches[0]))
+            yield problem.cite(
+                "sums_differ_at_one_index", g=other.function, j=loop.first - 1, d=0, **loop.values
+            )
+            return
         line = linear_in(test.children[0] - test.children[1], loop.name) if is_op(test, "==", "!=") else None
         if line and (body := replaced(loop.body, choice, branches[is_op(test, "==")])) != loop.body:
             with contextlib.suppress(Rejected):

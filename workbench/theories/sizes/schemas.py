@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import integer_of
+from workbench.checker.folding import folded_app
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
@@ -135,11 +136,11 @@ class Layout:
         shared, last = tests[self.rows :], self.stretches[self.rows - 1]
         for name in (name for name in sized.concept.names if name in sized.vectors):
             term = (
-                unknowns.table(tests, UNITS)
+                unknowns.table(tests[: self.rows] if style.is_fine else tests, UNITS)
                 if on_vectors
                 else unknowns.new(SLOPES) * i + unknowns.table(tests)
             )
-            term = term + unknowns.table(tests) / length if style.is_fine else term
+            term = term * (1 + unknowns.table(shared) / length) if style.is_fine else term
             if last != sized.stretch:
                 term = app(
                     "if", app("<=", i, last.last), term, unknowns.table(tests[: self.rows - 1] + shared)
@@ -154,7 +155,7 @@ class Layout:
             term = app("sqrt", term) if Var(name) ** 2 in subterms(sized.body) else term
             levels = (
                 unknowns.new(UNITS) * each
-                for each in _levels(sized)
+                for each in _levels(sized.body)
                 if style.scale != ONE or not isinstance(each, Num)
             )
             found[name] = app("+", term if style.scale == ONE else term / style.scale, *levels)
@@ -218,9 +219,9 @@ def _is_centred(sized: SizedClass) -> bool:
     return any(sums_in(total.body) for total in sums_in(sized.body))
 
 
-def _levels(sized: SizedClass) -> list[Term]:
+def _levels(formula: Term) -> list[Term]:
     """The constants that the formula compares with."""
-    sides = (side for node in subterms(sized.body) if is_op(node, *COMPARISONS) for side in node.children)
+    sides = (side for node in subterms(formula) if is_op(node, *COMPARISONS) for side in node.children)
     terms = (term for side in sides for term in (side.children if is_op(side, "+") else [side]))
     return [term for term in dict.fromkeys(terms) if not term.free and term != ZERO]
 
@@ -229,13 +230,18 @@ def by_shattering_schema(query: Call, sized: SizedClass, count: Term) -> Iterato
     layout, length = Layout.of(sized, count), sized.stretch.length
     root, styles = app("sqrt", length), [Style()]
     if any(map(sums_in, sized.concept.conditions)):
-        styles = [Style(root, (1, 4)), Style(length), *styles]
+        bounded = next(part for part in sized.concept.conditions if sums_in(part))
+        radius = next(iter(_levels(bounded)), ONE)
+        radius = (
+            radius if any(is_op(side, "sqrt") for side in bounded.children) else folded_app("sqrt", radius)
+        )
+        styles = [Style(folded_app("/", root, radius), (1, 4)), Style(length), *styles]
     elif (
         _has_squares(sized)
         and {*sized.concept.names} <= sized.vectors.keys()
         and layout.stretches[-1] == SINGLE
     ):
-        styles = [Style(root, (1, 4, _FAR), is_fine=True), Style(is_fine=True)]
+        styles = [Style(root, (1, 4, _FAR), is_fine=True) if _levels(sized.body) else Style(is_fine=True)]
     for style in styles:
         for points, unknowns in layout.point_templates(style.scale if style.is_fine else ONE):
             place = points[0][sized.point.names[0]]
