@@ -128,6 +128,10 @@ class Bounds:
             short += itertools.islice(
                 _found([partial(schemas.by_shattering_schema, query, self.sized, count)]), 2
             )
+        if not short and target.free:
+            short += itertools.islice(
+                _found([partial(embeddings.by_padding, query, self.sized, self.goal, OO)]), 2
+            )
         return next(filter(_is_proved, self._sorted(short, -1)), None)
 
     def _lower_sources(self, query: Call, target: Term) -> Iterator[Source]:

@@ -4,9 +4,9 @@ import contextlib
 import itertools
 from collections.abc import Generator, Sequence
 
-from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import holds
+from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.sequents import Sequent, whole_names
 from workbench.checker.statements import denied
 from workbench.checker.steps import Step, checked
@@ -25,6 +25,7 @@ from workbench.prover.assembly import body_of, linked, specialised
 from workbench.prover.citing import by_cases, concluded
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
+from workbench.reading.loops import MAX_TERMS
 
 from .bounds import Bounds
 from .embeddings import about, included, into_sequences, out_of_sequences
@@ -44,6 +45,23 @@ def context_of(goal: Goal) -> Sequent:
     return Sequent.of(goal.equals(goal.term)) if goal.term.free else Sequent()
 
 
+def _as_instance(goal: Goal, length: Term, size: Var) -> Findings:
+    """A length that is too great to write out is one case of the closed form."""
+
+    def freed(term: Term) -> Term:
+        ends_there = (
+            is_op(term, "range") or (isinstance(term, Call) and term.name == "on_vectors")
+        ) and term.children[-1] == length
+        return term.rebuilt((*map(freed, term.children[:-1]), size)) if ends_there else term.map(freed)
+
+    yield from (general := goal.about(freed(goal.term))).pursue()
+    for fact in general.facts:
+        step = specialised(fact, context := context_of(goal), shown, **{size.name: length})
+        query, end = body_of(step).children
+        tidy = end if end.free else literal(value(end))
+        yield linked(context, body_of(step).rebuilt((query, tidy)), shown, step, app("==", end, tidy))
+
+
 def by_writing_out(goal: Goal) -> Findings:
     """Once its size is a number, a class of sequences is a class like any other."""
     query = goal.call
@@ -51,8 +69,11 @@ def by_writing_out(goal: Goal) -> Findings:
         not query.args[0].free and any(is_op(node, "entry") for node in subterms(query)), "it is written out"
     )
     sized = SizedClass.of(query.args[0], context := context_of(goal))
+    if (whole(sized.stretch.length) or 0) > MAX_TERMS:
+        yield from _as_instance(goal, sized.stretch.last, sized.variable("d"))
+        return
     small = SizedClass.of(sized.written_out({}), context)
-    require(not small.vectors, "it is too long to write out")
+    require(not small.vectors, "it cannot be written out")
     bridge = equal(
         context, out_of_sequences(query, sized, small), into_sequences(query, small, sized)
     ).as_routine()

@@ -52,11 +52,19 @@ class Meet:
 
     @property
     def words(self) -> str:
+        part = self.part if self.label else denied(self.part)
         if self.stretch == SINGLE:
-            return f"the points {'in' if self.label else 'outside'} a concept are those with `{self.part}`"
-        whole = "concept" if self.label else "concept's complement"
-        indices = f"{self.sized.index} in {self.stretch.domain}"
-        return f"each {whole} is the intersection of the parts `{self.part}` for {indices}"
+            return f"a concept has the one part `{part}`"
+        whole, indices = (
+            "intersection" if self.label else "union",
+            f"{self.sized.index} in {self.stretch.domain}",
+        )
+        return f"each concept is the {whole} of the parts `{part}` for {indices}"
+
+    @property
+    def verbs(self) -> tuple[str, str]:
+        """What a part does to the points that it settles."""
+        return ("leaves out", "left out") if self.label else ("holds", "held")
 
     @functools.cached_property
     def small(self) -> Family:
@@ -124,7 +132,7 @@ def by_points_cut_off(query: Call, sized: SizedClass) -> Iterator[Bound]:
             if not meet.can_label([[a != b for b in range(most + 1 + more)] for a in range(most + 1)]):
                 total = cancelled(most * meet.stretch.length)
                 why = (
-                    "Each point of a shattered set is cut off from the others by some part, and each "
+                    f"Each point of a shattered set is {meet.verbs[1]} alone by some part, and each "
                     f"{sized.index} serves at most {plural(most, 'point')}{f' of {most + 2} or more' * more}"
                 )
                 yield _bound(
@@ -157,8 +165,8 @@ def by_runs(query: Call, sized: SizedClass) -> Iterator[Bound]:
                 )
                 what = f"the {count} in odd places cannot" if gap else "they cannot all"
                 why = (
-                    f"A part leaves out at most {plural(most, 'run' if gap else 'point')}, "
-                    f"so of {cancelled(end + 1)} points, {what} be left out{' alone' * gap}"
+                    f"A part {meet.verbs[0]} at most {plural(most, 'run' if gap else 'point')}, "
+                    f"so of {cancelled(end + 1)} points, {what} be {meet.verbs[1]}{' alone' * gap}"
                 )
                 yield _bound(
                     query,
@@ -250,7 +258,7 @@ def by_product_sets(query: Call, sized: SizedClass) -> Iterator[Bound]:
         end = power if empty is None else power + 1
         sets = ", ".join(str(app("set", *itertools.compress(letters, row))) for row in rows)
         why = (
-            f"{meet.words}. A part allows one of the {len(rows)} sets {sets}, and different choices give "
-            f"different products{'; a part that allows nothing gives the empty set' * (empty is not None)}"
+            f"{meet.words}. A part {'allows' if meet.label else 'leaves out'} one of the {len(rows)} sets {sets}, and different choices give "
+            f"different products{'; the empty choice gives one more concept' * (empty is not None)}"
         )
         yield sized.bound(query, "==", end, why, "product_sets", **values)

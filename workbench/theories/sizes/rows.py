@@ -21,8 +21,8 @@ _DIMENSIONS = {"arc": "2*k + 1", "run": "2*k", "point": "k"}
 _COUNTS = {"arc": "2*sauer(l, m)", "run": "sauer(n, m)", "point": "sauer(n, k)"}
 _WORDS = {
     "arc": "the run from {u} to {v}, or all but that run, so the label may change {m} times",
-    "run": "just the run from {u} to {v}, so any {k} runs or fewer can be left out",
-    "point": "just the point {u}, so any {k} points or fewer can be left out",
+    "run": "just the run from {u} to {v}, so any {k} runs or fewer can be {done}",
+    "point": "just the point {u}, so any {k} points or fewer can be {done}",
 }
 _ROW = 40  # long enough that only an exact formula fits
 _RUNS = (
@@ -108,8 +108,8 @@ def _runs_attained(query: Call, meet: Meet, shape: str, length: Term) -> Iterato
             )
             why = (
                 f"{meet.words}. Put {length} points in a row, {sized.described(point)}. With "
-                f"{sized.described(concept_found)}, a part leaves out "
-                + _WORDS[shape].format(u=u, v=v, **counts)
+                f"{sized.described(concept_found)}, a part {meet.verbs[0]} "
+                + _WORDS[shape].format(u=u, v=v, done=meet.verbs[1], **counts)
             )
             for start in (1, 2):
                 yield (

@@ -14,6 +14,7 @@ from workbench.checker.statements import all_of
 from workbench.checker.terms import (
     ONE,
     ZERO,
+    App,
     Binder,
     Call,
     Num,
@@ -51,6 +52,7 @@ class Style(NamedTuple):
 
     scale: Term = ONE
     sizes: tuple[int, ...] = (1, 2, _FAR)
+    is_local: bool = True  # whether a sequence reads only the signs at its own index
     is_fine: bool = False  # whether each term of a sequence has a correction that falls as 1/d
 
 
@@ -135,10 +137,9 @@ class Layout:
         ]
         shared, last = tests[self.rows :], self.stretches[self.rows - 1]
         for name in (name for name in sized.concept.names if name in sized.vectors):
+            own = tests[: self.rows] if style.is_local else tests
             term = (
-                unknowns.table(tests[: self.rows] if style.is_fine else tests, UNITS)
-                if on_vectors
-                else unknowns.new(SLOPES) * i + unknowns.table(tests)
+                unknowns.table(own, UNITS) if on_vectors else unknowns.new(SLOPES) * i + unknowns.table(own)
             )
             term = term * (1 + unknowns.table(shared) / length) if style.is_fine else term
             if last != sized.stretch:
@@ -184,10 +185,18 @@ class Layout:
         for labels in itertools.product((ZERO, ONE), repeat=len(kinds)):
             yield sizes | {name: labels[kinds.index(kind)] for name, kind in groups.items()}
 
+    def _in_words(self, point: Terms) -> str:
+        match list(point.values()):
+            case [Num(0)] if point.keys() <= self.sized.vectors.keys():
+                return "the origin"
+            case [App("if", (App("==", (_, place)), Num(1 | -1) as peak, Num(0)))]:
+                return f"the unit vector {'-' * (peak != ONE)}e_{place}"
+        return self.sized.described(point)
+
     def bound(self, query: Call, points: Sequence[Terms], concept: Terms) -> Bound:
         sized, j, count = self.sized, self.j, total_length(self.stretches)
         rows = (
-            f"{sized.described(point)}{f' for {j} in {each.domain}' * (each != SINGLE)}, "
+            f"{self._in_words(point)}{f' for {j} in {each.domain}' * (each != SINGLE)}, "
             f"with the sign {sign}[{1 if each == SINGLE else j}]"
             for each, sign, point in zip(self.stretches, self.signs, points, strict=True)
         )
@@ -228,14 +237,14 @@ def _levels(formula: Term) -> list[Term]:
 
 def by_shattering_schema(query: Call, sized: SizedClass, count: Term) -> Iterator[Bound]:
     layout, length = Layout.of(sized, count), sized.stretch.length
-    root, styles = app("sqrt", length), [Style()]
+    root, styles = app("sqrt", length), [Style(), *[Style(is_local=False)] * (SINGLE in layout.stretches)]
     if any(map(sums_in, sized.concept.conditions)):
         bounded = next(part for part in sized.concept.conditions if sums_in(part))
         radius = next(iter(_levels(bounded)), ONE)
         radius = (
             radius if any(is_op(side, "sqrt") for side in bounded.children) else folded_app("sqrt", radius)
         )
-        styles = [Style(folded_app("/", root, radius), (1, 4)), Style(length), *styles]
+        styles = [Style(folded_app("/", root, radius), (1, 4)), Style(length), Style()]
     elif (
         _has_squares(sized)
         and {*sized.concept.names} <= sized.vectors.keys()
@@ -243,7 +252,10 @@ def by_shattering_schema(query: Call, sized: SizedClass, count: Term) -> Iterato
     ):
         styles = [Style(root, (1, 4, _FAR), is_fine=True) if _levels(sized.body) else Style(is_fine=True)]
     for style in styles:
-        for points, unknowns in layout.point_templates(style.scale if style.is_fine else ONE):
+        templates = layout.point_templates(style.scale if style.is_fine else ONE)
+        for points, unknowns in itertools.islice(
+            templates, 1 if style.is_local and not styles[-1].is_local else None
+        ):
             place = points[0][sized.point.names[0]]
             has_background = bool(sums_in(sized.body)) and is_op(place, "if") and place.children[2] != ZERO
             concept = layout.concept_template(unknowns, style, has_background)

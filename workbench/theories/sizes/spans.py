@@ -290,7 +290,8 @@ def in_words(products: Sequence[Product], sized: SizedClass) -> str:
     ranges = (
         "" if each.stretch == SINGLE else f" for {sized.index} in {each.stretch.domain}" for each in products
     )
-    return " and ".join(f"`{each.feature}`{over}" for each, over in zip(products, ranges, strict=True))
+    *others, last = (f"`{each.feature}`{over}" for each, over in zip(products, ranges, strict=True))
+    return " and ".join((", ".join(others), last)) if others else last
 
 
 def _of_zero_sets(query: Call, sized: SizedClass, span: Span) -> Iterator[Bound]:
@@ -320,6 +321,7 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
         return
     require(not span.modulus and query.args[1:] != (ZERO,), "no theorem counts these labelings")
     products, count = span.products, total_length(each.stretch for each in span.products)
+    require(products, "the formula has no parameter")
     is_plain, n = (span.full, span.allowed) == (FALSE, TRUE), query.args[1] if query.args[1:] else ONE
     offset = f", beside the fixed term `{span.offset}`" * (span.offset != ZERO)
     reason = f"the formula is a combination of the {count} features {in_words(products, sized)}{offset}"

@@ -34,6 +34,7 @@ from workbench.prover.citing import by_cases, by_definition, cite, concluded
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, decide
 from workbench.prover.reals.witnesses import listed, succeeds
+from workbench.reading.conventions import at_sizes
 
 from .closed_forms import at_value, context_of
 from .embeddings import known_end
@@ -42,6 +43,7 @@ from .families import shown
 _DIMENSIONS = {"nip": "vc", "pac_learnable": "vc", "stable": "ldim", "online_learnable": "ldim"}
 _LAWS = {"pac_learnable": "pac_learnability", "online_learnable": "online_learnability"}
 _MOST_SCANNED = 5000
+_MOST_WRITTEN_OUT = 4
 
 
 def by_dimension(goal: Goal) -> Findings:
@@ -105,26 +107,32 @@ def _in_rising_order(count: int) -> Iterator[tuple[int, ...]]:
         )
 
 
-def _least_failure(claim: Sequent) -> dict[str, Term]:
+def _least_failure(claim: Sequent) -> dict[str, int]:
     """The least values at which a statement about numbers fails, if they are near."""
     for row in itertools.islice(_in_rising_order(len(claim.names)), _MOST_SCANNED):
-        allowed, body = claim.at(values := dict(zip(claim.names, map(term_of, row), strict=True)))
+        allowed, body = claim.at(dict(zip(claim.names, map(term_of, row), strict=True)))
         if succeeds(holds, app("and", allowed, negation(body))):
-            return values
+            return dict(zip(claim.names, row, strict=True))
     return {}
+
+
+def _substituted(claim: Term, parts: list[Goal], simpler: Step) -> Step:
+    facts = [step for part in parts for step in part.facts]
+    return derive("substitution", claim, *facts, simpler, facts=[fact.claim for fact in facts])
 
 
 def _refutation(statement: Term, parts: list[Goal], simpler: Step) -> Step:
     """From the closed forms, and the refutation of what they turn the statement into."""
-    facts = [step for part in parts for step in part.facts]
-    if values := _least_failure(Sequent.of(negation(simpler.claim))):
-        simpler = by("example", simpler.claim, values=list(values.values())).as_routine()
-    step = derive("substitution", negation(statement), *facts, simpler, facts=[fact.claim for fact in facts])
-    if not values:
-        return step
-    there = ((substitute(part.term, values), value(substitute(part.value or ZERO, values))) for part in parts)
-    known = " and ".join(f"`{query}` is {literal(number)}" for query, number in there)
-    return step.explained(f"it first fails at {listed(values)}, where {known}", counterexample=values)
+    if not (sizes := _least_failure(Sequent.of(negation(simpler.claim)))):
+        return _substituted(negation(statement), parts, simpler)
+    values = {name: term_of(size) for name, size in sizes.items()}
+    example = by("example", simpler.claim, values=list(values.values())).as_routine()
+    is_small = all(0 < size <= _MOST_WRITTEN_OUT for size in sizes.values())
+    queries = (at_sizes(part.term, sizes) if is_small else substitute(part.term, values) for part in parts)
+    numbers = (literal(value(substitute(part.value or ZERO, values))) for part in parts)
+    there = map("`{}` is {}".format, queries, numbers)
+    why = f"it first fails at {listed(values)}, where {' and '.join(there)}"
+    return _substituted(negation(statement), parts, example).explained(why, counterexample=values)
 
 
 def _by_chain(claim: Sequent, goal: Goal) -> Step:
@@ -165,9 +173,12 @@ def for_every_size(goal: Goal) -> Findings:
         yield from part.pursue()
     if all(part.value is not None for part in parts):
         simpler = rewritten(statement, (step.claim for part in parts for step in part.facts))
-        # If it is true, the usual substitution proves it.
-        if not has_query(simpler) and (step := decide(simpler)) and step.claim != simpler:
-            yield _refutation(statement, parts, step)
+        if not has_query(simpler) and (step := decide(simpler)):
+            yield (
+                _substituted(statement, parts, step.as_routine())
+                if step.claim == simpler
+                else _refutation(statement, parts, step)
+            )
     elif is_op(claim.body, "and"):
         steps = []
         for each in parts_of(statement):  # type: ignore[arg-type]
