@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..checker.terms import Term
+from ..checker.terms import Term, app
 from ..reading.errors import InputError
 from ..reading.greek import GREEK
 from ..reading.parser import parse
@@ -38,8 +38,22 @@ def _formula(text: str) -> Term | None:
     return term if is_symbolic and str(term) == source else None
 
 
+def _quoted(text: str) -> str | Term:
+    """What stands in backticks is a formula, or a name and its value."""
+    try:
+        sides = [parse(side) for side in text.split(" = ", 1)]
+    except InputError:
+        return f"`{text}`"
+    return app("==", *sides) if sides[1:] else sides[0]
+
+
 def with_formulas(sentence: str) -> list[str | Term]:
     """A sentence as text and the formulas in it."""
+    parts = enumerate(re.split(r"`([^`]*)`", sentence))
+    return [piece for place, part in parts for piece in ([_quoted(part)] if place % 2 else _unquoted(part))]
+
+
+def _unquoted(sentence: str) -> list[str | Term]:
     runs: list[str] = []
     for word in _words(sentence):
         if runs and (word in _OPERATORS or runs[-1].rpartition(" ")[2] in _OPERATORS):

@@ -104,7 +104,7 @@ class Bounds:
             for known in self.counts(self.query("growth", count)):
                 yield sized.through(query, "<=", link, known, f"there are only {count} kinds of points")
         elif query.name == "ldim" or sized.point.names[0] in sized.vectors:
-            why = f"a shattered {'set' if query.name == 'vc' else 'tree'} for m takes 2^m concepts"
+            why = "m shattered points, or a shattered tree of depth m, take 2^m concepts"
             for known in self.counts(other := self.query("size")):
                 end = _logarithm(known.end)
                 yield Bound(

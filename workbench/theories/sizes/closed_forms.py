@@ -6,12 +6,14 @@ from collections.abc import Generator, Sequence
 
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.evaluate import holds
+from workbench.checker.folding import folded_app
 from workbench.checker.sequents import Sequent, whole_names
 from workbench.checker.statements import denied
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import (
     OO,
+    App,
     Call,
     Term,
     Var,
@@ -45,6 +47,10 @@ def context_of(goal: Goal) -> Sequent:
     return Sequent.of(goal.equals(goal.term)) if goal.term.free else Sequent()
 
 
+def _folded(term: Term) -> Term:
+    return folded_app(term.op, *map(_folded, term.args)) if isinstance(term, App) else term
+
+
 def _as_instance(goal: Goal, length: Term, size: Var) -> Findings:
     """A length that is too great to write out is one case of the closed form."""
 
@@ -58,7 +64,7 @@ def _as_instance(goal: Goal, length: Term, size: Var) -> Findings:
     for fact in general.facts:
         step = specialised(fact, context := context_of(goal), shown, **{size.name: length})
         query, end = body_of(step).children
-        tidy = end if end.free else literal(value(end))
+        tidy = _folded(end)
         yield linked(context, body_of(step).rebuilt((query, tidy)), shown, step, app("==", end, tidy))
 
 

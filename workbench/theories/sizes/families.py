@@ -250,9 +250,9 @@ class SizedClass:
         return tuple(self.sequence(name, terms.get(name, ZERO)) for name in block.names)
 
     def described(self, terms: Mapping[str, Term]) -> str:
-        """As in `w[i] = 1, b = 0`."""
+        """As in `w[i] = 1`, `b = 0`."""
         sides = (app("entry", Var(name), self.index) if name in self.vectors else name for name in terms)
-        return f"`{', '.join(f'{left} = {term}' for left, term in zip(sides, terms.values(), strict=True))}`"
+        return ", ".join(f"`{left} = {term}`" for left, term in zip(sides, terms.values(), strict=True))
 
     def of_point(self, term: Given, *more: Var) -> Term:
         return function((*self.point.names, *map(str, more)), term)

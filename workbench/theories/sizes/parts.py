@@ -59,7 +59,7 @@ class Meet:
             "intersection" if self.label else "union",
             f"{self.sized.index} in {self.stretch.domain}",
         )
-        return f"each concept is the {whole} of the parts `{part}` for {indices}"
+        return f"each concept is the {whole} of the parts `{part}` for `{indices}`"
 
     @property
     def verbs(self) -> tuple[str, str]:
@@ -258,7 +258,7 @@ def by_product_sets(query: Call, sized: SizedClass) -> Iterator[Bound]:
         end = power if empty is None else power + 1
         sets = ", ".join(str(app("set", *itertools.compress(letters, row))) for row in rows)
         why = (
-            f"{meet.words}. A part {'allows' if meet.label else 'leaves out'} one of the {len(rows)} sets {sets}, and different choices give "
-            f"different products{'; the empty choice gives one more concept' * (empty is not None)}"
+            f"{meet.words}. A part {'allows' if meet.label else 'leaves out'} one of the sets {sets}, "
+            f"and different choices give different concepts{', as does the empty set' * (empty is not None)}"
         )
         yield sized.bound(query, "==", end, why, "product_sets", **values)

@@ -234,7 +234,7 @@ def by_telling_apart(query: Call, sized: SizedClass, count: Term) -> Iterator[Bo
     )
     for point, concept in _fitted_pairs(sized, claim_for, ([u, v], [u]), samples):
         why = (
-            f"the concepts {sized.described(concept)} for {u} in 1..{count} all differ: "
+            f"the concepts {sized.described(concept)} for `{u} in 1..{count}` all differ: "
             f"the point {sized.described(point)} tells number {u} from a later number {v}"
         )
         yield sized.bound(

@@ -190,13 +190,13 @@ class Layout:
             case [Num(0)] if point.keys() <= self.sized.vectors.keys():
                 return "the origin"
             case [App("if", (App("==", (_, place)), Num(1 | -1) as peak, Num(0)))]:
-                return f"the unit vector {'-' * (peak != ONE)}e_{place}"
+                return f"the unit vector `{'-' * (peak != ONE)}e_{place}`"
         return self.sized.described(point)
 
     def bound(self, query: Call, points: Sequence[Terms], concept: Terms) -> Bound:
         sized, j, count = self.sized, self.j, total_length(self.stretches)
         rows = (
-            f"{self._in_words(point)}{f' for {j} in {each.domain}' * (each != SINGLE)}, "
+            f"{self._in_words(point)}{f' for `{j} in {each.domain}`' * (each != SINGLE)}, "
             f"with the sign {sign}[{1 if each == SINGLE else j}]"
             for each, sign, point in zip(self.stretches, self.signs, points, strict=True)
         )

@@ -288,7 +288,8 @@ def _values(sized: SizedClass, span: Span, products: Sequence[Product]) -> dict[
 
 def in_words(products: Sequence[Product], sized: SizedClass) -> str:
     ranges = (
-        "" if each.stretch == SINGLE else f" for {sized.index} in {each.stretch.domain}" for each in products
+        "" if each.stretch == SINGLE else f" for `{sized.index} in {each.stretch.domain}`"
+        for each in products
     )
     *others, last = (f"`{each.feature}`{over}" for each, over in zip(products, ranges, strict=True))
     return " and ".join((", ".join(others), last)) if others else last

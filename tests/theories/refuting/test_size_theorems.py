@@ -1,0 +1,353 @@
+"""Brute force finds no counterexample to a theorem about sizes, until its bound is sharpened.
+
+A sequence is a whole number, whose terms are its digits. Each trial builds a class that fits the theorem, or
+nearly does, so that the hypotheses are often met and the bound is often tight.
+"""
+
+import itertools
+import math
+
+import pytest
+from scale import cases
+from small_instances import Search, Trial
+from small_interpreter import OPERATIONS, Interpreter
+from small_models import Class, power_set, table
+
+from workbench.checker.sorts import has_query
+from workbench.checker.terms import Call, Var, app, is_op, subterms
+from workbench.checker.theory import library
+
+SIGNS = (-1, 0, 1)
+RELATIONS = {">": lambda v: v > 0, ">=": lambda v: v >= 0, "==": lambda v: v == 0, "!=": lambda v: v != 0}
+STRETCHES = [(), ((1, 1),), ((0, 1),), ((1, 1), (1, 1)), ((1, 0), (1, 1))]
+
+
+def digit(code, place):
+    """A float is the constant sequence."""
+    return code if isinstance(code, float) else code // 4**place % 4 if place >= 0 else 0
+
+
+@pytest.fixture(autouse=True)
+def sequences_as_digits(monkeypatch):
+    monkeypatch.setitem(OPERATIONS, "entry", digit)
+
+
+def from_draws(build, **more):
+    """A trial in which one function draws all the variables together."""
+    drawn = {}
+
+    class Given(dict):
+        def get(self, name, usual):
+            def value(before):
+                if len(vars(before)) == 1:
+                    drawn.clear()
+                    drawn.update(build(before.chance))
+                return drawn[name] if name in drawn else usual(before)
+
+            return value
+
+    return Trial(given=Given(), **{"cases": 25} | more)
+
+
+def slip(chance, right, *wrong):
+    return right if chance.random() < 0.85 else chance.choice(wrong)
+
+
+def classed(chance, points, concepts, holds):
+    """Now and then the labels are random instead."""
+    return Class(points, concepts, slip(chance, holds, lambda h, x: chance.random() < 0.5))
+
+
+def span(chance, values=SIGNS):
+    """Concepts are all small weights, with one more number; points are some features, with one more."""
+    ends = chance.choice(STRETCHES)
+    places = [(b, i) for b, (first, last) in enumerate(ends) for i in range(first, last + 1)]
+    rows = list(itertools.product(values, repeat=len(places) + 1))
+
+    def of_stretch(b):
+        return lambda row, i: row[places.index((b, i))]
+
+    functions = tuple(map(of_stretch, range(len(ends))))
+    common = {"ends": ends, "k": slip(chance, len(places), 0), "w": functions, "f": functions}
+    return (
+        common,
+        rows,
+        chance.sample(rows, min(len(rows), 4)),
+        lambda h, x: sum(map(math.prod, zip(h[:-1], x[:-1], strict=True))),
+    )
+
+
+def spanned(chance, points, concepts, value, holds):
+    return {"g": value, "H": classed(chance, points, concepts, lambda h, x: holds(h, value(h, x)))}
+
+
+def with_offset(chance):
+    common, concepts, points, dot = span(chance)
+    relation, least = chance.choice((">", ">=")), chance.choice((-1, 0, 0, 1))
+    concepts = [h for h in concepts if h[-1] >= least]
+    points = (
+        [(*x[:-1], abs(x[-1]) if relation == ">=" else -abs(x[-1])) for x in points]
+        if chance.random() < 0.6
+        else points
+    )
+    parts = spanned(
+        chance, points, concepts, lambda h, x: dot(h, x) + h[-1] * x[-1], lambda _, v: RELATIONS[relation](v)
+    )
+    return common | parts | {"relation": relation, "s": lambda h: h[-1], "f0": lambda x: x[-1]}
+
+
+def with_constant(chance):
+    common, concepts, points, dot = span(chance)
+    relation, has_offset, odd = chance.choice((">", ">=")), chance.random() < 0.5, chance.sample(concepts, 2)
+    guards = {"full": lambda h: h == odd[0], "allowed": lambda h: h != odd[1]}
+    parts = spanned(
+        chance,
+        points,
+        concepts,
+        lambda h, x: has_offset * x[-1] + dot(h, x) + h[-1],
+        lambda h, v: h == odd[0] or (h != odd[1] and RELATIONS[relation](v)),
+    )
+    return (
+        common
+        | parts
+        | guards
+        | {"relation": relation, "has_offset": has_offset, "c": lambda h: h[-1], "f0": lambda x: x[-1]}
+    )
+
+
+def through_zero(chance):
+    common, concepts, points, dot = span(chance)
+    relation = chance.choice(list(RELATIONS))
+    return (
+        common
+        | spanned(chance, points, concepts, dot, lambda _, v: RELATIONS[relation](v))
+        | {"relation": relation}
+    )
+
+
+def zero_sets(chance):
+    p, is_inside, is_nonzero = chance.choice((0, 2, 3, 4)), chance.random() < 0.5, chance.random() < 0.5
+    common, concepts, points, dot = span(chance, slip(chance, (0, 1, 2), (0.5, 1, 2)))
+    concepts = (
+        [h for h in concepts if not is_nonzero or any(c % (p or 9) for c in h[:-1])]
+        if chance.random() < 0.8
+        else concepts
+    )
+    parts = spanned(chance, points, concepts, dot, lambda _, v: ((v % p if p else v) == 0) == is_inside)
+    return common | parts | {"p": p, "is_inside": is_inside, "is_nonzero": is_nonzero}
+
+
+def meet(chance, parts, points):
+    """Each index has its own part, out of some sets."""
+    first, count, label = chance.randrange(2), chance.choice((0, 1, 1, 2, 2)), chance.random() < 0.5
+    concepts = list(itertools.product(parts, repeat=count))
+
+    def holds(h, i, x):
+        return x in h[i - first]
+
+    H = classed(chance, points, concepts, lambda h, x: all(x in part for part in h) == label)
+    return {"H": H, "label": label, "first": first, "last": first + slip(chance, count, -1) - 1, "P": holds}
+
+
+def some_parts(chance, width):
+    parts = [frozenset(x for x in range(width) if chance.random() < 0.6) for _ in range(2)]
+    return [frozenset(range(width)), *parts]
+
+
+def cut_off(chance):
+    return meet(chance, some_parts(chance, 2), range(2)) | {
+        "m": chance.choice((0, 1, 1)),
+        "r": chance.randrange(2),
+    }
+
+
+def left_out(chance):
+    return meet(chance, some_parts(chance, 4), range(4)) | {"m": chance.randrange(2), "key": lambda x: x}
+
+
+def polygon(chance):
+    points, relation, v = (
+        [(x, x * x) for x in range(-2, 2)],
+        chance.choice((">", ">=")),
+        chance.choice(((0, 0), (0, 1))),
+    )
+    sides = list(itertools.product((-1, 0, 1, 2), (1,) if v[1] else (1, -1), (-2.5, -0.5, 0, 0.5, 2.5)))
+
+    def holds(h, x):
+        return RELATIONS[relation](h[0] * x[0] + h[1] * x[1] + h[2])
+
+    given = {
+        "H": classed(chance, points, sides, holds),
+        "label": True,
+        "first": 1,
+        "last": 1,
+        "strict": relation == ">",
+    }
+    return given | {"v": v, "P": lambda h, _, x: holds(h, x), "f": lambda x: x, "w": lambda h, _: h}
+
+
+def runs(chance):
+    n, shape, label = chance.randrange(4), chance.choice(("point", "run", "arc")), chance.random() < 0.5
+
+    def spares(h, _, j):
+        u, v, c = h
+        return not (j == u if shape == "point" else (u <= j <= v) != (shape == "arc" and c > 0))
+
+    holds = slip(chance, spares, lambda *_: True)
+    codes = [(u, v, c) for u in range(4) for v in range(4) for c in range(2)]
+    allowed = [
+        (u, v, c)
+        for u, v, c in codes
+        if (u <= n if shape == "point" else 1 <= v <= n and 1 <= u <= min(v + 1, max(n, 2)))
+    ]
+    H = Class(range(1, n + 1), allowed, slip(chance, lambda h, j: holds(h, 0, j) == label, lambda h, j: True))
+    given = {"H": H, "label": label, "first": 0, "last": 0, "k": slip(chance, 1, 2), "n": n, "shape": shape}
+    return given | {"P": holds, "x": lambda j: j, "w": lambda *h: h}
+
+
+def products(chance):
+    count, label = chance.choice((1, 1, 2)), chance.random() < 0.5
+    rows = chance.sample([(0, 1), (1, 0), (1, 1)], chance.randrange(1, 4))
+    zeros = [(0, 0)] * chance.randrange(2)
+    concepts, points = (
+        list(itertools.product(rows + zeros, repeat=count)),
+        list(itertools.product((0, 1), repeat=count)),
+    )
+
+    def picked(options):
+        return lambda t: tuple(options[digit(t, i) % len(options)] for i in range(count))
+
+    return {
+        "H": classed(chance, points, concepts, lambda h, x: all(h[i][x[i]] for i in range(count)) == label),
+        "label": label,
+        "first": 0,
+        "last": count - 1,
+        "values": (0, 1),
+        "rows": slip(chance, tuple(rows), (*rows, rows[0]), (*rows, *zeros), tuple(rows[:-1])),
+        "letter": lambda x, i: x[i],
+        "Q": lambda h, i, value: h[i][value] == 1,
+        "x": picked((0, 1)),
+        "w": slip(chance, picked(rows), picked(rows[:1])),
+        "empty": slip(
+            chance, tuple(concepts[-1:] * len(zeros)), tuple(concepts[-1:] * 2), tuple(concepts[:1])
+        ),
+    }
+
+
+def schema(chance):
+    ends = chance.choice(STRETCHES)
+    places = [(b, j) for b, (first, last) in enumerate(ends) for j in range(first, last + 1)]
+    concepts = list(itertools.product(SIGN_CODES, repeat=len(ends)))
+    holds = slip(chance, lambda s, x: digit(s[x[0]], x[1]) > 0, lambda s, x: True)
+    H = Class(slip(chance, places, places[1:]), concepts, holds)
+    return {
+        "H": H,
+        "ends": ends,
+        "k": slip(chance, len(places), 3),
+        "q": 2,
+        "x": lambda j: tuple((b, j) for b in range(len(ends))),
+        "w": lambda s: s,
+    }
+
+
+def coded(chance):
+    ends = chance.choice([*STRETCHES, ((2, 0), (1, 1))])
+    places = [(b, i) for b, (first, last) in enumerate(ends) for i in range(first, last + 1)]
+    codes = list(itertools.product(range(slip(chance, 2, 3)), repeat=len(places)))
+    concepts = [(*code, more) for code in codes for more in range(2)]
+    labels = Class(range(3), concepts, lambda h, x: chance.random() < 0.5)
+    H = classed(chance, range(3), concepts, lambda h, x: labels(h[:-1], x))
+    digits = tuple(lambda h, i, b=b: h[places.index((b, i))] for b in range(len(ends)))
+    return {"H": H, "ends": ends, "radix": (2,) * len(ends), "c": digits}
+
+
+def exponentials(chance):
+    """Three places stand for the line, and a grid of coefficients meets every cell that they make."""
+    relation, lead, is_mirrored = (
+        chance.choice(list(RELATIONS)),
+        chance.choice((0, 0, 1.0)),
+        chance.random() < 0.3,
+    )
+    powers = [(rate * math.log(2), 0, 0) for rate in (0, 1)]
+    waves = powers if relation in ("==", "!=") else [(0, 1, 0), (0, 1, 1), (0, 0, 1)]
+    shapes = tuple(chance.choices(chance.choice((powers, waves)), k=chance.choice((1, 2, 2))))
+    f = tuple(
+        lambda u, _, r=r, t=t, odd=odd: math.exp(r * u) * (math.sin if odd else math.cos)(t * u)
+        for r, t, odd in shapes
+    )
+
+    def g(a, u):
+        return round(sum(c * each(u, 1) for c, each in zip(a, f, strict=True)), 9)
+
+    concepts = [a for a in itertools.product(COEFFICIENTS, repeat=len(f)) if not lead or a[0] == lead]
+    points = list(itertools.product(PLACES, (1, -1)[: 1 + is_mirrored]))
+    H = Class(points, concepts, lambda a, x: RELATIONS[relation](x[1] * g(a, x[0])))
+    curves = {"x": lambda u: (u, 1), "y": lambda u: (u, -1 if is_mirrored else 1), "w": lambda a: a}
+    return curves | {
+        "H": H,
+        "relation": relation,
+        "ends": ((1, 1),) * len(f),
+        "k": len(f),
+        "lead": lead,
+        "is_mirrored": is_mirrored,
+        "shapes": lambda _: shapes,
+        "f": f,
+        "g": g,
+        "z": (0.0,) * len(f),
+        "label": RELATIONS[relation](0),
+    }
+
+
+COEFFICIENTS, PLACES = (0.0, 1.0, -1.0, 0.5, -0.5, -0.25, 0.25, 3.0, -3.0), (0, 1, 2)
+SIGN_CODES = (0, 1, 4, 5)
+INDICES = {"i": range(3), "j": range(4)}
+TRIALS = {
+    "span_with_offset": from_draws(with_offset),
+    "span_with_constant": from_draws(with_constant, cases=60),
+    "span_through_zero": from_draws(through_zero),
+    "span_of_zero_sets": from_draws(zero_sets, ranges=INDICES),
+    "points_cut_off": from_draws(cut_off, ranges=INDICES, cases=12),
+    "runs_left_out": from_draws(left_out, ranges=INDICES),
+    "sides_of_polygon": from_draws(polygon, ranges=INDICES, cases=12),
+    "runs_attained": from_draws(
+        runs, ranges={"u": range(4), "v": range(4), "c": range(2), "i": [0], "j": range(4)}
+    ),
+    "product_sets": from_draws(products, ranges=INDICES | {"t": range(11)}),
+    "shattering_schema": from_draws(schema, ranges=INDICES | {"s": SIGN_CODES}),
+    "coded_concepts": from_draws(coded, ranges=INDICES),
+    "exponential_sums": from_draws(exponentials, ranges=INDICES | {"a": COEFFICIENTS, "u": PLACES}),
+    "logarithm_of_size": Trial({"c": (0, 1, 1.5, 2, 3, 4, 7), "d": range(-1, 3)}),
+    "binary_digits": Trial(
+        {"c": range(5)},
+        {
+            "H": lambda v: v.chance.choice(
+                [table(list(zip(*power_set(k).rows, strict=True)), 2**k) for k in (1, 2, 4)]
+            )
+        },
+        cases=20,
+    ),
+}
+SEARCHES = {name: Search(name, TRIALS.get(name, Trial(cases=60))) for name in library().theorems_of("sizes")}
+SHARPER = {"<=": "<", ">=": ">", "==": "!="}
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_theorem_holds_of_small_instances_and_each_bound_is_reached(name):
+    search = SEARCHES[name]
+    bounds = (
+        node for node in subterms(search.conclusion) if is_op(node, *SHARPER) and has_query(node.args[0])
+    )
+    unreached = {app(SHARPER[bound.op], *bound.args) for bound in bounds}
+    for values, is_true in search.outcomes(max(search.trial.cases, cases(search.trial.cases))):
+        assert is_true, values
+        unreached = {sharper for sharper in unreached if search.read(sharper, values)}
+    assert not unreached
+
+
+def test_a_vector_lies_in_its_base_and_is_zero_elsewhere():
+    call = Call("on_vectors", tuple(map(Var, ("H", "base", "d"))))
+    given = {"H": Class((), [0], lambda _, x: digit(x, 1) == 2), "base": (1, 2), "d": 2}
+    H = Interpreter({"v": range(4**4), "i": range(4)})(call, given)
+    assert {(*(digit(x, i) for i in range(4)), H(0, x)) for x in H.points} == {
+        (0, a, b, 0, a == 2) for a in (1, 2) for b in (1, 2)
+    }
