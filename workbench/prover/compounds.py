@@ -113,7 +113,8 @@ def by_intervals(goal: Goal) -> Findings:
     for _ in _in_turns(parts):
         if (known := _facts(parts)).keys() != seen and any(part.value is None for part in parts):
             with contextlib.suppress(Rejected):
-                for op, end in zip((">=", "<="), interval(goal.term, known), strict=True):
+                low, high = interval(goal.term, known)
+                for op, end in [("==", low)] if low == high else [(">=", low), ("<=", high)]:
                     yield derive(
                         "consequence", app(op, goal.term, literal(end)), *known.values(), facts=list(known)
                     )

@@ -35,6 +35,7 @@ SUBJECTS = (
         "theories.calibration.multiclass",
         "theories.metrics",
     ),
+    "theories.measures",
     *("theories.scoring", "theories.bounds", "theories.probability", "theories.calculus", "prover"),
 )
 
@@ -50,6 +51,8 @@ def _method_paths(key: str, term: Term) -> Iterator[str]:
 def _key(term: Term) -> str:
     """Which methods a term gets. A query with a query inside waits for the inner value."""
     if is_query(term) and isinstance(term, Call):
+        if term.name == "size" and sort_of(term.args[0]) == "valued":
+            return "size of functions"
         return "number" if any(map(has_query, term.children)) else term.name
     if is_query(term) and isinstance(term, Scope):
         return term.kind

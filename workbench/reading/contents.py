@@ -75,6 +75,7 @@ class Contents:
     columns: Indices
     skipped: tuple[str, ...] = ()
     open_ended: bool = False  # any other name is a point in no concept
+    labels: Sequence[Name] | None = None  # of a table with any labels; `columns` then index them, row by row
 
     @classmethod
     def of_sets(cls, sets: Sequence[Sequence[Name]]) -> Self:

@@ -291,7 +291,7 @@ def counts_in(term: Term) -> frozenset[str]:
 
 
 def _class_sizes(question: Term) -> frozenset[str]:
-    classes = [node for node in subterms(question) if sort_of(node) == "class"]
+    classes = [node for node in subterms(question) if sort_of(node) in ("class", "valued")]
     built = (counts_in(app("list", node)) for node in classes if isinstance(node, Call))
     return frozenset().union(*map(sizes_in, classes), *built)
 

@@ -12,8 +12,9 @@ from typing import cast
 import numpy as np
 from flint import fmpq
 
-from ..checker.errors import require
+from ..checker.errors import Undecided, require
 from ..checker.evaluate import items
+from ..checker.sorts import sort_of
 from ..checker.terms import Call, Term, Text, is_op
 from .contents import Contents
 from .errors import InputError
@@ -62,17 +63,24 @@ def _name(given: Name | Fraction) -> Name:
     return fmpq(given.numerator, given.denominator) if isinstance(given, Fraction) else given
 
 
-def _names(given: Sequence[Name | Fraction]) -> Sequence[Name]:
+def exact_names(given: Sequence[Name | Fraction]) -> Sequence[Name]:
     is_plain = isinstance(given, range) or set(map(type, given)) <= {int, str}
     return cast(Sequence[Name], given) if is_plain else list(map(_name, given))
 
 
 @functools.lru_cache(maxsize=4)
 def _with_exact_names(contents: Contents) -> Contents:
-    return replace(contents, points=_names(contents.points), concepts=_names(contents.concepts))
+    return replace(contents, points=exact_names(contents.points), concepts=exact_names(contents.concepts))
 
 
 def listed(term: Term) -> Contents:
+    """The rows of a class of sets."""
+    if sort_of(term) == "valued":
+        raise Undecided("this is a class of functions")
+    return written_or_loaded(term)
+
+
+def written_or_loaded(term: Term) -> Contents:
     """A file is read anew on each call. The same term, or the same bytes, give the same object."""
     if isinstance(term, Call) and term.name == "load":
         from .files import loaded_by

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..checker.sorts import Domains, sort_of
-from ..checker.terms import ONE, TRUE, ZERO, Call, Num, Term, Text, Var, app, is_op, term_of
+from ..checker.terms import ONE, TRUE, ZERO, Call, Family, Num, Term, Text, Var, app, is_op, term_of
 from .errors import InputError
 from .signatures import MEASURES, SIGNATURES, arguments_of
 
@@ -95,5 +95,9 @@ def _check_scale(call: Call) -> None:
             raise InputError("the margin must be positive", call.args[-1].place, "With none, ask for pdim.")
         case "covering" | "packing", Num(radius) if radius < 0:
             raise InputError("a distance cannot be negative", call.args[-1].place)
+        case "rademacher", Family(point=point) if any(is_op(over, "R", "Z", "N", "C") for _, over in point):
+            raise InputError(
+                "this class has infinitely many points", call.place, "Add a list: rademacher(H, [1, 2, 3])."
+            )
         case "rademacher", points if len(call.args) > 1 and points == app("list"):
             raise InputError("rademacher needs at least one point", points.place)

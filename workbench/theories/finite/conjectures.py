@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Concepts = list[list[int]]  # for each class, the bit masks of its concepts
 _SOLVER_SECONDS = 3.0
 _MOST_ENUMERATED_GATES = 100_000
+_GATES_PER_ATTEMPT = 10_000  # the longer an enumeration would take, the longer the solver may try
 _SHRINKING_SECONDS = 8.0
 _MOST_SHRINKING_POINTS = 7
 
@@ -59,7 +60,8 @@ def _size_bounds(encoding: Encoding) -> list[tuple[str, Term]]:
     from .procedures.searches.enumeration import MAX_INPUTS
 
     facts = []
-    for name, points in encoding.statement.points if encoding.circuit.inputs > MAX_INPUTS else ():
+    is_large = encoding.circuit.inputs > MAX_INPUTS and not encoding.labels
+    for name, points in encoding.statement.points if is_large else ():
         if size := _asked(encoding, "size", name):
             vc, ldim = (_asked(encoding, query, name) for query in ("vc", "ldim"))
             facts += [
@@ -109,7 +111,8 @@ def _exception(encoding: Encoding, is_last: bool) -> tuple[Concepts | None, bool
     if not is_enumerable or circuit.inputs > enumeration.AT_ONCE:
         if is_last and not is_enumerable:
             return _by_solver(encoding), True
-        with clock.attempt(min(_SOLVER_SECONDS, clock.remaining() / 8)):
+        patience = 1 + len(circuit.gates) // _GATES_PER_ATTEMPT * is_last
+        with clock.attempt(min(_SOLVER_SECONDS, clock.remaining() / 8) * min(patience, 4)):
             return _by_solver(encoding), True
         if not is_last:
             return None, True
@@ -164,8 +167,9 @@ def _example(
     claim = goal.equals(FALSE if statement.is_universal else TRUE)
     width = max(size for _, size in statement.points)
     rows = [
-        [name, *(mask >> point & 1 if point < size else None for point in range(width))]
+        [name, *(mask // base**point % base if point < size else None for point in range(width))]
         for (name, size), masks in zip(statement.points, found, strict=True)
+        for base in [dict(statement.labels).get(name, 2)]
         for mask in masks
     ]
     why = f"it {'fails' if statement.is_universal else 'holds'} at {shown}"
@@ -215,7 +219,7 @@ def over_all_classes(goal: Goal) -> Findings:
 
     statement = over_classes(goal.term)
     points = max(size for _, size in statement.points)
-    first = max(0, (AT_ONCE // len(statement.points)).bit_length() - 1)
+    first = 2 if statement.labels else max(0, (AT_ONCE // len(statement.points)).bit_length() - 1)
     for active in range(min(first, points), points + 1):
         clock.report_progress(f"looking at the classes on {active} points")
         try:

@@ -11,6 +11,7 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.expansion import Expansion
 from workbench.checker.operators import COMPARISONS
+from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query, is_query, sort_of
 from workbench.checker.statements import all_of, conjuncts, implication
@@ -24,6 +25,7 @@ from workbench.checker.terms import (
     Scope,
     Term,
     Var,
+    app,
     is_op,
     substitute,
     subterms,
@@ -77,7 +79,7 @@ def queries_in(*terms: Term) -> list[Call]:
 @functools.cache
 def laws_of(theorem: Theorem) -> list[Law]:
     with contextlib.suppress(Rejected):
-        whole = prenex(theorem.statement)
+        whole = prenex(replaced_in(theorem.statement, app("valued"), CLASSES))  # sets are functions too
         body = Expansion(dict.fromkeys(whole.names, TRUE))(whole.body)
         parts = (part for part in map(Sequent.of, conjuncts(body)) if not part.variables)
         if CLASSES in dict(whole.variables).values():
@@ -95,7 +97,9 @@ def shipped_laws() -> list[Law]:
     """The text is looked at first, since to parse every theorem would take a second."""
     texts = {name: written[0].text for name, written in entries().items() if written[0].kind == "assume"}
     plain = (
-        name for name, text in texts.items() if "in classes" in text and not _BEYOND_NUMBERS.search(text)
+        name
+        for name, text in texts.items()
+        if re.search("in (classes|valued)", text) and not _BEYOND_NUMBERS.search(text)
     )
     return [law for name in plain for law in laws_of(LIBRARY.theorem(name))]
 

@@ -136,7 +136,7 @@ def _same(context: Sequent, query: Term, end: Term, step: Step) -> Step:
     return linked(context, app("==", query, end), shown, step, app("==", body_of(step).children[1], end))
 
 
-def _with_small_sizes(
+def with_small_sizes(
     goal: Goal, size: Var, start: int, general: Step, ends: Sequence[Term]
 ) -> Generator[None, None, Step]:
     query, context, small = goal.call, context_of(goal), []
@@ -205,7 +205,7 @@ def by_bounds_for_all_sizes(goal: Goal) -> Findings:
             else:
                 exact = equal(later, carried("<=", upper, start), at_least)
             yield (
-                yield from _with_small_sizes(goal, Var(sized.sizes[0]), start, exact, [upper.end, lower.end])
+                yield from with_small_sizes(goal, Var(sized.sizes[0]), start, exact, [upper.end, lower.end])
             )
     if upper and upper.end != OO:
         yield carried("<=", upper, 1)

@@ -45,6 +45,7 @@ from workbench.prover.integers.proofs import minor
 from workbench.prover.proving import prove
 from workbench.prover.sequences.loops import has_sequence
 from workbench.reading.conventions import at_sizes
+from workbench.reading.errors import InputError
 
 _SECONDS_FOR_A_HYPOTHESIS = 3.0
 
@@ -274,7 +275,11 @@ class SizedClass:
                 space and space.is_padded and len(self.point.conditions) == 2, "the points are constrained"
             )
             subject = Call("on_vectors", (subject, space.base, space.stretch.last))  # type: ignore[union-attr]
-        if not isinstance(found := at_sizes(substitute(subject, sizes), {}), Family):
+        try:
+            found = at_sizes(substitute(subject, sizes), {})
+        except InputError:  # the point is a sequence that no user could have typed
+            found = subject.children[-1]
+        if not isinstance(found, Family):
             raise Undecided("the class cannot be written out")
         return found
 

@@ -236,9 +236,8 @@ def _given(formula: Term, comparison: Term, truth: Term) -> Term:
 
 @functools.lru_cache(maxsize=64)
 def span_of(sized: SizedClass) -> Span:
-    comparison, *others = (
-        part for part in dict.fromkeys(_comparisons(sized.body)) if part.free & {*sized.point.names}
-    )
+    parts = [part for part in dict.fromkeys(_comparisons(sized.body)) if part.free & {*sized.point.names}]
+    comparison, *others = parts or [TRUE]
     if others or not (isinstance(comparison, App) and comparison.op in COMPARISONS):
         raise Undecided("the formula is not one comparison")
     (left, right), relation, modulus = comparison.args, comparison.op, 0

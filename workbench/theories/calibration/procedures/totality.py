@@ -68,7 +68,11 @@ def is_plainly_total(call: Call) -> bool:
     kind = SIGNATURES[call.name].arguments[0].kind
     if kind != "loss" or call.name in ("discrepancy", "minimiser", "link", "regret") or call.option("metric"):
         # A listed point may be none of the class's, and a rate may be out of range.
-        return kind == "class" and ("list" not in map(sort_of, call.args[1:]) or _takes_any_points(call))
+        return (
+            kind == "class"
+            and call.name != "rademacher"
+            and ("list" not in map(sort_of, call.args[1:]) or _takes_any_points(call))
+        )
     if call.option("target") or call.option("dimension"):  # the rule may give no report
         return False
     constraint, classes = call.option("subject_to"), call.option("classes")

@@ -33,7 +33,10 @@ def holds_of_every_class(claim: Term, by_solver: bool, facts: list[tuple[str, Te
     statement = over_classes(negation(claim) if is_op(claim, "not") else claim)
     require(statement.is_universal != is_op(claim, "not"), "the lack of an exception cannot show this")
     encoding, sizes = encoded(statement, max(size for _, size in statement.points)), dict(statement.points)
-    require(all(name in sizes for name, _ in facts), "a fact is about no class of the statement")
+    require(
+        all(name in sizes and not statement.labels for name, _ in facts),
+        "a fact is about no class of the statement",
+    )
     yield from (forall([(name, app("classes", sizes[name]))], (), fact) for name, fact in facts)
     if by_solver:
         given = (encoding.outcomes(fact).get(False, OFF) ^ 1 for _, fact in facts)

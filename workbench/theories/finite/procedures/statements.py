@@ -14,7 +14,11 @@ from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sorts import has_query, is_query, sort_of
 from workbench.checker.statements import all_of
 from workbench.checker.terms import Binder, Call, Scope, Term, Text, Var, app, is_op, subterms
+from workbench.reading.label_tables import LabelTable
+from workbench.reading.valued_classes import TAKE_FUNCTIONS
 
+from ...measures.procedures.tables import listed
+from ...measures.procedures.unknowns import measured
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least
 from .class_variables import OverClasses, is_over_classes, over_classes
 from .classes import is_explicit, system_of
@@ -32,7 +36,7 @@ _FINITE = ("nip", "stable", "pac_learnable", "online_learnable")
 _COUNTS = ("vc", "ldim", "size", "growth", "shattered_sets", "mistakes")
 # Permuting the points of every class at once changes none of these, nor relabelling a point any of `_BLIND`.
 _SEE_LABELS = {"ladder", "dual", "meet", "join"}
-_BLIND = {*_FINITE, *_COUNTS, "tree", "complement", "union"}
+_BLIND = {*_FINITE, *_COUNTS, *TAKE_FUNCTIONS, "tree", "complement", "union"}
 
 
 def _unrolled(loop: Binder) -> Term:
@@ -41,7 +45,7 @@ def _unrolled(loop: Binder) -> Term:
             loop = replace(loop, conditions=(), body=app("if", all_of(loop.conditions), loop.body, 0))
         return unrolled(loop, _MOST_UNROLLED)
     inner = over_classes(loop)
-    if sum(1 << min(size, MAX_POINTS) for _, size in inner.points) > 8:
+    if inner.labels or sum(1 << min(size, MAX_POINTS) for _, size in inner.points) > 8:
         raise TooLarge("an inner quantifier over classes may have at most 3 points")
     concept_lists = [[concept for concept in range(8) if mask >> concept & 1] for mask in range(1 << 8)]
     chosen = itertools.product(*(concept_lists[1 : 1 << (1 << size)] for _, size in inner.points))
@@ -55,13 +59,15 @@ class Encoding:
     """
 
     def __init__(self, statement: OverClasses, active: int) -> None:
-        if max(size for _, size in statement.points) > 1 << MAX_POINTS or active > MAX_POINTS:
-            raise TooLarge(f"classes on more than {MAX_POINTS} points have no circuit")
-        self.statement, self.widths = statement, [1 << min(size, active) for _, size in statement.points]
+        self.statement, self.labels = statement, dict(statement.labels)
+        self.widths = [self.labels.get(n, 2) ** min(k, active, MAX_POINTS + 1) for n, k in statement.points]
+        if max(*self.widths, *(size for _, size in statement.points)) > 1 << MAX_POINTS:
+            raise TooLarge(f"classes of more than {1 << MAX_POINTS:,} concepts have no circuit")
         self.circuit = circuit = Circuit(sum(self.widths))
         self.classes, inputs = dict[str, UnknownClass](), itertools.count(2, 2)
         for (name, size), width in zip(statement.points, self.widths, strict=True):
-            concepts, points = np.nonzero(np.arange(width)[:, None] >> np.arange(active) & 1)
+            concepts, points = np.nonzero(np.arange(width)[:, None] >> np.arange(MAX_POINTS) & 1)
+            size = MAX_POINTS if name in self.labels else size  # rows of functions need only differ
             rows = Incidence.of_pairs(concepts, points, width, size)
             wires = list(itertools.islice(inputs, width))
             self.classes[name] = UnknownClass(circuit, SetSystem.of(range(size), rows), wires, None)
@@ -77,7 +83,8 @@ class Encoding:
         written = (node for node in nodes if not isinstance(node, Call))
         has_points = any(sort_of(node) in ("class", "list") or is_op(node, "classes") for node in written)
         names = {node.name for node in nodes if isinstance(node, Call)}.difference(_BLIND)
-        if has_points or names - _SEE_LABELS or any(1 << k != width for _, k in self.statement.points):
+        is_special = has_points or self.labels or names - _SEE_LABELS
+        if is_special or any(1 << k != width for _, k in self.statement.points):
             return ()
         masks, pairs = np.arange(width), itertools.combinations(range(size), 2)
         moves = [masks ^ ((masks >> i ^ masks >> j) & 1) * (1 << i | 1 << j) for i, j in pairs]
@@ -87,7 +94,7 @@ class Encoding:
 
     def _build(self, term: Term) -> UnknownClass:
         match term:
-            case Var(name) if name in self.classes:
+            case Var(name) if name in self.classes and name not in self.labels:
                 return self.classes[name]
             case _ if is_explicit(term):
                 # Circuits are cached by their statement, and a file can change.
@@ -103,11 +110,25 @@ class Encoding:
                 return self._class(left).combined(operation, self._class(right))
         raise Undecided(f"{str(term)[:80]} has no circuit")
 
-    def _number(self, count: Count, least: int = 0) -> Outcomes:
+    def _number(self, count: Count, least: int = 0, scale: int = 1) -> Outcomes:
         exact = (self.circuit.all_of((wire, at_least(count, i + 1) ^ 1)) for i, wire in enumerate(count))
-        return {fmpq(number): wire for number, wire in enumerate(exact, least) if wire != OFF}
+        return {fmpq(number, scale): wire for number, wire in enumerate(exact, least) if wire != OFF}
+
+    def _measure(self, call: Call, name: str) -> Outcomes:
+        unknown = self.classes[name] if name in self.labels else self._class(call.args[0])
+        if call.name == "size":
+            return self._number(unknown.size(unknown.everything))
+        if base := self.labels.get(name):
+            require(call.name in TAKE_FUNCTIONS - {"rademacher"}, f"{call.name} has no circuit with labels")
+            rows, points = range(len(unknown.has_row)), range(dict(self.statement.points)[name])
+            codes = np.array([[h // base**x % base for x in points] for h in rows], np.int64)
+        table = LabelTable.of(points, rows, range(base), codes) if base else listed(unknown.named)
+        require(table, "the class is empty")
+        return self._number(*measured(self.circuit, table, unknown.has_row, call))
 
     def _query(self, call: Call) -> Outcomes:
+        if call.name in TAKE_FUNCTIONS or str(call.args[0]) in self.labels:
+            return self._measure(call, str(call.args[0]))
         unknown = self._class(Call("restrict", call.args) if call.name == "labelings" else call.args[0])
         rows, last = unknown.everything, call.args[-1]
         match call.name:

@@ -8,6 +8,7 @@ from workbench.checker.evaluate import integer_of
 from workbench.checker.expansion import Expansion
 from workbench.checker.obligations import Need
 from workbench.checker.registry import procedure
+from workbench.checker.sorts import sort_of
 from workbench.checker.terms import App, Call, Term
 
 from ...finite.procedures.domains import settings
@@ -18,7 +19,7 @@ def counted_domains(claim: Term) -> Iterator[Need]:
     """`size(H) <= s`, if the parameters have at most s settings or the points at most s subsets;
     and `size(H) <= growth(H, n)`, if there are at most n points."""
     match claim:
-        case App("<=", (Call("size", (subject,), ()), bound)):
+        case App("<=", (Call("size", (subject,), ()), bound)) if sort_of(subject) == "class":
             point, concept, _ = Expansion({}).indexed(subject)
             points, concepts = settings(point.variables), settings(concept.variables)
         case _:

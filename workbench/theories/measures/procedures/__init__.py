@@ -1,0 +1,1 @@
+"""Trusted wherever an answer rests on one of them."""

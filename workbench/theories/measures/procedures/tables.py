@@ -1,0 +1,211 @@
+"""A finite class as a table of labels, and its measures by their definitions. Sets of rows are bit masks."""
+
+import bisect
+import functools
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from workbench.checker import clock
+from workbench.checker.arithmetic.numbers import compare
+from workbench.checker.errors import require
+from workbench.checker.evaluate import assignments, holds, items, literal, value
+from workbench.checker.sorts import sort_of
+from workbench.checker.terms import ZERO, Call, Family, Term, app, subterms
+from workbench.reading.label_tables import LabelTable, label_table
+from workbench.reading.points import distinct_points, name_of
+
+from ...classes.procedures.families import coordinates, point_values
+from ...finite.procedures.classes import Samples, system_of
+from ...finite.procedures.formulas import _axis, _evaluated
+from ...finite.procedures.systems import Flags, Indices, SetSystem, within_limit
+
+Cells = Sequence[int]
+
+
+@functools.lru_cache(maxsize=8)
+def listed(source: SetSystem | Family, at: Term | None = None) -> LabelTable:
+    if isinstance(source, SetSystem):
+        return LabelTable.of(source.points, source.names, (0, 1), source.concepts.table().view(np.uint8))
+    given = (point_values(source, coordinates(x)) for x in distinct_points(items(at))) if at else ()
+    points = list(given if at else assignments(source.point, {}))
+    concepts = [h for h in assignments(source.parameters, {}) if all(holds(c, h) for c in source.conditions)]
+    axes = _axis(source.point_names, points, (1, -1)) | _axis(source.parameter_names, concepts, (-1, 1))
+    (codes, labels), shape = _evaluated(source.body, axes), (len(concepts), len(points))
+    across, down = ([name_of(tuple(each.values())) for each in side] for side in (points, concepts))
+    return LabelTable.of(across, down, [*map(name_of, labels)], np.broadcast_to(codes, shape))
+
+
+def table_of(subject: Term, samples: Samples = ()) -> LabelTable:
+    match subject:
+        case Call("restrict", (inner, at)) if sort_of(inner) == "valued":
+            return listed(inner, at) if isinstance(inner, Family) else table_of(inner).restricted(items(at))
+        case Call() | Family() if sort_of(subject) == "valued":
+            return label_table(subject) if isinstance(subject, Call) else listed(subject)
+    return listed(system_of(subject, samples))
+
+
+def mask(flags: Flags) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+@functools.lru_cache(maxsize=4)
+def splits(table: LabelTable, query: Call) -> dict[tuple[int, ...], Cells]:
+    """For a point with a label or two, the rows on either side: of a choice, of agreement, or of a level."""
+    found: dict[tuple[int, ...], Cells] = {}
+    labels, gap = list(map(literal, table.labels)), 2 * query.args[1] if query.name == "fat" else ZERO
+    order = functools.cmp_to_key(compare)
+    for x, column in enumerate(table.columns):
+        for a in (held := {y: mask(column == y) for y in np.unique(column).tolist()}):
+            within_limit(len(found) * (len(table) // 32 + 64))
+            if query.name == "natarajan":
+                found |= {(x, a, b): (held[a], held[b]) for b in held if b > a}
+            elif query.name == "graph_dim":
+                found[x, a] = mask(column != a), held[a]
+            else:
+                require(table.is_numeric and (gap is ZERO or holds(app(">", gap, 0))), "there are no levels")
+                b = bisect.bisect_left(table.labels, order(value(labels[a] + gap)), a + 1, key=order)
+                found[x, a, b] = mask(column <= a), mask(column > b - 1)
+    return found
+
+
+def chains(grow: Callable[..., Cells], start: Cells, choices: Sequence[Any], size: int) -> Iterator[Any]:
+    """Each way to make so many choices, with what grows from it. A barren one is not tried further down."""
+    clock.check()
+    yield from [([], start)] * (size == 0)
+    alive = [(each, grown) for each in choices if size > 0 and (grown := grow(start, each, size - 1))]
+    for place, (choice, grown) in enumerate(alive[: max(0, len(alive) - size + 1)], 1):
+        rest = chains(grow, grown, [each for each, _ in alive[place:]], size - 1)
+        yield from (([choice, *later], end) for later, end in rest)
+
+
+def witnesses(table: LabelTable, query: Call, size: int, among: Sequence[Any] = ()) -> Iterator[Any]:
+    """So many points as hold a star or a pseudo-cube; or so many splits as leave a row in every cell."""
+    if query.name in ("star", "ds_dim"):
+        is_star, points = query.name == "star", range(len(table.points))
+        return chains(lambda c, x, _: [*c, x] * bool(centres(table, [*c, x], is_star)), [], points, size)
+
+    def halved(cells: Cells, split: tuple[int, ...], to_come: int) -> Cells:
+        parts = (cell & side for cell in cells for side in sides[split])
+        kept = list(itertools.takewhile(lambda part: part.bit_count() >> to_come, parts))
+        return kept if len(kept) == 2 * len(cells) else []
+
+    sides = splits(table, query)
+    return chains(halved, [(1 << len(table)) - 1], among or list(sides), size)
+
+
+def digits(table: LabelTable, points: Sequence[int]) -> Indices:
+    """A line for each point. Their sum is the same for two rows exactly if those agree on the points."""
+    *weights, top = (len(table.labels) ** place for place in range(len(points) + 1))
+    return table.columns[[*points]] * np.array(weights, np.int64 if top < 1 << 62 else object)[:, None]
+
+
+def untaught(left: Flags, traces: Iterable[Indices], is_recursive: bool) -> Flags:
+    """The rows that share each trace with another row; if `is_recursive`, with another that is left."""
+    for keys in traces:
+        clock.check()
+        places = keys if keys.dtype != object and keys.max() < 64 * len(keys) else np.unique_inverse(keys)[1]
+        if not (left := left & (np.bincount(places, left if is_recursive else None)[places] > 1)).any():
+            break
+    return left
+
+
+def centres(table: LabelTable, points: Sequence[int], is_star: bool) -> Cells:
+    """A row for each trace with a neighbour at each point. In a pseudo-cube, neighbours must be such too."""
+    keys, rows = np.unique((parts := digits(table, points)).sum(axis=0), return_index=True)
+    while True:
+        left = untaught(rows >= 0, (keys - part[rows] for part in parts), not is_star)
+        keys, rows = keys[left], rows[left]
+        if is_star or left.all() or not left.any():
+            return rows.tolist()
+
+
+def needs_more(sets: Flags, most: int, proof: Iterator[list[int]]) -> bool:
+    """That more columns are needed to hit each row. A node takes, then drops, a column; or it weighs rows."""
+    if len(node := next(proof, [])) == 1:
+        taken = needs_more(sets[~sets[:, node[0]]], most - 1, proof)
+        return taken and needs_more(sets & (np.arange(sets.shape[1]) != node[0]), most, proof)
+    rows, weights = node[::2], np.array(node[1::2], np.int64).clip(0, 1 << 30)
+    return most < 0 or int(weights.sum()) > most * int(np.einsum("i,ij", weights, sets[rows]).max())
+
+
+@functools.lru_cache(maxsize=2)
+def balls(table: LabelTable, radius: Term) -> Flags:
+    within_limit(len(table) ** 2)
+    most = sum(holds(app("<=", distance, radius)) for distance in range(len(table.points) + 1)) - 1
+    require(most >= 0, "a distance cannot be negative")
+    return np.array([(table.columns != row[:, None]).sum(0, np.int32) <= most for row in table.columns.T])
+
+
+def packing(rows: int, near: Sequence[int], size: int) -> list[int] | None:
+    """So many of the rows, no two of them near. At most one lies in each clique."""
+    clock.check()
+    spare = rows
+    for _ in range(size - 1):
+        clique = spare
+        while clique:
+            spare ^= (bit := clique & -clique)
+            clique &= near[bit.bit_length() - 1] ^ bit
+    while size > 0 and spare:
+        if (rest := packing(rows & ~near[row := spare.bit_length() - 1], near, size - 1)) is not None:
+            return [row, *rest]
+        spare, rows = spare ^ 1 << row, rows ^ 1 << row
+    return None if size > 0 else []
+
+
+def signed_sums(table: LabelTable, query: Call, halves: int) -> tuple[list[Indices], int]:
+    """For parts of the points, each row's sum under each choice of signs; and the divisor of their mean."""
+    points = table.positions(items(query.args[1])) if query.args[1:] else list(range(len(table.points)))
+    require(0 < len(points) <= 12 * halves and all(type(y) is fmpq for y in table.labels), "no sum")
+    is_formula = any(isinstance(node, Family) and node.kind == "valued" for node in subterms(query))
+    are_signs = not is_formula and all(y * y == y for y in table.labels)
+    scale = math.lcm(*(int(y.q) for y in table.labels))
+    whole = [int(2 * y - 1 if are_signs else y * scale) for y in table.labels]
+    cells = np.array(whole, np.int64 if max(map(abs, whole)) < 1 << 32 else object)[table.columns[points]]
+    parts, signs = np.array_split(cells, halves), functools.partial(itertools.product, (1, -1))
+    return [np.array([*signs(repeat=len(p))], int) @ p for p in parts], scale * len(points) << len(points)
+
+
+@functools.lru_cache(maxsize=4)
+def mean_correlation(table: LabelTable, query: Call) -> Fraction:
+    (first, second), divisor = signed_sums(table, query, 2)
+    return Fraction(sum(clock.check() or int((each + second).max(axis=1).sum()) for each in first), divisor)
+
+
+def most_possible(table: LabelTable, query: Call) -> int:
+    return min(len(table.points), len(table) - 1 if query.name == "star" else len(table).bit_length() - 1)
+
+
+def is_bound(table: LabelTable, query: Call, op: str, bound: int, witness: list[list[int]]) -> bool:
+    name, first, points = query.name, witness[0] if witness else [], range(len(table.points))
+    everyone = np.ones(len(table), bool)
+    match name, op:
+        case "pdim" | "fat" | "natarajan" | "graph_dim" | "star" | "ds_dim", "<=" if bound >= 0:
+            return bound >= most_possible(table, query) or not any(witnesses(table, query, bound + 1))
+        case "pdim" | "fat" | "natarajan" | "graph_dim", ">=":
+            return bound == 0 or any(witnesses(table, query, bound, list(map(tuple, witness))))
+        case "star" | "ds_dim", ">=":
+            return len(first) >= bound and bool(centres(table, first, name == "star"))
+        case "packing", "<=":
+            return packing(mask(everyone), list(map(mask, balls(table, query.args[1]))), bound + 1) is None
+        case "packing", ">=":
+            return balls(table, query.args[1])[first][:, first].sum() == len(first) >= bound
+        case "covering", "<=":
+            return len(first) <= bound and balls(table, query.args[1])[first].any(axis=0).all()
+        case "covering", ">=":
+            return needs_more(balls(table, query.args[1]), bound - 1, iter(witness))
+        case "teaching" | "rtd", "<=" if max(map(len, witness), default=0) <= bound:
+            return not untaught(everyone, (digits(table, x).sum(0) for x in witness), name == "rtd").any()
+        case "teaching" | "rtd", ">=" if first:  # these rows are hard to teach; for `rtd`, among themselves
+            rivals, proof = np.unique(first) if name == "rtd" else np.arange(len(table)), iter(witness[1:])
+            if not witness[1:] and 0 < bound <= len(points):
+                traces = (digits(table, x).sum(0)[rivals] for x in itertools.combinations(points, bound - 1))
+                return (all if name == "rtd" else any)(untaught(everyone[rivals], traces, False))
+            rows = table.columns.T
+            return all(needs_more(rows[rivals[rivals != h]] != rows[h], bound - 1, proof) for h in first)
+    return False
