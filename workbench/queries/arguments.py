@@ -16,6 +16,7 @@ from ..checker.sorts import sort_of
 from ..checker.terms import Num, Term, Text, Var, is_op
 from ..reading.errors import InputError
 from ..reading.signatures import Kind, Parameter, Signature
+from ..reading.valued_classes import TAKE_FUNCTIONS
 from ..results.result import Result
 
 # No formula ends like this.
@@ -150,7 +151,7 @@ def point_expression(point: Any) -> Expression:
     return expression(int(point) if isinstance(point, bool) else point)
 
 
-def class_expression(given: Any) -> Expression:
+def class_expression(given: Any, query: str = "") -> Expression:
     """Text, a path, an array, a sparse matrix, a graph, or a collection of sets or of rows of labels."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith(_FILE_ENDINGS)):
         return Expression(f"load({Text(os.fsdecode(given))})", names_points=True)
@@ -161,12 +162,17 @@ def class_expression(given: Any) -> Expression:
         from .sympy_objects import as_class, by_name
 
         return expression(str(as_class(formula.term, by_name(formula.symbols))))
-    from .python_classes import class_text
+    from .python_classes import Labels, class_text
 
-    return Expression(class_text(given, _name), names_points=True)
+    # Only a margin tells -1 and +1 from 0 and 1, and a restriction may be asked for one.
+    of_sets = [(0, 1), (-1, 1)][: 1 if query in ("fat", "restrict") else 2]
+    labels = Labels(_name, of_sets) if query in (*TAKE_FUNCTIONS, "size", "restrict", "classify") else None
+    return Expression(class_text(given, _name, labels), names_points=True)
 
 
-def _argument(given: Any, parameter: Parameter, names_points: bool = False) -> Expression:
+def _argument(given: Any, parameter: Parameter, names_points: bool = False, query: str = "") -> Expression:
+    if parameter.name == "rows" and isinstance(given, Iterable) and not isinstance(given, str):
+        return _joined("[", map(point_expression, given.tolist() if hasattr(given, "tolist") else given), "]")
     if parameter.kind == "word" and isinstance(given, str | os.PathLike):
         return Expression(str(Text(os.fsdecode(given))), names_points=parameter.name == "path")
     if parameter.name == "nodes" and (nx := sys.modules.get("networkx")) and isinstance(given, nx.Graph):
@@ -174,7 +180,7 @@ def _argument(given: Any, parameter: Parameter, names_points: bool = False) -> E
 
         given = level_order(given)
     if parameter.kind in ("class", "class or number"):
-        return class_expression(given)
+        return class_expression(given, query)
     if (
         parameter.kind == "points"
         and names_points
@@ -216,7 +222,7 @@ def call(signature: Signature, arguments: Iterable[Any], options: Mapping[str, A
         parameter = signature.arguments[min(position, len(signature.arguments) - 1)]
         if given is not None or not parameter.optional:
             given = _traced(given, parameter.kind, options)
-            parts.append(_argument(given, parameter, bool(parts) and parts[0].names_points))
+            parts.append(_argument(given, parameter, bool(parts) and parts[0].names_points, signature.name))
     for option in sorted(signature.options, key=lambda option: option.name == "assuming"):
         given = _traced(options.get(option.name), option.kind, options)
         given = _assuming(parts, signature, given) if option.name == "assuming" else given

@@ -1,11 +1,15 @@
-"""One table of what the two dimensions say about a class."""
+"""One table of the measures that apply to a class, and of what they say about learning it."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..checker.clock import DEFAULT_TIMEOUT, Interrupted, now
+from ..checker.limits import MAX_FILE_BYTES
+from ..checker.sorts import sort_of
 from ..reading.describing import described
+from ..reading.errors import InputError
 from ..results.result import Result
 from .arguments import class_expression
 from .asking import INTERRUPTED, put, seconds_allowed
@@ -21,6 +25,22 @@ ROWS = {
     "pac_learnable": ("PAC learnable", "pac_learnable({})"),
     "online_learnable": ("online learnable", "online_learnable({})"),
 }
+OF_FUNCTIONS = {
+    "pdim": ("pseudo-dimension", "pdim({})"),
+    "natarajan": ("Natarajan dimension", "natarajan({})"),
+    "ds_dim": ("DS dimension", "ds_dim({})"),
+    "graph_dim": ("graph dimension", "graph_dim({})"),
+}
+# These are shown only where they apply, and are soon found.
+FURTHER = {
+    "vc_density": ("VC density", "vc_density({})"),
+    "star": ("star number", "star({})"),
+    "teaching": ("teaching dimension", "teaching({})"),
+    "rtd": ("recursive teaching dimension", "rtd({})"),
+    "rademacher": ("Rademacher complexity", "rademacher({})"),
+}
+_EVERY_ROW = ROWS | OF_FUNCTIONS | FURTHER
+_FURTHER_SECONDS = 3.0
 _SHARES = 3  # a row may take this part of the time that is left
 
 
@@ -39,7 +59,7 @@ def _reason(result: Result) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Classification(Mapping[str, Result]):
-    """A `Result` under each name in `ROWS`."""
+    """A `Result` under each name in `ROWS`, or in `OF_FUNCTIONS`; and under those in `FURTHER` that apply."""
 
     results: Mapping[str, Result]
 
@@ -54,14 +74,14 @@ class Classification(Mapping[str, Result]):
 
     @property
     def is_settled(self) -> bool:
-        return all(result.status in ("proved", "refuted", "exact") for result in self.values())
+        return all(self[name].status in ("proved", "refuted", "exact") for name in self.keys() - FURTHER)
 
     def rows(self) -> list[tuple[str, str, str]]:
         """The title, the answer and the reason of each row."""
         answers = {name: _answer(result) for name, result in self.items()}
-        if self["ldim"].status in ("exact", "bounded"):
+        if "ldim" in self and self["ldim"].status in ("exact", "bounded"):
             answers["stable"] += f", 2-rank {answers['ldim']}"
-        return [(ROWS[name][0], answers[name], _reason(result)) for name, result in self.items()]
+        return [(_EVERY_ROW[name][0], answers[name], _reason(result)) for name, result in self.items()]
 
     def to_dict(self) -> dict[str, Any]:
         return {name: result.to_dict() for name, result in self.items()}
@@ -69,7 +89,7 @@ class Classification(Mapping[str, Result]):
     @property
     def reading(self) -> str:
         """The class as it was read."""
-        question = self["nip"].question
+        question = self["nip" if "nip" in self else "natarajan"].question
         return described(question.children[0]) if question else ""
 
     def __repr__(self) -> str:
@@ -77,29 +97,53 @@ class Classification(Mapping[str, Result]):
         return "\n".join((self.reading, *(f"  {title}: {answer}" for title, answer, _ in self.rows())))
 
 
+def _has_other_labels(source: str) -> bool:
+    from ..reading.conventions import read
+    from ..reading.parser import parse
+
+    with contextlib.suppress(InputError):  # the first question names the cause
+        return sort_of(read(parse(source, limit=MAX_FILE_BYTES))) == "valued"
+    return False
+
+
 def classify(
     H: Any, *, timeout: float = DEFAULT_TIMEOUT, progress: Callable[[str], None] | None = None
 ) -> Classification:
     """The VC and Littlestone dimensions of a class and of its dual, and what they say of learning.
 
+    A class of functions gets its own dimensions. Either kind gets the further measures that apply to it.
     The rows share `timeout`. `progress` is told the title of each row as its turn comes.
 
     >>> table = classify("{x: x >= a}")
     >>> bool(table["pac_learnable"]), bool(table["online_learnable"])
     (True, False)
     """
-    subject, end = class_expression(H), now() + seconds_allowed(timeout)
-    sources = {name: question.format(subject.source) for name, (_, question) in ROWS.items()}
-    results = {name: Result(source, "unknown", reason=INTERRUPTED) for name, source in sources.items()}
+    subject, end = class_expression(H, "classify"), now() + seconds_allowed(timeout)
+    rows = OF_FUNCTIONS if _has_other_labels(subject.source) else ROWS
+    sources = {name: question.format(subject.source) for name, (_, question) in (rows | FURTHER).items()}
+    results = {name: Result(sources[name], "unknown", reason=INTERRUPTED) for name in rows}
+    # Yes or no needs only a bound, so those rows come first and leave their time to the dimensions.
+    order = sorted(rows, key=lambda name: name.endswith(("vc", "ldim", "pdim")))
     try:
-        # Yes or no needs only a bound, so those rows come first and leave their time to the dimensions.
-        for done, name in enumerate(sorted(ROWS, key=lambda name: name.endswith(("vc", "ldim")))):
+        for done, name in enumerate((*order, *FURTHER)):
             if (left := end - now()) <= 0:
-                results[name] = replace(results[name], reason="no time was left; allow more with --timeout")
+                if name in rows:
+                    results[name] = replace(
+                        results[name], reason="no time was left; allow more with --timeout"
+                    )
                 continue
             if progress:
-                progress(ROWS[name][0])
-            results[name] = put(sources[name], subject.pieces, left / min(_SHARES, len(ROWS) - done))
+                progress(_EVERY_ROW[name][0])
+            seconds = left / min(_SHARES, len(rows) - done) if name in rows else min(left, _FURTHER_SECONDS)
+            try:
+                if (
+                    result := put(sources[name], subject.pieces, seconds)
+                ).status != "unknown" or name in rows:
+                    results[name] = result
+            except InputError:
+                if name not in (*FURTHER, "pdim"):  # those may not apply, as to labels that are words
+                    raise
+                results.pop(name, None)
     except KeyboardInterrupt as stop:
         if isinstance(stop, Interrupted):
             results[name] = stop.result

@@ -3,7 +3,7 @@
 import itertools
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,17 @@ def _packed(points: Sequence[Name], rows: Incidence, **kind: bool) -> str:
     return f'packed("{packed(points, rows.sizes, rows.entries, **kind)}")'
 
 
+class Labels(NamedTuple):
+    """For a query that takes any labels: how to name one, and the pairs that still stand for sets."""
+
+    name: Naming
+    of_sets: Sequence[tuple[int, int]]
+
+
+def _holds_only(values: Any, low: int, high: int) -> bool:
+    return values.dtype.kind in "biufO" and bool(((values == low) | (values == high)).all())
+
+
 def _refuse_other_labels(values: Any) -> None:
     if values.dtype.kind not in "biufO" or np.ma.is_masked(values):
         raise InputError(
@@ -39,11 +50,30 @@ def _refuse_other_labels(values: Any) -> None:
         raise InputError(cause, fix=f"Use 1 and 0, 1 and -1, or True and False. {_AS_SETS}")
 
 
-def _table(values: Any, points: Sequence[Name] | None = None) -> str:
+def _with_any_labels(values: Any, points: Sequence[Name] | None, name: Naming) -> str:
+    """A large table is packed as the sets of its pairs (point, label)."""
+    cells = values.ravel().tolist()
+    if np.ma.is_masked(values) or any(cell is None or cell != cell for cell in cells):
+        raise InputError("the table has a gap", fix="Give every row one label for each point.")
+    places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+    labels = [name(int(cell) if isinstance(cell, bool) else cell) for cell in places]
+    codes = np.array([places[cell] for cell in cells], np.int64).reshape(values.shape)
+    if points is None and values.size <= _READABLE_ENTRIES:
+        return str(Call("table", tuple(app("list", *(term_for(labels[y]) for y in row)) for row in codes)))
+    pairs, columns = np.unique_inverse(codes + len(labels) * np.arange(codes.shape[1]))
+    named = [
+        (points[x] if points else x, labels[y]) for x, y in (divmod(p, len(labels)) for p in pairs.tolist())
+    ]
+    return f'packed("{packed(named, np.full(len(codes), codes.shape[1]), columns.ravel())}", labels=true)'
+
+
+def _table(values: Any, points: Sequence[Name] | None = None, labels: Labels | None = None) -> str:
     if values.ndim != 2:
         raise InputError(
             f"a table has 2 axes, not {values.ndim}", fix="Give a row of labels for each concept."
         )
+    if labels and values.size and not any(_holds_only(values, *pair) for pair in labels.of_sets):
+        return _with_any_labels(values, points, labels.name)
     _refuse_other_labels(values)
     inside = np.asarray(values == 1)
     if points is None and 0 < inside.size <= _READABLE_ENTRIES:
@@ -101,17 +131,18 @@ def _sets(concepts: Sequence[Any], name: Naming) -> str:
     return str(app("list", *(app("set", *points) for points in sets)))
 
 
-def class_text(given: Any, name: Naming) -> str:
+def class_text(given: Any, name: Naming, labels: Labels | None = None) -> str:
     """`name` gives the name of a point from the Python object that stands for it."""
     networkx, sparse = sys.modules.get("networkx"), sys.modules.get("scipy.sparse")
     if networkx and isinstance(given, networkx.Graph):
         return _graph(given, name)
     if sparse and sparse.issparse(given):
-        return _sparse(given)
+        is_binary = not labels or _holds_only(given.tocsr().data, 0, 1)
+        return _sparse(given) if is_binary else _table(given.toarray(), None, labels)
     if hasattr(given, "columns") and hasattr(given, "to_numpy"):
-        return _table(given.to_numpy(), _distinct_names(given.columns, name))
+        return _table(given.to_numpy(), _distinct_names(given.columns, name), labels)
     if isinstance(given, np.ndarray) and not (given.ndim == 1 and given.dtype.kind in "OU"):
-        return _table(given)
+        return _table(given, None, labels)
     concepts = list(given.values() if isinstance(given, Mapping) else given)
     if isinstance(given, Set):
         concepts.sort(key=lambda c: (len(c), sorted(map(repr, c))) if isinstance(c, Set) else (0, [repr(c)]))
@@ -127,4 +158,4 @@ def class_text(given: Any, name: Naming) -> str:
         raise InputError("these are not all sets, and not all rows of labels", fix=_AS_SETS)
     if len(lengths := sorted(set(map(len, concepts)))) > 1:
         raise InputError(f"some rows have {lengths[0]} labels, and some have {lengths[-1]}", fix=_AS_SETS)
-    return _table(np.array(concepts, object))
+    return _table(np.array(concepts, object), None, labels)

@@ -14,6 +14,7 @@ from .errors import InputError
 Name = Any  # an int, a Fraction, a str, or a tuple of names
 Indices = NDArray[np.int64]
 
+_MOST_NAMED = 10  # labels
 MAX_DECLARED = 5_000_000  # rows, columns or vertices, where a file gives just their number
 
 
@@ -56,6 +57,7 @@ class Options:
     header: bool | None = None
     closed: bool | None = None
     directed: bool | None = None
+    labels: bool | None = None
 
     @classmethod
     def of(cls, load: Call) -> Self:
@@ -86,6 +88,10 @@ class Contents:
 
     def __str__(self) -> str:
         read = f"{counted(len(self.concepts), 'concept')} on {counted(len(self.points), 'point')}"
+        if labels := list(map(str, dict.fromkeys(self.labels or ()))):
+            read += f", with the labels {', '.join(labels[:_MOST_NAMED])}" + ", ..." * (
+                len(labels) > _MOST_NAMED
+            )
         return f"read {read}; skipped {', '.join(self.skipped) or 'nothing'}"
 
 

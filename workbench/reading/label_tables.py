@@ -38,7 +38,7 @@ class LabelTable:
         require(not any(y is None or isinstance(y, tuple) for y in labels), "a label is no number or word")
         require(rows.shape == (len(concepts), len(points)), "the table has another shape")
         distinct, places = numbered(labels)
-        values = [fmpq(label) if isinstance(label, int) else label for label in distinct]
+        values: list[Value] = [fmpq(label) if isinstance(label, int) else label for label in distinct]
         order = list(range(len(values)))
         if not any(isinstance(label, str) for label in values):
             rank = functools.cmp_to_key(numbers.compare)

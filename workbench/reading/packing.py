@@ -60,3 +60,14 @@ def unpacked(word: str) -> Contents:
         )
     except (ValueError, LookupError, TypeError, zlib.error) as error:
         raise InputError(f"this is not a packed class: {error}") from None
+
+
+def signs_as_sets(word: str) -> str | None:
+    """A packed table of labels as the class of its +1s, if each other label is -1."""
+    data = unpacked(word)
+    if not all(isinstance(pair, tuple) and pair[1:] in ((1,), (-1,)) for pair in data.points):
+        return None
+    points, places = numbered(point for point, _ in data.points)
+    kept = np.array([label == 1 for _, label in data.points], bool)[data.columns]
+    sizes = np.bincount(data.rows[kept], minlength=len(data.concepts))
+    return packed(points, sizes, np.array(places, np.int64)[data.columns[kept]])

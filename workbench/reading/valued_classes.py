@@ -70,6 +70,13 @@ def _with_any_labels(subject: Term) -> Term:
 def _as_sets(subject: Term, call: Call, bound: Domains) -> Term:
     if sort_of(subject, bound) != "valued":
         return subject
+    if isinstance(subject, Call) and subject.name == "restrict":
+        return subject.rebuilt((_as_sets(subject.args[0], call, bound), subject.args[1]))
+    if isinstance(subject, Call) and subject.name == "packed":
+        from .packing import signs_as_sets
+
+        if word := signs_as_sets(str(subject.args[0])[1:-1]):
+            return Call("packed", (Text(word),), place=subject.place)
     if isinstance(subject, Call) and subject.name == "table":
         rows = [list(row.children) for row in subject.args]
         if {label for row in rows for label in row} <= {term_of(-1), ONE}:
@@ -86,7 +93,7 @@ def with_labels(call: Call, bound: Domains) -> Call:
     if call.name in _ALSO_TAKE_FUNCTIONS or call.name not in SIGNATURES:
         return call
     classes = set(arguments_of(call, "class", "class or number"))
-    return call.map(lambda part: _as_sets(part, call, bound) if part in classes else part)
+    return replace(call, args=tuple(_as_sets(a, call, bound) if a in classes else a for a in call.args))
 
 
 def _check_scale(call: Call) -> None:

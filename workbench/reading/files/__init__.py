@@ -12,6 +12,7 @@ from ..decoding import decoded
 from ..errors import InputError
 from . import documents, graphs, integers, matrices
 from .edges import read_adjacency, read_edges
+from .labels import read_labels
 from .markdown import markdown_sheet
 from .sets import read_sets
 from .sheets import Sheet, text_sheet
@@ -32,7 +33,8 @@ _READERS: dict[str, Callable[[Sheet, bool | None], Contents | Graph]] = {
 def _from_sheet(sheet: Sheet, options: Options) -> Contents | Graph:
     if not sheet.rows:
         raise InputError("it holds no data", fix="Write [] for the empty class.")
-    found = _READERS[options.format or "table"](sheet, options.header)
+    layout = options.format or "table"
+    found = (read_labels if options.labels and layout == "table" else _READERS[layout])(sheet, options.header)
     return replace(found, skipped=sheet.all_skipped())
 
 

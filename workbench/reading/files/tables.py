@@ -48,7 +48,7 @@ def _is_header(row: Sequence[str]) -> bool:
     return 2 * _labels_in(row) < len(row) - (_label(row[0]) is None) or not _labels_in(row)
 
 
-def _with_names_first(rows: list[list[str]]) -> list[list[str]]:
+def with_names_first(rows: list[list[str]]) -> list[list[str]]:
     """A column that is headed as names, and holds no labels, is moved to the front."""
     for position, header in enumerate(rows[:MOST_TITLES]):
         for column, heading in enumerate(header[1:], 1):
@@ -63,7 +63,7 @@ def _with_names_first(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
-def _without_notes(sheet: Sheet) -> list[list[str]]:
+def without_notes(sheet: Sheet) -> list[list[str]]:
     """A column that is headed as notes, and holds no label, is not a point."""
     for position, header in enumerate(sheet.rows[:MOST_TITLES]):
         for column, heading in enumerate(header):
@@ -76,7 +76,7 @@ def _without_notes(sheet: Sheet) -> list[list[str]]:
     return sheet.trimmed()
 
 
-def _spelled_out(rows: list[list[str]]) -> list[list[str]]:
+def spelled_out(rows: list[list[str]]) -> list[list[str]]:
     """Rows such as 0110 or [0, 1, 1, 0], as cells."""
     if len(rows[-1]) > 1:
         return rows
@@ -162,20 +162,20 @@ def _labels(lines: list[int], rows: list[list[str]], skipped: int) -> tuple[Indi
     for line, row in zip(lines, rows, strict=True) if bad else ():
         for column, cell in enumerate(row[skipped:], skipped + 1):
             if cell in bad:
-                fix = f"Write 1 and 0, or +1 and -1, or TRUE and FALSE. {_OTHER_FORMATS}"
+                fix = f"Write 1 and 0, +1 and -1, or TRUE and FALSE; or add labels=true. {_OTHER_FORMATS}"
                 raise bad_line(line, f"{cell!r}, in column {column}, {cause}", fix)
     inside = {cell: label == 1 for cell, label in meanings.items()}
     return np.nonzero(np.array([list(map(inside.__getitem__, row[skipped:])) for row in rows], bool))
 
 
-def _point_names(line: int, header: list[str]) -> list[Name]:
+def point_names(line: int, header: list[str]) -> list[Name]:
     names = [point_name(cell, True) for cell in header]
     if repeated := [name for name, times in collections.Counter(names).items() if times > 1]:
         raise bad_line(line, f"two columns are headed {str(repeated[0])!r}", "Give each point its own name.")
     return names
 
 
-def _refuse_doubtful_rows(sheet: Sheet, width: int, last_name: str) -> None:
+def refuse_doubtful_rows(sheet: Sheet, width: int, last_name: str) -> None:
     for line, text in sheet.comments.items():
         row = text.split(sheet.delimiter)
         if len(row) == width and _labels_in(row[1:]) == width - 1 and not SEPARATORS.search(row[0]):
@@ -187,7 +187,7 @@ def _refuse_doubtful_rows(sheet: Sheet, width: int, last_name: str) -> None:
 
 
 def read_table(sheet: Sheet, has_header: bool | None) -> Contents:
-    lines, rows = sheet.lines, _with_names_first(_spelled_out(_without_notes(sheet)))
+    lines, rows = sheet.lines, with_names_first(spelled_out(without_notes(sheet)))
     widths = collections.Counter(len(row) for row in rows if _labels_in(row[-3:]))
     if not widths:
         raise InputError("it holds no labels such as 0 and 1", fix=_OTHER_FORMATS)
@@ -211,9 +211,9 @@ def read_table(sheet: Sheet, has_header: bool | None) -> Contents:
         raise bad_line(lines[start - 1], cause, "Head every column, and start a title with #.")
     sheet.skip_titles(start - (corner is not None))
     if skipped := int(width > 1 and _has_row_names(lines[start:], first, corner)):
-        _refuse_doubtful_rows(sheet, width, first[-1])
+        refuse_doubtful_rows(sheet, width, first[-1])
     count = width - skipped
-    points = range(count) if corner is None else _point_names(lines[start - 1], header[-count:])
+    points = range(count) if corner is None else point_names(lines[start - 1], header[-count:])
     names = [plain_name(cell) for cell in first]
     concepts = names if skipped and len(set(names)) == len(names) else range(len(first))
     owners, columns = _labels(lines[start:], rows[start:], skipped)

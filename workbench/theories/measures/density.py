@@ -152,7 +152,7 @@ def _thresholds(goal: Goal, moved: tuple[int, ...]) -> Step:
     x, c = (tidied(substitute(part, model or {})) for part in (app("list", *segments), concept))
     values = {
         "H": subject,
-        "k": len(moved),
+        "k": term_of(len(moved)),
         "x": function("s", x),
         "c": function(map(str, steps.values()), c),
     }

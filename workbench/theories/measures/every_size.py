@@ -74,9 +74,9 @@ def by_small_sizes(goal: Goal) -> Findings:
     require(len(goal.term.free) == 1 and subject.free and isinstance(subject, Family), "it has no one size")
     require(goal.call.name == "star" or sort_of(subject) == "valued", "it is the VC dimension")
     size, small = Var(*subject.free), []
-    for count in range(1, _SMALL_SIZES + 1):
-        yield from (part := goal.about(substitute(goal.term, {size.name: term_of(count)}))).pursue()
-        require(isinstance(part.value, Num), f"the size {count} is not settled")
+    for n in range(1, _SMALL_SIZES + 1):
+        yield from (part := goal.about(substitute(goal.term, {size.name: term_of(n)}))).pursue()
+        require(isinstance(part.value, Num), f"the size {n} is not settled")
         small.append(part)
     if (most := small[-1].lower) == small[-2].lower:
         start = [part.lower for part in small].index(most) + 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from workbench.checker.definedness import defined
-from workbench.checker.errors import require
+from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import folded, holds
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.steps import Step
@@ -71,9 +71,7 @@ def _decompositions(subject: Term) -> Iterator[_Composed]:
             t.name,
             outer,
             inner,
-            inner
-            if formula is subject
-            else subject.map(lambda part, new=inner: new if part is formula else part),
+            inner if formula is subject else subject.rebuilt((inner, *subject.children[1:])),
         )
 
 
@@ -105,7 +103,8 @@ def _interpolated(goal: Goal, found: _Composed) -> list[Step]:
         for s, t in pairs
         if succeeds(holds, app(">=" if name == "fat" else ">", found.at(t) - found.at(s), gap))
     )
-    require(ends := next(apart, None), "the outer function takes no two values far enough apart")
+    if (ends := next(apart, None)) is None:
+        raise Undecided("the outer function takes no two values far enough apart")
     s, t = ends
     values = {"F": subject, "s": s, "t": t, "mix": _mix(found.formula), **found.values}
     if name == "fat":

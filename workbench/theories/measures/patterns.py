@@ -41,7 +41,7 @@ from .tabulation import is_listable, refuse_bad_scale
 _FIRST_SECONDS = 1.0
 _MOST_POINTS = 12
 _MOST_BLIND_POINTS = 3  # where no solver can say which rows matter
-_GRID = tuple(map(Fraction, (0, 1, -1, 2, -2, "1/2", "-1/2", 3, -3, 4, "1/4", "-1/4", 5, -4, 6, 7, 8)))
+_GRID = tuple(map(Fraction, (0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 4, 0.25, -0.25, 5, -4, 6, 7, 8)))
 _GRID_POINTS, _GRID_CONCEPTS = 30, 700
 
 
@@ -134,10 +134,8 @@ def _frame(query: Call, size: int) -> tuple[Block, Pattern]:
     for _ in range(size):
         block += (point := renamed(indexed(query.args[0]).point, block.names))
         block += (ends := renamed(Block((("low", REALS), ("high", REALS))), block.names))
-        low, high = map(Var, ends.names)
-        high = (
-            {"fat": low + 2 * query.args[-1], "star": low}[query.name] if query.name != "natarajan" else high
-        )
+        low, other = map(Var, ends.names)
+        high = low + 2 * query.args[1] if query.name == "fat" else low if query.name == "star" else other
         firsts = [each.children[0] if is_op(each, "tuple") else each for each in (*x[-1:], point.value)]
         block += Block(
             (), (*[app("<=", *firsts)] * bool(x), *[app("<", low, high)] * (query.name == "natarajan"))
@@ -194,7 +192,11 @@ def by_solver(goal: Goal) -> Findings:
 
 def _sampled(variables: Sequence[tuple[str, Term]], most: int, unit: Term) -> tuple[tuple[str, Term], ...]:
     count = max(2, int(most ** (1 / max(1, len(variables)))))
-    grids = {"R": _GRID, "Z": [n for n in _GRID if n.denominator == 1], "N": range(len(_GRID))}
+    grids: dict[str, Sequence[Fraction | int]] = {
+        "R": _GRID,
+        "Z": [n for n in _GRID if n.denominator == 1],
+        "N": range(len(_GRID)),
+    }
 
     def few(domain: Term) -> Term:
         values = [folded(n * unit) if domain == REALS else term_of(n) for n in grids.get(str(domain), ())]

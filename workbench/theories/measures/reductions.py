@@ -155,6 +155,7 @@ def by_comparison(goal: Goal) -> Findings:
     running = [_compared(goal, op, name) for op, name in _COMPARED[goal.call.name]]
     while running:
         for each in list(running):
-            if (finding := next(each, False)) is False:
+            try:
+                yield next(each)
+            except StopIteration:
                 running.remove(each)
-            yield finding or None

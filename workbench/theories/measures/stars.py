@@ -61,7 +61,7 @@ def _fitted(formula: Indexed, j: Var, point: list[Term], sizes: dict[str, Term])
     needed = [truly(folded(substitute(part, sizes))) for part in needed]
     plain = [app("in", Var(name), _PLAIN) for name, domain in variables if domain == REALS]
     model = smt.model(variables, [*needed, *plain]) or smt.model(variables, needed)
-    return model and (substitute(centre.value, model), tidied(substitute(concept, model)))
+    return (substitute(centre.value, model), tidied(substitute(concept, model))) if model else None
 
 
 def star_of(goal: Goal, count: Term, first: Term = ONE) -> Iterator[Step | None]:

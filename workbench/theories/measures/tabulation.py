@@ -54,7 +54,7 @@ class Listed:
             subject = subject.args[0]
         if not isinstance(subject, Family):
             return {"row": term_for(name)}
-        values = name if len(subject.parameters) != 1 else (name,)
+        values = name if isinstance(name, tuple) else (name,)
         return dict(zip(subject.parameter_names, map(term_for, values), strict=True))
 
     def in_words(self, row: int) -> str:

@@ -60,7 +60,9 @@ class Encoding:
 
     def __init__(self, statement: OverClasses, active: int) -> None:
         self.statement, self.labels = statement, dict(statement.labels)
-        self.widths = [self.labels.get(n, 2) ** min(k, active, MAX_POINTS + 1) for n, k in statement.points]
+        self.widths: list[int] = [
+            self.labels.get(n, 2) ** min(k, active, MAX_POINTS + 1) for n, k in statement.points
+        ]
         if max(*self.widths, *(size for _, size in statement.points)) > 1 << MAX_POINTS:
             raise TooLarge(f"classes of more than {1 << MAX_POINTS:,} concepts have no circuit")
         self.circuit = circuit = Circuit(sum(self.widths))

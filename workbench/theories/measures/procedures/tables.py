@@ -174,7 +174,7 @@ def signed_sums(table: LabelTable, query: Call, halves: int) -> tuple[list[Indic
 @functools.lru_cache(maxsize=4)
 def mean_correlation(table: LabelTable, query: Call) -> Fraction:
     (first, second), divisor = signed_sums(table, query, 2)
-    return Fraction(sum(clock.check() or int((each + second).max(axis=1).sum()) for each in first), divisor)
+    return Fraction(sum(int((each + second).max(axis=1).sum()) for each in first), divisor)
 
 
 def most_possible(table: LabelTable, query: Call) -> int:
@@ -196,7 +196,7 @@ def is_bound(table: LabelTable, query: Call, op: str, bound: int, witness: list[
         case "packing", ">=":
             return balls(table, query.args[1])[first][:, first].sum() == len(first) >= bound
         case "covering", "<=":
-            return len(first) <= bound and balls(table, query.args[1])[first].any(axis=0).all()
+            return len(first) <= bound and all(balls(table, query.args[1])[first].any(axis=0))
         case "covering", ">=":
             return needs_more(balls(table, query.args[1]), bound - 1, iter(witness))
         case "teaching" | "rtd", "<=" if max(map(len, witness), default=0) <= bound:
