@@ -18,7 +18,6 @@ from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import holds, value
 from workbench.checker.inequalities.facts import facts_about, relations
-from workbench.checker.inequalities.intervals import taylor
 from workbench.checker.inequalities.univariate import solution_interval
 from workbench.checker.registry import needs, procedure, rule as new_rule
 from workbench.checker.rules.algebra import normalised
@@ -32,6 +31,7 @@ from workbench.prover.proving import prove
 from workbench.reading.parser import parse
 from workbench.theories.algebra.procedures.complex_field import written_out
 from workbench.theories.analysis.procedures.limits import limit
+from workbench.theories.analysis.procedures.taylor import taylor
 
 GRID = [fmpq(n, 2) for n in (-4, -1, 0, 1, 2, 3)]
 POINTS = [{"x": x, "y": y} for x, y in itertools.product(GRID, repeat=2)]

@@ -124,7 +124,7 @@ REFUSED = [
     ("cover", "forall x in {1}: x >= 0", cover(BOX), "not real"),
     ("cover", "forall x: x >= 0", cover(("cut", 0, term("oo")), BOX, BOX), "must be finite"),
     (
-        "cover_with_expansions",
+        "cover",
         "forall (x, y): x >= 0",
         cover(("low", 2, None), cell=[("0", "1/2")] * 2),
         "one variable",

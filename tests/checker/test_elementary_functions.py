@@ -14,10 +14,10 @@ from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
 from workbench.checker.inequalities.intervals import hull
-from workbench.checker.inequalities.regions import Box
 from workbench.checker.terms import OO, Num, Var, app, substitute
 from workbench.theories.analysis.procedures.expansions import Germ
 from workbench.theories.analysis.procedures.limits import limit
+from workbench.theories.analysis.procedures.taylor import TaylorBox
 
 POINTS = [Fraction(n, 4) for n in (0, 1, 2, 4, -4, 8, -1, -8, 3, 12, -6, 5)]
 
@@ -112,7 +112,7 @@ def test_bounds_on_a_box_hold_at_its_points():
         starts, width = {name: rng.choice(POINTS) for name in "xy"}, Fraction(1, rng.choice((1, 4, 64)))
         try:
             with precision(128):
-                box = Box(
+                box = TaylorBox(
                     {n: hull(enclose(Num(low)), enclose(Num(low + width))) for n, low in starts.items()}
                 )
                 low, high = box.close_bounds(function)

@@ -1,21 +1,16 @@
 """Bounds on a term over a box. Intervals keep their sign where wide balls would lose it."""
 
 import functools
-import math
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 
-from flint import arb, arb_series
+from flint import arb
 
 from ..arithmetic.balls import enclose
-from ..arithmetic.polynomials import whole
 from ..errors import Undecided
-from ..forms import form
 from ..operators import record
-from ..terms import ONE, App, Term, Var, app
+from ..terms import Term, Var, app
 
 Interval = tuple[arb, arb]  # two exact numbers
-_ANALYTIC = ("exp", "log", "sqrt", "sin", "cos", "asin", "atan", "erf", "erfc")
 _ZERO = arb(0)
 
 
@@ -71,45 +66,3 @@ def applied(op: str, parts: Sequence[Interval]) -> Interval:
         case _ if op == "neg" or record(op).monotone:
             return hull(_at(op, low), _at(op, high))
     raise Undecided(f"`{op}` has no bounds here")
-
-
-def taylor(term: Term, values: Mapping[str, arb], name: str, count: int) -> list[arb]:
-    """The first Taylor coefficients in one variable, at every point of the balls."""
-
-    @functools.cache
-    def series(part: Term) -> arb_series:
-        if name not in part.free:
-            return arb_series([enclose(part, values)], prec=count)
-        found = _series(part, series) if part != Var(name) else arb_series([values[name], 1], prec=count)
-        if found.prec < count or not all(map(arb.is_finite, found.coeffs())):
-            raise Undecided("the term may not be smooth here")
-        return found
-
-    try:
-        found = series(term)
-    except (ValueError, ZeroDivisionError):
-        raise Undecided("the term may have no value here") from None
-    return [found[degree] for degree in range(count)]
-
-
-def _series(term: Term, series: Callable[[Term], arb_series]) -> arb_series:
-    match term:
-        case App("+", args):
-            return functools.reduce(operator.add, map(series, args))
-        case App("*", args):
-            return functools.reduce(operator.mul, map(series, args))
-        case App("neg", (inner,)):
-            return -series(inner)
-        case App("/", (top, bottom)):
-            return series(top) * series(bottom).inv()
-        case App("^", (base, exponent)) if (count := whole(exponent)) is not None and abs(count) <= 32:
-            return math.prod(
-                [series(base) if count > 0 else series(base).inv()] * abs(count), start=series(ONE)
-            )
-        case App("^", (base, exponent)):
-            return (series(base).log() * series(exponent)).exp()
-        case App(op, (inner,)) if op in _ANALYTIC:
-            return getattr(series(inner), op)()
-        case App(op, (inner,)) if record(op).definition:
-            return series(form(record(op).definition, u=inner))
-    raise Undecided(f"{str(term)[:80]} is not smooth")

@@ -7,17 +7,15 @@ from collections.abc import Mapping
 from flint import arb
 
 from ..arithmetic.balls import enclose
-from ..arithmetic.normal import normal
-from ..arithmetic.pieces import resolved
 from ..errors import TooLarge, Undecided
 from ..evaluate import holds, literal, value
 from ..forms import longhand
 from ..kleene import by_connective
 from ..operators import CONNECTIVES, HOLDS_AT
 from ..terms import ZERO, App, Term, Var
-from .intervals import Interval, applied, as_ball, hull, taylor
+from .intervals import Interval, applied, hull
 
-_TAYLOR_ORDER = 5
+BITS = 256
 
 
 def signs_between(low: arb, high: arb) -> frozenset[int]:
@@ -25,7 +23,7 @@ def signs_between(low: arb, high: arb) -> frozenset[int]:
     return frozenset(sign for sign in possible if possible[sign])
 
 
-def _outcome(op: str, signs: frozenset[int]) -> bool | None:
+def outcome(op: str, signs: frozenset[int]) -> bool | None:
     return True if signs.issubset(HOLDS_AT[op]) else False if signs.isdisjoint(HOLDS_AT[op]) else None
 
 
@@ -35,7 +33,7 @@ class Region:
         raise NotImplementedError
 
     def compared(self, op: str, difference: Term) -> bool | None:
-        return _outcome(op, self.signs(difference))
+        return outcome(op, self.signs(difference))
 
     def verdict(self, statement: Term) -> bool | None:
         """The truth value that a statement has throughout, or None. It raises unless that is defined."""
@@ -88,35 +86,6 @@ class Box(Region):
 
     def signs(self, term: Term) -> frozenset[int]:
         return signs_between(*self.bounds(term))
-
-    def _around_centre(self, term: Term) -> Interval:
-        """By Taylor's theorem in one variable, and by the mean value theorem in several."""
-        balls = {name: as_ball(self.sides[name]) for name in sorted(term.free)}
-        centre = {name: ball.mid() for name, ball in balls.items()}
-        order = _TAYLOR_ORDER if len(balls) == 1 else 1
-        parts = [hull(enclose(term, centre))]
-        for name, ball in balls.items():
-            near = taylor(term, centre, name, order)[1:] if order > 1 else []
-            for degree, coefficient in enumerate((*near, taylor(term, balls, name, order + 1)[order]), 1):
-                reach = ball.rad() ** degree
-                parts.append(hull(coefficient * reach, -coefficient * reach if degree % 2 else arb(0)))
-        return applied("+", parts)
-
-    def close_bounds(self, term: Term) -> Interval:
-        """Closer than `bounds` on a small box, and slower."""
-        low, high = self.bounds(term)
-        smooth = resolved(term, lambda condition: self.verdict(condition) is True)
-        with contextlib.suppress(Undecided):
-            if smooth != term and normal(smooth) == ZERO:
-                return arb(0), arb(0)
-        with contextlib.suppress(Undecided):
-            below, above = self._around_centre(smooth)
-            return max(low, below), min(high, above)
-        return low, high
-
-    def compared(self, op: str, difference: Term) -> bool | None:
-        found = _outcome(op, self.signs(difference))
-        return _outcome(op, signs_between(*self.close_bounds(difference))) if found is None else found
 
 
 @functools.lru_cache(maxsize=1 << 12)

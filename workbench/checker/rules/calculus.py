@@ -1,4 +1,4 @@
-"""Rules from calculus: covers, the mean value theorem and the intermediate value theorem."""
+"""Rules from calculus: the mean value theorem and the intermediate value theorem."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,21 +6,13 @@ from dataclasses import replace
 from ..calculus import continuity, derivative
 from ..definedness import defined
 from ..errors import Rejected, require
-from ..inequalities.covers import Cell, Node, Problem
 from ..obligations import Need
-from ..registry import rule, tolerating
+from ..registry import rule
 from ..sequents import gap, is_finite, under, universal
 from ..statements import all_of, forall
 from ..terms import REALS, App, Binder, Term, Var, app, fresh, substitute
 from .logic import instance_of
 from .restatements import over_reals
-
-
-@rule
-@tolerating("cell", "nodes")
-def cover(claim: Term, cell: Cell, nodes: list[Node]) -> Iterator[Need]:
-    """The conditions confine the variables to a cell, and the claim holds on each box of that."""
-    yield Problem.covered(claim, cell, nodes)
 
 
 def monotone_parts(

@@ -9,8 +9,7 @@ from ..definedness import defined
 from ..equivalence import same
 from ..errors import Rejected, TooLarge, require
 from ..evaluate import has_given_domains, holds, unrolled
-from ..inequalities.covers import BITS
-from ..inequalities.regions import Box
+from ..inequalities.regions import BITS, Box
 from ..kleene import truth
 from ..obligations import Need
 from ..operators import COMPARISONS, HOLDS_AT, MIRRORED, QUANTIFIERS

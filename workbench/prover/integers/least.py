@@ -16,7 +16,7 @@ from workbench.checker.sorts import has_query
 from workbench.checker.statements import forall, negation
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import REALS, Binder, Term, Var, app, fresh, is_op, subterms, term_of
-from workbench.theories.algebra.procedures.whole_ranges import holds_between
+from workbench.theories.analysis.procedures.whole_ranges import holds_between
 
 from ..goals import Findings, Goal
 from ..proving import by

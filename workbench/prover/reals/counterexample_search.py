@@ -9,11 +9,11 @@ from fractions import Fraction
 
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import holds
-from workbench.checker.inequalities.covers import INFINITE
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.statements import exists, negation
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import App, Binder, Term, Var, app, substitute, term_of
+from workbench.theories.analysis.procedures.covers import INFINITE
 
 from .counterexamples import Fails, Values, admitted, refutation, small_points, suspects
 from .covering import cover_of, enclosing_cell

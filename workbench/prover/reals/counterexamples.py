@@ -11,8 +11,7 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, TooLarge, Undefined
 from workbench.checker.evaluate import holds, literal, value
-from workbench.checker.inequalities.covers import BITS
-from workbench.checker.inequalities.regions import Box
+from workbench.checker.inequalities.regions import BITS, Box
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.statements import all_of, conjuncts, memberships, negation

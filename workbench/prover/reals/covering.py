@@ -4,7 +4,7 @@ import contextlib
 import heapq
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 from workbench.checker import clock
@@ -12,11 +12,10 @@ from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import literal, value
-from workbench.checker.inequalities.covers import BITS, INFINITE, Cell, Node
 from workbench.checker.inequalities.intervals import hull
-from workbench.checker.inequalities.regions import Box
+from workbench.checker.inequalities.regions import BITS, Box
 from workbench.checker.terms import OO, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
-from workbench.theories.analysis.procedures.expansions import WithGerms
+from workbench.theories.analysis.procedures.covers import INFINITE, Cell, Node, Problem
 
 from .counterexamples import Fails, fails_at
 from .lines import Line, Position, middle_of, position_of, width
@@ -31,7 +30,7 @@ _LIMITS = {False: (Fraction(1, 2**110), 2**8192), True: (Fraction(1, 2**60), 2**
 
 def enclosing_cell(statement: Binder) -> Cell:
     """The bounds that the conditions put on each variable, alone or through the others."""
-    problem, conditions = WithGerms.of(statement), stated_conditions(statement)
+    problem, conditions = Problem.of(statement), stated_conditions(statement)
     found = {name: [-OO, OO] for name in problem.names}
     for name, end in [(n, end) for n in problem.names for end in ends_of(conditions, n)] * len(problem.names):
         side = not end.is_lower
@@ -49,7 +48,7 @@ def enclosing_cell(statement: Binder) -> Cell:
 
 class _Covering:
     def __init__(self, statement: Binder, cells: int, persist: bool) -> None:
-        self.statement, self.problem, self.cells = statement, WithGerms.of(statement), cells
+        self.statement, self.problem, self.cells = statement, Problem.of(statement), cells
         self._lines: dict[Cell, Line] = {}
         self._dead_ends: set[tuple[Term, int]] = set()  # with the side on which no expansion will do
         self._sizes: list[Position] = []
@@ -196,8 +195,3 @@ def cover_of(statement: Binder, cells: int, persist: bool = False) -> tuple[Cell
     with precision(BITS):
         root = enclosing_cell(statement)
         return root, _Covering(statement, cells, persist).nodes(root)
-
-
-def rule_for(nodes: Iterable[Node]) -> str:
-    """Boxes alone need no procedure."""
-    return "cover" if all(kind in ("box", "cut") for kind, _, _ in nodes) else "cover_with_expansions"

@@ -2,16 +2,16 @@
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.normal import normal
-from workbench.checker.inequalities.covers import INFINITE
 from workbench.checker.rules.algebra import failure
 from workbench.checker.sequents import under
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import ZERO, Binder, Term, Var, app, is_op, subterms
 from workbench.checker.unknowns import abstracted, is_opaque
+from workbench.theories.analysis.procedures.covers import INFINITE
 
 from ..wording import plural
 from .counterexamples import Fails, evident_failure
-from .covering import cover_of, enclosing_cell, rule_for
+from .covering import cover_of, enclosing_cell
 from .linear import linear_attempt
 from .search import Search, opaque_parts
 from .witnesses import succeeds
@@ -73,7 +73,7 @@ def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
     if is_op(statement.body, "==") or (is_op(statement.body, "<=", ">=") and _is_identity(statement.body)):
         return None
     cell, nodes = cover_of(_walled(search, statement) if statement.names[1:] else statement, cells)
-    step = search.by(rule_for(nodes), statement, 0, cell=cell, nodes=nodes)
+    step = search.by("cover", statement, 0, cell=cell, nodes=nodes)
     boxes = sum(kind == "box" for kind, _, _ in nodes)
     ends = sum(kind in ("low", "high") for kind, _, _ in nodes)
     means = [f"ball arithmetic on {plural(boxes, 'cell')}"] * bool(boxes)

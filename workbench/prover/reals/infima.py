@@ -11,8 +11,8 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.inequalities.intervals import hull
-from workbench.checker.inequalities.regions import Box
 from workbench.checker.terms import Num, Term
+from workbench.theories.analysis.procedures.taylor import TaylorBox
 
 from .lines import middle_of, position_of
 from .witnesses import shrunk
@@ -27,8 +27,8 @@ def least_point(term: Term, name: str, low: Term, high: Term, width: Fraction) -
     The ends may be infinite. Only a proof of the lower bound makes this an enclosure.
     """
 
-    def box(left: Term, right: Term) -> Box:
-        return Box({name: hull(enclose(left), enclose(right))})
+    def box(left: Term, right: Term) -> TaylorBox:
+        return TaylorBox({name: hull(enclose(left), enclose(right))})
 
     def height(point: Term) -> arb:
         with contextlib.suppress(Rejected):

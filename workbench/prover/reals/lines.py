@@ -9,9 +9,9 @@ from workbench.checker.arithmetic.pieces import pieces
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import literal, value
-from workbench.checker.inequalities.covers import INFINITE, Problem
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.terms import OO, PI, ZERO, Num, Term, app, is_op, subterms, term_of
+from workbench.theories.analysis.procedures.covers import INFINITE, Problem
 
 from .simplifying import simplified, size
 from .witnesses import approximately, simplest_between

@@ -31,7 +31,7 @@ from workbench.checker.terms import (
 )
 from workbench.prover.calculus import by_calculus
 from workbench.prover.proving import prove
-from workbench.prover.reals.covering import cover_of, rule_for
+from workbench.prover.reals.covering import cover_of
 
 from .equivalences import by_rewriting, evident, simplified
 
@@ -134,7 +134,7 @@ def _by_balls(statement: Term) -> Step:
     if isinstance(statement, Binder) and not is_op(statement.body, "==", "iff"):
         with contextlib.suppress(Rejected):
             cell, nodes = cover_of(statement, _CELLS)
-            return checked(rule_for(nodes), statement, {"cell": cell, "nodes": nodes}, (), evident)
+            return checked("cover", statement, {"cell": cell, "nodes": nodes}, (), evident)
     return prove(statement)
 
 

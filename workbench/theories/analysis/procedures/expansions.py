@@ -6,7 +6,7 @@ With x = a + 1/y they are Taylor's theorem at a, and they pass poles, roots and 
 import functools
 import math
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 
 from flint import arb, fmpq
 
@@ -17,18 +17,15 @@ from workbench.checker.arithmetic.pieces import pieces
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import Integers, is_whole
-from workbench.checker.errors import Undecided, require
+from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import value
 from workbench.checker.forms import form
-from workbench.checker.inequalities.covers import INFINITE, Cell, Node, Problem
-from workbench.checker.inequalities.intervals import taylor
-from workbench.checker.inequalities.regions import Box, Region, signs_between
-from workbench.checker.obligations import Need
+from workbench.checker.inequalities.regions import Region, signs_between
 from workbench.checker.operators import record
-from workbench.checker.registry import procedure, tolerating
 from workbench.checker.terms import App, Term, Var, app, is_op
 
 from .scales import UNIT, Coefficient, Scale, Tail, Y, added_up, as_key, ball, combined, compare, exact, times
+from .taylor import taylor
 
 # Terms in falling order of growth. Only the last coefficient may be a ball.
 Series = list[tuple[Scale, Coefficient]]
@@ -198,22 +195,3 @@ class Germ(Region):
                     return self._far_out(op, inner)
                 return self._composed(app(op, _U), series)
         raise Undecided(f"{str(term)[:80]} has no expansion")
-
-
-class WithGerms(Problem):
-    """A cell may also be settled by an expansion of the given length, at its "low" or its "high" end."""
-
-    def throughout(self, sides: Mapping[str, tuple[Term, Term]], kind: str, length: int) -> bool | None:
-        if kind == "box":
-            return super().throughout(sides, kind, length)
-        require(len(self.names) == 1, "an expansion is in one variable")
-        end, far = sides[name := self.names[0]][:: 1 if kind == "low" else -1]
-        found = self.verdict(Germ(name, end, far, length, self.integers))
-        return found and (end in INFINITE or self.at({name: end}).verdict(Box({})))
-
-
-@procedure
-@tolerating("cell", "nodes")
-def cover_with_expansions(claim: Term, cell: Cell, nodes: list[Node]) -> Iterator[Need]:
-    """Like the rule `cover`, with expansions far out and where the sides touch."""
-    yield WithGerms.covered(claim, cell, nodes)

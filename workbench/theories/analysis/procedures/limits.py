@@ -13,7 +13,6 @@ from workbench.checker.definedness import defined
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
-from workbench.checker.inequalities.covers import INFINITE
 from workbench.checker.obligations import Need
 from workbench.checker.operators import TRANSCENDENTAL
 from workbench.checker.registry import procedure
@@ -22,6 +21,7 @@ from workbench.checker.sequents import Sequent, is_finite_real
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, App, Num, Term, Var, app, substitute, term_of
 
+from .covers import INFINITE
 from .expansions import Germ
 from .scales import compare
 

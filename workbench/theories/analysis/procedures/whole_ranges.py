@@ -11,7 +11,6 @@ from workbench.checker.definedness import is_whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds, integer_of, literal, members, value
 from workbench.checker.inequalities.intervals import Interval, applied, hull
-from workbench.checker.inequalities.regions import Box
 from workbench.checker.obligations import Need
 from workbench.checker.registry import procedure
 from workbench.checker.sequents import Sequent, sequent_of
@@ -20,8 +19,10 @@ from workbench.checker.statements import all_of, implication
 from workbench.checker.terms import App, Term, Var, app, is_op, substitute, term_of
 from workbench.checker.unknowns import summation, summed
 
+from .taylor import TaylorBox
 
-class _WholeNumbers(Box):
+
+class _WholeNumbers(TaylorBox):
     """The whole numbers between two ends. On these, counts that only rise or only fall have bounds."""
 
     def __init__(self, name: str, low: int, high: int) -> None:

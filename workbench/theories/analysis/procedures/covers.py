@@ -1,0 +1,97 @@
+"""A cover of a statement's domain by cells, on each of which it plainly holds."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from workbench.checker.arithmetic import numbers
+from workbench.checker.arithmetic.balls import enclose, precision
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import literal, value
+from workbench.checker.inequalities.intervals import hull
+from workbench.checker.inequalities.regions import BITS, Box, Region
+from workbench.checker.obligations import Need
+from workbench.checker.registry import procedure, tolerating
+from workbench.checker.sequents import under, universal, whole_names
+from workbench.checker.statements import all_of, conjuncts, universal_parts
+from workbench.checker.terms import OO, TRUE, Term, Var, app, is_op, substitute
+
+from .expansions import Germ
+from .taylor import TaylorBox
+
+Cell = tuple[tuple[Term, Term], ...]  # the two ends for each variable; closed, where they are finite
+# A node is a "cut" of the variable at that position, at a point, followed by the covers of both halves;
+# or a cell on which the statement holds by a "box", or by an expansion of that length at the "low" or
+# the "high" end.
+Node = tuple[str, int, Term | None]
+INFINITE = (-OO, OO)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A universal statement whose conditions are known to be defined."""
+
+    names: tuple[str, ...]
+    integers: frozenset[str]
+    conditions: tuple[Term, ...]
+    body: Term
+
+    @classmethod
+    def of(cls, claim: Term) -> Self:
+        variables, conditions, body = universal_parts(claim)
+        require(variables and all(is_op(over, "R", "Z", "N", "range") for _, over in variables), "not real")
+        return cls(tuple(dict(variables)), whole_names(variables), tuple(conjuncts(*conditions)), body)
+
+    def halves(self, cell: Cell, position: int, point: Term) -> tuple[Cell, Cell]:
+        below = above = literal(value(point))
+        require(below not in INFINITE, "a cut must be finite")
+        if self.names[position] in self.integers:
+            below, above = (literal(numbers.floor(value(point)) + step) for step in (0, 1))
+        (low, high), before, after = cell[position], cell[:position], cell[position + 1 :]
+        return (*before, (low, below), *after), (*before, (above, high), *after)
+
+    def at(self, values: dict[str, Term]) -> Self:
+        *conditions, body = (substitute(part, values) for part in (*self.conditions, self.body))
+        names = tuple(name for name in self.names if name not in values)
+        return type(self)(names, self.integers, tuple(conditions), body)
+
+    def verdict(self, region: Region) -> bool | None:
+        """True if the region holds no counterexample; False if the body is false throughout."""
+        for condition in self.conditions:
+            with contextlib.suppress(Rejected):
+                if region.verdict(condition) is False:
+                    return True
+        return region.verdict(self.body)
+
+    def on_cell(self, cell: Cell, kind: str = "box", length: int = 0) -> bool | None:
+        sides = dict(zip(self.names, cell, strict=True))
+        rest = self.at({name: low for name, (low, high) in sides.items() if low == high})
+        if kind == "box":
+            finite = (name for name in rest.names if set(sides[name]).isdisjoint(INFINITE))
+            return rest.verdict(TaylorBox({name: hull(*map(enclose, sides[name])) for name in finite}))
+        require(len(rest.names) == 1, "an expansion is in one variable")
+        end, far = sides[name := rest.names[0]][:: 1 if kind == "low" else -1]
+        found = rest.verdict(Germ(name, end, far, length, self.integers))
+        return found and (end in INFINITE or rest.at({name: end}).verdict(Box({})))
+
+
+@procedure
+@tolerating("cell", "nodes")
+def cover(claim: Term, cell: Cell, nodes: list[Node]) -> Iterator[Need]:
+    """The conditions confine the variables to a cell, and the claim holds on each part of that."""
+    uncovered, problem = [cell], Problem.of(statement := universal(claim))
+    require(len(cell) == len(problem.names) and not app("list", *sum(cell, ())).free, "a bad cell")
+    with precision(BITS):
+        for kind, number, point in nodes:
+            require(uncovered, "the cover has a node too many")
+            if kind == "cut" and point is not None and 0 <= number < len(cell):
+                uncovered += reversed(problem.halves(uncovered.pop(), number, point))
+            else:
+                require(problem.on_cell(uncovered.pop(), kind, number), "the statement may fail on a cell")
+    require(not uncovered, "a cell is left out")
+    sides = list(zip(map(Var, problem.names), cell, strict=True))
+    walls = [app(">=", x, low) for x, (low, _) in sides if low != -OO]
+    walls += [app("<=", x, high) for x, (_, high) in sides if high != OO]
+    yield under(statement, all_of(walls)) if walls else defined(under(statement, TRUE))
