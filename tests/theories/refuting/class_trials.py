@@ -73,6 +73,15 @@ def sides_towards_v(v):
     return lambda _: tuple(v.chance.choices(towards, k=v.k))
 
 
+def in_segment(v):
+    ends = [end for (end,) in v.corners]
+    return lambda u: bool(ends) and min(ends) <= u[0] <= max(ends)
+
+
+def at_image(v):
+    return lambda h, x, u: v.inside(u) and v.f(x) == tuple(a * u[0] + b for a, b in v.A(h))
+
+
 def spread(name, *places):
     """The variable takes each of a class's points or concepts to a place of its own."""
     return {name: often(always(lambda number: places[number % len(places)]))}
@@ -273,6 +282,30 @@ TRIALS = {
         given=UNGUARDED | spread("f", (1, 0), (-1, 1), (-1, -1), (0, 2)) | {"w": often(sides_towards_v)},
         concepts=(0, 1, 6, 48, 48),
         cases=120,
+    ),
+    "thresholds_in_a_meet": replace(
+        MANY, ranges={"k": range(3), "m": range(3), "d": range(-1, 2)}, cases=100
+    ),
+    "windows_of_one_width": replace(
+        MANY,
+        ranges={"k": (0, 1, 1, 2), "f": steps(-2, 2), "c": steps(-3, 2, 2), "width": steps(0, 4, 2)},
+        given=UNGUARDED,
+        cases=100,
+    ),
+    "polyhedra": replace(
+        MANY,
+        ranges={"k": (0, 1, 1), "f": steps(-2, 2), "w": steps(-3, 3)},
+        given=UNGUARDED | spread("f", (0, 0, 0), (2, 0, 0), (0, 2, 0), (0, 0, 2), (1, 1, 1)),
+        points=(1, 5),
+        concepts=(2, 300),
+        cases=12,
+    ),
+    "images_of_a_polytope": Trial(
+        {"m": (1,), "k": (0, 0, 0, 1, 2), "corners": (0, 1), "f": (0, 1), "A": (0, 1), "u": (0, 0.5, 1)},
+        {"inside": often(in_segment), "allowed": always(lambda _: True), "meets": often(at_image)},
+        points=(2,),
+        concepts=(12,),
+        cases=40,
     ),
     "forbidden_labelings": Trial({"n": range(3)}, concepts=range(5), cases=200),
     "growth_by_parts": Trial({"g": range(2), "d": range(-1, 3)}, cases=300),

@@ -2,12 +2,14 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
 
 from flint import fmpq, fmpq_mat
 
 from workbench.checker import clock
-from workbench.checker.errors import Rejected
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import literal, value
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Family, Term, term_of
 from workbench.prover.wording import in_words
@@ -17,12 +19,15 @@ from .lifting import pivot
 from .membership import parameter_values
 from .plain_forms import forms_to_evaluate
 from .procedures.boundaries import gradient, has_room
+from .procedures.conditions import sides_read
 from .procedures.families import Point, point_term, point_values
 from .procedures.patterns import formula
 from .rows import in_some_form
 from .subjects import as_list
 
 _LARGEST_GRID = 300
+_SMALL = [fmpq(number) for number in (0, 1, -1, 2, -2)]
+_SPARSE_CONCEPTS, _SECANTS_FOR_A_PARAMETER = 24, 5
 
 
 def _concepts(family: Family) -> Iterator[list[Term]]:
@@ -55,9 +60,45 @@ def _places(family: Family) -> Iterator[Point]:
         yield tuple(map(term_of, place))
 
 
-def _independent(family: Family, concept: list[Term]) -> list[Point]:
+def _on_secants(family: Family, concept: list[Term]) -> Iterator[Point]:
+    """A line through one rational point of a quadric meets it in another."""
+    (term, *_), values = sides_read(flattened(family).body), parameter_values(family, concept)
+
+    def at(place: Sequence[fmpq]) -> fmpq:
+        require(
+            type(found := value(term, {**values, **dict(zip(family.point_names, place, strict=True))}))
+            is fmpq,
+            "not rational",
+        )
+        return found
+
+    small = sorted(
+        itertools.islice(itertools.product(_SMALL, repeat=family.dimension), 4 * _LARGEST_GRID),
+        key=lambda p: sum(map(abs, p)),
+    )
+    if start := next((place for place in small if not at(place)), None):
+        yield tuple(map(literal, start))
+        for way in small[: _SECANTS_FOR_A_PARAMETER * len(concept)]:
+            ahead, behind = (at([p + side * v for p, v in zip(start, way, strict=True)]) for side in (1, -1))
+            if ahead + behind:
+                yield tuple(
+                    literal(p + v * (behind - ahead) / (ahead + behind))
+                    for p, v in zip(start, way, strict=True)
+                )
+
+
+def _sparse_concepts(family: Family) -> Iterator[list[Term]]:
+    source, plain = random.Random(0), formula(flattened(family))
+    for _ in range(_SPARSE_CONCEPTS):
+        concept = [term_of(source.choice((0, 0, 1, 1, -1))) for _ in family.parameters]
+        with contextlib.suppress(Rejected):
+            if has_room(plain, parameter_values(family, concept)):
+                yield concept
+
+
+def _independent(family: Family, concept: list[Term], places: Iterable[Point]) -> list[Point]:
     values, pulls = parameter_values(family, concept), dict[Point, list[fmpq]]()
-    for place in _places(family):
+    for place in places:
         clock.check()
         with contextlib.suppress(Rejected):
             if pull := gradient(formula(flattened(family)), point_values(family, place), values):
@@ -81,11 +122,14 @@ def _step(subject: Term, listed: Term, family: Family, points: Sequence[Point], 
     )
 
 
-def largest_on_a_boundary(subject: Term, family: Family, fewest: int, most: float) -> Step | None:
+def largest_on_a_boundary(
+    subject: Term, family: Family, fewest: int, most: float, is_curved: bool
+) -> Step | None:
     """`shatters(subject, points)` for as many points as can be found, if they are at least `fewest`."""
     best: tuple[list[Point], list[Term]] = [], []
-    for concept in _concepts(family):
-        if len(points := _independent(family, concept)) > len(best[0]):
+    for concept in (_sparse_concepts if is_curved else _concepts)(family):
+        places = _on_secants(family, concept) if is_curved else _places(family)
+        if len(points := _independent(family, concept, places)) > len(best[0]):
             best = points, concept
         if len(points) >= min(most, len(concept)):
             break

@@ -14,8 +14,10 @@ from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
 
 from .boundaries import largest_on_a_boundary
+from .flattening import flattened
 from .labelings import shattered
 from .point_sets import grid_sets, plain_sets, tidier_sets
+from .procedures.conditions import sides_read
 from .procedures.families import Point
 from .realiser import Realiser, every_labeling
 from .subjects import as_list, formula_of, most, next_size
@@ -50,16 +52,16 @@ def _is_soon_shattered(realiser: Realiser) -> bool:
     if realiser.is_easy:
         return realiser.missing() is None
     for rounds in (2, 4, 12):
-        realiser.sample(rounds)
-        if len(realiser.found) == total or 4 * len(realiser.found) < 3 * total:
+        seen = max(realiser.sample(rounds, total - _FEW_UNKNOWN), len(realiser.found))
+        if len(realiser.found) == total or 4 * seen < 3 * total:
             break
-    if total - len(realiser.found) <= _FEW_UNKNOWN or realiser.needs_solver or not realiser.found:
+    if total - len(realiser.found) <= _FEW_UNKNOWN or realiser.needs_solver or not seen:
         with clock.attempt(_SECONDS_FOR_A_LABELING):
             return realiser.missing() is None
     return False
 
 
-def _first_shattered(family: Family, sets: Iterable[Sequence[Point]]) -> Realiser | None:
+def first_shattered(family: Family, sets: Iterable[Sequence[Point]]) -> Realiser | None:
     for points in sets:
         with contextlib.suppress(Rejected):
             if _is_soon_shattered(realiser := Realiser(family, points)):
@@ -70,7 +72,7 @@ def _first_shattered(family: Family, sets: Iterable[Sequence[Point]]) -> Realise
 def tidy_lower_bound(goal: Goal, family: Family, realiser: Realiser) -> Step:
     """`vc >= ...`, from shattered points that a search has met, or from simpler ones like them."""
     return floor_from(
-        goal, _first_shattered(family, tidier_sets(goal.call.args[0], realiser.points)) or realiser
+        goal, first_shattered(family, tidier_sets(goal.call.args[0], realiser.points)) or realiser
     )
 
 
@@ -83,14 +85,16 @@ def _is_wanted(goal: Goal, size: int) -> bool:
 def by_boundary(goal: Goal) -> Findings:
     family = formula_of(goal)
     require(min(len(family.parameters), most(goal)) >= _FEWEST_WITHOUT_WITNESSES, "witnesses would be few")
-    step = largest_on_a_boundary(goal.call.args[0], family, _FEWEST_WITHOUT_WITNESSES, most(goal))
-    yield step and _at_least(step)
+    for is_curved in (False, True)[: 1 + (len(sides_read(flattened(family).body)) == 1)]:
+        fewest = max(_FEWEST_WITHOUT_WITNESSES, next_size(goal))
+        step = largest_on_a_boundary(goal.call.args[0], family, fewest, most(goal), is_curved)
+        yield step and _at_least(step)
 
 
 def by_plain_sets(goal: Goal) -> Findings:
     family, best = formula_of(goal), None
     for size in range(next_size(goal), int(min(most(goal), MOST_POINTS)) + 1):
-        if not (found := _first_shattered(family, plain_sets(goal.call.args[0], size))):
+        if not (found := first_shattered(family, plain_sets(goal.call.args[0], size))):
             break
         best = found
         if _is_wanted(goal, size) or size > _FEWEST_WITHOUT_WITNESSES or (size and not found.cells):
@@ -121,7 +125,7 @@ def by_grid_sets(goal: Goal) -> Findings:
                 Realiser(family, chosen[0], budget=20 * _GRID_SETS).cells or not size,
                 "the cells are too many",
             )
-            found = _first_shattered(family, chosen)
+            found = first_shattered(family, chosen)
             yield floor_from(goal, found) if found else None
             batch += 2
 

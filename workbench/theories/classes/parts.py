@@ -1,15 +1,16 @@
-"""Upper bounds on the dimension from the parts of a formula, and from the orders of points along its axes."""
+"""Upper bounds on the dimension from the parts of a formula."""
 
+import contextlib
 import functools
 import itertools
 import math
 from dataclasses import replace
 
 from workbench.backends import smt
-from workbench.checker import clock
 from workbench.checker.definedness import defined
-from workbench.checker.errors import Undecided, require
+from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.rules.algebra import failure
+from workbench.checker.statements import all_of, conjuncts, denied
 from workbench.checker.steps import checked
 from workbench.checker.terms import (
     REALS,
@@ -28,21 +29,22 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.prover.wording import in_words
 
-from ..growth.procedures import orders
-from ..growth.thresholds import MOST_ORDERS, as_thresholds, axes_of, by_orders_of_points
+from ..growth.thresholds import MOST_ORDERS
 from .cegis import is_linear
 from .counting import first_shortfall, from_growth, parts_citation, product_count
 from .embeddings import Embedding, as_it_is, in_one_period
 from .equivalences import confirming
 from .lifting import lift_of
-from .lower_bounds import MOST_POINTS
+from .lower_bounds import by_plain_sets
 from .periodicity import simplest
 from .procedures.runs import never_alternates, never_shattered
+from .shapes import in_a_meet
 from .subjects import bound_on, formula_of, most, next_size
+from .thresholds import extremes
+from .upper_bounds import extremes_in_words
 
 _MOST_RUNS = 6
 _TURNS_FOR_THE_SEARCH = 6
-_SECONDS_FOR_A_COUNT = 1.0
 
 
 def parts_of(whole: Family) -> list[Family]:
@@ -92,21 +94,43 @@ def by_dimensions(goal: Goal) -> Findings:
     )
 
 
-def by_one_order(goal: Goal) -> Findings:
-    """Thresholds along one axis: the labelings of points in a row can be counted."""
-    require(len(axes_of(family := formula_of(goal))) == 1, "the thresholds have several axes")
-    (axis,) = axes_of(family)
-    for size in range(max(1, next_size(goal)), int(min(most(goal), MOST_POINTS + 1)) + 1):
-        # Entangled thresholds are tried in all combinations, which must not starve the other methods.
-        with clock.limit(_SECONDS_FOR_A_COUNT):
-            count = orders.best_orders(as_thresholds(family), size)[0]
-        if count < 1 << size:
-            fewer = by_orders_of_points(goal.call.args[0], size, (1 << size) - 1)
-            yield from_growth(fewer).explained(
-                f"only the order along {axis} matters, and {size} points "
-                f"in a row have at most {count} labelings"
+def _is_threshold(family: Family, operand: Term) -> bool:
+    """Whether the operand compares functions of the point with the parameters, and does nothing else."""
+    with contextlib.suppress(Rejected):
+        lift = lift_of(part := replace(family, body=operand))
+        mixed = (
+            each.free & {*family.point_names} and each.free - {*family.point_names}
+            for each in conjuncts(lift.body)
+        )
+        return defined(operand) == TRUE and all(mixed) and bool(extremes(part, False))
+    return False
+
+
+def by_thresholds_in_a_meet(goal: Goal) -> Findings:
+    family = formula_of(goal)
+    complemented = is_op(family.body, "or", "not")
+    operands = conjuncts(denied(family.body) if complemented else family.body)
+    thresholds = all_of(operand for operand in operands if _is_threshold(family, operand))
+    rest = all_of(operand for operand in operands if operand not in conjuncts(thresholds))
+    require(TRUE not in (thresholds, rest), "it is no intersection of thresholds with something else")
+    functions, tried = extremes(replace(family, body=thresholds), False), math.inf
+    yield from goal.after(by_plain_sets)
+    others = goal.about(Call("vc", (replace(family, body=rest),)))
+    for _ in itertools.chain(others.pursue(lambda: next_size(others) + len(functions) > most(goal)), [None]):
+        if most(others) < min(tried, most(goal) - len(functions)):
+            tried, step = (
+                most(others),
+                in_a_meet(family, thresholds, rest, complemented, *bound_on(others, "<=")),
             )
-            return
+            yield (
+                as_it_is(family)
+                .carried_over(goal.call.args[0], step)
+                .explained(
+                    f"drop a point with {extremes_in_words(functions)}; the concepts that "
+                    f"{'leave out' if complemented else 'hold'} those label the others by {rest}, which "
+                    f"shatters at most {tried}"
+                )
+            )
         yield None
 
 

@@ -27,15 +27,19 @@ def _on_a_line(size: int) -> Iterator[list[int] | list[Fraction]]:
     yield [i - size - 1 for i in counted]
 
 
+def _polygon(corners: int) -> Sequence[Place]:
+    radius, turns = max(2, corners**2 // 10 + 1), (2 * math.pi * i / corners for i in range(corners))
+    return [(round(radius * math.sin(turn)), round(radius * math.cos(turn))) for turn in turns]
+
+
 def _in_space(size: int, dimension: int) -> Iterator[Sequence[Place]]:
     axes = [[int(i == axis) for i in range(dimension)] for axis in range(dimension)]
     steps = [i - size // 2 for i in range(size)]
-    radius = max(2, size * size // 10 + 1)
-    turns = [2 * math.pi * i / size for i in range(size)]
     yield [[0] * dimension, *axes]
     yield axes
     yield [*axes, *([-entry for entry in axis] for axis in axes)]
-    yield [(round(radius * math.sin(turn)), round(radius * math.cos(turn))) for turn in turns]
+    yield _polygon(size)
+    yield _polygon(size + 1) if size > 5 else []
     yield [[step**power for power in range(1, dimension + 1)] for step in steps]
     yield [(i, size + 1 - i) for i in range(1, size + 1)]
     yield [[i] * dimension for i in range(1, size + 1)]

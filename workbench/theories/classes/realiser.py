@@ -126,14 +126,14 @@ class Realiser:
         """Whether the solver has only linear arithmetic over the reals to do."""
         return self.linear_solver is not None and self.linear_solver[0].script.logic == "QF_LRA"
 
-    def offer(self, parameters: list[Term]) -> str | None:
+    def offer(self, parameters: list[Term], is_simple: bool = False) -> str | None:
         """Keep the concept if its labeling is new. The labeling is returned, unless it is no concept."""
         try:
             labels = self.label(parameters)
         except Rejected:
             return None
         if labels not in self.found:
-            self.found[labels] = self._simplified(parameters, labels)
+            self.found[labels] = parameters if is_simple else self._simplified(parameters, labels)
         return labels
 
     def _simplified(self, parameters: list[Term], labels: str) -> list[Term]:
@@ -160,13 +160,13 @@ class Realiser:
         return labels in self.found
 
     def adopt(self, sampler: "Sampler") -> None:
-        from .sampling import exact
-
-        for labels, row in sampler.concepts():
+        is_many = len(self.points) > _MOST_SHRUNK // 2  # floats simplify those far sooner
+        for labels, row in (*(sampler.concepts(rounded=True) if is_many else ()), *sampler.concepts()):
             if labels not in self.found:
-                self.offer(exact(row))
+                self.offer(sampler.exact_concept(row), is_simple=is_many)
 
-    def sample(self, rounds: int) -> None:
+    def sample(self, rounds: int, fewest: int = 0) -> int:
+        """How many labelings the samples seem to have. They are confirmed if they are at least `fewest`."""
         from .sampling import Sampler, as_array
 
         with contextlib.suppress(Rejected):
@@ -174,7 +174,9 @@ class Realiser:
                 self.family, as_array(self.points, self.family.dimension)
             )
             self._sampler.explore(rounds)
-            self.adopt(self._sampler)
+            if self._sampler.count >= fewest:
+                self.adopt(self._sampler)
+        return self._sampler.count if self._sampler else 0
 
     def is_ruled_out(self, pattern: str) -> bool:
         """Whether the cells show that no concept gives the pattern."""

@@ -1,13 +1,18 @@
 """Cite the theorem that bounds the dimension of a formula of some shape, at the form found for it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple, cast
 
 from flint import fmpq
 
+from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.errors import require
 from workbench.checker.operators import HOLDS_AT, MIRRORED
 from workbench.checker.statements import all_of, any_of, conjuncts
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, TRUE, ZERO, App, Family, Term, Var, app, fresh
+from workbench.checker.terms import ONE, TRUE, ZERO, App, Family, Num, Term, Var, app, fresh
 from workbench.prover.citing import Citation, Given, as_term, function
 
 from .equivalences import confirming, total
@@ -15,7 +20,7 @@ from .lifting import Lift, coefficients, combination, echelon, lift_of, pivot
 from .procedures.conditions import given_signs, junction, opposite, sides_read
 from .procedures.families import family_of
 from .spans import FREE_CONSTANT, Span
-from .thresholds import axis_of, direction, far_direction, guard_cases, most_runs, plane_of
+from .thresholds import axis_of, axis_term, direction, far_direction, guard_cases, most_runs, plane_of
 
 Side = tuple[Term, int]  # that a term is positive (1), or negative (-1)
 
@@ -173,24 +178,80 @@ def _intersection(family: Family, complemented: bool) -> tuple[list[Side], dict[
     return sides, {"label": not complemented, "strict": strict, **guards}
 
 
-def by_extreme_points(subject: Term, complemented: bool) -> Step:
-    lift = lift_of(family := family_of(subject))
-    sides, values = _intersection(family, complemented)
-    vectors = [tuple(-side * entry for entry in direction(lift, term)) for term, side in sides]
-    axes, thresholds = list(dict.fromkeys(vectors)), []
-    for (term, _), vector in zip(sides, vectors, strict=True):
+def _thresholds(family: Family, sides: Sequence[Side]) -> list[tuple[Term, Term]]:
+    """For each inequality, a function of the point and the threshold that it stays below."""
+    lift, found = lift_of(family), []
+    for term, side in sides:
+        vector = tuple(-side * entry for entry in direction(lift, term))
         scale = -vector[pivot(vector)] / lift.matrices[term][-1][pivot(vector)]
-        thresholds.append(combination([scale * row[-1] for row in lift.matrices[term]], lift.weights))
-    functions = [combination([*map(fmpq, axis)], lift.features[:-1]) for axis in axes]
+        threshold = combination([scale * row[-1] for row in lift.matrices[term]], lift.weights)
+        found.append((axis_term(lift, vector), threshold))
+    return found
+
+
+def _below(family: Family, pairs: Sequence[tuple[Term, Term]]) -> dict[str, Given]:
+    axes = list(dict.fromkeys(axis for axis, _ in pairs))
+    maps = {"f": of_point(family, axes), "c": of_concept(family, [threshold for _, threshold in pairs])}
+    return {"k": len(axes), "m": len(pairs), "axis": [axes.index(axis) for axis, _ in pairs], **maps}
+
+
+def by_extreme_points(subject: Term, complemented: bool) -> Step:
+    sides, values = _intersection(family := family_of(subject), complemented)
+    citation = Citation("extreme_points", H=subject, **_below(family, _thresholds(family, sides)), **values)
+    return citation.step(prover=confirming(family))
+
+
+def in_a_meet(family: Family, thresholds: Term, rest: Term, complemented: bool, bound: Step) -> Step:
+    """Each concept, or its complement, is `thresholds and rest`. The step is about the rest."""
+    sides, values = _intersection(part := replace(family, body=thresholds), False)
     citation = Citation(
-        "extreme_points",
-        H=subject,
-        k=len(axes),
-        m=len(sides),
-        axis=[*map(axes.index, vectors)],
-        f=of_point(family, functions),
-        c=of_concept(family, thresholds),
-        **values,
+        "thresholds_in_a_meet",
+        H=family,
+        label=not complemented,
+        strict=values["strict"],
+        d=bound.claim.children[1],
+        P=function((*family.parameter_names, *family.point_names), rest),
+        **_below(family, _thresholds(part, sides)),
+    )
+    return citation.step(bound, prover=confirming(family))
+
+
+class Window(NamedTuple):
+    """`low <= axis <= high`, or `<` at an end that is strict."""
+
+    axis: Term
+    low: Term
+    high: Term
+    strict: tuple[bool, bool]
+
+
+def windows(family: Family, complemented: bool) -> dict[str, Given]:
+    """The values for `windows_of_one_width`. Each function is scaled to the first one's width."""
+    sides, values = _intersection(family, complemented)
+    ends = list(zip(_thresholds(family, sides), cast(list[bool], values["strict"]), strict=True))
+    ends.sort(key=lambda end: end[1])  # a strict end is taken as the upper one
+    found = [
+        Window(axis, -bottom, top, (is_low_strict, is_high_strict))
+        for ((opposed, bottom), is_low_strict), ((axis, top), is_high_strict) in combinations(ends, 2)
+        if cancelled(opposed + axis) == ZERO
+    ]
+    require(0 < 2 * len(found) == len(ends), "the thresholds do not come in pairs")
+    width = cancelled(found[0].high - found[0].low)
+    require(width != ZERO and len({each.strict for each in found}) == 1, "the windows differ in kind")
+    scales = {each: cancelled((each.high - each.low) / width) for each in found}
+    require(all(isinstance(s, Num) and s.value > 0 for s in scales.values()), "the widths are not tied")
+    return values | {
+        "k": len(found),
+        "strict": list(found[0].strict),
+        "f": of_point(family, [cancelled(each.axis / scale) for each, scale in scales.items()]),
+        "c": of_concept(family, [cancelled(each.low / scale) for each, scale in scales.items()]),
+        "width": of_concept(family, width),
+    }
+
+
+def by_windows(subject: Term, complemented: bool) -> Step:
+    citation = Citation(
+        "windows_of_one_width", H=subject, **windows(family := family_of(subject), complemented)
     )
     return citation.step(prover=confirming(family))
 
@@ -205,6 +266,21 @@ def by_convex_position(subject: Term, complemented: bool) -> Step:
         k=len(sides),
         v=far_direction(family, complemented),
         f=of_point(family, [*plane_of(lift), ZERO, ZERO][:2]),
+        w=of_concept(family, [[_coefficient(lift, side, column) for column in columns] for side in sides]),
+        **values,
+    )
+    return citation.step(prover=confirming(family))
+
+
+def by_polyhedra(subject: Term, complemented: bool) -> Step:
+    lift = lift_of(family := family_of(subject))
+    (sides, values), space = _intersection(family, complemented), lift.feature_space()
+    columns = [*map(pivot, space), -1]
+    citation = Citation(
+        "polyhedra",
+        H=subject,
+        k=len(sides),
+        f=of_point(family, [combination(row, lift.features[:-1]) for row in space]),
         w=of_concept(family, [[_coefficient(lift, side, column) for column in columns] for side in sides]),
         **values,
     )

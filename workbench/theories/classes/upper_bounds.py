@@ -19,13 +19,13 @@ from . import shapes
 from .configurations import alternating
 from .equivalences import is_slow_to_confirm
 from .flattening import flattened
-from .lifting import lift_of
+from .lifting import combination, lift_of
 from .procedures.builders import DifferentPoints
 from .procedures.conditions import sides_read
 from .procedures.families import family_of
 from .spans import Span, span_of
 from .subjects import formula_of, most, next_size
-from .thresholds import extremes, most_runs, plane_of, polygon_sides
+from .thresholds import cutting_terms, extremes, most_runs, plane_of, polygon_sides
 
 _SECONDS_FOR_A_SIGN = 1.0
 _SECONDS_FOR_A_FORM = 10.0
@@ -64,16 +64,28 @@ def _by_runs(family: Family) -> Iterator[Bound]:
     yield Bound(most, shapes.by_runs, why)
 
 
+def extremes_in_words(functions: list[Term]) -> str:
+    return in_words(
+        [f"the least {cancelled(-f)}" if str(f).startswith("-") else f"the greatest {f}" for f in functions]
+    )
+
+
 def _by_extremes(family: Family, complemented: bool) -> Iterator[Bound]:
     if functions := extremes(family, complemented):
-        ends = [
-            f"the least {cancelled(-f)}" if str(f).startswith("-") else f"the greatest {f}" for f in functions
-        ]
-        verb = "leaves out" if complemented else "holds"
-        why = (
-            f"among {len(ends) + 1} points, a concept that {verb} those with {in_words(ends)} {verb} them all"
-        )
-        yield Bound(len(ends), partial(shapes.by_extreme_points, complemented=complemented), why)
+        verb, ends = "leaves out" if complemented else "holds", extremes_in_words(functions)
+        why = f"among {len(functions) + 1} points, a concept that {verb} those with {ends} {verb} them all"
+        yield Bound(len(functions), partial(shapes.by_extreme_points, complemented=complemented), why)
+
+
+def _by_windows(family: Family, complemented: bool) -> Iterator[Bound]:
+    count = len(extremes(family, complemented)) // 2
+    require(count > 1 and shapes.windows(family, complemented), "there are no windows")
+    why = (
+        f"{count} functions of the point lie in windows of one width. Each shattered point is extreme for "
+        "one of them, and only one function can have two such points that no other needs: a concept that "
+        "holds the wider of two such pairs cannot drop both ends of the other"
+    )
+    yield Bound((3 * count + 1) // 2, partial(shapes.by_windows, complemented=complemented), why)
 
 
 def _by_convexity(family: Family, complemented: bool) -> Iterator[Bound]:
@@ -88,10 +100,23 @@ def _by_convexity(family: Family, complemented: bool) -> Iterator[Bound]:
     yield Bound(2 * sides + 1 - is_open, partial(shapes.by_convex_position, complemented=complemented), why)
 
 
+def _by_four_colours(family: Family, complemented: bool) -> Iterator[Bound]:
+    lift, faces = lift_of(family), len(list(cutting_terms(family, complemented)))
+    require(len(space := lift.feature_space()) == 3 and faces > 1, "it is no polyhedron")
+    why = (
+        f"each {'complement of a ' * complemented}concept is cut out by {faces} half-spaces in "
+        f"({in_words([combination(row, lift.features[:-1]) for row in space])}). Shattered points are the "
+        f"corners of a polyhedron, whose graph is planar. By the four colour theorem, among {4 * faces + 1} "
+        f"corners some {faces + 1} share no edge, and to cut off just those takes a half-space for each"
+    )
+    yield Bound(4 * faces, partial(shapes.by_polyhedra, complemented=complemented), why)
+
+
+_INTERSECTIONS = (_by_extremes, _by_convexity, _by_windows, _by_four_colours)
 _SHAPES: tuple[Callable[[Family], Iterator[Bound]], ...] = (
     _by_runs,
     _by_span,
-    *(partial(way, complemented=c) for way in (_by_extremes, _by_convexity) for c in (False, True)),
+    *(partial(way, complemented=c) for way in _INTERSECTIONS for c in (False, True)),
 )
 
 

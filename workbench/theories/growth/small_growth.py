@@ -9,7 +9,7 @@ from workbench.backends import smt
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import ZERO, Family, Var, term_of
+from workbench.checker.terms import Family
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
@@ -18,6 +18,7 @@ from ..classes.configurations import Configuration
 from ..classes.counting import growth_by_counting
 from ..classes.labelings import at_least
 from ..classes.lower_bounds import MOST_POINTS
+from ..classes.orders import in_orders
 from ..classes.point_sets import grid_sets, plain_sets
 from ..classes.procedures.families import Point
 from ..classes.realiser import Realiser, every_labeling
@@ -116,15 +117,7 @@ def by_orders(goal: Goal) -> Findings:
     if count < most(goal):
         why = f"only the order along {in_words(axes)} matters, and none of the {total} orders has more"
         yield by_orders_of_points(goal.call.args[0], size, count).explained(why)
-    ranks = dict(zip(axes, best, strict=True))
-    points = [
-        tuple(
-            term_of(ranks[Var(name)].index(i) + 1) if Var(name) in ranks else ZERO
-            for name in family.point_names
-        )
-        for i in range(size)
-    ]
-    yield _best_of(goal, family, [points])
+    yield _best_of(goal, family, [in_orders(family, best, size)])
 
 
 def by_lazy_labelings(goal: Goal) -> Findings:

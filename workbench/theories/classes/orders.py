@@ -1,0 +1,60 @@
+"""Thresholds see only the orders of points along their axes. List the shattered orders, size by size."""
+
+from workbench.checker import clock
+from workbench.checker.errors import require
+from workbench.checker.terms import ZERO, Family, Term, Var, term_of
+from workbench.prover.goals import Findings, Goal
+from workbench.prover.wording import in_words
+
+from ..growth.procedures.orders import Orders, best_orders, shattered_orders
+from ..growth.thresholds import as_thresholds, axes_of, by_orders_of_points
+from .counting import from_growth
+from .lower_bounds import MOST_POINTS, by_plain_sets, first_shattered, floor_from
+from .procedures.families import Point
+from .subjects import formula_of, most, next_size
+
+_SECONDS_ON_ONE_AXIS, _SECONDS_ON_MORE = 1.0, 6.0
+_MOST_CANDIDATES = 250_000
+_MOST_TRIED = 3
+
+
+def in_orders(family: Family, orders: Orders, size: int) -> list[Point]:
+    """Points with these orders, along those axes that are coordinates."""
+    along = dict(zip(axes_of(family), orders, strict=True))
+    return [
+        tuple(term_of(along[Var(n)].index(i) + 1) if Var(n) in along else ZERO for n in family.point_names)
+        for i in range(size)
+    ]
+
+
+def _reason(formula: Term, axes: list[Term], size: int) -> str:
+    if len(axes) == 1:
+        count = best_orders(formula, size)[0]
+        return f"only the order along {axes[0]} matters, and {size} points have at most {count} labelings"
+    sizes = range(max(1, size - 3), size + 1)
+    counts = [len(shattered_orders(formula, each)) for each in sizes]
+    return (
+        f"only the orders along {in_words(axes)} matter, and each part of a shattered set is shattered; the "
+        f"shattered orders of {in_words(sizes)} points, each listed from the last, number {in_words(counts)}"
+    )
+
+
+def by_shattered_orders(goal: Goal) -> Findings:
+    require(axes := axes_of(family := formula_of(goal)), "there is no threshold")
+    formula, found = as_thresholds(family), list[Orders]()
+    yield from goal.after(by_plain_sets) if len(axes) > 1 else ()
+    for size in range(1, int(min(most(goal), MOST_POINTS + 1)) + 1):
+        if len(found) * size ** (len(axes) - 1) > _MOST_CANDIDATES:
+            break
+        # Entangled thresholds are tried in all combinations, which must not starve the other methods.
+        with clock.limit(_SECONDS_ON_ONE_AXIS if len(axes) == 1 else _SECONDS_ON_MORE):
+            larger = shattered_orders(formula, size)
+        if not larger:
+            fewer = by_orders_of_points(goal.call.args[0], size, (1 << size) - 1)
+            yield from_growth(fewer).explained(_reason(formula, axes, size))
+            break
+        found = larger
+        yield from [None] * (size >= next_size(goal))
+    if found and (size := len(found[0][0])) >= next_size(goal):
+        sets = (in_orders(family, orders, size) for orders in found[:_MOST_TRIED])
+        yield (realiser := first_shattered(family, sets)) and floor_from(goal, realiser)
