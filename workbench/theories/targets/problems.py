@@ -14,10 +14,24 @@ from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, any_of, universal_parts
 from workbench.checker.steps import Step
-from workbench.checker.terms import OO, REALS, ZERO, Call, Term, Var, app, substitute, subterms, term_of
+from workbench.checker.terms import (
+    OO,
+    REALS,
+    ZERO,
+    Call,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
 from workbench.checker.theory import theorem
 from workbench.prover.citing import CLOSED, Citation, Given
+from workbench.prover.reals.decision_procedures import solver_verdict
 from workbench.prover.reals.linear_forms import term_of_form
+from workbench.prover.reals.search import opaque_parts
 from workbench.prover.wording import in_brackets
 
 from ..calibration.multiclass.inequalities import prove_hypothesis
@@ -27,6 +41,14 @@ from ..calibration.procedures.multiclass import written_out
 from ..calibration.procedures.stationarity import always, degree
 
 _FLOORS = (ZERO, term_of(-(10**9)))
+
+
+def _by_solver(statement: Term) -> Step | None:
+    """The cases of a rule in exponentials are for the solver, which the prover would try last."""
+    if statement.children and is_op(statement.children[-1], "or") and opaque_parts(statement):
+        with contextlib.suppress(Rejected), clock.attempt(2):
+            return found if isinstance(found := solver_verdict(statement), Step) else None
+    return None
 
 
 @dataclass(frozen=True)
@@ -104,7 +126,7 @@ class TargetProblem(Problem):
     def prove(self, statement: Term) -> Step:
         """Every theorem asks that the problem is posed, so each hypothesis is proved once."""
         if statement not in self.proved:
-            self.proved[statement] = prove_hypothesis(statement).as_routine()
+            self.proved[statement] = (_by_solver(statement) or prove_hypothesis(statement)).as_routine()
         return self.proved[statement]
 
     @functools.cached_property

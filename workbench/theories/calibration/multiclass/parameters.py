@@ -120,6 +120,7 @@ def by_rescaling(goal: Goal) -> Findings:
     require(is_multiclass(call.args[0]) and len(parameters) == 1, "this method is for one parameter")
     require(call.option("at") in (None, EPS), "this method gives the whole function")
     (name,), problem, assumed = parameters, problem_of(call), call.option("assuming")
+    require(not (isinstance(assumed, Binder) and assumed.free), "the parameter restricts the distributions")
     general = call.with_options(assuming=assumed if isinstance(assumed, Binder) else None)
     context = Sequent.of(goal.equals(TRUE if call.name == "calibrated" else ONE))
     cases: dict[int, _Case] = {}

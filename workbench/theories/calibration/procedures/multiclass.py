@@ -5,7 +5,8 @@ import functools
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from workbench.checker.definedness import defined
+from workbench.checker.arithmetic.pieces import resolved
+from workbench.checker.definedness import defined, settled
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.expansion import Expansion
@@ -32,7 +33,9 @@ def written_out(function: Term, letter: str, count: int, *more: Term) -> Term:
     first = app("list", *vector(letter, count))
     require(first.free.isdisjoint(function.free) and is_finite(function), "a name is taken, or oo occurs")
     expand = Expansion(dict.fromkeys(app("tuple", first, function, *more).free, REALS))
-    return expand(expand.applied(function, [first, *more]))  # a test of the label is settled only then
+    return resolved(
+        expand.applied(function, [first, *more]), lambda test: not test.free and settled(test) == TRUE
+    )
 
 
 def _dimension(call: Call) -> int:
