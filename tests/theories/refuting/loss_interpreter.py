@@ -68,7 +68,7 @@ def binomial(top, bottom):
 
 OPERATIONS = {
     **{name: getattr(math, name) for name in ("sin", "cos", "sinh", "cosh", "atan", "atanh", "gamma")},
-    **{name: getattr(math, name) for name in ("exp", "log", "sqrt", "factorial")},
+    **{name: getattr(math, name) for name in ("exp", "log", "tan", "sqrt", "factorial")},
     **{
         name: lambda *parts, name=name: Domain(name, parts)
         for name in ("R", "Z", "N", "lists", "functions", "extended")
