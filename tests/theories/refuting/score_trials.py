@@ -61,6 +61,7 @@ KL = "((1 + {0})*log(1 + {0}) + (1 - {0})*log(1 - {0}))/2"
 MARGIN = "w=[-1, 1]; scores=t -> [0, t]; S=true; Q=true; F=(f, y) -> (1 - f[y] + f[1 - y])^2; eps=1/2; top=1"
 SLOPES = "[(q, v) -> {0}2*(q[0] - 1)*v[0], (q, v) -> {0}2*q[0]*v[0]]"
 SUM_ZERO = f"f -> sum(f[j] {LABELS}) == 0"
+PARABOLA, LEVEL = "[[t -> 1 + t^2, t -> 2*t, t -> 2]]", "[[t -> 1, t -> 0, t -> 0]]"
 GAPS = "-1 | 0 | 1/16 | 1/8 | 1/4 | 1/2 | 1"
 
 TRIALS = {
@@ -74,6 +75,13 @@ TRIALS = {
         f"{LINK}; eta=3/4; low=1/2; high=1/2; from_end=false; to_end=false",
         "B=1/4; low=1/4; high=1/4; to_end=true",
         "low=0; high=1",
+    ),
+    "convex_minimiser": one_score(
+        f"eta=1/2; m=0; left={PARABOLA}; right={PARABOLA}; fars=[-1, 1]; kinks=[false, false]",
+        "B=1",
+        "B=0; left=[]; right=[]",
+        f"{both(HINGE)}; left={LEVEL}; right={LEVEL}",
+        draws=20,
     ),
     "atan_of_tan": one_score("x=1"),
     "best_at_one_eta": one_score(

@@ -81,6 +81,8 @@ class Line:
         self.scores, self.eta = self.setting.scores(ONE), Var(fresh("eta", context.names))
         verdict = Call("calibrated", call.args, call.options).with_options(at=None, width=None)
         self.target, self.regions = unfolded(verdict, "calibrated", dict(context.variables)).children[4:6]
+        # A condition is solved for these parameters, or else for one of the loss.
+        self.solved_for = self.regions.free
         self.condition = call.option("assuming") or TRUE
         self.allowed = applied(self.condition, self.eta) if restricts_eta(call) else TRUE
         self.parameters = context
@@ -89,9 +91,8 @@ class Line:
         self.etas = Curve(app("if", self.allowed, ONE, ZERO), self.eta.name, PROBABILITIES)
 
     def cells(self, context: Sequent, last: list[str]) -> ParameterCells:
-        """A condition is solved for a parameter of the rule, or else for one of the loss."""
-        of_rule = [name for name in context.names if name in self.regions.free and name not in last]
-        cells = self.problem.cells_of(context, [*of_rule, *last])
+        solved = [name for name in context.names if name in self.solved_for and name not in last]
+        cells = self.problem.cells_of(context, [*solved, *last])
         tests = (node for node in subterms(self.allowed) if is_op(node, *COMPARISONS))
         cells.add(*(test.children[0] - test.children[1] for test in tests if test.free <= set(context.names)))
         return cells

@@ -19,7 +19,7 @@ from ..calibration.binary.margins import HALF, is_margin_query
 from ..calibration.binary.problems import Problem, validate
 from ..calibration.binary.queries import binary
 from .lines import Line, is_of_one_score
-from .verdicts import BySlopes, calibrated, verdict
+from .verdicts import by_slopes, calibrated
 
 
 def carried_over(context: Sequent, equal: Step, fact: Step) -> Step:
@@ -32,7 +32,7 @@ def carried_over(context: Sequent, equal: Step, fact: Step) -> Step:
     return by("rewriting", context.under(body), equal, fact, equations=[(query, other)])
 
 
-def _by_slopes(goal: Goal) -> Findings:
+def _with_target(goal: Goal) -> Findings:
     """With curved losses and parameters the slopes are far quicker than the minimiser, and so go first."""
     problem = Problem.about(goal.call)
     require(not problem.setting.gamma, "the target is robust")
@@ -43,7 +43,7 @@ def _by_slopes(goal: Goal) -> Findings:
         yield from goal.after(binary)
     target = as_term([[0, printed(1 - cost)], [cost, 0]])
     other, assumed = goal.call.with_options(target=target), goal.call.option("assuming") or TRUE
-    step = verdict(Line(problem.context, other), BySlopes)
+    step = by_slopes(Line(problem.context, other))
     equal = problem.citing("threshold_is_a_rule", app("iff", goal.call, other), M=target, P=assumed)
     yield carried_over(problem.context, equal, step)
 
@@ -89,6 +89,6 @@ def _on_all_eta(goal: Goal) -> Findings:
 
 def with_or_without_target(goal: Goal) -> Findings:
     if is_margin_query(goal.call):
-        yield from _by_slopes(goal)
+        yield from _with_target(goal)
     elif is_of_one_score(goal.call):
         yield from _on_all_eta(goal)

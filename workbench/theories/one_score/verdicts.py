@@ -90,7 +90,7 @@ class _ByRegrets:
         return f"{scores_of(probe, self.line.problem)} {verb} the least risk", printed(probe[0])
 
 
-class BySlopes:
+class _BySlopes:
     """From the slopes of the risk at the ends of each span. No minimiser need be known."""
 
     def __init__(self, line: Line) -> None:
@@ -187,7 +187,7 @@ def _guide(line: Line) -> Step:
     raise Undecided("the risk may have several local minima")
 
 
-Way = _ByRegrets | BySlopes
+Way = _ByRegrets | _BySlopes
 
 
 def _holds(way: Way, problem: Problem, inside: Outcomes) -> Step:
@@ -278,11 +278,20 @@ def verdict(line: Line, kind: type[Way]) -> Step:
     return step
 
 
+def by_slopes(line: Line) -> Step:
+    """The slope of a risk is linear in the target's parameters, if it can be solved for no other."""
+    with contextlib.suppress(Rejected):
+        return verdict(line, _BySlopes)
+    require(line.target.free and len(line.context.names) > 1, "there is no other parameter to solve for")
+    line.solved_for = line.target.free
+    return verdict(line, _BySlopes)
+
+
 def calibrated(goal: Goal) -> Findings:
     require(is_of_one_score(goal.call), "the question has no target of its own, or has more scores")
     line = Line(Problem.about(goal.call).context, goal.call)
     yield from line.wait_if_linear()
-    for kind in (BySlopes, _ByRegrets):
-        with contextlib.suppress(Rejected):
-            yield verdict(line, kind)
-        yield None
+    with contextlib.suppress(Rejected):
+        yield by_slopes(line)
+    yield None
+    yield verdict(line, _ByRegrets)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from flint import arb
 
 from workbench.checker.arithmetic.balls import precision
+from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
@@ -16,11 +17,12 @@ from workbench.checker.terms import ONE, OO, ZERO, Num, Term, Var, app, is_op, s
 from workbench.prover.assembly import body_of, by_covering, linked
 from workbench.prover.citing import cite
 from workbench.prover.contexts import context_of
+from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Spot, Unbounded, substituted
-from workbench.prover.curves.infima import infimum_at_most
-from workbench.prover.curves.numeric import BITS, at, order
-from workbench.prover.curves.parameter_cells import Mark, Sample, in_order, middle
+from workbench.prover.curves.infima import function_of, infimum_at_most
+from workbench.prover.curves.numeric import BITS, Point, at, order
+from workbench.prover.curves.parameter_cells import Mark, ParameterCells, Sample, in_order, middle
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.instances import Given
@@ -28,13 +30,16 @@ from workbench.prover.reals.witnesses import listed
 
 from ..calibration.binary.enclosures import decimal, width_of
 from ..calibration.binary.estimates import Estimates
-from ..calibration.binary.lemmas import by, equal_by_bounds, shown
+from ..calibration.binary.lemmas import by, equal_by_bounds, knowing, shown
 from ..calibration.binary.problems import NoValue, Problem, learning
 from ..calibration.binary.undefined import at_values
+from ..calibration.binary.verdicts import convex_loss
 from ..calibration.binary.wording import in_cases
-from .stationarity import link_values, margin_problem, without_value
+from ..calibration.procedures.stationarity import degree
+from .stationarity import Side, Sides, link_values, margin_problem, without_value
 
 _MOST_WITNESSES = 3
+Surroundings = tuple[tuple[Side, bool], ...]  # each side of a score, and whether the risk has a slope
 
 
 class _Search:
@@ -119,12 +124,44 @@ def _by_link(problem: Problem, context: Sequent, low: Term, high: Term) -> tuple
     return lower.explained(why), upper
 
 
-def _only_best(problem: Problem, score: Term, value: Term, context: Sequent) -> Step:
+def _surroundings(problem: Problem, cells: ParameterCells, score: Term, point: Point) -> Surroundings:
+    """Only a curved loss in pieces needs them."""
+    loss = problem.setting.tilt(1)(problem.score)
+    if not first_choice(loss) or degree(loss) <= 2:
+        return ()
+    sides = (Sides(problem, score, cells).towards(side, point) for side in (-1, 1))
+    return tuple((side, bool(order(at(side.slopes.at(problem.at), point), arb(0)))) for side in sides if side)
+
+
+def _by_convexity(problem: Problem, score: Term, sides: Surroundings, context: Sequent) -> Step:
+    setting, name, eta = problem.setting, problem.score.name, problem.at
+    outer = Problem(problem.parameters, problem.call)
+    convex = (convex_loss(outer, loss, 4) for loss in dict.fromkeys((setting.loss, setting.negative)))
+    values: dict[str, Given] = {"eta": eta, "m": score, "left": [], "right": []}
+    fars, kinks = [ZERO, ZERO], [False, False]
+    for side, is_kink in sides:
+        (far, own), (other_far, other) = side.germs
+        slope = derivative(formula := eta * own + (1 - eta) * other, name)
+        row = [function_of(name, part) for part in (formula, slope, derivative(slope, name))]
+        values["right" if side.side > 0 else "left"] = [row]
+        fars[side.side > 0] = (
+            app("min" if side.side > 0 else "max", far, other_far) if far != other_far else far
+        )
+        kinks[side.side > 0] = is_kink
     equation = app("==", problem.call, score)
-    try:
-        step = equal_by_bounds(context, equation, *_by_link(problem, context, score, score))
-    except Rejected:
-        step = problem.citing("only_best_score", equation, shown, context, eta=problem.at, m=score)
+    return problem.citing(
+        "convex_minimiser", equation, knowing(*convex), context, **values, fars=fars, kinks=kinks
+    )
+
+
+def _only_best(problem: Problem, score: Term, sides: Surroundings, value: Term, context: Sequent) -> Step:
+    equation, step = app("==", problem.call, score), None
+    with contextlib.suppress(Rejected):
+        if sides:
+            step = _by_convexity(problem, score, sides, context)
+        else:
+            step = equal_by_bounds(context, equation, *_by_link(problem, context, score, score))
+    step = step or problem.citing("only_best_score", equation, shown, context, eta=problem.at, m=score)
     return linked(context, app("==", problem.call, value), shown, step, app("==", score, value))
 
 
@@ -145,15 +182,17 @@ def closed_minimiser(problem: Problem) -> Step:
                 return _not_one(problem, *fault)
         require(not faults, "the best score seems to be missing somewhere, or not to be alone")
         outcomes = [(sample, scores) for sample, (scores, _) in search.outcomes if len(scores) == 1]
-        found = [
+        named = [
             (when, printed(m, problem.context.assuming(when))) for when, m in cases(search.cells, outcomes)
         ]
         # Each is shorter in its own case, and may then serve for others.
-        outcomes = [(s, [m for when, m in found if at(when, s.point)]) for s, _ in outcomes]
+        outcomes = [(s, [m for when, m in named if at(when, s.point)]) for s, _ in outcomes]
         value = piecewise(search.cells, outcomes, written)
-    ways = [(when, functools.partial(_only_best, problem, score, value)) for when, score in found]
+        labelled = [(s, [(m, _surroundings(problem, search.cells, m, s.point))]) for s, (m, *_) in outcomes]
+        found = cases(search.cells, labelled)
+    ways = [(when, functools.partial(_only_best, problem, *label, value)) for when, label in found]
     step = by_covering(problem.context, app("==", problem.call, value), ways, shown)
-    parts = ((when, _merit(problem.where(when), score)) for when, score in found)
+    parts = ((when, _merit(problem.where(when), score)) for when, score in named)
     places = (score for _, (scores, _) in search.outcomes for score in scores)
     return problem.equations.credited(step.explained(in_cases(parts)), *places)
 

@@ -47,6 +47,7 @@ from ..calibration.binary.lemmas import shown
 from ..calibration.binary.margins import PROBABILITIES
 from ..calibration.binary.problems import ROUGH_FLOORS, Problem
 from ..calibration.multiclass.inequalities import prove_hypothesis
+from ..calibration.procedures.stationarity import degree
 
 _TRIAL_CLASSES = 3
 _SCORES = tuple(Var(f"#{j}") for j in range(_TRIAL_CLASSES))
@@ -122,7 +123,11 @@ class Loss:
     def sharpness(self) -> Term:
         """The factor of the scores inside the softmax."""
         for node in subterms(self.first):
-            if is_op(node, "exp") and _SCORES[1].name in node.free:
+            if (
+                is_op(node, "exp")
+                and _SCORES[1].name in node.free
+                and degree(node.children[0], self.call.free) <= 1
+            ):
                 return printed(derivative(node.children[0], _SCORES[1].name), self.context)
         raise Undecided("the loss has no softmax")
 

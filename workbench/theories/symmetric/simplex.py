@@ -4,9 +4,9 @@ from workbench.checker.errors import require
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import sort_of
-from workbench.checker.terms import ZERO, Call, app, is_op, subterms
+from workbench.checker.terms import ZERO, Call, Var, app, is_op, subterms
 from workbench.prover.assembly import cited
-from workbench.prover.citing import by_definition
+from workbench.prover.citing import by_definition, function
 from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal, to_the_end
@@ -29,10 +29,11 @@ def on_the_simplex(goal: Goal) -> Findings:
     require(not any(map(call.option, ("subject_to", "predict"))), "the question has other options")
     require(not dict(call.options)["classes"].free, "the number of classes is a variable")
     loss = Loss(call.with_options(target=None, dimension=None, top=None))
-    plain = with_shares(call.args[0])
-    require(
-        plain != call.args[0] and not any(is_op(n, "exp", "log") for n in subterms(plain)), "it is curved"
-    )
+    if (plain := with_shares(call.args[0])) == call.args[0]:
+        own, each = loss.of_softmax()
+        require(each == ZERO, "the other classes count too")
+        plain = function(("f", "y"), loss.at(own, app("index", Var("f"), Var("y"))))
+    require(not any(is_op(node, "exp", "log") for node in subterms(plain)), "the loss is not algebraic")
     other = Call(call.name, (plain,), call.options).with_options(
         subject_to=read(parse(_SIMPLEX)).option("subject_to")
     )
