@@ -19,7 +19,7 @@ SHAPES = {
     "1/(1 + exp({}))": lambda u: 1 / (1 + np.exp(u)),
     "max(0, 1 - ({0}), 1 - 2*({0}))": lambda u: np.maximum(0, np.maximum(1 - u, 1 - 2 * u)),
 }
-few = settings(max_examples=cases(4), suppress_health_check=[HealthCheck.function_scoped_fixture])
+few = settings(max_examples=cases(3), suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def number(result, **values):

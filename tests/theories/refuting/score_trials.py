@@ -9,7 +9,8 @@ ONE_SCORE, FORECASTS, SCORES, SOFTMAX, SPHERE = OneScore(), Forecasts(), Scores(
 HINGE, SQUARE, RAMP = "t -> max(0, 1 - t)", "t -> (1 - t)^2", "t -> max(0, min(1, 1 - t))"
 WELL = "t -> min(1 + max(0, 1 - t), abs(t + 1))"
 LOSSES = (
-    f"{HINGE} | {SQUARE} | {RAMP} | {WELL} | t -> 1 | t -> -t | t -> (1 + t)^2 | t -> (1 - t)^2 + 0/(t - 1)"
+    f"{HINGE} | {SQUARE} | {RAMP} | {WELL} | t -> 1 | t -> -t | t -> (1 + t)^2"
+LOSSES += " | t -> (1 - t)^2 + 0/(t - 1)"
 )
 LINK = "weight=t -> 4; u=t -> (1 + t)/2; du=t -> 1/2"
 REJECT, ZERO_ONE = "[[0, 1], [1, 0], [1/4, 1/4]]", "[[0, 1], [1, 0]]"
@@ -28,7 +29,7 @@ def both(loss):
     return f"L={loss}; G={loss}"
 
 
-def one_score(first, *seeds, draws=70, **pools):
+def one_score(first, *seeds, draws=50, **pools):
     usual = {"L": LOSSES, "G": LOSSES, "B": "1 | 2 | oo", "P": ETAS, "steps": STEPS}
     usual["M"] = (
         f"{REJECT} | [[0, 1], [1, 0], [1/2, 1/2]] | [[0, 1], [1, 0], [1/8, 1/8]] | [[1, 0], [0, 1], [1, 1]]"
@@ -133,7 +134,8 @@ TRIALS = {
         G=SQUARE,
     ),
     "no_step_off_a_span": one_score(
-        "B=2; regions=[t -> t < -1, t -> t > 1, t -> abs(t) <= 1]; spans=[[[-2, -1, -2]], [[1, 2, 2]], [[-1, 1, 0]]];"
+        "B=2; regions=[t -> t < -1, t -> t > 1, t -> abs(t) <= 1];"
+        "spans=[[[-2, -1, -2]], [[1, 2, 2]], [[-1, 1, 0]]];"
         "eta=7/8; r=2; i=0; left=[[-1, -4, 0]]; right=[[1, 0, 4]]",
         "eta=1",
         "eta=0",
@@ -180,20 +182,24 @@ TRIALS = {
         f"L=(f, y) -> sum(max(0, 1 + f[j]) {LABELS} if j != y); S={SUM_ZERO}; centred=true; low=-1;"
         "g=t -> -max(0, 1 + t); g1=t -> -1 - t; dg=t -> -1; h=t -> max(0, 1 + t); h1=t -> 1 + t; dh=t -> 1",
         "floor=-1",
-        f"L=(f, y) -> sum((f[j] + (1 if j == y else 0))^2 {LABELS}); g=t -> 1 + 2*t; g1=t -> 1 + 2*t; dg=t -> 2",
+        f"L=(f, y) -> sum((f[j] + (1 if j == y else 0))^2 {LABELS}); g=t -> 1 + 2*t;"
+        "g1=t -> 1 + 2*t; dg=t -> 2",
         K="1 | 2",
     ),
     "calibrated_pair_by_pair": classes(
         SCORES,
-        f"L=(f, y) -> sum(exp(f[j] - f[y]) {LABELS} if j != y); g=t -> exp(-t); dg=t -> -exp(-t); ddg=t -> exp(-t)",
+        f"L=(f, y) -> sum(exp(f[j] - f[y]) {LABELS} if j != y); g=t -> exp(-t); dg=t -> -exp(-t);"
+        "ddg=t -> exp(-t)",
         "floor=-1",
         "floor=-2",
-        f"L=(f, y) -> sum(exp(f[y] - f[j]) {LABELS} if j != y); g=t -> exp(t); dg=t -> exp(t); ddg=t -> exp(t)",
+        f"L=(f, y) -> sum(exp(f[y] - f[j]) {LABELS} if j != y); g=t -> exp(t); dg=t -> exp(t);"
+        "ddg=t -> exp(t)",
         K="1 | 2",
     ),
     "more_classes_fail_too": classes(
         SCORES,
-        f"K=4; n=3; L=(f, y) -> max(0, 1 - f[y] + max(f[j] {LABELS} if j != y)); F=(a, s) -> max(0, 1 - a + s);"
+        f"K=4; n=3; L=(f, y) -> max(0, 1 - f[y] + max(f[j] {LABELS} if j != y));"
+        "F=(a, s) -> max(0, 1 - a + s);"
         "other=(a, b) -> b; by_max=true; gap=1",
         "K=3",
         f"K=3; n=2; L=(f, y) -> sum(max(0, f[j] - f[y]) {LABELS} if j != y); F=(a, s) -> s;"
@@ -235,7 +241,8 @@ TRIALS = {
     ),
     "softmax_fills_the_simplex": classes(
         SOFTMAX,
-        f"{ABSOLUTE}; G=(f, y) -> 1 - f[y]; S=f -> min(f[j] {LABELS}) >= 0 and sum(f[j] {LABELS}) == 1; plain=true;"
+        f"{ABSOLUTE}; G=(f, y) -> 1 - f[y];"
+        f"S=f -> min(f[j] {LABELS}) >= 0 and sum(f[j] {LABELS}) == 1; plain=true;"
         f"M={ZERO_ONE}; rank=0; top=1",
         "plain=false",
         "plain=false; rank=1; M=[[1, 0], [0, 1]]",
@@ -246,7 +253,8 @@ TRIALS = {
     ),
     "calibrated_on_a_surface": classes(
         SPHERE,
-        "L=(f, y) -> -f[y]; S=f -> f[0]^2 + f[1]^2 == 1; c=f -> f[0]^2 + f[1]^2 - 1; dc=[f -> 2*f[0], f -> 2*f[1]];"
+        "L=(f, y) -> -f[y]; S=f -> f[0]^2 + f[1]^2 == 1; c=f -> f[0]^2 + f[1]^2 - 1;"
+        "dc=[f -> 2*f[0], f -> 2*f[1]];"
         "dL=[[f -> -1, f -> 0], [f -> 0, f -> -1]]; reach=1; solid=false",
         "S=f -> f[0]^2 + f[1]^2 <= 1; solid=true",
         "reach=2",

@@ -17,7 +17,7 @@ from workbench.prover.curves.numeric import BITS, at, order
 from workbench.prover.curves.parameter_cells import Mark, in_order, middle
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.instances import CLOSED
+from workbench.prover.instances import CLOSED, Given
 from workbench.prover.reals.roots import roots
 from workbench.reading.targets import ANY
 
@@ -73,7 +73,7 @@ def _none_works(line: Line, call: Call, a: Term, b: Term) -> Step:
     with precision(BITS):
         lows = [_best(line, eta)[0].value for eta in (a, b)]
         probe = _best(line, centre := printed((a + b) / 2))[0].probe
-    values = {"M": line.target, "P": line.condition, "a": a, "b": b, "lows": lows}
+    values: dict[str, Given] = {"M": line.target, "P": line.condition, "a": a, "b": b, "lows": lows}
     step = Problem(CLOSED, line.problem.call).citing(
         "best_at_both",
         negation(call),

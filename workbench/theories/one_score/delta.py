@@ -21,7 +21,7 @@ from workbench.prover.curves.numeric import BITS, Point, at, order
 from workbench.prover.curves.parameter_cells import Mark, Sample, difference, in_order, vanishes
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.instances import Instantiation
+from workbench.prover.instances import Given, Instantiation
 from workbench.prover.reals.roots import roots
 
 from ..calibration.binary.enclosures import decimal, width_of
@@ -281,7 +281,7 @@ def _at_most(line: Line, context: Sequent, value: Term, witnesses: Sequence[Witn
 
     def in_case(regret: Term, place: _Place, probe: Probe, case: Sequent) -> Step:
         eta, far = (printed(end, line.context) for end in (place.eta, place.far))
-        values = {
+        values: dict[str, Given] = {
             "eps": line.problem.at,
             "v": regret,
             "eta": eta,

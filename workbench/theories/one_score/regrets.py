@@ -6,7 +6,7 @@ from workbench.checker.calculus import derivative
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
-from workbench.checker.terms import REALS, Term
+from workbench.checker.terms import REALS, Binder, Term
 from workbench.prover.assembly import cited
 from workbench.prover.contexts import context_of
 from workbench.prover.curves.curves import Curve
@@ -80,6 +80,7 @@ def nearly_best(probe: Probe) -> Prover:
             return shown(need)
         context, body = context_of(need)
         (risk, low, high, reach), bound = body.children[0].children, body.children[1]
+        assert isinstance(risk, Binder)
         values = {"f": risk, "a": low, "b": high, "B": reach, "v": bound, **reached(risk, probe)}
         return cited("near_the_least", context, body, reaching(probe), **values)
 

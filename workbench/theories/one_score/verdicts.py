@@ -2,8 +2,8 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from workbench.checker import clock
 from workbench.checker.arithmetic.balls import precision
@@ -22,6 +22,7 @@ from workbench.prover.curves.numeric import BITS, at
 from workbench.prover.curves.parameter_cells import Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.instances import Given
 from workbench.prover.reals.roots import roots
 
 from ..calibration.binary.closed_forms import conditional
@@ -35,12 +36,14 @@ from ..scoring.stationarity import Side, Sides, link_values
 from .lines import Line, Span, is_of_one_score
 from .regrets import SpanRegrets, cells_with_eta, nearly_best, wrong_spans
 
+Detail = Any  # each way has its own: a rival or a best score, or the sides of the ends of a span
+
 
 class _Outcome(NamedTuple):
     """At one sample: why each wrong span loses, and those that do not."""
 
-    reasons: dict[Span, list[Hashable]]
-    faults: list[tuple[Span, Hashable]]
+    reasons: dict[Span, list[Detail]]
+    faults: list[tuple[Span, Detail]]
 
 
 Outcomes = Sequence[tuple[Sample, _Outcome]]
@@ -151,7 +154,13 @@ class _BySlopes:
 
     def is_best(self, span: Span, eta: Term, steps: tuple[Side, ...], context: Sequent) -> Step:
         left, right = ([step.row for step in steps if step.side == side] for side in (-1, 1))
-        values = {"eta": eta, "r": span.report, "i": span.index, "left": left, "right": right}
+        values: dict[str, Given] = {
+            "eta": eta,
+            "r": span.report,
+            "i": span.index,
+            "left": left,
+            "right": right,
+        }
         body = negation(self.line.call)
         return self.line.citing("no_step_off_a_span", context, body, self._knowing(context, *steps), **values)
 
@@ -211,12 +220,12 @@ def _holds(way: Way, problem: Problem, inside: Outcomes) -> Step:
     return line.citing("calibrated_by_spans", problem.context, line.call, show).explained(way.why)
 
 
-def _plainness(fault: tuple[Term, Span, Hashable]) -> tuple[bool, int]:
+def _plainness(fault: tuple[Term, Span, Detail]) -> tuple[bool, int]:
     eta = fault[0]
     return eta in (ZERO, ONE), eta.value.denominator if isinstance(eta, Num) else 10**9 * eta.depth
 
 
-def _fails(way: Way, problem: Problem, found: list[tuple[Term, tuple[Term, Span, Hashable]]]) -> Step:
+def _fails(way: Way, problem: Problem, found: list[tuple[Term, tuple[Term, Span, Detail]]]) -> Step:
     line = way.line
     ways = [(when, functools.partial(way.is_best, span, eta, data)) for when, (eta, span, data) in found]
     step = by_covering(problem.context, negation(line.call), ways, shown)
@@ -253,7 +262,7 @@ def verdict(line: Line, kind: type[Way]) -> Step:
                 (sample, outcome)
             )
 
-        def faults(fibre: Outcomes) -> Iterator[tuple[Term, Span, Hashable]]:
+        def faults(fibre: Outcomes) -> Iterator[tuple[Term, Span, Detail]]:
             for sample, outcome in fibre:
                 fixed = functools.partial(sample.eliminated, names=[line.eta.name])
                 for span, data in outcome.faults:

@@ -96,9 +96,9 @@ class _Search:
         between = (ends[0] + (ends[-1] - ends[0]) * k / _TRIAL_ETAS for k in range(1, _TRIAL_ETAS))
         trials = (ends[0], ends[-1], middle(ends[0], ends[-1]), *between)
         best = (Mark(eta, at(eta, point)) for eta in trials if self._rivals(eta, point) is None)
-        if len(found := in_order(itertools.islice(best, 3))) < 2:
+        if len(two := in_order(itertools.islice(best, 3))) < 2:
             raise Undecided("the score lies on a kink of a loss that is not convex")
-        return [_Case((), tuple(printed(mark.term) for mark in found[:2]))]
+        return [_Case((), tuple(printed(mark.term) for mark in two[:2]))]
 
 
 def _is_best_by_link(problem: Problem, eta: Term, need: Term) -> Step:

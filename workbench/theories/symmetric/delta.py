@@ -13,7 +13,7 @@ from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, REALS, ZERO, Num, Term, Var, app
 from workbench.prover.citing import function
-from workbench.prover.curves.numeric import BITS
+from workbench.prover.curves.numeric import BITS, Point
 from workbench.prover.curves.parameter_cells import vanishes
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal, pause
@@ -58,7 +58,7 @@ class _Delta:
             self.slope, 1 - x
         )
 
-    def _inside(self, test: Term, point: dict[str, object]) -> Term:
+    def _inside(self, test: Term, point: Point) -> Term:
         """A formula for the softmax in (0, 1) at which the test vanishes."""
         name = self.loss.t.name
         with precision(BITS):

@@ -22,8 +22,9 @@ _MOST_CLASSES = 5
 _GAP = 10**6
 
 
-def _rivals(loss: Binder) -> dict[str, Given]:
+def _rivals(loss: Term) -> dict[str, Given]:
     """The loss as a function of the true label's score and of one loop over the others."""
+    assert isinstance(loss, Binder)
     scores, label = map(Var, loss.names)
     a, b, s = (Var(name) for name in "abs")
     loops = [node for node in subterms(loss.body) if isinstance(node, Binder) and node.kind in ("sum", "max")]
@@ -41,11 +42,13 @@ def _rivals(loss: Binder) -> dict[str, Given]:
     }
 
 
-def _at_count(call: Call, count: Var, fact: Step, context: Sequent) -> Step:
+def _at_count(call: Call, count: Term, number: int, fact: Step, context: Sequent) -> Step:
     """The verdict for one number of classes, where the variable is that number."""
-    number = dict(fact.claim.options)["classes"]
     return by(
-        "rewriting", context.under(call), specialised(fact, context, prove), equations=[(count, number)]
+        "rewriting",
+        context.under(call),
+        specialised(fact, context, prove),
+        equations=[(count, term_of(number))],
     )
 
 
@@ -83,7 +86,7 @@ def for_few_classes(goal: Goal) -> Findings:
     steps = [specialised(law, problem.unless(region).context, prove).explained(why)]
     if facts:
         ways = [
-            (app("==", count, k), functools.partial(_at_count, call, count, fact))
+            (app("==", count, k), functools.partial(_at_count, call, count, k, fact))
             for k, fact in enumerate(facts, 2)
         ]
         steps.insert(0, by_covering(problem.where(region).context, call, ways, prove))

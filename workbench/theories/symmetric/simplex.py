@@ -1,5 +1,7 @@
 """A loss that is continuous in the softmax is a loss of scores in the simplex, which other methods settle."""
 
+import collections
+
 from workbench.checker.errors import require
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
@@ -9,7 +11,7 @@ from workbench.prover.assembly import cited
 from workbench.prover.citing import by_definition, function
 from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
-from workbench.prover.goals import Findings, Goal, to_the_end
+from workbench.prover.goals import Findings, Goal
 from workbench.prover.instances import Given
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
@@ -35,7 +37,7 @@ def on_the_simplex(goal: Goal) -> Findings:
         plain = function(("f", "y"), loss.at(own, app("index", Var("f"), Var("y"))))
     require(not any(is_op(node, "exp", "log") for node in subterms(plain)), "the loss is not algebraic")
     other = Call(call.name, (plain,), call.options).with_options(
-        subject_to=read(parse(_SIMPLEX)).option("subject_to")
+        subject_to=read(parse(_SIMPLEX)).children[-1]
     )
     verdict = Call("calibrated", other.args, other.options).with_options(at=None, width=None)
     parts = unfolded(verdict, "calibrated", dict(loss.context.variables)).children
@@ -58,7 +60,7 @@ def on_the_simplex(goal: Goal) -> Findings:
     )
     turns = (simpler := goal.about(other)).pursue()
     if degree(Loss(Call(call.name, other.args, loss.call.options)).first) <= 1:
-        to_the_end(turns)  # it is decided, and sooner than any search in the scores would end
+        collections.deque(turns, maxlen=0)  # it is decided sooner than a search in the scores would end
     yield from turns
     why = "the softmax comes near to each point of the simplex, so from here on f stands for the softmax"
     for fact in simpler.facts:

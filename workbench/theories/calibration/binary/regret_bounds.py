@@ -33,10 +33,10 @@ def reached(risk: Binder, probe: Probe) -> dict[str, Given]:
     return {"x": probed(risk, probe) if probe[1] else probe[0], "attained": not probe[1]}
 
 
-def beaten(regret: Call, body: Term, gap: Gap, context: Sequent) -> Step:
+def beaten(regret: Term, body: Term, gap: Gap, context: Sequent) -> Step:
     """`regret > 0`, `regret >= v`, or `v <= 0 or regret >= v`, from one rival."""
     _, size, rival = gap
-    function, low, high, reach = regret.args
+    function, low, high, reach = regret.children
     *idle, wanted = body.children if is_op(body, "or") else (body,)
     if rival is None or not isinstance(function, Binder):
         if not idle:

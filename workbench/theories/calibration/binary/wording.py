@@ -26,9 +26,8 @@ _LONGEST_RISK = 60
 
 def scores_of(probe: Probe, problem: Problem, is_printed: bool = False) -> str:
     point, approach = probe
-    place: Term | str = point if is_printed and not approach else printed(point, problem.context)
-    if problem.as_typed:
-        place = problem.as_typed(place)
+    written = point if is_printed and not approach else printed(point, problem.context)
+    place = problem.as_typed(written) if problem.as_typed else written
     if approach is None:
         return f"the score {place}"
     side = "" if point in (OO, -OO) else " from above" if point == approach[0] else " from below"
@@ -113,7 +112,7 @@ def _points_with_regret(law: Solution, regret: Term, problem: Problem) -> Iterat
     if regret == ZERO:
         yield problem.setting.pivot if not problem.setting.gamma else ONE, "its best score"
         return
-    problem = replace(problem, as_typed=law.of and law.of.as_typed)
+    problem = replace(problem, as_typed=law.of.as_typed if law.of else None)
     fixed = functools.partial(substitute, values=dict.fromkeys(law.of.at.free if law.of else (), regret))
     for when, _, _, eta, _, probe in law.witnesses:
         if fixed(when).free or succeeds(holds, fixed(when)):
