@@ -8,17 +8,15 @@ ONE_SCORE, FORECASTS, SCORES, SOFTMAX, SPHERE = OneScore(), Forecasts(), Scores(
 
 HINGE, SQUARE, RAMP = "t -> max(0, 1 - t)", "t -> (1 - t)^2", "t -> max(0, min(1, 1 - t))"
 WELL = "t -> min(1 + max(0, 1 - t), abs(t + 1))"
-LOSSES = (
-    f"{HINGE} | {SQUARE} | {RAMP} | {WELL} | t -> 1 | t -> -t | t -> (1 + t)^2"
+LOSSES = f"{HINGE} | {SQUARE} | {RAMP} | {WELL} | t -> 1 | t -> -t | t -> (1 + t)^2"
 LOSSES += " | t -> (1 - t)^2 + 0/(t - 1)"
-)
 LINK = "weight=t -> 4; u=t -> (1 + t)/2; du=t -> 1/2"
 REJECT, ZERO_ONE = "[[0, 1], [1, 0], [1/4, 1/4]]", "[[0, 1], [1, 0]]"
-CUT = f"""M={REJECT}; regions=[t -> t < -1/2, t -> t > 1/2, t -> abs(t) <= 1/2]; P=true; low=0; high=1; floor=0;
+CUT = f"""M={REJECT}; regions=[t -> t < -1/2, t -> t > 1/2, t -> abs(t) <= 1/2];
+    P=true; low=0; high=1; floor=0;
     spans=[[[-oo, -1/2, -1]], [[1/2, oo, 1]], [[-1/2, 1/2, 0]]]""".replace("\n", " ")
-WIDE = (
-    "regions=[t -> t < -1, t -> t > 1, t -> abs(t) <= 1]; spans=[[[-oo, -1, -2]], [[1, oo, 2]], [[-1, 1, 0]]]"
-)
+WIDE = "regions=[t -> t < -1, t -> t > 1, t -> abs(t) <= 1];"
+WIDE += "spans=[[[-oo, -1, -2]], [[1, oo, 2]], [[-1, 1, 0]]]"
 ETAS = "true | eta -> abs(2*eta - 1) >= 1/2 | eta -> eta <= 1/2 | eta -> 1/4 <= eta <= 3/4 | eta -> eta == 1"
 STEPS = (
     "[] | [[1, -2, 2]] | [[-1, -2, 2]] | [[1, -2, 2], [-1, -2, 2]] | [[1, -1, 1], [-1, -1, 1]] | [[1, 1, 1]]"
