@@ -52,6 +52,8 @@ def test_the_class_with_no_concept_is_left_out_once():
         "forall H in classes: vc(H) + 1 > vc(H)",
         "forall H in classes: vc(H) - vc(H) == 0",
         "forall H in classes: 0*vc(H) == 0",
+        "forall H in classes: ldim(H) - vc(H) >= 0 or true",
+        "forall H in classes where ldim(H) - vc(H) >= 1: vc(H) >= 0",
         "forall H in classes: vc(H) - ldim(H) > 0 or not vc(H) - ldim(H) > 0",
         "forall H in classes where vc(H) == oo: vc(H) + 1/0 > 0",
         "forall H in classes: vc(union(H, dual(H))) <= oo",

@@ -17,7 +17,7 @@ from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import ONE, TRUE, ZERO, Binder, Scope, Term, is_op, subterms
 from workbench.checker.theory import library
 from workbench.prover.citing import Citation, by_definition
-from workbench.prover.goals import Findings, Goal
+from workbench.prover.goals import Findings, Goal, pause
 from workbench.prover.integers.deduction import linearly
 from workbench.prover.integers.lemmas import library as lemmas
 from workbench.prover.integers.proofs import attempts
@@ -25,13 +25,14 @@ from workbench.prover.proving import prove
 from workbench.prover.reals.witnesses import listed
 
 from .instances import Case, Cases, laws_of, queries_in, shipped_laws, useful
-from .procedures.unknowns import about_numbers, prenex
+from .procedures.unknowns import CLASSES, about_numbers, prenex
 from .selection import Selection
 from .turns import in_stretches
 
 _REACHES = range(3)
 _MOST_ATTEMPTS = 8
 _MOST_CHOICES = 3
+_SECONDS_FOR_A_SEARCH, _MOST_TURNS_GIVEN = 1.5, 8
 _MOST_WITNESSES = 12
 Proving = Generator[None, None, Step | None]
 
@@ -150,7 +151,7 @@ def _proof(goal: Goal, statement: Term) -> Proving:
 
 
 @in_stretches
-def by_theorems(goal: Goal) -> Findings:
+def _deduced(goal: Goal) -> Findings:
     statement = goal.term
     if isinstance(statement, Binder) and statement.kind == "exists":
         step = yield from _proof(
@@ -160,3 +161,9 @@ def by_theorems(goal: Goal) -> Findings:
     else:
         step = yield from _proof(goal, statement)
         yield step or "it does not follow from the theorems about all classes, as far as they were tried"
+
+
+def by_theorems(goal: Goal) -> Findings:
+    """On k points a search comes first, since it needs no theorem."""
+    yield from pause(_SECONDS_FOR_A_SEARCH, _MOST_TURNS_GIVEN) if CLASSES not in subterms(goal.term) else ()
+    yield from _deduced(goal)

@@ -31,7 +31,7 @@ from workbench.checker.terms import (
 from workbench.checker.unknowns import canonical, is_unknown, named
 
 from .instances import Case, queries_in
-from .procedures.unknowns import Unknowns
+from .procedures.unknowns import Unknowns, with_values
 
 # The values of a variable, by the number of variables of the term that it stands in.
 _GRIDS = {1: (*range(-2, 10), 15, 16, 17, 40), 2: (*range(-2, 6), 9, 40), 3: (-1, 0, 1, 2, 3, 20)}
@@ -86,7 +86,7 @@ class Selection:
         self.switches: dict[Case, str] = {}
         self.tabulated: dict[Term, Term] = {}
         self.grids: dict[str, tuple[int, ...]] = {}
-        *conditions, body = map(self.unknowns.truth, (*claim.conditions, claim.body))
+        *conditions, body = map(self.unknowns.truth, with_values(claim))
         self.solver.declare(self.unknowns.context.variables)
         self.solver.add(self._linear(all_of([*conditions, negation(body)])))
 

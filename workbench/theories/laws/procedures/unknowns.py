@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from workbench.checker.definedness import defined
+from workbench.checker.definedness import Integers, defined, parts_read
 from workbench.checker.equivalence import normal_key
 from workbench.checker.errors import require
 from workbench.checker.forms import form
@@ -134,12 +134,29 @@ class Unknowns:
         return app("if", _all_zero((s, t)), term.rebuilt((u, v)), infinite)
 
 
+def _valued(term: Term, integers: Integers = frozenset()) -> Term:
+    """That no comparison meets `oo - oo` or the like where it is read, since `or` could pass over one."""
+    if is_op(term, *COMPARISONS, "in"):
+        return all_of(
+            app("<=", side, OO)
+            for side in term.children
+            if isinstance(side, App) and not is_finite(side) and side != OO
+        )
+    return all_of(parts_read(term, integers, _valued))
+
+
+def with_values(claim: Sequent) -> list[Term]:
+    """The conditions and the body of a statement that says the same, and that it has a value."""
+    conditions = (implication(_valued(condition), condition) for condition in claim.conditions)
+    return [*conditions, all_of([_valued(implication(all_of(claim.conditions), claim.body)), claim.body])]
+
+
 def about_numbers(claim: Term, facts: list[Term]) -> Term:
     unknowns, assumed = Unknowns(sequent := prenex(claim)), []
     for fact in map(prenex, facts):
         require(set(fact.variables) <= set(sequent.variables), "a fact has a variable of its own")
         assumed.append(app("if", all_of(fact.conditions), fact.body, TRUE) if fact.conditions else fact.body)
-    *conditions, body = map(unknowns.truth, (*assumed, *sequent.conditions, sequent.body))
+    *conditions, body = map(unknowns.truth, (*assumed, *with_values(sequent)))
     return unknowns.context.assuming(*conditions).under(body)
 
 
