@@ -13,6 +13,7 @@ from ..queries.solver_steps import CrossCheck, SolverStep, cross_checked, solver
 from ..reading.errors import InputError
 from ..results.files import fingerprints
 from ..results.result import Result
+from . import saved
 from .chapters import Claim
 
 Verdict = Literal["proved", "refuted", "shown", "assumed", "FAILED", "unreadable"]
@@ -32,6 +33,8 @@ class Settings:
     timeout: float
     cross_check: bool = False
     keep_solver_steps: bool = False
+    certificates: str | None = None  # the folder in which they are kept
+    replays: bool = True  # a replayed answer has no argument in words, and no witness to draw
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +46,7 @@ class Checked:
     problem: str | None = None
     solver_steps: tuple[SolverStep, ...] = ()
     cross_check: CrossCheck | None = None
+    is_replayed: bool = False
 
     @property
     def holds(self) -> bool:
@@ -130,6 +134,26 @@ def _hints(claim: Claim, lemmas: Mapping[str, Checked]) -> Hints:
     return Hints(claim.entry.induction, tuple(using), tuple(citing), tuple(dict.fromkeys(assumed)))
 
 
+def _answered(claim: Claim, lemmas: Mapping[str, Checked], settings: Settings) -> Checked:
+    """By its saved certificate if that makes it hold, and else by a search, whose certificate is saved."""
+    hints, path = (
+        _hints(claim, lemmas),
+        settings.certificates and saved.path_for(claim, settings.certificates),
+    )
+
+    def completed(result: Result) -> Result:
+        return replace(_with_inputs(result, claim, lemmas), assumed=hints.assumed)
+
+    earlier = saved.replayed(claim, path, hints, settings.timeout) if path and settings.replays else None
+    if earlier is not None and (checked := Checked(claim, completed(earlier), is_replayed=True)).holds:
+        return checked
+    wants_verdict = claim.entry.kind != "show" or hints != Hints()
+    result = completed(put(claim.source, timeout=settings.timeout, hints=hints if wants_verdict else None))
+    if path and Checked(claim, result).holds:
+        result.save_certificate(path)
+    return Checked(claim, result)
+
+
 def check_claim(claim: Claim, lemmas: Mapping[str, Checked], settings: Settings) -> Checked:
     """`lemmas` holds, by place, the claims that this one uses."""
     if claim.problem:
@@ -138,11 +162,8 @@ def check_claim(claim: Claim, lemmas: Mapping[str, Checked], settings: Settings)
         return _doubted(claim, settings)
     if failed := [use.name for use in claim.uses if use.place and not lemmas[use.place].holds]:
         return unsettled(claim, f"it uses {failed[0]}, which is not proved")
-    hints = _hints(claim, lemmas)
-    wants_verdict = claim.entry.kind != "show" or hints != Hints()
     try:
-        result = put(claim.source, timeout=settings.timeout, hints=hints if wants_verdict else None)
-        checked = Checked(claim, replace(_with_inputs(result, claim, lemmas), assumed=hints.assumed))
+        checked = _answered(claim, lemmas, settings)
         if settings.cross_check or settings.keep_solver_steps:
             checked = _with_solver_steps(checked, settings)
     except InputError as error:

@@ -13,7 +13,9 @@ from ..reading.reach import Allowed, AnyPath, allowed_paths
 from .chapters import Claim, claims_of
 from .documents import Document, documents
 from .outcomes import Checked, Settings, check_claim, unsettled
+from .places import files_of, selected
 from .pools import Pool, cluster_pool, local_pool
+from .saved import prepared
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 
@@ -21,7 +23,7 @@ _SECONDS_BETWEEN_LOOKS = 1.0
 def claims_in(files: Iterable[Document], paths: Sequence[AnyPath], allow: Allowed = ()) -> list[Claim]:
     """Files with no claim at all are an error, so that checking the wrong ones is no success."""
     if claims := [claim for file in files for claim in claims_of(file.entries, allow)]:
-        return claims
+        return selected(claims, paths)
     fix = "Put claims in a ```workbench block of a Markdown file, or after `% workbench:` in a .tex file."
     raise InputError(f"there is no claim in {', '.join(map(str, paths)) or 'no files'}", fix=fix)
 
@@ -96,15 +98,18 @@ def check(
     scheduler: str | None = None,
     cross_check: bool = False,
     allow: Allowed = (),
+    certificates: AnyPath | None = None,
 ) -> list[Checked]:
     """Check every claim in these files and folders. `all(check(...))` says whether they hold.
 
     Each claim has `timeout` seconds. `jobs` of them run at once, by default one for each core, or they
     run on the Dask cluster at the address `scheduler`. `cross_check` puts each solver step to cvc5.
     A claim file loads only what lies under its own folder, the working folder, or a path in `allow`.
+    "FILE:LINE" names one claim. `certificates` is a folder in which they are saved, and found the next time.
     """
     allow = allowed_paths(allow)
-    claims, settings = claims_in(documents(paths, allow), paths, allow), Settings(timeout, cross_check)
+    claims = claims_in(documents(files_of(paths), allow), paths, allow)
+    settings = Settings(timeout, cross_check, certificates=prepared(certificates))
     outcomes = [unsettled(claim, INTERRUPTED) for claim in claims]
     try:
         with pool_for(settings, jobs, scheduler) as pool:

@@ -27,6 +27,9 @@ Example:
     "--jobs", "-j", type=int, help="How many claims to check at once.  [default: one for each core]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Check on the Dask cluster with this scheduler.")
+@click.option(
+    "--certificates", metavar="DIR", help="Save a certificate for each claim, and replay it next time."
+)
 @allow_option
 @solver_options
 def command(
@@ -36,23 +39,26 @@ def command(
     figures: bool,
     jobs: int | None,
     scheduler: str | None,
+    certificates: str | None,
     allow: tuple[str, ...],
     cross_check: bool,
     smtlib: str | None,
 ) -> None:
-    """Check the claims in Markdown and LaTeX files, and in folders of them.
+    """Check the claims in Markdown and LaTeX files, and in folders of them. FILE:LINE names one claim.
 
     Exit 0 if all hold, 1 if one fails, and 2 if one cannot be read or there is none.
     """
     from ..claims.documents import documents, is_claim_file
     from ..claims.outcomes import Settings
+    from ..claims.places import files_of
     from ..claims.runner import checked_claims, claims_in, pool_for
+    from ..claims.saved import prepared
     from ..display.listing import claim_lines, summary
     from ..results.files import refuse_overlap, write_whole
 
     if html and is_claim_file(Path(html)):
         raise InputError(f"the report would replace the claim file {html}", fix="Write --html report.html.")
-    files, settings = documents(paths, allow), Settings(timeout, cross_check, keep_solver_steps=bool(smtlib))
+    files = documents(files_of(paths), allow)
     claims, outcomes = claims_in(files, paths, allow), []
     inputs = [path for file in files for path in file.inputs()]
     if html:
@@ -60,6 +66,7 @@ def command(
 
         inputs += [path for file in files for path in pictures(file)]
     refuse_overlap((html, smtlib), inputs)
+    settings = Settings(timeout, cross_check, bool(smtlib), prepared(certificates), replays=not html)
     with pool_for(settings, jobs, scheduler) as pool, StatusLine() as status:
         for checked in checked_claims(claims, settings, pool, lambda done: status.count(done, len(claims))):
             outcomes.append(checked)

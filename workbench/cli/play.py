@@ -1,14 +1,18 @@
 """`workbench play`: the online game, round by round."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..display.terminal import printable
 from .options import note, timeout_option
 
+if TYPE_CHECKING:
+    from ..queries.playing import Game, Round
+
 _UNSETTLED = 3
+_MOST_SHOWN = 8
 
 
 def _shown(value: Any) -> str:
@@ -17,6 +21,28 @@ def _shown(value: Any) -> str:
     if isinstance(value, frozenset):
         return f"{{{', '.join(sorted(map(_shown, value), key=lambda text: (len(text), text)))}}}"
     return printable(str(value))
+
+
+def _settings(concept: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {_shown(value)}" for name, value in concept.items())
+
+
+def _vote(played: "Round", learner: str) -> str:
+    said = [f"{played.votes[0]:,} for 0 and {played.votes[1]:,} for 1"] if played.votes else []
+    if played.scores and learner == "soa":
+        zero, one = ("oo" if score == math.inf else score for score in played.scores)
+        said.append(f"a 0 leaves the Littlestone dimension {zero}, and a 1 leaves {one}")
+    if played.scores and played.scores[0] == played.scores[1]:
+        said.append(
+            f"{'both labels are consistent' if learner == 'consistent' else 'a tie'}, so the adversary picks"
+        )
+    return "; ".join(said)
+
+
+def _version_space(game: "Game", count: float) -> str:
+    concepts = [_settings(concept).removeprefix("concept = ") for concept in game.version_space(_MOST_SHOWN)]
+    more = ["..."] * (len(concepts) < count)
+    return "; ".join([*concepts, *more])
 
 
 class _Person:
@@ -54,7 +80,10 @@ def command(h: str, learner: str | None, named: str | None, rounds: int | None, 
                 f"round {number}: at {_shown(played.point)} the prediction is {played.prediction} "
                 f"and the label is {played.label}: {verdict}{left}"
             )
-        concept = ", ".join(f"{parameter} = {_shown(value)}" for parameter, value in game.concept.items())
+            if vote := _vote(played, name):
+                click.echo(f"  vote: {vote}")
+            click.echo(f"  version space: {_version_space(game, played.concepts)}")
+        concept = _settings(game.concept)
     except Unsettled as reason:
         note(f"the game cannot go on: {reason}")
         raise SystemExit(_UNSETTLED) from None

@@ -4,11 +4,12 @@ import collections
 import functools
 import operator
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
 from ..claims.outcomes import Checked, bases
+from ..prover.wording import plural
 from ..queries.solver_steps import CrossCheck
 from .phrases import headline, shortened
 from .terminal import printable
@@ -50,11 +51,29 @@ def cross_checks(outcomes: Sequence[Checked]) -> CrossCheck:
     return functools.reduce(operator.or_, (each.cross_check or CrossCheck() for each in outcomes))
 
 
+def _trust(outcomes: Sequence[Checked], holding: int) -> Iterator[str]:
+    counts = bases(outcomes)
+    yield (
+        f"Of the {holding} that hold{'s' * (holding == 1)}, this many rest on the checker alone: "
+        f"{counts['the checker alone']}; on the solver: {counts['solver']}; on a search: {counts['search']}"
+    )
+    theorems, procedures = (
+        sum(kind.startswith(start) for kind in counts) for start in ("theorem:", "procedure:")
+    )
+    if theorems or procedures:
+        yield f"Together they rest on {plural(theorems, 'theorem')} and {plural(procedures, 'procedure')}"
+    assumed = (each.claim.assumed.name for each in outcomes if each.claim.assumed)
+    if own := [
+        f"{name} ({count})" for name in dict.fromkeys(assumed) if (count := counts.get(f"theorem:{name}"))
+    ]:
+        yield f"Some rest on your own assumptions: {', '.join(own)}"
+    if replayed := sum(each.is_replayed for each in outcomes):
+        yield f"{plural(replayed, 'certificate')} replayed"
+
+
 def summary(outcomes: Sequence[Checked], cross_check: bool) -> str:
-    lines = []
-    if holding := sum(checked.holds and checked.verdict != "assumed" for checked in outcomes):
-        lines.append(f"Of the {holding} that hold{'s' * (holding == 1)}, this many rest on:")
-        lines += [f"{count:6}  {count / holding:4.0%}  {basis}" for basis, count in bases(outcomes).items()]
+    holding = sum(checked.holds and checked.verdict != "assumed" for checked in outcomes)
+    lines = list(_trust(outcomes, holding)) if holding else []
     if cross_check:
         lines.append(str(cross_checks(outcomes)))
     if places := [checked.claim.entry.place for checked in outcomes if not checked.holds]:

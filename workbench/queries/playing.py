@@ -29,7 +29,7 @@ from ..theories.finite.shifting import shifted
 from ..theories.finite.tabulation import tabulated
 from ..theories.online.finite_spaces import FiniteSpace
 from ..theories.online.game import Opponent, TreeAdversary, VersionSpace
-from ..theories.online.learners import SCORES, predictions
+from ..theories.online.learners import SCORES, predictions, scores
 from . import validation
 from .arguments import class_expression, point_expression
 from .asking import seconds_allowed
@@ -150,7 +150,7 @@ class _Learner:
     def predict(self, point: Any) -> int:
         """1 or 0; a tie gives 0."""
         with _move(self._timeout):
-            return predictions(self._name, self._space, _term(point))[0]
+            return predictions(*scores(self._name, self._space, _term(point)))[0]
 
     def update(self, point: Any, label: int) -> None:
         """Keep the concepts that give the point this label. If none does, nothing changes and it raises."""
@@ -207,12 +207,17 @@ class Adversary:
 
 @dataclass(frozen=True)
 class Round:
-    """`concepts` is how many agree with the labels after this round; it may be infinite."""
+    """`concepts` is how many agree with the labels after this round; it may be infinite.
+
+    `votes` is how many gave the point a 0, and a 1, before the round. A named learner compared the `scores`.
+    """
 
     point: Any
     prediction: int
     label: int
     concepts: float
+    votes: tuple[float, float] | None = None  # if the concepts can be counted
+    scores: tuple[float, float] | None = None
 
     @property
     def is_mistake(self) -> bool:
@@ -257,12 +262,20 @@ class Game:
             with _move(self._timeout):
                 if (point := opponent.ask(int(min(left, sys.maxsize)))) is None:
                     return
-                options = predictions(learner, opponent.space, point) if isinstance(learner, str) else ()
+                votes = (
+                    scores("halving", opponent.space, point)
+                    if isinstance(opponent.space, FiniteSpace)
+                    else None
+                )
+                compared = scores(learner, opponent.space, point) if isinstance(learner, str) else None
+                options = predictions(*compared) if compared else ()
             if not isinstance(learner, str):
                 options = (_label(learner.predict(_python(point)), "a prediction"),)
             with _move(self._timeout):
                 prediction, label = opponent.answer(point, options)
-                self.rounds.append(Round(_python(point), prediction, label, opponent.space.size()))
+                self.rounds.append(
+                    Round(_python(point), prediction, label, opponent.space.size(), votes, compared)
+                )
             if not isinstance(learner, str):
                 learner.update(_python(point), label)
             yield self.rounds[-1]
@@ -274,8 +287,13 @@ class Game:
     @property
     def concept(self) -> dict[str, Any]:
         """A concept that gives every label so far, by its parameters or its points."""
+        return next(iter(self.version_space(1)), {})
+
+    def version_space(self, most: int = 8) -> list[dict[str, Any]]:
+        """Up to so many concepts that give every label so far; just one, if they cannot be listed."""
         with _move(self._timeout):
-            return {name: _python(term) for name, term in self._opponent.space.concept().items()}
+            found = self._opponent.space.concepts(most)
+            return [{name: _python(term) for name, term in concept.items()} for concept in found]
 
     def __repr__(self) -> str:
         return f"<{self.mistakes} mistake(s) in {len(self.rounds)} round(s)>"

@@ -1,7 +1,8 @@
 """Whether a certificate establishes its answer."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..checker import clock
@@ -18,8 +19,11 @@ from ..reading.parser import parse
 from ..reading.reach import Allowed, loaded_paths, located, only
 from ..results import certificates
 from ..results.files import fingerprints
+from ..results.result import Result
 from ..theories.library import entries
 from .migration import readings, rederived, stored_term
+
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -127,6 +131,19 @@ def _established(document: Mapping[str, Any], question: Term, found: tuple[Step,
     )
 
 
+def recalled(path: str, source: str, assumed: Sequence[Theorem]) -> Iterator[Result]:
+    """A worker's job: the answer that a certificate establishes to just this text, if it assumes no more."""
+    from .answering import answer
+
+    blank = next(answer(source, [source]))
+    with contextlib.suppress(Rejected, InputError, *_MALFORMED), only({name: name for name in blank.files}):
+        question, found, own = _checked(document := certificates.load(path))
+        if str(question) == str(blank.question) and set(own) <= set(assumed):
+            value, lower, upper = _ends(stated := document["answer"])
+            ends = {"value_term": value, "lower_term": lower, "upper_term": upper}
+            yield replace(blank, status=stated["status"], steps=found, **ends)
+
+
 def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
     """The worker's job behind `workbench verify`."""
     document = certificates.load(path)
@@ -137,7 +154,7 @@ def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
         raise
     except (Rejected, InputError) as error:
         yield Verdict("unfinished" if isinstance(error, GaveUp) else "rejected", str(error))
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+    except _MALFORMED as error:
         # A rule that is handed a term of a shape that no method makes has accepted nothing.
         yield Verdict("rejected", f"a step is malformed ({type(error).__name__}: {error})")
     else:

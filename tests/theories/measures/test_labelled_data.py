@@ -5,9 +5,9 @@ import pytest
 from finite_oracles import ask
 
 import workbench as wb
+from workbench.reading.conventions import read
 from workbench.reading.files import Options, contents_of
 from workbench.reading.label_tables import label_table
-from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 
 ROWS = [[5, 2], [3, 2], [3, 4], [5, 4]]
@@ -66,16 +66,24 @@ def test_a_measure_reads_any_labels_and_says_which(tmp_path):
 
 def test_a_file_of_signs_keeps_its_margin(tmp_path):
     (path := tmp_path / "signs.csv").write_text("a,b\n1,-1\n-1,-1\n")
-    assert [str(ask(f'{q}(load("{path}"){more})').value_term) for q, more in (("fat", ", 1"), ("vc", ""))] == ["1", "1"]
+    assert [
+        str(ask(f'{q}(load("{path}"){more})').value_term) for q, more in (("fat", ", 1"), ("vc", ""))
+    ] == ["1", "1"]
     assert contents_of(str(path), Options(labels=True)).points == ["a", "b"]
 
 
 @pytest.mark.parametrize("copies", [1, 300])
 def test_an_array_keeps_its_labels(copies):
     rows = np.tile(ROWS, (copies, 1))
-    assert (wb.size(rows).value, wb.fat(rows / 4, "1/4").value, wb.natarajan(rows.astype(str)).value) == (4, 2, 2)
+    assert (wb.size(rows).value, wb.fat(rows / 4, "1/4").value, wb.natarajan(rows.astype(str)).value) == (
+        4,
+        2,
+        2,
+    )
     signs = np.tile([[1, -1], [-1, -1]], (2 * copies, 1))
-    assert wb.fat(signs, 1).value == wb.fat(part := wb.restrict(signs, [0]), 1).value == wb.vc(part).value == 1
+    assert (
+        wb.fat(signs, 1).value == wb.fat(part := wb.restrict(signs, [0]), 1).value == wb.vc(part).value == 1
+    )
     with pytest.raises(wb.InputError, match="gap"):
         wb.pdim(np.where(rows == 4, np.nan, rows))
 

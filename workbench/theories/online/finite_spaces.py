@@ -67,8 +67,8 @@ class FiniteSpace:
         top = tree_top(self._system, depth) or completed_tree(self._system, [])
         return point_terms(self._whole, top[:1])[0]
 
-    def concept(self) -> dict[str, Term]:
-        return described(self._subject, self._whole, int(self._alive[0])) if len(self._alive) else {}
+    def concepts(self, most: int) -> list[dict[str, Term]]:
+        return [described(self._subject, self._whole, concept) for concept in self._alive[:most].tolist()]
 
     def worst_adversary(self, learner: str, rounds: float, mistakes: int) -> PreparedAdversary | None:
         """One that forces so many mistakes on Consistent or Halving, if any can."""

@@ -115,9 +115,11 @@ class FormulaSpace:
                 return point_term(coordinates(step.shows["tree"]["nodes"][0]))
         raise Undecided("no tree was found for the adversary to follow")
 
-    def concept(self) -> dict[str, Term]:
+    def concepts(self, most: int) -> list[dict[str, Term]]:
         family: Family = family_of(self.subject)
-        return dict(zip(family.parameter_names, self._concept() or (), strict=True))
+        return (
+            [] if (one := self._concept()) is None else [dict(zip(family.parameter_names, one, strict=True))]
+        )
 
 
 def formula_space(goal: Goal, subject: Term) -> FormulaSpace:

@@ -24,8 +24,8 @@ class VersionSpace(Protocol):
     def challenge(self, rounds: int) -> Term | None:
         """A point both of whose labels leave a dimension of min(dimension, rounds) - 1; None below 1."""
 
-    def concept(self) -> dict[str, Term]:
-        """One of the concepts, by its parameters or its points."""
+    def concepts(self, most: int) -> list[dict[str, Term]]:
+        """Some of the concepts, each by its parameters or its points; at least one, if there is any."""
 
 
 class Opponent(Protocol):

@@ -28,7 +28,10 @@ def _dimension(space: VersionSpace) -> float:
 SCORES: dict[str, Score] = {"consistent": _has_concept, "halving": _size, "soa": _dimension}
 
 
-def predictions(learner: str, space: VersionSpace, point: Term) -> tuple[int, ...]:
-    """The labels that the learner may predict: both, if they tie."""
-    zero, one = (SCORES[learner](space.given(point, label)) for label in (0, 1))
+def scores(learner: str, space: VersionSpace, point: Term) -> tuple[float, float]:
+    return SCORES[learner](space.given(point, 0)), SCORES[learner](space.given(point, 1))
+
+
+def predictions(zero: float, one: float) -> tuple[int, ...]:
+    """The labels that a learner with these scores may predict: both, if they tie."""
     return (0, 1) if zero == one else (int(one > zero),)
