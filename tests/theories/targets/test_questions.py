@@ -7,11 +7,17 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-import workbench as wb
 from workbench.checker.evaluate import holds, value
+from workbench.checker.statements import all_of, any_of
 from workbench.checker.terms import substitute, term_of
 from workbench.prover.explanations import told
+from workbench.queries.arguments import call
+from workbench.reading.conventions import read
 from workbench.reading.errors import InputError
+from workbench.reading.parser import parse
+from workbench.reading.signatures import SIGNATURES
+from workbench.theories.targets.problems import target_problem
+from workbench.theories.targets.smooth_region import smooth_failing_region
 
 REJECT = "target=[[0, 1], [1, 0], [1/4, 1/4]]"
 BAND = "predict=(1 if t > 1/2 else (0 if t < -1/2 else 2))"
@@ -38,6 +44,14 @@ def test_a_smooth_counterexample_is_optimal_and_wrong(ask):
     p = np.array([float(entry.value) for entry in shows["probabilities"]])
     best = minimize(lambda f: logsumexp(f) - p @ f, np.zeros(3)).x
     assert (COSTS @ p)[best.argmax()] > (COSTS @ p).min() + 1e-3
+
+
+def test_a_square_fails_where_the_mean_and_the_median_part():
+    options = "classes=3, dimension=1, target=[[0, 1, 2], [1, 0, 1]], predict=(0 if f[0] < 1/2 else 1)"
+    problem = target_problem(read(parse(f"calibrated((f[0] - y)^2, {options})")))
+    region = any_of(map(all_of, smooth_failing_region(problem)))
+    for p in np.random.default_rng(0).dirichlet([1, 1, 1], 30):
+        assert holds(at(region, p0=p[0], p1=p[1], p2=p[2])) == ((p[1] + 2 * p[2] < 1 / 2) != (p[0] > 1 / 2))
 
 
 def test_the_rule_that_is_shown_works_when_typed(ask):
@@ -106,5 +120,8 @@ def test_delta_needs_one_rule(ask):
 
 
 def test_python_takes_an_array_and_the_builtin_any():
-    target = np.array([[0, 1], [1, 0], [0.25, 0.25]])
-    assert wb.calibrated("hinge(t)", target=target, predict=any, timeout=300).status == "refuted"
+    options = {"target": np.array([[0, 1], [1, 0], [0.25, 0.25]]), "predict": any}
+    assert (
+        str(call(SIGNATURES["calibrated"], ["hinge(t)"], options))
+        == f"calibrated(hinge(t), {REJECT}, predict=any)"
+    )

@@ -22,6 +22,7 @@ from workbench.theories.targets.failing_region import Polytope
 from workbench.theories.targets.optima import Optima
 from workbench.theories.targets.problems import TargetProblem, target_problem
 from workbench.theories.targets.rooms import cells_of, room_of
+from workbench.theories.targets.smooth_region import smooth_failing_region
 
 from ..phrases import as_typed
 from .canvas import blank_axes, label, titled
@@ -101,12 +102,14 @@ def _draw_sampled(axes: Any, subject: Subject, query: Call, is_calibrated: bool)
 
 def _exact_region(subject: Subject, problem: TargetProblem) -> list[Polytope] | None:
     with contextlib.suppress(Rejected), clock.attempt(subject.seconds_left / 2):
+        if problem.degree > 1:
+            return [each for each in smooth_failing_region(problem) if regions.corners_of(problem, each)[2:]]
         return regions.failing_region(Optima(problem), list(map(room_of, cells_of(problem))))
     return None
 
 
 def failing_region(subject: Subject) -> Figure:
-    """Exactly, for a piecewise-linear loss. For another, each cell of a mesh is settled at one point."""
+    """Exactly, if it has straight sides. Otherwise each cell of a mesh is settled at one point."""
     call = subject.call
     if call.option("classes") != term_of(3):
         raise NoFigure("the simplex is drawn for classes=3")

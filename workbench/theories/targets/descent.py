@@ -81,7 +81,9 @@ def borders_of(problem: TargetProblem, report: int) -> list[Gap]:
     return kept
 
 
-class _Search:
+class Descents:
+    """The search for `moves`, and the proof that each rules out its room."""
+
     def __init__(self, problem: TargetProblem) -> None:
         self.problem, self.slopes, self.moves = problem, Slopes(problem), list[_Move]()
         require(not self.slopes.walls, "a constraint may block the step")
@@ -154,7 +156,7 @@ class _Search:
                 return self.moves.index(move)
         raise Undecided("no direction of descent was found")
 
-    def _ruled_out(self, move: _Move) -> Step:
+    def ruled_out(self, move: _Move) -> Step:
         problem, of_scores = self.problem, functools.partial(function, list(map(str, self.problem.scores)))
         slopes = [_along(plain(loss), move.direction) for loss in problem.losses]
         bends = [_along(slope, move.direction) for slope in slopes]
@@ -198,7 +200,7 @@ class _Search:
             ]
             for move in self.moves
         ]
-        return ruled.cite(cited, *map(self._ruled_out, self.moves)).explained(
+        return ruled.cite(cited, *map(self.ruled_out, self.moves)).explained(
             "if the report is wrong, a row of the table applies, and a step in its direction lowers the risk "
             "at a fixed rate; so wrong scores are not even nearly stationary",
             table={"columns": ["distribution", "scores", "direction"], "rows": rows},
@@ -221,7 +223,7 @@ class _Search:
         return [found.get(report, -term_of(1)) for report in problem.reports]
 
 
-def _with_highest(goal: Goal, search: _Search, heights: Vector) -> Step:
+def _with_highest(goal: Goal, search: Descents, heights: Vector) -> Step:
     ruled = (rule := by_highest(search.problem, heights)).of(search.problem)
     return one_works(goal, ruled, rule.text, search.proof(ruled))
 
@@ -229,7 +231,7 @@ def _with_highest(goal: Goal, search: _Search, heights: Vector) -> Step:
 def calibrated(goal: Goal) -> Findings:
     problem = asymmetric_problem_for(goal)
     problem.require_floor()
-    search = _Search(problem)
+    search = Descents(problem)
     yield from [None] if has_target(goal.call) else goal.after(by_shifting)
     if problem.rule:
         yield concluded(goal, problem, search.proof(problem))

@@ -13,11 +13,13 @@ from workbench.checker.registry import needs
 from workbench.checker.terms import TRUE, Call, Var, app, term_of
 from workbench.prover.citing import function
 from workbench.prover.reals.arrays import on_arrays
+from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.calibration.multiclass.inequalities import prove_hypothesis
 from workbench.theories.calibration.multiclass.problems import problem_of
 from workbench.theories.calibration.multiclass.questions import model_of
+from workbench.theories.calibration.procedures.stationarity import always
 
 CS = "max(0, 1 - f[y] + max(f[j] for j != y))"
 PARTS = (
@@ -131,3 +133,18 @@ def test_shapes(name, arguments, accepted):
     else:
         with pytest.raises(Rejected):
             prove_hypothesis(statement)
+
+
+@pytest.mark.parametrize(
+    ("loss", "accepted"),
+    [
+        ("a^3*abs(t - 1/(1 + a^2))", True),
+        ("abs(t)/a", False),
+        ("abs(t)^(a^2 + 1)", False),
+        ("(a if t < 0 else 1)", False),
+    ],
+)
+def test_a_parameter_is_a_constant_of_any_value(loss, accepted):
+    shape = Call("piecewise_quadratic", (term_of(2), function(["t", "y"], parse(loss)), TRUE))
+    statement = always([], shape.with_options(dimension=term_of(1)))
+    assert succeeds(prove_hypothesis, statement) == accepted
