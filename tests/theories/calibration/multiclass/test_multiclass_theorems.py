@@ -17,9 +17,11 @@ from workbench.checker.steps import in_order
 from workbench.checker.terms import Binder, Call
 from workbench.prover.proving import decide
 from workbench.prover.reals.counterexamples import evident_failure
+from workbench.prover.scheduler import ScheduledGoal
 from workbench.queries.answering import answer
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
+from workbench.theories.calibration.multiclass import entropy
 from workbench.theories.calibration.multiclass.inequalities import prove_hypothesis
 from workbench.theories.calibration.multiclass.problems import problem_of
 from workbench.theories.calibration.multiclass.stationary import at_minima
@@ -106,8 +108,11 @@ CHANGES = {
 @functools.cache
 def citation(name):
     with clock.limit(300):
-        *_, result = answer(CHANGES[name][0], [CHANGES[name][0]])
-    return next(step.data for step in in_order(result.steps) if step.data.get("name") == name)
+        if name == "calibrated_by_positive_delta":  # a quicker method would come first
+            steps = list(filter(None, entropy.calibrated(ScheduledGoal(read(parse(CHANGES[name][0])), {}))))
+        else:
+            steps = list(answer(CHANGES[name][0], [CHANGES[name][0]]))[-1].steps
+    return next(step.data for step in in_order(steps) if step.data.get("name") == name)
 
 
 def value_of(variable, text):

@@ -41,7 +41,7 @@ SIMPLEX = "subject_to=sum(f[j] for j) == 1 and min(f[j] for j) >= 0"
         ("-f[y], classes=3", "undefined"),
         ("-log(f[y]), classes=3", "undefined"),
         (f"{CE} - f[y], classes=3", "undefined"),
-        (f"{CS}, classes=K", "unknown"),
+        (f"{CS}, classes=K", "exact"),
     ],
 )
 def test_verdicts(ask, arguments, status):
@@ -123,7 +123,7 @@ def test_cross_entropy_on_many_classes(ask):
         (f"min_risk({CS}, classes=3)", "binary losses"),
         ("calibrated(max(0, 1 - t), classes=3)", "need a multiclass loss"),
         ("calibrated(f[y + 1], classes=3)", "the index 3"),
-        ("calibrated(f + f[y], classes=3)", "without an index"),
+        ("calibrated(f + f[y], classes=3)", "where a vector is needed"),
         ("calibrated(p[y]*f[y], classes=3)", "cannot be indexed"),
         (f"calibrated({CS}, classes=3, assuming=1/p[0] < 3/2)", "assuming= has no value"),
         (f"calibrated({CS}, classes=3, subject_to=log(f[0]) > 0)", "subject_to= has no value"),
