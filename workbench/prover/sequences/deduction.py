@@ -83,7 +83,11 @@ class Problem:
     """A sequent with no quantifier in its body, and the same about real numbers."""
 
     def __init__(self, deduction: Deduction, sequent: Sequent) -> None:
-        self.deduction, self.sequent, self.naming = deduction, sequent, Naming(sequent.names)
+        self.deduction, self.sequent, self.naming = (
+            deduction,
+            sequent,
+            Naming(sequent.names, deduction.is_total),
+        )
         self.conditions = [
             c for c in sequent.conditions if is_plain(c) and c not in memberships(sequent.variables)
         ]
@@ -199,9 +203,13 @@ class Deduction:
     """`supply` gives the facts of a subject. `means` are variables about which it may know something."""
 
     def __init__(
-        self, decide: Decide, supply: Callable[[Problem], Supply], means: frozenset[str] = frozenset()
+        self,
+        decide: Decide,
+        supply: Callable[[Problem], Supply],
+        means: frozenset[str] = frozenset(),
+        is_total: Callable[[Term], bool] = is_aggregate,
     ) -> None:
-        self.decide, self.supply, self.means = decide, supply, means
+        self.decide, self.supply, self.means, self.is_total = decide, supply, means, is_total
         self._known: dict[Hashable, Step | None] = {}
         self._depth = 0
 
@@ -264,7 +272,8 @@ class Deduction:
                 statement, self.by("consequence", Sequent.of(statement).under(twin), facts=[])
             )
         if (sequent := sequent_of(statement)).statement != statement:
-            return self.by("assumed_instances", statement, self.show(sequent.statement), instances=[])
+            flat = self._attack if same(sequent.statement, statement) else self.show
+            return self.by("assumed_instances", statement, flat(sequent.statement), instances=[])
         for position, condition in enumerate(sequent.conditions):
             if is_plain(condition) and sequent.body in conjuncts(
                 defined(condition, whole_names(sequent.variables))
@@ -400,7 +409,7 @@ class Deduction:
 
     def _has_totals(self, problem: Problem) -> bool:
         terms = (problem.sequent.body, *problem.conditions)
-        return any(map(is_aggregate, in_sight(terms))) or any(
+        return any(map(self.is_total, subterms(app("list", *terms)))) or any(
             not self.means.isdisjoint(t.free) for t in terms
         )
 

@@ -1,7 +1,7 @@
 """Loops over one range, and names for the loops and entries of a statement."""
 
 import functools
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from workbench.checker.arithmetic.polynomials import cancelled
@@ -10,6 +10,7 @@ from workbench.checker.terms import (
     REALS,
     App,
     Binder,
+    Num,
     Scope,
     Term,
     Var,
@@ -21,6 +22,7 @@ from workbench.checker.terms import (
 )
 
 KINDS = ("sum", "prod", "max", "min")  # in the order in which the theory numbers them
+_HIGH = 12  # the least exponent of a power that is not expanded
 
 
 class Loop(NamedTuple):
@@ -76,6 +78,12 @@ def is_aggregate(term: Term) -> bool:
     return isinstance(term, Binder) and term.kind in KINDS
 
 
+def is_high_power(term: Term) -> bool:
+    if not (is_op(term, "^") and term.free and isinstance(exponent := term.children[1], Num)):
+        return False
+    return exponent.value >= _HIGH
+
+
 def in_sight(terms: Iterable[Term]) -> Iterator[Term]:
     """The entries and the sums, products and extremes that stand inside no binder."""
     for term in terms:
@@ -88,8 +96,8 @@ def in_sight(terms: Iterable[Term]) -> Iterator[Term]:
 class Naming:
     """A real variable for each entry and each loop, however its index is spelled."""
 
-    def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = set(taken)
+    def __init__(self, taken: Iterable[str], is_total: Callable[[Term], bool]) -> None:
+        self._taken, self._is_total = set(taken), is_total
         self._names: dict[Hashable, Var] = {}
         self.terms: dict[str, Term] = {}
         self.labels: dict[str, Term] = {}  # what people read in place of a variable
@@ -99,7 +107,7 @@ class Naming:
         return Var(name)
 
     def plain(self, term: Term, bound: frozenset[str] = frozenset()) -> Term:
-        if (is_op(term, "entry") or is_aggregate(term)) and bound.isdisjoint(term.free):
+        if (is_op(term, "entry") or self._is_total(term)) and bound.isdisjoint(term.free):
             if (key := normal_key(term)) not in self._names:
                 self._names[key] = self.new("u" if is_op(term, "entry") else "S")
                 self.terms[self._names[key].name] = term

@@ -1,0 +1,315 @@
+"""Tactics that follow a slope: for sides that touch along a curve or at infinity, and for thresholds."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+
+from workbench.checker.arithmetic.normal import Laws, factored, is_plainly_positive
+from workbench.checker.arithmetic.polynomials import cancelled, to_term
+from workbench.checker.calculus import derivative
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.rules.analysis import limit_of
+from workbench.checker.sequents import Sequent, gap, under
+from workbench.checker.statements import conjuncts, denied
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import (
+    ONE,
+    OO,
+    REALS,
+    ZERO,
+    Binder,
+    Term,
+    Var,
+    app,
+    applied,
+    fresh,
+    is_op,
+    substitute,
+    subterms,
+)
+
+from ..assembly import specialised
+from ..contexts import without_variable
+from ..instances import Instantiation, Prover
+from .counterexamples import evident_failure
+from .linear_forms import form_of, term_of_form
+from .rewordings import case_of, from_lemmas
+from .search import Signs, opaque_parts
+from .zeros import ends_of, linear_in, linear_part, zeros
+
+_MOST_POINTS = 4
+_MOST_TRIALS = 24
+
+
+def _function(name: str, body: Term) -> Binder:
+    return Binder("->", ((name, REALS),), (), body)
+
+
+def _binder(context: Sequent, body: Term) -> Binder:
+    return Binder("forall", context.variables, context.conditions, body)
+
+
+def _seems_true(context: Sequent, body: Term) -> bool:
+    return evident_failure(_binder(context, body)) is None
+
+
+def _shortest(term: Term, laws: Laws) -> Term:
+    return min(term, laws.normal(term), key=lambda each: len(str(each)))
+
+
+def _has_sign(context: Sequent, term: Term, op: str, prove: Prover) -> Step:
+    """By its normal form, without the factors that are plainly positive."""
+    claim = _binder(context, app(op, term, 0))
+    signs = Signs(claim)
+    content, factors = factored(signs.laws.normal(term))
+    positive = [(f, n) for f, n in factors if is_plainly_positive(f) or signs(app(">", f, 0))]
+    scale = app("*", *(f**n for f, n in positive))
+    rest = app("*", to_term(content), *(f**n if n != 1 else f for f, n in factors if (f, n) not in positive))
+    premises = (prove(context.under(app(op, rest, 0))), prove(context.under(app("==", term, scale * rest))))
+    lemma = f"forall (x, y, c) where x {op} 0, c > 0, y == c*x: y {op} 0"
+    return case_of(lemma, claim, prove, *premises, x=rest, y=term, c=scale)
+
+
+def _least_at(
+    context: Sequent, f: Binder, weight: Term, bottom: Term, point: Term, floor: Term, prove: Prover
+) -> Step:
+    """f(point) >= floor. From `bottom` to the point, f's slope over the weight rises, and starts uphill."""
+    name, claim = f.names[0], _binder(context, app(">=", applied(f, point), floor))
+    rising = derivative(f.body, name) if weight == ONE else derivative(f.body, name) / weight
+    bend, signs, test = derivative(rising, name), Signs(claim), app(">=", point, bottom)
+    sides = [True] if signs(test) else [False] if signs(app("<=", point, bottom)) else [True, False]
+    halves = [
+        (above, context.assuming(test if above else denied(test)) if sides[1:] else context)
+        for above in sides
+    ]
+    for above, half in halves:
+        wider, t = half.declaring("t")
+        low, high = (bottom, point) if above else (point, bottom)
+        inside = wider.assuming(app("<", low, t), app("<", t, high))
+        require(
+            all(_seems_true(inside, app(">=", substitute(g, {name: t}), 0)) for g in (weight, bend)),
+            "it bends the other way",
+        )
+    steps = []
+    for above, half in halves:
+        ends = dict(zip("ab", (bottom, point) if above else (point, bottom), strict=True))
+        functions = {
+            key: _function(name, body)
+            for key, body in (("weight", weight), ("rising", rising), ("bend", bend))
+        }
+        theorem = Instantiation(
+            "first_derivative_test",
+            half,
+            f=f,
+            bottom=bottom,
+            place=-1 if above else 1,
+            c=floor,
+            **ends,
+            **functions,
+        )
+        step = theorem.shown_by(prove, claim=(whole := theorem.instance.parts[0]))
+        steps.append(specialised(step, half, prove, **{Sequent.of(whole).names[-1]: point}))
+    return checked("dichotomy", claim, {"test": test}, steps, prove) if sides[1:] else steps[0]
+
+
+def by_jensen(statement: Binder, prove: Prover) -> Step | None:
+    """A mean of values against the value at the mean: each value lies above the tangent there."""
+    function, op = gap(statement.body)
+    require(op == ">=" and opaque_parts(function), "the sides do not touch")
+    context, laws, t = Sequent.of(statement), Signs(statement).laws, Var(fresh("t", statement.names))
+    subsets = (
+        each
+        for size in range(2, _MOST_POINTS + 1)
+        for each in itertools.combinations(sorted(function.free), size)
+    )
+    for names in itertools.islice(subsets, _MOST_TRIALS):
+        with contextlib.suppress(Rejected):
+            form = form_of(function, set(names))
+
+            def part(*used: str, names: tuple[str, ...] = names, form: dict[Term, Term] = form) -> Term:
+                return term_of_form(
+                    {a: c for a, c in form.items() if a.free.intersection(names) == set(used)}
+                )
+
+            require(all(part(name) != ZERO for name in names) and part(*names) != ZERO, "this is no mean")
+            scaled = substitute(part(names[0]), {names[0]: t})
+            share = laws.normal(
+                part(names[0]) / -substitute(part(*names), dict.fromkeys(names, Var(names[0])))
+            )
+            weights = [laws.normal(part(name) / substitute(scaled, {t.name: Var(name)})) for name in names]
+            require(all(each.free.isdisjoint(names) for each in (share, *weights)), "the weights vary")
+            g = _shortest(-substitute(part(*names), dict.fromkeys(names, t)), laws)
+            weights = [cancelled(share * weight) for weight in weights]
+            mean = app("+", *(weight * Var(name) for weight, name in zip(weights, names, strict=True)))
+            # The mean is first any point that meets the conditions which the first variable meets alone.
+            wider, m = context.declaring("m")
+            own = (c for c in conjuncts(*context.conditions) if c.free.intersection(names) == {names[0]})
+            wider = wider.assuming(*(substitute(c, {names[0]: m}) for c in own))
+            value, slope = (substitute(each, {t.name: m}) for each in (g, derivative(g, t.name)))
+            f = _function(t.name, g - value - slope * (t - m))
+            gaps = [substitute(applied(f, Var(name)), {m.name: mean}) for name in names]
+            require(
+                laws.normal(function - app("+", *(w * d for w, d in zip(weights, gaps, strict=True))))
+                == ZERO,
+                "no",
+            )
+            tangents = (_least_at(wider, f, ONE, m, Var(name), ZERO, prove) for name in names)
+            lemmas = [specialised(each, context, prove, **{m.name: mean}).as_routine() for each in tangents]
+            values = {"k": len(names), "w": weights, "high": gaps, "low": [ZERO] * len(names)}
+            theorem = Instantiation(
+                "weak_duality", context, a=function, b=ZERO, rest=ZERO, strict=False, **values
+            )
+            step = from_lemmas(statement, prove, theorem.shown_by(prove, *lemmas))
+            return step.explained(f"Jensen's inequality: the second derivative of {t} -> {g} is not negative")
+    return None
+
+
+def _touching(statement: Binder, function: Term, name: str) -> Iterator[Term]:
+    laws = Signs(statement).laws
+    for other in sorted(function.free - {name}):
+        for guess in (Var(other), -Var(other)):
+            with contextlib.suppress(Rejected):
+                if all(
+                    laws.normal(substitute(f, {name: guess})) == ZERO
+                    for f in (function, derivative(function, name))
+                ):
+                    yield guess
+
+
+def _on_one_side(statement: Binder, name: str, weight: Term, bottoms: list[Term], prove: Prover) -> Step:
+    f, context = _function(name, gap(statement.body)[0]), Sequent.of(statement)
+    for bottom, signed in itertools.product(bottoms, (weight, -weight)):
+        with contextlib.suppress(Rejected):
+            return from_lemmas(
+                statement, prove, _least_at(context, f, signed, bottom, Var(name), ZERO, prove).as_routine()
+            )
+    raise Undecided("the slope has no rising factor")
+
+
+def by_factored_slope(statement: Binder, prove: Prover) -> Step | None:
+    """The monotone form of l'Hopital's rule: the slope over one of its own summands rises."""
+    function, op = gap(statement.body)
+    require(op == ">=" and opaque_parts(function), "the sides do not touch")
+    for name in sorted(function.free):
+        bottoms = list(_touching(statement, function, name))
+        atoms = form_of(derivative(function, name), {name}) if bottoms else {}
+        for weight in sorted(dict.fromkeys((ONE, *atoms)) if atoms else (), key=lambda atom: len(str(atom))):
+            why = f"its slope in {name}, over {weight}, is monotone and vanishes where the sides touch"
+            with contextlib.suppress(Rejected):
+                return _on_one_side(statement, name, weight, bottoms, prove).explained(why)
+            for zero in zeros(weight, name)[:1]:
+                with contextlib.suppress(Rejected):
+                    test = app(">=", Var(name), zero)
+                    halves = [under(statement, statement.body, case) for case in (test, denied(test))]
+                    steps = [_on_one_side(half, name, weight, bottoms, prove) for half in halves]
+                    return checked("dichotomy", statement, {"test": test}, steps).explained(why)
+    return None
+
+
+def by_limit_at_infinity(statement: Binder, prove: Prover) -> Step | None:
+    """Divide so that erf or atan stands alone. Its slope is then elementary, and the gap falls to its limit."""
+    function, op = gap(statement.body)
+    require(op == ">=", "the inequality is strict")
+    for atom in (node for node in opaque_parts(function) if is_op(node, "erf", "erfc", "atan")):
+        factor = linear_part(function, atom)
+        for name, side in itertools.product(sorted(atom.free), (ONE, -ONE)) if factor else ():
+            context, x = Sequent.of(statement), Var(name)
+            if factor is None or not _seems_true(context, app(">", side * factor, 0)):
+                continue
+            quotient = side * atom + cancelled((function - factor * atom) / (side * factor))
+            weight = -derivative(quotient, name)
+            with contextlib.suppress(Rejected):
+                require(_seems_true(context, app(">=", weight, 0)), "the gap does not fall")
+                limit = limit_of(quotient, name, OO, -1, Signs(statement))
+                values = {"f": _function(name, quotient), "weight": _function(name, weight), "v": limit}
+                theorem = Instantiation("monotone_above_limit", context, a=x, b=OO, side=-1, c=0, **values)
+                wider, t = context.declaring("t")
+                falls = _has_sign(wider.assuming(app("<", x, t)), substitute(weight, {name: t}), ">=", prove)
+                step = theorem.shown_by(prove, falls, claim=(whole := theorem.instance.parts[0]))
+                lemma = specialised(step, context, prove, **{Sequent.of(whole).names[-1]: x})
+                product = {"k": 1, "w": [side * factor], "high": [quotient], "low": [ZERO]}
+                theorem = Instantiation(
+                    "weak_duality", context, a=function, b=ZERO, rest=ZERO, strict=False, **product
+                )
+                step = from_lemmas(statement, prove, theorem.shown_by(prove, lemma.as_routine()))
+                return step.explained(f"{quotient} falls as {name} grows, and its limit is {limit}")
+    return None
+
+
+def _logarithmic(comparison: Term) -> Term:
+    """An inequality between products of powers, as one between their logarithms."""
+    is_power = any(
+        is_op(node, "exp") or node in opaque_parts(comparison) and is_op(node, "^")
+        for node in subterms(comparison)
+    )
+    return comparison.map(lambda side: app("log", side)) if is_power else comparison
+
+
+def _past(context: Sequent, comparison: Term, name: str, start: Term, prove: Prover) -> Step:
+    """An inequality holds from `start` on, if it does there, and its gap or that of its logarithms is convex."""
+    plain = _logarithmic(comparison)
+    claim, (function, op) = _binder(context, plain), gap(plain)
+    simple = Sequent(context.variables, tuple(c for c in context.conditions if not opaque_parts(c)))
+    f = _function(name, Signs(_binder(simple, plain)).laws.normal(function))
+    floor = applied(f, start)
+    require(_seems_true(context, app(op, floor, 0)), "it fails at the start")
+    at_start = specialised(_has_sign(without_variable(context, name), floor, op, prove), context, prove)
+    rises = _least_at(context, f, ONE, start, Var(name), floor, prove)
+    equal = specialised(prove(simple.under(app("==", function, f.body))), context, prove)
+    step = from_lemmas(claim, prove, at_start, rises.as_routine(), equal.as_routine())
+    return (
+        step
+        if plain == comparison
+        else checked("both_sides", context.under(comparison), {"function": "log"}, [step])
+    )
+
+
+def by_threshold(statement: Binder, prove: Prover) -> Step | None:
+    """A bound on a variable that a transcendental condition confines: past the bound, that condition fails."""
+    function, op = gap(statement.body)
+    stated = conjuncts(*statement.conditions)
+    for name in (name for name, domain in statement.variables if name in function.free):
+        hard = [c for c in stated if any(name in part.free for part in opaque_parts(c))]
+        line = linear_in(function, name)
+        if (
+            len(hard) != 1
+            or not line
+            or line[0].free
+            or any(name in part.free for part in opaque_parts(function))
+        ):
+            continue
+        with contextlib.suppress(Rejected):
+            easy = Sequent(statement.variables, tuple(c for c in stated if c != hard[0]))
+            general = _past(easy.assuming(denied(statement.body)), denied(hard[0]), name, line[1], prove)
+            failing = Sequent.of(statement).assuming(denied(statement.body))
+            absurd = from_lemmas(
+                _binder(failing, statement.body), prove, specialised(general, failing, prove)
+            )
+            step = checked("dichotomy", statement, {"test": statement.body}, [absurd], prove)
+            return step.explained(f"{hard[0]} fails at {name} = {line[1]}, and by convexity fails past it")
+    return None
+
+
+def by_large_witness(statement: Binder, prove: Prover) -> Step | None:
+    """A strict inequality that holds in the limit holds at some large, or some small, value."""
+    inner = statement.body
+    require(
+        isinstance(inner, Binder) and inner.kind == "exists" and len(inner.names) == 1, "no witness is needed"
+    )
+    assert isinstance(inner, Binder)
+    (name, domain), context = inner.variables[0], Sequent.of(statement)
+    require(name not in statement.names, "the name is taken")
+    lows = [end.point for end in ends_of(conjuncts(*inner.conditions), name) if end.is_lower]
+    start = app("+", ONE, *(app("abs", low) for low in lows))
+    for witness in (Var(name), *((lows or [ZERO])[0] + 1 / Var(name),) * (domain == REALS)):
+        with contextlib.suppress(Rejected):
+            f = _function(name, substitute(gap(inner.body)[0], {name: witness}))
+            limit = limit_of(f.body, name, OO, -1, Signs(statement))
+            theorem = Instantiation("eventually_positive", context, f=f, v=limit, start=start, goal=inner)
+            chosen = Sequent.of(last := theorem.instance.hypotheses[-1])
+            values = [substitute(witness, {name: Var(chosen.names[-1])})]
+            step = theorem.shown_by(prove, checked("example", last, {"values": values}, (), prove))
+            return step.explained(
+                f"the gap tends to {limit} > 0, so {name} may be any number near enough to its end"
+            )
+    return None

@@ -1,0 +1,217 @@
+"""Tactics that say the same in other words: without an equation, without roots, or without a scale."""
+
+import contextlib
+import functools
+import itertools
+
+from workbench.checker.arithmetic.normal import factored, normal
+from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial, whole
+from workbench.checker.definedness import defined
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.rules.restatements import halves_of
+from workbench.checker.sequents import Sequent, gap, under, whole_names
+from workbench.checker.statements import conjuncts
+from workbench.checker.steps import Step, checked
+from workbench.checker.terms import (
+    ONE,
+    REALS,
+    TRUE,
+    ZERO,
+    Binder,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
+from workbench.reading.parser import form
+
+from ..assembly import specialised
+from ..instances import Instantiation, Prover
+from .counterexamples import evident_failure
+from .linear import linear_attempt
+from .search import Signs, opaque_parts
+from .zeros import zeros
+
+
+def from_lemmas(statement: Binder, prove: Prover, *lemmas: Step) -> Step:
+    """The statement, by linear reasoning from others under the same conditions."""
+    integers = whole_names(statement.variables)
+    bodies = [Sequent.of(lemma.claim).body for lemma in lemmas]
+    needs = (defined(part, integers) for part in (*statement.conditions, *bodies, statement.body))
+    stated = [need for need in dict.fromkeys(conjuncts(*needs)) if need != TRUE]
+    rest = linear_attempt(under(statement, statement.body, *stated, *bodies))
+    rest = rest if isinstance(rest, Step) else prove(under(statement, statement.body, *stated, *bodies))
+    return checked("cut", statement, {"lemmas": [*stated, *bodies]}, [*lemmas, rest.as_routine()], prove)
+
+
+def case_of(lemma: str, statement: Binder, prove: Prover, *premises: Step, **values: Term) -> Step:
+    """A small lemma at these values, under the statement's conditions. The premises show its own."""
+    known = {Sequent.of(step.claim).body: step for step in premises}
+
+    def show(need: Term) -> Step:
+        context = Sequent.of(need)
+        if context.body in known and context.conditions == Sequent.of(known[context.body].claim).conditions:
+            return known[context.body]
+        if is_op(context.body, "and"):
+            return checked("consequence", need, {"facts": list(context.body.children)}, (), show)
+        if (
+            is_op(context.body, "in")
+            and context.body.children[1] == REALS
+            and context.body.children[0].children
+        ):
+            return Instantiation("finite_terms_are_real", context, x=context.body.children[0]).shown_by(prove)
+        return prove(need)
+
+    return specialised(prove(form(lemma)).as_routine(), Sequent.of(statement), show, **values)
+
+
+def by_solved_equation(statement: Binder, prove: Prover) -> Step | None:
+    """A variable that an equation fixes, as r^2 == 3 and r > 0 do, gives way to its value."""
+    stated = conjuncts(*statement.conditions)
+    for equation in (c for c in stated if is_op(c, "==") and opaque_parts(statement.body)):
+        for name in sorted(
+            equation.free, key=lambda n: sum(n in part.free for part in opaque_parts(statement.body))
+        ):
+            for value in zeros(equation.children[0] - equation.children[1], name):
+                fixed = under(statement, app("==", Var(name), value))
+                if (name, REALS) not in statement.variables or name in value.free:
+                    continue
+                with contextlib.suppress(Rejected):
+                    lemma = prove(fixed)
+                    variables = tuple(pair for pair in statement.variables if pair[0] != name)
+                    kept = [c for c in stated if name not in c.free]
+                    changed = [
+                        substitute(c, {name: value}) for c in stated if name in c.free and c != equation
+                    ]
+                    plain = Sequent(variables, tuple(kept))
+                    changed = [c for c in changed if not _is_implied(plain.under(c), prove)]
+                    general = prove(plain.assuming(*changed).under(substitute(statement.body, {name: value})))
+                    rest = specialised(general, Sequent.of(statement), prove)
+                    data = {"equations": [(Var(name), value)]}
+                    step = checked("rewriting", statement, data, [lemma.as_routine(), rest], prove)
+                    return step.explained(f"the conditions fix {name} = {value}")
+    return None
+
+
+def _is_implied(statement: Term, prove: Prover) -> bool:
+    with contextlib.suppress(Rejected):
+        return bool(prove(statement))
+    return False
+
+
+def _as_roots(function: Term) -> tuple[Term, Term, list[Term]]:
+    """P, Q and radicands, with the function equal to P + Q times their roots."""
+    ring = Ring(function)
+    top, bottom = ring.fraction(function)
+    roots = [atom for atom in ring.atoms if is_op(atom, "sqrt") and atom.free]
+    require(
+        roots and not any(root in subterms(ring.term(bottom)) for root in roots),
+        "no root stands above the line",
+    )
+    outermost = max(roots, key=lambda root: (root.depth, len(str(root))))
+    rows = list(ring.monomials(top))
+    with_root = [(c, powers) for c, powers in rows if powers.get(outermost) == 1]
+    require(with_root and all(powers.get(outermost, 0) < 2 for _, powers in rows), "the root is squared")
+    common = [root for root in roots if all(powers.get(root) == 1 for _, powers in with_root)]
+    factor = app(
+        "+", *(monomial(c, {a: n for a, n in powers.items() if a not in common}) for c, powers in with_root)
+    )
+    rest = app("+", *(monomial(c, powers) for c, powers in rows if outermost not in powers))
+    return (
+        cancelled(rest / ring.term(bottom)),
+        cancelled(factor / ring.term(bottom)),
+        [r.children[0] for r in common],
+    )
+
+
+def _squared(term: Term) -> Term:
+    """Without the roots that squaring removes."""
+    ring = Ring(square := term**2)
+    top, bottom = ring.fraction(square)
+
+    def lowered(atom: Term, power: int) -> Term:
+        if is_op(atom, "sqrt", "abs") and power > 1:
+            inner = atom.children[0] if is_op(atom, "sqrt") else atom.children[0] ** 2
+            return inner ** (power // 2) * (atom if power % 2 else ONE)
+        return atom**power
+
+    parts = (
+        app("*", monomial(c, {}), *itertools.starmap(lowered, powers.items()))
+        for c, powers in ring.monomials(top)
+    )
+    return cancelled(app("+", *parts) / ring.term(bottom))
+
+
+def by_squaring(statement: Binder, prove: Prover) -> Step | None:
+    """Move a product of roots to one side, and compare the squares."""
+    function, op = gap(statement.body)
+    rest, factor, radicands = _as_roots(function)
+    is_above = evident_failure(under(statement, app(">=", factor, 0))) is None
+    roots = factor * app("*", *(app("sqrt", radicand) for radicand in radicands))
+    squares = (_squared(factor) * app("*", *radicands), _squared(rest))
+    high, low, order = (roots, -rest, squares) if is_above else (rest, -roots, squares[::-1])
+
+    def compared(claim: Binder) -> Step:
+        difference = cancelled(order[0] - order[1])
+        require(
+            evident_failure(main := under(claim, app(op, difference, 0))) is None,
+            "the squares are in no order",
+        )
+        premises = (prove(main), prove(under(claim, app("==", difference, high**2 - low**2))))
+        lemma = f"forall (x, y, d) where y >= 0, d {op} 0, d == y^2 - x^2: y {op} x"
+        return from_lemmas(claim, prove, case_of(lemma, claim, prove, *premises, x=low, y=high, d=difference))
+
+    with contextlib.suppress(Rejected):
+        return compared(statement).explained("square both sides")
+    plain, hard = halves_of(statement, test := app("<", low, 0))
+    step = checked("dichotomy", statement, {"test": test}, [compared(hard), prove(plain).as_routine()])
+    return step.explained(f"square both sides, where {low} is not negative")
+
+
+def _is_free_of(comparison: Term, name: str, signs: Signs) -> Term:
+    """The comparison at scale 1, if the scale only multiplies its gap by a power of itself."""
+    require(is_op(comparison, *COMPARISONS), "a condition is no comparison")
+    _, factors = factored(signs.laws.normal(comparison.children[0] - comparison.children[1]))
+    require(
+        all(name not in f.free or f.free == {name} and not is_op(f, "+") for f, _ in factors),
+        "the scale matters",
+    )
+    return substitute(comparison, {name: ONE})
+
+
+def by_scaling(statement: Binder, prove: Prover) -> Step | None:
+    """A homogeneous statement holds if it does where one positive variable is 1."""
+    require(all(domain == REALS for _, domain in statement.variables), "a variable is whole")
+    signs, stated = Signs(statement), conjuncts(*statement.conditions)
+    for scale in (name for name in statement.names if signs(app(">", Var(name), 0))):
+        others = [name for name in statement.names if name != scale]
+        for size in range(len(others), 0, -1):
+            for scaled in itertools.islice(itertools.combinations(others, size), 6):
+                with contextlib.suppress(Rejected):
+                    change = {name: Var(name) * Var(scale) for name in scaled}
+                    *conditions, body = (substitute(part, change) for part in (*stated, statement.body))
+                    wider = Signs(
+                        Binder("forall", statement.variables, (app(">", Var(scale), 0), *conditions), body)
+                    )
+                    for part in (body, *conditions):
+                        _is_free_of(part, scale, wider)
+                    unit = prove(Sequent.of(statement).fixing(scale, ONE).statement)
+                    ratios = {name: Var(name) / Var(scale) for name in scaled}
+                    case = specialised(unit, Sequent.of(statement), prove, **ratios)
+                    step = _by_multiple(statement, case, signs, prove)
+                    return step.explained(f"it is homogeneous, so let {scale} be 1")
+    return None
+
+
+def _by_multiple(statement: Binder, case: Step, signs: Signs, prove: Prover) -> Step:
+    (function, op), (scaled, _) = gap(statement.body), gap(Sequent.of(case.claim).body)
+    ratio = signs.laws.normal(function / scaled)
+    equal = prove(under(statement, app("==", function, ratio * scaled)))
+    known = from_lemmas(under(statement, app(op, scaled, 0)), prove, case)
+    lemma = f"forall (x, y, c) where x {op} 0, c > 0, y == c*x: y {op} 0"
+    return from_lemmas(
+        statement, prove, case_of(lemma, statement, prove, known, equal, x=scaled, y=function, c=ratio)
+    )
