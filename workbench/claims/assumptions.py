@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..checker.terms import App, Binder, Call, Term, Var, app
 from ..checker.theory import Theorem
+from ..prover.lemmas import USUAL
 from ..reading.entries import Entry
 from ..theories.library import entries
 
@@ -16,7 +17,7 @@ def is_shipped(entry: Entry) -> bool:
 
 
 def is_shipped_theorem(name: str) -> bool:
-    return any(entry.kind == "assume" for entry in entries().get(name, ()))
+    return name in USUAL or any(entry.kind == "assume" for entry in entries().get(name, ()))
 
 
 def _over_nonempty_classes(statement: Term) -> Term:
@@ -31,5 +32,5 @@ def _over_nonempty_classes(statement: Term) -> Term:
 
 def assumption(entry: Entry, statement: Term) -> Theorem:
     """It never takes the name of one of the package's theorems, so that `rests_on` tells them apart."""
-    name = f"{entry.name}_assumed" if entry.name in entries() else str(entry.name)
+    name = f"{entry.name}_assumed" if entry.name in (*entries(), *USUAL) else str(entry.name)
     return Theorem(name, _over_nonempty_classes(statement), entry.source)

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ..checker.limits import MAX_CHARACTERS
-from ..checker.terms import Call, Family, Term, Text, Var, is_op, substitute
+from ..checker.operators import COMPARISONS
+from ..checker.sequents import sequent_of
+from ..checker.statements import conjuncts
+from ..checker.terms import Binder, Call, Family, Term, Text, Var, app, is_op, substitute
 from ..checker.theory import Theorem
 from ..reading.conventions import closure, read
 from ..reading.doubts import read_typed, read_with_vectors
@@ -34,6 +37,16 @@ class Use:
 
 
 @dataclass(frozen=True)
+class Link:
+    """One comparison of a `calc` chain, as it is shown and as it is read, with the hints of its line."""
+
+    text: str
+    body: Term
+    uses: tuple[Use, ...]
+    induction: str | None
+
+
+@dataclass(frozen=True)
 class Claim:
     """An entry with the text that is put to the workbench."""
 
@@ -42,6 +55,7 @@ class Claim:
     uses: tuple[Use, ...] = ()
     problem: str | None = None
     assumed: Theorem | None = None  # what an `assume` line states
+    links: tuple[Link, ...] = ()  # `uses` holds theirs too
 
 
 def _located(term: Term, reach: Reach) -> Term:
@@ -55,6 +69,12 @@ def _located(term: Term, reach: Reach) -> Term:
 def _size(term: Term, sizes: Mapping[str, int]) -> int:
     own = sizes.get(term.name, 1) if isinstance(term, Var) else 1
     return own + sum(_size(child, sizes) for child in term.children)
+
+
+def _concluding_too(claim: Term, more: Term) -> Term:
+    if is_op(claim, "implies") or (isinstance(claim, Binder) and claim.kind == "forall"):
+        return claim.rebuilt((*claim.children[:-1], _concluding_too(claim.children[-1], more)))
+    return app("and", claim, more)
 
 
 def _plain_name(typed: str) -> str:
@@ -137,7 +157,30 @@ class _Chapter:
         )
         has_words = self.dialect.defined or (self.definitions and is_latex(entry.text))
         is_as_typed = not has_words and term == parse(entry.text)
-        return Claim(entry, entry.text if is_as_typed else str(term), uses)
+        links = tuple(self.links(entry, term, uses))
+        uses += tuple(use for link in links for use in link.uses if use not in uses)
+        return Claim(entry, entry.text if is_as_typed else str(term), uses, links=links)
+
+    def links(self, entry: Entry, claim: Term, shared: tuple[Use, ...]) -> Iterator[Link]:
+        """Each is read beside the claim's conclusion, so that its names mean what they do there."""
+        if entry.calc and entry.induction:
+            raise InputError(
+                "`by induction` above a chain has no one meaning", fix="Put it below the link that needs it."
+            )
+        text, count = "", 0
+        for line in entry.calc:
+            text = f"{text} {line.text}".strip()
+            found = conjuncts(self.term(text)) if text else []
+            comparisons = found if all(is_op(part, *COMPARISONS) for part in found) else []
+            own = (*shared, *(use for each in line.using for use in self.uses(each)))
+            for comparison in comparisons[count:]:
+                both = sequent_of(closure(read_typed(_concluding_too(claim, comparison), self.definitions)))
+                yield Link(str(comparison), unplaced(conjuncts(both.body)[-1]), own, line.induction)
+            count = len(comparisons)
+        if entry.calc and not count:
+            raise InputError(
+                "a chain is made of comparisons", fix="Write calc A <= B, and <= C on the next line."
+            )
 
     def define_function(self, source: str) -> None:
         if not (head := HEAD.fullmatch(source)):

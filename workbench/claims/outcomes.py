@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..checker.theory import Theorem
-from ..prover.goals import Hints
+from ..prover.goals import Hints, Link
 from ..queries.asking import put
 from ..queries.solver_steps import CrossCheck, SolverStep, cross_checked, solver_steps
 from ..reading.errors import InputError
 from ..results.files import fingerprints
 from ..results.result import Result
 from . import saved
-from .chapters import Claim
+from .chapters import Claim, Use
 
 Verdict = Literal["proved", "refuted", "shown", "assumed", "FAILED", "unreadable"]
 
@@ -120,8 +120,13 @@ def _doubted(claim: Claim, settings: Settings) -> Checked:
 
 
 def _hints(claim: Claim, lemmas: Mapping[str, Checked]) -> Hints:
+    links = (Link(each.text, each.body, _used(each.uses, each.induction, lemmas)) for each in claim.links)
+    return replace(_used(claim.uses, claim.entry.induction, lemmas), calc=tuple(links))
+
+
+def _used(uses: Iterable[Use], induction: str | None, lemmas: Mapping[str, Checked]) -> Hints:
     using, citing, assumed = [], [], list[Theorem]()
-    for use in claim.uses:
+    for use in uses:
         lemma = lemmas.get(use.place)
         if lemma is None or lemma.result is None:
             citing.append((use.name, use.values))
@@ -131,7 +136,7 @@ def _hints(claim: Claim, lemmas: Mapping[str, Checked]) -> Hints:
         else:
             using.append((lemma.result.steps[0], use.values))
             assumed += lemma.result.assumed
-    return Hints(claim.entry.induction, tuple(using), tuple(citing), tuple(dict.fromkeys(assumed)))
+    return Hints(induction, tuple(using), tuple(citing), tuple(dict.fromkeys(assumed)))
 
 
 def _answered(claim: Claim, lemmas: Mapping[str, Checked], settings: Settings) -> Checked:

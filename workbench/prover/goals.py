@@ -14,12 +14,22 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Hints:
-    """What a claim file says of a claim's proof: `by induction on n`, and `using name(x = ...)`."""
+    """What a claim file says of a claim's proof: `by induction on n`, `using name(x = ...)`, and `calc`."""
 
     induction: str | None = None
     using: tuple[tuple[Step, Mapping[str, Term]], ...] = ()
     citing: tuple[tuple[str, Mapping[str, Term]], ...] = ()  # theorems, by name
     assumed: tuple[Theorem, ...] = ()  # the user's own, which those may be
+    calc: tuple["Link", ...] = ()
+
+
+@dataclass(frozen=True)
+class Link:
+    """One comparison of a `calc` chain, in the claim's variables."""
+
+    text: str
+    body: Term
+    hints: Hints
 
 
 class Goal(Protocol):

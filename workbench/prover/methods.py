@@ -7,6 +7,7 @@ METHODS = {
         *(f"compounds:by_{name}" for name in ("bounds", "substitution", "cases", "instances")),
     ),
     "hinted": ("integers.hints:by_hints",),
+    "calc": ("chains:by_calc",),
     "least": (
         *(f"integers.least:{name}" for name in ("by_listing", "by_ranges", "by_proposal", "one_by_one")),
         "compounds:by_substitution",

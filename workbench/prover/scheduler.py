@@ -77,9 +77,10 @@ class ScheduledGoal:
         self.hint_notes: list[str] = []
         # A user's own proof comes first, or it would never be checked.
         hinted = _method_paths("hinted", term) if self.hints != Hints() else ()
-        self._running = collections.deque(
-            (*map(self._hinted, hinted), *map(self._findings, _method_paths(_key(term), term)))
-        )
+        others = _method_paths(_key(term), term)
+        if self.hints.calc:
+            hinted, others = _method_paths("calc", term), iter(())
+        self._running = collections.deque((*map(self._hinted, hinted), *map(self._findings, others)))
         self._in_turn = False
 
     @property

@@ -108,9 +108,10 @@ class Question:
             and not self.goal.term.free
             and not self.in_claim_file
         ):
+            from ..prover.reals.constants import best_constant
             from ..prover.reals.side_conditions import repair
 
-            if note := repair(self.goal, self.goal.exact):
+            if note := best_constant(self.goal.term) or repair(self.goal, self.goal.exact):
                 yield replace(self._so_far(), notes=(note,))
 
     def _decided(self, statement: Term) -> Step | None:

@@ -24,6 +24,9 @@ _LET = re.compile(rf"({_NAME})\s*:?=(?!=)\s*(.*)", re.DOTALL)
 _NAMED = re.compile(rf"({_NAME})\s*:\s*(.*)", re.DOTALL)
 _INDUCTION = re.compile(rf"by\s+induction\s+on\s+({_NAME})")
 _USING = re.compile(r"using\s+(.*)")
+_CALC = re.compile(r"calc\b(?!\s*[<>=!*/^])\s*:?\s*(.*)")
+_RELATION = re.compile(r"[<>=≤≥]|\\(?:le|ge|leq|geq|lt|gt)\b")
+_TRAILING_HINT = re.compile(r"(.*?)\s+((?:using|by\s+induction)\s.*)")
 _SOURCE = re.compile(r"source:\s*(.*)")
 _MORE_FORMULA = re.compile(
     r"[+*/^<>=]|(?:-|(?:and|or|implies|iff|if|else|where)\b).*(?:[<>≤≥≠]|[=!]=)|- \S+$"
@@ -47,6 +50,7 @@ class Entry:
     using: tuple[str, ...] = ()
     problem: str | None = None
     source: str = ""
+    calc: tuple["Entry", ...] = ()  # the lines of its chain, each with its own hints
     has_parameters: bool = False  # then the text is the whole definition, from its name on
     unread_inputs: tuple[str, ...] = ()  # the files out of reach that might define its LaTeX commands
 
@@ -69,7 +73,7 @@ def unreadable(path: str, number: int, line: str, problem: str) -> Entry:
 
 def file_names(entry: Entry) -> Iterator[str]:
     """Whatever may name a file in an entry: its strings, and the bare names that it loads."""
-    text = " ".join((entry.text, *entry.using))
+    text = " ".join((entry.text, *entry.using, *(line.text for line in entry.calc)))
     yield from re.findall(rf"load\s*\(\s*({_NAME})", text)
     for string in _STRING.findall(text):
         yield string[1:-1].replace('""', '"')
@@ -87,9 +91,15 @@ def _is_source(line: str, entry: Entry) -> bool:
     return entry.kind in ("assume", "define") and bool(_SOURCE.match(line))
 
 
+def _starts_chain(line: str, entry: Entry) -> bool:
+    return entry.kind in ("claim", "false", "show") and bool(_CALC.fullmatch(line))
+
+
 def is_hint(line: str, entry: Entry) -> bool:
     """Whether a line below the entry is about it, and no part of its text."""
-    return bool(_INDUCTION.match(line) or _USING.match(line)) or _is_source(line, entry)
+    return bool(_INDUCTION.match(line) or _USING.match(line) or _starts_chain(line, entry)) or _is_source(
+        line, entry
+    )
 
 
 class _Unresolved(Dialect):
@@ -138,7 +148,22 @@ def _started(path: str, number: int, line: str) -> Entry:
     return Entry(path, number, kind, rest.removeprefix(":").strip())
 
 
+def _chained(entry: Entry, line: str) -> Entry:
+    """A line that starts with a comparison is a new link, and any other continues the link above."""
+    if found := _TRAILING_HINT.fullmatch(line):
+        return _chained(_chained(entry, found[1]), found[2])
+    if started := _CALC.fullmatch(line):
+        problem = "a claim has one `calc`" if entry.calc else entry.problem
+        problem = problem if entry.kind == "claim" else "`calc` proves a claim, so it belongs below `claim`"
+        return replace(entry, calc=(Entry(entry.path, entry.line, "link", started[1]),), problem=problem)
+    if _RELATION.match(line):
+        return replace(entry, calc=(*entry.calc, Entry(entry.path, entry.line, "link", line)))
+    return replace(entry, calc=(*entry.calc[:-1], _continued(entry.calc[-1], line)))
+
+
 def _continued(entry: Entry, line: str) -> Entry:
+    if entry.calc or _starts_chain(line, entry):
+        return _chained(entry, line)
     if found := _INDUCTION.fullmatch(line):
         return replace(entry, induction=found[1])
     if _is_source(line, entry):

@@ -17,9 +17,11 @@ from workbench.reading.errors import InputError
 from ..citing import cite
 from ..goals import Findings, Goal, to_the_end
 from ..hinted_theorems import by_theorems, is_about_numbers
+from ..lemmas import USUAL, proof_of
 from ..proving import decide
 from ..reals.counterexamples import fails_at, quick_refutation
 from ..reals.witnesses import listed, succeeds
+from ..sequences.loops import has_sequence
 from .deduction import Resources, instances_of, linearly
 from .induction import first_case, plans
 from .lemmas import library
@@ -149,6 +151,11 @@ def by_hints(goal: Goal) -> Findings:
     """All in one turn, since any other method could settle the claim and leave the proof unchecked."""
     if sort_of(statement := goal.term) != "truth":
         raise InputError("`by induction` and `using` belong below a statement, and this is a number")
+    if shipped := [(name, values) for name, values in goal.hints.citing if name in USUAL]:
+        using = (*goal.hints.using, *((proof_of(name), values) for name, values in shipped))
+        goal.hints = replace(
+            goal.hints, using=using, citing=tuple(c for c in goal.hints.citing if c not in shipped)
+        )
     if not all(is_about_numbers(name) for name, _ in goal.hints.citing) or (
         goal.hints.citing and has_query(statement)
     ):
@@ -157,7 +164,13 @@ def by_hints(goal: Goal) -> Findings:
     sequent, name, own = sequent_of(statement), goal.hints.induction, Resources()
     if name:
         _refuse_bad_induction(sequent, name)
-    for lemma, values in (*goal.hints.using, *((cite(each), values) for each, values in goal.hints.citing)):
+    uses = (*goal.hints.using, *((cite(each), values) for each, values in goal.hints.citing))
+    if any(map(has_sequence, (statement, *(lemma.claim for lemma, _ in uses)))) and not has_query(statement):
+        from ..sequences import hints
+
+        yield from hints.by_hints(statement, uses, name)
+        return
+    for lemma, values in uses:
         own = _use(own, sequent, lemma, values)
     if has_query(statement) or any(has_query(lemma.claim) for lemma, _ in goal.hints.using):
         yield "the hints were not used: they apply to statements about numbers, and a query stands here"

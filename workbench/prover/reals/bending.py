@@ -33,7 +33,7 @@ from ..contexts import without_variable
 from ..instances import Instantiation, Prover
 from .counterexamples import evident_failure
 from .linear_forms import form_of, term_of_form
-from .rewordings import case_of, from_lemmas
+from .rewordings import case_of, from_lemmas, knowing
 from .search import Signs, opaque_parts
 from .zeros import ends_of, linear_in, linear_part, zeros
 
@@ -207,7 +207,7 @@ def by_factored_slope(statement: Binder, prove: Prover) -> Step | None:
 
 
 def by_limit_at_infinity(statement: Binder, prove: Prover) -> Step | None:
-    """Divide so that erf or atan stands alone. Its slope is then elementary, and the gap falls to its limit."""
+    """Divide so that erf or atan stands alone. Then the slope is elementary; the gap falls to its limit."""
     function, op = gap(statement.body)
     require(op == ">=", "the inequality is strict")
     for atom in (node for node in opaque_parts(function) if is_op(node, "erf", "erfc", "atan")):
@@ -239,24 +239,43 @@ def by_limit_at_infinity(statement: Binder, prove: Prover) -> Step | None:
 def _logarithmic(comparison: Term) -> Term:
     """An inequality between products of powers, as one between their logarithms."""
     is_power = any(
-        is_op(node, "exp") or node in opaque_parts(comparison) and is_op(node, "^")
+        is_op(node, "exp") or (node in opaque_parts(comparison) and is_op(node, "^"))
         for node in subterms(comparison)
     )
     return comparison.map(lambda side: app("log", side)) if is_power else comparison
 
 
 def _past(context: Sequent, comparison: Term, name: str, start: Term, prove: Prover) -> Step:
-    """An inequality holds from `start` on, if it does there, and its gap or that of its logarithms is convex."""
+    """An inequality holds from `start` on if it does there, and the gap of its logarithms is convex."""
     plain = _logarithmic(comparison)
     claim, (function, op) = _binder(context, plain), gap(plain)
     simple = Sequent(context.variables, tuple(c for c in context.conditions if not opaque_parts(c)))
+    simple = simple.assuming(*(c for c in [app(">", Var(name), 0)] if _seems_true(context, c)))
     f = _function(name, Signs(_binder(simple, plain)).laws.normal(function))
-    floor = applied(f, start)
-    require(_seems_true(context, app(op, floor, 0)), "it fails at the start")
-    at_start = specialised(_has_sign(without_variable(context, name), floor, op, prove), context, prove)
-    rises = _least_at(context, f, ONE, start, Var(name), floor, prove)
-    equal = specialised(prove(simple.under(app("==", function, f.body))), context, prove)
-    step = from_lemmas(claim, prove, at_start, rises.as_routine(), equal.as_routine())
+    slope = derivative(f.body, name)
+    others, (wider, s) = without_variable(context, name), simple.declaring("s")
+    # The start is first any point that meets the plain conditions, and at which the gap does not fall.
+    copied = [
+        c
+        for c in conjuncts(*simple.conditions)
+        if name in c.free and _seems_true(others, substitute(c, {name: start}))
+    ]
+    needs = [substitute(each, {name: start}) for each in (*copied, app(">=", slope, 0), app(op, f.body, 0))]
+    require(all(_seems_true(others, need) for need in needs), "it fails at the start")
+    known = [
+        from_lemmas(_binder(others, need), prove, _has_sign(others, *gap(need), prove)) for need in needs
+    ]
+    known = [specialised(step, context, prove).as_routine() for step in known]
+    for condition in copied:
+        known.append(from_lemmas(_binder(context, condition), prove, *known[: len(copied)]).as_routine())
+    wider = wider.assuming(
+        *(substitute(c, {name: s}) for c in (*copied, app(">=", slope, 0))), app(">=", Var(name), s)
+    )
+    rises = _least_at(wider, f, ONE, s, Var(name), applied(f, s), prove)
+    show = knowing(known, prove)
+    rises = specialised(rises, context, show, **{s.name: start})
+    equal = specialised(prove(simple.under(app("==", function, f.body))), context, show)
+    step = from_lemmas(claim, prove, known[len(needs) - 1], rises.as_routine(), equal.as_routine())
     return (
         step
         if plain == comparison
@@ -265,8 +284,8 @@ def _past(context: Sequent, comparison: Term, name: str, start: Term, prove: Pro
 
 
 def by_threshold(statement: Binder, prove: Prover) -> Step | None:
-    """A bound on a variable that a transcendental condition confines: past the bound, that condition fails."""
-    function, op = gap(statement.body)
+    """A bound on a variable that a transcendental condition confines, and which fails past it."""
+    function, _ = gap(statement.body)
     stated = conjuncts(*statement.conditions)
     for name in (name for name, domain in statement.variables if name in function.free):
         hard = [c for c in stated if any(name in part.free for part in opaque_parts(c))]
@@ -287,6 +306,17 @@ def by_threshold(statement: Binder, prove: Prover) -> Step | None:
             )
             step = checked("dichotomy", statement, {"test": statement.body}, [absurd], prove)
             return step.explained(f"{hard[0]} fails at {name} = {line[1]}, and by convexity fails past it")
+    return None
+
+
+def by_large_variable(statement: Binder, prove: Prover) -> Step | None:
+    """A claim for all values past a transcendental bound, from its truth at that bound."""
+    for condition in filter(opaque_parts, conjuncts(*statement.conditions)):
+        for name in sorted(condition.free & statement.body.free):
+            for end in (end for end in ends_of([condition], name) if end.is_lower):
+                with contextlib.suppress(Rejected):
+                    step = _past(Sequent.of(statement), statement.body, name, end.point, prove)
+                    return step.explained(f"it holds at {name} = {end.point}, and by convexity past it")
     return None
 
 

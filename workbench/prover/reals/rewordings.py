@@ -1,13 +1,13 @@
 """Tactics that say the same in other words: without an equation, without roots, or without a scale."""
 
 import contextlib
-import functools
 import itertools
+from collections.abc import Sequence
 
-from workbench.checker.arithmetic.normal import factored, normal
-from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial, whole
+from workbench.checker.arithmetic.normal import factored
+from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
 from workbench.checker.definedness import defined
-from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.errors import Rejected, require
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.restatements import halves_of
 from workbench.checker.sequents import Sequent, gap, under, whole_names
@@ -17,7 +17,6 @@ from workbench.checker.terms import (
     ONE,
     REALS,
     TRUE,
-    ZERO,
     Binder,
     Term,
     Var,
@@ -29,43 +28,45 @@ from workbench.checker.terms import (
 from workbench.reading.parser import form
 
 from ..assembly import specialised
-from ..instances import Instantiation, Prover
+from ..instances import Prover
 from .counterexamples import evident_failure
 from .linear import linear_attempt
 from .search import Signs, opaque_parts
-from .zeros import zeros
+from .zeros import linear_in, zeros
 
 
 def from_lemmas(statement: Binder, prove: Prover, *lemmas: Step) -> Step:
     """The statement, by linear reasoning from others under the same conditions."""
     integers = whole_names(statement.variables)
     bodies = [Sequent.of(lemma.claim).body for lemma in lemmas]
+    if statement.body in bodies:
+        return lemmas[bodies.index(statement.body)]
     needs = (defined(part, integers) for part in (*statement.conditions, *bodies, statement.body))
     stated = [need for need in dict.fromkeys(conjuncts(*needs)) if need != TRUE]
-    rest = linear_attempt(under(statement, statement.body, *stated, *bodies))
-    rest = rest if isinstance(rest, Step) else prove(under(statement, statement.body, *stated, *bodies))
+    helped, rest = under(statement, statement.body, *stated, *bodies), None
+    with contextlib.suppress(Rejected):
+        rest = linear_attempt(helped)
+    rest = rest if isinstance(rest, Step) else prove(helped)
     return checked("cut", statement, {"lemmas": [*stated, *bodies]}, [*lemmas, rest.as_routine()], prove)
+
+
+def knowing(premises: Sequence[Step], prove: Prover) -> Prover:
+    """A prover that takes a conjunction part by part, and finds some parts among the premises."""
+    known = {step.claim: step for step in premises}
+
+    def show(need: Term) -> Step:
+        if is_op(body := Sequent.of(need).body, "and"):
+            return checked("consequence", need, {"facts": list(body.children)}, premises, show)
+        return known.get(need) or prove(need)
+
+    return show
 
 
 def case_of(lemma: str, statement: Binder, prove: Prover, *premises: Step, **values: Term) -> Step:
     """A small lemma at these values, under the statement's conditions. The premises show its own."""
-    known = {Sequent.of(step.claim).body: step for step in premises}
-
-    def show(need: Term) -> Step:
-        context = Sequent.of(need)
-        if context.body in known and context.conditions == Sequent.of(known[context.body].claim).conditions:
-            return known[context.body]
-        if is_op(context.body, "and"):
-            return checked("consequence", need, {"facts": list(context.body.children)}, (), show)
-        if (
-            is_op(context.body, "in")
-            and context.body.children[1] == REALS
-            and context.body.children[0].children
-        ):
-            return Instantiation("finite_terms_are_real", context, x=context.body.children[0]).shown_by(prove)
-        return prove(need)
-
-    return specialised(prove(form(lemma)).as_routine(), Sequent.of(statement), show, **values)
+    return specialised(
+        prove(form(lemma)).as_routine(), Sequent.of(statement), knowing(premises, prove), **values
+    )
 
 
 def by_solved_equation(statement: Binder, prove: Prover) -> Step | None:
@@ -87,7 +88,9 @@ def by_solved_equation(statement: Binder, prove: Prover) -> Step | None:
                         substitute(c, {name: value}) for c in stated if name in c.free and c != equation
                     ]
                     plain = Sequent(variables, tuple(kept))
-                    changed = [c for c in changed if not _is_implied(plain.under(c), prove)]
+                    changed = [
+                        c for c in changed if opaque_parts(c) or not _is_implied(plain.under(c), prove)
+                    ]
                     general = prove(plain.assuming(*changed).under(substitute(statement.body, {name: value})))
                     rest = specialised(general, Sequent.of(statement), prove)
                     data = {"equations": [(Var(name), value)]}
@@ -176,7 +179,7 @@ def _is_free_of(comparison: Term, name: str, signs: Signs) -> Term:
     require(is_op(comparison, *COMPARISONS), "a condition is no comparison")
     _, factors = factored(signs.laws.normal(comparison.children[0] - comparison.children[1]))
     require(
-        all(name not in f.free or f.free == {name} and not is_op(f, "+") for f, _ in factors),
+        all(name not in f.free or (f.free == {name} and not is_op(f, "+")) for f, _ in factors),
         "the scale matters",
     )
     return substitute(comparison, {name: ONE})
@@ -215,3 +218,55 @@ def _by_multiple(statement: Binder, case: Step, signs: Signs, prove: Prover) -> 
     return from_lemmas(
         statement, prove, case_of(lemma, statement, prove, known, equal, x=scaled, y=function, c=ratio)
     )
+
+
+def _discharged(statement: Binder, prove: Prover) -> tuple[list[Term], list[Step]]:
+    """The conditions, with its conclusion for each implication whose premise holds; and those premises."""
+    known, premises = [], []
+    plain = [c for c in conjuncts(*statement.conditions) if not opaque_parts(c)]
+    for condition in conjuncts(*statement.conditions):
+        if not is_op(condition, "implies"):
+            known.append(condition)
+            continue
+        premise = Binder("forall", statement.variables, tuple(plain), condition.children[0])
+        with contextlib.suppress(Rejected):
+            require(evident_failure(premise) is None, "the premise may fail")
+            premises.append(specialised(prove(premise), Sequent.of(statement), prove).as_routine())
+            known += conjuncts(condition.children[1])
+    return known, premises
+
+
+def by_extreme_value(statement: Binder, prove: Prover) -> Step | None:
+    """The gap is linear in a variable that a transcendental condition bounds, so it is least there."""
+    function, _ = gap(statement.body)
+    stated = [c for c in conjuncts(*statement.conditions) if opaque_parts(c)]
+    lines = {
+        name: linear_in(function, name)
+        for name in reversed(statement.names)
+        if any(name in c.free for c in stated)
+    }
+    lines = {name: line for name, line in lines.items() if line and not line[0].free}
+    known, premises = _discharged(statement, prove) if lines else ([], [])
+    for (name, line), condition in itertools.product(lines.items(), known):
+        if not (
+            line
+            and name in condition.free
+            and opaque_parts(condition)
+            and is_op(condition, "<", "<=", ">=", ">")
+        ):
+            continue
+        kept = [c for c in known if name not in c.free and c in conjuncts(*statement.conditions)]
+        others = Sequent(tuple(pair for pair in statement.variables if pair[0] != name), tuple(kept))
+        for end in zeros(gap(condition)[0], name):
+            with contextlib.suppress(Rejected):
+                bound = under(statement, app(">=", line[0] * (Var(name) - end), 0))
+                general = others.under(substitute(statement.body, {name: end}))
+                require(
+                    all(isinstance(c, Binder) and evident_failure(c) is None for c in (bound, general)), "no"
+                )
+                lemma = specialised(prove(general), Sequent.of(statement), prove)
+                bounded = from_lemmas(bound, prove, *premises).as_routine()
+                return from_lemmas(statement, prove, lemma, bounded).explained(
+                    f"the worst case is {name} = {end}"
+                )
+    return None

@@ -10,7 +10,7 @@ import numpy as np
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, monomial, to_fmpq, to_term
 from workbench.checker.errors import require
-from workbench.checker.sequents import gap, under
+from workbench.checker.sequents import gap
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, Binder, Num, Term, app, is_op

@@ -2,7 +2,6 @@
 
 import contextlib
 import enum
-import functools
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,11 +10,10 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected
-from workbench.checker.rules.restatements import parts_of
 from workbench.checker.sequents import whole_names
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import negation
-from workbench.checker.steps import Step, checked, derive
+from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Term, is_op, subterms
 
 from ..integers.counts import is_counted
@@ -70,8 +68,7 @@ _TACTICS = (
 )
 _FIRST_SOLVER_SECONDS = 2.0
 _TURNS_FOR_INDUCTION = 400
-_SECONDS_PER_TACTIC = 5.0
-_MOST_FOR_SOLVER = 3  # variables, past which algebra comes before it
+_SECONDS_FOR_POWERS = 5.0
 
 
 def decided_by_solver(statement: Term, decide: Decide, seconds: float = math.inf) -> Step | None:
@@ -116,41 +113,15 @@ def _by_lowest_point(statement: Binder, decide: Decide) -> Step | None:
 def _by_high_powers(statement: Binder, decide: Callable[..., Step | None]) -> Step | None:
     from ..sequences.powers import by_high_powers
 
-    with clock.attempt(_SECONDS_PER_TACTIC):
+    with clock.attempt(_SECONDS_FOR_POWERS):
         return quick_refutation(statement) or by_high_powers(statement, decide)
     return None
 
 
-def _reworded(statement: Binder, decide: Callable[..., Step | None], early: bool) -> Step | None:
-    """The tactics that pass to other statements, each of which gets a routine effort and these tactics."""
-    from . import bending, rewordings, squares
+def _reduced(statement: Binder, decide: Callable[..., Step | None], group: str) -> Step | None:
+    from . import reductions
 
-    first = (rewordings.by_solved_equation, bending.by_threshold, bending.by_jensen, bending.by_large_witness)
-    algebraic = (rewordings.by_squaring, squares.by_squares)
-    later = (*algebraic, bending.by_limit_at_infinity, bending.by_factored_slope, rewordings.by_scaling)
-    is_large = len(statement.body.free) > _MOST_FOR_SOLVER
-    has_hard_root = any(is_op(node, "sqrt") and opaque_parts(node) for node in subterms(statement.body))
-
-    @functools.cache
-    def prove(need: Term) -> Step:
-        if isinstance(need, Binder) and need.kind == "forall" and need != statement:
-            if (step := decide(need, Effort.QUICK)) and step.claim == need:
-                return step
-            if not step and (step := _reworded(need, decide, True)):
-                return step
-        return proved_by(decide, need)
-
-    if not is_op(statement.body, "==") and (parts := parts_of(statement)):
-        if not any(steps := [_reworded(part, decide, early) for part in parts]):
-            return None
-        return checked("parts", statement, {}, filter(None, steps), prove)
-    for tactic in (
-        (*first, *algebraic * (has_hard_root if opaque_parts(statement) else is_large)) if early else later
-    ):
-        with contextlib.suppress(Rejected), clock.attempt(_SECONDS_PER_TACTIC):
-            if step := tactic(statement, prove):
-                return step
-    return None
+    return reductions.Reductions(decide).attempt(statement, getattr(reductions, group))
 
 
 def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]) -> Iterator[Stage]:
@@ -175,14 +146,14 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
             0,
             partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
         )
-    yield thorough, 0, partial(_reworded, statement, decide, True)
+    yield thorough, 0, partial(_reduced, statement, decide, "first")
     has_remainder = any(is_op(node, "%", "in") for node in subterms(statement.body))
     yield routine, int(has_remainder), partial(decided_by_solver, statement, decide, _FIRST_SOLVER_SECONDS)
     if not nested:
         yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
     yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))
+    yield thorough, 0, partial(_reduced, statement, decide, "by_shape")
     yield routine, 2, partial(search, Budget(depth=1))
-    yield thorough, 2, partial(_reworded, statement, decide, False)
     if len(statement.body.free) == 2 and opaque_parts(statement):
         yield routine, 0, partial(_by_shape, statement, decide)
     yield (
@@ -192,6 +163,7 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
         if nested
         else partial(by_counterexample_search, statement, False),
     )
+    yield thorough, 2, partial(_reduced, statement, decide, "late")
     if len(statement.body.free) > 1 and not _suits_solver(statement):
         yield thorough, 4, partial(_by_lowest_point, statement, decide)
     yield routine, 8, partial(search, Budget(depth=2, goals=50))

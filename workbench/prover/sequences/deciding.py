@@ -15,8 +15,8 @@ from .induction import by_induction, lengths
 from .sums import supply
 
 
-def deduced(statement: Term, decide: Decide) -> Step:
-    return Deduction(decide, supply).show(statement)
+def deduced(statement: Term, decide: Decide, effort: Effort = Effort.ROUTINE) -> Step:
+    return Deduction(decide, supply, effort=effort).show(statement)
 
 
 def inductively(statement: Term, name: str, decide: Decide) -> Step:
@@ -30,7 +30,7 @@ def attempts(statement: Term, effort: Effort, decide: Decide) -> Iterator[Step |
     if effort == Effort.THOROUGH:  # a side condition is seldom false
         yield from refutations(statement, decide, Effort.QUICK)
     with contextlib.suppress(Rejected):
-        yield deduced(statement, decide)
+        yield deduced(statement, decide, effort)
     if effort == Effort.QUICK:
         return
     yield from refutations(statement, decide, Effort.ROUTINE)

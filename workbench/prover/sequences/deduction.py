@@ -6,6 +6,7 @@ Each counterexample to the real statement calls for one more fact that rules it 
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds, unrolled
 from workbench.checker.operators import QUANTIFIERS
 from workbench.checker.rules.logic import instance_of
+from workbench.checker.rules.restatements import read_off
 from workbench.checker.sequents import Sequent, sequent_of, whole_names
 from workbench.checker.sorts import has_quantifier, has_query
 from workbench.checker.statements import all_of, conjuncts, denied, memberships, negation
@@ -26,6 +28,7 @@ from workbench.checker.steps import Step, checked
 from workbench.checker.terms import (
     FALSE,
     INTEGERS,
+    ONE,
     REALS,
     TRUE,
     ZERO,
@@ -51,8 +54,9 @@ from .loops import Naming, has_sequence, in_sight, is_aggregate, loop_of
 Decide = Callable[[Term, Effort], Step | None]
 _DEEPEST = 4  # of searches for facts within each other
 _MOST_ROUNDS = 24
+_MOST_SETBACKS = 2
 _MOST_INSTANCES = 16
-_SECONDS_FOR_REALS = 4.0
+_SECONDS_FOR_REALS = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,9 +188,10 @@ class Problem:
         )
 
     def is_broken(self, fact: Fact, point: Values) -> bool:
-        """Whether the fact rules out the point. A variable that the point lacks may be anything."""
+        """Whether the fact rules out the point. A variable of the sequent that the point lacks is 1."""
         body = self.naming.plain(fact.body)
-        return body.free <= point.keys() and succeeds(holds, negation(substitute(body, point)))
+        free = dict.fromkeys(body.free.intersection(self.sequent.names), ONE)
+        return succeeds(holds, negation(substitute(body, free | point)))
 
 
 def _connected(statement: Binder) -> Binder:
@@ -208,7 +213,9 @@ class Deduction:
         supply: Callable[[Problem], Supply],
         means: frozenset[str] = frozenset(),
         is_total: Callable[[Term], bool] = is_aggregate,
+        effort: Effort = Effort.ROUTINE,
     ) -> None:
+        self.effort = max(effort, Effort.ROUTINE)
         self.decide, self.supply, self.means, self.is_total = decide, supply, means, is_total
         self._known: dict[Hashable, Step | None] = {}
         self._depth = 0
@@ -263,6 +270,8 @@ class Deduction:
             return self.by("consequence", statement, facts=list(statement.children))
         if not (isinstance(statement, Binder) and statement.kind == "forall"):
             return self._proved(statement)
+        if read_off(statement) != statement:
+            return self.by("entries", statement)
         stated = conjuncts(*memberships(statement.variables), *statement.conditions)
         parts = conjuncts(statement.body)
         if parts[1:] or parts[0] in stated:
@@ -468,7 +477,7 @@ class Deduction:
         supply = self.supply(problem)
         seen = (problem.sequent.body, *problem.conditions, *(law.body for law in supply.laws))
         facts, pool = [*problem.instances(seen), *supply.laws], _Remembered(supply.candidates)
-        used = set(facts)
+        used, dropped, setbacks = set(facts), list[Fact](), 0
         for _ in range(_MOST_ROUNDS):
             found = self._tried(problem.statement(facts), Effort.ROUTINE)
             if isinstance(found, Step):
@@ -476,14 +485,25 @@ class Deduction:
                     return self._concluded(problem, facts, found)
                 facts.remove(failed)
                 continue
-            require(found, "the real statement stays open")
-            helpful = (
-                f for f in pool if f not in used and problem.is_broken(f, found or {}) and f.is_plausible()
-            )
+            if found is None:  # the last fact leaves too hard a statement, and another may not
+                require(
+                    facts and facts[-1].why and (setbacks := setbacks + 1) < _MOST_SETBACKS, "it stays open"
+                )
+                facts.pop()
+                continue
+            helpful = (f for f in pool if f not in used and problem.is_broken(f, found) and f.is_plausible())
             if not (fact := next(helpful, None)):
                 break
             facts.append(fact)
             used.add(fact)
+            if fact.why and not _suspect(problem.statement(facts)):
+                for idle in [
+                    each for each in facts[:-1] if each.why and each not in (*supply.laws, *dropped)
+                ]:
+                    if not _suspect(problem.statement(fewer := [each for each in facts if each is not idle])):
+                        facts = fewer
+                        used.remove(idle)
+                        dropped.append(idle)
         raise Undecided("no further fact was found")
 
     def _learnt(self, fact: Fact) -> bool:
@@ -503,12 +523,11 @@ class Deduction:
                 return point
         if effort == Effort.QUICK:
             return None
-        suspected = (values for values in suspects(statement, 40) if breaks(statement, values))
-        if failure := evident_failure(statement) or next(suspected, None):
+        if failure := _suspect(statement):
             return failure
         with clock.attempt(_SECONDS_FOR_REALS):
             for each in dict.fromkeys((_connected(statement), defined(statement), statement)):
-                step = self.decide(each, effort)
+                step = self.decide(each, effort if each == defined(statement) else self.effort)
                 if step and step.claim == each and each != defined(statement):
                     return step
                 if step and (values := _counterexample(step)).keys() >= set(statement.names):
@@ -523,6 +542,13 @@ class Deduction:
         return (
             step.explained("; ".join((*reasons, "the rest is about a few real numbers"))) if reasons else step
         )
+
+
+@functools.lru_cache(maxsize=1 << 8)
+def _suspect(statement: Binder) -> Values | None:
+    """A point at which the statement is false or has no value, if samples show one."""
+    suspected = (values for values in suspects(statement, 60) if breaks(statement, values))
+    return evident_failure(statement) or next(suspected, None)
 
 
 def _counterexample(step: Step) -> Values:

@@ -22,7 +22,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.folding import folded_app
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.sequents import Sequent
+from workbench.checker.sequents import Sequent, gap
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
@@ -50,7 +50,7 @@ RELATIONS = ("==", ">=", ">")  # in the order in which the theorems number them
 _SAMPLES = 80
 _MOST_NODES = 5
 Weights = Mapping[Term, Term]  # the factor of each total; that of ONE multiplies the mass
-Node = tuple[Term, bool]  # where a candidate meets the summand, and whether it is tangent there
+Node = tuple[Term, int]  # where a candidate meets the summand, and how many derivatives agree, from the 0th
 
 
 @dataclass
@@ -68,7 +68,8 @@ class Average:
 
     def __post_init__(self) -> None:
         self.contact = self.problem.naming.new("r")
-        outside = self.problem.real(self.problem.conditions, self.problem.sequent.body).names
+        terms, names = self.problem.naming.terms, self.problem.sequent.names
+        outside = (*names, *(name for name, term in terms.items() if term.free <= set(names)))
         inside = frozenset().union(*(f.free for f in self.integrands.values()))
         named = self.problem.naming.terms.items() if self.point else ()
         outside += tuple(name for name, term in named if term.free.isdisjoint(dict(self.point)))
@@ -194,10 +195,10 @@ class Average:
                 c for c in subterms(self.problem.naming.plain(claim)) if is_op(c, *COMPARISONS)
             ):
                 with contextlib.suppress(Rejected):
-                    gap = comparison.children[0] - comparison.children[1]
-                    slopes = {total: cancelled(derivative(gap, str(total))) for total in self.integrands}
+                    lead = comparison.children[0] - comparison.children[1]
+                    slopes = {total: cancelled(derivative(lead, str(total))) for total in self.integrands}
                     require(any(slope != ZERO for slope in slopes.values()), "it has no total")
-                    rest = gap - app("+", *(slope * total for total, slope in slopes.items()))
+                    rest = lead - app("+", *(slope * total for total, slope in slopes.items()))
                     weights = slopes | {ONE: cancelled(rest / self.mass)}
                     yield from [self.fact(weights, "==")] if is_op(comparison, "==", "!=") else ()
                     yield from self._either_way(
@@ -225,62 +226,149 @@ class Average:
         ]
         tests = (t for node in subterms(lead) if is_op(node, "if") for t in subterms(node.children[0]))
         gaps = (t.children[0] - t.children[1] for t in tests if is_op(t, *COMPARISONS))
-        jumps = [zero for gap in gaps for branch in _branches(gap) for zero in zeros(branch, name)]
+        jumps = [zero for each in gaps for branch in _branches(each) for zero in zeros(branch, name)]
         kinks = [z for node in subterms(lead) if is_op(node, "abs") for z in zeros(node.children[0], name)]
         nodes = (node for node in dict.fromkeys(map(cancelled, (*jumps, *ends))) if name not in node.free)
         return list(nodes)[:_MOST_NODES], list(dict.fromkeys((*kinks, ZERO, ONE)))
 
+    @functools.cached_property
+    def _claimed(self) -> Weights:
+        """The combination of several totals that the claim is about, if it is linear in them."""
+        with contextlib.suppress(Rejected):
+            function, _ = gap(self.problem.naming.plain(self.problem.sequent.body))
+            slopes = {total: cancelled(derivative(function, str(total))) for total in self.integrands}
+            slopes = {total: slope for total, slope in slopes.items() if slope != ZERO}
+            if len(slopes) > 1 and all(
+                slope.free.isdisjoint(map(str, self.integrands)) for slope in slopes.values()
+            ):
+                return slopes
+        return {}
+
+    def _choices(self, size: int) -> Iterator[tuple[Weights, dict[Term, Term]]]:
+        """What is to be bounded, and the simpler integrands by which."""
+        functions = {ONE: ONE} | dict(sorted(self.integrands.items(), key=lambda pair: _complexity(pair[1])))
+        for basis in (
+            itertools.combinations((t for t in functions if t not in self._claimed), size)
+            if self._claimed
+            else ()
+        ):
+            yield self._claimed, {total: functions[total] for total in basis}
+        for *others, lead in sorted(
+            itertools.combinations(functions, size + 1), key=lambda c: -len(str(functions[c[-1]]))
+        ):
+            yield {lead: ONE}, {total: functions[total] for total in others}
+
+    def _slices(
+        self, lead: Weights, basis: Mapping[Term, Term]
+    ) -> Iterator[tuple[str, Term, dict[Term, Term], dict[str, Term]]]:
+        """Along one coordinate, with the others at 1."""
+        function = term_of_form({self.integrands[total]: factor for total, factor in lead.items()})
+        for name in (name for name in self.coordinates if name in function.free):
+            others = {other: ONE for other in self.coordinates if other != name}
+            yield (
+                name,
+                substitute(function, others),
+                {t: substitute(f, others) for t, f in basis.items()},
+                others,
+            )
+
     def interpolants(self) -> Iterator[Fact]:
         """Combinations of a few integrands that meet another at as many points. A tangent counts twice."""
-        functions = {ONE: ONE} | dict(sorted(self.integrands.items(), key=lambda pair: _complexity(pair[1])))
         for size in (2, 1, 3):
-            for *basis, lead in sorted(
-                itertools.combinations(functions, size + 1), key=lambda c: -len(str(functions[c[-1]]))
-            ):
-                for name in (name for name in self.coordinates if name in functions[lead].free):
-                    others = {other: ONE for other in self.coordinates if other != name}
-                    sliced = {total: substitute(functions[total], others) for total in (*basis, lead)}
-                    meeting, touching = self._landmarks(name, sliced[lead], others)
-                    for nodes in _patterns(size, meeting, [self.contact, *touching]):
+            for lead, whole in self._choices(size):
+                for name, function, basis, others in self._slices(lead, whole):
+                    meeting, touching = self._landmarks(name, function, others)
+                    for nodes in _patterns(size, meeting, touching, self.contact):
                         clock.check()
                         with contextlib.suppress(Rejected):
-                            yield from self._through(sliced, name, nodes)
+                            yield from self._through(lead, function, basis, name, nodes)
 
-    def _through(self, functions: Mapping[Term, Term], name: str, nodes: Sequence[Node]) -> Iterator[Fact]:
-        *basis, lead = functions
-        smooth = [_branches(functions[total])[0] for total in basis]
-        rows = [
-            _at(smooth, name, node, slope) for node, double in nodes for slope in (False, True)[: 1 + double]
-        ]
-        require((scale := cancelled(_determinant(rows))) != ZERO, "the points do not determine it")
-        contacts: list[Term | None] = [None]
+    def _contacts(self, functions: Mapping[Term, Term], name: str, nodes: Sequence[Node]) -> list[Term]:
+        """The best point is that of the distribution on the nodes which has the same totals."""
+        totals = [self.mass if total == ONE else total for total in functions]
+        smooth = [_branches(f)[0] for f in functions.values()]
+        aligned = _determinant([*(_at(smooth, name, node, 0) for node, _ in nodes), totals])
+        return [z for z in zeros(aligned, self.contact.name) if any(z.free & t.free for t in totals)][:2]
+
+    def _through(
+        self, lead: Weights, function: Term, basis: Mapping[Term, Term], name: str, nodes: Sequence[Node]
+    ) -> Iterator[Fact]:
+        contacts: Sequence[Term | None] = [None]
         guards = [TRUE]
-        if (self.contact, True) in nodes:
-            # The best point is that of the distribution on these points that has the same totals.
-            totals = [self.mass if total == ONE else total for total in basis]
-            aligned = _determinant([*(_at(smooth, name, node, False) for node, _ in nodes), totals])
-            contacts = [z for z in zeros(aligned, self.contact.name) if any(z.free & t.free for t in totals)][
-                :2
-            ]
-            sides = (ZERO, *(node for node, double in nodes if not double))
+        if (self.contact, 2) in nodes:
+            contacts = self._contacts(basis, name, nodes)
+            # Where that divides by 0, the bounded total can stand in for one of the others.
+            for kept in (
+                basis
+                if len(basis) == 2 and len(lead) == 1 and not any(map(pieces, subterms(function)))
+                else ()
+            ):
+                contacts = [
+                    *contacts,
+                    *self._contacts({kept: basis[kept], next(iter(lead)): function}, name, nodes),
+                ]
+            sides = (ZERO, *(node for node, order in nodes if order == 1))
             guards += [app(op, self.contact, side) for side in dict.fromkeys(sides) for op in "><"]
-        for branches in itertools.product(_branches(functions[lead])[:2], repeat=len(nodes)):
-            values = [
-                _at([branch], name, node, slope)[0]
-                for branch, (node, double) in zip(branches, nodes, strict=True)
-                for slope in (False, True)[: 1 + double]
-            ]
-            weights = {lead: ONE}
-            for k, total in enumerate(basis):
-                changed = [[*row[:k], value, *row[k + 1 :]] for row, value in zip(rows, values, strict=True)]
-                weights[total] = _tidy(-_determinant(changed) / scale)
+        for branches in itertools.product(_branches(function)[:2], repeat=len(nodes)):
+            weights = {**lead, **_interpolant(branches, basis, name, nodes)}
             for contact, guard in itertools.product(contacts, guards):
                 yield from self._either_way(weights, guard, contact=contact)
 
+    def tangents_with_a_kink(self) -> Iterator[Fact]:
+        """For Pinsker's inequality and its kin: a summand lies above its tangent by at least u^2/w.
+
+        Here u is an integrand with a kink at the tangent's point, and w matches the ratio to first order.
+        """
+        kinked = {total: f for total, f in self.integrands.items() if is_op(f, "abs")}
+        for (own, u), (lead, whole) in itertools.product(kinked.items(), self._choices(2)):
+            for name, function, basis, others in (
+                self._slices(lead, whole) if own not in (*lead, *whole) else ()
+            ):
+                for point in zeros(inner := substitute(u.children[0], others), name):
+                    with contextlib.suppress(Rejected):
+                        second, third = (_at([function], name, point, order)[0] for order in (2, 3))
+                        ratio = (
+                            2
+                            * derivative(inner, name) ** 2
+                            / second
+                            * (1 - third / (3 * second) * (Var(name) - point))
+                        )
+                        tangent, w = (
+                            _interpolant([each], basis, name, [(point, 2)]) for each in (function, ratio)
+                        )
+                        r, total = (
+                            self.contact,
+                            cancelled(-term_of_form({self.mass if t == ONE else t: c for t, c in w.items()})),
+                        )
+                        weights = {**lead, own: -2 * r} | {
+                            t: cancelled(tangent[t] - r**2 * w[t]) for t in basis
+                        }
+                        yield self.fact(weights, ">=", app(">=", r, 0), contact=own / total)
+
     def candidates(self) -> Iterator[Fact]:
-        for source in (self.tangent_planes, self.interpolants, self.vanishing):
+        for source in (self.tangent_planes, self.tangents_with_a_kink, self.interpolants, self.vanishing):
             with contextlib.suppress(Rejected):
                 yield from source()
+
+
+def _interpolant(
+    branches: Sequence[Term], basis: Mapping[Term, Term], name: str, nodes: Sequence[Node]
+) -> Weights:
+    """The multiples of the basis which cancel a function at the nodes. It has a formula for each node."""
+    smooth = [_branches(f)[0] for f in basis.values()]
+    rows = [
+        _at([*smooth, f], name, node, k)
+        for f, (node, order) in zip(branches, nodes, strict=True)
+        for k in range(order)
+    ]
+    require(
+        (scale := cancelled(_determinant([row[:-1] for row in rows]))) != ZERO,
+        "the points do not determine it",
+    )
+    return {
+        total: _tidy(-_determinant([[*row[:k], row[-1], *row[k + 1 : -1]] for row in rows]) / scale)
+        for k, total in enumerate(basis)
+    }
 
 
 def _tidy(term: Term) -> Term:
@@ -304,8 +392,11 @@ def _branches(term: Term) -> list[Term]:
     return list(dict.fromkeys(itertools.islice(found, 4)))
 
 
-def _at(functions: Sequence[Term], name: str, node: Term, slope: bool) -> list[Term]:
-    return [substitute(derivative(f, name) if slope else f, {name: node}) for f in functions]
+def _at(functions: Sequence[Term], name: str, node: Term, order: int) -> list[Term]:
+    """The values of the derivatives of this order."""
+    if order:
+        return _at([derivative(f, name) for f in functions], name, node, order - 1)
+    return [substitute(f, {name: node}) for f in functions]
 
 
 def _determinant(rows: Sequence[Sequence[Term]]) -> Term:
@@ -317,9 +408,13 @@ def _determinant(rows: Sequence[Sequence[Term]]) -> Term:
     return app("+", *((-1) ** k * rows[0][k] * minor for k, minor in enumerate(minors)))
 
 
-def _patterns(size: int, meeting: Sequence[Term], touching: Sequence[Term]) -> Iterator[list[Node]]:
-    for tangent in touching if size > 1 else ():
+def _patterns(
+    size: int, meeting: Sequence[Term], touching: Sequence[Term], free: Term
+) -> Iterator[list[Node]]:
+    """A parabola that touches at a free point is sharp, but leaves a hard statement, so it comes late."""
+    for tangent in {1: (), 2: (free, *touching), 3: (*touching, free)}[size]:
+        yield from [[(tangent, 3)]] * (size == 3 and tangent != free)
         for others in itertools.combinations((node for node in meeting if node != tangent), size - 2):
-            yield [(tangent, True), *((node, False) for node in others)]
-    for chosen in itertools.combinations(dict.fromkeys((*meeting, *touching[1:])), size):
-        yield [(node, False) for node in chosen]
+            yield [(tangent, 2), *((node, 1) for node in others)]
+    for chosen in itertools.combinations(dict.fromkeys((*meeting, *touching)), size):
+        yield [(node, 1) for node in chosen]

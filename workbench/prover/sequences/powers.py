@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from workbench.checker.steps import Step
-from workbench.checker.terms import Num, Term, app, is_op, subterms
+from workbench.checker.terms import Num, Term, app, subterms
 
 from .deduction import Decide, Deduction, Fact, Problem, Supply
 from .loops import is_high_power

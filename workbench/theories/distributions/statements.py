@@ -1,6 +1,7 @@
 """A majorant proves a statement about every distribution, and a few atoms refute it."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 
 from workbench.checker.definedness import defined
@@ -12,6 +13,7 @@ from workbench.checker.statements import conjuncts, forall, negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import (
     ONE,
+    OO,
     REALS,
     TRUE,
     ZERO,
@@ -45,12 +47,14 @@ def _means(law: Distribution, atoms: Atoms) -> Values:
     return means
 
 
-def _on_atoms(sequent: Sequent, law: Distribution, count: int) -> tuple[Sequent, Atoms]:
+def _on_atoms(sequent: Sequent, law: Distribution, count: int, at_ends: bool) -> tuple[Sequent, Atoms]:
     """The statement for the distributions with so many atoms, as one about numbers."""
     points, chances = (
         [Var(fresh(f"{stem}{k}", sequent.names)) for k in range(count)] for stem in ("atom", "mass")
     )
-    atoms: Atoms = list(zip(points, (*chances[1:], 1 - app("+", *chances[1:])), strict=True))
+    ends = [end for end in (law.low, law.high) if at_ends and end not in (OO, -OO)]
+    points = points[len(ends) :]
+    atoms: Atoms = list(zip((*ends, *points), (*chances[1:], 1 - app("+", *chances[1:])), strict=True))
     means = _means(law, atoms)
     stated: list[Term] = []
     for condition in sequent.conditions:
@@ -99,15 +103,19 @@ def _attempts(statement: Term) -> Iterator[Step | None]:
     law = Distribution.of(sequent)
 
     def refuted(effort: Effort, *counts: int) -> Iterator[Step | None]:
-        for count in counts:
+        for count, at_ends in itertools.product(counts, (True, False)):
+            if at_ends and (count < 2 or (law.low, law.high) == (-OO, OO)):
+                continue
             with contextlib.suppress(Rejected):
-                finite, atoms = _on_atoms(sequent, law, count)
+                finite, atoms = _on_atoms(sequent, law, count, at_ends)
                 found = failing_point(finite, decide, effort)
                 yield None if found is None else _refutation(statement, sequent, law, atoms, found)
 
     yield from refuted(Effort.QUICK, 1, 2)
     with contextlib.suppress(Rejected):
-        yield Deduction(decide, supply, frozenset(map(str, law.functions))).show(statement)
+        yield Deduction(decide, supply, frozenset(map(str, law.functions)), effort=Effort.THOROUGH).show(
+            statement
+        )
     yield from refuted(Effort.THOROUGH, 2, 3, 1, 4)
 
 
