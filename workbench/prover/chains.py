@@ -5,15 +5,18 @@ from collections.abc import Sequence
 
 from ..checker import clock
 from ..checker.definedness import defined
+from ..checker.equivalence import normal_key
 from ..checker.errors import Rejected, Undecided, require
 from ..checker.sequents import Sequent, sequent_of
 from ..checker.steps import Step, checked
-from ..checker.terms import Term
+from ..checker.terms import Term, app, subterms
 from ..reading.errors import InputError
 from .explanations import told
 from .goals import Findings, Goal, Link
 from .proving import Effort, prove
+from .reals.search import opaque_parts
 from .scheduler import ScheduledGoal
+from .sequences.loops import in_sight
 
 _SHARE = 0.8  # of the time that is left, so that a link that takes too long can still be named
 
@@ -48,6 +51,9 @@ def _joined(context: Sequent, links: Sequence[Step], bodies: Sequence[Term]) -> 
         with contextlib.suppress(Rejected):
             return checked("chain", context.statement, {"links": list(order)}, links, show)
     # The claim may be the chain rearranged, or may state some of its middle too.
+    mentioned = set(map(normal_key, subterms(app("list", *bodies))))
+    parts = (*opaque_parts(context.body), *in_sight([context.body]))
+    require(mentioned.issuperset(map(normal_key, parts)), "the chain is about other terms")
     return checked(
         "cut", context.statement, {"lemmas": list(bodies)}, links, lambda need: prove(need, Effort.QUICK)
     )

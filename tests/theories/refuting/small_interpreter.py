@@ -105,6 +105,14 @@ def contains(domain, item):
     raise NotImplementedError(domain)
 
 
+def is_undefined(part, values):
+    try:
+        part(values)
+    except UNDEFINED:
+        return True
+    return False
+
+
 def unpacked(names, item):
     return dict(zip(names, item if len(names) != 1 else [item], strict=True))
 
@@ -200,6 +208,8 @@ class Interpreter:
                 return lambda values: not condition(values) or conclusion(values)
             case "if", [condition, chosen, other]:
                 return lambda values: (chosen if condition(values) else other)(values)
+            case "undefined", [part]:
+                return functools.partial(is_undefined, part)
             case "in", [item, domain]:
                 return lambda values: contains(domain(values), item(values))
         operation = OPERATIONS[op]

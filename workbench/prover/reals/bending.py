@@ -8,7 +8,6 @@ from workbench.checker.arithmetic.normal import Laws, factored, is_plainly_posit
 from workbench.checker.arithmetic.polynomials import cancelled, to_term
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.rules.analysis import limit_of
 from workbench.checker.sequents import Sequent, gap, under
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import Step, checked
@@ -27,6 +26,7 @@ from workbench.checker.terms import (
     substitute,
     subterms,
 )
+from workbench.theories.analysis.procedures.limits import limit_of
 
 from ..assembly import specialised
 from ..contexts import without_variable

@@ -14,14 +14,16 @@ from flint import fmpq
 from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, value
-from workbench.checker.sequents import under
+from workbench.checker.sequents import sequent_of, under
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import TRUE, Binder, Term, Var, app, is_op
+from workbench.checker.terms import TRUE, Binder, Term, Var, app, is_negative, is_op, subterms
 
+from ..explanations import counterexample_in
 from ..goals import Goal
 from ..integers.counts import is_counted
+from ..sequences.loops import has_sequence, loop_of
 from .counterexamples import Values
 from .sampling import Point, Sampler, glance
 from .witnesses import least_whole
@@ -94,9 +96,34 @@ def _promising(statement: Binder, counterexample: Values) -> Iterator[Term]:
             yield best
 
 
+def _of_sequences(goal: Goal) -> str | None:
+    """The usual condition on a sequence is that its terms are not negative."""
+    sequent = sequent_of(goal.term)
+    loops = [loop for loop in map(loop_of, subterms(sequent.body)) if loop]
+    terms = ((loop, t) for loop in loops for t in subterms(loop.body) if is_op(t, "entry"))
+    ranges = {
+        str(t.children[0]): loop._replace(body=t) for loop, t in terms if t.children[1] == Var(loop.name)
+    }
+    signs = (loop._replace(kind="forall", body=app(">=", loop.body, 0)).term for loop in ranges.values())
+    conditions = [sign for sign in signs if sign.free <= set(sequent.names)]
+    with clock.attempt(min(_ALLOWANCES[False][0], clock.remaining() / 2)):
+        collections.deque(
+            (narrower := goal.about(sequent.assuming(*conditions).statement)).pursue(), maxlen=0
+        )
+        if narrower.value == TRUE:
+            return f"it is proved under the further condition {all_of(conditions)}"
+    return None
+
+
 def repair(goal: Goal, refutation: Step) -> str | None:
     """A note with a condition under which the refuted statement is proved, if one is found soon."""
     statement, counterexample = goal.term, refutation.shows.get("counterexample")
+    if has_sequence(statement):
+        entries = (t for each in counterexample_in(refutation).values() for t in each.children)
+        is_signed = (
+            isinstance(statement, Binder) and not has_query(statement) and any(map(is_negative, entries))
+        )
+        return _of_sequences(goal) if is_signed else None
     if not (isinstance(statement, Binder) and counterexample and len(statement.names) <= _MOST_VARIABLES):
         return None
     if counterexample.keys() != set(statement.names):

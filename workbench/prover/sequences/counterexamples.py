@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 
 from workbench.checker import clock
 from workbench.checker.definedness import defined
@@ -21,6 +21,7 @@ from workbench.checker.terms import (
     App,
     Binder,
     Term,
+    Text,
     Var,
     app,
     is_op,
@@ -203,7 +204,7 @@ def _settled(entry: Term) -> Term:
 
 
 def _shown(sequence: Term, name: str, statement: Term) -> tuple[Term, str]:
-    """The entries that the statement reads, as a list if they are few."""
+    """The entries that the statement reads, as a list unless they are very many; and in words."""
     read: dict[int, Term] = {}
 
     def noted(other: str, index: Term) -> Term:
@@ -211,12 +212,14 @@ def _shown(sequence: Term, name: str, statement: Term) -> tuple[Term, str]:
             read[integer_of(index)] = _settled_all(read_off(app("entry", sequence, index)))
         return ZERO
 
-    with contextlib.suppress(Rejected):
+    formula = f"{name}[i] = {sequence.children[0].children[-1]}"
+    try:
         _written_out(statement, noted)
-        if len(read) <= _MOST_SHOWN:
-            entries = dict(sorted(read.items()))
-            return app("list", *entries.values()), listed({f"{name}[{i}]": v for i, v in entries.items()})
-    return sequence, f"{name}[i] = {sequence.children[0].children[-1]}"
+    except Rejected:
+        return Text(formula), formula
+    entries = dict(sorted(read.items()))
+    spelled = listed({f"{name}[{i}]": entry for i, entry in entries.items()})
+    return app("list", *entries.values()), spelled if len(entries) <= _MOST_SHOWN else formula
 
 
 def _settled_all(entry: Term) -> Term:
@@ -254,14 +257,13 @@ def _refutation(statement: Term, sequent: Sequent, found: Values, decide: Decide
 def refutations(statement: Term, decide: Decide, effort: Effort) -> Iterator[Step | None]:
     """A step for the negation, or None, for each stretch of the search that suits this effort."""
     sequent = sequent_of(statement)
-    searches: Sequence[Iterator[Values]] = [
-        _short(sequent, n, decide, effort) for n in (1, 2, 0, 3, 4)[: 2 * effort + 3]
-    ]
-    if effort > Effort.QUICK:
-        shapes = list(map(_shaped, _SHAPES))
-        long = [(shape, None) for shape in shapes[:2]]
-        long += itertools.product(shapes, (8, 40)) if effort == Effort.THOROUGH else ()
-        searches = [*searches, *(_long(sequent, shape, length, decide, effort) for shape, length in long)]
+    shapes = list(map(_shaped, _SHAPES))
+    searches = [_short(sequent, n, decide, effort) for n in (1, 2, 0, 3, 4)[: 2 * effort + 3]]
+    searches += (
+        _long(sequent, shape, None, decide, max(effort, Effort.ROUTINE)) for shape in shapes[: effort + 1][:2]
+    )
+    if effort == Effort.THOROUGH:
+        searches += (_long(sequent, shape, n, decide, effort) for shape in shapes for n in (8, 40))
     for search in searches:
         for found in search:
             with contextlib.suppress(Rejected):

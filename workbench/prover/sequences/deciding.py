@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
+from workbench.checker import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.sequents import sequent_of
 from workbench.checker.steps import Step
@@ -13,6 +14,8 @@ from .counterexamples import refutations
 from .deduction import Decide, Deduction
 from .induction import by_induction, lengths
 from .sums import supply
+
+_SHARE = 0.6  # of the time, so that an induction gets some
 
 
 def deduced(statement: Term, decide: Decide, effort: Effort = Effort.ROUTINE) -> Step:
@@ -29,8 +32,10 @@ def attempts(statement: Term, effort: Effort, decide: Decide) -> Iterator[Step |
     """Steps for the statement or its negation, and None for each attempt that fails."""
     if effort == Effort.THOROUGH:  # a side condition is seldom false
         yield from refutations(statement, decide, Effort.QUICK)
-    with contextlib.suppress(Rejected):
-        yield deduced(statement, decide, effort)
+    step = None
+    with contextlib.suppress(Rejected), clock.attempt(clock.remaining() * _SHARE):
+        step = deduced(statement, decide, effort)
+    yield step
     if effort == Effort.QUICK:
         return
     yield from refutations(statement, decide, Effort.ROUTINE)

@@ -65,7 +65,7 @@ class Fact:
 
     body: Term
     proof: Callable[[], Step]
-    why: str = ""
+    why: Callable[[], str] | None = None
     is_plausible: Callable[[], bool] = lambda: True
 
 
@@ -510,7 +510,7 @@ class Deduction:
         with contextlib.suppress(Rejected):
             if fact not in self._known:
                 step = fact.proof()
-                self._known[fact] = self.learn(step.explained(fact.why) if fact.why else step.as_routine())
+                self._known[fact] = self.learn(step.explained(fact.why()) if fact.why else step.as_routine())
         return self._known.get(fact) is not None
 
     def _tried(self, statement: Binder, effort: Effort) -> Step | Values | None:
@@ -538,7 +538,7 @@ class Deduction:
         require(all(map(self._learnt, facts)), "an assumption could not be used")
         step = self.specialised(general.as_routine(), problem.sequent, **problem.naming.terms)
         step = self._restated(problem.sequent.statement, step)
-        reasons = [fact.why for fact in facts if fact.why]
+        reasons = [fact.why() for fact in facts if fact.why]
         return (
             step.explained("; ".join((*reasons, "the rest is about a few real numbers"))) if reasons else step
         )

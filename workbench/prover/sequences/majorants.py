@@ -130,7 +130,7 @@ class Average:
             outer,
             substitute(concrete(averaged), at),
             proof,
-            why=self._told(weights, op, contact) if told else "",
+            why=functools.partial(self._told, weights, op, contact) if told else None,
             is_plausible=functools.cache(lambda: self.seems_true(app("implies", guard, pointwise))),
         )
 

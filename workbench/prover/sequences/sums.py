@@ -189,7 +189,11 @@ def _with_monomials(problem: Problem, sums: list[Loop], average: Average) -> lis
     index, model, more = Var(average.point[0][0]), sums[0], list[Loop]()
     for f in average.integrands.values():
         with contextlib.suppress(Rejected):
-            if (defined(f) == TRUE or problem.follows(defined(f))) and len(parts := average.monomials(f)) > 1:
+            if (
+                (defined(f) == TRUE or problem.follows(defined(f)))
+                and len(parts := average.monomials(f)) > 1
+                and any(len(part.free) > 1 for part in parts)
+            ):
                 found = (problem.naming.concrete(part) for part in parts if part != ONE)
                 more += (model._replace(name=index.name, body=part) for part in found if _is_polynomial(part))
     known = {problem.naming.plain(loop.term): loop for loop in (*more, *sums)}
