@@ -26,6 +26,7 @@ def prepared(folder: AnyPath | None) -> str | None:
 def path_for(claim: Claim, folder: str) -> str:
     """The name follows the claim's text and its hints, and not its line, so that it may move."""
     key = repr((claim.source, claim.entry.kind == "show", claim.entry.induction, claim.entry.using))
+    key += "".join(repr((line.text, line.induction, line.using)) for line in claim.entry.calc)
     digest = hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:16]
     return os.path.join(folder, f"{Path(claim.entry.path).stem[:100]}-{digest}.json")
 

@@ -276,11 +276,11 @@ def _past(context: Sequent, comparison: Term, name: str, start: Term, prove: Pro
     rises = specialised(rises, context, show, **{s.name: start})
     equal = specialised(prove(simple.under(app("==", function, f.body))), context, show)
     step = from_lemmas(claim, prove, known[len(needs) - 1], rises.as_routine(), equal.as_routine())
-    return (
-        step
-        if plain == comparison
-        else checked("both_sides", context.under(comparison), {"function": "log"}, [step])
-    )
+    if plain == comparison:
+        return step
+    high, low = comparison.children[:: 1 if is_op(comparison, ">", ">=") else -1]
+    theorem = Instantiation("both_sides", context, a=high, b=low, strict=op == ">", by_log=True)
+    return theorem.shown_by(prove, step, claim=context.under(comparison))
 
 
 def by_threshold(statement: Binder, prove: Prover) -> Step | None:
