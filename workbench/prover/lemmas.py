@@ -2,8 +2,6 @@
 
 import functools
 
-from ..checker.errors import Undecided, require
-from ..checker.steps import Step
 from ..checker.terms import Term
 from ..reading.conventions import closure, read
 from ..reading.parser import form
@@ -39,24 +37,8 @@ OF_SEQUENCES = {
     "sum(a[t]/sqrt(sum(a[s] for s in 1..t)) for t in 1..T) <= 2*sqrt(sum(a[t] for t in 1..T))",
 }
 USUAL = OF_NUMBERS | OF_SEQUENCES
-_under_way: set[str] = set()
 
 
 @functools.cache
 def statement_of(name: str) -> Term:
     return closure(read(form(USUAL[name])))
-
-
-@functools.cache
-def proof_of(name: str) -> Step:
-    from .proving import Effort, decide
-
-    require(name not in _under_way, "a lemma does not prove itself")
-    _under_way.add(name)
-    try:
-        step = decide(statement_of(name), Effort.THOROUGH)
-    finally:
-        _under_way.remove(name)
-    if step is None or step.claim != statement_of(name):
-        raise Undecided(f"the lemma {name} could not be proved")
-    return step.as_routine()

@@ -17,8 +17,9 @@ from .calculus import by_calculus
 from .goals import to_the_end
 from .instances import Instantiation
 from .reals.counterexamples import Fails, evaluated, refutation
+from .reals.effort import Effort
 from .reals.long_ranges import by_linear_algebra, can_be_listed, is_long
-from .reals.stages import Effort, decided_by_solver, stages
+from .reals.stages import decided_by_solver, stages
 from .reals.witnesses import listed
 from .sequences.loops import has_sequence, loop_of
 

@@ -4,8 +4,8 @@ import pytest
 from scale import cases
 
 from workbench.checker.errors import Rejected
-from workbench.prover.lemmas import USUAL, proof_of, statement_of
-from workbench.prover.proving import decide
+from workbench.prover.lemmas import USUAL, statement_of
+from workbench.prover.proving import Effort, decide, prove
 from workbench.prover.reals import bending, matching, rewordings, squares
 from workbench.prover.reals.reductions import Reductions
 from workbench.reading.conventions import read
@@ -50,10 +50,10 @@ STATEMENTS = [
     ("tactic", "text", "right", "wrong"), STATEMENTS, ids=[row[0].__name__ for row in STATEMENTS]
 )
 def test_a_tactic_proves_its_statement_and_no_near_miss(tactic, text, right, wrong):
-    prove = Reductions(decide).prove
-    assert tactic(statement := read(parse(text.format(right))), prove).claim == statement
+    show = Reductions(decide).prove
+    assert tactic(statement := read(parse(text.format(right))), show).claim == statement
     try:
-        assert tactic(read(parse(text.format(wrong))), prove) is None
+        assert tactic(read(parse(text.format(wrong))), show) is None
     except Rejected as refusal:
         assert str(refusal)
 
@@ -71,4 +71,4 @@ def test_a_refutation_shows_both_sides_and_the_best_constant(ask):
 
 @pytest.mark.parametrize("name", sorted(USUAL, key=lambda name: len(USUAL[name]))[: cases(4)])
 def test_a_usual_lemma_is_proved(name):
-    assert proof_of(name).claim == statement_of(name)
+    assert prove(statement_of(name), Effort.THOROUGH).claim == statement_of(name)

@@ -17,8 +17,8 @@ from workbench.reading.errors import InputError
 from ..citing import cite
 from ..goals import Findings, Goal, to_the_end
 from ..hinted_theorems import by_theorems, is_about_numbers
-from ..lemmas import USUAL, proof_of
-from ..proving import decide
+from ..lemmas import USUAL, statement_of
+from ..proving import Effort, decide, prove
 from ..reals.counterexamples import fails_at, quick_refutation
 from ..reals.witnesses import listed, succeeds
 from ..sequences.loops import has_sequence
@@ -152,7 +152,10 @@ def by_hints(goal: Goal) -> Findings:
     if sort_of(statement := goal.term) != "truth":
         raise InputError("`by induction` and `using` belong below a statement, and this is a number")
     if shipped := [(name, values) for name, values in goal.hints.citing if name in USUAL]:
-        using = (*goal.hints.using, *((proof_of(name), values) for name, values in shipped))
+        using = (
+            *goal.hints.using,
+            *((prove(statement_of(name), Effort.THOROUGH).as_routine(), values) for name, values in shipped),
+        )
         goal.hints = replace(
             goal.hints, using=using, citing=tuple(c for c in goal.hints.citing if c not in shipped)
         )

@@ -13,7 +13,7 @@ from workbench.checker.terms import Binder, Term, Var, is_op, subterms
 
 from ..assembly import specialised
 from ..instances import Prover
-from ..lemmas import OF_NUMBERS, proof_of, statement_of
+from ..lemmas import OF_NUMBERS, statement_of
 from . import decision_procedures, rewriting
 from .counterexamples import Fails, evident_failure
 from .search import Budget, Search, Signs, opaque_parts
@@ -64,7 +64,9 @@ def by_usual_lemma(statement: Binder, prove: Prover) -> Step | None:
     for name, values, body in itertools.islice(_matches(statement), _MOST_MATCHES):
         with contextlib.suppress(Rejected, Fails):
             if rest := Search(tactics).run(under(statement, statement.body, body), Budget(solver_seconds=1)):
-                lemma = specialised(proof_of(name), Sequent.of(statement), prove, **values).as_routine()
+                lemma = specialised(
+                    prove(statement_of(name)), Sequent.of(statement), prove, **values
+                ).as_routine()
                 step = checked("cut", statement, {"lemmas": [body]}, [lemma, rest.as_routine()])
                 return step.explained(f"by the lemma {name}, {body}; the rest is algebra")
     return None

@@ -17,12 +17,11 @@ from ..instances import Instantiation, Prover
 from . import bending, matching, rewordings, squares
 from .counterexample_search import proved_by
 from .counterexamples import evident_failure
+from .effort import MOST_FOR_SOLVER, Effort
 from .search import opaque_parts
-from .stages import Effort
 
 Tactic = Callable[[Binder, Prover], Step | None]
 _SECONDS_PER_TACTIC = 8.0
-_MOST_FOR_SOLVER = 3  # variables, past which algebra comes before it
 _ALGEBRAIC = (rewordings.by_squaring, squares.by_squares)
 _BY_SHAPE = (
     *(rewordings.by_solved_equation, rewordings.by_extreme_value, bending.by_threshold),
@@ -38,7 +37,7 @@ def first(statement: Binder) -> Sequence[Tactic]:
         return _ALGEBRAIC * any(
             is_op(node, "sqrt") and bool(opaque_parts(node)) for node in subterms(statement.body)
         )
-    return _ALGEBRAIC * (len(statement.body.free) > _MOST_FOR_SOLVER)
+    return _ALGEBRAIC * (len(statement.body.free) > MOST_FOR_SOLVER)
 
 
 def by_shape(statement: Binder) -> Sequence[Tactic]:

@@ -1,7 +1,6 @@
 """The order of the attempts on a universal statement, from the cheapest to the dearest."""
 
 import contextlib
-import enum
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -28,17 +27,9 @@ from .counterexample_search import (
     proved_by,
 )
 from .counterexamples import quick_refutation, refutation
+from .effort import MOST_FOR_SOLVER, Effort
 from .search import Budget, Search, opaque_parts
 from .slopes import by_slopes
-
-
-class Effort(enum.IntEnum):
-    """How hard to try before giving up."""
-
-    QUICK = 0  # algebra and a few points, in milliseconds, with no solver
-    ROUTINE = 1  # also covers, the solver, and two derivatives
-    THOROUGH = 2  # all that a user's own statement gets
-
 
 # The least effort that includes an attempt, the turns that others may take before it, and the attempt.
 Stage = tuple[Effort, int, Callable[[], Step | None]]
@@ -66,7 +57,7 @@ _TACTICS = (
     logical_tactics.by_contraposition,
     decision_procedures.by_solver,
 )
-_FIRST_SOLVER_SECONDS = 2.0
+_SECONDS_BEFORE_ALGEBRA, _FIRST_SOLVER_SECONDS = 0.3, 2.0
 _TURNS_FOR_INDUCTION = 400
 _SECONDS_FOR_POWERS = 5.0
 
@@ -146,6 +137,8 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
             0,
             partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
         )
+    if len(statement.body.free) > MOST_FOR_SOLVER:
+        yield thorough, 0, partial(decided_by_solver, statement, decide, _SECONDS_BEFORE_ALGEBRA)
     yield thorough, 0, partial(_reduced, statement, decide, "first")
     has_remainder = any(is_op(node, "%", "in") for node in subterms(statement.body))
     yield routine, int(has_remainder), partial(decided_by_solver, statement, decide, _FIRST_SOLVER_SECONDS)

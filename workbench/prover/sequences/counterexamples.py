@@ -32,7 +32,7 @@ from workbench.checker.terms import (
 
 from ..reals.counterexample_search import proved_by
 from ..reals.counterexamples import Values, falsehood, quick_refutation
-from ..reals.stages import Effort
+from ..reals.effort import Effort
 from ..reals.witnesses import listed, succeeds
 from ..reals.zeros import linear_in, zeros
 from .deduction import Decide

@@ -9,7 +9,7 @@ from workbench.checker.sequents import sequent_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term
 
-from ..reals.stages import Effort
+from ..reals.effort import Effort
 from .counterexamples import refutations
 from .deduction import Decide, Deduction
 from .induction import by_induction, lengths

@@ -45,8 +45,8 @@ from workbench.checker.terms import (
 
 from ..instances import Given, Instantiation
 from ..reals.counterexamples import Values, breaks, evident_failure, suspects
+from ..reals.effort import Effort
 from ..reals.linear import linear_attempt
-from ..reals.stages import Effort
 from ..reals.witnesses import succeeds
 from ..reals.zeros import linear_in
 from .loops import Naming, has_sequence, in_sight, is_aggregate, loop_of
