@@ -262,7 +262,7 @@ def coded(chance):
 
 
 def exponentials(chance):
-    """Three places stand for the line, and a grid of coefficients meets every cell that they make."""
+    """Two places stand for the line, and a grid of coefficients meets every cell that they make."""
     relation, lead, is_mirrored = (
         chance.choice(list(RELATIONS)),
         chance.choice((0, 0, 1.0)),
@@ -298,7 +298,7 @@ def exponentials(chance):
     }
 
 
-COEFFICIENTS, PLACES = (0.0, 1.0, -1.0, 0.5, -0.5, -0.25, 0.25, 3.0, -3.0), (0, 1, 2)
+COEFFICIENTS, PLACES = (0.0, 1.0, -1.0, 3.0, -2.0, -3.0, -4.0, -5.0, -0.5, -0.375, -0.25), (1, 2)
 SIGN_CODES = (0, 1, 4, 5)
 INDICES = {"i": range(3), "j": range(4)}
 TRIALS = {
@@ -315,7 +315,9 @@ TRIALS = {
     "product_sets": from_draws(products, ranges=INDICES | {"t": range(11)}),
     "shattering_schema": from_draws(schema, ranges=INDICES | {"s": SIGN_CODES}),
     "coded_concepts": from_draws(coded, ranges=INDICES),
-    "exponential_sums": from_draws(exponentials, ranges=INDICES | {"a": COEFFICIENTS, "u": PLACES}),
+    "exponential_sums": from_draws(
+        exponentials, ranges=INDICES | {"a": COEFFICIENTS, "u": PLACES, "n": range(3)}
+    ),
     "logarithm_of_size": Trial({"c": (0, 1, 1.5, 2, 3, 4, 7), "d": range(-1, 3)}),
     "binary_digits": Trial(
         {"c": range(5)},
