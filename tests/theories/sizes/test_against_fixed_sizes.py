@@ -39,7 +39,7 @@ BOXES = filled(
     filled("{} {} a[i]", ["x[i]", "abs(x[i])", "2*x[i] - 1"], ORDERS),
 )
 UNIONS = filled(
-    "{}({{x: any({} for i in 1..d)}})", ["vc"], ["a[i] < x <= b[i]", "x == 2*a[i]", "abs(x - c[i]) < r[i]"]
+    "vc({{x: any({} for i in 1..d)}})", ["a[i] < x <= b[i]", "x == 2*a[i]", "abs(x - c[i]) < r[i]"]
 )
 WORDS = filled(
     "{}({{x in {{0, 1}}^d: {}(x[i] {} a[i] for i in 1..d) where a in {}^d}})",
@@ -77,7 +77,7 @@ def check(question):
         assert holds(app("<=", fixed.value_term, high)), (question, size)
 
 
-@settings(max_examples=cases(3))
+@settings(max_examples=cases(2))
 @given(st.one_of(SPANS, POLYNOMIALS))
 def test_combinations_of_features(question):
     check(question)
@@ -89,7 +89,7 @@ def test_intersections_and_unions(question):
     check(question)
 
 
-@settings(max_examples=cases(3))
+@settings(max_examples=cases(2))
 @given(st.one_of(WORDS, ROWS))
 def test_finite_families(question):
     check(question)

@@ -54,6 +54,26 @@ def _with_equal_sums(need: Term) -> Step:
     return checked("rewriting", need, {"equations": list(zip(*sums, strict=True))}, (), shown)
 
 
+def _coded(
+    query: Call, sized: SizedClass, digits: list[tuple[Term, Term]], stretches: list[Stretch]
+) -> Bound:
+    powers: dict[Term, Term] = {}
+    for (_, radix), stretch in zip(digits, stretches, strict=True):
+        powers[radix] = cancelled(powers.get(radix, ZERO) + stretch.length)
+    end = folded_app("*", *(folded_app("^", radix, exponent) for radix, exponent in powers.items()))
+    return replace(sized, prover=_with_equal_sums).bound(
+        query,
+        "<=",
+        end,
+        f"the parameters have {end} settings that matter",
+        "coded_concepts",
+        H=sized.subject,
+        ends=listed_ends(stretches),
+        radix=[radix for _, radix in digits],
+        c=[sized.of_concept(digit, sized.index) for digit, _ in digits],
+    )
+
+
 def by_parameters(query: Call, sized: SizedClass) -> Iterator[Bound]:
     vectors = [sized.vectors.get(name, Vector(SINGLE, over)) for name, over in sized.concept.variables]
     terms = [
@@ -61,21 +81,11 @@ def by_parameters(query: Call, sized: SizedClass) -> Iterator[Bound]:
         for name in sized.concept.names
     ]
     digits = [_digit(term, vector.base) for term, vector in zip(terms, vectors, strict=True)]
-    powers: dict[Term, Term] = {}
-    for (_, radix), vector in zip(digits, vectors, strict=True):
-        powers[radix] = cancelled(powers.get(radix, ZERO) + vector.stretch.length)
-    end = folded_app("*", *(folded_app("^", radix, exponent) for radix, exponent in powers.items()))
-    yield replace(sized, prover=_with_equal_sums).bound(
-        query,
-        "<=",
-        end,
-        f"the parameters have {end} settings",
-        "coded_concepts",
-        H=sized.subject,
-        ends=listed_ends(vector.stretch for vector in vectors),
-        radix=[radix for _, radix in digits],
-        c=[sized.of_concept(digit, sized.index) for digit, _ in digits],
-    )
+    yield _coded(query, sized, digits, [vector.stretch for vector in vectors])
+    if len(digits) == 1 and not sized.vectors:  # a value at one end may act as its neighbour does
+        digit, radix = digits[0]
+        for merged in (app("max", digit - 1, 0), app("min", digit, radix - 2)):
+            yield _coded(query, sized, [(merged, cancelled(radix - 1))], [SINGLE])
 
 
 def _period(sized: SizedClass, x: Var) -> int:

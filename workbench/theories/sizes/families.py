@@ -46,6 +46,7 @@ from workbench.prover.proving import prove
 from workbench.prover.sequences.loops import has_sequence
 from workbench.reading.conventions import at_sizes
 from workbench.reading.errors import InputError
+from workbench.reading.errors import InputError
 
 _SECONDS_FOR_A_HYPOTHESIS = 3.0
 
@@ -271,14 +272,15 @@ class SizedClass:
         )
         if self.point.conditions:
             space = self.vectors.get(self.point.names[0])
-            require(
-                space and space.is_padded and len(self.point.conditions) == 2, "the points are constrained"
-            )
-            subject = Call("on_vectors", (subject, space.base, space.stretch.last))  # type: ignore[union-attr]
+            if not (space and space.is_padded and len(self.point.conditions) == 2):
+                raise Undecided("the points are constrained")
+            # A vector of no coordinates is left as a number that the formula does not read.
+            if value(substitute(space.stretch.last, sizes)) != 0:
+                subject = Call("on_vectors", (subject, space.base, space.stretch.last))
         try:
             found = at_sizes(substitute(subject, sizes), {})
-        except InputError:  # the point is a sequence that no user could have typed
-            found = subject.children[-1]
+        except InputError as error:
+            raise Undecided(str(error)) from None
         if not isinstance(found, Family):
             raise Undecided("the class cannot be written out")
         return found

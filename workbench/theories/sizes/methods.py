@@ -7,6 +7,7 @@ _COUNTS = ("closed_forms:by_writing_out", "closed_forms:by_bounds_for_all_sizes"
 METHODS = {
     **dict.fromkeys(("vc", "ldim", "size", "growth"), _COUNTS),
     **dict.fromkeys(("nip", "pac_learnable", "stable", "online_learnable"), ("statements:by_dimension",)),
+    **dict.fromkeys(("tree", "ladder"), ("statements:by_littlestone_dimension",)),
     "statement": ("statements:for_every_size",),
 }
 

@@ -72,6 +72,26 @@ def by_dimension(goal: Goal) -> Findings:
     yield step.explained(f"the {name} dimension is {'at most ' * (part.value is None)}{end}")
 
 
+def by_littlestone_dimension(goal: Goal) -> Findings:
+    """Whether there is a tree of some depth; trees of every depth hold ladders of every length."""
+    query, context = goal.call, context_of(goal)
+    subject, count = query.args
+    require(subject.free, "the class has no size")
+    yield from (part := goal.about(dimension := Call("ldim", (subject,)))).pursue()
+    if part.value is None:
+        return
+    known, why = specialised(part.facts[0], context, shown), f"the Littlestone dimension is {part.value}"
+    if query.name == "ladder":
+        require(part.value == OO, "ladders have some bounded length")
+        endless = concluded(context.under(app(">=", dimension, OO)), known)
+        yield concluded(goal.equals(TRUE), cite("unstable_formula", context, endless, H=subject, k=count)).explained(why)
+        return
+    answer = TRUE if part.value == OO else app(">=", part.value, count)
+    meaning = by("substitution", context.under(app("iff", deep := app(">=", dimension, count), answer)), *part.facts, facts=[part.facts[0].claim])
+    law = cite("trees_by_ldim", context, H=subject, d=count)
+    yield derive("rewriting", goal.equals(answer), law, meaning, equations=[(query, deep)]).explained(why)
+
+
 def _sized_queries(statement: Term) -> list[Call]:
     calls = (node for node in subterms(statement) if isinstance(node, Call) and is_query(node))
     return list(dict.fromkeys(call for call in calls if call.args[0].free))
