@@ -311,7 +311,7 @@ def closure(statement: Term, question: Term | None = None) -> Term:
         # The closed form of a growth function is asked for n >= 1.
         sizes = (t.args[1] for t in subterms(question) if isinstance(t, Call) and t.name == "growth")
         conditions += [app(">=", size, 1) for size in sizes if size.free and size.free <= question.free]
-        conditions += [app(">=", Var(name), 1) for name, _ in variables if name in _class_sizes(question)]
+    conditions += [app(">=", Var(name), 1) for name, _ in variables if name in _class_sizes(question)]
     return forall(variables, conditions if variables else (), statement)
 
 

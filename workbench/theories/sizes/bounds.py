@@ -149,14 +149,14 @@ class Bounds:
             )
             yield partial(self._by_binary_digits, query, target)
         if query.name in ("vc", "growth") and query.args[1:] != (ZERO,):
-            dimension = self.counts(self.query("vc"))
             yield partial(curves.by_exponential_sums, query, sized)
-            yield partial(rows.by_runs_attained, query, sized, dimension[0].end if dimension else OO)
+            dimension = self.upper(self.query("vc"))
+            yield partial(rows.by_runs_attained, query, sized, dimension.end if dimension else OO)
         if query.name == "size":
             yield partial(self._by_growth, query)
             yield partial(rows.by_telling_apart, query, sized, target)
-        if query.name == "ldim" and (size := self.counts(self.query("size"))):
-            yield partial(rows.by_chain, query, sized, size[0].end)
+        if query.name == "ldim" and not sized.vectors and (size := self.upper(self.query("size"))):
+            yield partial(rows.by_chain, query, sized, size.end)
         if query.name != "vc":
             yield partial(self._by_shattered_set, query)
 

@@ -12,7 +12,7 @@ from workbench.checker import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.domains import Block, renamed
-from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import literal, members, value
 from workbench.checker.expansion import Expansion
 from workbench.checker.sequents import Sequent
@@ -45,7 +45,6 @@ from workbench.prover.integers.proofs import minor
 from workbench.prover.proving import prove
 from workbench.prover.sequences.loops import has_sequence
 from workbench.reading.conventions import at_sizes
-from workbench.reading.errors import InputError
 from workbench.reading.errors import InputError
 
 _SECONDS_FOR_A_HYPOTHESIS = 3.0

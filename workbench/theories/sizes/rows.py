@@ -169,7 +169,6 @@ def _fitted_pairs(
 
 def by_chain(query: Call, sized: SizedClass, count: Term) -> Iterator[Bound]:
     """So many concepts, each of which holds one more point of a row than the last."""
-    require(not sized.vectors, "a chain of sequences is not looked for")
     s, u = sized.variable("s"), sized.variable("u")
 
     def claim_for(point: Member, concept: Member) -> Term:

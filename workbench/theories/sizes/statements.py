@@ -84,10 +84,17 @@ def by_littlestone_dimension(goal: Goal) -> Findings:
     if query.name == "ladder":
         require(part.value == OO, "ladders have some bounded length")
         endless = concluded(context.under(app(">=", dimension, OO)), known)
-        yield concluded(goal.equals(TRUE), cite("unstable_formula", context, endless, H=subject, k=count)).explained(why)
+        yield concluded(
+            goal.equals(TRUE), cite("unstable_formula", context, endless, H=subject, k=count)
+        ).explained(why)
         return
     answer = TRUE if part.value == OO else app(">=", part.value, count)
-    meaning = by("substitution", context.under(app("iff", deep := app(">=", dimension, count), answer)), *part.facts, facts=[part.facts[0].claim])
+    meaning = by(
+        "substitution",
+        context.under(app("iff", deep := app(">=", dimension, count), answer)),
+        *part.facts,
+        facts=[part.facts[0].claim],
+    )
     law = cite("trees_by_ldim", context, H=subject, d=count)
     yield derive("rewriting", goal.equals(answer), law, meaning, equations=[(query, deep)]).explained(why)
 

@@ -56,7 +56,7 @@ def spelled(subject: Term) -> Term:
     if subject.name in ("complement", "dual", "meet", "join", "union"):
         return subject.map(spelled)
     definition, (count, *others) = library().definitions(subject.name)[0], subject.args
-    require(subject.name != "restrict" and not others, "the class is not named by a size alone")
+    require(sort_of(count) == "number" and not (others or subject.options), "it is not named by a size")
     require(isinstance(text := definition.body, Family) and not text.conditions, "it is no plain formula")
     size, lists, groups = Var(definition.parameters[0]), dict[Term, list[str]](), []
     for name, over in text.variables:  # type: ignore[attr-defined]
