@@ -69,7 +69,8 @@ def failing_region(optima: Optima, rooms: Sequence[Term]) -> list[Polytope]:
 
 def corners_of(problem: TargetProblem, polytope: Polytope) -> list[tuple[fmpq, ...]]:
     """Of its closure, for three labels."""
-    total, *rows = [*_simplex(problem), *map(row_of, polytope)]
+    total, *rows = _simplex(problem)
+    rows += map(row_of, polytope)
     weak = [total, *((form, constant, ">=" if op == ">" else op) for form, constant, op in rows)]
     found = set()
     for pair in itertools.combinations(rows, 2):
