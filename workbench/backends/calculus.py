@@ -5,6 +5,7 @@ import functools
 from collections.abc import Callable, Iterator
 
 import sympy
+from sympy.integrals.rationaltools import ratint
 
 from ..checker import clock
 from ..checker.errors import Rejected, Undecided
@@ -118,6 +119,18 @@ def _by_logarithm(integrand: Expression, x: Expression, holds: Holds) -> Express
     return found.subs(u, sympy.sqrt(inner) if radicands else inner)
 
 
+def _by_tangent(integrand: Expression, x: Expression, _: Holds) -> Expression:
+    """Of a quotient of polynomials in sin(x) and cos(x), with tan(x) or tan(x/2) as the new variable."""
+    u, expanded = sympy.Dummy(real=True), sympy.expand_trig(integrand)
+    if sympy.denom(sympy.together(expanded)).has(sympy.sin(x), sympy.cos(x)):
+        root = sympy.sqrt(1 + u**2)
+        for turn, sine, cosine in ((1, u / root, 1 / root), (2, 2 * u / (1 + u**2), (1 - u**2) / (1 + u**2))):
+            changed = expanded.subs({sympy.sin(x): sine, sympy.cos(x): cosine}) * turn / (1 + u**2)
+            if not changed.has(x) and changed.is_rational_function(u):
+                return ratint(sympy.cancel(changed), u, real=True).subs(u, sympy.tan(x / turn))
+    raise Undecided("this is no quotient of waves")
+
+
 def _chosen(expression: Expression, x: Expression, holds: Holds) -> Expression:
     def branch(*cases: Expression) -> Expression:
         return next(case.expr for case in cases if not case.cond.has(x) and holds(from_sympy(case.cond)))
@@ -133,7 +146,10 @@ def antiderivatives(
     symbols = _symbols(term, positive)
     x, integrand = symbols.get(name, sympy.Symbol(name)), to_sympy(term, symbols)
     ways = (
-        [functools.partial(way, integrand, x, holds) for way in (_of_exponentials, _of_powers, _by_logarithm)]
+        [
+            functools.partial(way, integrand, x, holds)
+            for way in (_of_exponentials, _of_powers, _by_logarithm, _by_tangent)
+        ]
         if easy
         else [
             functools.partial(sympy.integrate, integrand, x, meijerg=False, manual=manual)

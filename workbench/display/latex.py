@@ -12,6 +12,7 @@ _SYMBOLS = {
     **{"*": r" \cdot ", "juxtapose": r" \, ", "sum": r"\sum", "..": r"\ldots", ":": r" :"},
     **{"and": r"\land", "or": r"\lor", "not": r"\lnot", "implies": r"\implies", "iff": r"\iff"},
     **{"forall": r"\forall", "exists": r"\exists", "->": r"\mapsto", "^": r"\mathbin{\hat{}}"},
+    **{"integral": r"\int", "prod": r"\prod", "to": r"\to", "~": r"\sim"},
     **{"pi": r"\pi", "e": r"\mathrm{e}", "oo": r"\infty"},
     **{name: rf"\mathbb{{{name}}}" for name in "RZNC"},
     **{word: rf"\text{{ {word} }}" for word in ("where", "for", "if", "else", "true", "false")},

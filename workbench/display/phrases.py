@@ -9,10 +9,11 @@ from ..checker.sorts import sort_of
 from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, app, fresh, is_op, subterms
 from ..reading.describing import described
 from ..reading.latex import is_latex
-from ..reading.signatures import SIGNATURES
+from ..reading.signatures import FUNCTION, SIGNATURES
 from ..reading.targets import implied_options
 from ..results.result import Result
 from ..results.vectors import gathered_in
+from .calculus import AsTyped
 
 _NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "forecast loss": "L", "metric": "M"}
@@ -58,6 +59,8 @@ def _end(term: Term | None) -> str:
 def _quantity(question: Term | None) -> str:
     if not isinstance(question, Call):
         return ""
+    if SIGNATURES[question.name].is_reading:
+        return question.name.removesuffix("_on") if sort_of(question) == "truth" else ""
     at = question.args[1] if question.name == "growth" else question.option("at")
     return _NAMES.get(question.name) or (question.name if at is None else f"{question.name}({at})")
 
@@ -93,6 +96,8 @@ def _without_data(term: Term) -> Term:
 
 
 def _without_conventions(term: Term) -> Term:
+    if isinstance(term, Call) and SIGNATURES[term.name].arguments[:1] == (FUNCTION,):
+        return term  # its functions keep their variables
     term = term.map(_without_conventions)
     if isinstance(term, Binder) and term.kind == "->" and term.names[0] in _STANDARD_ARGUMENTS:
         return term.body
@@ -137,7 +142,8 @@ def reading(result: Result) -> str:
     """How the input was read, less what the headline says."""
     if result.question is None:
         return ""
-    return described(_less_headline(result, as_typed(_as_closed(result, result.question))))
+    term = _less_headline(result, as_typed(_as_closed(result, result.question)))
+    return described(term) if isinstance(term, Family) else AsTyped().show(term)
 
 
 class _WithDots(Printer):

@@ -10,6 +10,7 @@ from ..checker.printer import Level, Printed, Printer
 from ..checker.terms import REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op
 from ..reading.greek import GREEK
 from ..reading.signatures import SIGNATURES
+from .calculus import typeset
 
 # TeX nests 255 groups, and a browser 512 elements. The outer levels of a deeper term are set on one line.
 DEEPEST_STACK = 30
@@ -30,6 +31,7 @@ _PHRASES = {
             "online_learnable": "online learnable",
             "calibrated": "calibrated",
             "convex": "convex",
+            "concave": "concave",
             "linear_fractional": "linear-fractional",
         }.items()
     },
@@ -96,6 +98,8 @@ class Typesetter(Printer, abc.ABC):
         ), Level.COMPARISON
 
     def node(self, term: Term) -> Printed:
+        if isinstance(term, Call | Binder) and not _is_deep(term) and (printed := typeset(self, term)):
+            return printed
         match term:
             case Call(name, args) if at := SIGNATURES[name].variable and term.option("at"):
                 head = self.scripted(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Mapping, Sequence
 
 from ..checker.operators import FUNCTIONS, NUMBER_SETS
-from ..checker.terms import App, Binder, Call, Declaration, Term, Var, app, is_op, substitute
+from ..checker.terms import App, Binder, Call, Declaration, Term, Var, app, is_op, substitute, subterms
 from ..checker.theory import Definition
 from .errors import InputError
 from .parser import Dialect, parse, unplaced
@@ -74,6 +74,10 @@ def read_schema(
     """
     sets = {name: domain for name, domain in _SETS.items() if name != "classes" or name not in given}
     term = substitute(unplaced(parse(text, dialect=_Schematic(defined, written_out or {}))), sets)
+    for scope in (node for node in subterms(term) if isinstance(node, Binder)):
+        called = {node.name for node in subterms(scope) if isinstance(node, Call)}
+        if hidden := [name for name, over in scope.variables if name in called and is_op(over, "functions")]:
+            raise InputError(f"the function {hidden[0]} has the name of a definition", source=text)
     if stray := sorted(name for name in term.free if name not in given):
         raise InputError(f"{stray[0]} is neither declared nor defined", source=text)
     return term

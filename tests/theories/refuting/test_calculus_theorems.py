@@ -10,6 +10,8 @@ from scale import cases
 from scipy.integrate import quad
 
 from workbench.checker.theory import library
+from workbench.reading.errors import InputError
+from workbench.reading.schemas import read_schema
 
 AT_OO = "c=oo; side=-1; near=1"
 BOTH_SIDES = "side=1; near=2; c=0"
@@ -44,9 +46,9 @@ SEEDS = {
         "f=t -> (1 + sin(t))/t; g=t -> 1 + sin(t)",
     ),
     "oscillation": (
-        f"f=t -> sin(t); wave=(t, s) -> sin(s); phase=t -> t; {AT_OO}; period=2*pi; way=1; y=0; "
+        f"f=t -> sin(t); periodic=(t, s) -> sin(s); phase=t -> t; {AT_OO}; period=2*pi; way=1; y=0; "
         "z=pi/2; u=0; v=1",
-        "f=t -> t/(1 + abs(t)); wave=(t, s) -> s/(1 + abs(s)); z=1; v=1/2",
+        "f=t -> t/(1 + abs(t)); periodic=(t, s) -> s/(1 + abs(s)); z=1; v=1/2",
     ),
     "fundamental_theorem": (
         f"{INVERSE}; F=t -> -1/t; a=1; b=oo; u=-1; v=0; w=1; finite=true",
@@ -104,6 +106,14 @@ SEEDS = {
     "partial_sum_below_series": (
         "f=k -> 2^(-k); start=1; n=3; way=-1; v=1",
         "f=k -> (-1/2)^k; start=0; n=0; v=2/3",
+    ),
+    "partial_sum_beside_bound": (
+        "f=k -> 1/k; B=k -> log(k); g=k -> 1/k - log(k/(k - 1)); start=1; n=3; way=1; v=-0.43; gap=0.57",
+        "v=0; gap=1",
+    ),
+    "sine_product": (
+        "f=k -> 1/(1 - 1/(4*k^2)); y=1/2; way=-1; power=-1",
+        "f=k -> 1 + 1/k^2; y=1; way=1; power=1",
     ),
     "product_by_logarithms": (
         "f=k -> 1 - 1/k^2; g=k -> log(1 - 1/k^2); start=2; count=1; m=3; way=0; v=log(2/3); head=3/4; w=1/2; "
@@ -200,3 +210,8 @@ def test_the_two_constants():
         sums = [(a + b) / 2 for a, b in itertools.pairwise(sums)]
     assert math.isclose(sums[-1], NEAR(oscillating.children[1], {}), rel_tol=1e-9)
     assert NEAR(paired, {})
+
+
+def test_no_definition_takes_the_place_of_a_function():
+    with pytest.raises(InputError, match="name of a definition"):
+        read_schema("forall wave in functions: wave(0) == 0", {"wave"})

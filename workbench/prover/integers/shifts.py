@@ -21,6 +21,8 @@ def _lowerings(body: Term) -> Iterator[tuple[str, dict[str, Term]]]:
     """The laws that bring a power or a factorial nearer to a lower one of its kind."""
     atoms = [t for t in dict.fromkeys(subterms(body)) if is_op(t, "^", "factorial") and t.children[-1].free]
     for high in atoms:
+        if is_op(high, "^") and is_op(base := high.children[0], "^") and whole(base.children[1]):
+            yield "power_of_power", {"x": base.children[0], "a": base.children[1], "b": high.children[1]}
         for low in (low for low in atoms if low.children[:-1] == high.children[:-1]):
             if 0 < (whole(cancelled(high.children[-1] - low.children[-1])) or 0) <= _LONGEST_SHIFT:
                 if is_op(high, "factorial"):

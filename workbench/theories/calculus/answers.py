@@ -17,7 +17,7 @@ from workbench.checker.statements import all_of, any_of, conjuncts, denied, exis
 from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, TRUE, App, Binder, Term, Var, app, is_op
 from workbench.prover.assembly import body_of, by_covering
-from workbench.prover.curves.cases import cases
+from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.numeric import BITS, order
 from workbench.prover.curves.parameter_cells import Sample
 from workbench.prover.goals import Findings, Goal
@@ -132,7 +132,16 @@ def _in_few_cases(context: Sequent, found: list[Leaf]) -> Iterator[Term]:
             for sample in (each for each, _ in cells.explore(bool) if not each.extreme):
                 own = next(leaf for leaf in found if number(all_of(leaf.tests), sample)).plan.value
                 outcomes.append((sample, [value for value in values if _agrees(value, own, sample)]))
-            yield _chain([(conjuncts(when), value) for when, value in cases(cells, outcomes)])
+            tree = cases(cells, outcomes)
+            forms = [_chain([(conjuncts(when), value) for when, value in tree])]
+            if (
+                len(used := list(dict.fromkeys(value for _, value in tree))) == 2
+                and sort_of(used[0]) == "number"
+            ):
+                for first, second in (used, used[::-1]):
+                    test = condition(cells, [(sample, first in fits) for sample, fits in outcomes])
+                    forms.append(app("if", test, first, second))
+            yield min(forms, key=lambda form: len(str(form)))
     yield _chain([(leaf.tests, leaf.plan.value) for leaf in found])
 
 

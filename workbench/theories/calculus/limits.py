@@ -437,7 +437,7 @@ class _Limit(Approach):
         for (y, u), (z, v) in itertools.combinations(ends, 2):
             if holds(self.context, app("!=", u, v)):
                 values: dict[str, Given] = {
-                    "wave": function((self.name, angle.name), wave),
+                    "periodic": function((self.name, angle.name), wave),
                     "period": 2 * turns * PI,
                 }
                 values |= {"way": sign_of(self.context, self.limit(phase)), "y": y, "z": z, "u": u, "v": v}

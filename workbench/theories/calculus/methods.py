@@ -11,7 +11,8 @@ QUERIES = (*NUMBERS, "convex_on", "concave_on")
 METHODS = {
     **dict.fromkeys((*QUERIES, "number"), ("answers:by_plan",)),
     "statement": tuple(
-        f"statements:by_{name}" for name in ("opposites", "values", "gamma", "comparison", "whole_series")
+        f"statements:by_{name}"
+        for name in ("opposites", "values", "gamma", "comparison", "first_failure", "whole_series")
     ),
 }
 

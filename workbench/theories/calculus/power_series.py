@@ -85,15 +85,6 @@ class Expansion:
         inside = app("and", app("<", x, 1), app(">=" if closed_below else ">", x, -1))
         require(holds(self.context, inside), "the powers do not fall")
 
-    def _as_square(self, x: Term) -> dict[str, Given]:
-        """x as `way*y^2`."""
-        content, factors = factored(x)
-        if all(power % 2 == 0 for _, power in factors):
-            y = times(app("sqrt", to_term(abs(content))), *(raised(f, term_of(n // 2)) for f, n in factors))
-            return {"x": x, "way": 1 if content >= 0 else -1, "y": tidied(y, self.context)}
-        way = sign_of(self.context, x) or 1
-        return {"x": x, "way": way, "y": tidied(app("sqrt", way * x), self.context)}
-
     def _with_factorial(self, share: Term, argument: Term, x: Term, powers: Term) -> None:
         degrees = self._degrees(argument)
         speed, offset = whole(degrees[1]), whole(degrees.get(0, ZERO))
@@ -108,7 +99,7 @@ class Expansion:
             if speed == 1:
                 self._add("exponential_series", "1/factorial(k)", 0, shift, x, weight * powers, x=x)
                 continue
-            square = self._as_square(x)
+            square = as_square(self.context, x)
             require(not is_odd or holds(self.context, app("!=", square["y"], 0)), "the powers vanish")  # type: ignore[arg-type]
             coefficient = "1/factorial(2*k + 1)" if is_odd else "1/factorial(2*k)"
             self._add("trigonometric_series", coefficient, 0, shift, x, weight * powers, **square)
@@ -154,7 +145,9 @@ class Expansion:
             self._add("logarithmic_series", "1/k", 1, shift, x, weight * powers, x=x)
             return
         require(holds(self.context, app("!=", x, 0)), "the powers vanish")
-        self._add("arctangent_series", "1/(2*k + 1)", 0, shift, x, weight * powers, **self._as_square(x))
+        self._add(
+            "arctangent_series", "1/(2*k + 1)", 0, shift, x, weight * powers, **as_square(self.context, x)
+        )
 
     def _polynomial(self, polynomial: Term, x: Term, powers: Term) -> None:
         """It must come last, since its basis starts where the sum does."""
@@ -260,6 +253,16 @@ class Expansion:
         for each in polynomials:
             self._polynomial(*each)
         return self
+
+
+def as_square(context: Sequent, x: Term) -> dict[str, Given]:
+    """x as `way*y^2`."""
+    content, factors = factored(x)
+    if all(power % 2 == 0 for _, power in factors):
+        y = times(app("sqrt", to_term(abs(content))), *(raised(f, term_of(n // 2)) for f, n in factors))
+        return {"x": x, "way": 1 if content >= 0 else -1, "y": tidied(y, context)}
+    way = sign_of(context, x) or 1
+    return {"x": x, "way": way, "y": tidied(app("sqrt", way * x), context)}
 
 
 def geometric_part(product: Product, name: str) -> tuple[Term, Term, dict[Term, int]]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.calculus import derivative
-from workbench.checker.definedness import defined
+from workbench.checker.definedness import defined, is_whole
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Undecided, require
 from workbench.checker.forms import form
@@ -17,6 +17,7 @@ from workbench.checker.terms import (
     INTEGERS,
     ONE,
     OO,
+    PI,
     TRUE,
     ZERO,
     Call,
@@ -38,7 +39,7 @@ from workbench.prover.reals.witnesses import approximately
 from .cases import INFINITIES, holds, sign_of, tidied
 from .limits import Approach
 from .plans import NoValue, Plan, by_theorem, cited, first_of, opened, planned, with_value
-from .power_series import Classical, Expansion
+from .power_series import Classical, Expansion, as_square
 
 LONGEST_HEAD = 2048
 _SCALES = ("1", "k", "k*log(k)", "k*log(k)*log(log(k))")
@@ -214,6 +215,17 @@ class _Series(Terms):
         start = self.past(smooth, borders=tuple(borders))
         return self.from_tail(smooth, start, planned(self.context, self.series(smooth, start)))
 
+    def by_even_powers(self) -> Plan:
+        smooth = self.formula
+        for power in self.exponentials(smooth):
+            base, exponent = power.children
+            is_even = (
+                is_whole(cancelled(exponent / 2), frozenset({self.name})) and sign_of(self.context, base) < 0
+            )
+            smooth = replaced(smooth, power, (base**2) ** cancelled(exponent / 2)) if is_even else smooth
+        require(smooth != self.formula, "no even power has a negative base")
+        return self.from_tail(smooth, self.start, planned(self.context, self.series(smooth, self.start)))
+
     def by_comparison(self) -> Plan:
         for depth, scale in enumerate(form(text, k=Var(self.name)) for text in _SCALES):
             if way := sign_of(self.context, size := self.limit(self.formula * scale)):
@@ -262,13 +274,8 @@ class _Series(Terms):
         raise NoValue(self.query, why, lambda: cited(self.context, "alternating_without_limit", values))
 
     def ways(self) -> Iterator[Callable[[], Plan]]:
-        yield from (
-            self.by_branch,
-            self.by_expansion,
-            self.by_alternation,
-            self.by_comparison,
-            self.by_growth,
-        )
+        yield from (self.by_branch, self.by_expansion, self.by_even_powers)
+        yield from (self.by_alternation, self.by_comparison, self.by_growth)
 
 
 def of_series(context: Sequent, query: Call) -> Plan:
@@ -293,7 +300,28 @@ def logarithms(factors: Terms) -> tuple[Call, dict[str, Given]]:
     return series, values | {"head": tidied(app("*", *head), factors.context)}
 
 
+def _by_sine_product(factors: Terms, power: int) -> Plan:
+    x = cancelled((factors.formula**power - 1) * Var(factors.name) ** 2)
+    require(factors.start == ONE and factors.name not in x.free and x != ZERO, "this is not Euler's product")
+    factors.require_values()
+    square = as_square(factors.context, x)
+    y = as_term(square["y"])
+    require(holds(factors.context, app("!=", y, 0)), "every factor is 1")
+    value = tidied(
+        (app("sinh" if square["way"] == 1 else "sin", PI * y) / (PI * y)) ** power, factors.context
+    )
+    values: dict[str, Given] = {"f": factors.f, "y": y, "way": square["way"], "power": power}
+    return by_theorem(
+        factors.context, "sine_product", value, f"by Euler's product for the sine, at {y}", **values
+    )
+
+
 def of_infinite_product(context: Sequent, query: Call) -> Plan:
+    ways = [functools.partial(_by_sine_product, Terms(context, query), power) for power in (1, -1)]
+    return first_of(query, iter([*ways, functools.partial(_by_logarithms, context, query)]))
+
+
+def _by_logarithms(context: Sequent, query: Call) -> Plan:
     series, values = logarithms(Terms(context, query))
     tail, head = planned(context, series), as_term(values["head"])
     if tail.value == OO:

@@ -10,12 +10,14 @@ from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import folded
 from workbench.checker.operators import MIRRORED
 from workbench.checker.rewriting import rewritten
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.rules.restatements import parts_of
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
+from workbench.checker.statements import all_of, negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import (
     FALSE,
@@ -24,16 +26,19 @@ from workbench.checker.terms import (
     App,
     Binder,
     Call,
+    Num,
     Term,
     Var,
     app,
+    applied,
     is_op,
     substitute,
     subterms,
+    term_of,
 )
 from workbench.prover.assembly import body_of, linked
 from workbench.prover.citing import Citation, Given, function, weakened
-from workbench.prover.goals import Findings, Goal, to_the_end
+from workbench.prover.goals import Findings, Goal, pause, to_the_end
 
 from .answers import Unsettled, evaluated, without_value
 from .cases import Split
@@ -45,6 +50,9 @@ from .methods import applies, kind_of
 from .nesting import occurrences, values_of
 from .pieces import Piece
 from .plans import by, cited, opened, planned, shown, thoroughly
+
+_SOON, _LONGEST_SUM = 20, 20_000
+_SECONDS_FOR_INDUCTION, _MOST_TURNS = 2.0, 2000
 
 
 def _no_value(goal: Goal, suspect: Sequent) -> Step | None:
@@ -200,39 +208,78 @@ def by_comparison(goal: Goal) -> Findings:
                 yield step
 
 
+def by_first_failure(goal: Goal) -> Findings:
+    """Follow partial sums in floats, far beyond where exact arithmetic would look."""
+    import numpy as np
+
+    from workbench.prover.reals.arrays import on_arrays
+
+    sequent = Sequent.of(goal.term)
+    require(len(sequent.names) == 1 and is_op(sequent.variables[0][1], "N", "Z"), "there is no one count")
+    name, body, counts = sequent.names[0], sequent.body, np.arange(_LONGEST_SUM, dtype=float)
+    for _, total, way, other in compared(sequent):
+        match total:
+            case Binder("sum", ((index, App("range", (Num(start), Var()))),), (), term) if term.free == {
+                index
+            }:
+                terms = np.where(counts >= start, on_arrays(term, {index: counts}), 0)
+                gap = way * (on_arrays(other, {name: counts}) - np.cumsum(terms))
+                failing = np.flatnonzero(
+                    (gap > 1e-11) & on_arrays(all_of(sequent.conditions), {name: counts})
+                )
+                if start >= 0 and len(failing) and failing[0] > _SOON:
+                    point = {name: term_of(int(failing[0]))}
+                    fails = derive("evaluation", negation(substitute(body, point)))
+                    step = by("example", negation(goal.term), fails, values=list(point.values()))
+                    yield step.explained(f"it first fails at {name} = {point[name]}", counterexample=point)
+
+
 def by_whole_series(goal: Goal) -> Findings:
-    """Bound every partial sum by the series."""
+    """Bound every partial sum by the series or, if the other side grows with it, their gap by a series."""
     sequent, back = flattened(goal.term)
     for context, total, way, other in compared(sequent):
         match total:
-            case Binder("sum", ((name, App("range", (start, last))),), (), term) if (
-                last.free and last.free.isdisjoint((term.free - {name}) | start.free | other.free)
-            ):
-                yield back(
-                    through(
-                        context,
-                        sequent.body,
-                        _below_series(goal, context, function(name, term), start, last, way),
-                    )
+            case Binder("sum", ((name, App("range", (start, last))),), (), term) if last.free:
+                require(
+                    last.free.isdisjoint((term.free - {name}) | start.free), "the terms vary with the end"
                 )
+                values: dict[str, Given] = {"f": function(name, term), "start": start, "n": last, "way": way}
+                if last.free.isdisjoint(other.free):
+                    known = _series_bound(goal, context, Call("series", (function(name, term), start)), way)
+                    step = cited(
+                        context, "partial_sum_below_series", values | {"v": body_of(known).children[1]}, known
+                    )
+                    why = f"the terms have one sign, and {body_of(known)}"
+                else:
+                    require(
+                        isinstance(last, Var) and other.free == last.free and term.free == {name},
+                        "no constant",
+                    )
+                    yield from pause(_SECONDS_FOR_INDUCTION, _MOST_TURNS)
+                    bound = function(str(last), other)
+                    gaps = function(name, term - applied(bound, Var(name)) + applied(bound, Var(name) - 1))
+                    known = _series_bound(goal, context, Call("series", (gaps, folded(start + 1))), way)
+                    v = body_of(known).children[1]
+                    gap = substitute(term, {name: start}) - applied(bound, start) + v
+                    step = cited(
+                        context,
+                        "partial_sum_beside_bound",
+                        values | {"B": bound, "g": gaps, "v": v, "gap": gap},
+                        known,
+                    )
+                    why = (
+                        "the gap between the sides is monotone, and its limit is a series with the right sign"
+                    )
+                yield back(through(context, sequent.body, step.explained(why)))
 
 
-def _below_series(goal: Goal, context: Sequent, f: Term, start: Term, last: Term, way: int) -> Step:
-
-    series = Call("series", (f, start))
+def _series_bound(goal: Goal, context: Sequent, series: Call, way: int) -> Step:
     if series.free:
         known = evaluated(context, series)
     else:
-        to_the_end((whole_series := goal.about(series)).pursue())  # type: ignore[arg-type]
-        require(len(whole_series.facts) == 2 or whole_series.value, "nothing is known of the series")
-        known = weakened(whole_series.facts[-(way < 0)], context)
-    v = body_of(known).children[1]
-    bound = by(
-        "chain", context.under(app(">=" if way > 0 else "<=", series, v)), known, links=[body_of(known)]
-    )
-    step = cited(
-        context, "partial_sum_below_series", {"f": f, "start": start, "n": last, "way": way, "v": v}, bound
-    )
-    return step.explained(
-        f"the terms have one sign, and the whole series is {'at least' if way > 0 else 'at most'} {v}"
-    )
+        for _ in (total := goal.about(series)).pursue():
+            continue
+        require(len(total.facts) == 2 or total.value, "nothing is known of the series")
+        known = weakened(total.facts[-(way < 0)], context)
+    claim = context.under(app(">=" if way > 0 else "<=", series, body_of(known).children[1]))
+    return by("chain", claim, known, links=[body_of(known)])
