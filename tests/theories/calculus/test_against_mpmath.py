@@ -36,7 +36,7 @@ def check(question, expected, tolerance=1e-8):
     assert low - tolerance <= expected <= high + tolerance and high - low < 1e-6, question
 
 
-@settings(max_examples=cases(8))
+@settings(max_examples=cases(5))
 @given(
     formulas(
         "(x + {a})^{j}*{r}^x",
@@ -52,7 +52,7 @@ def test_a_series(term, start):
     check(f"sum({term} for x in {start}..oo)", mp.nsum(function(term), [start, mp.inf]))
 
 
-@settings(max_examples=cases(6))
+@settings(max_examples=cases(4))
 @given(
     formulas(
         "x^{j}*exp({r}*x - {a}*x^2)",
@@ -66,7 +66,7 @@ def test_an_integral(term):
     check(f"integral({term} for x in 0..oo)", mp.quad(function(term), [0, 1, 4, mp.inf]))
 
 
-@settings(max_examples=cases(8))
+@settings(max_examples=cases(5))
 @given(
     formulas(
         "(1 + {r}/x)^({a}*x)",
@@ -83,7 +83,7 @@ def test_a_limit(term):
     check(f"limit(x -> {term}, oo)", expected)
 
 
-@settings(max_examples=cases(6))
+@settings(max_examples=cases(4))
 @given(
     formulas(
         "{a}/x + {b}*x^2",

@@ -143,7 +143,7 @@ def by_gamma(goal: Goal) -> Findings:
             )
             body = replaced_in(body, *body_of(laws[-1]).children)
     require(laws, "no law of gamma applies")
-    step = yield from goal.decide(simpler := context.under(body))
+    step = to_the_end(goal.decide(simpler := context.under(body)))
     if step and (step.claim == simpler or not context.variables):
         claim = sequent.statement if step.claim == simpler else goal.equals(FALSE)
         proof = by("rewriting", claim, *laws, step, equations=[body_of(law).children for law in laws])
