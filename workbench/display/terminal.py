@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from ..results.result import Line, Result
+from .calculus import AsTyped
 from .phrases import closed_statements, decimals, echo, headline, reading, remarks, shortened
 from .tables import Table, Tree, exhibits
 
@@ -68,7 +69,8 @@ def plain(result: Result, whole: bool = False, columns: int | None = None) -> st
         lines += [*filter(None, [caption]), *(f"  {line}" for line in drawn)]
     lines += remarks(result)
     lines += [f"read as: {echoed or read}"] * bool(verdict) + [f"written out: {read}"] * bool(echoed)
-    lines += [f"that is: {said if whole else shortened(str(said))}" for said in closed_statements(result)]
+    stated = map(AsTyped().show, closed_statements(result))
+    lines += [f"that is: {said if whole else shortened(said)}" for said in stated]
     if result.rests_on:
         lines.append(f"rests on: {', '.join(result.rests_on)}")
     return printable("\n  ".join((f"{headline(result)}{GAP}{verdict or echoed or read}".rstrip(), *lines)))

@@ -29,7 +29,7 @@ from .signatures import DISTRIBUTIONS, SIGNATURES
 AGGREGATES = ("prod", "integral", "E", "P")
 BINDERS = ("inf", "sup", "argmin", "argmax")
 ENDLESS = {"sum": "series", "prod": "infinite_product"}
-SIDES = {Text("right"): ONE, Text("left"): -ONE}
+SIDES: dict[Term, Term] = {Text("right"): ONE, Text("left"): -ONE}
 LAWS = {each.mean: name for name, each in DISTRIBUTIONS.items()}
 
 
@@ -157,7 +157,7 @@ def read_function(term: Term, bound: Domains) -> Term:
 
 def _limit(call: Call) -> Call:
     function, point, *_ = call.args
-    side = SIDES.get(call.option("side"), (*call.args, None)[2])  # type: ignore[arg-type]
+    side = SIDES.get(call.option("side") or call, (*call.args, None)[2])
     only = {OO: -ONE, -OO: ONE}.get(point)
     if only and side not in (None, only):
         raise InputError(f"{point} is approached from one side only", point.place, "Drop side=.")

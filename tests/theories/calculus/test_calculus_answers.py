@@ -62,6 +62,7 @@ def test_a_closed_form(ask, question, expected):
         ("argmin(x: x^4 - 2*x^2)", "undefined"),
         ("argmin(x: exp(x))", "undefined"),
         ("E(X for X in Normal(0, -1))", "undefined"),
+        ("E((-1)^X*factorial(X)/(X + 1) for X in Poisson(1))", "unknown"),
         ("forall x where x > -2: sum(x^k for k in 0..oo) >= 0", "undefined"),
         ("convex(x -> abs(x) + x^2, on=[-1, 1])", "proved"),
         ("convex(x -> min(x^2, (x - 1)^2), on=[0, 1])", "refuted"),

@@ -166,12 +166,36 @@ def _in_leaf(leaf: Leaf, query: Term, value: Term, context: Sequent) -> Step:
     )
 
 
+def _without_idle_parts(context: Sequent, condition: Term) -> Term:
+    """Without those parts of an `and` or an `or` that matter at no sample."""
+    if not is_op(condition, "and", "or"):
+        return condition
+    points, parts = samples(context, condition.free, *borders_of(condition)), list(condition.children)
+    for part in parts[:]:
+        rest = [other for other in parts if other != part]
+        if all(number(condition.rebuilt(rest), each) == number(condition, each) for each in points):
+            parts = rest
+    return condition.rebuilt(parts)
+
+
+def _reasons(context: Sequent, found: list[Leaf]) -> list[str]:
+    """One sentence for all the cases that have the same reason."""
+    whys = list(dict.fromkeys(leaf.plan.why for leaf in found))
+    if len(whys) == 1:
+        return whys
+    marked = ([(leaf.tests, TRUE if leaf.plan.why == why else FALSE) for leaf in found] for why in whys)
+    return [
+        f"if {_without_idle_parts(context, _chain(tree))}, {why}"
+        for tree, why in zip(marked, whys, strict=True)
+    ]
+
+
 def evaluated(context: Sequent, query: Term) -> Step:
     """`query == value` throughout the context."""
     found = leaves(context, query)
     if not context.variables:
         return found[0].plan.proof().explained(found[0].plan.why)
-    reasons = [f"if {all_of(leaf.tests)}, {leaf.plan.why}" if leaf.tests else leaf.plan.why for leaf in found]
+    reasons = _reasons(context, found)
 
     def proof(value: Term) -> Step:
         ways = [(all_of(leaf.tests), functools.partial(_in_leaf, leaf, query, value)) for leaf in found]
@@ -200,7 +224,7 @@ def without_value(context: Sequent, query: Term, suspect: Sequent) -> Step | Non
     """That the query is undefined somewhere in the context. The `suspect` case is tried first."""
     claim = exists(context.variables, context.conditions, app("undefined", query))
     if not isinstance(claim, Binder):
-        return (lack := lack_of_value(_CLOSED, query)) and lack.proof().explained(lack.why)
+        return lack.proof().explained(lack.why) if (lack := lack_of_value(_CLOSED, query)) else None
     for point in _points(context, suspect):
         values = [point[name] for name in context.names]
         allowed, body = instance_of(claim, values)

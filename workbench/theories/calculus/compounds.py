@@ -11,13 +11,14 @@ from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
-from workbench.checker.terms import OO, App, Call, Term, app, is_op, subterms
+from workbench.checker.terms import ONE, OO, App, Call, Term, app, is_op, subterms
 from workbench.prover.assembly import body_of, linked
 from workbench.prover.citing import by_definition
 
 from .cases import INFINITIES, holds, tidied
+from .factors import addends
 from .gamma import is_classical, of_gamma
-from .methods import NUMBERS, kind_of
+from .methods import MEANS, NUMBERS, kind_of
 from .plans import NoValue, Plan, by, planned, shown
 
 
@@ -88,19 +89,46 @@ def _inheriting(term: Term, meaning: Term, lack: NoValue) -> NoValue:
     return NoValue(term, lack.why + hint, lambda: _by_meaning(term, app("undefined", term), passed_on))
 
 
+def require_absolute(context: Sequent, mean: Term) -> None:
+    """An expectation must converge absolutely, which only a function that oscillates can fail to do."""
+    if kind_of(mean) not in ("poisson_mean", "uniform_mean", "normal_mean"):
+        return
+
+    def envelope(term: Term) -> Term:
+        if is_op(term, "sin", "cos"):
+            return ONE
+        is_alternating = (
+            is_op(term, "^") and term.children[0].free <= set(context.names) and term.children[1].free
+        )
+        if is_alternating and not holds(context, app(">=", term.children[0], 0)):
+            return (-term.children[0]) ** term.children[1]
+        return term.map(envelope)
+
+    f, *parameters = mean.children
+    if (size := envelope(f)) != f:
+        parts = (size.rebuilt((*size.children[:-1], part)) for part in addends(size.children[-1]))
+        finite = (
+            planned(context, mean.rebuilt((part, *parameters))).value not in INFINITIES for part in parts
+        )
+        require(all(finite), "the expectation may not converge absolutely")
+
+
 def of_term(context: Sequent, term: Term) -> Plan:
     if is_classical(term, context):
         return of_gamma(context, term)
     if kind_of(term) == "sum":
         return _of_finite_sum(context, term)
     require(kind_of(term) in ("", *NUMBERS, "one_sided_derivative"), "this is no query of calculus")
+    require_absolute(context, term)
     meaning = unfolded(term, term.name, dict(context.variables)) if isinstance(term, Call) else term
     try:
         found = Resolution(context, meaning)
     except NoValue as lack:
         raise _inheriting(term, meaning, lack) from None
     require(not has_query(found.term), "the term holds other queries too")
-    why = found.why or "by arithmetic"
+    why = found.why or (
+        "add up the values, each times its probability" if kind_of(term) in MEANS else "by arithmetic"
+    )
     if kind_of(term) in ("derivative", "two_sided_limit"):
         right, left = found.plans.values()
         noun = "the slope is" if kind_of(term) == "derivative" else "it tends to"

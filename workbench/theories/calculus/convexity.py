@@ -146,7 +146,7 @@ class _Graph:
                     self.context,
                     "second_derivative_test",
                     {"f": self.f, "a": piece.low, "b": piece.high, **values},
-                    bends,
+                    bends.as_routine(),
                 )
             )
         joined = steps[0]

@@ -21,10 +21,11 @@ from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Binder, Call, Num, Term, Var, app, substitute, term_of
-from workbench.prover.citing import Citation, Given, by_definition, function
+from workbench.prover.citing import Citation, Given, function
 from workbench.prover.curves.parameter_cells import Sample
 
 from .cases import INFINITIES, holds, number
+from .compounds import require_absolute
 from .methods import kind_of
 from .optima import Spot, objective, unbeaten
 from .pieces import Piece, smooth_pieces
@@ -325,7 +326,7 @@ class _Quadrature:
         if panels <= _MOST_PANELS or depth == 6:
             # The looser the bound, the sooner it is proved.
             panels = min(2 * panels + 2, _MOST_PANELS)
-            yield high, panels, rounded(max(most.value, 2880 * budget * panels**4 / length**5), -1, 1)
+            yield high, panels, rounded(max(float(most.value), 2880 * budget * panels**4 / length**5), -1, 1)
         else:
             for ends in pairwise((low, folded((low + high) / 2), high)):
                 yield from self._groups(*ends, budget / 2, depth + 1)
@@ -442,8 +443,7 @@ def enclosure(query: Term) -> Bounds:
         query.name
     ):
         return way(query)
+    require_absolute(_CLOSED, query)
     known = enclosure(unfolded(query, query.name))
-    return [
-        by_definition(step.claim.rebuilt((query, _end(step))), query.name, lambda _, step=step: step)
-        for step in known
-    ]  # type: ignore[misc]
+    claims = ((step, step.claim.rebuilt((query, _end(step)))) for step in known)
+    return [by("definition", claim, step, name=query.name, other=step.claim) for step, claim in claims]

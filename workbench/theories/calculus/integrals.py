@@ -100,14 +100,14 @@ class _Integral(Integrand):
         (low, high, formula), found = self.piece, self.antiderivative(easy)
         if (jumps := cuts(self.context, self.name, singularities(found), low, high))[2:]:
             return _in_parts(self.context, self.query, jumps[1])
-        both = {"g": self.function(formula), "F": self.function(found)}
+        both: dict[str, Given] = {"g": self.function(formula), "F": self.function(found)}
         ends = []
         for side in (1, -1):
             try:
                 ends.append(self.limit(found, side))
             except NoValue:
                 why = f"the antiderivative {found} has no limit at {self.piece.end(side)}"
-                values = both | {"p": low, "q": high, "side": side}
+                values: dict[str, Given] = both | {"p": low, "q": high, "side": side}
                 raise _Gap(self.context, self.query, why, "integral_needs_limits", values) from None
         u, v = ends
         if u == v and u in INFINITIES:
@@ -208,7 +208,13 @@ class _Integral(Integrand):
         require(way := sign_of(self.context, size), "the integrand is small at this end")
         if (zeros := cuts(self.context, self.name, [formula], low, high))[2:]:
             return _in_parts(self.context, self.query, zeros[1])
-        values = self.values | {"g": self.function(formula), "side": side, "c": end, "way": way}
+        values: dict[str, Given] = {
+            **self.values,
+            "g": self.function(formula),
+            "side": side,
+            "c": end,
+            "way": way,
+        }
         values |= {"endless": end in INFINITIES, "v": size if way > 0 else -size}
         why = f"near {end} the integrand is as large as a multiple of {tidied(1 / distance, self.context)}"
         return by_theorem(self.context, "integral_diverges", OO if way > 0 else -OO, why, **values)

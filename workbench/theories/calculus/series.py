@@ -206,7 +206,7 @@ class _Series(Terms):
         if found.difference != ZERO or not parts:
             parts.append(self._telescoped(found.difference, found.start))
         formula, tail = functools.reduce(functools.partial(self._added, found.start), parts)
-        lead = "the terms are " if not found.parts else "the terms are made of those of "
+        lead = "the terms are " if not found.parts else "it reduces to "
         return self.from_tail(formula, found.start, Plan(tail.value, lead + tail.why, tail.proof))
 
     def by_branch(self) -> Plan:
@@ -230,6 +230,7 @@ class _Series(Terms):
         for depth, scale in enumerate(form(text, k=Var(self.name)) for text in _SCALES):
             if way := sign_of(self.context, size := self.limit(self.formula * scale)):
                 why = f"the later terms are as large as a multiple of {1 / scale}, whose series diverges"
+                why = why if depth else "the terms have one sign in the end, and do not tend to 0"
                 values: dict[str, Given] = {"f": self.f, "m": self.start, "depth": depth, "way": way}
                 return by_theorem(
                     self.context,

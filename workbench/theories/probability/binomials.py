@@ -26,7 +26,7 @@ _LONGEST_LISTED = 16
 
 def in_binomials(polynomial: Term, name: str) -> list[Term]:
     """The c with `polynomial == sum(c[j]*binomial(name, j))`, which are its differences at 0."""
-    found = []
+    found: list[Term] = []
     while (polynomial := cancelled(polynomial)) != ZERO:
         require(len(found) <= _HIGHEST_DEGREE and len(str(polynomial)) < 2000, "this is no polynomial")
         found.append(cancelled(substitute(polynomial, {name: ZERO})))

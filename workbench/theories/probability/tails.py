@@ -29,6 +29,7 @@ from workbench.checker.terms import (
     Term,
     Var,
     app,
+    applied,
     fresh,
     is_op,
     substitute,
@@ -110,10 +111,8 @@ def _mean(query: Term, points: Points) -> np.ndarray:
     trials, chances = (on_arrays(part, points)[:, None] for part in (n, p))
     require(np.nanmax(trials, initial=0) <= 4 * _MOST_TRIALS, "the trials are too many")
     name, k = fresh("k", points), np.arange(np.nanmax(trials, initial=0) + 1)
-    heights = on_arrays(
-        substitute(f.children[-1], {f.names[0]: Var(name)}),
-        {name: k} | {key: v[:, None] for key, v in points.items()},
-    )  # type: ignore[attr-defined]
+    columns = {key: values[:, None] for key, values in points.items()}
+    heights = on_arrays(applied(f, Var(name)), {name: k} | columns)
     with np.errstate(all="ignore"):
         return np.where(k <= trials, binom.pmf(k, trials, chances) * heights, 0).sum(axis=1)
 
@@ -295,7 +294,7 @@ class _Tail:
             size = app(
                 "sqrt",
                 by_moments(
-                    self.context, self.mean.rebuilt((function(self.name, square), n, p)), square, self.name
+                    self.context, Call(self.mean.name, (function(self.name, square), n, p)), square, self.name
                 ).value,
             )
             majorant = (square / size + size) / 2
@@ -307,7 +306,8 @@ class _Tail:
     def bounds(self, other: Term) -> Iterator[Step]:
         """Those that seem to be at most the other side. It raises `Split` if one may serve in some case."""
         points, split = _draws(self.context), None
-        for way in (*(functools.partial(self._chernoff, tilt) for tilt in _TILTS), self._quadratic):
+        ways: list[Callable[[], Attempt]] = [functools.partial(self._chernoff, tilt) for tilt in _TILTS]
+        for way in (*ways, self._quadratic):
             try:
                 v, proof = way()
                 small, large = on_arrays(self.factor * v, points), on_arrays(other, points)
