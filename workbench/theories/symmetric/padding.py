@@ -5,9 +5,10 @@ import functools
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Undecided, require
+from workbench.checker.evaluate import holds
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, Binder, Call, Term, Var, app, is_op, subterms, term_of
+from workbench.checker.terms import FALSE, Binder, Call, Term, Var, app, is_op, substitute, subterms, term_of
 from workbench.prover.assembly import by_covering, specialised
 from workbench.prover.citing import function
 from workbench.prover.goals import Findings, Goal
@@ -55,7 +56,7 @@ def _at_count(call: Call, count: Term, number: int, fact: Step, context: Sequent
 def for_few_classes(goal: Goal) -> Findings:
     call, count = goal.call, dict(goal.call.options)["classes"]
     require(isinstance(count, Var) and not call.option("subject_to"), "the number of classes is given")
-    loss, facts = Loss(call), list[Step]()
+    loss, facts = Loss(call), dict[int, Step]()
     values = _rivals(call.args[0])
     for classes in range(2, _MOST_CLASSES + 1):
         yield from (
@@ -64,11 +65,13 @@ def for_few_classes(goal: Goal) -> Findings:
         require(instance.value, "a small number of classes was not settled")
         if instance.value == FALSE:
             break
-        facts += instance.facts
+        if holds(substitute(loss.assumed, fixed := {str(count): term_of(classes)})):
+            yield from (own := goal.about(substitute(call, fixed))).pursue()
+            facts[classes] = (own.facts or instance.facts)[0]
     else:
         raise Undecided("a few classes give no counterexample")
     problem = Problem(loss.context, call)
-    region = FALSE if classes == 2 else app("==" if classes == 3 else "<=", count, classes - 1)
+    region = FALSE if not facts else app("==" if classes == 3 else "<=", count, classes - 1)
     sizes, failure = Sequent(loss.context.variables), instance.facts[0]
 
     def show(need: Term) -> Step:
@@ -87,7 +90,7 @@ def for_few_classes(goal: Goal) -> Findings:
     if facts:
         ways = [
             (app("==", count, k), functools.partial(_at_count, call, count, k, fact))
-            for k, fact in enumerate(facts, 2)
+            for k, fact in facts.items()
         ]
         steps.insert(0, by_covering(problem.where(region).context, call, ways, prove))
     yield conditional(problem, region, steps)

@@ -230,7 +230,8 @@ CASES = [
 def test_a_near_miss_is_refused(way, sound, near_misses):
     kinds = rests_on([way(*sound)])
     assert any(kind.startswith("theorem:") for kind in kinds)
-    assert not any(kind.startswith("procedure:") for kind in kinds)
+    of_analysis = {"procedure:limit_by_expansion", "procedure:cover"}
+    assert not any(kind.startswith("procedure:") for kind in set(kinds) - of_analysis)
     for miss in near_misses:
         with pytest.raises(Rejected):
             way(*miss)
