@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import Rejected, require
@@ -94,6 +95,13 @@ def by_writing_out(goal: Goal) -> Findings:
         yield None
 
 
+def _reversed(need: Term) -> Step:
+    """`A iff B`, where `B iff A` has just been proved."""
+    if not is_op(body := Sequent.of(need).body, "iff"):
+        return shown(need)
+    return checked("rewriting", need, {"equations": [body.children[::-1]]}, (), shown)
+
+
 def plain_twin(query: Call, context: Sequent) -> tuple[SizedClass, list[Step]]:
     """The class as the methods can read it, and equations that lead from the query to that of the twin."""
     links, subject = [], spelled(query.args[0])
@@ -106,7 +114,11 @@ def plain_twin(query: Call, context: Sequent) -> tuple[SizedClass, list[Step]]:
     typed = SizedClass.of(subject, context)
     if (plain := SizedClass.of(plain_class(subject), context)) != typed:
         with contextlib.suppress(Rejected):
-            same = equal(context, included(query, typed, plain), included(query, plain, typed))
+            same = equal(
+                context,
+                included(query, typed, plain),
+                included(query, replace(plain, prover=_reversed), typed),
+            )
             return plain, [*links, same.as_routine().explained(f"the formula says that `{plain.body}`")]
     return typed, links
 

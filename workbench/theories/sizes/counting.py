@@ -82,7 +82,8 @@ def by_parameters(query: Call, sized: SizedClass) -> Iterator[Bound]:
     ]
     digits = [_digit(term, vector.base) for term, vector in zip(terms, vectors, strict=True)]
     yield _coded(query, sized, digits, [vector.stretch for vector in vectors])
-    if len(digits) == 1 and not sized.vectors:  # a value at one end may act as its neighbour does
+    # With more values than points, one at an end may act as its neighbour does.
+    if len(digits) == 1 and not sized.vectors and sized.compare(digits[0][1], sized.stretch.length) > 0:
         digit, radix = digits[0]
         for merged in (app("max", digit - 1, 0), app("min", digit, radix - 2)):
             yield _coded(query, sized, [(merged, cancelled(radix - 1))], [SINGLE])

@@ -1,12 +1,28 @@
 """The converse of Dudley's theorem: along a curve, the features are independent exponentials and waves."""
 
+import itertools
 import operator
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from workbench.checker.arithmetic.polynomials import atoms, cancelled
+from workbench.checker.arithmetic.polynomials import atoms, cancelled, with_atoms
 from workbench.checker.errors import Undecided, require
 from workbench.checker.rules.restatements import read_off
-from workbench.checker.terms import ONE, REALS, ZERO, App, Call, E, Num, Term, Var, app, is_op, substitute
+from workbench.checker.terms import (
+    ONE,
+    REALS,
+    ZERO,
+    App,
+    Call,
+    E,
+    Num,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
 from workbench.checker.unknowns import summed
 from workbench.prover.citing import function
 
@@ -91,8 +107,21 @@ def _count(span: Span, n: Term, count: Term, is_mirrored: bool) -> Term:
 
 
 def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
-    span, u, i = span_of(sized), sized.variable("u"), sized.index
-    fixed = list(separated(span.offset, sized))
+    """A parameter that a constraint names is also tried at 1 and -1, which makes its term the fixed one."""
+    span, named = span_of(sized), set(subterms(app("list", *sized.concept.conditions)))
+    for product, sign in itertools.product(span.products, (ONE, -ONE)):
+        pinned = next(atoms(product.coefficient))
+        if product.stretch == SINGLE and span.offset == ZERO and pinned in named:
+            rest = tuple(each for each in span.products if each != product)
+            offset = with_atoms(product.coefficient, {pinned: sign}) * product.feature
+            yield from _along_curves(
+                query, sized, replace(span, offset=offset, products=rest), {pinned: sign}
+            )
+    yield from _along_curves(query, sized, span, {})
+
+
+def _along_curves(query: Call, sized: SizedClass, span: Span, pinned: Mapping[Term, Term]) -> Iterator[Bound]:
+    u, i, fixed = sized.variable("u"), sized.index, list(separated(span.offset, sized))
     base = sized.vectors.get(sized.point.names[0], Vector(SINGLE, sized.point.variables[0][1])).base
     require(base == REALS and not span.modulus and len(fixed) <= 1, "no curve fits")
     products, n = [*fixed, *span.products], query.args[1] if query.args[1:] else ONE
@@ -101,6 +130,12 @@ def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
         total_length(each.stretch for each in products),
         _parameters(sized, span.products, names[len(fixed) :]),
     )
+    for atom, sign in pinned.items():
+        name, *place = atom.children or (atom,)
+        concept[str(name)] = (
+            app("if", app("==", i, *place), sign, concept.get(str(name), ZERO)) if place else sign
+        )
+    zeros = dict.fromkeys(names, app("sequence", function(i.name, ZERO)))
     for curve in _curves(sized, u):
         features, mirror = _features(sized, products, curve), {name: -term for name, term in curve.items()}
         totals = map(operator.add, features, _features(sized, products, mirror))
@@ -146,6 +181,6 @@ def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
             y=function(u.name, sized.member(sized.point, mirror if is_mirrored else curve)),
             w=function(names, sized.member(sized.concept, concept)),
             g=function((*names, u.name), total),
-            z=sized.member(sized.concept, {}),
+            z=tuple(substitute(each, zeros) for each in sized.member(sized.concept, concept)),
             label=span.relation in (">=", "=="),
         )

@@ -27,6 +27,7 @@ from workbench.checker.terms import (
     app,
     is_op,
     substitute,
+    subterms,
 )
 from workbench.checker.unknowns import summed
 from workbench.prover.citing import Given
@@ -210,6 +211,18 @@ def _without_relation(product: Product, sized: SizedClass) -> list[Product]:
     return [product]
 
 
+def _with_ends_apart(product: Product, sized: SizedClass) -> list[Product]:
+    """A first or last coefficient stands alone if a constraint names it."""
+    (first, last), named = product.stretch, set(subterms(app("list", *sized.concept.conditions)))
+    for end, rest in (
+        ((first, (first + 1, last)), (last, (first, last - 1))) if product.stretch != SINGLE else ()
+    ):
+        single = Product(SINGLE, *(substitute(term, {sized.index.name: end}) for term in product[1:]))
+        if any(is_op(atom, "entry") and atom in named for atom in atoms(single.coefficient)):
+            return [product._replace(stretch=Stretch(*map(cancelled, rest))), single]
+    return [product]
+
+
 def _by_stretch(products: Sequence[Product]) -> list[Product]:
     stretches = dict.fromkeys(product.stretch for product in products)
     return [
@@ -265,6 +278,7 @@ def span_of(sized: SizedClass) -> Span:
     ]
     varying = _by_stretch([*varying, *(_absorbed(each, varying, sized) for each in joining)])
     offset = cancelled(app("+", *(each.coefficient * each.feature for each in fixed if each not in joining)))
+    varying = [part for each in varying for part in _with_ends_apart(each, sized)]
     return Span(value, relation, modulus, full, allowed, offset, tuple(varying))
 
 
