@@ -138,6 +138,9 @@ class Expansion:
         if sort_of(function) in ("class", "valued"):
             point, concept, body = self.indexed(function)
             require(len(arguments) == 2, "a class takes a concept and a point")
+            if sort_of(body) != "truth":
+                is_nonreal = is_complex(function) or self._may_be_complex(function)
+                require(is_finite_real(body) and not is_nonreal, "a label may not be real")
             return substitute(body, concept.matched(arguments[0]) | point.matched(arguments[1]))
         if not (isinstance(function, Binder) and function.kind == "->"):
             return function
@@ -184,6 +187,8 @@ class Expansion:
     def _indexed(self, text: Family) -> Indexed:
         inner, point = self._declared(text.point, ())
         inner, concept = inner._declared(text.parameters, text.conditions)
+        if any(is_op(inner(Var(name)), "#vector") for name in text.point_names):
+            raise Undecided("a point of an open length would have many names")
         if not point.variables:  # a space of no dimensions has one point
             point = Block(((fresh("x", inner.scope), app("set", 0)),), point.conditions)
         require(not any(part.free & set(point.names) for part in concept.terms), "a constraint has the point")

@@ -10,6 +10,7 @@ from workbench.checker.obligations import Need
 from workbench.checker.operators import COMPARISONS, CONNECTIVES
 from workbench.checker.registry import procedure
 from workbench.checker.sequents import Sequent, is_finite
+from workbench.checker.sorts import sort_of
 from workbench.checker.statements import all_of, conjuncts, denied, forall, implication, negation
 from workbench.checker.terms import (
     FALSE,
@@ -116,10 +117,10 @@ class Unknowns:
         match term:
             case _ if is_finite(term):
                 return term
-            case Call("same_points", (one, other)):
-                return form("true" if self.points(one) == self.points(other) else "false")
+            case Call("same_points", (one, other)) if self.points(one) == self.points(other):
+                return TRUE
             case Call(name, (subject, *_)) if self.points(subject) and (
-                name == "subclass" or library().is_total(term)
+                name in ("subclass", "same_points") or library().is_total(term)
             ):
                 return app(">", self.unknown(normal_key(term), "R"), 0)
         require(
@@ -136,13 +137,9 @@ class Unknowns:
 
 def _valued(term: Term, integers: Integers = frozenset()) -> Term:
     """That no comparison meets `oo - oo` or the like where it is read, since `or` could pass over one."""
-    if is_op(term, *COMPARISONS, "in"):
-        return all_of(
-            app("<=", side, OO)
-            for side in term.children
-            if isinstance(side, App) and not is_finite(side) and side != OO
-        )
-    return all_of(parts_read(term, integers, _valued))
+    sides = term.children if is_op(term, *COMPARISONS, "in") else ()
+    sums = (side for side in sides if isinstance(side, App) and not is_finite(side) and side != OO)
+    return all_of([*parts_read(term, integers, _valued), *(app("<=", side, OO) for side in sums)])
 
 
 def with_values(claim: Sequent) -> list[Term]:
@@ -172,6 +169,7 @@ def at_classes(statement: Term, classes: dict[str, Term]) -> Term:
     for each in classes.values():
         is_table = isinstance(each, Call) and each.name == "table"
         require(not each.free and (is_table or isinstance(each, Family)), "that is no table or formula")
+        require(sort_of(each) == "class", "a class of sets is needed")
         spaces.add(
             tuple(dict(each.point).values()) if isinstance(each, Family) else len(str(each.children[0]))
         )

@@ -24,6 +24,7 @@ def measure_of_table(
             subject = Call("restrict", query.args) if name == "rademacher" and more else subject
         case _:
             raise Rejected("the claim must compare a query with a number")
+    require(name != "fat" or holds(app(">", more[0], 0)), "the margin must be positive")
     if sort_of(subject) != "valued":
         yield from completeness(subject, samples)
         require(is_finite(subject) or not (more or name == "rademacher"), "the points must be finitely many")
