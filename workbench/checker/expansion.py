@@ -23,7 +23,7 @@ from .evaluate import integer_of, literal, members
 from .folding import folded_app, short_circuit
 from .limits import MAX_ITEMS
 from .operators import COMPARISONS, LOOPS, NUMBER_SETS, QUANTIFIERS
-from .sequents import is_finite_real
+from .sequents import is_finite, is_finite_real
 from .sorts import Domains, has_query, is_query, sort_of
 from .statements import all_of, forall, negation, quantified
 from .terms import (
@@ -264,6 +264,8 @@ class Expansion:
                 require(is_real and not self._may_be_complex(element), "a real function is needed")
                 return TRUE
             case App("classes" | "valued" as op, ()) if sort in ("class", "list", op):
+                is_real = is_finite(element) and not (is_complex(element) or self._may_be_complex(element))
+                require(sort != "valued" or is_real, "a label may be no real number")
                 with contextlib.suppress(Undecided):
                     point, concept, body = self.indexed(element)
                     return defined(Binder("forall", *(point + concept), body))

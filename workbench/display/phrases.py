@@ -15,7 +15,12 @@ from ..results.result import Result
 from ..results.vectors import gathered_in
 from .calculus import AsTyped
 
-_NAMES = {"vc": "VC dimension", "ldim": "Littlestone dimension"}
+_NAMES = {
+    **{"vc": "VC dimension", "ldim": "Littlestone dimension", "pdim": "pseudo-dimension"},
+    **{"natarajan": "Natarajan dimension", "graph_dim": "graph dimension", "ds_dim": "DS dimension"},
+    **{"teaching": "teaching dimension", "rtd": "recursive teaching dimension", "star": "star number"},
+    "vc_density": "VC density",
+}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "forecast loss": "L", "metric": "M"}
 _STANDARD_ARGUMENTS = ("TP", "f", "p", "q")  # the first of a metric, a multiclass loss, a condition and so on
 _SIGNIFICANT_DIGITS, _MOST_PLACES = 10, 40

@@ -4,8 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
+from ..checker.arithmetic.complex_numbers import is_complex
 from ..checker.sorts import Domains, sort_of
-from ..checker.terms import ONE, TRUE, ZERO, Call, Family, Num, Term, Text, Var, app, is_op, term_of
+from ..checker.terms import (
+    ONE,
+    OO,
+    TRUE,
+    ZERO,
+    Call,
+    Family,
+    Num,
+    Term,
+    Text,
+    Var,
+    app,
+    is_op,
+    subterms,
+    term_of,
+)
 from .errors import InputError
 from .signatures import MEASURES, SIGNATURES, arguments_of
 
@@ -87,6 +103,9 @@ def _as_sets(subject: Term, call: Call, bound: Domains) -> Term:
 
 def with_labels(call: Call, bound: Domains) -> Call:
     """A call that has been read, with each class as one of functions or of sets, as the query needs."""
+    for subject in (each for each in call.args if sort_of(each, bound) == "valued"):
+        if is_complex(subject) or OO in subterms(subject):
+            raise InputError("the labels of a class must be real numbers or words", subject.place)
     if call.name in TAKE_FUNCTIONS:
         _check_scale(call)
         return replace(call, args=(_with_any_labels(call.args[0]), *call.args[1:]))

@@ -67,7 +67,7 @@ OPERATIONS = {
     "sauer": sauer,
     "len": len,
     "index": index,
-    "apply": lambda function, *arguments: function(*arguments),
+    "apply": lambda function, *arguments: function(*arguments) if callable(function) else function,
     "derivative": lambda f, t: (f(t + 1 / 64) - f(t - 1 / 64)) * 32,  # exact up to degree 2
     "range": lambda low, high: tuple(range(whole(low), whole(high) + 1)),
     "booleans": lambda: (False, True),

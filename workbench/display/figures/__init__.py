@@ -29,6 +29,8 @@ _BY_QUERY = {
     "stable": "trees:ladder",
     **dict.fromkeys(("tree", "shatters_tree", "ldim", "online_learnable"), "trees:mistake_tree"),
     **dict.fromkeys(("shatters", "labelings", "vc", "nip", "pac_learnable"), "labelings:sheet"),
+    **dict.fromkeys(("pdim", "fat"), "measures:levels"),
+    **dict.fromkeys(("natarajan", "ds_dim", "star"), "measures:neighbours"),
     **dict.fromkeys(_OF_LOSSES, "losses:margin_loss"),
 }
 

@@ -5,6 +5,7 @@ import contextlib
 import copy
 import itertools
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,6 +25,7 @@ from .tables import (
 )
 
 _FEW_LABELS = 4  # so many numbers in a row could as well be labels as the names of points
+_NEARLY_A_NUMBER = re.compile(r"(?i)\W*\d[\d\W]*|.*\d\.\d.*|[+-]?inf(inity)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,(\d{1,2}|\d{4,})")
 
 
@@ -33,9 +35,15 @@ def _label(cell: str, sheet: Sheet) -> Name:
     if _DECIMAL_COMMA.fullmatch(cell):
         return plain_name(cell.replace(",", "."))
     label = point_name(cell, cell in sheet.quoted)
-    if isinstance(label, tuple) or (isinstance(label, str) and re.fullmatch(r"\W*\d[\d\W]*", label)):
+    if isinstance(label, tuple) or (isinstance(label, str) and _NEARLY_A_NUMBER.fullmatch(label)):
         raise InputError(f"{cell[:60]!r} is not a plain number or a word", fix="Write a number as 1234.5.")
     return label
+
+
+def _refuse_twin(cell: str, spellings: dict[str, str]) -> None:
+    other = spellings.setdefault(unicodedata.normalize("NFKC", cell).casefold().rstrip("."), cell)
+    if len(cell) > 1 and plain_name(other) != plain_name(cell):
+        raise InputError(f"{other[:60]} and {cell[:60]} could be one label or two", fix="Spell each one way.")
 
 
 def _is_number(cell: str) -> bool:
@@ -68,10 +76,10 @@ def _as_sets(sheet: Sheet, has_header: bool | None) -> Contents | None:
 
 
 def _has_header(sheet: Sheet, position: int, first: list[str], body: list[list[str]]) -> bool:
-    if sheet.headed is not None or not body or len(set(first)) < len(first):
+    if sheet.headed is not None or len(set(first)) < len(first):
         return bool(sheet.headed)
-    if first[0].lower() in NAME_HEADINGS:
-        return True
+    if (is_named := first[0].lower() in NAME_HEADINGS) or not body:
+        return is_named
     cells = first if any(_is_number(row[0]) for row in (first, *body)) else first[1:]  # past a row's name
     if cells and all(map(_is_number, cells)):
         could_count = _counts(cells, 0) or (len(cells) > 2 and _counts(cells, 1))
@@ -109,6 +117,8 @@ def read_labels(sheet: Sheet, has_header: bool | None) -> Contents:
             list(row[0]) if len(row) == 1 and len(row[0]) == len(rows[-1][0]) and row[0].isalnum() else row
             for row in rows
         ]
+    empty = {x for x in range(len(rows[-1])) if not any(cell for row in rows for cell in row[x : x + 1])}
+    rows = [[cell for x, cell in enumerate(row) if x not in empty] for row in rows]
     widths = collections.Counter(map(len, rows))
     width = max(widths, key=lambda size: (widths[size], size))
     start = next(place for place, row in enumerate(rows) if len(row) > 1 or width == 1 or _is_number(row[0]))
@@ -126,13 +136,14 @@ def read_labels(sheet: Sheet, has_header: bool | None) -> Contents:
         raise InputError("it holds nothing below its header", fix="Write [] for the empty class.")
     if skipped := int(_has_names(sheet, lines[0], header[0] if header else None, body)):
         refuse_doubtful_rows(sheet, width, body[-1][0])
-    places: dict[str, int] = {}
+    places, spellings = dict[str, int](), dict[str, str]()
     labels, codes = list[Name](), list[int]()
     for line, row in zip(lines, body, strict=True):
         for cell in row[skipped:]:
             if cell not in places:
                 try:
                     labels.append(_label(cell, sheet))
+                    _refuse_twin(cell, spellings)
                 except InputError as error:
                     raise bad_line(line, error.cause, error.fix) from None
                 places[cell] = len(places)

@@ -55,7 +55,7 @@ def close_in(goal: Goal, search: Callable[[int], Step | None], refute: Callable[
 
 def _shattered(found: Listed, splits: Sequence[Any], cells: Sequence[int]) -> Step:
     name, columns = found.query.name, found.table.columns
-    positions = [split[0] for split in splits]
+    positions, shows = [split[0] for split in splits], dict[str, object]()
     if name == "natarajan":
         pairs = ", ".join(f"{found.label(a)} or {found.label(b)}" for _, a, b in splits)
         how = f"every choice of the labels {pairs}"
@@ -64,10 +64,11 @@ def _shattered(found: Listed, splits: Sequence[Any], cells: Sequence[int]) -> St
     else:
         ends = [(found.label(a), found.label(columns[x][columns[x] >= b].min())) for x, a, b in splits]
         levels = [high if name == "pdim" else folded((low + high) / 2) for low, high in ends]
+        shows["levels"] = levels
         how = f"all {len(cells)} labelings at the level{'s' * (len(splits) > 1)} {in_words(levels)}"
     why = f"at {in_words(found.points(positions))}, the functions give {how}"
     rows = [(cell & -cell).bit_length() - 1 for cell in cells]
-    return found.step(">=", len(splits), splits).explained(why, **found.shown(rows, positions))
+    return found.step(">=", len(splits), splits).explained(why, **found.shown(rows, positions), **shows)
 
 
 def _with_neighbours(found: Listed, positions: Sequence[int]) -> Step:

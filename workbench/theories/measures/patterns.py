@@ -75,14 +75,13 @@ def found_step(query: Call, pattern: Pattern, context: Sequent = CLOSED) -> Step
         + ", ".join(f"{s} or {t}" for s, t in zip(a, b, strict=True)),
         "star": "the first concept below is the centre, and each other differs from it at one point",
     }[query.name]
-    names = indexed(query.args[0]).concept.names
-    rows = [
-        [Block(tuple((name, REALS) for name in names)).matched(concept), *row]
-        for concept, row in zip(f, rows_of(query, len(x)), strict=True)
-    ]
+    formula, shows = indexed(query.args[0]), {"levels": levels} if query.name == "fat" else {}
+    rows = [[formula.concept.matched(h), *(folded(label(formula, h, at)) for at in x)] for h in f]
     if not x:
         return step.explained("there is a concept")
-    return step.explained(f"at {in_words(x)}, {why}", table={"columns": ["concept", *x], "rows": rows})
+    return step.explained(
+        f"at {in_words(x)}, {why}", table={"columns": ["concept", *x], "rows": rows}, **shows
+    )
 
 
 def forbidden_step(query: Call, size: int, rows: Sequence[int], context: Sequent = CLOSED) -> Step:
