@@ -30,7 +30,8 @@ def command(subject: str, as_json: bool, timeout: float) -> None:
     """Dimensions and learnability of a class.
 
     One table: the VC and Littlestone dimensions and their duals, NIP, stability, and PAC and online
-    learnability, each with its reason. Exit 0 if every row is settled, and 3 if not.
+    learnability, each with its reason; or the dimensions of a class of functions. Exit 0 if all those are
+    settled, and 3 if not. The further measures that apply follow.
     """
     from ..queries.classification import classify
 

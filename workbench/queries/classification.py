@@ -40,7 +40,7 @@ FURTHER = {
     "rademacher": ("Rademacher complexity", "rademacher({})"),
 }
 _EVERY_ROW = ROWS | OF_FUNCTIONS | FURTHER
-_FURTHER_SECONDS = 3.0
+_FURTHER_SHARE = 1 / 10
 _SHARES = 3  # a row may take this part of the time that is left
 
 
@@ -134,7 +134,7 @@ def classify(
                 continue
             if progress:
                 progress(_EVERY_ROW[name][0])
-            seconds = left / min(_SHARES, len(rows) - done) if name in rows else min(left, _FURTHER_SECONDS)
+            seconds = left / min(_SHARES, len(rows) - done) if name in rows else left * _FURTHER_SHARE
             try:
                 if (
                     result := put(sources[name], subject.pieces, seconds)

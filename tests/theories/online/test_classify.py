@@ -19,6 +19,10 @@ def test_thresholds_are_pac_but_not_online_learnable():
         "stable": "no, 2-rank oo",
         "PAC learnable": "yes",
         "online learnable": "no",
+        "VC density": "1",
+        "star number": "2",
+        "teaching dimension": "oo",
+        "recursive teaching dimension": "oo",
     }
     assert all(reason for *_, reason in table.rows())
 

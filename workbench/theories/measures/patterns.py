@@ -73,7 +73,7 @@ def found_step(query: Call, pattern: Pattern, context: Sequent = CLOSED) -> Step
         "fat": f"the functions give every labeling around the levels {in_words(levels)}",
         "natarajan": "the functions give every choice of "
         + ", ".join(f"{s} or {t}" for s, t in zip(a, b, strict=True)),
-        "star": "the first concept below is the centre, and each other differs from it at one point",
+        "star": "some concept differs from a centre at each alone",
     }[query.name]
     formula, shows = indexed(query.args[0]), {"levels": levels} if query.name == "fat" else {}
     rows = [[formula.concept.matched(h), *(folded(label(formula, h, at)) for at in x)] for h in f]

@@ -88,7 +88,13 @@ def witnesses(table: LabelTable, query: Call, size: int, among: Sequence[Any] = 
     """So many points as hold a star or a pseudo-cube; or so many splits as leave a row in every cell."""
     if query.name in ("star", "ds_dim"):
         is_star, points = query.name == "star", range(len(table.points))
-        return chains(lambda c, x, _: [*c, x] * bool(centres(table, [*c, x], is_star)), [], points, size)
+        unpruned = size * (math.comb(len(points), size) < 5000)  # few sets are sooner tried whole
+        return chains(
+            lambda c, x, n: [*c, x] * (0 < n < unpruned or bool(centres(table, [*c, x], is_star))),
+            [],
+            points,
+            size,
+        )
 
     def halved(cells: Cells, split: tuple[int, ...], to_come: int) -> Cells:
         parts = (cell & side for cell in cells for side in sides[split])
