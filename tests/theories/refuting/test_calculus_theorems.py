@@ -178,6 +178,7 @@ SEEDS = {
         "jump=[3]; way=0",
         "f=k -> (-1)^k; z=-1; d=1; c=[1]; jump=[0]; p=1/2",
     ),
+    "factorial_moment": ("f=k -> (1 if k >= 2 else 0); n=4; p=1/4; j=2; way=-1", "j=3"),
     "chernoff_method": (f"{EVENT}; n=3; p=1/4; L=[0.36]", COMPLEMENT, "L=[-1]"),
     "poisson_chernoff": (f"{EVENT}; m=1; L=[1.72]", COMPLEMENT, "L=[0]"),
     "sum_as_binomial_mean": (

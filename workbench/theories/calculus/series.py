@@ -10,6 +10,7 @@ from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined, is_whole
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Undecided, require
+from workbench.checker.evaluate import folded
 from workbench.checker.forms import form
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
@@ -222,7 +223,9 @@ class _Series(Terms):
             is_even = (
                 is_whole(cancelled(exponent / 2), frozenset({self.name})) and sign_of(self.context, base) < 0
             )
-            smooth = replaced(smooth, power, (base**2) ** cancelled(exponent / 2)) if is_even else smooth
+            smooth = (
+                replaced(smooth, power, folded(base**2) ** cancelled(exponent / 2)) if is_even else smooth
+            )
         require(smooth != self.formula, "no even power has a negative base")
         return self.from_tail(smooth, self.start, planned(self.context, self.series(smooth, self.start)))
 
@@ -308,9 +311,8 @@ def _by_sine_product(factors: Terms, power: int) -> Plan:
     square = as_square(factors.context, x)
     y = as_term(square["y"])
     require(holds(factors.context, app("!=", y, 0)), "every factor is 1")
-    value = tidied(
-        (app("sinh" if square["way"] == 1 else "sin", PI * y) / (PI * y)) ** power, factors.context
-    )
+    wave = app("sinh" if square["way"] == 1 else "sin", PI * y)
+    value = tidied(wave / (PI * y) if power == 1 else PI * y / wave, factors.context)
     values: dict[str, Given] = {"f": factors.f, "y": y, "way": square["way"], "power": power}
     return by_theorem(
         factors.context, "sine_product", value, f"by Euler's product for the sine, at {y}", **values

@@ -222,7 +222,7 @@ def by_first_failure(goal: Goal) -> Findings:
             case Binder("sum", ((index, App("range", (Num(start), Var()))),), (), term) if term.free == {
                 index
             }:
-                terms = np.where(counts >= start, on_arrays(term, {index: counts}), 0)
+                terms = np.where(counts >= int(start), on_arrays(term, {index: counts}), 0)
                 gap = way * (on_arrays(other, {name: counts}) - np.cumsum(terms))
                 failing = np.flatnonzero(
                     (gap > 1e-11) & on_arrays(all_of(sequent.conditions), {name: counts})

@@ -11,11 +11,11 @@ import numpy as np
 from workbench.checker import clock
 from workbench.checker.arithmetic.pieces import pieces, replaced
 from workbench.checker.arithmetic.polynomials import cancelled
-from workbench.checker.definedness import defined
+from workbench.checker.definedness import defined, is_whole
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.forms import form
 from workbench.checker.rules.logic import instance_of
-from workbench.checker.sequents import Sequent, sequent_of
+from workbench.checker.sequents import Sequent, sequent_of, whole_names
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import all_of, denied, negation
 from workbench.checker.steps import Step
@@ -216,12 +216,14 @@ class _Tail:
         )
         n, others = coefficients.term.children[0], Factors(ONE, rest.powers).term
         powers = Factors.of(term, self.name).exponent
-        odds = tidied(app("exp", cancelled(substitute(powers, {self.name: k + 1}) - powers)), self.context)
-        require(self.name not in odds.free, "the weights are not geometric")
-        p = tidied(odds / (1 + odds), self.context)
-        c = tidied(
-            rest.constant * app("exp", substitute(powers, {self.name: ZERO})) / (1 - p) ** n, self.context
+        logarithms = (node.children[0] for node in subterms(powers) if is_op(node, "log"))
+        inside = self.context.assuming(
+            *(app(">", base, 0) for base in logarithms if self.name not in base.free)
         )
+        odds = tidied(app("exp", cancelled(substitute(powers, {self.name: k + 1}) - powers)), inside)
+        require(self.name not in odds.free, "the weights are not geometric")
+        p = tidied(odds / (1 + odds), inside)
+        c = tidied(rest.constant * app("exp", substitute(powers, {self.name: ZERO})) / (1 - p) ** n, inside)
         self.formula = app("if", form("low <= k <= high", low=low, k=k, high=high), others, 0)
         self.mean, self.factor = Call("binomial_mean", (function(self.name, self.formula), n, p)), scale * c
         self.link = {
@@ -281,6 +283,21 @@ class _Tail:
 
         return Sequent.of(theorem.instance.conclusion).body.children[1], proof
 
+    def _union(self) -> Attempt:
+        require(
+            self.way < 0 and not self.is_poisson and [way for _, way in self.ends] == [1], "no upper tail"
+        )
+        require(
+            is_whole(j := self.ends[0][0], whole_names(self.context.variables)), "it may start between counts"
+        )
+        theorem = Citation(
+            "factorial_moment", self.context, f=self.mean.args[0], n=self.n, p=self.p, j=j, way=-1
+        )
+        why = f"by a union bound over the sets of {j} trials"
+        return Sequent.of(theorem.instance.conclusion).body.children[1], lambda: theorem.step(
+            prover=shown
+        ).explained(why)
+
     def _quadratic(self) -> Attempt:
         """Chebyshev's inequality for a tail, and the root of the second moment for an absolute value."""
         require(self.way < 0 and not self.is_poisson, "no moments are at hand")
@@ -307,7 +324,7 @@ class _Tail:
         """Those that seem to be at most the other side. It raises `Split` if one may serve in some case."""
         points, split = _draws(self.context), None
         ways: list[Callable[[], Attempt]] = [functools.partial(self._chernoff, tilt) for tilt in _TILTS]
-        for way in (*ways, self._quadratic):
+        for way in (*ways, self._union, self._quadratic):
             try:
                 v, proof = way()
                 small, large = on_arrays(self.factor * v, points), on_arrays(other, points)
