@@ -8,6 +8,7 @@ from workbench.checker.arithmetic.normal import Laws, factored, is_plainly_posit
 from workbench.checker.arithmetic.polynomials import cancelled, to_term
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.rules.restatements import halves_of
 from workbench.checker.sequents import Sequent, gap, under
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import Step, checked
@@ -30,7 +31,7 @@ from workbench.theories.analysis.procedures.limits import limit_of
 
 from ..assembly import specialised
 from ..contexts import without_variable
-from ..instances import Instantiation, Prover
+from ..instances import Given, Instantiation, Prover
 from .counterexamples import evident_failure
 from .linear_forms import form_of, term_of_form
 from .rewordings import case_of, from_lemmas, knowing
@@ -155,7 +156,12 @@ def by_jensen(statement: Binder, prove: Prover) -> Step | None:
             )
             tangents = (_least_at(wider, f, ONE, m, Var(name), ZERO, prove) for name in names)
             lemmas = [specialised(each, context, prove, **{m.name: mean}).as_routine() for each in tangents]
-            values = {"k": len(names), "w": weights, "high": gaps, "low": [ZERO] * len(names)}
+            values: dict[str, Given] = {
+                "k": len(names),
+                "w": weights,
+                "high": gaps,
+                "low": [ZERO] * len(names),
+            }
             theorem = Instantiation(
                 "weak_duality", context, a=function, b=ZERO, rest=ZERO, strict=False, **values
             )
@@ -193,6 +199,10 @@ def by_factored_slope(statement: Binder, prove: Prover) -> Step | None:
     for name in sorted(function.free):
         bottoms = list(_touching(statement, function, name))
         atoms = form_of(derivative(function, name), {name}) if bottoms else {}
+        if bottoms[1:] and not any(Signs(statement)(app(">=", bottom, 0)) for bottom in bottoms):
+            halves = halves_of(statement, test := app(">=", bottoms[0], 0))
+            steps = filter(None, (by_factored_slope(half, prove) for half in halves))
+            return checked("dichotomy", statement, {"test": test}, steps)
         for weight in sorted(dict.fromkeys((ONE, *atoms)) if atoms else (), key=lambda atom: len(str(atom))):
             why = f"its slope in {name}, over {weight}, is monotone and vanishes where the sides touch"
             with contextlib.suppress(Rejected):
@@ -227,7 +237,7 @@ def by_limit_at_infinity(statement: Binder, prove: Prover) -> Step | None:
                 falls = _has_sign(wider.assuming(app("<", x, t)), substitute(weight, {name: t}), ">=", prove)
                 step = theorem.shown_by(prove, falls, claim=(whole := theorem.instance.parts[0]))
                 lemma = specialised(step, context, prove, **{Sequent.of(whole).names[-1]: x})
-                product = {"k": 1, "w": [side * factor], "high": [quotient], "low": [ZERO]}
+                product: dict[str, Given] = {"k": 1, "w": [side * factor], "high": [quotient], "low": [ZERO]}
                 theorem = Instantiation(
                     "weak_duality", context, a=function, b=ZERO, rest=ZERO, strict=False, **product
                 )

@@ -18,7 +18,7 @@ from workbench.checker.steps import Step, derive
 from workbench.checker.terms import TRUE, ZERO, Binder, Term, Var, app, is_op, substitute, subterms
 from workbench.checker.unknowns import is_symbolic_power
 
-from ..instances import Instantiation
+from ..instances import Given, Instantiation
 from .counterexamples import Fails
 from .search import Search, Signs, opaque_parts
 from .zeros import zeros
@@ -47,7 +47,7 @@ def by_normal_form(search: Search, statement: Binder, depth: int) -> Step | None
 def _on_both_sides(search: Search, statement: Binder, function: str, depth: int) -> Step:
     is_strict, is_falling = gap(statement.body)[1] == ">", is_op(statement.body, ">", ">=")
     high, low = statement.body.children[:: 1 if is_falling else -1]
-    values = {"a": high, "b": low, "strict": is_strict, "by_log": function == "log"}
+    values: dict[str, Given] = {"a": high, "b": low, "strict": is_strict, "by_log": function == "log"}
     with search.once((_on_both_sides, depth)):
         step = search.need(under(statement, statement.body.map(lambda side: app(function, side))), depth)
     theorem = Instantiation("both_sides", Sequent.of(statement), **values)

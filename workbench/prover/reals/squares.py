@@ -140,7 +140,9 @@ def _gram_matrices(
                 for b in blocks(inside)
             ]
             for exponents, row in equations.items():
-                error = target.get(exponents, 0) - sum(c * exact[b][i][j] for (b, i, j), c in row.items())
+                error = target.get(exponents, Fraction()) - sum(
+                    c * exact[b][i][j] for (b, i, j), c in row.items()
+                )
                 own = [(i, j) for b, i, j in row if b == 0]  # these stand in no other equation
                 for i, j in own:
                     exact[0][i][j] += error / len(own)

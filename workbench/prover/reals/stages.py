@@ -9,9 +9,9 @@ from workbench.checker import clock
 from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected
-from workbench.checker.sequents import whole_names
+from workbench.checker.sequents import sequent_of, whole_names
 from workbench.checker.sorts import has_quantifier
-from workbench.checker.statements import negation
+from workbench.checker.statements import conjuncts, negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Term, is_op, subterms
 
@@ -109,6 +109,14 @@ def _by_high_powers(statement: Binder, decide: Callable[..., Step | None]) -> St
     return None
 
 
+def _on_curve(statement: Binder, decide: Callable[..., Step | None]) -> Step | None:
+    """A counterexample that meets an equation, as no sample does."""
+    from ..sequences.counterexamples import failing_point
+
+    found = failing_point(sequent_of(statement), decide, Effort.ROUTINE)
+    return refutation(statement, found) if found else None
+
+
 def _reduced(statement: Binder, decide: Callable[..., Step | None], group: str) -> Step | None:
     from . import reductions
 
@@ -145,6 +153,8 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
     if not nested:
         yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
     yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))
+    if not nested and any(is_op(condition, "==") for condition in conjuncts(*statement.conditions)):
+        yield thorough, 0, partial(_on_curve, statement, decide)
     yield thorough, 0, partial(_reduced, statement, decide, "by_shape")
     yield routine, 2, partial(search, Budget(depth=1))
     if len(statement.body.free) == 2 and opaque_parts(statement):

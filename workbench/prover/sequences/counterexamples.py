@@ -59,13 +59,15 @@ def failing_point(sequent: Sequent, decide: Decide, effort: Effort) -> Values | 
         names = [name for name, over in reversed(sequent.variables) if name in gap.free and over == REALS]
         lines = ((name, line[1]) for name in names if (line := linear_in(gap, name)))
         solved = itertools.chain(lines, ((name, zero) for name in names for zero in zeros(gap, name)))
-        for name, value in itertools.islice(solved, 1):
+        solutions = list(itertools.islice(solved, 1 if any(linear_in(gap, name) for name in names) else 2))
+        for name, value in solutions:
             others = (*sequent.conditions[:position], *sequent.conditions[position + 1 :])
             rest = Sequent(sequent.variables, (defined(value), *others), sequent.body).fixing(name, value)
-            found = failing_point(
-                Sequent(rest.variables, tuple(conjuncts(*rest.conditions[1:])), rest.body), decide, effort
-            )
-            return None if found is None else found | {name: folded(substitute(value, found))}
+            rest = Sequent(rest.variables, tuple(conjuncts(*rest.conditions[1:])), rest.body)
+            if (found := failing_point(rest, decide, effort)) is not None:
+                return found | {name: folded(substitute(value, found))}
+        if solutions:
+            return None
     statement = Binder("forall", sequent.variables or (("_", REALS),), sequent.conditions, sequent.body)
     step = quick_refutation(statement, *((8, 0) if effort == Effort.QUICK else (60, 3)))
     if not step and effort == Effort.THOROUGH:

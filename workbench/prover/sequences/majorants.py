@@ -294,7 +294,7 @@ class Average:
         self, lead: Weights, function: Term, basis: Mapping[Term, Term], name: str, nodes: Sequence[Node]
     ) -> Iterator[Fact]:
         contacts: Sequence[Term | None] = [None]
-        guards = [TRUE]
+        guards: list[Term] = [TRUE]
         if (self.contact, 2) in nodes:
             contacts = self._contacts(basis, name, nodes)
             # Where that divides by 0, the bounded total can stand in for one of the others.

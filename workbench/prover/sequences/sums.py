@@ -14,7 +14,7 @@ from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import INTEGERS, ONE, TRUE, ZERO, Term, Var, app, is_op, subterms
 
-from ..instances import Instantiation
+from ..instances import Given, Instantiation
 from ..reals.zeros import linear_in
 from .deduction import Fact, Problem, Supply, is_plain
 from .loops import KINDS, Loop, in_sight, loop_of
@@ -44,7 +44,12 @@ def _average(problem: Problem, sums: Sequence[Loop], loops: Sequence[Loop]) -> A
     def cite(context: Sequent, weights: Weights, relation: int) -> Step:
         used = [loop for total in weights for loop in sums if naming.plain(loop.term) == total]
         factors = [naming.concrete(factor) for total, factor in weights.items() if total != ONE]
-        values = {"a": model.first, "b": model.last, "f": [loop.function for loop in used], "c": factors}
+        values: dict[str, Given] = {
+            "a": model.first,
+            "b": model.last,
+            "f": [loop.function for loop in used],
+            "c": factors,
+        }
         constant = naming.concrete(weights.get(ONE, ZERO))
         theorem = Instantiation(
             "termwise", context, count=count, k=len(used), c0=constant, relation=relation, **values

@@ -8,7 +8,7 @@ from workbench.checker.errors import require
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, REALS, TRUE, ZERO, App, Call, Term, Var, app, applied, substitute
-from workbench.prover.instances import Instantiation
+from workbench.prover.instances import Given, Instantiation
 from workbench.prover.sequences.deduction import Problem, Supply
 from workbench.prover.sequences.majorants import Average, Weights
 
@@ -27,7 +27,8 @@ class Distribution:
         means = [call.args for call in calls if call.name == "has_mean"]
         require(len(supports) == 1, "there must be one distribution")
         require(all(isinstance(m, Var) and of == supports[0][0] for of, _, m in means), "a mean has no name")
-        return cls(*supports[0], {mean: function for _, function, mean in means})  # type: ignore[call-arg, misc]
+        variable, low, high = supports[0]
+        return cls(variable, low, high, {mean: function for _, function, mean in means})
 
     def holds(self, point: Term) -> list[Term]:
         ends = [app("<=", self.low, point)] * (self.low != -OO)
@@ -54,13 +55,10 @@ def supply(problem: Problem) -> Supply:
     def cite(context: Sequent, weights: Weights, relation: int) -> Step:
         used = [mean for mean in weights if mean != ONE]
         means = [*used, *(mean for mean in law.functions if mean not in used)]
-        theorem = Instantiation(
-            "majorant",
-            context,
-            **{"X": law.variable, "a": law.low, "b": law.high, "l": len(means), "k": len(used)},
-            **{"f": [law.functions[mean] for mean in means], "m": means, "relation": relation},
-            **{"c0": weights.get(ONE, ZERO), "c": [weights[mean] for mean in used]},
-        )
+        values: dict[str, Given] = {"X": law.variable, "a": law.low, "b": law.high, "relation": relation}
+        values |= {"l": len(means), "f": [law.functions[mean] for mean in means], "m": means}
+        values |= {"k": len(used), "c0": weights.get(ONE, ZERO), "c": [weights[mean] for mean in used]}
+        theorem = Instantiation("majorant", context, **values)
         return theorem.shown_by(problem.deduction.show)
 
     integrands = {mean: applied(function, point) for mean, function in law.functions.items()}
