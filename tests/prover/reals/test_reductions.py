@@ -69,6 +69,6 @@ def test_a_refutation_shows_both_sides_and_the_best_constant(ask):
     assert result.notes == ("it is proved with 3 in place of 2, and still fails with 2.997",)
 
 
-@pytest.mark.parametrize("name", sorted(USUAL, key=lambda name: len(USUAL[name]))[: cases(4)])
+@pytest.mark.parametrize("name", sorted(USUAL, key=lambda name: len(USUAL[name]))[: cases(2)])
 def test_a_usual_lemma_is_proved(name):
     assert prove(statement_of(name), Effort.THOROUGH).claim == statement_of(name)

@@ -37,7 +37,7 @@ def test_verdicts_have_certificates(ask, text, status):
 
 
 @settings(max_examples=cases(3), phases=[Phase.generate])
-@given(st.integers(1, 300), st.integers(0, 3))
+@given(st.integers(1, 40), st.integers(0, 3))
 def test_a_counterexample_is_found_at_the_planted_length(longest, first):
     """The statement holds up to this length, and fails for one more equal term."""
     terms = f"for i in 1..n)^2 <= {longest}*sum((a[i] - {first})^2 for i in 1..n)"

@@ -10,7 +10,7 @@ from workbench.checker import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import sequent_of
 from workbench.checker.sorts import has_query
-from workbench.checker.terms import FALSE, TRUE, App, Binder, Call, Num, Term, is_op, subterms
+from workbench.checker.terms import FALSE, TRUE, App, Binder, Call, Num, Term, app, is_op, subterms
 from workbench.reading.parser import form
 
 from ..integers.counts import is_counted
@@ -109,6 +109,10 @@ def best_constant(refuted: Term) -> str | None:
             return None
         if is_counted(refuted) and not has_sequence(refuted):
             return None
+        if is_op(sequent.body, "<", ">") and isinstance(sequent.body, App):
+            weak = sequent.under(app(f"{sequent.body.op}=", *sequent.body.args))
+            if not _fails(weak) and _value(weak, _SECONDS_PER_PROBE) == TRUE:
+                return f"it is proved with {sequent.body.op}= in place of {sequent.body.op}"
         # The least round constant is the likeliest to be wrong.
         constants = sorted(_constants(sequent.body), key=lambda each: -each[0].denominator)
         for size, change in itertools.islice(constants, _MOST_CONSTANTS):

@@ -7,8 +7,9 @@ from workbench.checker.sequents import Sequent, whole_names
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term, Var, app, is_op, term_of
 
-from .deduction import Deduction, Problem
+from .deduction import Deduction
 from .loops import in_sight, is_aggregate, loop_of
+from .problems import Problem
 
 _LATEST_START = 4
 

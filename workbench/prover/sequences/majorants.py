@@ -44,7 +44,7 @@ from ..reals.linear_forms import linear_solution, term_of_form
 from ..reals.sampling import Point, Sampler, slack
 from ..reals.search import opaque_parts
 from ..reals.zeros import ends_of, zeros
-from .deduction import Fact, Problem
+from .problems import Fact, Problem
 
 RELATIONS = ("==", ">=", ">")  # in the order in which the theorems number them
 _SAMPLES = 80

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from workbench.checker.steps import Step
 from workbench.checker.terms import Num, Term, app, subterms
 
-from .deduction import Decide, Deduction, Fact, Problem, Supply
+from .deduction import Decide, Deduction
 from .loops import is_high_power
+from .problems import Fact, Problem, Supply
 
 
 def _facts(problem: Problem) -> Iterator[Fact]:

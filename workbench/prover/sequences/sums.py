@@ -16,9 +16,9 @@ from workbench.checker.terms import INTEGERS, ONE, TRUE, ZERO, Term, Var, app, i
 
 from ..instances import Given, Instantiation
 from ..reals.zeros import linear_in
-from .deduction import Fact, Problem, Supply, is_plain
 from .loops import KINDS, Loop, in_sight, loop_of
 from .majorants import Average, Weights
+from .problems import Fact, Problem, Supply, is_plain
 
 _MOST_LOOPS = 14
 

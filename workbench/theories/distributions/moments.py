@@ -9,8 +9,8 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, REALS, TRUE, ZERO, App, Call, Term, Var, app, applied, substitute
 from workbench.prover.instances import Given, Instantiation
-from workbench.prover.sequences.deduction import Problem, Supply
 from workbench.prover.sequences.majorants import Average, Weights
+from workbench.prover.sequences.problems import Problem, Supply
 
 
 @dataclass(frozen=True)
