@@ -2,13 +2,14 @@
 
 import pytest
 
+from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import needs
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.statements import negation
 from workbench.checker.terms import NATURALS, Binder, Call, Var, app
-from workbench.prover.proving import by
-from workbench.reading.conventions import read
+from workbench.prover.proving import by, prove
+from workbench.reading.conventions import closure, read
 from workbench.reading.parser import parse
 
 
@@ -46,7 +47,7 @@ def test_the_points_of_a_space_of_open_dimension_are_not_all_sequences():
 )
 def test_labels_that_are_not_real_are_not_left_out(functions):
     with pytest.raises(Rejected, match="real"):
-        unfolded(term(f"graph_dim({functions})"), "graph_dim")
+        unfolded(parse(f"graph_dim({functions})"), "graph_dim")
 
 
 @pytest.mark.parametrize("margin", ["0", "-1"])
@@ -54,3 +55,13 @@ def test_a_margin_that_is_not_positive_shatters_any_number_of_points(margin):
     claim = app("<=", Call("fat", (term("pdim(table([0], [2]))").args[0], term(margin))), 1)
     with pytest.raises(Rejected, match="margin"):
         needs("measure_of_table", claim, {"samples": [], "witness": []})
+
+
+@pytest.mark.parametrize("text", ["vc({x in {1, 2}^d: a/x[1] > 1})", "pdim({x in N^d -> a*sqrt(x[1])})"])
+def test_a_formula_need_have_a_value_only_at_the_vectors_of_its_space(text):
+    assert prove(closure(defined(term(text)), term(text)))
+    assert term(str(term(text))) == term(text)
+
+
+def test_a_formula_with_no_value_at_a_vector_is_undefined(ask):
+    assert ask("vc({x in {0, 1}^d: a/x[1] > 1})").status == "undefined"

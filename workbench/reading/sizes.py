@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..checker.definedness import defined
 from ..checker.terms import (
     INTEGERS,
     OO,
@@ -33,20 +34,32 @@ def sizes_in(term: Term) -> frozenset[str]:
     return found & term.free
 
 
+def _in_base(name: str, space: Term) -> Term:
+    (base, length), index = space.children, fresh("i", {name, *space.free})
+    positions = INTEGERS if length == OO else app("range", 1, length)
+    return Binder("forall", ((index, positions),), (), app("in", app("entry", Var(name), Var(index)), base))
+
+
+def _guarded(family: Scope, name: str, space: Term) -> Term:
+    """A formula is read at every sequence, but 1/x[1] need have a value only at the vectors of the space."""
+    body, guard = family.body, _in_base(name, space)
+    if base_of(space) == REALS or name not in defined(body).free or body.children[:1] == (guard,):
+        return body
+    return app("if", guard, body, 0) if family.kind == "valued" else app("and", guard, body)
+
+
 def as_sequences(scope: Scope) -> Term:
     """A scope that has been read, with each vector that is still in it as a sequence."""
     if not any(is_op(domain, "^") for _, domain in scope.variables):
         return scope
     point = scope.point if isinstance(scope, Family) else ()
-    conditions = []
-    for name, domain in scope.variables[len(point) :]:
-        if is_op(domain, "^") and base_of(domain) != REALS:
-            (base, length), index = domain.children, fresh("i", {name, *domain.free})
-            positions = INTEGERS if length == OO else app("range", 1, length)
-            inside = app("in", app("entry", Var(name), Var(index)), base)
-            conditions.append(Binder("forall", ((index, positions),), (), inside))
+    others = scope.variables[len(point) :]
+    conditions = (
+        _in_base(name, over) for name, over in others if is_op(over, "^") and base_of(over) != REALS
+    )
     variables = tuple((name, REALS if is_op(domain, "^") else domain) for name, domain in scope.variables)
     scope = replace(scope, variables=variables, conditions=(*conditions, *scope.conditions))
     if point and is_op(space := point[0][1], "^"):
+        scope = replace(scope, body=_guarded(scope, *point[0]))
         return Call("on_vectors", (scope, *space.children), place=scope.place)
     return scope
