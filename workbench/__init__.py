@@ -15,7 +15,7 @@ from .results.result import Result
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 4000))
 
 # Loaded on first use, to keep start-up short.
-_LATE = {"check": "claims.runner", "classify": "queries.classification"}
+_LATE = {"check": "claims.runner", "classify": "queries.classification", "tabulate": "queries.tabulating"}
 _LATE |= dict.fromkeys(
     ("Adversary", "Consistent", "Halving", "Learner", "SOA", "Unsettled", "play", "shift"), "queries.playing"
 )
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         play as play,
         shift as shift,
     )
+    from .queries.tabulating import tabulate as tabulate
 else:
 
     def __getattr__(name: str) -> Any:

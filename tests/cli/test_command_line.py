@@ -117,3 +117,9 @@ def test_completion(typed, start, offered):
 
 def test_the_completion_script_calls_the_command(run):
     assert "_WORKBENCH_COMPLETE=zsh_complete workbench" in run("completion", "zsh").stdout
+
+
+def test_a_list_of_queries_prints_as_a_table(run):
+    outcome = run("ask", "[growth({x: x >= a}, n) for n in 1..3 if n != 2]")
+    assert [line.split() for line in outcome.stdout.splitlines()[2:]] == [["1", "2"], ["3", "4"]]
+    assert run("ask", "[vc([{1}]) == 0, vc([{1}]) == 1]").exit_code == 1

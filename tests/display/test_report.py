@@ -51,3 +51,14 @@ def test_the_page_stands_alone_with_failures_first(page, run, chapter, tmp_path)
     # The two claims about vc(H) share one figure.
     assert page.locator("#claim-0 img").evaluate("image => image.naturalWidth") > 100
     assert page.locator("#claim-1 img").count() == 0
+
+
+def test_the_page_is_a_handout(page, run, chapter, tmp_path):
+    prose = "# Rays\n\n\\begin{align}\na &= b \\label{one} \\\\\n&= c\n\\end{align}\n"
+    assert run("check", chapter("claim vc({x: x >= a}) >= 1", prose=prose), "--html", "r.html").exit_code == 0
+    page.goto((tmp_path / "r.html").as_uri())
+    assert page.locator("section > div mtr").count() == 2 and str(tmp_path) not in page.content()
+    cited = page.locator("article footer a").first.get_attribute("href")
+    assert "forall (H in classes" in page.locator(f'[id="{cited[1:]}"] + dd').inner_text()
+    page.locator("summary").click()
+    assert not page.locator(".argument").is_visible()

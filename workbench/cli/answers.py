@@ -10,9 +10,11 @@ import click
 
 from ..display import figures
 from ..display.progress import StatusLine
-from ..display.terminal import GAP, plain
+from ..display.tables import Table
+from ..display.terminal import GAP, plain, printable, table_lines
 from ..queries.arguments import Expression
 from ..queries.asking import put, so_far
+from ..queries.tabulating import is_list_of_queries, tabulate
 from ..reading.reach import Reach
 from ..results.files import refuse_overlap
 from ..results.result import Result
@@ -57,6 +59,19 @@ def _print(result: Result, details: bool) -> None:
     click.echo(click.style(answer, bold=True) + gap + rest)
 
 
+def _tabulated(source: str, timeout: float, as_json: bool, latex: bool) -> int:
+    """Print a list of queries as a table, and give the worst of their exit statuses."""
+    from ..display import tex
+
+    found = tabulate(source, timeout=timeout)
+    table = Table(found.columns, found.rows())
+    if as_json:
+        click.echo(json.dumps([result.to_dict() for result in found.results]))
+    else:
+        click.echo("\n".join(tex.table_lines(table)) if latex else printable("\n".join(table_lines(table))))
+    return max((_EXIT_STATUS.get(result.status, 3) for result in found.results), default=0)
+
+
 def answer(
     text: Expression,
     *,
@@ -71,6 +86,10 @@ def answer(
 ) -> None:
     if as_json and latex:
         raise click.UsageError("Give --json or --latex, not both.")
+    if is_list_of_queries(text.source):
+        if plot or certificate or smtlib or cross_check or details:
+            raise click.UsageError("A list of queries takes only --timeout, --json and --latex.")
+        sys.exit(_tabulated(text.source, timeout, as_json, latex))
     if plot:
         figures.format_of(plot)
     outputs = [path for path in (certificate, plot, smtlib) if path]

@@ -1,8 +1,10 @@
 """The page that `workbench check --html` writes. It holds all that it shows, and no script."""
 
 import base64
+import itertools
 import mimetypes
 import os
+import re
 import urllib.parse
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
@@ -11,6 +13,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
@@ -20,6 +23,7 @@ from ..claims.markdown import is_claim_block, markdown
 from ..claims.outcomes import Checked, bases
 from ..reading.entries import Entry
 from ..reading.reach import Allowed, Reach
+from ..theories.library import entries
 from .listing import cross_checks, tally
 from .markup import argument, formulas, text
 from .mathml import from_latex
@@ -40,6 +44,35 @@ def _source(entry: Entry) -> str:
     return f'<pre class="source">{text(typed)}</pre>'
 
 
+def _shipped(basis: str) -> Entry | None:
+    """The theorem of the package that an answer rests on, if this is one."""
+    kind, _, name = basis.partition(":")
+    return next(
+        (each for each in entries().get(name, ()) if kind == "theorem" and each.kind == "assume"), None
+    )
+
+
+def _linked(basis: str) -> str:
+    return f'<a href="#{text(basis)}">{text(basis)}</a>' if _shipped(basis) else text(basis)
+
+
+def _cited(outcomes: Sequence[Checked]) -> str:
+    items = "".join(
+        f'<dt id="{text(basis)}">{text(str(theorem.name))}</dt>'
+        f"<dd><pre>{text(theorem.text)}</pre><p>{text(theorem.source)}</p></dd>"
+        for basis in sorted(bases(outcomes))
+        if (theorem := _shipped(basis))
+    )
+    return f'<section id="theorems"><h2>Theorems that are cited</h2><dl>{items}</dl></section>' * bool(items)
+
+
+def _title(document: Document) -> str:
+    """The first heading, or else the file's name."""
+    pairs = itertools.pairwise(_parser().parse(document.prose))
+    headings = (inside.content for token, inside in pairs if token.type == "heading_open")
+    return next(headings, Path(document.path).name)
+
+
 def _card(checked: Checked, figure: bytes | None = None, anchor: str = "", link: str = "") -> str:
     entry, result = checked.claim.entry, checked.result
     verdict = checked.verdict if checked.holds or result is None else f"failed: {result.status}"
@@ -51,19 +84,29 @@ def _card(checked: Checked, figure: bytes | None = None, anchor: str = "", link:
         parts.append(f"<p>{text(result.reason or '')}</p>")
     else:
         parts.append(f'<div class="formula">{formulas(result)}</div>')
-        parts.append(f'<div class="argument">{"".join(argument(result))}</div>')
+        reasons = f'<div class="argument">{"".join(argument(result))}</div>'
+        parts.append(f"<details open><summary>Argument</summary>{reasons}</details>")
         if checked.cross_check and checked.cross_check.contradicted:
             parts.append(f"<pre>{text(str(checked.cross_check))}</pre>")
         if figure:
             parts.append(_embedded(figure, "image/svg+xml", f"A figure for {shortened(entry.text)}"))
         if result.rests_on:
-            parts.append(f"<footer>rests on: {text(', '.join(result.rests_on))}</footer>")
+            parts.append(f"<footer>rests on: {', '.join(map(_linked, result.rests_on))}</footer>")
     named = f' id="{anchor}"' if anchor else ""
     return f'<article class="{"holds" if checked.holds else "fails"}"{named}>{"".join(parts)}</article>'
 
 
+def _as_matrix(environment: str) -> str:
+    """`align` and its kin as rows and columns, without their labels."""
+    rows = re.sub(
+        r"\\(begin|end)\{(align|gather|multline|equation|eqnarray|flalign)\*?\}", r"\\\1{matrix}", environment
+    )
+    return re.sub(r"\\label\{[^{}]*\}|\\(nonumber|notag)\b", "", rows)
+
+
 def _parser() -> MarkdownIt:
     parser = markdown().enable(["table", "strikethrough"]).use(front_matter_plugin)
+    parser.use(amsmath_plugin, renderer=lambda source: from_latex(_as_matrix(source), True))
     return parser.use(
         dollarmath_plugin,
         allow_labels=False,
@@ -117,7 +160,7 @@ def _chapter(document: Document, cards: Mapping[str, str], allow: Allowed) -> st
     parser.add_render_rule("fence", fence)
     parser.add_render_rule("image", image)
     prose = parser.render(document.prose)
-    return f'<p class="file">{text(document.path)}</p>{prose}{"".join(unplaced.values())}'
+    return f'<p class="file">{text(Path(document.path).name)}</p>{prose}{"".join(unplaced.values())}'
 
 
 def _overview(outcomes: Sequence[Checked], cross_check: bool) -> Iterator[str]:
@@ -151,7 +194,7 @@ def report(
             document for document in documents if any(entry.place in cards for entry in document.entries)
         )
     )
-    contents = "".join(f'<li><a href="#file-{i}">{text(chapter.path)}</a></li>' for i, chapter in chapters)
+    contents = "".join(f'<li><a href="#file-{i}">{text(_title(chapter))}</a></li>' for i, chapter in chapters)
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     return "\n".join(
         (
@@ -162,6 +205,7 @@ def report(
             *_overview(outcomes, cross_check),
             f"<nav><ol>{contents}</ol></nav>" * (len(chapters) > 1),
             *(f'<section id="file-{i}">{_chapter(each, cards, allow)}</section>' for i, each in chapters),
+            _cited(outcomes),
             "</body></html>\n",
         )
     )

@@ -44,7 +44,7 @@ def _steps(result: Result) -> Iterator[str]:
     yield from [r"\end{itemize}"] * (level + 1)
 
 
-def _table(table: Table) -> Iterator[str]:
+def table_lines(table: Table) -> Iterator[str]:
     if sum(table.widths) <= _TABLE_CHARACTERS:
         yield rf"\begin{{center}}\begin{{tabular}}{{{'l' * len(table.widths)}}}"
         yield " & ".join(map(_sentence, table.columns)) + r" \\ \hline"
@@ -92,7 +92,7 @@ def argument(result: Result, whole: bool = False) -> str:
     if result.explanation or shown:
         lines += [r"\paragraph{Argument.}\leavevmode", *_steps(result)]
     for caption, exhibit in shown:
-        drawn = _table(exhibit) if isinstance(exhibit, Table) else _tree(exhibit)
+        drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree(exhibit)
         lines += [rf"\noindent {escaped(caption.capitalize())}", *drawn]
     lines += [rf"\par\noindent {_sentence(remark)}" for remark in remarks(result)]
     if result.rests_on:

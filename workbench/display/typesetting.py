@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from ..checker.operators import COMPARISONS
 from ..checker.printer import Level, Printed, Printer
-from ..checker.terms import REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op
+from ..checker.terms import LABELS, REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op
 from ..reading.greek import GREEK
 from ..reading.signatures import SIGNATURES
 from .calculus import typeset
@@ -15,7 +16,10 @@ from .calculus import typeset
 # TeX nests 255 groups, and a browser 512 elements. The outer levels of a deeper term are set on one line.
 DEEPEST_STACK = 30
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
-_QUERY_NAMES = {"vc": "VCdim", "ldim": "Ldim"}
+_QUERY_NAMES = {
+    **{"vc": "VCdim", "ldim": "Ldim", "pdim": "Pdim", "natarajan": "Ndim", "graph_dim": "Gdim"},
+    **{"ds_dim": "DSdim", "teaching": "TD", "rtd": "RTD", "vc_density": "VCdensity"},
+}
 # What a query asserts, and what its negation does. Numbers stand for its arguments.
 _PHRASES = {
     "shatters": ("0 shatters 1", "0 does not shatter 1"),
@@ -102,10 +106,13 @@ class Typesetter(Printer, abc.ABC):
             return printed
         match term:
             case Call(name, args) if at := SIGNATURES[name].variable and term.option("at"):
-                head = self.scripted(
-                    self._word(name), ", ".join((*map(self.show, args), *self._options(term)))
-                )
-                return head + self.enclosed("(", self.show(at), ")"), Level.ATOM
+                head = self.scripted(self._word(name), self.listed(args))
+                return head + self.enclosed(
+                    "(", ", ".join((self.show(at), *self._options(term))), ")"
+                ), Level.ATOM
+            case Call("fat", (subject, margin)):
+                head = self.scripted(self.function_name("fat"), self.show(margin))
+                return head + self.enclosed("(", self.show(subject), ")"), Level.ATOM
             case Call(name) if name in _PHRASES:
                 return self._phrase(term, _PHRASES[name][0])
             case App("not", (Call(name) as query,)) if name in _PHRASES:
@@ -120,7 +127,21 @@ class Typesetter(Printer, abc.ABC):
                 start = self.name(index) + self.symbol("==") + self.show(low)
                 sign = self.scripted(self.symbol("sum"), start, self.show(high))
                 return f"{sign} {self.show(body, Level.PRODUCT)}", Level.RANGE
+            case Binder("sum" | "prod" | "min" | "max") if not _is_deep(term):
+                return self._large_operator(term)
         return super().node(term)
+
+    def _large_operator(self, loop: Binder) -> Printed:
+        """With its variables and conditions below it. A condition such as `j != y` names its own variable."""
+        named = {test.children[0] for test in loop.conditions if is_op(test, *COMPARISONS)}
+        ranges = (
+            self.name(name) if domain == LABELS else self.declared([(name, domain)])[0]
+            for name, domain in loop.variables
+            if domain != LABELS or Var(name) not in named
+        )
+        sign = self.symbol(loop.kind) if loop.kind in ("sum", "prod") else self.function_name(loop.kind)
+        below = ", ".join((*ranges, *(self.show(test, Level.AND) for test in loop.conditions)))
+        return f"{self.scripted(sign, below)} {self.show(loop.body, Level.PRODUCT)}", Level.RANGE
 
     def application(self, op: str, args: tuple[Term, ...]) -> Printed:
         return self.power(*args) if op == "^" else super().application(op, args)

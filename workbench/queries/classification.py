@@ -44,7 +44,7 @@ _FURTHER_SHARE = 1 / 10
 _SHARES = 3  # a row may take this part of the time that is left
 
 
-def _answer(result: Result) -> str:
+def in_short(result: Result) -> str:
     if result.status == "bounded":
         return f"{result.lower_term} to {result.upper_term}"
     return {"proved": "yes", "refuted": "no", "exact": str(result.value_term)}.get(
@@ -78,7 +78,7 @@ class Classification(Mapping[str, Result]):
 
     def rows(self) -> list[tuple[str, str, str]]:
         """The title, the answer and the reason of each row."""
-        answers = {name: _answer(result) for name, result in self.items()}
+        answers = {name: in_short(result) for name, result in self.items()}
         if "ldim" in self and self["ldim"].status in ("exact", "bounded"):
             answers["stable"] += f", 2-rank {answers['ldim']}"
         return [(_EVERY_ROW[name][0], answers[name], _reason(result)) for name, result in self.items()]
