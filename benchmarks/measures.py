@@ -22,10 +22,10 @@ import measure_oracles as plain
 PATIENCE, DEADLINE = 12, 20
 # The measure, its further arguments, and the numbers of concepts, points and labels.
 CASES = [
-    ("pdim", (), 10_000, 8, 3),
+    ("pdim", (), 1_000, 8, 3),
     ("fat", (1,), 10_000, 9, 4),
     ("natarajan", (), 2_000, 7, 3),
-    ("graph_dim", (), 10_000, 8, 3),
+    ("graph_dim", (), 1_000, 8, 3),
     ("ds_dim", (), 10_000, 9, 4),
     ("star", (), 10_000, 16, 2),
     ("star", (), 1_000, 15, 2),

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -32,7 +33,7 @@ def _title(subject: Subject) -> str:
     return f"{class_label(subject)}\n{headline(subject.ask(subject.call))}"
 
 
-def _witness(subject: Subject) -> tuple[Sequence[Term], Sequence[Sequence[Term]]]:
+def _witness(subject: Subject) -> tuple[Sequence[Term], Sequence[Sequence[Any]]]:
     """The points, and a row for each concept: its name, and then its labels."""
     table = subject.shows.get("table")
     if not table or not 1 < len(table["rows"]) <= _MOST_TRACES:
@@ -106,7 +107,8 @@ def neighbours(subject: Subject) -> Figure:
             graph.add_edge(one, other, point=apart[0])
     figure = titled(_title(subject), 5, 5)
     axes, places = blank_axes(figure), nx.kamada_kawai_layout(graph)
-    for one, other, point in graph.edges(data="point"):
+    for one, other in graph.edges:
+        point = graph.edges[one, other]["point"]
         ends = np.array([places[one], places[other]])
         axes.plot(*ends.T, color=FAINT, linewidth=1)
         plain = {"facecolor": "white", "edgecolor": "none", "pad": 1}
@@ -115,7 +117,14 @@ def neighbours(subject: Subject) -> Figure:
         )
     for trace, place in places.items():
         boxed = {"boxstyle": "round", "facecolor": "white"}
-        axes.annotate(" ".join(map(label, trace)), place, ha="center", va="center", fontsize=11, bbox=boxed)
+        axes.annotate(
+            " ".join(map(label, trace)),
+            (place[0], place[1]),
+            ha="center",
+            va="center",
+            fontsize=11,
+            bbox=boxed,
+        )
     axes.set_aspect("equal")
     axes.margins(0.12)
     return figure

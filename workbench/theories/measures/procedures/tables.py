@@ -202,7 +202,7 @@ def is_bound(table: LabelTable, query: Call, op: str, bound: int, witness: list[
         case "packing", ">=":
             return balls(table, query.args[1])[first][:, first].sum() == len(first) >= bound
         case "covering", "<=":
-            return len(first) <= bound and all(balls(table, query.args[1])[first].any(axis=0))
+            return len(first) <= bound and bool(balls(table, query.args[1])[first].any(axis=0).all())
         case "covering", ">=":
             return needs_more(balls(table, query.args[1]), bound - 1, iter(witness))
         case "teaching" | "rtd", "<=" if max(map(len, witness), default=0) <= bound:
