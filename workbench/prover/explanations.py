@@ -1,9 +1,16 @@
 """The steps of a derivation that are told to people."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..checker.steps import Step
 from ..checker.terms import Term
+
+# What these rules' steps say during a search, which drops most of them. `sentences` fills in the details.
+OUTLINES = {
+    "farkas": "if it failed, linear combinations of the conditions would give a contradiction",
+    "cover": "by interval arithmetic and expansions, cell by cell",
+    "solver": "Z3 shows that no values make it fail",
+}
 
 
 def told(conclusions: Iterable[Step]) -> Iterator[tuple[int, Step]]:
@@ -17,6 +24,20 @@ def told(conclusions: Iterable[Step]) -> Iterator[tuple[int, Step]]:
             if step.why or step.shows:
                 yield depth, step
             stack += [(depth + bool(step.why), premise) for premise in reversed(step.premises)]
+
+
+def sentences(conclusions: Sequence[Step]) -> Iterator[tuple[int, Term | None, str]]:
+    """Each with its depth, and the claim that it accounts for if it is a step's first."""
+    for depth, step in told(conclusions):
+        if step.rule in OUTLINES and OUTLINES[step.rule] in step.why:
+            from .reals.narration import narrated
+
+            is_named = step in conclusions or not step.why.startswith(OUTLINES[step.rule])
+            first, *rest = narrated(step, is_named)
+            yield depth, step.claim, first
+            yield from ((depth + 1, None, line) for line in rest)
+        elif step.why:
+            yield depth, step.claim, step.why
 
 
 def counterexample_in(*steps: Step) -> dict[str, Term]:

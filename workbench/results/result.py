@@ -9,7 +9,7 @@ from ..checker.clock import DEFAULT_TIMEOUT
 from ..checker.steps import Step, rests_on
 from ..checker.terms import App, Num, Term, Text, subterms
 from ..checker.theory import Theorem, assuming
-from ..prover.explanations import told
+from ..prover.explanations import sentences, told
 from ..reading.errors import InputError
 from .vectors import Vectors, gathered, gathered_in
 
@@ -35,7 +35,7 @@ class Line:
         return f"{self.label}: {self.text}" if self.label else self.text
 
 
-def _label(claim: Term) -> str:
+def _label(claim: Term | None) -> str:
     match claim:
         case App(">=" | "<=" as op, (left, right)) if not isinstance(left, App | Num):
             short, long = ("at least", "lower bound") if op == ">=" else ("at most", "upper bound")
@@ -110,9 +110,8 @@ class Result:
     @property
     def explanation(self) -> tuple[Line, ...]:
         return tuple(
-            Line(depth, _label(step.claim), gathered_in(step.why, self.vectors))
-            for depth, step in told(self.steps)
-            if step.why
+            Line(depth, _label(claim), gathered_in(text, self.vectors))
+            for depth, claim, text in sentences(self.steps)
         )
 
     @property

@@ -1,6 +1,7 @@
 """Tactics that follow a slope: for sides that touch along a curve or at infinity, and for thresholds."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Iterator
 
@@ -36,6 +37,7 @@ from .counterexamples import evident_failure
 from .linear_forms import form_of, term_of_form
 from .rewordings import case_of, from_lemmas, knowing
 from .search import Signs, opaque_parts
+from .tidying import shortest
 from .zeros import ends_of, linear_in, linear_part, zeros
 
 _MOST_POINTS = 4
@@ -192,6 +194,14 @@ def _on_one_side(statement: Binder, name: str, weight: Term, bottoms: list[Term]
     raise Undecided("the slope has no rising factor")
 
 
+def _slope_words(function: Term, name: str, weight: Term, bottoms: list[Term]) -> str:
+    divided = f"divided by {weight}, " * (weight != ONE)
+    return (
+        f"the derivative of the gap in {name} is {shortest(derivative(function, name))}; {divided}it is "
+        f"monotone, and it vanishes where the sides touch, at {name} = {' or '.join(map(str, bottoms))}"
+    )
+
+
 def by_factored_slope(statement: Binder, prove: Prover) -> Step | None:
     """The monotone form of l'Hopital's rule: the slope over one of its own summands rises."""
     function, op = gap(statement.body)
@@ -204,15 +214,15 @@ def by_factored_slope(statement: Binder, prove: Prover) -> Step | None:
             steps = filter(None, (by_factored_slope(half, prove) for half in halves))
             return checked("dichotomy", statement, {"test": test}, steps)
         for weight in sorted(dict.fromkeys((ONE, *atoms)) if atoms else (), key=lambda atom: len(str(atom))):
-            why = f"its slope in {name}, over {weight}, is monotone and vanishes where the sides touch"
+            why = functools.partial(_slope_words, function, name, weight, bottoms)
             with contextlib.suppress(Rejected):
-                return _on_one_side(statement, name, weight, bottoms, prove).explained(why)
+                return _on_one_side(statement, name, weight, bottoms, prove).explained(why())
             for zero in zeros(weight, name)[:1]:
                 with contextlib.suppress(Rejected):
                     test = app(">=", Var(name), zero)
                     halves = [under(statement, statement.body, case) for case in (test, denied(test))]
                     steps = [_on_one_side(half, name, weight, bottoms, prove) for half in halves]
-                    return checked("dichotomy", statement, {"test": test}, steps).explained(why)
+                    return checked("dichotomy", statement, {"test": test}, steps).explained(why())
     return None
 
 

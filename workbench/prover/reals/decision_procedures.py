@@ -9,7 +9,7 @@ from workbench.checker.terms import ZERO, Binder, Term, Var, app, is_op, subterm
 from workbench.checker.unknowns import abstracted, is_opaque
 from workbench.theories.analysis.procedures.covers import INFINITE
 
-from ..wording import plural
+from ..explanations import OUTLINES
 from .counterexamples import Fails, evident_failure
 from .covering import cover_of, enclosing_cell
 from .linear import linear_attempt
@@ -73,14 +73,7 @@ def by_cover(search: Search, statement: Binder, depth: int) -> Step | None:
     if is_op(statement.body, "==") or (is_op(statement.body, "<=", ">=") and _is_identity(statement.body)):
         return None
     cell, nodes = cover_of(_walled(search, statement) if statement.names[1:] else statement, cells)
-    step = search.by("cover", statement, 0, cell=cell, nodes=nodes)
-    boxes = sum(kind == "box" for kind, _, _ in nodes)
-    ends = sum(kind in ("low", "high") for kind, _, _ in nodes)
-    means = [f"ball arithmetic on {plural(boxes, 'cell')}"] * bool(boxes)
-    means += [
-        f"{plural(ends, 'expansion')} with a proved remainder, far out or where the sides touch"
-    ] * bool(ends)
-    return step.explained(f"by {', and '.join(means)}")
+    return search.by("cover", statement, 0, cell=cell, nodes=nodes).explained(OUTLINES["cover"])
 
 
 def solver_verdict(statement: Term) -> Step | dict[str, Term]:
@@ -90,7 +83,7 @@ def solver_verdict(statement: Term) -> Step | dict[str, Term]:
     related = bool(opaque_parts(statement))
     if (values := smt.model(*abstracted(*failure(statement), related))) is not None:
         return values
-    return derive("solver", statement, related=related).explained("Z3 shows that no values make it fail")
+    return derive("solver", statement, related=related).explained(OUTLINES["solver"])
 
 
 def by_solver(search: Search, statement: Binder, _: int) -> Step | None:

@@ -16,20 +16,14 @@ from workbench.checker.errors import TooLarge, Undecided
 from workbench.checker.inequalities.cases import Branch, Refutation, System, system_of
 from workbench.checker.rules.algebra import failure
 from workbench.checker.steps import Step, derive
-from workbench.checker.terms import ZERO, App, Term, Var
+from workbench.checker.terms import ZERO, Term, Var
 
+from ..explanations import OUTLINES
 from .simplex import Row, Simplex
 from .univariate import common_solution
 
 _MOST_FACTORS = 24
 _WORK_PER_CASE = 2000
-_FACTS_IN_WORDS = {
-    "exp": "exp is positive, increases, and lies above its tangents",
-    "log": "log increases, and lies below its tangents",
-    "sin": "sin lies in [-1, 1], and has a slope of at most 1",
-    "cos": "cos lies in [-1, 1]",
-    **{op: f"{op} is bounded, and has the sign of its argument" for op in ("tanh", "atan", "erf")},
-}
 _Found = tuple[Refutation, Branch]  # with the part of the case that it uses
 
 
@@ -161,22 +155,6 @@ class _CaseSplitter:
         }
 
 
-def _reason(system: System, refutation: Refutation) -> str:
-    used = sorted({row for _, _, products in refutation for _, factors in products for row in factors})
-    degrees = (system.rows[row][0].degrees() for row in used)
-    atoms = (
-        atom for each in degrees for atom, degree in zip(system.ring.atoms, each, strict=False) if degree > 0
-    )
-    facts = dict.fromkeys(
-        _FACTS_IN_WORDS[atom.op] for atom in atoms if isinstance(atom, App) and atom.op in _FACTS_IN_WORDS
-    )
-    kinds = [kind for kind, _, _ in refutation]
-    cases = len(kinds) - kinds.count("split")
-    how = "multiples of what is known would add up to a contradiction"
-    how = "the roots of a polynomial would leave no room" if "roots" in kinds else how
-    return "; ".join((*facts, f"if it failed, {how}" + f", in each of {cases} cases" * (cases > 1)))
-
-
 def refutation_of(system: System, cases: int) -> Refutation | None:
     """None if there is none within so many cases."""
     with contextlib.suppress(_Satisfied, _Exhausted):
@@ -195,7 +173,7 @@ def _outcome(statement: Term, cases: int, related: bool) -> Step | dict[str, Ter
     except _Exhausted:
         return None
     step = derive("farkas", statement, refutation=refutation, related=related)
-    return step.explained(_reason(search.system, refutation))
+    return step.explained(OUTLINES["farkas"])
 
 
 def linear_attempt(statement: Term, cases: int = 200, related: bool = False) -> Step | dict[str, Term]:

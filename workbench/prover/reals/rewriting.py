@@ -51,7 +51,7 @@ def _on_both_sides(search: Search, statement: Binder, function: str, depth: int)
     with search.once((_on_both_sides, depth)):
         step = search.need(under(statement, statement.body.map(lambda side: app(function, side))), depth)
     theorem = Instantiation("both_sides", Sequent.of(statement), **values)
-    why = "take logarithms" if function == "log" else "take exponentials"
+    why = f"take {'logarithms' if function == 'log' else 'exponentials'}: {Sequent.of(step.claim).body}"
     return theorem.shown_by(lambda need: search.need(need, depth), step, claim=statement).explained(why)
 
 

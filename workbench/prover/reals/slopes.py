@@ -19,6 +19,7 @@ from .counterexamples import Fails
 from .decision_procedures import by_sampling
 from .linear import linear_attempt
 from .search import Search, Signs, opaque_parts
+from .tidying import shortest
 from .zeros import ends_of, stated_conditions, zeros
 
 
@@ -59,12 +60,20 @@ def _carried_out(search: Search, statement: Binder, plan: dict[str, Any], depth:
     start, slope, _ = monotone_parts(statement, **plan)
     name, anchor = plan["name"], plan["anchor"]
     sign, way = ("positive", "rises") if plan["above"] else ("negative", "falls")
-    at_anchor = _labelled(f"at {name} = {anchor}", search.need(start, depth))
-    label = f"its derivative in {name} is {sign}{'' if plan['strict'] else ' or 0'}"
+    at_anchor = search.need(start, depth)
+    if (first := shortest(start.body.children[0])).free:
+        at_anchor = _labelled(f"at {name} = {anchor} it is {first}", at_anchor)
+    else:
+        at_anchor = at_anchor.as_routine()
     # A derivative with fewer terms costs no depth: such a chain ends by itself, as for a Taylor polynomial.
     depth += _summands(slope) < _summands(statement)
-    step = search.by("monotone", statement, 0, at_anchor, _labelled(label, search.need(slope, depth)), **plan)
-    return step.explained(f"it holds at {name} = {anchor}, and the gap grows as {name} {way} from there")
+    rising = search.need(slope, depth)
+    sign += "" if plan["strict"] else " or 0"
+    label = f"its derivative in {name}, {shortest(slope.body.children[0])}, is {sign}"
+    step = search.by("monotone", statement, 0, at_anchor, _labelled(label, rising), **plan)
+    function = shortest(gap(statement.body)[0])
+    there = "" if first.free else f", where it is {first}"
+    return step.explained(f"the gap {function} grows as {name} {way} from {anchor}{there}")
 
 
 def _from_anchor(search: Search, statement: Binder, name: str, anchor: Term, depth: int) -> Step:

@@ -39,7 +39,7 @@ from workbench.reading.parser import form
 from .flattening import flattened
 from .membership import evaluable, inside, is_concept
 from .nested_intervals import Motion, Windows, by_chinese_remainders, by_nested_intervals
-from .periodicity import period_of
+from .periodicity import period_of, sine_comparison
 from .slices import U, X, predicate_of, remainder_in, sliced
 from .subjects import formula_of
 
@@ -183,14 +183,29 @@ def _described(
     return f"with {fixed}, " * bool(fixed), names
 
 
-def _periodic_words(fixed: str, names: dict[str, Term], frequency: Term, windows: Windows) -> str:
+def _periodic_words(names: dict[str, Term], frequency: Term, windows: Windows) -> str:
     (a, b), (c, d) = windows
     product, rate = (substitute(term, names) for term in (cancelled(U * frequency), frequency))
     return (
-        f"{fixed}the label is periodic in {product}: 0 on [{a}, {b}] and 1 on [{c}, {d}]. Let {rate} grow "
+        f"the label is periodic in {product}: 0 on [{a}, {b}] and 1 on [{c}, {d}]. Let {rate} grow "
         "by a large factor from point to point. Whatever labels the first points have, an interval of "
         f"{names['u']} remains that spans a whole period at the next"
     )
+
+
+def _binary_digits(family: Family, body: Term, names: dict[str, Term]) -> str:
+    """The textbook's form of the argument, where the label is the sign of sin(u*x) and nothing is barred."""
+    if family.conditions or any(domain != REALS for _, domain in family.variables):
+        return ""
+    with contextlib.suppress(Rejected):
+        wave, op, level, *_ = sine_comparison(body) or (ZERO, "==", 1)
+        if op[0] in "<>" and not level and is_op(wave, "sin") and cancelled(wave.children[0] - U * X) == ZERO:
+            x, u = names["x"], names["u"]
+            return (
+                f"at {x} = pi*2^j, sin({u * x}) is positive if binary digit j of an "
+                f"irrational {u} is 0, and negative if it is 1: the digits spell any labeling. In general, "
+            )
+    return ""
 
 
 def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Term]) -> Step | None:
@@ -205,9 +220,9 @@ def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Te
                     step = by_nested_intervals(
                         goal.call.args[0], point, parameters, motion, frequency, predicate, period, windows
                     )
-                    return step.explained(
-                        _periodic_words(*_described(family, point, parameters), frequency, windows)
-                    )
+                    fixed, names = _described(family, point, parameters)
+                    digits = _binary_digits(family, body, names)
+                    return step.explained(fixed + digits + _periodic_words(names, frequency, windows))
     return None
 
 
