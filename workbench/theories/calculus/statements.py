@@ -4,6 +4,8 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterator
 
+from flint import arb
+
 from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.calculus import derivative
@@ -41,7 +43,7 @@ from workbench.prover.citing import Citation, Given, function, weakened
 from workbench.prover.goals import Findings, Goal, pause, to_the_end
 
 from .answers import Unsettled, evaluated, without_value
-from .cases import Split
+from .cases import Split, holds, number, typical
 from .compounds import Resolution
 from .gamma import is_classical, lowered
 from .integrals import Integrand
@@ -255,9 +257,12 @@ def by_whole_series(goal: Goal) -> Findings:
                         isinstance(last, Var) and other.free == last.free and term.free == {name},
                         "no constant",
                     )
-                    yield from pause(_SECONDS_FOR_INDUCTION, _MOST_TURNS)
                     bound = function(str(last), other)
                     gaps = function(name, term - applied(bound, Var(name)) + applied(bound, Var(name) - 1))
+                    sample, count = typical(context), arb(2 * _SOON)
+                    is_adverse = number(way * applied(gaps, Var(name)), sample, **{name: count}) < 0
+                    require(is_adverse and _always(context, app(">=", last, start)), "induction does better")
+                    yield from pause(_SECONDS_FOR_INDUCTION, _MOST_TURNS)
                     known = _series_bound(goal, context, Call("series", (gaps, folded(start + 1))), way)
                     v = body_of(known).children[1]
                     gap = substitute(term, {name: start}) - applied(bound, start) + v
@@ -271,6 +276,12 @@ def by_whole_series(goal: Goal) -> Findings:
                         "the gap between the sides is monotone, and its limit is a series with the right sign"
                     )
                 yield back(through(context, sequent.body, step.explained(why)))
+
+
+def _always(context: Sequent, condition: Term) -> bool:
+    with contextlib.suppress(Split):
+        return holds(context, condition)
+    return False
 
 
 def _series_bound(goal: Goal, context: Sequent, series: Call, way: int) -> Step:

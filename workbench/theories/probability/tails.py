@@ -39,7 +39,7 @@ from workbench.checker.terms import (
 from workbench.prover.assembly import specialised
 from workbench.prover.citing import Citation, Given, function
 from workbench.prover.curves.branches import first_choice
-from workbench.prover.goals import Findings, Goal
+from workbench.prover.goals import Findings, Goal, pause
 from workbench.prover.reals.arrays import on_arrays
 from workbench.prover.reals.witnesses import listed
 from workbench.prover.reals.zeros import linear_in
@@ -55,7 +55,8 @@ from .binomials import by_moments
 _DRAWS = 6000
 _MOST_TRIALS = 256
 _MOST_TESTS = 3
-_HEAD_START = 3  # turns for the lemmas about sums, which settle the usual bounds at once
+_MOST_TURNS = 2000
+_HEAD_START = 2.0  # seconds for the lemmas about sums, which settle the usual bounds at once
 Points = dict[str, np.ndarray]
 Attempt = tuple[Term, Callable[[], Step]]  # a bound, and its proof
 
@@ -382,7 +383,7 @@ def by_chernoff(goal: Goal) -> Findings:
         )
         is_sum = not has_query(side) and any(is_op(node, "exp", "^", "sqrt") for node in subterms(other))
         if context.variables and (is_tail or is_sum):
-            yield from [None] * is_sum * _HEAD_START
+            yield from pause(_HEAD_START, _MOST_TURNS) if is_sum else ()
             step = None
             with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 2):
                 step = back(_bounded(context, sequent.body, side, way, other))
