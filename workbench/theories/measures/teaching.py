@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _SAMPLES_PER_SEARCH = 30  # to try so many samples on all concepts takes as long as a search for one concept
 _TURN_SECONDS = 0.5
+_QUICK_CELLS = 1 << 22
 _MOST_SHOWN = 32
 
 
@@ -116,7 +117,9 @@ def of_table(goal: Goal) -> Findings:
     yield found.step(">=", 0, hard).explained("there is a concept")
     while (harder := lessons.teach(size)) is not None:
         hard, size = harder, size + 1
-        if clock.work() - told > _TURN_SECONDS:
+        # The next size may be the one within which the deadline falls.
+        work = min(math.comb(width, size), _SAMPLES_PER_SEARCH * len(found.table)) * len(found.table)
+        if clock.work() - told > _TURN_SECONDS or work > _QUICK_CELLS:
             yield lessons.lower(size, hard)
             yield found.step("<=", width, [range(width)]).explained("all the points teach any concept")
             told = clock.work()
