@@ -31,9 +31,12 @@ def test_a_class_may_have_the_points_of_its_dual():
         by("queries_as_unknowns", Binder("forall", (("H", app("classes")),), (), differ), facts=[])
 
 
-def test_a_test_inside_a_number_must_have_a_value():
+@pytest.mark.parametrize(
+    "part", ["(1 if vc(H) - vc(H) > 0 else 1) == 1", "ladder(H, vc(H) - 3)", "covering(H, vc(H) - 3) > 1"]
+)
+def test_each_part_of_a_law_must_have_a_value(part):
     with pytest.raises(Rejected):
-        by("queries_as_unknowns", term("forall H in classes: (1 if vc(H) - vc(H) > 0 else 1) == 1"), facts=[])
+        by("queries_as_unknowns", term(f"forall H in classes: {part} or vc(H) >= 0"), facts=[])
 
 
 def test_the_points_of_a_space_of_open_dimension_are_not_all_sequences():

@@ -22,6 +22,7 @@ from workbench.checker.terms import (
     Binder,
     Call,
     Family,
+    Num,
     Term,
     app,
     is_op,
@@ -34,6 +35,7 @@ CLASSES = app("classes")
 # An operation with an argument of oo is oo, if each other argument meets this: the first, and the later ones.
 _UNBOUNDED = {"*": ("u > 0", "u > 0"), "^": ("u > 1", "u > 0"), "/": ("false", "u > 0")}
 _UNBOUNDED |= dict.fromkeys(("+", "exp", "log", "log2", "sqrt", "floor", "ceil"), ("true", "true"))
+_RANGES = {"tree": "u in N", "ladder": "u in N", "covering": "u >= 0", "packing": "u >= 0"}  # to have a value
 
 
 def prenex(statement: Term) -> Sequent:
@@ -137,6 +139,8 @@ class Unknowns:
 
 def _valued(term: Term, integers: Integers = frozenset()) -> Term:
     """That no comparison meets `oo - oo` or the like where it is read, since `or` could pass over one."""
+    if isinstance(term, Call) and term.name in _RANGES and not isinstance(term.args[1], Num):
+        return all_of([_valued(inside := form(_RANGES[term.name], u=term.args[1]), integers), inside])
     sides = term.children if is_op(term, *COMPARISONS, "in") else ()
     sums = (side for side in sides if isinstance(side, App) and not is_finite(side) and side != OO)
     return all_of([*parts_read(term, integers, _valued), *(app("<=", side, OO) for side in sums)])
