@@ -1,8 +1,13 @@
 """An explanation shows the step that does the work."""
 
+import re
+
 import pytest
 
+from workbench.display.latex import latex
 from workbench.queries.answering import answer
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
 
 
 @pytest.mark.parametrize(
@@ -39,3 +44,18 @@ def test_a_textbook_argument_is_kept_from_classes_that_it_does_not_fit(query):
     said = "\n".join(line.text for line in result.explanation)
     assert said
     assert "Radon" not in said and "binary digit" not in said
+
+
+def test_a_report_calls_classes_and_losses_by_the_users_names(run, chapter, tmp_path):
+    lines = ("let Rays = {x: x >= a}", "let phi = exp(-t)", "claim vc(Rays) == 1 and convex(phi)")
+    assert run("check", chapter(*lines), "--html", "r.html").exit_code == 0
+    formula = (
+        (tmp_path / "r.html").read_text(encoding="utf-8").split('class="formula">')[1].split("</div>")[0]
+    )
+    said = re.sub("<[^>]*>| ", "", formula)
+    assert "VCdim(Rays)=1" in said and "φ(t)=exp" in said
+
+
+def test_the_options_of_a_verdict_are_set_as_words():
+    asked = read(parse("calibrated(sum(exp(f[j]) for j != y), classes=3, subject_to=sum(f[j] for j) == 0)"))
+    assert r"\text{ for }3\text{ classes}\text{ subject to }\sum_{j} f_{j} = 0" in latex(asked)

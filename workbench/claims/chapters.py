@@ -56,6 +56,7 @@ class Claim:
     problem: str | None = None
     assumed: Theorem | None = None  # what an `assume` line states
     links: tuple[Link, ...] = ()  # `uses` holds theirs too
+    names: tuple[tuple[str, Term], ...] = ()  # what the names that it mentions stand for
 
 
 def _located(term: Term, reach: Reach) -> Term:
@@ -159,7 +160,9 @@ class _Chapter:
         is_as_typed = not has_words and term == parse(entry.text)
         links = tuple(self.links(entry, term, uses))
         uses += tuple(use for link in links for use in link.uses if use not in uses)
-        return Claim(entry, entry.text if is_as_typed else str(term), uses, links=links)
+        words = set(re.findall(r"\w+", entry.text))
+        names = tuple(pair for pair in self.definitions.items() if pair[0] in words)
+        return Claim(entry, entry.text if is_as_typed else str(term), uses, links=links, names=names)
 
     def links(self, entry: Entry, claim: Term, shared: tuple[Use, ...]) -> Iterator[Link]:
         """Each is read beside the claim's conclusion, so that its names mean what they do there."""

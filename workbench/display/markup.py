@@ -6,7 +6,7 @@ from html import escape
 from ..checker.terms import Term
 from ..results.result import Result
 from .mathml import MathML, math_element, mathml
-from .phrases import decimals, remarks, shortened, statement
+from .phrases import Names, decimals, remarks, shortened, statement
 from .sentences import with_formulas
 from .tables import Table, Tree, exhibits
 from .terminal import printable
@@ -31,8 +31,8 @@ def _formula(term: Term, name: str | None = None) -> str:
     return math_element(MathML().show(term) if name is None else MathML().definition(name, term), large=True)
 
 
-def formulas(result: Result) -> str:
-    said = statement(result, as_asked=True)
+def formulas(result: Result, names: Names = ()) -> str:
+    said = statement(result, as_asked=True, names=names)
     asserted = _LEADS.get(result.status, "") + " and ".join(map(_formula, said.assertions))
     given = " and ".join(_formula(meaning, name) for name, meaning in said.definitions.items())
     return f"{asserted}&ensp;for&ensp;{given}" if given else asserted

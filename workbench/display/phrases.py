@@ -15,6 +15,8 @@ from ..results.result import Result
 from ..results.vectors import gathered_in
 from .calculus import AsTyped
 
+Names = Sequence[tuple[str, Term]]
+
 _NAMES = {
     **{"vc": "VC dimension", "ldim": "Littlestone dimension", "pdim": "pseudo-dimension"},
     **{"natarajan": "Natarajan dimension", "graph_dim": "graph dimension", "ds_dim": "DS dimension"},
@@ -185,15 +187,15 @@ class Statement:
     assertions: list[Term]
 
 
-def statement(result: Result, as_asked: bool = False) -> Statement:
-    """`as_asked` suits a display that says "refuted" or "undefined" beside it."""
+def statement(result: Result, as_asked: bool = False, names: Names = ()) -> Statement:
+    """`as_asked` suits a display that says "refuted" or "undefined" beside it. `names` are the user's own."""
     claims = [step.claim for step in result.steps if not step.routine]
     if not claims or (as_asked and result.status not in ("exact", "bounded")):
         claims = [] if result.question is None else [_as_closed(result, result.question)]
-    return _lettered([*map(_without_data, claims)], result.question)
+    return _lettered([*map(_without_data, claims)], result.question, names)
 
 
-def _lettered(claims: list[Term], question: Term | None) -> Statement:
+def _lettered(claims: list[Term], question: Term | None, names: Names) -> Statement:
     nodes = [node for claim in claims for node in subterms(claim)]
     taken = {name for node in nodes for name in (node.names if isinstance(node, Scope) else node.free)}
     parameters = question.free if question else frozenset()
@@ -207,7 +209,9 @@ def _lettered(claims: list[Term], question: Term | None) -> Statement:
             given = children[position]
             is_long = isinstance(given, Family | Binder) or is_op(given, "list")
             if parameter.kind in _LETTERS and is_long and given.free <= parameters:
-                letter = fresh(_LETTERS[parameter.kind], {*taken, *letters.values()})
+                spellings = (given, given.body) if isinstance(given, Binder) else (given,)
+                own = (name for name, meaning in names if meaning in spellings)
+                letter = fresh(next(own, _LETTERS[parameter.kind]), {*taken, *letters.values()})
                 children[position] = Var(letters.setdefault(given, letter))
         return term.rebuilt(map(abbreviated, children))
 

@@ -83,7 +83,7 @@ def _card(checked: Checked, figure: bytes | None = None, anchor: str = "", link:
     elif checked.verdict == "assumed":
         parts.append(f"<p>{text(result.reason or '')}</p>")
     else:
-        parts.append(f'<div class="formula">{formulas(result)}</div>')
+        parts.append(f'<div class="formula">{formulas(result, checked.claim.names)}</div>')
         reasons = f'<div class="argument">{"".join(argument(result))}</div>'
         parts.append(f"<details open><summary>Argument</summary>{reasons}</details>")
         if checked.cross_check and checked.cross_check.contradicted:

@@ -40,6 +40,13 @@ _PHRASES = {
         }.items()
     },
 }
+# The words before and after the value of an option, where a query is set as a sentence.
+_CLAUSES = {
+    "classes": (" for ", " classes"),
+    "subject_to": (" subject to ", ""),
+    "assuming": (" assuming ", ""),
+    "cost": (" at the cost ", ""),
+}
 
 
 def _condition(option: str, given: Term) -> Term:
@@ -96,7 +103,12 @@ class Typesetter(Printer, abc.ABC):
         said = "".join(
             self.show(query.args[int(p)], Level.ATOM) if p.isdigit() else self.words(p) for p in parts
         )
-        options = ", ".join(self._options(query))
+        for key, (before, after) in _CLAUSES.items():
+            if (given := query.option(key)) is not None and given != Var(key):
+                said += (
+                    self.words(before) + self.show(_condition(key, given)) + self.words(after) * bool(after)
+                )
+        options = ", ".join(self._options(query.with_options(**dict.fromkeys(_CLAUSES))))
         return said + (
             self.words(" ") + self.enclosed("(", options, ")") if options else ""
         ), Level.COMPARISON

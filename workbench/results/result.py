@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..checker.clock import DEFAULT_TIMEOUT
 from ..checker.steps import Step, rests_on
-from ..checker.terms import App, Num, Term, Text, subterms
+from ..checker.terms import OO, App, Num, Term, Text, subterms
 from ..checker.theory import Theorem, assuming
 from ..prover.explanations import sentences, told
 from ..reading.errors import InputError
@@ -38,6 +38,8 @@ class Line:
 def _label(claim: Term | None) -> str:
     match claim:
         case App(">=" | "<=" as op, (left, right)) if not isinstance(left, App | Num):
+            if op == ">=" and right == OO:
+                return "infinite"
             short, long = ("at least", "lower bound") if op == ">=" else ("at most", "upper bound")
             return f"{short} {right}" if len(str(right)) <= _LONGEST_BOUND else long
     return ""

@@ -30,6 +30,13 @@ from .thresholds import cutting_terms, extremes, most_runs, plane_of, polygon_si
 _SECONDS_FOR_A_SIGN = 1.0
 _SECONDS_FOR_A_FORM = 10.0
 _LONGEST_NAME = 40
+# What it means that a labeling which starts with this label has at most so many runs.
+_FEW_RUNS = {
+    (1, 1): "a concept that holds a point holds every later one",
+    (0, 1): "a concept that holds a point holds every earlier one",
+    (1, 2): "a concept that holds two points holds all between",
+    (0, 2): "a concept that misses two points misses all between",
+}
 
 
 class Bound(NamedTuple):
@@ -68,10 +75,9 @@ def _by_runs(family: Family) -> Iterator[Bound]:
     axis, runs = most_runs(family)
     first, most = int(runs[1] <= runs[0]), min(runs)
     labels = alternating(first, most + 1) if most < _LONGEST_NAME else alternating(first, 4) + "..."
-    why = (
-        f"as {axis} grows, a labeling that starts with {first} has at most {plural(most, 'run')}; "
-        f"so no {plural(most + 1, 'point')} in that order take {labels}"
-    )
+    runs_allow = f"a labeling that starts with {first} has at most {plural(most, 'run')}"
+    shape = _FEW_RUNS.get((first, most), runs_allow)
+    why = f"as {axis} grows, {shape}; so no {plural(most + 1, 'point')} in that order take {labels}"
     yield Bound(most, shapes.by_runs, why)
 
 
