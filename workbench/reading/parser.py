@@ -94,6 +94,9 @@ class Dialect:
         called = shapes.call(name, arguments, place)
         return forms.form(FORMULAS[name], t=called.children[0]).at(place) if name in FORMULAS else called
 
+    def optimum(self, binder: Term) -> Term:
+        return calculus.optimiser(binder)
+
     def looped(
         self, kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None
     ) -> Term:
@@ -209,7 +212,9 @@ class _Builder(Transformer[Token, Term]):
     ) -> Term:
         if token == "least" and len(shapes.declarations(head)) != 1:
             raise InputError("`least` takes one variable", token.start_pos, "Write least(m in N: ...).")
-        return calculus.assuming(calculus.optimiser(self.quantifier(token, head, conditions, body)), options)
+        return calculus.assuming(
+            _dialect.get().optimum(self.quantifier(token, head, conditions, body)), options
+        )
 
     def function(self, head: Term, body: Term) -> Term:
         return _shallow(shapes.scoped(Binder("->", shapes.declarations([head]), (), body, place=head.place)))

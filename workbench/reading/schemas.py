@@ -56,6 +56,9 @@ class _Schematic(Dialect):
             raise InputError(f"{name} has no options", place)
         return app(name, *args) if name in (*FUNCTIONS, *_OPERATORS) else app("apply", Var(name), *args)
 
+    def optimum(self, binder: Term) -> Term:
+        return binder
+
     def looped(
         self, kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], place: int | None
     ) -> Term:
