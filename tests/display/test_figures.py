@@ -113,3 +113,21 @@ def test_an_answer_without_a_figure_says_so(question, run, tmp_path):
         wb.ask(question).plot()
     assert "was not written" in run("ask", question, "--plot", "f.svg").stderr
     assert not (tmp_path / "f.svg").exists()
+
+
+def test_rectangles_end_within_their_frames_and_a_fifth_point_is_explained():
+    figure = wb.vc("a <= x <= b and c <= y <= d").plot()
+    outlines = [
+        each for each in figure.axes[0].collections if isinstance(each, ContourSet) and not each.filled
+    ]
+    assert len(outlines) == 16
+    assert all(np.allclose(*each.get_paths()[0].vertices[[0, -1]]) for each in outlines)
+    assert any(text.startswith("No 5 points are shattered") for text in texts(figure))
+    assert figure.get_suptitle().startswith(r"$\{(x, y)")
+
+
+def test_the_sine_shows_the_binary_digits_of_its_frequency():
+    figure = wb.shatters("sin(a*x) < 0", [1, 2]).plot()
+    dots = (drawn for drawn in figure.axes[0].collections if isinstance(drawn, PathCollection))
+    labels = ["".join(str(int(colour[0] == 0)) for colour in each.get_facecolors()) for each in dots]
+    assert [text.get_text() for text in figure.axes[0].texts] == [f"a = 2π·0.{each}1₂" for each in labels]

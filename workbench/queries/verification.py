@@ -140,8 +140,8 @@ def recalled(path: str, source: str, assumed: Sequence[Theorem]) -> Iterator[Res
         question, found, own = _checked(document := certificates.load(path))
         if str(question) == str(blank.question) and set(own) <= set(assumed):
             value, lower, upper = _ends(stated := document["answer"])
-            ends = {"value_term": value, "lower_term": lower, "upper_term": upper}
-            yield replace(blank, status=stated["status"], steps=found, **ends)
+            settled = replace(blank, status=stated["status"], steps=found)
+            yield replace(settled, value_term=value, lower_term=lower, upper_term=upper)
 
 
 def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:

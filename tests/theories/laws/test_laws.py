@@ -78,12 +78,13 @@ def test_a_fact_is_only_about_the_claims_own_variables(ask):
         ("forall (G, H) in classes: vc(G) == vc(H)", {"G": 'table("0")', "H": 'table("00", "01")'}),
         ("forall (G, H) in classes: vc(G) == vc(H)", {"G": "{x: x > a}", "H": "{x in Z: a < x < b}"}),
         ("forall (G, H) in classes: vc(G) == vc(H)", {"G": 'table("0")'}),
+        ("forall H in classes: vc(H) <= 0", {"H": "{x -> a*x}"}),
         ("forall H in classes(1): vc(H) <= 1", {"H": 'table("00", "01", "10", "11")'}),
     ],
 )
 def test_the_classes_of_an_example_share_their_points(text, classes):
-    chosen = {name: term(f"vc({each})").args[0] for name, each in classes.items()}
-    with pytest.raises(Rejected, match=r"fit|share"):
+    chosen = {name: term(f"pdim({each})").args[0] for name, each in classes.items()}
+    with pytest.raises(Rejected, match=r"fit|share|of sets"):
         derive("holds_of_these_classes", negation(term(text)), classes=chosen)
 
 

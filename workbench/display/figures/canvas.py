@@ -1,15 +1,20 @@
 """The look that all figures share."""
 
+import contextlib
 import io
+import re
 import textwrap
+from dataclasses import replace
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.mathtext import MathTextParser
 
-from workbench.checker.terms import Call
+from workbench.checker.terms import REALS, Call, Family, Term, Text, subterms
 from workbench.reading.describing import described
 
+from ..latex import Latex
 from ..phrases import as_typed, shortened
 from ..tables import cell_text
 from ..terminal import printable
@@ -18,7 +23,22 @@ from .subject import Subject
 SHADE = "0.8"
 FAINT = "0.55"
 _CHARACTERS_PER_INCH = 13
+_LONGEST_TYPESET = 100
+_MATHTEXT = {
+    **{"<=": r"\leq", ">=": r"\geq", "!=": r"\neq", "%": r"\ \mathrm{mod}\ ", "iff": r"\Leftrightarrow"},
+    **{"implies": r"\Rightarrow", **{word: rf"\ \mathrm{{{word}}}\ " for word in ("and", "or", "not")}},
+}
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "->": "↦", "*": "·", "-": "−"}
+
+
+class _Mathtext(Latex):
+    """The part of LaTeX that Matplotlib sets."""
+
+    def symbol(self, plain: str) -> str:
+        return _MATHTEXT.get(plain) or super().symbol(plain)
+
+    def enclosed(self, opening: str, inside: str, closing: str) -> str:
+        return super().enclosed(opening, inside, closing).removeprefix(r"\mathopen{}")
 
 
 class NotebookFigure(Figure):
@@ -29,23 +49,46 @@ class NotebookFigure(Figure):
         return stream.getvalue()
 
 
+def plain(text: str, most: int) -> str:
+    """A user's text, which Matplotlib must not take for a formula of its own."""
+    return printable(shortened(text, most)).replace("$", r"\$")
+
+
 def label(shown: Any, most: int = 60) -> str:
-    """A term or a user's text, which Matplotlib must not take for a formula of its own."""
-    text = printable(shortened(cell_text(shown), most))
+    text = plain(cell_text(shown), most)
     for typed, sign in _SIGNS.items():
         text = text.replace(typed, sign)
-    return text.replace("$", r"\$")
+    return text
+
+
+def formula(term: Term, otherwise: Any = None, most: int = 160) -> str:
+    """The term typeset, if it is short and Matplotlib can do that; or else as text."""
+    if len(str(term)) <= _LONGEST_TYPESET and not any(isinstance(node, Text) for node in subterms(term)):
+        typeset = f"${_Mathtext().show(term)}$"
+        with contextlib.suppress(ValueError):
+            MathTextParser("path").parse(typeset)
+            return typeset
+    return label(term if otherwise is None else otherwise, most)
 
 
 def class_label(subject: Subject) -> str:
     written = subject.result.as_written
     query = written if isinstance(written, Call) and subject.call == subject.question else subject.call
-    return label(described(as_typed(query.args[0])), 160)
+    if not isinstance(shown := as_typed(query.args[0]), Family):
+        return formula(shown)
+    declared = (each for each in shown.parameters if each[1] != REALS)
+    return formula(replace(shown, variables=(*shown.point, *declared)), described(shown))
 
 
 def titled(title: str, width: float, height: float) -> Figure:
-    figure = NotebookFigure(figsize=(width, height), layout="constrained")
-    lines = (textwrap.fill(line, int(max(width, 5) * _CHARACTERS_PER_INCH)) for line in title.split("\n"))
+    """A line with a typeset formula is not broken."""
+    figure, room = (
+        NotebookFigure(figsize=(width, height), layout="constrained"),
+        int(max(width, 5) * _CHARACTERS_PER_INCH),
+    )
+    lines = (
+        line if re.search(r"(?<!\\)\$", line) else textwrap.fill(line, room) for line in title.split("\n")
+    )
     figure.suptitle("\n".join(lines), fontsize=10)
     return figure
 

@@ -1,6 +1,6 @@
 """Growth against Sauer's bound and 2^n; sample sizes against eps; deviations against n."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -9,20 +9,26 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from workbench.checker.evaluate import integer_of
-from workbench.checker.terms import Call, Num, Term, Var, app, term_of
+from workbench.checker.sorts import sort_of
+from workbench.checker.terms import Call, Num, Term, Text, Var, app, term_of
 from workbench.prover.reals.arrays import as_float, on_arrays
 from workbench.results.result import Result
 
-from ..phrases import as_typed
-from .canvas import FAINT, class_label, graph_axes, label, legend, titled
+from .canvas import FAINT, class_label, formula, graph_axes, legend, titled
 from .subject import NoFigure, Subject
 
 _FEWEST_POINTS, _MOST_POINTS = 10, 40
 _ERRORS = [Fraction(1, bottom) for bottom in (100, 50, 20, 10, 5, 2)]
+_BOUNDS: dict[Term, str] = {
+    Text("blumer"): "realisable, by the dimension (Blumer et al.)",
+    Text("growth"): "agnostic, by the growth function",
+    Text("finite"): "realisable, by the size",
+    Text("finite_agnostic"): "agnostic, by the size",
+}
 _SIZES = [factor * 10**power for power in range(2, 6) for factor in (1, 3)]
 
 
-def proved_points(axes: Axes, answers: Iterable[tuple[float, Result]], name: str, line: str = "") -> bool:
+def proved_points(axes: Axes, answers: Iterable[tuple[float, Result]], name: str, style: str = "ko") -> bool:
     """A dot for each exact answer and a bar for each pair of bounds. It says whether there was any."""
     ends = np.array(
         [
@@ -35,7 +41,7 @@ def proved_points(axes: Axes, answers: Iterable[tuple[float, Result]], name: str
     places, lows, highs = ends[np.isfinite(ends[:, 2])].T
     if len(places):
         bars = (highs - lows, np.zeros(len(places))) if (highs > 1.001 * lows).any() else None
-        axes.errorbar(places, highs, bars, fmt=f"ko{line}", markersize=4, linewidth=1, label=name)
+        axes.errorbar(places, highs, bars, fmt=style, markersize=4, linewidth=1, label=name)
     return bool(len(places))
 
 
@@ -55,7 +61,7 @@ def growth(subject: Subject) -> Figure:
         )
     if law is not None:
         counts = on_arrays(law, dict.fromkeys(law.free, sizes)) + 0 * sizes
-        axes.plot(sizes, counts, "ko-", markersize=4, linewidth=1, label=f"growth, {label(law)}")
+        axes.plot(sizes, counts, "ko-", markersize=4, linewidth=1, label=f"growth, {formula(law, most=60)}")
     else:
         answers = ((n, subject.ask(Call("growth", (asked, term_of(int(n)))), 1 / 3)) for n in sizes)
         proved_points(axes, answers, "growth, where it is proved")
@@ -69,16 +75,28 @@ def _against(subject: Subject, option: str, values: Iterable[Fraction | int], ac
     call = subject.call
     given = call.option(option)
     places: list[Term] = [term_of(number) for number in values]
-    figure = titled(label(as_typed(call.with_options(**{option: Var(option)})), 200), 5.5, 4.2)
+    about = call.args[0]
+    title = class_label(subject) if sort_of(about) in ("class", "list") else f"VC dimension {formula(about)}"
+    confidence = formula(app("==", Var("delta"), call.option("delta") or Var("delta")))
+    figure = titled(f"{title}\nwith the probability of failure {confidence}", 5.5, 4.6)
     axes = graph_axes(figure, across, up)
     if (rest := call.with_options(**{option: None})).free:
         raise NoFigure(f"it needs a number for {', '.join(sorted(rest.free))}")
-    answers = ((as_float(at), subject.ask(call.with_options(**{option: at}), 1 / 3)) for at in places)
-    if not proved_points(axes, answers, "proved values", "-"):
+
+    def values_of(query: Call, share: float) -> Iterator[tuple[float, Result]]:
+        return ((as_float(at), subject.ask(query.with_options(**{option: at}), share)) for at in places)
+
+    own = call.option("bound") or Text("growth")
+    if not proved_points(
+        axes, values_of(call, 1 / 3), _BOUNDS[own] if option == "eps" else "proved values", "ko-"
+    ):
         raise NoFigure("no finite value is proved")
+    others = [bound for bound in _BOUNDS if bound != own and option == "eps"]
+    for bound, style in zip(others, ("ks--", "k^:", "kv-."), strict=False):
+        proved_points(axes, values_of(call.with_options(bound=bound), 1 / 12), _BOUNDS[bound], style)
     if given and not given.free and (found := subject.ask(call).value_term):
         said = f"{as_float(found):,.0f}" if option == "eps" else f"about {as_float(found):.4g}"
-        name = f"{said} at {label({option: given})}"
+        name = f"{said} at {formula(app('==', Var(option), given))}"
         axes.plot(as_float(given), as_float(found), "ko", mfc="none", markersize=11, label=name)
     axes.set(xscale="log", yscale="log")
     axes.set_xticks([as_float(at) for at in places])

@@ -14,7 +14,7 @@ from workbench.checker.terms import Term, Var, app, is_op, substitute
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.reading.conventions import closure
 
-from .canvas import graph_axes, label, legend, titled
+from .canvas import formula as formula_text, graph_axes, label, legend, titled
 from .subject import NoFigure, Subject
 
 SAMPLES = 801
@@ -58,7 +58,7 @@ def formula(subject: Subject) -> Figure:
     places = _places(name, domain, substitute(all_of(conditions), fixed), subject.case)
     where = f", at {label(fixed)}" if fixed else ""
     verdict = f"{subject.result.status}: " if value is None else ""
-    figure = titled(f"{verdict}{label(subject.question, 160)}{where}", 5.5, 4)
+    figure = titled(f"{verdict}{formula_text(subject.question)}{where}", 5.5, 4)
     axes = graph_axes(figure, label(name))
     sides = body.children if value is None else [value]
     for side, line, marker in zip(sides, ("-", "--"), "os", strict=False):

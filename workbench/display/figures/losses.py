@@ -11,7 +11,7 @@ from workbench.checker.terms import ONE, Binder, Call, Term, Var, applied, subst
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.reading.signatures import SIGNATURES, TARGET
 
-from .canvas import FAINT, SHADE, graph_axes, label, legend, titled
+from .canvas import FAINT, SHADE, formula, graph_axes, label, legend, titled
 from .counts import proved_points
 from .curves import SAMPLES, curve
 from .subject import NoFigure, Subject
@@ -100,7 +100,7 @@ def margin_loss(subject: Subject) -> Figure:
     has_functions = call.name not in ("convex", "discrepancy") and not (first == "delta" and lacks_norm)
     count = 1 + has_functions + ("eta" in subject.shows)
     options = {name: part for name, part in call.options if name not in ("at", "width")}
-    title = ", ".join(filter(None, (f"L({loss.names[0]}) = {label(loss.body, 160)}", label(options, 100))))
+    title = ", ".join(filter(None, (f"the loss {formula(loss.body)}", label(options, 100))))
     figure = titled(title, max(4.5, 3.5 * count), 3.9)
     _loss(graph_axes(figure, f"margin, {label(loss.names[0])}", position=(count, 1)), call)
     if has_functions:

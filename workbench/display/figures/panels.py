@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
+from scipy.optimize import nnls
+from scipy.spatial import ConvexHull
 
 from workbench.checker.errors import Rejected
 from workbench.checker.operators import COMPARISONS
@@ -65,14 +67,14 @@ class Line(Row):
         )
         self.size = (3.4, 0.55) if self.is_wave else (1.8, 0.35)
         given = np.array([as_float(point) for point in points])
-        reach = 0.12 * np.ptp(given) + 0.3 * (np.ptp(given) or 3) / len(points)
+        reach = 0.12 * np.ptp(given) + 0.8 * (np.ptp(given) or 3) / len(points)
         self.low, self.span = given.min() - reach, np.ptp(given) + 2 * reach
         self.places = np.column_stack(((given - self.low) / self.span, np.full(len(points), 0.5))) * self.size
 
     def draw(self, axes: Axes, corner: Array, concept: Concept) -> None:
         (name, domain), formula = self.family.point[0], substitute(self.family.body, concept)
         (left, bottom), (width, height) = corner, self.size
-        x = self.low + self.span * np.linspace(0, 1, 1500)
+        x = self.low + self.span * np.linspace(0, 1, 3000)
         if not is_op(domain, "R"):
             x = np.unique(np.round(x))[1:-1]
         across = left + width * (x - self.low) / self.span
@@ -89,7 +91,7 @@ class Line(Row):
         axes.hlines(bottom + height / 2, left, left + width, color=FAINT, linewidth=0.5)
         if self.is_wave:
             wave = np.nan_to_num(_difference(formula, {name: x}))
-            axes.plot(across, bottom + height * (0.5 + 0.42 * wave / (np.abs(wave).max() or 1)), "k", lw=0.8)
+            axes.plot(across, bottom + height * (0.5 + 0.42 * wave / (np.abs(wave).max() or 1)), "k", lw=0.5)
 
 
 class Plane(Row):
@@ -98,14 +100,14 @@ class Plane(Row):
         given = np.array([[as_float(part) for part in coordinates(point)] for point in points])
         spans = np.ptp(given, axis=0)
         # Circles stay round, unless that would squeeze the points together.
-        self.span = 1.8 * (
+        self.span = 2.0 * (
             spans if spans.min() and spans.max() > 4 * spans.min() else np.full(2, spans.max() or 1)
         )
         self.low = given.min(axis=0) + (spans - self.span) / 2
         self.places = (given - self.low) / self.span * self.size
 
     def draw(self, axes: Axes, corner: Array, concept: Concept) -> None:
-        formula, unit = substitute(self.family.body, concept), np.meshgrid(*[np.linspace(0, 1, 90)] * 2)
+        formula, unit = substitute(self.family.body, concept), np.meshgrid(*[np.linspace(0, 1, 140)] * 2)
         values = {
             name: self.low[i] + self.span[i] * unit[i] for i, name in enumerate(self.family.point_names)
         }
@@ -143,20 +145,46 @@ def _caption(concept: Concept, width: float) -> str:
     return f"{', '.join(parts[:half])}\n{', '.join(parts[half:])}".strip()
 
 
+def _hulls_meet(black: Array, white: Array) -> bool:
+    weights = np.vstack(
+        [np.hstack([black.T, -white.T]), np.repeat(np.eye(2), [len(black), len(white)], axis=1)]
+    )
+    return bool(len(black) and len(white) and nnls(weights, np.array([0, 0, 1, 1.0]))[1] < 1e-9)
+
+
+def _cross_out(axes: Axes, layout: Row, corner: Array, labels: str) -> None:
+    """The cross stands in a corner. If the hulls of the two colours meet, that is shown too."""
+    axes.plot(*(corner + layout.size - 0.09), "kx", markersize=8, markeredgewidth=2)
+    is_black = np.array([bit == "1" for bit in labels])
+    colours = (corner + layout.places)[is_black], (corner + layout.places)[~is_black]
+    for places, style in (
+        zip(colours, ("-", "--"), strict=True) if isinstance(layout, Plane) and _hulls_meet(*colours) else ()
+    ):
+        outline = places[ConvexHull(places, qhull_options="QJ").vertices] if len(places) > 3 else places
+        axes.add_patch(Polygon(outline, closed=len(outline) > 2, fill=False, color=FAINT, linestyle=style))
+
+
 def panel(
-    axes: Axes, layout: Row, corner: Array, labels: str, concept: Concept | None, vectors: Vectors
+    axes: Axes,
+    layout: Row,
+    corner: Array,
+    labels: str,
+    concept: Concept | None,
+    vectors: Vectors,
+    caption: str = "",
 ) -> None:
-    """With no concept, the panel is crossed out."""
+    """With no concept, the panel is crossed out. The caption is by default the concept's parameters."""
     (left, bottom), (width, height) = corner, layout.size
     axes.add_patch(Rectangle((left, bottom), width, height, fill=False, edgecolor=FAINT, linewidth=0.6))
     if concept is None:
-        for ends in ((bottom, bottom + height), (bottom + height, bottom)):
-            axes.plot((left, left + width), ends, "k", linewidth=1.5)
+        _cross_out(axes, layout, corner, labels)
     else:
         with contextlib.suppress(Rejected):  # a formula with a quantifier has its points alone
             layout.draw(axes, corner, concept)
     colours = ["black" if bit == "1" else "white" for bit in labels]
     x, y = (corner + layout.places).T
     axes.scatter(x, y, s=24, c=colours, edgecolors="black", zorder=3)
-    caption = "no concept" if concept is None else _caption(gathered(concept, vectors), width)
-    axes.text(left + width / 2, bottom - 0.04, caption, ha="center", va="top", fontsize=6)
+    own = "no concept" if concept is None else _caption(gathered(concept, vectors), width)
+    axes.text(
+        left + width / 2, bottom - 0.04, caption or own, ha="center", va="top", fontsize=8 if caption else 6
+    )

@@ -43,6 +43,7 @@ def by_shattered_orders(goal: Goal) -> Findings:
     require(axes := axes_of(family := formula_of(goal)), "there is no threshold")
     formula, found = as_thresholds(family), list[Orders]()
     yield from goal.after(by_plain_sets) if len(axes) > 1 else ()
+    head_start = clock.work() + _SECONDS_ON_ONE_AXIS * (len(axes) == 2)
     for size in range(1, int(min(most(goal), MOST_POINTS + 1)) + 1):
         if len(found) * size ** (len(axes) - 1) > _MOST_CANDIDATES:
             break
@@ -54,7 +55,7 @@ def by_shattered_orders(goal: Goal) -> Findings:
             yield from_growth(fewer).explained(_reason(formula, axes, size))
             break
         found = larger
-        yield from [None] * (size >= next_size(goal))
+        yield from [None] * (size >= next_size(goal) and clock.work() > head_start)
     if found and (size := len(found[0][0])) >= next_size(goal):
         sets = (in_orders(family, orders, size) for orders in found[:_MOST_TRIED])
-        yield (realiser := first_shattered(family, sets)) and floor_from(goal, realiser)
+        yield floor_from(goal, realiser) if (realiser := first_shattered(family, sets)) else None

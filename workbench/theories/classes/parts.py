@@ -7,6 +7,7 @@ import math
 from dataclasses import replace
 
 from workbench.backends import smt
+from workbench.checker import clock
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.rules.algebra import failure
@@ -44,6 +45,7 @@ from .thresholds import extremes
 from .upper_bounds import extremes_in_words
 
 _MOST_RUNS = 6
+_SECONDS_AT_ONCE = 1.0
 _TURNS_FOR_THE_SEARCH = 6
 
 
@@ -116,6 +118,7 @@ def by_thresholds_in_a_meet(goal: Goal) -> Findings:
     functions, tried = extremes(replace(family, body=thresholds), False), math.inf
     yield from goal.after(by_plain_sets)
     others = goal.about(Call("vc", (replace(family, body=rest),)))
+    head_start = clock.work() + _SECONDS_AT_ONCE  # a turn of the rest is far shorter than one of the whole
     for _ in itertools.chain(others.pursue(lambda: next_size(others) + len(functions) > most(goal)), [None]):
         if most(others) < min(tried, most(goal) - len(functions)):
             tried, step = (
@@ -131,7 +134,7 @@ def by_thresholds_in_a_meet(goal: Goal) -> Findings:
                     f"shatters at most {tried}"
                 )
             )
-        yield None
+        yield from [None] * (clock.work() > head_start)
 
 
 def _most_runs(embedding: Embedding, part: Family, first: int) -> int:

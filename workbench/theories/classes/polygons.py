@@ -46,7 +46,7 @@ def _lower_bound(goal: Goal, plain: Family, largest: float) -> Step | None:
         if not (found := first_shattered(plain, plain_sets(goal.call.args[0], size))):
             break
         best = found
-    return best and floor_from(goal, best)
+    return floor_from(goal, best) if best else None
 
 
 def _gap(comparison: Term) -> Term:

@@ -105,7 +105,7 @@ class Sampler:
         values |= {name: points[None, :, i] for i, name in enumerate(self.family.point_names)}
         return np.broadcast_to(on_arrays(term, values), (len(concepts), len(points)))
 
-    def _inside(self, concepts: Array, points: Array) -> Array:
+    def inside(self, concepts: Array, points: Array) -> Array:
         return self._evaluated(self.family.body, concepts, points)
 
     def _add(self, concepts: Array) -> Array:
@@ -115,7 +115,7 @@ class Sampler:
             sphere.project(concepts)
         allowed = on_arrays(self._allowed, dict(zip(self.family.parameter_names, concepts.T, strict=True)))
         pool = np.concatenate([self.pool, concepts := concepts[np.broadcast_to(allowed, len(concepts))]])
-        codes = self._inside(pool, self.points) @ (1 << np.arange(len(self.points), dtype=np.int64))
+        codes = self.inside(pool, self.points) @ (1 << np.arange(len(self.points), dtype=np.int64))
         order = np.argsort(codes, kind="stable")
         ranked = codes[order]
         # The oldest concepts are the simplest, and the newest keep the search moving.
@@ -147,15 +147,15 @@ class Sampler:
             with contextlib.suppress(Rejected), np.errstate(all="ignore"):
                 self._aim(2 * rounds)
 
-    def _depths(self, formula: Term, concepts: Array) -> Array:
+    def depths(self, formula: Term, concepts: Array) -> Array:
         """About how far inside each concept each point lies, by the distance to the boundary's tangent."""
         if formula.free.isdisjoint(self.family.point_names):
             return np.where(self._evaluated(formula, concepts, self.points), _FAR, -_FAR)
         if is_op(formula, "not"):
-            return -self._depths(formula.children[0], concepts)
+            return -self.depths(formula.children[0], concepts)
         if is_op(formula, "and", "or"):
             join = np.minimum if is_op(formula, "and") else np.maximum
-            return functools.reduce(join, (self._depths(part, concepts) for part in formula.children))
+            return functools.reduce(join, (self.depths(part, concepts) for part in formula.children))
         require(is_op(formula, "<", "<=", ">=", ">"), "the formula has no margin")
         steps = _STEP * np.eye(self.family.dimension + 1, self.family.dimension, -1)
         gap = formula.children[0] - formula.children[1]
@@ -172,7 +172,7 @@ class Sampler:
         for _ in range(rounds):
             if not len(sides := sides[~np.isin((sides > 0) @ (1 << np.arange(size)), self.codes)]):
                 return
-            depths = self._depths(self.family.body, rows) / (spread or 1)
+            depths = self.depths(self.family.body, rows) / (spread or 1)
             errors = (
                 np.maximum(_MARGIN - depths, 0) @ (sides > 0).T
                 + np.maximum(_MARGIN + depths, 0) @ (sides < 0).T
@@ -180,6 +180,11 @@ class Sampler:
             best = rows[np.unique(np.argsort(errors, axis=0)[:_KEPT])]
             children = self._parameters.near(best, _BATCH, -4 - self._reach, self._reach)
             rows = np.concatenate([best, self._add(children)])
+
+    def variants(self, rows: Array) -> Array:
+        """Concepts near these, and some from anywhere."""
+        near = self._parameters.near(rows, _BATCH, -1 - self._reach, self._reach)
+        return self._add(np.concatenate([near, self._parameters.drawn(_BATCH // 3, self._reach)]))
 
     def move_a_point(self) -> None:
         """Put one point where it splits the most labelings of the others."""
@@ -191,7 +196,7 @@ class Sampler:
         rest = self.codes & ~(1 << index)
         order = np.argsort(rest, kind="stable")
         starts = np.unique(rest[order], return_index=True)[1]
-        inside = self._inside(self.pool[order], places)
+        inside = self.inside(self.pool[order], places)
         split = np.logical_or.reduceat(inside, starts) & ~np.logical_and.reduceat(inside, starts)
         self.points = self.points.copy()
         self.points[index] = places[np.argmax(split.sum(axis=0) + self.random.random(len(places)) * 1.5)]
@@ -219,7 +224,7 @@ class Sampler:
                 allowed = on_arrays(
                     self._allowed, dict(zip(self.family.parameter_names, trial.T, strict=True))
                 )
-                fits = is_open & allowed & (self._inside(trial, self.points) @ weights == self.codes)
+                fits = is_open & allowed & (self.inside(trial, self.points) @ weights == self.codes)
                 rows[fits], is_open = trial[fits], is_open & ~fits
         return rows
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
+from flint import fmpq
 
 from workbench.checker.arithmetic.polynomials import Ring, to_term
 from workbench.checker.errors import Rejected, require
@@ -55,10 +56,10 @@ def _sphere(family: Family, condition: Term) -> Sphere:
     terms = {
         tuple(powers.items()): factor for factor, powers in ring.monomials(ring.polynomial(equations[0]))
     }
-    constant = terms.pop((), None)
+    constant = terms.pop((), fmpq(0))
     squares = [str(powers[0][0]) for powers in terms if len(powers) == 1 and powers[0][1] == 2]
     is_round = len(squares) == len(terms) > 1 and len({*terms.values()}) == 1 and {*squares} <= {*free}
-    require(is_round and constant is not None, "it is no sphere")
+    require(is_round and constant, "it is no sphere")
     square = to_term(-constant / next(iter(terms.values()))).value
     radius = Fraction(math.isqrt(abs(square.numerator)), math.isqrt(square.denominator))
     require(radius**2 == square, "the radius is not rational")

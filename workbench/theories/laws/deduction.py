@@ -16,7 +16,7 @@ from workbench.checker.statements import all_of, conjuncts, forall, negation
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import ONE, TRUE, ZERO, Binder, Scope, Term, is_op, subterms
 from workbench.checker.theory import library
-from workbench.prover.citing import Citation, by_definition
+from workbench.prover.citing import Citation
 from workbench.prover.goals import Findings, Goal, pause
 from workbench.prover.integers.deduction import linearly
 from workbench.prover.integers.lemmas import library as lemmas
@@ -120,8 +120,8 @@ def _by_parts(goal: Goal, statement: Term) -> Proving:
 
 def _proof(goal: Goal, statement: Term) -> Proving:
     if name := _abbreviated(statement):
-        step = yield from _proof(goal, unfolded(statement, name))
-        return step and by_definition(statement, name, lambda _: step)
+        step = yield from _proof(goal, other := unfolded(statement, name))
+        return step and derive("definition", statement, step, name=name, other=other)
     claim, premises = prenex(statement), []
     if has_quantifier(claim.body):
         return (yield from _by_parts(goal, statement))

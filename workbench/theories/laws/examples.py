@@ -29,7 +29,7 @@ _FORMULAS = (
 )
 _MOST_POINTS = {1: 4, 2: 3}  # for a search through all classes, by the number of variables
 _MOST_COUNTED = 5
-_TURNS = (12, 120)
+_TURNS = (40, 400)
 
 
 def _table(rows: list[list[bool]]) -> Term:
@@ -72,12 +72,12 @@ def _among_all(goal: Goal, universal: Term, sizes: range) -> Findings:
     for points in sizes:
         with contextlib.suppress(Rejected, InputError):
             if tables := exception_among(_with_few_points(prenex(universal), points)):
-                yield (yield from _tried(goal, universal, tables, _TURNS[-1]))
+                yield (yield from _tried(goal, universal, tables, None))
         yield None
 
 
 def _values(goal: Goal, universal: Term, classes: Classes, step: Step) -> str:
-    numbers = next(
+    numbers: Classes = next(
         (each.shows["counterexample"] for _, each in told([step]) if "counterexample" in each.shows), {}
     )
     values = {**numbers, **classes}
@@ -89,7 +89,9 @@ def _values(goal: Goal, universal: Term, classes: Classes, step: Step) -> str:
     )
 
 
-def _tried(goal: Goal, universal: Term, classes: Classes, turns: int) -> Generator[None, None, Step | None]:
+def _tried(
+    goal: Goal, universal: Term, classes: Classes, turns: int | None
+) -> Generator[None, None, Step | None]:
     instance = goal.about(at_classes(universal, dict(classes)))
     yield from itertools.islice(instance.pursue(), turns)
     if not instance.facts or instance.facts[0].claim != negation(instance.term):

@@ -1,10 +1,11 @@
 """Statements about all classes. The classes of one statement share their points."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import filterfalse
 
 from workbench.checker.definedness import Integers, defined, parts_read
 from workbench.checker.equivalence import normal_key
-from workbench.checker.errors import require
+from workbench.checker.errors import Rejected, require
 from workbench.checker.forms import form
 from workbench.checker.obligations import Need
 from workbench.checker.operators import COMPARISONS, CONNECTIVES
@@ -24,6 +25,7 @@ from workbench.checker.terms import (
     Family,
     Num,
     Term,
+    Text,
     app,
     is_op,
     substitute,
@@ -92,9 +94,9 @@ class Unknowns:
             case App("if", (test, chosen, other)):
                 known, (s, u), (t, v) = self.truth(test), self.number(chosen), self.number(other)
                 return app("if", known, s, t), app("if", known, u, v)
-            case App("min" | "max" as op, (first, *rest)) if rest:
-                other = app(op, *rest) if rest[1:] else rest[0]
-                return self.number(app("if", app("<=" if op == "min" else ">=", first, other), first, other))
+            case App("min" | "max" as end, (one, *rest)) if rest:
+                other = app(end, *rest) if rest[1:] else rest[0]
+                return self.number(app("if", app("<=" if end == "min" else ">=", one, other), one, other))
         is_sum = isinstance(term, Binder) and len(term.children) == 2 and is_finite(term.body)
         require(isinstance(term, App) or is_sum, f"{str(term)[:60]} is no number that can be an unknown")
         signs, reals = zip(*map(self.number, term.children), strict=True)
@@ -102,10 +104,8 @@ class Unknowns:
         if op == "neg" or (op == "+" and len(signs) - signs.count(ZERO) == 1):
             return term.rebuilt(sign for sign in signs if sign != ZERO or op == "neg"), real
         if op == "sauer":
-            holes = {"s": signs[0], "t": signs[1], "n": reals[0], "real": real}
-            return form("0 if s == 0 and 0 <= t <= 1 else 2", **holes), form(
-                "2^n if t == 1 else real", **holes
-            )
+            valued = form("0 if s == 0 and 0 <= t <= 1 else 2", s=signs[0], t=signs[1])
+            return valued, form("2^n if t == 1 else real", t=signs[1], n=reals[0], real=real)
         first, later = _UNBOUNDED.get(op, ("false", "false"))
         rising = (
             form(f"s == 1 or s == 0 and {later if i else first}", s=sign, u=u)
@@ -167,24 +167,24 @@ def queries_as_unknowns(claim: Term, facts: list[Term]) -> Iterator[Need]:
     yield from (*facts, defined(claim), about_numbers(claim, facts))
 
 
+def _space(subject: Term) -> Hashable:
+    require(sort_of(subject) == "class" and not subject.free, "that is no class of sets")
+    match subject:
+        case Family():
+            return tuple(over for _, over in subject.point)
+        case Call("table", (Text(row), *_)):
+            return len(row)
+    raise Rejected("that is no table or formula")
+
+
 def at_classes(statement: Term, classes: dict[str, Term]) -> Term:
     """What a universal statement says of tables of one width, or of formulas with the same points."""
-    sequent, spaces = prenex(statement), set[object]()
-    for each in classes.values():
-        is_table = isinstance(each, Call) and each.name == "table"
-        require(not each.free and (is_table or isinstance(each, Family)), "that is no table or formula")
-        require(sort_of(each) == "class", "a class of sets is needed")
-        spaces.add(
-            tuple(dict(each.point).values()) if isinstance(each, Family) else len(str(each.children[0]))
-        )
-    require(
-        len(spaces) == 1 and all((name, CLASSES) in sequent.variables for name in classes), "they do not fit"
-    )
-    others, late = (
-        [each for each in sequent.variables if each[0] not in classes],
-        [c for c in sequent.conditions if not is_finite(c)],
-    )
-    rest = forall(others, filter(is_finite, sequent.conditions), implication(all_of(late), sequent.body))
+    sequent = prenex(statement)
+    require(len({*map(_space, classes.values())}) == 1, "they do not share their points")
+    require(all((name, CLASSES) in sequent.variables for name in classes), "they do not fit")
+    others = (each for each in sequent.variables if each[0] not in classes)
+    body = implication(all_of(filterfalse(is_finite, sequent.conditions)), sequent.body)
+    rest = forall(others, filter(is_finite, sequent.conditions), body)
     require(CLASSES not in subterms(rest), "another class would have to share their points")
     return substitute(rest, classes)
 
