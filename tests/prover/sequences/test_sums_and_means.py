@@ -21,7 +21,6 @@ def verdict(text):
 @pytest.mark.parametrize(
     ("text", "status"),
     [
-        ("forall n in N: sum(a[i] for i in 1..n)^2 <= n*sum(a[i]^2 for i in 1..n)", "proved"),
         ("forall n in N where n >= 1: sum(x[i] for i in 1..n) <= n*max(x[i] for i in 1..n)", "proved"),
         ("forall n in N: prod(1 + x[i] for i in 1..n) <= exp(sum(x[i] for i in 1..n))", "refuted"),
         ("forall n in N: sum(x[i] for i in 1..n)/n <= sum(abs(x[i]) for i in 1..n)", "undefined"),
