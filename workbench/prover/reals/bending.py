@@ -211,7 +211,7 @@ def by_factored_slope(statement: Binder, prove: Prover) -> Step | None:
         atoms = form_of(derivative(function, name), {name}) if bottoms else {}
         if bottoms[1:] and not any(Signs(statement)(app(">=", bottom, 0)) for bottom in bottoms):
             halves = halves_of(statement, test := app(">=", bottoms[0], 0))
-            steps = filter(None, (by_factored_slope(half, prove) for half in halves))
+            steps = [step for half in halves if (step := by_factored_slope(half, prove))]
             return checked("dichotomy", statement, {"test": test}, steps)
         for weight in sorted(dict.fromkeys((ONE, *atoms)) if atoms else (), key=lambda atom: len(str(atom))):
             why = functools.partial(_slope_words, function, name, weight, bottoms)
