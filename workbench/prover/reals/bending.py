@@ -206,7 +206,7 @@ def by_factored_slope(statement: Binder, prove: Prover) -> Step | None:
     """The monotone form of l'Hopital's rule: the slope over one of its own summands rises."""
     function, op = gap(statement.body)
     require(op == ">=" and opaque_parts(function), "the sides do not touch")
-    for name in sorted(function.free):
+    for name in sorted(function.free, key=lambda each: (len(str(derivative(function, each))), each)):
         bottoms = list(_touching(statement, function, name))
         atoms = form_of(derivative(function, name), {name}) if bottoms else {}
         if bottoms[1:] and not any(Signs(statement)(app(">=", bottom, 0)) for bottom in bottoms):
