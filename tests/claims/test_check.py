@@ -36,10 +36,9 @@ def test_the_summary_counts_what_claims_rest_on(run, chapter):
         "  using larger_factorial(n = m + 2)",
         "claim 1 > 2",
     )
-    rows = [line.split(None, 2) for line in run("check", path).stdout.splitlines() if "%" in line]
-    counts = {basis: int(count) for count, _, basis in rows}
-    assert (counts["the checker alone"], counts["the checker and cited theorems only"]) == (2, 3)
-    assert (counts["solver"], counts["theorem:larger_factorial"]) == (0, 1)
+    printed = run("check", path).stdout
+    assert "Of the 3 that hold, this many rest on the checker alone: 2; on the solver: 0;" in printed
+    assert "Together they rest on 1 theorem and 0 procedures" in printed
 
 
 def test_outcomes_keep_their_order_and_a_claim_falls_with_its_lemma(chapter):
