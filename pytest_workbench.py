@@ -30,7 +30,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         raise pytest.UsageError(
             f"--workbench cannot run here: {found.origin} hides the workbench. Run `workbench check` instead."
         )
-    from workbench.checker.clock import DEFAULT_TIMEOUT
+    from workbench.clock import DEFAULT_TIMEOUT
 
     if options.workbench_timeout is None:
         options.workbench_timeout = DEFAULT_TIMEOUT

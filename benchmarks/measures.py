@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.queries.answering import answer
 from workbench.queries.arguments import call
 from workbench.reading.signatures import SIGNATURES

@@ -5,7 +5,7 @@ import itertools
 
 from hypothesis import strategies as st
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.queries.answering import answer
 
 

@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 
-from workbench.checker import clock
+from workbench import clock
 
 
 def stuck(marker=None):

@@ -5,7 +5,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from . import theories as theories  # it gives the checker its library
-from .checker.clock import Interrupted
+from .clock import Interrupted
 from .queries.asking import verify_certificate
 from .queries.functions import FUNCTIONS, ask
 from .reading.errors import InputError

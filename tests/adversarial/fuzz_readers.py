@@ -13,7 +13,7 @@ import atheris
 
 with atheris.instrument_imports(include=["workbench.language", "workbench.claims", "workbench.core"]):
     import workbench as wb
-    from workbench.checker import clock
+    from workbench import clock
     from workbench.claims.chapters import claims_of
     from workbench.claims.documents import read_document
     from workbench.display.latex import latex

@@ -7,8 +7,7 @@ import pytest
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected
 from workbench.checker.expansion import Expansion
-from workbench.checker.obligations import Cited, Unsatisfiable
-from workbench.checker.registry import needs
+from workbench.checker.registry import Cited, Unsatisfiable, needs
 from workbench.checker.replay import Reader
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.sorts import require_well_formed
@@ -96,7 +95,7 @@ REFUSED = [
     ("chain", "1 < 0", {"links": terms("1 < 2", "2 > 0")}, "turns round"),
     ("chain", "1 < 0", {"links": terms("1 < 2")}, "something else"),
     ("chain", "1 < 1", {"links": terms("1 <= 1")}, "something else"),
-    ("evaluation", "2^(10^9) > 0 or sum(k for k in N) > 0", {}, "may have no value"),
+    ("by_balls", "2^(10^9) > 0 or sum(k for k in N) > 0", {}, "may have no value"),
     ("cite", "1 > 2", cited("positive", x="1"), "not its conclusion"),
     ("cite", "true", cited("above", x="1"), "needs a value"),
     ("cite", "true", cited("positive", x="1", y="1"), "has no variable"),

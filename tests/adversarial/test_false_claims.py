@@ -12,7 +12,7 @@ import typing
 import pytest
 from scale import cases
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import all_rules
 from workbench.checker.steps import checked

@@ -10,7 +10,7 @@ import pytest
 from scale import cases
 
 import workbench as wb
-from workbench.checker import clock
+from workbench import clock
 from workbench.claims.chapters import claims_of
 from workbench.claims.documents import documents
 from workbench.queries import verification

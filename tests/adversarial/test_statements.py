@@ -7,8 +7,7 @@ import mpmath as mp
 import pytest
 from scale import cases
 
-from workbench import InputError
-from workbench.checker import clock
+from workbench import InputError, clock
 from workbench.queries.answering import answer
 
 NOISE = mp.mpf(10) ** -30

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from workbench import clock
 from workbench.backends import worker
-from workbench.checker import clock
 
 PARENT = """
 import signal, sys

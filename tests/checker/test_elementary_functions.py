@@ -13,10 +13,10 @@ from workbench.checker.arithmetic.normal import Laws, normal
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
-from workbench.checker.inequalities.intervals import hull
 from workbench.checker.terms import OO, Num, Var, app, substitute
 from workbench.theories.analysis.procedures.expansions import Germ
 from workbench.theories.analysis.procedures.limits import limit
+from workbench.theories.analysis.procedures.regions import hull
 from workbench.theories.analysis.procedures.taylor import TaylorBox
 
 POINTS = [Fraction(n, 4) for n in (0, 1, 2, 4, -4, 8, -1, -8, 3, 12, -6, 5)]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.prover.curves.lower_bounds import by_lowest_point
 from workbench.prover.proving import decide
 from workbench.reading.conventions import read

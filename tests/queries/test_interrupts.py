@@ -10,8 +10,8 @@ import z3
 from click.testing import CliRunner
 
 import workbench as wb
+from workbench import clock
 from workbench.backends import worker
-from workbench.checker import clock
 from workbench.checker.solver import Session
 from workbench.claims import runner
 from workbench.cli import main

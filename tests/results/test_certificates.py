@@ -5,7 +5,7 @@ import pytest
 import workbench as wb
 from workbench.checker import registry
 from workbench.checker.errors import Rejected
-from workbench.checker.obligations import Search
+from workbench.checker.registry import Search
 from workbench.checker.replay import Reader
 from workbench.checker.steps import checked, derive
 from workbench.checker.terms import Term

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench.checker.limits import MAX_CERTIFICATE_NESTING
+from workbench.checker.errors import MAX_CERTIFICATE_NESTING
 from workbench.checker.terms import Var, app
 from workbench.results import certificates
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import sympy
 from sympy.integrals.rationaltools import ratint
 
-from ..checker import clock
+from .. import clock
 from ..checker.errors import Rejected, Undecided
 from ..checker.terms import Term
 from .symbolic import Expression, from_sympy, heeding_the_clock, to_sympy

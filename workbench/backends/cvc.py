@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import cvc5
 
-from ..checker import clock
+from .. import clock
 
 Opinion = Literal["unsat", "sat", "unknown"]
 

@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-from ..checker import clock
+from .. import clock
 from ..reading.errors import InputError
 from .worker import GRACE_SECONDS, GREETING, PAUSE_SECONDS
 

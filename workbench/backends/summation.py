@@ -2,7 +2,7 @@
 
 import sympy
 
-from ..checker import clock
+from .. import clock
 from ..checker.errors import Undecided
 from ..checker.terms import Declaration, Term, is_op
 from .symbolic import Expression, from_sympy, heeding_the_clock, to_sympy

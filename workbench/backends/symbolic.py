@@ -13,7 +13,7 @@ from typing import Any
 
 import sympy
 
-from ..checker import clock
+from .. import clock
 from ..checker.arithmetic.balls import has_nonreal_root, root_ball
 from ..checker.errors import Undecided
 from ..checker.operators import FUNCTIONS

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..checker import clock
+from .. import clock
 
 Ending = Literal["finished", "timeout", "crashed"]
 Progress = Callable[[str], None]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from .arithmetic.balls import has_nonreal_root
-from .arithmetic.complex_numbers import is_complex
+from .arithmetic.signs import is_complex
 from .definedness import may_hide
 from .errors import Rejected, require
 from .evaluate import holds

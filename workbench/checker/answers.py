@@ -1,12 +1,68 @@
-"""What an answer asserts. A derivation must conclude exactly these statements."""
+"""What an answer asserts. A derivation must conclude exactly these statements.
 
-from .definedness import classes_defined
+Some say what must have a value, so that no question is both settled and `undefined`.
+"""
+
+import functools
+
+from .definedness import Integers, classes_defined, defined, over_scope, parts_read
 from .errors import Rejected, require
-from .one_status import passed_over, presupposed
+from .operators import QUANTIFIERS
 from .sorts import has_query, is_query, sort_of
-from .statements import all_of, conjuncts, negation
-from .terms import TRUE, Term, app
+from .statements import all_of, conjuncts, implication, negation
+from .terms import OO, TRUE, App, Binder, Call, Family, Term, app
 from .theory import library
+
+
+def presupposed(term: Term, integers: Integers = frozenset(), *, generic: bool) -> Term:
+    """What the queries in a term need of their arguments, and no rule asks for."""
+    parts = parts_read(term, integers, functools.partial(presupposed, generic=generic))
+    if not isinstance(term, Call):
+        return all_of(parts)
+    numbers = (defined(part, integers) for part in term.children if sort_of(part) == "number")
+    return all_of([*parts, *numbers, library().presupposed(term, generic)])
+
+
+def _queries_defined(term: Term, integers: Integers) -> Term:
+    parts = list(parts_read(term, integers, _queries_defined))
+    if isinstance(term, Call) and is_query(term) and not library().is_total(term):
+        parts.append(app("iff", term, term) if sort_of(term) == "truth" else app("<=", term, OO))
+    return all_of(parts)
+
+
+def _valued(term: Term, integers: Integers) -> Term:
+    return all_of([defined(term, integers), _queries_defined(term, integers)])
+
+
+def passed_over(term: Term, outcome: bool | None, integers: Integers = frozenset()) -> Term:
+    """That a term has a value wherever it is read, as far as a derivation of its outcome leaves that open.
+
+    The rules never give a comparison with no value an outcome. But they settle `A or B` by B alone, and
+    `exists` by one point. An outcome of None stands for either one, or for any number.
+    """
+    match term:
+        case App("not", (inner,)):
+            return passed_over(inner, None if outcome is None else not outcome, integers)
+        case App("implies", (condition, conclusion)):
+            return passed_over(App("or", (negation(condition), conclusion)), outcome, integers)
+        case App("and" | "or" as op, args) if outcome == (op == "and"):
+            return all_of(passed_over(arg, outcome, integers) for arg in args)
+        case App("and" | "or" as op, (*first, last)):
+            before = all_of(map(negation, first) if op == "or" else first)
+            rest = passed_over(last, outcome, integers)
+            return all_of([_valued(before, integers), implication(before, rest)])
+        case Binder(kind) if kind in QUANTIFIERS and outcome != (kind == "forall"):
+            return _valued(term, integers)
+        case Binder(kind, _, _, body):
+
+            def of_part(part: Term, known: Integers) -> Term:
+                is_body = part is body and kind != "least" and part not in term.children[:-1]
+                return passed_over(part, outcome, known) if is_body else _valued(part, known)
+
+            return all_of(over_scope(term, integers, of_part))
+        case Family():
+            return TRUE  # an answer asserts `classes_defined` apart
+    return all_of(parts_read(term, integers, lambda part, known: passed_over(part, None, known)))
 
 
 def closure(statement: Term, question: Term | None = None) -> Term:

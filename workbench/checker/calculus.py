@@ -5,9 +5,8 @@ import functools
 from .arithmetic.polynomials import whole
 from .definedness import defined
 from .errors import Undecided, require
-from .forms import form
 from .operators import record
-from .statements import all_of
+from .statements import all_of, form
 from .terms import ONE, ZERO, App, Num, Scope, Term, Var, app, is_op, subterms
 
 

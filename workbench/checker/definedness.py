@@ -9,10 +9,9 @@ from .arithmetic.polynomials import whole
 from .domains import flattened
 from .errors import Rejected
 from .evaluate import holds, items
-from .forms import form
 from .operators import record
 from .sorts import has_quantifier, has_query, sort_of
-from .statements import all_of, any_of, exists, forall, implication, negation
+from .statements import all_of, any_of, exists, forall, form, implication, negation
 from .terms import (
     COMPLEX,
     INTEGERS,

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .arithmetic.complex_numbers import is_complex
+from .arithmetic.signs import is_complex
 from .errors import require
 from .evaluate import holds, items
 from .statements import conjuncts

@@ -1,4 +1,11 @@
-"""Why the checker did not accept a step. None of these says that a claim is false."""
+"""The limits of the checker, and why it did not accept a step. No error says that a claim is false."""
+
+MAX_NESTING = 100
+MAX_DIGITS = 100_000
+MAX_BITS = MAX_DIGITS * 3322 // 1000
+MAX_ITEMS = 1_000_000
+# Printing adds brackets, as in a^(b^c), and a proof builds on the terms of its question.
+MAX_CERTIFICATE_NESTING = 4 * MAX_NESTING
 
 
 class Rejected(Exception):

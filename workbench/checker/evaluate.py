@@ -1,21 +1,39 @@
-"""The exact value of a term. Each term is compiled once, since witnesses evaluate it many times."""
+"""The exact value of a term, and of its constant parts. A term is compiled once, and evaluated many times."""
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from flint import fmpq
 
 from .arithmetic import numbers
 from .arithmetic.balls import root_ball
-from .arithmetic.complex_numbers import is_real
 from .arithmetic.polynomials import to_fmpq
-from .errors import Rejected, TooLarge, Undecided, Undefined
-from .limits import MAX_ITEMS
+from .arithmetic.signs import is_real
+from .errors import MAX_ITEMS, Rejected, TooLarge, Undecided, Undefined
 from .operators import HOLDS_AT, LOOPS, QUANTIFIERS
+from .sorts import has_query, sort_of
 from .statements import all_of, quantified
-from .terms import FALSE, TRUE, App, Binder, Declaration, Num, Scope, Term, Text, Var, app, is_op, substitute
+from .terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    App,
+    Binder,
+    Declaration,
+    Num,
+    Scope,
+    Term,
+    Text,
+    Var,
+    app,
+    is_op,
+    substitute,
+    term_of,
+)
 
 Value = Any  # a number, a bool, a str or a tuple of values
 Values = Mapping[str, Value]
@@ -243,3 +261,39 @@ def compiled(term: Term) -> Compiled:
         case Binder("forall" | "exists" | "least" | "sum" | "prod" | "min" | "max" | "list"):
             return functools.partial(_loop, term)
     return _unreachable(term)
+
+
+def short_circuit(op: str, parts: Iterable[Term]) -> Term:
+    """`and` or `or`, read no further than a part that settles it."""
+    kept = []
+    for part in parts:
+        if not is_op(part, "true" if op == "and" else "false"):
+            kept.append(part)
+            if is_op(part, "true", "false"):
+                break
+    return app(op, *kept)
+
+
+def folded_app(op: str, *args: Term) -> Term:
+    """The operation, with the arithmetic done that is plain."""
+    match op, args:
+        case "+" | "*", _ if len(numbers := [a.value for a in args if isinstance(a, Num)]) == len(args):
+            return term_of(sum(numbers) if op == "+" else math.prod(numbers))  # quicker than evaluation
+        case "==" | "!=", (Text() | Num() | Binder("->"), Text()):
+            return literal((args[0] == args[1]) == (op == "=="))
+        case "implies" | "iff", (App("true"), other):
+            return other
+        case "iff", (other, App("true" | "false") as known):
+            return other if known == TRUE else folded_app("not", other)
+        case "not", (App("not", (inner,)),):
+            return inner
+        case "*", _ if ZERO in args and all(isinstance(arg, Num | Var) for arg in args):
+            return ZERO
+        case "+" | "*", _:
+            args = tuple(arg for arg in args if arg != (ZERO if op == "+" else ONE))
+        case "/" | "^", (base, Num(1)) if sort_of(base) == "number":
+            return base
+        case "min" | "max", (only,):
+            return only
+    term = app(op, *args)
+    return term if term.free or has_query(term) or is_op(term, "list", "tuple") else worked_out(term)

@@ -14,14 +14,12 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from .arithmetic.complex_numbers import is_complex
 from .arithmetic.polynomials import whole
+from .arithmetic.signs import is_complex
 from .definedness import defined
 from .domains import Block, Indexed, flattened, listed, renamed, widened
-from .errors import Rejected, TooLarge, Undecided, require
-from .evaluate import integer_of, literal, members
-from .folding import folded_app, short_circuit
-from .limits import MAX_ITEMS
+from .errors import MAX_ITEMS, Rejected, TooLarge, Undecided, require
+from .evaluate import folded_app, integer_of, literal, members, short_circuit
 from .operators import COMPARISONS, LOOPS, NUMBER_SETS, QUANTIFIERS
 from .sequents import is_finite, is_finite_real
 from .sorts import Domains, has_query, is_query, sort_of

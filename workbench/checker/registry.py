@@ -15,9 +15,41 @@ from typing import TypeVar
 from . import rules
 from .admission import Tolerance, admit, require_nothing_planted
 from .errors import Rejected, require
-from .obligations import Need
-from .terms import TRUE, Term
+from .smtlib import Script
+from .terms import TRUE, Declaration, Term
 from .theory import library
+
+
+@dataclass(frozen=True)
+class Unsatisfiable:
+    """SMT-LIB declarations and assertions that must have no model."""
+
+    script: str
+    logic: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """A procedure's exhaustive search, which must return True."""
+
+    search: Callable[..., object]
+    arguments: tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Cited:
+    """The step relies on the theorem of this name."""
+
+    name: str
+
+
+Need = Term | Unsatisfiable | Search | Cited
+
+
+def unsatisfiable(variables: Iterable[Declaration], formulas: Iterable[Term]) -> Unsatisfiable:
+    script = Script(variables, formulas)
+    return Unsatisfiable(script.text(), script.logic)
+
 
 Check = Callable[..., Iterable[Need] | None]
 AnyCheck = TypeVar("AnyCheck", bound=Check)

@@ -13,8 +13,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from .errors import Rejected, require
-from .limits import MAX_CERTIFICATE_NESTING, MAX_DIGITS
+from .errors import MAX_CERTIFICATE_NESTING, MAX_DIGITS, Rejected, require
 from .operators import COMPARISONS
 from .registry import rule_named
 from .sorts import require_names, require_well_formed, sort_of

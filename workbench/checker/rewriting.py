@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from .definedness import may_hide
 from .errors import Rejected, require
-from .forms import form
 from .sorts import is_query, sort_of
-from .statements import all_of, conjuncts, memberships, universal_parts
+from .statements import all_of, conjuncts, form, memberships, universal_parts
 from .terms import FALSE, REALS, TRUE, App, Binder, Call, Scope, Term, app, is_op, subterms
 
 

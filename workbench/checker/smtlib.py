@@ -13,9 +13,9 @@ from .arithmetic.polynomials import to_term
 from .definedness import is_whole
 from .errors import TooLarge, Undecided
 from .evaluate import holds, unrolled
-from .forms import form, longhand
 from .operators import COMPARISONS, QUANTIFIERS, SHORTHAND
 from .printer import digits
+from .statements import form, longhand
 from .terms import OO, ZERO, App, Binder, Declaration, Num, Term, Var, app, applied, is_op
 
 _MAX_EXPONENT = 256

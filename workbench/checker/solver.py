@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import z3
 
-from . import clock
 from .errors import GaveUp
+from .theory import library
 
+_POLL_SECONDS = 0.005
 # The commands that were last found unsatisfiable: a search's final query is often its rule's obligation.
 _last_unsatisfiable: list[frozenset[str]] = []
 
@@ -32,12 +33,12 @@ class Session:
 
     def is_satisfiable(self, *assumptions: object) -> bool:
         """It raises `GaveUp` or `OutOfTime` where Z3 says neither."""
-        clock.check()
+        library().checkpoint()
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(self.z3.check, *assumptions)
             try:
-                while not wait([running], clock.until_next_check()).done:
-                    clock.check()
+                while not wait([running], _POLL_SECONDS).done:
+                    library().checkpoint()
             finally:
                 while not running.done():
                     self.z3.interrupt()

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from . import clock
 from .equivalence import normal_key, same
 from .errors import Rejected, require
 from .terms import Term
+from .theory import library
 
 _TRUST_ORDER = ("checker", "solver", "search")
 
@@ -52,7 +52,7 @@ def _step(**fields: object) -> Step:
 
 def _discharged(need: object) -> str:
     """Settle an obligation, and name what that took."""
-    from .obligations import Cited, Search, Unsatisfiable
+    from .registry import Cited, Search, Unsatisfiable
 
     match need:
         case Unsatisfiable(script, logic):
@@ -84,7 +84,7 @@ def checked(
     """The step, if the rule accepts it. `prover` supplies what the rule needs beyond the premises."""
     from .registry import needs, rule_named  # a result holds steps, and must load without the rules
 
-    clock.check()
+    library().checkpoint()
     given = {premise.claim: premise for premise in premises}
     used: dict[Term, Step] = {}
     kinds = {"checker", *([f"procedure:{rule}"] if rule_named(rule).is_procedure else [])}

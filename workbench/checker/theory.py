@@ -50,6 +50,9 @@ class Library(Protocol):
     def definitions(self, name: str) -> Sequence[Definition]:
         """One for each set of options that the name takes, or none."""
 
+    def checkpoint(self) -> None:
+        """It may raise, to end a check that has run out of time."""
+
     def load_procedures(self) -> None: ...
 
     def closure(self, statement: Term, question: Term | None = None) -> Term:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ..checker.limits import MAX_CHARACTERS
 from ..checker.operators import COMPARISONS
 from ..checker.sequents import sequent_of
 from ..checker.statements import conjuncts
@@ -17,6 +16,7 @@ from ..reading.entries import Entry, without_strings
 from ..reading.errors import InputError
 from ..reading.expectations import expect
 from ..reading.latex import is_latex
+from ..reading.limits import MAX_CHARACTERS
 from ..reading.parser import parse, unplaced
 from ..reading.reach import Allowed, Reach, loaded_paths
 from ..reading.schemas import HEAD, read_schema

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Collection, Container, Mapping, Sequence
 
-from ..checker.limits import MAX_CHARACTERS
 from ..checker.operators import FUNCTIONS
 from ..checker.sorts import sort_of
 from ..checker.terms import REALS, Call, Family, Scope, Term, Var, is_op, substitute, subterms
@@ -12,6 +11,7 @@ from ..reading.coordinates import in_coordinates
 from ..reading.doubts import names_of, refuse_doubts, spelling
 from ..reading.errors import InputError
 from ..reading.hints import is_typo
+from ..reading.limits import MAX_CHARACTERS
 from ..reading.losses import CONFUSION, read_loss
 from ..reading.named import NEW_FUNCTIONS
 from ..reading.parser import Dialect, unplaced

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..checker.limits import MAX_FILE_BYTES
 from ..reading.decoding import decoded
 from ..reading.entries import Entry, file_names, unreadable
 from ..reading.errors import InputError
+from ..reading.limits import MAX_FILE_BYTES
 from ..reading.reach import Allowed, AnyPath, Reach
 from .markdown import markdown_entries
 from .papers import Paper, with_commands_above

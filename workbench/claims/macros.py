@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from ..checker.limits import MAX_CHARACTERS
 from ..reading.errors import InputError
 from ..reading.latex import without_strings
+from ..reading.limits import MAX_CHARACTERS
 
 DEFINER = re.compile(
     r"\\((?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|DeclarePairedDelimiter"

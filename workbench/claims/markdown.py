@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ..checker.limits import MAX_NESTING
+from ..checker.errors import MAX_NESTING
 from ..reading.entries import KEYWORD, Entry, block_entries, is_near_miss, reads_as_claim, unreadable
 
 # A block with one of these labels shows claims without making them.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
 
-from ..checker.clock import DEFAULT_TIMEOUT, Interrupted
+from ..clock import DEFAULT_TIMEOUT, Interrupted
 from ..queries.asking import INTERRUPTED, seconds_allowed
 from ..queries.solver_steps import require_cvc5
 from ..reading.errors import InputError

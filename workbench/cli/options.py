@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..checker.clock import DEFAULT_TIMEOUT
+from ..clock import DEFAULT_TIMEOUT
 from ..display.terminal import printable
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ..checker.limits import MAX_CHARACTERS
 from ..checker.terms import Call, Term, Text
 from ..queries.arguments import call, expression
+from ..reading.limits import MAX_CHARACTERS
 from ..reading.signatures import Parameter, Signature
 from .answers import answer, with_output_options
 

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from ..checker.clock import DEFAULT_TIMEOUT
+from ..clock import DEFAULT_TIMEOUT
 from ..display.terminal import printable
 from ..queries.asking import so_far, verify_certificate
 from .options import allow_option, second_look, solver_options, timeout_option

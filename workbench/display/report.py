@@ -17,11 +17,11 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from ..checker.limits import MAX_FILE_BYTES
 from ..claims.documents import Document
 from ..claims.markdown import is_claim_block, markdown
 from ..claims.outcomes import Checked, bases
 from ..reading.entries import Entry
+from ..reading.limits import MAX_FILE_BYTES
 from ..reading.reach import Allowed, Reach
 from ..theories.library import entries
 from .listing import cross_checks, tally

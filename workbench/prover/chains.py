@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 
-from ..checker import clock
+from .. import clock
 from ..checker.definedness import defined
 from ..checker.equivalence import normal_key
 from ..checker.errors import Rejected, Undecided, require

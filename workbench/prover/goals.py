@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from ..checker import clock
+from .. import clock
 from ..checker.steps import Step
 from ..checker.terms import Call, Term
 from ..checker.theory import Theorem

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Generator
 from typing import Any
 
-from ..checker import clock
-from ..checker.arithmetic.complex_numbers import is_complex
+from .. import clock
+from ..checker.arithmetic.signs import is_complex
 from ..checker.errors import Rejected, Undecided
 from ..checker.kleene import by_connective, truth
 from ..checker.operators import CONNECTIVES

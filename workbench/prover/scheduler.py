@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
-from ..checker import clock
+from .. import clock
 from ..checker.answers import equation, for_all_values
 from ..checker.arithmetic import numbers
 from ..checker.errors import Rejected, Undecided

@@ -10,7 +10,6 @@ from ..checker.answers import asserted, definedness, for_all_values
 from ..checker.definedness import classes_defined, defined
 from ..checker.errors import Rejected
 from ..checker.evaluate import literal
-from ..checker.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from ..checker.sorts import has_query, is_query, sort_of
 from ..checker.statements import exists, negation, universal_parts
 from ..checker.steps import Step, conclusions, derive
@@ -23,6 +22,7 @@ from ..prover.scheduler import ScheduledGoal
 from ..reading.doubts import read_with_vectors
 from ..reading.errors import InputError
 from ..reading.expectations import expect
+from ..reading.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from ..reading.parser import parse
 from ..results.files import fingerprints
 from ..results.result import Result, Status

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from ..backends import worker
-from ..checker.clock import DEFAULT_TIMEOUT, Interrupted
-from ..checker.limits import MAX_CHARACTERS, MAX_SECONDS
+from ..clock import DEFAULT_TIMEOUT, Interrupted
 from ..prover.goals import Hints
 from ..reading.errors import InputError
+from ..reading.limits import MAX_CHARACTERS, MAX_SECONDS
 from ..reading.reach import Allowed, allowed_paths
 from ..results.result import Result
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..checker.clock import DEFAULT_TIMEOUT, Interrupted, now
-from ..checker.limits import MAX_FILE_BYTES
 from ..checker.sorts import sort_of
+from ..clock import DEFAULT_TIMEOUT, Interrupted, now
 from ..reading.describing import described
 from ..reading.errors import InputError
+from ..reading.limits import MAX_FILE_BYTES
 from ..results.result import Result
 from .arguments import class_expression
 from .asking import INTERRUPTED, put, seconds_allowed

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ..checker.clock import DEFAULT_TIMEOUT
 from ..checker.sorts import sort_of
 from ..checker.statements import conjuncts
+from ..clock import DEFAULT_TIMEOUT
 from ..reading.errors import InputError
 from ..reading.signatures import SIGNATURES, Signature
 from ..results.result import Result

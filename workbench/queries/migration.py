@@ -6,8 +6,7 @@ import itertools
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from ..checker.equivalence import normal_key
-from ..checker.errors import GaveUp, Rejected
-from ..checker.limits import MAX_CERTIFICATE_NESTING, MAX_FILE_BYTES
+from ..checker.errors import MAX_CERTIFICATE_NESTING, GaveUp, Rejected
 from ..checker.registry import rule_named
 from ..checker.replay import Json, Reader
 from ..checker.sorts import has_query
@@ -18,6 +17,7 @@ from ..prover.citing import Citation, cite
 from ..prover.goals import Hints
 from ..prover.proving import by
 from ..reading.errors import InputError
+from ..reading.limits import MAX_FILE_BYTES
 from ..reading.parser import parse
 from ..results.result import Result
 from ..theories.classes.membership import labeling

@@ -12,16 +12,16 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any, ClassVar, Protocol
 
-from ..checker import clock
+from .. import clock
 from ..checker.answers import for_all_values
 from ..checker.errors import Rejected
-from ..checker.limits import MAX_FILE_BYTES
 from ..checker.terms import App, Num, Term, Text
 from ..prover.goals import Goal, to_the_end
 from ..prover.scheduler import ScheduledGoal
 from ..reading.conventions import read
 from ..reading.doubts import read_typed
 from ..reading.errors import InputError
+from ..reading.limits import MAX_FILE_BYTES
 from ..reading.parser import parse
 from ..reading.points import term_for
 from ..theories.finite.procedures.systems import SetSystem

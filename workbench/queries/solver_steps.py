@@ -67,8 +67,7 @@ class CrossCheck:
 
 
 def _needed_by(steps: Iterable[Any]) -> list[SolverStep]:
-    from ..checker.obligations import Unsatisfiable
-    from ..checker.registry import needs
+    from ..checker.registry import Unsatisfiable, needs
 
     found = (
         SolverStep(step.rule, str(step.claim), f"(set-logic {logic})\n{need.script}")

@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from ..checker.clock import DEFAULT_TIMEOUT
+from ..clock import DEFAULT_TIMEOUT
 from ..reading.signatures import SIGNATURES, Parameter, Signature
 from .functions import docstring
 

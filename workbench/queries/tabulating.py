@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..checker.clock import DEFAULT_TIMEOUT, now
 from ..checker.errors import Rejected
 from ..checker.evaluate import assignments, holds, literal
 from ..checker.terms import Binder, Call, Term, is_op, substitute, subterms
+from ..clock import DEFAULT_TIMEOUT, now
 from ..reading.errors import InputError
 from ..reading.parser import parse
 from ..results.result import Result

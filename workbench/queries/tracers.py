@@ -10,10 +10,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from ..checker.forms import form
-from ..checker.limits import MAX_NESTING
+from ..checker.errors import MAX_NESTING
 from ..checker.operators import UNARY
 from ..checker.sorts import sort_of
+from ..checker.statements import form
 from ..checker.terms import FALSE, LABELS, OO, TRUE, Binder, Num, Term, Var, app, fresh, is_op, substitute
 from ..reading.errors import InputError
 from ..reading.named import FORMULAS, SYNONYMS

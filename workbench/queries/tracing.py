@@ -7,11 +7,11 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from ..checker.errors import Undecided
-from ..checker.limits import MAX_CHARACTERS
 from ..checker.operators import CONSTANTS, FUNCTIONS
 from ..checker.sorts import sort_of
 from ..checker.terms import Num, Term, Var, app, fresh, is_op, substitute, subterms
 from ..reading.errors import InputError
+from ..reading.limits import MAX_CHARACTERS
 from ..reading.losses import CONFUSION
 from ..reading.signatures import Kind
 from .tracers import LABEL, Trace, Tracer, as_number, term_for

@@ -3,12 +3,11 @@
 import contextlib
 import math
 
-from ..checker import clock
-from ..checker.arithmetic.complex_numbers import misplaced_nonreal
+from .. import clock
+from ..checker.arithmetic.signs import misplaced_nonreal
 from ..checker.definedness import defined
-from ..checker.errors import Rejected, TooLarge, Undefined
+from ..checker.errors import MAX_ITEMS, Rejected, TooLarge, Undefined
 from ..checker.evaluate import integer_of, value
-from ..checker.limits import MAX_ITEMS
 from ..checker.operators import QUANTIFIERS
 from ..checker.sorts import has_query, is_query, sort_of
 from ..checker.statements import all_of, exists, negation, universal_parts

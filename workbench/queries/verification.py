@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from ..checker import clock
+from .. import clock
 from ..checker.answers import asserted, definedness
 from ..checker.errors import GaveUp, Rejected, require
-from ..checker.limits import MAX_FILE_BYTES
 from ..checker.replay import Reader
 from ..checker.steps import Step, conclusions, rests_on
 from ..checker.terms import Call, Term
 from ..checker.theory import Theorem, assuming
 from ..reading.conventions import read
 from ..reading.errors import InputError
+from ..reading.limits import MAX_FILE_BYTES
 from ..reading.parser import parse
 from ..reading.reach import Allowed, loaded_paths, located, only
 from ..results import certificates

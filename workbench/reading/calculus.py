@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..checker.definedness import truly
-from ..checker.forms import form
 from ..checker.sorts import Domains, sort_of
-from ..checker.statements import all_of, memberships
+from ..checker.statements import all_of, form, memberships
 from ..checker.terms import (
     INTEGERS,
     ONE,

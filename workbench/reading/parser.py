@@ -15,8 +15,8 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
-from ..checker import forms
-from ..checker.limits import MAX_CHARACTERS, MAX_DIGITS, MAX_NESTING, nesting_limit
+from ..checker import statements as forms
+from ..checker.errors import MAX_DIGITS, MAX_NESTING
 from ..checker.operators import CONSTANTS
 from ..checker.sorts import sort_of
 from ..checker.terms import (
@@ -37,6 +37,7 @@ from ..checker.terms import (
 from . import calculus, shapes
 from .errors import InputError
 from .latex import is_latex
+from .limits import MAX_CHARACTERS, nesting_limit
 from .named import FORMULAS
 from .tokens import tokens
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from ..checker.forms import form
 from ..checker.operators import COMPARISONS, CONSTANTS, FUNCTIONS, LOOPS, NUMBER_SETS
-from ..checker.statements import conjuncts
+from ..checker.statements import conjuncts, form
 from ..checker.terms import (
     LABELS,
     REALS,

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from lark import Token
 
-from ..checker.limits import nesting_limit
 from ..checker.operators import FUNCTIONS, NUMBER_SETS
 from . import board
 from .errors import InputError
 from .hints import VECTORS
+from .limits import nesting_limit
 
 
 def _scripts(tag: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from ..checker.arithmetic.complex_numbers import is_complex
+from ..checker.arithmetic.signs import is_complex
 from ..checker.sorts import Domains, sort_of
 from ..checker.terms import (
     ONE,

@@ -8,10 +8,10 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ..checker.errors import Rejected
-from ..checker.limits import MAX_FILE_BYTES
 from ..checker.steps import Step, rests_on
 from ..checker.theory import theorem
 from ..reading.errors import InputError
+from ..reading.limits import MAX_FILE_BYTES
 from ..reading.reach import Allowed, Reach
 from ..theories.library import entries
 from .files import fingerprint, write_whole

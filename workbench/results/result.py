@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..checker.clock import DEFAULT_TIMEOUT
 from ..checker.steps import Step, rests_on
 from ..checker.terms import OO, App, Num, Term, Text, subterms
 from ..checker.theory import Theorem, assuming
+from ..clock import DEFAULT_TIMEOUT
 from ..prover.explanations import sentences, told
 from ..reading.errors import InputError
 from .vectors import Vectors, gathered, gathered_in

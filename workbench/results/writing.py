@@ -3,8 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 
-from ..checker.errors import require
-from ..checker.limits import MAX_CERTIFICATE_NESTING
+from ..checker.errors import MAX_CERTIFICATE_NESTING, require
 from ..checker.replay import Json
 from ..checker.steps import Step, in_order
 from ..checker.terms import App, Call, Family, Num, Scope, Term, Text, Var

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .. import clock
 from ..checker.errors import Rejected
 from ..checker.sorts import has_query, sort_of
 from ..checker.terms import TRUE, Call, Term
@@ -78,6 +79,7 @@ def procedures() -> Mapping[str, Callable[..., object]]:
 
 class _Library:
     theorem = staticmethod(_theorem)
+    checkpoint = staticmethod(clock.check)
     definitions = staticmethod(_definitions)
 
     def closure(self, statement: Term, question: Term | None = None) -> Term:

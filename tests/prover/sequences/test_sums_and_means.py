@@ -6,7 +6,7 @@ import pytest
 from hypothesis import Phase, given, settings, strategies as st
 from scale import cases
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.prover.goals import Hints
 from workbench.queries.answering import answer
 from workbench.reading.errors import InputError

@@ -6,8 +6,8 @@ import sympy
 from hypothesis import given, settings, strategies as st
 from scale import cases
 
+from workbench import clock
 from workbench.backends.symbolic import to_sympy
-from workbench.checker import clock
 from workbench.queries.answering import answer
 
 SIZES = st.sampled_from(["1", "2", "3", "(1/2)", "(3/2)", "(2/3)"])

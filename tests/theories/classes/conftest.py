@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.queries.answering import answer
 from workbench.queries.verification import replayed
 

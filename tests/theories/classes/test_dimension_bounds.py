@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
 from workbench.checker.terms import substitute, term_of

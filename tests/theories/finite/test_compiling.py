@@ -1,7 +1,7 @@
 import numba
 import pytest
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.theories.finite.procedures.searches import compiling, native
 
 

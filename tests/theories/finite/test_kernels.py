@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scale import cases
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.theories.finite.procedures.searches import (
     compiling,
     ladders,
@@ -130,7 +130,7 @@ def has_tree(table, depth):
 def test_a_tiny_class_does_not_load_numba():
     script = """
 import sys
-from workbench.checker import clock
+from workbench import clock
 from workbench.theories.finite.procedures.searches import native
 from workbench.queries.answering import answer
 native._PYTHON_SECONDS = 100

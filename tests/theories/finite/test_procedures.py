@@ -6,8 +6,7 @@ from hypothesis import given, settings, strategies as st
 from scale import cases
 
 from workbench.checker.errors import Rejected
-from workbench.checker.obligations import Search
-from workbench.checker.registry import needs
+from workbench.checker.registry import Search, needs
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.sorts import has_query
 from workbench.checker.terms import Call, Term

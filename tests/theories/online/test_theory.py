@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.steps import derive
 from workbench.checker.theory import library

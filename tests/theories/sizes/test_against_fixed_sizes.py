@@ -5,7 +5,7 @@ import re
 from hypothesis import given, settings, strategies as st
 from scale import cases
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.evaluate import holds
 from workbench.checker.terms import app, substitute, term_of
 from workbench.queries.answering import answer

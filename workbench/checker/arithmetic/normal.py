@@ -11,14 +11,13 @@ from fractions import Fraction
 from flint import fmpq, fmpz
 
 from ..errors import TooLarge, Undecided, Undefined
-from ..forms import form
 from ..operators import record
+from ..statements import form
 from ..terms import ONE, PI, ZERO, App, Binder, Num, Term, app, is_op, substitute, term_of
-from .angles import SINES, of_inverse, sine_and_cosine
 from .balls import enclose, precision
 from .pieces import Knows, knows_nothing, pieces
 from .polynomials import Ring, cancelled, monomial, to_term, whole
-from .reduction import MAX_EXPANDED, as_unit, reduced, unit
+from .reduction import MAX_EXPANDED, SINES, as_unit, of_inverse, reduced, sine_and_cosine, unit
 
 
 def is_plainly_positive(term: Term, or_zero: bool = False) -> bool:

@@ -9,16 +9,13 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpz
 
-from ..errors import TooLarge, Undecided, Undefined
-from ..forms import form
-from ..limits import MAX_BITS, MAX_DIGITS
+from ..errors import MAX_BITS, MAX_DIGITS, TooLarge, Undecided, Undefined
 from ..operators import HOLDS_AT, TRANSCENDENTAL, record
-from ..statements import conjuncts
+from ..statements import conjuncts, form
 from ..terms import OO, App, Num, Term, app
 from .balls import enclose, ends, has_nonreal_root, precision
-from .complex_numbers import is_real
 from .polynomials import to_fmpq, to_term
-from .signs import off_zero
+from .signs import is_real, off_zero
 
 Number: TypeAlias = fmpq | Term
 MINUS_OO = -OO

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from ..forms import longhand
-from ..statements import all_of, negation
+from ..statements import all_of, longhand, negation
 from ..terms import ONE, ZERO, App, Term, app, is_op
 
 # Whether a statement is known to hold wherever the term in hand is of interest.

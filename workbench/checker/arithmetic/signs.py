@@ -1,4 +1,7 @@
-"""The exact sign of a closed term: by balls, and where it may be zero, by algebra."""
+"""Whether a closed term is 0, and whether it is real: by balls, and where they cannot tell, by algebra.
+
+`root(P, k)` counts on past the real roots of P to the others.
+"""
 
 import contextlib
 import functools
@@ -7,8 +10,18 @@ import math
 from flint import acb
 
 from ..errors import Undecided
-from ..terms import ZERO, App, Num, Term, app, subterms
-from .balls import MAX_PRECISION, enclose, ends, has_nonreal_root, precision, root_ball, root_polynomial
+from ..sorts import has_query, real_arguments, sort_of
+from ..terms import COMPLEX, ZERO, App, Call, Num, Scope, Term, app, is_op, subterms
+from .balls import (
+    MAX_PRECISION,
+    enclose,
+    ends,
+    has_nonreal_root,
+    precision,
+    root_ball,
+    root_polynomial,
+    roots,
+)
 from .normal import normal
 from .polynomials import cancelled, whole
 
@@ -97,3 +110,40 @@ def off_zero(term: Term) -> acb | None:
     if term != ZERO:
         raise Undecided(f"the sign of {str(term)[:200]} could not be settled")
     return None
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def is_complex(term: Term) -> bool:
+    """Whether C or a non-real number occurs, other than inside a query about a class."""
+    if isinstance(term, Call) and sort_of(term.children[0]) in ("class", "list"):
+        return False
+    if is_op(term, "root"):
+        return has_nonreal_root(term)
+    return term == COMPLEX or any(map(is_complex, term.children))
+
+
+def misplaced_nonreal(term: Term, nonreal: frozenset[str] = frozenset()) -> App | None:
+    """An operation that needs a real number and may be given another. Reading sees that only for C itself."""
+    if isinstance(term, Scope):
+        for name, domain in term.variables:
+            is_nonreal = has_nonreal_root(domain) or not nonreal.isdisjoint(domain.free)
+            nonreal = nonreal | {name} if is_nonreal else nonreal
+    elif isinstance(term, App) and term.op != "root":
+        needed = real_arguments(term)
+        if not has_query(needed) and (has_nonreal_root(needed) or not nonreal.isdisjoint(needed.free)):
+            return term
+    return next(filter(None, (misplaced_nonreal(child, nonreal) for child in term.children)), None)
+
+
+def _conjugate(term: Term) -> Term:
+    if not (is_op(term, "root") and has_nonreal_root(term)):
+        return term.map(_conjugate)
+    function, mirrored = term.children[0], root_ball(term).conjugate(exact=True)
+    positions = [position for position, root in enumerate(roots(function)) if root.overlaps(mirrored)]
+    if len(positions) != 1:
+        raise Undecided("the conjugate root could not be told apart")
+    return app("root", function, positions[0])
+
+
+def is_real(term: Term) -> bool:
+    return not has_nonreal_root(term) or off_zero(term - _conjugate(term)) is None

@@ -7,9 +7,8 @@ from ..arithmetic.balls import enclose, ends, precision
 from ..arithmetic.polynomials import cancelled, to_term, whole
 from ..definedness import Integers, defined
 from ..errors import Undecided
-from ..forms import form, longhand
 from ..operators import record
-from ..statements import all_of, any_of, implication
+from ..statements import all_of, any_of, form, implication, longhand
 from ..terms import App, Num, Term, app, is_op
 
 # What is true of w = u^v.

@@ -7,9 +7,8 @@ from ..arithmetic.normal import Laws
 from ..definedness import defined, truly
 from ..errors import require
 from ..inequalities.cases import Refutation, system_of
-from ..obligations import Need, unsatisfiable
 from ..operators import COMPARISONS, CONNECTIVES
-from ..registry import rule
+from ..registry import Need, rule, unsatisfiable
 from ..sequents import under, universal, whole_names
 from ..statements import all_of, conjuncts, negation, universal_parts
 from ..terms import TRUE, ZERO, App, Binder, Declaration, Term, app, is_op, subterms

@@ -1,20 +1,19 @@
-"""Rules for induction, and for instances of lemmas."""
+"""Rules for induction, for instances of lemmas, and for `least`."""
 
 import functools
 from collections.abc import Iterator, Sequence
 
 from ..arithmetic.polynomials import cancelled, whole
 from ..definedness import truly
-from ..errors import Undecided, require
+from ..errors import MAX_ITEMS, Rejected, Undecided, require
 from ..inequalities.cases import Refutation, System, system_of
-from ..limits import MAX_ITEMS
-from ..obligations import Need, unsatisfiable
-from ..registry import rule, tolerating
-from ..sequents import Sequent, definedness, sequent_of, whole_names
+from ..registry import Need, rule, tolerating, unsatisfiable
+from ..sequents import Sequent, definedness, sequent_of, sides, whole_names
 from ..sorts import has_quantifier
-from ..statements import all_of, implication, negation
-from ..terms import INTEGERS, NATURALS, Declaration, Term, Var, app, substitute, term_of
+from ..statements import all_of, forall, implication, negation, universal_parts
+from ..terms import INTEGERS, NATURALS, Binder, Declaration, Term, Var, app, substitute, term_of
 from ..unknowns import canonical, is_unknown, named
+from .logic import instance_of
 
 Instance = tuple[Term, list[Term]]  # a proved statement, and a value for each of its variables
 
@@ -110,3 +109,29 @@ def special_value(claim: Term, name: str, value: Term) -> Iterator[Need]:
     require(name in sequent.names and name not in value.free, "the value must be a term in other variables")
     yield sequent.fixing(name, value).statement
     yield without_value(sequent, name, value).statement
+
+
+def search_of(query: Term) -> Binder:
+    if not (isinstance(query, Binder) and query.kind == "least" and len(query.variables) == 1):
+        raise Rejected("this rule is about least(...) in one variable")
+    return query
+
+
+def none_below(search: Binder, end: Term) -> Term:
+    below = app("<", Var(search.names[0]), end)
+    return forall(search.variables, (*search.conditions, below), negation(search.body))
+
+
+@rule
+def least_value(claim: Term) -> Iterator[Need]:
+    """The value meets the conditions and the body, and nothing below it does."""
+    variables, conditions, body = universal_parts(claim)
+    query, result = sides(body, "==")
+    search = search_of(query)
+    require(search.names[0] not in result.free, "the value mentions the variable of the search")
+    yield from (forall(variables, conditions, part) for part in instance_of(search, [result]))
+    below = none_below(search, result)
+    yield sequent_of(forall(variables, conditions, below)).statement if variables else below
+    yield from definedness(
+        forall(variables, conditions, forall(search.variables, search.conditions, search.body))
+    )

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..admission import require_plain
-from ..arithmetic.balls import precision
-from ..arithmetic.complex_numbers import is_complex
+from ..arithmetic.signs import is_complex
 from ..definedness import defined
 from ..equivalence import same
-from ..errors import Rejected, TooLarge, require
+from ..errors import Rejected, require
 from ..evaluate import has_given_domains, holds, unrolled
-from ..inequalities.regions import BITS, Box
 from ..kleene import truth
-from ..obligations import Need
 from ..operators import COMPARISONS, HOLDS_AT, MIRRORED, QUANTIFIERS
-from ..registry import rule, tolerating
+from ..registry import Need, rule, tolerating
 from ..rewriting import rewritten
 from ..sequents import Sequent, sides
 from ..sorts import has_query, is_query, sort_of
@@ -45,13 +41,7 @@ def instance_of(binder: Binder, values: list[Term]) -> tuple[Term, Term]:
 @rule
 @tolerating(anything=True)
 def evaluation(claim: Term) -> None:
-    """In exact arithmetic, or by balls where exact numbers would be too long."""
-    try:
-        require(holds(claim), "the claim evaluates to false")
-    except TooLarge:
-        require_plain(claim)
-        with precision(BITS):
-            require(not is_complex(claim) and Box({}).verdict(claim), "balls do not show the claim")
+    require(holds(claim), "the claim evaluates to false")
 
 
 def _assumed(sequent: Sequent) -> list[Term]:

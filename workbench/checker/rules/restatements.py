@@ -7,8 +7,7 @@ from dataclasses import replace
 from ..arithmetic.pieces import pieces, replaced
 from ..definedness import defined
 from ..errors import require
-from ..obligations import Need
-from ..registry import rule, tolerating
+from ..registry import Need, rule, tolerating
 from ..sequents import Sequent, is_finite, under, universal, whole_names
 from ..sorts import has_query
 from ..statements import all_of, conjuncts, denied

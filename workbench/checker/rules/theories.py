@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ..admission import require_plain
-from ..arithmetic.complex_numbers import is_complex
+from ..arithmetic.signs import is_complex
 from ..definedness import defined, may_hide
 from ..equivalence import same
 from ..errors import require
 from ..expansion import Expansion
-from ..obligations import Cited, Need
-from ..registry import rule, tolerating
+from ..registry import Cited, Need, rule, tolerating
 from ..sequents import Sequent, is_finite, is_finite_real, whole_names
 from ..sorts import Domains, has_query, is_query, require_well_formed, sort_of
 from ..statements import conjuncts, universal_parts

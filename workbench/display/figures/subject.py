@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 from typing import Any, cast
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.sorts import is_query
 from workbench.checker.terms import Call, Term, substitute, subterms
 from workbench.queries.asking import put

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from flint import arb
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.evaluate import literal, value
 from workbench.checker.operators import COMPARISONS

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from workbench import clock
 from workbench.backends import smt
 from workbench.backends.cores import unsatisfiable_core
-from workbench.checker import clock
 from workbench.checker.arithmetic.balls import enclose, ends, precision
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import to_term

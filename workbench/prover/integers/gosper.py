@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, cancelled
 from workbench.checker.errors import require
 from workbench.checker.terms import ONE, ZERO, Term, Var, substitute

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import integer_of
 from workbench.checker.rules.induction import hypotheses

@@ -4,12 +4,12 @@ import contextlib
 import functools
 from collections.abc import Generator, Iterator
 
+from workbench import clock
 from workbench.backends import smt
-from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import folded, holds, literal, value
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.rules.least import none_below, search_of
+from workbench.checker.rules.induction import none_below, search_of
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.sorts import has_query

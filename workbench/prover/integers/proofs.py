@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.errors import Rejected, Undecided, require

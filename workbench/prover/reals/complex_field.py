@@ -2,7 +2,7 @@
 
 import contextlib
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.statements import conjuncts, negation, universal_parts

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import sequent_of
 from workbench.checker.sorts import has_query

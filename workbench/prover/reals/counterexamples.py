@@ -7,16 +7,16 @@ import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, TooLarge, Undefined
 from workbench.checker.evaluate import holds, literal, value
-from workbench.checker.inequalities.regions import BITS, Box
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.statements import all_of, conjuncts, memberships, negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Num, Term, is_op
+from workbench.theories.analysis.procedures.regions import BITS, Box
 
 from .sampling import Point, Sampler, glance, is_affordable
 from .witnesses import listed, smallest, succeeds
@@ -50,7 +50,7 @@ def evaluated(statement: Term) -> Step:
         step = derive("evaluation", statement if holds(statement) else negation(statement))
     except TooLarge:
         with precision(BITS):
-            step = derive("evaluation", statement if Box({}).verdict(statement) else negation(statement))
+            step = derive("by_balls", statement if Box({}).verdict(statement) else negation(statement))
     return step
 
 

@@ -7,15 +7,14 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import literal, value
-from workbench.checker.inequalities.intervals import hull
-from workbench.checker.inequalities.regions import BITS, Box
 from workbench.checker.terms import OO, ZERO, Binder, Num, Term, Var, app, is_op, subterms, term_of
 from workbench.theories.analysis.procedures.covers import INFINITE, Cell, Node, Problem
+from workbench.theories.analysis.procedures.regions import BITS, Box, hull
 
 from .counterexamples import Fails, fails_at
 from .lines import Line, Position, middle_of, position_of, width

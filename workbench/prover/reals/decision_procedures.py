@@ -1,6 +1,6 @@
 """Tactics that settle a universal statement at one stroke."""
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.rules.algebra import failure
 from workbench.checker.sequents import under

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import Polynomial
 from workbench.checker.errors import TooLarge
 

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from flint import arb
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.inequalities.intervals import hull
 from workbench.checker.terms import Num, Term
+from workbench.theories.analysis.procedures.regions import hull
 from workbench.theories.analysis.procedures.taylor import TaylorBox
 
 from .lines import middle_of, position_of

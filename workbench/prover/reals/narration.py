@@ -12,7 +12,6 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.arithmetic.polynomials import Polynomial, to_term
 from workbench.checker.errors import Rejected
 from workbench.checker.inequalities.cases import Combination, System, system_of
-from workbench.checker.inequalities.regions import BITS
 from workbench.checker.rules.algebra import failure
 from workbench.checker.sequents import gap
 from workbench.checker.statements import all_of, conjuncts, universal_parts
@@ -21,6 +20,7 @@ from workbench.checker.terms import OO, ZERO, Num, Term, Var, app, is_negative, 
 from workbench.checker.unknowns import is_opaque
 from workbench.theories.analysis.procedures.covers import INFINITE, Cell, Problem
 from workbench.theories.analysis.procedures.expansions import MAX_LENGTH, Germ
+from workbench.theories.analysis.procedures.regions import BITS
 from workbench.theories.analysis.procedures.scales import Y
 
 from ..explanations import OUTLINES

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from flint import arb, fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.balls import enclose, ends, precision
 from workbench.checker.arithmetic.numbers import Number, compare
 from workbench.checker.errors import Rejected, Undecided

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.normal import Laws
-from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import literal, value
 from workbench.checker.rules.restatements import changed
 from workbench.checker.sequents import under
@@ -18,7 +18,7 @@ from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import ZERO, Binder, Term, is_op, substitute, subterms
 from workbench.checker.unknowns import is_opaque
 
-from .counterexamples import Fails, breaks, evident_failure
+from .counterexamples import Fails, breaks, evaluated, evident_failure
 from .linear import linear_attempt
 
 _SIGN_CASES = 24
@@ -113,7 +113,8 @@ class Search:
             facts = list(statement.children)
             return self.by("consequence", statement, depth, facts=facts)
         if not (isinstance(statement, Binder) and statement.kind == "forall"):
-            return derive("evaluation", statement)
+            require((step := evaluated(statement)).claim == statement, "the claim evaluates to false")
+            return step
         if depth and (plain := self.show(statement, 0)):
             return plain
         if statement not in self._settled and (statement, depth) not in self._open:

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, value
 from workbench.checker.sequents import sequent_of, under

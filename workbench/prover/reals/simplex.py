@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 
 Rational = Any  # int, Fraction or fmpq
 Form = Mapping[Any, Rational]  # the coefficient of each variable, whose name is anything hashable

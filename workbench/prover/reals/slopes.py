@@ -9,7 +9,7 @@ from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.rules.calculus import monotone_parts
+from workbench.checker.rules.analysis import monotone_parts
 from workbench.checker.rules.restatements import halves_of
 from workbench.checker.sequents import gap, under
 from workbench.checker.steps import Step, derive

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, monomial, to_fmpq, to_term
 from workbench.checker.errors import require
 from workbench.checker.sequents import gap

@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from workbench.checker import clock
-from workbench.checker.arithmetic.complex_numbers import is_complex
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import whole
+from workbench.checker.arithmetic.signs import is_complex
 from workbench.checker.errors import Rejected
 from workbench.checker.sequents import sequent_of, whole_names
 from workbench.checker.sorts import has_quantifier

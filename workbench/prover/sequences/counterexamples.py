@@ -5,7 +5,7 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import folded, holds, integer_of, unrolled

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.sequents import sequent_of
 from workbench.checker.steps import Step

@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.definedness import defined
 from workbench.checker.equivalence import normal_key, same
 from workbench.checker.errors import Rejected, Undecided, require

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import pieces, replaced
@@ -20,7 +20,7 @@ from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.folding import folded_app
+from workbench.checker.evaluate import folded_app
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import Sequent, gap
 from workbench.checker.statements import all_of, conjuncts

@@ -3,8 +3,8 @@
 from collections.abc import Generator
 from fractions import Fraction
 
+from workbench import clock
 from workbench.backends import smt
-from workbench.checker import clock
 from workbench.checker.domains import Indexed
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import items

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import OO, Term, Text, app
 from workbench.prover.citing import unfolding

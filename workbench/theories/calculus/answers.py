@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.answers import equation, for_all_values
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected

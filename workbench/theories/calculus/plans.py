@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.definedness import truly
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undecided, require

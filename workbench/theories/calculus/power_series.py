@@ -9,8 +9,8 @@ from fractions import Fraction
 from workbench.checker.arithmetic.normal import factored, normal
 from workbench.checker.arithmetic.polynomials import Ring, cancelled, to_term, whole
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.forms import form
 from workbench.checker.sequents import Sequent
+from workbench.checker.statements import form
 from workbench.checker.terms import ONE, ZERO, Num, Term, Var, app, is_op, substitute, subterms, term_of
 from workbench.prover.citing import Given, function
 from workbench.prover.integers.hypergeometric import Product, products_of, rising

@@ -11,8 +11,8 @@ from workbench.checker.definedness import defined, is_whole
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import folded
-from workbench.checker.forms import form
 from workbench.checker.sequents import Sequent
+from workbench.checker.statements import form
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     INTEGERS,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from flint import arb
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined

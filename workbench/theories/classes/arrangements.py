@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import fmpq, fmpz_mat
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import TooLarge
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import ONE, Term, app, is_op

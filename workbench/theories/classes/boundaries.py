@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from flint import fmpq, fmpq_mat
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import literal, value
 from workbench.checker.steps import Step

@@ -7,8 +7,8 @@ from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from typing import TypeVar
 
+from workbench import clock
 from workbench.backends import smt
-from workbench.checker import clock
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.steps import derive
 from workbench.checker.terms import Call, Family, app, is_op, substitute

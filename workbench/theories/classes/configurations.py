@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 
 from workbench.checker.errors import require
-from workbench.checker.obligations import Unsatisfiable, unsatisfiable
+from workbench.checker.registry import Unsatisfiable, unsatisfiable
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
     ONE,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step, checked

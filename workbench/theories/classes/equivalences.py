@@ -8,7 +8,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import Ring, whole
 from workbench.checker.definedness import defined
 from workbench.checker.domains import Block

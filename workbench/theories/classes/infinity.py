@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.numbers import floor
 from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
 from workbench.checker.errors import Rejected, require

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import value
 from workbench.checker.statements import any_of, negation

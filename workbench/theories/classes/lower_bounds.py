@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import value

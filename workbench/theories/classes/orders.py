@@ -1,6 +1,6 @@
 """Thresholds see only the orders of points along their axes. List the shattered orders, size by size."""
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import require
 from workbench.checker.terms import ZERO, Family, Term, Var, term_of
 from workbench.prover.goals import Findings, Goal

@@ -6,8 +6,8 @@ import itertools
 import math
 from dataclasses import replace
 
+from workbench import clock
 from workbench.backends import smt
-from workbench.checker import clock
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.rules.algebra import failure

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import Ring
 from workbench.checker.errors import Rejected
 from workbench.checker.operators import COMPARISONS, NEGATED

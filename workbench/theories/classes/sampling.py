@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import literal, members
 from workbench.checker.statements import all_of, conjuncts

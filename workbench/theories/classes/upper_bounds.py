@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, require

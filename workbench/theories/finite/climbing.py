@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term, app
 from workbench.prover.goals import Findings, Goal

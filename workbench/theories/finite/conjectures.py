@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Generator, Iterable
 from typing import TYPE_CHECKING
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.sorts import is_query
 from workbench.checker.statements import forall, negation

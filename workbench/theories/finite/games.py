@@ -2,7 +2,7 @@
 
 import functools
 
-from workbench.checker import clock
+from workbench import clock
 
 from .procedures.searches.games import first_move, game_of, moves, position
 from .procedures.systems import SetSystem

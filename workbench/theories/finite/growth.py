@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Term, app, term_of
 from workbench.prover.goals import Findings, Goal

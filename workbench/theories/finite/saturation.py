@@ -3,9 +3,8 @@
 import itertools
 from collections.abc import Generator, Iterator
 
-from workbench.checker.errors import Undecided
+from workbench.checker.errors import MAX_NESTING, Undecided
 from workbench.checker.evaluate import integer_of
-from workbench.checker.limits import MAX_NESTING
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Term, Var, app, substitute, term_of
 from workbench.prover.citing import Citation, function

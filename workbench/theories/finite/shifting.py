@@ -6,7 +6,7 @@ under subsets, so each of its concepts is a set that the original class shatters
 sauer(n, d) of them, one has more than d points.
 """
 
-from workbench.checker import clock
+from workbench import clock
 
 from .procedures.systems import SetSystem
 

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.numbers import MINUS_OO
 from workbench.checker.arithmetic.polynomials import Ring

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from collections.abc import Iterable
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import integer_of
 from workbench.checker.operators import MIRRORED

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.expansion import Expansion
 from workbench.checker.operators import COMPARISONS

@@ -2,7 +2,7 @@
 
 import functools
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.prover.goals import Findings, Goal, Method
 
 _SECONDS = 0.25

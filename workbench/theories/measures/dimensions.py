@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import folded
 from workbench.checker.sorts import sort_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import TooLarge
 from workbench.checker.sorts import sort_of
 from workbench.checker.steps import Step

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 
 from ..finite.procedures.systems import Flags
 

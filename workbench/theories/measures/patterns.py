@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from workbench import clock
 from workbench.backends import smt
-from workbench.checker import clock
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.definedness import truly
 from workbench.checker.domains import Block, Indexed, renamed

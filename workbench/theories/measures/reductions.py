@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.steps import Step
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural

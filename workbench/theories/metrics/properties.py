@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.rules.logic import instance_of

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.sequents import Sequent

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Call, Text

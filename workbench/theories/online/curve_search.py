@@ -12,7 +12,7 @@ from typing import Literal
 
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Callable
 from functools import partial
 
-from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.arithmetic.signs import is_complex
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import unrolled
 from workbench.checker.kleene import truth

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Generator
 from dataclasses import replace
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import Ring
 from workbench.checker.definedness import is_whole, truly
 from workbench.checker.errors import Rejected, Undecided, require

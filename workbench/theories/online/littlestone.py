@@ -5,7 +5,7 @@ import contextlib
 import itertools
 from collections.abc import Collection, Generator, Iterator
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected, require

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Generator
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.steps import Step
 from workbench.checker.terms import Binder, Term, is_op, substitute

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import atoms, whole
 from workbench.checker.definedness import is_whole, truly
 from workbench.checker.errors import Rejected, Undecided, require

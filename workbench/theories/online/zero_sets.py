@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from workbench.checker import clock
-from workbench.checker.arithmetic.complex_numbers import is_complex
+from workbench import clock
+from workbench.checker.arithmetic.signs import is_complex
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import integer_of

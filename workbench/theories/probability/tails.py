@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.pieces import pieces, replaced
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.definedness import defined, is_whole
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.forms import form
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.sequents import Sequent, sequent_of, whole_names
 from workbench.checker.sorts import has_query
-from workbench.checker.statements import all_of, denied, negation
+from workbench.checker.statements import all_of, denied, form, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.answers import for_all_values
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.balls import precision

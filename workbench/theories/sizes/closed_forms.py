@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import holds
-from workbench.checker.folding import folded_app
+from workbench.checker.evaluate import folded_app, holds
 from workbench.checker.sequents import Sequent, whole_names
 from workbench.checker.statements import denied
 from workbench.checker.steps import Step, checked

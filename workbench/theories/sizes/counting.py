@@ -8,7 +8,7 @@ from functools import partial
 
 from workbench.checker.arithmetic.polynomials import Ring, cancelled
 from workbench.checker.errors import require
-from workbench.checker.folding import folded_app
+from workbench.checker.evaluate import folded_app
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import (

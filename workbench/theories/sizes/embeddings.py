@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.domains import Block
 from workbench.checker.errors import require
 from workbench.checker.sequents import Sequent

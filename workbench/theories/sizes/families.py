@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.domains import Block, renamed

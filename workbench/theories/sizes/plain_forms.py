@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.errors import Rejected
-from workbench.checker.folding import folded_app
+from workbench.checker.evaluate import folded_app
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, HOLDS_AT, MIRRORED
 from workbench.checker.statements import denied
 from workbench.checker.terms import (

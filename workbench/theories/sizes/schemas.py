@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import Undecided
-from workbench.checker.evaluate import integer_of
-from workbench.checker.folding import folded_app
+from workbench.checker.evaluate import folded_app, integer_of
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (

@@ -11,7 +11,7 @@ from flint import fmpq_mat
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import Ring, atoms, cancelled, to_term, whole, with_atoms
 from workbench.checker.errors import Undecided, require
-from workbench.checker.folding import folded_app, short_circuit
+from workbench.checker.evaluate import folded_app, short_circuit
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, NEGATED
 from workbench.checker.statements import conjuncts
 from workbench.checker.terms import (

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.calculus import derivative

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from flint import fmpq, fmpq_mat
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of, any_of, negation

@@ -4,8 +4,8 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
+from workbench import clock
 from workbench.backends import smt
-from workbench.checker import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.statements import all_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds
 from workbench.checker.sequents import Sequent

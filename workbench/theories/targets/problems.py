@@ -5,11 +5,10 @@ import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import integer_of
+from workbench.checker.evaluate import folded_app, integer_of
 from workbench.checker.expansion import Expansion
-from workbench.checker.folding import folded_app
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, any_of, universal_parts

@@ -1,6 +1,6 @@
 """What every method here starts from and ends with: a well-put question, and its answer in its own words."""
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.answers import for_all_values
 from workbench.checker.errors import Undecided, require
 from workbench.checker.rules.theories import unfolded

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import require
 from workbench.checker.terms import Term, app, is_op, subterms

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import to_term
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds

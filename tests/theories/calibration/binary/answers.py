@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.evaluate import literal, value
 from workbench.checker.terms import Num, substitute, term_of
 from workbench.queries.answering import answer

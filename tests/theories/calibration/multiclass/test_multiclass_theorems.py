@@ -8,7 +8,7 @@ import functools
 
 import pytest
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.rules.theories import instance_of_theorem
 from workbench.checker.sequents import Sequent

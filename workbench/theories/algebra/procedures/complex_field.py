@@ -10,18 +10,16 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from workbench.checker.admission import require_plain
-from workbench.checker.arithmetic.complex_numbers import misplaced_nonreal
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, to_term
+from workbench.checker.arithmetic.signs import misplaced_nonreal
 from workbench.checker.definedness import defined, truly
 from workbench.checker.errors import TooLarge, Undecided, require
 from workbench.checker.evaluate import has_given_domains, holds, literal, unrolled, value
-from workbench.checker.forms import form
-from workbench.checker.obligations import Need, unsatisfiable
 from workbench.checker.operators import QUANTIFIERS
-from workbench.checker.registry import procedure, tolerating
+from workbench.checker.registry import Need, procedure, tolerating, unsatisfiable
 from workbench.checker.sorts import has_query
-from workbench.checker.statements import all_of, any_of, forall, memberships, negation, universal_parts
+from workbench.checker.statements import all_of, any_of, forall, form, memberships, negation, universal_parts
 from workbench.checker.terms import (
     COMPLEX,
     FALSE,

@@ -9,8 +9,7 @@ from flint import fmpq
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.errors import require
 from workbench.checker.evaluate import holds
-from workbench.checker.obligations import Need
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, procedure
 from workbench.checker.sequents import Sequent, definedness, sequent_of
 from workbench.checker.statements import all_of, implication
 from workbench.checker.terms import NATURALS, App, Num, Term, Var, is_op, substitute, term_of

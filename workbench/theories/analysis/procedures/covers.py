@@ -10,15 +10,13 @@ from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import literal, value
-from workbench.checker.inequalities.intervals import hull
-from workbench.checker.inequalities.regions import BITS, Box, Region
-from workbench.checker.obligations import Need
-from workbench.checker.registry import procedure, tolerating
+from workbench.checker.registry import Need, procedure, tolerating
 from workbench.checker.sequents import under, universal, whole_names
 from workbench.checker.statements import all_of, conjuncts, universal_parts
 from workbench.checker.terms import OO, TRUE, Term, Var, app, is_op, substitute
 
 from .expansions import Germ
+from .regions import BITS, Box, Region, hull
 from .taylor import TaylorBox
 
 Cell = tuple[tuple[Term, Term], ...]  # the two ends for each variable; closed, where they are finite

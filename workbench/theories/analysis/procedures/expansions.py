@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from flint import arb, fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import pieces
@@ -19,11 +19,11 @@ from workbench.checker.calculus import derivative
 from workbench.checker.definedness import Integers, is_whole
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import value
-from workbench.checker.forms import form
-from workbench.checker.inequalities.regions import Region, signs_between
 from workbench.checker.operators import record
+from workbench.checker.statements import form
 from workbench.checker.terms import App, Term, Var, app, is_op
 
+from .regions import Region, signs_between
 from .scales import UNIT, Coefficient, Scale, Tail, Y, added_up, as_key, ball, combined, compare, exact, times
 from .taylor import taylor
 

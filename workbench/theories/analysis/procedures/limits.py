@@ -13,9 +13,8 @@ from workbench.checker.definedness import defined
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
-from workbench.checker.obligations import Need
 from workbench.checker.operators import TRANSCENDENTAL
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, procedure
 from workbench.checker.rules.analysis import real_function, stated_value
 from workbench.checker.sequents import Sequent, is_finite_real
 from workbench.checker.statements import all_of, conjuncts

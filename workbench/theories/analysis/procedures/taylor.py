@@ -13,11 +13,11 @@ from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import resolved
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Undecided
-from workbench.checker.forms import form
-from workbench.checker.inequalities.intervals import Interval, applied, as_ball, hull
-from workbench.checker.inequalities.regions import Box, outcome, signs_between
 from workbench.checker.operators import record
+from workbench.checker.statements import form
 from workbench.checker.terms import ONE, ZERO, App, Term, Var
+
+from .regions import Box, Interval, applied, as_ball, hull, outcome, signs_between
 
 _ANALYTIC = ("exp", "log", "sqrt", "sin", "cos", "asin", "atan", "erf", "erfc")
 _TAYLOR_ORDER = 5

@@ -10,15 +10,14 @@ from workbench.checker.arithmetic.balls import ends, precision
 from workbench.checker.definedness import is_whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds, integer_of, literal, members, value
-from workbench.checker.inequalities.intervals import Interval, applied, hull
-from workbench.checker.obligations import Need
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, procedure
 from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import all_of, implication
 from workbench.checker.terms import App, Term, Var, app, is_op, substitute, term_of
 from workbench.checker.unknowns import summation, summed
 
+from .regions import Interval, applied, hull
 from .taylor import TaylorBox
 
 

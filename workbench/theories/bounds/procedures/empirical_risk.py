@@ -6,13 +6,12 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from workbench.checker.arithmetic.complex_numbers import is_complex
 from workbench.checker.arithmetic.numbers import compare
+from workbench.checker.arithmetic.signs import is_complex
 from workbench.checker.domains import Block, Indexed
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import items, literal, value
-from workbench.checker.obligations import Need
-from workbench.checker.registry import procedure, tolerating
+from workbench.checker.registry import Need, procedure, tolerating
 from workbench.checker.sequents import Sequent, sides
 from workbench.checker.statements import negation
 from workbench.checker.terms import TRUE, Call, Num, Term, Var, app

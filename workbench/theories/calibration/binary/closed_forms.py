@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from flint import arb
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.errors import Rejected
 from workbench.checker.steps import Step

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import require
-from workbench.checker.folding import folded_app
+from workbench.checker.evaluate import folded_app
 from workbench.checker.sequents import Sequent
 from workbench.checker.terms import ONE, Term, Var, app
 from workbench.prover.curves.branches import first_choice

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.terms import Var
 from workbench.prover.goals import Findings, Goal

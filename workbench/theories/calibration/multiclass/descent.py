@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.calculus import derivative

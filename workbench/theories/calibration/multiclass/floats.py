@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.statements import all_of
 from workbench.checker.terms import ONE, TRUE, Term, app, is_op, substitute, term_of
 from workbench.prover.reals.arrays import Array, as_float, on_arrays

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds, value
 from workbench.checker.steps import Step

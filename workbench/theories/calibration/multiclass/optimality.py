@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.numbers import Number
 from workbench.checker.arithmetic.polynomials import to_fmpq, to_term
 from workbench.checker.errors import Rejected, require

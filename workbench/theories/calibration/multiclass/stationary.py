@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.registry import needs
 from workbench.checker.sequents import Sequent

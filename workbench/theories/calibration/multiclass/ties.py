@@ -1,6 +1,6 @@
 """Calibration of a convex symmetric loss with kinks, by comparison with the tie of all classes at 0."""
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.pieces import resolved
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import require

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected

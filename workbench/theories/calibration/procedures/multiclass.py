@@ -10,8 +10,7 @@ from workbench.checker.definedness import defined, settled
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.expansion import Expansion
-from workbench.checker.obligations import Need
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, procedure
 from workbench.checker.sequents import Sequent, is_finite, is_finite_real
 from workbench.checker.statements import conjuncts
 from workbench.checker.terms import ONE, REALS, TRUE, App, Call, Term, Var, app, term_of

@@ -7,9 +7,9 @@ from workbench.checker.definedness import defined, settled
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import integer_of, items
 from workbench.checker.expansion import Expansion
-from workbench.checker.forms import form
 from workbench.checker.sequents import is_finite_real
 from workbench.checker.sorts import sort_of
+from workbench.checker.statements import form
 from workbench.checker.terms import ONE, OO, REALS, TRUE, ZERO, App, Binder, Call, Term, Var, app, substitute
 from workbench.reading.signatures import SIGNATURES
 

@@ -9,8 +9,7 @@ from workbench.checker.arithmetic.polynomials import Ring, atoms
 from workbench.checker.domains import Indexed
 from workbench.checker.errors import require
 from workbench.checker.evaluate import Values, value
-from workbench.checker.obligations import Cited, Need
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Cited, Need, procedure
 from workbench.checker.statements import all_of
 from workbench.checker.terms import FALSE, REALS, TRUE, Term, Var, is_op
 

@@ -8,11 +8,10 @@ from typing import TypeVar
 
 from flint import fmpq, fmpz_mat
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import require
 from workbench.checker.evaluate import Values
-from workbench.checker.obligations import Need, Search
-from workbench.checker.registry import procedure, tolerating
+from workbench.checker.registry import Need, Search, procedure, tolerating
 from workbench.checker.statements import all_of, any_of, conjuncts, forall
 from workbench.checker.terms import ONE, Term, app, is_op
 

@@ -8,9 +8,8 @@ from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import integer_of
-from workbench.checker.obligations import Need
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, QUANTIFIERS
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, procedure
 from workbench.checker.sequents import sides
 from workbench.checker.statements import forall
 from workbench.checker.terms import OO, REALS, App, Binder, E, Num, Term, Var, app, is_op

@@ -11,9 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring
 from workbench.checker.definedness import defined
 from workbench.checker.errors import require
-from workbench.checker.obligations import Need, Unsatisfiable
 from workbench.checker.operators import COMPARISONS, HOLDS_AT
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, Unsatisfiable, procedure
 from workbench.checker.terms import TRUE, ZERO, App, Family, Term, Var, is_op
 
 from .conditions import leaves, sides_read

@@ -16,8 +16,7 @@ from workbench.checker.domains import Block, Indexed, flattened, listed, renamed
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import Values, belongs, holds, integer_of, literal, value
 from workbench.checker.expansion import Expansion
-from workbench.checker.obligations import Need
-from workbench.checker.registry import procedure, tolerating
+from workbench.checker.registry import Need, procedure, tolerating
 from workbench.checker.sequents import sides
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of, any_of, forall, negation

@@ -5,11 +5,10 @@ import itertools
 import operator
 from collections.abc import Iterator, Sequence
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.domains import Block, renamed
 from workbench.checker.errors import require
-from workbench.checker.obligations import Need, Search
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, Search, procedure
 from workbench.checker.statements import all_of, forall, negation
 from workbench.checker.terms import Family, Term, Var, app, substitute
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.checker.errors import require
-from workbench.checker.obligations import Need, Search, Unsatisfiable
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, Search, Unsatisfiable, procedure
 from workbench.checker.statements import forall, negation
 from workbench.checker.terms import Term, app, is_op
 

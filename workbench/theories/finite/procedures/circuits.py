@@ -6,7 +6,7 @@ Nodes 1 to `inputs` are the inputs; each later one is the conjunction of earlier
 
 from collections.abc import Iterable, Sequence
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import TooLarge
 
 Wire = int

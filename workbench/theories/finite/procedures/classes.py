@@ -12,9 +12,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from workbench.checker.domains import Block
-from workbench.checker.errors import Rejected, TooLarge, Undecided, require
+from workbench.checker.errors import MAX_ITEMS, Rejected, TooLarge, Undecided, require
 from workbench.checker.evaluate import assignments, holds, items, literal
-from workbench.checker.limits import MAX_ITEMS
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of
 from workbench.checker.terms import App, Binder, Call, Family, Term, app, subterms

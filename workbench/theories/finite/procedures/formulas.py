@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import Value, Values, assignments, compiled, holds
 from workbench.checker.operators import HOLDS_AT

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds, integer_of, items
-from workbench.checker.obligations import Need, Search
-from workbench.checker.registry import procedure, tolerating
+from workbench.checker.registry import Need, Search, procedure, tolerating
 from workbench.checker.sorts import sort_of
 from workbench.checker.terms import OO, App, Call, Term, Text, app
 

@@ -10,13 +10,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.expansion import Expansion
-from workbench.checker.obligations import Need, Search
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, Search, procedure
 from workbench.checker.sequents import sides
 from workbench.checker.statements import forall
 from workbench.checker.terms import ZERO, Term, app, is_op

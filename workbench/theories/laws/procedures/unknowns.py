@@ -6,13 +6,11 @@ from itertools import filterfalse
 from workbench.checker.definedness import Integers, defined, parts_read
 from workbench.checker.equivalence import normal_key
 from workbench.checker.errors import Rejected, require
-from workbench.checker.forms import form
-from workbench.checker.obligations import Need
 from workbench.checker.operators import COMPARISONS, CONNECTIVES
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, procedure
 from workbench.checker.sequents import Sequent, is_finite
 from workbench.checker.sorts import sort_of
-from workbench.checker.statements import all_of, conjuncts, denied, forall, implication, negation
+from workbench.checker.statements import all_of, conjuncts, denied, forall, form, implication, negation
 from workbench.checker.terms import (
     FALSE,
     ONE,

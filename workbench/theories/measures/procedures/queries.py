@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import holds
-from workbench.checker.obligations import Need, Search
-from workbench.checker.registry import procedure, tolerating
+from workbench.checker.registry import Need, Search, procedure, tolerating
 from workbench.checker.sorts import sort_of
 from workbench.checker.terms import App, Call, Num, Term, app
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from workbench.checker import clock
+from workbench import clock
 from workbench.checker.arithmetic.numbers import compare
 from workbench.checker.errors import require
 from workbench.checker.evaluate import assignments, holds, items, literal, value

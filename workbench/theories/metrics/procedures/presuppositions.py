@@ -5,8 +5,7 @@ import contextlib
 from workbench.checker.arithmetic.normal import factored
 from workbench.checker.definedness import defined, settled
 from workbench.checker.errors import Rejected
-from workbench.checker.forms import form
-from workbench.checker.statements import all_of, any_of, conjuncts, exists
+from workbench.checker.statements import all_of, any_of, conjuncts, exists, form
 from workbench.checker.terms import REALS, Call, Term, Var, app, applied, fresh, is_op, substitute
 from workbench.reading.signatures import SIGNATURES
 

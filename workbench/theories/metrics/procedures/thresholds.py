@@ -9,10 +9,9 @@ from workbench.checker.arithmetic.polynomials import Ring, cancelled
 from workbench.checker.calculus import continuity
 from workbench.checker.definedness import defined, settled
 from workbench.checker.errors import Rejected, require
-from workbench.checker.forms import form
 from workbench.checker.registry import procedure
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, any_of, conjuncts, exists, negation
+from workbench.checker.statements import all_of, any_of, conjuncts, exists, form, negation
 from workbench.checker.terms import (
     FALSE,
     ONE,

@@ -6,8 +6,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.expansion import Expansion
-from workbench.checker.obligations import Need
-from workbench.checker.registry import procedure
+from workbench.checker.registry import Need, procedure
 from workbench.checker.sorts import sort_of
 from workbench.checker.terms import App, Call, Term
 

@@ -13,7 +13,7 @@ from llvmlite.ir import IRBuilder, Value
 from numba.core import base, caching, compiler, dispatcher, serialize, typing
 from numba.extending import intrinsic
 
-from workbench.checker import clock
+from workbench import clock
 
 Lowering = tuple[typing.Signature, Callable[..., Value]]
 _WAIT = "compiling a search; this takes some seconds, which do not count towards the time limit"

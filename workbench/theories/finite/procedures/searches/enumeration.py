@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 
 from ..circuits import Circuit, Wire
 

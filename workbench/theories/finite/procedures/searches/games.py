@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.checker import clock
+from workbench import clock
 
 from ..systems import Flags, Indices, SetSystem
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.checker import clock
+from workbench import clock
 
 Array = NDArray[np.integer]
 Arrays = tuple[Array, ...]

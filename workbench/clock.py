@@ -49,11 +49,6 @@ def remaining() -> float:
     return min(_budget.get() - work(), max(_allowance.get() - work(), _deadline.get() - now()))
 
 
-def until_next_check() -> float:
-    """How long one may wait for one other thread, and miss neither the deadline nor the budget."""
-    return max(0.001, min(_budget.get() - work(), _deadline.get() - now(), 1.0))
-
-
 def check() -> None:
     if now() >= _deadline.get() or (_budget.get() < math.inf and work() >= _budget.get()):
         raise OutOfTime
