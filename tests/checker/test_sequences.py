@@ -7,7 +7,7 @@ from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import value
 from workbench.checker.registry import needs
 from workbench.checker.rules.restatements import read_off
-from workbench.checker.steps import derive
+from workbench.checker.unknowns import canonical
 from workbench.prover.proving import decide, prove
 from workbench.reading.schemas import read_schema
 
@@ -64,8 +64,6 @@ def test_a_sequence_is_given_by_one_number_for_each_index(text):
 def test_products():
     assert value(term("prod(k for k in 2..5)")) == 120
     assert value(term("prod(k for k in 2..1)")) == 1
-    claim = term("forall n in N: prod(k for k in 1..(n + 1 - 1)) == prod(j for j in 1..n)")
-    assert derive("from_instances", claim, instances=[]).claim == claim
-    with pytest.raises(Rejected):
-        unequal = term("forall n in N: prod(k for k in 1..n) == sum(j for j in 1..n)")
-        derive("from_instances", unequal, instances=[])
+    product = canonical(term("forall n: prod(j for j in 1..n) > 0").body)
+    assert canonical(term("forall n: prod(k for k in 1..(n + 1 - 1)) > 0").body) == product
+    assert canonical(term("forall n: sum(j for j in 1..n) > 0").body) != product

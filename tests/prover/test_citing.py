@@ -24,7 +24,8 @@ def term(text):
     ],
 )
 def test_calculus_is_proved(claim):
-    assert rests_on([prove(term(claim))]) == ("checker",)
+    by_limits = ("procedure:limit_by_expansion",) * ("limit(" in claim)
+    assert rests_on([prove(term(claim))]) == ("checker", *by_limits)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from ..display.tables import Table
 from ..display.terminal import GAP, plain, printable, table_lines
 from ..queries.arguments import Expression
 from ..queries.asking import put, so_far
-from ..queries.tabulating import is_list_of_queries, tabulate
 from ..reading.reach import Reach
 from ..results.files import refuse_overlap
 from ..results.result import Result
@@ -62,6 +61,7 @@ def _print(result: Result, details: bool) -> None:
 def _tabulated(source: str, timeout: float, as_json: bool, latex: bool) -> int:
     """Print a list of queries as a table, and give the worst of their exit statuses."""
     from ..display import tex
+    from ..queries.tabulating import tabulate
 
     found = tabulate(source, timeout=timeout)
     table = Table(found.columns, found.rows())
@@ -84,6 +84,8 @@ def answer(
     cross_check: bool,
     smtlib: str | None,
 ) -> None:
+    from ..queries.tabulating import is_list_of_queries
+
     if as_json and latex:
         raise click.UsageError("Give --json or --latex, not both.")
     if is_list_of_queries(text.source):

@@ -56,7 +56,8 @@ def _bracketed(typed: str | None, parameter: Parameter) -> str | None:
 
 def _word(term: Term) -> str:
     typed = term.value if isinstance(term, Text) else str(term)
-    return typed if typed.replace("/", "").isalnum() else f'"{typed}"'
+    quote = "" if typed.replace("/", "").isalnum() else "'" if '"' in typed else '"'
+    return quote + typed + quote
 
 
 def shell_example(signature: Signature) -> str:

@@ -10,10 +10,8 @@ from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, a
 from ..reading.describing import described
 from ..reading.latex import is_latex
 from ..reading.signatures import FUNCTION, SIGNATURES
-from ..reading.targets import implied_options
 from ..results.result import Result
 from ..results.vectors import gathered_in
-from .calculus import AsTyped
 
 Names = Sequence[tuple[str, Term]]
 
@@ -103,6 +101,8 @@ def _without_data(term: Term) -> Term:
 
 
 def _without_conventions(term: Term) -> Term:
+    from ..reading.targets import implied_options
+
     if isinstance(term, Call) and SIGNATURES[term.name].arguments[:1] == (FUNCTION,):
         return term  # its functions keep their variables
     term = term.map(_without_conventions)
@@ -147,6 +147,8 @@ def _less_headline(result: Result, question: Term) -> Term:
 
 def reading(result: Result) -> str:
     """How the input was read, less what the headline says."""
+    from .calculus import AsTyped
+
     if result.question is None:
         return ""
     term = _less_headline(result, as_typed(_as_closed(result, result.question)))

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Iterator
 
 from ..results.result import Line, Result
-from .calculus import AsTyped
 from .phrases import closed_statements, decimals, echo, headline, reading, remarks, shortened
 from .tables import Table, Tree, exhibits
 
@@ -60,6 +59,8 @@ def _explanation_lines(explanation: tuple[Line, ...], whole: bool, columns: int 
 
 def plain(result: Result, whole: bool = False, columns: int | None = None) -> str:
     """`whole` adds the concept behind each labeling, and cuts nothing short. Sentences wrap at `columns`."""
+    from .calculus import AsTyped
+
     read, echoed = (text if whole else shortened(text) for text in (reading(result), echo(result)))
     verdict = result.shows.get("verdict") if result.status in ("exact", "bounded") else None
     lines = [f"about {about}"] if (about := decimals(result)) else []

@@ -1,6 +1,6 @@
 """The steps of a derivation that are told to people."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from ..checker.steps import Step
 from ..checker.terms import Term
@@ -24,20 +24,6 @@ def told(conclusions: Iterable[Step]) -> Iterator[tuple[int, Step]]:
             if step.why or step.shows:
                 yield depth, step
             stack += [(depth + bool(step.why), premise) for premise in reversed(step.premises)]
-
-
-def sentences(conclusions: Sequence[Step]) -> Iterator[tuple[int, Term | None, str]]:
-    """Each with its depth, and the claim that it accounts for if it is a step's first."""
-    for depth, step in told(conclusions):
-        if step.rule in OUTLINES and OUTLINES[step.rule] in step.why:
-            from .reals.narration import narrated
-
-            is_named = step in conclusions or not step.why.startswith(OUTLINES[step.rule])
-            first, *rest = narrated(step, is_named)
-            yield depth, step.claim, first
-            yield from ((depth + 1, None, line) for line in rest)
-        elif step.why:
-            yield depth, step.claim, step.why
 
 
 def counterexample_in(*steps: Step) -> dict[str, Term]:

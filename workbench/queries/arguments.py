@@ -16,7 +16,6 @@ from ..checker.sorts import sort_of
 from ..checker.terms import Num, Term, Text, Var, is_op
 from ..reading.errors import InputError
 from ..reading.signatures import Kind, Parameter, Signature
-from ..reading.valued_classes import TAKE_FUNCTIONS
 from ..results.result import Result
 
 # No formula ends like this.
@@ -153,6 +152,8 @@ def point_expression(point: Any) -> Expression:
 
 def class_expression(given: Any, query: str = "") -> Expression:
     """Text, a path, an array, a sparse matrix, a graph, or a collection of sets or of rows of labels."""
+    from ..reading.valued_classes import TAKE_FUNCTIONS
+
     if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith(_FILE_ENDINGS)):
         return Expression(f"load({Text(os.fsdecode(given))})", names_points=True)
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):

@@ -39,6 +39,7 @@ from ..checker.terms import (
 )
 from . import indices, vectors
 from .calculus import ENDLESS
+from .coordinate_names import coordinate
 from .errors import InputError
 from .indices import folded, integer
 from .loops import MAX_TERMS, instances, item_at, joined
@@ -54,10 +55,6 @@ _OVER_LABELS = "fpq"  # the scores, the probabilities and the forecast of a mult
 _AS_A_NUMBER = "Write x[1] for a coordinate, dot(w, x) for an inner product, and norm(x) for a length."
 _DIMENSIONS = frozenset("dDnNmkK")
 _MOST_SYMBOLS = 200_000
-
-
-def coordinate(name: str, index: int) -> str:
-    return f"{name}_{index}".replace("-", "minus")
 
 
 @dataclass

@@ -9,7 +9,8 @@ from ..checker.steps import Step, rests_on
 from ..checker.terms import OO, App, Num, Term, Text, subterms
 from ..checker.theory import Theorem, assuming
 from ..clock import DEFAULT_TIMEOUT
-from ..prover.explanations import sentences, told
+from ..prover.explanations import told
+from ..prover.sentences import sentences
 from ..reading.errors import InputError
 from .vectors import Vectors, gathered, gathered_in
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..checker.terms import Term, app
-from ..reading.coordinates import coordinate
+from ..reading.coordinate_names import coordinate
 
 Vectors = Mapping[str, tuple[str, ...]]  # the variables that stand for each
 _VALUE = r"((?:[^\s,:;()]|\((?:[^()]|\([^()]*\))*\)| [-+] )+?)"

@@ -141,10 +141,19 @@ def test_shapes_are_closed(name, size, concept, inside):
     assert [x for x in H.points if H(concept, x)] == inside
 
 
+def test_subclasses_and_shared_points():
+    def sets(H):
+        return {frozenset(x for x in H.points if H(h, x)) for h in H.concepts}
+
+    for G, H in itertools.product(TINY, repeat=2):
+        assert defined("same_points", G, H) == (shared := set(G.points) == set(H.points))
+        assert defined("subclass", G, H) == (shared and sets(G) <= sets(H))
+
+
 def test_each_definition_is_compared():
     compared = {*ARGUMENTS, "mistakes", "sample_size", "deviation", "nip", "stable", "online_learnable"}
     compared |= {"pac_learnable", "union", "meet", "join", "complement", "dual", "restrict"}
-    compared |= {"halfspaces", "balls", "boxes", "intervals", "polygons"}
+    compared |= {"halfspaces", "balls", "boxes", "intervals", "polygons", "same_points", "subclass"}
     excused = {"are_generic"}  # it speaks of every neighbourhood, and a grid has none
     texts = ((files("workbench.theories") / theory / "theory.md").read_text("utf-8") for theory in THEORIES)
     assert {name for text in texts for name in re.findall(r"^define (\w+)", text, re.M)} == compared | excused

@@ -12,7 +12,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import INTEGERS, OO, ZERO, Call, Term, Var, app, family, is_op
 from workbench.prover.citing import weakened
 from workbench.prover.goals import Goal
-from workbench.reading.coordinates import coordinate
+from workbench.reading.coordinate_names import coordinate
 
 from .families import Bound, SizedClass, chosen, sums_in
 

@@ -26,7 +26,7 @@ from workbench.checker.terms import (
 )
 from workbench.prover.citing import Given, function
 from workbench.prover.wording import plural
-from workbench.reading.coordinates import coordinate
+from workbench.reading.coordinate_names import coordinate
 
 from .families import SINGLE, Bound, SizedClass, Stretch, chosen, listed_members, loop_of
 from .spans import separated
