@@ -18,6 +18,8 @@ from workbench.results import certificates
 
 # A method that breaks must fail its test, and not just leave a note.
 os.environ.setdefault("WORKBENCH_DEBUG", "1")
+# The tests already use every core, and idle threads of BLAS spin.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

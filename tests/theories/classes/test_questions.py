@@ -41,7 +41,7 @@ def rules_of(result):
         ("vc({(x, y): abs(p*x + q*y + r) > 1})", "5", "convex_position"),
         ("vc({(x, y): y >= max(a*x + b, c*x + d)})", "4", "convex_position"),
         ("vc({(x, y): abs(x - a) + abs(y - b) <= r})", "3", "windows_of_one_width"),
-        ("vc({(x, y): x < a or y > m*x + b})", "3", "forbidden_labelings"),
+        ("vc({(x, y): x < a or y > m*x + b})", "3", "thresholds_in_a_meet"),
         ("vc({x: exists u: u^2 == x - a})", "1", "realised_rows"),
         ("vc({x: exists u: u > 0 and x*u >= a*u and x <= a})", "1", "realised_rows"),
         ("vc({x: exists u: cos(pi/2)*u + x > a})", "1", "realised_rows"),

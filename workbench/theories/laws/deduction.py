@@ -32,7 +32,7 @@ from .turns import in_stretches
 _REACHES = range(3)
 _MOST_ATTEMPTS = 8
 _MOST_CHOICES = 3
-_SECONDS_FOR_A_SEARCH, _MOST_TURNS_GIVEN = 1.5, 8
+_SECONDS_FOR_A_SEARCH, _MOST_TURNS_GIVEN = 1.5, 400
 _MOST_WITNESSES = 12
 Proving = Generator[None, None, Step | None]
 
