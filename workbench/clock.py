@@ -4,6 +4,7 @@ A budget counts seconds of computation, so a busy machine changes how long an an
 """
 
 import contextlib
+import gc
 import logging
 import math
 import time
@@ -39,9 +40,28 @@ def now() -> float:
     return time.monotonic() - _seconds_paused.get()
 
 
+class _Collections:
+    """In a large process one full collection of garbage could use up a method's budget, so none counts."""
+
+    seconds = _started = 0.0
+
+    def __call__(self, phase: str, details: dict[str, int]) -> None:
+        if details["generation"] == 2 and phase == "start":
+            self._started = time.process_time()
+        elif details["generation"] == 2:
+            self.seconds += time.process_time() - self._started
+
+
+gc.callbacks.append(_collections := _Collections())
+
+
+def _computed() -> float:
+    return time.process_time() - _collections.seconds
+
+
 def work() -> float:
     """Seconds that this process has computed for, on all its threads."""
-    return time.process_time() - _work_paused.get()
+    return _computed() - _work_paused.get()
 
 
 def remaining() -> float:
@@ -92,7 +112,7 @@ def paused() -> Iterator[None]:
         yield
     finally:
         _seconds_paused.set(time.monotonic() - start)
-        _work_paused.set(time.process_time() - done)
+        _work_paused.set(_computed() - done)
         _tell("resumed")
 
 

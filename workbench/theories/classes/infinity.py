@@ -45,7 +45,7 @@ from .subjects import formula_of
 
 _MOST_SLICES = 400
 _SAMPLES = 48
-_SECONDS = 2.0
+_SECONDS = 3.0
 _PLACES = ("j", "1/j", "-j", "j^2", "exp(j)", "1/j^2")
 _MOST_RANGES = 24
 _SLICES_IN_A_TURN = 12
