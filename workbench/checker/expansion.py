@@ -216,9 +216,8 @@ class Expansion:
         """New variables for any member of a domain, and that member in terms of them."""
         match domain:
             case App("^", (App("R"), Var() as length)) if self.scope[length.name] == NATURALS:
-                block = Block(
-                    ((fresh(name, self.scope), REALS),)
-                )  # a sequence, of which so many terms are read
+                # A sequence, of which so many terms are read.
+                block = Block(((fresh(name, self.scope), REALS),))
                 return block, app("#vector", block.value, length)
             case App("^", (base, length)):
                 block, parts = Block(), list[Term]()

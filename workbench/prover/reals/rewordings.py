@@ -32,6 +32,7 @@ from ..instances import Prover
 from .counterexamples import evident_failure
 from .linear import linear_attempt
 from .search import Signs, opaque_parts
+from .witnesses import succeeds
 from .zeros import linear_in, zeros
 
 
@@ -88,21 +89,13 @@ def by_solved_equation(statement: Binder, prove: Prover) -> Step | None:
                         substitute(c, {name: value}) for c in stated if name in c.free and c != equation
                     ]
                     plain = Sequent(variables, tuple(kept))
-                    changed = [
-                        c for c in changed if opaque_parts(c) or not _is_implied(plain.under(c), prove)
-                    ]
+                    changed = [c for c in changed if opaque_parts(c) or not succeeds(prove, plain.under(c))]
                     general = prove(plain.assuming(*changed).under(substitute(statement.body, {name: value})))
                     rest = specialised(general, Sequent.of(statement), prove)
                     data = {"equations": [(Var(name), value)]}
                     step = checked("rewriting", statement, data, [lemma.as_routine(), rest], prove)
                     return step.explained(f"the conditions fix {name} = {value}")
     return None
-
-
-def _is_implied(statement: Term, prove: Prover) -> bool:
-    with contextlib.suppress(Rejected):
-        return bool(prove(statement))
-    return False
 
 
 def _as_roots(function: Term) -> tuple[Term, Term, list[Term]]:

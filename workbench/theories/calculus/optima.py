@@ -44,8 +44,6 @@ from .limits import limit
 from .pieces import Piece, cuts, singularities, smooth_pieces
 from .plans import NoValue, Plan, by, cited, opened, shown, thoroughly
 
-_SECONDS = 1.5
-
 
 @dataclass(frozen=True)
 class Spot:

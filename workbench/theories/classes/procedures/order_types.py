@@ -13,6 +13,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import require
 from workbench.checker.operators import COMPARISONS, HOLDS_AT
 from workbench.checker.registry import Need, Unsatisfiable, procedure
+from workbench.checker.smtlib import commands
 from workbench.checker.terms import TRUE, ZERO, App, Family, Term, Var, is_op
 
 from .conditions import leaves, sides_read
@@ -129,9 +130,7 @@ class OrderTypes:
 
 
 def _script(constants: Iterable[str], facts: Iterable[str]) -> str:
-    return "\n".join(
-        [*(f"(declare-const {name} Bool)" for name in constants), *(f"(assert {f})" for f in facts)]
-    )
+    return commands(dict.fromkeys(constants, "Bool"), facts)
 
 
 def name_of(triple: tuple[int, ...]) -> str:
