@@ -14,19 +14,19 @@ from workbench.checker.unknowns import is_symbolic_power
 from workbench.prover.goals import Goal
 from workbench.reading.parser import form
 
-from . import counting, curves, embeddings, parts, rows, schemas, spans
+from . import counting, curves, embeddings, parts, rows, schemas, span_bounds
 from .families import Bound, SizedClass
 
 Source = Callable[[], Iterable[Bound]]
 _MOST_FAILURES = 6
 _COUNTED = {
     "vc": (
-        *(spans.by_counting_features, parts.by_points_cut_off, parts.by_runs, parts.by_polygons),
+        *(span_bounds.by_counting_features, parts.by_points_cut_off, parts.by_runs, parts.by_polygons),
         counting.by_kinds_of_points,
     ),
-    "ldim": (spans.by_counting_features, parts.by_runs),
+    "ldim": (span_bounds.by_counting_features, parts.by_runs),
     "size": (parts.by_product_sets, counting.by_parameters),
-    "growth": (spans.by_counting_features,),
+    "growth": (span_bounds.by_counting_features,),
 }
 
 

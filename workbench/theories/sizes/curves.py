@@ -27,7 +27,8 @@ from workbench.checker.unknowns import summed
 from workbench.prover.citing import function
 
 from .families import SINGLE, Bound, SizedClass, Vector, listed_ends, total_length
-from .spans import Product, Span, in_words, labelings_through_zero, separated, span_of
+from .span_bounds import in_words, labelings_through_zero
+from .spans import Product, Span, separated, span_of
 
 
 def _wave(feature: Term, u: Var) -> list[Term]:
