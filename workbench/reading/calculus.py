@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..checker.definedness import truly
-from ..checker.sorts import Domains, sort_of
+from ..checker.sorts import sort_of
 from ..checker.statements import all_of, form, memberships
 from ..checker.terms import (
     INTEGERS,
@@ -140,7 +140,7 @@ def assuming(term: Term, options: Sequence[tuple[Var, Term]]) -> Term:
     return Call("given", (term,), (("assuming", options[0][1]),), place=term.place) if options else term
 
 
-def read_function(term: Term, bound: Domains) -> Term:
+def read_function(term: Term) -> Term:
     """A formula in one variable is a function of it."""
     if isinstance(term, Binder) and term.kind == "->":
         if len(term.names) != 1:
@@ -148,7 +148,7 @@ def read_function(term: Term, bound: Domains) -> Term:
         if term.variables[0][1] != REALS:
             raise InputError("this function takes every real number", term.place, "Drop its domain.")
         return term
-    if len(names := sorted(term.free.difference(bound) or term.free)) == 1:
+    if len(names := sorted(term.free)) == 1:
         return _function(names[0], term)
     fix = f"Name it first, as in {(names or ['x'])[-1]} -> {term}."
     raise InputError(f"it is not clear which is the variable of {term}", term.place, fix)

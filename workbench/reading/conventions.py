@@ -197,7 +197,7 @@ def _argument(term: Term, parameter: Parameter, call: Call, bound: Domains) -> T
         case "loss":
             return _function(read_loss(term, call, bound), "number", bound)
         case "function" | "predicate" as kind:
-            return _function(read_function(term, bound), "number" if kind == "function" else "truth", bound)
+            return _function(read_function(term), "number" if kind == "function" else "truth", bound)
         case "rule":
             rule = read_rule(term, call, bound)
             return rule if rule == ANY else _function(rule, "number", bound)

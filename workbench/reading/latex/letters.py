@@ -143,7 +143,7 @@ def letter(text: Translator, token: Token) -> Piece:
         cause = f"this and the {token.text} in column {other.place + 1} could be one letter or two"
         raise InputError(cause, token.place, "Write both alike, or rename one.")
     before = [each.text for each in text.tokens[max(text.position - 4, 0) : text.position - 1]]
-    if name == "pi" and before == ["(", "1", "-"] and text.peek().sign == ")":
+    if name == "pi" and [*before, text.peek().text] in (list("(1-)"), list("{1-}")):
         fix = r"For a probability, use another letter. For the constant, write -(\pi - 1)."
         raise InputError("pi could be a probability here", token.place, fix)
     is_plain = name.isidentifier() and not power

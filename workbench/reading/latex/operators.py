@@ -61,10 +61,11 @@ def _binding(text: Translator, names: list[str]) -> Iterator[None]:
     text.uses[start:] = [name for name in text.uses[start:] if name not in names]
 
 
-def _operand(text: Translator, operator: Token, names: list[str]) -> str:
+def _operand(text: Translator, operator: Token, names: list[str], is_derivative: bool = False) -> str:
     """The product that follows. An extreme or a limit also takes later terms that use its variable."""
     if not text.starts_factor() and text.peek().sign not in ("+", "-"):
         raise InputError("a term is missing after this operator", operator.place, "Write it after the range.")
+    takes_terms = operator.text not in "∑∏" and not is_derivative
     with _binding(text, names), text.inside():
         text.last_factor = start = len(text.uses)
         body = str(text.product(in_operator=True))
@@ -72,7 +73,7 @@ def _operand(text: Translator, operator: Token, names: list[str]) -> str:
         if operator.text != "∑" and is_used and set(names).isdisjoint(text.uses[text.last_factor :]):
             fix = "Put brackets around the operator with its term, or around the term."
             raise InputError("the last factor could be inside this operator or outside", operator.place, fix)
-        while operator.text not in "∑∏" and text.peek().sign in ("+", "-") and _is_ahead(text, names):
+        while takes_terms and text.peek().sign in ("+", "-") and _is_ahead(text, names):
             body += f" {text.take().text} {text.product(in_operator=True)}"
     text.left_open += names
     return body
@@ -106,7 +107,12 @@ def _loops(
             "<" | "<=" as right,
             Piece() as high,
         ], None if is_sum or _is_index(text, name):
-            return _over([*names, name], f"{low}{' + 1' * (left == '<')}..{high}{' - 1' * (right == '<')}")
+            if not is_sum and name.plain not in _subscripts(text):
+                fix = rf"For whole numbers write _{{{name} = a}}^{{b}}; for reals, _{{{name} \in [a, b]}}."
+                raise InputError(f"{name} could be a whole or a real number here", operator.place, fix)
+            first = _whole(low, "floor") + " + 1" if left == "<" else _whole(low, "ceil")
+            final = _whole(high, "ceil") + " - 1" if right == "<" else _whole(high, "floor")
+            return _over([*names, name], f"{first}..{final}")
         case [Piece() as name, ">=" | ">" as sign, Piece(kind="number") as low], None if is_sum:
             return _over([*names, name], f"{low}{' + 1' * (sign == '>')}..oo")
         case [Piece(names=(index,)) as name, *rest], None if not names and (is_sum or _is_index(text, name)):
@@ -115,10 +121,17 @@ def _loops(
     return None
 
 
-def _is_index(text: Translator, name: Piece) -> bool:
+def _whole(end: Piece, rounding: str) -> str:
+    return f"{rounding}({end})" if any(sign in str(end) for sign in ("/", ".", "sqrt", "log")) else str(end)
+
+
+def _subscripts(text: Translator) -> set[str]:
     triples = zip(text.tokens, text.tokens[1:], text.tokens[2:], strict=False)
-    subscripts = {index.text for base, sign, index in triples if sign.sign == "_" and base.kind == "name"}
-    return name.plain in (*_INDICES, *subscripts)
+    return {index.text for base, sign, index in triples if sign.sign == "_" and base.kind == "name"}
+
+
+def _is_index(text: Translator, name: Piece) -> bool:
+    return name.plain in (*_INDICES, *_subscripts(text))
 
 
 def _over(variables: list[Piece], domain: str) -> tuple[list[str], str] | None:
@@ -215,7 +228,7 @@ def derivative(text: Translator, fraction: Token) -> Piece | None:
     ahead = [text.peek(k).text for k in range(14)]
     if ahead[:5] == ["{", "d", "}", "{", "d"] and text.peek(5).kind == "name" and ahead[6] == "}":
         text.position += 7
-        body = _operand(text, fraction, [ahead[5]])
+        body = _operand(text, fraction, [ahead[5]], is_derivative=True)
         text.left_open.pop()
         return Piece(f"derivative({ahead[5]} -> {body}, {ahead[5]})", fraction.place)
     divisor = next((k for k in range(10) if ahead[k : k + 3] == ["}", "{", "d"]), None)
