@@ -18,7 +18,7 @@ from .files import fingerprint, write_whole
 from .writing import Writer
 
 VERSION = 2
-REVISION = 2  # of the rules, procedures and theorems that steps may name; a file with none has the first
+REVISION = 3  # of the rules, procedures and theorems that steps may name; a file with none has the first
 _FIELDS = {"query": str, "answer": dict, "files": dict, "steps": list}
 
 
