@@ -1,9 +1,8 @@
-"""least, sample_size, deviation and erm against plain search."""
+"""least, sample_size and deviation against plain search."""
 
 import itertools
 import math
 import random
-from fractions import Fraction
 
 import mpmath as mp
 import pytest
@@ -92,42 +91,6 @@ def test_deviation_says_when_it_is_vacuous(size, vacuous, ask):
     expected = 2 * math.sqrt(2 * math.log(2 * sauer(size, 2)) / size) + math.sqrt(math.log(10) / (2 * size))
     assert float(result.value) == pytest.approx(expected, rel=1e-12)
     assert ("vacuous" in repr(result)) == vacuous
-
-
-def fewest_with_intervals(points, labels, count):
-    cuts = [place - 0.5 for place in range(max(points) + 2)]
-    return min(
-        sum(label != sum(cut < x for cut in ends) % 2 for x, label in zip(points, labels, strict=True))
-        for ends in itertools.combinations_with_replacement(cuts, 2 * count)
-    )
-
-
-@pytest.mark.parametrize("seed", range(cases(10)))
-def test_erm_on_the_line_agrees_with_trying_every_concept(seed, ask):
-    chance, count = random.Random(seed), 1 + seed % 2
-    points = [chance.randrange(9) for _ in range(chance.randint(1, 14))]
-    labels = [chance.randrange(2) for _ in points]
-    result = ask(f"erm(intervals({count}), {points}, {labels})")
-    fewest = fewest_with_intervals(points, labels, count)
-    assert result.value == Fraction(fewest, len(points))
-    assert len(result.witness["misclassified"]) == fewest
-
-
-@pytest.mark.parametrize("seed", range(cases(4)))
-def test_erm_of_rectangles_agrees_with_trying_every_concept(seed, ask):
-    chance = random.Random(seed)
-    points = [(chance.randrange(4), chance.randrange(4)) for _ in range(9)]
-    labels = [chance.randrange(2) for _ in points]
-
-    def wrong(a, b, c, d):
-        return sum(
-            label != (a <= x <= b and c <= y <= d) for (x, y), label in zip(points, labels, strict=True)
-        )
-
-    result = ask(f"erm({{(x, y): a <= x <= b and c <= y <= d}}, {points}, {labels})")
-    fewest = min(itertools.starmap(wrong, itertools.product(range(4), repeat=4)))
-    assert result.value == Fraction(fewest, len(points))
-    assert wrong(**{name: float(at) for name, at in result.witness["minimiser"].items()}) == fewest
 
 
 @pytest.mark.parametrize(

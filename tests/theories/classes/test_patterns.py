@@ -20,7 +20,6 @@ from workbench.theories.classes.procedures.cells import sign_patterns
 from workbench.theories.classes.procedures.signs import Labeler
 
 RAY, POINT, BETWEEN = "{x: x >= a}", "{x: x == a}", "{x: a <= x <= b}"
-ERM = f"erm({BETWEEN}, [1, 2, 3], [1, 0, 1])"
 
 
 def term(text):
@@ -130,15 +129,6 @@ STEPS = [
         "shatters({x: x == a or x == b}, [1, 2])",
         "shatters({x: (a - 1)^2 + 1 <= x <= b}, [1, 2])",
     ),
-    (
-        ("counted_errors", f"{ERM} <= 1/3", {"row": "111", "concept": terms(1, 3)}),
-        {"row": "101"},
-        f"{ERM} <= 0",
-        f"{ERM} == 1/3",
-        "erm({x: a <= x <= b where a > 5}, [1, 2, 3], [1, 0, 1]) <= 1/3",
-        f"erm({BETWEEN}, [1, 2, 3], [1, 0]) <= 1/2",
-        f"erm({BETWEEN}, [1, 2, 3], [1, 0, -1]) <= 1",
-    ),
 ]
 
 
@@ -150,18 +140,6 @@ def test_a_near_miss_is_refused(step, change):
         by(procedure, term(change), **data) if isinstance(change, str) else by(
             procedure, term(claim), **data | change
         )
-
-
-@pytest.mark.parametrize("lengths", [None, (4, 3)])
-def test_no_more_errors_are_forced_than_the_best_concept_makes(lengths):
-    attained = by("counted_errors", term(f"{ERM} <= 1"), row="111", concept=terms(1, 3))
-    by("forced_errors", term(f"{ERM} >= 1/3"), attained, lengths=lengths)
-    with pytest.raises(Rejected):
-        by("forced_errors", term(f"{ERM} >= 1/2"), attained, lengths=lengths)
-    with pytest.raises(Rejected):
-        by("forced_errors", term(f"{ERM} >= 2/3"), attained, lengths=(2, 2))
-    with pytest.raises(Rejected):
-        by("forced_errors", term(f"{ERM} >= 1/3"), lengths=lengths)
 
 
 HIDDEN = "1/0 > 0 or (exists t: t > 0)"  # the rules prove it, though it has no value

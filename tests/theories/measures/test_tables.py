@@ -124,9 +124,3 @@ def test_a_known_value(text, value):
 def test_bad_input(text, cause):
     with pytest.raises(wb.InputError, match=cause):
         ask(text)
-
-
-def test_a_class_of_functions_is_not_counted_as_one_of_sets():
-    claim = read(parse("size({x in 1..1 -> a where a in 0..4}) <= 2"))
-    with pytest.raises(Rejected):
-        derive("counted_domains", claim)

@@ -1,17 +1,13 @@
 """Each theorem about trees, ladders and sizes is cited rightly once, and with each hypothesis violated."""
 
-import itertools
-import random
-
 import pytest
 
 from workbench import clock
 from workbench.checker.errors import Rejected
-from workbench.checker.steps import derive
 from workbench.checker.theory import library
 from workbench.prover.calculus import by_calculus
 from workbench.prover.citing import Citation
-from workbench.prover.proving import by, prove
+from workbench.prover.proving import prove
 from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
@@ -64,6 +60,21 @@ CITATIONS = {
         {"n": 3},
         {"d": "[0]"},
         {"Q": "(a, b) -> [b > 1]"},
+    ),
+    "named_concepts": (
+        {"H": "{x: a*x < b where a in {1, -1}, b in 1..3}", "k": 2, "c": "(a, b) -> [a, b]"}
+        | {"values": "[[1, -1], []]", "low": "[0, 1]", "high": "[0, 3]"},
+        {"high": "[0, 2]"},
+        {"values": "[[1], []]"},
+        {"c": "(a, b) -> [1, b]"},
+        {"H": "{x: a*x < b where a in {1, -1}, 1 <= b <= 3}"},
+    ),
+    "named_points": (
+        {"H": STEPS, "k": 1, "c": "x -> [x]", "values": "[[]]", "low": "[1]", "high": "[3]"},
+        {"low": "[2]"},
+        {"c": "x -> [1]"},
+        {"H": RAY},
+        {"H": "{x in 1..1 -> a where a in 0..4}"},
     ),
     "telling_points": ({"H": "{x: a*x > 0}", "X": "[1, -1]"}, {"X": "[1]"}, {"H": "{x in N: a*x > 0}"}),
     "few_concepts_at_a_point": (
@@ -150,45 +161,3 @@ def test_a_right_citation_is_accepted(name):
 def test_a_near_miss_is_refused(name, change):
     with pytest.raises(Rejected):
         cited(name, CITATIONS[name][0] | change)
-
-
-def is_counted(claim):
-    try:
-        return bool(by("counted_domains", term(claim)))
-    except Rejected:
-        return False
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_counting_agrees_with_listing(seed):
-    draw = random.Random(seed)
-    ends = [(draw.randint(-1, 1), draw.randint(-1, 2)) for _ in "xa"]
-    xs, firsts = (range(low, high + 1) for low, high in ends)
-    seconds = draw.choices(range(-2, 3), k=2)
-    subject = "{{x in {}..{}: a*x < b where a in {}..{}, b in {{{}, {}}}}}".format(
-        *ends[0], *ends[1], *seconds
-    )
-    settings = set(itertools.product(firsts, seconds))
-    size = len({frozenset(x for x in xs if a * x < b) for a, b in settings})
-    for bound in range(-1, 10):
-        is_accepted = is_counted(f"size({subject}) <= {bound}")
-        assert size <= bound or not is_accepted
-        assert is_accepted or bound < min(2 * len(firsts), 2 ** len(xs))
-    for count in range(5):
-        assert is_counted(f"size({subject}) <= growth({subject}, {count})") == (count >= len(xs))
-
-
-@pytest.mark.parametrize(
-    "claim",
-    [
-        f"size({RAY}) <= 1000",
-        f"size({RAY}) <= growth({RAY}, 1000)",
-        f"size({STEPS}) <= growth({POINT}, 3)",
-        f"size({STEPS}) >= 1",
-        "size({x: x < b where a in 1..3, b in 0..a}) <= 3",
-        "size({x in 0..1: 1/x < a}) <= 4",
-    ],
-)
-def test_counting_refuses_what_it_does_not_count(claim):
-    with pytest.raises(Rejected):
-        derive("counted_domains", term(claim))

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import worked_out
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import OO, TRUE, Call, Family, Term, app, term_of
-from workbench.prover.citing import CLOSED, Citation, chained, cite, implied
+from workbench.checker.terms import OO, TRUE, Call, Declaration, Family, Term, Var, app, is_op
+from workbench.prover.citing import CLOSED, Citation, chained, cite, function, implied
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
 
 from ..classes.fields import never
 from ..classes.membership import admissible, member, unknowns
@@ -34,28 +34,41 @@ def has_finite_side(family: Family) -> bool:
     return settings(family.point) is not None or settings(family.parameters) is not None
 
 
-def _counted(goal: Goal, subject: Term) -> Findings:
-    family = resolved(subject)[0]
-    if (concepts := settings(family.parameters)) is not None:
-        step = by("counted_domains", app("<=", goal.term, concepts))
-        yield step.explained(f"the parameters have {concepts:,} settings")
-    if (points := settings(family.point)) is not None and points <= _MOST_SUBSET_POINTS:
-        step = by("counted_domains", app("<=", goal.term, 1 << points))
-        yield step.explained(f"each concept is a subset of {points} points")
+def _by_names(theorem: str, subject: Term, variables: Sequence[Declaration]) -> Step:
+    """A bound on the size, where each of these variables has a finite domain of its own."""
+    names = [name for name, _ in variables]
+    values = [domain.children if is_op(domain, "set") else () for _, domain in variables]
+    ends = [domain.children if is_op(domain, "range") else (1, 0) for _, domain in variables]
+    return cite(
+        theorem,
+        H=subject,
+        k=len(names),
+        c=function(names, list(map(Var, names))),
+        values=[list(dict.fromkeys(map(worked_out, listed))) for listed in values],
+        low=[low for low, _ in ends],
+        high=[high for _, high in ends],
+    )
 
 
 def from_above(goal: Goal) -> Findings:
     formula_of(subject := goal.call.args[0])
-    yield from _counted(goal, subject)
-    if (points := settings(resolved(subject)[0].point)) is None or resolved(subject)[1] != TRUE:
+    family, space = resolved(subject)
+    if (concepts := settings(family.parameters)) is not None:
+        step = _by_names("named_concepts", subject, family.parameters)
+        yield step.explained(f"the parameters have {concepts:,} settings")
+    if (points := settings(family.point)) is None:
         return
-    growth = goal.about(Call("growth", (subject, term_of(points))))
+    by_growth = _by_names("named_points", subject, family.point)
+    if points <= _MOST_SUBSET_POINTS:
+        subsets = cite("few_labelings", H=subject, n=points, c=1 << points)
+        step = chained(app("<=", goal.term, 1 << points), by_growth, subsets)
+        yield step.explained(f"each concept is a subset of {points} points")
+    require(space == TRUE, "the points are constrained")
+    growth = goal.about(by_growth.claim.children[1])
     for _ in itertools.chain(growth.pursue(), [None]):
         if numbers.compare(growth.upper, goal.upper) < 0:
             bound = implied(app("<=", growth.term, most := numbers.as_term(growth.upper)), growth)
-            step = chained(
-                app("<=", goal.term, most), by("counted_domains", app("<=", goal.term, growth.term)), bound
-            )
+            step = chained(app("<=", goal.term, most), by_growth, bound)
             yield step.explained("the concepts are the labelings of all the points")
         yield None
 

@@ -1,146 +1,114 @@
 """The least share of listed examples that a concept gets wrong, for samples too long to be written out."""
 
 import functools
-import itertools
 import math
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, groupby, pairwise
+from typing import Any
 
+from workbench import clock
 from workbench.checker.arithmetic.numbers import compare
-from workbench.checker.arithmetic.signs import is_complex
-from workbench.checker.domains import Block, Indexed
-from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import items, literal, value
-from workbench.checker.registry import Need, procedure, tolerating
-from workbench.checker.sequents import Sequent, sides
-from workbench.checker.statements import negation
-from workbench.checker.terms import TRUE, Call, Num, Term, Var, app
+from workbench.checker.domains import Indexed
+from workbench.checker.errors import require
+from workbench.checker.evaluate import integer_of, items, literal, value
+from workbench.checker.registry import Need, Search, procedure, tolerating
+from workbench.checker.sequents import Sequent, gap, sides
+from workbench.checker.terms import ONE, ZERO, Call, Term, Var, app, is_op
 
-from ...classes.procedures.patterns import (
-    Form,
-    Pattern,
-    Point,
-    at_listed,
-    formula,
-    impossible,
-    labelled,
-    never,
-    well_posed,
-    witnessed,
-)
-
-_CODES = ({"0": "0", "1": "1"}, {"-1": "0", "1": "1"}, {"false": "0", "true": "1"})
+from ...classes.procedures import patterns, signs
 
 
 def labels_of(listed: Term) -> str:
-    """The labels as 0s and 1s."""
     given = [str(literal(value(label))) for label in items(listed)]
-    for code in _CODES:
-        if code.keys() >= set(given):
-            return "".join(map(code.__getitem__, given))
-    raise Rejected(
-        f"the labels must all be 0 or 1, or all be -1 or 1, not {', '.join(sorted(set(given))[:5])}"
-    )
+    codes = {"0", "1"}, {"-1", "1"}, {"false", "true"}
+    require(any(set(given) <= code for code in codes), "the labels must all be 0 or 1, or all be -1 or 1")
+    return "".join("1" if label in ("1", "true") else "0" for label in given)
 
 
-def mistakes(predicted: str, labels: str) -> int:
-    return (int(predicted, 2) ^ int(labels, 2)).bit_count()
+def fewest_in_runs(examples: Iterable[tuple[Any, int]], runs: Sequence[int]) -> int:
+    """The fewest mistakes, at ordered places, of `runs[y]` runs that start with y. A run may be empty."""
+    best = [[0] * most for most in runs]
+    for _, here in groupby(sorted(examples), key=lambda example: example[0]):
+        labels = [label for _, label in here]
+        for y, row in enumerate(best):
+            row[:] = [low + labels.count((y + i + 1) % 2) for i, low in enumerate(accumulate(row, min))]
+    return min(chain(*best), default=0)
 
 
-def _sample(claim: Term, op: str) -> tuple[Pattern, str, Fraction]:
-    """The points, the labels, and the number of mistakes that the claim speaks of."""
-    match sides(claim, op):
-        case Call("erm", (_, _, listed), ()) as query, Num(risk):
-            pattern, labels = at_listed(query), labels_of(listed)
-            require(0 < len(labels) == pattern.size, "there must be examples, and a label for each")
-            return pattern, labels, risk * len(labels)
-    raise Rejected("this is about a rational bound on erm")
+def fewest_negative(rows: Sequence[signs.Vector], facet: signs.Vector | None = None) -> int:
+    """The fewest of these nonzero linear forms that are negative in an open cell (that has this facet)."""
+    clock.check()
+    if facet:
+        at = next(i for i, entry in enumerate(facet) if entry)
+        within = [tuple(facet[at] * r[i] - r[at] * n for i, n in enumerate(facet) if i != at) for r in rows]
+        parallel = [row[at] > 0 for row, rest in zip(rows, within, strict=True) if not any(rest)]
+        return min(map(parallel.count, (False, True))) + fewest_negative(list(filter(any, within)))
+    if not rows or len(rows[0]) > 2:
+        return min((fewest_negative(rows, row) for row in set(rows)), default=0)
+    scale = max(r[-1] ** 2 for r in rows)  # r[0] + r[-1]*t changes sign at a root, and no two round alike
+    roots = [(-r[0] * scale // r[-1], r[-1] > 0) if r[-1] else (-math.inf, r[0] > 0) for r in rows]
+    return fewest_in_runs(roots, (2, 2))
 
 
-def no_fit(family: Indexed, points: Sequence[Point], labels: str, most: int) -> Term:
+def linear_rows(family: Indexed, points: Sequence[patterns.Point], labels: str) -> list[signs.Vector]:
+    """Forms that are negative at just a concept's mistakes, once its constant term has moved off any tie."""
+    term, _ = gap(signs.sign_conditions(family.body))
+    forms = [signs.linear_form(signs.at_point(term, patterns.values_in(family.point, x))) for x in points]
+    weights = [w for w in dict.fromkeys(chain(*forms)) if any(f.get(w) != forms[0].get(w) for f in forms)]
+    rows = (signs.integral([*(form.get(w, value(ZERO)) for w in weights), value(ONE)]) for form in forms)
+    signed = [row if y == "1" else tuple(-n for n in row) for row, y in zip(rows, labels, strict=True)]
+    return signed + [(*(int(w == ONE) for w in weights), 0)] * len(signed) * (ONE in weights)  # 1 is positive
+
+
+def no_fit(family: Indexed, points: Sequence[patterns.Point], labels: str, most: int) -> Term:
     """That no concept makes at most so many mistakes."""
     concept = [*map(Var, family.concept.names)]
-    right = (labelled(family, concept, point, label) for point, label in zip(points, labels, strict=True))
-    return never(family.concept, app("<=", app("+", *(app("if", each, 0, 1) for each in right)), most))
+    right = (patterns.labelled(family, concept, *example) for example in zip(points, labels, strict=True))
+    return patterns.never(family.concept, app("<=", app("+", *(app("if", r, 0, 1) for r in right)), most))
 
 
-def no_alternation(subject: Term, family: Indexed, first: int, count: int) -> Term:
-    """That no concept gives points on the line, from left to right, so many alternating labels."""
-    row = "".join(str((first + i) % 2) for i in range(count))
-    statement, points = impossible(Pattern(subject, "set", count), family, [row])
-    order = (app("<", left, right) for (left,), (right,) in itertools.pairwise(points.values()))
-    return never(Block(Sequent.of(statement).variables), *order, negation(Sequent.of(statement).body))
-
-
-def along_the_line(points: Sequence[Point], labels: str) -> list[tuple[Point, list[int]]]:
-    """The distinct points from left to right, each with how often it has the label 0, and 1."""
-    require(all(len(point) == 1 for point in points), "the points do not lie on the line")
-    places = [value(x) for (x,) in points]
-    found: list[tuple[int, list[int]]] = []
-    order = functools.cmp_to_key(compare)
-    for i in sorted(range(len(points)), key=lambda i: order(places[i])):
-        if not found or compare(places[found[-1][0]], places[i]):
-            found.append((i, [0, 0]))
-        found[-1][1][int(labels[i])] += 1
-    return [(points[i], counts) for i, counts in found]
-
-
-def best_runs(counts: Sequence[Sequence[int]], first: int, runs: int) -> tuple[int, tuple[int, ...]]:
-    """The fewest mistakes of so many runs of alternating labels, and where each later run starts.
-
-    A run may be empty. There must be at least one.
-    """
-    best = [(0, (0,) * run) for run in range(runs)]
-    for position, labelled_as in enumerate(counts):
-        for run in range(1, runs):
-            if best[run - 1][0] < best[run][0]:
-                best[run] = best[run - 1][0], (*best[run - 1][1], position)
-        best = [(wrong + labelled_as[1 - (first + run) % 2], at) for run, (wrong, at) in enumerate(best)]
-    return min(best)
-
-
-def most_runs(lengths: tuple[int, int]) -> list[tuple[int, int]]:
-    """Each first label, with the most runs that can then follow."""
-    return [(first, runs) for first in (0, 1) if (runs := min(lengths[first] - 1, lengths[1 - first]))]
+def no_more_runs(subject: Term, family: Indexed, first: int, most: int) -> Term:
+    """That no concept gives points on the line, from left to right, more runs that start with this label."""
+    row = "".join(str((first + i) % 2) for i in range(most + 1))
+    never, points = patterns.impossible(patterns.Pattern(subject, "set", len(row)), family, [row])
+    return Sequent.of(never).assuming(*(app("<", *s, *t) for s, t in pairwise(points.values()))).statement
 
 
 @procedure
 @tolerating(nonreal=True)
-def counted_errors(claim: Term, row: str, concept: list[Term], form: Form | None = None) -> Iterator[Need]:
-    """`erm <= r`: the concept gives this row, which is wrong at no greater share of the examples."""
-    pattern, labels, most = _sample(claim, "<=")
-    yield from witnessed(pattern, formula(pattern.subject, form), pattern.given or (), {row: concept})
-    require(mistakes(row, labels) <= most, "the concept does worse")
-    yield from well_posed(claim, pattern, form)
+def counted_errors(
+    claim: Term,
+    concepts: dict[str, list[Term]],
+    samples: list[list[list[Term]]] | None = None,
+    runs: tuple[int, int] | None = None,
+    parts: int = 0,
+    form: patterns.Form | None = None,
+) -> Iterator[Need]:
+    """`erm == r`, by `samples` of all labelings. `erm <= r`, by `concepts` whose rows do so well. `erm >= r`,
+    given a concept: by few `runs` on the line, the best cells for `parts` of the sample, or a solver."""
+    query, risk = sides(claim, "==" if samples is not None else "<=" if is_op(claim, "<=") else ">=")
+    require(query == Call("erm", query.children), "this is about erm")
+    (subject, listed, given), pattern = query.children, patterns.at_listed(query)
+    require(0 < len(labels := labels_of(given)) == pattern.size, "there must be examples, each with a label")
+    errors, points = integer_of(risk * len(labels)), pattern.given or ()
+    if samples is not None:
+        from ...finite.procedures.classes import completeness, system_of
 
-
-@procedure
-@tolerating(nonreal=True)
-def forced_errors(claim: Term, lengths: tuple[int, int] | None, form: Form | None = None) -> Iterator[Need]:
-    """`erm >= r`: there is a concept, and none does better.
-
-    On the line it is enough that none alternates `lengths[b]` times from the label b, if few runs fit badly.
-    """
-    pattern, labels, fewest = _sample(claim, ">=")
-    family, points = formula(pattern.subject, form), pattern.given or ()
-    yield from (app("<=", claim.children[0], 1), *well_posed(claim, pattern, form))
-    if lengths is None:
-        yield no_fit(family, points, labels, math.ceil(fewest) - 1) if fewest > 0 else TRUE
+        rows = system_of(traces := Call("restrict", (subject, listed)), samples).labelings(items(listed))
+        require(rows and min(sum(map(str.__ne__, row, labels)) for row in rows) == errors, "erm is another")
+        yield from completeness(traces, samples)
         return
-    require(min(lengths) > 0 and not any(map(is_complex, family.point.terms)), "there are no such runs")
-    counts = [pair for _, pair in along_the_line(points, labels)]
-    require(all(best_runs(counts, *shape)[0] >= fewest for shape in most_runs(lengths)), "runs can do better")
-    yield from (no_alternation(pattern.subject, family, *shape) for shape in enumerate(lengths))
-
-
-@procedure
-@tolerating(nonreal=True)
-def best_listed_labeling(claim: Term, samples: list[list[list[Term]]]) -> Iterator[Need]:
-    """erm == r, from all the labelings that the class gives the points."""
-    from ...finite.procedures.classes import completeness, system_of
-
-    (_, labels, fewest), (subject, points, _) = _sample(claim, "=="), claim.children[0].children
-    traces = Call("restrict", (subject, points))
-    found = system_of(traces, samples).labelings(items(points))
-    require(found and min(mistakes(each, labels) for each in found) == fewest, "the least risk is another")
-    yield from completeness(traces, samples)
+    require(concepts, "the class may have no concept")
+    yield from patterns.witnessed(pattern, family := patterns.formula(subject, form), points, concepts)
+    yield from patterns.well_posed(claim, pattern, form)
+    if is_op(claim, "<="):
+        require(all(sum(map(str.__ne__, row, labels)) <= errors for row in concepts), "a concept does worse")
+    elif runs:
+        places = (functools.cmp_to_key(compare)(value(x)) for (x,) in points)
+        require(fewest_in_runs(zip(places, map(int, labels), strict=True), runs) >= errors, "runs do better")
+        yield from (no_more_runs(subject, family, *most) for most in enumerate(runs))
+    elif parts:
+        forms = linear_rows(family, points, labels)
+        yield Search(lambda: sum(fewest_negative(forms[i::parts]) for i in range(parts)) >= errors, ())
+    elif errors > 0:
+        yield no_fit(family, points, labels, errors - 1)
