@@ -108,7 +108,6 @@ STEPS = [
         (f"erm(halfspaces(2), {XOR}) >= 1/4", {"concepts": ALL, "parts": 1}),
         {"parts": 2},
         {"parts": -1},
-        {"runs": (1, 1)},
         f"erm(halfspaces(2), {XOR}) >= 1/2",
         f"erm({{(x, y): a*(x - y)^2 + b*x + c >= 0}}, {XOR}) >= 1/4",
         f"erm({{(x, y): a*x + b*y + c != 0}}, {XOR}) >= 1/4",
