@@ -175,7 +175,6 @@ def plausible(subject):
         "rows": words,
         "labelings": words,
         "excluded": [[]] * len(words) + words,
-        "row": ["0", "1"],
         "concept": [[zero], [one]],
         "concepts": [{"": [zero]}, {"0": [zero], "1": [one]}, {"0": [one], "1": [zero]}],
         "points": [[], [zero], [zero, zero], [zero, one]],
