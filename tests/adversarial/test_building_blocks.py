@@ -17,8 +17,8 @@ from workbench.checker.definedness import defined
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import holds, value
+from workbench.checker.inequalities.cases import solution_interval
 from workbench.checker.inequalities.facts import facts_about, relations
-from workbench.checker.inequalities.univariate import solution_interval
 from workbench.checker.registry import needs, procedure, rule as new_rule
 from workbench.checker.rules.algebra import normalised
 from workbench.checker.rules.restatements import parts_of
@@ -158,15 +158,9 @@ ROOTS = [("roots", [0, 1], [])]
         ("cover", "forall x where x > 0: false", {"cell": ((ONE, term("2")),), "nodes": [("box", 0, None)]}),
         ("cover", "forall x: (x > -1 if x > 1/2 else x < -1)", {"cell": UNIT, "nodes": [("box", 0, None)]}),
         ("cover", "forall x: (x < -1 if x > 1/2 else x > -1)", {"cell": UNIT, "nodes": [("box", 0, None)]}),
-        ("residues", "forall n in N: 2^n % 3 == 1", {"start": 0, "period": 1}),
         ("cover", "forall x: (1 if x >= 0 else -1) < 0", {"cell": UNIT, "nodes": [("box", 0, None)]}),
-        ("whole_ranges", "forall n in N: sum(1 for k in 1..n) <= 1", {"cuts": [0, 3]}),
         ("solver", "forall x: x/1 == 0", {}),
         ("solver", "forall x: acosh(exp(x)) == acosh(exp(x))", {}),
-        ("residues", "forall n in N where n != 1: 2^n % 3 == 1", {"start": 0, "period": 1}),
-        ("residues", "forall n in Z: n % 2 == 0 or n % 2 == 1", {"start": 1, "period": 2}),
-        ("whole_ranges", "forall n in N: sum(1 for k in 1..n) > 0", {"cuts": [0, 2]}),
-        ("whole_ranges", "forall n in N: sum(1 for k in 1..n) < 1", {"cuts": [0, 2]}),
         ("undefined_term", "undefined(max(1/3^k for k in 1..oo) > 0)", {}),
     ],
 )

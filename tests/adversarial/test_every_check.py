@@ -47,10 +47,6 @@ def slope(anchor="0", region="x > 0"):
     return {"name": "x", "anchor": term(anchor), "above": True, "strict": False, "region": terms(region)}
 
 
-def crossing(*values, end="1"):
-    return {"values": terms(*values), "name": "x", "end": term(end)}
-
-
 def cover(*nodes, cell=(("0", "1"),)):
     return {"cell": tuple(tuple(terms(*ends)) for ends in cell), "nodes": list(nodes)}
 
@@ -130,8 +126,6 @@ REFUSED = [
     ),
     ("monotone", "forall x: x >= 0", slope(anchor="x"), "anchor"),
     ("monotone", "forall x: x < oo", slope(), "finite inequality"),
-    ("intermediate_value", "exists (x, y): x == y", crossing("0"), "one value for each"),
-    ("intermediate_value", "exists x: x^2 == -1", crossing("x"), "must be numbers"),
     ("linear_over_c", "forall z in C: z*sum(k for k in N) == z*sum(k for k in N)", {}, "may have no value"),
     ("linear_over_c", f"forall z in C where z == {V}: z == {V}", {}, "no polynomial"),
     ("linear_over_c", f"forall x: log(1 + (x*{I})^2)*0 == 0", {}, "non-real argument"),
@@ -156,13 +150,6 @@ REFUSED = [
     ),
     ("least_value", "least(n in N: n > 0) >= 1", {}, "`==`"),
     ("least_value", "forall n in N: least(n in N: n > 0) == n", {}, "variable of the search"),
-    ("whole_ranges", "forall n in N where n < 2: n < 1", {"cuts": [2, 0]}, "must rise"),
-    ("whole_ranges", f"forall n in N where n < 2: n < {V}", {"cuts": [0, 2]}, "one value at a time"),
-    ("whole_ranges", "forall n in N: sum(n for k in 0..n) >= 0", {"cuts": [0, 3]}, "may fail"),
-    ("whole_ranges", "forall n in N: sum(1 for k in 0..n/2) >= 0", {"cuts": [0, 3]}, "may fail"),
-    ("whole_ranges", "forall n in N: factorial(n/2) >= 1", {"cuts": [0, 3]}, "may fail"),
-    ("whole_ranges", "forall n in N: binomial(2, n) <= 1", {"cuts": [0, 3]}, "may fail"),
-    ("whole_ranges", "forall n in Z: binomial(n, 2) >= 1", {"cuts": [-1, 3]}, "may fail"),
 ]
 
 # A rule, a false or undefined claim, its data, and the one premise that is false.
@@ -260,7 +247,6 @@ FALSE_PREMISES = [
     ("monotone", "forall x where x >= 0: -x >= 0", slope(), "forall x where x > 0: -1 >= 0"),
     ("monotone", "forall x where x >= 0, 1/x > 0: x >= 0", slope(), "forall x where x >= 0: x != 0"),
     ("monotone", "forall x where x >= 1: log(x) >= 0", slope("1", "x != 0"), "forall x where x != 0: x > 0"),
-    ("intermediate_value", "exists x: x^2 == -1", crossing("0"), "(0^2 + 1)*(1^2 + 1) <= 0"),
     (
         "assumed_instances",
         "forall x: x > 0",
@@ -275,16 +261,7 @@ FALSE_PREMISES = [
         "forall y: y > 1",
     ),
     ("induction", "forall n in N: n < 1", STEP | {"earlier": []}, "forall n in N where n >= 0: n + 1 < 1"),
-    ("special_value", "forall x: x != 0", {"name": "x", "value": term("0")}, "0 in R implies 0 != 0"),
-    ("special_value", "forall x: x == 0", {"name": "x", "value": term("0")}, "forall x where x != 0: x == 0"),
     ("least_value", "least(n in N: n > 0) == 2", {}, "forall n in N where n < 2: not n > 0"),
-    ("whole_ranges", f"forall n in N where n < 1: {V} < n", {"cuts": [0, 1]}, f"{V} < 0"),
-    (
-        "residues",
-        "forall n in N where 1/n > 0: n % 1 == 0",
-        {"start": 0, "period": 1},
-        "forall n in N: n != 0",
-    ),
 ]
 
 

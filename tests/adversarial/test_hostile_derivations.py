@@ -180,8 +180,6 @@ def test_rewriting_plants_no_undefined_part():
 def test_an_undefined_value_is_no_example_of_undefinedness(value):
     with pytest.raises(Rejected):
         needed("example", "exists y: undefined(y)", values=[term(value)])
-    with pytest.raises(Rejected):
-        needed("special_value", "forall y in {1}: undefined(y)", name="y", value=term(value))
     fact = term(f"{ENDLESS} == {value}")
     assert needed("substitution", f"undefined({ENDLESS})", facts=[fact])[-1] == str(
         term(f"undefined({ENDLESS})")

@@ -30,10 +30,6 @@ def slope(anchor="0", strict=False, region=("x > 0",)):
     }
 
 
-def crossing(low, high):
-    return {"values": [term(low)], "name": "x", "end": term(high)}
-
-
 @pytest.mark.parametrize(
     ("rule", "claim", "data"),
     [
@@ -103,9 +99,6 @@ def test_sound_steps_need_nothing_more(rule, claim, data):
         ("monotone", "forall (x in N, k in 0..x): x >= k", slope()),
         ("change_of_variable", "forall (x in N, k in 0..x): k < 1", {"name": "x", "value": X, "inverse": X}),
         ("example", "forall x: forall y: y > x", {"values": [X + 1]}),
-        ("intermediate_value", "exists x: floor(x) == 1/2", crossing("0", "1")),
-        ("intermediate_value", "exists x in Z: 2*x == 1", crossing("0", "1")),
-        ("intermediate_value", "exists x: x > 1", crossing("0", "2")),
     ],
 )
 def test_unsound_steps_are_refused(rule, claim, data):
@@ -158,9 +151,6 @@ def fails(premise, point):
             {"x": "-1"},
         ),
         ("example", "forall x: exists n in N: n == x", {"values": [X]}, {"x": "1/2"}),
-        ("intermediate_value", "exists x: 1/x == 0", crossing("-1", "1"), {"x": "0"}),
-        ("intermediate_value", "exists x where x != 0: x == 0", crossing("-1", "1"), {"x": "0"}),
-        ("intermediate_value", "exists x: 1/x == 0", crossing("1", "-1"), {"x": "0"}),
     ],
 )
 def test_a_false_claim_needs_a_false_premise(rule, claim, data, point):

@@ -33,6 +33,15 @@ def specialised(step: Step, context: Sequent, prove: Prover, **values: Term) -> 
     return checked("instance", claim, {"general": general, "values": listed}, [step], prove)
 
 
+def as_stated(statement: Term, step: Step) -> Step:
+    """A statement with nested quantifiers or implications, from the proof of its `sequent_of`."""
+    return (
+        step
+        if step.claim == statement
+        else checked("assumed_instances", statement, {"instances": []}, [step])
+    )
+
+
 def without_assumptions(step: Step, context: Sequent, prove: Prover, *premises: Step) -> Step:
     """The step's claim under the context alone, where its further conditions follow."""
     own, known = Sequent.of(step.claim), conjuncts(*context.conditions)

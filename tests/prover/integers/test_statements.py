@@ -183,3 +183,25 @@ def test_a_statement_that_fails_only_at_its_edges_is_not_proved(seed):
         ]
     statement = parse(f"forall (n, d) in N where n >= {least}: {left} <= {right} + {slack}")
     assert not any(attempts(statement, replace(library(), breadth=2)))
+
+
+@pytest.mark.parametrize(
+    ("text", "has_period"),
+    [
+        ("forall a in Z: forall b in Z: a*b*(a^2 - b^2)/6 in Z", True),
+        ("forall n in Z: n^2 % 2 == 1 implies (n^2 + 0*n^1) % -8 == -7", True),
+        ("forall n in Z: (n % 2 == 0 or n % 6 != 2) and n % 2 < 2", True),
+        ("forall n in N where n >= 2: 2^n % 4 == 0", True),
+        ("forall x: (x^2 + x) % 2 == 0", False),
+        ("forall n in N: n % 2 + n < 3", False),
+        ("forall n in N: (n/2) % 2 < 1", False),
+        ("forall n in N where n > 5: n % 2 == 0", False),
+        ("forall n in N where 1/n > 0: n % 1 == 0", False),
+        ("forall n in N: 6^n % 10 == 6", False),
+        ("forall n in N: 2^(n*(n - 1)/2) % 3 == 1", False),
+        ("forall n in N: 4^(5 - n) % 3 == 1", False),
+        ("forall n in Z: 4^n % 3 == 1", False),
+    ],
+)
+def test_a_period_proves_only_what_repeats(text, has_period):
+    assert bool(by_period(read(parse(text)))) == has_period

@@ -52,6 +52,11 @@ def complex_roots(polynomial: fmpz_poly | fmpq_poly) -> list[acb]:
     return [root for root, _ in found]
 
 
+def real_roots(polynomial: fmpq_poly) -> list[tuple[fmpq, fmpq]]:
+    """An interval around each, upward. flint keeps apart only roots of the same multiplicity."""
+    return sorted(ends(root.real) for root in complex_roots(polynomial) if root.imag.is_zero())
+
+
 @functools.lru_cache(maxsize=1 << 10)
 def roots(function: Term, bits: int = 64) -> tuple[acb, ...]:
     """Balls around the distinct roots: the real ones upward, then the rest by real and imaginary part."""

@@ -5,21 +5,24 @@ which changes no formula that `definedness.truly` guards.
 """
 
 import functools
+import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
+from ..arithmetic.balls import in_one_unknown, precision, real_roots
+from ..arithmetic.numbers import sign
 from ..arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
 from ..definedness import is_whole
-from ..errors import Rejected, require
+from ..errors import Rejected, TooLarge, require
 from ..evaluate import holds, literal
-from ..operators import COMPARISONS, NEGATED
+from ..operators import COMPARISONS, HOLDS_AT, NEGATED
 from ..sequents import whole_names
 from ..statements import all_of, memberships, negation
 from ..terms import OO, App, Declaration, Num, Term, app, is_op
 from .facts import with_facts
-from .univariate import solution_interval
 
 # A node is a "split" of the choice that it names, followed by the refutation of each branch; a "sum" of
 # products of rows, each with its multiplier; or "roots", rows in one atom that no number meets.
@@ -28,6 +31,7 @@ Refutation = list[tuple[str, list[int], Combination]]
 _INFINITE = (OO, -OO)
 _MOST_MONOMIALS = 40
 _MOST_FACTORED = 64
+_MAX_DEGREE = 300
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,30 @@ def _atoms(formula: Term) -> Iterator[Term]:
     elif isinstance(formula, App):
         for part in formula.args:
             yield from _atoms(part)
+
+
+def _squarefree(polynomial: fmpq_poly) -> fmpq_poly:
+    return polynomial // polynomial.gcd(polynomial.derivative())
+
+
+def solution_interval(rows: Sequence[tuple[Polynomial, str]]) -> tuple[fmpq_poly, fmpq, fmpq] | None:
+    """Where rows in one unknown hold: at a point, or at the one root of a polynomial between two."""
+    unknowns = {position for row, _ in rows for position, degree in enumerate(row.degrees()) if degree > 0}
+    require(len(unknowns) == 1, "the rows must share one unknown")
+    if sum(row.total_degree() for row, _ in rows) > _MAX_DEGREE:
+        raise TooLarge("the degree is too high")
+    conditions = [(p := in_one_unknown(row), _squarefree(p), HOLDS_AT[op]) for row, op in rows]
+    product = _squarefree(math.prod((simple for _, simple, _ in conditions), start=fmpq_poly(1)))
+    with precision(64):
+        roots = real_roots(product) or [(fmpq(0), fmpq(0))]
+    require(all(left[1] < right[0] for left, right in itertools.pairwise(roots)), "two roots overlap")
+    between = [(left[1] + right[0]) / 2 for left, right in itertools.pairwise(roots)]
+    samples = [fmpq(roots[0][0].floor() - 1), *between, fmpq(roots[-1][1].ceil() + 1)]
+    for low, high in (*zip(samples, samples, strict=True), *itertools.pairwise(samples)):
+        # At most one root lies between two samples. A polynomial vanishes there or keeps its sign.
+        if all((0 if s(low) * s(high) < 0 else sign(p(low))) in signs for p, s, signs in conditions):
+            return product, low, high
+    return None
 
 
 class System:

@@ -1,4 +1,4 @@
-"""Rules for derivatives, continuity and infima, and the mean and the intermediate value theorem."""
+"""Rules for derivatives, continuity and infima, and the mean value theorem."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -116,23 +116,3 @@ def monotone(
     continuous = continuity(function, name)
     side = app((">" if above else "<") + "=" * (not strict), Var(name), anchor)
     yield under(statement, all_of([side, continuous, substitute(continuous, {name: anchor})]))
-
-
-@rule
-def intermediate_value(claim: Term, values: list[Term], name: str, end: Term) -> Iterator[Need]:
-    """An equation has a solution: its sides cross as one variable rises from its value to `end`."""
-    match claim:
-        case Binder("exists", body=App("==", (left, right)) | App("not", (App("!=", (left, right)),))):
-            require((name, REALS) in claim.variables and is_finite(claim), "the variable must be real")
-        case _:
-            raise Rejected("this rule concludes that an equation has a solution")
-    require(len(values) == len(claim.names), "there must be one value for each variable")
-    require(all(is_finite(point) and not point.free for point in (*values, end)), "the ends must be numbers")
-    chosen = dict(zip(claim.names, values, strict=True))
-    allowed, difference = instance_of(
-        replace(claim, body=left - right), list((chosen | {name: Var(name)}).values())
-    )
-    way = [app("<=", chosen[name], Var(name)), app("<=", Var(name), end)]
-    yield app("<=", chosen[name], end)
-    yield forall([(name, REALS)], way, all_of([allowed, continuity(difference, name)]))
-    yield app("<=", app("*", *(substitute(difference, {name: point}) for point in (chosen[name], end))), 0)

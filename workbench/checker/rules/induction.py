@@ -97,20 +97,6 @@ def induction(claim: Term, name: str, first: int, last: int, earlier: list[list[
     yield inductive_step(sequent, name, last, earlier).statement
 
 
-def without_value(sequent: Sequent, name: str, value: Term) -> Sequent:
-    return Sequent(sequent.variables, (app("!=", Var(name), value), *sequent.conditions), sequent.body)
-
-
-@rule
-@tolerating("value")
-def special_value(claim: Term, name: str, value: Term) -> Iterator[Need]:
-    """The claim holds where a variable has this value, and where it has any other."""
-    sequent = sequent_of(claim)
-    require(name in sequent.names and name not in value.free, "the value must be a term in other variables")
-    yield sequent.fixing(name, value).statement
-    yield without_value(sequent, name, value).statement
-
-
 def search_of(query: Term) -> Binder:
     if not (isinstance(query, Binder) and query.kind == "least" and len(query.variables) == 1):
         raise Rejected("this rule is about least(...) in one variable")

@@ -1,13 +1,13 @@
 """least(m in N: ...), with a proof that nothing smaller will do."""
 
 import contextlib
-import functools
 from collections.abc import Generator, Iterator
 
 from workbench import clock
 from workbench.backends import smt
+from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import folded, holds, literal, value
+from workbench.checker.evaluate import folded, holds, literal, unrolled, value
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.induction import none_below, search_of
 from workbench.checker.rules.logic import instance_of
@@ -16,10 +16,12 @@ from workbench.checker.sorts import has_query
 from workbench.checker.statements import forall, negation
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import REALS, Binder, Term, Var, app, fresh, is_op, subterms, term_of
-from workbench.theories.analysis.procedures.whole_ranges import holds_between
+from workbench.theories.analysis.procedures.covers import Cell, Node, Problem
+from workbench.theories.analysis.procedures.regions import BITS
 
 from ..goals import Findings, Goal
 from ..proving import by
+from ..reals.witnesses import succeeds
 from ..reals.zeros import zeros
 from .deduction import linearly
 from .induction import first_case
@@ -36,17 +38,30 @@ def _failing(search: Binder) -> Sequent:
     return sequent_of(forall([(name, REALS) for name in sorted(search.free)], (), failure))
 
 
+def _minor(need: Term) -> Step:
+    return minor(need, library())
+
+
 def _concluded(goal: Goal, result: Term, *premises: Step) -> Step:
-    prover = functools.partial(minor, resources=library())
-    step = checked("least_value", goal.equals(result), {}, premises, prover)
+    step = checked("least_value", goal.equals(result), {}, premises, _minor)
     return step.explained(f"it holds at {search_of(goal.term).names[0]} = {result}, and at nothing smaller")
+
+
+def _bits(*ends: int) -> int:
+    return max(BITS, 64 + 2 * max(map(abs, ends)).bit_length())
+
+
+def _cell(first: int, following: int) -> Cell:
+    return ((term_of(first), term_of(following - 1)),)
 
 
 def _first_success(failing: Sequent, start: int) -> Generator[None, None, list[int]]:
     """Cuts from the start to the first success, between which it fails throughout."""
-    cuts, stride = [start], 1
+    cuts, stride, problem = [start], 1, Problem.of(failing.statement)
     for count in range(1, _MOST_RANGES):
-        if holds_between(failing, cuts[-1], cuts[-1] + stride - 1):
+        with precision(_bits(cuts[-1], cuts[-1] + stride)):
+            fails_throughout = succeeds(problem.on_cell, _cell(cuts[-1], cuts[-1] + stride))
+        if fails_throughout:
             cuts.append(cuts[-1] + stride)
             stride *= 2
         elif stride == 1:
@@ -60,15 +75,29 @@ def _first_success(failing: Sequent, start: int) -> Generator[None, None, list[i
     raise Undecided(f"it fails for every {failing.names[0]} below {str(cuts[-1])[:40]}")
 
 
-def _by_ranges(claim: Term, cuts: list[int], *premises: Step) -> Step:
+def _by_ranges(claim: Term, cuts: list[int]) -> Step:
+    box: Node = ("box", 0, None)
+    nodes = [node for cut in cuts[1:-1] for node in (("cut", 0, term_of(cut - 1)), box)]
+    data = {"cell": _cell(cuts[0], cuts[-1]), "nodes": [*nodes, box], "bits": _bits(*cuts)}
+    return checked("cover", claim, data, (), _minor)
+
+
+def _listed(search: Binder, first: int, end: int, *failures: Step) -> Step:
+    """Nothing below the end will do, as it fails at each value from the first."""
+    (name,) = search.names
+    few = Binder("forall", ((name, app("range", first, end - 1)),), search.conditions, negation(search.body))
+    cases = [derive("consequence", unrolled(few), *failures, facts=[step.claim for step in failures])]
+    data = {"general": few, "values": [Var(name)]}
     return checked(
-        "whole_ranges", claim, {"cuts": cuts}, premises, functools.partial(minor, resources=library())
+        "instance", none_below(search, term_of(end)), data, [derive("finite_cases", few, *cases)], _minor
     )
 
 
-def _covered(search: Binder, cuts: list[int], *premises: Step) -> Step:
-    step = _by_ranges(none_below(search, term_of(cuts[-1])), cuts, *premises)
-    return step.explained(f"below that it fails throughout each of {len(cuts) - 1} ranges" * (len(cuts) > 1))
+def _covered(search: Binder, cuts: list[int]) -> Step:
+    if len(cuts) == 1:
+        return _listed(search, cuts[0], cuts[0]).as_routine()
+    step = _by_ranges(none_below(search, term_of(cuts[-1])), cuts)
+    return step.explained(f"below that it fails throughout each of {len(cuts) - 1} ranges")
 
 
 def _success(search: Binder, at: int) -> Step:
@@ -120,7 +149,7 @@ def one_by_one(goal: Goal) -> Findings:
         cuts.append(cuts[-1] + 1)
         yield None
     success = yield from goal.decide(instance_of(search, [result := term_of(cuts[-1])])[1])
-    yield _concluded(goal, result, _covered(search, cuts, *failures), *filter(None, [success]))
+    yield _concluded(goal, result, _listed(search, cuts[0], cuts[-1], *failures), *filter(None, [success]))
 
 
 def _thresholds(search: Binder) -> Iterator[Term]:

@@ -11,12 +11,12 @@ from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import atoms
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds
-from workbench.checker.rules.induction import without_value
-from workbench.checker.sequents import sequent_of
+from workbench.checker.sequents import Sequent, sequent_of
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import App, Binder, Term, Var, app, is_op, substitute, subterms
 from workbench.checker.unknowns import canonical
 
+from ..assembly import as_stated
 from ..proving import decide, prove
 from ..reals.counterexamples import quick_refutation
 from . import sums
@@ -140,18 +140,26 @@ def _fixed(resources: Resources, name: str, *values: Term) -> Resources:
     return replace(resources, given=tuple(dict.fromkeys(given)))
 
 
+def _at_value(sequent: Sequent, name: str, value: Term, resources: Resources) -> Step:
+    """Where the variable has the value, from the statement with the value in its place."""
+    fixed, there = sequent.fixing(name, value), sequent.assuming(app("==", Var(name), value))
+    general, prover = proved(fixed.statement, _fixed(resources, name, value)), _helper(resources)
+    data = {"general": general.claim, "values": list(map(Var, fixed.names))}
+    case = checked("instance", there.under(fixed.body), data, [general], prover)
+    return checked("rewriting", there.statement, {"equations": [(Var(name), value)]}, [case], prover)
+
+
 def _by_special_value(statement: Term, resources: Resources) -> Step | None:
     """Where the statement itself sets a value apart, as in `... if x == 1 else ...`, so does the proof."""
     sequent = sequent_of(statement)
     for node in subterms(sequent.body):
         match node:
             case App("if", (App("==", (Var(name), value)), _, _)) if name in set(sequent.names) - value.free:
-                others = without_value(sequent, name, value)
-                if others.conditions[0] not in sequent.conditions and value.free <= set(sequent.names):
-                    there = proved(sequent.fixing(name, value).statement, _fixed(resources, name, value))
-                    elsewhere = proved(others.statement, resources)
-                    step = derive("special_value", statement, there, elsewhere, name=name, value=value)
-                    return step.explained(f"the case {name} = {value} is taken apart")
+                others = sequent.assuming(app("!=", Var(name), value))
+                if others != sequent and value.free <= set(sequent.names):
+                    halves = _at_value(sequent, name, value, resources), proved(others.statement, resources)
+                    step = derive("dichotomy", sequent.statement, *halves, test=node.children[0])
+                    return as_stated(statement, step).explained(f"the case {name} = {value} is taken apart")
     return None
 
 

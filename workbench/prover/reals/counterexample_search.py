@@ -10,11 +10,13 @@ from fractions import Fraction
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.rules.logic import instance_of
+from workbench.checker.sequents import Sequent
 from workbench.checker.statements import exists, negation
 from workbench.checker.steps import Step, checked, derive
-from workbench.checker.terms import App, Binder, Term, Var, app, substitute, term_of
+from workbench.checker.terms import REALS, App, Binder, Term, Var, app, substitute, term_of
 from workbench.theories.analysis.procedures.covers import INFINITE
 
+from ..instances import Instantiation
 from .counterexamples import Fails, Values, admitted, refutation, small_points, suspects
 from .covering import cover_of, enclosing_cell
 from .witnesses import approximately, listed, succeeds
@@ -100,6 +102,20 @@ def by_trial(statement: Binder, decide: Decide) -> Step | None:
     return None
 
 
+def _solvable(
+    equation: Term, gap: Term, values: Values, name: str, ends: tuple[Term, Term], decide: Decide
+) -> Step:
+    """`exists`, by a zero of the gap between the ends, with the other variables at their values."""
+    others = {other: value for other, value in values.items() if other != name}
+    f = Binder("->", ((name, REALS),), (), substitute(gap, others))
+    theorem = Instantiation("intermediate_value", f=f, a=ends[0], b=ends[1], Q=equation)
+    prove = functools.partial(proved_by, decide)
+    at_a_zero = Sequent.of(theorem.instance.hypotheses[-1])
+    point = list((values | {name: Var(at_a_zero.names[0])}).values())
+    found = checked("example", at_a_zero.statement, {"values": point}, (), prove)
+    return theorem.shown_by(prove, found.as_routine(), claim=equation)
+
+
 def by_crossing(statement: Binder, decide: Decide) -> Step | None:
     """`not forall: f != g`, where the sides cross at a point that may have no closed form."""
     match statement.body:
@@ -112,8 +128,7 @@ def by_crossing(statement: Binder, decide: Decide) -> Step | None:
         found = [point for line in lines for point in _in_cover(line, 300)]
         with contextlib.suppress(Rejected, ValueError):
             low, high = sorted((point[name] for point in found), key=approximately)
-            data = {"values": list((values | {name: low}).values()), "name": name, "end": high}
-            step = checked("intermediate_value", dual, data, (), functools.partial(proved_by, decide))
+            step = _solvable(dual, sides[0] - sides[1], values, name, (low, high), decide)
             step = step.explained(
                 f"the sides are continuous, and cross between {name} = {low} and {name} = {high}"
             )

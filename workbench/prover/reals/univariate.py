@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_poly
 
-from workbench.checker.arithmetic.balls import precision
+from workbench.checker.arithmetic.balls import precision, real_roots
 from workbench.checker.arithmetic.polynomials import Polynomial, monomial, to_term
-from workbench.checker.inequalities.univariate import real_roots, solution_interval
+from workbench.checker.inequalities.cases import solution_interval
 from workbench.checker.terms import REALS, Binder, Term, Var, app
 
 

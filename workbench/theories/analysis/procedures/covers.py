@@ -1,22 +1,25 @@
 """A cover of a statement's domain by cells, on each of which it plainly holds."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from flint import arb
+
 from workbench.checker.arithmetic import numbers
-from workbench.checker.arithmetic.balls import enclose, precision
-from workbench.checker.definedness import defined
+from workbench.checker.arithmetic.balls import MAX_PRECISION, enclose, ends, precision
+from workbench.checker.definedness import Integers, defined, is_whole
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import literal, value
+from workbench.checker.evaluate import integer_of, literal, unrolled, value
 from workbench.checker.registry import Need, procedure, tolerating
 from workbench.checker.sequents import under, universal, whole_names
 from workbench.checker.statements import all_of, conjuncts, universal_parts
-from workbench.checker.terms import OO, TRUE, Term, Var, app, is_op, substitute
+from workbench.checker.terms import OO, TRUE, Binder, Term, Var, app, is_op, substitute, term_of
+from workbench.checker.unknowns import summation, summed
 
 from .expansions import Germ
-from .regions import BITS, Box, Region, hull
+from .regions import BITS, Box, Interval, Region, applied, hull
 from .taylor import TaylorBox
 
 Cell = tuple[tuple[Term, Term], ...]  # the two ends for each variable; closed, where they are finite
@@ -27,12 +30,43 @@ Node = tuple[str, int, Term | None]
 INFINITE = (-OO, OO)
 
 
+class _Counts(TaylorBox):
+    """Where some variables are whole, sums and the counts that only rise have bounds too."""
+
+    def __init__(self, sides: Mapping[str, Interval], integers: Integers) -> None:
+        super().__init__(sides)
+        self.integers = integers
+
+    def _whole_ends(self, count: Term) -> tuple[int, int]:
+        require(is_whole(count, self.integers), "a count may be no whole number")
+        low, high = map(ends, self.bounds(count))
+        return int(low[0].ceil()), int(high[1].floor())
+
+    def _sum(self, index: str, first: Term, last: Term, summand: Term) -> Interval:
+        """The shortest sum, and any number of later terms."""
+        require(summand.free <= {index}, "the terms change with the range")
+        low, high = (max(integer_of(first) - 1, end) for end in self._whole_ends(last))
+        tail = _Counts({index: (arb(low + 1), arb(high))}, frozenset({index}))
+        later = ((high - low) * end for end in (tail.bounds(summand) if low < high else ()))
+        return applied("+", [self.bounds(summed(index, first, term_of(low), summand)), hull(arb(0), *later)])
+
+    def _bounds(self, term: Term) -> Interval:
+        if isinstance(term, Binder) and term.free and (parts := summation(term)):
+            return self._sum(*parts) if parts[2].free else self.bounds(unrolled(term))
+        if not (term.free and is_op(term, "sauer", "binomial", "factorial")):
+            return super()._bounds(term)
+        require(not (is_op(term, "binomial") and term.children[1].free), "a row of binomials rises and falls")
+        corners = list(zip(*map(self._whole_ends, term.children), strict=True))
+        require(corners[0][0] >= 0, "a count may be negative")
+        return hull(*(arb(value(term.rebuilt(map(term_of, corner)))) for corner in corners))
+
+
 @dataclass(frozen=True)
 class Problem:
     """A universal statement whose conditions are known to be defined."""
 
     names: tuple[str, ...]
-    integers: frozenset[str]
+    integers: Integers
     conditions: tuple[Term, ...]
     body: Term
 
@@ -68,7 +102,8 @@ class Problem:
         rest = self.at({name: low for name, (low, high) in sides.items() if low == high})
         if kind == "box":
             finite = (name for name in rest.names if set(sides[name]).isdisjoint(INFINITE))
-            return rest.verdict(TaylorBox({name: hull(*map(enclose, sides[name])) for name in finite}))
+            box = {name: hull(*map(enclose, sides[name])) for name in finite}
+            return rest.verdict(_Counts(box, self.integers))
         require(len(rest.names) == 1, "an expansion is in one variable")
         end, far = sides[name := rest.names[0]][:: 1 if kind == "low" else -1]
         found = rest.verdict(Germ(name, end, far, length, self.integers))
@@ -77,11 +112,12 @@ class Problem:
 
 @procedure
 @tolerating("cell", "nodes")
-def cover(claim: Term, cell: Cell, nodes: list[Node]) -> Iterator[Need]:
+def cover(claim: Term, cell: Cell, nodes: list[Node], bits: int = BITS) -> Iterator[Need]:
     """The conditions confine the variables to a cell, and the claim holds on each part of that."""
     uncovered, problem = [cell], Problem.of(statement := universal(claim))
     require(len(cell) == len(problem.names) and not app("list", *sum(cell, ())).free, "a bad cell")
-    with precision(BITS):
+    require(BITS <= bits <= MAX_PRECISION, "the precision is out of range")
+    with precision(bits):
         for kind, number, point in nodes:
             require(uncovered, "the cover has a node too many")
             if kind == "cut" and point is not None and 0 <= number < len(cell):
