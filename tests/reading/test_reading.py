@@ -167,7 +167,6 @@ def test_a_refusal_says_what_to_write(typed, said):
         "n_max > n + x_n",
         "forall m in N: m <= m_max",
         "forall (x, y, xy) where xy == x*y: x^2 + y^2 >= 2*xy",
-        "forall a_i: sum(a_i for i in 1..n) > 0",
         "gamma + E + delta + size > 0",
         "vc({x: x >= ax where ax in R})",
         "vc({x: a >= 0})",

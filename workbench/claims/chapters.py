@@ -12,10 +12,10 @@ from ..checker.terms import Binder, Call, Family, Term, Text, Var, app, is_op, s
 from ..checker.theory import Theorem
 from ..reading.conventions import closure, read
 from ..reading.doubts import read_typed, read_with_vectors
-from ..reading.entries import Entry, without_strings
+from ..reading.entries import Entry
 from ..reading.errors import InputError
 from ..reading.expectations import expect
-from ..reading.latex import is_latex
+from ..reading.latex import is_latex, without_strings
 from ..reading.limits import MAX_CHARACTERS
 from ..reading.parser import parse, unplaced
 from ..reading.reach import Allowed, Reach, loaded_paths

@@ -150,6 +150,9 @@ class WithDefinitions(Dialect):
             if scope.kind in ("class", "->") and (shared := sorted(passed.intersection(scope.names))):
                 cause = f"{shared[0]} could be the variable inside {name}, or another"
                 raise InputError(cause, place, f"Rename it here, or write {name} out.")
+            if captured := [each for each in sorted(passed) if each.partition("_")[2] in scope.names]:
+                cause = f"{captured[0]} could change with the variable inside {name}, or not"
+                raise InputError(cause, place, "Write its index in square brackets, or rename it.")
             inside = (values[each].free for each in scope.body.free & scope.free & values.keys())
             self.passed_inward |= dict.fromkeys(frozenset().union(*inside).intersection(scope.names), name)
         if next(itertools.islice(subterms(meaning := substitute(body, values)), MAX_CHARACTERS, None), None):

@@ -8,7 +8,7 @@ import sympy
 from ..checker.statements import forall
 from ..checker.terms import COMPLEX, INTEGERS, NATURALS, REALS, Declaration, Term, Var, app, family
 from ..reading.classes import bare_point
-from ..reading.conventions import counts_in
+from ..reading.counts import counts_in
 from ..reading.errors import InputError
 from ..reading.parser import form
 

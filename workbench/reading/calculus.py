@@ -21,8 +21,10 @@ from ..checker.terms import (
     app,
     is_op,
     substitute,
+    term_of,
 )
 from .errors import InputError
+from .mentions import with_indices
 from .signatures import DISTRIBUTIONS, SIGNATURES
 
 AGGREGATES = ("prod", "integral", "E", "P")
@@ -45,6 +47,12 @@ def distribution(name: str, args: Sequence[Term], has_options: bool, place: int 
     return app(name, *args, place=place)
 
 
+def square_root(variance: Term) -> Term:
+    if is_op(variance, "^") and variance.children[1] == term_of(2):
+        return variance.children[0]
+    return variance if variance == ONE else app("sqrt", variance)
+
+
 def refuse_stray_distribution(term: App) -> None:
     if term.op in DISTRIBUTIONS:
         raise InputError(f"{term} is a distribution", term.place, f"Write E(TERM for X in {term}).")
@@ -57,7 +65,7 @@ def _is_endless(domain: Term) -> bool:
 def _endless(kind: str, name: str, low: Term, high: Term, body: Term) -> Term:
     if low != -OO:
         return Call(ENDLESS[kind], (_function(name, body), low), place=body.place)
-    backward = substitute(body, {name: -Var(name)})
+    backward = substitute(with_indices(body, frozenset([name])), {name: -Var(name)})
     if high != OO:
         return _endless(kind, name, -high, OO, backward)
     halves = _endless(kind, name, ONE, OO, backward), _endless(kind, name, app("+"), OO, body)

@@ -37,7 +37,8 @@ from ..checker.theory import Sort, library
 from .calculus import explicit, read_function, refuse_stray_distribution
 from .classes import check_points, read_class, read_family, with_named_points
 from .coordinates import in_coordinates
-from .distributions import refuse_stray_moment, with_means
+from .counts import counts_in
+from .distributions import refuse_stray_moment
 from .errors import InputError
 from .expectations import expect
 from .fields import field_of, in_field, reduced_points, without_fields
@@ -46,7 +47,7 @@ from .hints import suggestion
 from .loops import spelled_out
 from .losses import read_condition, read_loss, read_metric, standing_conditions
 from .shapes import SCORE
-from .signatures import SIGNATURES, Parameter, arguments_of
+from .signatures import SIGNATURES, Parameter
 from .sizes import as_sequences, base_of, sizes_in
 from .targets import ANY, read_rule, with_target
 from .valued_classes import read_table, with_labels
@@ -55,7 +56,7 @@ from .valued_classes import read_table, with_labels
 def read(term: Term, bound: Domains | None = None) -> Term:
     """The term with its classes and losses explicit. Reading it again changes nothing."""
     if bound is None:
-        term, bound = in_coordinates(with_means(term)).term, {}
+        term, bound = in_coordinates(term).term, {}
     match term:
         case Family():
             return _scope(read_family(term, bound), bound)
@@ -270,29 +271,9 @@ def _standing(term: Term) -> list[Term]:
     return list(dict.fromkeys(conditions))
 
 
-def _unrounded(count: Term) -> frozenset[str]:
-    """In `0..floor(x)` the count is whole whatever x is, so x stays real."""
-    if isinstance(count, App):
-        return frozenset().union(*map(_unrounded, () if count.op in ("floor", "ceil") else count.args))
-    return count.free if isinstance(count, Var) else frozenset()
-
-
-def counts_in(term: Term) -> frozenset[str]:
-    """The free variables that stand in a count."""
-    found: frozenset[str] = frozenset()
-    for node in subterms(term):
-        counts: tuple[Term, ...] = node.children if is_op(node, "sauer", "range", "classes") else ()
-        if is_op(node, "binomial", "factorial", "entry"):
-            counts = node.children[-1:]
-        if isinstance(node, Call):
-            counts = tuple(arguments_of(node, "count", "index", "class or number"))
-        found = found.union(*map(_unrounded, counts))
-    return found
-
-
 def _class_sizes(question: Term) -> frozenset[str]:
     classes = [node for node in subterms(question) if sort_of(node) in ("class", "valued")]
-    built = (counts_in(app("list", node)) for node in classes if isinstance(node, Call))
+    built = (counts_in(node) for node in classes if isinstance(node, Call))
     return frozenset().union(*map(sizes_in, classes), *built)
 
 

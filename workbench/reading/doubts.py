@@ -27,10 +27,11 @@ from ..checker.terms import (
     substitute,
     subterms,
 )
+from .calculus import square_root
 from .classes import bare_class, read_family
+from .constants import refuse_constants_as_variables, refuse_imaginary_unit
 from .conventions import closure, read
 from .coordinates import Coordinates, in_coordinates
-from .distributions import with_means
 from .errors import InputError
 from .greek import GREEK
 from .hints import VECTORS
@@ -196,7 +197,7 @@ class _Text:
     def check_parts(self, term: Term, bound: frozenset[str]) -> None:
         if isinstance(term, Family):
             self.check_class(term, bound)
-        elif isinstance(term, Binder) and term.kind != "->":
+        elif isinstance(term, Binder):
             self.check_loop(term, bound)
         elif isinstance(term, Call):
             for formula in arguments_of(term, "class", "class or number"):
@@ -206,6 +207,14 @@ class _Text:
                 self.check_loss(loss, bound)
             for metric in arguments_of(term, "metric"):
                 _check_metric(metric, bound)
+            if (
+                term.name == "normal_mean"
+                and (root := square_root(spread := term.args[2])) in spread.children
+            ):
+                fix = f"Write N(m, {spread}) for the variance, or Normal(m, {root}*{root}) for the deviation."
+                raise InputError(
+                    f"{spread} could be the variance or the standard deviation", spread.place, fix
+                )
         inner = bound.union(term.names) if isinstance(term, Scope) else bound
         for child in term.children:
             self.check_parts(child, inner)
@@ -216,7 +225,10 @@ class _Text:
         for name in sorted((loop.free & self.variables) - bound):
             stem, *subscripts = name[:_LONGEST_PRODUCT].split("_")
             runs = (_run(each, pieces | self.names) for each in subscripts)
-            for index in sorted(indices.intersection(piece for run in runs for piece in run or ())):
+            varying = indices.intersection(piece for run in runs for piece in run or ())
+            for index in sorted(
+                varying | set(subscripts).intersection(loop.names if loop.kind != "forall" else ())
+            ):
                 fix = f"Write each index in square brackets, as in {stem}[{index}] or {stem}[{index}][1]."
                 raise InputError(f"{name} would not change with {index}", self.place(name), fix)
 
@@ -324,6 +336,20 @@ def _check_metric(metric: Term, bound: frozenset[str]) -> None:
             raise InputError(f"{name} has no definition", metric.place, fix)
 
 
+def _check_extremes(typed: Term, vectors: frozenset[str]) -> None:
+    for node in subterms(typed):
+        if is_op(node, "min", "max") and len(node.children) == 1 and sort_of(node.children[0]) == "number":
+            is_of_vector = any(is_op(part, "list", "tuple") for part in subterms(node)) or node.free & {
+                *vectors,
+                *"fpq",
+            }
+            if node.free and not is_of_vector:
+                fix = (
+                    "Declare a vector, as in x in R^d; or name the variable, as in sup(x where x > 0: TERM)."
+                )
+                raise InputError(f"{node} could be over coordinates, or over a variable", node.place, fix)
+
+
 def refuse_doubts(
     typed: Term, question: Term, defined: Iterable[str] = (), bound: frozenset[str] = frozenset()
 ) -> None:
@@ -333,17 +359,23 @@ def refuse_doubts(
     text.check_names()
 
 
-def read_typed(typed: Term, defined: Iterable[str] = ()) -> Term:
+def read_typed(typed: Term, defined: Collection[str] = ()) -> Term:
     """Read what a user typed, or refuse it."""
     return read_with_vectors(typed, defined).term
 
 
-def read_with_vectors(typed: Term, defined: Iterable[str] = ()) -> Coordinates:
-    plain = in_coordinates(with_means(typed))
+def read_with_vectors(typed: Term, defined: Collection[str] = ()) -> Coordinates:
+    plain = in_coordinates(typed)
     question = read(plain.term, {})
+    refuse_constants_as_variables(typed)
+    refuse_imaginary_unit(question)
+    _check_extremes(typed, plain.names)
     if plain.term is not typed:  # a short loop has been written out
         text = _Text(typed, question, frozenset(), frozenset())
         for loop in (node for node in subterms(typed) if isinstance(node, Binder) and node.kind in LOOPS):
             text.check_loop(loop, frozenset(names_of(typed) - typed.free))
+        for name in sorted((plain.names | plain.term.free).intersection(defined) - names_of(typed)):
+            fix = "Rename it. To index a defined list, write square brackets."
+            raise InputError(f"an index here could mean the defined {name}, or a new variable", fix=fix)
     refuse_doubts(plain.term, question, (*defined, *plain.names))
     return replace(plain, term=question)

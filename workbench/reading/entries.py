@@ -9,7 +9,7 @@ from ..checker.operators import FUNCTIONS
 from ..checker.sorts import has_query, sort_of
 from ..checker.terms import Term, Var
 from .errors import InputError
-from .latex import is_latex
+from .latex import STRING, is_latex
 from .parser import Dialect, parse
 from .schemas import HEAD
 from .shapes import Option
@@ -33,8 +33,7 @@ _MORE_FORMULA = re.compile(
 )
 _DEFINED = re.compile(rf"({_NAME})\(")
 _SOME_CALL = Var("#")
-_STRING = re.compile(r""""[^"]*(?:""[^"]*)*"|'[^']*'|“[^”]*”""")
-_COMMENT = re.compile(rf"({_STRING.pattern})|#.*")
+_COMMENT = re.compile(rf"({STRING.pattern})|#.*")
 
 
 @dataclass(frozen=True)
@@ -75,12 +74,8 @@ def file_names(entry: Entry) -> Iterator[str]:
     """Whatever may name a file in an entry: its strings, and the bare names that it loads."""
     text = " ".join((entry.text, *entry.using, *(line.text for line in entry.calc)))
     yield from re.findall(rf"load\s*\(\s*({_NAME})", text)
-    for string in _STRING.findall(text):
+    for string in STRING.findall(text):
         yield string[1:-1].replace('""', '"')
-
-
-def without_strings(text: str) -> str:
-    return _STRING.sub("", text)
 
 
 def is_near_miss(word: str) -> bool:

@@ -1,27 +1,14 @@
 """Where an index plainly lies, from the ranges of the whole variables in it."""
 
-import contextlib
 from collections import Counter
 from collections.abc import Mapping
 
-from ..checker.errors import Rejected
-from ..checker.evaluate import literal, value
 from ..checker.operators import MIRRORED
-from ..checker.sorts import has_query
 from ..checker.statements import conjuncts
-from ..checker.terms import FALSE, TRUE, ZERO, App, Num, Term, Var, term_of
+from ..checker.terms import ZERO, App, Num, Term, Var, term_of
 
 Ends = tuple[Term | None, Term | None]
 Ranges = Mapping[str, Ends]  # each end mentions only earlier names
-
-
-def folded(term: Term) -> Term:
-    """A rational number or a truth value, if the term plainly is one."""
-    if term.children and not term.free and not has_query(term):
-        with contextlib.suppress(Rejected):
-            if isinstance(found := literal(value(term)), Num) or found in (TRUE, FALSE):
-                return found
-    return term
 
 
 def integer(term: Term) -> int | None:

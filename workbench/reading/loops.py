@@ -1,15 +1,15 @@
 """A short loop over given integers is read as its terms, which every method can see."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..checker.evaluate import unrolled, worked_out
 from ..checker.operators import LOOPS
 from ..checker.terms import FALSE, TRUE, App, Binder, Num, Term, app, substitute, subterms, term_of
-from .indices import folded, integer
+from .indices import integer
 
-_OPERATIONS = {"sum": "+", "min": "min", "max": "max"}
+_SPELLED = ("sum", "min", "max")
 MAX_TERMS = 64
 _MAX_NODES = 5000  # loops inside loops multiply
 
@@ -23,17 +23,13 @@ def _integers(domain: Term) -> range:
 
 def spelled_out(loop: Term) -> Term:
     """A loop that has been read. One without variables is left to arithmetic."""
-    if not (isinstance(loop, Binder) and loop.kind in _OPERATIONS and loop.free and not loop.conditions):
+    if not (isinstance(loop, Binder) and loop.kind in _SPELLED and loop.free and not loop.conditions):
         return loop
     ranges = [_integers(domain) for _, domain in loop.variables]
     count = math.prod(map(len, ranges))
     if not 0 < count <= MAX_TERMS or count * sum(1 for _ in subterms(loop.body)) > _MAX_NODES:
         return loop
-    chosen = (
-        dict(zip(loop.names, map(term_of, values), strict=True)) for values in itertools.product(*ranges)
-    )
-    terms = (_with_inner_loops(substitute(loop.body, values)) for values in chosen)
-    return app(_OPERATIONS[loop.kind], *terms, place=loop.place)
+    return _with_inner_loops(unrolled(loop)).at(loop.place)
 
 
 def _with_inner_loops(term: Term) -> Term:
@@ -50,7 +46,7 @@ def item_at(items: Sequence[Term], index: Term, first: int = 0) -> Term:
 
 
 def _members(domain: Term) -> list[Term] | None:
-    match domain.map(folded):
+    match domain.map(worked_out):
         case App("range", ends):
             low, high = map(integer, ends)
             if low is not None and high is not None and high - low < MAX_TERMS:
@@ -63,7 +59,7 @@ def _members(domain: Term) -> list[Term] | None:
 def instances(loop: Binder) -> list[tuple[Term, Term]] | None:
     """The condition and the body at each value of the variables, if these are few and given."""
     if not loop.variables:
-        condition = app("and", *(test for each in loop.conditions if (test := folded(each)) != TRUE))
+        condition = app("and", *(test for each in loop.conditions if (test := worked_out(each)) != TRUE))
         return [] if condition == FALSE else [(condition, loop.body)]
     if (members := _members(loop.variables[0][1])) is None:
         return None

@@ -35,6 +35,8 @@ from ..checker.terms import (
     term_of,
 )
 from . import calculus, shapes
+from .constants import refuse_complement_of_pi
+from .counts import with_domains
 from .errors import InputError
 from .latex import is_latex
 from .limits import MAX_CHARACTERS, nesting_limit
@@ -206,7 +208,7 @@ class _Builder(Transformer[Token, Term]):
         binder = Binder(
             str(token), _dialect.get().declarations(head), tuple(conditions), body, place=token.start_pos
         )
-        return _shallow(shapes.scoped(binder))
+        return _shallow(with_domains(shapes.scoped(binder)))
 
     def least(
         self, token: Token, _: Token, head: list[Term], conditions: list[Term], body: Term, options: Any
@@ -307,6 +309,8 @@ def _unexpected(error: UnexpectedToken, source: str) -> InputError:
     fix = "A term is missing before it." if "NUMBER" in error.expected else "Check the operator before it."
     if token.type == "_WHERE":
         fix = "`where` stands only inside a class's braces, or before a quantifier's colon."
+    elif token.type == "IFF" and "NUMBER" not in error.expected:
+        fix = "To say that three statements are equivalent, write (A iff B) and (B iff C)."
     elif token.type in ("NAME", "NUMBER") and "TIMES" in error.expected and not last:
         fix = "Write `*` for a product, and brackets around a function's argument."
     return InputError(f"`{token or source[token.start_pos]}` is not expected here", token.start_pos, fix)
@@ -341,7 +345,8 @@ def _from_latex(source: str, dialect: Dialect) -> Term:
     except InputError as error:
         raise error.within(source) from None
     try:
-        return placed(_parsed(plain), original)
+        refuse_complement_of_pi(term := _parsed(plain))
+        return placed(term, original)
     except InputError as error:
         place = None if error.place is None else original(error.place)
         raise InputError(error.cause, place, error.fix, source) from None

@@ -27,12 +27,14 @@ from ..checker.terms import (
     subterms,
     term_of,
 )
-from .calculus import SIDES, distribution
+from .calculus import SIDES, distribution, square_root
 from .cases import by_cases
+from .counts import with_domains
 from .distributions import MOMENTS, moment
 from .errors import InputError
 from .hints import function_hint, suggestion
 from .loops import item_at
+from .mentions import with_indices
 from .named import FORMULAS, OF_VECTORS, SYNONYMS
 from .signatures import DISTRIBUTIONS, SIGNATURES, Signature
 
@@ -56,6 +58,9 @@ def domain(term: Term, element: Term | None = None) -> Term:
         case App("list" | "tuple", (low, high)):
             fix = f"Write where {low} <= x <= {high} for an interval, or {{{low}, {high}}} for two values."
             raise InputError(f"{term} could be an interval or two values", term.place, fix)
+        case App("list", (last,)):
+            fix = f"Write 1..{last} for the whole numbers up to it, or {{{last}}} for one value."
+            raise InputError(f"{term} could be a range or one value", term.place, fix)
         case App("list", elements):
             return app("set", *elements, place=term.place)
     raise InputError(f"{term} is not a domain", term.place, "Use R, Z, N, C, GF(p), a..b or {a, b, c}.")
@@ -149,16 +154,22 @@ def looped(kind: str, body: Term, loops: Sequence[tuple[Term, Term | None]], pla
             case _:
                 raise InputError(f"`for {head}` names no variable", head.place, "Write for i in 0..n.")
         conditions += [condition] if condition else []
-    loop = scoped(Binder(kind, tuple(variables), tuple(conditions), body, place=place))
+    loop = with_domains(scoped(Binder(kind, tuple(variables), tuple(conditions), body, place=place)))
     for position, (name, over) in enumerate(loop.variables):
         if not is_op(over, "list"):
             continue
-        if kind in ("min", "max") or (kind != "list" and _may_be_interval(over.children)):
+        if (
+            kind in ("min", "max")
+            or len(over.children) == 1
+            or (kind != "list" and _may_be_interval(over.children))
+        ):
             loop = _redeclared(loop, position, (name, domain(over)))
         elif _is_like_a_set(over.children, kind):
             loop = _redeclared(loop, position, (name, app("set", *over.children, place=over.place)))
         elif len(variables) == 1 and not conditions:
-            terms = (substitute(loop.body, {name: each}) for each in over.children)
+            terms = (
+                substitute(with_indices(loop.body, frozenset([name])), {name: each}) for each in over.children
+            )
             return app(LOOPS[kind], *terms, place=place)
         else:
             loop = _by_position(loop, position)
@@ -189,7 +200,9 @@ def _by_position(loop: Binder, position: int) -> Binder:
     name, items = loop.variables[position]
     index = fresh("i", {*loop.free, *loop.names})
     rest = replace(loop, variables=loop.variables[position + 1 :])
-    rest = cast(Binder, substitute(rest, {name: item_at(items.children, Var(index))}))
+    rest = cast(
+        Binder, substitute(with_indices(rest, frozenset([name])), {name: item_at(items.children, Var(index))})
+    )
     positions = (index, app("range", 0, len(items.children) - 1))
     return replace(rest, variables=(*loop.variables[:position], positions, *rest.variables))
 
@@ -231,6 +244,8 @@ def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Te
     options = [argument for argument in arguments if not isinstance(argument, Term)]
     if name in MOMENTS:
         return moment(name, args, bool(options), place)
+    if name == "N" and len(args) == 2:  # as in print, with the variance
+        name, args[1] = "Normal", square_root(args[1])
     if name in DISTRIBUTIONS:
         return distribution(name, args, bool(options), place)
     if name == "limit" and len(args) == 3 and args[2] in SIDES.values() and not options:

@@ -11,6 +11,7 @@ from lark import Token
 from ..checker.operators import FUNCTIONS, NUMBER_SETS
 from . import board
 from .errors import InputError
+from .greek import GREEK
 from .hints import VECTORS
 from .limits import nesting_limit
 
@@ -108,6 +109,8 @@ def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
                 else Token("BOARD", "_+" if kind == "positive" else "⊤", place)
             )
             continue
+        if source.startswith("...", found.start()):
+            raise InputError("dots are not read", place, "Write a range as 1..n, and a sum with `for`.")
         if kind == "NUMBER":
             if source.startswith("_", found.end()):
                 raise InputError("`_` in a number separates thousands", place, "Write the digits alone.")
@@ -128,11 +131,14 @@ def _lexemes(source: str, offset: int = 0) -> Iterator[Token]:
         yield Token(kind, text, place)
 
 
-def _with_raised_functions(lexemes: Iterator[Token]) -> Iterator[Token]:
-    """The 2 of `sin²(x)` or `sin^2(x)` is one token. `sin^-1` could be an inverse, and is not."""
+def _with_functions(lexemes: Iterator[Token]) -> Iterator[Token]:
+    """A letter before a call is a factor, as in `n log(n)`. The 2 of `sin²(x)` or `sin^2(x)` is one token."""
     ahead = deque(itertools.islice(lexemes, 5))
     while ahead:
         yield (token := ahead.popleft())
+        is_letter = token.type == "NAME" and (len(token) == 1 or token in GREEK) and token not in ("E", "P")
+        if is_letter and [each.type for each in ahead][:2] == ["NAME", "LROUND"]:
+            yield Token("JUXTAPOSE", "", ahead[0].start_pos)
         if token.type == "NAME" and token in FUNCTIONS and token != "gamma":
             for shape in (["POWER", "NUMBER", "LROUND"], ["_RAISE", "NUMBER", "_LOWER", "LROUND"]):
                 if [each.type for each in ahead][: len(shape)] == shape:
@@ -144,7 +150,7 @@ def _with_raised_functions(lexemes: Iterator[Token]) -> Iterator[Token]:
 def tokens(source: str) -> Iterator[Token]:
     opened: list[tuple[Token, bool]] = []  # each open bracket, and if it starts a call or is past its head
     before = last = Token("", "")
-    for token in _with_raised_functions(board.in_plain_tokens(_lexemes(source))):
+    for token in _with_functions(board.in_plain_tokens(_lexemes(source))):
         place = token.start_pos
         if token.type == "_ASSIGN":
             if fix := {"=>": "`implies` or `>=`", "=<": "`<=`"}.get(pair := source[place : (place or 0) + 2]):
@@ -164,7 +170,7 @@ def tokens(source: str) -> Iterator[Token]:
                 raise InputError(f"brackets are nested past the limit of {nesting_limit.get()}", place)
         elif token.type in _CLOSING and (not opened or opened.pop()[0] != _CLOSES[token]):
             raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
-        is_factor = last.type in ("NUMBER", "_RROUND", "_LOWER", "POSTFIX") or (last, token) == ("y", "f")
+        is_factor = last.type in ("NUMBER", "_RROUND", "_LOWER", "POSTFIX")
         if is_factor and token.type in ("NAME", "LROUND"):
             yield Token("JUXTAPOSE", "", place)
         yield token

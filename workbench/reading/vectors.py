@@ -5,10 +5,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from ..checker.evaluate import worked_out
 from ..checker.operators import LOOPS
 from ..checker.terms import LABELS, OO, Binder, Num, Term, Var, app, fresh, substitute, term_of
 from .errors import InputError
-from .indices import Ranges, folded, integer, is_within
+from .indices import Ranges, integer, is_within
 from .loops import MAX_TERMS, item_at
 
 NO_VALUE = app("/", 1, 0)
@@ -27,7 +28,7 @@ class Vector:
 
     @property
     def last(self) -> Term:
-        return self.length if self.first else folded(self.length - 1)
+        return self.length if self.first else worked_out(self.length - 1)
 
     def map(self, change: Callable[[Term], Term]) -> "Vector":
         return replace(self, entries=tuple(map(change, self.entries)))
@@ -53,14 +54,15 @@ class Vector:
             found = item_at(self.entries, index, self.first)
         if is_within(index, self.first, self.last, ranges):
             return found
-        test = folded(app("in", index, app("range", self.first, self.last)))
+        test = worked_out(app("in", index, app("range", self.first, self.last)))
         return app("if", test, found, NO_VALUE)
 
     def joined(self, kind: str) -> Term:
         """The sum, prod, min, max, all or any of the entries."""
         if self.positions is None:
             return self.entries[0] if len(self.entries) == 1 else app(LOOPS[kind], *self.entries)
-        name = fresh("j" if self.positions == LABELS else "i", self.entries[0].free)
+        taken = {part for name in self.entries[0].free for part in (name, *name.split("_"))}
+        name = fresh("j" if self.positions == LABELS else "i", taken)
         return Binder(kind, ((name, self.positions),), (), self.generic(Var(name)))
 
 

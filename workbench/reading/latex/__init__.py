@@ -2,14 +2,14 @@
 
 import re
 
-_STRING = re.compile(r""""[^"\n]*(?:""[^"\n]*)*"|“[^”\n]*”|(?<![\w')}])'[^'\n]*'""")
+STRING = re.compile(r""""[^"\n]*(?:""[^"\n]*)*"|“[^”\n]*”|(?<![\w')}])'[^'\n]*'""")
 # No plain text has any of these.
 SIGN = re.compile(r"[\\$]|\^\{|_\{\w*[-+,] ?\w")
 
 
 def without_strings(source: str) -> str:
     """The text with its places kept."""
-    return _STRING.sub(lambda found: '"' * len(found[0]), source)
+    return STRING.sub(lambda found: '"' * len(found[0]), source)
 
 
 def is_latex(source: str) -> bool:

@@ -8,6 +8,7 @@ from .lexing import Token
 from .symbols import CLOSERS
 
 _DEEPEST = 50
+SUMMAND, FACTOR, ARGUMENT = range(3)  # a divisor is an argument too
 
 
 class Cursor:
@@ -17,7 +18,7 @@ class Cursor:
         self.opened: list[str] = [""]  # the brackets, and the other places in which a term ends early
         self.indices: list[str] = []  # the variables of the sums and the like around this place
         self.uses: list[str] = []  # each name so far, unless one of those binds it
-        self.counts: set[str] = set()  # the names that have stood for whole numbers
+        self.role = SUMMAND  # of the term that is being read, within the nearest brackets
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
@@ -81,19 +82,13 @@ class Cursor:
         raise self.unexpected("Check the operator before it.")
 
     @contextlib.contextmanager
-    def inside(self, opener: str | None = None) -> Iterator[None]:
+    def inside(self, opener: str | None = None, role: int = SUMMAND) -> Iterator[None]:
         if self.depth >= 2 * _DEEPEST:
             raise InputError(f"LaTeX is nested past the limit of {_DEEPEST}", self.peek().place)
         self.depth += 1
-        self.opened.append(self.opened[-1] if opener is None else opener)
+        outer, self.role = self.role, role if opener else max(role, self.role)
+        self.opened.append(opener or self.opened[-1])
         yield
         self.opened.pop()
+        self.role = outer
         self.depth -= 1
-
-    @contextlib.contextmanager
-    def counting(self) -> Iterator[None]:
-        """The names in this block stand for whole numbers."""
-        start, rounded = len(self.uses), self.position
-        yield
-        if not any(token.sign in ("⌊", "⌈") for token in self.tokens[rounded : self.position]):
-            self.counts.update(self.uses[start:])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..signatures import SIGNATURES
 from . import letters, operators
+from .cursor import ARGUMENT
 from .lexing import Token
 from .pieces import Piece, bracketed, tight, unmarked
 from .statements import in_a_row
@@ -54,7 +55,8 @@ def _applied_to(text: Translator, function: Token) -> tuple[str, bool]:
         raise InputError(
             f"{function.text} needs its argument in brackets", function.place, "Write it as f(...)."
         )
-    start, factors = text.peek().place, [tight(text.factor())]
+    with text.inside(role=ARGUMENT):
+        start, factors = text.peek().place, [tight(text.factor())]
     while text.is_juxtaposed() and not _starts_operator(text):
         is_plain = all(re.fullmatch(r"[\w.]+", each.plain) for each in factors) and text.peek().kind == "name"
         if text.peek().gap or text.peek(1).sign == "^" or not is_plain:
@@ -69,7 +71,7 @@ def applied(text: Translator, token: Token) -> Piece:
     name = token.text
     if name == "arg" and text.peek().text in ("min", "max"):
         token = replace(token, text=(name := name + text.take().text))
-    if name in ("E", "P"):
+    if name in ("E", "P", "Var"):
         return operators.mean(text, token)
     if name in operators.EXTREMES and text.peek().sign == "_":
         return operators.looped(text, token)
@@ -81,18 +83,11 @@ def applied(text: Translator, token: Token) -> Piece:
         fix = rf"Write \arc{name} for an inverse, or (\{name} x)^{{-1}} for a power."
         raise InputError(f"this power of {name} could be an inverse or a repetition", token.place, fix)
     inside, is_bracketed = _applied_to(text, token)
-    if (
-        is_bracketed
-        and name == "log"
-        and token.font
-        and text.peek().sign == "^"
-        and not re.fullmatch(r"[\w.]+", unmarked(inside))
-    ):
-        fix = r"Write (\log(...))^2 or \log((...)^2)."
-        raise InputError("the power could be inside the logarithm or outside", text.peek().place, fix)
+    if is_bracketed and name == "log" and token.font:
+        operators.refuse_script(text, token, inside)
     called = f"{name}({inside})"
     if base and base.plain != "e":
         called = f"log2({inside})" if base.plain == "2" else f"({called}/log({base}))"
     return Piece(
-        f"({called}{power})" if power else called, token.place, "brackets" if is_bracketed else "term"
+        f"({called}{power})" if power else called, token.place, "brackets" if is_bracketed else "product"
     )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from . import operators
 from .lexing import Token
 from .pieces import Piece, unmarked
 from .statements import in_a_row
@@ -51,31 +52,47 @@ def _subscript(text: Translator) -> str:
         raise InputError("this could be an index or a rank", ahead[1].place, fix)
     if ahead[0].kind == "word":
         return f"_{text.take().text}"
+    if (
+        ahead[0].text in text.indices
+        and ahead[1].place == ahead[0].place + 1
+        and ahead[1].text in text.indices
+    ):
+        fix = f"Write {{{ahead[0].text}{ahead[1].text}}} in braces, or put a space before the factor."
+        raise InputError(f"{ahead[1].text} could be a second index or a factor", ahead[1].place, fix)
     index = text.index()
     text.subscripts += [(unmarked(index), ahead[0].place)] * (unmarked(index) not in text.indices)
     return f"_{plain}" if (plain := unmarked(index)).isalnum() else f"[{index}]"
 
 
-def _holds_sum(text: Translator) -> bool:
+def _holds_sum(text: Translator, ahead: int = 0) -> bool:
     """Whether the bracket ahead is one that a factor would need."""
-    inside = list(text.level(1))
-    is_raised = text.peek(text.past_group()).sign == "^"
+    inside = list(text.level(ahead + 1))
+    is_raised = text.peek(text.past_group(ahead)).sign == "^"
     return any(token.sign in ("+", "-", "/") for token in inside[1:]) or (
-        is_raised and text.peek(1).sign == "frac"
+        is_raised and text.peek(ahead + 1).sign == "frac"
     )
 
 
+def _stem(name: str) -> str:
+    return re.split(r"[_\[]", name)[0]
+
+
 def _may_be_function(name: str) -> bool:
-    stem = re.split(r"[_\[]", name)[0]
-    return stem in _FUNCTION_LETTERS or stem[0].isupper() or name.endswith("prime")
+    return _stem(name) in _FUNCTION_LETTERS or name[0].isupper() or name.endswith("prime")
 
 
 def _before_bracket(text: Translator, name: Piece) -> Piece:
     """`x(1 - x)` is a product, and `f(x + 1)` may not be."""
     opener, inside, closer = (text.peek(k) for k in range(3))
     plain, is_mean = name.plain, name.plain in ("E", "P")
-    if opener.sign == "^" and plain in _FUNCTIONS and text.peek(text.past_group(1)).sign == "(":
-        text.applied.append(name)
+    start = text.past_group(1) if opener.sign == "^" else 0
+    start += (text.peek(start).sign, text.peek(start + 1).sign) == ("{", "(")  # as SymPy prints a function
+    if start and text.peek(start).sign == "(" and not text.peek(start).gap:
+        is_factor = _holds_sum(text, start) and _stem(plain) not in _FUNCTIONS
+        if opener.sign == "^" and (is_factor or not _may_be_function(plain)):
+            text.numbers.add(plain)
+        else:
+            text.applied.append(name)
     elif opener.sign not in ("(", "[") or opener.gap or not text.is_juxtaposed():
         is_declared = text.tokens[text.position - 2].sign in ("forall", "exists")
         text.numbers |= set() if is_declared and plain in _FUNCTIONS else {plain}
@@ -83,12 +100,13 @@ def _before_bracket(text: Translator, name: Piece) -> Piece:
         text.position += 3
         return Piece("f(x)", name.place)
     elif (opener.sign, closer.sign) == ("[", "]") and text.peek(3).sign != "_" and not is_mean:
-        with text.counting():
-            return Piece(f"{name}[{in_a_row(text.group())}]", name.place)
-    elif plain in (*text.functions, "Gamma") or (is_mean and "distributions" in text.source):
+        return Piece(f"{name}[{in_a_row(text.group())}]", name.place)
+    elif is_mean and plain not in text.functions and "distributions" in text.source:
+        return operators.mean(text, Token("word", plain, name.place))
+    elif plain in (*text.functions, "Gamma"):
         called = "gamma" if plain == "Gamma" else plain
         return Piece(f"{called}({in_a_row(text.group())})", name.place, "brackets")
-    elif plain not in (*text.defined, "pi", "e") and (
+    elif plain not in text.defined and (
         _may_be_function(plain) or opener.sign == "[" or not _holds_sum(text)
     ):
         text.applied.append(name)
@@ -142,10 +160,6 @@ def letter(text: Translator, token: Token) -> Piece:
     if other.font != token.font:
         cause = f"this and the {token.text} in column {other.place + 1} could be one letter or two"
         raise InputError(cause, token.place, "Write both alike, or rename one.")
-    before = [each.text for each in text.tokens[max(text.position - 4, 0) : text.position - 1]]
-    if name == "pi" and [*before, text.peek().text] in (list("(1-)"), list("{1-}")):
-        fix = r"For a probability, use another letter. For the constant, write -(\pi - 1)."
-        raise InputError("pi could be a probability here", token.place, fix)
     is_plain = name.isidentifier() and not power
     piece = Piece(
         name + power, token.place, "name" if is_plain else "term", (name,) * is_plain, token.font == "bold"

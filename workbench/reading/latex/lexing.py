@@ -27,7 +27,7 @@ _RAW = re.compile(
 )
 _SIZED = re.compile(r"\\(?:left|right|[bB]igg?[lr])")
 _RATES = re.compile(r"(?<![A-Za-z])[TF][PN](?![A-Za-z])")
-_INSIDE = re.compile("log|exp|sin|cos|tan|max|min|sqrt|ln")
+_INSIDE = re.compile("log|exp|sin|cos|tan|max|min|sqrt|ln|^lg$|mod|lim")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 OPTIONS = {option.name for each in SIGNATURES.values() for option in each.options}
 _LONGEST_PRODUCT = 4  # letters in a row
@@ -53,7 +53,6 @@ class _Lexer:
         self.source, self.end, self.defined, self.functions = source, end, defined, functions
         self.position = 0
         self.sized: list[int] = []  # where each open \left stands
-        self.bold_until = 0
         is_metric = len(set(_RATES.findall(source))) > 1 or any(each.name in source for each in METRICS)
         self.names = {"eps", "prior", *(("TP", "FP", "FN", "TN") if is_metric else ()), *defined}
 
@@ -95,7 +94,6 @@ class _Lexer:
 
     def _tokens(self, found: re.Match[str]) -> Iterator[Token]:
         text, place, kind = found[0], found.start(), found.lastgroup
-        font = "bold" if place < self.bold_until else ""
         if kind == "number":
             refuse_thousands(self.source, place, place)
             if re.match(r"[eE][-+]?[0-9]", self.source[found.end() : found.end() + 3]):
@@ -107,7 +105,7 @@ class _Lexer:
         elif kind == "phrase":
             yield Token("sign", PHRASES[" ".join(text.lower().split())], place)
         elif kind == "letters":
-            yield from self._letters(text, place, font)
+            yield from self._letters(text, place)
         elif kind == "environment":
             name = text.partition("{")[2].rstrip("*}")
             if name in ("cases", "dcases"):
@@ -115,6 +113,9 @@ class _Lexer:
             elif name not in symbols.DISPLAYS:
                 fix = r"Use the environment cases, and write a vector as (1, 2)."
                 raise InputError(f"the environment {name} is not read", place, fix)
+        elif text == "!=" and self.source[place - 1 : place].strip():
+            fix = r"Write `! =` for a factorial, or \ne."
+            raise InputError("!= could end a factorial, or mean `differs from`", place, fix)
         elif _SIZED.fullmatch(text):
             yield self._sized(found)
         elif text == r"\not" and (after := self._raw()) and SIGNS.get(after[0]) in ("in", "=="):
@@ -123,7 +124,7 @@ class _Lexer:
             yield Token("sign", sign, place)
         elif letter := symbols.UNICODE_LETTERS.get(text) or LETTERS.get(text[1:]):
             name = "epsilon" if letter == "eps" and "epsilon" in self.defined else letter
-            yield Token("name", name, place, font=font or ("var" if text.startswith(r"\var") else ""))
+            yield Token("name", name, place, font="var" * text.startswith(r"\var"))
         elif text[1:] in symbols.OPERATORS:
             yield Token("word", OTHER_NAMES.get(text[1:], text[1:]), place, font="command")
         else:
@@ -144,7 +145,7 @@ class _Lexer:
             raise InputError(f"{size[0]} has no bracket that is read", size.start(), fix)
         return Token("sign", sign, size.start())
 
-    def _letters(self, run: str, place: int, font: str) -> Iterator[Token]:
+    def _letters(self, run: str, place: int) -> Iterator[Token]:
         """Each letter is a name, unless the run is a word of the language."""
         whole = _IDENTIFIER.match(self.source, place, self.end)
         for word in dict.fromkeys((whole[0] if whole else run, run)):
@@ -162,12 +163,24 @@ class _Lexer:
                 yield Token("name", word if word in self.names else LETTERS.get(word, word), place)
                 return
         is_subscript = self.source.endswith("_{", 0, place) and self.source.startswith("}", self.position)
-        if not is_subscript and (run in LETTERS or len(run) > _LONGEST_PRODUCT or _INSIDE.search(run)):
+        if not is_subscript and self._may_be_word(run):
             word = f"\\{run}" if run in LETTERS else rf"\mathrm{{{run}}}"
             fix = f"For a product, write: {' '.join(run[:40])}\nFor one word, write: {word[:60]}"
             raise InputError(f"{run[:40]} could be a word or a product of letters", place, fix)
         for offset, letter in enumerate(run):
-            yield Token("name", letter, place + offset, font=font)
+            yield Token("name", letter, place + offset)
+
+    def _may_be_word(self, run: str) -> bool:
+        """A short run is a product if it cannot be spoken, or if the formula uses its letters elsewhere."""
+        if run in LETTERS or len(run) > _LONGEST_PRODUCT or _INSIDE.search(run):
+            return True
+        if len(run) < 3 or not re.search("[aeiouAEIOU]", run):
+            return False
+        elsewhere = re.sub(
+            rf"\\(?:text|operatorname)\w*\{{.*?\}}|\\[A-Za-z]+|{run}|\w{{2,}}\(", "", self.source
+        )
+        is_called = self.source.startswith(("(", r"\left("), self.position)
+        return sum(letter not in elsewhere for letter in run) + is_called >= 3
 
     def _in_font(self, command: re.Match[str]) -> Iterator[Token]:
         font, place = command[0], command.start()
@@ -220,7 +233,7 @@ class _Lexer:
         is_text = font in symbols.TEXT_FONTS
         if text.lower() in PHRASES or not _IDENTIFIER.fullmatch(word):
             yield from self._phrases(text, inside, start)
-        elif word in FUNCTION_WORDS or word in ("E", "P") or (is_called and len(word) > 1):
+        elif word in FUNCTION_WORDS or word in ("E", "P", "Var") or (is_called and len(word) > 1):
             yield Token("word", word, start)
         elif word in OPTIONS and self.source.startswith("=", self.position):
             yield Token("option", word, start)
@@ -264,13 +277,27 @@ def _with_rows(tokens: list[Token]) -> Iterator[Token]:
                 fix = r"Put & before the minus sign to go on, or \land to state something more."
                 raise InputError("this row could go on with the last one, or not", ahead[0].place, fix)
             if before not in (*goes_on, "-", ",") and start not in (*goes_on, "-", "."):
-                yield Token("sign", "and", token.place)
+                yield Token("sign", symbols.NEW_ROW, token.place)
+
+
+def _with_moduli(tokens: Iterator[Token], source: str) -> Iterator[Token]:
+    """After `\\equiv`, any `mod` ends a congruence. After `=`, `\\mod` may."""
+    relation = ""
+    for token in tokens:
+        if token.sign in (*symbols.RELATIONS, *symbols.CONNECTIVES, *"≡,:("):
+            relation = token.sign
+        if token.sign == "mod" and relation == "==" and source.startswith(r"\mod", token.place):
+            fix = r"Write \pmod for a congruence, or \bmod for a remainder."
+            raise InputError("this could be a congruence or a remainder", token.place, fix)
+        yield replace(token, text="pmod") if (token.sign, relation) == ("mod", "≡") else token
 
 
 def tokens(
     source: str, start: int, end: int, defined: Collection[str], functions: Collection[str]
 ) -> list[Token]:
-    found = list(_with_rows(list(_Lexer(source, end, defined, functions).tokens(start))))
+    found = list(
+        _with_rows(list(_with_moduli(_Lexer(source, end, defined, functions).tokens(start), source)))
+    )
     while found and found[-1].sign in (".", ","):  # the sentence's own
         found.pop()
     return [*found, Token("end", "", end)]

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..counts import UNSTATED
 from ..errors import InputError
+from .cursor import ARGUMENT, FACTOR
 from .lexing import Token
-from .pieces import Piece, Set
-from .statements import Head, Row, in_a_row, refuse_shared_bounds, split
+from .pieces import Piece, Set, unmarked
+from .statements import Head, Row, refuse_shared_bounds, split
 from .symbols import CLOSERS, CONNECTIVES, RELATIONS
 
 if TYPE_CHECKING:
     from .terms import Translator
 
 EXTREMES = ("min", "max", "inf", "sup", "argmin", "argmax")
-_INDICES = "ijklmn"
+_ENDLESS = {"N": "0..oo", "Z": "-oo..oo"}
 
 
 def _scripts(text: Translator) -> tuple[Row, Piece | None]:
@@ -61,114 +65,87 @@ def _binding(text: Translator, names: list[str]) -> Iterator[None]:
     text.uses[start:] = [name for name in text.uses[start:] if name not in names]
 
 
-def _operand(text: Translator, operator: Token, names: list[str], is_derivative: bool = False) -> str:
+def _operand(text: Translator, operator: Token, names: list[str]) -> str:
     """The product that follows. An extreme or a limit also takes later terms that use its variable."""
     if not text.starts_factor() and text.peek().sign not in ("+", "-"):
         raise InputError("a term is missing after this operator", operator.place, "Write it after the range.")
-    takes_terms = operator.text not in "∑∏" and not is_derivative
-    with _binding(text, names), text.inside():
+    last = text.position + text.past_group() - 1
+    is_in_braces = (text.peek().sign, text.tokens[last].sign) == (r"\{", r"\}")
+    if is_in_braces and not any(each.sign in (",", ":", "mid") for each in text.level(1)):
+        for k, bracket in ((text.position, "("), (last, ")")):
+            text.tokens[k] = replace(text.tokens[k], text=bracket)
+    role, is_sum = text.role, operator.text in "∑∏"
+    with (
+        _binding(text, names),
+        text.inside(text.opened[-1] or "operator", FACTOR if is_sum else min(role, FACTOR)),
+    ):
         text.last_factor = start = len(text.uses)
-        body = str(text.product(in_operator=True))
+        terms = [str(text.product(in_operator=True))]
         is_used = not set(names).isdisjoint(text.uses[start:])
-        if operator.text != "∑" and is_used and set(names).isdisjoint(text.uses[text.last_factor :]):
-            fix = "Put brackets around the operator with its term, or around the term."
-            raise InputError("the last factor could be inside this operator or outside", operator.place, fix)
-        while takes_terms and text.peek().sign in ("+", "-") and _is_ahead(text, names):
-            body += f" {text.take().text} {text.product(in_operator=True)}"
-    text.left_open += names
-    return body
-
-
-def _loops(
-    text: Translator, operator: Token, below: Row, above: Piece | None
-) -> tuple[list[str], str] | None:
-    """The variables and their `for`, if the scripts give whole numbers."""
-    *others, last = split(below, ",") or [[]]
-    if not all(len(other) == 1 for other in others):
-        return None
-    names = [other[0] for other in others]
-    is_sum = operator.text in "∑∏"
-    match [piece.sign or piece for piece in last], above:
-        case [Piece() as name, "==", Piece() as low], Piece():
-            return _over([*names, name], f"{low}..{above}")
-        case [Piece() as name, "in", Set(test=None) as over], None if is_sum or over.text not in (
-            "R",
-            "Z",
-            "N",
+        is_linear = operator.text == "∑" and role != ARGUMENT
+        if not is_linear and is_used and set(names).isdisjoint(text.uses[text.last_factor :]):
+            raise _reach_in_doubt("the last factor", operator)
+        while (
+            operator.text in (*EXTREMES, "lim") and text.peek().sign in ("+", "-") and _is_ahead(text, names)
         ):
-            return _over(
-                [*names, name],
-                "0..oo" if over.domain() == "N" else "-oo..oo" if over.domain() == "Z" else over.domain(),
-            )
-        case [
-            Piece() as low,
-            "<" | "<=" as left,
-            Piece() as name,
-            "<" | "<=" as right,
-            Piece() as high,
-        ], None if is_sum or _is_index(text, name):
-            if not is_sum and name.plain not in _subscripts(text):
-                fix = rf"For whole numbers write _{{{name} = a}}^{{b}}; for reals, _{{{name} \in [a, b]}}."
-                raise InputError(f"{name} could be a whole or a real number here", operator.place, fix)
-            first = _whole(low, "floor") + " + 1" if left == "<" else _whole(low, "ceil")
-            final = _whole(high, "ceil") + " - 1" if right == "<" else _whole(high, "floor")
-            return _over([*names, name], f"{first}..{final}")
-        case [Piece() as name, ">=" | ">" as sign, Piece(kind="number") as low], None if is_sum:
-            return _over([*names, name], f"{low}{' + 1' * (sign == '>')}..oo")
-        case [Piece(names=(index,)) as name, *rest], None if not names and (is_sum or _is_index(text, name)):
-            if not rest or rest[0] in ("!=", "<", ">", "<=", ">="):
-                return [index], f"for {in_a_row(last)}"
-    return None
+            terms.append(f"{text.take().text} {text.product(in_operator=True)}")
+    if text.peek().sign in ("+", "-") and (operator.text.startswith("arg") or (terms[1:] and role)):
+        raise _reach_in_doubt("the last term", operator)
+    text.left_open += names
+    return " ".join(terms)
 
 
-def _whole(end: Piece, rounding: str) -> str:
-    return f"{rounding}({end})" if any(sign in str(end) for sign in ("/", ".", "sqrt", "log")) else str(end)
+def _reach_in_doubt(part: str, operator: Token) -> InputError:
+    fix = "Put brackets around the operator with its term, or around the term."
+    return InputError(f"{part} could be inside this operator or outside", operator.place, fix)
 
 
-def _subscripts(text: Translator) -> set[str]:
-    triples = zip(text.tokens, text.tokens[1:], text.tokens[2:], strict=False)
-    return {index.text for base, sign, index in triples if sign.sign == "_" and base.kind == "name"}
+def refuse_script(text: Translator, function: Token, argument: str) -> None:
+    """`\\log(1 + x)^2` and `\\mathbb{E}(X - m)^2` are printed with either meaning."""
+    is_atom = re.fullmatch(r"[\w.]+", unmarked(argument))
+    if text.peek().sign == "!" or (text.peek().sign in ("^", "_") and not is_atom):
+        fix = "Put further brackets around the function with its argument, or around all of the argument."
+        raise InputError(f"this could be inside {function.text} or outside", text.peek().place, fix)
 
 
-def _is_index(text: Translator, name: Piece) -> bool:
-    return name.plain in (*_INDICES, *_subscripts(text))
-
-
-def _over(variables: list[Piece], domain: str) -> tuple[list[str], str] | None:
-    if not all(each.kind == "name" for each in variables):
-        return None
-    return [each.plain for each in variables], " ".join(f"for {each} in {domain}" for each in variables)
+def _head(below: Row, above: Piece | None) -> Head | None:
+    """`_{i=1}^n` is a membership."""
+    row = [Piece(",", piece.place, "sign") if piece.sign == ":" else piece for piece in below]
+    if above:
+        k = next((k for k, piece in enumerate(row[:-1]) if piece.sign == "=="), 0)
+        if not k or row[k + 1].sign:
+            return None
+        row[k : k + 2] = (
+            Piece("in", row[k].place, "sign"),
+            Set(f"({row[k + 1]}..{above})", above.place, "set"),
+        )
+    return Head((), binder="operator").read(row)
 
 
 def looped(text: Translator, operator: Token) -> Piece:
     """A sum, a product or an extreme, after its sign."""
-    start, outer = len(text.uses), set(text.counts)
-    below, above = _scripts(text)
-    kind = {"∑": "sum", "∏": "prod", "inf": "min", "sup": "max"}.get(operator.text, operator.text)
-    used = text.uses[start:]
-    if not kind.startswith("arg") and (loops := _loops(text, operator, below, above)):
-        text.uses[start:] = [name for name in used if name not in loops[0]]
-        text.counts |= (
-            set()
-            if any(sign in text.typed(operator.place) for sign in ("floor", "ceil"))
-            else {*text.uses[start:]}
-        )
-        found = Piece(f"{kind}({_operand(text, operator, loops[0])} {loops[1]})", operator.place)
-        text.counts -= set(loops[0]) - outer
-        return found
-    head = Head(()).read([Piece(",", 0, "sign") if piece.sign == ":" else piece for piece in below])
-    if (
-        operator.text in "∑∏"
-        or above
-        or not head.domains
-        or (kind.startswith("arg") and _is_index(text, below[0]))
-    ):
+    start, is_sum = len(text.uses), operator.text in "∑∏"
+    head = _head(*_scripts(text))
+    domains = [unmarked(over) for over in head.domains.values()] if head else []
+    if not (head and domains) or (is_sum and any(over.startswith(("R", "C")) for over in domains)):
         fix = r"Write its range, as in \sum_{i=1}^{n}, \max_{1 \le i \le n} or \inf_{x > 0}."
         raise InputError("this operator has no range that is read", operator.place, fix)
-    text.uses[start:] = [name for name in used if name not in head.domains]
-    body = _operand(text, operator, list(head.domains))
+    text.uses[start:] = bounds = [name for name in text.uses[start:] if name not in head.domains]
+    start, body = text.position, _operand(text, operator, list(head.domains))
+    used = {token.text for token in text.tokens[start : text.position]}
+    if not any(domains) and len(head.conditions) == 1 and used.isdisjoint(head.domains) and "y" not in bounds:
+        for name in used.intersection(bounds) if unmarked(head.conditions[0]).count(" ") == 2 else ():
+            raise InputError("either name could be the variable", operator.place, f"Name {name} first.")
+    kind = {"∑": "sum", "∏": "prod", "inf": "min", "sup": "max"}.get(operator.text, operator.text)
+    if is_sum or (kind in ("min", "max") and all(over.startswith(("(", "{")) for over in domains)):
+        loops = (
+            f"for {name} in {_ENDLESS.get(unmarked(over), over or UNSTATED)}"
+            for name, over in head.domains.items()
+        )
+        test = f" if {' and '.join(head.conditions)}" * bool(head.conditions)
+        return Piece(f"{kind}({body} {' '.join(loops)}{test})", operator.place)
     kind = {"min": "inf", "max": "sup"}.get(kind, kind)
-    return Piece(f"{kind}({head.declared(())}: {body})", operator.place)
+    return Piece(f"{kind}({head.declared()}: {body})", operator.place)
 
 
 def differential(text: Translator) -> bool:
@@ -193,15 +170,9 @@ def integral(text: Translator, operator: Token) -> Piece:
         raise InputError("the integral has no differential", operator.place, r"End it with \, dx.")
     text.take()
     variable = text.take().text
-    if (
-        text.opened[-1] != "∫"
-        and any(token.text == "d" for token in text.level())
-        and text.is_juxtaposed()
-        and text.peek().kind == "name"
-    ):
-        raise InputError(
-            "this integral has two differentials", text.peek().place, "Put brackets around its term."
-        )
+    if text.peek().sign == "^" or (text.is_juxtaposed() and text.peek().sign not in ("∫", "∑", "∏")):
+        fix = r"End the integral with one differential, as in \, dx, and put \cdot before a factor."
+        raise InputError("this could belong to the integral, or not", text.peek().place, fix)
     text.uses[start:] = [name for name in text.uses[start:] if name != variable]
     ends = f"{below[0]}..{above}" if above else "-oo..oo"
     return Piece(f"integral({body} for {variable} in {ends})", operator.place)
@@ -217,36 +188,53 @@ def limit(text: Translator, operator: Token) -> Piece:
     right = arrow.sign == "↓" or text.skip_script("^", "+")
     left = arrow.sign == "↑" or (not right and text.skip_script("^", "-"))
     text.close(opener)
-    side = f', side="{"right" if right else "left"}"' if (right or left) and "oo" not in point.plain else ""
+    side = (
+        f', side="{"right" if right else "left"}"'
+        if (right or left) and point.plain.lstrip("+-") != "oo"
+        else ""
+    )
     return Piece(
         f"limit({name.text} -> {_operand(text, operator, [name.text])}, {point}{side})", operator.place
     )
 
 
 def derivative(text: Translator, fraction: Token) -> Piece | None:
-    """After `\\frac`. One that looks like any other derivative is refused."""
-    ahead = [text.peek(k).text for k in range(14)]
-    if ahead[:5] == ["{", "d", "}", "{", "d"] and text.peek(5).kind == "name" and ahead[6] == "}":
-        text.position += 7
-        body = _operand(text, fraction, [ahead[5]], is_derivative=True)
-        text.left_open.pop()
-        return Piece(f"derivative({ahead[5]} -> {body}, {ahead[5]})", fraction.place)
-    divisor = next((k for k in range(10) if ahead[k : k + 3] == ["}", "{", "d"]), None)
-    if ahead[:2] == ["{", "d"] and divisor and text.peek(divisor + 3).kind == "name":
-        fix = r"Write \frac{d}{dx} before a term in x, or d \cdot x for a product."
-        raise InputError("this could be a derivative or a fraction", fraction.place, fix)
-    return None
+    """After `\\frac`."""
+    ahead = [text.peek(k).text for k in range(7)]
+    if ahead[:5] != ["{", "d", "}", "{", "d"] or text.peek(5).kind != "name" or ahead[6] != "}":
+        return None
+    text.position += 7
+    after = text.peek(text.past_group())
+    if text.peek().sign in ("(", "[") and (
+        after.kind in ("name", "word") or after.sign in (*"(·*/√", "frac")
+    ):
+        raise _reach_in_doubt("the last factor", fraction)
+    body = _operand(text, fraction, [ahead[5]])
+    text.left_open.pop()
+    return Piece(f"derivative({ahead[5]} -> {body}, {ahead[5]})", fraction.place)
+
+
+def _law(text: Translator) -> tuple[str, str]:
+    """The variable and the distribution of `_{X \\sim D}`."""
+    if [text.peek(k).text for k in (0, 1, 3, 4, 5)] == ["_", "{", "∼", "N", "("]:
+        text.tokens[text.position + 4] = replace(text.peek(4), kind="word")
+    below, above = _scripts(text)
+    is_law = len(below) == 3 and below[0].kind == "name" and below[1].sign == "∼"
+    if above or (below and not is_law) or text.peek().sign not in ("(", "[", r"\{"):
+        fix = r"Write \mathbb{E}[...], or \mathbb{E}_{X \sim \mathcal{N}(0, 1)}[...]."
+        raise InputError("this mean or probability is not read", text.peek().place, fix)
+    return (below[0].plain, f" for {below[0]} in {below[2]}") if below else ("", "")
 
 
 def mean(text: Translator, operator: Token) -> Piece:
     """`\\mathbb{E}[T]` and `\\mathbb{P}(C)`, perhaps over `X \\sim` a named distribution."""
-    below, above = _scripts(text)
-    is_law = len(below) == 3 and below[0].kind == "name" and below[1].sign == "∼"
-    if above or (below and not is_law) or text.peek().sign not in ("(", "[", r"\{"):
-        fix = r"Write \mathbb{E}[...], or \mathbb{E}_{X \sim \mathrm{Normal}(0, 1)}[...]."
-        raise InputError("this mean or probability is not read", operator.place, fix)
-    law = f" for {below[0]} in {below[2]}" if below else ""
-    return Piece(f"{operator.text}({text.statement(text.group())}{law})", operator.place)
+    name, law = _law(text)
+    is_round, inside = text.peek().sign == "(", text.statement(text.group())
+    if operator.text != "P" and (is_round or re.search("[-+]", inside)):
+        refuse_script(text, operator, inside)
+    if name and text.is_juxtaposed() and text.peek().kind != "word" and _is_ahead(text, [name]):
+        raise _reach_in_doubt("the last factor", operator)
+    return Piece(f"{operator.text}({inside}{law})", operator.place)
 
 
 def cases(text: Translator, opener: Token) -> Piece:

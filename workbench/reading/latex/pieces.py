@@ -8,6 +8,9 @@ from typing import Literal
 
 from ..errors import InputError
 
+Kind = Literal[
+    "name", "number", "brackets", "bars", "loose", "braced", "sum", "product", "term", "sign", "set"
+]
 _MARK = re.compile("\0([0-9]+)\0")
 _ATOM = re.compile(r"[\w.]+")
 
@@ -39,12 +42,13 @@ def with_places(text: str) -> tuple[str, Callable[[int], int]]:
 class Piece:
     """An operand, or one of the signs and words between operands.
 
-    A `loose` piece is a sum in braces, which print as nothing. `names` are those that it could declare.
+    Braces print as nothing: a sum in them is `loose`, and a product `braced`.
+    `names` are those that it could declare.
     """
 
     text: str
     place: int
-    kind: Literal["name", "number", "brackets", "bars", "loose", "sum", "term", "sign", "set"] = "term"
+    kind: Kind = "term"
     names: tuple[str, ...] = ()
     is_bold: bool = False
 
@@ -86,9 +90,7 @@ class Set(Piece):
         return f"({' and '.join((*stated, *self.conditions(member)))})"
 
 
-def tight(piece: Piece) -> Piece:
-    if piece.kind == "loose":
-        raise InputError(
-            "braces print as nothing, so this sum is not held together", piece.place, "Use ( and )."
-        )
+def tight(piece: Piece, is_scripted: bool = False) -> Piece:
+    if piece.kind == "loose" or (is_scripted and piece.kind == "braced"):
+        raise InputError("braces print as nothing, so this is not held together", piece.place, "Use ( and ).")
     return piece

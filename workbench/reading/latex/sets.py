@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...checker.operators import NUMBER_SETS
 from ..errors import InputError
 from .lexing import Token
 from .pieces import Piece, Set, unmarked
@@ -42,8 +43,7 @@ def _combined(left: Set, right: Set, sign: Token) -> Set:
 def _powered(text: Translator) -> Set:
     found = _plain(text)
     if text.skip("^"):
-        with text.counting():
-            found = replace(found, length=str(text.script()))
+        found = replace(found, length=str(text.script()))
         if r"\times" in text.typed(found.place):
             raise InputError("matrices are not read", found.place, "Name each row as a vector.")
     return _signed(text, found) if found.text in ("R", "Z", "N") and not found.test else found
@@ -66,7 +66,9 @@ def _signed(text: Translator, numbers: Set) -> Set:
 
 def _plain(text: Translator) -> Set:
     token = text.peek()
-    if token.kind == "set" or (token.text in ("R", "Z", "N", "C") and text.peek(1).sign != ".."):
+    if token.kind == "set" or (
+        token.text in NUMBER_SETS and token.font != "script" and text.peek(1).sign != ".."
+    ):
         text.take()
         if token.text == "F" and text.skip("_"):
             return Set(f"GF({text.script()})", token.place, "set")
@@ -77,10 +79,9 @@ def _plain(text: Translator) -> Set:
         return _interval(text)
     if token.sign in (r"\{", "{"):
         return Set(str(braces(text, text.take())), token.place, "set")
-    with text.counting():
-        first = text.sum()
-        if text.skip(".."):
-            return Set(f"({first}..{text.sum()})", token.place, "set")
+    first = text.sum()
+    if text.skip(".."):
+        return Set(f"({first}..{text.sum()})", token.place, "set")
     if first.kind == "name":
         fix = r"Use \mathbb{R}, \mathbb{Z}, \mathbb{N}, an interval such as [0, 1], or \{1, \dots, n\}."
         raise InputError(f"the set {text.typed(token.place)} has no definition", token.place, fix)
@@ -88,11 +89,10 @@ def _plain(text: Translator) -> Set:
 
 
 def _interval(text: Translator) -> Set:
-    opener, start = text.take(), len(text.uses)
+    opener = text.take()
     with text.inside(opener.text):
         low = text.sum()
         if opener.sign == "[" and text.skip("]"):
-            text.counts.update(text.uses[start:])
             return Set(f"(1..{low})", opener.place, "set")
         if not text.skip(","):
             raise text.unexpected("Write an interval as [a, b].")
@@ -106,31 +106,28 @@ def _interval(text: Translator) -> Set:
     return Set("R", opener.place, "set", test=test)
 
 
-def dotted(text: Translator, items: list[Row]) -> str | None:
+def dotted(items: list[Row]) -> str | None:
     """`1, 2, \\dots, n` as a range."""
     if not any(item[0].sign == "..." for item in items):
         return None
     match items:
         case [*starts, [Piece("...")], [last]] if starts and all(len(each) == 1 for each in starts):
-            numbers = [each[0].plain for each in starts]
-            is_whole = all(re.fullmatch("-?[0-9]{1,9}", number) for number in numbers)
-            if len(starts) == 1 or (
-                is_whole and all(int(n) - k == int(numbers[0]) for k, n in enumerate(numbers))
-            ):
-                text.counts.update(re.findall(r"[^\W\d]\w*", last.plain))
-                return f"({starts[0][0]}..{last})"
+            numbers = [int(each[0].plain) for each in starts if re.fullmatch("-?[0-9]{1,9}", each[0].plain)]
+            first, is_counted = (
+                starts[0][0],
+                numbers and numbers == [numbers[0] + k for k in range(len(starts))],
+            )
+            may_fall = last.plain in ("0", "1") and not first.plain.startswith(("-", "0", last.plain))
+            if (is_counted or not starts[1:]) and not may_fall and not re.search(r"[_\[]", first.plain):
+                return f"({first}..{last})"
     raise InputError("the dots do not stand for a range", items[0][0].place, r"Write \{1, \dots, n\}.")
 
 
-def with_ranges(text: Translator, row: list[Piece]) -> list[Piece]:
+def with_ranges(row: list[Piece]) -> list[Piece]:
     """`i = 1, \\dots, n` is a membership."""
     for dots in reversed([k for k, piece in enumerate(row[:-2]) if piece.sign == "..."]):
         equals = next((k for k in reversed(range(dots)) if row[k].sign not in ("", ",")), 0)
-        if (
-            equals
-            and row[equals].sign == "=="
-            and (listed := dotted(text, split(row[equals + 1 : dots + 3], ",")))
-        ):
+        if equals and row[equals].sign == "==" and (listed := dotted(split(row[equals + 1 : dots + 3], ","))):
             row[equals : dots + 3] = (
                 Piece("in", row[equals].place, "sign"),
                 Set(listed, row[dots].place, "set"),
@@ -151,7 +148,7 @@ def braces(text: Translator, opener: Token) -> Piece:
         text.close(opener)
         if len(mapping := split(head, "->")) == 2:
             return Piece(_functions(text, mapping[0], mapping[1], []), opener.place)
-        listed = dotted(text, split(head, ","))
+        listed = dotted(split(head, ","))
         return Piece(listed or f"{{{in_a_row(head)}}}", opener.place)
     point = set(text.uses[start:])
     with text.inside(opener.text):

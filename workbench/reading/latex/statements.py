@@ -4,15 +4,17 @@ import itertools
 import math
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ..counts import UNSTATED
 from ..errors import InputError
 from .pieces import Piece, Set, marked, unmarked
-from .symbols import CONNECTIVES, RELATIONS
+from .symbols import CONNECTIVES, NEW_ROW, RELATIONS
 
 Row = Sequence[Piece]
 _QUANTIFIERS = ("forall", "exists")
 _TRAILING = ("forall", "for", "if", "where")
+_ARROWS = ("implies", "→", "iff")
 _ONE_WAY = r"Join statements with \land, and put a condition first: \forall x > 0: ..."
 
 
@@ -27,7 +29,14 @@ def _find(row: Row, *signs: str) -> int:
 def in_a_row(row: Row) -> str:
     """The pieces as they stand, for the grammar to group."""
     texts: list[str] = []
+    for part in split(row, ",", ":", "if", "else"):
+        for one, other in itertools.pairwise(piece for piece in part if piece.sign in _ARROWS):
+            if (one.sign == "iff") == (other.sign == "iff"):
+                fix = r"Write (A \implies B) \land (B \implies C), or A \implies (B \implies C)."
+                raise InputError("these arrows could form a chain, or be nested", other.place, fix)
     for k, piece in enumerate(row):
+        if piece.sign == NEW_ROW:
+            raise InputError("a row ends inside brackets or a condition", piece.place, _ONE_WAY)
         if piece.sign in ("...", "."):
             fix = r"Write \sum or \prod with a range, or \forall i \in [n]. Ask one formula at a time."
             raise InputError("dots are not read here", piece.place, fix)
@@ -48,7 +57,7 @@ def in_a_row(row: Row) -> str:
 
 
 def refuse_shared_bounds(clauses: Sequence[Row]) -> None:
-    for left, right in itertools.pairwise(clauses):
+    for left, right in itertools.pairwise(clause for clause in clauses if clause[1:]):
         is_half = len(left) == len(right) == 3 and left[1].sign[:1] == right[1].sign[:1] in ("<", ">")
         if (
             is_half
@@ -72,15 +81,20 @@ def _is_simple(clause: Row) -> bool:
     )
 
 
+def _variable_in_doubt(name: Piece) -> InputError:
+    return InputError("either name could be the variable", name.place, r"Name each first: \exists x, y: ...")
+
+
 @dataclass
 class Head:
     """What stands between a quantifier and its statement."""
 
     taken: Collection[str]
+    binder: str = "forall"  # or exists, or operator
     domains: dict[str, str] = field(default_factory=dict)
     conditions: list[str] = field(default_factory=list)
 
-    def read(self, row: Row, is_existential: bool = False) -> "Head":
+    def read(self, row: Row) -> "Head":
         clauses = split(row, ",", *_TRAILING)
         if not any(piece.sign in ("or", "implies", "iff") for piece in row):
             refuse_shared_bounds(clauses)
@@ -102,7 +116,7 @@ class Head:
                 self._declare(*waiting)
                 waiting = []
             for subject in (*waiting, clause[0]):
-                self._clause([subject, *clause[1:]], is_existential)
+                self._clause([subject, *clause[1:]])
             waiting = []
         self._declare(*waiting)
         return self
@@ -115,7 +129,7 @@ class Head:
     def _declare(self, *pieces: Piece) -> None:
         self.domains |= {name: "" for piece in pieces for name in piece.names if name not in self.domains}
 
-    def _clause(self, clause: Row, is_existential: bool) -> None:
+    def _clause(self, clause: Row) -> None:
         first, last = clause[0], clause[-1]
         is_undeclared = self._is_new(first) or {self.domains.get(name) for name in first.names} == {""}
         if len(clause) == 3 and clause[1].sign == "in" and isinstance(last, Set) and is_undeclared:
@@ -127,11 +141,9 @@ class Head:
             return
         if all(piece.sign in RELATIONS for piece in clause[1::2]):
             inner = list(clause[2:-2:2])
-            is_ranged = inner and first.names and last.kind == "number"
-            if is_ranged and is_existential and self._is_new(first):
-                raise InputError(
-                    "either name could be the variable", first.place, r"Name it first: \exists x: ..."
-                )
+            is_ranged = inner and first.names and last.kind == "number" and self.binder != "operator"
+            if is_ranged and self.binder == "exists" and self._is_new(first):
+                raise _variable_in_doubt(first)
             self._declare(
                 *filter(
                     self._is_new, [first, *inner] if is_ranged else inner or [first if first.names else last]
@@ -139,19 +151,44 @@ class Head:
             )
         self.conditions.append(f"({in_a_row(clause)})")
 
-    def declared(self, counts: Collection[str]) -> str:
-        """A name with no domain has the one that it would have if it were free."""
-        domains = (f"{name} in {over or 'RN'[name in counts]}" for name, over in self.domains.items())
+    def declared(self) -> str:
+        domains = (f"{name} in {over or UNSTATED}" for name, over in self.domains.items())
         return ", ".join(domains) + (f" where {', '.join(self.conditions)}" if self.conditions else "")
+
+
+def _share_a_quantifier(rows: Sequence[Row]) -> bool:
+    """Whether the only quantifier or condition opens the first row, or closes the last."""
+    marked = [k for k, row in enumerate(rows) if _find(row, *_QUANTIFIERS, *_TRAILING, ",") < len(row)]
+    return marked in ([0], [len(rows) - 1]) and (marked == [0]) == (rows[marked[0]][0].sign in _QUANTIFIERS)
+
+
+def _refuse_loose_clauses(body: Row, row: Row) -> None:
+    """What follows a statement must be its conditions, and no further statement."""
+    words = [k for k, piece in enumerate(row) if piece.sign in _TRAILING]
+    names = set(re.findall(r"\w+", unmarked(" ".join(piece.text for piece in body))))
+    clauses = split(row[: words[0]] if words else row, ",", "and")
+    is_loose = bool(clauses) and (
+        _is_simple(body)
+        or len(clauses[-1]) == 1
+        or not all(_is_simple(each) and any(names.intersection(p.names) for p in each) for each in clauses)
+    )
+    if is_loose:
+        raise InputError("the comma could join two statements, or add a condition", row[0].place, _ONE_WAY)
+    between = (split(row[start + 1 : end], ",", "and")[1:] for start, end in itertools.pairwise(words))
+    further = [each[0] for part in between for each in part if not _is_simple(each)]
+    for piece in (*further, *(piece for piece in row if piece.sign in _ARROWS)):
+        raise InputError("this could belong to the condition, or state something more", piece.place, _ONE_WAY)
 
 
 @dataclass(frozen=True)
 class Statement:
-    counts: Collection[str]
     taken: frozenset[str]
     is_whole: bool = False  # it is the whole formula, so words and commas may add conditions
+    chosen: frozenset[str] = frozenset()  # the variables of an `exists` around it
 
     def text(self, row: Row) -> str:
+        if len(rows := split(row, NEW_ROW)) > 1 and not _share_a_quantifier(rows):
+            return " and ".join(f"({self.text(each)})" for each in rows)
         if row and row[0].sign == "if" and self.is_whole and _find(row, "implies") < len(row):
             row = [
                 piece
@@ -165,14 +202,14 @@ class Statement:
         if k < len(row) and row[k].sign in _QUANTIFIERS and row[k - 1].sign in (*CONNECTIVES, "→"):
             if (later := _find(row[k + 1 :], "for", "if") + k + 1) < len(row) and has_words:
                 raise InputError("this condition could belong to either part", row[later].place, _ONE_WAY)
-            return f"{in_a_row(row[:k])} {Statement(self.counts, self.taken).text(row[k:])}"
+            return f"{in_a_row(row[:k])} {Statement(self.taken).text(row[k:])}"
         k = min(k, _find(row, ",") if self.is_whole else k)
         return in_a_row(row) if k in (0, len(row)) else self._trailing(row[:k], row[k:])
 
     def _quantified(self, kind: Piece, head: Head, body: str) -> str:
         if head.domains:
             word = marked("exists" if kind.sign == "exists" else "forall", kind.place)
-            return f"{word} {head.declared(self.counts)}: {body}"
+            return f"{word} {head.declared()}: {body}"
         if kind.sign == "exists" or not head.conditions:
             raise InputError("this names no variable", kind.place, r"Write \forall x > 0: ...")
         return f"{' and '.join(head.conditions)} implies ({body})"
@@ -192,13 +229,19 @@ class Statement:
                     "the quantifier has no statement", quantifier.place, "Put a colon before that."
                 )
             end = commas[-1]
+            if row[end].sign == "where" and quantifier.sign != "exists":
+                raise InputError("the conditions have no end", row[end].place, "Put a colon after them.")
         if end == len(row) or row[end].sign not in (":", "."):
             for clause in split(row[:end], ",", "where", "and"):
                 if not (_is_simple(clause) or (clause[0].names and len(clause) == 3)):
                     fix = "Put a colon between the conditions and the statement."
                     raise InputError("this could be a condition or the statement", clause[0].place, fix)
-        head = Head(self.taken.difference(row[0].names)).read(row[:end], quantifier.sign == "exists")
-        inner = Statement(self.counts, self.taken.union(head.domains), self.is_whole)
+        head = Head(self.taken.difference(row[0].names), quantifier.sign).read(row[:end])
+        inner = replace(self, taken=self.taken.union(head.domains))
+        if quantifier.sign == "exists":
+            inner = replace(inner, chosen=frozenset(head.domains))
+            if self.is_whole and end == 3 and row[1].sign in RELATIONS and set(row[2].names) - inner.taken:
+                raise _variable_in_doubt(row[2])
         return self._quantified(
             quantifier, head, inner.text(row[end + (row[end].sign not in _QUANTIFIERS) :])
         )
@@ -208,19 +251,16 @@ class Statement:
             raise InputError(
                 "a quantifier comes after a statement, and before another", row[k].place, _ONE_WAY
             )
-        has_word = any(piece.sign in _TRAILING for piece in row[:2])
-        for clause in () if has_word else split(row, ",", "and", *_TRAILING):
-            if not _is_simple(clause) or _is_simple(body):
-                raise InputError(
-                    "the comma could join two statements, or add a condition", row[0].place, _ONE_WAY
-                )
+        _refuse_loose_clauses(body, row)
         kind = next((piece for piece in row[:2] if piece.sign in _TRAILING), row[0])
-        head, text = Head(self.taken).read(row), in_a_row(body)
-        if (
-            kind.sign != "forall"
-            and re.search(r"\{.*(:|->)", text)
-            and set(head.domains).difference(self.counts)
-        ):
+        head, text = Head(self.taken).read(row), self.text(body)
+        uses_choice = kind.sign == "for" and any(self.chosen.intersection(piece.names) for piece in row)
+        if self.chosen and not (head.domains and (kind.sign == "forall" or uses_choice)):
+            fix = r"Join it to the statement with \land, or put it before \exists."
+            raise InputError("this could be assumed, or be part of what exists", kind.place, fix)
+        classes = " ".join(re.findall(r"\{.*(?::|->).*\}", unmarked(text)))
+        sizes = re.findall(r"(?: in [^:]*\^|\.\.)\(?(\w+)", classes)
+        if kind.sign != "forall" and head.domains.keys() & {*re.findall(r"\w+", classes)}.difference(sizes):
             fix = r"Put it inside the braces after \text{ where }, or write \forall."
             raise InputError("this could range over classes, or over the parameters of one", kind.place, fix)
         return self._quantified(kind, head, text)

@@ -10,6 +10,7 @@ def _table(**spellings: str) -> dict[str, str]:
 
 
 RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
+NEW_ROW = "new row"  # one that states something more
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
 SIGNS = _table(
     **{

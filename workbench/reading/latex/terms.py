@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from ..errors import InputError
 from . import functions, letters, operators, sets
-from .cursor import Cursor
+from .cursor import ARGUMENT, FACTOR, SUMMAND, Cursor
 from .lexing import Token
 from .pieces import Piece, bracketed, marked, tight, unmarked
 from .statements import Row, Statement, in_a_row, split
-from .symbols import CLOSERS, CONNECTIVES, RELATIONS
+from .symbols import CLOSERS, CONNECTIVES, NEW_ROW, RELATIONS
 
 _BETWEEN = (
     *(*RELATIONS, *CONNECTIVES, "in", "notin", "forall", "exists", "for", "if", "else", "where"),
-    *(",", ":", ".", "..", "...", "->", "→", "∼", "≡", "pmod", "over", "choose"),
+    *(",", ":", ".", "..", "...", "->", "→", "∼", "≡", "pmod", "over", "choose", NEW_ROW),
 )
 _STARTS = (*CLOSERS, "frac", "binom", "√", "∑", "∏", "∫", "lim", "cases", "oo", "∅", "𝟙")
 _FENCES = {"⌊": "floor", "⌈": "ceil", "|": "abs", "‖": "norm", "⟨": "dot"}
@@ -57,9 +57,7 @@ class Translator(Cursor):
                 typed = re.split(r"[(\[]|\\left", self.source[name.place : name.place + 40])[0].strip()
                 fix = rf"For a product, write {typed} \cdot (...). For a function, write its formula."
                 raise InputError(f"{typed} could be a function or a factor", name.place, fix)
-        return head + Statement(self.counts, frozenset(self.defined), is_whole=True).text(
-            self._with_remark(row)
-        )
+        return head + Statement(frozenset(self.defined), is_whole=True).text(self._with_remark(row))
 
     def _with_remark(self, row: list[Piece]) -> list[Piece]:
         """A condition may follow a formula in brackets, as in `\\quad (x > 0)`."""
@@ -67,7 +65,7 @@ class Translator(Cursor):
         return [*row[:-1], *self.last_brackets[1]] if is_remark and row[-1].kind == "brackets" else row
 
     def statement(self, row: Row) -> str:
-        return Statement(self.counts, frozenset(self.defined)).text(row)
+        return Statement(frozenset(self.defined)).text(row)
 
     def row(self, *ends: str) -> list[Piece]:
         """Operands and the signs between them, up to a closing bracket."""
@@ -92,7 +90,7 @@ class Translator(Cursor):
             else:
                 row += [Piece(",", token.place, "sign")] * follows_operand
                 row.append(self.sum())
-        return _congruences(sets.with_ranges(self, row))
+        return _congruences(sets.with_ranges(row))
 
     def group(self) -> list[Piece]:
         opener, in_head = self.take(), self.in_head
@@ -109,8 +107,8 @@ class Translator(Cursor):
         parts, has_remainder = [str(first)], first.kind == "sum"
         while (sign := self.peek()).sign in ("+", "-") and sign.gap < 3:
             start, left_open = len(self.uses), list(self.left_open)
-            self.take()
-            term = self.product()
+            with self.inside(role=FACTOR if self.take().text == "-" else SUMMAND):
+                term = self.product()
             if strays := set(left_open).intersection(self.uses[start:]):
                 fix = "Put brackets around all that the operator applies to."
                 raise InputError(f"{min(strays)} stands outside the operator that binds it", term.place, fix)
@@ -139,8 +137,9 @@ class Translator(Cursor):
                 break
             sign = self.take().text if token.sign in ("·", "*", "/", "mod") else ""
             last_factor = len(self.uses)
-            factor = self._signed() if sign else self.factor()
-            if sign == "mod" and in_operator:
+            with self.inside(role=ARGUMENT if sign == "/" else FACTOR):
+                factor = self._signed() if sign else self.factor()
+            if (sign == "mod" and in_operator) or (sign and "mod" in signs):
                 raise _remainder_in_doubt(token.place)
             if not sign:
                 self._check_juxtaposition(factors, signs, factor)
@@ -157,7 +156,7 @@ class Translator(Cursor):
             for s, f in zip(signs, factors[1:], strict=True)
         )
         text = str(tight(factors[0])) + "".join(spelled)
-        return Piece(text, factors[0].place, "sum" if "mod" in signs else "term")
+        return Piece(text, factors[0].place, "sum" if "mod" in signs else "product")
 
     def _check_juxtaposition(self, factors: list[Piece], signs: list[str], factor: Piece) -> None:
         last = factors[-1]
@@ -182,8 +181,8 @@ class Translator(Cursor):
         if (sign := self.peek()).sign not in ("+", "-"):
             return self.factor()
         self.take()
-        with self.inside():
-            return Piece(f"{sign.text}{tight(self._signed())}", sign.place)
+        with self.inside(role=FACTOR):
+            return Piece(f"{sign.text}{tight(self._signed())}", sign.place, "product")
 
     def factor(self) -> Piece:
         if not self.starts_factor():
@@ -237,7 +236,7 @@ class Translator(Cursor):
                         token.place,
                         "Write (...)_+^2.",
                     )
-                base = Piece(f"max(0, {tight(base)})", base.place, "brackets")
+                base = Piece(f"max(0, {tight(base, True)})", base.place, "brackets")
             elif self._is_transposed(base):
                 other = self.factor()
                 return Piece(f"dot({tight(base)}, {tight(other)})", base.place)
@@ -255,6 +254,9 @@ class Translator(Cursor):
                     )
                 base, is_raised = Piece(f"{_closed(base)}^{bracketed(str(exponent))}", base.place), True
             elif token.sign == "_" and base.kind == "brackets":
+                if re.fullmatch(r"\(\w+\)", base.plain):
+                    fix = r"For an index, drop the brackets. For a product, write \prod."
+                    raise InputError("this could be an index or a falling factorial", token.place, fix)
                 self.take()
                 base = Piece(f"{base}[{self.index()}]", base.place)
             elif (
@@ -268,12 +270,7 @@ class Translator(Cursor):
             elif self.skip("!"):
                 if self.peek().sign == "!" or is_raised:
                     raise InputError("this factorial could be read in two ways", token.place, "Use brackets.")
-                self.counts.update(
-                    re.findall(r"[^\W\d]\w*", base.plain)
-                    if "floor" not in base.plain and "ceil" not in base.plain
-                    else ()
-                )
-                base = Piece(f"factorial({tight(base)})", base.place, "brackets")
+                base = Piece(f"factorial({tight(base, True)})", base.place, "brackets")
             else:
                 return base
 
@@ -283,7 +280,7 @@ class Translator(Cursor):
         if self.skip_script("^", "⊤"):
             return True
         is_vector = base.is_bold or (
-            base.kind in ("name", "brackets") and base.plain != "e" and "T" not in self.counts
+            base.kind in ("name", "brackets") and base.plain != "e" and "T" not in self.uses
         )
         if is_vector and self.skip_script("^", "T") and self.is_juxtaposed():
             marks = (
@@ -297,10 +294,9 @@ class Translator(Cursor):
         return False
 
     def index(self) -> str:
-        with self.counting():
-            if self.peek().sign != "{":
-                return str(self.script())
-            return "][".join(map(in_a_row, split(self.group(), ",")))
+        if self.peek().sign != "{":
+            return str(self.script())
+        return "][".join(map(in_a_row, split(self.group(), ",")))
 
     def _atom(self) -> Piece:
         token = self.peek()
@@ -321,14 +317,11 @@ class Translator(Cursor):
             case "word", _:
                 return functions.applied(self, token)
             case _, "frac":
-                if found := operators.derivative(self, token):
-                    return found
-                top, bottom = (bracketed(str(self._argument())) for _ in range(2))
-                return Piece(f"({top}/{bottom})", token.place)
+                return operators.derivative(self, token) or _fraction(
+                    self._argument(), self._argument(), token
+                )
             case _, "binom":
-                whole = self._argument()
-                with self.counting():
-                    return Piece(f"binomial({whole}, {self._argument()})", token.place, "brackets")
+                return self._binomial(token)
             case _, "√":
                 return self._root(token)
             case _, "∅":
@@ -342,6 +335,14 @@ class Translator(Cursor):
             "cases": operators.cases,
         }
         return parts.get(token.text, operators.looped)(self, token)
+
+    def _binomial(self, token: Token) -> Piece:
+        whole = self._argument()
+        is_at_most = (self.peek().sign, self.peek(1).sign) == ("{", "<=")
+        if is_at_most:
+            del self.tokens[self.position + 1]
+        name = "sauer" if is_at_most else "binomial"
+        return Piece(f"{name}({whole}, {self._argument()})", token.place, "brackets")
 
     def _root(self, token: Token) -> Piece:
         order = in_a_row(self.group()) if self.peek().sign == "[" else ""
@@ -370,6 +371,8 @@ class Translator(Cursor):
             if not row and self.starts_factor():
                 return self._atom()
             found = _braced(row, opener)
+            if found.kind == "product":
+                return Piece(f"({found})", found.place, "braced")
             return replace(found, kind="loose") if found.kind == "sum" else found
         items, self.last_brackets = split(row, ","), (opener.place, row)
         is_idle = len(row) == 1 and (
@@ -399,8 +402,11 @@ class Translator(Cursor):
         if name != "norm":
             return Piece(f"{name}({inside})", opener.place, "bars" if opener.text == "|" else "brackets")
         power = self.power_before_subscript()
-        order = f", {self.script()}" if self.skip("_") else ""
-        return Piece(f"norm({inside}{order}){power}", opener.place)
+        order = self.script() if self.skip("_") else None
+        if order and order.plain[0].isupper():
+            fix = r"For a p-norm, use a small letter. For another, write its formula."
+            raise InputError(f"{order.plain} could be an order, a matrix or a space", order.place, fix)
+        return Piece(f"norm({inside}{f', {order}' if order else ''}){power}", opener.place)
 
     def power_before_subscript(self) -> str:
         """In `x^2_i`, the index comes first."""
@@ -420,7 +426,14 @@ def _remainder_in_doubt(place: int) -> InputError:
 
 
 def _closed(base: Piece) -> str:
-    return str(base) if tight(base).kind in ("name", "number", "brackets", "bars") else f"({base})"
+    return str(base) if tight(base, True).kind in ("name", "number", "brackets", "bars") else f"({base})"
+
+
+def _fraction(top: Piece, bottom: Piece, sign: Token) -> Piece:
+    if re.match(r"d\b(?! [-+/])", top.plain) and re.match(r"d \* [^\W\d]", bottom.plain):
+        fix = r"Write \frac{d}{dx} before a term in x. For a product, write x d."
+        raise InputError("this could be a derivative or a fraction", sign.place, fix)
+    return Piece(f"({bracketed(str(top))}/{bracketed(str(bottom))})", sign.place)
 
 
 def _braced(row: Row, opener: Token) -> Piece:
@@ -428,7 +441,7 @@ def _braced(row: Row, opener: Token) -> Piece:
         case [Piece() as only]:
             return replace(only, kind="sum") if only.kind == "loose" else only
         case [Piece() as top, "over", Piece() as bottom]:
-            return Piece(f"({bracketed(str(top))}/{bracketed(str(bottom))})", opener.place)
+            return _fraction(top, bottom, opener)
         case [Piece() as top, "choose", Piece() as bottom]:
             return Piece(f"binomial({top}, {bottom})", opener.place, "brackets")
     if not row:
