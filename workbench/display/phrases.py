@@ -15,7 +15,7 @@ from ..results.vectors import gathered_in
 
 Names = Sequence[tuple[str, Term]]
 
-_NAMES = {
+NAMES = {
     **{"vc": "VC dimension", "ldim": "Littlestone dimension", "pdim": "pseudo-dimension"},
     **{"natarajan": "Natarajan dimension", "graph_dim": "graph dimension", "ds_dim": "DS dimension"},
     **{"teaching": "teaching dimension", "rtd": "recursive teaching dimension", "star": "star number"},
@@ -67,7 +67,7 @@ def _quantity(question: Term | None) -> str:
     if SIGNATURES[question.name].is_reading:
         return question.name.removesuffix("_on") if sort_of(question) == "truth" else ""
     at = question.args[1] if question.name == "growth" else question.option("at")
-    return _NAMES.get(question.name) or (question.name if at is None else f"{question.name}({at})")
+    return NAMES.get(question.name) or (question.name if at is None else f"{question.name}({at})")
 
 
 def headline(result: Result) -> str:
@@ -79,7 +79,7 @@ def headline(result: Result) -> str:
         return result.status
     if isinstance(question, Call) and SIGNATURES[question.name].result == "truth":
         return f"{name} exactly when {result.value_term}"
-    return f"{name}{' ' if name in _NAMES.values() else ' = '}{result.value_term}".removeprefix(" = ")
+    return f"{name}{' ' if name in NAMES.values() else ' = '}{result.value_term}".removeprefix(" = ")
 
 
 def decimals(result: Result) -> str:
@@ -140,7 +140,7 @@ def closed_statements(result: Result) -> list[Term]:
 
 
 def _less_headline(result: Result, question: Term) -> Term:
-    if isinstance(question, Call) and question.name in _NAMES and result.status in ("exact", "bounded"):
+    if isinstance(question, Call) and question.name in NAMES and result.status in ("exact", "bounded"):
         return question.args[0]
     return question
 

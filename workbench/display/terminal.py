@@ -8,7 +8,7 @@ from .phrases import closed_statements, decimals, echo, headline, reading, remar
 from .tables import Table, Tree, exhibits
 
 GAP = "     "  # after the answer
-_MOST_LINES = 24
+_MOST_LINES = 40
 _TABLE_WIDTH, _NARROWEST_COLUMN = 116, 24
 
 
@@ -42,9 +42,9 @@ def _tree_lines(tree: Tree) -> Iterator[str]:
 
 def _explanation_lines(explanation: tuple[Line, ...], whole: bool, columns: int | None) -> Iterator[str]:
     kept = explanation if whole else explanation[:_MOST_LINES]
-    width = max((len(line.label) for line in kept), default=0)
     for line in kept:
-        label = f"{line.label:{width}}   " if line.label or (width and line.depth) else ""
+        width = max(len(each.label) for each in kept if each.depth == line.depth)
+        label = f"{line.label:{width}}   " if line.label else ""
         text = line.text if whole else shortened(line.text, 600)
         start = "  " * line.depth + label
         parts = (

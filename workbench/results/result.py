@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..checker.steps import Step, rests_on
-from ..checker.terms import OO, App, Num, Term, Text, subterms
+from ..checker.terms import App, Term, Text, subterms
 from ..checker.theory import Theorem, assuming
 from ..clock import DEFAULT_TIMEOUT
 from ..prover.explanations import told
-from ..prover.sentences import sentences
 from ..reading.errors import InputError
 from .vectors import Vectors, gathered, gathered_in
 
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Status = Literal["proved", "refuted", "exact", "bounded", "unknown", "undefined"]
-
-_LONGEST_BOUND = 12  # characters in a label
 
 
 @dataclass(frozen=True)
@@ -34,16 +31,6 @@ class Line:
     @property
     def labelled(self) -> str:
         return f"{self.label}: {self.text}" if self.label else self.text
-
-
-def _label(claim: Term | None) -> str:
-    match claim:
-        case App(">=" | "<=" as op, (left, right)) if not isinstance(left, App | Num):
-            if op == ">=" and right == OO:
-                return "infinite"
-            short, long = ("at least", "lower bound") if op == ">=" else ("at most", "upper bound")
-            return f"{short} {right}" if len(str(right)) <= _LONGEST_BOUND else long
-    return ""
 
 
 def _converted(shown: Any, convert: Callable[[Term], Any]) -> Any:
@@ -112,10 +99,10 @@ class Result:
 
     @property
     def explanation(self) -> tuple[Line, ...]:
-        return tuple(
-            Line(depth, _label(claim), gathered_in(text, self.vectors))
-            for depth, claim, text in sentences(self.steps)
-        )
+        from ..display.arguments.outline import lines
+
+        said = lines(self.steps, self.question)
+        return tuple(replace(line, text=gathered_in(line.text, self.vectors)) for line in said)
 
     @property
     def shows(self) -> dict[str, Any]:

@@ -32,16 +32,16 @@ def factored(term: Term) -> Term:
     return -quotient if size < 0 else quotient
 
 
-def _summands(term: Term) -> list[Term]:
+def summands(term: Term) -> list[Term]:
     if is_op(term, "neg"):
-        return [-part for part in _summands(term.children[0])]
-    return [part for child in term.children for part in _summands(child)] if is_op(term, "+") else [term]
+        return [-part for part in summands(term.children[0])]
+    return [part for child in term.children for part in summands(child)] if is_op(term, "+") else [term]
 
 
 def shortest(term: Term) -> Term:
     forms = [term]
     with contextlib.suppress(Rejected):
-        forms.append(app("+", *(part for part in map(factored, _summands(term)) if part != ZERO)))
+        forms.append(app("+", *(part for part in map(factored, summands(term)) if part != ZERO)))
     with contextlib.suppress(Rejected):
         forms.append(normal(term))
         forms.append(factored(forms[-1]))

@@ -1,0 +1,1 @@
+"""The argument behind an answer, written from the steps of its derivation."""
