@@ -19,7 +19,7 @@ def command(name: str | None) -> None:
     """Print a theorem, definition or procedure that answers rest on; with no name, list the theorems."""
     from ..prover.lemmas import USUAL
     from ..reading.hints import suggestion
-    from ..theories.library import entries, procedures, written_with
+    from ..theories.library import entries, in_words, procedures, written_with
 
     if name is None:
         for each, (entry, *_) in entries().items():
@@ -32,6 +32,8 @@ def command(name: str | None) -> None:
         for entry in written_with(name):
             click.echo(textwrap.fill(str(entry), 110, subsequent_indent="    ", break_on_hyphens=False))
             click.echo(f"    source: {entry.source}\n" * bool(entry.source) + f"    # {entry.place}")
+        if words := in_words().get(name):
+            click.echo(textwrap.fill(f"in words: {words}", 110, subsequent_indent="    "))
     elif (name := name.removeprefix("procedure:")) in procedures():
         click.echo(f"procedure {name}, in {procedures()[name].__module__}")
         click.echo(textwrap.indent(inspect.getdoc(procedures()[name]) or "", "    "))

@@ -174,11 +174,14 @@ def echo(result: Result) -> str:
 
 
 def remarks(result: Result) -> list[str]:
-    """What follows the explanation: why there is no answer, or none that is better."""
+    """What follows the explanation: its theorems, and why there is no answer, or none that is better."""
+    from .arguments.outline import theorems
+
+    used = (f"using {name}: {words}" for name, words in theorems(result.steps).items())
     unsaid = result.reason and all(
         line.text != gathered_in(result.reason, result.vectors) for line in result.explanation
     )
-    return [*([result.reason] if unsaid and result.reason else []), *result.notes]
+    return [*used, *([result.reason] if unsaid and result.reason else []), *result.notes]
 
 
 @dataclass(frozen=True)

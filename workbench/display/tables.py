@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..checker.terms import Call, Text
+from ..prover.explanations import told
 from ..results.result import Result
 from ..results.vectors import gathered
 
@@ -81,8 +82,10 @@ def tree_of(shown: Mapping[str, Sequence[Any]], whole: bool = False) -> Tree:
 def exhibits(result: Result, whole: bool = False) -> Iterator[tuple[str, Table | Tree]]:
     """Each with its caption. `whole` lifts the limits on size, and adds the concept behind each labeling."""
     shows = gathered(result.shows, result.vectors)
-    if table := shows.get("table"):
-        yield "", _table(table["columns"], table["rows"], whole)
+    tables = [gathered(step.shows.get("table"), result.vectors) for _, step in told(result.steps)]
+    for position, table in enumerate(tables):
+        if table and table not in tables[:position]:
+            yield "", _table(table["columns"], table["rows"], whole)
     if whole and (labelings := shows.get("labelings")):
         yield "a concept for each labeling:", _table(["labels", "concept"], sorted(labelings.items()), whole)
     tree, ladder = shows.get("tree"), shows.get("ladder")

@@ -40,19 +40,19 @@ def _tree_lines(tree: Tree) -> Iterator[str]:
             yield (margin if position else branch) + line
 
 
+def _wrapped(start: str, text: str, columns: int | None) -> str:
+    width = max(40, columns - len(start) - 6) if columns else 0
+    parts = textwrap.wrap(text, width, break_long_words=False) if width else [text]
+    return start + f"\n{' ' * (len(start) + 6)}".join(parts)
+
+
 def _explanation_lines(explanation: tuple[Line, ...], whole: bool, columns: int | None) -> Iterator[str]:
     kept = explanation if whole else explanation[:_MOST_LINES]
     for line in kept:
         width = max(len(each.label) for each in kept if each.depth == line.depth)
         label = f"{line.label:{width}}   " if line.label else ""
         text = line.text if whole else shortened(line.text, 600)
-        start = "  " * line.depth + label
-        parts = (
-            textwrap.wrap(text, max(40, columns - len(start) - 6), break_long_words=False)
-            if columns
-            else [text]
-        )
-        yield start + f"\n{' ' * (len(start) + 6)}".join(parts)
+        yield _wrapped("  " * line.depth + label, text, columns)
     if len(kept) < len(explanation):
         yield f"... and {len(explanation) - len(kept):,} more steps"
 
@@ -68,7 +68,7 @@ def plain(result: Result, whole: bool = False, columns: int | None = None) -> st
     for caption, exhibit in exhibits(result, whole):
         drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree_lines(exhibit)
         lines += [*filter(None, [caption]), *(f"  {line}" for line in drawn)]
-    lines += remarks(result)
+    lines += (_wrapped("", remark, columns) for remark in remarks(result))
     lines += [f"read as: {echoed or read}"] * bool(verdict) + [f"written out: {read}"] * bool(echoed)
     stated = map(AsTyped().show, closed_statements(result))
     lines += [f"that is: {said if whole else shortened(said)}" for said in stated]

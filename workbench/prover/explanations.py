@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..checker.steps import Step
 from ..checker.terms import Term
 
-# What these rules' steps say during a search, which drops most of them. `display.arguments` fills in the details.
+# What these rules' steps say during a search, which drops most of them. The display fills it in.
 OUTLINES = {
     "farkas": "if it failed, linear combinations of the conditions would give a contradiction",
     "cover": "by interval arithmetic and expansions, cell by cell",

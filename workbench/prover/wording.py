@@ -1,6 +1,9 @@
 """Phrases that the explanations of several subjects share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..checker.terms import OO, Term
+from .goals import Goal
 
 
 def plural(count: int, noun: str) -> str:
@@ -14,3 +17,13 @@ def in_words(terms: Sequence[object], most: int = 12) -> str:
 
 def in_brackets(entries: Iterable[object]) -> str:
     return f"({', '.join(map(str, entries))})"
+
+
+def known_values(goals: Mapping[Term, Goal]) -> str:
+    """What has been proved of each query."""
+
+    def known(goal: Goal) -> str:
+        ends = (("at least", goal.lower), ("at most", goal.upper))
+        return str(goal.value or " and ".join(f"{side} {end}" for side, end in ends if end not in (OO, -OO)))
+
+    return ", ".join(f"{query} is {known(goal)}" for query, goal in goals.items() if goal.facts)

@@ -70,6 +70,14 @@ def written_with(name: str) -> list["Entry"]:
     return [entry for each in names for entry in entries()[each]]
 
 
+@functools.cache
+def in_words() -> Mapping[str, str]:
+    """What the main theorems say, for a reader."""
+    import tomllib
+
+    return tomllib.loads((_FOLDER / "in_words.toml").read_text(encoding="utf-8"))
+
+
 def procedures() -> Mapping[str, Callable[..., object]]:
     from ..checker.registry import all_rules
 

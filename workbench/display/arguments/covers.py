@@ -51,9 +51,8 @@ def _leading_term(problem: Problem, end: Term, far: Term, length: int, is_low: b
         for scale, size in germ.expansion(gap(problem.body)[0])[:1]:
             order = _order(scale, distance, end not in INFINITE)
             if type(size) is not fmpq:
-                return f"about {ball(size).mid().str(_DIGITS, radius=False)}" + f" times {order}" * (
-                    order != ONE
-                )
+                about = ball(size).mid().str(_DIGITS, radius=False)
+                return f"about {about}" + f" times {order}" * (order != ONE)
             top = term_of(int(size.p)) if order == ONE else order if size.p == 1 else int(size.p) * order
             return str(top if size.q == 1 else top / int(size.q))
     return "a positive term"

@@ -49,10 +49,8 @@ def _in_force(context: Sequent, law: Term) -> Iterator[Term]:
             yield from _in_force(context, then)
         case App("if", (test, _, other)) if _follows(context, denied(test)):
             yield from _in_force(context, other)
-        case App("iff", (side, test)) if (holds := _follows(context, test)) or _follows(
-            context, denied(test)
-        ):
-            yield side if holds else denied(side)
+        case App("iff", (side, test)) if _follows(context, test) or _follows(context, denied(test)):
+            yield side if _follows(context, test) else denied(side)
         case App("implies" | "if"):
             pass
         case App(">" | ">=", (_, bound)) if bound in (ZERO, ONE):
@@ -80,7 +78,7 @@ def by_induction(step: Step) -> list[str]:
 
 
 def _cases(step: Step) -> Iterator[str]:
-    """Those of lemmas first, and then those of the stated laws, each with the conditions that are in doubt."""
+    """Those of lemmas, and then those of the stated laws, with any condition that is in doubt."""
     sequent = sequent_of(step.claim)
     context = Sequent(sequent.variables, tuple(c for c in sequent.conditions if not is_op(c, "implies")))
     laws = {s.claim: s.data["name"] for s in step.premises if s.rule == "cite" and not s.routine}

@@ -98,47 +98,46 @@ class _Rows:
         equations = [row for row in rows if self.system.rows[row][1] == "=="]
         if len(rows) == 2 and len(equations) == 1:
             other = self.system.rows[rows[rows[0] in equations]][0]
-            return (
-                f"{self.said(*equations)}, times {self.system.ring.term(other / other.leading_coefficient())}"
-            )
-        return ("the product of " if factors[1:] else "the square of " if rows[1:] else "") + " and ".join(
-            factors
-        )
+            factor = self.system.ring.term(other / other.leading_coefficient())
+            return f"{self.said(*equations)}, multiplied by {factor}"
+        lead = "the product of " if factors[1:] else "the square of " if rows[1:] else ""
+        return lead + " and ".join(factors)
+
+    def _denial(self, alone: list[int]) -> int | None:
+        """Of the rows that may deny the claim, the likeliest."""
+
+        def promise(position: int) -> tuple[int, bool, bool]:
+            row, op = self.system.rows[position]
+            return len(row), not self._is_given(position), op == ">"
+
+        return max(filter(self._denies_claim, alone), key=promise, default=None)
 
     def leaf(self, kind: str, positions: list[int], combination: Combination) -> tuple[int, str]:
-        """How much a case of the refutation teaches, and what it says."""
+        """How much a case of the refutation teaches, from 0 to 4, and what it says."""
         if kind == "roots":
             clash = " and ".join(map(self.said, positions))
             worth = 1 + 2 * any(map(self._denies_claim, positions))
             return worth, f"otherwise {clash} would all hold, which their roots rule out"
         weighted = [
-            (abs(m.value) / math.prod(self.scales[r] for r in rows), rows)
-            for m, rows in combination
-            if isinstance(m, Num)
+            (abs(multiplier.value) / math.prod(self.scales[row] for row in rows), rows)
+            for multiplier, rows in combination
+            if isinstance(multiplier, Num)
         ]
-        alone = [rows[0] for _, rows in weighted if not rows[1:]]
-        denials = [row for row in alone if self._denies_claim(row)]
-        denial = max(
-            denials,
-            key=lambda j: (len(self.system.rows[j][0]), not self._is_given(j), self.system.rows[j][1] == ">"),
-            default=None,
-        )
-        unit = next(
-            (size for size, rows in weighted if rows == [denial]), min(weighted)[0] if weighted else 1
-        )
+        denial = self._denial(alone := [rows[0] for _, rows in weighted if len(rows) == 1])
+        unit = next((size for size, rows in weighted if rows == [denial]), 1)
         parts = sorted(
             self._product(rows) + f", times {size / unit}" * (size != unit and len(weighted) > 2)
             for size, rows in weighted
             if rows != [denial]
         )
-        cases = [self.said(row) for row in alone if row != denial and self._is_case(row)]
-        is_curved = any("tangent" in part for part in parts)
-        if len(weighted) <= 2 and all(len(self.system.rows[row][0]) <= 2 for row in alone) and not is_curved:
-            return 0, f"it comes down to {parts[0]}" if parts else ""  # it only rules out a sign
-        if denial is None:
-            return 1, f"otherwise these would add up to a contradiction: {'; '.join(parts)}"
+        if denial is None or not parts:
+            return len(weighted) > 2, f"otherwise these would add up to a contradiction: {'; '.join(parts)}"
         said = f"it comes down to {parts[0]}" if len(parts) == 1 else f"it is the sum of {'; '.join(parts)}"
-        return (2, f"where {' and '.join(cases)}, {said}") if cases else (3 + is_curved, said)
+        if len(weighted) == 2 and all(len(self.system.rows[row][0]) == 1 for row in alone):
+            return 0, said  # it only rules out a sign
+        if cases := [self.said(row) for row in alone if row != denial and self._is_case(row)]:
+            return 2, f"where {' and '.join(cases)}, {said}"
+        return 3 + ("tangent" in said), said
 
 
 def _as_product(body: Term) -> Term | None:

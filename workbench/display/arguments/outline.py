@@ -15,6 +15,7 @@ from workbench.checker.terms import FALSE, OO, TRUE, App, Call, Term, is_op, sub
 from workbench.prover.explanations import OUTLINES
 from workbench.reading.signatures import SIGNATURES
 from workbench.results.result import Line
+from workbench.theories.library import in_words
 
 from ..calculus import AsTyped
 from ..phrases import NAMES, as_typed
@@ -75,9 +76,8 @@ class _Outline:
         at = query.args[1] if query.name == "growth" else query.option("at")
         if at and signature.result != "truth":
             return f"{query.name}({at})"
-        return (
-            f'"{query.name}"' if signature.result == "truth" else f"the {NAMES.get(query.name, query.name)}"
-        )
+        words = NAMES.get(query.name, query.name.replace("_", " "))
+        return f'"{words}"' if signature.result == "truth" else f"the {words}"
 
     def _heading(self, body: Term, query: Call) -> str:
         name, value = self._named(query), body.children[-1]
@@ -101,9 +101,8 @@ class _Outline:
         self.seen.add(step)
         body = Sequent.of(step.claim).body
         # The general fact has the variable that its own sentences use.
-        query = (
-            None if step.rule in ("instance", "definition") and topic and not step.why else _query_of(body)
-        )
+        is_a_case = step.rule in ("instance", "definition") and topic and not step.why
+        query = None if is_a_case else _query_of(body)
         found = self._own(step, query.name if query else topic, is_named)
         if not (found and query and self._needs_heading(step, query, topic)):
             return _with_label(found, _bound(body) * bool(step.why))
@@ -179,3 +178,17 @@ def lines(conclusions: Sequence[Step], question: Term | None) -> list[Line]:
     outline = _Outline(conclusions, question)
     parts = [part for step in conclusions for part in outline.parts(step, is_named=True)]
     return list(_flattened(parts, 0, set()))
+
+
+def theorems(conclusions: Sequence[Step]) -> dict[str, str]:
+    """In words, those that carry the argument, and not those that only its side conditions need."""
+    seen, waiting, found = set[Step](), list(reversed(conclusions)), dict[str, str]()
+    while waiting:
+        if (step := waiting.pop()) not in seen:
+            seen.add(step)
+            for name in (kind.removeprefix("theorem:") for kind in sorted(step.kinds) if "theorem:" in kind):
+                if (words := in_words().get(name)) and words not in found.values():
+                    found[name] = words
+            is_wrapper = len(step.premises) == 1 or bool(step.why and all(s.routine for s in step.premises))
+            waiting += (each for each in reversed(step.premises) if is_wrapper or not each.routine)
+    return found

@@ -2,6 +2,7 @@
 
 import contextlib
 
+from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import conjuncts
@@ -10,6 +11,7 @@ from workbench.checker.terms import REALS, ZERO, Binder, app, is_op
 
 from ..assembly import specialised
 from ..reals.counterexample_search import Decide
+from ..reals.tidying import shortest
 from .comparisons import Comparisons
 from .unimodality import by_unimodality
 
@@ -35,7 +37,9 @@ def by_lowest_point(statement: Binder, decide: Decide) -> Step | None:
                 step = prove.by_algebra(own, statement.body, lemma, step.as_routine())
             if step.claim != statement:
                 step = checked("chain", statement, {"links": [statement.body]}, [step.as_routine()])
+            slope = shortest(derivative(high - low, name))
             return step.explained(
-                f"along {name}, the gap between the sides is not negative where it is least"
+                f"along {name}, the gap {high - low} has the derivative {slope}; "
+                "it is least where that changes sign, or at an end, and is not negative there"
             )
     return None

@@ -23,6 +23,7 @@ from ..goals import Findings, Goal
 from ..proving import by
 from ..reals.witnesses import succeeds
 from ..reals.zeros import zeros
+from ..wording import in_words
 from .deduction import linearly
 from .induction import first_case
 from .lemmas import library
@@ -97,7 +98,9 @@ def _covered(search: Binder, cuts: list[int]) -> Step:
     if len(cuts) == 1:
         return _listed(search, cuts[0], cuts[0]).as_routine()
     step = _by_ranges(none_below(search, term_of(cuts[-1])), cuts)
-    return step.explained(f"below that it fails throughout each of {len(cuts) - 1} ranges")
+    return step.explained(
+        f"below that, interval arithmetic refutes it on each range, cut at {in_words(cuts)}"
+    )
 
 
 def _success(search: Binder, at: int) -> Step:

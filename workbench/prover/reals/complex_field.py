@@ -7,11 +7,12 @@ from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.statements import conjuncts, negation, universal_parts
 from workbench.checker.steps import Step, checked, derive
-from workbench.checker.terms import FALSE, TRUE, ZERO, Binder, Term, is_op, substitute
+from workbench.checker.terms import FALSE, TRUE, ZERO, Binder, Term, app, is_op, substitute
 from workbench.reading.parser import form
 from workbench.theories.algebra.procedures.complex_field import Failure, Refutation
 from workbench.theories.classes.procedures.conditions import given_signs, leaves
 
+from ..wording import in_words
 from .complex_points import is_hopeless, point_of
 from .groebner import Ideal, Tracked, vanishing_product
 from .witnesses import listed
@@ -82,11 +83,17 @@ def _by_cases(statement: Term, system: Failure, budget: int) -> Step | Values:
     if not cases.is_complete:
         raise Undecided("a case has neither a point nor a refutation")
     step = derive("nullstellensatz", statement, refutation=cases.refutation)
-    if any(multiples for _, multiples, _ in cases.refutation):
-        return step.explained(
-            "if it failed, polynomials that vanish would combine into one that does not (Nullstellensatz)"
-        )
-    return step.explained("by factoring the equations, and eliminating any inner quantifier")
+    identities = [
+        f"`{app('+', *(cofactor * zero for zero, cofactor in multiples))} == {app('*', *factors or [1])}`"
+        for _, multiples, factors in cases.refutation
+        if multiples
+    ]
+    if identities:
+        clash = "the left side of an identity would vanish, and not the right (Nullstellensatz)"
+        return step.explained(f"if it failed, {clash}: {in_words(identities, 4)}")
+    return step.explained(
+        "a product vanishes only if a factor does, and each polynomial that is not constant has a complex root"
+    )
 
 
 def attempt_over_c(statement: Term) -> Step | Values:

@@ -28,7 +28,7 @@ _REAL = (0, 1, -1, Fraction(1, 2), 2, Fraction(-1, 2), -2, Fraction(1, 10), 3, 1
 _MOST_TRIALS = 60
 _MOST_SUSPECTS = 6
 _LONGEST_LOOP = 20_000
-_LONGEST_EXACT = 15
+_LONGEST_EXACT, _LONGEST_NAMED = 15, 100
 
 
 class Fails(Exception):
@@ -128,16 +128,17 @@ def admitted(statement: Binder, draws: int) -> Iterator[Values]:
 def _sides(comparison: Term) -> str:
     """Short rationals exactly, and other numbers with enough digits to tell them apart."""
     exact = [literal(value(side)) for side in comparison.children]
-    with precision(4 * BITS):
-        for digits in (6, 12, 24, 48):
-            rounded = [enclose(side).str(digits, radius=False) for side in exact]
-            if rounded[0] != rounded[1]:
-                break
-    is_short = (isinstance(side, Num) and len(str(side)) <= _LONGEST_EXACT for side in exact)
-    left, right = (
-        str(e) if short else f"about {r}" for e, r, short in zip(exact, rounded, is_short, strict=True)
-    )
-    return f"the left side is {left}, and the right side is {right}"
+    said = list(map(str, exact))
+    if not all(isinstance(side, Num) and len(str(side)) <= _LONGEST_EXACT for side in exact):
+        with precision(4 * BITS):
+            roundings = [[enclose(side).str(n, radius=False) for side in exact] for n in (6, 12, 24, 48)]
+        rounded = next((pair for pair in roundings if pair[0] != pair[1]), roundings[0])
+        said = [
+            e if len(e) < 4 and e[-1].isdigit() else f"about {r}" for e, r in zip(said, rounded, strict=True)
+        ]
+    if said[0] == said[1]:
+        return f"both sides are {said[0]}"
+    return f"the left side is {said[0]}, and the right side is {said[1]}"
 
 
 def falsehood(body: Term, shown: Term | None = None) -> str:
@@ -147,7 +148,8 @@ def falsehood(body: Term, shown: Term | None = None) -> str:
         for part, text in pairs:
             if is_op(part, *COMPARISONS) and not holds(part):
                 is_plain = all(isinstance(side, Num) for side in text.children)
-                return f"{str(text)[:200]} is false" + f": {_sides(part)}" * (not is_plain)
+                is_long = len(str(text)) > _LONGEST_NAMED and not is_op(body, "and")
+                return f"{'it' if is_long else text} is false" + f": {_sides(part)}" * (not is_plain)
     return f"{str(shown or body)[:200]} is false"
 
 
@@ -162,7 +164,7 @@ def refutation(statement: Binder, values: Mapping[str, Term]) -> Step | None:
     step = derive(
         "example", negation(statement), evaluated(allowed), evaluated(body), values=list(values.values())
     )
-    return step.explained(f"at {listed(values)}, {falsehood(body)}", counterexample=values)
+    return step.explained(f"at {listed(values)}, {falsehood(body, statement.body)}", counterexample=values)
 
 
 def quick_refutation(statement: Binder, draws: int = 24, descents: int = 0) -> Step | None:

@@ -71,9 +71,8 @@ def _carried_out(search: Search, statement: Binder, plan: dict[str, Any], depth:
     sign += "" if plan["strict"] else " or 0"
     label = f"its derivative in {name}, {shortest(slope.body.children[0])}, is {sign}"
     step = search.by("monotone", statement, 0, at_anchor, _labelled(label, rising), **plan)
-    function = shortest(gap(statement.body)[0])
     there = "" if first.free else f", where it is {first}"
-    return step.explained(f"the gap {function} grows as {name} {way} from {anchor}{there}")
+    return step.explained(f"the gap between the sides grows as {name} {way} from {anchor}{there}")
 
 
 def _from_anchor(search: Search, statement: Binder, name: str, anchor: Term, depth: int) -> Step:

@@ -400,9 +400,7 @@ class Deduction:
         step = self.specialised(general.as_routine(), problem.sequent, **problem.naming.terms)
         step = self._restated(problem.sequent.statement, step)
         reasons = [fact.why() for fact in facts if fact.why]
-        return (
-            step.explained("; ".join((*reasons, "the rest is about a few real numbers"))) if reasons else step
-        )
+        return step.explained("; ".join(reasons)) if reasons else step
 
 
 @functools.lru_cache(maxsize=1 << 8)

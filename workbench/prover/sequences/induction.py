@@ -49,6 +49,4 @@ def by_induction(deduction: Deduction, sequent: Sequent, name: str) -> Step:
     base = deduction.specialised(general, sequent.fixing(name, term_of(first)), **{name: term_of(first)})
     data = {"name": name, "first": first, "last": first, "earlier": earlier}
     done = deduction.by("induction", sequent.statement, base.as_routine(), step, **data)
-    return done.explained(
-        f"by induction on {name}, from {name} = {first}, with each shorter loop as a real number"
-    )
+    return done.explained(f"by induction on {name}")

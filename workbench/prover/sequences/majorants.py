@@ -140,7 +140,9 @@ class Average:
         right = {f: cancelled(-factor) for f, factor in signed.items() if f not in left}
         shown = self.problem.naming.shown
         text = f"{self.how} {shown(app(op, term_of_form(left), term_of_form(right)))}"
-        return text if contact is None else f"{text}, with {self.contact} = {shown(contact)}"
+        if contact is not None and str(self.contact) in text:
+            return f"{text}, a tangent bound with {self.contact} = {shown(contact)}"
+        return text
 
     def signs(self) -> Iterator[Fact]:
         for total, f in self.integrands.items():

@@ -60,7 +60,14 @@ def _average(problem: Problem, sums: Sequence[Loop], loops: Sequence[Loop]) -> A
         is_occupied = TRUE if problem.follows(app(">=", model.length, 1)) else app(">=", model.length, 1)
         known = [naming.plain(each) for each in (*support, *bounds)]
         return Average(
-            problem, integrands, count, ((index.name, INTEGERS),), known, is_occupied, cite, "sum up"
+            problem,
+            integrands,
+            count,
+            ((index.name, INTEGERS),),
+            known,
+            is_occupied,
+            cite,
+            "add up, over all indices,",
         )
 
     plain = average()

@@ -113,7 +113,7 @@ class _Integral(Integrand):
         if u == v and u in INFINITIES:
             return _in_parts(self.context, self.query, tidied(self.piece.middle, self.context))
         w = next((each for each in (v, -u) if each in INFINITIES), None) or tidied(v - u, self.context)
-        why = f"the antiderivative {found} runs from {u} at {low} to {v} at {high}"
+        why = f"{formula} has the antiderivative {found}, which runs from {u} at {low} to {v} at {high}"
         values = self.values | both | {"u": u, "v": v, "w": w, "finite": w not in INFINITIES}
         return by_theorem(self.context, "fundamental_theorem", w, why, **values)
 

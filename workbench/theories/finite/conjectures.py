@@ -15,6 +15,7 @@ from workbench.checker.steps import Step, derive
 from workbench.checker.terms import FALSE, TRUE, Binder, Call, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.citing import Citation
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.wording import known_values
 from workbench.reading.errors import InputError
 
 from .procedures.circuits import LOGIC, OFF, Wire, at_least
@@ -149,11 +150,7 @@ def _values(goal: Goal, statement: OverClasses, tables: dict[str, Term]) -> str:
     """What is known of each query at the example."""
     queries = (node for node in subterms(statement.body) if is_query(node) and node.free <= tables.keys())
     parts = {query: goal.about(substitute(query, tables)) for query in queries}
-    return ", ".join(
-        f"{query} is {part.value}" if part.value is not None else f"{query} is in {part.lower}..{part.upper}"
-        for query, part in parts.items()
-        if part.facts
-    )
+    return known_values(parts)
 
 
 def _example(

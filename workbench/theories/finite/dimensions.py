@@ -23,10 +23,13 @@ def _counted(table: Tabulated) -> Counted:
     size, split = len(table.system), most_even_split(table.system)
     if not size:
         return Counted("few_concepts", {"d": -1}, -1, -1, "the class is empty")
-    why = (
-        "dimension d takes a point with 2^(d - 1) concepts on each side, and of the "
-        f"{size:,} none leaves more than {split:,} on both"
-    )
+    d = split.bit_length() + 1
+    why = f"dimension {d} takes {2**d:,} concepts, and there are only {size:,}"
+    if size >= 2**d:
+        why = (
+            f"dimension {d} takes a point that gives each label to {2 ** (d - 1):,} concepts, "
+            f"and at every point one of the labels has at most {split:,}"
+        )
     return Counted(
         "few_concepts", {"d": size.bit_length() - 1}, size.bit_length() - 1, split.bit_length(), why
     )

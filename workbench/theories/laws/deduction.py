@@ -54,7 +54,7 @@ def _cited(case: Case, claim: Sequent) -> Step:
     return (
         step.as_routine()
         if case.law.is_routine
-        else step.explained(why + f" ({cited.source})" * bool(cited.source))
+        else step.explained(why + f" ({cited.source.replace(' (recalled)', '')})" * bool(cited.source))
     )
 
 

@@ -12,6 +12,7 @@ from workbench.checker.terms import NATURALS, Binder, Call, Term, Text, app, sub
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
+from workbench.prover.wording import known_values
 from workbench.reading.conventions import read
 from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
@@ -82,11 +83,7 @@ def _values(goal: Goal, universal: Term, classes: Classes, step: Step) -> str:
     )
     values = {**numbers, **classes}
     parts = {query: goal.about(substitute(query, values)) for query in queries_in(prenex(universal).body)}
-    return ", ".join(
-        f"{query} is {part.value}" if part.value is not None else f"{query} is in {part.lower}..{part.upper}"
-        for query, part in parts.items()
-        if part.facts
-    )
+    return known_values(parts)
 
 
 def _tried(

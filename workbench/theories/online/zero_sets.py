@@ -18,6 +18,7 @@ from workbench.prover.citing import CLOSED, Citation, cite, function
 from workbench.prover.instances import Prover
 from workbench.prover.proving import prove
 from workbench.prover.reals.complex_field import attempt_over_c
+from workbench.prover.wording import in_words
 
 from ..classes.fields import is_over_c, plain_family
 from .embeddings import Embedding
@@ -138,11 +139,11 @@ def equation_bound(subject: Term) -> Step:
 
 def _explained(step: Step, zeros: ZeroSet) -> Step:
     count, field = len(zeros.coefficients), f" over GF({zeros.modulus})" if zeros.modulus else ""
-    never = ", and never the zero function" if integer_of(step.claim.children[1]) < count else ""
+    never = ", which never all vanish" if integer_of(step.claim.children[1]) < count else ""
     label = "negative" if zeros.is_complement else "positive"
     return step.explained(
-        f"the equations lie in a space of dimension {count}{field}{never}, "
-        f"and each {label} label in a tree lowers that dimension"
+        f"the formula is a linear equation{field} in the {count} coefficients "
+        f"({in_words(zeros.coefficients)}){never}, and each {label} label in a tree lowers their dimension"
     )
 
 
@@ -160,4 +161,5 @@ def no_ladder_in_span(subject: Term, length: Term) -> Step:
     step = _cited(subject, family, zeros, "ladder")
     if (shortest := step.claim.children[0].children[1]) != length:
         step = cite("short_ladders", CLOSED, step, H=subject, j=shortest, k=length)
-    return step.explained("each rung would lower the dimension of the space of equations, which is too small")
+    count = len(zeros.coefficients)
+    return step.explained(f"each rung is a new linear equation in the coefficients, and {count} are too few")

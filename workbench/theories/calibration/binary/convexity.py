@@ -25,6 +25,8 @@ from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
 from workbench.prover.instances import Given
 from workbench.prover.proving import decide
+from workbench.prover.reals.tidying import shortest
+from workbench.prover.wording import in_words
 
 from .lemmas import shown
 from .problems import Problem
@@ -120,6 +122,14 @@ def _slopes_at(problem: Problem, knot: Term, germs: Germs) -> tuple[list[Step], 
     return steps, {"k": knot, "left": slopes[0], "right": slopes[1]}
 
 
+def _bending(shape: Shape, name: str) -> str:
+    knots, formulas, _ = shape
+    slopes = [shortest(derivative(formula, name)) for formula in formulas]
+    if not knots:
+        return f"the second derivative, {shortest(derivative(slopes[0], name))}, is never negative"
+    return f"the slope never falls: it is {', then '.join(map(str, slopes))}, with kinks at {in_words(knots)}"
+
+
 def _by_pieces(call: Call, shape: Shape, context: Sequent) -> Step:
     """Each piece is convex, and is joined to those before it."""
     (knots, formulas, supports), problem = shape, Problem(context, call)
@@ -179,12 +189,7 @@ def convexity(problem: Problem, or_not: bool = True) -> tuple[Term, list[Step]]:
     if shapes:
         ways = [(when, functools.partial(_by_pieces, problem.call, shape)) for when, shape in shapes]
         step = by_covering(problem.where(region).context, problem.call, ways, shown)
-        kinks = any(knots for _, (knots, _, _) in shapes)
-        why = (
-            "each piece bends upward, and the slope never drops where two meet"
-            if kinks
-            else "the second derivative is never negative"
-        )
+        why = in_cases([(when, _bending(shape, problem.score.name)) for when, shape in shapes])
         steps.append(step.explained(why))
     if faults:
         ways = [(when, functools.partial(_by_bulge, problem.call, bulge)) for when, bulge in faults]
