@@ -181,6 +181,8 @@ def by_multipliers(step: Step, named: str) -> list[str]:
         return [f"{named} holds by the signs of the factors of the gap, {product}"]
     if not best and len(leaves) != 1:
         return [f"{named} follows from the conditions and the signs of its terms"]
+    if main == [f"it comes down to {named}"]:
+        return []
     if len(main) == 1:
         return main if named == "it" else [f"{named} holds: {main[0]}"]
     more = [f"and likewise in {plural(left, 'more case')}"] if (left := len(main) - _MOST_CASES) > 0 else []

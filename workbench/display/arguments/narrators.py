@@ -35,8 +35,10 @@ def _filled_in(step: Step, is_named: bool) -> list[str]:
     """A method may have put words of its own before the outline, which then name the claim."""
     body, outline = str(tidy(Sequent.of(step.claim).body)), OUTLINES[step.rule]
     is_named |= not step.why.startswith(outline) or len(body) > _LONGEST_CLAIM
-    first, *rest = said = _OUTLINED[step.rule](step, "it" if is_named else body)
-    return [step.why.replace(outline, first), *rest] if max(map(len, said)) <= _LONGEST_LINE else [step.why]
+    said = _OUTLINED[step.rule](step, "it" if is_named else body)
+    if max(map(len, said), default=0) > _LONGEST_LINE:
+        return [step.why]
+    return [*(step.why.replace(outline, first) for first in said[:1]), *said[1:]]
 
 
 @functools.lru_cache(maxsize=256)

@@ -90,9 +90,9 @@ def _by_cases(statement: Term, system: Failure, budget: int) -> Step | Values:
     ]
     if identities:
         clash = "the left side of an identity would vanish, and not the right (Nullstellensatz)"
-        return step.explained(f"if it failed, {clash}: {in_words(identities, 4)}")
+        return step.explained(f"if it failed, then in each case {clash}: {in_words(identities, 4)}")
     return step.explained(
-        "a product vanishes only if a factor does, and each polynomial that is not constant has a complex root"
+        "a product vanishes only if a factor does, and a polynomial that is not constant has a root"
     )
 
 

@@ -133,9 +133,7 @@ def _sides(comparison: Term) -> str:
         with precision(4 * BITS):
             roundings = [[enclose(side).str(n, radius=False) for side in exact] for n in (6, 12, 24, 48)]
         rounded = next((pair for pair in roundings if pair[0] != pair[1]), roundings[0])
-        said = [
-            e if len(e) < 4 and e[-1].isdigit() else f"about {r}" for e, r in zip(said, rounded, strict=True)
-        ]
+        said = [e if e.isdigit() else f"about {r}" for e, r in zip(said, rounded, strict=True)]
     if said[0] == said[1]:
         return f"both sides are {said[0]}"
     return f"the left side is {said[0]}, and the right side is {said[1]}"

@@ -67,7 +67,7 @@ def _average(problem: Problem, sums: Sequence[Loop], loops: Sequence[Loop]) -> A
             known,
             is_occupied,
             cite,
-            "add up, over all indices,",
+            "add up",
         )
 
     plain = average()

@@ -107,9 +107,8 @@ def signs(goal: Goal) -> Findings:
             for prior in filter(None, (point.get("prior"), *map(term_of, _SPARE_PRIORS))):
                 with contextlib.suppress(Rejected):
                     failure = answered(goal, FALSE, _signs_fail(metric, prior))
-                    yield failure.explained(
-                        f"at prior = {prior}, {name} fails, where it says {condition}", counterexample=point
-                    )
+                    why = f"at prior = {prior} the condition {name} fails: it says that {condition}"
+                    yield failure.explained(why, counterexample=point)
 
 
 def _refuted(goal: Goal, theorem: str, search: Callable[[Term, Term], Iterator[Example]]) -> Findings:

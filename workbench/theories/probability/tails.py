@@ -279,7 +279,7 @@ class _Tail:
                 specialised(lemma, self.context, shown, p=self.p, s=each) for lemma in general for each in s
             ]
             why = f"by Chernoff's method, with the exponent s = {' and '.join(map(str, s))} and {tilt.name}"
-            why += f", log(1 - p + p*exp(s)) <= {tilt.bound} at p = {self.p}" * bool(general)
+            why += f", log(1 - p + p*exp(s)) <= {tilt.bound}" * bool(general)
             return theorem.step(*lemmas, prover=shown).explained(why)
 
         return Sequent.of(theorem.instance.conclusion).body.children[1], proof

@@ -127,7 +127,7 @@ def _bending(shape: Shape, name: str) -> str:
     slopes = [shortest(derivative(formula, name)) for formula in formulas]
     if not knots:
         return f"the second derivative, {shortest(derivative(slopes[0], name))}, is never negative"
-    return f"the slope never falls: it is {', then '.join(map(str, slopes))}, with kinks at {in_words(knots)}"
+    return f"the slope never falls: it is {', then '.join(map(str, slopes))}, changing at {in_words(knots)}"
 
 
 def _by_pieces(call: Call, shape: Shape, context: Sequent) -> Step:
