@@ -31,8 +31,8 @@ from workbench.reading.parser import parse
         ("forall (c, l) where l > 0, l^2 == 2*c: (c/l + l/2)^2 == 2*c", ["comes down to l^2 = 2*c"]),
         ("forall x where x > 0: log(x) <= x/e", ["at 0 starts with log(1/x)", "0.0677 times (e - x)^2"]),
         (
-            "forall n in N where n >= 4: n^2 - n + 2 < 2^n",
-            ["at n = 4 it is 14 < 2^4", "to show n^2 + n + 2 < 2^(n + 1)", "2^(n + 1) == 2^n*2"],
+            "forall (n, d) in N: sauer(n + 1, d) == sauer(n, d) + sauer(n, d - 1)",
+            ["by induction on d", "at d = 0 it is", "it remains to show", "(pascal)"],
         ),
         (
             "forall M in N: forall m where all(a[t + 1] >= a[t] + m for t in 1..M): a[M + 1] >= a[1] + M*m",
