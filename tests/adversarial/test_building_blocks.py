@@ -27,10 +27,10 @@ from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import checked, conclusions, derive
 from workbench.checker.terms import ONE, Var, app
 from workbench.checker.unknowns import canonical
+from workbench.prover.limits import limit_of
 from workbench.prover.proving import prove
 from workbench.reading.parser import parse
 from workbench.theories.algebra.procedures.complex_field import written_out
-from workbench.theories.analysis.procedures.limits import limit
 from workbench.theories.analysis.procedures.taylor import taylor
 
 GRID = [fmpq(n, 2) for n in (-4, -1, 0, 1, 2, 3)]
@@ -83,7 +83,9 @@ def test_a_normal_form_keeps_its_value_where_the_signs_hold(text, sign):
     [("a*x", "-oo"), ("-a*x", "oo"), ("a*a*x", "oo"), ("a + x", "oo"), ("atan(a*x)", "-pi/2")],
 )
 def test_a_limit_takes_the_sign_of_a_parameter(text, expected):
-    assert holds(app("==", limit(term(text), "x", 1, {term("a < 0")}.__contains__), term(expected)))
+    assert holds(
+        app("==", limit_of(term(text), "x", term("oo"), -1, {term("a < 0")}.__contains__), term(expected))
+    )
 
 
 @pytest.mark.parametrize(
@@ -171,7 +173,7 @@ def test_a_false_claim_is_refused_whatever_is_proved(rule, claim, data):
 
 def test_a_hint_is_finite():
     with pytest.raises(Rejected, match="infinite"):
-        needs("limit_by_expansion", term("1 > 0"), {"near": term("oo")})
+        needs("dichotomy", term("1 > 0"), {"test": term("oo")})
 
 
 def test_induction_goes_on_to_the_very_next_case():
@@ -255,7 +257,9 @@ def test_the_parts_of_a_nested_statement_must_have_values():
 
 
 def test_a_quotient_tends_to_the_quotient_of_the_limits():
-    assert holds(app("==", limit(term("(a + 1/x)/(2 + 1/x)"), "x", 1), term("a/2")), {"a": fmpq(1)})
+    assert holds(
+        app("==", limit_of(term("(a + 1/x)/(2 + 1/x)"), "x", term("oo"), -1), term("a/2")), {"a": fmpq(1)}
+    )
 
 
 def test_nothing_outside_the_checker_becomes_a_rule_or_takes_ones_name():

@@ -51,10 +51,6 @@ def cover(*nodes, cell=(("0", "1"),)):
     return {"cell": tuple(tuple(terms(*ends)) for ends in cell), "nodes": list(nodes)}
 
 
-def near(point="1", signs="true"):
-    return {"near": term(point), "signs": term(signs)}
-
-
 def needed(rule, claim, data):
     with assuming(Theorem(name, term(text)) for name, text in THEOREMS.items()):
         return needs(rule, term(claim), data)
@@ -68,10 +64,15 @@ STEP = {"name": "n", "first": 0, "last": 0, "earlier": [terms("n")]}
 REFUSED = [
     ("differentiation", "derivative((x, y) -> x*y, 1) == 1", {}, "one real variable"),
     ("differentiation", "derivative(x -> x, oo) == 1", {}, "one real variable"),
-    ("limit_by_expansion", "limit(x -> x, 0, 0) == 0", near(), "from one side"),
-    ("limit_by_expansion", "limit(x -> 1/x, oo, 1) == 0", near(), "only one side"),
-    ("limit_by_expansion", f"limit(x -> 0*x, {V}, 1) == 0", near(), "not real"),
-    ("limit_by_expansion", "limit(x -> x, 0, 1) == 0", near("x"), "variable of its own"),
+    ("limit_by_expansion", "limit(x -> x, 0, 0) == 0", {}, "one side"),
+    ("limit_by_expansion", "limit((x, y) -> x, 0, 1) == 0", {}, "one variable"),
+    ("limit_by_expansion", "forall y: limit(x -> y, 0, 1) == y", {}, "one variable"),
+    ("limit_by_expansion", "limit(x -> 1/x, oo, 1) == 0", {}, "cannot be approached"),
+    ("limit_by_expansion", f"limit(x -> 0*x, {V}, 1) == 0", {}, "cannot be approached"),
+    ("limit_by_expansion", "forall x: limit(x -> x, x, 1) == oo", {}, "cannot be approached"),
+    ("limit_by_expansion", "limit(x -> 1/0, 0, 1) == 0", {}, "no limit"),
+    ("limit_by_expansion", "limit(x -> 0*sqrt(x), 0, -1) == 0", {}, "no limit"),
+    ("limit_by_expansion", "limit(x -> 0/sin(x), oo, -1) == 0", {}, "no limit"),
     ("extremum", "forall x: inf(x: x) >= x", {}, "captured"),
     ("extremum", "inf(x: x) >= 0", {"values": terms("1")}, "other law"),
     ("extremum", "sup(x where x > 0: x) >= 0", {}, "other law"),
@@ -166,15 +167,8 @@ FALSE_PREMISES = [
         {},
         "forall (x, y) where y >= 0: (y >= 0 or x != 0) and (x >= 0 or y in Z) and x > 0",
     ),
-    ("limit_by_expansion", "limit(x -> 0, 0, 1) == 0", near("-1"), "0 < -1"),
-    (
-        "limit_by_expansion",
-        "forall a: limit(x -> a*x, oo, -1) == oo",
-        near(signs="a > 0"),
-        "forall a: 1 < oo and a > 0",
-    ),
-    ("limit_by_expansion", "limit(x -> 1/0, 0, 1) == 0", near(), "forall x where 0 < x, x < 1: 0 != 0"),
-    ("limit_by_expansion", "limit(x -> x, 0, 1) == 1", near(), "0 == 1"),
+    ("limit_by_expansion", "limit(x -> 0, 1/0, 1) == 0", {}, "0 != 0"),
+    ("limit_by_expansion", "limit(x -> x, 0, 1) == 1", {}, "0 == 1"),
     ("extremum", "inf(x where 1/x > 0: 1) >= 0", {}, "forall x: x != 0"),
     ("extremum", "inf(x where x < x: 1) >= 1/0", {}, "0 != 0"),
     ("extremum", "inf(x: x) >= 0", {}, "forall x: x >= 0"),

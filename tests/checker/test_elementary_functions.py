@@ -14,8 +14,8 @@ from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
 from workbench.checker.terms import OO, Num, Var, app, substitute
+from workbench.prover.limits import limit_of
 from workbench.theories.analysis.procedures.expansions import Germ
-from workbench.theories.analysis.procedures.limits import limit
 from workbench.theories.analysis.procedures.regions import hull
 from workbench.theories.analysis.procedures.taylor import TaylorBox
 
@@ -160,10 +160,12 @@ def test_an_expansion_gives_the_sign_throughout_its_range():
     ],
 )
 def test_limits(function, side, expected):
-    assert holds(app("==", limit(term(function), "t", side), term(expected)))
+    assert holds(
+        app("==", limit_of(term(function), "t", term(f"{'-' * (side < 0)}oo"), -side), term(expected))
+    )
 
 
 @pytest.mark.parametrize("function", ["sin(t)", "t*cos(t)", "t - floor(t)", "exp(k*t)", "exp(t) - k*t"])
 def test_no_limit_is_guessed(function):
     with pytest.raises(Rejected):
-        limit(term(function), "t", 1)
+        limit_of(term(function), "t", term("oo"), -1)

@@ -8,7 +8,7 @@ from ..checker.sequents import Sequent
 from ..checker.statements import all_of
 from ..checker.steps import Step, checked
 from ..checker.terms import OO, App, Binder, Call, Num, Term, app, term_of
-from ..theories.analysis.procedures.limits import limit_of
+from .limits import limit_of, shown_limit
 
 _REACHES = (1, 16, 1024)
 
@@ -44,5 +44,5 @@ def by_calculus(statement: Term, prove: Callable[[Term], Step]) -> Step | None:
             signs = _signs(sequent, function, point, int(side), prove)
             for near in _neighbours(point, int(side)):
                 with contextlib.suppress(Rejected):
-                    return checked("limit_by_expansion", statement, {"near": near, "signs": signs}, (), prove)
+                    return shown_limit(statement, near, signs, prove)
     return None

@@ -15,9 +15,9 @@ from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import OO, ZERO, Term, Var, app, is_op, substitute, subterms
-from workbench.theories.analysis.procedures.limits import limit_of
 
 from ..contexts import Interval
+from ..limits import limit_of
 from ..reals.roots import canonical, is_rational, roots
 from .branches import CHOICES, decided, first_choice, formula_at, guards
 from .infima import Probe

@@ -8,11 +8,11 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import OO, REALS, ZERO, App, Binder, Call, Term, app, applied, term_of
-from workbench.theories.analysis.procedures.limits import limit_of
 
 from ..assembly import body_of, linked
 from ..contexts import Interval, context_of
 from ..instances import Instantiation, Prover
+from ..limits import limit_of, shown_limit
 
 Function = Callable[[Term], Term]
 
@@ -49,7 +49,7 @@ def limit_step(context: Sequent, name: str, probe: Probe, prove: Prover) -> tupl
     near = others[0] if others else ZERO if point in (OO, -OO) else point + side
     value = probed(function, probe)
     claim = context.under(app("==", Call("limit", (function, point, side)), value))
-    step = checked("limit_by_expansion", claim, {"near": near, "signs": signs}, (), prove)
+    step = shown_limit(claim, near, signs, prove)
     return step.as_routine(), {"g": function, "a": low, "b": high, "side": side, "v": value}
 
 

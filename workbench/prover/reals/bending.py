@@ -28,11 +28,11 @@ from workbench.checker.terms import (
     substitute,
     subterms,
 )
-from workbench.theories.analysis.procedures.limits import limit_of
 
 from ..assembly import specialised
 from ..contexts import without_variable
 from ..instances import Given, Instantiation, Prover
+from ..limits import limit_of
 from .counterexamples import evident_failure
 from .linear_forms import form_of, term_of_form
 from .rewordings import case_of, from_lemmas, knowing

@@ -31,13 +31,14 @@ from workbench.checker.terms import (
 )
 from workbench.prover.citing import Given, function
 from workbench.prover.curves.branches import first_choice
+from workbench.prover.limits import limit_of, shown_limit
+from workbench.prover.proving import prove
 
-from ..analysis.procedures.limits import limit_of
 from .approaches import Approach, limit
 from .cases import INFINITIES, Split, holds, sign_of, tidied, typical
 from .compounds import of_term
 from .factors import Factors, addends
-from .plans import NoValue, Plan, by, by_theorem, cited, first_of, opened, planned, shown
+from .plans import NoValue, Plan, by_theorem, cited, first_of, opened, planned, shown
 
 _PHASES = (ZERO, PI / 2, PI, 3 * PI / 2, PI / 4, PI / 3)
 _LONGEST = 600
@@ -121,9 +122,7 @@ class _Limit(Approach):
             self.context,
         )
         claim = self.context.under(app("==", self.query, value))
-        proof = self.nearby(
-            lambda near: by("limit_by_expansion", claim, near=near, signs=all_of(signs)), self.formula
-        )
+        proof = self.nearby(lambda near: shown_limit(claim, near, all_of(signs), prove), self.formula)
         why = "take the limit of each part" if signs or self.formula.free != {self.name} else ""
         return Plan(
             value, why or f"expand {self.formula} near {self.point}, and keep the leading term", proof
