@@ -41,12 +41,8 @@ statements = st.recursive(
 
 
 @given(numbers | statements | applications(["if"], statements, numbers, numbers))
-def test_printed_terms_parse_back(term):
+def test_printed_terms_parse_back_and_have_balanced_latex(term):
     assert parse(str(term)) == term
-
-
-@given(numbers | statements)
-def test_latex_has_balanced_groups(term):
     printed = latex(term)
     assert printed.count("{") == printed.count("}")
     assert printed.count(r"\left") - printed.count(r"\leftr") == printed.count(r"\right") - printed.count(

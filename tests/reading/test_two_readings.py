@@ -3,6 +3,7 @@
 import pytest
 
 from workbench.claims.chapters import claims_of
+from workbench.claims.macros import DEFINER, Macros
 from workbench.reading.conventions import closure
 from workbench.reading.doubts import read_typed
 from workbench.reading.entries import block_entries
@@ -37,6 +38,11 @@ MEANT = {
     r"\forall n > 0: growth(x \ge a, n) > n": "forall n in N where n > 0: growth(x >= a, n) > n",
     r"\forall \pi > 0: \pi(1 - \pi) < 1": "forall pi where pi > 0: pi*(1 - pi) < 1",
     r"delta(\max_{y' \ne y} f_{y'}, classes=3)": "delta(max(f[y_prime] for y_prime != y), classes=3)",
+    r"\sup_{|x| \le r} x > 0": "sup(x where abs(x) <= r: x) > 0",
+    r"\sup_{t < 0} t < w + \inf_{s > 0} s \text{ for } w > 0": (
+        "forall w where w > 0: sup(t where t < 0: t) < w + inf(s where s > 0: s)"
+    ),
+    r"\forall a > 0: \forall a < x < 2: x > 0": "forall a where a > 0: forall x where a < x < 2: x > 0",
     # Rows
     r"\begin{aligned} x &> 0 \lor y > 0 \\ z &> 5 \end{aligned}": "(x > 0 or y > 0) and z > 5",
     r"\begin{aligned} x^2 &> 0 \quad \forall x > 0 \\ x^3 &> 5 \end{aligned}": (
@@ -97,6 +103,7 @@ REFUSED = {
     r"e^{i\pi} = -1": "imaginary",
     "i^2 == -1": "imaginary",
     "forall z in C: z*i == i*z": "imaginary",
+    r"\forall z \in \mathbb{C}: z = \bar{z}": "conjugate",
     # Statements
     r"x > 0 \iff 2x > 0 \iff 3x > 0": "chain",
     r"x > 2 \implies x > 3 \implies x > 1": "chain",
@@ -159,3 +166,15 @@ def test_a_factor_is_not_caught_by_the_index_of_a_norm():
 def test_a_definition_is_not_lost_in_a_subscript(lines, cause):
     (claim,) = claims_of(block_entries("chapter.md", enumerate(lines, 1)))
     assert cause in claim.problem
+
+
+@pytest.mark.parametrize("claim", [r"\forall 0 < p < 1: p < 2/3", r"p < 2/3 \text{ for all } 0 < p < 1"])
+def test_a_quantifier_hides_a_definition(claim):
+    (claim,) = claims_of(block_entries("chapter.md", enumerate(["let p = 1/2", f"claim {claim}"], 1)))
+    assert reading(claim.source) == reading("forall p where 0 < p < 1: p < 2/3")
+
+
+def test_a_command_is_one_argument_of_a_fraction():
+    macros = Macros()
+    macros.define(DEFINER.match(r"\newcommand{\size}{2n}"))
+    assert reading(macros.expanded(r"\frac\size\size > \sqrt\size")) == reading("2*n/(2*n) > sqrt(2*n)")

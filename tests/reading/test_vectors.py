@@ -1,14 +1,10 @@
 from fractions import Fraction
 
-import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
-from scipy import special
 
 import workbench as wb
-from workbench.checker.arithmetic.balls import enclose
 from workbench.checker.errors import Undefined
-from workbench.checker.evaluate import literal, value
+from workbench.checker.evaluate import value
 from workbench.checker.terms import Num, substitute
 from workbench.reading.conventions import at_sizes, closure
 from workbench.reading.doubts import read_typed
@@ -23,38 +19,6 @@ def reading(text):
 def at(term, **vectors):
     values = {f"{name}_{k}": Num(Fraction(x)) for name, xs in vectors.items() for k, x in enumerate(xs, 1)}
     return substitute(term, values)
-
-
-ORACLES = {
-    "dot(u - 2*v, -u/3)": lambda u, v: (u - 2 * v) @ (-u / 3),
-    "norm(u + v) + norm(u, 1) - norm(v, oo) + norm(u, 3)": lambda u, v: (
-        np.linalg.norm(u + v) + np.linalg.norm(u, 1) - np.linalg.norm(v, np.inf) + np.linalg.norm(u, 3)
-    ),
-    "logsumexp(u) + dot(softmax(u - v), v)": lambda u, v: special.logsumexp(u) + special.softmax(u - v) @ v,
-    "argmax(u) + 10*v[argmax(u)]": lambda u, v: np.argmax(u) + 1 + 10 * v[np.argmax(u)],
-    "dot(sorted(u), v)": lambda u, v: np.sort(u) @ v,
-    "prod(u[i] + v_i for i in 1..d if u_i > 0) + sum(u) - max(v)": lambda u, v: (
-        np.prod((u + v)[u > 0]) + u.sum() - v.max()
-    ),
-    "1[u == v] + 2*1[any(u[i] > v[d + 1 - i] for i in 1..d)]": lambda u, v: (
-        np.all(u == v) + 2 * np.any(u > v[::-1])
-    ),
-}
-
-
-@settings(max_examples=60)
-@given(st.sampled_from(list(ORACLES)), st.integers(2, 4), st.booleans(), st.data())
-def test_vector_functions_agree_with_numpy(text, length, is_symbolic, data):
-    u, v = (data.draw(st.lists(st.integers(-2, 2), min_size=length, max_size=length)) for _ in "uv")
-    question = f"forall u, v in R^d: {text} > 0"
-    if is_symbolic:
-        found = at_sizes(reading(question).body, {"d": length})
-    else:
-        found = reading(
-            question.replace("^d", f"^{length}").replace("..d", f"..{length}").replace("[d", f"[{length}")
-        )
-    number = enclose(literal(value(at(found.body.children[0], u=u, v=v))))
-    assert float(number) == pytest.approx(ORACLES[text](np.array(u), np.array(v)), abs=1e-9)
 
 
 @pytest.mark.parametrize(

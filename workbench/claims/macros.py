@@ -16,6 +16,9 @@ _COMMAND = re.compile(r"\\[A-Za-z]+|\\.", re.DOTALL)
 _COUNT = re.compile(r"\s*\[([0-9])\](?:\s*\[([^]]*)\])?")
 _OPTIONAL = re.compile(r"\s*\[([^]]*)\]")
 _SIZE = re.compile(r"\*|\[\\[bB]igg?\]|")
+_WANTS_ARGUMENT = re.compile(
+    r"\\(?:sqrt|[dtc]?(?:frac|binom)\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|\w)?)\s*$"
+)
 _MOST_USES, _DEEPEST = 20_000, 40
 
 
@@ -113,6 +116,8 @@ class Macros:
                 or len(body) + sum(map(len, parts)) > MAX_CHARACTERS
             ):
                 raise InputError(f"{found[0]} expands without end, or past the limit", fix="Write it out.")
+            if not macro.count and _WANTS_ARGUMENT.search(text, max(found.start() - 200, 0), found.start()):
+                body = f"{{{body}}}"  # all of it is the argument
             parts.append(body if macro.kind == "primitive" else self._expanded(body, depth + 1))
         return _joined(*parts, text[position:])
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..checker.operators import MIRRORED, QUANTIFIERS
 from ..checker.sorts import sort_of
-from ..checker.statements import conjuncts
+from ..checker.statements import all_of, conjuncts
 from ..checker.terms import (
     LABELS,
     NATURALS,
@@ -105,7 +105,7 @@ def _as_loop(loop: Binder) -> Binder:
                 variables[position] = name, app("range", low[0], high[0] if high else OO)
             else:
                 variables[position] = name, LABELS
-    return replace(loop, variables=tuple(variables), conditions=tuple(conditions))
+    return replace(loop, variables=tuple(variables), conditions=(all_of(conditions),) if conditions else ())
 
 
 def with_domains(binder: Binder) -> Binder:

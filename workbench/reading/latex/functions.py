@@ -73,7 +73,7 @@ def applied(text: Translator, token: Token) -> Piece:
         token = replace(token, text=(name := name + text.take().text))
     if name in ("E", "P", "Var"):
         return operators.mean(text, token)
-    if name in operators.EXTREMES and text.peek().sign == "_":
+    if name in operators.EXTREMES and text.peek().sign in ("_", "^"):
         return operators.looped(text, token)
     power = text.power_before_subscript()
     base = text.script() if name == "log" and text.skip("_") else None

@@ -139,6 +139,8 @@ class Head:
             )
             self.conditions += last.conditions(first)
             return
+        if self.binder == "operator" and (bounded := re.fullmatch(r"abs\((\w+)\)", first.plain)):
+            first = replace(first, names=(bounded[1],))
         if all(piece.sign in RELATIONS for piece in clause[1::2]):
             inner = list(clause[2:-2:2])
             is_ranged = inner and first.names and last.kind == "number" and self.binder != "operator"
@@ -182,9 +184,10 @@ def _refuse_loose_clauses(body: Row, row: Row) -> None:
 
 @dataclass(frozen=True)
 class Statement:
-    taken: frozenset[str]
+    defined: frozenset[str]  # by a claim file
     is_whole: bool = False  # it is the whole formula, so words and commas may add conditions
-    chosen: frozenset[str] = frozenset()  # the variables of an `exists` around it
+    bound: frozenset[str] = frozenset()  # the variables of the quantifiers around it
+    chosen: frozenset[str] = frozenset()  # those of the last `exists`
 
     def text(self, row: Row) -> str:
         if len(rows := split(row, NEW_ROW)) > 1 and not _share_a_quantifier(rows):
@@ -202,7 +205,7 @@ class Statement:
         if k < len(row) and row[k].sign in _QUANTIFIERS and row[k - 1].sign in (*CONNECTIVES, "→"):
             if (later := _find(row[k + 1 :], "for", "if") + k + 1) < len(row) and has_words:
                 raise InputError("this condition could belong to either part", row[later].place, _ONE_WAY)
-            return f"{in_a_row(row[:k])} {Statement(self.taken).text(row[k:])}"
+            return f"{in_a_row(row[:k])} {Statement(self.defined, bound=self.bound).text(row[k:])}"
         k = min(k, _find(row, ",") if self.is_whole else k)
         return in_a_row(row) if k in (0, len(row)) else self._trailing(row[:k], row[k:])
 
@@ -236,11 +239,14 @@ class Statement:
                 if not (_is_simple(clause) or (clause[0].names and len(clause) == 3)):
                     fix = "Put a colon between the conditions and the statement."
                     raise InputError("this could be a condition or the statement", clause[0].place, fix)
-        head = Head(self.taken.difference(row[0].names), quantifier.sign).read(row[:end])
-        inner = replace(self, taken=self.taken.union(head.domains))
+        compares_names = end > 2 and row[1].sign in RELATIONS and row[2].names
+        taken = (self.defined | self.bound).difference(() if compares_names else row[0].names)
+        head = Head(taken, quantifier.sign).read(row[:end])
+        head = head if head.domains else Head((), quantifier.sign).read(row[:end])  # it hides an outer name
+        inner = replace(self, bound=self.bound.union(head.domains))
         if quantifier.sign == "exists":
             inner = replace(inner, chosen=frozenset(head.domains))
-            if self.is_whole and end == 3 and row[1].sign in RELATIONS and set(row[2].names) - inner.taken:
+            if self.is_whole and end == 3 and compares_names and not set(row[2].names) <= taken:
                 raise _variable_in_doubt(row[2])
         return self._quantified(
             quantifier, head, inner.text(row[end + (row[end].sign not in _QUANTIFIERS) :])
@@ -253,12 +259,13 @@ class Statement:
             )
         _refuse_loose_clauses(body, row)
         kind = next((piece for piece in row[:2] if piece.sign in _TRAILING), row[0])
-        head, text = Head(self.taken).read(row), self.text(body)
+        head, text = Head(self.defined | self.bound).read(row), self.text(body)
+        head = Head(self.bound).read(row) if kind.sign in ("forall", "for") and not head.domains else head
         uses_choice = kind.sign == "for" and any(self.chosen.intersection(piece.names) for piece in row)
         if self.chosen and not (head.domains and (kind.sign == "forall" or uses_choice)):
             fix = r"Join it to the statement with \land, or put it before \exists."
             raise InputError("this could be assumed, or be part of what exists", kind.place, fix)
-        classes = " ".join(re.findall(r"\{.*(?::|->).*\}", unmarked(text)))
+        classes = " ".join(re.findall(r"\{.*(?::|->).*\}", unmarked(text).replace(str(UNSTATED), "")))
         sizes = re.findall(r"(?: in [^:]*\^|\.\.)\(?(\w+)", classes)
         if kind.sign != "forall" and head.domains.keys() & {*re.findall(r"\w+", classes)}.difference(sizes):
             fix = r"Put it inside the braces after \text{ where }, or write \forall."

@@ -48,10 +48,11 @@ class Translator(Cursor):
                 fix = rf"Give its range there too, as in (\forall {index} \in [n]: ...)."
                 raise InputError(f"{index} stands outside the operator that binds it", place, fix)
         indexed = {base.text for base, sign in itertools.pairwise(self.tokens) if sign.sign == "_"}
-        for stem in sorted(indexed):
+        is_complex = any((token.kind, token.text) == ("set", "C") for token in self.tokens)
+        for stem in sorted(self.fonts if is_complex else indexed):
             if (mean := self.fonts.get(f"{stem}_bar")) and f"{stem}_bar" not in self.defined:
-                fix = r"For the mean, write it with \sum. For a variable, use another letter."
-                raise InputError(f"{stem} with a bar could be a mean", mean.place, fix)
+                fix = r"Write a mean with \sum. For a variable, use another letter."
+                raise InputError(f"{stem} with a bar could be a mean or a conjugate", mean.place, fix)
         for name in self.applied:
             if name.plain not in self.numbers:
                 typed = re.split(r"[(\[]|\\left", self.source[name.place : name.place + 40])[0].strip()
@@ -76,6 +77,8 @@ class Translator(Cursor):
                 row.append(Piece(f"{self.take().text}=", token.place, "sign"))
                 self.take()
             elif token.sign in _BETWEEN:
+                is_apart = follows_operand and token.sign == "not" and token.gap
+                row += [Piece(",", token.place, "sign")] * bool(is_apart)
                 row.append(Piece(self.take().text, token.place, "sign"))
                 self.in_head = token.sign in ("forall", "exists") or (self.in_head and token.sign != ":")
                 row += [sets.domain(self)] if token.sign in ("in", "notin") else []
