@@ -1,16 +1,17 @@
 """Test F1 of the two utility methods and their baselines, over seeded splits."""
 
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from joblib import Parallel, delayed
+from sklearn import config_context
 from sklearn.datasets import load_breast_cancer, load_svmlight_file
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from sklearn.metrics import make_scorer
 from sklearn.model_selection import (
     GridSearchCV,
     StratifiedShuffleSplit,
@@ -29,19 +30,25 @@ _DENSE_ENOUGH = 0.3
 _FEWEST_OF_A_CLASS = 10
 
 
+def _f1(labels: Array, predicted: Array) -> float:
+    """scikit-learn's `f1_score` spends a hundred times as long on checking its input."""
+    return float(2 * (labels @ predicted) / max(1, labels.sum() + predicted.sum()))
+
+
 def methods(seed: int) -> dict[str, Any]:
     """Each tunes its settings on a part of the training set, and is then fitted to all of it."""
+    f1 = make_scorer(_f1)
     held_out = StratifiedShuffleSplit(1, test_size=0.2, random_state=seed)
 
     def tuned(estimator: Any, **grid: list[float]) -> Any:
-        return GridSearchCV(estimator, grid, scoring="f1", cv=held_out, error_score="raise")
+        return GridSearchCV(estimator, grid, scoring=f1, cv=held_out, error_score="raise")
 
     return {
         "U-GD": tuned(UtilityGD(random_state=seed), learning_rate=[1, 1e-1, 1e-2, 1e-3, 1e-4]),
         "U-BFGS": UtilityBFGS(random_state=seed),
         "ERM": tuned(MarginClassifier(), alpha=_ALPHAS),
         "Weighted": tuned(MarginClassifier(), cost=[0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]),
-        "Plug-in": TunedThresholdClassifierCV(LogisticRegression(max_iter=1000), scoring="f1", cv=3),
+        "Plug-in": TunedThresholdClassifierCV(LogisticRegression(max_iter=1000), scoring=f1, cv=3),
         "Always positive": DummyClassifier(strategy="constant", constant=1),
     }
 
@@ -72,15 +79,16 @@ def data_sets(folder: Path | None) -> dict[str, tuple[Array, Array]]:
     return dict(zip(names, map(_loaded, paths), strict=True))
 
 
-def _split_scores(X: Array, y: Array, seed: int) -> Iterator[tuple[str, float]]:
+def _split_scores(X: Array, y: Array, seed: int) -> dict[str, float]:
     train, test, train_labels, test_labels = train_test_split(
         X, y, test_size=0.2, stratify=y, random_state=seed
     )
     # Centring would fill a sparse matrix.
     scaler = (StandardScaler() if isinstance(X, np.ndarray) else MaxAbsScaler()).fit(train)
     train, test = scaler.transform(train), scaler.transform(test)
-    for name, method in methods(seed).items():
-        yield name, f1_score(test_labels, clone(method).fit(train, train_labels).predict(test))
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        fitted = {name: method.fit(train, train_labels) for name, method in methods(seed).items()}
+        return {name: _f1(test_labels, method.predict(test)) for name, method in fitted.items()}
 
 
 def compared(
@@ -88,8 +96,10 @@ def compared(
 ) -> dict[str, tuple[float, float]]:
     """Each method's mean test F1, with its standard error over the splits."""
     found: dict[str, list[float]] = {}
-    for seed in seeds:
-        for name, score in _split_scores(X, y, seed):
+    # Two splits do not repay the start of further processes.
+    in_parallel = Parallel(-1 if len(seeds) > 2 else 1, return_as="generator")
+    for scores in in_parallel(delayed(_split_scores)(X, y, seed) for seed in seeds):
+        for name, score in scores.items():
             found.setdefault(name, []).append(score)
         on_split()
     return {name: (statistics.mean(f1), statistics.stdev(f1) / len(f1) ** 0.5) for name, f1 in found.items()}

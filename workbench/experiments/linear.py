@@ -18,7 +18,7 @@ def scores(X: Array, weights: Array) -> Array:
 
 def pulled_back(X: Array, slopes: Array) -> Array:
     """The gradient in the weights, from the slope in each score."""
-    return np.append(X.T @ slopes, slopes.sum())
+    return np.concatenate((X.T @ slopes, [slopes.sum()]))
 
 
 def minimiser(objective: Any, start: Array, max_iter: int) -> tuple[Array, int]:

@@ -1,11 +1,14 @@
 """A linear classifier under any margin loss of the language."""
 
+import joblib
 import numpy as np
 
 from .gradients import Array, Loss, margin_loss
 from .linear import LinearClassifier, minimiser, pulled_back, scores
 
 _START = "log(1 + exp(-t))"
+_MOST_KEPT = 32
+_recent_fits: dict[str, tuple[Array, int]] = {}  # a search over settings repeats many a fit
 
 
 class MarginClassifier(LinearClassifier):
@@ -44,7 +47,7 @@ class MarginClassifier(LinearClassifier):
         def objective(free: Array) -> tuple[float, Array]:
             weights = free / length(free)
             values, slopes = loss(signs * scores(X, weights))
-            coefficients = np.append(weights[:-1], 0)
+            coefficients = np.concatenate((weights[:-1], [0.0]))
             gradient = pulled_back(X, shares * slopes * signs) + self.alpha * coefficients
             if unit_norm:
                 gradient = np.append((gradient - (gradient @ weights) * weights)[:-1], 0) / length(free)
@@ -57,5 +60,11 @@ class MarginClassifier(LinearClassifier):
     def _trained(self, X: Array, signs: Array) -> tuple[Array, int]:
         if not (0 < self.cost < 1 and self.alpha >= 0):
             raise ValueError("cost must lie in (0, 1), and alpha must not be negative")
-        start, _ = self._descended(margin_loss(_START), X, signs, np.zeros(X.shape[1] + 1), False)
-        return self._descended(margin_loss(self.loss), X, signs, start, self.unit_norm)
+        key = joblib.hash((type(self).__name__, self.get_params(), X, signs))
+        if not (fit := _recent_fits.get(key)):
+            start, _ = self._descended(margin_loss(_START), X, signs, np.zeros(X.shape[1] + 1), False)
+            fit = self._descended(margin_loss(self.loss), X, signs, start, self.unit_norm)
+            if len(_recent_fits) >= _MOST_KEPT:
+                _recent_fits.clear()
+            _recent_fits[key] = fit
+        return fit[0].copy(), fit[1]
