@@ -116,11 +116,11 @@ class _Approach:
         values = {"outer": outer, "P": region, "u": g.value, "v": h.value}
         return _Limit(query, value, "limit_by_continuity", {"g": g, "h": h}, values)
 
-    def _joined(self, query: Call, op: str, *parts: _Limit) -> _Limit:
-        if not (infinite := {part.value for part in parts}.intersection(INFINITE)):
+    def _joined(self, query: Call, op: str, first: _Limit, rest: _Limit) -> _Limit:
+        if not (infinite := {part.value for part in (first, rest)}.intersection(INFINITE)):
             other = fresh("y", [self.name])
-            return self._by_continuity(query, app(op, Var(self.name), Var(other)), *parts, other=other)
-        g, h = sorted(parts, key=lambda part: part.value in INFINITE)
+            return self._by_continuity(query, app(op, Var(self.name), Var(other)), first, rest, other)
+        g, h = sorted((first, rest), key=lambda part: part.value in INFINITE)
         require(op == "*" or (op == "+" and len(infinite) == 1), "the parts compete")
         way = self._sign(g.value) if op == "*" else 1
         values: dict[str, Given] = {

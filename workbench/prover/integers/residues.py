@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from flint import fmpz
@@ -137,7 +137,7 @@ class _Cycle:
             )
         yield from self._congruence(context, plain, modulus)[-1:]
 
-    def _listed(self, context: Sequent, body: Term, first: int, count: int, values: list[Term]) -> Step:
+    def _listed(self, context: Sequent, body: Term, first: int, count: int, values: Sequence[Term]) -> Step:
         """The body at values that lie among so many from the first, where it is evaluated."""
         few = Sequent(
             tuple((name, app("range", first, first + count - 1)) for name in context.names), (), body
