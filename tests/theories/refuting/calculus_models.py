@@ -39,7 +39,9 @@ class Calculus(Interpreter):
         return [(t,) for t in self.line] if length else steps(-1, 1, 1) if name == "s" else self.line
 
     def members(self, domain, name, values):
-        return range(12) if domain == Domain("N") else super().members(domain, name, values)
+        if domain in (Domain("N"), Domain("Z")):
+            return range(0 if domain.kind == "N" else -4, 14)
+        return super().members(domain, name, values)
 
     def of_limit(self, f, c, side):
         need(c != side * OO)

@@ -1,17 +1,7 @@
-"""Numerical analysis refutes no theorem of calculus or probability, until a hypothesis is dropped."""
+"""Where the search starts for each theorem of calculus or probability."""
 
-import itertools
-import math
-
-import pytest
 from calculus_models import FAR_OUT, NEAR
-from loss_search import Search, Trial
-from scale import cases
-from scipy.integrate import quad
-
-from workbench.checker.theory import library
-from workbench.reading.errors import InputError
-from workbench.reading.schemas import read_schema
+from loss_search import Trial
 
 AT_OO = "c=oo; side=-1; near=1"
 BOTH_SIDES = "side=1; near=2; c=0"
@@ -152,6 +142,7 @@ SEEDS = {
     "trigonometric_series": ("x=-4; y=2; way=-1", "x=1; y=-1; way=1", "x=0; y=0"),
     "logarithmic_series": ("x=-1", "x=1/2", "x=1"),
     "arctangent_series": ("x=-1; y=1; way=-1", "x=1/4; y=-1/2; way=1"),
+    "paired_harmonic_series": ("",),
     "zeta_at_even_numbers": ("n=3; z=[1/6, 1/90, 1/945]", "n=1; z=[1/6]"),
     "strict_minimum": (f"{PARABOLA}; x=0; v=0", "f=t -> (t^2 - 1)^2; x=1"),
     "two_minima": ("f=t -> (t^2 - 1)^2; P=t -> (t >= -1); x=1; y=-1; v=0", "P=t -> (t >= 0)"),
@@ -185,34 +176,84 @@ SEEDS = {
         "total=8; scale=2; w=k -> binomial(3, k); f=k -> 1; n=3; p=1/2; low=0; high=1; c=8; v=1/2",
     ),
 }
+# Instances that miss one hypothesis, where a short walk finds none; and why some have none.
+FLAT, SQUARE = "f=t -> 0; periodic=(t, s) -> 0", "f=t -> t^2; g=t -> t^2; d=t -> 2*t"
+POLES, SUNK = "t -> 1/t - 1/(1 - t)", "f=t -> -t*exp(-t); v=-1/e"
+NEAR_MISSES = {
+    "limit_of_product": ["f=t -> 1; g=t -> t"],
+    "lhopital": [
+        "dg=t -> 2; q=t -> 2; w=2",
+        "q=t -> 2; w=2",
+        "f=t -> (1 + sin(t))/t; g=t -> 1 + sin(t); v=oo",
+    ],
+    "oscillation": [
+        "f=t -> t/(1 + abs(t)); periodic=(t, s) -> s/(1 + abs(s)); period=0; z=1; v=1/2",
+        *("f=t -> 0; phase=t -> 2*pi*floor(t)", "f=t -> 0; phase=t -> 0"),
+        *("f=t -> 1; periodic=(t, s) -> 1", FLAT, f"{FLAT}; v=0"),
+    ],
+    "fundamental_theorem": ["f=t -> 2/t^2; g=t -> 2/t^2"],
+    "integral_in_parts": ["f=t -> 1/t; way=-1; u=oo; v=oo; w=oo; finite=false"],
+    "integral_by_substitution": [
+        "f=t -> 4/t^3; d=t -> -2/t^2",
+        f"f={POLES}; h=t -> 1/t; g=t -> t*(1 - t); d=t -> 1 - 2*t; c=1; a=0; b=1; q=0; v=0",
+    ],
+    "integral_needs_limits": ["f=t -> 0", "f=t -> 0; g=t -> 0", "b=2; q=2"],
+    "opposite_infinities": ["b=0", "b=0; p=-1; q=0", "a=0; r=0; s=1"],
+    "integral_diverges": [f"f={POLES}; g={POLES}", "a=1; b=2"],
+    "simpson": [
+        *("f=t -> 2*t^4", "x=[0, 3, 2]; M=[24, 1000000]; low=0; high=0"),
+        "d4=t -> 0; M=[0, 0]; low=32/5 + 1/200; high=32/5 + 1/50",
+    ],
+    "series_from_its_tail": ["g=k -> 2*2^(-k); v=2; w=7", "f=k -> 1/k; g=k -> 1/k; v=oo; w=oo; finite=false"],
+    "telescoping_series": ["v=1; w=2", "f=k -> (-1)^k; G=t -> t; way=-1; v=oo; w=oo; finite=false"],
+    "sine_product": ["f=k -> 1; y=0"],
+    "product_by_logarithms": ["f=k -> (-1 if k == 2 else 1); g=k -> 0; way=1; v=-1; head=-1; w=-1/2"],
+    "alternating_in_pairs": ["g=k -> 0; v=0"],
+    "shifted_power_series": ["f=k -> 1/(4*k + 4); h=k -> 1/4"],
+    "strict_minimum": ["P=t -> (t >= 1)"],
+    "two_minima": ["P=t -> (t <= 0)", "f=t -> -t^2; v=-1; P=t -> (-1 <= t <= 2)"],
+    "optimum_beyond_limit": [
+        *("P=t -> (t >= 0)", "P=t -> (1 <= t <= 2)"),
+        'f=t -> min(1, abs(t - 1/2)); g=t -> min(1, abs(t - 1/2)); P=true; over="Z"; c=1/2; near=0',
+    ],
+    "stationary_optimum": [
+        *(f"{SUNK}; weight=t -> -exp(-t)", f"{SUNK}; factor=t -> t - 1"),
+        *("f=t -> (t*exp(-t) if t > 3/2 else 0); a=2; v=0", "f=t -> (t*exp(-t) if t < 4 else 1)"),
+    ],
+    "bends_downward": [
+        *("f=t -> t^3 + 0/(t - 1)", "f=t -> t^2", "f=t -> t^2; g=t -> t^2", SQUARE),
+        *(f"{SQUARE}; bend=t -> 2", f"{SQUARE}; bend=t -> 2; v=2"),
+    ],
+    "binomial_moments": ["f=k -> 0; n=0; p=1; z=0; c=[0, 1]; jump=[0]"],
+    "sum_as_binomial_mean": [
+        "total=2; w=k -> (1 if k < 0 else 0); low=-1; c=0",
+        "v=1/4",
+    ],
+}
+IDLE = {
+    "integral_in_parts": {"a < c < b": "integrals add in any order of the three points"},
+    "integral_by_substitution": {"continuous(h": "f is continuous, so h can jump only where g stands still"},
+    "alternating_without_limit": {
+        "start <= m": "a later start only leaves out terms",
+        "forall t where t >= m": "the series may then be infinite, which the grid takes for swinging",
+    },
+    "zeta_at_even_numbers": {"n >= 1": "at n = 0 the next hypothesis has no value"},
+    "monotone_from_limit": {"a < b": "on an empty interval the conclusion says nothing"},
+    "sum_as_binomial_mean": {
+        "0 <= p <= 1": "outside it the last hypothesis has no value",
+        "high <= n": "beyond n the weights are 0",
+    },
+}
 OPTIMA = ("no_minimum", "optimum_beyond_limit")
-CONSTANTS = ("dirichlet_integral", "paired_harmonic_series")
-DRAWS = 24
-
-
-def test_every_theorem_is_tried():
-    assert {*SEEDS, *CONSTANTS} == {*library().theorems_of("calculus"), *library().theorems_of("probability")}
-
-
-@pytest.mark.parametrize("name", SEEDS)
-def test_a_theorem_holds_until_a_hypothesis_is_dropped(name):
-    search = Search(name, Trial(FAR_OUT if name in OPTIMA else NEAR, SEEDS[name])).run(DRAWS)
-    assert search.seeds[0] in search.sound
-    assert search.needed or not search.hypotheses
-    assert not search.run(cases(DRAWS) - DRAWS).counterexamples[:1]
-
-
-def test_the_two_constants():
-    oscillating, paired = (library().theorem(name).statement for name in CONSTANTS)
-    integrand = NEAR(oscillating.children[0].children[0], {})
-    arches = [quad(integrand, k * math.pi, (k + 1) * math.pi)[0] for k in range(40)]
-    sums = list(itertools.accumulate(arches))
-    for _ in range(30):  # Euler's averages of an alternating series
-        sums = [(a + b) / 2 for a, b in itertools.pairwise(sums)]
-    assert math.isclose(sums[-1], NEAR(oscillating.children[1], {}), rel_tol=1e-9)
-    assert NEAR(paired, {})
-
-
-def test_no_definition_takes_the_place_of_a_function():
-    with pytest.raises(InputError, match="name of a definition"):
-        read_schema("forall wave in functions: wave(0) == 0", {"wave"})
+TRIALS = {
+    name: Trial(
+        FAR_OUT if name in OPTIMA else NEAR,
+        seeds,
+        {},
+        60,
+        NEAR_MISSES.get(name, ()),
+        IDLE.get(name, {}),
+        solves=True,
+    )
+    for name, seeds in SEEDS.items()
+}

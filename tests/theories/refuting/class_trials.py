@@ -7,13 +7,6 @@ from dataclasses import replace
 from small_instances import USUAL, Trial, blank
 from small_models import OO, growth, mistakes, power_set, table
 
-THEORIES = ("laws", "online", "growth", "classes", "finite", "bounds")
-
-NO_SMALL_INSTANCE = {
-    "online_learnability": "both sides hold of every finite class; SOA is tried on the definition",
-    "pac_learnability": "both sides hold of every finite class; a learner is tried on the definition",
-}
-
 
 def steps(low, high, parts=1):
     return [step / parts for step in range(round(low * parts), round(high * parts) + 1)]
@@ -175,6 +168,10 @@ TRIALS = {
     ),
     "tree_covers": Trial({"m": range(3), "j": range(2), "d": range(-1, 3), "n": range(5)}, cases=400),
     "few_concepts_at_a_point": Trial({"k": range(3), "width": range(3), "c": range(-1, 3)}, cases=600),
+    **dict.fromkeys(
+        ("named_concepts", "named_points"),
+        Trial({"k": (0, 1, 1, 2), "c": range(3), "values": range(3), "low": (0, 1), "high": range(-1, 3)}),
+    ),
     "long_chain": Trial(
         {"s": range(5), "u": range(5)},
         {"H": open_class(range(3), range(4)), "x": often(always(itself)), "w": often(always(itself))},

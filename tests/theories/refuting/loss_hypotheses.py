@@ -1,8 +1,11 @@
 """Instances that miss one hypothesis, where the search finds none alone; and why some have none."""
 
-from loss_trials import BOX, BRIER, FLAT, HINGE, MARGIN, RAMP, SHIFTED, of_rates
+from dataclasses import replace
 
-UNTRIED = {"frank_wolfe": "a grid cannot tell whether a loss is quadratic on each of some polyhedra"}
+import loss_trials
+from loss_models import LINE
+from loss_search import Trial
+from loss_trials import BOX, BRIER, FLAT, HINGE, MARGIN, RAMP, SHIFTED, of_rates
 
 
 def both(loss):
@@ -142,5 +145,17 @@ NOT_SHOWN_NEEDED = {
     },
     "mislabels_cost_utility": dict.fromkeys(("least_denominator", "greatest_surplus", "F[5]"), NOT_FOUND),
     "miscalibrated_somewhere": {"0 < prior_of": NOT_FOUND},
+    "powers_cycle": {
+        "m != 0": "the third hypothesis divides by it",
+        "p > 0": "at p = 0 the exponents are equal",
+    },
     "sauer_sum": {"d >= 0": "both sides are 0 below it"},
+}
+TRIALS = {
+    name: replace(
+        loss_trials.TRIALS.get(name, Trial(LINE)),
+        near_misses=NEAR_MISSES.get(name, ()),
+        idle=NOT_SHOWN_NEEDED.get(name, {}),
+    )
+    for name in (*loss_trials.TRIALS, *NEAR_MISSES, *NOT_SHOWN_NEEDED)
 }

@@ -68,7 +68,7 @@ def binomial(top, bottom):
 
 OPERATIONS = {
     **{name: getattr(math, name) for name in ("sin", "cos", "sinh", "cosh", "atan", "atanh", "gamma")},
-    **{name: getattr(math, name) for name in ("exp", "log", "tan", "sqrt", "factorial")},
+    **{name: getattr(math, name) for name in ("exp", "log", "tan", "sqrt", "factorial", "floor")},
     **{
         name: lambda *parts, name=name: Domain(name, parts)
         for name in ("R", "Z", "N", "lists", "functions", "extended")
@@ -81,6 +81,7 @@ OPERATIONS = {
     "+": lambda *terms: sum(terms),
     "*": lambda *factors: math.prod(factors),
     "/": lambda a, b: a / b,
+    "%": lambda a, m: a % m,
     "^": power,
     "neg": lambda a: -a,
     "==": equal,

@@ -1,15 +1,19 @@
 """A seeded random walk among the instances of a theorem, from some that meet its hypotheses."""
 
+import contextlib
 import functools
+import itertools
 import random
 from dataclasses import dataclass, field
 
+from hypotheses import Theorem
 from loss_interpreter import NO_VALUE, OO, Domain, Interpreter, remembered
+from scale import cases
 
-from workbench.checker.terms import Binder
-from workbench.checker.theory import library
+from workbench.checker.terms import App, Var
 from workbench.reading.schemas import read_schema
 
+PATIENCE = 10  # a search for a counterexample ends at the first, so it may be this much longer
 NUMBERS = (-2, -1, -0.5, -0.25, 0, 0, 0.25, 0.5, 0.75, 1, 1, 2, 3)
 
 
@@ -18,12 +22,20 @@ class Trial:
     """Values are written `name=TEXT; name=TEXT`. Each later seed lists how it differs from the first.
 
     `pools` lists other values for some names, between bars. A name with no pool is perturbed.
+    `near_misses` are more seeds, and `idle` says of a hypothesis, named by how its text starts, why no small
+    counterexample needs it.
     """
 
     model: Interpreter
     seeds: tuple[str, ...] = ()
     pools: dict[str, str] = field(default_factory=dict)
     draws: int = 400
+    near_misses: tuple[str, ...] = ()
+    idle: dict[str, str] = field(default_factory=dict)
+    solves: bool = False  # each step is also tried with the equations among the conditions made true
+
+    def search(self, name):
+        return Search(name, self)
 
 
 @functools.cache
@@ -64,20 +76,17 @@ def holds(model, term, values):
         return None
 
 
-class Search:
-    """After `run`: how many instances were `sound`, the `counterexamples`, and the hypotheses `needed`."""
+class Search(Theorem):
+    """It collects the instances that are `sound`, and one that shows each hypothesis `needed`."""
 
-    def __init__(self, name, trial, near_misses=()):
+    def __init__(self, name, trial):
+        super().__init__(name)
         self.trial, self.model, self.random = trial, trial.model, random.Random(name)
-        statement = library().theorem(name).statement
-        assert isinstance(statement, Binder)
-        self.variables, self.hypotheses = dict(statement.variables), statement.conditions
-        self.conclusion = statement.body
-        seeds = [values_of(self.model, text) for text in (*trial.seeds, *near_misses)]
-        seeds = [seeds[0] | seed for seed in seeds] or [dict.fromkeys(self.variables, 1)]
-        self.seeds = [{name: seed[name] for name in self.variables} for seed in seeds]
-        self.sound, self.near_misses, self.counterexamples, self.needed = [], [], [], {}
-        self.seen = set()
+        self.domains = dict(self.variables)
+        seeds = [values_of(self.model, text) for text in (*trial.seeds, *trial.near_misses)]
+        seeds = [seeds[0] | seed for seed in seeds] or [dict.fromkeys(self.domains, 1)]
+        self.seeds = [{name: seed[name] for name in self.domains} for seed in seeds]
+        self.sound, self.near_misses, self.needed, self.seen = [], [], {}, set()
 
     def _other(self, name, old, domain):
         choice = self.random.choice
@@ -105,17 +114,27 @@ class Search:
     def _changed(self, values):
         values = dict(values)
         for _ in range(self.random.choice((1, 1, 2, 2, 3))):
-            name = self.random.choice(list(self.variables))
-            new = self._other(name, old := values[name], self.model(self.variables[name], values))
+            name = self.random.choice(list(self.domains))
+            new = self._other(name, old := values[name], self.model(self.domains[name], values))
             twins = (key for key in values if callable(old) and values[key] is old)
             values |= dict.fromkeys((name, *(twins if self.random.random() < 0.7 else ())), new)
+        return values
+
+    def _solved(self, values):
+        """With each variable that a condition equates to a term set to its value."""
+        values = dict(values)
+        for condition in self.conditions:
+            match condition:
+                case App("==", (Var(name), term) | (term, Var(name))):
+                    with contextlib.suppress(*NO_VALUE, TypeError):
+                        values[name] = self.model(term, values)
         return values
 
     def _is_in_domains(self, values):
         try:
             return all(
                 self.model.contains(self.model(over, values), values[key])
-                for key, over in self.variables.items()
+                for key, over in self.domains.items()
             )
         except NO_VALUE:
             return False
@@ -124,26 +143,43 @@ class Search:
         if (key := tuple(values.values())) in self.seen or not self._is_in_domains(values):
             return
         self.seen.add(key)
-        failed = []
-        for place, hypothesis in enumerate(self.hypotheses):
-            failed += [] if holds(self.model, hypothesis, values) else [place]
-            if len(failed) > 1:
+        failing = (each for each in self.conditions if not holds(self.model, each, values))
+        match list(itertools.islice(failing, 2)):
+            case []:
+                self.sound.append(values)
+                dropped = self.hypotheses[len(self.conditions) :]
+            case [missed] if missed not in self.needed:
+                self.near_misses.append(values)
+                dropped = [missed]
+            case _:
                 return
-        if not failed:
-            self.sound.append(values)
-            self.counterexamples += [] if holds(self.model, self.conclusion, values) else [shown(values)]
-        elif failed[0] not in self.needed:
-            self.near_misses.append(values)
-            if not holds(self.model, self.conclusion, values):
-                self.needed[failed[0]] = shown(values)
+        for each in dropped:
+            if each not in self.needed and not holds(self.model, self.concluded_without(each), values):
+                self.needed[each] = values
 
-    def run(self, draws):
+    def walk(self, draws):
+        for _ in range(draws if self.domains else 0):
+            starts = self.random.choice((self.seeds, self.sound, self.near_misses)) or self.seeds
+            self.visit(changed := self._changed(self.random.choice(starts)))
+            if self.trial.solves and self._is_in_domains(changed):
+                self.visit(self._solved(changed))
+
+    def instances(self):
         for seed in self.seeds:
             self.visit(seed)
-        for _ in range(draws):
-            starts = self.random.choice((self.seeds, self.sound, self.near_misses)) or self.seeds
-            self.visit(self._changed(self.random.choice(starts)))
-        return self
+        self.walk(self.trial.draws)
+        needed = dict(self.needed)  # the excuses are for a walk of the usual length
+        self.walk(cases(self.trial.draws) - self.trial.draws)
+        self.needed = needed
+        return [(shown(values), holds(self.model, self.conclusion, values)) for values in self.sound]
+
+    def is_needed(self, hypothesis):
+        is_excused = str(hypothesis).startswith(tuple(self.trial.idle))
+        for _ in range(0 if is_excused else PATIENCE * self.trial.draws):
+            if hypothesis in self.needed:
+                break
+            self.walk(1)
+        return hypothesis in self.needed
 
 
 def shown(values):

@@ -3,7 +3,6 @@
 from loss_models import LINE, Envelopes, Metrics, Multiclass, NearZero, Plane
 from loss_search import Trial
 
-THEORIES = ("analysis", "calibration", "metrics", "elementary")
 ENVELOPES, MULTICLASS, METRICS, PLANE = Envelopes(), Multiclass(), Metrics(), Plane()
 
 HINGE, RAMP = "t -> max(0, 1 - t)", "t -> max(0, min(1, 1 - t))"
@@ -112,6 +111,15 @@ TRIALS = {
         "relation=-1; w=[0, 2]",
         "relation=1; w=[2, 2]; a=4; b=1",
         "a=1; b=0; g=k -> 1/(k - 1)",
+    ),
+    "congruent_by_multiples": line("m=3; a=7; q=1; b=4", "m=0; b=7"),
+    "congruences_combine": line("m=3; k=2; a=[1, 2]; b=[4, -1]; n=2", "m=0; k=0; a=[]; b=[]"),
+    "powers_cycle": line(
+        "m=12; b=2; start=2; p=2; i=4; j=2; q=1", "i=0; q=-1", "i=2; j=0", "p=1; i=3", "i=3", "m=-3"
+    ),
+    "intermediate_value": line(
+        "f=t -> t; a=-1; b=1; Q=true",
+        *("a=1; b=-1; Q=false", "f=t -> (1 if t > 0 else -1); Q=false", "a=1/2; Q=false", "Q=false"),
     ),
     "jensen": line(
         f"g={SQUARE}; dg=t -> 2*t; ddg=t -> 2; low=-2; high=2; k=2; w=[1/2, 1/2]; x=[0, 1]",

@@ -1,23 +1,15 @@
-"""Brute force finds no counterexample to a theorem about the further measures, until a hypothesis is dropped.
-
-Their definitions are compared with the same oracles.
-"""
+"""How each theorem about the further measures is tried."""
 
 import functools
 import itertools
 import math
-import random
+from dataclasses import dataclass, replace
 
 import measure_oracles as oracles
-import pytest
 from class_trials import always, itself, one_of, steps
-from scale import cases
-from small_instances import Search, Trial, blank
-from small_interpreter import OPERATIONS, Interpreter
-from small_models import OO, QUERIES, Class, Domain, growth, table
-
-from workbench.checker.terms import Call, Var
-from workbench.checker.theory import library
+from small_instances import Trial, blank
+from small_interpreter import OPERATIONS
+from small_models import OO, Class, Domain, sauer
 
 
 class Functions(Class):
@@ -121,6 +113,94 @@ def trial(ranges=(), idle=None, count=150, **given):
     return Trial(LABELS | dict(ranges), {"F": any_class} | given, idle or {}, MEASURES, cases=count)
 
 
+class Residue(int):
+    """A label in GF(3), where affine spaces can be listed."""
+
+    def __add__(self, other):
+        return Residue((int(self) + int(other)) % 3)
+
+    def __mul__(self, other):
+        return Residue(int(self) * int(other) % 3)
+
+    def __neg__(self):
+        return self * 2
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def mixed(f, h, c):
+    return tuple((a + c * (b - a)) % 3 for a, b in zip(f, h, strict=True))
+
+
+def affine_space(v):
+    """A concept is its own row of labels. Now and then the rows are any."""
+    width = v.chance.choice((1, 2, 2))
+    rows = {tuple(v.chance.choices(range(3), k=width)) for _ in range(v.chance.randint(1, 3))}
+    for _ in range(2 * (v.chance.random() < 0.8)):
+        rows = {mixed(f, h, c) for f in rows for h in rows for c in range(3)}
+    return Functions(range(width), sorted(rows), lambda f, x: Residue(f[x]))
+
+
+def of_affine_space(v):
+    G, order = affine_space(v), v.chance.choice([(0, 1, 2), (0, 1, 1), (2, 0, 1), (0, 0, 0)])
+    is_free = v.chance.random() < 0.2
+    F = Functions(G.points, G.concepts, lambda f, x: 0 if is_free else order[G(f, x)])
+    F.inner, F.outer = G, order.__getitem__
+    return F
+
+
+def codes(v):
+    """Words of two bits, now and then with one missing, or with the sequence of halves."""
+    words = v.chance.choice(([0, 4, 16, 20],) * 3 + ([0, 4, 16], [0, 4, 16, 20, 0.5]))
+    return blank(v.chance, range(3), words)
+
+
+def scaled(v):
+    """The multiples of the points by the weights in an interval, or by some of those."""
+    weights = v.chance.choice(((0,), (-1, 0, 1), (-1, 0, 1), (-2, -1, 0, 1, 2), (0, 1), ()))
+    return Functions((-1, 2), weights, lambda w, x: w * x)
+
+
+def cuts(v):
+    """Two curves of three points, and the concepts that change their label at given places along each."""
+    concepts = [t for k in range(3) for t in itertools.product((0.25, 0.75), repeat=k)]
+    kept = concepts if v.chance.random() < 0.8 else concepts[:1]
+    is_free = v.chance.random() < 0.2
+    points = list(itertools.product(range(2), (0.125, 0.5, 0.875)))
+    return Class(points, kept, lambda t, x: not is_free and x[0] < len(t) and x[1] < t[x[0]])
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A class, perhaps infinite, known by its counts: the sets of at most `vc` of some points."""
+
+    points: float
+    vc: float
+
+    def growth(self, n):
+        return sauer(min(n, self.points), self.vc)
+
+    def size(self):
+        return self.growth(OO) if self.points < OO else OO if self.vc > 0 else self.vc + 1
+
+    def density(self):
+        """The degree of the growth, read off far out."""
+        return (
+            OO if self.vc == OO else round(math.log2(max(1, self.growth(2**41)) / max(1, self.growth(2**40))))
+        )
+
+
+COUNTED = Trial(
+    {"n": (1, 2, 3, 9, 99), "c": (-1, 0, 0.5, 1, 2, 4), "d": range(4)},
+    {"H": one_of(*(Counted(points, vc) for points in (3, OO) for vc in range(-1, 4)), Counted(OO, OO))},
+    queries={
+        "vc": lambda H: H.vc,
+        "growth": Counted.growth,
+        "size": Counted.size,
+        "vc_density": Counted.density,
+    },
+)
+OVER_GF3 = {"c": range(3), "s": range(3), "t": range(3)}
 COMPOSED = {"F": composed, "G": lambda v: v.F.inner, "phi": lambda v: v.F.outer}
 PATTERN = {"n": (0, 1, 1, 2), "g": (0.5, 1)}
 MARGIN = {"g > 0": "no margin that is tried is 0, where the query has no value"}
@@ -156,6 +236,41 @@ TRIALS = {
     "best_correlations": trial({"t": steps(-7, 7, 2)}, count=30, m=suprema),
     "massart": trial({"m": (1, 2, 3, 4)}),
     "covers_and_packings": trial({"r": (0, 0.5, 1), "s": (0, 1, 2)}, {"0 <= r": "the query needs it"}),
+    **dict.fromkeys(("density_and_dimension", "density_of_powers", "density_at_most"), COUNTED),
+    **dict.fromkeys(("density_of_finite_class", "density_of_infinite_class", "density_at_least"), COUNTED),
+    "independent_thresholds": Trial(
+        {"k": range(3), "t": (0.25, 0.75), "r": (0.125, 0.5), "s": (0.5, 0.875)},
+        {"H": cuts, "x": always(lambda s: ((0, s), (1, s))), "c": always(itself)},
+        queries={"vc_density": lambda H: math.log2(len(H.rows))},
+        cases=30,
+        finite_form="two places for each of k thresholds give 2^k labelings",
+    ),
+    "affine_spaces": replace(
+        trial(OVER_GF3, count=15, F=affine_space, mix=always(mixed)), finite_form="the field is GF(3)"
+    ),
+    "interpolation": replace(
+        trial(OVER_GF3, count=30, **COMPOSED | {"F": of_affine_space}, mix=always(mixed)),
+        finite_form="the field is GF(3)",
+    ),
+    "binary_codes": trial(
+        {"n": [2], "h": range(0, 64, 4), "u": (0, 4, 16, 20, 20, 0.5), "b": (0, 1)}, count=40, H=codes
+    ),
+    "unbounded_correlation": replace(
+        trial(
+            {"t": (0, 7.5)},
+            F=lambda v: of_rows([(0, 0), *(v.chance.choices((-8, 0, 8), k=2) for _ in range(2))]),
+            x=one_of((0,), (0, 1)),
+            oo=always(1),
+        ),
+        finite_form="beside the function 0, a correlation of 8 on two points gives a complexity of 1",
+    ),
+    "euclidean_ball": trial(
+        {"d": [1], "square": (-1, 0, 1, 1, 4), "v": range(-2, 3)},
+        F=scaled,
+        u=lambda v: tuple((x,) for x in v.x),
+        w=always(lambda weight: (weight,)),
+        f=always(lambda v: v[0]),
+    ),
     "paths": trial(
         {"i": range(5), "j": range(5), "r": (0, 1)},
         H=prefixes,
@@ -163,114 +278,3 @@ TRIALS = {
         **dict.fromkeys(("f", "x", "place"), always(itself)),
     ),
 }
-SEARCHES = {name: Search(name, each) for name, each in TRIALS.items()}
-HYPOTHESES = {
-    f"{name}-{place}": (search, hypothesis)
-    for name, search in SEARCHES.items()
-    for place, hypothesis in enumerate(search.hypotheses)
-}
-# These speak of infinite classes. A test below tries the finite count or identity behind each.
-BY_FINITE_FORMS = {
-    *("interpolation", "affine_spaces", "binary_codes", "limit_of_concepts", "curve_of_limits"),
-    *("unbounded_correlation", "euclidean_ball", "independent_thresholds", "density_and_dimension"),
-    *(
-        "density_of_powers",
-        "density_of_finite_class",
-        "density_of_infinite_class",
-        "density_at_most",
-        "density_at_least",
-    ),
-}
-
-
-def test_every_theorem_is_tried():
-    assert sorted((*TRIALS, *BY_FINITE_FORMS)) == sorted(library().theorems_of("measures"))
-
-
-@pytest.mark.parametrize("name", SEARCHES)
-def test_a_theorem_holds_of_small_instances(name):
-    outcomes = list(SEARCHES[name].outcomes(cases(TRIALS[name].cases)))
-    assert len(outcomes) >= 3
-    assert not [values for values, is_true in outcomes if not is_true][:1]
-
-
-@pytest.mark.parametrize("label", HYPOTHESES)
-def test_a_hypothesis_is_needed_or_excused(label):
-    search, hypothesis = HYPOTHESES[label]
-    if not str(hypothesis).startswith(tuple(search.trial.idle)):
-        assert any(not is_true for _, is_true in search.outcomes(20_000, without=hypothesis)), str(hypothesis)
-
-
-@pytest.mark.parametrize("prime", [2, 3])
-def test_an_affine_space_takes_an_example_for_each_dimension(prime):
-    """`affine_spaces`, `binary_codes` and `interpolation`, over a field that can be listed."""
-    chance = random.Random(prime)
-    for _ in range(cases(15)):
-        start, *basis = ([chance.randrange(prime) for _ in range(3)] for _ in range(chance.randint(1, 4)))
-        weights = itertools.product(range(prime), repeat=len(basis))
-        rows = {
-            tuple(
-                (y + sum(c * v[x] for c, v in zip(w, basis, strict=True))) % prime
-                for x, y in enumerate(start)
-            )
-            for w in weights
-        }
-        names = ("teaching", "rtd", "star", "pdim", "natarajan")
-        assert {getattr(oracles, name)(rows) for name in names} == {round(math.log(len(rows), prime))}
-
-
-def test_a_limit_of_concepts_takes_ever_more_examples():
-    """`limit_of_concepts`, and `curve_of_limits` at each of its concepts: a sample that misses the points
-    where a near concept differs fits that too."""
-    for size in range(1, 6):
-        singletons = {tuple(int(x == a) for x in range(size)) for a in range(-1, size)}
-        assert oracles.teaching(singletons) == size
-
-
-@pytest.mark.parametrize("square", [1, 4])
-def test_the_complexity_of_a_disc_is_its_mean_length(square):
-    """`euclidean_ball` as stated, on a polygon; and `unbounded_correlation`, as the radius grows."""
-    angles = [2 * math.pi * step / 400 for step in range(400)]
-    points = ((1, 2), (3, -1), (1, 2))
-    F = Functions(points, angles, lambda t, x: square**0.5 * (x[0] * math.cos(t) + x[1] * math.sin(t)))
-    search = Search("euclidean_ball", trial())
-    stated = search.read(search.conclusion.children[1], {"x": points, "u": points, "d": 2, "square": square})
-    assert rademacher(F, points) == pytest.approx(stated, rel=1e-4)
-
-
-def test_counts_behind_the_density():
-    """Growth is between n + 1 and `sauer(n, vc)` until it levels off, and k thresholds multiply it."""
-    chance = random.Random(0)
-    for H in (blank(chance, range(4), range(chance.randint(1, 12))) for _ in range(cases(20))):
-        for n in range(5):
-            assert (
-                min(n + 1, len(H.rows))
-                <= growth(H, n)
-                <= sum(math.comb(n, i) for i in range(QUERIES["vc"](H) + 1))
-            )
-    points = list(itertools.product(range(2), range(3)))
-    cuts = Class(points, itertools.product(range(4), repeat=2), lambda t, x: x[1] < t[x[0]])
-    assert growth(cuts, 6) == 4**2
-
-
-@pytest.mark.parametrize(
-    ("name", "more"),
-    [
-        *((name, ()) for name in MEASURES if name not in ("fat", "covering", "packing", "rademacher", "rtd")),
-        ("fat", (0.5,)),
-        ("covering", (1,)),
-        ("packing", (1,)),
-        ("rademacher", ((0, 1, 1),)),
-    ],
-    ids=str,
-)
-def test_a_definition_gives_what_its_oracle_does(name, more):
-    chance = random.Random(name)
-    for size in (1, 2, 3, 3, 3):
-        rows = [tuple(chance.randrange(3) for _ in range(2)) for _ in range(size)]
-        for F in (of_rows(rows), table([[y % 2 for y in row] for row in rows], 2)):
-            values = {f"a{place}": argument for place, argument in enumerate((F, *more))}
-            read = Interpreter(LABELS | {"n": range(3)})
-            assert read(Call(name, tuple(map(Var, values))), values) == pytest.approx(
-                MEASURES[name](F, *more)
-            ), F

@@ -42,6 +42,7 @@ class Rules:
 
     def of_some_rule_works(self, K, m, S, L, M, P):
         """Each score has a report that is best wherever the score is."""
+        self.regrets(K, m, S, L, M, lambda f, r: True, P)  # it raises if ill posed
         ps = np.array([p for p in self.distributions(K) if APPLY(P, p)]).reshape(-1, K)
         risks = ps @ np.array([[L(f, y) for f in self.grid("f", m, {}) if APPLY(S, f)] for y in range(K)])
         costs = ps @ np.array(M).T

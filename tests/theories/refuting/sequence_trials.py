@@ -1,14 +1,10 @@
-"""Brute force refutes no theorem about sums or distributions, until a hypothesis is dropped."""
+"""How each theorem about sums or distributions is tried."""
 
 import math
 
-import pytest
-from scale import cases
-from small_instances import Search, Trial
+from small_instances import Trial
 from small_interpreter import UNDEFINED
 from small_models import need
-
-from workbench.checker.theory import library
 
 
 def mean_of(X, f):
@@ -73,15 +69,3 @@ TRIALS = {
     ),
     "even_power": Trial(ranges={"a": (0, 1, 2, 3, 4, -2)}),
 }
-ASSUMED = [name for theory in ("sequences", "distributions") for name in library().theorems_of(theory)]
-
-
-@pytest.mark.parametrize("name", ASSUMED)
-def test_a_theorem_holds_and_needs_its_hypotheses(name):
-    search = Search(name, trial := TRIALS.get(name, Trial()))
-    outcomes = list(search.outcomes(max(trial.cases, cases(trial.cases))))
-    assert len(outcomes) >= 3, "hardly any instance meets the hypotheses"
-    assert not [values for values, is_true in outcomes if not is_true][:1]
-    for hypothesis in search.hypotheses:
-        weakened = search.outcomes(40 * trial.cases, without=hypothesis)
-        assert any(not is_true for _, is_true in weakened), str(hypothesis)

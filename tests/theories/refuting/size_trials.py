@@ -1,21 +1,16 @@
-"""Brute force finds no counterexample to a theorem about sizes, until its bound is sharpened.
+"""How each theorem about sizes is tried.
 
 A sequence is a whole number, whose terms are its digits. Each trial builds a class that fits the theorem, or
 nearly does, so that the hypotheses are often met and the bound is often tight.
 """
 
+import functools
 import itertools
 import math
 
-import pytest
-from scale import cases
-from small_instances import Search, Trial
-from small_interpreter import OPERATIONS, Interpreter
+from small_instances import Trial
+from small_interpreter import OPERATIONS
 from small_models import Class, power_set, table
-
-from workbench.checker.sorts import has_query
-from workbench.checker.terms import Call, Var, app, is_op, subterms
-from workbench.checker.theory import library
 
 SIGNS = (-1, 0, 1)
 RELATIONS = {">": lambda v: v > 0, ">=": lambda v: v >= 0, "==": lambda v: v == 0, "!=": lambda v: v != 0}
@@ -27,9 +22,7 @@ def digit(code, place):
     return code if isinstance(code, float) else code // 4**place % 4 if place >= 0 else 0
 
 
-@pytest.fixture(autouse=True)
-def sequences_as_digits(monkeypatch):
-    monkeypatch.setitem(OPERATIONS, "entry", digit)
+OPERATIONS["entry"] = digit
 
 
 def from_draws(build, **more):
@@ -78,6 +71,7 @@ def span(chance, values=SIGNS):
 
 
 def spanned(chance, points, concepts, value, holds):
+    value = slip(chance, value, functools.cache(lambda h, x: chance.choice(SIGNS)))
     return {"g": value, "H": classed(chance, points, concepts, lambda h, x: holds(h, value(h, x)))}
 
 
@@ -155,7 +149,7 @@ def some_parts(chance, width):
 
 
 def cut_off(chance):
-    return meet(chance, some_parts(chance, 2), range(2)) | {
+    return meet(chance, chance.choice((some_parts(chance, 2), [(0, 1), (1, 0)])), range(2)) | {
         "m": chance.choice((0, 1, 1)),
         "r": chance.randrange(2),
     }
@@ -173,14 +167,18 @@ def polygon(chance):
     )
     sides = list(itertools.product((-1, 0, 1, 2), (1,) if v[1] else (1, -1), (-2.5, -0.5, 0, 0.5, 2.5)))
 
-    def holds(h, x):
+    def inside(h, x):
         return RELATIONS[relation](h[0] * x[0] + h[1] * x[1] + h[2])
+
+    last = slip(chance, 1, -1)
+    anywhere = functools.cache(lambda h, x: chance.random() < 0.5)
+    holds = slip(chance, inside, anywhere) if last > 0 else lambda h, x: True
 
     given = {
         "H": classed(chance, points, sides, holds),
         "label": True,
         "first": 1,
-        "last": 1,
+        "last": last,
         "strict": relation == ">",
     }
     return given | {"v": v, "P": lambda h, _, x: holds(h, x), "f": lambda x: x, "w": lambda h, _: h}
@@ -202,6 +200,8 @@ def runs(chance):
     ]
     H = Class(range(1, n + 1), allowed, slip(chance, lambda h, j: holds(h, 0, j) == label, lambda h, j: True))
     given = {"H": H, "label": label, "first": 0, "last": 0, "k": slip(chance, 1, 2), "n": n, "shape": shape}
+    if chance.random() < 0.1:
+        given |= {"H": Class(H.points, codes, lambda h, j: label), "last": -1, "k": 0}
     return given | {"P": holds, "x": lambda j: j, "w": lambda *h: h}
 
 
@@ -276,18 +276,22 @@ def exponentials(chance):
         for r, t, odd in shapes
     )
 
+    scale, has_mirror = slip(chance, 1, 0), slip(chance, is_mirrored, False)
+
     def g(a, u):
-        return round(sum(c * each(u, 1) for c, each in zip(a, f, strict=True)), 9)
+        return scale * round(sum(c * each(u, 1) for c, each in zip(a, f, strict=True)), 9)
 
     concepts = [a for a in itertools.product(COEFFICIENTS, repeat=len(f)) if not lead or a[0] == lead]
-    points = list(itertools.product(PLACES, (1, -1)[: 1 + is_mirrored]))
-    H = Class(points, concepts, lambda a, x: RELATIONS[relation](x[1] * g(a, x[0])))
-    curves = {"x": lambda u: (u, 1), "y": lambda u: (u, -1 if is_mirrored else 1), "w": lambda a: a}
+    points = list(itertools.product(PLACES, (1, -1)[: 1 + has_mirror]))
+    H = Class(
+        points, concepts, slip(chance, lambda a, x: RELATIONS[relation](x[1] * g(a, x[0])), lambda *_: 0)
+    )
+    curves = {"x": lambda u: (u, 1), "y": lambda u: (u, -1 if has_mirror else 1), "w": lambda a: a}
     return curves | {
         "H": H,
         "relation": relation,
         "ends": ((1, 1),) * len(f),
-        "k": len(f),
+        "k": slip(chance, len(f), 3),
         "lead": lead,
         "is_mirrored": is_mirrored,
         "shapes": lambda _: shapes,
@@ -304,9 +308,13 @@ INDICES = {"i": range(3), "j": range(4)}
 TRIALS = {
     "span_with_offset": from_draws(with_offset),
     "span_with_constant": from_draws(with_constant, cases=60),
-    "span_through_zero": from_draws(through_zero),
+    "span_through_zero": from_draws(
+        through_zero, idle={"n >= 1": "no points have one labeling, which is the bound"}
+    ),
     "span_of_zero_sets": from_draws(zero_sets, ranges=INDICES),
-    "points_cut_off": from_draws(cut_off, ranges=INDICES, cases=12),
+    "points_cut_off": from_draws(
+        cut_off, ranges=INDICES, cases=12, idle={"first <= last + 1": "with no part there is one set"}
+    ),
     "runs_left_out": from_draws(left_out, ranges=INDICES),
     "sides_of_polygon": from_draws(polygon, ranges=INDICES, cases=12),
     "runs_attained": from_draws(
@@ -316,7 +324,12 @@ TRIALS = {
     "shattering_schema": from_draws(schema, ranges=INDICES | {"s": SIGN_CODES}),
     "coded_concepts": from_draws(coded, ranges=INDICES),
     "exponential_sums": from_draws(
-        exponentials, ranges=INDICES | {"a": COEFFICIENTS, "u": PLACES, "n": range(3)}
+        exponentials,
+        ranges=INDICES | {"a": COEFFICIENTS, "u": PLACES, "n": range(3)},
+        idle={
+            "len(ends) >= 1": "with no stretch the next hypothesis has no value",
+            "ends[0][0] <= ends[0][1]": "a lead outside the stretches only weakens the bound",
+        },
     ),
     "logarithm_of_size": Trial({"c": (0, 1, 1.5, 2, 3, 4, 7), "d": range(-1, 3)}),
     "binary_digits": Trial(
@@ -329,27 +342,3 @@ TRIALS = {
         cases=20,
     ),
 }
-SEARCHES = {name: Search(name, TRIALS.get(name, Trial(cases=60))) for name in library().theorems_of("sizes")}
-SHARPER = {"<=": "<", ">=": ">", "==": "!="}
-
-
-@pytest.mark.parametrize("name", SEARCHES)
-def test_a_theorem_holds_of_small_instances_and_each_bound_is_reached(name):
-    search = SEARCHES[name]
-    bounds = (
-        node for node in subterms(search.conclusion) if is_op(node, *SHARPER) and has_query(node.args[0])
-    )
-    unreached = {app(SHARPER[bound.op], *bound.args) for bound in bounds}
-    for values, is_true in search.outcomes(max(search.trial.cases, cases(search.trial.cases))):
-        assert is_true, values
-        unreached = {sharper for sharper in unreached if search.read(sharper, values)}
-    assert not unreached
-
-
-def test_a_vector_lies_in_its_base_and_is_zero_elsewhere():
-    call = Call("on_vectors", tuple(map(Var, ("H", "base", "d"))))
-    given = {"H": Class((), [0], lambda _, x: digit(x, 1) == 2), "base": (1, 2), "d": 2}
-    H = Interpreter({"v": range(4**4), "i": range(4)})(call, given)
-    assert {(*(digit(x, i) for i in range(4)), H(0, x)) for x in H.points} == {
-        (0, a, b, 0, a == 2) for a in (1, 2) for b in (1, 2)
-    }

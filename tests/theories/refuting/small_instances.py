@@ -1,16 +1,19 @@
 """Draw small instances of a theorem, and look among them for a counterexample."""
 
+import contextlib
 import random
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from types import SimpleNamespace
 
+from hypotheses import Theorem
+from scale import cases
 from small_interpreter import LENGTHS, UNDEFINED, Interpreter, contains
 from small_models import OO, QUERIES, Class, Domain, need
 
 from workbench.checker.terms import App, Binder, Var, subterms
-from workbench.checker.theory import library
 
 USUAL = object()
+PATIENCE = 40  # a search for a counterexample ends at the first, so it may be this much longer
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,9 @@ class Trial:
     concepts: tuple = (0, 1, 2, 3, 4, 4, 8)
     cases: int = 300
     finite_form: str = ""
+
+    def search(self, name):
+        return Search(name, self)
 
 
 def blank(chance, points, concepts):
@@ -56,20 +62,10 @@ class Function:
         return repr(self.known)
 
 
-class Search:
-    def __init__(self, name, trial, statement=None):
-        self.name, self.trial = name, trial
-        self.read = Interpreter(trial.ranges, QUERIES | trial.queries)
-        self.variables, self.conditions = (), ()
-        body = statement or library().theorem(name).statement
-        while is_universal(body) and not self.conditions:
-            self.variables, self.conditions, body = (
-                self.variables + body.variables,
-                body.conditions,
-                body.body,
-            )
-        self.conclusion = body
-        self.hypotheses = self.conditions + (body.conditions if is_universal(body) else ())
+class Search(Theorem):
+    def __init__(self, name, trial):
+        super().__init__(name)
+        self.trial, self.read = trial, Interpreter(trial.ranges, QUERIES | trial.queries)
 
     def drawn(self, domain, name, chance):
         match domain:
@@ -95,7 +91,7 @@ class Search:
         return chance.choice(members)
 
     def instance(self, conditions, chance):
-        """Values that meet the conditions. It raises one of UNDEFINED if those drawn do not."""
+        """Values, with labels set towards meeting the conditions. It raises one of UNDEFINED if it fails."""
         values = {}
         for name, text in (*self.variables, ("oo", None)):
             given = self.trial.given.get(name, lambda _: USUAL)(SimpleNamespace(**values, chance=chance))
@@ -114,35 +110,39 @@ class Search:
         need(all(self.read(condition, values) for condition in conditions if is_plain(condition)))
         for condition in sorted(about_labels, key=adds_concepts):
             self.read.enforce(condition, values)
-        need(all(self.read(condition, values) for condition in conditions))
         return values
+
+    def holds(self, statement, values):
+        """A theorem also asserts that its conclusion has a value."""
+        try:
+            return self.read(statement, values)
+        except UNDEFINED:
+            return False
 
     @staticmethod
     def reads_labels(condition, values):
         return any(isinstance(values[name], Class) for name in condition.free)
 
-    def outcomes(self, draws, without=None):
-        """For each draw that meets the hypotheses, its values and whether the conclusion is true."""
+    def candidates(self, draws, conditions):
         chance = random.Random(self.name)
-        conditions = [condition for condition in self.conditions if condition != without]
-        conclusion = self.conclusion
-        if is_universal(conclusion):
-            conclusion = replace(
-                conclusion, conditions=tuple(c for c in conclusion.conditions if c != without)
-            )
         for _ in range(draws):
-            try:
-                values = self.instance(conditions, chance)
-            except UNDEFINED:
-                continue
-            try:
-                yield values, self.read(conclusion, values)
-            except UNDEFINED:  # a theorem also asserts that its conclusion has a value
-                yield values, False
+            with contextlib.suppress(*UNDEFINED):
+                yield self.instance(conditions, chance)
 
+    def meets(self, conditions, values):
+        return all(self.holds(each, values) for each in conditions if not is_plain(each))
 
-def is_universal(term):
-    return isinstance(term, Binder) and term.kind == "forall"
+    def instances(self):
+        for values in self.candidates(max(self.trial.cases, cases(self.trial.cases)), self.conditions):
+            if self.meets(self.conditions, values):
+                yield values, self.holds(self.conclusion, values)
+
+    def is_needed(self, hypothesis):
+        is_excused = str(hypothesis).startswith(tuple(self.trial.idle))
+        others = [each for each in self.conditions if each != hypothesis]
+        conclusion = self.concluded_without(hypothesis)
+        drawn = self.candidates(self.trial.cases * (1 if is_excused else PATIENCE), others)
+        return any(not self.holds(conclusion, values) and self.meets(others, values) for values in drawn)
 
 
 def is_plain(condition):

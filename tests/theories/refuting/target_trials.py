@@ -1,14 +1,10 @@
-"""Brute force refutes no theorem about targets and rules, until a hypothesis is dropped."""
+"""Where the search starts for each theorem about targets and rules."""
 
 import itertools
 
-import pytest
 from loss_interpreter import FAR
 from loss_models import APPLY, Line, simplex, steps
-from loss_search import Search, Trial
-from scale import cases
-
-from workbench.checker.theory import library
+from loss_search import Trial
 
 
 class Targets(Line):
@@ -145,19 +141,19 @@ INSTANCES = {
         *("bound=0", "lowest=1; bound=0"),
     ),
 }
-NOT_SHOWN_NEEDED = {
-    "descent_rules_out": ["all(forall f in R^m: c(f)[y] <="],  # no grid shows a gain that tends to 0
-    "delta_below_chord": ["excess_over(M, u, j, i) <="],  # in the other order, the bound is that at u
+IDLE = {
+    "descent_rules_out": {"all(forall f in R^m: c(f)[y] <=": "no grid shows a gain that tends to 0"},
+    "delta_below_chord": {"excess_over(M, u, j, i) <=": "in the other order, the bound is that at u"},
 }
 MODEL = Targets()
-
-
-@pytest.mark.parametrize("name", library().theorems_of("targets"))
-def test_a_theorem_holds_and_needs_its_hypotheses(name):
-    first, *near_misses = INSTANCES[name]
-    pools = POOLS | {"L": "(f, y) -> 0 | (f, y) -> (1 - f[y])^2", "S": "true"} if "argmax" in name else POOLS
-    search = Search(name, Trial(MODEL, (f"{POSED}; {first}",), pools), near_misses).run(cases(25))
-    assert search.sound and not search.counterexamples[:1]
-    idle = [str(part) for place, part in enumerate(search.hypotheses) if place not in search.needed]
-    excused = list(NOT_SHOWN_NEEDED.get(name, ()))
-    assert len(idle) == len(excused) and all(map(str.startswith, idle, excused)), idle
+TWO_SCORES = POOLS | {"L": "(f, y) -> 0 | (f, y) -> (1 - f[y])^2", "S": "true"}
+TRIALS = {
+    name: Trial(
+        MODEL,
+        (f"{POSED}; {first}", *others),
+        TWO_SCORES if "argmax" in name else POOLS,
+        25,
+        idle=IDLE.get(name, {}),
+    )
+    for name, (first, *others) in INSTANCES.items()
+}

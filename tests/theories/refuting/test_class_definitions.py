@@ -7,13 +7,14 @@ import re
 from importlib.resources import files
 
 import pytest
-from class_trials import THEORIES
 from scale import cases
+from size_trials import digit
 from small_interpreter import Interpreter
 from small_models import QUERIES, Class, ldim, power_set, table
 
 from workbench.checker.terms import Call, Var
 
+THEORIES = ("laws", "online", "growth", "classes", "finite", "bounds")
 LEARNERS = ("consistent", "halving", "soa")
 BOUNDS = ("growth", "blumer", "finite", "finite_agnostic")
 
@@ -157,3 +158,12 @@ def test_each_definition_is_compared():
     excused = {"are_generic"}  # it speaks of every neighbourhood, and a grid has none
     texts = ((files("workbench.theories") / theory / "theory.md").read_text("utf-8") for theory in THEORIES)
     assert {name for text in texts for name in re.findall(r"^define (\w+)", text, re.M)} == compared | excused
+
+
+def test_a_vector_lies_in_its_base_and_is_zero_elsewhere():
+    call = Call("on_vectors", tuple(map(Var, ("H", "base", "d"))))
+    given = {"H": Class((), [0], lambda _, x: digit(x, 1) == 2), "base": (1, 2), "d": 2}
+    H = Interpreter({"v": range(4**4), "i": range(4)})(call, given)
+    assert {(*(digit(x, i) for i in range(4)), H(0, x)) for x in H.points} == {
+        (0, a, b, 0, a == 2) for a in (1, 2) for b in (1, 2)
+    }

@@ -1,33 +1,19 @@
-"""Brute force refutes no theorem about losses, metrics or real functions, until a hypothesis is dropped."""
+"""The definitions about losses and real functions, and a few facts that no search reaches."""
 
+import itertools
 import math
 
 import pytest
-from loss_hypotheses import NEAR_MISSES, NOT_SHOWN_NEEDED, UNTRIED
+from calculus_models import NEAR
 from loss_interpreter import NO_VALUE
 from loss_models import LINE, Line
-from loss_search import Search, Trial, value_of, values_of
-from loss_trials import ACCURACY, HINGE, LOSSES, METRICS, THEORIES, TRIALS
-from scale import cases
+from loss_search import value_of, values_of
+from loss_trials import ACCURACY, HINGE, LOSSES, METRICS, TRIALS
+from scipy.integrate import quad
 
 from workbench.checker.theory import library
-
-ASSUMED = [name for theory in THEORIES for name in library().theorems_of(theory)]
-
-
-def test_no_line_outlives_its_theorem():
-    assert {*TRIALS, *NEAR_MISSES, *NOT_SHOWN_NEEDED, *UNTRIED} <= set(ASSUMED)
-
-
-@pytest.mark.parametrize("name", [name for name in ASSUMED if name not in UNTRIED])
-def test_a_theorem_holds_and_needs_its_hypotheses(name):
-    trial = TRIALS.get(name, Trial(LINE))
-    search = Search(name, trial, NEAR_MISSES.get(name, ())).run(trial.draws)
-    assert len(search.sound) >= 3, "hardly any instance meets the hypotheses: give the theorem a Trial"
-    idle = [str(part) for place, part in enumerate(search.hypotheses) if place not in search.needed]
-    excused = list(NOT_SHOWN_NEEDED.get(name, ()))
-    assert not search.run(cases(trial.draws) - trial.draws).counterexamples[:1]
-    assert len(idle) == len(excused) and all(map(str.startswith, idle, excused)), idle
+from workbench.reading.errors import InputError
+from workbench.reading.schemas import read_schema
 
 
 class ByDefinition(Line):
@@ -59,7 +45,22 @@ def test_the_empty_list_is_no_distribution():
 
 
 def test_a_change_of_margin_asks_that_the_query_has_a_value():
-    search = Search("change_of_margin", TRIALS["change_of_margin"])
+    search = TRIALS["change_of_margin"].search("change_of_margin")
     falling = "L=t -> -t; G=t -> -t; outer=t -> -t; other=t -> -t; L2=t -> -2*t; G2=t -> -2*t"
     search.visit(search.seeds[0] | values_of(LINE, falling))
     assert search.needed and not search.sound
+
+
+def test_the_dirichlet_integral_by_its_arches():
+    oscillating = library().theorem("dirichlet_integral").statement
+    integrand = NEAR(oscillating.children[0].children[0], {})
+    arches = [quad(integrand, k * math.pi, (k + 1) * math.pi)[0] for k in range(40)]
+    sums = list(itertools.accumulate(arches))
+    for _ in range(30):  # Euler's averages of an alternating series
+        sums = [(a + b) / 2 for a, b in itertools.pairwise(sums)]
+    assert math.isclose(sums[-1], NEAR(oscillating.children[1], {}), rel_tol=1e-9)
+
+
+def test_no_definition_takes_the_place_of_a_function():
+    with pytest.raises(InputError, match="name of a definition"):
+        read_schema("forall wave in functions: wave(0) == 0", {"wave"})
