@@ -63,6 +63,8 @@ def test_a_closed_form(ask, question, expected):
         ("argmin(x: exp(x))", "undefined"),
         ("E(X for X in Normal(0, -1))", "undefined"),
         ("E((-1)^X*factorial(X)/(X + 1) for X in Poisson(1))", "unknown"),
+        ("E(((-1)^X - (-1)^(X + 1))*factorial(X)/(X + 1) for X in Poisson(1))", "unknown"),
+        ("E((sin(X) - sin(2*X))/X*exp(X^2/2) for X in Normal(0, 1))", "unknown"),
         ("forall x where x > -2: sum(x^k for k in 0..oo) >= 0", "undefined"),
         ("convex(x -> abs(x) + x^2, on=[-1, 1])", "proved"),
         ("convex(x -> min(x^2, (x - 1)^2), on=[0, 1])", "refuted"),

@@ -1,6 +1,7 @@
 """The value of a term that is built from queries, or of a query that is defined by others."""
 
 import functools
+import itertools
 from collections.abc import Callable
 
 from workbench.checker.definedness import defined
@@ -9,17 +10,16 @@ from workbench.checker.evaluate import literal, value
 from workbench.checker.rewriting import rewritten
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent, sequent_of
-from workbench.checker.sorts import has_query
+from workbench.checker.sorts import has_query, sort_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, OO, App, Call, Term, app, is_op, subterms
+from workbench.checker.terms import ONE, OO, App, Call, Num, Term, app, is_op, subterms
 from workbench.prover.assembly import body_of, linked
-from workbench.prover.citing import by_definition
+from workbench.prover.citing import by_definition, function
 
 from .cases import INFINITIES, holds, tidied
-from .factors import addends
 from .gamma import is_classical, of_gamma
 from .methods import MEANS, NUMBERS, kind_of
-from .plans import NoValue, Plan, by, planned, shown
+from .plans import NoValue, Plan, by, opened, planned, shown
 
 
 def _of_finite_sum(context: Sequent, total: Term) -> Plan:
@@ -89,28 +89,43 @@ def _inheriting(term: Term, meaning: Term, lack: NoValue) -> NoValue:
     return NoValue(term, lack.why + hint, lambda: _by_meaning(term, app("undefined", term), passed_on))
 
 
+def _envelopes(context: Sequent, term: Term) -> list[Term]:
+    """Terms that do not oscillate. Each summand has its own, since amplitudes must not cancel."""
+    if term.free <= set(context.names):
+        return [term]
+    if is_op(term, "sin", "cos"):
+        return [ONE]
+    match term:
+        case App("^", (base, exponent)) if base.free <= set(context.names):
+            signs = (sign for sign in (1, -1) if not holds(context, app("<=", sign * base, 0)))
+            return [term if sign == 1 else (-base) ** exponent for sign in signs] or [term]
+    parts = [_envelopes(context, child) for child in term.children]
+    if all(each == [child] for each, child in zip(parts, term.children, strict=True)):
+        return [term]
+    match term:
+        case App("+" | "neg" | "abs" | "min" | "max" | "if" as op):
+            return [each for part in parts[op == "if" :] for each in part]
+        case App("*"):
+            return [term.rebuilt(factors) for factors in itertools.product(*parts)]
+        case App("/", (_, divisor)) if parts[1] == [divisor] or is_op(divisor, "^"):
+            return [term.rebuilt(pair) for pair in itertools.product(*parts)]
+        case App("^", (_, Num(power))) if power > 0:
+            return [each**power for each in parts[0]]
+    is_bounded = all(each.free <= set(context.names) for part in parts for each in part)
+    return [
+        ONE if is_bounded or sort_of(term) == "truth" else term.rebuilt(app("+", *part) for part in parts)
+    ]
+
+
 def require_absolute(context: Sequent, mean: Term) -> None:
     """An expectation must converge absolutely, which only a function that oscillates can fail to do."""
     if kind_of(mean) not in ("poisson_mean", "uniform_mean", "normal_mean"):
         return
-
-    def envelope(term: Term) -> Term:
-        if is_op(term, "sin", "cos"):
-            return ONE
-        is_alternating = (
-            is_op(term, "^") and term.children[0].free <= set(context.names) and term.children[1].free
-        )
-        if is_alternating and not holds(context, app(">=", term.children[0], 0)):
-            return (-term.children[0]) ** term.children[1]
-        return term.map(envelope)
-
-    f, *parameters = mean.children
-    if (size := envelope(f)) != f:
-        parts = (size.rebuilt((*size.children[:-1], part)) for part in addends(size.children[-1]))
-        finite = (
-            planned(context, mean.rebuilt((part, *parameters))).value not in INFINITIES for part in parts
-        )
-        require(all(finite), "the expectation may not converge absolutely")
+    name, formula = opened(mean.children[0], context)
+    if (sizes := _envelopes(context, formula)) != [formula]:
+        means = (mean.rebuilt((function(name, size), *mean.children[1:])) for size in dict.fromkeys(sizes))
+        is_finite = all(OO not in subterms(planned(context, each).value) for each in means)
+        require(is_finite, "the expectation may not converge absolutely")
 
 
 def of_term(context: Sequent, term: Term) -> Plan:
