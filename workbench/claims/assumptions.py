@@ -20,17 +20,20 @@ def is_shipped_theorem(name: str) -> bool:
     return name in USUAL or any(entry.kind == "assume" for entry in entries().get(name, ()))
 
 
-def _over_nonempty_classes(statement: Term) -> Term:
-    """A user's `classes` leaves out the class with no concept, though a theory's does not."""
-    statement = statement.map(_over_nonempty_classes)
+def _as_users_mean_it(statement: Term, outer: tuple[Var, ...] = ()) -> Term:
+    """A user's `classes` have a concept and share their points, though a theory's need not."""
+    declared = statement.variables if isinstance(statement, Binder) else ()
+    own = [Var(name) for name, domain in declared if domain == App("classes", ())]
+    classes = (*(each for each in outer if each.name not in dict(declared)), *own)
+    statement = statement.map(lambda part: _as_users_mean_it(part, classes))
     if not isinstance(statement, Binder):
         return statement
-    names = (name for name, domain in statement.variables if domain == App("classes", ()))
-    filled = (app(">=", Call("vc", (Var(name),)), 0) for name in names)
-    return replace(statement, conditions=(*filled, *statement.conditions))
+    filled = (app(">=", Call("vc", (each,)), 0) for each in own)
+    shared = (Call("same_points", (classes[0], each)) for each in own if each != classes[0])
+    return replace(statement, conditions=(*filled, *shared, *statement.conditions))
 
 
 def assumption(entry: Entry, statement: Term) -> Theorem:
     """It never takes the name of one of the package's theorems, so that `rests_on` tells them apart."""
     name = f"{entry.name}_assumed" if entry.name in (*entries(), *USUAL) else str(entry.name)
-    return Theorem(name, _over_nonempty_classes(statement), entry.source)
+    return Theorem(name, _as_users_mean_it(statement), entry.source)

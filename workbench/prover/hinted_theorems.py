@@ -9,9 +9,9 @@ from ..checker.sequents import Sequent
 from ..checker.sorts import has_query, is_query, require_well_formed
 from ..checker.statements import negation, universal_parts
 from ..checker.steps import Step
-from ..checker.terms import Binder, Term, Var, subterms
+from ..checker.terms import Binder, Call, Term, Var, subterms
 from ..checker.theory import theorem
-from .citing import CLOSED, Citation, concluded
+from .citing import CLOSED, Citation, by_definition, concluded
 from .goals import Goal
 
 
@@ -34,7 +34,11 @@ def _cited(goal: Goal, name: str, values: Mapping[str, Term]) -> Generator[None,
     }
     citation = Citation(name, context, **kept | dict(values))
     is_the_claim = any(same(goal.term, part) for part in citation.instance.parts)
-    return (yield from citation.pursued(goal, claim=goal.term if is_the_claim else None))
+    shared = []
+    for needed in citation.instance.hypotheses:
+        if isinstance(needed, Call) and needed.name == "same_points":
+            shared.append(by_definition(needed, needed.name).as_routine())
+    return (yield from citation.pursued(goal, *shared, claim=goal.term if is_the_claim else None))
 
 
 def by_theorems(goal: Goal) -> Generator[None, None, Step | str]:

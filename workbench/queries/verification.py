@@ -10,7 +10,7 @@ from ..checker.answers import asserted, definedness
 from ..checker.errors import GaveUp, Rejected, require
 from ..checker.replay import Reader
 from ..checker.steps import Step, conclusions, rests_on
-from ..checker.terms import Call, Term
+from ..checker.terms import Call, Term, fresh
 from ..checker.theory import Theorem, assuming
 from ..reading.conventions import read
 from ..reading.errors import InputError
@@ -89,6 +89,23 @@ def _migrated(document: Mapping[str, Any], reader: Reader, question: Term) -> tu
     raise failures[0]
 
 
+def _with_own_names(document: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A later release may take the name of a user's assumption, which then gets another."""
+    assumed = document.get("assumed", {})
+    new = {name: fresh(f"{name}_assumed", {*entries(), *assumed}) for name in assumed if name in entries()}
+    if not new:
+        return document
+
+    def renamed(step: Any) -> Any:
+        match step:
+            case {"rule": "cite", "data": {"name": str(name)} as data} if name in new:
+                return step | {"data": {**data, "name": new[name]}}
+        return step
+
+    own = {new.get(name, name): statement for name, statement in assumed.items()}
+    return {**document, "revision": 1, "assumed": own, "steps": list(map(renamed, document["steps"]))}
+
+
 def _checked(document: Mapping[str, Any]) -> tuple[Term, tuple[Step, ...], list[Theorem]]:
     """The question that a certificate answers; its conclusions, each made again; and its own assumptions."""
     question, answer = _question_of(document), document["answer"]
@@ -146,10 +163,10 @@ def recalled(path: str, source: str, assumed: Sequence[Theorem]) -> Iterator[Res
 
 def replay(path: str, allow: Allowed = ()) -> Iterator[Verdict]:
     """The worker's job behind `workbench verify`."""
-    document = certificates.load(path)
+    document: Mapping[str, Any] = certificates.load(path)
     try:
         with only(certificates.data_files(document["files"], path, allow)):
-            question, found, own = _checked(document)
+            question, found, own = _checked(document := _with_own_names(document))
     except clock.OutOfTime:
         raise
     except (Rejected, InputError) as error:
