@@ -126,3 +126,29 @@ def test_an_old_certificate_is_about_its_reading(verdict, query, accepted):
 def test_an_old_certificate_that_numbers_the_points_of_a_dual_verifies(verdict):
     text = f"vc(dual({MEET})) >= 1"
     assert verdict(text, "proved", [("finite_witness", text, {"samples": [], "points": ["0"]}, [])])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "forall X in distributions(-1, 1): P(log(X) <= 0) == 1",
+        "forall X in distributions(-2, -1): E(log(X)) == 17",
+        "forall X in distributions(-1, 1) where E(sqrt(X)) >= 0: E(X) >= 0",
+        "forall (a, b) where a < b: forall X in distributions(a, b): E(sqrt(X)) >= 0",
+    ],
+)
+def test_a_term_with_no_value_does_not_narrow_the_range_of_a_distribution(ask, text):
+    with pytest.raises(wb.InputError, match="has a value only where"):
+        ask(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "forall X in distributions(0, oo): E(log(X)) <= log(E(X))",
+        "forall X in distributions(-1, 1): E(log(X^2)) <= 0",
+        "forall X in distributions(-1, 1) where P(X > 0) == 1: E(log(X)) <= 0",
+    ],
+)
+def test_a_distribution_may_avoid_single_points_and_what_a_condition_rules_out(ask, text):
+    assert ask(text).status == "proved"

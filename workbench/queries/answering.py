@@ -82,6 +82,7 @@ class Question:
             yield self._unsettled(f"a range with no end, such as {endless}, is not supported")
             return
         validation.refuse_contradictions(self.statement)
+        validation.refuse_stray_means(self.statement)
         if step := validation.undefinedness(self.statement):
             yield self._undefined(step)
             return

@@ -10,9 +10,22 @@ from ..checker.errors import MAX_ITEMS, Rejected, TooLarge, Undefined
 from ..checker.evaluate import integer_of, value
 from ..checker.operators import QUANTIFIERS
 from ..checker.sorts import has_query, is_query, sort_of
-from ..checker.statements import all_of, exists, negation, universal_parts
+from ..checker.statements import all_of, conjuncts, exists, form, negation, universal_parts
 from ..checker.steps import Step, derive
-from ..checker.terms import TRUE, Binder, Call, Term, app, is_op, substitute, subterms
+from ..checker.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    App,
+    Binder,
+    Call,
+    Term,
+    app,
+    applied,
+    is_op,
+    substitute,
+    subterms,
+)
 from ..prover.explanations import told
 from ..prover.proving import decide
 from ..reading.errors import InputError
@@ -80,6 +93,52 @@ def refuse_contradictions(statement: Term) -> None:
             if not has_query(possible) and (step := decide(possible)) and step.claim != possible:
                 cause = f"the assumptions contradict each other: nothing meets them ({possible})"
                 raise InputError(cause, statement.place, "Correct or drop one of them.")
+
+
+def _closed_up(condition: Term) -> Term:
+    """A weaker condition, which overlooks single points such as a pole."""
+    match condition:
+        case App("and" | "or"):
+            return condition.map(_closed_up)
+        case App("implies", (guard, needed)):
+            return app("implies", guard, _closed_up(needed))
+        case App("<" | ">" as op, args):
+            return app(f"{op}=", *args)
+    return condition if is_op(condition, "<=", ">=") else TRUE
+
+
+def _merged(scope: Binder) -> Binder:
+    if not (isinstance(inner := scope.body, Binder) and set(inner.names).isdisjoint(scope.names)):
+        return scope
+    variables, conditions = (*scope.variables, *inner.variables), (*scope.conditions, *inner.conditions)
+    return _merged(Binder(scope.kind, variables, conditions, inner.body))
+
+
+def refuse_stray_means(statement: Term) -> None:
+    """Only distributions with the stated means count, so a term with no value would narrow their range."""
+    for scope in (node for node in subterms(statement) if isinstance(node, Binder) and not node.free):
+        place, scope = scope.place, _merged(scope)
+        calls = [each for each in scope.conditions if isinstance(each, Call)]
+        if not (law := next((call for call in calls if call.name == "distributed"), None)):
+            continue
+        means = {str(call.args[2]): call.args[1] for call in calls if call.name == "has_mean"}
+        stated = [each for each in scope.conditions if not has_query(each)]
+        if any(is_op(means[name].children[-1], "if") for each in stated for name in each.free & means.keys()):
+            continue  # a condition on a probability may narrow it on purpose
+        x, low, high = law.args
+        inside = [
+            *(each for each in stated if each.free.isdisjoint(means)),
+            form("a < x < b", a=low, x=x, b=high),
+        ]
+        for f in means.values():
+            needed = _closed_up(defined(integrand := applied(f, x)))
+            needed = all_of(each for each in conjuncts(needed) if each.free.isdisjoint(means))
+            gap = exists((each for each in scope.variables if each[0] not in means), inside, negation(needed))
+            with clock.attempt(min(_SECONDS, clock.remaining() / 4)):
+                if needed != TRUE and (step := decide(gap)) and step.claim == gap:
+                    term = integrand.children[0] if integrand.children[1:] == (ONE, ZERO) else integrand
+                    cause = f"{term} has a value only where {defined(integrand)}, not from {low} to {high}"
+                    raise InputError(cause, place, f"Narrow the range of {x}.")
 
 
 def undefinedness(statement: Term) -> Step | None:
