@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 from loss_interpreter import OO, Domain, Interpreter, has_value, need, remembered
-from loss_models import Line, steps
+from loss_models import APPLY, Line, steps
 
 SHIFTS = (1, 1.37, 1.91, 2.53)
 NODES, WEIGHTS = (part.tolist() for part in np.polynomial.legendre.leggauss(8))
@@ -29,7 +29,7 @@ def extrapolated(sums):
 
 class Calculus(Interpreter):
     line = (*steps(-3, 3, 8), -5, 5, 9)
-    of_continuous, of_convex_between = Line.of_continuous, Line.of_convex_between
+    of_convex_between = Line.of_convex_between
 
     def __init__(self):
         super().__init__()
@@ -42,6 +42,12 @@ class Calculus(Interpreter):
         if domain in (Domain("N"), Domain("Z")):
             return range(0 if domain.kind == "N" else -4, 14)
         return super().members(domain, name, values)
+
+    def of_continuous(self, f, P):
+        if f.arity == 1:
+            return Line.of_continuous(self, f, P)
+        pairs = list(itertools.product(steps(-2, 2, 2), repeat=2))
+        return Line.of_continuous(self, lambda v: f(*v), lambda v: APPLY(P, *v), pairs)
 
     def of_limit(self, f, c, side):
         need(c != side * OO)

@@ -12,6 +12,14 @@ COMPLEMENT = "f=k -> (1 if k < 3 else 0); way=1"
 # The first instance of each theorem meets its hypotheses. A later one lists how it differs.
 SEEDS = {
     "limit_is_local": (f"f=t -> abs(t)/t; g=t -> 1; {BOTH_SIDES}; v=1", "side=-1; near=-1"),
+    "limit_of_constant": (f"f=t -> abs(t)/t; {BOTH_SIDES}; v=1", "side=-1; near=-1"),
+    "limit_of_variable": ("f=t -> abs(t); c=1; side=1; near=2", "c=-1"),
+    "limit_by_continuity": (
+        f"f=t -> 2 + 1/t; outer=(a, b) -> a + b; P=(a, b) -> b >= 0; g=t -> 2; h=t -> 1/t; {AT_OO}; u=2; v=0",
+        *("f=t -> 0", "u=1", "v=1", "f=t -> 1; outer=(a, b) -> (1 if b > 0 else 0)"),
+        "f=t -> 1; outer=(a, b) -> (1 if b > 0 else 0); P=(a, b) -> b > 0",
+        "f=t -> 1; outer=(a, b) -> (1 if b > 0 else 0); P=(a, b) -> b <= 0",
+    ),
     "limit_at_a_smooth_point": ("f=t -> abs(t); c=1; side=1; d=1", "f=t -> 1/t; c=0"),
     "limit_needs_values": ("f=t -> log(t); c=0; side=-1; near=-1", "c=1; near=2"),
     "limit_of_sum": (

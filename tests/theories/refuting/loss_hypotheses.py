@@ -132,7 +132,10 @@ NOT_SHOWN_NEEDED = {
     "bounded_scores_attain": {"closed_and_continuous": "bounded scores on a grid always have a best one"},
     "optimal_scores_are_right": {"attains_least": UNATTAINED},
     "rivals_beat_wrong_scores": {"attains_least": UNATTAINED},
-    "regret_below_chord": {"u[i] - u[j]": NOT_FOUND},
+    "regret_below_chord": {
+        "u[i] - u[j]": NOT_FOUND,
+        "0 < eps": "delta is 0 at 0, and the grid has no lower eps",
+    },
     "gain_beyond_tie": {
         "own(0)": "by symmetry it follows from other(0) == level",
         "other(0)": "by symmetry it follows from own(0) == level",

@@ -167,6 +167,9 @@ class Interpreter:
                 return length in ([], [len(item)]) and all(self.contains(base, part) for part in item)
             case Domain("such that", (base, admits)):
                 return self.contains(base, item) and admits(item)
+            case Domain("functions", (Domain("R"), Domain("R"), target)):
+                pairs = itertools.product((-1, 0, 1), repeat=2)
+                return all(self.contains(target, OPERATIONS["apply"](item, *pair)) for pair in pairs)
             case Domain("functions", (source, target)):
                 points = self.members(source, "p" if source.kind == "such that" else "f", {})
                 return all(self.contains(target, OPERATIONS["apply"](item, point)) for point in points)
@@ -236,6 +239,7 @@ class Interpreter:
         names, body = term.names, self.compiled(term.body)
         function = remembered(lambda *given: body(values | dict(zip(names, given, strict=True))))
         function.domain, function.text = self(term.variables[0][1], values), str(term)
+        function.arity = len(names)
         return function
 
     def _loop(self, term):

@@ -61,6 +61,7 @@ def perturbed(function, way):
 
     changed = remembered(changed)
     changed.domain, changed.text = function.domain, f"({function.text}) changed by {way}"
+    changed.arity = function.arity
     return changed
 
 

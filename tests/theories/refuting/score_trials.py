@@ -364,7 +364,7 @@ NEAR_MISSES = {
         f"k=-1; L=(f, y) -> 1 - exp(-f[y])/sum(exp(-f[j]) {LABELS})",
     ],
     "calibrated_on_a_surface": [
-        *("S=false; c=f -> 1; dc=[f -> 0, f -> 0]", "L=(f, y) -> -f[y] - (9 if f[0] == f[1] else 0)", ORIGIN),
+        *("S=false; c=f -> 1; dc=[f -> 0, f -> 0]", "L=(f, y) -> -f[y] + (0 if f[0] == f[1] else 9)", ORIGIN),
         "L=(f, y) -> f[y]; dL=[[f -> 1, f -> 0], [f -> 0, f -> 1]]; P=p -> p[1] > p[0]",
         "L=(f, y) -> exp(-f[y]); dL=[[f -> -exp(-f[0]), f -> 0], [f -> 0, f -> -exp(-f[1])]];"
         "S=true; c=f -> -1; dc=[f -> 0, f -> 0]; solid=true",

@@ -206,16 +206,23 @@ def runs(chance):
 
 
 def products(chance):
-    count, label = chance.choice((1, 1, 2)), chance.random() < 0.5
+    flaws = ("no letter", "zero row", "twin rows", "lost row", "stray letter", "lost concept", "not empty")
+    flaw = chance.choice((*flaws, *[None] * 7))
+    count, label = 0 if flaw == "no letter" else chance.choice((1, 1, 2)), chance.random() < 0.5
     rows = chance.sample([(0, 1), (1, 0), (1, 1)], chance.randrange(1, 4))
     zeros = [(0, 0)] * chance.randrange(2)
-    concepts, points = (
-        list(itertools.product(rows + zeros, repeat=count)),
-        list(itertools.product((0, 1), repeat=count)),
-    )
+    if flaw == "zero row":
+        rows, zeros = [*rows, (0, 0)], []
+    stated = {"twin rows": [*rows, rows[0]], "lost row": rows[:-1]}.get(flaw, rows)
+    if flaw == "stray letter":
+        rows, zeros = [(*row, bit) for bit in (0, 1) for row in rows], []
+    concepts = list(itertools.product(rows + zeros, repeat=max(count, 1)))
+    points = list(itertools.product(range(len(rows[0])), repeat=count))
+    if flaw == "lost concept":
+        rows, concepts, zeros = rows[:1], concepts[:1], []
 
     def picked(options):
-        return lambda t: tuple(options[digit(t, i) % len(options)] for i in range(count))
+        return lambda t: tuple(options[digit(t, i) % len(options)] for i in range(max(count, 1)))
 
     return {
         "H": classed(chance, points, concepts, lambda h, x: all(h[i][x[i]] for i in range(count)) == label),
@@ -223,14 +230,12 @@ def products(chance):
         "first": 0,
         "last": count - 1,
         "values": (0, 1),
-        "rows": slip(chance, tuple(rows), (*rows, rows[0]), (*rows, *zeros), tuple(rows[:-1])),
+        "rows": tuple(stated),
         "letter": lambda x, i: x[i],
         "Q": lambda h, i, value: h[i][value] == 1,
         "x": picked((0, 1)),
-        "w": slip(chance, picked(rows), picked(rows[:1])),
-        "empty": slip(
-            chance, tuple(concepts[-1:] * len(zeros)), tuple(concepts[-1:] * 2), tuple(concepts[:1])
-        ),
+        "w": picked(rows if flaw != "twin rows" else stated),
+        "empty": tuple(concepts[:1] if flaw == "not empty" else concepts[-1:] * len(zeros)),
     }
 
 
@@ -320,7 +325,11 @@ TRIALS = {
     "runs_attained": from_draws(
         runs, ranges={"u": range(4), "v": range(4), "c": range(2), "i": [0], "j": range(4)}
     ),
-    "product_sets": from_draws(products, ranges=INDICES | {"t": range(11)}),
+    "product_sets": from_draws(
+        products,
+        ranges=INDICES | {"t": range(11)},
+        idle={"len(empty) <= 1": "the others allow no second one"},
+    ),
     "shattering_schema": from_draws(schema, ranges=INDICES | {"s": SIGN_CODES}),
     "coded_concepts": from_draws(coded, ranges=INDICES),
     "exponential_sums": from_draws(
@@ -331,7 +340,7 @@ TRIALS = {
             "ends[0][0] <= ends[0][1]": "a lead outside the stretches only weakens the bound",
         },
     ),
-    "logarithm_of_size": Trial({"c": (0, 1, 1.5, 2, 3, 4, 7), "d": range(-1, 3)}),
+    "logarithm_of_size": Trial({"c": (0, 0.25, 1, 1.5, 2, 3, 4, 7), "d": range(-2, 3)}),
     "binary_digits": Trial(
         {"c": range(5)},
         {

@@ -1,6 +1,7 @@
 """Draw small instances of a theorem, and look among them for a counterexample."""
 
 import contextlib
+import functools
 import random
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -86,7 +87,7 @@ class Search(Theorem):
                 elif chance.random() < 0.25:
                     constant = self.drawn(target, name, chance)
                     return lambda *_: constant
-                return lambda *_: self.drawn(target, name, chance)
+                return functools.cache(lambda *_: self.drawn(target, name, chance))
         need(members := self.read.members(domain, name))
         return chance.choice(members)
 

@@ -143,7 +143,10 @@ INSTANCES = {
 }
 IDLE = {
     "descent_rules_out": {"all(forall f in R^m: c(f)[y] <=": "no grid shows a gain that tends to 0"},
-    "delta_below_chord": {"excess_over(M, u, j, i) <=": "in the other order, the bound is that at u"},
+    "delta_below_chord": {
+        "excess_over(M, u, j, i) <=": "in the other order, the bound is that at u",
+        "0 < eps": "delta is 0 at 0, and the grid has no lower eps",
+    },
 }
 MODEL = Targets()
 TWO_SCORES = POOLS | {"L": "(f, y) -> 0 | (f, y) -> (1 - f[y])^2", "S": "true"}
