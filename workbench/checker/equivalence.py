@@ -26,7 +26,7 @@ def _factors(term: Term) -> tuple[bool, list[Term]]:
 
 @functools.lru_cache(maxsize=1 << 14)
 def normal_key(term: Term, bound: tuple[str, ...] = ()) -> Hashable:
-    """Equal for terms that differ in the names of bound variables, the order of summands or factors,
+    """Equal for terms that differ in the names of bound variables, the order of operands that commute,
     the place of a product's sign, or the direction of a comparison. Such terms have values together."""
     match term:
         case Var(name) if name in bound:
@@ -34,7 +34,7 @@ def normal_key(term: Term, bound: tuple[str, ...] = ()) -> Hashable:
         case App("*" | "neg"):
             odd, factors = _factors(term)
             return "*", odd, _unordered(normal_key(factor, bound) for factor in factors)
-        case App("+" | "==" | "!=" as op, args):
+        case App("+" | "==" | "!=" | "min" | "max" as op, args):
             return op, _unordered(normal_key(arg, bound) for arg in args)
         case App(">" | ">=" as op, (left, right)):
             return MIRRORED[op], normal_key(right, bound), normal_key(left, bound)

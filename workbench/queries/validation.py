@@ -29,8 +29,8 @@ from ..checker.terms import (
 from ..prover.explanations import told
 from ..prover.proving import decide
 from ..reading.errors import InputError
+from ..reading.signatures import arguments_of
 from ..theories.finite.tabulation import refuse_malformed
-from ..theories.metrics.procedures.presuppositions import metrics_of
 
 _SECONDS = 2.0
 
@@ -74,7 +74,8 @@ def refuse_malformed_classes(question: Term) -> None:
 
 
 def refuse_misspelt_metrics(question: Term) -> None:
-    for metric in (m for node in subterms(question) if isinstance(node, Call) for m in metrics_of(node)):
+    calls = (node for node in subterms(question) if isinstance(node, Call))
+    for metric in (each for call in calls for each in arguments_of(call, "metric")):
         from ..theories.metrics.questions import refuse_misspelt
 
         refuse_misspelt(metric)

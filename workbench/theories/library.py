@@ -114,17 +114,17 @@ class _Library:
     def standing(self, call: Call) -> Sequence[Term]:
         if call.name != "best_threshold":
             return ()
-        from .metrics.standing import has_threshold
+        from .metrics.procedures.presuppositions import has_threshold
 
         return has_threshold(call)
 
     def presupposed(self, call: Call, generic: bool) -> Term:
-        from .metrics.procedures.presuppositions import metrics_have_values
+        from .metrics.procedures.presuppositions import metric_has_values
 
-        return metrics_have_values(call, generic) if call.name in SIGNATURES else TRUE
+        return metric_has_values(call, generic) if call.name in SIGNATURES else TRUE
 
     def is_total(self, call: Call) -> bool:
-        from .calibration.procedures.totality import is_plainly_total
+        from .metrics.procedures.presuppositions import is_plainly_total
 
         if call.name in ("distributed", "has_mean"):  # their definitions guard all that they read
             return not any(map(has_query, call.args))

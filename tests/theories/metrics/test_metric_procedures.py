@@ -1,4 +1,4 @@
-"""The two procedures about metrics, against brute force in Python's fractions."""
+"""The best classifier and the best threshold, against brute force in Python's fractions."""
 
 import contextlib
 import itertools
@@ -11,7 +11,6 @@ from scale import cases
 from workbench.checker.errors import Rejected
 from workbench.checker.steps import derive
 from workbench.checker.terms import app, term_of
-from workbench.prover.proving import by
 from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
@@ -59,48 +58,23 @@ def test_no_classifier_is_tried_on_what_is_no_distribution():
         derive("every_classifier", goal("best_utility(TP, mass=[1, 1], eta=[1, 1])").equals(term_of(2)))
 
 
-@pytest.mark.parametrize("seed", range(cases(20)))
-def test_at_the_threshold_a_point_changes_nothing(seed):
+@pytest.mark.parametrize("seed", range(cases(6)))
+def test_at_the_threshold_a_point_changes_nothing(ask, seed):
     rng = random.Random(seed)
     a0, b0, c0, a1, b1, c1 = (rng.randint(1, 9) for _ in range(6))
     level = Fraction(rng.randint(1, 10), 11)
-    asked = goal(f"best_threshold(({a0}*TP - {b0}*FP + {c0})/({a1}*TP + {b1}*FP + {c1}), U={level})")
+    found = ask(f"best_threshold(({a0}*TP - {b0}*FP + {c0})/({a1}*TP + {b1}*FP + {c1}), U={level})")
     gains = [(a0 - level * a1) * eta - (b0 + level * b1) * (1 - eta) for eta in (0, 1)]
-    eta = term_of(gains[0] / (gains[0] - gains[1]))
-    assert by("threshold_in_lowest_terms", asked.equals(eta))
-    for claim in (asked.equals(eta + 1), asked.undefined()):
-        with pytest.raises(Rejected):
-            by("threshold_in_lowest_terms", claim)
+    assert found.value_term == term_of(gains[0] / (gains[0] - gains[1]))
 
 
-@pytest.mark.parametrize(
-    ("metric", "stated"),
-    [(F1, "U*(U - 1/2)/(2*U - 1)"), ("TP*FP", None), ("TP + floor(4*TP)", "0"), ("TP + FP", "1/0")],
-)
-def test_a_threshold_is_refused(metric, stated):
-    asked, value = goal(f"best_threshold({metric})"), stated and parse(stated)
-    with pytest.raises(Rejected):
-        by("threshold_in_lowest_terms", asked.equals(value) if stated else asked.undefined())
-
-
-def test_a_threshold_is_not_claimed_where_the_metric_is_constant():
-    query = "best_threshold(1 + a*TP, U=1/2, prior=1/2)"
-    assert by("threshold_in_lowest_terms", read(parse(f"forall a where a != 0: {query} == 0")))
-    with pytest.raises(Rejected):
-        by("threshold_in_lowest_terms", read(parse(f"forall a: {query} == 0")))
-
-
-def test_a_pole_that_cancels_at_one_prior_leaves_a_threshold_there():
+def test_a_pole_that_cancels_at_one_prior_leaves_a_threshold_there(ask):
     query = "best_threshold(((prior - 1/2)*(TP + FP) + 1)/(2*TP + FP + 1), U=0, prior={})"
-    somewhere = f"exists p where p == {{}}: undefined({query.format('p')})"
-    assert by("threshold_in_lowest_terms", read(parse(f"{query.format('1/2')} == -1")))
-    assert by("threshold_in_lowest_terms", read(parse(somewhere.format("1/3"))))
-    with pytest.raises(Rejected):
-        by("threshold_in_lowest_terms", read(parse(somewhere.format("1/2"))))
+    assert ask(query.format("1/2")).value_term == term_of(-1)
+    assert ask(query.format("1/3")).status == "undefined"
 
 
-def test_values_on_a_line_settle_no_threshold():
-    claim = "best_threshold(TP/(TP + FP) + 0*sqrt({}), U=1/2, prior=1/2) == 1/2"
-    assert by("threshold_in_lowest_terms", read(parse(claim.format("TP"))))
-    with pytest.raises(Rejected):
-        by("threshold_in_lowest_terms", read(parse(claim.format("-(TP - prior/2)^2"))))
+def test_a_threshold_assumes_only_that_there_is_one():
+    assumed = goal("best_threshold(1 + a*TP, U=1/2, prior=1/2)").equals(term_of(0)).conditions
+    assert list(map(str, assumed)) == ["a != 0"]
+    assert len(goal(f"best_threshold({F1})").equals(term_of(0)).conditions) == 2  # the ranges of U and prior

@@ -21,6 +21,7 @@ OF_F1 = {"M": F1, **TWO, "p": "2/3", "F": "[2, 0, 0, 1, 1, 2/3]"}
 HINGED = {**OF_F1, "L": HINGE}
 SEPARATED = {**HINGED, "eta": "[1, 0]", "p": "1/2", "F": "[2, 0, 0, 1, 1, 1/2]"}
 ONE_POINT = {**SEPARATED, "mass": "[1]", "eta": "[1/2]"}
+AT_A_PRIOR = {"M": F1, "U": "1/2", "p": "1/2", "A": "true", "F": "[2, 0, 0, 1, 1, 1/2]"}
 F1_BY_PRIOR = {"M": F1, "F": "prior -> [2, 0, 0, 1, 1, prior]"}
 
 # A sound instance, and then changes to it.
@@ -31,6 +32,21 @@ INSTANCES = {
         {"M": "1/(TP - 1/10)"},
         {"M": "abs(TP)", "lines": "[[1/2, -1/10, 1/10, 1/10, 0]]"},
         {"lines": "[]"},
+    ),
+    "threshold_of_ratio": (
+        {**AT_A_PRIOR, "low": "[0, 0]", "high": "[1/2, 1/2]", "v": "1/4"},
+        {"v": "1/2"},
+        {"M": "TP + floor(4*TP)", "F": "[1, 0, 0, 0, 0, 1]", "v": "0"},
+        {"M": "1", "F": "[1, 1, 0, 1, 1, 0]", "U": "0", "v": "1"},
+        {"M": "TP/(2*TP)", "F": "[1, 0, 0, 2, 0, 0]", "U": "0", "v": "0"},
+        {"M": f"{F1} + 0*sqrt(-(TP - 1/4)^2)"},
+        {"M": f"{F1} + 0*sqrt(-(TP - 1/4)^2)", "low": "[1/4, 0]", "high": "[1/4, 1/2]"},
+    ),
+    "no_threshold": (
+        {**AT_A_PRIOR, "M": "TP + FP", "F": "[1, 1, 0, 0, 0, 1]"},
+        {"M": "TP*FP"},
+        {"M": "TP/(2*TP + 1)", "F": "[1, 0, 0, 2, 0, 1]"},
+        AT_A_PRIOR,
     ),
     "dinkelbach": (
         {**OF_F1, "h": "[1, 0]", "U": "6/7"},

@@ -28,5 +28,5 @@ METHODS = {
     ),
     "nip": ("statements:by_dimension",),
     "pac_learnable": ("statements:by_dimension",),
-    "statement": ("statements:by_tameness",),
+    "statement": ("statements:by_listed_points", "statements:by_tameness"),
 }

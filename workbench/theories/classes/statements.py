@@ -1,10 +1,13 @@
 """Statements that follow from the VC dimension, for any class."""
 
-from workbench.checker.steps import derive
+from workbench.checker.sequents import Sequent
+from workbench.checker.steps import Step, derive
 from workbench.checker.terms import FALSE, OO, TRUE, App, Call, app
+from workbench.prover.assembly import cited
 from workbench.prover.citing import by_definition, cite
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by
+from workbench.prover.proving import by, prove
+from workbench.prover.totality import by_totality, has_value
 
 _TURNS_FOR_A_NUMBER = 8
 
@@ -37,3 +40,11 @@ def by_tameness(goal: Goal) -> Findings:
                     "the point meets the parameters only in algebraic operations, exp, log and their like, "
                     "so the formula lies in an o-minimal structure"
                 )
+
+
+def by_listed_points(goal: Goal) -> Findings:
+    def show(context: Sequent, call: Call) -> Step:
+        values = {"H": call.args[0], "x": call.args[1]}
+        return cited("points_have_labelings", context, has_value(call), prove, **values)
+
+    yield by_totality(goal.term, ("shatters", "labelings"), show)

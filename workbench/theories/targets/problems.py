@@ -34,9 +34,8 @@ from workbench.prover.reals.search import opaque_parts
 from workbench.prover.wording import in_brackets
 
 from ..calibration.multiclass.inequalities import prove_hypothesis
-from ..calibration.multiclass.problems import Problem, Vector
+from ..calibration.multiclass.problems import Problem, Vector, written_out
 from ..calibration.multiclass.questions import origin_of
-from ..calibration.procedures.multiclass import written_out
 from ..calibration.procedures.stationarity import always, degree
 
 _FLOORS = (ZERO, term_of(-(10**9)))

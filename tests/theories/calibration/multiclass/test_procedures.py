@@ -1,4 +1,4 @@
-"""The three procedures, against brute force on random losses, and on shapes that they must refuse."""
+"""Symmetry and the conditions for a minimum, against brute force on random losses, and on shapes that they must refuse."""
 
 import itertools
 import random

@@ -3,5 +3,5 @@
 METHODS = {
     **dict.fromkeys(("min_risk", "calibrated", "convex", "discrepancy"), ("queries:binary",)),
     **dict.fromkeys(("delta", "psi", "excess"), ("queries:binary", "queries:from_any_delta")),
-    "statement": ("statements:under_conditions", "statements:by_bounding_excess"),
+    "statement": ("statements:by_floors", "statements:under_conditions", "statements:by_bounding_excess"),
 }

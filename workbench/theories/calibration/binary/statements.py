@@ -5,10 +5,11 @@ from workbench.checker.rewriting import rewritten
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import conjuncts
-from workbench.checker.steps import derive
+from workbench.checker.steps import Step, derive
 from workbench.checker.terms import FALSE, REALS, TRUE, App, Call, Term, subterms
 from workbench.prover.contexts import context_of
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.totality import by_totality
 
 from .margins import RISK_QUERIES, is_margin_query
 
@@ -67,3 +68,12 @@ def by_bounding_excess(goal: Goal) -> Findings:
 
             problem = Problem(context, call)
             yield excess_against(problem, op, bound, closed_form(problem.as_function("psi")))
+
+
+def by_floors(goal: Goal) -> Findings:
+    def show(context: Sequent, call: Call) -> Step:
+        from .totality import with_a_value
+
+        return with_a_value(context, call)
+
+    yield by_totality(goal.term, (*RISK_QUERIES, "convex"), show)

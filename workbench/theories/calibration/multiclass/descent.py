@@ -36,10 +36,9 @@ from workbench.prover.proving import by
 from workbench.prover.reals.linear_forms import form_of, is_affine, term_of_form, times
 from workbench.prover.reals.tangents import plain, slack
 
-from ..procedures.multiclass import vector
 from ..procedures.stationarity import KINKS, closed_pieces
 from .inequalities import prove_hypothesis
-from .problems import Problem
+from .problems import Problem, vector
 from .questions import lower_bound_for, problem_for, verdict
 
 _BETTER, _WORSE = vector("f", 2)

@@ -14,11 +14,7 @@ from workbench.prover.reals.linear_forms import form_of
 from workbench.prover.reals.search import Signs
 from workbench.prover.reals.tangents import by_greatest_exponent, exponentials, plain
 
-_PROCEDURES = {
-    "treats_alike": "symmetry",
-    "closed_and_continuous": "piecewise_smoothness",
-    "piecewise_quadratic": "piecewise_smoothness",
-}
+from .symmetry import treats_alike
 
 
 def _by_greatest_exponent(statement: Binder) -> Step:
@@ -48,8 +44,10 @@ _SHORTCUTS = {">=": (_by_greatest_exponent, _by_identity), "==": (_by_identity,)
 def prove_hypothesis(statement: Term) -> Step:
     sequent = Sequent.of(statement)
     match sequent.body:
-        case Call(name) if name in _PROCEDURES:
-            return checked(_PROCEDURES[name], statement, {}, (), prove)
+        case Call("treats_alike"):
+            return treats_alike(statement)
+        case Call("closed_and_continuous" | "piecewise_quadratic"):
+            return checked("stationarity", statement, {}, (), prove)
         case App("==", (Call("derivative"), _)):
             return checked("differentiation", statement, {}, (), prove_hypothesis)
         case App(op) if sequent.variables and not sequent.body.free and op != "false":

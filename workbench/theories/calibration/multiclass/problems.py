@@ -4,12 +4,13 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import integer_of, literal, value
 from workbench.checker.expansion import Expansion
 from workbench.checker.rules.theories import unfolded
-from workbench.checker.sequents import Sequent
+from workbench.checker.sequents import Sequent, is_finite
 from workbench.checker.statements import all_of, conjuncts
+from workbench.checker.steps import Step
 from workbench.checker.terms import (
     OO,
     REALS,
@@ -28,13 +29,26 @@ from workbench.checker.terms import (
 from workbench.prover.citing import CLOSED, Citation, Given
 from workbench.reading.parser import form
 
-from ..procedures.multiclass import is_distribution, is_symmetric, vector, written_out
 from ..procedures.stationarity import degree
+from .inequalities import prove_hypothesis
+from .symmetry import is_symmetric
 
 MAX_CLASSES = 100
 OPTIONS = ("classes", "subject_to", "scores", "assuming")
 EPS, S = Var("eps"), Var("s")
 Vector = list[Term]
+
+
+def vector(letter: str, count: int) -> Vector:
+    return [Var(f"{letter}{k}") for k in range(count)]
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def written_out(function: Term, letter: str, count: int, *more: Term) -> Term:
+    """A function at the vector of this letter, such as (f0, f1, ...), and at more arguments."""
+    first = app("list", *vector(letter, count))
+    require(first.free.isdisjoint(function.free) and is_finite(function), "a name is taken, or oo occurs")
+    return Expansion(dict.fromkeys(first.free | function.free, REALS)).applied(function, [first, *more])
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,12 @@ class Problem:
             "P": self.on_probabilities,
         }
         return Citation(name, context, **own, **values)
+
+    def bounded_below(self, context: Sequent, scores: Vector, floor: Given) -> Step:
+        """That these scores are allowed, and that the losses have a floor."""
+        values = {"L": self.loss, "S": self.on_scores, "g": scores, "c": floor}
+        cited = Citation("losses_above", context, K=self.classes, alike=self.everywhere.symmetric, **values)
+        return cited.step(prover=prove_hypothesis).as_routine()
 
     @property
     def dimension(self) -> int:
@@ -92,7 +112,8 @@ class Problem:
     @functools.cached_property
     def allowed(self) -> list[Term]:
         """The conditions on the probabilities."""
-        return [*is_distribution(self.probabilities), *self.assumptions]
+        p = self.probabilities
+        return [*(app(">=", entry, 0) for entry in p), app("==", app("+", *p), 1), *self.assumptions]
 
     @functools.cached_property
     def context(self) -> Sequent:

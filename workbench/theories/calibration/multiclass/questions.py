@@ -26,14 +26,14 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
-from workbench.prover.citing import Citation, by_definition
+from workbench.prover.citing import by_definition
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.instances import CLOSED
 from workbench.prover.proving import decide
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
 from ..procedures.stationarity import always
-from .inequalities import prove_hypothesis
 from .methods import applies
 from .problems import MAX_CLASSES, OPTIONS, Problem, Vector, in_unit_interval, is_multiclass, problem_of
 
@@ -183,12 +183,9 @@ def origin_of(problem: Problem) -> Vector:
 
 def _lower_bound(goal: Goal) -> Step | None:
     problem = problem_for(goal)
-    values = {"L": problem.loss, "S": problem.on_scores}
     for height in _LOWER_BOUNDS:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):
-            alike, some = problem.everywhere.symmetric, origin_of(problem)
-            cited = Citation("losses_above", K=problem.classes, **values, alike=alike, g=some, c=height)
-            return cited.step(prover=prove_hypothesis).as_routine()
+            return problem.bounded_below(CLOSED, origin_of(problem), height)
     return None
 
 

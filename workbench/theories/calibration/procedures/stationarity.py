@@ -5,28 +5,41 @@ gradients that result hold Clarke's subdifferential (Clarke 1983), and piecewise
 qualification (Robinson 1981). So every local minimum meets the conditions.
 """
 
-import collections
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.checker.arithmetic.normal import is_plainly_positive
 from workbench.checker.arithmetic.pieces import pieces
-from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
-from workbench.checker.errors import require
-from workbench.checker.evaluate import literal, value
-from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, any_of
-from workbench.checker.terms import REALS, ZERO, App, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import integer_of, worked_out
+from workbench.checker.expansion import Expansion
+from workbench.checker.registry import procedure
+from workbench.checker.sequents import Sequent, is_finite, is_finite_real
+from workbench.checker.statements import all_of, any_of, conjuncts
+from workbench.checker.terms import (
+    REALS,
+    ZERO,
+    App,
+    Call,
+    Num,
+    Term,
+    Var,
+    app,
+    is_op,
+    substitute,
+    subterms,
+    term_of,
+)
 
 KINKS = ("max", "min", "abs", "clip", "if")
+_ARITIES = {"closed_and_continuous": 3, "piecewise_quadratic": 3, "at_minima": 4}
 _NOT_POLYNOMIAL, _CLOSED = 1 << 30, Sequent()
 
 
-def always(conditions: Iterable[Term], body: Term, context: Sequent = _CLOSED) -> Term:
+def always(conditions: Sequence[Term], body: Term, context: Sequent = _CLOSED) -> Term:
     """The body, throughout a context, for all real values of the other variables that meet the conditions."""
-    conditions = tuple(conditions)
     names = sorted(all_of([*conditions, body]).free - {*context.names}, key=lambda name: (len(name), name))
     variables = (*context.variables, *((name, REALS) for name in names))
     return Sequent(variables, (*context.conditions, *conditions)).under(body)
@@ -43,8 +56,8 @@ def degree(term: Term, fixed: frozenset[str] = frozenset()) -> int:
             return sum(map(inner, args)) if op == "*" else max(map(inner, args))
         case App("/", (top, bottom)) if bottom.free <= fixed:
             return inner(top)
-        case App("^", (base, exponent)) if (count := whole(exponent) or 0) > 0:
-            return count * inner(base)
+        case App("^", (base, Num(count))) if count > 0 and count.denominator == 1:
+            return int(count) * inner(base)
         case App("max" | "min" | "abs" | "clip", args) if max(map(inner, args)) <= 1:
             return 1
         case App("if", (App("<" | "<=" | ">" | ">=", sides), *branches)) if max(map(inner, sides)) <= 1:
@@ -65,26 +78,18 @@ def closed_pieces(kink: Term, fixed: frozenset[str] = frozenset()) -> list[tuple
     return [(app("<=", low, high), chosen), (app(">=", low, high), other)]
 
 
-def _evaluated(term: Term) -> Term:
-    return term if term.free else literal(value(term))
-
-
 class Stationarity:
-    """`conditions` on the variables of the terms, on their weights, which are not negative, and on new ones.
+    """`conditions` on the variables of the terms that are not `fixed`, on their weights, and on new ones.
 
-    If the terms are piecewise linear, `height` is their weighted sum, and is linear in the weights.
-    The variables of the context are fixed.
+    No weight is negative. If the terms are piecewise linear, `height` is their sum, linear in the weights.
     """
 
     def __init__(
-        self, weighted: Sequence[tuple[Term, Term]], constraints: Sequence[Term], context: Sequent = _CLOSED
+        self, weighted: Iterable[Sequence[Term]], constraints: Sequence[Term], fixed: Iterable[str] = ()
     ) -> None:
-        self._context, self._fixed = context, frozenset(context.names)
-        self._terms, self._constraints = app("tuple", *(term for _, term in weighted)), all_of(constraints)
-        self.conditions, self.height = [self._constraints], ZERO
+        self.conditions, self.height, self.slopes = [all_of(constraints)], ZERO, list[Term]()
         self.shares: dict[tuple[Term, int], list[tuple[Term, Term]]] = {}  # each piece of a kink, weighted
-        self._slopes: list[Term] = []
-        self._weights: dict[tuple[Term, int], list[Term]] = collections.defaultdict(list)
+        self._fixed, self._weights = frozenset(fixed), dict[tuple[Term, int], list[Term]]()
         for weight, term in weighted:
             self._send(term, weight, 1)
         for constraint in (each for each in constraints if each.free - self._fixed):
@@ -97,16 +102,6 @@ class Stationarity:
             shared = (share for _, share in self.shares.get((atom, sign), ()))
             self.conditions.append(app("==", app("+", *parts), app("+", *shared)))
 
-    def regularity(self) -> Iterator[Term]:
-        """The terms have values, the slopes have them everywhere, and the branches of each `if` meet."""
-        for part in dict.fromkeys((self._constraints, *self._slopes)):
-            yield always([], defined(part), self._context)
-        yield always([self._constraints], defined(self._terms), self._context)
-        nodes = subterms(app("tuple", self._terms, self._constraints))
-        for kink in dict.fromkeys(node for node in nodes if is_op(node, "if") and node.free - self._fixed):
-            (before, first), (after, second) = closed_pieces(kink, self._fixed)
-            yield always([before, after], app("==", first, second), self._context)
-
     def _new_weight(self, region: Term) -> Term:
         """It is not negative, and is 0 outside the region."""
         weight = Var(f"w{len(self.conditions)}")
@@ -114,7 +109,7 @@ class Stationarity:
         return weight
 
     def _share(self, kink: Term, weight: Term, sign: int) -> None:
-        self._weights[kink, sign].append(weight)
+        self._weights.setdefault((kink, sign), []).append(weight)
         if (kink, sign) not in self.shares:
             regions = dict.fromkeys(closed_pieces(kink, self._fixed))
             self.shares[kink, sign] = [(piece, self._new_weight(region)) for region, piece in regions]
@@ -133,14 +128,41 @@ class Stationarity:
 
         outer, arguments = smooth(term), {name: argument for argument, name in names.items()}
         if degree(term, self._fixed) <= 1:
-            self.height += weight * _evaluated(sign * substitute(outer, dict.fromkeys(arguments, ZERO)))
+            self.height += weight * worked_out(sign * substitute(outer, dict.fromkeys(arguments, ZERO)))
         for name, argument in arguments.items():
-            self._slopes.append(slope := _evaluated(substitute(derivative(outer, name), arguments)))
+            self.slopes.append(slope := worked_out(substitute(derivative(outer, name), arguments)))
             if isinstance(argument, Var):
-                self._weights[argument, 1].append(sign * weight * slope)
-            elif is_plainly_positive(slope, or_zero=True):
-                self._share(argument, weight * slope, sign)
-            else:
-                for side in (1, -1):
-                    if (size := _evaluated(app("max", 0, side * slope))) != ZERO:
-                        self._share(argument, weight * size, sign * side)
+                self._weights.setdefault((argument, 1), []).append(sign * weight * slope)
+            for side, size in ((1, slope), (-1, -slope)) if is_op(argument, *KINKS) else ():
+                if not is_plainly_positive(-size, or_zero=True):
+                    part = size if is_plainly_positive(size, or_zero=True) else app("max", 0, size)
+                    self._share(argument, weight * part, sign * side)
+
+
+@procedure
+def stationarity(claim: Term) -> Iterator[Term]:
+    """`closed_and_continuous(K, L, S)`; `piecewise_quadratic(K, L, S)`, if no degree is above 2; or
+    `at_minima(K, L, S, Q)`, if Q holds where the Karush-Kuhn-Tucker conditions do (the last need)."""
+    call = (context := Sequent.of(claim)).body
+    if not (isinstance(call, Call) and _ARITIES.get(call.name) == len(call.args)):
+        raise Rejected("this procedure is about the shape or the minima of a loss")
+    require(all(map(is_finite, call.args)), "a part may be infinite")
+    require(dict(call.options).keys() <= {"dimension"}, "the definition has no such option")
+    require(not any(name[0] in "fpuw" and name[1:].isdigit() for name in context.names), "a name is taken")
+    (count, loss, allowed, *wanted), fixed = call.args, frozenset(context.names)
+    p = [Var(f"p{k}") for k in range(integer_of(count))]
+    f = app("list", *(Var(f"f{k}") for k in range(integer_of(call.option("dimension") or count))))
+    at = Expansion(dict.fromkeys(app("list", f, call, *p).free, REALS)).applied
+    losses, allowed = [at(loss, [f, term_of(y)]) for y in range(len(p))], at(allowed, [f])
+    require(len(p) >= 2 and all(map(is_finite_real, losses)), "there must be two real losses")
+    total, system = app("+", *losses), Stationarity(zip(p, losses, strict=True), conjuncts(allowed), fixed)
+    require(call.name != "piecewise_quadratic" or degree(total, fixed) <= 2, "a degree is too high")
+    yield from (context.is_meaningful, always([allowed], defined(total), context))
+    yield from (always([], defined(part), context) for part in dict.fromkeys((allowed, *system.slopes)))
+    choices = (node for node in subterms(app("list", total, allowed)) if is_op(node, "if"))
+    for kink in dict.fromkeys(node for node in choices if node.free - fixed):
+        (before, first), (after, second) = closed_pieces(kink, fixed)
+        yield always([before, after], app("==", first, second), context)
+    risk = system.height if degree(total, fixed) <= 1 else app("+", *map(Term.__mul__, p, losses))
+    stationary = conjuncts(*(app(">=", x, 0) for x in p), app("==", app("+", *p), 1), *system.conditions)
+    yield from (always(stationary, at(each, [app("list", *p), f, risk]), context) for each in wanted)
