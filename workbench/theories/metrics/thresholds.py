@@ -58,11 +58,11 @@ def _has_none(goal: Goal, found: Coefficients) -> Step:
 
 
 def _in_lowest_terms(call: Call, formula: Term) -> Term | None:
-    """The formula at the question's U and prior, or None if it has no value there."""
+    """The formula at the question's U, or None if it has no value there."""
     expression, back = as_rational_function(formula)
     if (expression := sympy.cancel(expression)).has(sympy.zoo, sympy.nan):
         return None
-    found = substitute(back(expression), {name: dict(call.options)[name] for name in ("U", "prior")})
+    found = substitute(back(expression), {"U": dict(call.options)["U"]})
     try:
         return simplified(cancelled(found) if found.free else exact(found))
     except Undefined:
@@ -77,7 +77,7 @@ def best_threshold(goal: Goal) -> Findings:
         yield "a threshold is derived only for a linear-fractional metric, and this one was not shown to be"
         return
     require("U" not in metric.free, "a parameter is called U")
-    a0, b0, _, a1, b1, _ = found = coefficients(metric)
+    a0, b0, _, a1, b1, _ = (found := coefficients(metric)).at(dict(call.options)["prior"])
     best = Var("U")
     slope = simplified(cancelled(a0 - b0 - best * (a1 - b1)))
     if (threshold := _in_lowest_terms(call, (best * b1 - b0) / slope)) is None:

@@ -1,4 +1,4 @@
-"""Symmetry and the conditions for a minimum, against brute force on random losses, and on shapes that they must refuse."""
+"""Symmetry and the conditions for a minimum, against brute force, and on shapes that must be refused."""
 
 import itertools
 import random
