@@ -272,7 +272,8 @@ class Metrics(Line):
     def grid(self, name, length, values):
         match name, length:
             case "F", 6:
-                prior = values["p"] if "p" in values else float(np.dot(values["mass"], values["eta"]))
+                given = [values[name] for name in ("p", "prior") if name in values]
+                prior = given[0] if given else float(np.dot(values["mass"], values["eta"]))
                 return self.fitted(values["M"], prior)
             case "U", None:
                 best = self.query(
