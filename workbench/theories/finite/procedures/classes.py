@@ -8,30 +8,24 @@ import contextlib
 import functools
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from workbench.checker.domains import Block
+from workbench.checker.domains import Block, Indexed, flattened
 from workbench.checker.errors import MAX_ITEMS, Rejected, TooLarge, Undecided, require
-from workbench.checker.evaluate import assignments, holds, items, literal
+from workbench.checker.evaluate import items
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of
 from workbench.checker.terms import App, Binder, Call, Family, Term, app, subterms
 from workbench.reading.contents import Contents
 from workbench.reading.listed_classes import listed
-from workbench.reading.points import distinct_points
+from workbench.reading.points import distinct_points, term_for
 
-from ...classes.procedures import families
-from ...classes.procedures.builders import resolved
-from ...classes.procedures.patterns import values_in
-from . import operations
+from ...classes.procedures.patterns import formula, values_in
 from .domains import count
-from .formulas import tabulated
-from .systems import MAX_ENTRIES, Incidence, Naming, SetSystem
+from .formulas import admitted, names_of, tabulated
+from .systems import MAX_ENTRIES, Incidence, SetSystem
 
-Samples = Sequence[
-    Sequence[Sequence[Term]]
-]  # for each of the `sampled_queries`, parameters for each labeling
+Samples = Sequence[Sequence[Sequence[Term]]]  # for each of the `sampled_queries`, the parameters of each row
 
 _QUICK_CELLS = 1 << 22
 _MAX_SAMPLED_POINTS = 10_000  # even thresholds on them fill a table of 10^8 entries
@@ -45,31 +39,34 @@ def _cells(leaf: Term) -> float:
         match leaf:
             case Family():
                 sides = count(leaf.point), count(leaf.parameters)
-            case Call("labelings", (formula, points)):
-                sides = len(points.children), count(resolved(formula)[0].parameters)
+            case Call("labelings", (subject, points)):
+                sides = len(points.children), count(formula(subject).concept.variables)
             case _:
                 return 0
         return math.prod(sides) if max(sides) <= MAX_ITEMS else math.inf
     return math.inf
 
 
-def is_formula(term: Term) -> bool:
-    with contextlib.suppress(Undecided):
-        return bool(resolved(term))
+def _mentions(term: Term, *names: str) -> bool:
+    return any(isinstance(node, Call) and node.name in names for node in subterms(term))
+
+
+def _is_formula(term: Term) -> bool:
+    with contextlib.suppress(Rejected):
+        return not _mentions(term, "restrict") and bool(formula(term))
     return False
 
 
-def _on_all_points(formula: Term) -> Term:
-    family, space = resolved(formula)
-    is_listable = _cells(family) <= MAX_ENTRIES
-    if count(family.point) > _MAX_SAMPLED_POINTS and not is_listable:
+def _on_all_points(subject: Term) -> Term:
+    if not _is_formula(subject):
+        raise Undecided("the class is not given by a formula")
+    point, concept, _ = formula(subject)
+    is_listable = _cells(Family(point.variables, concept.variables, (), subject)) <= MAX_ENTRIES
+    if count(point.variables) > _MAX_SAMPLED_POINTS and not is_listable:
         raise TooLarge(f"the points are past the limit of {_MAX_SAMPLED_POINTS:,} for listing this class")
-    if isinstance(formula, Family) and is_listable:
-        return formula
-    admitted = (values.values() for values in assignments(family.point, {}) if holds(space, values))
-    return Call(
-        "labelings", (formula, app("list", *(families.point_term([*map(literal, v)]) for v in admitted)))
-    )
+    if isinstance(subject, Family) and is_listable:
+        return subject
+    return Call("labelings", (subject, app("list", *map(term_for, names_of(admitted(point))))))
 
 
 @functools.lru_cache(maxsize=256)
@@ -83,19 +80,15 @@ def _plan(term: Term, is_named: bool = False) -> Term:
         case App("list") | Binder("list") | Call("table" | "load" | "packed"):
             return term
         case Call("restrict", (inner, points)):
-            if is_formula(inner) and (is_named or isinstance(inner, Family) or not is_explicit(inner)):
+            if _is_formula(inner) and (is_named or isinstance(inner, Family) or not is_explicit(inner)):
                 return Call("labelings", (inner, app("list", *distinct_points(items(points)))))
             return Call("restrict", (_plan(inner, is_named), points))
-        case Call(name) if name in _BUILDERS and not (is_named and is_formula(term)):
+        case Call(name) if name in _BUILDERS and not (is_named and _is_formula(term)):
             with contextlib.suppress(Undecided):
                 if name == "dual":
-                    return term.map(lambda inner: whole_plan(inner, _is_combination(inner)))
+                    return term.map(lambda inner: whole_plan(inner, _mentions(inner, *_COMBINATIONS)))
                 return term.map(lambda part: _plan(part, is_named and name == "complement"))
     return _on_all_points(term)
-
-
-def _is_combination(term: Term) -> bool:
-    return any(isinstance(node, Call) and node.name in _COMBINATIONS for node in subterms(term))
 
 
 @functools.lru_cache(maxsize=256)
@@ -139,33 +132,22 @@ def completeness(term: Term, samples: Samples) -> Iterator[Term]:
     """What a procedure that uses `system_of(term, samples)` must still have proved."""
     for query, parameters in zip(sampled_queries(term), samples, strict=True):
         yield app("==", query, len(_traces(query, tuple(map(tuple, parameters)))))
-        if _is_quantified(family := resolved(query.children[0])[0]):
-            concept = Block(family.parameters, family.conditions)
+        if any(map(has_quantifier, (concept := formula(query.children[0]).concept).conditions)):
             yield from (all_of(concept.at(app("list", *sample))[1]) for sample in parameters)
-
-
-def _is_quantified(family: Family) -> bool:
-    """Such constraints are proved of each sample, since they cannot be evaluated."""
-    return any(map(has_quantifier, family.conditions))
 
 
 @functools.lru_cache(maxsize=64)
 def _traces(leaf: Term, samples: tuple[tuple[Term, ...], ...] | None) -> SetSystem:
-    if isinstance(leaf, Family):
-        return tabulated(leaf, list(assignments(leaf.point, {})))
-    formula, written = leaf.children
-    family, coordinates = families.family_of(formula), families.points_of(written)
-    for point in coordinates:
-        families.require_point(formula, point)
-    points = [families.point_values(family, point) for point in coordinates]
+    point, concept, _ = family = formula(leaf if isinstance(leaf, Family) else leaf.children[0])
+    points = admitted(point) if isinstance(leaf, Family) else points_in(family, leaf.children[1].children)
     if samples is None:
-        return tabulated(family, points)
-    concept = Block(family.parameters, () if _is_quantified(family) else family.conditions)
+        return tabulated(family, points, admitted(concept))
+    concept = Block(concept.variables, tuple(c for c in concept.conditions if not has_quantifier(c)))
     found = tabulated(family, points, [values_in(concept, sample) for sample in samples])
     # Concepts can be named by position, so their order must not depend on the samples.
-    order = sorted(range(len(found)), key=lambda concept: found.concepts[concept].tolist())
-    rows = Naming([found.names[concept] for concept in order], np.arange(len(found)), complete=False)
-    return SetSystem(found.points, found.concepts.taken(order), rows)
+    order = sorted(range(len(found)), key=lambda each: found.concepts[each].tolist())
+    names = [found.names[each] for each in order]
+    return replace(SetSystem.of(found.points, found.concepts.taken(order), names), is_sampled=True)
 
 
 @functools.lru_cache(maxsize=16)
@@ -175,12 +157,10 @@ def _of_data(data: Contents) -> SetSystem:
 
 
 @functools.lru_cache(maxsize=16)
-def _built(plan: Call, *parts: SetSystem) -> SetSystem:
+def _built(plan: Call, first: SetSystem, *other: SetSystem) -> SetSystem:
     if plan.name == "restrict":
-        return operations.restrict(parts[0], items(plan.args[1]))
-    if plan.name in _COMBINATIONS:
-        return operations.combined(plan.name, *parts)
-    return (operations.dual if plan.name == "dual" else operations.complement)(*parts)
+        return first.restrict(items(plan.args[1]))
+    return first.combined(plan.name, *other) if other else first.dual() if plan.name == "dual" else first.complement()
 
 
 def system_of(term: Term, samples: Samples = ()) -> SetSystem:

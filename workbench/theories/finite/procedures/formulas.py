@@ -11,11 +11,12 @@ import numpy as np
 from flint import fmpq
 
 from workbench import clock
+from workbench.checker.domains import Block, Indexed
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import Value, Values, assignments, compiled, holds
 from workbench.checker.operators import HOLDS_AT
-from workbench.checker.terms import App, Family, Term, Var
-from workbench.reading.points import name_of
+from workbench.checker.terms import App, Term, Var
+from workbench.reading.points import Name, name_of
 
 from .systems import Incidence, Indices, SetSystem
 
@@ -108,27 +109,32 @@ def _evaluated(term: Term, variables: Mapping[str, _Coded]) -> _Coded:
     return _applied(term, sorted(term.free), [variables[name] for name in sorted(term.free)])
 
 
-def _axis(names: Iterable[str], listed: Sequence[Values], shape: tuple[int, int]) -> dict[str, _Coded]:
-    columns = {name: _coded(values[name] for values in listed) for name in names}
-    return {name: _Coded(column.codes.reshape(shape), column.values) for name, column in columns.items()}
+def admitted(block: Block) -> list[Values]:
+    return [each for each in assignments(block.variables, {}) if all(holds(c, each) for c in block.conditions)]
 
 
-def tabulated(family: Family, points: list[Values], settings: list[Values] | None = None) -> SetSystem:
-    """The traces on distinct points of the concepts with these parameters, or else of all concepts."""
-    if settings is None:
-        every = assignments(family.parameters, {})
-        settings = [values for values in every if all(holds(part, values) for part in family.conditions)]
-    across = _axis(family.point_names, points, (1, -1))
-    table = np.zeros((len(settings), len(points)), bool)
-    step = max(1, _CELLS_AT_ONCE // max(len(points), 1))
+def names_of(listed: Iterable[Values]) -> list[Name]:
+    return [name_of(tuple(values.values())) for values in listed]
+
+
+def labelled(family: Indexed, points: Sequence[Values], settings: Sequence[Values]) -> _Coded:
+    """A row of labels for each setting of the parameters."""
+    variables = {}
+    for block, listed, shape in ((family.point, points, (1, -1)), (family.concept, settings, (-1, 1))):
+        for name in block.names:
+            codes, values = _coded(each[name] for each in listed)
+            variables[name] = _Coded(codes.reshape(shape), values)
+    codes, values = _evaluated(family.body, variables)
+    return _Coded(np.broadcast_to(codes, (len(settings), len(points))), values)
+
+
+def tabulated(family: Indexed, points: Sequence[Values], settings: Sequence[Values]) -> SetSystem:
+    """The traces on distinct points of the concepts with these parameters."""
+    table, step = np.zeros((len(settings), len(points)), bool), 1 + _CELLS_AT_ONCE // max(len(points), 1)
     for start in range(0, len(settings) if points else 0, step):
-        down = _axis(family.parameter_names, settings[start : start + step], (-1, 1))
-        labels = _evaluated(family.body, across | down)
-        if any(type(label) is not bool for label in labels.values):
+        codes, labels = labelled(family, points, settings[start : start + step])
+        if any(type(label) is not bool for label in labels):
             raise Undecided("the formula cannot be evaluated at some point")
-        table[start : start + step] = np.array(labels.values)[labels.codes]
-    point_names, names = (
-        [name_of(tuple(values[name] for name in variables)) for values in listed]
-        for variables, listed in ((family.point_names, points), (family.parameter_names, settings))
-    )
-    return SetSystem.of(point_names, Incidence.of_table(table), names if family.parameters else ())
+        table[start : start + step] = np.array(labels)[codes]
+    names = names_of(settings) if family.concept.variables else ()
+    return SetSystem.of(names_of(points), Incidence.of_table(table), names)

@@ -1,10 +1,10 @@
-"""The one type of finite class. Its memory follows the number of pairs (concept, point in it)."""
+"""The one type of finite class, and its builders. Memory follows the number of pairs (concept, point in it)."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.checker.errors import TooLarge, Undecided, require
 from workbench.checker.terms import Term
-from workbench.reading.points import Name, named, no_such_point, numbered
+from workbench.reading.points import Name, distinct_points, named, no_such_point, numbered
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -91,23 +91,16 @@ class Incidence:
 
 
 @dataclass(frozen=True, eq=False)
-class Naming:
-    """What each listed row is called, and which distinct concept it is."""
-
-    names: Sequence[Name]
-    concepts: Indices
-    complete: bool = True  # whether every name of a concept is listed
-
-
-@dataclass(frozen=True, eq=False)
 class SetSystem:
     """Distinct concepts on named points. Build one with `SetSystem.of`."""
 
     points: Sequence[Name]
     concepts: Incidence
-    rows: Naming
+    row_names: Sequence[Name]  # of the rows as they were listed, with their repeats
+    rows: Indices  # the concept that each of those is
     open_ended: bool = False  # any other name is a point in no concept, as in a list of sets
-    aliases: Naming | None = None  # of a dual, some of whose points have several names
+    is_sampled: bool = False  # its concepts have more names than are listed
+    primal: SetSystem | None = None  # of a dual, some of whose points have several names
 
     @staticmethod
     def of(
@@ -115,7 +108,7 @@ class SetSystem:
     ) -> SetSystem:
         """Rows may repeat. They are named by their positions, unless `names` are given."""
         concepts = rows if len(firsts := rows.distinct()) == len(rows) else rows.taken(firsts)
-        return SetSystem(points, concepts, Naming(names or range(len(rows)), rows.kinds), open_ended)
+        return SetSystem(points, concepts, names or range(len(rows)), rows.kinds, open_ended)
 
     def __len__(self) -> int:
         return len(self.concepts)
@@ -128,13 +121,12 @@ class SetSystem:
     @cached_property
     def names(self) -> list[Name]:
         """The first name of each concept."""
-        return [self.rows.names[row] for row in np.unique(self.rows.concepts, return_index=True)[1].tolist()]
+        return [self.row_names[row] for row in np.unique(self.rows, return_index=True)[1].tolist()]
 
     @cached_property
     def _positions(self) -> dict[Name, int]:
-        if self.aliases is None:
-            return dict(zip(self.points, itertools.count()))
-        return dict(zip(self.aliases.names, self.aliases.concepts.tolist(), strict=True))
+        places = self.primal.rows.tolist() if self.primal else range(len(self.points))
+        return dict(zip(self.primal.row_names if self.primal else self.points, places, strict=True))
 
     def position(self, point: Term) -> int:
         """Where the point stands. One that an open-ended class does not mention stands past the last."""
@@ -145,7 +137,7 @@ class SetSystem:
             return list(known.values())[place]
         if self.open_ended:
             return len(self.points)
-        if self.aliases and not self.aliases.complete:
+        if self.primal and self.primal.is_sampled:
             raise Undecided(f"{point} is not among the points that stand for the others")
         raise no_such_point(point, self.points)
 
@@ -171,3 +163,32 @@ class SetSystem:
             reached = 2 * reached + 1
             reached[inside] += 1
         return reached - len(points)
+
+    def restrict(self, points: Sequence[Term]) -> SetSystem:
+        points = distinct_points(points)
+        traces = SetSystem.of([*map(named, points)], self.columns(points).transposed)
+        return replace(traces, row_names=self.row_names, rows=traces.rows[self.rows], is_sampled=self.is_sampled)
+
+    def dual(self) -> SetSystem:
+        primal = self if len(self.rows) > len(self) or self.is_sampled else None
+        swapped = SetSystem.of(self.names, self.holders, self.points)
+        return replace(swapped, is_sampled=self.primal is not None, primal=primal)
+
+    def complement(self) -> SetSystem:
+        return replace(self, concepts=Incidence.of_table(~self.concepts.table()), open_ended=False)
+
+    def combined(self, operation: str, other: SetSystem) -> SetSystem:
+        """On the points of either. `union` lists its own concepts first; `meet` and `join` list the pairs."""
+        if self.primal is not None or other.primal is not None:
+            raise Undecided(f"{operation} cannot match up the points of a dual, if some have several names")
+        (points, places), ones, others = numbered(other.points, self.points), self.concepts, other.concepts
+        owners = np.append(ones.owners, len(self) + others.owners)
+        columns = np.append(ones.entries, np.array(places, np.int64)[others.entries])
+        rows = Incidence.of_pairs(owners, columns, len(self) + len(other), len(points))
+        if operation != "union":
+            within_limit(len(other) * (len(self) + len(ones.entries)) + len(self) * len(others.entries))
+            firsts, seconds = np.indices((len(self), len(other))).reshape(2, -1)
+            a, b = (s.owners * len(points) + s.entries for s in map(rows.taken, (firsts, len(self) + seconds)))
+            codes = np.append(a, b) if operation == "join" else np.intersect1d(a, b, assume_unique=True)
+            rows = Incidence.of_pairs(*np.divmod(codes, max(len(points), 1)), len(firsts), len(points))
+        return SetSystem.of(points, rows, open_ended=self.open_ended and other.open_ended)

@@ -1,0 +1,179 @@
+"""Exhaustive searches in a set system. They are cached, as a method's last one is its step's too."""
+
+import collections
+import functools
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent import futures
+
+import numpy as np
+
+from workbench import clock
+from workbench.checker.errors import Rejected
+from workbench.checker.terms import Call, Text
+
+from . import kernels
+from .queries import natural_of, rounds_of
+from .systems import Flags, Incidence, Indices, SetSystem
+
+Kernel = Callable[..., int]
+Outcome = tuple[int, list[int] | None]  # how many were found, and a witness if they reach the goal
+
+_ALL = sys.maxsize
+_PYTHON_CELLS, _PYTHON_SECONDS = 1 << 13, 0.5  # the second is about what loading a compiled kernel takes
+_spent_in_python: dict[Kernel, float] = collections.defaultdict(float)
+
+
+def thread_count() -> int:
+    """WORKBENCH_THREADS, or else every core that this process may use."""
+    wanted = os.environ.get("WORKBENCH_THREADS", "")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(wanted) if wanted.isdecimal() and int(wanted) else cores
+
+
+def _run(kernel: Kernel, holders: Incidence, batches: list[Indices], room: int, goal: int) -> tuple[int, Indices]:
+    """The batches are read in turn, so no witness depends on the threads, and none that was stopped counts."""
+    stop, pool, total = np.zeros(1, np.int64), futures.ThreadPoolExecutor(thread_count()), 0
+    matrices = holders.transposed, holders
+
+    def work(roots: Indices) -> tuple[int, Indices]:
+        lists = ((each.starts, each.entries, np.zeros(each.width, np.int64)) for each in matrices)
+        with np.errstate(over="ignore"):
+            return kernel(stop, found := np.zeros(room, np.int64), roots, *lists, goal), found
+
+    try:
+        for done, batch in enumerate([pool.submit(work, roots) for roots in batches]):
+            while clock.check() or futures.wait([batch], 0.1).not_done:
+                clock.report_progress(f"searching: part {done + 1} of {len(batches)}")
+            if (total := total + batch.result()[0]) >= goal:
+                break
+        return total, batch.result()[1]
+    finally:
+        stop[0] = 1
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@functools.lru_cache(maxsize=4)
+def _arranged(system: SetSystem, twins: bool) -> tuple[Indices, Incidence]:
+    """The points, with those that split the concepts most evenly first, and their holders."""
+    points = np.arange(len(system.points)) if twins else system.holders.distinct()
+    points = points[np.argsort(abs(2 * system.holders.sizes[points] - len(system)), kind="stable")]
+    return points, system.holders.taken(points)
+
+
+@functools.lru_cache(maxsize=64)
+def _search(kernel: Kernel, system: SetSystem, room: int, sides: tuple[int, int], goal: int = 1) -> Outcome:
+    """Its roots are the points that leave at least so many concepts without them, and with them."""
+    points, holders = _arranged(system, goal == _ALL)
+    roots = np.flatnonzero((sides[0] <= len(system) - holders.sizes) & (sides[1] <= holders.sizes))
+    if not len(roots) or (room == 1 and kernel is not kernels.traces):
+        return len(roots), points[roots[:1]].tolist() or None
+    start, outcome = clock.work(), None
+    if len(system) * len(points) <= _PYTHON_CELLS and _spent_in_python[kernel] < _PYTHON_SECONDS:
+        with clock.attempt(_PYTHON_SECONDS):  # a tiny class is spared the import of numba
+            outcome = _run(kernel, holders, [roots], room, goal)
+    _spent_in_python[kernel] += max(0, clock.work() - start - 0.02) if outcome else _PYTHON_SECONDS
+    if not outcome:
+        with clock.paused():
+            from .compiling import compiled
+
+            kernel = compiled(kernel)
+        outcome = _run(kernel, holders, np.array_split(roots, min(len(roots) // 2 + 1, 32)), room, goal)
+    return outcome[0], points[outcome[1]].tolist() if outcome[0] >= goal else None
+
+
+def bounds_on_count(system: SetSystem) -> Iterator[tuple[int, int]]:
+    """On the number of shattered sets, as one size after another is counted. d points take 2^d concepts."""
+    counted, sizes = 0, range(len(system).bit_length())
+    for size in sizes:
+        yield counted, counted + sum(math.comb(len(system.points), each) for each in sizes[size:])
+        if not (number := _search(kernels.sets, system, size, (1 << size - 1,) * 2, _ALL)[0] if size else 1):
+            break
+        counted += number
+    yield counted, counted
+
+
+def position(table: Flags) -> tuple[Flags, Indices]:
+    """The table on the columns that split its rows, and those columns."""
+    columns = np.flatnonzero((table != table[:1]).any(axis=0))
+    return table.take(columns, axis=1), columns
+
+
+def _has_rank(table: Flags, wanted: int) -> bool:
+    """Examples that each rule out a concept are independent columns of the differences, over GF(2)."""
+    basis: dict[int, int] = {}
+    for vector in map(int.from_bytes, np.packbits((table ^ table[:1]).T, axis=1)):
+        while vector and len(basis) < wanted:
+            vector ^= basis.setdefault(vector.bit_length(), vector)
+    return len(basis) >= wanted
+
+
+class Game:
+    """The adversary against Consistent or Halving. A position is the table of the concepts that survive."""
+
+    def __init__(self, system: SetSystem, learner: str) -> None:
+        self.is_halving, (self.start, self.points) = learner == "halving", position(system.concepts.table())
+        self._known: dict[tuple[bytes, tuple[int, ...], int, float], bool] = {}
+
+    def _wins_after(self, table: Flags, move: int, mistakes: int, rounds: float) -> bool:
+        rest = position(table[table[:, move // 2] == move % 2])[0]
+        rounds = math.inf if rounds > rest.shape[1] else rounds - 1
+        if (key := (np.packbits(rest).tobytes(), rest.shape, mistakes, rounds)) not in self._known:
+            self._known[key] = not mistakes or self.winning_move(rest, mistakes, rounds) is not None
+        return self._known[key]
+
+    def winning_move(self, table: Flags, mistakes: int, rounds: float) -> tuple[int, int] | None:
+        """A column and a label with which the adversary forces so many mistakes, one or more."""
+        clock.check()
+        if mistakes > rounds or not _has_rank(table, mistakes):
+            return None
+        held, need = table.sum(axis=0), 1 << mistakes - 1 if self.is_halving else mistakes
+        sizes, hopeful = np.stack((len(table) - held, held), axis=1).ravel(), False
+        errs = (2 * sizes <= len(table)) | (not self.is_halving)
+        moves = np.lexsort((-sizes, ~errs))
+        for move in (moves := moves[sizes[moves] >= need].tolist()):
+            # The next mistake could as well be this example first, followed by those that led up to it.
+            if errs[move] or (not hopeful and len(table) - sizes[move] >= need):
+                if (enough := self._wins_after(table, move, mistakes - 1, rounds)) and errs[move]:
+                    return divmod(move, 2)
+                hopeful |= enough
+        for move in moves if hopeful else ():
+            if not errs[move] and sizes[move] >= 2 * need and self._wins_after(table, move, mistakes, rounds):
+                return divmod(move, 2)
+        return None
+
+
+game_of = functools.lru_cache(maxsize=1)(Game)
+
+
+def witness(system: SetSystem, query: Call, value: int) -> Sequence[int] | None:
+    """Points with which a query reaches a value, or is true; None if there are none.
+
+    Of a tree they are all levels but the last, and of a game the first move.
+    """
+    match query.name, query.args[-1]:
+        case "vc" | "ldim" | "tree" as name, last:
+            size = natural_of(last) if name == "tree" else value
+            if not 0 < size < len(system).bit_length():  # each labeling takes a concept
+                return [] if size < len(system).bit_length() else None
+            kernel, room = (kernels.sets, size) if name == "vc" else (kernels.trees, 1 << size - 1)
+            return _search(kernel, system, room, (1 << size - 1,) * 2)[1]
+        case "ladder", last:
+            if not 0 < (length := natural_of(last)) <= len(system):
+                return None if length else []
+            return _search(kernels.ladders, system, length, (1, length - 1))[1]
+        case "growth", last:
+            size = min(natural_of(last), len(system.points))
+            if not 1 < value <= min(len(system), 1 << size):
+                return [] if value <= min(len(system), 1) else None
+            return _search(kernels.traces, system, size, (1, 1), value)[1]
+        case "mistakes", Text("consistent" | "halving" as learner) if value > 0:
+            game, limit = game_of(system, learner), sys.getrecursionlimit()
+            sys.setrecursionlimit(limit + 2 * min(game.start.shape))  # a game can be that long
+            try:
+                return game.winning_move(game.start, value, rounds_of(query))
+            finally:
+                sys.setrecursionlimit(limit)
+    raise Rejected(f"no search settles {query.name}")

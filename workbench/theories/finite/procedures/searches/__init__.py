@@ -1,1 +1,0 @@
-"""Exhaustive searches that a rule may call on. They are trusted, and rerun on replay."""
