@@ -22,10 +22,9 @@ import numpy as np
 
 from workbench.checker.terms import Call, Text
 from workbench.theories.finite.procedures.classes import system_of
-from workbench.theories.finite.procedures.searches.mistake_trees import tree_top
-from workbench.theories.finite.procedures.searches.native import thread_count
-from workbench.theories.finite.procedures.searches.shattering import shattered_set
+from workbench.theories.finite.procedures.searches import thread_count
 from workbench.theories.finite.procedures.systems import Flags, SetSystem
+from workbench.theories.finite.searching import shattered_set, tree_top
 from workbench.theories.finite.witnesses import completed_tree
 
 
@@ -69,7 +68,7 @@ def ours(dimension: Callable[[SetSystem], int], loaded: SetSystem, threads: int)
     os.environ["WORKBENCH_THREADS"] = str(threads)
     times = []
     for _ in range(3):
-        rows = loaded.concepts.taken(loaded.rows.concepts)  # a new copy, of which nothing is remembered
+        rows = loaded.concepts.taken(loaded.rows)  # a new copy, of which nothing is remembered
         start = time.perf_counter()
         value = dimension(SetSystem.of(loaded.points, rows))
         times.append(time.perf_counter() - start)

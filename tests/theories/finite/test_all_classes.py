@@ -10,8 +10,8 @@ from scale import cases
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.finite import conjectures
-from workbench.theories.finite.procedures.class_variables import over_classes
-from workbench.theories.finite.procedures.searches import enumeration
+from workbench.theories.finite.procedures import circuits
+from workbench.theories.finite.procedures.all_classes import over_classes
 from workbench.theories.finite.procedures.statements import encoded
 
 ROWS = list(itertools.product((0, 1), repeat=3))
@@ -103,8 +103,9 @@ def test_a_proof_says_how_far_it_goes():
     ],
 )
 def test_symmetry_loses_no_counterexample(body, monkeypatch):
-    monkeypatch.setattr(enumeration, "AT_ONCE", 8)
+    monkeypatch.setattr(circuits, "AT_ONCE", 8)
     encoding = encoded(over_classes(read(parse(f"forall (G, H) in classes(3): {body}"))), 3)
+    monkeypatch.setattr(conjectures, "AT_ONCE", 8)
     reduced = conjectures._by_enumeration(encoding)
     monkeypatch.setattr(encoding, "symmetries", tuple)
     assert sum(map(len, reduced)) == sum(map(len, conjectures._by_enumeration(encoding)))

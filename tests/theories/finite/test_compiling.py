@@ -1,34 +1,25 @@
 import numba
+import numpy as np
 import pytest
 
 from workbench import clock
-from workbench.theories.finite.procedures.searches import compiling, native
+from workbench.theories.finite.procedures import compiling
 
 
-def kernel(control, found, number):
-    found[0] = 2 * number
-    return 0
+def kernel(stop, found, roots, concepts, holders, goal):
+    return 2 * goal
 
 
 @pytest.fixture
 def compiles(tmp_path, monkeypatch):
     """Run the kernel as a new process would, and say whether it was compiled."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(compiling, "_jitted", compiling._jitted.__wrapped__)
 
     def run():
-        entry, told = compiling.compiled.__wrapped__(kernel), []
-        with monkeypatch.context() as patch:
-            patch.setattr(compiling, "compiled", lambda _: entry)
-            token = clock.listener.set(lambda kind, _: told.append(kind))
-            try:
-                assert native.first_success(native.Job(kernel, (21,), 1, 10**9, 1, "doubling"))[1][0] == 42
-            finally:
-                clock.listener.reset(token)
-        assert len(entry.signatures) == 1
-        if "announcement" in told:
-            assert told[told.index("announcement") - 1 :][:3] == ["paused", "announcement", "resumed"]
-        return "announcement" in told
+        told, words = [], np.zeros(1, np.int64)
+        monkeypatch.setattr(clock, "announce", told.append)
+        assert compiling.compiled.__wrapped__(kernel)(*[words] * 3, *[(words,) * 3] * 2, 21) == 42
+        return bool(told)
 
     return run
 
@@ -54,4 +45,9 @@ def test_a_cache_that_can_be_neither_read_nor_replaced_is_left_aside(compiles, t
     (file,) = tmp_path.rglob("*.nbi")
     file.unlink()
     file.mkdir()
+    assert compiles()
+
+
+def test_kernels_compile_where_no_cache_can_be_written(compiles, monkeypatch):
+    monkeypatch.setattr(numba.core.caching.CacheImpl, "_locator_classes", [])
     assert compiles()

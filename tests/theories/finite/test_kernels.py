@@ -11,14 +11,8 @@ import pytest
 from scale import cases
 
 from workbench import clock
-from workbench.theories.finite.procedures.searches import (
-    compiling,
-    ladders,
-    mistake_trees,
-    native,
-    shattering,
-    traces,
-)
+from workbench.theories.finite import searching
+from workbench.theories.finite.procedures import searches
 from workbench.theories.finite.procedures.systems import Incidence, SetSystem
 from workbench.theories.finite.witnesses import completed_tree
 
@@ -37,47 +31,38 @@ def random_rows(seed, most_points=10):
     return sorted(set(map(tuple, table.astype(int).tolist())))
 
 
-@pytest.fixture(params=["dense", "sparse", "hubs"])
-def route(request, monkeypatch):
-    monkeypatch.setattr(native, "_PYTHON_CELLS", 0)
-    monkeypatch.setattr(shattering, "_BITS_PER_OVERLAP", 1 << 40 if request.param == "dense" else 0)
-    if request.param != "dense":  # numba would freeze these constants, so this route runs in Python
-        monkeypatch.setattr(mistake_trees, "_SPARSE_RATIO", 0)
-        monkeypatch.setattr(mistake_trees, "DENSE_BITS", 10 if request.param == "hubs" else 1 << 29)
-        monkeypatch.setattr(mistake_trees, "first_success", in_python)
+@pytest.fixture(autouse=True)
+def compiled(monkeypatch):
+    """The tests of the procedures run the same source in Python."""
+    monkeypatch.setattr(searches, "_PYTHON_CELLS", 0)
 
 
-def in_python(job):
-    ((task, found),) = native._run(job.kernel, job, 1)
-    return None if task < 0 else (task, found)
-
-
-def test_shattered_sets_and_trees(route):
-    for seed in range(cases(20)):
+def test_shattered_sets_and_trees():
+    for seed in range(cases(40)):
         rows = random_rows(seed, 9)
         system, sets, depth = system_of(rows), oracle.shattered(rows), oracle.ldim(rows)
         dimension = max(map(len, sets))
-        assert tuple(shattering.shattered_set(system, dimension)) in sets
-        assert shattering.shattered_set(system, dimension + 1) is None
-        counts = [shattering.shattered_count(system, size) for size in range(dimension + 2)]
-        assert counts == [*np.bincount(list(map(len, sets))), 0]
-        assert mistake_trees.tree_top(system, depth + 1) is None
+        assert tuple(searching.shattered_set(system, dimension)) in sets
+        assert searching.shattered_set(system, dimension + 1) is None
+        lows, highs = zip(*searches.bounds_on_count(system), strict=True)
+        assert lows[: dimension + 2] == (0, *np.bincount(list(map(len, sets))).cumsum())
+        assert lows[-1] == highs[-1] == min(highs) == len(sets)
+        assert searching.tree_top(system, depth + 1) is None
         if depth:
-            nodes = completed_tree(system, mistake_trees.tree_top(system, depth))
+            nodes = completed_tree(system, searching.tree_top(system, depth))
             assert len(set(system.leaves(nodes).tolist())) == 2**depth
 
 
-def test_labelings_and_ladders(monkeypatch):
-    monkeypatch.setattr(native, "_PYTHON_CELLS", 0)
+def test_labelings_and_ladders():
     for seed in range(cases(20)):
         rows = random_rows(seed, 7)
         system = system_of(rows)
         for size in range(1, 6):
             most = oracle.growth(rows, size)
-            found = traces.points_with_labelings(system, size, most)
+            found = searching.points_with_labelings(system, size, most)
             assert len(found) <= size and len(oracle.traces(rows, found)) == most
-            assert traces.points_with_labelings(system, size, most + 1) is None
-            assert (ladders.ladder_points(system, size) is None) != oracle.ladder(rows, size)
+            assert searching.points_with_labelings(system, size, most + 1) is None
+            assert (searching.ladder_points(system, size) is None) != oracle.ladder(rows, size)
 
 
 def test_witnesses_do_not_depend_on_the_threads(monkeypatch):
@@ -85,9 +70,7 @@ def test_witnesses_do_not_depend_on_the_threads(monkeypatch):
     found = []
     for threads in ("1", "4"):
         monkeypatch.setenv("WORKBENCH_THREADS", threads)
-        found.append(
-            (shattering.shattered_set(system_of(rows), 6), mistake_trees.tree_top(system_of(rows), 7))
-        )
+        found.append((searching.shattered_set(system_of(rows), 6), searching.tree_top(system_of(rows), 7)))
     assert found[0] == found[1] and None not in found[0]
 
 
@@ -95,7 +78,7 @@ def test_a_search_that_is_cut_short_is_no_answer():
     system = system_of((np.random.default_rng(2).random((1100, 400)) < 0.5).tolist())
     for _ in range(2):
         with pytest.raises(clock.OutOfTime), clock.limit(0.1):
-            shattering.shattered_set(system, 10)
+            searching.shattered_set(system, 10)
 
 
 def test_a_long_path_needs_no_table():
@@ -104,8 +87,8 @@ def test_a_long_path_needs_no_table():
     system = SetSystem.of(
         range(len(vertices)), Incidence.of_pairs(rows, columns, len(vertices), len(vertices))
     )
-    assert shattering.shattered_set(system, 2) and shattering.shattered_set(system, 3) is None
-    assert mistake_trees.tree_top(system, 2) and mistake_trees.tree_top(system, 3) is None
+    assert searching.shattered_set(system, 2) and searching.shattered_set(system, 3) is None
+    assert searching.tree_top(system, 2) and searching.tree_top(system, 3) is None
 
 
 def test_a_compiled_search_of_a_sparse_class_agrees_with_the_definition():
@@ -113,8 +96,8 @@ def test_a_compiled_search_of_a_sparse_class_agrees_with_the_definition():
         table = np.random.default_rng(seed).random((900, 900)) < 0.008
         table[:, :2] |= np.random.default_rng(seed + 1).random((900, 2)) < [0.1, 0.9]
         system = system_of(table.tolist())
-        depth = next(d for d in itertools.count() if mistake_trees.tree_top(system, d + 1) is None)
-        nodes = completed_tree(system, mistake_trees.tree_top(system, depth))
+        depth = next(d for d in itertools.count() if searching.tree_top(system, d + 1) is None)
+        nodes = completed_tree(system, searching.tree_top(system, depth))
         assert len(set(system.leaves(nodes).tolist())) == 2**depth
         assert not has_tree(table, depth + 1)
 
@@ -131,9 +114,9 @@ def test_a_tiny_class_does_not_load_numba():
     script = """
 import sys
 from workbench import clock
-from workbench.theories.finite.procedures.searches import native
+from workbench.theories.finite.procedures import searches
 from workbench.queries.answering import answer
-native._PYTHON_SECONDS = 100
+searches._PYTHON_SECONDS = 100
 text = 'vc(table("000", "100", "110", "111", "001")) + ldim({x in 1..7: x < a where a in 1..8})'
 *_, result = answer(text, [text])
 assert str(result.value_term) == "5" and "numba" not in sys.modules
@@ -141,15 +124,9 @@ assert str(result.value_term) == "5" and "numba" not in sys.modules
     assert subprocess.run([sys.executable, "-c", script], env=os.environ).returncode == 0
 
 
-def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
-    from numba.core import caching
-
-    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
-
-    def double(number):
-        return 2 * number
-
-    assert compiling.compiled(double)(21) == 42
+def test_a_long_ladder_fits_the_stack():
+    system = system_of(np.tri(1500, dtype=bool, k=-1).tolist())
+    assert searching.ladder_points(system, 1500) == list(range(1500))
 
 
 def test_shifting_yields_a_shattered_set_for_each_concept():

@@ -16,7 +16,7 @@ from workbench.checker.steps import derive
 from workbench.checker.terms import app
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
-from workbench.theories.finite.procedures.class_variables import over_classes
+from workbench.theories.finite.procedures.all_classes import over_classes
 from workbench.theories.finite.procedures.statements import Encoding
 
 HALF = Fraction(1, 2)

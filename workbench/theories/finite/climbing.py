@@ -41,9 +41,7 @@ def climb(
     best, upper = start, plan.counted.sharp
 
     def searched(bound: int) -> Step:
-        return table.step("upper_bound_by_search", app("<=", goal.term, bound)).explained(
-            plan.why_searched(bound + 1)
-        )
+        return table.checked(app("<=", goal.term, bound)).explained(plan.why_searched(bound + 1))
 
     def advance() -> None:
         nonlocal best, lower, upper

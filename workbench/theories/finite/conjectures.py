@@ -1,11 +1,10 @@
 """Statements about all the classes on k points: the smallest counterexample, or a proof for that k."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 from collections.abc import Generator, Iterable
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from workbench import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
@@ -18,12 +17,10 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import known_values
 from workbench.reading.errors import InputError
 
-from .procedures.circuits import LOGIC, OFF, Wire, at_least
-from .procedures.class_variables import OverClasses, over_classes
+from .procedures.all_classes import OverClasses, over_classes
+from .procedures.circuits import AT_ONCE, LOGIC, MAX_INPUTS, Wire, at_least, is_never_on, truth_tables
+from .procedures.statements import Encoding, encoded
 from .tabulation import count_in
-
-if TYPE_CHECKING:
-    from .procedures.statements import Encoding
 
 Concepts = list[list[int]]  # for each class, the bit masks of its concepts
 _SOLVER_SECONDS = 3.0
@@ -56,19 +53,16 @@ def _few_concepts(encoding: Encoding, most: int) -> Wire:
     return circuit.all_of(wires)
 
 
-def _size_bounds(encoding: Encoding) -> list[tuple[str, Term]]:
+def _size_bounds(encoding: Encoding) -> list[Term]:
     """What ties a size to a dimension. Where enumeration can stand in for the solver, no theorem is cited."""
-    from .procedures.searches.enumeration import MAX_INPUTS
-
     facts = []
     is_large = encoding.circuit.inputs > MAX_INPUTS and not encoding.labels
     for name, points in encoding.statement.points if is_large else ():
         if size := _asked(encoding, "size", name):
             vc, ldim = (_asked(encoding, query, name) for query in ("vc", "ldim"))
-            facts += [
-                (name, app("<=", app("^", 2, dimension), size)) for dimension in (vc, ldim) if dimension
-            ]
-            facts += [(name, app("<=", size, app("sauer", points, vc)))] if vc else []
+            bounds = [app("<=", app("^", 2, dimension), size) for dimension in (vc, ldim) if dimension]
+            bounds += [app("<=", size, app("sauer", points, vc))] if vc else []
+            facts += [forall([(name, app("classes", points))], (), bound) for bound in bounds]
     return facts
 
 
@@ -76,7 +70,7 @@ def _by_solver(encoding: Encoding, most: int | None = None) -> Concepts | None:
     from workbench.backends import smt
 
     circuit, wires = encoding.circuit, [encoding.exception]
-    wires += [encoding.outcomes(fact).get(False, OFF) ^ 1 for _, fact in _size_bounds(encoding)]
+    wires += map(encoding.told, _size_bounds(encoding))
     wires += [] if most is None else [_few_concepts(encoding, most)]
     if (found := smt.true_constants(circuit.script(wires), LOGIC)) is None:
         return None
@@ -85,19 +79,13 @@ def _by_solver(encoding: Encoding, most: int | None = None) -> Concepts | None:
 
 def _by_enumeration(encoding: Encoding) -> Concepts | None:
     """An exception with as few concepts as possible."""
-    import numpy as np
-
-    from .procedures.searches.enumeration import AT_ONCE, is_never_on, truth_tables
-
     circuit, best = encoding.circuit, None
     if is_never_on(circuit, encoding.exception, encoding.symmetries()):
         return None
     for setting, table in truth_tables(circuit, encoding.exception, encoding.symmetries()):
         if best is not None and setting.bit_count() >= best.bit_count():
             break
-        if table:
-            bits = np.frombuffer(table.to_bytes(1 << AT_ONCE, "little"), np.uint8)
-            found = np.flatnonzero(np.unpackbits(bits, bitorder="little"))
+        if len(found := np.flatnonzero(np.unpackbits(table))):
             inner = int(found[np.bitwise_count(found).argmin()]) << max(0, circuit.inputs - AT_ONCE)
             best = inner | setting if best is None else min(best, inner | setting, key=int.bit_count)
     return _concepts(encoding, (index for index in range(circuit.inputs) if (best or 0) >> index & 1))
@@ -105,11 +93,9 @@ def _by_enumeration(encoding: Encoding) -> Concepts | None:
 
 def _exception(encoding: Encoding, is_last: bool) -> tuple[Concepts | None, bool]:
     """An exception or None, and whether it is the solver that says so."""
-    from .procedures.searches import enumeration
-
     circuit = encoding.circuit
-    is_enumerable = circuit.inputs <= enumeration.MAX_INPUTS and len(circuit.gates) <= _MOST_ENUMERATED_GATES
-    if not is_enumerable or circuit.inputs > enumeration.AT_ONCE:
+    is_enumerable = circuit.inputs <= MAX_INPUTS and len(circuit.gates) <= _MOST_ENUMERATED_GATES
+    if not is_enumerable or circuit.inputs > AT_ONCE:
         if is_last and not is_enumerable:
             return _by_solver(encoding), True
         patience = 1 + len(circuit.gates) // _GATES_PER_ATTEMPT * is_last
@@ -122,8 +108,6 @@ def _exception(encoding: Encoding, is_last: bool) -> tuple[Concepts | None, bool
 
 def _shrunk(statement: OverClasses, found: Concepts, active: int, points: int) -> tuple[Concepts, bool]:
     """An exception with fewer concepts, and whether none has fewer still. Low limits are the easiest."""
-    from .procedures.statements import encoded
-
     with contextlib.suppress(Undecided), clock.attempt(min(_SHRINKING_SECONDS, clock.remaining() / 3)):
         for size in sorted({active, min(points, max(active, _MOST_SHRINKING_POINTS))}):
             too_few = len(found) - 1
@@ -139,8 +123,6 @@ def _shrunk(statement: OverClasses, found: Concepts, active: int, points: int) -
 
 def exception_among(statement: Term) -> dict[str, Term] | None:
     """Tables at which a statement about `classes(k)` fails, if some are found soon."""
-    from .procedures.statements import encoded
-
     classes = over_classes(statement)
     found, _ = _exception(encoded(classes, max(size for _, size in classes.points)), is_last=False)
     return None if found is None else classes.instance(found)[0]
@@ -182,13 +164,8 @@ def _proof(goal: Goal, encoding: Encoding, by_solver: bool) -> Step:
     sizes = " and ".join(map(str, sorted({size for _, size in statement.points})))
     who = "Z3" if by_solver else "a search through all of them"
     what = "counterexample" if statement.is_universal else "example"
-    facts, points = _size_bounds(encoding), dict(statement.points)
-    cited = (
-        Citation("size_on_few_points", k=points[name]).step(
-            claim=forall([(name, app("classes", points[name]))], (), fact)
-        )
-        for name, fact in facts
-    )
+    facts = _size_bounds(encoding)
+    cited = (Citation("size_on_few_points", k=over_classes(f).points[0][1]).step(claim=f) for f in facts)
     claim = goal.equals(TRUE if statement.is_universal else FALSE)
     step = derive(
         "holds_of_every_class", claim, *map(Step.as_routine, cited), by_solver=by_solver, facts=facts
@@ -211,9 +188,6 @@ def over_all_classes(goal: Goal) -> Findings:
         return
     for size in sizes:
         count_in(size, "the number of points")
-    from .procedures.searches.enumeration import AT_ONCE
-    from .procedures.statements import encoded
-
     statement = over_classes(goal.term)
     points = max(size for _, size in statement.points)
     first = 2 if statement.labels else max(0, (AT_ONCE // len(statement.points)).bit_length() - 1)

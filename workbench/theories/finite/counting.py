@@ -25,7 +25,7 @@ class Counted(NamedTuple):
 
 
 def _by_theorem(query: Call, table: Tabulated, counted: Counted) -> Step:
-    size = table.step("count_of_concepts", app("==", Call("size", (table.subject,)), len(table.system)))
+    size = table.checked(app("==", Call("size", (table.subject,)), len(table.system)))
 
     def shown(needed: Term) -> Step:
         return concluded(needed, size.as_routine()) if has_query(needed) else prove(needed)
@@ -43,6 +43,6 @@ def first_upper_bound(query: Call, table: Tabulated, counted: Counted) -> Step:
         if counted.bound <= counted.sharp:
             return _by_theorem(query, table, counted).explained(counted.why)
     try:
-        return table.step("upper_bound_by_search", app("<=", query, counted.sharp)).explained(counted.why)
+        return table.checked(app("<=", query, counted.sharp)).explained(counted.why)
     except Rejected:  # the table is too large for the search
         return _by_theorem(query, table, counted).explained(f"there are {len(table.system):,} concepts")

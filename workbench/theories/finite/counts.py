@@ -5,7 +5,6 @@ from collections.abc import Generator
 
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import items
-from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, TRUE, Call, Family, app, is_op, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import plural
@@ -18,11 +17,11 @@ _SOON_COUNTED = 32  # concepts; a larger class gets bounds on the way
 
 def size(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
-    distinct, listed = len(table.system), len(table.system.rows.names)
+    distinct, listed = len(table.system), len(table.system.row_names)
     why = plural(distinct, "distinct concept") + f" among the {listed:,} that are listed" * (
         listed > distinct
     )
-    yield table.step("count_of_concepts", goal.equals(term_of(distinct))).explained(why)
+    yield table.checked(goal.equals(term_of(distinct))).explained(why)
 
 
 def _on_listed_points(goal: Goal) -> Generator[str | None, None, Tabulated]:
@@ -47,15 +46,13 @@ def labelings(goal: Goal) -> Findings:
     system, points = table.system, items(goal.call.args[1])
     is_shattered = len(system) == 1 << len(points)
     if goal.call.name == "labelings" or is_shattered:
-        step = table.step(
-            "count_of_concepts", goal.equals(term_of(len(system)) if goal.call.name == "labelings" else TRUE)
-        )
+        step = table.checked(goal.equals(term_of(len(system)) if goal.call.name == "labelings" else TRUE))
         why = f"these points take {'all' if is_shattered else 'just'} {plural(len(system), 'labeling')}"
         yield step.explained(why, **shown_labelings(table, points))
     else:
         given = system.labelings(points)
         missing = next(s for s in map("".join, itertools.product("01", repeat=len(points))) if s not in given)
-        step = table.step("count_of_concepts", goal.equals(FALSE))
+        step = table.checked(goal.equals(FALSE))
         yield step.explained(
             f"no concept gives the labels {missing}" if points else "the class is empty", missing=missing
         )
@@ -70,13 +67,13 @@ def given_tree(goal: Goal) -> Findings:
         raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(nodes)}", goal.call.args[1].place)
     reached = set(system.leaves(map(system.position, nodes)).tolist())
     if len(reached) > len(nodes):
-        step = table.step("count_of_concepts", goal.equals(TRUE))
+        step = table.checked(goal.equals(TRUE))
         yield step.explained(f"each of the {len(reached)} paths has a concept", **shown_tree(table, nodes))
     else:
         missing = format(
             len(nodes) + 1 + next(leaf for leaf in itertools.count() if leaf not in reached), "b"
         )[1:]
-        step = table.step("count_of_concepts", goal.equals(FALSE))
+        step = table.checked(goal.equals(FALSE))
         yield step.explained(f"no concept follows the path {missing}".strip(), missing=missing)
 
 
@@ -87,20 +84,18 @@ def shattered_sets(goal: Goal) -> Findings:
         yield "shattered_sets counts in a class on finitely many points; try restrict(H, [...])"
         return
     table = yield from tabulated(goal, goal.call.args[0])
-    from .procedures.searches.shattering import bounds_on_count, shattered_count
+    from .procedures.searches import bounds_on_count
 
     rows: list[list[int]] = []
-
-    def count(op: str, sizes: int) -> Step:
-        least, most = bounds_on_count(table.system, sizes)
-        claim = app(op, goal.term, most if op == "<=" else least)
-        return table.step("count_of_shattered_sets", claim, sizes=sizes)
-
-    while number := shattered_count(table.system, size := len(rows)):
-        rows.append([size, number])
-        if len(table.system) > _SOON_COUNTED:
+    for size, ((before, most), (least, _)) in enumerate(itertools.pairwise(bounds_on_count(table.system))):
+        rows += [[size, least - before]] * (least > before)
+        if len(table.system) > _SOON_COUNTED and least > before:
             if not size:
-                yield count("<=", 0).explained("d shattered points take 2^d concepts")
-            yield count(">=", size + 1).explained(f"a search counts those of at most {size} points")
+                yield table.checked(app("<=", goal.term, most)).explained(
+                    "d shattered points take 2^d concepts"
+                )
+            why = f"a search counts those of at most {size} points"
+            yield table.checked(app(">=", goal.term, least)).explained(why)
     shown = {"columns": ["points", "shattered sets"], "rows": rows}
-    yield count("==", size + 1).explained("an exhaustive search counts them by size", table=shown)
+    step = table.checked(goal.equals(term_of(sum(number for _, number in rows))))
+    yield step.explained("an exhaustive search counts them by size", table=shown)

@@ -36,12 +36,12 @@ def _counted(table: Tabulated) -> Counted:
 
 
 def _empty(table: Tabulated, claim: Term) -> Step:
-    return table.witnessed(claim, []).explained("the empty class has dimension -1")
+    return table.checked(claim, []).explained("the empty class has dimension -1")
 
 
 def vc(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
-    from .procedures.searches.shattering import shattered_set
+    from .searching import shattered_set
     from .shifting import shifted
     from .witnesses import point_terms, shown_labelings
 
@@ -56,7 +56,7 @@ def vc(goal: Goal) -> Findings:
         why = f"{in_words(points)} take{'s' * (len(points) == 1)} all {1 << len(points)} labelings"
         if positions is start and len(system) > sum(math.comb(n, i) for i in range(len(start))) > 1:
             why += f"; shifting finds them, since {len(system)} concepts exceed sauer({n}, {len(start) - 1})"
-        step = table.witnessed(claim, points)
+        step = table.checked(claim, points)
         return step.explained(why if points else "there is a concept", **shown_labelings(table, points))
 
     plan = Climb(
@@ -77,7 +77,7 @@ def _tree_step(table: Tabulated, claim: Term, found: tuple[int, list[int]]) -> S
         return _empty(table, claim)
     nodes = point_terms(system, completed_tree(system, top) if depth else [])
     why = f"each of the {len(nodes) + 1} paths of a tree of depth {depth} has a concept"
-    step = table.witnessed(claim, nodes)
+    step = table.checked(claim, nodes)
     return step.explained(why if depth else "there is a concept", **shown_tree(table, nodes))
 
 
@@ -87,7 +87,7 @@ def _no_tree(depth: int) -> str:
 
 def ldim(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
-    from .procedures.searches.mistake_trees import tree_top
+    from .searching import tree_top
 
     plan: Climb[tuple[int, list[int]]] = Climb(
         lambda depth: None if (top := tree_top(table.system, depth)) is None else (depth, top),
@@ -102,11 +102,11 @@ def ldim(goal: Goal) -> Findings:
 def tree(goal: Goal) -> Findings:
     depth = count_in(goal.call.args[1], "the depth")
     table = yield from tabulated(goal, goal.call.args[0])
-    from .procedures.searches.mistake_trees import tree_top
+    from .searching import tree_top
 
     if (top := tree_top(table.system, depth)) is None:
         why = counted.why if depth > (counted := _counted(table)).sharp else _no_tree(depth)
-        yield table.step("upper_bound_by_search", negation(goal.term)).explained(why)
+        yield table.checked(negation(goal.term)).explained(why)
     else:
         yield _tree_step(table, goal.term, (depth, top))
 
@@ -114,7 +114,7 @@ def tree(goal: Goal) -> Findings:
 def ladder(goal: Goal) -> Findings:
     length = count_in(goal.call.args[1], "the length")
     table = yield from tabulated(goal, goal.call.args[0])
-    from .procedures.searches.ladders import ladder_points
+    from .searching import ladder_points
     from .witnesses import point_terms
 
     system = table.system
@@ -122,7 +122,7 @@ def ladder(goal: Goal) -> Findings:
         why = f"an exhaustive search finds no ladder of length {length}"
         if length > min(len(system), len(system.points)):
             why = f"it takes {length} concepts and points; there are {len(system)} and {len(system.points)}"
-        yield table.step("upper_bound_by_search", negation(goal.term)).explained(why)
+        yield table.checked(negation(goal.term)).explained(why)
     else:
         given = system.labelings(points := point_terms(system, positions))
         from .witnesses import described
@@ -132,7 +132,7 @@ def ladder(goal: Goal) -> Findings:
             for rung in range(length)
         ]
         why = f"for each of {in_words(points)}, some concept holds just the points before it"
-        step = table.witnessed(goal.term, points)
+        step = table.checked(goal.term, points)
         yield step.explained(
             why if points else "it needs nothing", ladder={"points": points, "concepts": concepts}
         )

@@ -1,10 +1,12 @@
 """The examples with which an adversary wins against Consistent or Halving."""
 
 import functools
+import math
 
 from workbench import clock
+from workbench.checker.terms import OO, Call, Text, Var, term_of
 
-from .procedures.searches.games import first_move, game_of, moves, position
+from .procedures.searches import game_of, position, witness
 from .procedures.systems import SetSystem
 
 Example = tuple[int, int]  # a point and its label
@@ -16,14 +18,18 @@ def costly_examples(system: SetSystem, learner: str, mistakes: int, rounds: floa
     if mistakes > max(len(system) - 1, 0):
         return None
     clock.report_progress(f"looking for examples that force {mistakes} mistakes")
-    if mistakes > 0 and first_move(system, learner, mistakes, rounds) is None:
+    horizon = (("rounds", OO if rounds == math.inf else term_of(int(rounds))),)
+    if (
+        mistakes > 0
+        and witness(system, Call("mistakes", (Var("H"), Text(learner)), horizon), mistakes) is None
+    ):
         return None
     game, examples = game_of(system, learner), list[Example]()
     table, points = game.start, game.points
     while len(table) > 1 and (left := rounds - len(examples)) > 0:
         clock.check()
-        move = (mistakes > 0 and game.winning_move(table, mistakes, left)) or moves(table, learner, 1)[0]
-        examples.append((int(points[move.column]), move.label))
-        table, kept = position(table[table[:, move.column] == move.label])
-        points, mistakes = points[kept], mistakes - move.errs
+        column, label = game.winning_move(table, *((mistakes, left) if mistakes > 0 else (1, 1))) or (0, 0)
+        examples.append((int(points[column]), label))
+        before, (table, kept) = len(table), position(table[table[:, column] == label])
+        points, mistakes = points[kept], mistakes - (learner == "consistent" or 2 * len(table) <= before)
     return examples

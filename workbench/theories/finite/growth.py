@@ -46,13 +46,13 @@ def _greedy(system: "SetSystem", size: int) -> list[int]:
 def _by_dimension(goal: Goal, table: Tabulated, size: int) -> Iterator[Step]:
     """The Sauer-Shelah bound, if it is below the one that is known."""
     from ..growth.by_dimension import sauer_shelah
-    from .procedures.searches.shattering import shattered_set
+    from .searching import shattered_set
 
     for dimension in range(size):
         if (bound := sum(math.comb(size, i) for i in range(dimension + 1))) >= goal.upper:
             return
         if bound >= goal.lower and shattered_set(table.system, dimension + 1) is None:
-            small = table.step("upper_bound_by_search", app("<=", Call("vc", (table.subject,)), dimension))
+            small = table.checked(app("<=", Call("vc", (table.subject,)), dimension))
             step = sauer_shelah(table.subject, term_of(dimension), small.as_routine()).step(goal.call.args[1])
             yield step.explained(
                 f"a search finds no shattered set of {dimension + 1}, so there are at most "
@@ -64,7 +64,7 @@ def _by_dimension(goal: Goal, table: Tabulated, size: int) -> Iterator[Step]:
 def growth(goal: Goal) -> Findings:
     size = count_in(goal.call.args[1], "the number of points")
     table = yield from tabulated(goal, goal.call.args[0])
-    from .procedures.searches.traces import points_with_labelings
+    from .searching import points_with_labelings
     from .witnesses import point_terms
 
     system = table.system
@@ -75,7 +75,7 @@ def growth(goal: Goal) -> Findings:
     def labelled(claim: Term, positions: list[int]) -> Step:
         points = point_terms(system, positions)
         why = f"on {in_words(points) or 'no points'} there are {plural(worth(positions), 'labeling')}"
-        return table.witnessed(claim, points).explained(why, points=points)
+        return table.checked(claim, points).explained(why, points=points)
 
     most = min(len(system), 1 << min(size, len(system).bit_length()))
     why = f"there are {plural(len(system), 'concept')}, and at most 2^{size} labelings"

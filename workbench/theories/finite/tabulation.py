@@ -16,7 +16,7 @@ from workbench.reading.errors import InputError
 
 from ..classes.procedures.builders import resolved
 from ..classes.procedures.families import coordinates, require_point
-from .procedures.domains import settings
+from .domains import settings
 from .procedures.queries import Samples
 
 if TYPE_CHECKING:
@@ -41,8 +41,9 @@ class Tabulated:
             raise InputError("a file changed while the question was being answered", fix="Ask again.")
         return step
 
-    def witnessed(self, claim: Term, points: list[Term], labels: Iterable[int] = ()) -> Step:
-        return self.step("lower_bound_by_witness", claim, points=points, labels=list(labels))
+    def checked(self, claim: Term, points: Iterable[Term] = (), labels: Iterable[int] = ()) -> Step:
+        """A count; a lower bound, by its witness; or an upper bound, by a search."""
+        return self.step("query_of_table", claim, points=list(points), labels=list(labels))
 
 
 def _loads(subject: Term) -> bool:

@@ -36,16 +36,16 @@ def _parameters(subject: Term) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=4)
 def _first_rows(system: SetSystem) -> Indices:
-    return np.unique(system.rows.concepts, return_index=True)[1]
+    return np.unique(system.rows, return_index=True)[1]
 
 
 def described(subject: Term, system: SetSystem, concept: int) -> dict[str, Term]:
     """A concept for people: its parameters, or else its points if they are few, or else its name."""
-    name = system.rows.names[int(_first_rows(system)[concept])]
+    name = system.row_names[int(_first_rows(system)[concept])]
     if parameters := _parameters(subject):
         values = name if isinstance(name, tuple) and len(parameters) > 1 else (name,)
         return dict(zip(parameters, map(term_for, values), strict=True))
-    if isinstance(system.rows.names, range) and len(system.concepts[concept]) <= _LARGEST_SHOWN_SET:
+    if isinstance(system.row_names, range) and len(system.concepts[concept]) <= _LARGEST_SHOWN_SET:
         return {"concept": app("set", *point_terms(system, system.concepts[concept].tolist()))}
     return {"row": term_for(name)}
 

@@ -17,8 +17,9 @@ from workbench.reading.conventions import read
 from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
 
+from ..finite.procedures.all_classes import at_classes
 from .instances import queries_in
-from .procedures.unknowns import CLASSES, at_classes, prenex
+from .procedures.unknowns import CLASSES, prenex
 from .turns import in_stretches
 
 Classes = Mapping[str, Term]

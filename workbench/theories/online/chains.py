@@ -11,7 +11,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Family, Term, Var, substitute, term_of
 
 from ..classes.fields import is_over_c
-from ..finite.procedures.domains import settings
+from ..finite.domains import settings
 from .curve_search import CurveSearch, tidy
 from .curves import Curves, on_formula
 

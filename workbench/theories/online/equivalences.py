@@ -23,7 +23,7 @@ from workbench.prover.proving import by, prove
 from ..classes.equivalences import confirming
 from ..classes.fields import is_over_c
 from ..classes.procedures.families import family_of
-from ..finite.procedures.domains import settings
+from ..finite.domains import settings
 from .solving import attempt
 
 _MOST_CASES = 64

@@ -12,8 +12,8 @@ from workbench.checker.terms import Call, Term, app
 
 from ..finite.games import costly_examples
 from ..finite.procedures.classes import is_finite
-from ..finite.procedures.searches.mistake_trees import tree_top
 from ..finite.procedures.systems import Indices, SetSystem
+from ..finite.searching import tree_top
 from ..finite.tabulation import table_of
 from ..finite.witnesses import completed_tree, described, point_terms
 from .game import PreparedAdversary
@@ -35,7 +35,7 @@ class FiniteSpace:
             return self._whole.columns([point])[0]
         # The table of a formula on infinitely many points has only one point of each kind.
         trace = table_of(Call("restrict", (self._subject, app("list", point))))
-        inside = dict(zip(trace.rows.names, trace.concepts.sizes[trace.rows.concepts].tolist(), strict=True))
+        inside = dict(zip(trace.row_names, trace.concepts.sizes[trace.rows].tolist(), strict=True))
         return np.flatnonzero([inside[name] for name in self._whole.names])
 
     def given(self, point: Term, label: int) -> FiniteSpace:

@@ -18,7 +18,7 @@ from ..classes.membership import admissible, member, unknowns
 from ..classes.procedures.builders import resolved
 from ..classes.procedures.families import Point
 from ..classes.subjects import as_list
-from ..finite.procedures.domains import settings
+from ..finite.domains import settings
 from .chains import longest_chain
 from .consistent_learner import by_exceptions
 from .equivalences import by_decision_procedure

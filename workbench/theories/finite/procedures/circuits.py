@@ -1,20 +1,25 @@
-"""Boolean circuits, and counting in them.
+"""Boolean circuits: counting in them, and going through the settings of their inputs.
 
 A wire is an integer: 0 is false, 1 is true, 2v is node v, and `wire ^ 1` is the negation of a wire.
 Nodes 1 to `inputs` are the inputs; each later one is the conjunction of earlier wires.
 """
 
-from collections.abc import Iterable, Sequence
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
 
 from workbench import clock
 from workbench.checker.errors import TooLarge
 
 Wire = int
 Count = Sequence[Wire]  # wire i says that a number is at least i; the number is less than the length
+Symmetries = tuple[tuple[int, ...], ...]  # permutations of the inputs that leave an output as it is
 
 OFF, ON = 0, 1
 MAX_STEPS = 600_000
 LOGIC = "QF_FD"
+AT_ONCE, MAX_INPUTS = 16, 32  # of an enumeration
 
 
 def at_least(count: Count, number: int) -> Wire:
@@ -37,12 +42,12 @@ class Circuit:
             raise TooLarge(f"the circuit is past the limit of {MAX_STEPS:,} gates")
         if not self._steps % 4096:
             clock.check()
-        parts = set()
+        parts = {ON}
         for wire in wires:
-            if wire == OFF or wire ^ 1 in parts:
+            if wire ^ 1 in parts:
                 return OFF
             parts.add(wire)
-        parts.discard(ON)
+        parts.remove(ON)
         if len(parts) < 2:
             return parts.pop() if parts else ON
         return self.gates.setdefault(tuple(sorted(parts)), 2 * (self.inputs + len(self.gates) + 1))
@@ -58,13 +63,10 @@ class Circuit:
         if (counted, most) not in self._counts:
             half = len(counted) // 2
             left, right = self.count(counted[:half], most), self.count(counted[half:], most)
-            self._counts[counted, most] = [
-                self.any_of(
-                    self.all_of((left[part], right[total - part]))
-                    for part in range(max(0, total - len(right) + 1), min(total + 1, len(left)))
-                )
-                for total in range(most + 1)
-            ]
+            ways = (
+                zip(left[max(0, n + 1 - len(right)) :], right[n::-1], strict=False) for n in range(most + 1)
+            )
+            self._counts[counted, most] = [self.any_of(map(self.all_of, pairs)) for pairs in ways]
         return self._counts[counted, most]
 
     def at_most(self, left: Count, right: Count) -> Wire:
@@ -86,3 +88,34 @@ class Circuit:
         lines = [f"(declare-const b{node} Bool)" for node in nodes]
         lines += [f"(assert (= b{node} (and {' '.join(map(_spelled, parts))})))" for node, parts in gates]
         return "\n".join((*lines, f"(assert (and {_spelled(ON)} {_spelled(output)}))"))
+
+
+def _orbits(inputs: int, symmetries: Symmetries) -> list[int]:
+    """The least setting of the first inputs in each orbit of the symmetries that keep those together."""
+    least = np.arange(1 << inputs)
+    bits, kept = least[:, None] >> np.arange(inputs) & 1, (each[:inputs] for each in symmetries)
+    images = [bits @ (1 << np.array(each, np.int64)) for each in kept if all(to < inputs for to in each)]
+    while ((lower := np.min([least, *(least[image] for image in images)], axis=0)) < least).any():
+        least = lower
+    return sorted(np.unique(least).tolist(), key=int.bit_count)
+
+
+def truth_tables(circuit: Circuit, output: Wire, symmetries: Symmetries) -> Iterator[tuple[int, np.ndarray]]:
+    """Settings of all but the last 16 inputs, each with a bit for the output at each setting of those."""
+    inner, gates = min(circuit.inputs, AT_ONCE), circuit.needed_for(output)
+    last = np.packbits(np.arange(max(8, 1 << inner)) >> np.arange(inner)[:, None] & 1, axis=1)
+    zero, outer = np.zeros_like(last[0]), circuit.inputs - inner
+    for done, setting in enumerate(orbits := _orbits(outer, symmetries)):
+        clock.check()
+        clock.report_progress(f"going through the classes: {done} of {len(orbits)} parts")
+        tables = dict(enumerate([zero, *(~zero if setting >> i & 1 else zero for i in range(outer)), *last]))
+        for node, operands in (*gates, (-1, (output,))):
+            inputs = (~tables[wire >> 1] if wire & 1 else tables[wire >> 1] for wire in operands)
+            tables[node] = functools.reduce(np.bitwise_and, inputs)
+        yield setting, tables[-1]
+
+
+@functools.lru_cache(maxsize=4)
+def is_never_on(circuit: Circuit, output: Wire, symmetries: Symmetries) -> bool:
+    tables = (table for _, table in truth_tables(circuit, output, symmetries))
+    return circuit.inputs <= MAX_INPUTS and not any(map(np.any, tables))

@@ -10,18 +10,28 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from workbench.checker.domains import Block, Indexed, flattened
+from workbench.checker.domains import Block
 from workbench.checker.errors import MAX_ITEMS, Rejected, TooLarge, Undecided, require
-from workbench.checker.evaluate import items
+from workbench.checker.evaluate import integer_of, items, literal, members
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of
-from workbench.checker.terms import App, Binder, Call, Family, Term, app, subterms
+from workbench.checker.terms import (
+    App,
+    Binder,
+    Call,
+    Declaration,
+    Family,
+    Term,
+    app,
+    is_op,
+    substitute,
+    subterms,
+)
 from workbench.reading.contents import Contents
 from workbench.reading.listed_classes import listed
 from workbench.reading.points import distinct_points, term_for
 
 from ...classes.procedures.patterns import formula, values_in
-from .domains import count
 from .formulas import admitted, names_of, tabulated
 from .systems import MAX_ENTRIES, Incidence, SetSystem
 
@@ -33,16 +43,29 @@ _COMBINATIONS = ("union", "meet", "join")
 _BUILDERS = ("dual", "complement", *_COMBINATIONS)
 
 
-def _cells(leaf: Term) -> float:
+def _count(variables: Sequence[Declaration]) -> int:
+    """Their settings. A domain may depend on earlier variables. It raises `Undecided` for infinitely many."""
+    if not variables:
+        return 1
+    (name, first), *others = variables
+    if any(name in domain.free for _, domain in others):
+        return sum(
+            _count([(n, substitute(d, {name: literal(v)})) for n, d in others]) for v in members(first)
+        )
+    low, high = map(integer_of, first.children) if is_op(first, "range") else (1, len(members(first)))
+    return max(0, high - low + 1) * _count(others)
+
+
+@functools.lru_cache(maxsize=256)
+def _cells(leaf: Term, points: int | None = None) -> float:
     """How often a formula is evaluated for this part of a plan: `oo` if its variables cannot be listed."""
+    if isinstance(leaf, Call) and leaf.name == "labelings":
+        return _cells(leaf.args[0], len(leaf.args[1].children))
+    if points is None and not isinstance(leaf, Family):
+        return 0
     with contextlib.suppress(Undecided):
-        match leaf:
-            case Family():
-                sides = count(leaf.point), count(leaf.parameters)
-            case Call("labelings", (subject, points)):
-                sides = len(points.children), count(formula(subject).concept.variables)
-            case _:
-                return 0
+        point, concept, _ = formula(leaf)
+        sides = _count(point.variables) if points is None else points, _count(concept.variables)
         return math.prod(sides) if max(sides) <= MAX_ITEMS else math.inf
     return math.inf
 
@@ -60,9 +83,8 @@ def _is_formula(term: Term) -> bool:
 def _on_all_points(subject: Term) -> Term:
     if not _is_formula(subject):
         raise Undecided("the class is not given by a formula")
-    point, concept, _ = formula(subject)
-    is_listable = _cells(Family(point.variables, concept.variables, (), subject)) <= MAX_ENTRIES
-    if count(point.variables) > _MAX_SAMPLED_POINTS and not is_listable:
+    is_listable = _cells(subject, width := _count((point := formula(subject).point).variables)) <= MAX_ENTRIES
+    if width > _MAX_SAMPLED_POINTS and not is_listable:
         raise TooLarge(f"the points are past the limit of {_MAX_SAMPLED_POINTS:,} for listing this class")
     if isinstance(subject, Family) and is_listable:
         return subject
@@ -139,7 +161,7 @@ def completeness(term: Term, samples: Samples) -> Iterator[Term]:
 @functools.lru_cache(maxsize=64)
 def _traces(leaf: Term, samples: tuple[tuple[Term, ...], ...] | None) -> SetSystem:
     point, concept, _ = family = formula(leaf if isinstance(leaf, Family) else leaf.children[0])
-    points = admitted(point) if isinstance(leaf, Family) else points_in(family, leaf.children[1].children)
+    points = admitted(point, None if isinstance(leaf, Family) else leaf.children[1].children)
     if samples is None:
         return tabulated(family, points, admitted(concept))
     concept = Block(concept.variables, tuple(c for c in concept.conditions if not has_quantifier(c)))
@@ -160,7 +182,7 @@ def _of_data(data: Contents) -> SetSystem:
 def _built(plan: Call, first: SetSystem, *other: SetSystem) -> SetSystem:
     if plan.name == "restrict":
         return first.restrict(items(plan.args[1]))
-    return first.combined(plan.name, *other) if other else first.dual() if plan.name == "dual" else first.complement()
+    return first.combined(plan.name, *other) if other else getattr(first, plan.name)()
 
 
 def system_of(term: Term, samples: Samples = ()) -> SetSystem:

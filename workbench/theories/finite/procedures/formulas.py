@@ -15,9 +15,10 @@ from workbench.checker.domains import Block, Indexed
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import Value, Values, assignments, compiled, holds
 from workbench.checker.operators import HOLDS_AT
-from workbench.checker.terms import App, Term, Var
+from workbench.checker.terms import App, Term, Var, is_op
 from workbench.reading.points import Name, name_of
 
+from ...classes.procedures.patterns import values_in
 from .systems import Incidence, Indices, SetSystem
 
 _CELLS_AT_ONCE = 1 << 21
@@ -109,8 +110,13 @@ def _evaluated(term: Term, variables: Mapping[str, _Coded]) -> _Coded:
     return _applied(term, sorted(term.free), [variables[name] for name in sorted(term.free)])
 
 
-def admitted(block: Block) -> list[Values]:
-    return [each for each in assignments(block.variables, {}) if all(holds(c, each) for c in block.conditions)]
+def admitted(block: Block, written: Iterable[Term] | None = None) -> list[Values]:
+    """All the points, or settings of the parameters; or those that are written, once they are seen to fit."""
+    if written is not None:
+        return [values_in(block, x.children if is_op(x, "tuple", "list") else [x]) for x in written]
+    return [
+        each for each in assignments(block.variables, {}) if all(holds(c, each) for c in block.conditions)
+    ]
 
 
 def names_of(listed: Iterable[Values]) -> list[Name]:

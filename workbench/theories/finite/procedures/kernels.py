@@ -80,8 +80,9 @@ def _sets(stop: Array, found: Array, bits: Array, cells: Array, rows: Array, fir
             source = kept
         else:
             found[0] = kept[0]
-            total += count if missing == 1 else _sets(stop, found[:-1], bits, parts, kept[:count], np.int64(0), goal)
-            if total >= goal or stop[0]:
+            if missing > 1:
+                count = _sets(stop, found[:-1], bits, parts, kept[:count], np.int64(0), goal)
+            if (total := total + count) >= goal or stop[0]:
                 break
     return total
 
@@ -134,7 +135,7 @@ def _in_table(work: tuple[Array, ...], most: Array, size: int, depth: int, node:
     return False
 
 
-def _in_lists(work: tuple[Array, Array, Lists, Lists], among: Array, roots: Array, depth: int, node: int) -> bool:
+def _in_lists(work: tuple, among: Array, roots: Array, depth: int, node: int) -> bool:
     """The same for listed concepts. Below the root they become a table, unless that would be very sparse."""
     stop, found, concepts, holders = work
     if node > 1:
@@ -162,7 +163,7 @@ def _in_lists(work: tuple[Array, Array, Lists, Lists], among: Array, roots: Arra
 
 
 def trees(stop: Array, found: Array, roots: Array, concepts: Lists, holders: Lists, _: int) -> int:
-    """1 if a root tops a shattered tree. `found[i]` has children 2i and 2i + 1; the last level is left out."""
+    """1 if a root tops a shattered tree. Node i has the children 2i and 2i + 1; its last level is omitted."""
     depth, everyone = popcount(len(found) - 1) + 1, np.arange(len(holders[2]))
     return int(_in_lists((stop, found, concepts, holders), everyone, roots, depth, np.int64(1)))
 

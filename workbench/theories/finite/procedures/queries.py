@@ -68,7 +68,7 @@ def _attained(system: "SetSystem", query: Call, points: list[Term], labels: list
 def query_of_table(claim: Term, samples: Samples, points: list[Term], labels: list[int]) -> Iterator[Need]:
     """A query compared with a number, affirmed or denied, once the concepts of its class are listed.
 
-    They are counted for `size`, `labelings`, `shatters` and `shatters_tree`. A search counts `shattered_sets`.
+    They are counted for `size`, `labelings`, `shatters` and `shatters_tree`, and `shattered_sets` by search.
     Any other query is bounded from below by a witness, and from above by a search that finds none.
     """
     from . import searches

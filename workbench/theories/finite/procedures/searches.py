@@ -33,8 +33,10 @@ def thread_count() -> int:
     return int(wanted) if wanted.isdecimal() and int(wanted) else cores
 
 
-def _run(kernel: Kernel, holders: Incidence, batches: list[Indices], room: int, goal: int) -> tuple[int, Indices]:
-    """The batches are read in turn, so no witness depends on the threads, and none that was stopped counts."""
+def _run(
+    kernel: Kernel, holders: Incidence, batches: list[Indices], room: int, goal: int
+) -> tuple[int, Indices]:
+    """Batches are read in turn: no witness depends on the threads, and none is read once they stop."""
     stop, pool, total = np.zeros(1, np.int64), futures.ThreadPoolExecutor(thread_count()), 0
     matrices = holders.transposed, holders
 

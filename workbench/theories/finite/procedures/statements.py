@@ -18,14 +18,13 @@ from workbench.reading.label_tables import LabelTable
 from workbench.reading.valued_classes import TAKE_FUNCTIONS
 
 from ...measures.procedures.tables import listed
-from ...measures.procedures.unknowns import measured
-from .circuits import OFF, ON, Circuit, Count, Wire, at_least
-from .class_variables import OverClasses, is_over_classes, over_classes
+from .all_classes import OverClasses, is_over_classes, over_classes
+from .circuits import OFF, ON, Circuit, Count, Symmetries, Wire, at_least
 from .classes import is_explicit, system_of
 from .formulas import attempted, operands_of
 from .queries import natural_of, rounds_of
 from .systems import Incidence, SetSystem
-from .unknowns import UnknownClass
+from .unknowns import UnknownClass, measured
 
 Outcomes = dict[Value | None, Wire]  # exactly one of these wires is on; None stands for no value
 
@@ -72,13 +71,20 @@ class Encoding:
             size = MAX_POINTS if name in self.labels else size  # rows of functions need only differ
             rows = Incidence.of_pairs(concepts, points, width, size)
             wires = list(itertools.islice(inputs, width))
-            self.classes[name] = UnknownClass(circuit, SetSystem.of(range(size), rows), wires, None)
+            self.classes[name] = UnknownClass(circuit, SetSystem.of(range(size), rows), wires)
         self._class, self.outcomes = functools.cache(self._build), functools.cache(self._evaluate)
         usual = self.outcomes(statement.body).get(statement.is_universal, OFF)
         nonempty = (unknown.has_tree(unknown.everything, 0) for unknown in self.classes.values())
         self.exception = circuit.all_of((*nonempty, usual ^ 1))
 
-    def symmetries(self) -> tuple[tuple[int, ...], ...]:
+    def told(self, fact: Term) -> Wire:
+        """What a statement about all values of some of the variables says of these classes."""
+        is_universal, points, body, labels = over_classes(fact)
+        require(is_universal and {*points} <= {*self.statement.points}, "a fact is about other classes")
+        require(not (labels or self.labels), "a fact is about sets")
+        return self.outcomes(body).get(False, OFF) ^ 1
+
+    def symmetries(self) -> Symmetries:
         """Permutations of the inputs that do not change the exception."""
         size, width, nodes = self.statement.points[0][1], self.widths[0], list(subterms(self.statement.body))
         # A class that is written out, a list of points or an inner class may single out a point.
@@ -103,7 +109,7 @@ class Encoding:
                 require(not any(isinstance(n, Call) and n.name == "load" for n in subterms(term)), "a file")
                 table = system_of(term)
                 require(len(table) * len(table.points) <= _MOST_KNOWN_CELLS, "too large")
-                return UnknownClass(self.circuit, table, [ON] * len(table.rows.names), None)
+                return UnknownClass(self.circuit, table, [ON] * len(table.rows))
             case Call("dual" | "complement" as name, (inner,)):
                 return self._class(inner).dual() if name == "dual" else self._class(inner).complement()
             case Call("restrict", (inner, points)):

@@ -6,13 +6,17 @@ import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.checker.errors import Undecided
-from workbench.checker.terms import Term
+import numpy as np
 
-from . import operations
+from workbench.checker.errors import Undecided
+from workbench.checker.terms import Call, Term
+from workbench.reading.label_tables import LabelTable
+
+from ...measures.procedures.tables import balls, digits, mask, signed_sums, witnesses
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least
 from .systems import Indices, SetSystem
 
+Wires = list[Wire]
 Rows = int  # a set of concepts of the table, as a bit mask
 
 
@@ -23,10 +27,10 @@ class UnknownClass:
     """
 
     def __init__(
-        self, circuit: Circuit, table: SetSystem, listed: list[Wire], points: list[Wire] | None
+        self, circuit: Circuit, table: SetSystem, listed: Wires, points: Wires | None = None
     ) -> None:
         self.circuit, self._table, self._listed, self._points = circuit, table, listed, points
-        self.has_row = self._merged(listed, table.rows.concepts, len(table))
+        self.has_row = self._merged(listed, table.rows, len(table))
         self.has_point = [ON] * len(table.points) if points is None else points
         self.everything: Rows = (1 << len(table)) - 1
         self.holders = [sum(1 << row for row in table.holders[i].tolist()) for i in range(len(table.points))]
@@ -50,10 +54,10 @@ class UnknownClass:
         return self._table
 
     def restrict(self, points: Sequence[Term]) -> UnknownClass:
-        return UnknownClass(self.circuit, operations.restrict(self.named, points), self._listed, None)
+        return UnknownClass(self.circuit, self.named.restrict(points), self._listed)
 
     def complement(self) -> UnknownClass:
-        return UnknownClass(self.circuit, operations.complement(self._table), self._listed, self._points)
+        return UnknownClass(self.circuit, self._table.complement(), self._listed, self._points)
 
     def dual(self) -> UnknownClass:
         """A point is a concept of the dual unless an earlier one acts like it."""
@@ -61,13 +65,12 @@ class UnknownClass:
         for i, (holders, wire) in enumerate(columns):
             differs = (circuit.any_of((has ^ 1, *self._wires(holders ^ other))) for other, has in columns[:i])
             listed.append(circuit.all_of((wire, *differs)))
-        return UnknownClass(circuit, operations.dual(self._table), listed, self.has_row)
+        return UnknownClass(circuit, self._table.dual(), listed, self.has_row)
 
     def combined(self, operation: str, other: UnknownClass) -> UnknownClass:
-        table = operations.combined(operation, self.named, other.named)
         pairs = map(self.circuit.all_of, itertools.product(self.has_row, other.has_row))
         listed = self.has_row + other.has_row if operation == "union" else list(pairs)
-        return UnknownClass(self.circuit, table, listed, None)
+        return UnknownClass(self.circuit, self.named.combined(operation, other.named), listed)
 
     def _splits(self, rows: Rows) -> Iterator[tuple[Wire, Rows, Rows]]:
         for point in self._splitting:
@@ -85,13 +88,9 @@ class UnknownClass:
         if depth >= rows.bit_count().bit_length():
             return OFF
         if depth:
-            return self.circuit.any_of(
-                [self._each(wire, sides, depth - 1) for wire, *sides in self._splits(rows)]
-            )
-        split = next(self._splits(rows), None)
-        return self.circuit.any_of(
-            [self.has_tree(side, 0) for side in split[1:]] if split else self._wires(rows)
-        )
+            return self.circuit.any_of(self._each(w, sides, depth - 1) for w, *sides in self._splits(rows))
+        _, *sides = next(self._splits(rows), [ON])  # by halves, so that cells share their gates
+        return self.circuit.any_of([self.has_tree(side, 0) for side in sides] or self._wires(rows))
 
     def ldim_plus_one(self, rows: Rows) -> Count:
         return [ON, *(self.has_tree(rows, depth) for depth in range(rows.bit_count().bit_length()))]
@@ -113,13 +112,9 @@ class UnknownClass:
         if size >= len(self._splitting):
             return self.size(self.everything)
         sets = itertools.chain(*map(self._cells, range(size if self._points is None else 0, size + 1)))
-        options = [
-            (wire, self.circuit.count(self.has_tree(cell, 0) for cell in cells)) for wire, cells in sets
-        ]
-        return [
-            self.circuit.any_of(self.circuit.all_of((wire, at_least(count, n))) for wire, count in options)
-            for n in range(len(self.has_row) + 1)
-        ]
+        counts = [(wire, self.circuit.count(self.has_tree(c, 0) for c in cells)) for wire, cells in sets]
+        ways = (((wire, at_least(count, n)) for wire, count in counts) for n in range(len(self.has_row) + 1))
+        return [self.circuit.any_of(map(self.circuit.all_of, each)) for each in ways]
 
     def follows(self, nodes: Sequence[Term]) -> Wire:
         """Whether the tree with these nodes is shattered."""
@@ -130,17 +125,15 @@ class UnknownClass:
         """`rungs` hold the rows that can serve each chosen point; the rows in `top` hold all those points."""
         if not all(rungs) or len(rungs) == length:
             return self._each(ON, rungs)
-        rest = (
-            self.has_ladder(length, [r & ~held for r in (*rungs, top)], top & held) for held in self.holders
-        )
+        rest = (self.has_ladder(length, [r & ~h for r in (*rungs, top)], top & h) for h in self.holders)
         return self.circuit.any_of(map(self.circuit.all_of, zip(self.has_point, rest, strict=True)))
 
     def errs(self, rows: Rows, learner: str, mistakes: int, rounds: float) -> Wire:
         """Whether the adversary, who settles free choices and ties, can force so many mistakes."""
         rounds = min(rounds, len(list(self._splits(rows))), rows.bit_count() - 1)
-        return (
-            ON if not mistakes else OFF if mistakes > rounds else self._errs(rows, learner, mistakes, rounds)
-        )
+        if not 0 < mistakes <= rounds:
+            return OFF if mistakes else ON
+        return self._errs(rows, learner, mistakes, rounds)
 
     def _forces(self, rows: Rows, learner: str, mistakes: int, rounds: float) -> Wire:
         circuit, ways = self.circuit, []
@@ -151,3 +144,48 @@ class UnknownClass:
                 fewer, as_many = (self.errs(right, learner, m, rounds - 1) for m in (mistakes - 1, mistakes))
                 ways += [(is_open, fewer, circuit.at_most(score(right), score(wrong))), (is_open, as_many)]
         return circuit.any_of(map(circuit.all_of, ways))
+
+
+def measured(circuit: Circuit, table: LabelTable, has: list[Wire], query: Call) -> tuple[Count, int, int]:
+    """A count, its start and its divisor, for the rows whose wires are on."""
+    name, rows, points = query.name, np.arange(len(table)), range(len(table.points))
+    all_of, any_of = circuit.all_of, circuit.any_of
+
+    def survives(rivals: list[list[Indices]]) -> Wire:
+        """That some row has a row in each of its lists, even after those that do not have been removed."""
+        left = has
+        for _ in range(1 if name in ("star", "teaching") else len(has)):
+            left = [all_of((w, *(any_of(left[g] for g in r) for r in rivals[h]))) for h, w in enumerate(left)]
+        return any_of(left)
+
+    @functools.cache
+    def takes(left: int, n: int) -> Wire:
+        """That the rows that are left take n balls to cover, or hold n that are far apart."""
+        if n <= 0 or n > left.bit_count():
+            return ON if n <= 0 else OFF
+        first, near = left.bit_length() - 1, balls(table, query.args[1])
+        rest = takes(left ^ 1 << first, n)
+        if name == "packing":
+            return any_of((rest, all_of((has[first], takes(left & ~mask(near[first]), n - 1)))))
+        ways = (any_of((has[h] ^ 1, takes(left & ~mask(near[h]), n - 1))) for h in rows[near[first]])
+        return all_of((any_of((has[first], rest)), *ways))
+
+    def reaches(n: int) -> Wire:
+        if name in ("teaching", "rtd"):
+            traces = [digits(table, x).sum(axis=0) for x in itertools.combinations(points, n - 1)]
+            return survives([[rows[(t == t[h]) & (rows != h)] for t in traces] for h in rows])
+        if name in ("star", "ds_dim"):
+            parts = (table.columns[[*x]] for x in itertools.combinations(points, n))
+            apart = ([part != part[:, [h]] for h in rows] for part in parts)
+            return any_of(survives([[rows[x & (d.sum(axis=0) == 1)] for x in d] for d in a]) for a in apart)
+        found = (cells for _, cells in witnesses(table, query, n))
+        return any_of(all_of(any_of(w for h, w in enumerate(has) if c >> h & 1) for c in cs) for cs in found)
+
+    if name == "rademacher":  # of sets: for each labeling, count the points at which the nearest row agrees
+        (sums,), divisor = signed_sums(table, query, 1)
+        n = divisor // len(sums)
+        levels = (any_of(has[h] for h in rows[each > t]) for each in sums for t in range(-n, n, 2))
+        return circuit.count(levels), -divisor // 2, divisor // 2
+    if name in ("covering", "packing"):
+        return [takes((1 << len(has)) - 1, n) for n in range(len(has) + 1)], 0, 1
+    return [ON, *(reaches(x + 1) for x in points)], 0, 1

@@ -1,34 +1,15 @@
 """Statements about all classes. The classes of one statement share their points."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import filterfalse
 
 from workbench.checker.definedness import Integers, defined, parts_read
 from workbench.checker.equivalence import normal_key
-from workbench.checker.errors import Rejected, require
+from workbench.checker.errors import require
 from workbench.checker.operators import COMPARISONS, CONNECTIVES
 from workbench.checker.registry import Need, procedure
 from workbench.checker.sequents import Sequent, is_finite
-from workbench.checker.sorts import sort_of
-from workbench.checker.statements import all_of, conjuncts, denied, forall, form, implication, negation
-from workbench.checker.terms import (
-    FALSE,
-    ONE,
-    OO,
-    TRUE,
-    ZERO,
-    App,
-    Binder,
-    Call,
-    Family,
-    Num,
-    Term,
-    Text,
-    app,
-    is_op,
-    substitute,
-    subterms,
-)
+from workbench.checker.statements import all_of, conjuncts, form, implication
+from workbench.checker.terms import FALSE, ONE, OO, TRUE, ZERO, App, Binder, Call, Num, Term, app, is_op
 from workbench.checker.theory import library
 
 CLASSES = app("classes")
@@ -44,9 +25,8 @@ def prenex(statement: Term) -> Sequent:
         return outer
     inner = prenex(outer.body)
     require(set(inner.names).isdisjoint(outer.names), "a variable is declared twice")
-    return Sequent(
-        outer.variables + inner.variables, (*conjuncts(*outer.conditions), *inner.conditions), inner.body
-    )
+    conditions = (*conjuncts(*outer.conditions), *inner.conditions)
+    return Sequent(outer.variables + inner.variables, conditions, inner.body)
 
 
 def _all_zero(signs: Iterable[Term]) -> Term:
@@ -57,11 +37,7 @@ class Unknowns:
     """A number becomes a sign and a real. It is that real at the sign 0, oo at 1, -oo at -1, or else open."""
 
     def __init__(self, context: Sequent) -> None:
-        self.classes = {
-            name: over
-            for name, over in context.variables
-            if is_op(over, "classes") and len(over.children) < 2
-        }
+        self.classes = {n: d for n, d in context.variables if is_op(d, "classes") and len(d.children) < 2}
         self.context = Sequent(tuple(each for each in context.variables if each[0] not in self.classes))
         self.known: dict[Hashable, Term] = {}
 
@@ -75,10 +51,9 @@ class Unknowns:
         match subject:
             case Call("dual", (inner,)):
                 return inner, self.points(inner)
-            case Call("complement" | "union" | "meet" | "join", parts) if (
-                len({*map(self.points, parts)}) == 1
-            ):
-                return self.points(parts[0])
+            case Call("complement" | "union" | "meet" | "join", parts):
+                require(len(shared := {*map(self.points, parts)}) == 1, "the classes may have other points")
+                return shared.pop()
         require(str(subject) in self.classes, f"{str(subject)[:60]} may be no class")
         return self.classes[str(subject)]
 
@@ -119,15 +94,12 @@ class Unknowns:
                 return term
             case Call("same_points", (one, other)) if self.points(one) == self.points(other):
                 return TRUE
-            case Call(name, (subject, *_)) if self.points(subject) and (
-                name in ("subclass", "same_points") or library().is_total(term)
-            ):
+            case Call(name, (subject, *_)) if name in ("subclass", "same_points") or library().is_total(term):
+                self.points(subject)
                 return app(">", self.unknown(normal_key(term), "R"), 0)
-        require(
-            is_op(term, *CONNECTIVES, "if", *COMPARISONS, "in"), f"{str(term)[:60]} is no plain statement"
-        )
-        if not is_op(term, *COMPARISONS, "in"):
-            return term.map(self.truth)
+            case App(op) if op in (*CONNECTIVES, "if"):
+                return term.map(self.truth)
+        require(is_op(term, *COMPARISONS, "in"), f"{str(term)[:60]} is no plain statement")
         (s, u), (t, v) = map(self.number, term.children)
         infinite = FALSE if is_op(term, "in") else term.rebuilt((s, t))
         if open_signs := [form("-1 <= s <= 1", s=sign) for sign in (s, t) if sign.children]:
@@ -163,31 +135,3 @@ def about_numbers(claim: Term, facts: list[Term]) -> Term:
 def queries_as_unknowns(claim: Term, facts: list[Term]) -> Iterator[Need]:
     """The facts imply the claim about all classes, whatever values in the extended reals its queries take."""
     yield from (*facts, defined(claim), about_numbers(claim, facts))
-
-
-def _space(subject: Term) -> Hashable:
-    require(sort_of(subject) == "class" and not subject.free, "that is no class of sets")
-    match subject:
-        case Family():
-            return tuple(over for _, over in subject.point)
-        case Call("table", (Text(row), *_)):
-            return len(row)
-    raise Rejected("that is no table or formula")
-
-
-def at_classes(statement: Term, classes: dict[str, Term]) -> Term:
-    """What a universal statement says of tables of one width, or of formulas with the same points."""
-    sequent = prenex(statement)
-    require(len({*map(_space, classes.values())}) == 1, "they do not share their points")
-    require(all((name, CLASSES) in sequent.variables for name in classes), "they do not fit")
-    others = (each for each in sequent.variables if each[0] not in classes)
-    body = implication(all_of(filterfalse(is_finite, sequent.conditions)), sequent.body)
-    rest = forall(others, filter(is_finite, sequent.conditions), body)
-    require(CLASSES not in subterms(rest), "another class would have to share their points")
-    return substitute(rest, classes)
-
-
-@procedure
-def holds_of_these_classes(claim: Term, classes: dict[str, Term]) -> Iterator[Need]:
-    """`not forall`, or `exists`, by a class for each variable."""
-    yield from (*map(defined, classes.values()), negation(at_classes(denied(claim), classes)))

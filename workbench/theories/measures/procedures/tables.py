@@ -14,15 +14,15 @@ from flint import fmpq
 from workbench import clock
 from workbench.checker.arithmetic.numbers import compare
 from workbench.checker.errors import require
-from workbench.checker.evaluate import assignments, holds, items, literal, value
+from workbench.checker.evaluate import holds, items, literal, value
 from workbench.checker.sorts import sort_of
 from workbench.checker.terms import ZERO, Call, Family, Term, app, subterms
 from workbench.reading.label_tables import LabelTable, label_table
 from workbench.reading.points import distinct_points, name_of
 
-from ...classes.procedures.families import coordinates, point_values
+from ...classes.procedures.patterns import formula
 from ...finite.procedures.classes import Samples, system_of
-from ...finite.procedures.formulas import _axis, _evaluated
+from ...finite.procedures.formulas import admitted, labelled, names_of
 from ...finite.procedures.systems import Flags, Indices, SetSystem, within_limit
 
 Cells = Sequence[int]
@@ -32,13 +32,10 @@ Cells = Sequence[int]
 def listed(source: SetSystem | Family, at: Term | None = None) -> LabelTable:
     if isinstance(source, SetSystem):
         return LabelTable.of(source.points, source.names, (0, 1), source.concepts.table().view(np.uint8))
-    given = (point_values(source, coordinates(x)) for x in distinct_points(items(at))) if at else ()
-    points = list(given if at else assignments(source.point, {}))
-    concepts = [h for h in assignments(source.parameters, {}) if all(holds(c, h) for c in source.conditions)]
-    axes = _axis(source.point_names, points, (1, -1)) | _axis(source.parameter_names, concepts, (-1, 1))
-    (codes, labels), shape = _evaluated(source.body, axes), (len(concepts), len(points))
-    across, down = ([name_of(tuple(each.values())) for each in side] for side in (points, concepts))
-    return LabelTable.of(across, down, [*map(name_of, labels)], np.broadcast_to(codes, shape))
+    family = formula(source)
+    points, concepts = admitted(family.point, at and distinct_points(items(at))), admitted(family.concept)
+    codes, labels = labelled(family, points, concepts)
+    return LabelTable.of(names_of(points), names_of(concepts), [*map(name_of, labels)], codes)
 
 
 def table_of(subject: Term, samples: Samples = ()) -> LabelTable:
@@ -86,21 +83,18 @@ def chains(grow: Callable[..., Cells], start: Cells, choices: Sequence[Any], siz
 
 def witnesses(table: LabelTable, query: Call, size: int, among: Sequence[Any] = ()) -> Iterator[Any]:
     """So many points as hold a star or a pseudo-cube; or so many splits as leave a row in every cell."""
-    if query.name in ("star", "ds_dim"):
-        is_star, points = query.name == "star", range(len(table.points))
-        unpruned = size * (math.comb(len(points), size) < 5000)  # few sets are sooner tried whole
-        return chains(
-            lambda c, x, n: [*c, x] * (0 < n < unpruned or bool(centres(table, [*c, x], is_star))),
-            [],
-            points,
-            size,
-        )
+
+    def extended(points: Cells, x: int, to_come: int) -> Cells:
+        is_put_off = to_come and math.comb(len(table.points), size) < 5000  # few sets are sooner tried whole
+        return [*points, x] if is_put_off or centres(table, [*points, x], query.name == "star") else []
 
     def halved(cells: Cells, split: tuple[int, ...], to_come: int) -> Cells:
         parts = (cell & side for cell in cells for side in sides[split])
         kept = list(itertools.takewhile(lambda part: part.bit_count() >> to_come, parts))
         return kept if len(kept) == 2 * len(cells) else []
 
+    if query.name in ("star", "ds_dim"):
+        return chains(extended, [], range(len(table.points)), size)
     sides = splits(table, query)
     return chains(halved, [(1 << len(table)) - 1], among or list(sides), size)
 
