@@ -85,7 +85,9 @@ def _by_enumeration(encoding: Encoding) -> Concepts | None:
     for setting, table in truth_tables(circuit, encoding.exception, encoding.symmetries()):
         if best is not None and setting.bit_count() >= best.bit_count():
             break
-        if len(found := np.flatnonzero(np.unpackbits(table))):
+        if table:
+            bits = np.frombuffer(table.to_bytes(1 << AT_ONCE, "little"), np.uint8)
+            found = np.flatnonzero(np.unpackbits(bits, bitorder="little"))
             inner = int(found[np.bitwise_count(found).argmin()]) << max(0, circuit.inputs - AT_ONCE)
             best = inner | setting if best is None else min(best, inner | setting, key=int.bit_count)
     return _concepts(encoding, (index for index in range(circuit.inputs) if (best or 0) >> index & 1))

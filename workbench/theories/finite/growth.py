@@ -40,6 +40,9 @@ def _greedy(system: "SetSystem", size: int) -> list[int]:
         cells *= 2
         cells[holders[chosen[-1]]] += 1
         cells = np.unique(cells, return_inverse=True)[1]
+    else:  # out of work: fill up with those that split most evenly
+        even = np.argsort(abs(2 * holders.sizes - len(system)), kind="stable")
+        chosen += even[~np.isin(even, chosen)][: size - len(chosen)].tolist()
     return sorted(chosen)
 
 

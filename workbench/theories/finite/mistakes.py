@@ -7,7 +7,6 @@ from workbench.prover.wording import plural
 
 from .climbing import Climb, climb
 from .counting import Counted
-from .procedures.queries import mistaken, rounds_of
 from .tabulation import count_in, tabulated
 
 Examples = list[tuple[int, int]]
@@ -16,14 +15,15 @@ Examples = list[tuple[int, int]]
 def worst_case(goal: Goal) -> Findings:
     if (horizon := goal.call.option("rounds") or OO) != OO:
         count_in(horizon, "the number of rounds")
-    word, rounds = goal.call.args[1], rounds_of(goal.call)
+    word = goal.call.args[1]
     if not isinstance(word, Text) or (learner := word.value) == "soa":
         return
     table = yield from tabulated(goal, goal.call.args[0])
     from .games import costly_examples
+    from .procedures.searches import mistaken, rounds_of
     from .witnesses import most_even_split, point_terms
 
-    system = table.system
+    system, rounds = table.system, rounds_of(goal.call)
 
     def spelled(examples: Examples) -> tuple[list[Term], list[int]]:
         return point_terms(system, (point for point, _ in examples)), [label for _, label in examples]

@@ -63,9 +63,7 @@ class Circuit:
         if (counted, most) not in self._counts:
             half = len(counted) // 2
             left, right = self.count(counted[:half], most), self.count(counted[half:], most)
-            ways = (
-                zip(left[max(0, n + 1 - len(right)) :], right[n::-1], strict=False) for n in range(most + 1)
-            )
+            ways = (zip(left[max(0, n + 1 - len(right)) :], right[n::-1]) for n in range(most + 1))  # noqa: B905
             self._counts[counted, most] = [self.any_of(map(self.all_of, pairs)) for pairs in ways]
         return self._counts[counted, most]
 
@@ -100,22 +98,24 @@ def _orbits(inputs: int, symmetries: Symmetries) -> list[int]:
     return sorted(np.unique(least).tolist(), key=int.bit_count)
 
 
-def truth_tables(circuit: Circuit, output: Wire, symmetries: Symmetries) -> Iterator[tuple[int, np.ndarray]]:
+def truth_tables(circuit: Circuit, output: Wire, symmetries: Symmetries) -> Iterator[tuple[int, int]]:
     """Settings of all but the last 16 inputs, each with a bit for the output at each setting of those."""
-    inner, gates = min(circuit.inputs, AT_ONCE), circuit.needed_for(output)
-    last = np.packbits(np.arange(max(8, 1 << inner)) >> np.arange(inner)[:, None] & 1, axis=1)
-    zero, outer = np.zeros_like(last[0]), circuit.inputs - inner
+    outer, gates = circuit.inputs - (inner := min(circuit.inputs, AT_ONCE)), circuit.needed_for(output)
+    everywhere = (1 << (1 << inner)) - 1
+    last = [everywhere // ((1 << (1 << i)) + 1) << (1 << i) for i in range(inner)]  # runs of 2^i 0s and 1s
     for done, setting in enumerate(orbits := _orbits(outer, symmetries)):
         clock.check()
         clock.report_progress(f"going through the classes: {done} of {len(orbits)} parts")
-        tables = dict(enumerate([zero, *(~zero if setting >> i & 1 else zero for i in range(outer)), *last]))
-        for node, operands in (*gates, (-1, (output,))):
-            inputs = (~tables[wire >> 1] if wire & 1 else tables[wire >> 1] for wire in operands)
-            tables[node] = functools.reduce(np.bitwise_and, inputs)
-        yield setting, tables[-1]
+        tables = dict(enumerate([0, *(everywhere * (setting >> i & 1) for i in range(outer)), *last]))
+        for node, operands in gates:
+            table = everywhere
+            for wire in operands:
+                table = table ^ table & tables[wire >> 1] if wire & 1 else table & tables[wire >> 1]
+            tables[node] = table
+        yield setting, tables[output >> 1] ^ everywhere * (output & 1)
 
 
 @functools.lru_cache(maxsize=4)
 def is_never_on(circuit: Circuit, output: Wire, symmetries: Symmetries) -> bool:
     tables = (table for _, table in truth_tables(circuit, output, symmetries))
-    return circuit.inputs <= MAX_INPUTS and not any(map(np.any, tables))
+    return circuit.inputs <= MAX_INPUTS and not any(tables)

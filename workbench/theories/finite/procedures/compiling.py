@@ -13,6 +13,7 @@ from workbench import clock
 
 from . import kernels
 
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _WORDS = numba.int64[::1]
 _SIGNATURE = (_WORDS, _WORDS, _WORDS, *[numba.types.UniTuple(_WORDS, 3)] * 2, numba.int64)
 
@@ -33,10 +34,12 @@ class _Cache(caching.FunctionCache):
 
 @functools.cache
 def compiled(kernel: FunctionType) -> dispatcher.Dispatcher:
-    scope, jit = dict(vars(kernels)), numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    functions = {name: each for name, each in scope.items() if isinstance(each, FunctionType)}
-    scope |= {name: jit(FunctionType(each.__code__, scope)) for name, each in functions.items()}
-    entry, scope["popcount"] = jit(FunctionType(kernel.__code__, scope)), _popcount
+    scope = dict(vars(kernels)) | {kernel.__name__: kernel}
+    for name, each in scope.items():
+        if isinstance(each, FunctionType):
+            jit = numba.njit(**_OPTIONS, no_cpython_wrapper=each is not kernel)
+            scope[name] = _popcount if name == "popcount" else jit(FunctionType(each.__code__, scope))
+    entry = scope[kernel.__name__]
     with contextlib.suppress(Exception):  # there may be no cache, and a damaged one can raise anything
         entry.add_overload(_Cache(kernel).load_overload(_SIGNATURE, entry.targetctx))
         return entry

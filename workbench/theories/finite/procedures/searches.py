@@ -1,22 +1,23 @@
-"""Exhaustive searches in a set system. They are cached, as a method's last one is its step's too."""
+"""Witnesses in a set system: what one shows, and the searches for them, which a method and its step share."""
 
 import collections
 import functools
 import math
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 
 import numpy as np
 
 from workbench import clock
-from workbench.checker.errors import Rejected
-from workbench.checker.terms import Call, Text
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import integer_of
+from workbench.checker.terms import OO, Call, Term, Text
 
 from . import kernels
-from .queries import natural_of, rounds_of
-from .systems import Flags, Incidence, Indices, SetSystem
+from .systems import Flags, Incidence, Indices, SetSystem, within_limit
 
 Kernel = Callable[..., int]
 Outcome = tuple[int, list[int] | None]  # how many were found, and a witness if they reach the goal
@@ -24,6 +25,52 @@ Outcome = tuple[int, list[int] | None]  # how many were found, and a witness if 
 _ALL = sys.maxsize
 _PYTHON_CELLS, _PYTHON_SECONDS = 1 << 13, 0.5  # the second is about what loading a compiled kernel takes
 _spent_in_python: dict[Kernel, float] = collections.defaultdict(float)
+
+
+def natural_of(term: Term) -> int:
+    require((count := integer_of(term)) >= 0, f"{term} is negative")
+    return count
+
+
+def rounds_of(query: Call) -> float:
+    return math.inf if (rounds := query.option("rounds") or OO) == OO else natural_of(rounds)
+
+
+def mistaken(system: SetSystem, learner: str, points: Sequence[Term], labels: list[int]) -> Iterator[bool]:
+    """Whether the learner errs on each example, if the adversary settles each free choice and tie."""
+    require(len(labels) == len(points), "the labels do not fit the points")
+    survivors, holders = set(range(len(system))), system.columns(points)
+    for turn, label in enumerate(labels):
+        ones = survivors.intersection(holders[turn].tolist())
+        survivors, wrong = (ones, survivors - ones) if label else (survivors - ones, ones)
+        require(survivors, "no concept agrees with the examples")
+        yield len(wrong) >= (len(survivors) if learner == "halving" else 1)
+
+
+def depth_of(system: SetSystem, nodes: Sequence[Term]) -> int:
+    """That of the tree, if it is shattered; or else -1."""
+    reached = {*system.leaves(map(system.position, nodes)).tolist()}
+    return len(nodes).bit_length() if len(reached) > len(nodes) else -1
+
+
+def attained(system: SetSystem, query: Call, points: list[Term], labels: list[int]) -> int:
+    """The lower bound that the points show, or for `mistakes` the labelled examples."""
+    require(all(system.position(p) < len(system.points) for p in points), "a point is not one of the class")
+    match query.name, query.args[-1]:
+        case "vc", _:
+            return len(points) if len(system.labelings(points)) == 1 << len(points) else -1
+        case "ldim" | "tree" as name, last:
+            return (
+                depth_of(system, points) if name == "ldim" else depth_of(system, points) >= natural_of(last)
+            )
+        case "growth", size if len(points) <= natural_of(size):
+            return len(system.labelings(points))
+        case "ladder", length if len(points) == natural_of(length):
+            rungs = {("1" * rung).ljust(len(points), "0") for rung in range(len(points))}
+            return rungs <= system.labelings(points).keys()
+        case "mistakes", Text("consistent" | "halving" as learner) if len(points) <= rounds_of(query):
+            return sum(mistaken(system, learner, points, labels))
+    raise Rejected(f"these points are no witness for {query.name}")
 
 
 def thread_count() -> int:
@@ -39,6 +86,7 @@ def _run(
     """Batches are read in turn: no witness depends on the threads, and none is read once they stop."""
     stop, pool, total = np.zeros(1, np.int64), futures.ThreadPoolExecutor(thread_count()), 0
     matrices = holders.transposed, holders
+    threading.stack_size(1 << 26)  # a kernel calls itself for each point of a witness
 
     def work(roots: Indices) -> tuple[int, Indices]:
         lists = ((each.starts, each.entries, np.zeros(each.width, np.int64)) for each in matrices)
@@ -170,6 +218,7 @@ def witness(system: SetSystem, query: Call, value: int) -> Sequence[int] | None:
             size = min(natural_of(last), len(system.points))
             if not 1 < value <= min(len(system), 1 << size):
                 return [] if value <= min(len(system), 1) else None
+            within_limit(4 * size * len(system))  # the search holds so much when it is deepest
             return _search(kernels.traces, system, size, (1, 1), value)[1]
         case "mistakes", Text("consistent" | "halving" as learner) if value > 0:
             game, limit = game_of(system, learner), sys.getrecursionlimit()

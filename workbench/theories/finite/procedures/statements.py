@@ -22,7 +22,7 @@ from .all_classes import OverClasses, is_over_classes, over_classes
 from .circuits import OFF, ON, Circuit, Count, Symmetries, Wire, at_least
 from .classes import is_explicit, system_of
 from .formulas import attempted, operands_of
-from .queries import natural_of, rounds_of
+from .searches import natural_of, rounds_of
 from .systems import Incidence, SetSystem
 from .unknowns import UnknownClass, measured
 
