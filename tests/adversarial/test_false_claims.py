@@ -186,6 +186,7 @@ def fitting(rule, subject):
     usual = plausible(subject)
     return usual | {
         "warren": {"form": usual["formula"]},
+        "orders_along_axes": {"form": usual["formula"]},
         "realised_rows": {"points": [[[point] for point in points] for points in usual["points"]]},
         "holds_of_some_class": {"concepts": [[[]], [[0]], [[0, 0]], [[1, 0]], [[0, 1, 2]]]},
     }.get(rule, {})

@@ -20,8 +20,8 @@ from ..reading.errors import InputError
 from ..reading.limits import MAX_FILE_BYTES
 from ..reading.parser import parse
 from ..results.result import Result
+from ..theories.classes.families import family_of, point_values, points_of
 from ..theories.classes.membership import labeling
-from ..theories.classes.procedures.families import family_of, point_values, points_of
 from .answering import Question
 
 # What the first release took for granted of a file, and `load` now asks to be told.

@@ -30,12 +30,14 @@ from ..prover.explanations import told
 from ..prover.proving import decide
 from ..reading.errors import InputError
 from ..reading.signatures import arguments_of
+from ..theories.classes.families import refuse_large_families
 from ..theories.finite.tabulation import refuse_malformed
 
 _SECONDS = 2.0
 
 
 def refuse_huge_numbers(question: Term) -> None:
+    refuse_large_families(question)
     for node in subterms(question):
         if is_op(node, "^", "factorial", "binomial", "sauer") and not node.free:
             try:

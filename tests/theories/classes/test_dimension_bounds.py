@@ -16,9 +16,8 @@ from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.reading.schemas import read_schema
-from workbench.theories.classes.procedures.builders import resolved
+from workbench.theories.classes.families import resolved
 from workbench.theories.classes.procedures.definability import Polynomials
-from workbench.theories.classes.procedures.runs import never_shattered
 
 RAY, INTERVAL = "{x: x >= a}", "{x: a <= x <= b}"
 QUADRANT = "{(x, y): x <= a and y <= b}"
@@ -137,6 +136,33 @@ CITATIONS = [
         {"H": "{x in Z: x >= a}"},
         {"f": "x -> x"},
     ),
+    (
+        (
+            "parts_with_few_runs",
+            {"H": QUADRANT, "m": 2, "k": 1, "runs": [2, 2], "first": [1, 1], "either": [False, False], "d": 2}
+            | {"key": "(x, y) -> [x, y]", "region": True, "P": "(a, b, x, y) -> [x <= a, y <= b]"}
+            | {"B": "(p, q) -> p == 1 and q == 1"},
+            2,
+        ),
+        {"d": 1},
+        {"first": [0, 1]},
+        {"runs": [1, 2], "either": [True, False]},
+        {"key": "(x, y) -> [x, x]"},
+        {"region": False},
+    ),
+    (
+        (
+            "order_types",
+            {"H": "{(x, y): a*x + b*y + c > 0}", "lines": False, "n": 4, "m": 1, "g": 0, "guards": "[]"}
+            | {"rows": [[0, *row] for row in itertools.product((0, 1), repeat=3)], "f": "(x, y) -> [x, y]"}
+            | {"w": "(a, b, c) -> [[a, b, c]]", "B": "p -> p == 1", "fit": True},
+            3,
+        ),
+        {"n": 3, "rows": [[1, 0, 1], [0, 1, 0]]},
+        {"H": "{(x, y): a*x*y + b*y + c > 0}"},
+        {"H": "{(x, y): a*x + b*y + c != 0}", "lines": True},
+        {"fit": "p -> p == 1"},
+    ),
     (("shattered_set", {"H": RAY, "x": [1]}, 1), {"x": [1, 2]}, {"x": [1, 1]}),
     (("too_little_growth", {"H": RAY, "n": 2, "c": 3}, 1), {"n": 1, "c": 2}, {"n": 1, "c": 1}),
     (
@@ -190,43 +216,11 @@ def test_a_broken_hypothesis_is_refused(name, values):
         ("o_minimality", "vc({x: exists k in Z: 2*k < a*x < 2*k + 1}) < oo", {}),
         ("o_minimality", "vc({x: exists u: u == a*x and sin(u) > 0}) < oo", {}),
         ("o_minimality", "vc({x: exists a: a == b*x and sin(a) > 0}) < oo", {}),
-        ("order_types", "vc({(x, y): a*x + b*y + c > 0}) <= 2", {"labelings": ["101", "010"]}),
-        ("order_types", "vc({(x, y): a*x + b*y + c > 0}) <= 999", {"labelings": ["10" * 500]}),
-        ("order_types", "vc({(x, y): a*x*y + b*y + c > 0}) <= 3", {"labelings": ["1010"]}),
-        ("order_types", "vc({(x, y): sin(a*x) > 0}) <= 3", {"labelings": ["1010"]}),
-        ("order_types", "vc(halfspaces(3)) <= 3", {"labelings": ["1010"]}),
     ],
 )
 def test_a_procedure_refuses_another_formula(rule, claim, hints):
     with pytest.raises(Rejected):
         by(rule, term(claim), **{key: term(v) if key == "form" else v for key, v in hints.items()})
-
-
-def test_runs_are_counted_for_each_part():
-    def bound(dimension, runs, meet=True):
-        parts = [(term("x <= a"), "x", runs), (term("y <= b"), "y", runs)]
-        claim = term(f"vc({QUADRANT}) <= {dimension}")
-        return by("runs_in_parts", claim, region=term("true"), meet=meet, parts=parts)
-
-    assert bound(2, (1, 2))
-    for near_miss in ((1, (1, 2)), (2, (2, 1)), (2, (1, 2), False), (-1, (1, 2))):
-        with pytest.raises(Rejected):
-            bound(*near_miss)
-
-
-@pytest.mark.parametrize("meet", [False, True])
-@pytest.mark.parametrize("runs", [((1, 2), (1, 2)), ((2, 1), (3, 2)), ((2, 2), (1, 1)), ((0, 1), (2, 3))])
-def test_the_search_over_orders_agrees_with_brute_force(meet, runs):
-    def allowed(most, order):
-        rows = itertools.product((0, 1), repeat=len(order))
-        few = (row for row in rows if len(list(itertools.groupby(row))) <= most[row[0]])
-        return [[row[position] for position in order] for row in few]
-
-    for size in range(1, 5):
-        orders = itertools.product(itertools.permutations(range(size)), repeat=2)
-        pairs = (itertools.product(*map(allowed, runs, both)) for both in orders)
-        counts = (len({tuple(map(min if meet else max, *pair)) for pair in some}) for some in pairs)
-        assert never_shattered(meet, runs, size) == (max(counts) < 2**size)
 
 
 @pytest.mark.parametrize(

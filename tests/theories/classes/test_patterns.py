@@ -17,7 +17,7 @@ from workbench.reading.conventions import read
 from workbench.reading.parser import form, parse
 from workbench.theories.classes.arrangements import Arrangement
 from workbench.theories.classes.procedures.cells import sign_patterns
-from workbench.theories.classes.procedures.signs import Labeler
+from workbench.theories.classes.procedures.signs import labeler
 
 RAY, POINT, BETWEEN = "{x: x >= a}", "{x: x == a}", "{x: a <= x <= b}"
 
@@ -107,7 +107,7 @@ STEPS = [
     ),
     (
         (
-            "rows_of_cells",
+            "only_rows",
             f"labelings({RAY}, [1, 2]) <= 3",
             {"rows": ["00", "01", "11"], "excluded": [], "cases": [restated("true", "x - a >= 0")]},
         ),
@@ -185,9 +185,9 @@ def test_labels_in_bulk_are_those_of_python(seed):
         return {name: value(term_of(number)) for name, number in values.items()}
 
     points = [numbers("xy") for _ in range(12)]
-    labeler = Labeler(form(text), list(map(exact, points)))
+    labels = labeler(form(text), list(map(exact, points)))
     for concept in (numbers("abc") for _ in range(30)):
-        assert labeler(exact(concept)) == "".join("01"[eval(text, concept | point)] for point in points)
+        assert labels(exact(concept)) == "".join("01"[eval(text, concept | point)] for point in points)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -220,10 +220,10 @@ def test_the_cells_give_just_the_labelings_of_a_fine_grid(seed):
     }
     query = f"labelings({{(x, y): {text} where (a, b, c) in R, {constraint}}}, {points})"
     data = {"cases": [restated(constraint, text)], "excluded": []}
-    by("rows_of_cells", term(f"{query} <= {len(found)}"), rows=sorted(found), **data)
+    by("only_rows", term(f"{query} <= {len(found)}"), rows=sorted(found), **data)
     with pytest.raises(Rejected):
         by(
-            "rows_of_cells",
+            "only_rows",
             term(f"{query} <= {len(found)}"),
             rows=draw.sample(sorted(found), len(found) - 1),
             **data,

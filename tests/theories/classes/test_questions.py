@@ -8,11 +8,11 @@ import sys
 import pytest
 
 import workbench as wb
-from workbench.checker.solver import is_unsatisfiable
+from workbench.backends.smt import Propositions
+from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
-from workbench.theories.classes.flattening import flattened
-from workbench.theories.classes.procedures.order_types import OrderTypes
+from workbench.theories.classes.order_types import OrderTypes
 from workbench.theories.classes.realiser import every_labeling
 
 HALF = "{(x, y): w1*x + w2*y + b >= 0}"
@@ -68,7 +68,7 @@ def rules_of(result):
         (
             "labelings(halfspaces(3), [(i, j, k) for i in 0..1 for j in 0..1 for k in 0..1])",
             "104",
-            "rows_of_cells",
+            "only_rows",
         ),
         ("labelings(balls(2), [(cos(pi*i/2), sin(pi*i/2)) for i in 1..4])", "14", "only_rows"),
         ("labelings({x: a*exp(x) + b*x + c >= 0}, [1, 2, 3, 4])", "14", "growth_of_points"),
@@ -181,14 +181,19 @@ def test_growth_with_no_closed_form_gets_bounds_and_a_table(ask):
         ("a*x + b*y + c >= 0", 3),
         ("a*x + b*y + c >= 0 and d*x + f*y + g > 0", 5),
         ("y == a*x + b", 2),
+        ("y == a*x + b and y != c*x + d", 3),
+        ("(y > a*x + b and s > 0) or (y < a*x + b and s < 0)", 3),
         ("y == a*x + b or y == c*x + d", 5),
     ],
 )
 def test_order_types_allow_the_dimension_and_no_more(formula, dimension):
-    family = flattened(read(parse(f"{{(x, y): {formula}}}")))
+    family = read(parse(f"{{(x, y): {formula}}}"))
     for size in (dimension, dimension + 1):
-        need = OrderTypes(family, size).impossibility(list(every_labeling(size)))
-        assert is_unsatisfiable(need.script, need.logic) == (size > dimension)
+        types, labelings = OrderTypes(family, size), list(every_labeling(size))
+        if size > 5:  # the theorem's text is slow with so many rows
+            assert Propositions("\n".join([types.start(), *map(types.taking, labelings)])).model() is None
+        else:
+            assert succeeds(types.step, family, labelings) == (size > dimension)
 
 
 def test_rectangles_on_a_grid_are_counted_as_by_hand(ask):

@@ -9,7 +9,7 @@ from workbench.checker.terms import Num
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.classes.realiser import Realiser
-from workbench.theories.growth.procedures.orders import shattered_orders
+from workbench.theories.growth.procedures.orders import orders_above
 from workbench.theories.growth.thresholds import as_thresholds, axes_of
 
 
@@ -23,6 +23,7 @@ def family(text):
         ("{(x, y): x <= a and (x - c)^2 + (y - d)^2 <= r}", 4, "theorem:thresholds_in_a_meet"),
         ("{(x, y): x < a or x > a + 2*s or y < b or y > b + s}", 3, "theorem:windows_of_one_width"),
         ("{(x, y): a <= x <= b and c <= y <= d or x >= f and y >= g}", 8, "procedure:orders_along_axes"),
+        ("{(x, y): (x - a) % 1 <= 1/2 and y <= b}", None, "theorem:parts_with_few_runs"),
         (
             "{(x, y): exists s where 0 <= s <= 1: x == a + s*c and y == b + s*d}",
             None,
@@ -50,7 +51,7 @@ def test_the_shattered_orders_are_those_that_thresholds_on_a_grid_shatter(seed):
     }
     subject = family(f"{{(x, y): {text}}}")
     assert list(map(str, axes_of(subject))) == ["x", "y"]
-    assert {order for _, order in shattered_orders(as_thresholds(subject), 4)} == expected
+    assert {order for _, order in orders_above(as_thresholds(subject), 4, 15)} == expected
 
 
 def test_sampled_rotations_lie_exactly_on_their_sphere():

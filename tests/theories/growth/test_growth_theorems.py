@@ -14,10 +14,9 @@ from workbench.prover.citing import Citation, function
 from workbench.prover.proving import by
 from workbench.reading.conventions import read
 from workbench.reading.parser import form, parse
-from workbench.theories.classes.procedures.runs import never_shattered
 from workbench.theories.growth.angles import by_angle
 from workbench.theories.growth.ordered_points import in_a_row
-from workbench.theories.growth.procedures.orders import best_orders
+from workbench.theories.growth.procedures.orders import orders_above
 from workbench.theories.growth.spread_points import in_general_position
 from workbench.theories.growth.thresholds import as_thresholds, by_orders_of_points
 
@@ -164,7 +163,8 @@ def test_the_search_over_orders_agrees_with_trying_points_and_thresholds_on_a_gr
         for points in itertools.combinations(itertools.product(range(3), repeat=2), 3)
     )
     family = term(f"{{(x, y): {text}}}")
-    assert best_orders(as_thresholds(family), 3)[0] == most
+    assert max(orders_above(as_thresholds(family), 3, 0).values()) == most
+    assert by_orders_of_points(family, 3, most)
     with pytest.raises(Rejected):
         by_orders_of_points(family, 3, most - 1)
 
@@ -172,10 +172,16 @@ def test_the_search_over_orders_agrees_with_trying_points_and_thresholds_on_a_gr
 @pytest.mark.parametrize("formula", ["x + a > 0", "a*x + b > 0", "0 + (a*x + b) > 0", "a*x > -b"])
 def test_thresholds_must_be_the_formula_of_the_class_and_keep_point_and_concept_apart(formula):
     with pytest.raises(Rejected):
-        by("orders_along_axes", app("<=", term("growth({x: a*x + b > 0}, 3)"), 4), formula=form(formula))
+        by("orders_along_axes", app("<=", term("growth({x: a*x + b > 0}, 3)"), 4), form=form(formula))
 
 
 def test_rectangles_shatter_four_points_and_not_five():
-    assert best_orders(as_thresholds(BOX), 4)[0] == 16
-    assert not never_shattered(True, ((3, 2), (3, 2)), 4)
-    assert never_shattered(True, ((3, 2), (3, 2)), 5)
+    assert orders_above(as_thresholds(BOX), 4, 15)
+    assert not orders_above(as_thresholds(BOX), 5, 31)
+
+
+@pytest.mark.parametrize("bound", range(24, 30))
+def test_pruning_by_half_the_bound_loses_no_order(bound):
+    every = orders_above(as_thresholds(BOX), 5, 0)
+    assert len(every) == 120
+    assert orders_above(as_thresholds(BOX), 5, bound) == {o: n for o, n in every.items() if n > bound}

@@ -1,16 +1,21 @@
-"""Answers with a free size that no chapter states, and the one procedure behind named families."""
+"""Answers with a free size that no chapter states, and the formulas behind named families."""
+
+import random
 
 import pytest
+from flint import fmpq
 
 from workbench.checker.errors import Rejected
-from workbench.checker.terms import Call
+from workbench.checker.evaluate import holds
+from workbench.checker.sequents import Sequent
+from workbench.checker.terms import INTEGERS, NATURALS, Call, Var
 from workbench.display.sentences import with_formulas
 from workbench.prover.explanations import counterexample_in, told
-from workbench.prover.proving import by
-from workbench.reading.conventions import at_sizes, read
+from workbench.reading.conventions import at_sizes
 from workbench.reading.parser import parse
+from workbench.reading.sizes import as_sequences
+from workbench.theories.classes.procedures.patterns import formula
 from workbench.theories.library import entries
-from workbench.theories.sizes.procedures.shorthand import spelled
 
 
 @pytest.mark.parametrize(
@@ -19,6 +24,8 @@ from workbench.theories.sizes.procedures.shorthand import spelled
         ("vc({x in 1..n: a <= x <= b})", "min(n, 2)"),
         ("vc({x in {0, 1}^n: x[j] == 1 where j in 1..n})", "floor(log2(n))"),
         ("vc({x in Z: sum(a[j]*cos(pi*j*x) for j in 0..k) >= 0})", "2"),
+        ("vc(complement(dual(halfspaces(d))))", "d"),
+        ("vc(meet(boxes(d), {x in R^d: all(x[i] >= a[i] for i in 1..d)}))", "2*d"),
         ("vc({x in R^1000: dot(w, x) >= 1})", "1000"),
         ("tree({x: any(x == a[i] for i in 1..k)}, 3)", "k >= 3"),
         ("online_learnable({x in R^d: dot(w, x) >= 0})", "d <= 1"),
@@ -43,37 +50,30 @@ def test_a_schema_is_told_and_typeset(ask):
     assert "`" not in "".join(part for part in with_formulas(schema) if isinstance(part, str))
 
 
-@pytest.mark.parametrize(
-    ("name", "by_hand"),
-    [
-        ("halfspaces", "w_1*x_1 + w_2*x_2 + b >= 0"),
-        ("balls", "(x_1 - c_1)^2 + (x_2 - c_2)^2 <= r^2"),
-        ("boxes", "ends1_1 <= x_1 <= ends2_1 and ends1_2 <= x_2 <= ends2_2"),
-        ("intervals", "ends1_1 <= x <= ends2_1 or ends1_2 <= x <= ends2_2"),
-        ("polygons", "x1*w1_1 + x2*w2_1 + w3_1 >= 0 and x1*w1_2 + x2*w2_2 + w3_2 >= 0"),
-    ],
-)
-def test_a_named_family_is_spelled_as_its_formula(name, by_hand):
-    written = at_sizes(spelled(Call(name, (parse("d"),))), {"d": 2})
-    assert written.body == parse(by_hand)
-    assert set(written.names) == written.body.free
+@pytest.mark.parametrize("name", ["halfspaces", "balls", "boxes", "intervals", "polygons"])
+def test_a_named_family_has_the_sets_of_its_class_of_sequences(name):
+    (step,) = as_sequences(Call("vc", (Call(name, (Var("d"),)),)), Sequent((("d", NATURALS),)))
+    by_sequences = at_sizes(step.claim.body.children[1].args[0], {"d": 2})
+    by_lists, draw = formula(parse(f"{name}(2)")), random.Random(name)
+    # A list of short lists gives each place a sequence of its own.
+    by_entry = sorted(by_sequences.parameter_names, key=lambda each: each[-1])
+    parameters = by_sequences.parameter_names if name in ("halfspaces", "balls") else by_entry
+    names = (*by_lists.point.names, *by_lists.concept.names), (*by_sequences.point_names, *parameters)
+    for _ in range(300):
+        numbers = [fmpq(draw.randint(-2, 2)) for _ in names[0]]
+        one, other = (dict(zip(each, numbers, strict=True)) for each in names)
+        assert holds(by_lists.body, one) == holds(by_sequences.body, other)
 
 
-@pytest.mark.parametrize(
-    ("context", "named", "other"),
-    [
-        ("d in N", "vc(boxes(d))", "halfspaces(d)"),
-        ("d in Z", "vc(boxes(d))", "boxes(d)"),
-        ("d in N", "shattered_sets(boxes(d))", "boxes(d)"),
-        ("d in N", "vc(restrict(boxes(d), [1]))", "boxes(d)"),
-    ],
-)
-def test_shorthand_is_refused_for_anything_else(context, named, other):
-    claim = read(parse(f"forall {context}: {named} == 0"))
-    query = claim.body.children[0]
-    body = claim.body.rebuilt((query, query.rebuilt([spelled(parse(other))])))
+@pytest.mark.parametrize("query", ["vc(meet(boxes(d), intervals(d)))", "vc(restrict(boxes(d), [1]))"])
+def test_what_is_built_otherwise_is_no_class_of_sequences(query):
     with pytest.raises(Rejected):
-        by("lists_as_sequences", claim.rebuilt((*claim.children[:-1], body)))
+        as_sequences(parse(query), Sequent((("d", NATURALS),)))
+
+
+def test_a_size_must_not_be_negative():
+    with pytest.raises(Rejected):
+        as_sequences(parse("vc(boxes(d))"), Sequent((("d", INTEGERS),)))
 
 
 def test_no_two_theories_share_a_name():

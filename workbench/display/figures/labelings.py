@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from workbench.checker.evaluate import folded, integer_of, items
 from workbench.checker.terms import Call, Term, app, term_of
-from workbench.theories.classes.procedures.families import coordinates
+from workbench.theories.classes.families import coordinates
 
 from ..tables import cell_text
 from .canvas import blank_axes, class_label, label, plain, titled

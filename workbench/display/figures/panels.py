@@ -17,8 +17,8 @@ from workbench.checker.statements import all_of
 from workbench.checker.terms import Family, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.results.vectors import Vectors, gathered
+from workbench.theories.classes.families import coordinates, family_of, point_values
 from workbench.theories.classes.membership import labeling
-from workbench.theories.classes.procedures.families import coordinates, family_of, point_values
 
 from .canvas import FAINT, SHADE, label
 

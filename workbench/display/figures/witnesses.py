@@ -10,8 +10,8 @@ import numpy as np
 from workbench.checker.errors import Rejected
 from workbench.checker.terms import PI, Family, Term, term_of
 from workbench.prover.reals.arrays import Array, as_float
+from workbench.theories.classes.families import coordinates, point_values
 from workbench.theories.classes.membership import labeling
-from workbench.theories.classes.procedures.families import coordinates, point_values
 from workbench.theories.classes.sampling import Sampler, as_array
 
 from .panels import Concept, Line, Plane

@@ -23,11 +23,11 @@ from workbench.prover.reals.witnesses import listed
 from workbench.prover.wording import plural
 from workbench.reading.errors import InputError
 
+from ..classes.families import Point, family_of, point_values
 from ..classes.labelings import witness
 from ..classes.membership import labeling
 from ..classes.periods import OnePeriod
 from ..classes.plain_forms import forms_to_evaluate, forms_to_solve
-from ..classes.procedures.families import Point, family_of, point_values
 from ..classes.procedures.patterns import formula, in_radicals
 from ..classes.rows import by_solver, in_some_form
 from ..classes.subjects import given_points

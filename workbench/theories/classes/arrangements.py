@@ -20,13 +20,14 @@ from workbench.checker.terms import ONE, Term, app, is_op
 
 from .procedures.cells import linked
 from .procedures.conditions import Signs, as_labels, given_signs, sides_read, where_true
-from .procedures.signs import LinearForm, SignTable, Vector, rows_of
+from .procedures.signs import LinearForm, Vector, integral
 
 # Far along the first ray, then less far along the next; and last, a sign for each of some independent forms.
 Place = tuple[tuple[Vector, ...], tuple[Vector, ...], tuple[int, ...]]
 _BETWEEN_CHECKS = 256
 _COMBINATIONS_FOR_A_LABELING = 300
 _MOST_COMBINATIONS = 5_000_000
+_TOP_BIT = bytes(b"01"[byte >> 7] for byte in range(256))
 Masks = dict[int, tuple[Any, ...]]
 Forms = Mapping[Term, Sequence[LinearForm]]
 
@@ -39,6 +40,30 @@ def _direction(row: Sequence[int]) -> Vector:
 def leading_columns(rows: Sequence[Vector]) -> list[int]:
     reduced, _, rank = fmpz_mat(rows).rref()
     return [next(i for i, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
+
+
+class SignTable:
+    """The signs of many linear forms at once: each column is one long integer, with a lane for each row."""
+
+    def __init__(self, rows: Sequence[Vector]) -> None:
+        self.rows = rows
+        self._height = max((sum(map(abs, row)) for row in rows), default=0)
+        self._packed: dict[int, tuple[int, list[int]]] = {}
+
+    def signs(self, vector: Sequence[int]) -> Signs:
+        """Bit i is about row i. There must be a row."""
+        largest = self._height * max(map(abs, vector), default=0)
+        lane = 4 * (largest.bit_length() // 32 + 1)  # bytes, with a bit to spare
+        if lane not in self._packed:
+            columns = [[(1 << 8 * lane - 1) - 1] * len(self.rows), *zip(*self.rows, strict=True)]
+            bias, *packed = (sum(entry << 8 * lane * i for i, entry in enumerate(c)) for c in columns)
+            self._packed[lane] = bias, packed
+        bias, packed = self._packed[lane]
+        total, size = sum(map(int.__mul__, packed, vector)), lane * len(self.rows)
+        return (
+            int((bias + total).to_bytes(size)[::lane].translate(_TOP_BIT), 2),
+            int((bias - total).to_bytes(size)[::lane].translate(_TOP_BIT), 2),
+        )
 
 
 class Arrangement:
@@ -206,9 +231,8 @@ class Block:
         if self.is_affine:  # the weight 1 becomes a last coordinate, which must be positive
             own, asked = [*own, {ONE: fmpq(1)}], [*asked, {1}]
         bits = [side in wanted for side in (1, -1) for wanted in asked]
-        self.arrangement = Arrangement(
-            rows_of(own, self.weights), sum(bit << i for i, bit in enumerate(bits))
-        )
+        rows = [integral([form.get(weight, fmpq(0)) for weight in self.weights]) for form in own]
+        self.arrangement = Arrangement(rows, sum(bit << i for i, bit in enumerate(bits)))
 
     def choice(self) -> Choice:
         everywhere, size, options = (1 << self.count) - 1, self.arrangement.size, []

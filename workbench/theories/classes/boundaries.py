@@ -14,13 +14,13 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Family, Term, term_of
 from workbench.prover.wording import in_words
 
+from .families import Point, point_term, point_values
 from .flattening import flattened
 from .lifting import pivot
 from .membership import parameter_values
 from .plain_forms import forms_to_evaluate
 from .procedures.boundaries import gradient, has_room
 from .procedures.conditions import sides_read
-from .procedures.families import Point, point_term, point_values
 from .procedures.patterns import formula
 from .rows import in_some_form
 from .subjects import as_list

@@ -10,19 +10,15 @@ from typing import TypeVar
 from workbench import clock
 from workbench.backends import smt
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.steps import derive
-from workbench.checker.terms import Call, Family, app, is_op, substitute
+from workbench.checker.terms import Family, is_op, substitute
 from workbench.prover.goals import Findings, Goal, pause
 from workbench.prover.wording import in_words
 
-from .arrangements import Choice, combined
 from .configurations import Configuration
-from .embeddings import by_forbidden_labelings, in_features
+from .embeddings import by_forbidden_labelings
+from .families import Point
 from .lifting import lift_of
 from .lower_bounds import MOST_POINTS, tidy_lower_bound
-from .procedures.conditions import as_labels, leaves
-from .procedures.families import Point
-from .procedures.order_types import OrderTypes, name_of
 from .realiser import Realiser, every_labeling
 from .subjects import formula_of, most, next_size
 
@@ -30,11 +26,8 @@ Answer = TypeVar("Answer")
 _FIRST_SLICE = 0.3  # seconds
 _LONGEST_NONLINEAR_SLICE = 5.0
 _MOST_TURNS_GIVEN = 40
-_MOST_IN_A_PLANE = 10
-_MOST_HALF_PLANES, _MOST_ENTANGLED = 6, 3
 _FEWEST_CUT_OFF = 5  # points
 _ROUNDS_IN_A_TURN = 4
-_ROUNDS_IN_A_PLANE = 12
 
 
 def patiently(
@@ -75,7 +68,7 @@ def points_in(configuration: Configuration, model: smt.Model) -> list[Point]:
     return [tuple(substitute(part, model) for part in point) for point in configuration.points]
 
 
-def _is_open(goal: Goal, size: int) -> Callable[[], bool]:
+def is_open(goal: Goal, size: int) -> Callable[[], bool]:
     return lambda: next_size(goal) <= size <= most(goal)
 
 
@@ -100,7 +93,7 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
         # Each point must be cut off alone, which would take a round each to learn.
         for cut in itertools.islice(hardest_first(configuration.family, size), 1, size + 1):
             demand(cut)
-    while found := (yield from patiently(improved, longest, _is_open(goal, size))):
+    while found := (yield from patiently(improved, longest, is_open(goal, size))):
         points, labels = found
         if labels is None:
             if not relax and (realiser := Realiser(family, points)).missing() is None:
@@ -111,7 +104,7 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
             yield None
     # A fresh solver can be far slower than the one that has learnt from each round.
     confirmed = partial(by_forbidden_labelings, goal.call.args[0], size, labelings, relax)
-    step = yield from patiently(confirmed, math.inf, _is_open(goal, size))
+    step = yield from patiently(confirmed, math.inf, is_open(goal, size))
     order = f"in the order of {configuration.key}"
     yield step.explained(
         f"no {size} points, {order}, take {'all of ' * (len(labelings) > 1)}{in_words(labelings)} (Z3)"
@@ -122,77 +115,24 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
     )
 
 
-def _ascending(goal: Goal, largest: int, attempt: Callable[[int], Findings]) -> Findings:
+def ascending(goal: Goal, largest: int, attempt: Callable[[int], Findings]) -> Findings:
     size = 0
     while (size := max(size, next_size(goal))) <= min(most(goal), largest):
         try:
             yield from attempt(size)
         except Undecided:
-            if _is_open(goal, size)():
+            if is_open(goal, size)():
                 raise
         size += 1
 
 
 def by_lazy_labelings(goal: Goal) -> Findings:
     family = formula_of(goal)
-    yield from _ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=False))
+    yield from ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=False))
 
 
 def by_relaxed_labelings(goal: Goal) -> Findings:
     """The same, once each function of the point alone or the parameters alone is a variable."""
     family = formula_of(goal)
     require(not is_linear(family, relax=False) and is_linear(family, relax=True), "nothing is gained")
-    yield from _ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=True))
-
-
-def _abstract_labelings(types: OrderTypes, triples: set[str]) -> set[str]:
-    """The labelings of the points that a model describes."""
-    everywhere = (1 << types.size) - 1
-    barred = []
-    for clause in types.cut_clauses:
-        if all((name_of(key) in triples) != sign for key, sign in clause if len(key) > 1):
-            bits = [(1 << key[0], sign) for key, sign in clause if len(key) == 1]
-            barred.append((sum(bit for bit, _ in bits), sum(bit for bit, sign in bits if not sign)))
-    cuts = [cut for cut in range(everywhere + 1) if all(cut & among != part for among, part in barred)]
-    choices = []
-    for term in dict.fromkeys(term for term, _ in types.cuts):
-        masks = cuts if term in types.varying else [0, everywhere]
-        options = itertools.product(
-            masks if (term, 1) in types.cuts else [0], masks if (term, -1) in types.cuts else [0]
-        )
-        choices.append(
-            Choice(frozenset([term]), [({term: signs}, None) for signs in options if not signs[0] & signs[1]])
-        )
-    return {as_labels(mask, types.size) for mask in combined(types.body, choices, everywhere)}
-
-
-def _in_order_types(goal: Goal, family: Family, size: int) -> Findings:
-    plane, labelings = in_features(family), list[str]()
-    types = OrderTypes(plane.host, size)
-    solver = smt.Propositions(types.start())
-    while (triples := (yield from patiently(solver.model, math.inf, _is_open(goal, size)))) is not None:
-        taken = _abstract_labelings(types, triples)
-        if (labels := next((labels for labels in every_labeling(size) if labels not in taken), None)) is None:
-            return
-        labelings.append(labels)
-        solver.add(types.taking(labels))
-        if len(labelings) % _ROUNDS_IN_A_PLANE == 0:
-            yield None
-    known = "whichever of them are collinear" if types.lines else "whatever the orientations of their triples"
-    step = derive("order_types", app("<=", Call("vc", (plane.host,)), size - 1), labelings=labelings)
-    yield plane.carried_over(goal.call.args[0], step).explained(
-        f"no {size} points in the plane, {known}, take all of {in_words(labelings)} (Z3)"
-    )
-
-
-def by_order_types(goal: Goal) -> Findings:
-    family = formula_of(goal)
-    require(len(lift_of(family).feature_space()) == 2 and not is_linear(family, relax=True), "no half-planes")
-    conditions = [
-        leaf.children[0] for leaf in leaves(lift_of(family).body) if lift_of(family).varies(leaf.children[0])
-    ]
-    entangled = len(set(conditions)) < len(conditions)
-    require(
-        len(set(conditions)) <= (_MOST_ENTANGLED if entangled else _MOST_HALF_PLANES), "too many half-planes"
-    )
-    yield from _ascending(goal, _MOST_IN_A_PLANE, lambda size: _in_order_types(goal, family, size))
+    yield from ascending(goal, MOST_POINTS + 1, lambda size: _at_one_size(goal, family, size, relax=True))

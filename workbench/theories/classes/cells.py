@@ -17,13 +17,13 @@ from workbench.checker.terms import FALSE, ONE, REALS, Family, Term, Var, is_op
 from workbench.prover.reals.witnesses import approximately
 
 from . import arrangements
-from .arrangements import Block, Place
+from .arrangements import Block, Place, SignTable
 from .flattening import flattened
 from .inverses import inverse, rescaled
 from .lifting import Lift, are_linear, lift_of
 from .membership import finite_cases
 from .procedures.conditions import leaves, sides_read
-from .procedures.signs import SignTable, Vector, integral
+from .procedures.signs import Vector, integral
 
 _DENOMINATORS = (1, 2, 10, 10**3, 10**6, 10**12, 10**30)
 _FEATURE_DENOMINATOR = 10**6

@@ -21,10 +21,10 @@ from workbench.checker.terms import (
     substitute,
 )
 
+from .families import Point
 from .lifting import combination, lift_of, pivot
 from .membership import realising, unknowns
 from .periodicity import simplest, within_one_period
-from .procedures.families import Point
 
 
 @functools.lru_cache(maxsize=64)

@@ -18,12 +18,12 @@ from workbench.prover.wording import in_words, plural
 
 from .embeddings import as_it_is
 from .equivalences import confirming, is_slow_to_confirm, total
+from .families import family_of
 from .flattening import flattened
 from .lifting import lift_of
 from .membership import finite_cases
 from .procedures.conditions import sides_read
 from .procedures.definability import Polynomials
-from .procedures.families import family_of
 from .shapes import bit_names, by_dudley, has_side, in_bits, of_concept
 from .spans import span_of_term
 from .subjects import formula_of, most

@@ -12,10 +12,10 @@ from workbench.prover.proving import by, prove
 
 from .configurations import relaxed
 from .equivalences import confirming, total
+from .families import family_of
 from .laws import Fact, shifts
 from .lifting import combination, lift_of
 from .periodicity import simplest, within_one_period
-from .procedures.families import family_of
 from .shapes import of_concept, of_point
 
 

@@ -9,8 +9,8 @@ from workbench.checker.statements import all_of, forall, negation
 from workbench.checker.terms import COMPLEX, Declaration, Family, Term, Var, substitute, subterms
 
 from ..algebra.procedures.complex_field import written_out
+from .families import family_of
 from .membership import evaluable
-from .procedures.families import family_of
 
 
 def is_over_c(family: Family) -> bool:

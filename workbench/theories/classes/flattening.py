@@ -37,7 +37,7 @@ from workbench.checker.terms import (
 from workbench.prover.reals.roots import coefficients_by_degree
 from workbench.reading.parser import form
 
-from .procedures.builders import require_real
+from .families import require_real
 from .procedures.conditions import both, either, junction, leaves, opposite
 
 _MAX_COMPARISONS = 1500

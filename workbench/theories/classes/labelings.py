@@ -20,9 +20,10 @@ from workbench.prover.wording import in_words, plural
 from ..growth.upper_bounds import growth_upper_bound
 from .boundaries import on_a_boundary
 from .cells import Cells
+from .families import Point, point_term
 from .plain_forms import forms_to_solve, in_case
-from .procedures.families import Point, point_term
-from .procedures.patterns import covers, dead_ends, formula, in_radicals
+from .procedures.cells import covers, dead_ends
+from .procedures.patterns import formula, in_radicals
 from .realiser import Realiser, every_labeling
 from .reasons import reason
 from .rows import by_solver, excluded, in_some_form, realised
@@ -139,15 +140,15 @@ def _excluding(realiser: Realiser) -> Generator[None, None, list[str]]:
     return impossible
 
 
-def _at_most(goal: Goal, realiser: Realiser, procedure: str, *premises: Step, **data: Any) -> Step:
+def _at_most(goal: Goal, realiser: Realiser, *premises: Step, **data: Any) -> Step:
     """That there is no labeling beyond those found."""
     claim, forms = app("<=", goal.term, len(realiser.found)), forms_to_solve(goal.call.args[0])
-    return in_some_form(procedure, claim, forms, *premises, rows=sorted(realiser.found), **data)
+    return in_some_form("only_rows", claim, forms, *premises, rows=sorted(realiser.found), **data)
 
 
 def _by_exclusion(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
     impossible = yield from _excluding(realiser)
-    step = _at_most(goal, realiser, "only_rows", excluded=impossible)
+    step = _at_most(goal, realiser, excluded=impossible)
     reasons = list(dict.fromkeys(reason(realiser.family, realiser.points, pattern) for pattern in impossible))
     more = f"; and {len(reasons) - _MOST_REASONS} more such facts" * (len(reasons) > _MOST_REASONS)
     return step.explained(
@@ -188,9 +189,7 @@ def _no_other_cell(goal: Goal, realiser: Realiser, cells: Cells) -> Step:
     ]
     premises = (step.as_routine() for _, steps in cases for step in steps)
     spurious = sorted(cells.labelings.difference(realiser.found))
-    step = _at_most(
-        goal, realiser, "rows_of_cells", *premises, cases=[case for case, _ in cases], excluded=spurious
-    )
+    step = _at_most(goal, realiser, *premises, cases=[case for case, _ in cases], excluded=spurious)
     return step.explained("the points cut the space of the parameters into cells, and no cell gives another")
 
 
@@ -219,7 +218,7 @@ def _by_solver(goal: Goal, realiser: Realiser) -> Generator[None, None, Step]:
     realiser.found |= enumerator.found
     if enumerator.is_easy and _has_few_dead_ends(realiser):
         return (yield from _by_exclusion(goal, realiser))
-    return _by_growth(goal, realiser) or _at_most(goal, realiser, "only_rows", prover=by_solver).explained(
+    return _by_growth(goal, realiser) or _at_most(goal, realiser, prover=by_solver).explained(
         "Z3 shows that no concept gives another"
     )
 

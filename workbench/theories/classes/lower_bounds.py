@@ -14,11 +14,11 @@ from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
 
 from .boundaries import largest_on_a_boundary
+from .families import Point
 from .flattening import flattened
 from .labelings import shattered
 from .point_sets import grid_sets, plain_sets, tidier_sets
 from .procedures.conditions import sides_read
-from .procedures.families import Point
 from .realiser import Realiser, every_labeling
 from .subjects import as_list, formula_of, most, next_size
 

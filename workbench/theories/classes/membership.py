@@ -13,8 +13,8 @@ from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of, negation
 from workbench.checker.terms import Declaration, Family, Term, Var, app, is_op, substitute
 
+from .families import Point
 from .flattening import flattened
-from .procedures.families import Point
 from .procedures.patterns import values_in
 
 _MAX_CASES = 64

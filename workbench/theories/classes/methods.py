@@ -20,7 +20,7 @@ METHODS = {
         "parts:by_thresholds_in_a_meet",
         "cegis:by_relaxed_labelings",
         "lower_bounds:by_grid_sets",
-        "cegis:by_order_types",
+        "order_types:by_order_types",
         "cegis:by_lazy_labelings",
         "lower_bounds:by_climbing",
         "parts:by_dimensions",

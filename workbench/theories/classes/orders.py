@@ -6,11 +6,11 @@ from workbench.checker.terms import ZERO, Family, Term, Var, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
-from ..growth.procedures.orders import Orders, best_orders, shattered_orders
+from ..growth.procedures.orders import Orders, orders_above
 from ..growth.thresholds import as_thresholds, axes_of, by_orders_of_points
 from .counting import from_growth
+from .families import Point
 from .lower_bounds import MOST_POINTS, by_plain_sets, first_shattered, floor_from
-from .procedures.families import Point
 from .subjects import formula_of, most, next_size
 
 _SECONDS_ON_ONE_AXIS, _SECONDS_ON_MORE = 1.0, 6.0
@@ -27,12 +27,16 @@ def in_orders(family: Family, orders: Orders, size: int) -> list[Point]:
     ]
 
 
+def _shattered(formula: Term, size: int) -> list[Orders]:
+    return list(orders_above(formula, size, (1 << size) - 1))
+
+
 def _reason(formula: Term, axes: list[Term], size: int) -> str:
     if len(axes) == 1:
-        count = best_orders(formula, size)[0]
+        count = max(orders_above(formula, size, 0).values())
         return f"only the order along {axes[0]} matters, and {size} points have at most {count} labelings"
     sizes = range(max(1, size - 3), size + 1)
-    counts = [len(shattered_orders(formula, each)) for each in sizes]
+    counts = [len(_shattered(formula, each)) for each in sizes]
     return (
         f"only the orders along {in_words(axes)} matter, and each part of a shattered set is shattered; the "
         f"shattered orders of {in_words(sizes)} points, each listed from the last, number {in_words(counts)}"
@@ -49,7 +53,7 @@ def by_shattered_orders(goal: Goal) -> Findings:
             break
         # Entangled thresholds are tried in all combinations, which must not starve the other methods.
         with clock.limit(_SECONDS_ON_ONE_AXIS if len(axes) == 1 else _SECONDS_ON_MORE):
-            larger = shattered_orders(formula, size)
+            larger = _shattered(formula, size)
         if not larger:
             fewer = by_orders_of_points(goal.call.args[0], size, (1 << size) - 1)
             yield from_growth(fewer).explained(_reason(formula, axes, size))

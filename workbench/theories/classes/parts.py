@@ -10,9 +10,7 @@ from workbench import clock
 from workbench.backends import smt
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.rules.algebra import failure
 from workbench.checker.statements import all_of, conjuncts, denied
-from workbench.checker.steps import checked
 from workbench.checker.terms import (
     REALS,
     TRUE,
@@ -25,20 +23,22 @@ from workbench.checker.terms import (
     family as family_with,
     is_op,
 )
-from workbench.prover.citing import function
+from workbench.prover.citing import Citation, function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.prover.wording import in_words
 
-from ..growth.thresholds import MOST_ORDERS
+from ..growth.procedures.orders import orders_above
+from ..growth.thresholds import MOST_ORDERS, as_thresholds, axes_of, by_orders_of_points, orders_to_try
 from .cegis import is_linear
+from .configurations import Configuration, alternating
 from .counting import first_shortfall, from_growth, parts_citation, product_count
-from .embeddings import Embedding, as_it_is, in_one_period
+from .embeddings import as_it_is, in_one_period
 from .equivalences import confirming
+from .families import family_of
 from .lifting import lift_of
 from .lower_bounds import by_plain_sets
 from .periodicity import simplest
-from .procedures.runs import never_alternates, never_shattered
 from .shapes import in_a_meet
 from .subjects import bound_on, formula_of, most, next_size
 from .thresholds import extremes
@@ -46,7 +46,6 @@ from .upper_bounds import extremes_in_words
 
 _MOST_RUNS = 6
 _SECONDS_AT_ONCE = 1.0
-_TURNS_FOR_THE_SEARCH = 6
 
 
 def parts_of(whole: Family) -> list[Family]:
@@ -137,41 +136,55 @@ def by_thresholds_in_a_meet(goal: Goal) -> Findings:
         yield from [None] * (clock.work() > head_start)
 
 
-def _most_runs(embedding: Embedding, part: Family, first: int) -> int:
-    for count in range(_MOST_RUNS + 1):
-        never = never_alternates(
-            embedding.host, embedding.region, part.body, part.point_names[0], first, count + 1
-        )
-        variables, fails = failure(never)
-        if smt.model(variables, [fails]) is None:
-            return count
+def _most_runs(part: Family, first: int) -> int:
+    """The most alternating labels, from this one, that the part gives points in order."""
+    for count in range(1, _MOST_RUNS + 2):
+        points = Configuration(part, count, relax=False)
+        variables, formulas = points.taking_most([alternating(first, count)], 0)
+        if smt.model(variables, formulas) is None:
+            return count - 1
     raise Undecided("a part has many runs")
 
 
 def by_runs(goal: Goal) -> Findings:
-    """Each part reads one coordinate, so only the orders of the points along those matter."""
+    """Each part reads one coordinate, and has no more labelings than some thresholds along it."""
     parts = parts_of(family := formula_of(goal))
     require(
         family.dimension > 1 and all(p.dimension == 1 and is_linear(p, relax=False) for p in parts), "no runs"
     )
-    yield from [None] * _TURNS_FOR_THE_SEARCH
+    require(not succeeds(axes_of, family), "the parts are thresholds already")
+    yield from goal.after(by_plain_sets)
     embedding = in_one_period(replace(family, conditions=()))
-    parts, meet = parts_of(plain := simplest(replace(family, conditions=()))[0]), is_op(plain.body, "and")
-    runs = tuple((_most_runs(embedding, part, 0), _most_runs(embedding, part, 1)) for part in parts)
-    for size in itertools.count(max(1, next_size(goal))):
+    host, parts = embedding.host, parts_of(plain := simplest(replace(family, conditions=()))[0])
+    runs = [[_most_runs(part, first) for first in (0, 1)] for part in parts]
+    bits, axes = [Var(f"bit{i}") for i in range(len(parts))], [part.point_names[0] for part in parts]
+    cited = functools.partial(
+        Citation,
+        "parts_with_few_runs",
+        H=host,
+        m=len(parts),
+        k=max(map(max, runs)) - 1,
+        runs=[*map(max, runs)],
+        first=[int(one > zero) for zero, one in runs],
+        either=[zero == one for zero, one in runs],
+        key=function(host.point_names, [*map(Var, axes)]),
+        region=function(host.point_names, embedding.region),
+        P=function((*host.parameter_names, *host.point_names), [part.body for part in parts]),
+        B=function(map(str, bits), plain.body.rebuilt(app("==", bit, 1) for bit in bits)),
+    )
+    thresholds, size = (
+        family_of(cited(d=0).instance.hypotheses[-1].children[0].children[0]),
+        max(1, next_size(goal)),
+    )
+    while orders_above(as_thresholds(thresholds), size, (1 << size) - 1):
+        size += 1
         require(
-            size <= most(goal) and math.factorial(size) ** (len(parts) - 1) <= MOST_ORDERS,
-            "too many orders",
+            size <= most(goal) and orders_to_try(thresholds, size) <= MOST_ORDERS, "the orders are too many"
         )
-        if never_shattered(meet, runs, size):
-            axes = [part.point_names[0] for part in parts]
-            hints = [(part.body, axis, most) for part, axis, most in zip(parts, axes, runs, strict=True)]
-            claim = app("<=", Call("vc", (embedding.host,)), size - 1)
-            data = {"region": embedding.region, "meet": meet, "parts": hints}
-            step = checked("runs_in_parts", claim, data, (), confirming(embedding.host))
-            yield embedding.carried_over(goal.call.args[0], step).explained(
-                f"along {in_words(axes)} the parts have at most {in_words([*map(max, runs)])} runs of equal "
-                f"labels, and under no orders of {size} points do they combine to every labeling"
-            )
-            return
         yield None
+    fewer = from_growth(by_orders_of_points(thresholds, size, (1 << size) - 1))
+    step = cited(d=size - 1).step(fewer, prover=confirming(host))
+    yield embedding.carried_over(goal.call.args[0], step).explained(
+        f"along {in_words(axes)} the parts have at most {in_words([*map(max, runs)])} runs of equal labels, "
+        f"and under no orders of {size} points do they combine to every labeling"
+    )

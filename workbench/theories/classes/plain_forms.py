@@ -19,10 +19,10 @@ from workbench.prover.citing import Citation
 from workbench.prover.proving import prove
 
 from .equivalences import confirming, total
+from .families import family_of
 from .flattening import flattened
 from .periodicity import is_split, simplest, sine_comparison
 from .procedures.conditions import leaves
-from .procedures.families import family_of
 from .procedures.patterns import Form, formula, is_formula
 from .quantifiers import eliminated, is_over_integers
 from .rewrites import after, atomic_parts, rewritten, sides_of

@@ -12,7 +12,7 @@ from workbench.checker.evaluate import literal, members
 from workbench.checker.terms import Term, is_op, term_of
 from workbench.prover.reals.witnesses import approximately
 
-from .procedures.families import Point, family_of, require_point
+from .families import Point, family_of, require_point
 
 Place = Sequence[int | Fraction]
 

@@ -3,12 +3,13 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from workbench.backends import smt
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.evaluate import Values
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
@@ -28,12 +29,12 @@ from workbench.checker.unknowns import abstracted, is_opaque
 from workbench.prover.reals.witnesses import shrunk
 
 from .cells import Cells
+from .families import Point, point_values
 from .lifting import lift_of
 from .membership import admissible, evaluable, member, parameter_values, realising, unknowns
 from .periodicity import simplest, within_one_period
-from .procedures.families import Point, point_values
-from .procedures.patterns import covers
-from .procedures.signs import FEW_POINTS, Labeler
+from .procedures.cells import covers
+from .procedures.signs import FEW_POINTS, labeler
 
 if TYPE_CHECKING:
     from .sampling import Sampler
@@ -93,11 +94,11 @@ class Realiser:
         self._sampler: Sampler | None = None
 
     @functools.cached_property
-    def _labeler(self) -> Labeler:
+    def _labeler(self) -> Callable[[Values], str]:
         with contextlib.suppress(Rejected):
             if len(self.points) > FEW_POINTS:
-                return Labeler(lift_of(self.family).body, self._places)
-        return Labeler(evaluable(self.family).body, self._places)
+                return labeler(lift_of(self.family).body, self._places)
+        return labeler(evaluable(self.family).body, self._places)
 
     def label(self, parameters: Sequence[Term]) -> str:
         return self._labeler(parameter_values(self.family, parameters))

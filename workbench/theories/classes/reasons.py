@@ -11,9 +11,9 @@ from workbench.checker.statements import conjuncts
 from workbench.checker.terms import ONE, Family, Var, is_op
 from workbench.prover.reals.simplex import Row, solution
 
+from .families import Point, point_term
 from .lifting import lift_of
 from .procedures.conditions import leaves
-from .procedures.families import Point, point_term
 
 
 def _named(points: Sequence[Point]) -> str:

@@ -15,10 +15,10 @@ from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import REALS, Declaration, Family, Num, Term, Var, is_op
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 
+from .families import Point
 from .flattening import membership
 from .membership import evaluable
 from .procedures.conditions import as_labels
-from .procedures.families import Point
 from .spheres import spheres_of
 
 _MOST_POINTS = 62

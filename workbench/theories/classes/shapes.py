@@ -16,9 +16,9 @@ from workbench.checker.terms import ONE, TRUE, ZERO, App, Family, Num, Term, Var
 from workbench.prover.citing import Citation, Given, as_term, function
 
 from .equivalences import confirming, total
+from .families import family_of
 from .lifting import Lift, coefficients, combination, echelon, lift_of, pivot
 from .procedures.conditions import given_signs, junction, opposite, sides_read
-from .procedures.families import family_of
 from .spans import FREE_CONSTANT, Span
 from .thresholds import axis_of, axis_term, direction, far_direction, guard_cases, most_runs, plane_of
 
@@ -113,7 +113,7 @@ def by_constancy(subject: Term, label: bool) -> Step:
     return Citation("forbidden_labelings", H=subject, n=1, rows=[[int(not label)]], key=0, region=True).step()
 
 
-def _coefficient(lift: Lift, side: Side, column: int | None) -> Term:
+def coefficient(lift: Lift, side: Side, column: int | None) -> Term:
     """What multiplies a feature in a term, or in its negative."""
     term, sign = side
     factors = [fmpq(0) if column is None else sign * row[column] for row in lift.matrices[term]]
@@ -127,7 +127,7 @@ def runs_citation(subject: Term) -> Citation:
     sides = [(term, side) for term in filter(lift.varies, read) for side in sorted(read[term])]
     columns = {0: -1} | {degree: column for column, degree in degrees.items()}
     polynomials = [
-        [_coefficient(lift, side, columns.get(n)) for n in range(max(columns) + 1)] for side in sides
+        [coefficient(lift, side, columns.get(n)) for n in range(max(columns) + 1)] for side in sides
     ]
     for polynomial in polynomials:
         while polynomial[-1] == ZERO:
@@ -266,7 +266,7 @@ def by_convex_position(subject: Term, complemented: bool) -> Step:
         k=len(sides),
         v=far_direction(family, complemented),
         f=of_point(family, [*plane_of(lift), ZERO, ZERO][:2]),
-        w=of_concept(family, [[_coefficient(lift, side, column) for column in columns] for side in sides]),
+        w=of_concept(family, [[coefficient(lift, side, column) for column in columns] for side in sides]),
         **values,
     )
     return citation.step(prover=confirming(family))
@@ -281,7 +281,7 @@ def by_polyhedra(subject: Term, complemented: bool) -> Step:
         H=subject,
         k=len(sides),
         f=of_point(family, [combination(row, lift.features[:-1]) for row in space]),
-        w=of_concept(family, [[_coefficient(lift, side, column) for column in columns] for side in sides]),
+        w=of_concept(family, [[coefficient(lift, side, column) for column in columns] for side in sides]),
         **values,
     )
     return citation.step(prover=confirming(family))

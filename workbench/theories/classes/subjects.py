@@ -12,8 +12,7 @@ from workbench.prover.citing import implied
 from workbench.prover.goals import Goal
 from workbench.reading.errors import InputError
 
-from .procedures.builders import require_real
-from .procedures.families import Point, family_of, point_term, points_of, require_point
+from .families import Point, family_of, point_term, points_of, require_point, require_real
 
 
 def formula_of(goal: Goal) -> Family:

@@ -18,11 +18,10 @@ from workbench.prover.wording import in_words, plural
 from . import shapes
 from .configurations import alternating
 from .equivalences import is_slow_to_confirm
+from .families import DifferentPoints, family_of
 from .flattening import flattened
 from .lifting import combination, lift_of
-from .procedures.builders import DifferentPoints
 from .procedures.conditions import sides_read
-from .procedures.families import family_of
 from .spans import Span, span_of
 from .subjects import formula_of, most, next_size
 from .thresholds import cutting_terms, extremes, most_runs, plane_of, polygon_sides

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.checker.terms import Call, Family, Term, app
 from workbench.reading.points import term_for
 
-from ..classes.procedures.families import family_of
+from ..classes.families import family_of
 from .procedures.classes import is_finite, whole_plan
 from .procedures.systems import Indices, SetSystem
 from .tabulation import Tabulated

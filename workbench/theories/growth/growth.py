@@ -16,8 +16,8 @@ from workbench.checker.terms import ONE, Call, Term, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
+from ..classes.families import family_of
 from ..classes.lower_bounds import MOST_POINTS
-from ..classes.procedures.families import family_of
 from ..classes.subjects import bound_on, formula_of, next_size
 from .angles import by_angle
 from .by_dimension import sauer_shelah, shattered

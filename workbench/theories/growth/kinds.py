@@ -10,9 +10,9 @@ from workbench.prover.citing import chained, cite, function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
+from ..classes.families import Point, point_values, require_point
 from ..classes.flattening import flattened
 from ..classes.procedures.conditions import leaves, opposite
-from ..classes.procedures.families import Point, point_values, require_point
 from ..classes.subjects import as_list, formula_of
 from .counts import growth_of, size_asked, specialised
 

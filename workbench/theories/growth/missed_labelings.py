@@ -7,7 +7,7 @@ from workbench.checker.terms import Term, Var
 from workbench.prover.citing import Citation, function
 
 from ..classes.embeddings import by_solver, in_features, in_one_period
-from ..classes.procedures.families import family_of
+from ..classes.families import family_of
 
 
 def by_missed_labelings(subject: Term, size: int, labelings: Sequence[str], bound: int, relax: bool) -> Step:

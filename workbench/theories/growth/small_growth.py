@@ -16,16 +16,16 @@ from workbench.prover.wording import in_words
 from ..classes.cegis import is_linear, patience, patiently, points_in
 from ..classes.configurations import Configuration
 from ..classes.counting import growth_by_counting
+from ..classes.families import Point
 from ..classes.labelings import at_least
 from ..classes.lower_bounds import MOST_POINTS
 from ..classes.orders import in_orders
 from ..classes.point_sets import grid_sets, plain_sets
-from ..classes.procedures.families import Point
 from ..classes.realiser import Realiser, every_labeling
 from ..classes.subjects import as_list, formula_of, most, next_size
 from .by_dimension import by_points
 from .missed_labelings import by_missed_labelings
-from .procedures.orders import best_orders
+from .procedures.orders import orders_above
 from .thresholds import MOST_ORDERS, as_thresholds, axes_of, by_orders_of_points, orders_to_try
 
 _MOST_FOR_A_SOLVER = 7
@@ -113,11 +113,13 @@ def by_counting(goal: Goal) -> Findings:
 def by_orders(goal: Goal) -> Findings:
     family, size = _question(goal, MOST_POINTS)
     require((total := orders_to_try(family, size)) <= MOST_ORDERS, "the orders are too many")
-    (count, best), axes = best_orders(as_thresholds(family), size), axes_of(family)
-    if count < most(goal):
+    found, axes = orders_above(as_thresholds(family), size, known := next_size(goal) - 1), axes_of(family)
+    if (count := max(found.values(), default=known)) < most(goal):
         why = f"only the order along {in_words(axes)} matters, and none of the {total} orders has more"
         yield by_orders_of_points(goal.call.args[0], size, count).explained(why)
-    yield _best_of(goal, family, [in_orders(family, best, size)])
+    yield _best_of(
+        goal, family, [in_orders(family, max(found, key=found.__getitem__), size)] if found else []
+    )
 
 
 def by_lazy_labelings(goal: Goal) -> Findings:

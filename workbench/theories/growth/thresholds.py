@@ -10,8 +10,8 @@ from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ZERO, App, Family, Term, Var, app, is_op, substitute
 
 from ..classes.equivalences import confirming, total
+from ..classes.families import family_of
 from ..classes.lifting import combination, lift_of
-from ..classes.procedures.families import family_of
 from ..classes.thresholds import axis_term, direction
 from .counts import growth_of
 from .procedures.orders import axes_read
@@ -56,7 +56,7 @@ def by_orders_of_points(subject: Term, size: int, bound: int) -> Step:
     return checked(
         "orders_along_axes",
         app("<=", growth_of(subject, size), bound),
-        {"formula": formula},
+        {"form": formula},
         (),
         confirming(family),
     )

@@ -17,7 +17,7 @@ from workbench.prover.wording import in_words, plural
 from workbench.reading.parser import form
 
 from ..classes.equivalences import confirming
-from ..classes.procedures.families import family_of
+from ..classes.families import family_of
 from ..classes.shapes import in_basis, of_concept, of_point, runs_citation
 from ..classes.spans import Span, span_of
 from ..classes.thresholds import dual_of, most_runs, sweep

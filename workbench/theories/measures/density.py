@@ -33,7 +33,7 @@ from workbench.prover.citing import Citation, chained, function, weakened
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
 
-from ..classes.procedures.builders import indexed
+from ..classes.families import indexed
 from ..classes.subjects import most
 from .patterns import label, tidied
 from .reductions import attempted, cited, comparison, context_of, met, news, relayed

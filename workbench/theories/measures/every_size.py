@@ -23,7 +23,7 @@ from workbench.prover.citing import Citation, function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
-from ..classes.procedures.builders import indexed
+from ..classes.families import indexed
 from ..sizes.closed_forms import with_small_sizes
 from .outer_functions import by_inner_class
 from .patterns import forbidden_step, found_step, rows_of, searched, tidied

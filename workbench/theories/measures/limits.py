@@ -11,8 +11,7 @@ from workbench.prover.citing import chained, function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 
-from ..classes.procedures.builders import indexed
-from ..classes.procedures.families import point_term
+from ..classes.families import indexed, point_term
 from ..classes.procedures.patterns import values_in
 from .outer_functions import by_affine_space
 from .reductions import attempted, cited

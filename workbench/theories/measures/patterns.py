@@ -33,7 +33,7 @@ from workbench.prover.goals import Findings, Goal, pause
 from workbench.prover.wording import in_words, plural
 from workbench.reading.points import term_for
 
-from ..classes.procedures.builders import indexed
+from ..classes.families import indexed
 from ..classes.subjects import next_size
 from .reductions import attempted
 from .tabulation import is_listable, refuse_bad_scale

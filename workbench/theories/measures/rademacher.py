@@ -19,7 +19,7 @@ from workbench.prover.proving import prove
 from workbench.prover.wording import plural
 from workbench.reading.errors import InputError
 
-from ..classes.procedures.builders import indexed
+from ..classes.families import indexed
 from ..classes.subjects import given_points
 from .patterns import label
 from .reductions import comparison

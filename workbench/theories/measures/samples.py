@@ -15,8 +15,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.prover.wording import in_words, plural
 
-from ..classes.procedures.builders import indexed
-from ..classes.procedures.families import point_term
+from ..classes.families import indexed, point_term
 from ..classes.procedures.patterns import values_in
 from ..classes.subjects import next_size
 from .limits import by_limits, members, require_formula

@@ -14,8 +14,7 @@ from workbench.checker.terms import ONE, OO, REALS, Term, Var, app, fresh, is_op
 from workbench.prover.citing import function
 from workbench.prover.goals import Findings, Goal
 
-from ..classes.procedures.builders import indexed
-from ..classes.procedures.families import point_term
+from ..classes.families import indexed, point_term
 from .patterns import label, tidied
 from .reductions import attempted, cited
 from .tabulation import is_listable

@@ -8,7 +8,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
 from ..classes.fields import is_over_c
-from ..classes.procedures.patterns import dead_ends
+from ..classes.procedures.cells import dead_ends
 from ..classes.rows import realised
 from ..classes.subjects import as_list, given_points
 from ..growth.by_dimension import by_points

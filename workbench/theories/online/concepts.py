@@ -15,10 +15,10 @@ from workbench.checker.terms import App, Family, Term, Var, is_op, substitute, s
 from workbench.prover.proving import decide
 from workbench.prover.reals.complex_field import attempt_over_c
 
+from ..classes.families import Point, point_values
 from ..classes.fields import is_over_c, never
 from ..classes.labelings import witness
 from ..classes.membership import labeling, member, parameter_values, realising
-from ..classes.procedures.families import Point, point_values
 from .equations import tied
 from .interpolation import Interpolation
 

@@ -9,7 +9,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Call, Text
 from workbench.prover.goals import Findings, Goal
 
-from ..classes.procedures.families import point_term
+from ..classes.families import point_term
 from .consequences import about_game
 from .curve_search import CurveSearch, tidy
 from .curves import Curves

@@ -19,10 +19,9 @@ from workbench.checker.terms import Binder, Family, Num, Term, substitute, subte
 from workbench.prover.citing import Citation, Given, function
 from workbench.prover.reals.witnesses import listed
 
+from ..classes.families import Point, point_term, point_values, resolved
 from ..classes.fields import plain_family
 from ..classes.membership import labeling
-from ..classes.procedures.builders import resolved
-from ..classes.procedures.families import Point, point_term, point_values
 from .concepts import is_inside
 from .crossings import holds_on_square, inward_gap, is_crossed, prove_on_square
 from .embeddings import Embedding, with_points

@@ -8,8 +8,8 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term
 
+from ..classes.families import Point
 from ..classes.fields import plain_family
-from ..classes.procedures.families import Point
 from ..classes.procedures.patterns import Pattern, pattern_of
 from .concepts import Concept, concept_for, scattered, with_labels
 from .patterns import shown

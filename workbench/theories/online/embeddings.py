@@ -10,7 +10,7 @@ from workbench.prover.citing import Citation, chained, concluded, function
 from workbench.prover.instances import Prover
 from workbench.prover.proving import by
 
-from ..classes.procedures.builders import resolved
+from ..classes.families import resolved
 from .equivalences import evident
 
 

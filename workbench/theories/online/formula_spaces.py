@@ -9,7 +9,7 @@ from workbench.checker.terms import OO, Call, Family, Term, app, term_of
 from workbench.prover.explanations import told
 from workbench.prover.goals import Goal
 
-from ..classes.procedures.families import Point, coordinates, family_of, point_term
+from ..classes.families import Point, coordinates, family_of, point_term
 from ..classes.subjects import given_points
 from .concepts import Concept, concept_for, with_labels
 from .curves import Curves

@@ -11,8 +11,8 @@ from workbench.checker.evaluate import literal, value
 from workbench.checker.terms import Family, Num, Term, Var, is_op, substitute, subterms
 
 from ..algebra.procedures.complex_field import coefficients
+from ..classes.families import Point, point_values
 from ..classes.membership import labeling
-from ..classes.procedures.families import Point, point_values
 
 # Each link is an equation, the position of the parameter that it gives, and that parameter's value.
 Chain = list[tuple[Polynomial, int, Term]]

@@ -18,8 +18,8 @@ from workbench.prover.citing import CLOSED, cite, implied
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 
+from ..classes.families import coordinates
 from ..classes.fields import plain_family
-from ..classes.procedures.families import coordinates
 from ..classes.procedures.patterns import pattern_of
 from ..classes.subjects import bound_on, most, next_size
 from ..finite import dimensions

@@ -10,8 +10,8 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import Family, Term
 from workbench.prover.wording import in_words
 
+from ..classes.families import Point, family_of, point_term
 from ..classes.fields import plain_family
-from ..classes.procedures.families import Point, family_of, point_term
 from ..classes.procedures.patterns import Pattern, pattern_of
 from ..classes.rows import excluded, realised
 from ..finite.procedures.classes import is_explicit

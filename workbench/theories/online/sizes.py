@@ -13,10 +13,9 @@ from workbench.checker.terms import OO, TRUE, Call, Declaration, Family, Term, V
 from workbench.prover.citing import CLOSED, Citation, chained, cite, function, implied
 from workbench.prover.goals import Findings, Goal
 
+from ..classes.families import Point, resolved
 from ..classes.fields import never
 from ..classes.membership import admissible, member, unknowns
-from ..classes.procedures.builders import resolved
-from ..classes.procedures.families import Point
 from ..classes.subjects import as_list
 from ..finite.domains import settings
 from .chains import longest_chain

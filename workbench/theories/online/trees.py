@@ -13,7 +13,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
-from ..classes.procedures.families import coordinates
+from ..classes.families import coordinates
 from ..classes.subjects import given_points
 from ..finite.tabulation import count_in
 from .consequences import decided_by_ldim

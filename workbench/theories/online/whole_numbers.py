@@ -35,10 +35,9 @@ from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 from workbench.reading.parser import form
 
+from ..classes.families import coordinates, resolved
 from ..classes.fields import never
 from ..classes.membership import realising, unknowns
-from ..classes.procedures.builders import resolved
-from ..classes.procedures.families import coordinates
 from ..finite.procedures.classes import is_explicit
 from .embeddings import Embedding, same_value, with_points
 from .equivalences import by_decision_procedure, by_remainders, by_rewriting

@@ -32,8 +32,8 @@ from workbench.reading.loops import MAX_TERMS
 from .bounds import Bounds
 from .embeddings import about, included, into_sequences, out_of_sequences
 from .families import Bound, SizedClass, chosen, shown
+from .named_families import as_sequences
 from .plain_forms import plain_class
-from .procedures.shorthand import spelled
 
 _LATEST_START = 4
 
@@ -103,13 +103,8 @@ def _reversed(need: Term) -> Step:
 
 def plain_twin(query: Call, context: Sequent) -> tuple[SizedClass, list[Step]]:
     """The class as the methods can read it, and equations that lead from the query to that of the twin."""
-    links, subject = [], spelled(query.args[0])
-    if subject != query.args[0]:
-        links.append(
-            checked(
-                "lists_as_sequences", context.under(app("==", query, about(query, subject))), {}, (), shown
-            ).as_routine()
-        )
+    links = as_sequences(query, context)
+    subject = (body_of(links[0]).children[1] if links else query).children[0]
     typed = SizedClass.of(subject, context)
     if (plain := SizedClass.of(plain_class(subject), context)) != typed:
         with contextlib.suppress(Rejected):

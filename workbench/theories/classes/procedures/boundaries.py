@@ -13,9 +13,9 @@ from workbench.checker.registry import Cited, Need, procedure
 from workbench.checker.statements import all_of
 from workbench.checker.terms import FALSE, REALS, TRUE, Term, Var, is_op
 
-from .conditions import given_signs, sides_read
+from .conditions import given_signs, sides_read, sign_conditions
 from .patterns import Form, formula, pattern_of, values_in, well_posed
-from .signs import at_point, sign_conditions
+from .signs import at_point
 
 
 def _nearby(conditions: Term, values: Values) -> Term:

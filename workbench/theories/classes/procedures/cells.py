@@ -1,23 +1,26 @@
-"""The labelings of a formula that is linear in some weights, from the cells of a hyperplane arrangement."""
+"""That listed points have no further labeling: by exclusion, or by the cells of a hyperplane arrangement."""
 
 import functools
 import itertools
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from flint import fmpq, fmpz_mat
+from flint import fmpz_mat
 
 from workbench import clock
+from workbench.checker.domains import Block, Indexed, renamed
 from workbench.checker.errors import require
-from workbench.checker.evaluate import Values
+from workbench.checker.evaluate import Values, integer_of
 from workbench.checker.registry import Need, Search, procedure, tolerating
+from workbench.checker.sequents import sides
 from workbench.checker.statements import all_of, any_of, conjuncts, forall
-from workbench.checker.terms import ONE, Term, app, is_op
+from workbench.checker.terms import ONE, REALS, Call, Term, Var, app, is_op
 
-from .conditions import Signs, as_labels, given_signs, sides_read, where_true
-from .patterns import Form, counted, formula, impossible, is_formula, values_in, well_posed
-from .signs import SignTable, Vector, linear_forms, rows_of, sign_conditions
+from . import patterns
+from .conditions import Signs, as_labels, given_signs, sides_read, sign_conditions, where_true
+from .patterns import EITHER, Form, Point
+from .signs import LinearForms, Vector, signs_at
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
@@ -39,7 +42,7 @@ def sign_patterns(rows: Sequence[Vector], wanted: Signs) -> set[Signs]:
 
     The closure of each cell holds a ray. So its signs are the ray's, with any of the rows that vanish there.
     """
-    table, normals = SignTable(rows), [max(row, tuple(-n for n in row)) for row in rows]
+    table, normals = fmpz_mat(rows), [max(row, tuple(-n for n in row)) for row in rows]
 
     @functools.cache
     def among(active: int) -> set[Signs]:
@@ -49,7 +52,7 @@ def sign_patterns(rows: Sequence[Vector], wanted: Signs) -> set[Signs]:
             clock.check()
             kernel, nullity = fmpz_mat([*chosen] or [(0,) * len(rows[0])]).nullspace()
             for ray in kernel.transpose().tolist()[:nullity] if nullity + len(chosen) == len(rows[0]) else ():
-                above, below = (mask & active for mask in table.signs([*map(int, ray)]))
+                above, below = (mask & active for mask in signs_at(table, ray))
                 if above | below and above | below not in seen:
                     seen.add(above | below)
                     for up, down in ((above, below), (below, above)):
@@ -60,26 +63,15 @@ def sign_patterns(rows: Sequence[Vector], wanted: Signs) -> set[Signs]:
     return among(sum(1 << i for i, row in enumerate(rows) if any(row)))
 
 
-def _choices(condition: Term, body: Term, points: Sequence[Values]) -> Iterator[Options]:
-    """The options of each group of terms that shares no weight, and no constraint, with another."""
-    forms, count = linear_forms(whole := app("and", condition, body), points), len(points)
-    sides, everywhere = sides_read(whole), (1 << count) - 1
-    together = [*([term] for term in forms), *([*sides_read(part)] for part in conjuncts(condition))]
-    keys = {term: {term}.union(*forms[term]) - {ONE} for term in forms}
-    for _, group in linked((set().union(*map(keys.__getitem__, some)), some) for some in together if some):
-        starts = {term: 1 + i * count for i, term in enumerate(dict.fromkeys(group))}
-        own = [form for term in starts for form in forms[term]]
-        is_affine = any(ONE in form for form in own)  # then the weight 1, in row 0, must be positive
-        own.insert(0, {ONE: fmpq(1)} if is_affine else {})
-        above, below = (sum(everywhere << at for t, at in starts.items() if s in sides[t]) for s in (1, -1))
-        found = sign_patterns(rows_of(own, dict.fromkeys(itertools.chain(*own))), (above | 1, below))
-        options = (
-            {term: (up >> at & everywhere, down >> at & everywhere) for term, at in starts.items()}
-            for up, down in found
-            if up & 1 or not is_affine
-        )
-        allowed = all_of(part for part in conjuncts(condition) if sides_read(part).keys() <= starts.keys())
-        yield [signs for signs in options if where_true(allowed, signs, everywhere)]
+def _options(terms: Sequence[Term], whole: Term, condition: Term, points: Sequence[Values]) -> Options:
+    """The signs that the terms can take together, under those constraints that read no other term."""
+    forms, sides, everywhere = LinearForms(terms, points), sides_read(whole), (1 << len(points)) - 1
+    above, below = (sum(everywhere << at for t, at in forms.starts.items() if s in sides[t]) for s in (1, -1))
+    one = 1 << len(forms.rows) if ONE in forms.weights else 0  # a last row says that this weight is positive
+    found = sign_patterns([*forms.rows, tuple(int(w == ONE) for w in forms.weights)], (above | one, below))
+    allowed = all_of(part for part in conjuncts(condition) if sides_read(part).keys() <= {*terms})
+    options = (forms.by_term(up, down) for up, down in found if up & one == one)
+    return [signs for signs in options if where_true(allowed, signs, everywhere)]
 
 
 def _masks(body: Term, choices: Sequence[Options], everywhere: int) -> set[int]:
@@ -103,27 +95,65 @@ def _masks(body: Term, choices: Sequence[Options], everywhere: int) -> set[int]:
 
 
 def _gives_only(case: Form, points: Sequence[Values], rows: set[str]) -> bool:
+    """Terms that share no weight, and no constraint, take their signs independently."""
     condition, body = map(sign_conditions, case)
-    choices = list(_choices(condition, body, points))
+    whole = app("and", condition, body)
+    own = (({term, *LinearForms([term], points).weights} - {ONE}, [term]) for term in sides_read(whole))
+    groups = linked([*own, *(({*sides_read(part)}, []) for part in conjuncts(condition))])
+    choices = [_options(terms, whole, condition, points) for _, terms in groups if terms]
     masks = _masks(body, choices, (1 << len(points)) - 1) if all(choices) else ()
     return all(as_labels(mask, len(points)) in rows for mask in masks)
 
 
+def dead_ends(rows: Collection[str], count: int) -> Iterator[str]:
+    """The shortest beginnings that none of the rows has. Every other labeling starts with one."""
+    beginnings = {row[:length] for row in rows for length in range(count + 1)}
+    longer = (start + label for start in sorted(beginnings) if len(start) < count for label in "01")
+    yield from (start.ljust(count, EITHER) for start in (longer if rows else [""]) if start not in beginnings)
+
+
+def covers(row: str, other: str) -> bool:
+    return all(wanted in (EITHER, label) for wanted, label in zip(row, other, strict=True))
+
+
+def no_other_row(family: Indexed, points: Sequence[Point], rows: Sequence[str]) -> Term:
+    """That each concept gives one of the rows. A switch for each point keeps the statement short."""
+    switches = renamed(Block(tuple((f"s{i}", REALS) for i in range(len(points)))), family.concept.names)
+    states = [(app("<=", Var(name), 0), app(">", Var(name), 0)) for name in switches.names]
+    inside = (patterns.labelled(family, [*map(Var, family.concept.names)], point, "1") for point in points)
+    links = (app("iff", state[1], label) for state, label in zip(states, inside, strict=True))
+    others = (any_of(state[b != "1"] for state, b in zip(states, row, strict=True)) for row in rows)
+    return patterns.never(family.concept + switches, *links, *others)
+
+
 @procedure
 @tolerating(nonreal=True)
-def rows_of_cells(
-    claim: Term, rows: list[str], cases: list[Form], excluded: list[str], form: Form | None = None
+def only_rows(
+    claim: Term,
+    rows: list[str],
+    excluded: list[str] | None = None,
+    cases: list[Form] | None = None,
+    form: Form | None = None,
 ) -> Iterator[Need]:
-    """`labelings <= n`: each cell in the space of the weights gives one of n rows, or an impossible one.
+    """`labelings <= n`: each concept gives one of n rows, or else a row that is `excluded` as impossible.
 
-    Each concept meets the constraint of some case, and then has the formula of that case.
+    With `cases`, each concept meets the constraint of one and then has its formula, whose cells are listed.
     """
-    pattern = counted(claim, rows)
-    point, concept, _ = formula(pattern.subject)
-    points = [values_in(point, given) for given in pattern.given or ()]
-    require(points and all(case[0].free <= set(concept.names) for case in cases), "a case is malformed")
-    yield forall(*concept, any_of(constraint for constraint, _ in cases))
-    yield from (is_formula(pattern.subject, *case) for case in cases)
-    yield from (impossible(pattern, formula(pattern.subject, form), [row])[0] for row in excluded)
-    yield from well_posed(claim, pattern, form)
-    yield from (Search(_gives_only, (case, points, {*rows, *excluded})) for case in cases)
+    query, count = sides(claim, "<=")
+    require(isinstance(query, Call) and query.name == "labelings", "this is about a number of labelings")
+    require(len(rows) <= integer_of(count), "there are more rows than that")
+    pattern = patterns.at_listed(query)
+    family, given = patterns.formula(pattern.subject, form), pattern.given or ()
+    yield from patterns.well_posed(claim, pattern, form)
+    yield from (patterns.impossible(pattern, family, [row])[0] for row in excluded or ())
+    if excluded is None:
+        yield no_other_row(family, given, rows)
+    elif cases:
+        points, concept = [patterns.values_in(family.point, x) for x in given], family.concept
+        require(points and all(case[0].free <= set(concept.names) for case in cases), "a case is malformed")
+        yield forall(*patterns.formula(pattern.subject).concept, any_of(case[0] for case in cases))
+        yield from (patterns.is_formula(pattern.subject, *case) for case in cases)
+        yield from (Search(_gives_only, (case, points, {*rows, *excluded})) for case in cases)
+    else:
+        starts = dead_ends(rows, pattern.size)
+        require(all(any(covers(row, start) for row in excluded) for start in starts), "a labeling is left")

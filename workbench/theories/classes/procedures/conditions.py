@@ -1,7 +1,10 @@
 """Flat formulas: `and` and `or` over sign conditions `term op 0`, and any quantifiers that remain."""
 
+import functools
+import operator
 from collections.abc import Iterable, Iterator, Mapping
 
+from workbench.checker.errors import Undecided
 from workbench.checker.operators import COMPARISONS, HOLDS_AT, NEGATED
 from workbench.checker.statements import negation
 from workbench.checker.terms import FALSE, TRUE, ZERO, App, Term, app, is_op
@@ -40,6 +43,21 @@ def opposite(formula: Term) -> Term:
     return negation(formula)
 
 
+@functools.lru_cache(maxsize=1 << 10)
+def sign_conditions(formula: Term) -> Term:
+    """The formula as `and` and `or` over comparisons with 0."""
+    match formula:
+        case App("true" | "false"):
+            return formula
+        case App("and" | "or" as op, parts):
+            return junction(op, map(sign_conditions, parts))
+        case App("not", (inner,)):
+            return opposite(sign_conditions(inner))
+        case App(op, (left, right)) if op in COMPARISONS:
+            return formula if right == ZERO else app(op, left - right, 0)
+    raise Undecided("the formula is not made of comparisons")
+
+
 def leaves(formula: Term) -> Iterator[Term]:
     if is_op(formula, "and", "or"):
         for part in formula.children:
@@ -71,16 +89,9 @@ def given_signs(formula: Term, signs: Mapping[Term, int]) -> Term:
 def where_true(formula: Term, signs: Mapping[Term, Signs], everywhere: int) -> int:
     """The mask of the points at which a formula with no quantifier holds."""
     op = formula.op if isinstance(formula, App) else ""
-    if op in ("and", "true"):
-        mask = everywhere
-        for part in formula.children:
-            mask &= where_true(part, signs, everywhere)
-        return mask
-    if op in ("or", "false"):
-        mask = 0
-        for part in formula.children:
-            mask |= where_true(part, signs, everywhere)
-        return mask
+    if op in ("and", "true", "or", "false"):
+        combine, start = (operator.and_, everywhere) if op in ("and", "true") else (operator.or_, 0)
+        return functools.reduce(combine, [where_true(p, signs, everywhere) for p in formula.children], start)
     positive, negative = signs[formula.children[0]]
     mask = positive if op in (">", "<=") else negative if op in ("<", ">=") else positive | negative
     return everywhere ^ mask if 0 in HOLDS_AT[op] else mask

@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from workbench.checker.arithmetic.polynomials import whole
-from workbench.checker.definedness import defined
-from workbench.checker.errors import Undecided, require
-from workbench.checker.evaluate import integer_of
+from workbench.checker.definedness import classes_defined
+from workbench.checker.errors import require
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, QUANTIFIERS
 from workbench.checker.registry import Need, procedure
 from workbench.checker.sequents import sides
 from workbench.checker.statements import forall
-from workbench.checker.terms import OO, REALS, App, Binder, E, Num, Term, Var, app, is_op
+from workbench.checker.terms import OO, REALS, App, Binder, Call, E, Num, Term, Var, app, is_op
 
-from .builders import require_real
-from .families import arguments_of, family_of
+from .patterns import growth_bound, over_reals
 
 _MAX_QUANTIFIERS = 8
 _TAME = (
@@ -39,19 +37,19 @@ class Polynomials:
     unknowns: set[Term] = field(default_factory=set)
     _seen: set[tuple[tuple[Term, ...], tuple[Binder, ...]]] = field(default_factory=set)
 
-    def read(self, formula: Term, scopes: tuple[Binder, ...] = ()) -> "Polynomials":
-        if isinstance(formula, Binder) and formula.kind in QUANTIFIERS:
-            require(all(over == REALS for _, over in formula.variables), "a quantifier is not over the reals")
-            self.quantifiers += len(formula.variables)
-            for part in (*formula.conditions, formula.body):
-                self.read(part, (*scopes, formula))
-        elif not is_op(formula, *COMPARISONS):
-            require(is_op(formula, *CONNECTIVES, "if", "true", "false"), "the formula is not semialgebraic")
-            for part in formula.children:
+    def read(self, test: Term, scopes: tuple[Binder, ...] = ()) -> "Polynomials":
+        if isinstance(test, Binder) and test.kind in QUANTIFIERS:
+            require(all(over == REALS for _, over in test.variables), "a quantifier is not over the reals")
+            self.quantifiers += len(test.variables)
+            for part in (*test.conditions, test.body):
+                self.read(part, (*scopes, test))
+        elif not is_op(test, *COMPARISONS):
+            require(is_op(test, *CONNECTIVES, "if", "true", "false"), "the formula is not semialgebraic")
+            for part in test.children:
                 self.read(part, scopes)
-        elif (formula.children, scopes) not in self._seen:
-            self._seen.add((formula.children, scopes))
-            pieces = self._pieces(app("+", *formula.children), scopes)[0]
+        elif (test.children, scopes) not in self._seen:
+            self._seen.add((test.children, scopes))
+            pieces = self._pieces(app("+", *test.children), scopes)[0]
             self.count += pieces
         return self
 
@@ -67,11 +65,9 @@ class Polynomials:
         if not isinstance(term, App):
             require(isinstance(term, Var), "the formula is not piecewise polynomial")
             return 1, 1
-        if term.op == "if":
+        if is_choice := term.op == "if":
             self.read(term.args[0], scopes)
-        counts, degrees = zip(
-            *(self._pieces(arg, scopes) for arg in term.args[term.op == "if" :]), strict=True
-        )
+        counts, degrees = zip(*(self._pieces(arg, scopes) for arg in term.args[is_choice:]), strict=True)
         degree = sum(degrees) if term.op == "*" else max(degrees) * max(1, exponent)
         self.degree = max(self.degree, degree)
         if term.op in ("+", "*", "neg") or exponent > 0 or (term.op == "/" and degrees[1] == 0):
@@ -79,9 +75,8 @@ class Polynomials:
         if term.op in ("abs", "sign"):
             self.count += counts[0]
             return 2 * counts[0] if term.op == "abs" else 3, degree
-        if term.op not in ("min", "max", "clip", "if"):
-            raise Undecided("the formula is not piecewise polynomial")
-        self.count += 0 if term.op == "if" else math.comb(sum(counts), 2)
+        require(term.op in ("min", "max", "clip", "if"), "the formula is not piecewise polynomial")
+        self.count += 0 if is_choice else math.comb(sum(counts), 2)
         return sum(counts), degree
 
     def labelings(self, size: int) -> int:
@@ -102,13 +97,10 @@ class Polynomials:
 @procedure
 def warren(claim: Term, form: Term) -> Iterator[Need]:
     """`growth(H, n) <= c`: the formula is equivalent to a form whose polynomials have few sign patterns."""
-    query, bound = sides(claim, "<=")
-    subject, size = arguments_of(query, "growth")
-    require_real(family := family_of(subject))
-    polynomials = Polynomials(frozenset(family.point_names)).read(form)
-    require(integer_of(size) >= 0, "a size cannot be negative")
-    require(polynomials.labelings(integer_of(size)) <= integer_of(bound), "the count is larger")
-    yield forall(family.variables, family.conditions, app("iff", family.body, form))
+    subject, size, bound = growth_bound(claim)
+    point, concept, body = over_reals(subject)
+    require(Polynomials(frozenset(point.names)).read(form).labelings(size) <= bound, "the count is larger")
+    yield forall(*(point + concept), app("iff", body, form))
 
 
 def _is_tame(term: Term, point: frozenset[str], parameters: frozenset[str]) -> bool:
@@ -137,7 +129,7 @@ def o_minimality(claim: Term) -> Iterator[Need]:
     defines has finite dimension (Laskowski 1992). All three are recalled.
     """
     query, end = sides(claim, "<")
-    require_real(family := family_of(arguments_of(query, "vc")[0]))
-    names = frozenset(family.point_names), frozenset(family.parameter_names)
-    require(end == OO and _is_tame(family.body, *names), "the formula may define the integers")
-    yield defined(family)
+    require(isinstance(query, Call) and query.name == "vc" and end == OO, "this is about a finite dimension")
+    point, concept, body = over_reals(query.children[0])
+    require(_is_tame(body, frozenset(point.names), frozenset(concept.names)), "it may define the integers")
+    yield classes_defined(claim)

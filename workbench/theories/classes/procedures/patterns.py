@@ -6,23 +6,24 @@ The procedures read the definitions in theory.md at sizes that could not be writ
 
 import functools
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.checker.arithmetic.normal import normal
+from workbench.checker.arithmetic.signs import is_complex
 from workbench.checker.definedness import classes_defined, defined, truly
 from workbench.checker.domains import Block, Indexed, flattened, listed, renamed
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import Values, belongs, holds, integer_of, literal, value
 from workbench.checker.expansion import Expansion
 from workbench.checker.registry import Need, procedure, tolerating
-from workbench.checker.sequents import sides
+from workbench.checker.sequents import is_finite, sides, universal
 from workbench.checker.sorts import has_quantifier
-from workbench.checker.statements import all_of, any_of, forall, negation
-from workbench.checker.terms import REALS, TRUE, App, Call, Term, Var, app, is_op, substitute, subterms
+from workbench.checker.statements import all_of, forall, negation
+from workbench.checker.terms import TRUE, App, Binder, Call, Term, Var, app, is_op, substitute, subterms
 
-from .signs import Labeler
+from .signs import labeler
 
 Point = tuple[Term, ...]
 Form = tuple[Term, Term]
@@ -112,6 +113,22 @@ def is_formula(subject: Term, condition: Term, other: Term) -> Term:
     return _throughout(subject, condition, TRUE if other == body else app("iff", body, other))
 
 
+def over_reals(subject: Term) -> Indexed:
+    """The formula of a class, which must be over the real numbers."""
+    point, concept, body = formula(subject)
+    whole = universal(Binder("forall", *(point + concept), body))
+    require(not is_complex(whole) and all(is_finite(over) for _, over in whole.variables), "it is not real")
+    return formula(subject)
+
+
+def growth_bound(claim: Term) -> tuple[Term, int, int]:
+    """H, n and c, of the claim `growth(H, n) <= c`."""
+    match sides(claim, "<="):
+        case Call("growth", (subject, size), ()), bound if integer_of(size) >= 0:
+            return subject, integer_of(size), integer_of(bound)
+    raise Rejected("this is about a bound on a growth function")
+
+
 def values_in(block: Block, member: Sequence[Term]) -> Values:
     """A point or a concept by the names of its coordinates, once it is seen to be one."""
     require(len(block.variables) == len(member), "the number of coordinates is wrong")
@@ -138,7 +155,7 @@ def witnessed(
     require(len(points) == pattern.point_count, "a point is missing")
     places = [values_in(family.point, point) for point in points]
     is_plain = not has_quantifier(all_of([*family.concept.conditions, family.body]))
-    in_bulk = Labeler(family.body, places) if is_plain and pattern.shape == "set" else None
+    in_bulk = labeler(family.body, places) if is_plain and pattern.shape == "set" else None
     for row, concept in concepts.items():
         positions = pattern.positions(row)
         require(len(row) == pattern.size and EITHER not in row, "a row must have all its labels")
@@ -214,49 +231,4 @@ def impossible_rows(claim: Term, rows: list[str], form: Form | None = None) -> I
     """A pattern does not exist, since some of its rows already cannot."""
     pattern = pattern_of(negation(claim))
     yield impossible(pattern, formula(pattern.subject, form), rows)[0]
-    yield from well_posed(claim, pattern, form)
-
-
-def dead_ends(rows: Collection[str], count: int) -> Iterator[str]:
-    """The shortest beginnings that none of the rows has. Every other labeling starts with one."""
-    beginnings = {row[:length] for row in rows for length in range(count + 1)}
-    longer = (start + label for start in sorted(beginnings) if len(start) < count for label in "01")
-    yield from (start.ljust(count, EITHER) for start in (longer if rows else [""]) if start not in beginnings)
-
-
-def covers(row: str, other: str) -> bool:
-    return all(wanted in (EITHER, label) for wanted, label in zip(row, other, strict=True))
-
-
-def no_other_row(family: Indexed, points: Sequence[Point], rows: Sequence[str]) -> Term:
-    """That each concept gives one of the rows. A switch for each point keeps the statement short."""
-    switches = renamed(Block(tuple((f"s{i}", REALS) for i in range(len(points)))), family.concept.names)
-    states = [(app("<=", Var(name), 0), app(">", Var(name), 0)) for name in switches.names]
-    inside = (labelled(family, [*map(Var, family.concept.names)], point, "1") for point in points)
-    links = (app("iff", state[1], label) for state, label in zip(states, inside, strict=True))
-    others = (any_of(state[b != "1"] for state, b in zip(states, row, strict=True)) for row in rows)
-    return never(family.concept + switches, *links, *others)
-
-
-def counted(claim: Term, rows: Collection[str]) -> Pattern:
-    query, count = sides(claim, "<=")
-    require(isinstance(query, Call) and query.name == "labelings", "this is about a number of labelings")
-    require(len(rows) <= integer_of(count), "there are more rows than that")
-    return at_listed(query)
-
-
-@procedure
-@tolerating(nonreal=True)
-def only_rows(
-    claim: Term, rows: list[str], excluded: list[str] | None = None, form: Form | None = None
-) -> Iterator[Need]:
-    """`labelings <= n`: each concept gives one of n rows, or else a row that is `excluded` as impossible."""
-    pattern = counted(claim, rows)
-    family = formula(pattern.subject, form)
-    if excluded is None:
-        yield no_other_row(family, pattern.given or (), rows)
-    else:
-        for start in dead_ends(rows, pattern.size):
-            require(any(covers(row, start) for row in excluded), f"nothing excludes {start}")
-        yield from (impossible(pattern, family, [row])[0] for row in excluded)
     yield from well_posed(claim, pattern, form)

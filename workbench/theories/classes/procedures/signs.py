@@ -3,37 +3,21 @@
 import contextlib
 import functools
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from flint import fmpq
+from flint import fmpq, fmpz_mat
 
 from workbench.checker.arithmetic.polynomials import Ring, monomial
-from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import Values, compiled, folded, holds, literal
-from workbench.checker.operators import COMPARISONS
-from workbench.checker.terms import ZERO, App, Term, app, substitute
+from workbench.checker.terms import Term, substitute
 
-from .conditions import Signs, as_labels, junction, opposite, sides_read, where_true
+from .conditions import Signs, as_labels, sides_read, sign_conditions, where_true
 
 Vector = tuple[int, ...]
 LinearForm = Mapping[Term, fmpq]  # the coefficient of each weight, and of 1
-_TOP_BIT = bytes(b"01"[byte >> 7] for byte in range(256))
+_ABOVE, _BELOW = str.maketrans("+-", "10"), str.maketrans("+-", "01")
 FEW_POINTS = 5
-
-
-@functools.lru_cache(maxsize=1 << 10)
-def sign_conditions(formula: Term) -> Term:
-    """The formula as `and` and `or` over comparisons with 0."""
-    match formula:
-        case App("true" | "false"):
-            return formula
-        case App("and" | "or" as op, parts):
-            return junction(op, map(sign_conditions, parts))
-        case App("not", (inner,)):
-            return opposite(sign_conditions(inner))
-        case App(op, (left, right)) if op in COMPARISONS:
-            return formula if right == ZERO else app(op, left - right, 0)
-    raise Undecided("the formula is not made of comparisons")
 
 
 def at_point(term: Term, point: Values) -> Term:
@@ -47,10 +31,6 @@ def linear_form(term: Term) -> LinearForm:
     return {monomial(fmpq(1), powers): factor for factor, powers in ring.monomials(ring.polynomial(term))}
 
 
-def linear_forms(formula: Term, points: Sequence[Values]) -> dict[Term, list[LinearForm]]:
-    return {term: [linear_form(at_point(term, point)) for point in points] for term in sides_read(formula)}
-
-
 def integral(vector: Sequence[fmpq]) -> Vector:
     """The least positive multiple with whole entries."""
     scale = math.lcm(*(int(entry.q) for entry in vector))
@@ -59,53 +39,45 @@ def integral(vector: Sequence[fmpq]) -> Vector:
     return tuple(entry // common for entry in whole)
 
 
-def rows_of(forms: Sequence[LinearForm], weights: Collection[Term]) -> list[Vector]:
-    return [integral([form.get(weight, fmpq(0)) for weight in weights]) for form in forms]
+class LinearForms:
+    """Some terms at some points, as linear forms in the `weights`: a row for each term at each point."""
+
+    def __init__(self, terms: Iterable[Term], points: Sequence[Values]) -> None:
+        self.starts, self.count = {term: i * len(points) for i, term in enumerate(terms)}, len(points)
+        forms = [linear_form(at_point(term, point)) for term in self.starts for point in points]
+        self.weights = [*dict.fromkeys(weight for form in forms for weight in form)]
+        self.rows = [integral([form.get(weight, fmpq(0)) for weight in self.weights]) for form in forms]
+
+    def by_term(self, above: int, below: int) -> dict[Term, Signs]:
+        everywhere = (1 << self.count) - 1
+        return {
+            term: (above >> at & everywhere, below >> at & everywhere) for term, at in self.starts.items()
+        }
 
 
-class SignTable:
-    """The signs of many linear forms at once: each column is one long integer, with a lane for each row."""
-
-    def __init__(self, rows: Sequence[Vector]) -> None:
-        self.rows = rows
-        self._height = max((sum(map(abs, row)) for row in rows), default=0)
-        self._packed: dict[int, tuple[int, list[int]]] = {}
-
-    def signs(self, vector: Sequence[int]) -> Signs:
-        """Bit i is about row i. There must be a row."""
-        largest = self._height * max(map(abs, vector), default=0)
-        lane = 4 * (largest.bit_length() // 32 + 1)  # bytes, with a bit to spare
-        if lane not in self._packed:
-            columns = [[(1 << 8 * lane - 1) - 1] * len(self.rows), *zip(*self.rows, strict=True)]
-            bias, *packed = (sum(entry << 8 * lane * i for i, entry in enumerate(c)) for c in columns)
-            self._packed[lane] = bias, packed
-        bias, packed = self._packed[lane]
-        total, size = sum(map(int.__mul__, packed, vector)), lane * len(self.rows)
-        return (
-            int((bias + total).to_bytes(size)[::lane].translate(_TOP_BIT), 2),
-            int((bias - total).to_bytes(size)[::lane].translate(_TOP_BIT), 2),
-        )
+def signs_at(rows: fmpz_mat, vector: Sequence[int]) -> Signs:
+    """Bit i is about the product of row i with the vector."""
+    products = (rows * fmpz_mat(len(vector), 1, vector)).entries()
+    signs = "".join(["+" if product > 0 else "-" if product else "0" for product in reversed(products)])
+    return int(signs.translate(_ABOVE), 2), int(signs.translate(_BELOW), 2)
 
 
-class Labeler:
-    """It gives a concept's labels as 0s and 1s, and is right if the formula has a value at the points."""
+def labeler(formula: Term, points: Sequence[Values]) -> Callable[[Values], str]:
+    """What gives a concept's labels as 0s and 1s. It is right if the formula has a value at the points."""
 
-    def __init__(self, formula: Term, points: Sequence[Values]) -> None:
-        self.formula, self.points = formula, points
-        self._tables: dict[Term, SignTable] = {}
-        if len(points) > FEW_POINTS:
-            with contextlib.suppress(Rejected):
-                self._flat = sign_conditions(formula)
-                forms = linear_forms(self._flat, points)
-                weights = dict.fromkeys(weight for some in forms.values() for form in some for weight in form)
-                self._weights = list(map(compiled, weights))
-                self._tables = {term: SignTable(rows_of(some, weights)) for term, some in forms.items()}
+    def one_by_one(concept: Values) -> str:
+        return "".join("01"[holds(formula, {**concept, **point})] for point in points)
 
-    def __call__(self, concept: Values) -> str:
+    def in_bulk(concept: Values) -> str:
         with contextlib.suppress(Rejected):
-            found = [weight(concept) for weight in self._weights] if self._tables else []
-            if found and all(type(number) is fmpq for number in found):
-                vector, count = integral(found), len(self.points)
-                signs = {term: table.signs(vector) for term, table in self._tables.items()}
-                return as_labels(where_true(self._flat, signs, (1 << count) - 1), count)
-        return "".join("1" if holds(self.formula, {**concept, **point}) else "0" for point in self.points)
+            if (found := [weight(concept) for weight in weights]) and {*map(type, found)} == {fmpq}:
+                signs = forms.by_term(*signs_at(rows, integral(found)))
+                return as_labels(where_true(flat, signs, (1 << len(points)) - 1), len(points))
+        return one_by_one(concept)
+
+    with contextlib.suppress(Rejected):
+        if len(points) > FEW_POINTS:
+            forms = LinearForms(sides_read(flat := sign_conditions(formula)), points)
+            rows, weights = fmpz_mat(forms.rows), [*map(compiled, forms.weights)]
+            return in_bulk
+    return one_by_one

@@ -1,11 +1,14 @@
-"""The formula of a built class, as its definition in theory.md gives it."""
+"""The formula of a class as the methods read it, with its arguments checked, and its points as numbers."""
 
+import contextlib
 import functools
+from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.checker.arithmetic.balls import has_nonreal_root
 from workbench.checker.domains import Block, Indexed, widened
-from workbench.checker.errors import Undecided
-from workbench.checker.evaluate import integer_of
+from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.evaluate import Values, holds, integer_of, items
 from workbench.checker.expansion import Expansion
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
@@ -24,6 +27,9 @@ from workbench.checker.terms import (
 )
 from workbench.reading.errors import InputError
 
+from .procedures.patterns import Point as Point, values_in
+
+_NAMED = ("halfspaces", "balls", "boxes", "intervals", "polygons")
 MAX_NAMED_SIZE = 100
 
 
@@ -31,14 +37,23 @@ class DifferentPoints(Undecided):
     """Two classes that are combined have points from different domains."""
 
 
+def refuse_large_families(question: Term) -> None:
+    for call in subterms(question):
+        if isinstance(call, Call) and call.name in _NAMED and not call.args[0].free:
+            with contextlib.suppress(Rejected):
+                if not 0 <= integer_of(size := call.args[0]) <= MAX_NAMED_SIZE:
+                    raise InputError(
+                        f"the argument of {call.name} must lie in 0..{MAX_NAMED_SIZE}", size.place
+                    )
+
+
 def _named(call: Call) -> Family:
     if call.args[0].free:
         raise Undecided(f"{call} needs a number")
-    if not 0 <= (size := integer_of(call.args[0])) <= MAX_NAMED_SIZE:
-        raise InputError(f"the argument of {call.name} must lie in 0..{MAX_NAMED_SIZE}", call.args[0].place)
+    refuse_large_families(call)
     point, concept, body = Expansion({}).indexed(call)
     if call.name in ("boxes", "intervals"):  # people call the ends a1, b1, a2, ...
-        names = [f"{end}{side + 1}" for side in range(size) for end in "ab"]
+        names = [f"{end}{side + 1}" for side in range(integer_of(call.args[0])) for end in "ab"]
         body = substitute(body, concept.matched(app("tuple", *map(Var, names))))
         concept = Block(tuple((new, over) for new, (_, over) in zip(names, concept.variables, strict=True)))
     return family(point.variables, concept.variables, (), body)
@@ -60,7 +75,7 @@ def _checked(term: Term) -> Term:
     match term:
         case Family():
             return term
-        case Call("halfspaces" | "balls" | "boxes" | "intervals" | "polygons"):
+        case Call(name) if name in _NAMED:
             return _named(term)
         case Call("union" | "meet" | "join"):
             _require_same_points(term)
@@ -99,3 +114,36 @@ def require_real(family: Family) -> None:
     real = real and not any(OO in subterms(over) for _, over in family.variables)
     if family.free or not real or COMPLEX in subterms(family) or has_nonreal_root(family):
         raise Undecided("the class is not over the real numbers, or depends on a variable")
+
+
+def family_of(term: Term) -> Family:
+    """The formula of a class, whether typed or built.
+
+    The points of a dual must meet the constraints of the original. Any other tuple lies in no concept
+    here, which changes no dimension. `require_point` tells the two apart.
+    """
+    given, space = resolved(term)
+    return given if space == TRUE else replace(given, body=app("and", space, given.body))
+
+
+def require_point(subject: Term, point: Point) -> None:
+    """Refuse what is not a point of the class."""
+    given, space = resolved(subject)
+    require(holds(space, point_values(given, point)), f"it does not meet {space}")
+
+
+def coordinates(point: Term) -> Point:
+    return point.children if is_op(point, "tuple", "list") else (point,)
+
+
+def point_term(point: Sequence[Term]) -> Term:
+    return point[0] if len(point) == 1 else app("tuple", *point)
+
+
+def points_of(listed: Term) -> list[Point]:
+    return [coordinates(point) for point in items(listed)]
+
+
+def point_values(family: Family, point: Point) -> Values:
+    """The point's coordinates by name, once they are seen to lie in the domain."""
+    return values_in(Block(family.point), point)

@@ -1,1 +1,0 @@
-"""Trusted wherever an answer rests on one of them."""
