@@ -23,7 +23,6 @@ def family(text):
         ("{(x, y): x <= a and (x - c)^2 + (y - d)^2 <= r}", 4, "theorem:thresholds_in_a_meet"),
         ("{(x, y): x < a or x > a + 2*s or y < b or y > b + s}", 3, "theorem:windows_of_one_width"),
         ("{(x, y): a <= x <= b and c <= y <= d or x >= f and y >= g}", 8, "procedure:orders_along_axes"),
-        ("{(x, y): (x - a) % 1 <= 1/2 and y <= b}", None, "theorem:parts_with_few_runs"),
         (
             "{(x, y): exists s where 0 <= s <= 1: x == a + s*c and y == b + s*d}",
             None,

@@ -147,7 +147,7 @@ class OrderTypes:
         bits = bit_names(family, [*cuts, *guards])
         other_sides = {(term, -side): bits[term, side] for term, side in cuts if self.lines}
         both_sides = (
-            [bits[term, 1], bits[term, -1]] for term, side in cuts if side < 0 and (term, 1) in bits
+            Var(bits[term, 1]) + Var(bits[term, -1]) for term, side in bits if side < 0 and (term, 1) in bits
         )
         citation = Citation(
             "order_types",
@@ -161,9 +161,7 @@ class OrderTypes:
             w=of_concept(family, [self._line(*cut) for cut in cuts]),
             guards=of_concept(family, [has_side(*guard) for guard in guards]),
             B=function(bits.values(), in_bits(self.body, bits | other_sides)),
-            fit=function(
-                map(bits.__getitem__, cuts), all_of(app("<=", Var(a) + Var(b), 1) for a, b in both_sides)
-            ),
+            fit=function(bits.values(), all_of(app("<=", total, 1) for total in both_sides)),
         )
         return citation.step(by("solver", citation.instance.hypotheses[-1]), prover=confirming(family))
 
