@@ -4,13 +4,16 @@ import itertools
 import random
 
 import pytest
+from small_interpreter import Interpreter
 
 from workbench.checker.terms import Num
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
+from workbench.reading.schemas import read_schema
 from workbench.theories.classes.realiser import Realiser
 from workbench.theories.growth.procedures.orders import orders_above
 from workbench.theories.growth.thresholds import as_thresholds, axes_of
+from workbench.theories.library import entries
 
 
 def family(text):
@@ -61,3 +64,22 @@ def test_sampled_rotations_lie_exactly_on_their_sphere():
     for concept in realiser.found.values():
         assert all(isinstance(entry, Num) for entry in concept)
         assert sum(entry.value**2 for entry in concept) == 9
+
+
+@pytest.mark.parametrize("lines", [False, True])
+def test_the_types_of_the_theorem_allow_all_real_points_and_cuts(lines):
+    draw, read = random.Random(0), Interpreter()
+    text = read_schema(
+        "is_type(lines, quadruples(5, t)) and are_cuts(lines, c, triples(5, t), quadruples(5, t))",
+        entries(),
+        ("lines", "t", "c"),
+    )
+    for _ in range(60):
+        places = list(itertools.product(range(3), repeat=2))
+        points = draw.sample(places, 5) if lines else sorted((draw.random(), draw.random()) for _ in range(5))
+        colex = sorted(itertools.combinations(points, 3), key=lambda three: [*map(points.index, three)][::-1])
+        areas = [(q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]) for p, q, r in colex]
+        sides = [[draw.randint(-2, 2) for _ in range(3)] for _ in range(30)]
+        cuts = [[a * x + b * y + c / (1 if lines else 2) for x, y in points] for a, b, c in sides if a or b]
+        given = {"t": [int(not area) for area in areas], "c": [[*map(abs, cut)] for cut in cuts]}
+        assert read(text, {"lines": lines} | (given if lines else {"t": areas, "c": cuts}))

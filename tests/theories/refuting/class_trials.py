@@ -103,6 +103,7 @@ def generic_functions(v):
 
 
 SIGNS, LINE = (-1, 0, 1), [(-1,), (0,), (1,)]
+LINES = list(itertools.product(SIGNS, repeat=3))
 UNGUARDED = dict.fromkeys(("fixed", "allowed"), often(always(always(True))))
 UNGUARDED["full"] = often(always(always(False)))
 MANY = Trial(points=(0, 1, 2, 3, 3, 4), concepts=(0, 1, 2, 6, 12, 24), cases=60)
@@ -305,6 +306,35 @@ TRIALS = {
         cases=40,
     ),
     "forbidden_labelings": Trial({"n": range(3)}, concepts=range(5), cases=200),
+    "order_types": Trial(
+        {
+            "n": (1, 1, 2, 3),
+            "m": [1],
+            "g": (0, 0, 0, 1),
+            "t": (-1, 1),
+            "c": (-1, 1),
+            "s": (-1, 1),
+            "w": SIGNS,
+        },
+        {
+            "lines": often(always(True)),
+            "rows": lambda v: ((0,) * v.n, (0,) * (v.n - 1) + (1,))[v.chance.randrange(2) - 2 :],
+            "w": lambda v: one_of(USUAL, lambda _: (v.chance.choice(LINES),))(v),
+            "B": often(always(lambda bits: bits[0] == 1)),
+            "fit": often(always(always(True))),
+        }
+        | spread("f", (0, 0), (1, 0), (0, 1)),
+        points=(3,),
+        concepts=(0, 2, 20, 20),
+        cases=40,
+    ),
+    "parts_with_few_runs": Trial(
+        {"m": [1], "k": (0, 1), "d": range(3), "u": (0, 1, 2), "c": (-1, 0.5, 1.5, 3), "s": (0, 1)},
+        {"key": often(always(lambda x: (x,))), "region": often(always(always(True)))},
+        points=(0, 1, 2, 2),
+        concepts=(0, 1, 2, 3, 6),
+        cases=150,
+    ),
     "growth_by_parts": Trial({"g": range(2), "d": range(-1, 3)}, cases=300),
     "submersion": Trial(
         {"n": range(3), "k": range(3), "r": (9, 9, 9, 0), "J": SIGNS, "u": SIGNS, "y": SIGNS},

@@ -8,7 +8,7 @@ import functools
 import itertools
 import math
 
-from small_instances import Trial
+from small_instances import USUAL, Trial
 from small_interpreter import OPERATIONS
 from small_models import Class, power_set, table
 
@@ -310,6 +310,27 @@ def exponentials(chance):
 COEFFICIENTS, PLACES = (0.0, 1.0, -1.0, 3.0, -2.0, -3.0, -4.0, -5.0, -0.5, -0.375, -0.25), (1, 2)
 SIGN_CODES = (0, 1, 4, 5)
 INDICES = {"i": range(3), "j": range(4)}
+
+
+def shape_of(H):
+    """The table without its repeats, up to the order of its rows and columns."""
+    columns = {tuple(row[x] for row in sorted(H.rows)) for x in range(len(H.points))}
+    orders = (sorted(zip(*order, strict=True)) for order in itertools.permutations(columns))
+    return len(columns), len(H.rows), min(orders)
+
+
+def are_copies(G, H):
+    return shape_of(G) == shape_of(H)
+
+
+def repeating(H):
+    return Class(H.points, itertools.product(H.concepts, range(2)), lambda h, x: H(h[0], x), H.strays)
+
+
+COPIES = {
+    "H": lambda v: repeating(v.G) if "G" in vars(v) and v.chance.random() < 0.8 else USUAL,
+    "K": lambda v: repeating(v.J) if v.chance.random() < 0.8 else USUAL,
+}
 TRIALS = {
     "span_with_offset": from_draws(with_offset),
     "span_with_constant": from_draws(with_constant, cases=60),
@@ -341,6 +362,9 @@ TRIALS = {
         },
     ),
     "logarithm_of_size": Trial({"c": (0, 0.25, 1, 1.5, 2, 3, 4, 7), "d": range(-2, 3)}),
+    "own_sets": Trial(cases=20),
+    "same_sets_combined": Trial(given=COPIES, points=(1, 2, 2), concepts=(0, 1, 2), cases=30),
+    "copied_classes": Trial(given=COPIES, queries={"are_copies": are_copies}, points=[2], cases=40),
     "binary_digits": Trial(
         {"c": range(5)},
         {

@@ -65,6 +65,7 @@ OPERATIONS = {
     "min": lambda *items: min(items),
     "max": lambda *items: max(items),
     "sauer": sauer,
+    "binomial": lambda n, k: math.comb(whole(n), whole(k)),
     "len": len,
     "index": index,
     "apply": lambda function, *arguments: function(*arguments) if callable(function) else function,

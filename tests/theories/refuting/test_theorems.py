@@ -27,6 +27,7 @@ NO_SMALL_INSTANCE = {
     "limit_of_concepts": "among finitely many concepts, none is a limit of others",
     "curve_of_limits": "among finitely many concepts, none is a limit of others",
     "frank_wolfe": "a grid cannot tell whether a loss is quadratic on each of some polyhedra",
+    "lists_as_sequences": "sequences are not listed; tests/theories/sizes compares the formulas",
     "dirichlet_integral": "it has no hypothesis, and dies down too slowly for the grid: see its own test",
 }
 IN_FLOATS = ("analysis", "algebra", "calculus", "calibration", "elementary", "metrics", "probability")

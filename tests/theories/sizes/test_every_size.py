@@ -13,9 +13,9 @@ from workbench.display.sentences import with_formulas
 from workbench.prover.explanations import counterexample_in, told
 from workbench.reading.conventions import at_sizes
 from workbench.reading.parser import parse
-from workbench.reading.sizes import as_sequences
 from workbench.theories.classes.procedures.patterns import formula
 from workbench.theories.library import entries
+from workbench.theories.sizes.named_families import over_sequences
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_schema_is_told_and_typeset(ask):
 
 @pytest.mark.parametrize("name", ["halfspaces", "balls", "boxes", "intervals", "polygons"])
 def test_a_named_family_has_the_sets_of_its_class_of_sequences(name):
-    (step,) = as_sequences(Call("vc", (Call(name, (Var("d"),)),)), Sequent((("d", NATURALS),)))
+    (step,) = over_sequences(Call("vc", (Call(name, (Var("d"),)),)), Sequent((("d", NATURALS),)))
     by_sequences = at_sizes(step.claim.body.children[1].args[0], {"d": 2})
     by_lists, draw = formula(parse(f"{name}(2)")), random.Random(name)
     # A list of short lists gives each place a sequence of its own.
@@ -68,12 +68,12 @@ def test_a_named_family_has_the_sets_of_its_class_of_sequences(name):
 @pytest.mark.parametrize("query", ["vc(meet(boxes(d), intervals(d)))", "vc(restrict(boxes(d), [1]))"])
 def test_what_is_built_otherwise_is_no_class_of_sequences(query):
     with pytest.raises(Rejected):
-        as_sequences(parse(query), Sequent((("d", NATURALS),)))
+        over_sequences(parse(query), Sequent((("d", NATURALS),)))
 
 
 def test_a_size_must_not_be_negative():
     with pytest.raises(Rejected):
-        as_sequences(parse("vc(boxes(d))"), Sequent((("d", INTEGERS),)))
+        over_sequences(parse("vc(boxes(d))"), Sequent((("d", INTEGERS),)))
 
 
 def test_no_two_theories_share_a_name():

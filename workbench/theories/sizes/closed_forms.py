@@ -32,7 +32,7 @@ from workbench.reading.loops import MAX_TERMS
 from .bounds import Bounds
 from .embeddings import about, included, into_sequences, out_of_sequences
 from .families import Bound, SizedClass, chosen, shown
-from .named_families import as_sequences
+from .named_families import over_sequences
 from .plain_forms import plain_class
 
 _LATEST_START = 4
@@ -103,7 +103,7 @@ def _reversed(need: Term) -> Step:
 
 def plain_twin(query: Call, context: Sequent) -> tuple[SizedClass, list[Step]]:
     """The class as the methods can read it, and equations that lead from the query to that of the twin."""
-    links = as_sequences(query, context)
+    links = over_sequences(query, context)
     subject = (body_of(links[0]).children[1] if links else query).children[0]
     typed = SizedClass.of(subject, context)
     if (plain := SizedClass.of(plain_class(subject), context)) != typed:

@@ -43,7 +43,7 @@ def _twin(subject: Term, context: Sequent) -> Step:
     return _about(subject, Citation("same_sets_combined", context, **classes), *parts)
 
 
-def as_sequences(query: Call, context: Sequent) -> list[Step]:
+def over_sequences(query: Call, context: Sequent) -> list[Step]:
     """That the query has the same value of a class of sequences; nothing, if it is about one already."""
     subject, *size = query.args
     calls = (node for node in subterms(subject) if isinstance(node, Call) and node.free)
