@@ -80,6 +80,6 @@ def test_the_types_of_the_theorem_allow_all_real_points_and_cuts(lines):
         colex = sorted(itertools.combinations(points, 3), key=lambda three: [*map(points.index, three)][::-1])
         areas = [(q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0]) for p, q, r in colex]
         sides = [[draw.randint(-2, 2) for _ in range(3)] for _ in range(30)]
-        cuts = [[a * x + b * y + c / (1 if lines else 2) for x, y in points] for a, b, c in sides if a or b]
-        given = {"t": [int(not area) for area in areas], "c": [[*map(abs, cut)] for cut in cuts]}
+        cuts = tuple(tuple(a * x + b * y + c / (2 - lines) for x, y in points) for a, b, c in sides if a or b)
+        given = {"t": [int(not area) for area in areas], "c": tuple(tuple(map(abs, cut)) for cut in cuts)}
         assert read(text, {"lines": lines} | (given if lines else {"t": areas, "c": cuts}))
