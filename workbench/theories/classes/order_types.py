@@ -37,7 +37,8 @@ _MOST_HALF_PLANES, _MOST_ENTANGLED = 6, 3
 
 
 def _orientations(size: int) -> Iterator[Clause]:
-    yield from [[((0, 1, 2), True)]] if size > 2 else []
+    if size > 2:  # or else reflect the points
+        yield [((0, 1, 2), True)]
     for four in itertools.combinations(range(size), 4):
         triples = list(itertools.combinations(four, 3))
         for signs in itertools.product((False, True), repeat=4):

@@ -5,7 +5,7 @@ import functools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from flint import fmpq, fmpz_mat
+from flint import fmpq, fmpz, fmpz_mat
 
 from workbench.checker.arithmetic.polynomials import Ring, monomial
 from workbench.checker.errors import Rejected
@@ -55,7 +55,7 @@ class LinearForms:
         }
 
 
-def signs_at(rows: fmpz_mat, vector: Sequence[int]) -> Signs:
+def signs_at(rows: fmpz_mat, vector: Sequence[int | fmpz]) -> Signs:
     """Bit i is about the product of row i with the vector."""
     products = (rows * fmpz_mat(len(vector), 1, vector)).entries()
     signs = "".join(["+" if product > 0 else "-" if product else "0" for product in reversed(products)])
