@@ -14,8 +14,7 @@ from workbench.prover.proving import by
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
-from ..classes.procedures.builders import resolved
-from ..classes.procedures.families import coordinates, require_point
+from ..classes.families import coordinates, require_point, resolved
 from .domains import settings
 from .procedures.queries import Samples
 

@@ -21,8 +21,8 @@ from workbench.prover.instances import Prover
 from workbench.prover.proving import by, prove
 
 from ..classes.equivalences import confirming
+from ..classes.families import family_of
 from ..classes.fields import is_over_c
-from ..classes.procedures.families import family_of
 from ..finite.domains import settings
 from .solving import attempt
 
