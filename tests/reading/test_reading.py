@@ -145,7 +145,7 @@ def test_two_readings_are_both_offered_ready_to_paste(typed, first):
         ("f(x) > 0", "f*x"),
         ("linear_fractional(TP + recall)", "TP"),
         ("log3(9)", "log(x)/log(3)"),
-        ("cot(1)", "cos(x)/sin(x)"),
+        ("sinc(1)", "sin(x)/x"),
         ("sqtr(2)", "sqrt"),
     ],
 )

@@ -22,6 +22,12 @@ MEANT = {
     "E(X for X in N(0, 4)) > 0": "E(X for X in Normal(0, sqrt(4))) > 0",
     r"\binom{n}{\le d} > 0": "sauer(n, d) > 0",
     "n log(n) >= 2 theta exp(n)": "n*log(n) >= 2*theta*exp(n)",
+    r"\frac{\partial}{\partial x} \cot x \overset{(a)}{\le} 1": "derivative(x -> cos(x)/sin(x), x) <= 1",
+    r"\forall X \in \mathrm{distributions}(0, 1): \mathbb{E} X^2 < \operatorname{Var}[X]": (
+        "forall X in distributions(0, 1): E(X^2) < Var(X)"
+    ),
+    r"\forall n: \sum_{0 \le k \le n/2} k > 0": "forall n in N: sum(k for k in 0..floor(n/2)) > 0",
+    "x > 0 and not forall y: x > 1 iff y > 1": "x > 0 and not (forall y: (x > 1 iff y > 1))",
     # Ranges and domains
     r"\sum_{0 \le k < 5/2} k > 0": "sum(k for k in 0..ceil(5/2) - 1) > 0",
     r"\sum_{k > 0.5} 2^{-k} > 0": "sum(2^(-k) for k in floor(1/2) + 1..oo) > 0",
@@ -71,7 +77,8 @@ REFUSED = {
     r"\int_0^1 x dP(x)": "belong to the integral",
     r"\frac{d}{dx}(x^2) x": "last factor",
     r"{d \over dx} x^2": "derivative or a fraction",
-    r"\mathbb{E}_{X \sim \mathrm{Normal}(0,1)}(X - 1)(X + 1)": "last factor",
+    r"\mathbb{E}_{X \sim \mathrm{Normal}(0,1)}(X - 1)(X + 1)": "outside this mean",
+    r"\mathbb{E}_{X \sim N(0, 1)} X^2 + X": "outside this mean",
     r"\forall X \in \mathrm{distributions}(0,1): \mathbb{E}(X - 1)^2 \ge 0": "inside E",
     "forall x: derivative(a*x^2, x) == 2*a*x": "which is the variable",
     "max(x + y) == max(x) + max(y)": "over coordinates",
@@ -105,9 +112,12 @@ REFUSED = {
     "forall z in C: z*i == i*z": "imaginary",
     r"\forall z \in \mathbb{C}: z = \bar{z}": "conjugate",
     # Statements
+    "exists x: x^2 == a iff a >= 1": "inside exists",
+    r"\forall i \in [n]: p_i \ge 0 \implies \sum_{i=1}^n p_i \ge 0": "inside forall",
     r"x > 0 \iff 2x > 0 \iff 3x > 0": "chain",
     r"x > 2 \implies x > 3 \implies x > 1": "chain",
-    "x > 0 iff 2x > 0 iff 3x > 0": "equivalent",
+    "forall x: x > 0 iff 2x > 0 iff 3x > 0": "chain",
+    r"\frac{\partial y}{\partial x} > 0": "∂",
     r"\exists a < b: a^2 = b^2": "either name",
     r"\exists x: x^2 = -1 \text{ with } x > 0": "assumed",
     r"\exists x: x^2 = -1, x > 0": "assumed",

@@ -8,11 +8,12 @@ from ..checker.sorts import sort_of
 from ..checker.terms import REALS, Call, Family, Scope, Term, Var, is_op, substitute, subterms
 from ..reading.classes import read_class, read_family
 from ..reading.coordinates import in_coordinates
-from ..reading.doubts import names_of, refuse_doubts, spelling
+from ..reading.doubts import refuse_doubts, spelling
 from ..reading.errors import InputError
 from ..reading.hints import is_typo
 from ..reading.limits import MAX_CHARACTERS
 from ..reading.losses import CONFUSION, read_loss
+from ..reading.mentions import names_of
 from ..reading.named import NEW_FUNCTIONS
 from ..reading.parser import Dialect, unplaced
 from ..reading.shapes import Option

@@ -34,28 +34,23 @@ SIDES: dict[Term, Term] = {Text("right"): ONE, Text("left"): -ONE}
 LAWS = {each.mean: name for name, each in DISTRIBUTIONS.items()}
 
 
+def function_of(names: Sequence[str], body: Term) -> Binder:
+    """The body as a function of these variables, unless it names its own."""
+    if not (isinstance(body, Binder) and body.kind == "->"):
+        return Binder("->", tuple((name, REALS) for name in names), (), body, place=body.place)
+    if len(body.names) != len(names):
+        raise InputError(f"this function must take {len(names)} variable(s)", body.place)
+    return body
+
+
 def _function(name: str, body: Term) -> Binder:
     return Binder("->", ((name, REALS),), (), body, place=body.place)
-
-
-def distribution(name: str, args: Sequence[Term], has_options: bool, place: int | None) -> Term:
-    wanted = [parameter.name for parameter in DISTRIBUTIONS[name].parameters]
-    if len(args) != len(wanted) or has_options:
-        raise InputError(
-            f"{name} takes {len(wanted)} number(s)", place, f"Write {name}({', '.join(wanted)})."
-        )
-    return app(name, *args, place=place)
 
 
 def square_root(variance: Term) -> Term:
     if is_op(variance, "^") and variance.children[1] == term_of(2):
         return variance.children[0]
     return variance if variance == ONE else app("sqrt", variance)
-
-
-def refuse_stray_distribution(term: App) -> None:
-    if term.op in DISTRIBUTIONS:
-        raise InputError(f"{term} is a distribution", term.place, f"Write E(TERM for X in {term}).")
 
 
 def _is_endless(domain: Term) -> bool:
@@ -150,14 +145,11 @@ def assuming(term: Term, options: Sequence[tuple[Var, Term]]) -> Term:
 
 def read_function(term: Term) -> Term:
     """A formula in one variable is a function of it."""
-    if isinstance(term, Binder) and term.kind == "->":
-        if len(term.names) != 1:
-            raise InputError("this function must take 1 variable", term.place)
-        if term.variables[0][1] != REALS:
+    names = sorted(term.free)
+    if len(names) == 1 or sort_of(term) == "function":
+        if (function := function_of(names[:1] or "x", term)).variables[0][1] != REALS:
             raise InputError("this function takes every real number", term.place, "Drop its domain.")
-        return term
-    if len(names := sorted(term.free)) == 1:
-        return _function(names[0], term)
+        return function
     fix = f"Name it first, as in {(names or ['x'])[-1]} -> {term}."
     raise InputError(f"it is not clear which is the variable of {term}", term.place, fix)
 

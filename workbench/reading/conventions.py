@@ -34,7 +34,7 @@ from ..checker.terms import (
     term_of,
 )
 from ..checker.theory import Sort, library
-from .calculus import explicit, read_function, refuse_stray_distribution
+from .calculus import explicit, read_function
 from .classes import check_points, read_class, read_family, with_named_points
 from .coordinates import in_coordinates
 from .counts import counts_in
@@ -81,7 +81,6 @@ def _typed(term: Term, sort: Sort, bound: Domains) -> Term:
 
 
 def _application(term: App, bound: Domains) -> Term:
-    refuse_stray_distribution(term)
     refuse_stray_moment(term)
     op, args = term.op, [read(arg, bound) for arg in term.args]
     sorts: list[Sort] = ["number"] * len(args)

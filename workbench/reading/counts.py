@@ -28,7 +28,7 @@ from .greek import GREEK
 from .signatures import SIGNATURES, arguments_of
 
 UNSTATED = app("set", Var("_"))  # the domain that the translation of LaTeX writes for such a variable
-# What a letter usually names never narrows a domain: it raises a doubt, or keeps a variable real.
+# What letters usually name. A letter alone never makes a variable whole.
 USUAL_INDICES, USUAL_LENGTHS = frozenset("ijklmn"), frozenset("dDkKmnN")
 _USUAL_REALS = frozenset((*"pqxyz", *GREEK, *GREEK.values()))
 _LOOPS = {"inf": "min", "sup": "max"}
@@ -68,6 +68,8 @@ def _positions(term: Term) -> frozenset[str]:
         return found.difference(term.names).union(*map(_counted, lengths))
     if isinstance(term, Var):
         return frozenset(itertools.filterfalse(_looks_real, term.name.split("_")[1:]))
+    if is_op(term, "range"):  # the n of `k <= n/2`, which is rounded
+        return found.union(*(part.free & USUAL_LENGTHS for part in subterms(term) if is_op(part, "/")))
     return found | _counted(term.children[1]) if is_op(term, "index") else found
 
 

@@ -8,22 +8,24 @@ from ..checker.sorts import sort_of
 from ..checker.statements import conjuncts
 from ..checker.terms import REALS, App, Binder, Call, Num, Scope, Term, Var, app, is_op, subterms
 from .errors import InputError
+from .mentions import names_of
+from .signatures import DISTRIBUTIONS
 
-MOMENTS = {"E": 1, "P": 1, "Var": 1, "distributions": 2}  # with the number of arguments of each
+# The parameters of each word of probability.
+MOMENTS = {"E": ["X"], "P": ["C"], "Var": ["X"], "distributions": ["a", "b"]}
+MOMENTS |= {name: [each.name for each in law.parameters] for name, law in DISTRIBUTIONS.items()}
 _DECLARE = "Write forall X in distributions(a, b): ..., or name a distribution: E(X^2 for X in Normal(0, 1))."
 
 
 def moment(name: str, args: list[Term], has_options: bool, place: int | None) -> Term:
-    if len(args) != MOMENTS[name] or has_options:
-        raise InputError(f"{name} takes {MOMENTS[name]} argument(s)", place, _DECLARE)
+    if len(args) != len(wanted := MOMENTS[name]) or has_options:
+        raise InputError(f"write {name}({', '.join(wanted)})", place, _DECLARE)
     return app(name, *args, place=place)
 
 
 def refuse_stray_moment(term: App) -> None:
     if term.op in MOMENTS:
-        cause = (
-            "can only be the domain of a quantifier" if term.op == "distributions" else "has no distribution"
-        )
+        cause = "has no distribution" if term.op in ("E", "P", "Var") else "is a distribution, and no number"
         raise InputError(f"{str(term)[:80]} {cause}", term.place, _DECLARE)
 
 
@@ -32,9 +34,7 @@ class _Means:
 
     def __init__(self, name: str, whole: Term) -> None:
         self.name, self.variables = name, dict[Term, Var]()
-        self.taken = set(whole.free).union(
-            *(node.names for node in subterms(whole) if isinstance(node, Scope))
-        )
+        self.taken = names_of(whole)
 
     def _of(self, integrand: Term, letter: str) -> Var:
         if integrand not in self.variables:

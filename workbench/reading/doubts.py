@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from string import ascii_lowercase, digits
 
-from ..checker.operators import FUNCTIONS, LOOPS
+from ..checker.operators import FUNCTIONS, LOOPS, QUANTIFIERS
 from ..checker.sorts import is_query, sort_of
 from ..checker.terms import (
     REALS,
@@ -36,6 +36,7 @@ from .errors import InputError
 from .greek import GREEK
 from .hints import VECTORS
 from .losses import CONFUSION, with_indexed_scores
+from .mentions import names_of, with_indices
 from .named import LOSSES, NEW_FUNCTIONS
 from .signatures import SIGNATURES, arguments_of
 
@@ -59,11 +60,6 @@ _CONSTANTS = {
 _WORDS = {*CONFUSION, *(option.name for each in SIGNATURES.values() for option in each.options)}
 _TYPE_IT = "Type the loss's formula, such as max(0, 1 - t)."
 _RATES = ("TPR", "FPR", "TNR", "FNR", "PPV", "NPV", "PRECISION", "RECALL", "ACCURACY")
-
-
-def names_of(term: Term) -> set[str]:
-    """Every variable, bound or free."""
-    return set(term.free).union(*(node.names for node in subterms(term) if isinstance(node, Scope)))
 
 
 def spelling(name: str) -> tuple[str, str]:
@@ -350,6 +346,23 @@ def _check_extremes(typed: Term, vectors: frozenset[str]) -> None:
                 raise InputError(f"{node} could be over coordinates, or over a variable", node.place, fix)
 
 
+def _check_quantifiers(term: Term, outer: Binder | None = None) -> None:
+    """`exists x: x^2 == a iff a >= 0` is seldom meant to run on to a side that has no x."""
+    if isinstance(term, Binder) and term.kind in QUANTIFIERS:
+        joins = outer and outer.kind == term.kind
+        outer = replace(term, variables=(*outer.variables, *term.variables)) if outer and joins else term
+        for condition in term.conditions:
+            _check_quantifiers(condition)
+        return _check_quantifiers(term.body, outer)
+    if outer and is_op(term, "implies", "iff"):
+        left, right = (with_indices(side, frozenset(outer.names)).free for side in term.children)
+        if right and right.isdisjoint(outer.names) and not left.isdisjoint(outer.names):
+            fix = "Put brackets around the quantifier with its statement, or use `where` for a condition."
+            raise InputError(f"{term.children[1]} could be inside {outer.kind} or outside", outer.place, fix)
+    for child in term.children:
+        _check_quantifiers(child)
+
+
 def refuse_doubts(
     typed: Term, question: Term, defined: Iterable[str] = (), bound: frozenset[str] = frozenset()
 ) -> None:
@@ -370,6 +383,7 @@ def read_with_vectors(typed: Term, defined: Collection[str] = ()) -> Coordinates
     refuse_constants_as_variables(typed)
     refuse_imaginary_unit(question)
     _check_extremes(typed, plain.names)
+    _check_quantifiers(typed)
     if plain.term is not typed:  # a short loop has been written out
         text = _Text(typed, question, frozenset(), frozenset())
         for loop in (node for node in subterms(typed) if isinstance(node, Binder) and node.kind in LOOPS):

@@ -1,7 +1,8 @@
 """How the loss of a probability forecast is read."""
 
 from ..checker.sorts import Domains, sort_of
-from ..checker.terms import REALS, Binder, Call, Term, Var, is_op, subterms
+from ..checker.terms import Call, Term, Var, is_op, subterms
+from .calculus import function_of
 from .errors import InputError
 
 
@@ -34,9 +35,6 @@ def read_forecast_loss(loss: Term, call: Call, bound: Domains) -> Term:
             f"{call.name} asks about all probabilities and forecasts, so assuming= is for parameters alone"
         )
         raise InputError(cause, assumed.place)
-    if not (isinstance(loss, Binder) and loss.kind == "->"):
-        variables = tuple((name, REALS) for name in _variables(loss, call, bound))
-        return Binder("->", variables, (), loss, place=loss.place)
-    if len(loss.names) != (count := 2 if call.option("classes") else 1):
-        raise InputError(f"this function must take {count} variable(s)", loss.place)
-    return loss
+    if sort_of(loss) == "function":
+        return function_of("qy" if call.option("classes") else "q", loss)
+    return function_of(_variables(loss, call, bound), loss)

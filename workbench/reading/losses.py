@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..checker.sorts import Domains
 from ..checker.statements import conjuncts
-from ..checker.terms import REALS, Binder, Call, Scope, Term, Var, app, is_op, substitute, subterms
-from .calculus import parameter_ranges
+from ..checker.terms import Binder, Call, Scope, Term, Var, app, is_op, substitute, subterms
+from .calculus import function_of, parameter_ranges
 from .errors import InputError
 from .parser import form
 from .shapes import SCORE
@@ -20,14 +20,6 @@ _RANGES = {
     "min_norm": "gamma < x <= 1",
     "classes": "x >= 2",
 }
-
-
-def _function(names: tuple[str, ...], body: Term) -> Term:
-    if isinstance(body, Binder) and body.kind == "->":
-        if len(body.names) != len(names):
-            raise InputError(f"this function must take {len(names)} variable(s)", body.place)
-        return body
-    return Binder("->", tuple((name, REALS) for name in names), (), body, place=body.place)
 
 
 def _indexes(term: Term, name: str) -> bool:
@@ -70,7 +62,7 @@ def read_loss(loss: Term, call: Call, bound: Domains) -> Term:
     if not any(name.startswith("f_") for name in bound):
         loss = with_indexed_scores(loss)
     if _indexes(loss, "f"):
-        return _function(("f", "y"), loss)
+        return function_of(("f", "y"), loss)
     if stray := next((name for name in sorted(loss.free.difference(bound)) if _indexes(loss, name)), None):
         raise InputError(
             f"{stray} cannot be indexed in a loss", loss.place, "Call the scores f[j], and the label y."
@@ -79,13 +71,13 @@ def read_loss(loss: Term, call: Call, bound: Domains) -> Term:
         loss = _in_margin(loss, SCORE if SCORE in loss.free else "t") or loss
     names = sorted(loss.free.difference(bound))
     if "t" in loss.free or len(names) <= 1 or (isinstance(loss, Binder) and loss.kind == "->"):
-        return _function(("t" if "t" in loss.free or not names else names[0],), loss)
+        return function_of(("t" if "t" in loss.free or not names else names[0],), loss)
     fix = f"Call the margin t, or name it first: {names[-1]} -> {loss}."
     raise InputError(f"any of {', '.join(names)} could be the margin", loss.place, fix)
 
 
 def read_metric(metric: Term, bound: Domains) -> Term:
-    return _function(CONFUSION, metric)
+    return function_of(CONFUSION, metric)
 
 
 def _ranges_over_eta(call: Call) -> bool:
@@ -104,7 +96,7 @@ def read_condition(condition: Term, call: Call, bound: Domains) -> Term:
         )
     if not vectors and "eta" in condition.free.difference(bound) and _ranges_over_eta(call):
         vectors = ("eta",)
-    return _function(vectors, condition) if vectors else condition
+    return function_of(vectors, condition) if vectors else condition
 
 
 def _standing_ranges(call: Call) -> Iterator[Term]:

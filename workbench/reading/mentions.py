@@ -6,6 +6,11 @@ from ..checker.terms import REALS, App, Call, Scope, Term, Var, app, is_op, subt
 from .named import OF_VECTORS
 
 
+def names_of(term: Term) -> set[str]:
+    """Every variable, bound or free."""
+    return set(term.free).union(*(node.names for node in subterms(term) if isinstance(node, Scope)))
+
+
 def taken_for_vectors(term: Term) -> list[Term]:
     """The names that a node takes for vectors."""
     if is_op(term, "index") or (is_op(term, "min", "max") and len(term.children) == 1):

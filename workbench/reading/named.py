@@ -7,7 +7,9 @@ LOSSES = {
 FORMULAS = {
     **LOSSES,
     **{"sigmoid": "1/(1 + exp(-t))", "relu": "max(0, t)", "softplus": "log(1 + exp(t))"},
-    **{"log1p": "log(1 + t)", "log10": "log(t)/log(10)"},
+    **{"log1p": "log(1 + t)", "log10": "log(t)/log(10)", "expm1": "exp(t) - 1", "logit": "log(t/(1 - t))"},
+    **{"cot": "cos(t)/sin(t)", "sec": "1/cos(t)", "csc": "1/sin(t)"},
+    **{"coth": "cosh(t)/sinh(t)", "sech": "1/cosh(t)", "csch": "1/sinh(t)"},
 }
 SYNONYMS = {
     **{"sgn": "sign", "choose": "binomial"},

@@ -201,6 +201,10 @@ class _Builder(Transformer[Token, Term]):
     def logical_not(self, token: Token, term: Term) -> Term:
         return _shallow(app("not", term, place=token.start_pos))
 
+    def equivalences(self, *parts: Any) -> Term:
+        fix = "To say that three statements are equivalent, write (A iff B) and (B iff C)."
+        raise InputError("these could form a chain, or be nested", parts[3].start_pos, fix)
+
     def conditional(self, chosen: Term, condition: Term, other: Term) -> Term:
         return _shallow(app("if", condition, chosen, other, place=chosen.place))
 
@@ -309,8 +313,6 @@ def _unexpected(error: UnexpectedToken, source: str) -> InputError:
     fix = "A term is missing before it." if "NUMBER" in error.expected else "Check the operator before it."
     if token.type == "_WHERE":
         fix = "`where` stands only inside a class's braces, or before a quantifier's colon."
-    elif token.type == "IFF" and "NUMBER" not in error.expected:
-        fix = "To say that three statements are equivalent, write (A iff B) and (B iff C)."
     elif token.type in ("NAME", "NUMBER") and "TIMES" in error.expected and not last:
         fix = "Write `*` for a product, and brackets around a function's argument."
     return InputError(f"`{token or source[token.start_pos]}` is not expected here", token.start_pos, fix)

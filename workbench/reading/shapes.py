@@ -27,7 +27,7 @@ from ..checker.terms import (
     subterms,
     term_of,
 )
-from .calculus import SIDES, distribution, square_root
+from .calculus import SIDES, square_root
 from .cases import by_cases
 from .counts import with_domains
 from .distributions import MOMENTS, moment
@@ -51,9 +51,7 @@ def domain(term: Term, element: Term | None = None) -> Term:
         case App("^", (base, size)) if element:
             names_numbers = is_op(element, "tuple") and size == term_of(len(element.children))
             return domain(base) if names_numbers else app("^", domain(base), size, place=term.place)
-        case App("range" | "GF" | "classes" | "set"):
-            return term
-        case App(law) if law in (*DISTRIBUTIONS, "distributions"):
+        case App(op) if op in ("range", "GF", "classes", "set", "distributions", *DISTRIBUTIONS):
             return term
         case App("list" | "tuple", (low, high)):
             fix = f"Write where {low} <= x <= {high} for an interval, or {{{low}, {high}}} for two values."
@@ -242,12 +240,10 @@ def _bound(signature: Signature, args: list[Term], options: list[Option], place:
 def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
     args = [argument for argument in arguments if isinstance(argument, Term)]
     options = [argument for argument in arguments if not isinstance(argument, Term)]
-    if name in MOMENTS:
-        return moment(name, args, bool(options), place)
     if name == "N" and len(args) == 2:  # as in print, with the variance
         name, args[1] = "Normal", square_root(args[1])
-    if name in DISTRIBUTIONS:
-        return distribution(name, args, bool(options), place)
+    if name in MOMENTS:
+        return moment(name, args, bool(options), place)
     if name == "limit" and len(args) == 3 and args[2] in SIDES.values() and not options:
         return Call(name, tuple(args), place=place)  # as a reading is printed
     if name in ("inf", "sup"):
@@ -273,7 +269,7 @@ def call(name: str, arguments: Sequence[Term | Option], place: int | None) -> Te
     if name in ("f", "yf") and list(arguments) == [Var("x")]:
         return app("*", *(Var(part, place=place) for part in (*name[:-1], SCORE)), place=place)
     if name not in (known := [*FUNCTIONS, *FORMULAS, *OF_VECTORS]):
-        fix = function_hint(name, [*known, *SIGNATURES])
+        fix = function_hint(name, [*known, *SYNONYMS, *SIGNATURES])
         raise InputError(f"{name} is not a known function", place, fix)
     if options:
         raise InputError(f"{name} has no options", options[0][0].place, "To compare, write `==`.")

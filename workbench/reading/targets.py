@@ -9,6 +9,7 @@ from ..checker.evaluate import holds, integer_of
 from ..checker.expansion import Expansion
 from ..checker.sorts import Domains, sort_of
 from ..checker.terms import ONE, REALS, Binder, Call, Term, Text, Var, app, is_op, substitute
+from .calculus import function_of
 from .errors import InputError
 from .parser import form
 from .shapes import SCORE
@@ -57,7 +58,7 @@ def read_rule(rule: Term, call: Call, bound: Domains) -> Term:
         fix = "Write it in the score t, as in (1 if t > 0 else 0)."
     if name not in rule.free or name in bound:
         raise InputError(f"predict= does not mention the score{'s' * (name == 'f')} {name}", rule.place, fix)
-    return Binder("->", ((name, REALS),), (), rule, place=rule.place)
+    return function_of([name], rule)
 
 
 def _whole(term: Term | None) -> int | None:

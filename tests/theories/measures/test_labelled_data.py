@@ -28,6 +28,7 @@ def rows_in(path, options=""):
         ",0,1\n0,5,2\n1,3,2\n2,3,4\n3,5,4\n",
         '"x" "y"\n"f" 5 2\n"g" 3 2\n"h" 3 4\n"k" 5 4\n',
         "f\t5\t2\ng\t3\t2\nh\t3\t4\nk\t5\t4\n",
+        '{"x": 5, "y": 2}\n \n{"x": 3, "y": 2}\n{"x": 3, "y": 4}\n{"x": 5, "y": 4}\n',
         "[[5, 2], [3, 2], [3, 4], [5.0, 4]]",
         "| x | y |\n|---|---|\n| 5 | 2 |\n| 3 | 2 |\n| 3 | 4 |\n| 5 | 4 |\n",
     ],
@@ -46,6 +47,7 @@ def test_a_file_as_people_save_it(text, tmp_path):
         ("5,2,1\n3,,2\n", "missing"),
         ("5,2\n3,NA\n", "missing"),
         ("5;2\n3;1,000\n", "not a plain number"),
+        ("5;2,5\n3;1.200\n", "could mark thousands"),
         ("5,2\n3,2,1\n3,4\n", "3 cells"),
     ],
 )

@@ -22,7 +22,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _parsed(text: str) -> Any:
     """None for text that is not JSON, such as one set on each line."""
     try:
-        if re.match(r'\s*\{\s*"[^"\n]*"\s*:.*\}\n\{', text):
+        if re.match(r'\s*\{\s*"[^"\n]*"\s*:.*\} *\n\s*\{', text):
             text = "[" + ",".join(filter(str.strip, text.split("\n"))) + "]"
         return json.loads(text, object_pairs_hook=_without_repeats)
     except InputError:

@@ -26,6 +26,7 @@ from .tables import (
 
 _FEW_LABELS = 4  # so many numbers in a row could as well be labels as the names of points
 _NEARLY_A_NUMBER = re.compile(r"(?i)\W*\d[\d\W]*|.*\d\.\d.*|[+-]?inf(inity)?")
+_THOUSANDS_POINT = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,(\d{1,2}|\d{4,})")
 
 
@@ -41,6 +42,10 @@ def _label(cell: str, sheet: Sheet) -> Name:
 
 
 def _refuse_twin(cell: str, spellings: dict[str, str]) -> None:
+    if _DECIMAL_COMMA.fullmatch(cell) or _THOUSANDS_POINT.fullmatch(cell):
+        first = spellings.setdefault(",.", cell)
+        if ("," in first) != ("," in cell):
+            raise InputError(f"in {first} and {cell}, the point could mark thousands", fix="Write 1234.5.")
     other = spellings.setdefault(unicodedata.normalize("NFKC", cell).casefold().rstrip("."), cell)
     if len(cell) > 1 and plain_name(other) != plain_name(cell):
         raise InputError(f"{other[:60]} and {cell[:60]} could be one label or two", fix="Spell each one way.")

@@ -26,6 +26,7 @@ _RAW = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SIZED = re.compile(r"\\(?:left|right|[bB]igg?[lr])")
+_LABELLED = re.compile(r"\\(?:stackrel|overset)\{(?:\(\w+\)|\\text\{\(\w+\)\})\}\{([<>=]|\\[lg]eq?)\}")
 _RATES = re.compile(r"(?<![A-Za-z])[TF][PN](?![A-Za-z])")
 _INSIDE = re.compile("log|exp|sin|cos|tan|max|min|sqrt|ln|^lg$|mod|lim")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
@@ -122,6 +123,11 @@ class _Lexer:
             yield Token("sign", "notin" if SIGNS[after[0]] == "in" else "!=", place)
         elif (sign := "\\\\" if text.startswith("\\\\") else SIGNS.get(text, text)) in symbols.PLAIN_SIGNS:
             yield Token("sign", sign, place)
+        elif text == r"\partial":
+            yield Token("name", "∂", place)
+        elif labelled := _LABELLED.match(self.source, place, self.end):
+            self.position = labelled.end()
+            yield Token("sign", SIGNS.get(labelled[1], labelled[1]), place)
         elif letter := symbols.UNICODE_LETTERS.get(text) or LETTERS.get(text[1:]):
             name = "epsilon" if letter == "eps" and "epsilon" in self.defined else letter
             yield Token("name", name, place, font="var" * text.startswith(r"\var"))

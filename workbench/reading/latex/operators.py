@@ -201,7 +201,7 @@ def limit(text: Translator, operator: Token) -> Piece:
 def derivative(text: Translator, fraction: Token) -> Piece | None:
     """After `\\frac`."""
     ahead = [text.peek(k).text for k in range(7)]
-    if ahead[:5] != ["{", "d", "}", "{", "d"] or text.peek(5).kind != "name" or ahead[6] != "}":
+    if "".join(ahead[:5]) not in ("{d}{d", "{∂}{∂") or text.peek(5).kind != "name" or ahead[6] != "}":
         return None
     text.position += 7
     after = text.peek(text.past_group())
@@ -214,27 +214,34 @@ def derivative(text: Translator, fraction: Token) -> Piece | None:
     return Piece(f"derivative({ahead[5]} -> {body}, {ahead[5]})", fraction.place)
 
 
-def _law(text: Translator) -> tuple[str, str]:
-    """The variable and the distribution of `_{X \\sim D}`."""
-    if [text.peek(k).text for k in (0, 1, 3, 4, 5)] == ["_", "{", "∼", "N", "("]:
-        text.tokens[text.position + 4] = replace(text.peek(4), kind="word")
-    below, above = _scripts(text)
-    is_law = len(below) == 3 and below[0].kind == "name" and below[1].sign == "∼"
-    if above or (below and not is_law) or text.peek().sign not in ("(", "[", r"\{"):
-        fix = r"Write \mathbb{E}[...], or \mathbb{E}_{X \sim \mathcal{N}(0, 1)}[...]."
-        raise InputError("this mean or probability is not read", text.peek().place, fix)
-    return (below[0].plain, f" for {below[0]} in {below[2]}") if below else ("", "")
+def _averaged(text: Translator, operator: Token) -> str:
+    """What stands in brackets, or one factor."""
+    if (opener := text.peek().sign) not in ("(", "[", r"\{"):
+        inside = str(text.factor())
+        if text.peek().sign in ("·", "*", "/") or (text.is_juxtaposed() and text.peek().text != "E"):
+            raise _reach_in_doubt("the last factor", operator)
+        return inside
+    inside = text.statement(text.group())
+    if operator.text != "P" and (opener == "(" or re.search("[-+]", inside)):
+        refuse_script(text, operator, inside)
+    return inside
 
 
 def mean(text: Translator, operator: Token) -> Piece:
     """`\\mathbb{E}[T]` and `\\mathbb{P}(C)`, perhaps over `X \\sim` a named distribution."""
-    name, law = _law(text)
-    is_round, inside = text.peek().sign == "(", text.statement(text.group())
-    if operator.text != "P" and (is_round or re.search("[-+]", inside)):
-        refuse_script(text, operator, inside)
-    if name and text.is_juxtaposed() and text.peek().kind != "word" and _is_ahead(text, [name]):
-        raise _reach_in_doubt("the last factor", operator)
-    return Piece(f"{operator.text}({inside}{law})", operator.place)
+    if [text.peek(k).text for k in (0, 1, 3, 4, 5)] == ["_", "{", "∼", "N", "("]:
+        text.tokens[text.position + 4] = replace(text.peek(4), kind="word")
+    start, (below, above) = len(text.uses), _scripts(text)
+    is_law = len(below) == 3 and below[0].kind == "name" and below[1].sign == "∼"
+    if above or (below and not is_law) or not text.starts_factor():
+        fix = r"Write \mathbb{E}[...], or \mathbb{E}_{X \sim \mathcal{N}(0, 1)}[...]."
+        raise InputError("this mean or probability is not read", operator.place, fix)
+    inside = _averaged(text, operator)
+    if not below:
+        return Piece(f"{operator.text}({inside})", operator.place)
+    text.uses[start:] = [name for name in text.uses[start:] if name != below[0].plain]
+    text.random.append(below[0])
+    return Piece(f"{operator.text}({inside} for {below[0]} in {below[2]})", operator.place)
 
 
 def cases(text: Translator, opener: Token) -> Piece:

@@ -109,11 +109,8 @@ ADVICE = {
         (r"\approx", r"\lesssim", r"\gtrsim", r"\ll", r"\gg", r"\simeq", r"\propto", r"\asymp"),
         r"It has no exact meaning. State the constant, with \le or \ge.",
     ),
-    **dict.fromkeys(
-        (r"\stackrel", r"\overset"),
-        r"Write the relation alone, as = or \le.",
-    ),
-    **dict.fromkeys((r"\partial", r"\nabla"), r"Write \frac{d}{dx} before a term in x."),
+    **dict.fromkeys((r"\stackrel", r"\overset"), r"Write the relation alone, as = or \le."),
+    r"\nabla": r"Write \frac{d}{dx} before a term in x.",
     r"\lg": r"Write \log_2 or \log_{10}.",
     "%": r"For a remainder, write \bmod. Leave a comment out.",
 }

@@ -35,6 +35,7 @@ class Translator(Cursor):
         self.last_brackets: tuple[int, Row] = (-1, [])
         self.looped: set[str] = set()  # the variables of all operators
         self.subscripts: list[tuple[str, int]] = []  # the letters that are indices, and that none binds
+        self.random: list[Piece] = []  # the variables of means
         self.fonts: dict[str, Token] = {}
 
     def formula(self) -> str:
@@ -47,6 +48,9 @@ class Translator(Cursor):
             ):
                 fix = rf"Give its range there too, as in (\forall {index} \in [n]: ...)."
                 raise InputError(f"{index} stands outside the operator that binds it", place, fix)
+        for name in (name for name in self.random if name.plain in self.uses):
+            fix = "Put square brackets around all that the mean is of."
+            raise InputError(f"{name.plain} also stands outside this mean", name.place, fix)
         indexed = {base.text for base, sign in itertools.pairwise(self.tokens) if sign.sign == "_"}
         is_complex = any((token.kind, token.text) == ("set", "C") for token in self.tokens)
         for stem in sorted(self.fonts if is_complex else indexed):
