@@ -65,10 +65,6 @@ def passed_over(term: Term, outcome: bool | None, integers: Integers = frozenset
     return all_of(parts_read(term, integers, lambda part, known: passed_over(part, None, known)))
 
 
-def closure(statement: Term, question: Term | None = None) -> Term:
-    return library().closure(statement, question)
-
-
 def equation(term: Term, value: Term) -> Term:
     return app("iff" if sort_of(term) == "truth" else "==", term, value)
 
@@ -84,6 +80,7 @@ def asserted(
     given = [part for part in (value, lower, upper) if part is not None]
     require(all(part.free <= question.free for part in given), "the answer has a variable of its own")
     require(not any(map(has_query, given)), "the answer still holds a query")
+    closure = library().closure
     match status, sort_of(question), value, lower, upper:
         case "proved", "truth", None, None, None:
             statements = [closure(question)]
@@ -99,25 +96,21 @@ def asserted(
             return [app("undefined", for_all_values(question))]
         case _:
             raise Rejected(f"an answer with the status {status!r} and these fields establishes nothing")
-    return [
-        fact for fact in (*statements, all_of([classes_defined(for_all_values(question))])) if fact != TRUE
-    ]
+    return [fact for fact in (*statements, classes_defined(for_all_values(question))) if fact != TRUE]
 
 
 def definedness(question: Term, status: str) -> list[Term]:
     """What an answer asserts besides: that the question has a value wherever it is read, left to right."""
     if status == "undefined":
         return []
-    if status in ("proved", "refuted"):
-        needed = passed_over(statement := closure(question), status == "proved")
-    else:
-        needed = passed_over(statement := closure(equation(question, question), question), True)
+    is_verdict = status in ("proved", "refuted")
+    statement = library().closure(question if is_verdict else equation(question, question), question)
+    needed = passed_over(statement, status != "refuted")
     given = presupposed(statement, generic=is_query(question))
     return [part for part in conjuncts(given, needed) if part != TRUE]
 
 
 def for_all_values(question: Term) -> Term:
     """A closed statement that is defined exactly when the question is, for all values of its variables."""
-    return (
-        closure(question) if sort_of(question) == "truth" else closure(equation(question, question), question)
-    )
+    statement = question if sort_of(question) == "truth" else equation(question, question)
+    return library().closure(statement, question)

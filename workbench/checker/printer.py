@@ -148,11 +148,9 @@ class Printer:
                 left = self.show(top, Level.REMAINDER if _is_long_chain(top, op) else Level.PRODUCT)
                 right = self.show(bottom, Level.POWER)
                 return f"{left} {self.symbol('%')} {right}", Level.REMAINDER
+            case "^", (Var(name, bracketed=True), exponent):
+                return self.power(App("tuple", (Var(name),)), exponent)
             case "^", (base, exponent):
-                if isinstance(base, Var) and base.bracketed:
-                    return self.enclosed("(", self.show(base), ")") + self.power(Var(""), exponent)[
-                        0
-                    ], Level.POWER
                 return self.power(base, exponent)
             case "range", _:
                 return self.symbol("..").join(self.show(arg, Level.SUM) for arg in args), Level.RANGE

@@ -8,9 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Generic, Self, TypeVar, Union
 
-from .operators import (
-    NUMBER_SETS,
-)
+from .operators import NUMBER_SETS
 
 Operand = Union["Term", int, Fraction]
 
@@ -322,11 +320,6 @@ def subterms(term: Term) -> Iterator[Term]:
     while stack:
         yield (node := stack.pop())
         stack.extend(reversed(node.children))
-
-
-def names_in_order(term: Term) -> list[str]:
-    """The free variables, in the order in which they first appear."""
-    return list(dict.fromkeys(t.name for t in subterms(term) if isinstance(t, Var) and t.name in term.free))
 
 
 def fresh(name: str, taken: Iterable[str]) -> str:

@@ -20,7 +20,6 @@ from ..checker.terms import (
     app,
     family,
     is_op,
-    names_in_order,
     subterms,
 )
 from .errors import InputError
@@ -176,3 +175,8 @@ def check_points(call: Call) -> None:
                     raise InputError(cause, point.place, f"Its point is ({', '.join(family.point_names)}).")
                 for coordinate in coordinates:
                     expect(coordinate, "number", {})
+
+
+def names_in_order(term: Term) -> list[str]:
+    """The free variables, in the order in which they first appear."""
+    return list(dict.fromkeys(t.name for t in subterms(term) if isinstance(t, Var) and t.name in term.free))

@@ -28,14 +28,13 @@ from ..checker.terms import (
     Var,
     app,
     is_op,
-    names_in_order,
     substitute,
     subterms,
     term_of,
 )
 from ..checker.theory import Sort, library
 from .calculus import explicit, read_function
-from .classes import check_points, read_class, read_family, with_named_points
+from .classes import check_points, names_in_order, read_class, read_family, with_named_points
 from .coordinates import in_coordinates
 from .counts import counts_in
 from .distributions import refuse_stray_moment

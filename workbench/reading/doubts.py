@@ -23,12 +23,11 @@ from ..checker.terms import (
     Var,
     fresh,
     is_op,
-    names_in_order,
     substitute,
     subterms,
 )
 from .calculus import square_root
-from .classes import bare_class, read_family
+from .classes import bare_class, names_in_order, read_family
 from .constants import refuse_constants_as_variables, refuse_imaginary_unit
 from .conventions import closure, read
 from .coordinates import Coordinates, in_coordinates

@@ -120,6 +120,13 @@ _OPERATIONS: dict[str, Callable[..., arb]] = {
 }
 
 
+def image(op: str, *balls: arb) -> arb:
+    if op not in _OPERATIONS or not all(map(arb.is_finite, balls)):
+        return arb.nan()
+    is_chained = op in ("+", "*", "min", "max")
+    return functools.reduce(_OPERATIONS[op], balls) if is_chained else _OPERATIONS[op](*balls)
+
+
 def _variable(name: str, values: Mapping[str, arb]) -> arb:
     if name not in values:
         raise Undecided(f"{name} has no enclosure")
@@ -136,18 +143,10 @@ def _compiled(term: Term, bits: int) -> Callable[[Mapping[str, arb]], arb]:
         case App("root") if not has_nonreal_root(term):
             constant = root_ball(term, bits).real
         case App(op, args) if op in _OPERATIONS:
-            operation, parts = _OPERATIONS[op], [_compiled(arg, bits) for arg in args]
-            chained = op in ("+", "*", "min", "max")
-
-            def apply(values: Mapping[str, arb]) -> arb:
-                balls = [part(values) for part in parts]
-                if not all(map(arb.is_finite, balls)):
-                    return arb.nan()
-                return functools.reduce(operation, balls) if chained else operation(*balls)
-
+            parts = [_compiled(arg, bits) for arg in args]
             if term.free:
-                return apply
-            constant = apply({})
+                return lambda values: image(op, *[part(values) for part in parts])
+            constant = image(op, *(part({}) for part in parts))
         case _:
             raise Undecided(f"{str(term)[:80]} has no enclosure")
     return lambda _: constant

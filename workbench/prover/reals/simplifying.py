@@ -24,9 +24,9 @@ from workbench.checker.terms import (
     app,
     is_negative,
     is_op,
-    names_in_order,
     subterms,
 )
+from workbench.reading.classes import names_in_order
 
 from .search import Signs
 from .zeros import linear_part

@@ -9,14 +9,14 @@ from collections.abc import Mapping, Sequence
 
 from flint import arb
 
-from workbench.checker.arithmetic.balls import enclose, precision
+from workbench.checker.arithmetic.balls import enclose, image, precision
 from workbench.checker.errors import TooLarge, Undecided, require
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.kleene import by_connective
 from workbench.checker.operators import CONNECTIVES, HOLDS_AT, record
 from workbench.checker.registry import procedure
 from workbench.checker.statements import longhand
-from workbench.checker.terms import ZERO, App, Term, Var, app
+from workbench.checker.terms import ZERO, App, Term, Var
 
 Interval = tuple[arb, arb]  # two exact numbers
 _ZERO = arb(0)
@@ -30,15 +30,6 @@ def hull(*balls: arb) -> Interval:
 
 def as_ball(interval: Interval) -> arb:
     return interval[0].union(interval[1])
-
-
-@functools.cache
-def _function(op: str, count: int) -> Term:
-    return app(op, *map(Var, "uv"[:count]))
-
-
-def _at(op: str, *balls: arb) -> arb:
-    return enclose(_function(op, len(balls)), dict(zip("uv", balls, strict=False)))
 
 
 def _product(left: Interval, right: Interval) -> Interval:
@@ -60,19 +51,19 @@ def applied(op: str, parts: Sequence[Interval]) -> Interval:
             choose = min if op == "min" else max
             return choose(part[0] for part in parts), choose(part[1] for part in parts)
         case "abs" | "cosh":
-            return hull(*(_at(op, end) for end in (*first, *[_ZERO] * has_zero)))
+            return hull(*(image(op, end) for end in (*first, *[_ZERO] * has_zero)))
         case "^":
             least, most = parts[1]
             if low > 0 or (least == most and least.is_integer()) or (low >= 0 and least > 0):
-                return hull(*(_at(op, a, b) for a in (*first, *[_ZERO] * has_zero) for b in parts[1]))
+                return hull(*(image(op, a, b) for a in (*first, *[_ZERO] * has_zero) for b in parts[1]))
         case "sin" | "cos" | "tan":
-            if not _at("sin" if op == "cos" else "cos", as_ball(first)).contains(0):
-                return hull(_at(op, low), _at(op, high))
+            if not image("sin" if op == "cos" else "cos", as_ball(first)).contains(0):
+                return hull(image(op, low), image(op, high))
             if op != "tan":
-                below, above = hull(_at(op, as_ball(first)))
+                below, above = hull(image(op, as_ball(first)))
                 return max(below, arb(-1)), min(above, arb(1))
         case _ if op == "neg" or record(op).monotone:
-            return hull(_at(op, low), _at(op, high))
+            return hull(image(op, low), image(op, high))
     raise Undecided(f"`{op}` has no bounds here")
 
 
