@@ -21,10 +21,10 @@ import networkx as nx
 import numpy as np
 
 from workbench.checker.terms import Call, Text
-from workbench.theories.finite.procedures.classes import system_of
-from workbench.theories.finite.procedures.searches import thread_count
+from workbench.theories.finite.procedures.classes import listing
 from workbench.theories.finite.procedures.systems import Flags, SetSystem
 from workbench.theories.finite.searching import shattered_set, tree_top
+from workbench.theories.finite.threads import thread_count
 from workbench.theories.finite.witnesses import completed_tree
 
 
@@ -96,7 +96,7 @@ def compare(
     ratios, lag = [], 0.0
     for path in files:
         layout = "sets" if path.suffix == ".dat" else "edges"
-        system = system_of(Call("load", (Text(str(path)),), (("format", Text(layout)),)))
+        system = listing(Call("load", (Text(str(path)),), (("format", Text(layout)),)))[0]
         (value, shared), (_, alone) = ours(dimension, system, threads), ours(dimension, system, 1)
         expected, seconds = baseline([*command, layout, str(path)], limit)
         if expected not in (None, value):

@@ -11,14 +11,14 @@ from scale import cases
 
 from workbench import InputError
 from workbench.reading.parser import parse
-from workbench.theories.finite.procedures.classes import system_of
+from workbench.theories.finite.procedures.classes import listing
 
 LABELS = [(0, 1, 1), (1, 0, 1), (1, 1, 0), (0, 0, 0)]
 
 
 def loaded(folder, content, options=""):
     (path := folder / "class").write_bytes(content if isinstance(content, bytes) else content.encode())
-    system = system_of(parse(f'load("{path}"{options})'))
+    system = listing(parse(f'load("{path}"{options})'))[0]
     return list(system.points), [
         {system.points[p] for p in system.concepts[row]} for row in range(len(system))
     ]

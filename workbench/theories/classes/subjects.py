@@ -19,7 +19,7 @@ def formula_of(goal: Goal) -> Family:
     """The formula of the query's class, which is over the reals and cannot simply be listed."""
     require_real(family := family_of(subject := goal.call.args[0]))
     if any(is_op(domain, "range", "set") for _, domain in family.variables):
-        from ..finite.procedures.classes import is_explicit
+        from ..finite.domains import is_explicit
 
         require(not is_explicit(subject), "the class can be listed")
     return family

@@ -1,6 +1,7 @@
 """Queries that one pass through a finite class answers, and the count of its shattered sets."""
 
 import itertools
+import math
 from collections.abc import Generator
 
 from workbench.checker.errors import Undecided
@@ -10,6 +11,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import plural
 from workbench.reading.errors import InputError
 
+from .domains import cells, is_finite
 from .tabulation import Tabulated, tabulated
 
 _SOON_COUNTED = 32  # concepts; a larger class gets bounds on the way
@@ -26,14 +28,12 @@ def size(goal: Goal) -> Findings:
 
 def _on_listed_points(goal: Goal) -> Generator[str | None, None, Tabulated]:
     subject = goal.call.args[0]
-    if isinstance(subject, Family) and not all(
-        is_op(domain, "range", "set") for _, domain in subject.parameters
-    ):
-        raise Undecided("the parameters are not finitely many")
-    from .procedures.classes import sampled_queries
-
     traces = Call("restrict", goal.call.args)
-    if any(isinstance(query, Call) and query.args[0] == subject for query in sampled_queries(traces)):
+    if isinstance(subject, Family) and not all(is_op(d, "range", "set") for _, d in subject.parameters):
+        raise Undecided("the parameters are not finitely many")
+    from .procedures.classes import is_built_in_parts, is_formula
+
+    if is_formula(subject) and not is_built_in_parts(subject) and cells(traces) == math.inf:
         raise Undecided("the labelings of a formula are for a solver to find")
     return (yield from tabulated(goal, traces))
 
@@ -78,8 +78,6 @@ def given_tree(goal: Goal) -> Findings:
 
 
 def shattered_sets(goal: Goal) -> Findings:
-    from .procedures.classes import is_finite
-
     if not is_finite(goal.call.args[0]):
         yield "shattered_sets counts in a class on finitely many points; try restrict(H, [...])"
         return

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.evaluate import integer_of
+from workbench.checker.evaluate import integer_of, items
 from workbench.checker.steps import Step
-from workbench.checker.terms import App, Call, Family, Term, is_op, subterms
+from workbench.checker.terms import App, Call, Family, Term, app, is_op, subterms
 from workbench.prover.goals import Goal
 from workbench.prover.proving import by
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 
 from ..classes.families import coordinates, require_point, resolved
-from .domains import settings
+from .domains import cells, is_explicit, settings
 from .procedures.queries import Samples
 
 if TYPE_CHECKING:
@@ -33,10 +33,8 @@ class Tabulated:
     premises: tuple[Step, ...]
 
     def step(self, procedure: str, claim: Term, **data: object) -> Step:
-        from .procedures.classes import system_of
-
         step = by(procedure, claim, *self.premises, samples=self.samples, **data)
-        if _loads(self.subject) and system_of(self.subject, self.samples) is not self.system:
+        if _loads(self.subject) and table_of(self.subject, self.samples) is not self.system:
             raise InputError("a file changed while the question was being answered", fix="Ask again.")
         return step
 
@@ -79,50 +77,48 @@ def _refuse_strangers(formula: Term, points: Term) -> None:
 
 
 def table_of(subject: Term, samples: Samples | None = None) -> "SetSystem":
-    """`system_of`, which takes a listed point that a formula lacks for bad input."""
-    from .procedures.classes import leaves_of, system_of, whole_plan
+    """The system of `listing`, where a listed point that a formula lacks is bad input."""
+    from .procedures.classes import is_formula, listing
 
     try:
-        return system_of(subject, samples or ())
+        return listing(subject, samples or ())[0]
     except Rejected:
-        for leaf in leaves_of(whole_plan(subject)):
-            if isinstance(leaf, Call) and leaf.name == "labelings":
-                _refuse_strangers(*leaf.args)
+        for node in subterms(subject):
+            if isinstance(node, Call) and node.name == "restrict" and is_formula(node.args[0]):
+                _refuse_strangers(node.args[0], app("list", *items(node.args[1])))
         raise
 
 
 def refuse_malformed(subject: Term) -> None:
     """For an answer that holds of every class: a table or a file must still be one."""
-    if not (subject.free or is_plainly_infinite(subject)):
-        from .procedures.classes import is_explicit
-
-        with contextlib.suppress(Undecided):
-            if is_explicit(subject):
-                table_of(subject)
+    with contextlib.suppress(Undecided):
+        if not (subject.free or is_plainly_infinite(subject)) and is_explicit(subject):
+            table_of(subject)
 
 
 def tabulated(goal: Goal, subject: Term) -> Generator[str | None, None, Tabulated]:
     """Use with `yield from`. It raises `Rejected` if the class is not finite."""
     if subject.free or is_plainly_infinite(subject):
         raise Undecided("the class is not finite")
-    from .procedures.classes import is_explicit, sampled_queries
-
     if not is_explicit(subject):
         yield from [None] * _head_start(subject)
-    queries = sampled_queries(subject)
-    premises = []
-    for query in queries:
+    cells(subject, False)  # it refuses at once what is past a limit
+    from .procedures.classes import Unsampled
+
+    samples, premises = list[list[list[Term]]](), list[Step]()
+    while True:
+        try:
+            return Tabulated(subject, table_of(subject, samples), samples, tuple(premises))
+        except Unsampled as missing:
+            query = missing.args[0]
+        except Undecided as refusal:
+            yield str(refusal)
+            raise
         yield from (other := goal.about(query)).pursue()
         if other.value is None or "labelings" not in other.facts[0].shows:
             raise Rejected(f"the concepts of {query.children[0]} could not be listed")
-        premises.append(other.facts[0])
-    samples = [[[*each.values()] for each in premise.shows["labelings"].values()] for premise in premises]
-    routine = tuple(premise.as_routine() for premise in premises)
-    try:
-        return Tabulated(subject, table_of(subject, samples), samples, routine)
-    except Undecided as refusal:
-        yield str(refusal)
-        raise
+        samples.append([[*each.values()] for each in other.facts[0].shows["labelings"].values()])
+        premises.append(other.facts[0].as_routine())
 
 
 def count_in(term: Term, role: str) -> int:

@@ -9,7 +9,8 @@ from workbench.checker.terms import Call, Family, Term, app
 from workbench.reading.points import term_for
 
 from ..classes.families import family_of
-from .procedures.classes import is_finite, whole_plan
+from .domains import is_finite
+from .procedures.classes import is_built_in_parts, is_formula
 from .procedures.systems import Indices, SetSystem
 from .tabulation import Tabulated
 
@@ -24,11 +25,13 @@ def point_terms(system: SetSystem, positions: Iterable[int]) -> list[Term]:
 @functools.lru_cache(maxsize=16)
 def _parameters(subject: Term) -> tuple[str, ...]:
     """Those whose values name the rows of the class's table, if any do."""
-    if not is_finite(subject):
-        return family_of(subject).parameter_names
-    match whole_plan(subject):
-        case (Family() as formula) | Call("labelings", (formula, _)):
-            return family_of(formula).parameter_names
+    match subject:
+        case _ if isinstance(subject, Family) or not is_finite(subject):
+            return family_of(subject).parameter_names
+        case Call("restrict", (inner, points)) if is_formula(inner):
+            if not is_built_in_parts(inner):
+                return family_of(inner).parameter_names
+            return _parameters(inner.map(lambda part: Call("restrict", (part, points))))
         case Call("restrict" | "complement"):
             return _parameters(subject.children[0])
     return ()

@@ -9,6 +9,7 @@ from workbench.checker.steps import Step
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import plural
 
+from ..finite.domains import is_finite
 from .dimensions import close_in
 from .tabulation import Listed, listed
 
@@ -17,8 +18,6 @@ _MOST_BRANCHED, _MOST_RELAXED = 800, 3000  # concepts
 
 
 def _with_balls(goal: Goal) -> Generator[str | None, None, Listed]:
-    from ..finite.procedures.classes import is_finite
-
     subject = goal.call.args[0]
     if not subject.free and sort_of(subject) != "valued" and not is_finite(subject):
         yield f"{goal.call.name} counts in a class on finitely many points; try restrict(H, [...])"

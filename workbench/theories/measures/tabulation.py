@@ -15,6 +15,7 @@ from workbench.prover.wording import plural
 from workbench.reading.errors import InputError
 from workbench.reading.points import term_for
 
+from ..finite.domains import is_explicit
 from ..finite.tabulation import Tabulated, _refuse_strangers, is_plainly_infinite, tabulated
 
 if TYPE_CHECKING:
@@ -75,8 +76,6 @@ def is_listable(subject: Term) -> bool:
     if subject.free:
         return False
     if sort_of(subject) != "valued":
-        from ..finite.procedures.classes import is_explicit
-
         return not is_plainly_infinite(subject) and is_explicit(subject)
     match subject:
         case Family(variables=variables) | Call("restrict", (Family(parameters=variables), _)):
@@ -102,10 +101,10 @@ def listed(goal: Goal) -> Generator[str | None, None, Listed]:
     sets = None if sort_of(subject) == "valued" else (yield from tabulated(goal, subject))
     if not (sets or is_listable(subject)):
         raise Undecided("the class is not finite")
-    from .procedures.tables import table_of
+    from .procedures import tables
 
     try:
-        table = table_of(subject, sets.samples if sets else ())
+        table = tables.listed(sets.system) if sets else tables.table_of(subject)
     except Rejected as refusal:
         if isinstance(subject, Call) and isinstance(subject.args[0], Family):
             _refuse_strangers(*subject.args)

@@ -10,8 +10,8 @@ import numpy as np
 
 from workbench.checker.terms import Call, Term, app
 
+from ..finite.domains import is_finite
 from ..finite.games import costly_examples
-from ..finite.procedures.classes import is_finite
 from ..finite.procedures.systems import Indices, SetSystem
 from ..finite.searching import tree_top
 from ..finite.tabulation import table_of

@@ -14,7 +14,7 @@ from ..classes.families import Point, family_of, point_term
 from ..classes.fields import plain_family
 from ..classes.procedures.patterns import Pattern, pattern_of
 from ..classes.rows import excluded, realised
-from ..finite.procedures.classes import is_explicit
+from ..finite.domains import is_explicit
 from .concepts import Concept, Concepts, is_inside, scattered
 
 

@@ -38,7 +38,7 @@ from workbench.reading.parser import form
 from ..classes.families import coordinates, resolved
 from ..classes.fields import never
 from ..classes.membership import realising, unknowns
-from ..finite.procedures.classes import is_explicit
+from ..finite.domains import is_explicit
 from .embeddings import Embedding, same_value, with_points
 from .equivalences import by_decision_procedure, by_remainders, by_rewriting
 from .patterns import formula_of, shown

@@ -92,11 +92,12 @@ def counted_errors(
     require(0 < len(labels := labels_of(given)) == pattern.size, "there must be examples, each with a label")
     errors, points = integer_of(risk * len(labels)), pattern.given or ()
     if samples is not None:
-        from ...finite.procedures.classes import completeness, system_of
+        from ...finite.procedures.classes import listing
 
-        rows = system_of(traces := Call("restrict", (subject, listed)), samples).labelings(items(listed))
+        system, needs = listing(Call("restrict", (subject, listed)), samples)
+        rows = system.labelings(items(listed))
         require(rows and min(sum(map(str.__ne__, row, labels)) for row in rows) == errors, "erm is another")
-        yield from completeness(traces, samples)
+        yield from needs
         return
     require(concepts, "the class may have no concept")
     yield from patterns.witnessed(pattern, family := patterns.formula(subject, form), points, concepts)

@@ -4,6 +4,9 @@ The checker's own arithmetic is applied once to each distinct combination of ope
 codes of the results about. NumPy itself only compares ranks, and works with integers too small to overflow.
 """
 
+import contextlib
+import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,8 +15,8 @@ from flint import fmpq
 
 from workbench import clock
 from workbench.checker.domains import Block, Indexed
-from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.evaluate import Value, Values, assignments, compiled, holds
+from workbench.checker.errors import MAX_ITEMS, Rejected, Undecided
+from workbench.checker.evaluate import Value, Values, assignments, compiled, holds, members
 from workbench.checker.operators import HOLDS_AT
 from workbench.checker.terms import App, Term, Var, is_op
 from workbench.reading.points import Name, name_of
@@ -41,10 +44,9 @@ def operands_of(term: Term) -> tuple[App, list[str], Sequence[Term]] | None:
 
 def attempted(term: Term, names: Iterable[str], operands: Iterable[Value | None]) -> Value | None:
     """The value, or None if it has none. An operand that is None does no harm where a guard skips it."""
-    try:
+    with contextlib.suppress(Rejected):
         return compiled(term)({name: v for name, v in zip(names, operands, strict=True) if v is not None})
-    except Rejected:
-        return None
+    return None
 
 
 class _Coded(NamedTuple):
@@ -110,13 +112,20 @@ def _evaluated(term: Term, variables: Mapping[str, _Coded]) -> _Coded:
     return _applied(term, sorted(term.free), [variables[name] for name in sorted(term.free)])
 
 
-def admitted(block: Block, written: Iterable[Term] | None = None) -> list[Values]:
+class Unlisted(Undecided):
+    """Some variables take too many values."""
+
+
+def admitted(block: Block, written: Iterable[Term] | None = None, most: int = MAX_ITEMS) -> list[Values]:
     """All the points, or settings of the parameters; or those that are written, once they are seen to fit."""
     if written is not None:
         return [values_in(block, x.children if is_op(x, "tuple", "list") else [x]) for x in written]
-    return [
-        each for each in assignments(block.variables, {}) if all(holds(c, each) for c in block.conditions)
-    ]
+    with contextlib.suppress(Undecided):
+        if math.prod(len(members(domain)) for _, domain in block.variables if not domain.free) <= most:
+            every = [*itertools.islice(assignments(block.variables, {}), most + 1)]
+            if len(every) <= most:
+                return [values for values in every if all(holds(part, values) for part in block.conditions)]
+    raise Unlisted(f"the values of {', '.join(block.names)} cannot be listed")
 
 
 def names_of(listed: Iterable[Values]) -> list[Name]:

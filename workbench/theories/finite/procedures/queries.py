@@ -23,7 +23,7 @@ def query_of_table(claim: Term, samples: Samples, points: list[Term], labels: li
     Any other query is bounded from below by a witness, and from above by a search that finds none.
     """
     from . import searches
-    from .classes import completeness, is_finite, system_of
+    from .classes import listing
 
     match claim:
         case App(">=" | "<=" | "==" as op, (Call() as query, bound)) if sort_of(query) == "number":
@@ -33,15 +33,15 @@ def query_of_table(claim: Term, samples: Samples, points: list[Term], labels: li
         case _:
             raise Rejected("the claim must bound a query by an integer, or affirm or deny one")
     name, is_listed = query.name, query.name in ("labelings", "shatters", "shatters_tree")
-    system = system_of(subject := Call("restrict", query.args) if is_listed else query.args[0], samples)
-    yield from completeness(subject, samples)
+    subject = Call("restrict", query.args) if is_listed else query.args[0]
+    system, needs = listing(subject, samples, is_whole=name == "shattered_sets")
+    yield from needs
     if is_listed or name == "size":
         points = items(query.args[1]) if is_listed else []
         found = len(system) == 1 << len(points) if name == "shatters" else len(system)
         found = int(searches.depth_of(system, points) >= 0 if name == "shatters_tree" else found)
         require(holds(app(op, found, number)), f"counting gives {found}")
     elif name == "shattered_sets":
-        require(is_finite(subject), "the points must be finitely many")
         bounds = searches.bounds_on_count
         yield Search(lambda: any(all(holds(app(op, n, number)) for n in ends) for ends in bounds(system)), ())
     elif op == ">=":

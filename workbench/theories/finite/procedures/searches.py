@@ -3,7 +3,6 @@
 import collections
 import functools
 import math
-import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -16,10 +15,12 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.terms import OO, Call, Term, Text
 
+from ..threads import thread_count
 from . import kernels
 from .systems import Flags, Incidence, Indices, SetSystem, within_limit
 
 Kernel = Callable[..., int]
+Found = tuple[int, Indices]
 Outcome = tuple[int, list[int] | None]  # how many were found, and a witness if they reach the goal
 
 _ALL = sys.maxsize
@@ -73,22 +74,13 @@ def attained(system: SetSystem, query: Call, points: list[Term], labels: list[in
     raise Rejected(f"these points are no witness for {query.name}")
 
 
-def thread_count() -> int:
-    """WORKBENCH_THREADS, or else every core that this process may use."""
-    wanted = os.environ.get("WORKBENCH_THREADS", "")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return int(wanted) if wanted.isdecimal() and int(wanted) else cores
-
-
-def _run(
-    kernel: Kernel, holders: Incidence, batches: list[Indices], room: int, goal: int
-) -> tuple[int, Indices]:
+def _run(kernel: Kernel, holders: Incidence, batches: list[Indices], room: int, goal: int) -> Found:
     """Batches are read in turn: no witness depends on the threads, and none is read once they stop."""
     stop, pool, total = np.zeros(1, np.int64), futures.ThreadPoolExecutor(thread_count()), 0
     matrices = holders.transposed, holders
     threading.stack_size(1 << 26)  # a kernel calls itself for each point of a witness
 
-    def work(roots: Indices) -> tuple[int, Indices]:
+    def work(roots: Indices) -> Found:
         lists = ((each.starts, each.entries, np.zeros(each.width, np.int64)) for each in matrices)
         with np.errstate(over="ignore"):
             return kernel(stop, found := np.zeros(room, np.int64), roots, *lists, goal), found

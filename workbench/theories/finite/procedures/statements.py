@@ -20,7 +20,7 @@ from workbench.reading.valued_classes import TAKE_FUNCTIONS
 from ...measures.procedures.tables import listed
 from .all_classes import OverClasses, is_over_classes, over_classes
 from .circuits import OFF, ON, Circuit, Count, Symmetries, Wire, at_least
-from .classes import is_explicit, system_of
+from .classes import listing, mentions
 from .formulas import attempted, operands_of
 from .searches import natural_of, rounds_of
 from .systems import Incidence, SetSystem
@@ -104,10 +104,9 @@ class Encoding:
         match term:
             case Var(name) if name in self.classes and name not in self.labels:
                 return self.classes[name]
-            case _ if is_explicit(term):
-                # Circuits are cached by their statement, and a file can change.
-                require(not any(isinstance(n, Call) and n.name == "load" for n in subterms(term)), "a file")
-                table = system_of(term)
+            case _ if not term.free:
+                require(not mentions(term, "load"), "circuits are remembered, and a file can change")
+                table = listing(term, is_whole=True)[0]
                 require(len(table) * len(table.points) <= _MOST_KNOWN_CELLS, "too large")
                 return UnknownClass(self.circuit, table, [ON] * len(table.rows))
             case Call("dual" | "complement" as name, (inner,)):

@@ -167,9 +167,8 @@ class SetSystem:
     def restrict(self, points: Sequence[Term]) -> SetSystem:
         points = distinct_points(points)
         traces = SetSystem.of([*map(named, points)], self.columns(points).transposed)
-        return replace(
-            traces, row_names=self.row_names, rows=traces.rows[self.rows], is_sampled=self.is_sampled
-        )
+        rows = traces.rows[self.rows]
+        return replace(traces, row_names=self.row_names, rows=rows, is_sampled=self.is_sampled)
 
     def dual(self) -> SetSystem:
         primal = self if len(self.rows) > len(self) or self.is_sampled else None
@@ -190,9 +189,8 @@ class SetSystem:
         if operation != "union":
             within_limit(len(other) * (len(self) + len(ones.entries)) + len(self) * len(others.entries))
             firsts, seconds = np.indices((len(self), len(other))).reshape(2, -1)
-            a, b = (
-                s.owners * len(points) + s.entries for s in map(rows.taken, (firsts, len(self) + seconds))
-            )
+            sides = rows.taken(firsts), rows.taken(len(self) + seconds)
+            a, b = (side.owners * len(points) + side.entries for side in sides)
             codes = np.append(a, b) if operation == "join" else np.intersect1d(a, b, assume_unique=True)
             rows = Incidence.of_pairs(*np.divmod(codes, max(len(points), 1)), len(firsts), len(points))
         return SetSystem.of(points, rows, open_ended=self.open_ended and other.open_ended)

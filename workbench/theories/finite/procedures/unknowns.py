@@ -26,11 +26,9 @@ class UnknownClass:
     A dual has wires for its points too, and no names for them. Rows that belong differ on points that belong.
     """
 
-    def __init__(
-        self, circuit: Circuit, table: SetSystem, listed: Wires, points: Wires | None = None
-    ) -> None:
-        self.circuit, self._table, self._listed, self._points = circuit, table, listed, points
-        self.has_row = self._merged(listed, table.rows, len(table))
+    def __init__(self, circuit: Circuit, table: SetSystem, rows: Wires, points: Wires | None = None) -> None:
+        self.circuit, self._table, self._listed, self._points = circuit, table, rows, points
+        self.has_row = self._merged(rows, table.rows, len(table))
         self.has_point = [ON] * len(table.points) if points is None else points
         self.everything: Rows = (1 << len(table)) - 1
         self.holders = [sum(1 << row for row in table.holders[i].tolist()) for i in range(len(table.points))]

@@ -15,8 +15,8 @@ def measure_of_table(
     claim: Term, samples: list[list[list[Term]]], witness: list[list[int]]
 ) -> Iterator[Need]:
     """The value of `size` or `rademacher`, or a bound on another measure: by a witness, or by a search."""
-    from ...finite.procedures.classes import completeness, is_finite
-    from .tables import is_bound, mean_correlation, table_of
+    from ...finite.procedures.classes import listing
+    from .tables import is_bound, listed, mean_correlation, table_of
 
     match claim:
         case App(op, (Call(name, (subject, *more), ()) as query, Num(number))):
@@ -25,9 +25,9 @@ def measure_of_table(
             raise Rejected("the claim must compare a query with a number")
     require(name != "fat" or holds(app(">", more[0], 0)), "the margin must be positive")
     if sort_of(subject) != "valued":
-        yield from completeness(subject, samples)
-        require(is_finite(subject) or not (more or name == "rademacher"), "the points must be finitely many")
-    require(table := table_of(subject, samples), "the class is empty")
+        system, needs = listing(subject, samples, is_whole=bool(more) or name == "rademacher")
+        yield from needs
+    require(table := table_of(subject) if sort_of(subject) == "valued" else listed(system), "it is empty")
     if name in ("size", "rademacher"):
         found = len(table) if name == "size" else mean_correlation(table, query)
         require(holds(app(op, found, number)), f"counting gives {found}")

@@ -15,13 +15,11 @@ from workbench import clock
 from workbench.checker.arithmetic.numbers import compare
 from workbench.checker.errors import require
 from workbench.checker.evaluate import holds, items, literal, value
-from workbench.checker.sorts import sort_of
 from workbench.checker.terms import ZERO, Call, Family, Term, app, subterms
 from workbench.reading.label_tables import LabelTable, label_table
 from workbench.reading.points import distinct_points, name_of
 
 from ...classes.procedures.patterns import formula
-from ...finite.procedures.classes import Samples, system_of
 from ...finite.procedures.formulas import admitted, labelled, names_of
 from ...finite.procedures.systems import Flags, Indices, SetSystem, within_limit
 
@@ -38,13 +36,11 @@ def listed(source: SetSystem | Family, at: Term | None = None) -> LabelTable:
     return LabelTable.of(names_of(points), names_of(concepts), [*map(name_of, labels)], codes)
 
 
-def table_of(subject: Term, samples: Samples = ()) -> LabelTable:
-    match subject:
-        case Call("restrict", (inner, at)) if sort_of(inner) == "valued":
+def table_of(functions: Term) -> LabelTable:
+    match functions:
+        case Call("restrict", (inner, at)):
             return listed(inner, at) if isinstance(inner, Family) else table_of(inner).restricted(items(at))
-        case Call() | Family() if sort_of(subject) == "valued":
-            return label_table(subject) if isinstance(subject, Call) else listed(subject)
-    return listed(system_of(subject, samples))
+    return label_table(functions) if isinstance(functions, Call) else listed(functions)
 
 
 def mask(flags: Flags) -> int:
