@@ -326,6 +326,8 @@ class Writer:
             ]
         )
         head, body = self.fill(latex, plain, name), self.statement(depth - 1, reals + name)
+        if self.is_careful and body.level <= IMPLIES:  # one side may lack the variable
+            body = Written(f"({body.text}) and 0 < 1", AND, body.value)
         ways = [r"\#1 #2: #3", r"\#1 #2 \colon #3", r"\#1 #2, \; #3", r"\#1 #2 \quad #3"]
         if is_whole and not re.search("forall|exists", body.text):
             ways = [r"#3 \quad \forall #2", r"#3 \text{ for all } #2", r"#3, \quad #2", r"#3 \qquad (#2)"]

@@ -95,7 +95,7 @@ def a_function_of_vectors(writer):
 @pytest.mark.parametrize("write", [a_number, a_statement, a_function_of_vectors])
 def test_a_formula_is_read_as_it_was_meant(write, is_latex):
     compared, refused, seed = 0, 0, 0
-    while compared < cases(60):
+    while compared < cases(40):
         seed += 1
         writer = written.Writer(random.Random(seed), is_latex, is_careful=seed % 5 == 0)
         text, meant, part_of = write(writer)

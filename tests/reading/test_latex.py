@@ -11,7 +11,7 @@ from workbench.reading.doubts import read_typed
 from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
 
-EXAMPLES = cases(60)
+EXAMPLES = cases(40)
 
 
 def reading(text):

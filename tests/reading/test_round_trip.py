@@ -1,7 +1,8 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
+from scale import cases
 
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.terms import INTEGERS, REALS, Binder, Num, Var, app
@@ -40,6 +41,7 @@ statements = st.recursive(
 )
 
 
+@settings(max_examples=cases(50))
 @given(numbers | statements | applications(["if"], statements, numbers, numbers))
 def test_printed_terms_parse_back_and_have_balanced_latex(term):
     assert parse(str(term)) == term

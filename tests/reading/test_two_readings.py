@@ -57,7 +57,9 @@ MEANT = {
     r"\begin{aligned} \forall x > 0: x &> 1 \lor x < 1 \\ x^3 &> 5 \end{aligned}": (
         "forall x where x > 0: (x > 1 or x < 1) and x^3 > 5"
     ),
+    "for all $x > 0$, if $x < 1$ then $x^2 < x$": "forall x where x > 0: x < 1 implies x^2 < x",
     # Subscripts
+    r"proper(-\log q_y, classes=3)": "proper(-log(q[y]), classes=3)",
     "sum(a_i for i in [1, 2, 2]) > 0": "a[1] + a[2] + a[2] > 0",
     "sum(a_k for k in -oo..0) > 0": "sum(a[-k] for k in 0..oo) > 0",
 }
@@ -82,6 +84,7 @@ REFUSED = {
     r"\forall X \in \mathrm{distributions}(0,1): \mathbb{E}(X - 1)^2 \ge 0": "inside E",
     "forall x: derivative(a*x^2, x) == 2*a*x": "which is the variable",
     "max(x + y) == max(x) + max(y)": "over coordinates",
+    "max(p*(1 - p)) == 1/4": "over a variable",
     # Products, words and functions
     r"g{\left(x\right)} \ge 0": "function or a factor",
     r"\sigma^{-1}(p) \ge 0": "function or a factor",
@@ -102,8 +105,8 @@ REFUSED = {
     "sum(i for i in [n]) == n": "range or one value",
     "E(X^2 for X in Normal(0, s^2))": "variance",
     # Constants
-    r"\frac{\pi}{1 - \pi} < 0": "probability",
-    r"1 - \pi - q \le 0": "probability",
+    r"\frac{\pi}{1 - \pi} < 0": "constant or a variable",
+    r"1 - \pi - q \le 0": "constant or a variable",
     r"0 \le e \le 1 \implies e^2 \le e": "constant or a variable",
     "forall x where 0 < pi < 1: pi*x^2 < 0": "constant or a variable",
     "best_threshold(2*TP/(pi + TP + FP))": "constant or a variable",
@@ -112,6 +115,8 @@ REFUSED = {
     "forall z in C: z*i == i*z": "imaginary",
     r"\forall z \in \mathbb{C}: z = \bar{z}": "conjugate",
     # Statements
+    r"$x^2 \ge 0$ $x^3 \ge 0$": "two statements",
+    "forall a: forall x: x^2 > a iff a < 0": "inside forall",
     "exists x: x^2 == a iff a >= 1": "inside exists",
     r"\forall i \in [n]: p_i \ge 0 \implies \sum_{i=1}^n p_i \ge 0": "inside forall",
     r"x > 0 \iff 2x > 0 \iff 3x > 0": "chain",
@@ -129,6 +134,9 @@ REFUSED = {
     r"\forall 0 \le x, y, z \le 1: xyz \le 1": "bounds",
     r"\forall x \text{ with } x > 0 \text{ and } x^2 > 0": "no end",
     # Subscripts and vectors
+    "‖x‖_inf <= 1": "subscript",
+    r"vc(\{h_a : a > 0\})": "no definition",
+    r"calibrated(\sum_{j < k} (f_j - f_k)^2 - f_y, classes=3)": "k has no range",
     r"\sum_{i=1}^2 \sum_{j=1}^2 a_{ij} = a_{11} + a_{12} + a_{21} + a_{22}": "more indices",
     r"\sum_{i=1}^2 \sum_{j=1}^2 a_ij \ge 0": "second index",
     r"\lim_{n \to \infty} a_n/n = 0": "would not change",

@@ -10,11 +10,8 @@ from .errors import InputError
 from .signatures import arguments_of
 
 
-def _in_doubt(constant: Term, fix: str = "") -> InputError:
-    name = "exp(1)" if constant == E else "4*atan(1)"
-    fix = (
-        fix or f"For a variable, bind it with forall, or use another letter. For the constant, write {name}."
-    )
+def _in_doubt(constant: Term, variable: str) -> InputError:
+    fix = f"For a variable, {variable}. For the constant, write {'exp(1)' if constant == E else 'acos(-1)'}."
     return InputError(f"{constant} could be the constant or a variable", constant.place, fix)
 
 
@@ -32,23 +29,20 @@ def refuse_constants_as_variables(typed: Term) -> None:
     """Nobody assumes that a constant lies in a range, and in a metric pi is the prior."""
     for node in subterms(typed):
         for hypothesis, rest in _hypotheses(node):
-            tests = (
-                test for test in conjuncts(hypothesis) if is_op(test, "in", *COMPARISONS) and not test.free
-            )
-            for side in (side for test in tests for side in test.children):
+            closed = (test for test in conjuncts(hypothesis) if not test.free)
+            for side in (s for test in closed if is_op(test, "in", *COMPARISONS) for s in test.children):
                 if side in (PI, E) and side in subterms(rest):
-                    raise _in_doubt(side)
+                    raise _in_doubt(side, "bind it with forall")
         for metric in arguments_of(node, "metric") if isinstance(node, Call) else ():
             for constant in (part for part in subterms(metric) if part == PI):
-                raise _in_doubt(constant, "Write prior for the share of positives, or 4*atan(1).")
+                raise _in_doubt(constant, "write prior")
 
 
 def refuse_complement_of_pi(typed: Term) -> None:
     """In print, `1 - pi` is the complement of a probability."""
     for node in subterms(typed):
         if is_op(node, "+") and node.children[:2] == (ONE, -PI):
-            fix = r"For a probability, bind it, or use another letter. For the constant, write -(\pi - 1)."
-            raise InputError("pi could be a probability here", node.children[1].children[0].place, fix)
+            raise _in_doubt(node.children[1].children[0], "bind it, or use another letter")
 
 
 def _needs_unit(term: Term, unit: Var) -> bool:

@@ -233,6 +233,8 @@ class _Text:
         unused = [name for name in family.point_names if name not in body.free]
         is_constant = len(unused) == family.dimension
         letters = {*"xyz", *(name[0].lower() for name in unused)}
+        for point in (point for point in unused if is_constant and point.partition("_")[2] in body.free):
+            raise InputError(f"{point} has no definition", family.place, "Write a formula: {x: x >= a}.")
         for name in sorted((family.body.free & family.free & self.variables) - bound):
             stem = spelling(name)[0].partition("_")[0].lower()
             like = [point for point in unused if point.lower() == name.lower()]
@@ -277,6 +279,11 @@ class _Text:
         if any(is_op(node, "index") for node in subterms(with_indexed_scores(loss))):
             for name in sorted(name for name in free if re.fullmatch("f_?[0-9]+", name)):
                 raise self.either(name, "a score", f"f[{name.lstrip('f_')}]")
+            for index in (node.children[1] for node in subterms(loss) if is_op(node, "index")):
+                if str(index) in free - {"y"}:
+                    raise InputError(
+                        f"the label {index} has no range", self.place(str(index)), "Give it a sum of its own."
+                    )
             return
         self.names |= {"t", "y"} if "t" in loss.free else set("tyuxz")
         for label in sorted(free & self.variables & {"y", "Y"}):
@@ -331,35 +338,27 @@ def _check_metric(metric: Term, bound: frozenset[str]) -> None:
             raise InputError(f"{name} has no definition", metric.place, fix)
 
 
-def _check_extremes(typed: Term, vectors: frozenset[str]) -> None:
-    for node in subterms(typed):
-        if is_op(node, "min", "max") and len(node.children) == 1 and sort_of(node.children[0]) == "number":
-            is_of_vector = any(is_op(part, "list", "tuple") for part in subterms(node)) or node.free & {
-                *vectors,
-                *"fpq",
-            }
-            if node.free and not is_of_vector:
-                fix = (
-                    "Declare a vector, as in x in R^d; or name the variable, as in sup(x where x > 0: TERM)."
-                )
-                raise InputError(f"{node} could be over coordinates, or over a variable", node.place, fix)
+def _lone_extremes(term: Term) -> list[Term]:
+    return [node for node in subterms(term) if is_op(node, "min", "max") and not node.children[1:]]
 
 
-def _check_quantifiers(term: Term, outer: Binder | None = None) -> None:
+def _check_extremes(typed: Term, plain: Term) -> None:
+    """One that is left with a single argument has met no vector."""
+    places = {node.place for node in _lone_extremes(typed)}
+    for node in _lone_extremes(plain) if places else ():
+        if node.free and node.place in places:
+            fix = "Declare a vector, as in x in R^d; or name the variable: sup(x where x > 0: TERM)."
+            raise InputError(f"{node} could be over coordinates, or over a variable", node.place, fix)
+
+
+def _check_quantifier(scope: Binder) -> None:
     """`exists x: x^2 == a iff a >= 0` is seldom meant to run on to a side that has no x."""
-    if isinstance(term, Binder) and term.kind in QUANTIFIERS:
-        joins = outer and outer.kind == term.kind
-        outer = replace(term, variables=(*outer.variables, *term.variables)) if outer and joins else term
-        for condition in term.conditions:
-            _check_quantifiers(condition)
-        return _check_quantifiers(term.body, outer)
-    if outer and is_op(term, "implies", "iff"):
-        left, right = (with_indices(side, frozenset(outer.names)).free for side in term.children)
-        if right and right.isdisjoint(outer.names) and not left.isdisjoint(outer.names):
+    if scope.kind in QUANTIFIERS and is_op(scope.body, "implies", "iff"):
+        left, right = (with_indices(side, frozenset(scope.names)).free for side in scope.body.children)
+        if right and right.isdisjoint(scope.names) and not left.isdisjoint(scope.names):
             fix = "Put brackets around the quantifier with its statement, or use `where` for a condition."
-            raise InputError(f"{term.children[1]} could be inside {outer.kind} or outside", outer.place, fix)
-    for child in term.children:
-        _check_quantifiers(child)
+            cause = f"{scope.body.children[1]} could be inside {scope.kind} or outside"
+            raise InputError(cause, scope.place, fix)
 
 
 def refuse_doubts(
@@ -381,11 +380,13 @@ def read_with_vectors(typed: Term, defined: Collection[str] = ()) -> Coordinates
     question = read(plain.term, {})
     refuse_constants_as_variables(typed)
     refuse_imaginary_unit(question)
-    _check_extremes(typed, plain.names)
-    _check_quantifiers(typed)
+    _check_extremes(typed, plain.term)
+    binders = [node for node in subterms(typed) if isinstance(node, Binder)]
+    for binder in binders:
+        _check_quantifier(binder)
     if plain.term is not typed:  # a short loop has been written out
         text = _Text(typed, question, frozenset(), frozenset())
-        for loop in (node for node in subterms(typed) if isinstance(node, Binder) and node.kind in LOOPS):
+        for loop in (binder for binder in binders if binder.kind in LOOPS):
             text.check_loop(loop, frozenset(names_of(typed) - typed.free))
         for name in sorted((plain.names | plain.term.free).intersection(defined) - names_of(typed)):
             fix = "Rename it. To index a defined list, write square brackets."

@@ -61,6 +61,8 @@ def has_coordinates(term: Term) -> bool:
             bound |= {name for name, domain in node.variables if domain != REALS or node.kind == "->"}
         elif isinstance(node, Var) and "_" in node.name:
             subscripts.add(node.name.rpartition("_")[2])
-        elif isinstance(node, Call) and node.name == "on_vectors":
-            return True
+        elif isinstance(node, Call):
+            if node.name == "on_vectors":
+                return True
+            bound |= {"y"} if node.option("classes") else set()
     return not bound.isdisjoint(subscripts)

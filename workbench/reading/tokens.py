@@ -171,6 +171,8 @@ def tokens(source: str) -> Iterator[Token]:
         elif token.type in _CLOSING and (not opened or opened.pop()[0] != _CLOSES[token]):
             raise InputError(f"this `{token}` closes no `{_CLOSES[token]}`", place, "Match the brackets.")
         is_factor = last.type in ("NUMBER", "_RROUND", "_LOWER", "POSTFIX")
+        if is_factor and token.type == "NAME" and token.startswith("_"):
+            raise InputError("only a name can have a subscript", place, "Write norm(x, p), or (...)[i].")
         if is_factor and token.type in ("NAME", "LROUND"):
             yield Token("JUXTAPOSE", "", place)
         yield token

@@ -82,13 +82,19 @@ class Cursor:
         raise self.unexpected("Check the operator before it.")
 
     @contextlib.contextmanager
-    def inside(self, opener: str | None = None, role: int = SUMMAND) -> Iterator[None]:
+    def inside(self, opener: str | None = None) -> Iterator[None]:
         if self.depth >= 2 * _DEEPEST:
             raise InputError(f"LaTeX is nested past the limit of {_DEEPEST}", self.peek().place)
         self.depth += 1
-        outer, self.role = self.role, role if opener else max(role, self.role)
-        self.opened.append(opener or self.opened[-1])
+        outer, self.role = self.role, self.role if opener is None else SUMMAND
+        self.opened.append(self.opened[-1] if opener is None else opener)
         yield
         self.opened.pop()
         self.role = outer
         self.depth -= 1
+
+    @contextlib.contextmanager
+    def playing(self, role: int) -> Iterator[None]:
+        outer, self.role = self.role, max(role, self.role)
+        yield
+        self.role = outer

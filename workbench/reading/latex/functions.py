@@ -55,7 +55,7 @@ def _applied_to(text: Translator, function: Token) -> tuple[str, bool]:
         raise InputError(
             f"{function.text} needs its argument in brackets", function.place, "Write it as f(...)."
         )
-    with text.inside(role=ARGUMENT):
+    with text.inside(), text.playing(ARGUMENT):
         start, factors = text.peek().place, [tight(text.factor())]
     while text.is_juxtaposed() and not _starts_operator(text):
         is_plain = all(re.fullmatch(r"[\w.]+", each.plain) for each in factors) and text.peek().kind == "name"

@@ -81,12 +81,8 @@ class _Lexer:
     def tokens(self, start: int) -> Iterator[Token]:
         self.position, gap = start, 0
         while found := self._raw():
-            if found[0] in symbols.GAPS:
-                gap = max(gap, symbols.GAPS[found[0]])
-            if found[0] in "(（" and self.source[max(found.start() - 3, 0) : found.start()].rstrip().endswith(
-                "$"
-            ):
-                gap = symbols.GAPS[r"\quad"]
+            is_display = found.lastgroup == "environment" and "cases" not in found[0]
+            gap = max(gap, symbols.GAPS.get("$" if is_display else found[0], 0))
             for token in () if found[0] in (*symbols.GAPS, *symbols.UNSEEN) else self._tokens(found):
                 yield replace(token, gap=gap) if gap else token
                 gap = 0

@@ -74,20 +74,17 @@ def _operand(text: Translator, operator: Token, names: list[str]) -> str:
     if is_in_braces and not any(each.sign in (",", ":", "mid") for each in text.level(1)):
         for k, bracket in ((text.position, "("), (last, ")")):
             text.tokens[k] = replace(text.tokens[k], text=bracket)
-    role, is_sum = text.role, operator.text in "∑∏"
-    with (
-        _binding(text, names),
-        text.inside(text.opened[-1] or "operator", FACTOR if is_sum else min(role, FACTOR)),
-    ):
+    role = text.role
+    inner_role = FACTOR if operator.text in "∑∏" else min(role, FACTOR)
+    with _binding(text, names), text.inside(text.opened[-1]), text.playing(inner_role):
         text.last_factor = start = len(text.uses)
         terms = [str(text.product(in_operator=True))]
         is_used = not set(names).isdisjoint(text.uses[start:])
         is_linear = operator.text == "∑" and role != ARGUMENT
         if not is_linear and is_used and set(names).isdisjoint(text.uses[text.last_factor :]):
             raise _reach_in_doubt("the last factor", operator)
-        while (
-            operator.text in (*EXTREMES, "lim") and text.peek().sign in ("+", "-") and _is_ahead(text, names)
-        ):
+        takes_terms = operator.text in (*EXTREMES, "lim")
+        while takes_terms and text.peek().sign in ("+", "-") and _is_ahead(text, names):
             terms.append(f"{text.take().text} {text.product(in_operator=True)}")
     if text.peek().sign in ("+", "-") and (operator.text.startswith("arg") or (terms[1:] and role)):
         raise _reach_in_doubt("the last term", operator)
@@ -125,17 +122,20 @@ def _head(below: Row, above: Piece | None) -> Head | None:
 def looped(text: Translator, operator: Token) -> Piece:
     """A sum, a product or an extreme, after its sign."""
     start, is_sum = len(text.uses), operator.text in "∑∏"
-    head = _head(*_scripts(text))
+    below, above = _scripts(text)
+    head = _head(below, above)
     domains = [unmarked(over) for over in head.domains.values()] if head else []
     if not (head and domains) or (is_sum and any(over.startswith(("R", "C")) for over in domains)):
         fix = r"Write its range, as in \sum_{i=1}^{n}, \max_{1 \le i \le n} or \inf_{x > 0}."
         raise InputError("this operator has no range that is read", operator.place, fix)
-    text.uses[start:] = bounds = [name for name in text.uses[start:] if name not in head.domains]
+    text.uses[start:] = [name for name in text.uses[start:] if name not in head.domains]
     start, body = text.position, _operand(text, operator, list(head.domains))
     used = {token.text for token in text.tokens[start : text.position]}
-    if not any(domains) and len(head.conditions) == 1 and used.isdisjoint(head.domains) and "y" not in bounds:
-        for name in used.intersection(bounds) if unmarked(head.conditions[0]).count(" ") == 2 else ():
-            raise InputError("either name could be the variable", operator.place, f"Name {name} first.")
+    match [piece.sign or piece.plain for piece in below]:
+        case [first, "<" | "<=" | ">" | ">=", second] if below[2].names and used & {first, second} == {
+            second
+        }:
+            raise InputError("either name could be the variable", operator.place, f"Name {second} first.")
     kind = {"∑": "sum", "∏": "prod", "inf": "min", "sup": "max"}.get(operator.text, operator.text)
     if is_sum or (kind in ("min", "max") and all(over.startswith(("(", "{")) for over in domains)):
         loops = (

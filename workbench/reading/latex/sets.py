@@ -196,7 +196,8 @@ def _functions(text: Translator, point: Row, value: Row, constraints: Row) -> st
     if len(point) == len(lengths) == 1 and point[0].kind == "name" and re.search(r"dot\(|norm\(|·", body):
         head += f" in R^({lengths.pop()})"
     indicator = re.fullmatch(r"[\0\d]*\0001\[(.*)\]", body, re.DOTALL)
-    if indicator and not re.search("rademacher|fat", text.source):  # to those, a set has the values 1 and -1
+    takes_signs = re.search("rademacher|fat", text.source)  # to those, a set has the values 1 and -1
+    if indicator and "\0001[" not in indicator[1] and not takes_signs:
         return f"{{{head}: {indicator[1]}{_where(constraints)}}}"
     arrow = ":" if unmarked(body).startswith(("sign(", "sgn(")) else " ->"
     return f"{{{head}{arrow} {body}{_where(constraints)}}}"

@@ -225,7 +225,8 @@ class Statement:
         is_marked = end < len(row) and row[end - 1].sign not in (*CONNECTIVES, "→")
         if not is_marked:
             last = min(end, _find(row, "for", "if"))
-            last -= last > 0 and row[last - 1].sign == ","
+            is_condition = _find(row[last:], "implies") == len(row[last:])  # and no `if A then B`
+            last -= last > 0 and row[last - 1].sign == "," and is_condition
             commas = [k for k, piece in enumerate(row[:last]) if piece.sign in (",", "where")]
             if not commas:
                 raise InputError(

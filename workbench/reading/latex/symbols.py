@@ -86,11 +86,12 @@ BOLD_FONTS = (r"\mathbf", r"\boldsymbol", r"\bm", r"\vec", r"\pmb", r"\textbf")
 BOARD_FONTS = (r"\mathbb", r"\mathbbm", r"\mathds", r"\Bbb")
 SCRIPT_FONTS = (r"\mathcal", r"\mathscr", r"\mathfrak")
 ACCENTS = _table(hat=r"\hat \widehat", bar=r"\bar \overline", tilde=r"\tilde \widetilde")
-GAPS = {r"\,": 1, r"\;": 2, r"\:": 2, "\\ ": 2, "\\\n": 2, "~": 2, r"\enspace": 2, r"\quad": 3, r"\qquad": 3}
+GAPS = {r"\,": 1, r"\;": 2, r"\:": 2, "\\ ": 2, "\\\n": 2, "~": 2, r"\enspace": 2}
+GAPS |= dict.fromkeys((r"\quad", r"\qquad", "$", r"\(", r"\)", r"\[", r"\]"), 3)
 # These change only how a formula looks.
 UNSEEN = (
     *(r"\!", r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\middle"),
-    *(r"\mathop", r"\ensuremath", r"\xspace", r"\qedhere", "$", r"\(", r"\)", r"\[", r"\]"),
+    *(r"\mathop", r"\ensuremath", r"\xspace", r"\qedhere"),
     *(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "m")),
 )
 DISPLAYS = (

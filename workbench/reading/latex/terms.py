@@ -114,7 +114,7 @@ class Translator(Cursor):
         parts, has_remainder = [str(first)], first.kind == "sum"
         while (sign := self.peek()).sign in ("+", "-") and sign.gap < 3:
             start, left_open = len(self.uses), list(self.left_open)
-            with self.inside(role=FACTOR if self.take().text == "-" else SUMMAND):
+            with self.playing(FACTOR if self.take().text == "-" else SUMMAND):
                 term = self.product()
             if strays := set(left_open).intersection(self.uses[start:]):
                 fix = "Put brackets around all that the operator applies to."
@@ -144,7 +144,7 @@ class Translator(Cursor):
                 break
             sign = self.take().text if token.sign in ("·", "*", "/", "mod") else ""
             last_factor = len(self.uses)
-            with self.inside(role=ARGUMENT if sign == "/" else FACTOR):
+            with self.playing(ARGUMENT if sign == "/" else FACTOR):
                 factor = self._signed() if sign else self.factor()
             if (sign == "mod" and in_operator) or (sign and "mod" in signs):
                 raise _remainder_in_doubt(token.place)
@@ -188,7 +188,7 @@ class Translator(Cursor):
         if (sign := self.peek()).sign not in ("+", "-"):
             return self.factor()
         self.take()
-        with self.inside(role=FACTOR):
+        with self.inside(), self.playing(FACTOR):
             return Piece(f"{sign.text}{tight(self._signed())}", sign.place, "product")
 
     def factor(self) -> Piece:
