@@ -1,36 +1,62 @@
 """Random schemas, written out at random values, against an interpreter that substitutes nothing.
 
-The theorem, its values and the context all draw on the same few names, and on those that renaming makes.
+The theorem, its values and the context all draw on the same few names: those that renaming makes, and those
+that the abbreviations of the theories bind.
 """
 
+import contextlib
 import itertools
 import math
 import operator
 import random
 from fractions import Fraction
 
-from hypothesis import assume, given, settings, strategies as st
+import pytest
 from scale import cases
 
 from workbench.checker.errors import Rejected
 from workbench.checker.expansion import Expansion
+from workbench.checker.rules.restatements import read_off
 from workbench.checker.rules.theories import instance_of_theorem
 from workbench.checker.sequents import Sequent
-from workbench.checker.terms import REALS, App, Binder, Family, Num, Var, app, family, term_of
-from workbench.checker.theory import Theorem, assuming
+from workbench.checker.terms import (
+    ONE,
+    REALS,
+    ZERO,
+    App,
+    Binder,
+    Call,
+    Family,
+    Num,
+    Var,
+    app,
+    family,
+    term_of,
+)
+from workbench.checker.theory import Theorem, assuming, library
 
-NAMES = ("x", "x_1", "x1", "t", "c")
+NAMES = ("x", "x_1", "x1", "t", "c", "i", "k")
+SUMS = ("sum_over", "total_of")  # they bind i and k
 BITS = app("range", 0, 1)
-CONTEXT = tuple((name, BITS) for name in ("x", "x1", "t"))
+CONTEXT = tuple((name, BITS) for name in ("x", "x1", "i"))
 POINTS = [
     dict(zip(dict(CONTEXT), map(Fraction, row), strict=True)) for row in itertools.product((0, 1), repeat=3)
 ]
+
+
+class Reals:
+    def __contains__(self, number):
+        return True
+
+
 STRICT = {
     **{"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, "iff": operator.eq},
     **{"not": operator.not_, "neg": operator.neg, "/": operator.truediv, "len": len},
     **{"true": lambda: True, "false": lambda: False, "index": lambda row, i: row[int(i)]},
     **{"apply": lambda function, *arguments: function(*arguments), "points": lambda h: h.points},
     **{"concepts": lambda h: h.concepts, "in": lambda member, domain: member in domain},
+    **{"entry": lambda terms, i: terms(i), "sequence": lambda terms: terms},
+    "R": Reals,
     "Z": lambda: range(-9, 9),  # the ends of ranges lie within it
     "^": lambda base, length: tuple(itertools.product(base, repeat=int(length))),
 }
@@ -68,6 +94,10 @@ def meaning(term, values):
             return number
         case Var(name):
             return values[name]
+        case Call(name, args):
+            (definition,) = library().definitions(name)
+            given = [meaning(arg, values) for arg in args]
+            return meaning(definition.body, dict(zip(definition.parameters, given, strict=True)))
         case Family():
             return Class(term, values)
         case Binder("->"):
@@ -111,6 +141,14 @@ class Author:
     def function(self, depth):
         name = self.rng.choice(NAMES)
         return Binder("->", ((name, REALS),), (), self.knowing(**{name: "number"}).number(depth))
+
+    def functional(self, depth):
+        """A function that the schema has, or one that it makes of its own variables."""
+        given = [Var("f"), app("index", Var("F"), self.rng.randint(0, 1))]
+        return self.rng.choice([*given, self.function(depth), self.function(depth)])
+
+    def sequence(self, depth):
+        return app("sequence", self.function(depth))
 
     def loss(self):
         scores, label = self.rng.sample(NAMES, 2)
@@ -158,9 +196,14 @@ class Author:
             lambda: app(rng.choice("++**/"), self.number(depth - 1), self.number(depth - 1)),
             lambda: app("if", self.truth(depth - 1), self.number(depth - 1), -self.number(0)),
             lambda: self.loop(rng.choice(("sum", "max", "min", *["prod"] * self.schematic)), depth),
+            lambda: app("entry", self.sequence(depth - 1), self.named("bit") or 1),
         ]
         if self.schematic:
             choices += [
+                lambda: app("entry", Var("s"), self.named("bit") or 0),
+                lambda: Call("image_of", (self.functional(depth - 1), self.number(0))),
+                lambda: Call(rng.choice(SUMS), (self.functional(depth - 1), ZERO, self.named("bit") or ONE)),
+                lambda: Call("dot", (self.named("list"), app("list", self.number(0), self.number(0)))),
                 lambda: app("apply", Var("f"), self.number(depth - 1)),
                 lambda: app("apply", self.function(depth - 1), self.number(depth - 1)),
                 lambda: app("apply", Var("L"), self.named("list"), rng.randint(0, 1)),
@@ -192,6 +235,7 @@ def drawn(seed):
     user = Author(rng, dict.fromkeys(dict(CONTEXT), "bit"), schematic=False)
     row = app("list", user.number(1), user.number(0))
     values = {"c": user.number(1), "v": row, "f": user.function(2), "L": user.loss(), "H": user.family()}
+    values |= {"F": app("list", user.function(1), user.function(1)), "s": user.sequence(1)}
     return Author(rng, {"c": "number", "v": "list"}, schematic=True), values
 
 
@@ -202,42 +246,70 @@ def schema_outcome(schema, values, point):
         return None
 
 
-@settings(max_examples=cases(400))
-@given(st.integers(0, 2**32), st.sampled_from(("number", "truth")))
-def test_a_schema_that_is_written_out_keeps_its_value(seed, sort):
+def written_out_agrees(seed):
     author, values = drawn(seed)
-    schema = getattr(author, sort)(3)
-    try:
-        written = Expansion(dict(CONTEXT), values)(schema)
-    except Rejected:
-        assume(False)
+    schema = (author.number if seed % 2 else author.truth)(3)
+    written = Expansion(dict(CONTEXT), values)(schema)
     assert written.free <= set(dict(CONTEXT))
-    for point in POINTS:
-        if (expected := schema_outcome(schema, values, point)) is not None:
-            assert outcome(written, point) == expected, (schema, values, written, point)
+    expected = [schema_outcome(schema, values, point) for point in POINTS]
+    for point, known in zip(POINTS, expected, strict=True):
+        assert known is None or outcome(written, point) == known, (seed, schema, values, written, point)
+    return set(expected) != {None}
 
 
-@settings(max_examples=cases(200))
-@given(st.integers(0, 2**32))
-def test_a_citation_needs_the_hypotheses_and_concludes_the_body(seed):
+def citation_agrees(seed):
     author, values = drawn(seed)
     hypothesis, body = author.truth(2), author.truth(2)
-    domains = {
-        "c": REALS,
-        "v": REALS**2,
-        "f": app("functions"),
-        "L": app("functions"),
-        "H": App("classes", ()),
-    }
+    functions = app("functions")
+    domains = {"c": REALS, "v": REALS**2, "f": functions, "L": functions, "H": App("classes", ())}
+    domains |= {"F": functions**2, "s": REALS}
+    values["s"] = app("sequence", Binder("->", (("k", REALS),), (), Var("k") * Var("i") + Var("x")))
     theorem = Theorem("it", Binder("forall", tuple(domains.items()), (hypothesis,), body))
-    try:
-        with assuming([theorem]):
-            found = instance_of_theorem("it", Sequent(CONTEXT), values)
-    except Rejected:
-        assume(False)
+    with assuming([theorem]):
+        found = instance_of_theorem("it", Sequent(CONTEXT), values)
     before, after = ([schema_outcome(part, values, point) for point in POINTS] for part in (hypothesis, body))
     if None not in before:
-        assert all(before) or not all(outcome(need, {}) for need in found.hypotheses), (theorem, values)
+        assert all(before) or not all(outcome(need, {}) for need in found.hypotheses), (seed, theorem, values)
     if None not in after:
-        assert outcome(found.conclusion, {}) == all(after), (theorem, values)
-        assert all(outcome(part, {}) for part in found.parts) == all(after), (theorem, values)
+        assert outcome(found.conclusion, {}) == all(after), (seed, theorem, values)
+        assert all(outcome(part, {}) for part in found.parts) == all(after), (seed, theorem, values)
+    return None not in before or None not in after
+
+
+def total_function_is_demanded(seed):
+    """A function that is asked to have values on a range, and lacks one, leaves a need that is false."""
+    author, values = drawn(seed)
+    source, _ = Author(author.rng, {}, schematic=False).domain("sum")
+    theorem = Theorem("it", Binder("forall", (("f", app("functions", source, REALS)),), (), app("false")))
+    with assuming([theorem]):
+        found = instance_of_theorem("it", Sequent(CONTEXT), {"f": values["f"]})
+    read = [app("apply", values["f"], term_of(member)) for member in meaning(source, {})]
+    is_total = all(outcome(each, point) is not None for each in read for point in POINTS)
+    assert all(outcome(need, {}) for need in found.hypotheses) == is_total, (seed, values["f"], source)
+    return True
+
+
+def entries_are_read_off(seed):
+    statement = Author(random.Random(seed), dict.fromkeys(dict(CONTEXT), "bit"), schematic=False).truth(3)
+    for point in POINTS:
+        assert outcome(statement, point) in (None, outcome(read_off(statement), point)), (seed, statement)
+    return read_off(statement) != statement
+
+
+@pytest.mark.parametrize(
+    ("agrees", "count"),
+    [
+        (written_out_agrees, 400),
+        (citation_agrees, 200),
+        (total_function_is_demanded, 60),
+        (entries_are_read_off, 40),
+    ],
+)
+def test_the_checker_agrees_with_the_interpreter(agrees, count, record_property):
+    """Each comparison says whether it had anything to compare."""
+    compared = 0
+    for seed in range(cases(count)):
+        with contextlib.suppress(Rejected):
+            compared += agrees(seed)
+    record_property("cases", compared)
+    assert compared >= cases(count) / 4
