@@ -8,7 +8,9 @@ import itertools
 import math
 from typing import NamedTuple
 
-from workbench.checker.terms import App, Binder, Call, Family, Num, Text, Var
+from compiling import Compiler, listed
+
+from workbench.checker.terms import Binder, Call, Family, Var
 from workbench.checker.theory import library
 
 OO, FAR, TOLERANCE = math.inf, 256, 1e-7
@@ -78,20 +80,14 @@ OPERATIONS = {
         name: lambda constant=constant: constant
         for name, constant in {"true": True, "false": False, "oo": OO, "pi": math.pi, "e": math.e}.items()
     },
-    "+": lambda *terms: sum(terms),
-    "*": lambda *factors: math.prod(factors),
-    "/": lambda a, b: a / b,
     "%": lambda a, m: a % m,
     "^": power,
-    "neg": lambda a: -a,
     "==": equal,
     "!=": lambda a, b: not equal(a, b),
     "<": lambda a, b: a < b and not equal(a, b),
     ">": lambda a, b: a > b and not equal(a, b),
     "<=": lambda a, b: a <= b or equal(a, b),
     ">=": lambda a, b: a >= b or equal(a, b),
-    "not": lambda p: not p,
-    "iff": lambda p, q: p == q,
     "abs": abs,
     "min": lambda *items: min(items),
     "max": lambda *items: max(items),
@@ -105,7 +101,7 @@ OPERATIONS = {
 }
 LOOPS = {
     **{"forall": all, "all": all, "exists": any, "any": any, "sum": sum, "prod": math.prod, "list": tuple},
-    **{"min": min, "max": max, "sup": functools.partial(max, default=-OO)},
+    **{"min": min, "max": max, "inf": lowest, "sup": functools.partial(max, default=-OO)},
 }
 
 
@@ -126,14 +122,10 @@ def remembered(function):
     return recalled
 
 
-class Interpreter:
+class Interpreter(Compiler):
     """A subclass gives the grids, and a method `of_NAME` for each name that is not read by its definition."""
 
-    def __init__(self):
-        self.compiled = functools.cache(self._compiled)
-
-    def __call__(self, term, values):
-        return self.compiled(term)(values)
+    operations, has_value = OPERATIONS, staticmethod(has_value)
 
     def grid(self, name, length, values):
         """The numbers (if the length is None) or the vectors that a variable of this name takes."""
@@ -192,94 +184,40 @@ class Interpreter:
             values[key] = values[key] if key in options else self(default, values)
         return self(definition.body, values)
 
-    def _bindings(self, variables, values):
-        (name, domain), *rest = variables
-        for member in self.members(domain(values), name, values):
-            inner = {**values, name: member}
-            yield from self._bindings(rest, inner) if rest else (inner,)
-
-    def _compiled(self, term):
+    def _special(self, term):
         match term:
-            case Num(value):
-                number = int(value) if value.denominator == 1 else float(value)
-                return lambda _: number
-            case Text(word):
-                return lambda _: word
-            case Var(name):
-                return lambda values: values[name]
-            case App(op, args):
-                return self._operation(op, list(map(self.compiled, args)))
             case Call(name, args, options):
-                parts, definitions = list(map(self.compiled, args)), library().definitions(name)
-                if definitions[0].abbreviation:
-                    names, body = definitions[0].parameters, self.compiled(definitions[0].body)
-                    if name == "agree":  # it asks whether its arguments have values
-                        written = dict(zip(names, args, strict=True))
-                        return self.compiled(_with(definitions[0].body, written))
-                    return lambda values: body(
-                        {key: part(values) for key, part in zip(names, parts, strict=True)}
+                definition = library().definitions(name)[0]
+                if name == "agree":  # it asks whether its arguments have values
+                    return self.source(
+                        _with(definition.body, dict(zip(definition.parameters, args, strict=True)))
                     )
-                return _by_free_variables(
-                    term,
-                    lambda values: self.query(
-                        name, *[part(values) for part in parts], **{k: self(v, values) for k, v in options}
-                    ),
-                )
+                if definition.abbreviation:
+                    return self.called(self.function(definition.parameters, definition.body), args)
+                source = self.called(functools.partial(self.query, name), args, options)
             case Family(point=((name, base),), body=body):
-                return lambda values: Domain(
-                    "such that", (self(base, values), lambda item: self(body, {**values, name: item}))
+                admits = f"lambda v_{name}: {self.source(body)}"
+                return self.apart(term, f"{self.named(Domain)}('such that', ({self.source(base)}, {admits}))")
+            case Binder("->", ((_, domain), *_), _, body):
+                function = f"lambda {listed(term.names)}: {self.source(body)}"
+                source = (
+                    f"{self.named(functools.partial(_described, term))}({function}, {self.source(domain)})"
                 )
-            case Binder("->"):
-                return _by_free_variables(term, functools.partial(self._function, term))
-            case Binder("forall" | "exists" | "inf" | "sup"):
-                return _by_free_variables(term, self._loop(term))
-        return self._loop(term)
+            case Binder(
+                kind, variables, conditions, body
+            ):  # it has a value only if its body has one throughout
+                item = f"({self.source(body)}, v_{term.names[0]})" if kind == "inf" else self.source(body)
+                source = f"{self.named(LOOPS[kind])}([{item} {self.clauses(term, variables, conditions)}])"
+                if kind not in ("forall", "exists", "inf", "sup"):
+                    return source
+        return self.apart(term, source, remembered)
 
-    def _function(self, term, values):
-        names, body = term.names, self.compiled(term.body)
-        function = remembered(lambda *given: body(values | dict(zip(names, given, strict=True))))
-        function.domain, function.text = self(term.variables[0][1], values), str(term)
-        function.arity = len(names)
-        return function
 
-    def _loop(self, term):
-        """It has a value only if its body has one throughout."""
-        variables = [(name, self.compiled(domain)) for name, domain in term.variables]
-        tests, body = list(map(self.compiled, term.conditions)), self.compiled(term.body)
-
-        def looped(values):
-            wanted = (inner for inner in self._bindings(variables, values) if all(t(inner) for t in tests))
-            if term.kind == "inf":
-                return lowest([(body(inner), inner[term.names[0]]) for inner in wanted])
-            return LOOPS[term.kind](list(map(body, wanted)))
-
-        return looped
-
-    def _operation(self, op, parts):
-        match op, parts:
-            case "and" | "or", _:
-                join = all if op == "and" else any
-                return lambda values: join(part(values) for part in parts)
-            case "implies", [condition, conclusion]:
-                return lambda values: not condition(values) or conclusion(values)
-            case "if", [condition, chosen, other]:
-                return lambda values: (chosen if condition(values) else other)(values)
-            case "in", [item, domain]:
-                return lambda values: self.contains(domain(values), item(values))
-            case "undefined", [inner]:
-                return lambda values: not has_value(inner, values)
-        operation = OPERATIONS[op]
-        if len(parts) == 2:
-            left, right = parts
-            return lambda values: operation(left(values), right(values))
-        return lambda values: operation(*[part(values) for part in parts])
+def _described(term, compute, domain):
+    function = remembered(compute)
+    function.domain, function.text, function.arity = domain, term, len(term.names)
+    return function
 
 
 def _with(term, written):
     return written.get(term.name, term) if isinstance(term, Var) else term.map(lambda t: _with(t, written))
-
-
-def _by_free_variables(term, compute):
-    names = sorted(term.free)
-    recalled = remembered(lambda *given: compute(dict(zip(names, given, strict=True))))
-    return lambda values: recalled(*[values[name] for name in names])

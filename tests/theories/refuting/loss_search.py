@@ -60,7 +60,7 @@ def perturbed(function, way):
         return found / 0 if factor is None else factor * found + shift
 
     changed = remembered(changed)
-    changed.domain, changed.text = function.domain, f"({function.text}) changed by {way}"
+    changed.domain, changed.text = function.domain, f"({function.text!s}) changed by {way}"
     changed.arity = function.arity
     return changed
 

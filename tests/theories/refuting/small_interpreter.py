@@ -7,9 +7,10 @@ import functools
 import itertools
 import math
 
+from compiling import Compiler, listed
 from small_models import OO, QUERIES, Class, Domain, NoValue, equal, is_whole, need, sauer, whole
 
-from workbench.checker.terms import App, Binder, Call, Family, Num, Text, Var, substitute
+from workbench.checker.terms import App, Binder, Call, Family, substitute
 from workbench.checker.theory import library
 
 GRIDS = {"N": range(4), "Z": range(-2, 4), "R": (-1, 0, 1, 0.5, 2), "C": (0, 1, -1, 1j, -1j)}
@@ -41,20 +42,14 @@ OPERATIONS = {
     **{name: lambda *parts, name=name: Domain(name, parts) for name in (*GRIDS, "lists", "functions")},
     **{name: lambda *parts, name=name: Domain(name, parts) for name in ("classes", "class_or", "extended")},
     **dict.fromkeys(("list", "tuple", "set"), lambda *items: items),
-    "+": lambda *terms: sum(terms),
-    "*": lambda *factors: math.prod(factors),
-    "/": lambda a, b: a / b,
     "%": lambda a, m: a - m * floor(a / m),
     "^": power,
-    "neg": lambda a: -a,
     "==": equal,
     "!=": lambda a, b: not equal(a, b),
     "<": lambda a, b: a < b and not equal(a, b),
     ">": lambda a, b: a > b and not equal(a, b),
     "<=": lambda a, b: a <= b or equal(a, b),
     ">=": lambda a, b: a >= b or equal(a, b),
-    "not": lambda p: not p,
-    "iff": lambda p, q: p == q,
     "true": lambda: True,
     "false": lambda: False,
     "pi": lambda: math.pi,
@@ -106,12 +101,12 @@ def contains(domain, item):
     raise NotImplementedError(domain)
 
 
-def is_undefined(part, values):
+def has_value(compute):
     try:
-        part(values)
+        compute()
     except UNDEFINED:
-        return True
-    return False
+        return False
+    return True
 
 
 def unpacked(names, item):
@@ -124,17 +119,16 @@ def written_out(body, parameters, arguments):
     return substitute(body, dict(zip(parameters, arguments, strict=True)))
 
 
-class Interpreter:
+class Interpreter(Compiler):
     """`queries` are computed by their oracles, and any other name by its definition."""
 
+    operations, has_value, contains = OPERATIONS, staticmethod(has_value), staticmethod(contains)
+
     def __init__(self, ranges=None, queries=QUERIES):
+        super().__init__()
         self.ranges, self.queries, self.infinity = ranges or {}, queries, OO
-        self.compiled = functools.cache(self._compiled)
 
-    def __call__(self, term, values):
-        return self.compiled(term)(values)
-
-    def members(self, domain, name):
+    def members(self, domain, name, _=None):
         match domain:
             case tuple():
                 return domain
@@ -161,63 +155,32 @@ class Interpreter:
             else:
                 yield {**values, name: member}
 
-    def entered(self, call, values):
-        """The body of a name's definition, and the values of its parameters and options."""
-        (definition,) = library().definitions(call.name)
-        inner = dict(zip(definition.parameters, (self(arg, values) for arg in call.args), strict=True))
-        inner |= {name: self(default, inner) for name, default in definition.options if default is not None}
-        return definition.body, inner | {name: self(option, values) for name, option in call.options}
+    def _defined(self, definition, *arguments, **options):
+        values = dict(zip(definition.parameters, arguments, strict=True))
+        values |= {name: self(default, values) for name, default in definition.options if default is not None}
+        return self(definition.body, values | options)
 
-    def _compiled(self, term):
+    def _special(self, term):
         match term:
-            case Num(value):
-                number = int(value) if value.denominator == 1 else float(value)
-                return lambda _: number
-            case Text(word):
-                return lambda _: word
-            case Var(name):
-                return lambda values: values[name]
-            case App(op, args):
-                return self._operation(op, list(map(self.compiled, args)))
-            case Call(name, args, ()) if name in OPERATIONS:
-                return self._operation(name, list(map(self.compiled, args)))
-            case Call(name, args, options) if name in self.queries:
-                return lambda values: self.queries[name](
-                    *[self(arg, values) for arg in args], **{key: self(arg, values) for key, arg in options}
-                )
-            case Call():
-                return lambda values: self(*self.entered(term, values))
+            case App("oo"):
+                return "self.infinity"
+            case Call(name, args, options):
+                if name in OPERATIONS or name in self.queries:
+                    return self.called((self.queries | OPERATIONS)[name], args, options)
+                (definition,) = library().definitions(name)
+                if definition.options:
+                    return self.called(functools.partial(self._defined, definition), args, options)
+                return self.called(self.function(definition.parameters, definition.body), args)
             case Family():
-                return functools.partial(self._class if term.parameters else self._set, term)
+                build = functools.partial(self._class if term.parameters else self._set, term)
+                values = ", ".join(f"{name!r}: v_{name}" for name in term.free)
+                return f"{self.named(build)}({{{values}}})"
             case Binder("->", _, _, body):
-                return lambda values: (
-                    lambda *given: self(body, values | dict(zip(term.names, given, strict=True)))
-                )
+                return self.apart(term, f"lambda {listed(term.names)}: {self.source(body)}")
             case Binder(kind, variables, conditions, body):
-                join, each = LOOPS[kind], self.compiled(body)
-                return lambda values: join(map(each, self.bindings(variables, conditions, values)))
+                clauses = self.clauses(term, variables, conditions)
+                return f"{self.named(LOOPS[kind])}({self.source(body)} {clauses})"
         raise NotImplementedError(term)
-
-    def _operation(self, op, parts):
-        match op, parts:
-            case "oo", []:
-                return lambda _: self.infinity
-            case "and" | "or", _:
-                join = all if op == "and" else any
-                return lambda values: join(part(values) for part in parts)
-            case "implies", [condition, conclusion]:
-                return lambda values: not condition(values) or conclusion(values)
-            case "if", [condition, chosen, other]:
-                return lambda values: (chosen if condition(values) else other)(values)
-            case "undefined", [part]:
-                return functools.partial(is_undefined, part)
-            case "in", [item, domain]:
-                return lambda values: contains(domain(values), item(values))
-        operation = OPERATIONS[op]
-        if len(parts) == 2:
-            left, right = parts
-            return lambda values: operation(left(values), right(values))
-        return lambda values: operation(*[part(values) for part in parts])
 
     def _settings(self, variables, conditions, values):
         rows = (
