@@ -60,6 +60,9 @@ class MathML(Typesetter):
         printed, level = super().rational(value)
         return _token("mn", printed) if value.denominator == 1 else printed, level
 
+    def digits(self, written: str) -> str:
+        return _token("mn", written)
+
     def node(self, term: Term) -> Printed:
         printed, level = super().node(term)
         return printed if printed.count("<") <= 2 and printed[0] == "<" else f"<mrow>{printed}</mrow>", level

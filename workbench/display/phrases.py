@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from ..checker.printer import Level, Printed, Printer, digits
 from ..checker.sorts import sort_of
@@ -45,16 +46,16 @@ def approximation(term: Term | None) -> str:
     return ""
 
 
-def _exact_decimal(term: Term | None) -> str:
-    """An end of an enclosure is often a decimal, which reads better than its fraction."""
-    if not (
-        isinstance(term, Num)
-        and term.value.denominator >= 1000
-        and 10**_MOST_PLACES % term.value.denominator == 0
-    ):
+def decimal(value: Fraction, least_denominator: int = 1000) -> str:
+    """A number with an end to its decimals, which read better than a long fraction. Or else nothing."""
+    if value.denominator < least_denominator or 10**_MOST_PLACES % value.denominator:
         return ""
-    whole, places = divmod(int(abs(term.value) * 10**_MOST_PLACES), 10**_MOST_PLACES)
-    return f"{'-' * (term.value < 0)}{digits(whole)}.{places:0{_MOST_PLACES}}".rstrip("0")
+    whole, places = divmod(int(abs(value) * 10**_MOST_PLACES), 10**_MOST_PLACES)
+    return f"{'-' * (value < 0)}{digits(whole)}.{places:0{_MOST_PLACES}}".rstrip("0")
+
+
+def _exact_decimal(term: Term | None) -> str:
+    return decimal(term.value) if isinstance(term, Num) else ""
 
 
 def _end(term: Term | None) -> str:

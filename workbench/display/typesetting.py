@@ -12,6 +12,7 @@ from ..checker.terms import LABELS, REALS, App, Binder, Call, Declaration, Num, 
 from ..reading.greek import GREEK
 from ..reading.signatures import SIGNATURES
 from .calculus import typeset
+from .phrases import decimal
 
 # TeX nests 255 groups, and a browser 512 elements. The outer levels of a deeper term are set on one line.
 DEEPEST_STACK = 30
@@ -80,6 +81,9 @@ class Typesetter(Printer, abc.ABC):
 
     @abc.abstractmethod
     def cases(self, rows: Sequence[tuple[str, str]]) -> str: ...
+
+    def digits(self, written: str) -> str:
+        return written
 
     def name(self, name: str) -> str:
         if parts := re.fullmatch(r"([^\W\d_]+)_?(\d+)|([^\W\d_]+)_(\w)", name):
@@ -169,6 +173,8 @@ class Typesetter(Printer, abc.ABC):
     def rational(self, value: Fraction) -> Printed:
         if value.denominator == 1:
             return super().rational(value)
+        if written := decimal(value, least_denominator=100) * (value.denominator % 5 == 0):
+            return self.digits(written), Level.ATOM
         return self.quotient(Num(Fraction(value.numerator)), Num(Fraction(value.denominator)))
 
     def quotient(self, top: Term, bottom: Term) -> Printed:

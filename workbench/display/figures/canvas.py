@@ -5,13 +5,15 @@ import io
 import re
 import textwrap
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 
-from workbench.checker.terms import REALS, Call, Family, Term, Text, subterms
+from workbench.checker.printer import Level, Printed, Printer
+from workbench.checker.terms import REALS, Binder, Call, Family, Term, Text, subterms
+from workbench.prover.wording import plural
 from workbench.reading.describing import described
 
 from ..latex import Latex
@@ -22,11 +24,16 @@ from .subject import Subject
 
 SHADE = "0.8"
 FAINT = "0.55"
-_CHARACTERS_PER_INCH = 13
-_LONGEST_TYPESET = 100
+CHARACTERS_PER_INCH = 12
+_LONGEST_TYPESET, _LONGEST_OPTIONS = 170, 60
 _MATHTEXT = {
     **{"<=": r"\leq", ">=": r"\geq", "!=": r"\neq", "%": r"\ \mathrm{mod}\ ", "iff": r"\Leftrightarrow"},
     **{"implies": r"\Rightarrow", **{word: rf"\ \mathrm{{{word}}}\ " for word in ("and", "or", "not")}},
+}
+_OPTIONS = {
+    **{"predict": "with the rule", "target": "against the costs", "negative": "on negative examples"},
+    **{"robust": "against pushes of radius", "min_norm": "at norms from", "scores": "on scores up to"},
+    **{"cost": "at the cost", "top": "for the top", "dimension": "with scores of dimension"},
 }
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "->": "↦", "*": "·", "-": "−"}
 
@@ -39,6 +46,13 @@ class _Mathtext(Latex):
 
     def enclosed(self, opening: str, inside: str, closing: str) -> str:
         return super().enclosed(opening, inside, closing).removeprefix(r"\mathopen{}")
+
+    def quotient(self, top: Term, bottom: Term) -> Printed:
+        """On one line, since a stacked fraction is too small to read from the back of a room."""
+        return f"{self.show(top, Level.PRODUCT)}/{self.show(bottom, Level.POWER)}", Level.PRODUCT
+
+    def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
+        return Printer.conditional(self, condition, chosen, other)
 
 
 class NotebookFigure(Figure):
@@ -74,22 +88,38 @@ def formula(term: Term, otherwise: Any = None, most: int = 160) -> str:
 def class_label(subject: Subject) -> str:
     written = subject.result.as_written
     query = written if isinstance(written, Call) and subject.call == subject.question else subject.call
-    if not isinstance(shown := as_typed(query.args[0]), Family):
+    if isinstance(shown := as_typed(query.args[0]), Call) and shown.name == "table":
+        return f"a table of {plural(len(shown.args), 'concept')}"
+    if not isinstance(shown, Family):
         return formula(shown)
     declared = (each for each in shown.parameters if each[1] != REALS)
     return formula(replace(shown, variables=(*shown.point, *declared)), described(shown))
+
+
+def loss_title(query: Call) -> str:
+    """The loss, and under it what the question says of the target and the scores."""
+    typed = cast(Call, as_typed(query))
+    loss = typed.args[0].body if isinstance(typed.args[0], Binder) else typed.args[0]
+    options = [pair for pair in typed.options if pair[0] not in ("at", "width", "classes")]
+    said = [
+        f"{_OPTIONS.get(name, name.replace('_', ' '))} "
+        + (formula(part) if len(str(part)) <= _LONGEST_OPTIONS else "as given")
+        for name, part in options
+    ]
+    is_long = sum(len(str(part)) for _, part in options) > _LONGEST_OPTIONS
+    return "\n".join((f"the loss {formula(loss)}", *(said if is_long else filter(None, [", ".join(said)]))))
 
 
 def titled(title: str, width: float, height: float) -> Figure:
     """A line with a typeset formula is not broken."""
     figure, room = (
         NotebookFigure(figsize=(width, height), layout="constrained"),
-        int(max(width, 5) * _CHARACTERS_PER_INCH),
+        int(max(width, 5) * CHARACTERS_PER_INCH),
     )
     lines = (
         line if re.search(r"(?<!\\)\$", line) else textwrap.fill(line, room) for line in title.split("\n")
     )
-    figure.suptitle("\n".join(lines), fontsize=10)
+    figure.suptitle("\n".join(lines), fontsize=11)
     return figure
 
 

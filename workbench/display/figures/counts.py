@@ -99,6 +99,7 @@ def _against(subject: Subject, option: str, values: Iterable[Fraction | int], ac
         name = f"{said} at {formula(app('==', Var(option), given))}"
         axes.plot(as_float(given), as_float(found), "ko", mfc="none", markersize=11, label=name)
     axes.set(xscale="log", yscale="log")
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda at, _: f"{at:,.10g}"))
     axes.set_xticks([as_float(at) for at in places])
     axes.xaxis.set(major_formatter=FuncFormatter(lambda at, _: f"{at:,g}"), minor_formatter=NullFormatter())
     legend(axes)

@@ -1,6 +1,6 @@
 """Graphs of terms in one variable: a closed form, or the two sides of a comparison."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,17 +9,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from workbench.checker.operators import COMPARISONS
+from workbench.checker.sequents import gap
 from workbench.checker.statements import all_of, universal_parts
 from workbench.checker.terms import Term, Var, app, is_op, substitute
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.reading.conventions import closure
 
-from .canvas import formula as formula_text, graph_axes, label, legend, titled
+from .canvas import FAINT, SHADE, formula as formula_text, graph_axes, label, legend, titled
 from .subject import NoFigure, Subject
 
 SAMPLES = 801
 _JUMP = 0.05  # of the whole height, between neighbouring samples
 _FEWEST_DEFINED = 3
+_MOST_HALVINGS = 20
 
 
 def curve(axes: Axes, across: Array, up: Array, **style: Any) -> None:
@@ -47,6 +49,34 @@ def _places(name: str, domain: Term, condition: Term, case: Mapping[str, Term]) 
     raise NoFigure(f"no values of {name} were found that meet the assumptions")
 
 
+def _gap_near(axes: Axes, gap: Term, name: str, centre: float, places: Array) -> None:
+    """The difference of the sides, so near the counterexample that its sign can be seen."""
+    low, high = np.nanmin(places), np.nanmax(places)
+    for reach in (high - low) / 2.0 ** np.arange(_MOST_HALVINGS):
+        near = np.linspace(max(low, centre - reach), min(high, centre + reach), SAMPLES)
+        heights = on_arrays(gap, {name: near}) + 0 * near
+        if -np.nanmin(heights) > np.nanmax(heights) / 4:
+            break
+    curve(axes, near, heights, label="the claimed larger side less the smaller")
+    axes.fill_between(near, heights, where=list(heights < 0), color=SHADE, linewidth=0, label="it fails here")
+    axes.axhline(0, color=FAINT, linewidth=0.6)
+    axes.ticklabel_format(scilimits=(-3, 4), useMathText=True, useOffset=False)
+    axes.locator_params(axis="x", nbins=4)
+    legend(axes)
+
+
+def _sides(axes: Axes, sides: Sequence[Term], name: str, places: Array, is_whole: bool) -> None:
+    for side, line, marker in zip(sides, ("-", "--"), "os", strict=False):
+        heights, said = on_arrays(side, {name: places}) + 0 * places, formula_text(side, most=60)
+        if is_whole:
+            axes.plot(places, heights, f"k{marker}{line}", markersize=4, mfc="white", label=said)
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        else:
+            curve(axes, places, heights, linestyle=line, label=said)
+    if axes.dataLim.ymin > 0 and axes.dataLim.ymax > 1000 * max(axes.dataLim.ymin, 1):
+        axes.set_yscale("log")
+
+
 def formula(subject: Subject) -> Figure:
     value = subject.result.value_term
     statement = closure(subject.question if value is None else app("==", subject.question, value))
@@ -56,22 +86,16 @@ def formula(subject: Subject) -> Figure:
     (name, domain), *others = variables
     fixed = {other: subject.case[other] for other, _ in others if other in subject.case}
     places = _places(name, domain, substitute(all_of(conditions), fixed), subject.case)
-    where = f", at {label(fixed)}" if fixed else ""
+    body, at, is_real = substitute(body, fixed), subject.case.get(name), is_op(domain, "R")
+    has_gap = at is not None and is_real and is_op(body, "<=", ">=")
     verdict = f"{subject.result.status}: " if value is None else ""
-    figure = titled(f"{verdict}{formula_text(subject.question)}{where}", 5.5, 4)
-    axes = graph_axes(figure, label(name))
-    sides = body.children if value is None else [value]
-    for side, line, marker in zip(sides, ("-", "--"), "os", strict=False):
-        heights = on_arrays(substitute(side, fixed), {name: places}) + 0 * places
-        if is_op(domain, "R"):
-            curve(axes, places, heights, linestyle=line, label=label(side))
-        else:
-            axes.plot(places, heights, f"k{marker}{line}", markersize=4, mfc="white", label=label(side))
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if axes.dataLim.ymin > 0 and axes.dataLim.ymax > 1000 * max(axes.dataLim.ymin, 1):
-        axes.set_yscale("log")
-    if name in subject.case:
-        at = subject.case[name]
+    title = f"{verdict}{formula_text(subject.question)}" + f"\nat {label(fixed)}" * bool(fixed)
+    figure = titled(title, 8.5 if has_gap else 6, 4)
+    axes = graph_axes(figure, label(name), position=(1 + has_gap, 1))
+    _sides(axes, body.children if value is None else [value], name, places, not is_real)
+    if at is not None:
         axes.axvline(as_float(at), color="black", linestyle=":", label=f"it fails at {label({name: at})}")
     legend(axes)
+    if at is not None and has_gap:
+        _gap_near(graph_axes(figure, label(name), position=(2, 2)), gap(body)[0], name, as_float(at), places)
     return figure

@@ -11,10 +11,11 @@ from matplotlib.figure import Figure
 
 from workbench.checker.evaluate import folded, integer_of, items
 from workbench.checker.terms import Call, Term, app, term_of
+from workbench.prover.reals.arrays import Array, as_float
 from workbench.theories.classes.families import coordinates
 
 from ..tables import cell_text
-from .canvas import blank_axes, class_label, label, plain, titled
+from .canvas import CHARACTERS_PER_INCH, blank_axes, class_label, label, plain, titled
 from .panels import Concept, Line, Plane, Row, layout_for, panel
 from .subject import NoFigure, Subject
 from .witnesses import binary_expansions, readable
@@ -23,8 +24,8 @@ _MOST_PANELS = 32
 _MOST_POINTS = 16
 _MOST_POINTS_TO_COUNT = 6
 _MOST_DIGITS = 8
-_CHARACTERS_PER_INCH = 13
-_GAP, _CAPTION = 0.1, 0.3  # inches
+_SLIDE = 16 / 9
+_GAP, _CAPTION = 0.1, 0.36  # inches
 _DOUBLING = [term_of(2**power) for power in range(4)]
 
 
@@ -71,19 +72,33 @@ def _chosen(found: _Sheet, most: int = _MOST_PANELS) -> list[str]:
     )
 
 
-def _one_more_point(subject: Subject, layout: Row, points: Sequence[Term]) -> tuple[Row, str, str] | None:
-    """For a dimension in the plane: a labeling that is missing once the middle joins in, and the reason."""
-    if not (isinstance(layout, Plane) and subject.call.name == "vc" and len(points) < _MOST_POINTS_TO_COUNT):
+def _upper_bound(subject: Subject, count: int) -> str:
+    """For a dimension: why one more point is too many."""
+    lines = subject.ask(subject.call).explanation if subject.call.name == "vc" else ()
+    reasons = (line.text.replace("`", "") for line in lines if line.label == f"at most {count}")
+    return next((f"No {count + 1} points are shattered: {reason}." for reason in reasons), "")
+
+
+def _one_more_point(subject: Subject, layout: Row, points: Sequence[Term]) -> tuple[Row, str] | None:
+    """A labeling that is missing once a point joins in: in the middle of the plane, or next on the line."""
+    if not isinstance(layout, Line | Plane) or len(points) >= _MOST_POINTS_TO_COUNT:
         return None
-    reasons = [
-        line.text for line in subject.ask(subject.call).explanation if line.label == f"at most {len(points)}"
-    ]
     axes = zip(*map(coordinates, points), strict=True)
-    more = [*points, app("tuple", *(folded(app("+", *axis) / len(points)) for axis in axes))]
-    if not reasons or more[-1] in points or not (missing := _counted(subject, more)[1]):
+    middle = app("tuple", *(folded(app("+", *axis) / len(points)) for axis in axes))
+    more = [*points, middle if isinstance(layout, Plane) else folded(max(points, key=as_float) + 1)]
+    if more[-1] in points or not (missing := _counted(subject, more)[1]):
         return None
-    labels = max(missing, key=lambda labels: (labels.count("1"), labels))
-    return Plane(more, layout.family), labels, f"No {len(more)} points are shattered: {reasons[0]}."
+    return type(layout)(more, layout.family), max(missing, key=lambda labels: (labels.count("1"), labels))
+
+
+def _columns(count: int, step: Array, has_reason: bool) -> int:
+    """So many that the sheet has nearly the shape of a slide."""
+
+    def misfit(columns: int) -> float:
+        height = step[1] * (math.ceil(count / columns) + has_reason) + 0.75
+        return abs(math.log(columns * step[0] / height / _SLIDE)) + 0.05 * (-count % columns)
+
+    return min(range(1, count + 1), key=misfit)
 
 
 def sheet(subject: Subject) -> Figure:
@@ -104,10 +119,15 @@ def sheet(subject: Subject) -> Figure:
         captions = {labels: digits[labels][1] for labels in drawn}
     elif isinstance(layout, Line | Plane) and drawn:
         drawn = readable(layout, found.points, drawn)
-    step, beyond = np.add(layout.size, (_GAP, _CAPTION)), _one_more_point(subject, layout, found.points)
-    columns = min(len(shown), 2 if step[0] > 3 else 8 if len(shown) > 16 and step[0] < 1.5 else 4)
-    columns = max(columns, 4 * bool(beyond))
-    width, height = step * (columns, math.ceil(len(shown) / columns) + bool(beyond))
+    step, reason = np.add(layout.size, (_GAP, _CAPTION)), _upper_bound(subject, len(found.points))
+    columns = _columns(len(shown), step, bool(reason))
+    width, height = step * (columns, math.ceil(len(shown) / columns))
+    beyond = _one_more_point(subject, layout, found.points) if reason else None
+    margin, sheet_height = step[0] * bool(beyond), height
+    if reason:
+        width = max(width, margin + 3.5)
+        reason = textwrap.fill(plain(reason, 400), int(CHARACTERS_PER_INCH * (width - margin)))
+        height += max(step[1] * bool(beyond), 0.17 * (reason.count("\n") + 2))
     every = 2 ** len(found.points)
     extent = "" if len(shown) == every else f"{len(shown)} of "
     key = ", and a crossed labeling is proved missing" * bool(found.missing)
@@ -126,9 +146,8 @@ def sheet(subject: Subject) -> Figure:
         corner = np.array((column * step[0], -row * step[1] - layout.size[1]))
         panel(axes, layout, corner, labels, drawn.get(labels), vectors, captions.get(labels, ""))
     if beyond:
-        panel(axes, beyond[0], np.array((0, _CAPTION - height)), beyond[1], None, vectors)
-        reason = textwrap.fill(plain(beyond[2], 400), int(_CHARACTERS_PER_INCH * (width - step[0])))
-        axes.text(step[0] + _GAP, _CAPTION + layout.size[1] / 2 - height, reason, va="center", fontsize=9)
+        panel(axes, beyond[0], np.array((0, -sheet_height - layout.size[1])), beyond[1], None, vectors)
+    axes.text(margin, -sheet_height, reason, va="top", fontsize=9)
     axes.set(xlim=(-_GAP / 2, width - _GAP / 2), ylim=(-height, 0.02), aspect="equal")
     return figure
 

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from workbench.checker.terms import ONE, Binder, Call, Term, Var, applied, substitute, term_of
+from workbench.checker.terms import ONE, Binder, Call, Term, Var, applied, term_of
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.reading.signatures import SIGNATURES, TARGET
 
-from .canvas import FAINT, SHADE, formula, graph_axes, label, legend, titled
+from .canvas import FAINT, SHADE, formula, graph_axes, label, legend, loss_title, titled
 from .counts import proved_points
 from .curves import SAMPLES, curve
 from .subject import NoFigure, Subject
@@ -19,7 +19,7 @@ from .subject import NoFigure, Subject
 _LETTERS = {"delta": "δ", "psi": "ψ", "eps": "ε", "eta": "η"}
 _ACROSS = {"delta": "target regret, ε", "excess": "surrogate excess risk, ε", "min_risk": "η"}
 _REACH = 3.0
-_LONGEST_FORMULA = 44
+_LONGEST_FORMULA = 56
 _ENCLOSED_AT = [Fraction(tenths, 10) for tenths in (1, 3, 5, 7, 9)]
 
 
@@ -55,12 +55,12 @@ def _function(axes: Axes, subject: Subject, name: str, style: dict[str, object])
     call, variable = subject.call, SIGNATURES[name].variable
     target = {option.name: call.option(option.name) for option in TARGET}
     query = Call(name, call.args).with_options(**target, at=Var(variable))
-    letter = f"{_LETTERS.get(name, name)}({_LETTERS[variable]})"
+    letter = f"{_LETTERS.get(name, name.replace('_', ' '))}({_LETTERS[variable]})"
     if (found := subject.ask(query, 1 / 3).value_term) is not None:
         cost = _number(call, "cost", 0.0)
         places = np.linspace(0, max(cost, 1 - cost) if name in ("delta", "psi") else 1, SAMPLES)[1:-1]
-        formula = label(substitute(found, {variable: Var(_LETTERS[variable])}), 200)
-        text = f"{letter} = {formula}" if len(formula) <= _LONGEST_FORMULA else letter
+        is_short = len(str(found)) <= _LONGEST_FORMULA
+        text = f"{letter} = {formula(found)}" if is_short else letter
         curve(axes, places, on_arrays(found, {variable: places}), label=text, **style)
     elif name != "psi":
         answers = ((float(at), subject.ask(query.with_options(at=term_of(at)), 1 / 4)) for at in _ENCLOSED_AT)
@@ -99,9 +99,7 @@ def margin_loss(subject: Subject) -> Figure:
     lacks_norm = call.option("robust") and not call.option("min_norm")
     has_functions = call.name not in ("convex", "discrepancy") and not (first == "delta" and lacks_norm)
     count = 1 + has_functions + ("eta" in subject.shows)
-    options = {name: part for name, part in call.options if name not in ("at", "width")}
-    title = ", ".join(filter(None, (f"the loss {formula(loss.body)}", label(options, 100))))
-    figure = titled(title, max(4.5, 3.5 * count), 3.9)
+    figure = titled(loss_title(call), max(4.5, 3.5 * count), 3.9)
     _loss(graph_axes(figure, f"margin, {label(loss.names[0])}", position=(count, 1)), call)
     if has_functions:
         axes = graph_axes(figure, _ACROSS[first], position=(count, 2))

@@ -105,7 +105,8 @@ def neighbours(subject: Subject) -> Figure:
     for one, other in itertools.combinations((tuple(row[1:]) for row in rows), 2):
         if len(apart := [x for x, a, b in zip(points, one, other, strict=True) if a != b]) == 1:
             graph.add_edge(one, other, point=apart[0])
-    figure = titled(_title(subject), 5, 5)
+    key = "a box has the labels of one concept; an edge joins two that differ at one point"
+    figure = titled(f"{_title(subject)}\n{key}", 6.6, 5)
     axes, places = blank_axes(figure), nx.kamada_kawai_layout(graph)
     for one, other in graph.edges:
         point = graph.edges[one, other]["point"]

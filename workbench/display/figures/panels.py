@@ -24,7 +24,7 @@ from .canvas import FAINT, SHADE, label
 
 Concept = Mapping[str, Term]
 
-_CHARACTERS_PER_INCH = 20
+_CHARACTERS_PER_INCH = 17
 
 
 def _margin(formula: Term, values: Mapping[str, Array]) -> Array:
@@ -76,7 +76,7 @@ class Line(Row):
         (left, bottom), (width, height) = corner, self.size
         x = self.low + self.span * np.linspace(0, 1, 3000)
         if not is_op(domain, "R"):
-            x = np.unique(np.round(x))[1:-1]
+            x = np.unique(np.round(x))
         across = left + width * (x - self.low) / self.span
         inside = on_arrays(all_of([app("in", Var(name), domain), formula]), {name: x})
         if is_op(domain, "R"):
@@ -87,7 +87,11 @@ class Line(Row):
                 crossings = np.diff(np.sign(_difference(equation, {name: x}))) != 0
                 axes.vlines(across[1:][crossings], bottom, bottom + height, color=FAINT)
         else:
-            axes.vlines(across[inside], bottom, bottom + height, color=SHADE, linewidth=3)
+            half = 0.4 * width / self.span
+            ends = np.clip(across[inside, None] + (-half, half), left, left + width)
+            axes.broken_barh(
+                [(low, high - low) for low, high in ends], (bottom, height), color=SHADE, linewidth=0
+            )
         axes.hlines(bottom + height / 2, left, left + width, color=FAINT, linewidth=0.5)
         if self.is_wave:
             wave = np.nan_to_num(_difference(formula, {name: x}))
@@ -186,5 +190,5 @@ def panel(
     axes.scatter(x, y, s=24, c=colours, edgecolors="black", zorder=3)
     own = "no concept" if concept is None else _caption(gathered(concept, vectors), width)
     axes.text(
-        left + width / 2, bottom - 0.04, caption or own, ha="center", va="top", fontsize=8 if caption else 6
+        left + width / 2, bottom - 0.04, caption or own, ha="center", va="top", fontsize=8 if caption else 7
     )

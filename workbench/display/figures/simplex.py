@@ -24,8 +24,7 @@ from workbench.theories.targets.problems import TargetProblem, target_problem
 from workbench.theories.targets.rooms import cells_of, room_of
 from workbench.theories.targets.smooth_region import smooth_failing_region
 
-from ..phrases import as_typed
-from .canvas import blank_axes, label, titled
+from .canvas import blank_axes, label, loss_title, titled
 from .subject import NoFigure, Subject
 
 _DIVISIONS = 12  # so that the lines p = 1/2, 1/3 and 1/4 are edges of the mesh
@@ -116,7 +115,7 @@ def failing_region(subject: Subject) -> Figure:
     query = Call("calibrated", call.args, call.options).with_options(at=None, width=None, assuming=None)
     if query.free or not (problem := target_problem(query)).rule:
         raise NoFigure("the simplex is drawn for one target and one rule")
-    everywhere, figure = subject.ask(query, 1 / 4), titled(label(as_typed(query), 240), 5.5, 5.4)
+    everywhere, figure = subject.ask(query, 1 / 4), titled(loss_title(query), 5.5, 5.4)
     axes, is_calibrated = blank_axes(figure), everywhere.status == "proved"
     if everywhere.status == "refuted" and (region := _exact_region(subject, problem)):
         _draw_exactly(axes, problem, region)
@@ -133,7 +132,7 @@ def failing_region(subject: Subject) -> Figure:
             axes.plot(*(np.array(border, float) @ _CORNERS).T, "k--", linewidth=0.8)
     for j, corner in enumerate(_CORNERS):
         axes.annotate(
-            f"p[{j}] = 1", corner, (0, 6 if j == 2 else -14), textcoords="offset points", ha="center"
+            f"$p_{j} = 1$", corner, (0, 6 if j == 2 else -14), textcoords="offset points", ha="center"
         )
     if found := subject.shows.get("probabilities") or everywhere.shows.get("probabilities"):
         at = np.array([as_float(chance) for chance in found]) @ _CORNERS
