@@ -85,6 +85,7 @@ def test_a_loss_has_its_delta_its_psi_and_the_risk_at_its_counterexample():
 
 def test_crammer_singer_fails_just_where_no_class_has_half():
     axes = wb.calibrated(CRAMMER_SINGER, classes=3).plot(timeout=600).axes[0]
+    assert axes.figure.get_suptitle().startswith("the loss $")
     (failing,) = (drawn for drawn in axes.collections if drawn.get_label() == "fails")
     for p in np.random.default_rng(0).dirichlet([1, 1, 1], 400):
         point = p[1] + p[2] / 2, p[2] * math.sin(math.pi / 3)
@@ -124,6 +125,12 @@ def test_rectangles_end_within_their_frames_and_a_fifth_point_is_explained():
     assert all(np.allclose(*each.get_paths()[0].vertices[[0, -1]]) for each in outlines)
     assert any(text.startswith("No 5 points are shattered") for text in texts(figure))
     assert figure.get_suptitle().startswith(r"$\{(x, y)")
+
+
+def test_a_near_miss_is_magnified_until_it_can_be_seen():
+    places, gaps = line(wb.ask("forall s: cosh(s) <= exp(0.4999*s^2)").plot(), "the claimed larger")
+    assert gaps == pytest.approx(np.exp(0.4999 * places**2) - np.cosh(places), abs=1e-12)
+    assert -gaps.min() > gaps.max() / 4
 
 
 def test_the_sine_shows_the_binary_digits_of_its_frequency():

@@ -4,11 +4,11 @@ import itertools
 import json
 import pickle
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
+from typeset import HAS_PDFLATEX, compile_latex
 
 import workbench as wb
 from workbench.display.latex import latex
@@ -56,14 +56,9 @@ def test_a_browser_can_nest_the_elements(results):
         assert max(itertools.accumulate(1 if tag == "<" else -1 for tag in tags)) < 490
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="it needs pdflatex")
+@pytest.mark.skipif(not HAS_PDFLATEX, reason="it needs pdflatex")
 def test_tex_can_nest_the_groups(results, tmp_path):
-    body = "\n\n".join(result.latex() for result in results)
-    head = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
-    (tmp_path / "deep.tex").write_text(f"{head}\n{body}\n\\end{{document}}")
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "deep.tex"]
-    compiled = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert compiled.returncode == 0, compiled.stdout[-2000:]
+    compile_latex([result.latex() for result in results], tmp_path)
 
 
 def test_a_quotient_on_one_line_keeps_its_meaning():

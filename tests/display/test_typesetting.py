@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, strategies as st
+from typeset import compile_latex
 
 import workbench as wb
 from workbench.checker.terms import Term, Text, app
@@ -24,6 +25,7 @@ HOSTILE = r"\input{missing} $ % # & ^ ~ _ <b>é日本α\\[1"
         ("a*(b - c)", r"a \, (b - c)"),
         ("sum(i for i in 0..n) + 1", r"\mathopen{}\left(\sum_{i=0}^{n} i\right) + 1"),
         ("factorial(n + 1)", "(n + 1)!"),
+        ("2.7183*x", r"2.7183 \, x"),
         ("x01 + x1", r"x_{\mathit{01}} + x_{1}"),
     ],
 )
@@ -36,6 +38,7 @@ def test_latex_keeps_the_meaning(typed, expected):
     [
         ("at eta = 2/3 the score 0 has the least risk, 1.", ["eta == 2/3", "0", "1"]),
         ("(0, 0), (1, 1/2) take all labelings (Dudley)", ["(0, 0)", "(1, 1/2)"]),
+        ("the risk eta*L(t) + 1 of Delta", ["eta*L(t) + 1"]),
         ("a yes/no answer by Z3 to the 0-1 loss with labels 0101", []),
     ],
 )
@@ -57,6 +60,12 @@ def test_a_formula_in_prose_carries_no_markup_of_its_own():
     assert not [node for node in formula.iter() if node.tag == "img" or {"href", "style"} & set(node.attrib)]
 
 
+def test_a_statement_opens_and_closes_in_words():
+    said = wb.ask("delta(max(0, 1 - t), scores=1/2) == eps").latex()
+    assert r"it is false that for all $\varepsilon \in \mathbb{R}$ with" in said
+    assert r"\[ \delta_{L}(\varepsilon) = \varepsilon \]" in said and "on scores up to" in said
+
+
 def test_a_notebook_gets_typeset_results_and_classes():
     cell = ElementTree.fromstring(wb.vc("a <= x <= b")._repr_html_().replace("&e", "&amp;e"))
     assert "VCdim(H)=2" in "".join(cell.itertext()).replace(" ", "")
@@ -74,12 +83,7 @@ def test_the_latex_compiles_and_users_text_stays_text(tmp_path):
         "1/0",
         f'size([{{"{HOSTILE}"}}])',
     )
-    body = "\n\n".join(wb.ask(question).latex() for question in questions)
-    source = rf"\documentclass{{article}}\usepackage{{amsmath,amssymb,tikz}}\begin{{document}}{body}"
-    (tmp_path / "a.tex").write_text(source + "\n\\end{document}", encoding="utf-8")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "a.tex"]
-    compiled = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert compiled.returncode == 0, compiled.stdout[-2000:]
+    compile_latex([wb.ask(question).latex() for question in questions], tmp_path)
     printed = subprocess.run(["pdftotext", "a.pdf", "-"], cwd=tmp_path, capture_output=True, text=True).stdout
     assert "input{missing}" in printed
     assert "VCdim(H) = 3" in printed

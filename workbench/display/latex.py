@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..checker.printer import Level, Printed
 from ..checker.terms import Term
 from ..reading.greek import GREEK
 from .typesetting import DEEPEST_STACK, Typesetter
@@ -27,6 +28,7 @@ _ESCAPES = {
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"},
     **{letter: rf"\ensuremath{{{command}}}" for letter, command in _LETTERS.items()},
 }
+_LONGEST_UNBROKEN, _LONGEST_FRACTION = 70, 28  # characters
 # What pdflatex prints with no further package.
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿßœčőšűžł"
 
@@ -81,7 +83,22 @@ class Latex(Typesetter):
         return rf"\sqrt{{{inside}}}"
 
     def cases(self, rows: Sequence[tuple[str, str]]) -> str:
-        return r"\begin{cases} " + r" \\ {} ".join(" & ".join(row) for row in rows) + r" \end{cases}"
+        return r"\begin{cases} " + r" \\ \relax ".join(" & ".join(row) for row in rows) + r" \end{cases}"
+
+
+class Breakable(Latex):
+    """For running text, where a long formula must break at the end of a line."""
+
+    def enclosed(self, opening: str, inside: str, closing: str) -> str:
+        if len(inside) < _LONGEST_UNBROKEN or r"\begin" in inside:
+            return super().enclosed(opening, inside, closing)
+        inside = inside.replace(", ", r",\allowbreak ")
+        return rf"\bigl{_BRACKETS.get(opening, opening)}{inside}\bigr{_BRACKETS.get(closing, closing)}"
+
+    def quotient(self, top: Term, bottom: Term) -> Printed:
+        if len(str(top)) + len(str(bottom)) < _LONGEST_FRACTION:
+            return super().quotient(top, bottom)
+        return f"{self.show(top, Level.PRODUCT)}/{self.show(bottom, Level.POWER)}", Level.PRODUCT
 
 
 def latex(term: Term) -> str:

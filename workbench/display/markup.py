@@ -6,7 +6,7 @@ from html import escape
 from ..checker.terms import Term
 from ..results.result import Result
 from .mathml import MathML, math_element, mathml
-from .phrases import Names, decimals, remarks, shortened, statement
+from .phrases import Names, decimals, facts, remarks, shortened, statement
 from .sentences import with_formulas
 from .tables import Table, Tree, exhibits
 from .terminal import printable
@@ -35,7 +35,8 @@ def formulas(result: Result, names: Names = ()) -> str:
     said = statement(result, as_asked=True, names=names)
     asserted = _LEADS.get(result.status, "") + " and ".join(map(_formula, said.assertions))
     given = " and ".join(_formula(meaning, name) for name, meaning in said.definitions.items())
-    return f"{asserted}&ensp;for&ensp;{given}" if given else asserted
+    setting = (math_element(clause, large=True) for clause in MathML().clauses(said.setting))
+    return ",&ensp;".join((f"{asserted}&ensp;for&ensp;{given}" if given else asserted, *setting))
 
 
 def _table(table: Table) -> str:
@@ -59,6 +60,7 @@ def argument(result: Result) -> Iterator[str]:
     for caption, exhibit in exhibits(result):
         yield f"<div>{text(caption)}</div>"
         yield _table(exhibit) if isinstance(exhibit, Table) else f"<div>{_tree(exhibit)}</div>"
+    yield from (f"<div><em>{text(name)}:</em> {sentence(words)}</div>" for name, words in facts(result))
     yield from (f"<div>{sentence(remark)}</div>" for remark in remarks(result))
 
 

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import TypeGuard
 
 from ..checker.printer import Level, Printed, Printer, digits
 from ..checker.sorts import sort_of
@@ -21,6 +22,15 @@ NAMES = {
     **{"natarajan": "Natarajan dimension", "graph_dim": "graph dimension", "ds_dim": "DS dimension"},
     **{"teaching": "teaching dimension", "rtd": "recursive teaching dimension", "star": "star number"},
     "vc_density": "VC density",
+}
+# The words before and after the value of an option of a loss.
+CLAUSES = {
+    **{"classes": ("for ", " classes"), "dimension": ("with scores of dimension ", "")},
+    **{"subject_to": ("subject to ", ""), "assuming": ("assuming ", ""), "scores": ("on scores up to ", "")},
+    **{"cost": ("at the cost ", ""), "threshold": ("with the threshold ", ""), "top": ("for the top ", "")},
+    **{"negative": ("with ", " on negative examples"), "predict": ("with the rule ", "")},
+    **{"robust": ("against pushes of radius ", ""), "min_norm": ("at norms from ", "")},
+    **{"target": ("against the costs ", ""), "metric": ("for the metric ", "")},
 }
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "forecast loss": "L", "metric": "M"}
 _STANDARD_ARGUMENTS = ("TP", "f", "p", "q")  # the first of a metric, a multiclass loss, a condition and so on
@@ -174,15 +184,19 @@ def echo(result: Result) -> str:
     return f"${latex(shown)}$" if is_typeset else _WithDots().show(shown)
 
 
-def remarks(result: Result) -> list[str]:
-    """What follows the explanation: its theorems, and why there is no answer, or none that is better."""
+def facts(result: Result) -> list[tuple[str, str]]:
+    """The name and the words of each theorem that carries the argument."""
     from .arguments.outline import theorems
 
-    used = (f"using {name}: {words}" for name, words in theorems(result.steps).items())
+    return [(f"using {name}", words) for name, words in theorems(result.steps).items()]
+
+
+def remarks(result: Result) -> list[str]:
+    """What follows the explanation: why there is no answer, or none that is better."""
     unsaid = result.reason and all(
         line.text != gathered_in(result.reason, result.vectors) for line in result.explanation
     )
-    return [*used, *([result.reason] if unsaid and result.reason else []), *result.notes]
+    return [*([result.reason] if unsaid and result.reason else []), *result.notes]
 
 
 @dataclass(frozen=True)
@@ -191,6 +205,7 @@ class Statement:
 
     definitions: dict[str, Term]
     assertions: list[Term]
+    setting: tuple[tuple[str, Term], ...] = ()  # the options that all its losses share
 
 
 def statement(result: Result, as_asked: bool = False, names: Names = ()) -> Statement:
@@ -198,7 +213,22 @@ def statement(result: Result, as_asked: bool = False, names: Names = ()) -> Stat
     claims = [step.claim for step in result.steps if not step.routine]
     if not claims or (as_asked and result.status not in ("exact", "bounded")):
         claims = [] if result.question is None else [_as_closed(result, result.question)]
-    return _lettered([*map(_without_data, claims)], result.question, names)
+    said = _lettered([*map(_without_data, claims)], result.question, names)
+    queries = (node for claim in said.assertions for node in subterms(claim) if _is_about_a_loss(node))
+    settings = {tuple(pair for pair in query.options if pair[0] in CLAUSES) for query in queries}
+    if len(settings) != 1:
+        return said
+    return Statement(said.definitions, list(map(_without_setting, said.assertions)), settings.pop())
+
+
+def _is_about_a_loss(term: Term) -> TypeGuard[Call]:
+    return isinstance(term, Call) and any("loss" in each.kind for each in SIGNATURES[term.name].arguments[:1])
+
+
+def _without_setting(term: Term) -> Term:
+    if _is_about_a_loss(term):
+        return term.with_options(**dict.fromkeys(CLAUSES))
+    return term.map(_without_setting)
 
 
 def _lettered(claims: list[Term], question: Term | None, names: Names) -> Statement:

@@ -1,15 +1,26 @@
 """The formulas inside a sentence of an explanation, for media that typeset them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ..checker.terms import Term, app
+from ..checker.terms import Term, Var, app
 from ..reading.errors import InputError
 from ..reading.greek import GREEK
-from ..reading.parser import parse
+from ..reading.parser import Dialect, parse
+from ..reading.shapes import Option
 
 _OPERATORS = ("+", "-", "*", "/", "%", "<", "<=", "=", "==", "!=", ">=", ">", "->")
 _FORMULA_ALONE = re.compile(r".*[*^/()\[\]{}].*|[-+]?[0-9]+|-?[b-zB-HJ-Z]|-?[a-z][0-9]+|-?oo")
+
+
+class _OfSentences(Dialect):
+    """A letter may name a function, as in L(t) and psi(eps)."""
+
+    def call(self, name: str, arguments: Sequence[Term | Option], place: int | None) -> Term:
+        terms = [each for each in arguments if isinstance(each, Term)]
+        if (len(name) == 1 or name in GREEK) and len(terms) == len(arguments):
+            return app("apply", Var(name), *terms)
+        return super().call(name, arguments, place)
 
 
 def _words(sentence: str) -> Iterator[str]:
@@ -25,11 +36,11 @@ def _words(sentence: str) -> Iterator[str]:
 
 def _formula(text: str) -> Term | None:
     """The term, if the text is just how that term prints and none of its names is an English word."""
-    if not (" " in text or text in GREEK or _FORMULA_ALONE.fullmatch(text)):
+    if not (" " in text or (text in GREEK and text.islower()) or _FORMULA_ALONE.fullmatch(text)):
         return None
     source = text.replace(" = ", " == ")
     try:
-        term = parse(source)
+        term = parse(source, dialect=_OfSentences())
     except InputError:
         return None
     is_symbolic = all(

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from ..results.result import Line, Result
-from .phrases import closed_statements, decimals, echo, headline, reading, remarks, shortened
+from .phrases import closed_statements, decimals, echo, facts, headline, reading, remarks, shortened
 from .tables import Table, Tree, exhibits
 
 GAP = "     "  # after the answer
@@ -68,7 +68,8 @@ def plain(result: Result, whole: bool = False, columns: int | None = None) -> st
     for caption, exhibit in exhibits(result, whole):
         drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree_lines(exhibit)
         lines += [*filter(None, [caption]), *(f"  {line}" for line in drawn)]
-    lines += (_wrapped("", remark, columns) for remark in remarks(result))
+    lines += (_wrapped("", f"{name}: {words}", columns) for name, words in facts(result))
+    lines += remarks(result)
     lines += [f"read as: {echoed or read}"] * bool(verdict) + [f"written out: {read}"] * bool(echoed)
     stated = map(AsTyped().show, closed_statements(result))
     lines += [f"that is: {said if whole else shortened(said)}" for said in stated]

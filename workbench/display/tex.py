@@ -1,52 +1,85 @@
 """A result as LaTeX to paste into a paper: the statement, the argument, and trees in TikZ."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterator
 
-from ..checker.terms import Term, Text
+from ..checker.terms import Binder, Term, Text, is_op
 from ..results.result import Result
-from .latex import Latex, escaped, latex
-from .phrases import remarks, statement
+from .latex import Breakable, Latex, escaped
+from .phrases import facts, remarks, statement
 from .sentences import with_formulas
 from .tables import Table, Tree, exhibits
 
 _TREE_WIDTH_MM = 120
 _TABLE_CHARACTERS = 70  # a wider table becomes a list
+_LONGEST_DISPLAY = 110  # characters; a longer formula may break
 _DEEPEST_LIST = 3  # LaTeX nests itemize four deep
 
 
 def _sentence(text: str) -> str:
-    return "".join(f"${latex(p)}$" if isinstance(p, Term) else escaped(p) for p in with_formulas(text))
+    pieces = with_formulas(text)
+    return "".join(f"${Breakable().show(p)}$" if isinstance(p, Term) else escaped(p) for p in pieces)
 
 
-def _displayed(formulas: Sequence[str]) -> Iterator[str]:
-    for position, formula in enumerate(formulas, start=1):
-        yield rf"\[ {formula}{'.' if position == len(formulas) else ','} \]"
+def _capitalised(set_text: str) -> str:
+    return set_text[:1].upper() + set_text[1:]
+
+
+def _displayed(show: Callable[[Latex], str], size: int, end: str) -> str:
+    """`size` is the length of the formula as typed."""
+    if size <= _LONGEST_DISPLAY:
+        return rf"\[ {show(Latex())}{end} \]"
+    return rf"\begin{{center}}$\displaystyle {show(Breakable())}{end}$\end{{center}}"
+
+
+def _quantifiers(claim: Term) -> tuple[str, Term]:
+    """The opening of a statement in words, and the rest."""
+    is_denied = is_op(claim, "not") and isinstance(claim.children[0], Binder)
+    body, variables, conditions = claim.children[0] if is_denied else claim, [], list[Term]()
+    while isinstance(body, Binder) and body.kind == "forall":
+        variables += Breakable().declared(body.variables, bare_reals=False)
+        conditions += body.conditions
+        body = body.body
+    if not variables:
+        return "", claim
+    names = ", ".join(f"${each}$" for each in variables)
+    given = " and ".join(f"${Breakable().show(each)}$" for each in conditions)
+    return f"{'it is false that ' * is_denied}for all {names}{' with ' * bool(given)}{given},", body
 
 
 def _statement(result: Result) -> Iterator[str]:
     said, is_open = statement(result), result.status == "unknown"
     yield rf"\paragraph{{{'Open question' if is_open else 'Claim'}.}}"
-    if said.definitions:
-        yield "Let"
-        yield from _displayed([Latex().definition(*definition) for definition in said.definitions.items()])
-    yield "Consider" if is_open else "Then" if said.definitions else "We have"
-    yield from _displayed([*map(latex, said.assertions)] or [latex(Text(result.query))])
+    for position, (name, meaning) in enumerate(said.definitions.items(), 1):
+        yield "Let" if position == 1 else "and"
+        define = functools.partial(Latex.definition, name=name, meaning=meaning)
+        yield _displayed(define, len(str(meaning)), "." * (position == len(said.definitions)))
+    claims = said.assertions or [Text(result.query)]
+    setting = ", ".join(f"${clause}$" for clause in Breakable().clauses(said.setting))
+    for position, claim in enumerate(claims, 1):
+        opening, body = _quantifiers(claim)
+        lead = "and" if position > 1 else "Decide whether" if is_open else "Then" if said.definitions else ""
+        yield _capitalised(f"{lead} {opening}".strip() or "we have")
+        is_last = position == len(claims) and not setting
+        yield _displayed(functools.partial(Latex.show, term=body), len(str(body)), "." * is_last)
+    yield from [rf"{{\raggedright {setting}.\par}}"] * bool(setting)
 
 
 def _steps(result: Result) -> Iterator[str]:
     level = -1
     for line in result.explanation:
         depth = min(line.depth, level + 1, _DEEPEST_LIST)
-        yield from [r"\begin{itemize}"] * (depth - level) + [r"\end{itemize}"] * (level - depth)
-        label = rf"\emph{{{_sentence(line.label)}:}} " if line.label else ""
-        yield rf"\item {label}{_sentence(line.text)}"
+        yield from [r"\begin{itemize}\raggedright"] * (depth - level) + [r"\end{itemize}"] * (level - depth)
+        label = rf"\emph{{{_capitalised(_sentence(line.label))}:}} " if line.label else ""
+        yield rf"\item {_capitalised(label + _sentence(line.text))}."
         level = depth
     yield from [r"\end{itemize}"] * (level + 1)
 
 
 def table_lines(table: Table) -> Iterator[str]:
     if sum(table.widths) <= _TABLE_CHARACTERS:
-        yield rf"\begin{{center}}\begin{{tabular}}{{{'l' * len(table.widths)}}}"
+        yield r"\begin{center}\renewcommand{\arraystretch}{1.3}"
+        yield rf"\begin{{tabular}}{{{'l' * len(table.widths)}}}"
         yield " & ".join(map(_sentence, table.columns)) + r" \\ \hline"
         yield from (r"\relax " + " & ".join(map(_sentence, row)) + r" \\" for row in table.rows)
         yield r"\end{tabular}\end{center}"
@@ -94,7 +127,10 @@ def argument(result: Result, whole: bool = False) -> str:
     for caption, exhibit in shown:
         drawn = table_lines(exhibit) if isinstance(exhibit, Table) else _tree(exhibit)
         lines += [rf"\noindent {escaped(caption.capitalize())}", *drawn]
-    lines += [rf"\par\noindent {_sentence(remark)}" for remark in remarks(result)]
+    said = [rf"\emph{{{_capitalised(name.replace('_', ' '))}:}} {_sentence(s)}" for name, s in facts(result)]
+    said += (_capitalised(_sentence(remark)) for remark in remarks(result))
+    lines += [rf"\par\noindent{{\raggedright {each.removesuffix('.')}.\par}}" for each in said]
     if result.rests_on:
-        lines.append(rf"\par\noindent\emph{{Rests on:}} {escaped(', '.join(result.rests_on))}.")
+        basis = escaped(", ".join(result.rests_on).replace(":", " "))
+        lines.append(rf"\par\smallskip\noindent{{\footnotesize\raggedright\emph{{Rests on:}} {basis}.\par}}")
     return "\n".join(lines)

@@ -3,7 +3,7 @@
 import abc
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ..checker.operators import COMPARISONS
@@ -12,7 +12,7 @@ from ..checker.terms import LABELS, REALS, App, Binder, Call, Declaration, Num, 
 from ..reading.greek import GREEK
 from ..reading.signatures import SIGNATURES
 from .calculus import typeset
-from .phrases import decimal
+from .phrases import CLAUSES, decimal
 
 # TeX nests 255 groups, and a browser 512 elements. The outer levels of a deeper term are set on one line.
 DEEPEST_STACK = 30
@@ -41,19 +41,12 @@ _PHRASES = {
         }.items()
     },
 }
-# The words before and after the value of an option, where a query is set as a sentence.
-_CLAUSES = {
-    "classes": (" for ", " classes"),
-    "subject_to": (" subject to ", ""),
-    "assuming": (" assuming ", ""),
-    "cost": (" at the cost ", ""),
-}
 
 
-def _condition(option: str, given: Term) -> Term:
+def _body(option: str, given: Term) -> Term:
     """Reading makes a condition on p[j] or f[j] a function of that vector, which goes without saying."""
     is_function = isinstance(given, Binder) and given.kind == "->"
-    return given.children[-1] if is_function and option in ("assuming", "subject_to") else given
+    return given.children[-1] if is_function and option in ("assuming", "subject_to", "metric") else given
 
 
 def _is_deep(*parts: Term) -> bool:
@@ -98,21 +91,21 @@ class Typesetter(Printer, abc.ABC):
 
     def _options(self, query: Call) -> list[str]:
         given = ((key, value) for key, value in query.options if key != "at" and value != Var(key))
-        return [
-            self._word(key) + self.symbol("==") + self.show(_condition(key, value)) for key, value in given
-        ]
+        return [self._word(key) + self.symbol("==") + self.show(_body(key, value)) for key, value in given]
+
+    def clauses(self, options: Sequence[tuple[str, Term]]) -> Iterator[str]:
+        """The options of a loss, in words."""
+        for key, (before, after) in CLAUSES.items():
+            if (given := dict(options).get(key)) is not None and given != Var(key):
+                yield self.words(before) + self.show(_body(key, given)) + self.words(after) * bool(after)
 
     def _phrase(self, query: Call, wording: str) -> Printed:
         parts = filter(None, re.split("([01])", wording))
         said = "".join(
             self.show(query.args[int(p)], Level.ATOM) if p.isdigit() else self.words(p) for p in parts
         )
-        for key, (before, after) in _CLAUSES.items():
-            if (given := query.option(key)) is not None and given != Var(key):
-                said += (
-                    self.words(before) + self.show(_condition(key, given)) + self.words(after) * bool(after)
-                )
-        options = ", ".join(self._options(query.with_options(**dict.fromkeys(_CLAUSES))))
+        said += "".join(self.words(" ") + clause for clause in self.clauses(query.options))
+        options = ", ".join(self._options(query.with_options(**dict.fromkeys(CLAUSES))))
         return said + (
             self.words(" ") + self.enclosed("(", options, ")") if options else ""
         ), Level.COMPARISON
@@ -160,6 +153,8 @@ class Typesetter(Printer, abc.ABC):
         return f"{self.scripted(sign, below)} {self.show(loop.body, Level.PRODUCT)}", Level.RANGE
 
     def application(self, op: str, args: tuple[Term, ...]) -> Printed:
+        if op == "apply" and isinstance(args[0], Var):
+            return self.name(args[0].name) + self.enclosed("(", self.listed(args[1:]), ")"), Level.ATOM
         return self.power(*args) if op == "^" else super().application(op, args)
 
     def declared(self, variables: Sequence[Declaration], bare_reals: bool = False) -> list[str]:
@@ -233,7 +228,7 @@ class Typesetter(Printer, abc.ABC):
         if _is_deep(last, *itertools.chain(*branches)):
             return super().conditional(condition, chosen, other)
         rows = [(self.show(value), self.words("if ") + self.show(test)) for value, test in branches]
-        return self.cases([*rows, (self.show(last), self.words("otherwise"))]), Level.IMPLIES
+        return self.cases([*rows, (self.show(last), self.words("otherwise"))]), Level.RANGE
 
     def definition(self, name: str, meaning: Term) -> str:
         """`H = {...}`, or `L(t) = ...` for a function."""

@@ -17,7 +17,7 @@ from workbench.prover.wording import plural
 from workbench.reading.describing import described
 
 from ..latex import Latex
-from ..phrases import as_typed, shortened
+from ..phrases import CLAUSES, as_typed, shortened
 from ..tables import cell_text
 from ..terminal import printable
 from .subject import Subject
@@ -29,11 +29,6 @@ _LONGEST_TYPESET, _LONGEST_OPTIONS = 170, 60
 _MATHTEXT = {
     **{"<=": r"\leq", ">=": r"\geq", "!=": r"\neq", "%": r"\ \mathrm{mod}\ ", "iff": r"\Leftrightarrow"},
     **{"implies": r"\Rightarrow", **{word: rf"\ \mathrm{{{word}}}\ " for word in ("and", "or", "not")}},
-}
-_OPTIONS = {
-    **{"predict": "with the rule", "target": "against the costs", "negative": "on negative examples"},
-    **{"robust": "against pushes of radius", "min_norm": "at norms from", "scores": "on scores up to"},
-    **{"cost": "at the cost", "top": "for the top", "dimension": "with scores of dimension"},
 }
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "->": "↦", "*": "·", "-": "−"}
 
@@ -100,10 +95,9 @@ def loss_title(query: Call) -> str:
     """The loss, and under it what the question says of the target and the scores."""
     typed = cast(Call, as_typed(query))
     loss = typed.args[0].body if isinstance(typed.args[0], Binder) else typed.args[0]
-    options = [pair for pair in typed.options if pair[0] not in ("at", "width", "classes")]
+    options = [(name, part) for name, part in typed.options if name in CLAUSES and name != "classes"]
     said = [
-        f"{_OPTIONS.get(name, name.replace('_', ' '))} "
-        + (formula(part) if len(str(part)) <= _LONGEST_OPTIONS else "as given")
+        (formula(part) if len(str(part)) <= _LONGEST_OPTIONS else "that is given").join(CLAUSES[name])
         for name, part in options
     ]
     is_long = sum(len(str(part)) for _, part in options) > _LONGEST_OPTIONS
