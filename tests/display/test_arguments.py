@@ -77,4 +77,4 @@ def test_a_report_calls_classes_and_losses_by_the_users_names(run, chapter, tmp_
 
 def test_the_options_of_a_verdict_are_set_as_words():
     asked = read(parse("calibrated(sum(exp(f[j]) for j != y), classes=3, subject_to=sum(f[j] for j) == 0)"))
-    assert r"\text{ for }3\text{ classes}\text{ subject to }\sum_{j} f_{j} = 0" in latex(asked)
+    assert r"\text{for }3\text{ classes}\text{ }\text{subject to }\sum_{j} f_{j} = 0" in latex(asked)

@@ -17,15 +17,19 @@ CLAIMS = (
 )
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     api = pytest.importorskip("playwright.sync_api")
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium")
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        yield browser.new_context(offline=True).new_page()
-        browser.close()
+        yield (launched := playwright.chromium.launch(executable_path=program))
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    return browser.new_context(offline=True).new_page()
 
 
 def test_the_page_stands_alone_with_failures_first(page, run, chapter, tmp_path):
@@ -55,10 +59,17 @@ def test_the_page_stands_alone_with_failures_first(page, run, chapter, tmp_path)
 
 def test_the_page_is_a_handout(page, run, chapter, tmp_path):
     prose = "# Rays\n\n\\begin{align}\na &= b \\label{one} \\\\\n&= c\n\\end{align}\n"
-    assert run("check", chapter("claim vc({x: x >= a}) >= 1", prose=prose), "--html", "r.html").exit_code == 0
+    assert (
+        run(
+            "check", chapter("claim vc({x: x >= a}) >= 1", prose=prose), "--html", "r.html", "--no-figures"
+        ).exit_code
+        == 0
+    )
     page.goto((tmp_path / "r.html").as_uri())
     assert page.locator("section > div mtr").count() == 2 and str(tmp_path) not in page.content()
     cited = page.locator("article footer a").first.get_attribute("href")
     assert "forall (H in classes" in page.locator(f'[id="{cited[1:]}"] + dd').inner_text()
     page.locator("summary").click()
     assert not page.locator(".argument").is_visible()
+    page.emulate_media(media="print")
+    assert page.locator(".argument").is_visible() and not page.locator("summary").is_visible()

@@ -147,7 +147,8 @@ def sheet(subject: Subject) -> Figure:
         panel(axes, layout, corner, labels, drawn.get(labels), vectors, captions.get(labels, ""))
     if beyond:
         panel(axes, beyond[0], np.array((0, -sheet_height - layout.size[1])), beyond[1], None, vectors)
-    axes.text(margin, -sheet_height, reason, va="top", fontsize=9)
+    if reason:
+        axes.text(margin, -sheet_height, reason, va="top", fontsize=9)
     axes.set(xlim=(-_GAP / 2, width - _GAP / 2), ylim=(-height, 0.02), aspect="equal")
     return figure
 
