@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ..checker.printer import Level, Printed
 from ..checker.terms import Term
 from ..reading.greek import GREEK
 from .typesetting import DEEPEST_STACK, Typesetter
@@ -95,10 +94,8 @@ class Breakable(Latex):
         inside = inside.replace(", ", r",\allowbreak ")
         return rf"\bigl{_BRACKETS.get(opening, opening)}{inside}\bigr{_BRACKETS.get(closing, closing)}"
 
-    def quotient(self, top: Term, bottom: Term) -> Printed:
-        if len(str(top)) + len(str(bottom)) < _LONGEST_FRACTION:
-            return super().quotient(top, bottom)
-        return f"{self.show(top, Level.PRODUCT)}/{self.show(bottom, Level.POWER)}", Level.PRODUCT
+    def stacks(self, top: Term, bottom: Term) -> bool:
+        return len(str(top)) + len(str(bottom)) < _LONGEST_FRACTION
 
 
 def latex(term: Term) -> str:

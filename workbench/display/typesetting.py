@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ..checker.operators import COMPARISONS
-from ..checker.printer import Level, Printed, Printer
-from ..checker.terms import LABELS, REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op
+from ..checker.printer import Level, Printed, Printer, digits
+from ..checker.terms import LABELS, REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op, term_of
 from ..reading.greek import GREEK
 from ..reading.signatures import SIGNATURES
 from .calculus import typeset
@@ -168,14 +168,20 @@ class Typesetter(Printer, abc.ABC):
     def rational(self, value: Fraction) -> Printed:
         if value.denominator == 1:
             return super().rational(value)
+        if value.numerator == 1 and re.fullmatch("10{5,}", bottom := digits(value.denominator)):
+            return self.power(term_of(10), term_of(1 - len(bottom)))
         if written := decimal(value, least_denominator=100) * (value.denominator % 5 == 0):
             return self.digits(written), Level.ATOM
         return self.quotient(Num(Fraction(value.numerator)), Num(Fraction(value.denominator)))
 
+    def stacks(self, top: Term, bottom: Term) -> bool:
+        """Whether a fraction has a bar, and not a slash."""
+        return not _is_deep(top, bottom)
+
     def quotient(self, top: Term, bottom: Term) -> Printed:
-        if _is_deep(top, bottom):
+        if not self.stacks(top, bottom):
             # The brackets that a stacked fraction does without are needed beside other factors.
-            parts = self.show(top, Level.PRODUCT), self.show(bottom, Level.ATOM)
+            parts = self.show(top, Level.PRODUCT), self.show(bottom, Level.POWER)
             return self.symbol("/").join(parts), Level.REMAINDER
         return self.stacked(self.show(top), self.show(bottom)), Level.POWER
 

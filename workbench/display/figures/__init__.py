@@ -54,6 +54,8 @@ def theme(result: Result) -> Hashable | None:
         return None
     if subject.query is None:
         return drawer, result.question
+    if subject.query.name == "growth":
+        return drawer, subject.query.args[0]
     return drawer, subject.query.with_options(at=None, width=None, assuming=None).children
 
 

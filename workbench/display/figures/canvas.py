@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 
-from workbench.checker.printer import Level, Printed, Printer
+from workbench.checker.printer import Printed, Printer
 from workbench.checker.terms import REALS, Binder, Call, Family, Term, Text, subterms
 from workbench.prover.wording import plural
 from workbench.reading.describing import described
+from workbench.reading.greek import GREEK
 
 from ..latex import Latex
 from ..phrases import CLAUSES, as_typed, shortened
@@ -42,9 +43,8 @@ class _Mathtext(Latex):
     def enclosed(self, opening: str, inside: str, closing: str) -> str:
         return super().enclosed(opening, inside, closing).removeprefix(r"\mathopen{}")
 
-    def quotient(self, top: Term, bottom: Term) -> Printed:
-        """On one line, since a stacked fraction is too small to read from the back of a room."""
-        return f"{self.show(top, Level.PRODUCT)}/{self.show(bottom, Level.POWER)}", Level.PRODUCT
+    def stacks(self, top: Term, bottom: Term) -> bool:
+        return False  # a stacked fraction is too small to read from the back of a room
 
     def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
         return Printer.conditional(self, condition, chosen, other)
@@ -64,7 +64,7 @@ def plain(text: str, most: int) -> str:
 
 
 def label(shown: Any, most: int = 60) -> str:
-    text = plain(cell_text(shown), most)
+    text = re.sub(r"[a-z]+", lambda word: GREEK.get(word[0], word[0]), plain(cell_text(shown), most))
     for typed, sign in _SIGNS.items():
         text = text.replace(typed, sign)
     return text
@@ -91,11 +91,17 @@ def class_label(subject: Subject) -> str:
     return formula(replace(shown, variables=(*shown.point, *declared)), described(shown))
 
 
+def _formula_of(term: Term) -> Term:
+    return term.body if isinstance(term, Binder) and term.kind == "->" else term
+
+
 def loss_title(query: Call) -> str:
     """The loss, and under it what the question says of the target and the scores."""
     typed = cast(Call, as_typed(query))
-    loss = typed.args[0].body if isinstance(typed.args[0], Binder) else typed.args[0]
-    options = [(name, part) for name, part in typed.options if name in CLAUSES and name != "classes"]
+    loss = _formula_of(typed.args[0])
+    options = [
+        (name, _formula_of(part)) for name, part in typed.options if name in CLAUSES and name != "classes"
+    ]
     said = [
         (formula(part) if len(str(part)) <= _LONGEST_OPTIONS else "that is given").join(CLAUSES[name])
         for name, part in options

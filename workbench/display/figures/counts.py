@@ -98,10 +98,11 @@ def _against(subject: Subject, option: str, values: Iterable[Fraction | int], ac
         said = f"{as_float(found):,.0f}" if option == "eps" else f"about {as_float(found):.4g}"
         name = f"{said} at {formula(app('==', Var(option), given))}"
         axes.plot(as_float(given), as_float(found), "ko", mfc="none", markersize=11, label=name)
-    axes.set(xscale="log", yscale="log")
+    axes.set(xscale="log", yscale="log" if axes.dataLim.ymax > 10 * axes.dataLim.ymin else "linear")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda at, _: f"{at:,.10g}"))
-    axes.set_xticks([as_float(at) for at in places])
-    axes.xaxis.set(major_formatter=FuncFormatter(lambda at, _: f"{at:,g}"), minor_formatter=NullFormatter())
+    if option == "eps":
+        axes.set_xticks([as_float(at) for at in places], [f"{as_float(at):g}" for at in places])
+        axes.xaxis.set_minor_formatter(NullFormatter())
     legend(axes)
     return figure
 

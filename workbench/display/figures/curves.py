@@ -1,6 +1,6 @@
 """Graphs of terms in one variable: a closed form, or the two sides of a comparison."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ SAMPLES = 801
 _JUMP = 0.05  # of the whole height, between neighbouring samples
 _FEWEST_DEFINED = 3
 _MOST_HALVINGS = 20
+_LONGEST_PLACE = 16  # characters
 
 
 def curve(axes: Axes, across: Array, up: Array, **style: Any) -> None:
@@ -49,14 +50,19 @@ def _places(name: str, domain: Term, condition: Term, case: Mapping[str, Term]) 
     raise NoFigure(f"no values of {name} were found that meet the assumptions")
 
 
-def _gap_near(axes: Axes, gap: Term, name: str, centre: float, places: Array) -> None:
-    """The difference of the sides, so near the counterexample that its sign can be seen."""
+def _near_miss(gap: Term, name: str, centre: float, places: Array) -> tuple[Array, Array] | None:
+    """If the failure is too slight to be seen: places so near it that it can be, and the gap there."""
     low, high = np.nanmin(places), np.nanmax(places)
-    for reach in (high - low) / 2.0 ** np.arange(_MOST_HALVINGS):
+    for halvings in range(_MOST_HALVINGS):
+        reach = (high - low) / 2**halvings
         near = np.linspace(max(low, centre - reach), min(high, centre + reach), SAMPLES)
         heights = on_arrays(gap, {name: near}) + 0 * near
         if -np.nanmin(heights) > np.nanmax(heights) / 4:
-            break
+            return (near, heights) if np.nanmax(heights) > -np.nanmin(heights) / 4 else None
+    return None
+
+
+def _magnified(axes: Axes, near: Array, heights: Array) -> None:
     curve(axes, near, heights, label="the claimed larger side less the smaller")
     axes.fill_between(near, heights, where=list(heights < 0), color=SHADE, linewidth=0, label="it fails here")
     axes.axhline(0, color=FAINT, linewidth=0.6)
@@ -65,9 +71,9 @@ def _gap_near(axes: Axes, gap: Term, name: str, centre: float, places: Array) ->
     legend(axes)
 
 
-def _sides(axes: Axes, sides: Sequence[Term], name: str, places: Array, is_whole: bool) -> None:
-    for side, line, marker in zip(sides, ("-", "--"), "os", strict=False):
-        heights, said = on_arrays(side, {name: places}) + 0 * places, formula_text(side, most=60)
+def _sides(axes: Axes, sides: Mapping[Term, Array], places: Array, is_whole: bool) -> None:
+    for (side, heights), line, marker in zip(sides.items(), ("-", "--"), "os", strict=False):
+        said = formula_text(side, most=60)
         if is_whole:
             axes.plot(places, heights, f"k{marker}{line}", markersize=4, mfc="white", label=said)
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -86,16 +92,20 @@ def formula(subject: Subject) -> Figure:
     (name, domain), *others = variables
     fixed = {other: subject.case[other] for other, _ in others if other in subject.case}
     places = _places(name, domain, substitute(all_of(conditions), fixed), subject.case)
-    body, at, is_real = substitute(body, fixed), subject.case.get(name), is_op(domain, "R")
-    has_gap = at is not None and is_real and is_op(body, "<=", ">=")
+    at, is_real, miss = subject.case.get(name), is_op(domain, "R"), None
+    if at is not None and is_real and is_op(body, "<=", ">="):
+        miss = _near_miss(substitute(gap(body)[0], fixed), name, as_float(at), places)
     verdict = f"{subject.result.status}: " if value is None else ""
     title = f"{verdict}{formula_text(subject.question)}" + f"\nat {label(fixed)}" * bool(fixed)
-    figure = titled(title, 8.5 if has_gap else 6, 4)
-    axes = graph_axes(figure, label(name), position=(1 + has_gap, 1))
-    _sides(axes, body.children if value is None else [value], name, places, not is_real)
+    figure = titled(title, 8.5 if miss else 6, 4)
+    axes = graph_axes(figure, label(name), position=(2 if miss else 1, 1))
+    sides = body.children if value is None else [value]
+    heights = {side: on_arrays(substitute(side, fixed), {name: places}) + 0 * places for side in sides}
+    _sides(axes, heights, places, not is_real)
     if at is not None:
-        axes.axvline(as_float(at), color="black", linestyle=":", label=f"it fails at {label({name: at})}")
+        there = f"{name} = {at}" if len(str(at)) <= _LONGEST_PLACE else f"{name} ≈ {as_float(at):.3g}"
+        axes.axvline(as_float(at), color="black", linestyle=":", label=f"it fails at {label(there)}")
     legend(axes)
-    if at is not None and has_gap:
-        _gap_near(graph_axes(figure, label(name), position=(2, 2)), gap(body)[0], name, as_float(at), places)
+    if miss:
+        _magnified(graph_axes(figure, label(name), position=(2, 2)), *miss)
     return figure

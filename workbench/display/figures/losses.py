@@ -1,6 +1,6 @@
 """A margin loss with its delta and psi, and the conditional risk at a counterexample."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from workbench.checker.terms import ONE, Binder, Call, Term, Var, applied, term_of
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
-from workbench.reading.signatures import SIGNATURES, TARGET
+from workbench.reading.signatures import SIGNATURES
 
 from .canvas import FAINT, SHADE, formula, graph_axes, label, legend, loss_title, titled
 from .counts import proved_points
@@ -18,6 +18,7 @@ from .subject import NoFigure, Subject
 
 _LETTERS = {"delta": "δ", "psi": "ψ", "eps": "ε", "eta": "η"}
 _ACROSS = {"delta": "target regret, ε", "excess": "surrogate excess risk, ε", "min_risk": "η"}
+_ENVELOPE = {"linestyle": "--", "color": FAINT, "linewidth": 3, "zorder": 1}
 _REACH = 3.0
 _LONGEST_FORMULA = 56
 _ENCLOSED_AT = [Fraction(tenths, 10) for tenths in (1, 3, 5, 7, 9)]
@@ -39,7 +40,8 @@ def _scores(call: Call, beyond: float = 0.0) -> Array:
 def _loss(axes: Axes, call: Call) -> None:
     margins = _scores(call)
     is_wrong = margins <= _number(call, "threshold", 0.0) + _number(call, "robust", 0.0)
-    curve(axes, margins, is_wrong, color=FAINT, linestyle=":", label="0-1 loss")
+    if not call.option("target"):
+        curve(axes, margins, is_wrong, color=FAINT, linestyle=":", label="0-1 loss")
     curve(axes, margins, heights := _values(call.args[0], margins), label="loss")
     if negative := call.option("negative"):
         curve(axes, margins, _values(negative, margins), linestyle="--", label="loss on negative examples")
@@ -50,21 +52,22 @@ def _loss(axes: Axes, call: Call) -> None:
     legend(axes)
 
 
-def _function(axes: Axes, subject: Subject, name: str, style: dict[str, object]) -> None:
-    """A closed form as a line; failing that, enclosures at a few places."""
+def _function(subject: Subject, name: str, style: Mapping[str, object]) -> Callable[[Axes], object] | None:
+    """What draws a closed form as a line; failing that, enclosures at a few places, if any are proved."""
     call, variable = subject.call, SIGNATURES[name].variable
-    target = {option.name: call.option(option.name) for option in TARGET}
-    query = Call(name, call.args).with_options(**target, at=Var(variable))
+    shared = {option.name: call.option(option.name) for option in SIGNATURES[name].options}
+    query = Call(name, call.args).with_options(**shared | {"at": Var(variable), "width": None})
     letter = f"{_LETTERS.get(name, name.replace('_', ' '))}({_LETTERS[variable]})"
     if (found := subject.ask(query, 1 / 3).value_term) is not None:
         cost = _number(call, "cost", 0.0)
         places = np.linspace(0, max(cost, 1 - cost) if name in ("delta", "psi") else 1, SAMPLES)[1:-1]
-        is_short = len(str(found)) <= _LONGEST_FORMULA
-        text = f"{letter} = {formula(found)}" if is_short else letter
-        curve(axes, places, on_arrays(found, {variable: places}), label=text, **style)
-    elif name != "psi":
-        answers = ((float(at), subject.ask(query.with_options(at=term_of(at)), 1 / 4)) for at in _ENCLOSED_AT)
-        proved_points(axes, answers, f"{letter}, where it is enclosed")
+        text = f"{letter} = {formula(found)}" if len(str(found)) <= _LONGEST_FORMULA else letter
+        return lambda axes: curve(axes, places, on_arrays(found, {variable: places}), label=text, **style)
+    places_asked = _ENCLOSED_AT * (name != "psi")
+    answers = [(float(at), subject.ask(query.with_options(at=term_of(at)), 1 / 4)) for at in places_asked]
+    if any(answer.status in ("exact", "bounded") for _, answer in answers):
+        return lambda axes: proved_points(axes, answers, f"{letter}, where it is enclosed")
+    return None
 
 
 def _risk(axes: Axes, call: Call, shows: Mapping[str, Term]) -> None:
@@ -98,18 +101,18 @@ def margin_loss(subject: Subject) -> Figure:
     first = call.name if call.name in _ACROSS else "delta"
     lacks_norm = call.option("robust") and not call.option("min_norm")
     has_functions = call.name not in ("convex", "discrepancy") and not (first == "delta" and lacks_norm)
-    count = 1 + has_functions + ("eta" in subject.shows)
+    styles = {first: {"linewidth": 1.3}} | ({"psi": _ENVELOPE} if first == "delta" else {})
+    functions = [
+        draw for name in styles if has_functions and (draw := _function(subject, name, styles[name]))
+    ]
+    count = 1 + bool(functions) + ("eta" in subject.shows)
     figure = titled(loss_title(call), max(4.5, 3.5 * count), 3.9)
     _loss(graph_axes(figure, f"margin, {label(loss.names[0])}", position=(count, 1)), call)
-    if has_functions:
+    if functions:
         axes = graph_axes(figure, _ACROSS[first], position=(count, 2))
-        _function(axes, subject, first, {"linewidth": 1.3})
-        if first == "delta":
-            _function(axes, subject, "psi", {"linestyle": "--", "color": FAINT, "linewidth": 3, "zorder": 1})
-        if axes.has_data():
-            legend(axes)
-        else:
-            axes.text(0.5, 0.5, f"nothing was proved of {first}", ha="center")
+        for draw in functions:
+            draw(axes)
+        legend(axes)
     if "eta" in subject.shows:
         axes = graph_axes(figure, "score", position=(count, count))
         _risk(axes, call, subject.shows)

@@ -86,17 +86,12 @@ def _draw_exactly(axes: Any, problem: TargetProblem, region: list[Polytope]) -> 
         axes.plot(*shape.T, "o-", color="0.4", linewidth=4, label=None if k else "fails just along this")
 
 
-def _draw_sampled(axes: Any, subject: Subject, query: Call, is_calibrated: bool) -> None:
-    cells = {"proved": list(_mesh())} if is_calibrated else _cells_by_status(subject, query)
-    if cells.keys() == {"unknown"}:
+def _draw_sampled(axes: Any, subject: Subject, query: Call) -> None:
+    if (cells := _cells_by_status(subject, query)).keys() == {"unknown"}:
         raise NoFigure("calibration could not be settled at any point")
     for status, triangles in sorted(cells.items()):
-        style: dict[str, Any] = _CELLS[status] | (
-            {"label": "is calibrated everywhere"} if is_calibrated else {}
-        )
-        axes.add_collection(
-            PolyCollection(np.array(triangles) / _DIVISIONS @ _CORNERS, linewidth=0.3, **style)
-        )
+        shapes = np.array(triangles) / _DIVISIONS @ _CORNERS
+        axes.add_collection(PolyCollection(shapes, linewidth=0.3, **_CELLS[status]))
 
 
 def _exact_region(subject: Subject, problem: TargetProblem) -> list[Polytope] | None:
@@ -116,11 +111,13 @@ def failing_region(subject: Subject) -> Figure:
     if query.free or not (problem := target_problem(query)).rule:
         raise NoFigure("the simplex is drawn for one target and one rule")
     everywhere, figure = subject.ask(query, 1 / 4), titled(loss_title(query), 5.5, 5.4)
-    axes, is_calibrated = blank_axes(figure), everywhere.status == "proved"
-    if everywhere.status == "refuted" and (region := _exact_region(subject, problem)):
+    axes = blank_axes(figure)
+    if everywhere.status == "proved":
+        _draw_exactly(axes, problem, [])
+    elif everywhere.status == "refuted" and (region := _exact_region(subject, problem)):
         _draw_exactly(axes, problem, region)
     else:
-        _draw_sampled(axes, subject, query, is_calibrated)
+        _draw_sampled(axes, subject, query)
     axes.fill(*_CORNERS.T, fill=False, edgecolor="black")
     with contextlib.suppress(Rejected):  # the lines on which the best report changes
         borders = {
@@ -128,11 +125,12 @@ def failing_region(subject: Subject) -> Figure:
             for best in ([app(">=", -problem.mean(gap), 0) for gap in gaps.values()] for gaps in problem.gaps)
             for side in best
         }
-        for border in filter(None, sorted(borders)):
-            axes.plot(*(np.array(border, float) @ _CORNERS).T, "k--", linewidth=0.8)
+        for k, border in enumerate(filter(None, sorted(borders))):
+            said = None if k else "the best report changes"
+            axes.plot(*(np.array(border, float) @ _CORNERS).T, "k--", linewidth=0.8, label=said)
     for j, corner in enumerate(_CORNERS):
         axes.annotate(
-            f"$p_{j} = 1$", corner, (0, 6 if j == 2 else -14), textcoords="offset points", ha="center"
+            f"$p_{j} = 1$", corner, (0, 6 if j == 2 else -18), textcoords="offset points", ha="center"
         )
     if found := subject.shows.get("probabilities") or everywhere.shows.get("probabilities"):
         at = np.array([as_float(chance) for chance in found]) @ _CORNERS
