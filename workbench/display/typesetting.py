@@ -129,6 +129,8 @@ class Typesetter(Printer, abc.ABC):
             case Call(name, args):
                 inside = ", ".join((*map(self.show, args), *self._options(term)))
                 return self._word(_QUERY_NAMES.get(name, name)) + self.enclosed("(", inside, ")"), Level.ATOM
+            case App("range", (Num(first), Num(last)) as ends) if last == first + 1:
+                return self.enclosed("{", self.listed(ends), "}"), Level.ATOM
             case App("range", ends):
                 inside = f", {self.symbol('..')}, ".join(map(self.show, ends))
                 return self.enclosed("{", inside, "}"), Level.ATOM

@@ -31,7 +31,8 @@ _MATHTEXT = {
     **{"<=": r"\leq", ">=": r"\geq", "!=": r"\neq", "%": r"\ \mathrm{mod}\ ", "iff": r"\Leftrightarrow"},
     **{"implies": r"\Rightarrow", **{word: rf"\ \mathrm{{{word}}}\ " for word in ("and", "or", "not")}},
 }
-_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "->": "↦", "*": "·", "-": "−"}
+_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "->": "↦", "*": "·", "-": "−", "^2 ": "² ", "^2,": "²,"}
+_LETTERS = GREEK | {"pi": "π"}
 
 
 class _Mathtext(Latex):
@@ -64,7 +65,7 @@ def plain(text: str, most: int) -> str:
 
 
 def label(shown: Any, most: int = 60) -> str:
-    text = re.sub(r"[a-z]+", lambda word: GREEK.get(word[0], word[0]), plain(cell_text(shown), most))
+    text = re.sub(r"[a-z]+", lambda word: _LETTERS.get(word[0], word[0]), plain(cell_text(shown), most))
     for typed, sign in _SIGNS.items():
         text = text.replace(typed, sign)
     return text

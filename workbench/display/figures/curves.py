@@ -50,12 +50,15 @@ def _places(name: str, domain: Term, condition: Term, case: Mapping[str, Term]) 
     raise NoFigure(f"no values of {name} were found that meet the assumptions")
 
 
-def _near_miss(gap: Term, name: str, centre: float, places: Array) -> tuple[Array, Array] | None:
+def _near_miss(
+    gap: Term, name: str, centre: float, places: Array, is_whole: bool
+) -> tuple[Array, Array] | None:
     """If the failure is too slight to be seen: places so near it that it can be, and the gap there."""
     low, high = np.nanmin(places), np.nanmax(places)
     for halvings in range(_MOST_HALVINGS):
         reach = (high - low) / 2**halvings
         near = np.linspace(max(low, centre - reach), min(high, centre + reach), SAMPLES)
+        near = np.unique(np.round(near)) if is_whole else near
         heights = on_arrays(gap, {name: near}) + 0 * near
         if -np.nanmin(heights) > np.nanmax(heights) / 4:
             return (near, heights) if np.nanmax(heights) > -np.nanmin(heights) / 4 else None
@@ -63,11 +66,16 @@ def _near_miss(gap: Term, name: str, centre: float, places: Array) -> tuple[Arra
 
 
 def _magnified(axes: Axes, near: Array, heights: Array) -> None:
-    curve(axes, near, heights, label="the claimed larger side less the smaller")
-    axes.fill_between(near, heights, where=list(heights < 0), color=SHADE, linewidth=0, label="it fails here")
+    axes.plot(
+        near,
+        heights,
+        "k-" if len(near) == SAMPLES else "ko-",
+        label="the claimed larger side less the smaller",
+    )
+    axes.fill_between(near, np.minimum(heights, 0), color=SHADE, linewidth=0, label="it fails here")
     axes.axhline(0, color=FAINT, linewidth=0.6)
     axes.ticklabel_format(scilimits=(-3, 4), useMathText=True, useOffset=False)
-    axes.locator_params(axis="x", nbins=4)
+    axes.locator_params(axis="x", nbins=4, integer=len(near) < SAMPLES)
     legend(axes)
 
 
@@ -93,8 +101,8 @@ def formula(subject: Subject) -> Figure:
     fixed = {other: subject.case[other] for other, _ in others if other in subject.case}
     places = _places(name, domain, substitute(all_of(conditions), fixed), subject.case)
     at, is_real, miss = subject.case.get(name), is_op(domain, "R"), None
-    if at is not None and is_real and is_op(body, "<=", ">="):
-        miss = _near_miss(substitute(gap(body)[0], fixed), name, as_float(at), places)
+    if at is not None and is_op(body, "<=", ">="):
+        miss = _near_miss(substitute(gap(body)[0], fixed), name, as_float(at), places, not is_real)
     verdict = f"{subject.result.status}: " if value is None else ""
     title = f"{verdict}{formula_text(subject.question)}" + f"\nat {label(fixed)}" * bool(fixed)
     figure = titled(title, 8.5 if miss else 6, 4)

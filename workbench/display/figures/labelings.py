@@ -5,6 +5,7 @@ import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -12,11 +13,12 @@ from matplotlib.figure import Figure
 from workbench.checker.evaluate import folded, integer_of, items
 from workbench.checker.terms import Call, Term, app, term_of
 from workbench.prover.reals.arrays import Array, as_float
+from workbench.prover.wording import plural
 from workbench.theories.classes.families import coordinates
 
 from ..tables import cell_text
-from .canvas import CHARACTERS_PER_INCH, blank_axes, class_label, label, plain, titled
-from .panels import Concept, Line, Plane, Row, layout_for, panel
+from .canvas import CHARACTERS_PER_INCH, blank_axes, class_label, label, titled
+from .panels import Concept, Line, Plane, Row, captions_for, layout_for, panel
 from .subject import NoFigure, Subject
 from .witnesses import binary_expansions, readable
 
@@ -44,13 +46,24 @@ def _counted(subject: Subject, points: Sequence[Term]) -> tuple[dict[str, Concep
     return concepts, every - set(concepts) if counted.value_term == term_of(len(concepts)) else set()
 
 
+def _points_to_shatter(subject: Subject) -> Mapping[str, Any]:
+    """Where an answer names no points: those of the dimension, or a few that an infinite one shatters."""
+    dimension = Call("vc", subject.call.args)
+    if "points" in (shows := subject.ask(dimension, 1 / 2).shows):
+        return shows
+    doubling = subject.ask(Call("shatters", (*dimension.args, app("list", *_DOUBLING))), 1 / 2)
+    return (doubling if doubling.status == "proved" else subject.ask(app(">=", dimension, 3))).shows
+
+
 def _sheet_of(subject: Subject) -> _Sheet:
     """A labeling is crossed out only if it is proved missing."""
     call, shows = subject.call, subject.shows
-    points = items(call.args[1]) if len(call.args) > 1 else shows.get("points", _DOUBLING)
+    if not call.args[1:] and "points" not in shows:
+        shows = dict(_points_to_shatter(subject))
+    points = list(map(folded, items(call.args[1]))) if call.args[1:] else shows.get("points", ())
     if not 0 < len(points) <= _MOST_POINTS:
         raise NoFigure(f"a sheet of labelings has 1 to {_MOST_POINTS} points")
-    own = shows if list(shows.get("points", points)) == list(points) else {}
+    own = shows if [*map(folded, shows.get("points", points))] == [*map(folded, points)] else {}
     concepts, named = dict(own.get("labelings", {})), own.get("missing", [])
     missing = {named} if isinstance(named, str) else set(named)
     if len(concepts) + len(missing) < 2 ** len(points) and len(points) <= _MOST_POINTS_TO_COUNT:
@@ -74,7 +87,7 @@ def _chosen(found: _Sheet, most: int = _MOST_PANELS) -> list[str]:
 
 def _upper_bound(subject: Subject, count: int) -> str:
     """For a dimension: why one more point is too many."""
-    lines = subject.ask(subject.call).explanation if subject.call.name == "vc" else ()
+    lines = () if subject.call.args[1:] else subject.ask(Call("vc", subject.call.args)).explanation
     reasons = (line.text.replace("`", "") for line in lines if line.label == f"at most {count}")
     return next((f"No {count + 1} points are shattered: {reason}." for reason in reasons), "")
 
@@ -96,9 +109,9 @@ def _columns(count: int, step: Array, has_reason: bool) -> int:
 
     def misfit(columns: int) -> float:
         height = step[1] * (math.ceil(count / columns) + has_reason) + 0.75
-        return abs(math.log(columns * step[0] / height / _SLIDE)) + 0.05 * (-count % columns)
+        return abs(math.log(columns * step[0] / height / _SLIDE))
 
-    return min(range(1, count + 1), key=misfit)
+    return min((columns for columns in (1, 2, 4, 8) if columns <= count), key=misfit)
 
 
 def sheet(subject: Subject) -> Figure:
@@ -119,6 +132,8 @@ def sheet(subject: Subject) -> Figure:
         captions = {labels: digits[labels][1] for labels in drawn}
     elif isinstance(layout, Line | Plane) and drawn:
         drawn = readable(layout, found.points, drawn)
+    has_digits = bool(captions)
+    captions = captions or captions_for(drawn, layout, subject.result.vectors)
     step, reason = np.add(layout.size, (_GAP, _CAPTION)), _upper_bound(subject, len(found.points))
     columns = _columns(len(shown), step, bool(reason))
     width, height = step * (columns, math.ceil(len(shown) / columns))
@@ -126,27 +141,29 @@ def sheet(subject: Subject) -> Figure:
     margin, sheet_height = step[0] * bool(beyond), height
     if reason:
         width = max(width, margin + 3.5)
-        reason = textwrap.fill(plain(reason, 400), int(CHARACTERS_PER_INCH * (width - margin)))
+        reason = textwrap.fill(label(reason, 400), int(CHARACTERS_PER_INCH * (width - margin)))
         height += max(step[1] * bool(beyond), 0.17 * (reason.count("\n") + 2))
     every = 2 ** len(found.points)
     extent = "" if len(shown) == every else f"{len(shown)} of "
-    key = ", and a crossed labeling is proved missing" * bool(found.missing)
-    key += "\neach binary digit of the frequency decides the label of one point" * bool(captions)
-    noun = "point" if len(found.points) == 1 else "points"
-    points = label(", ".join(map(cell_text, found.points)), 160)
+    key = "; crossed labelings are missing" * bool(found.missing)
+    key += "\neach binary digit of the frequency decides the label of one point" * has_digits
+    listed = label(", ".join(map(cell_text, found.points)), 200)
+    points = plural(len(found.points), "point") + f": {listed}" * (
+        len(listed) < CHARACTERS_PER_INCH * width / 2
+    )
     figure = titled(
-        f"{class_label(subject)}\n{extent}the {every:,} labelings of the {noun} {points}\n"
+        f"{class_label(subject)}\n{extent}the {every:,} labelings of {points}\n"
         f"a black point lies in the concept{key}",
         max(width, 4),
         height + 0.75,
     )
-    axes, vectors = blank_axes(figure), subject.result.vectors
+    axes = blank_axes(figure)
     for position, labels in enumerate(shown):
         row, column = divmod(position, columns)
         corner = np.array((column * step[0], -row * step[1] - layout.size[1]))
-        panel(axes, layout, corner, labels, drawn.get(labels), vectors, captions.get(labels, ""))
+        panel(axes, layout, corner, labels, drawn.get(labels), captions.get(labels, ""))
     if beyond:
-        panel(axes, beyond[0], np.array((0, -sheet_height - layout.size[1])), beyond[1], None, vectors)
+        panel(axes, beyond[0], np.array((0, -sheet_height - layout.size[1])), beyond[1], None)
     if reason:
         axes.text(margin, -sheet_height, reason, va="top", fontsize=9)
     axes.set(xlim=(-_GAP / 2, width - _GAP / 2), ylim=(-height, 0.02), aspect="equal")
@@ -162,11 +179,12 @@ def minimiser(subject: Subject) -> Figure:
     layout, [(predicted, concept)] = layout_for(asked, points, concepts), concepts.items()
     wrong = np.array([ours != theirs for ours, theirs in zip(predicted, labels, strict=True)])
     figure = titled(
-        f"{class_label(subject)}\nblack points are labelled 1; the minimiser errs on ringed ones",
+        f"{class_label(subject)}\nblack is the label 1; the minimiser errs at rings",
         4.5,
         1 + min(3.5, 4.5 * layout.size[1] / layout.size[0]),
     )
-    panel(axes := blank_axes(figure), layout, np.zeros(2), labels, concept, subject.result.vectors)
+    caption = captions_for(concepts, layout, subject.result.vectors).get(predicted, "")
+    panel(axes := blank_axes(figure), layout, np.zeros(2), labels, concept, caption)
     x, y = layout.places[wrong].T
     axes.scatter(x, y, s=130, facecolors="none", edgecolors="black")
     axes.set(xlim=(-0.02, layout.size[0] + 0.02), ylim=(-0.1, layout.size[1] + 0.02), aspect="equal")

@@ -21,6 +21,7 @@ from workbench.theories.classes.families import coordinates, family_of, point_va
 from workbench.theories.classes.membership import labeling
 
 from .canvas import FAINT, SHADE, label
+from .subject import NoFigure
 
 Concept = Mapping[str, Term]
 
@@ -142,11 +143,18 @@ def layout_for(subject: Term, points: Sequence[Term], concepts: Mapping[str, Con
     return Row(points)
 
 
-def _caption(concept: Concept, width: float) -> str:
-    room = int(_CHARACTERS_PER_INCH * width)
-    parts = re.split(r", (?![^(]*\))", label(concept, 2 * room).replace(" = ", "="))
-    half = len(parts) if len(", ".join(parts)) < room else (len(parts) + 1) // 2
-    return f"{', '.join(parts[:half])}\n{', '.join(parts[half:])}".strip()
+def captions_for(concepts: Mapping[str, Concept], layout: Row, vectors: Vectors) -> dict[str, str]:
+    """The parameters of each concept on two lines. If some do not fit, the pictures stand alone."""
+    room, captions = int(_CHARACTERS_PER_INCH * layout.size[0]), {}
+    for labels, concept in concepts.items():
+        parts = re.split(r", (?![^(]*\))", label(gathered(concept, vectors), 3 * room).replace(" = ", "="))
+        half = len(parts) if len(", ".join(parts)) < room else (len(parts) + 1) // 2
+        captions[labels] = f"{', '.join(parts[:half])}\n{', '.join(parts[half:])}".strip()
+    if all(len(line) <= room + 3 for caption in captions.values() for line in caption.split("\n")):
+        return captions
+    if type(layout) is Row:
+        raise NoFigure("the concepts can neither be drawn nor named in a few words")
+    return {}
 
 
 def _hulls_meet(black: Array, white: Array) -> bool:
@@ -169,15 +177,9 @@ def _cross_out(axes: Axes, layout: Row, corner: Array, labels: str) -> None:
 
 
 def panel(
-    axes: Axes,
-    layout: Row,
-    corner: Array,
-    labels: str,
-    concept: Concept | None,
-    vectors: Vectors,
-    caption: str = "",
+    axes: Axes, layout: Row, corner: Array, labels: str, concept: Concept | None, caption: str = ""
 ) -> None:
-    """With no concept, the panel is crossed out. The caption is by default the concept's parameters."""
+    """With no concept, the panel is crossed out."""
     (left, bottom), (width, height) = corner, layout.size
     axes.add_patch(Rectangle((left, bottom), width, height, fill=False, edgecolor=FAINT, linewidth=0.6))
     if concept is None:
@@ -188,7 +190,5 @@ def panel(
     colours = ["black" if bit == "1" else "white" for bit in labels]
     x, y = (corner + layout.places).T
     axes.scatter(x, y, s=24, c=colours, edgecolors="black", zorder=3)
-    own = "no concept" if concept is None else _caption(gathered(concept, vectors), width)
-    axes.text(
-        left + width / 2, bottom - 0.04, caption or own, ha="center", va="top", fontsize=8 if caption else 7
-    )
+    caption = "no concept" if concept is None else caption
+    axes.text(left + width / 2, bottom - 0.04, caption, ha="center", va="top", fontsize=7)
