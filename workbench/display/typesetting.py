@@ -8,7 +8,20 @@ from fractions import Fraction
 
 from ..checker.operators import COMPARISONS
 from ..checker.printer import Level, Printed, Printer, digits
-from ..checker.terms import LABELS, REALS, App, Binder, Call, Declaration, Num, Term, Var, is_op, term_of
+from ..checker.terms import (
+    LABELS,
+    REALS,
+    App,
+    Binder,
+    Call,
+    Declaration,
+    Num,
+    Term,
+    Var,
+    is_negative,
+    is_op,
+    term_of,
+)
 from ..reading.greek import GREEK
 from ..reading.signatures import SIGNATURES
 from .calculus import typeset
@@ -182,9 +195,8 @@ class Typesetter(Printer, abc.ABC):
 
     def quotient(self, top: Term, bottom: Term) -> Printed:
         if not self.stacks(top, bottom):
-            # The brackets that a stacked fraction does without are needed beside other factors.
             parts = self.show(top, Level.PRODUCT), self.show(bottom, Level.POWER)
-            return self.symbol("/").join(parts), Level.REMAINDER
+            return self.symbol("/").join(parts), Level.PRODUCT
         return self.stacked(self.show(top), self.show(bottom)), Level.POWER
 
     def power(self, base: Term, exponent: Term) -> Printed:
@@ -200,7 +212,11 @@ class Typesetter(Printer, abc.ABC):
         return self.scripted(self.show(vector), self.show(position)), Level.ATOM
 
     def product(self, factors: Sequence[Term]) -> Printed:
-        printed = self.show(factors[0], Level.PRODUCT)
+        # A fraction with a slash needs brackets before another factor.
+        sign, lead = ("-", -factors[0]) if is_negative(factors[0]) else ("", factors[0])
+        printed = sign + self.show(
+            lead, Level.POWER if is_op(lead, "/") or not lead.children else Level.PRODUCT
+        )
         for factor in factors[1:]:
             first = factor.children[0] if is_op(factor, "^", "factorial") else factor
             needs_dot = isinstance(first, Num) or is_op(factor, "/")

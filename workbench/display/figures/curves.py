@@ -1,5 +1,6 @@
 """Graphs of terms in one variable: a closed form, or the two sides of a comparison."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -50,10 +51,15 @@ def _places(name: str, domain: Term, condition: Term, case: Mapping[str, Term]) 
     raise NoFigure(f"no values of {name} were found that meet the assumptions")
 
 
+def _is_slight(failure: Term) -> bool:
+    left, right = (float(on_arrays(side, {})) for side in failure.children)
+    return math.isclose(left, right, rel_tol=0.1)
+
+
 def _near_miss(
     gap: Term, name: str, centre: float, places: Array, is_whole: bool
 ) -> tuple[Array, Array] | None:
-    """If the failure is too slight to be seen: places so near it that it can be, and the gap there."""
+    """Places so near a failure that it can be seen, and the gap there."""
     low, high = np.nanmin(places), np.nanmax(places)
     for halvings in range(_MOST_HALVINGS):
         reach = (high - low) / 2**halvings
@@ -61,7 +67,7 @@ def _near_miss(
         near = np.unique(np.round(near)) if is_whole else near
         heights = on_arrays(gap, {name: near}) + 0 * near
         if -np.nanmin(heights) > np.nanmax(heights) / 4:
-            return (near, heights) if np.nanmax(heights) > -np.nanmin(heights) / 4 else None
+            return near, heights
     return None
 
 
@@ -87,7 +93,7 @@ def _sides(axes: Axes, sides: Mapping[Term, Array], places: Array, is_whole: boo
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         else:
             curve(axes, places, heights, linestyle=line, label=said)
-    if axes.dataLim.ymin > 0 and axes.dataLim.ymax > 1000 * max(axes.dataLim.ymin, 1):
+    if axes.dataLim.ymin > 0 and axes.dataLim.ymax > (200 if is_whole else 1000) * max(axes.dataLim.ymin, 1):
         axes.set_yscale("log")
 
 
@@ -101,7 +107,7 @@ def formula(subject: Subject) -> Figure:
     fixed = {other: subject.case[other] for other, _ in others if other in subject.case}
     places = _places(name, domain, substitute(all_of(conditions), fixed), subject.case)
     at, is_real, miss = subject.case.get(name), is_op(domain, "R"), None
-    if at is not None and is_op(body, "<=", ">="):
+    if at is not None and is_op(body, "<=", ">=") and _is_slight(substitute(body, subject.case)):
         miss = _near_miss(substitute(gap(body)[0], fixed), name, as_float(at), places, not is_real)
     verdict = f"{subject.result.status}: " if value is None else ""
     title = f"{verdict}{formula_text(subject.question)}" + f"\nat {label(fixed)}" * bool(fixed)

@@ -62,7 +62,7 @@ def _sheet_of(subject: Subject) -> _Sheet:
         shows = dict(_points_to_shatter(subject))
     points = list(map(folded, items(call.args[1]))) if call.args[1:] else shows.get("points", ())
     if not 0 < len(points) <= _MOST_POINTS:
-        raise NoFigure(f"a sheet of labelings has 1 to {_MOST_POINTS} points")
+        raise NoFigure(f"it takes an answer that names 1 to {_MOST_POINTS} points")
     own = shows if [*map(folded, shows.get("points", points))] == [*map(folded, points)] else {}
     concepts, named = dict(own.get("labelings", {})), own.get("missing", [])
     missing = {named} if isinstance(named, str) else set(named)
@@ -148,7 +148,7 @@ def sheet(subject: Subject) -> Figure:
     key = "; crossed labelings are missing" * bool(found.missing)
     key += "\neach binary digit of the frequency decides the label of one point" * has_digits
     listed = label(", ".join(map(cell_text, found.points)), 200)
-    points = plural(len(found.points), "point") + f": {listed}" * (
+    points = plural(len(found.points), "point") + f": {listed}" * bool(
         len(listed) < CHARACTERS_PER_INCH * width / 2
     )
     figure = titled(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +12,7 @@ from workbench.checker.terms import ONE, Binder, Call, Term, Var, applied, term_
 from workbench.prover.reals.arrays import Array, as_float, on_arrays
 from workbench.reading.signatures import SIGNATURES
 
+from ..phrases import as_typed
 from .canvas import FAINT, SHADE, formula, graph_axes, label, legend, loss_title, titled
 from .counts import proved_points
 from .curves import SAMPLES, curve
@@ -40,7 +42,7 @@ def _scores(call: Call, beyond: float = 0.0) -> Array:
 def _loss(axes: Axes, call: Call) -> None:
     margins = _scores(call)
     is_wrong = margins <= _number(call, "threshold", 0.0) + _number(call, "robust", 0.0)
-    if not call.option("target"):
+    if not cast(Call, as_typed(call)).option("target"):
         curve(axes, margins, is_wrong, color=FAINT, linestyle=":", label="0-1 loss")
     curve(axes, margins, heights := _values(call.args[0], margins), label="loss")
     if negative := call.option("negative"):
