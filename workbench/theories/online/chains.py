@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from workbench.checker.errors import Rejected
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.steps import Step
-from workbench.checker.terms import Call, Family, Term, Var, substitute, term_of
+from workbench.checker.terms import OO, Call, Family, Term, Var, substitute, term_of
 
 from ..classes.fields import is_over_c
 from ..finite.domains import settings
@@ -16,6 +16,7 @@ from .curve_search import CurveSearch, tidy
 from .curves import Curves, on_formula
 
 _SHIFTS = ((0, 0), (1, 0), (0, -1), (1, 1), (0, 1))
+_BOUNDED = ("size", "ldim", "mistakes")
 _SHORTEST = 16  # a shorter chain is left to the table
 _LONGEST = 1 << 62
 
@@ -35,17 +36,18 @@ class Chain:
         return False
 
     def proof(self, query: Call) -> Step:
-        """The lower bound on a size or a Littlestone dimension."""
+        """The lower bound on a size, a Littlestone dimension, or the mistakes of Consistent."""
         curves, depth = tidy(_moved(self.curves, n=term_of(self.length))), (self.length + 1).bit_length() - 1
+        rounds = query.option("rounds") or OO
 
         def bound(subject: Term) -> Step:
-            citation = curves.citation("long_chain", subject, n=self.length, d=depth)
-            return citation.step(claim=citation.instance.parts[query.name == "ldim"])
+            citation = curves.citation("long_chain", subject, n=self.length, d=depth, T=rounds)
+            return citation.step(claim=citation.instance.parts[_BOUNDED.index(query.name)])
 
         step = on_formula(query.args[0], bound)
         return step.explained(
             f"for s < {self.length} and u <= {self.length} in N, {curves.membership()} exactly when s < u: "
-            f"{self.length + 1:,} concepts that binary search tells apart"
+            f"{self.length + 1:,} concepts in a chain"
         )
 
 

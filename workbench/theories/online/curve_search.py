@@ -118,7 +118,7 @@ class CurveSearch:
         for step in (1, Fraction(1, 8 * self.stride)) if self.domains[name] == REALS else ():
             yield from ((RealCurves, step * way) for way in (_W, -_W, 1 - _W, _W - 1))
 
-    def _followers(self, base: Base, mover: str, others: list[str]) -> list[tuple[str, Term]]:
+    def followers(self, base: Base, mover: str, others: list[str]) -> list[tuple[str, Term]]:
         """Values of one variable that keep up with the mover, the simplest first."""
         found = []
         for name in _ends(others, _MOST_FOLLOWERS):
@@ -136,7 +136,7 @@ class CurveSearch:
         numbers = {name: value(term) for name, term in base.items()}
         for mover, others in ((m, others) for movers, others in sides for m in _ends(movers, _MOST_MOVERS)):
             moves = [(kind, base[mover] + move) for kind, move in self._moves(mover)]
-            for (name, term), (kind, path) in itertools.product(self._followers(base, mover, others), moves):
+            for (name, term), (kind, path) in itertools.product(self.followers(base, mover, others), moves):
                 clock.check()
                 label = functools.partial(self._label, numbers, (mover, path), (name, term))
                 if is_promising is None or succeeds(is_promising, kind, label):

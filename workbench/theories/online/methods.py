@@ -24,6 +24,7 @@ METHODS = {
     "online_learnable": ("consequences:by_dimension",),
     "mistakes": (
         "consequences:mistakes",
+        "consistent_learner:on_many_points",
         "consistent_learner:consistent_learner",
         "consequences:for_every_count",
     ),
