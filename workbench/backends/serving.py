@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import functools
 import gc
 import importlib
 import os
@@ -18,6 +19,8 @@ from ..reading.errors import InputError
 from .worker import GRACE_SECONDS, GREETING, PAUSE_SECONDS
 
 _RECURSION_LIMIT = 10_000
+_MOST_CACHED_BLOCKS = 500_000  # of Python's memory: about 40 MB
+_CACHED: Any = type(functools.cache(id))
 Send = Callable[[str, Any], None]
 
 
@@ -63,6 +66,20 @@ def _run(send: Send, job: str, arguments: tuple[Any, ...], timeout: float, folde
         send("raised", RuntimeError(f"a fault in the workbench:\n{traceback.format_exc()}"))
 
 
+def _forget() -> None:
+    """Empty the caches of terms. Each is bounded in entries, but they are many, and a term may be large.
+
+    Those with no bound hold the fixed library, and stay.
+    """
+    for name, module in list(sys.modules.items()):
+        for member in list(vars(module).values()) if name.startswith("workbench.") else ():
+            if isinstance(member, _CACHED) and member.cache_info().maxsize:
+                member.cache_clear()
+    if cache := sys.modules.get("sympy.core.cache"):
+        cache.clear_cache()
+    gc.collect()
+
+
 def serve() -> None:
     incoming, replies = _private_pipes()
     sending, nowhere = threading.Lock(), os.open(os.devnull, os.O_WRONLY)
@@ -88,9 +105,13 @@ def serve() -> None:
     clock.listener.set(send)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(incoming, requests), daemon=True).start()
+    settled = sys.getallocatedblocks()
     while True:
         job, arguments, timeout, folder = requests.get()
         die_after(timeout)
         _run(send, job, arguments, timeout, folder)
         faulthandler.cancel_dump_traceback_later()
         gc.collect(0)  # between questions, so that it seldom interrupts one
+        if sys.getallocatedblocks() > settled + _MOST_CACHED_BLOCKS:
+            _forget()
+            settled = sys.getallocatedblocks()

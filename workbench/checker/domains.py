@@ -12,10 +12,11 @@ from .evaluate import holds, items
 from .statements import conjuncts
 from .terms import COMPLEX, INTEGERS, REALS, TRUE, Declaration, Term, Var, app, fresh, is_op, substitute
 
+_items = functools.lru_cache(maxsize=1 << 8)(items)
 
-@functools.lru_cache(maxsize=1 << 8)
+
 def listed(term: Term) -> Sequence[Term]:
-    return term.children if is_op(term, "tuple", "list") else items(term)
+    return term.children if is_op(term, "tuple", "list") else _items(term)
 
 
 def flattened(terms: Iterable[Term]) -> list[Term]:

@@ -61,6 +61,15 @@ def _shallow(term: Term) -> Term:
     return term
 
 
+def _joined(op: str, left: Term, right: Term) -> Term:
+    """`app`, without going through a long chain again for each new link."""
+    if op not in ("+", "*", "and", "or") or not is_op(left, op) or is_op(right, op):
+        return app(op, left, right, place=left.place)
+    chain = App(op, (*left.children, right), place=left.place)
+    vars(chain)["depth"] = max(left.depth, right.depth + 1)
+    return chain
+
+
 def _inner_product(left: Term, right: Term) -> Term:
     """A transpose belongs to the last factor before it."""
     if is_op(left, "neg", "*", "cdot"):
@@ -162,7 +171,7 @@ class _Builder(Transformer[Token, Term]):
             )
         op = "cdot" if op == "·" else op
         open_ended = op in ("/", "%", "^") or (op in ("*", "cdot") and id(right) in self.open_ended)
-        return self._built(app(op, left, right, place=left.place), open_ended)
+        return self._built(_joined(op, left, right), open_ended)
 
     def postfix(self, term: Term, sign: Token) -> Term:
         if sign == "!":

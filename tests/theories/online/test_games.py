@@ -48,3 +48,17 @@ def test_an_adversary_on_the_reals_need_not_know_the_number_of_rounds():
         assert low < point < high
         assert adversary.answer(point, prediction) == 1 - prediction
         low, high = (point, high) if prediction else (low, point)
+
+
+@pytest.mark.parametrize(
+    ("game", "mistakes"),
+    [
+        ('{x in 1..7000: x >= a where a in 1..7000}, "consistent"', 6999),
+        ('{x in 1..7000: x < a}, "consistent", rounds=50', 50),
+        ('restrict({x: x > a}, [i*7 % 211 for i in 1..210]), "consistent"', 210),
+    ],
+)
+def test_many_thresholds_need_no_table(game, mistakes, ask):
+    result = ask(f"mistakes({game})")
+    assert result.value == mistakes
+    assert not [kind for kind in result.rests_on if kind.startswith("procedure")]

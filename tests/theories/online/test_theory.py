@@ -86,7 +86,7 @@ CITATIONS = {
         {"H": "{x: a <= x <= a + 3}"},
     ),
     "long_chain": (
-        {"H": STEPS, "n": 3, "x": "s -> s + 1", "w": "u -> u + 1", "d": 2},
+        {"H": STEPS, "n": 3, "x": "s -> s + 1", "w": "u -> u + 1", "d": 2, "T": "oo"},
         {"n": 4},
         {"d": 3},
         {"w": "u -> u"},
@@ -125,6 +125,16 @@ CITATIONS = {
         {"H": RAY},
         {"H": "{x: x == a and x > 0}"},
         {"T": "-oo"},
+    ),
+    "mistakes_in_a_row": (
+        {"H": RAY, "X": "[2, 1]", "order": "[1, 0]", "z": 3, "t": "x -> x", "w": "x -> x"}
+        | {"label": "false", "T": "oo"},
+        {"order": "[0, 1]"},
+        {"X": "[1, 1]"},
+        {"z": 2},
+        {"label": "true"},
+        {"H": "{x: x > a}"},
+        {"H": "{x: x >= a where a < 2}"},
     ),
     "shifted_remainder": ({"a": 7, "b": 1, "m": 3, "k": 2}, {"b": 2}, {"m": 4, "k": "3/2"}, {"b": 7, "m": 0}),
     "divisibility": ({"a": 6, "m": 3, "q": 2}, {"q": "1/2"}, {"a": 0, "m": 0}),

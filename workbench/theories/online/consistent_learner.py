@@ -15,8 +15,9 @@ from workbench.prover.citing import cite, function, implied
 from workbench.prover.goals import Findings, Goal, to_the_end
 from workbench.prover.instances import CLOSED
 
-from ..classes.procedures.families import family_of, point_term
-from ..finite.procedures.domains import settings
+from ..classes.families import family_of, point_term
+from ..classes.fields import plain_family
+from ..finite.domains import settings
 from .chains import longest_chain
 from .concepts import is_inside
 from .consequences import about_game
@@ -75,7 +76,7 @@ def consistent_learner(goal: Goal) -> Findings:
 
 def _along_chain(goal: Goal, subject: Term) -> Findings:
     """A chain forces a mistake at each of its points, and each mistake rules out a concept."""
-    family, (_, learner) = formula_of(subject), goal.call.args
+    family, (_, learner) = plain_family(subject), goal.call.args
     sides = [count for count in map(settings, (family.point, family.parameters)) if count is not None]
     require(sides and min(sides) > _MOST_LISTED, "the class is infinite, or small")
     if not (chain := to_the_end(longest_chain(family))):
@@ -96,11 +97,8 @@ def _along_row(goal: Goal, inner: Term, listed: Term) -> Findings:
     require(len(set(places)) == len(places) > _MOST_LISTED, "the points repeat, or are few")
     require(family.dimension == 1 and all(type(place) is fmpq for place in places), "they are not in a row")
     (x,), rounds = family.point_names, goal.call.option("rounds") or OO
-    moves = (
-        (base, *move)
-        for base in search.plain_bases()
-        for move in search.followers(base, x, search.parameters)
-    )
+    bases = search.plain_bases()
+    moves = [(base, *move) for base in bases for move in search.followers(base, x, search.parameters)]
     for (base, name, term), way in itertools.product(moves, (1, -1)):
         order, step = sorted(range(len(places)), key=places.__getitem__)[::way], None
         concept = tuple(term if other == name else base[other] for other in family.parameter_names)

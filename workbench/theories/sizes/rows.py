@@ -201,6 +201,7 @@ def by_chain(query: Call, sized: SizedClass, count: Term) -> Iterator[Bound]:
             H=sized.subject,
             n=cancelled(count - 1),
             d=depth if query.name == "ldim" else 0,
+            T=0,
             x=function(s.name, sized.member(sized.point, point)),
             w=function(u.name, sized.member(sized.concept, concept)),
         )
