@@ -177,6 +177,11 @@ TRIALS = {
         {"s": range(5), "u": range(5)},
         {"H": open_class(range(3), range(4)), "x": often(always(itself)), "w": often(always(itself))},
     ),
+    "mistakes_in_a_row": Trial(
+        {},
+        {"H": open_class(range(3), range(3)), "t": often(always(itself)), "w": often(always(itself))},
+        cases=1000,
+    ),
     "order_property": on_grids(
         [(s, n) for s, n in PAIRS if s < n],
         [(u, n) for u, n in PAIRS if u <= n],
