@@ -3,15 +3,17 @@
     python benchmarks/trial.py [NUMBER ...] [--timeout SECONDS]
 
 A closed form is compared with the expected one at seeded points that meet the question's `assuming=`.
-Times are CPU seconds. The exit status is 1 if an answer is wrong.
+The exit status is 1 if an answer is wrong.
 """
 
 import argparse
 import random
+import re
 import sys
 import time
 import tomllib
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import sympy
@@ -26,7 +28,8 @@ def agrees(value: sympy.Expr, expected: str, question: str) -> bool:
     names = {name: sympy.Symbol(name) for name in ("B", "L", "S")}
     truth = sympy.sympify(expected, names)
     conditions = question.partition("assuming=")[2][:-1] or "True"
-    symbols = sorted(value.free_symbols | truth.free_symbols, key=str)
+    restricted = map(sympy.Symbol, re.findall(r"\b[A-Za-z]\b", conditions))
+    symbols = sorted({*value.free_symbols, *truth.free_symbols, *restricted}, key=str)
     generator = random.Random(0)
     for _ in range(200):
         point = {symbol: _sample(symbol.name, generator) for symbol in symbols}
@@ -49,7 +52,7 @@ def _holds(chain: str, point: dict[sympy.Symbol, sympy.Rational]) -> bool:
     sides = chain.split("<") if "<" in chain else chain.split(">")[::-1]
     names = {symbol.name: value for symbol, value in point.items()}
     values = [sympy.sympify(side, names) for side in sides]
-    return all(low < high for low, high in zip(values, values[1:], strict=False))
+    return all(low < high for low, high in pairwise(values))
 
 
 def score(claim: dict[str, str], timeout: float) -> tuple[str, str]:
@@ -73,11 +76,11 @@ def main() -> None:
     claims = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["claim"]
     outcomes: Counter[str] = Counter()
     for number in options.numbers or range(1, len(claims) + 1):
-        claim, start = claims[number - 1], time.process_time()
+        claim, start = claims[number - 1], time.perf_counter()
         outcome, answer = score(claim, options.timeout)
         outcomes[outcome] += 1
         print(
-            f"{number:3} {outcome:7} {time.process_time() - start:5.1f} s  {claim['about']}: {answer}",
+            f"{number:3} {outcome:7} {time.perf_counter() - start:5.1f} s  {claim['about']}: {answer}",
             flush=True,
         )
     print(", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))

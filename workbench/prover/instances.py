@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from ..checker.evaluate import literal
 from ..checker.rules.theories import Instance, instance_of_theorem
-from ..checker.sequents import Sequent
+from ..checker.sequents import Sequent, is_finite_real
 from ..checker.steps import Step, checked
-from ..checker.terms import Term, app, is_op, term_of
+from ..checker.terms import REALS, App, Binder, Term, app, is_op, term_of
 
 Given = Term | bool | int | Fraction | str | Sequence["Given"]
 Prover = Callable[[Term], Step]  # it raises `Rejected` if it finds no proof
@@ -21,6 +21,10 @@ def as_term(given: Given) -> Term:
     if isinstance(given, Sequence):
         return app("tuple" if isinstance(given, tuple) else "list", *map(as_term, given))
     return term_of(given)
+
+
+def function_of(name: str, formula: Term) -> Binder:
+    return Binder("->", ((name, REALS),), (), formula)
 
 
 def with_identities(prover: Prover) -> Prover:
@@ -44,3 +48,13 @@ class Instantiation:
     def shown_by(self, prover: Prover, *premises: Step, claim: Term | None = None) -> Step:
         data = {"name": self.name, "context": self.context.statement, "values": self.values}
         return checked("cite", claim or self.instance.conclusion, data, premises, prover)
+
+
+def by_definedness(statement: Term, prover: Prover) -> Step | None:
+    """`T in R`, for a finite term, says only that T has a value. None for any other statement."""
+    match (sequent := Sequent.of(statement)).body:
+        case App("in", (App() | Binder() as element, App("R"))) if is_finite_real(element):
+            return Instantiation("finite_terms_are_real", sequent, x=element).shown_by(
+                prover, claim=statement
+            )
+    return None

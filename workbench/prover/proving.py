@@ -12,10 +12,10 @@ from ..checker.operators import CONNECTIVES
 from ..checker.rules.restatements import read_off
 from ..checker.statements import negation
 from ..checker.steps import Step, checked, derive
-from ..checker.terms import REALS, Binder, Term, is_op, subterms
+from ..checker.terms import Binder, Term, is_op, subterms
 from .calculus import by_calculus
 from .goals import to_the_end
-from .instances import Instantiation
+from .instances import by_definedness
 from .reals.counterexamples import Fails, evaluated, refutation
 from .reals.effort import Effort
 from .reals.long_ranges import by_linear_algebra, can_be_listed, is_long
@@ -54,8 +54,8 @@ def decide(statement: Term, effort: Effort = Effort.ROUTINE) -> Step | None:
 def deciding(statement: Term, effort: Effort) -> Work:
     """`decide`, in stretches. Use it with `yield from`."""
     clock.check()
-    if is_op(statement, "in") and is_op(statement.children[0], "sequence") and statement.children[1] == REALS:
-        return Instantiation("finite_terms_are_real", x=statement.children[0]).shown_by(prove)
+    if is_op(statement, "in") and has_sequence(statement) and (step := by_definedness(statement, prove)):
+        return step
     if (plain := read_off(statement)) != statement:
         return (yield from _with_entries_read(statement, plain, effort))
     with contextlib.suppress(Rejected):

@@ -15,7 +15,7 @@ from workbench.checker.sequents import gap
 from workbench.checker.statements import all_of, universal_parts
 from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Num, Term, is_negative, is_op, subterms
-from workbench.prover.reals.tidying import factored
+from workbench.prover.reals.tidying import as_product
 from workbench.prover.wording import plural
 
 _MOST_CASES, _MOST_RELATED = 4, 8
@@ -143,7 +143,7 @@ class _Rows:
 def _as_product(body: Term) -> Term | None:
     """The gap between the sides, if it is a product, a power or a quotient."""
     with contextlib.suppress(Rejected):
-        product = factored(gap(body)[0])
+        product = as_product(gap(body)[0])
         size = -product if is_negative(product) else product
         if is_op(size, "^") or (is_op(size, "*", "/") and all(_splits(size))):
             return product

@@ -7,7 +7,8 @@ from workbench.checker.evaluate import holds, literal
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.terms import ONE, ZERO, App, Term, app, is_negative, is_op, subterms
 from workbench.checker.unknowns import is_unknown
-from workbench.prover.reals.tidying import shortest, summands
+from workbench.prover.reals.linear_forms import addends
+from workbench.prover.reals.tidying import shortest
 
 
 def is_readable(term: Term) -> bool:
@@ -40,7 +41,7 @@ def folded(term: Term) -> Term:
 def tidy(statement: Term) -> Term:
     """A comparison of a sum with 0 has the terms of each sign on a side of their own."""
     if isinstance(statement, App) and statement.op in COMPARISONS and statement.args[1] == ZERO:
-        parts = summands(statement.args[0])
+        parts = addends(statement.args[0])
         if low := [-part for part in parts if is_negative(part)]:
             return app(statement.op, _side([part for part in parts if not is_negative(part)]), _side(low))
     return statement

@@ -7,11 +7,11 @@ from workbench.checker.errors import Undecided
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import OO, REALS, ZERO, App, Binder, Call, Term, app, applied, term_of
+from workbench.checker.terms import OO, ZERO, App, Binder, Call, Term, app, applied, term_of
 
 from ..assembly import body_of, linked
 from ..contexts import Interval, context_of
-from ..instances import Instantiation, Prover
+from ..instances import Instantiation, Prover, function_of as function_of
 from ..limits import limit_of, shown_limit
 
 Function = Callable[[Term], Term]
@@ -21,10 +21,6 @@ Function = Callable[[Term], Term]
 Probe = tuple[Term, tuple[Term, Term, Term, Term] | None]
 # A formula that gives the function from a point up to, but without, a further one: (further, formula).
 Germ = tuple[Term, Term]
-
-
-def function_of(name: str, formula: Term) -> Binder:
-    return Binder("->", ((name, REALS),), (), formula)
 
 
 def probed(function: Binder, probe: Probe) -> Term:

@@ -31,7 +31,7 @@ from .counts import has_sum
 from .deduction import linearly
 from .hypergeometric import factored, factors_of, products_of, rising
 from .matching import offset, simple
-from .telescopes import Sum, addends, as_sauer, indefinite, later_terms, recurrence
+from .telescopes import Sum, as_sauer, indefinite, later_terms, recurrence, unlike_parts
 
 _FIRST_VALUES = 4
 _LONGEST_SUPPORT = 12
@@ -177,7 +177,7 @@ def _closed_sum(total: Sum, context: Sequent, proposer: Proposer) -> Term:
         context.body,
     )
     total = replace(total, summand=closed(total.summand, inside, proposer))
-    if _last_of_support(total) is None and not indefinite(total) and (parts := addends(total)):
+    if _last_of_support(total) is None and not indefinite(total) and (parts := unlike_parts(total)):
         return app("+", *(_closed_sum(part, context, proposer) for part in parts))
     backward, result = app("not", total.in_order), proposer(total, context)
     context, may_run_backward = context.assuming(total.in_order), not never(backward)

@@ -1,5 +1,6 @@
 """Terms whose ratio from one index to the next is rational. This is not trusted, and ignores poles."""
 
+import collections
 import contextlib
 import functools
 import itertools
@@ -17,9 +18,10 @@ from workbench.checker.arithmetic.polynomials import (
     to_term,
 )
 from workbench.checker.errors import Rejected, require
-from workbench.checker.terms import ONE, ZERO, App, Num, Term, Var, app, is_op, term_of
+from workbench.checker.terms import ZERO, App, Num, Term, Var, app, is_op
 from workbench.checker.unknowns import canonical
 
+from ..reals.simplifying import quotient
 from .matching import offset, simple
 
 _LONGEST_SHIFT = 40
@@ -86,25 +88,13 @@ def factors_of(term: Term) -> Iterator[tuple[Term, int]]:
             yield ring.term(factor), sign * int(power)
 
 
-def _product(powers: Mapping[Term, int]) -> Term:
-    return app("*", *(base if power == 1 else base**power for base, power in powers.items() if power > 0))
-
-
 def factored(term: Term, others: Mapping[Term, int] | None = None) -> Term:
     """A quotient as a product of factors, times these other powers."""
-    found = dict(factors_of(term))
-    number = next(factor.value for factor in found if isinstance(factor, Num))
-    powers = {factor: power for factor, power in found.items() if not isinstance(factor, Num)}
-    for base, power in (others or {}).items():
-        powers[base] = powers.get(base, 0) + power
-    if not number:
-        return ZERO
-    above = _product({term_of(abs(number.numerator)): abs(number.numerator) != 1} | powers)
-    below = _product(
-        {term_of(number.denominator): number.denominator != 1} | {b: -p for b, p in powers.items()}
-    )
-    size = above if below == ONE else above / below
-    return size if number > 0 else -size
+    (content, _), *found = factors_of(term)
+    powers = collections.Counter(dict(found))
+    powers.update(others or {})
+    assert isinstance(content, Num)
+    return quotient(to_fmpq(content.value), list(powers.items())) if content.value else ZERO
 
 
 def _shifts_of(atom: Term) -> Iterator[Term]:

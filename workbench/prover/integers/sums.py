@@ -9,16 +9,18 @@ from dataclasses import replace
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import Sequent
+from workbench.checker.statements import denied
 from workbench.checker.steps import Step
-from workbench.checker.terms import INTEGERS, ONE, REALS, ZERO, App, Binder, Term, Var, app, fresh, is_op
+from workbench.checker.terms import INTEGERS, ONE, ZERO, App, Binder, Term, Var, app, fresh, is_op
 from workbench.checker.unknowns import summation
 
 from ..assembly import specialised
-from ..instances import CLOSED, Given, Instantiation, Prover
+from ..instances import CLOSED, Given, Instantiation, Prover, function_of
 from .closed_forms import closed, indexed_anew
 from .counts import has_sum
+from .deduction import linearly
 from .matching import Case, bridged, simple, unknowns
-from .telescopes import Sum, Telescope, addends, as_sauer, indefinite, recurrence
+from .telescopes import Sum, Telescope, as_sauer, indefinite, recurrence, unlike_parts
 
 _TAIL_STARTS = (2, 8, 32)
 
@@ -32,7 +34,7 @@ def _sums(*terms: Term) -> list[Term]:
 
 
 def _summand(total: Sum) -> Term:
-    return Binder("->", ((total.index, REALS),), (), total.summand)
+    return function_of(total.index, total.summand)
 
 
 def _over_range(name: str, over: Sum, context: Sequent, prover: Prover, **values: Given) -> Step:
@@ -55,7 +57,7 @@ def _telescoped(telescope: Telescope, context: Sequent, prover: Prover, op: str 
         m=len(totals),
         w=weights,
         f=list(map(_summand, totals)),
-        g=Binder("->", ((telescope.index, REALS),), (), telescope.partial),
+        g=function_of(telescope.index, telescope.partial),
         relation=("<=", "==", ">=").index(op) - 1,
     )
 
@@ -84,10 +86,10 @@ def evaluations(sequent: Sequent, prover: Prover) -> Iterator[Case]:
 
 
 def separations(sequent: Sequent, prover: Prover, inductive_prover: Prover) -> Iterator[Case]:
-    """Each sum of unlike terms as the total of its addends, and the closed form of each of those."""
+    """Each sum of unlike terms as the total of its unlike_parts, and the closed form of each of those."""
     context = _context(sequent)
     for term in _sums(sequent.body):
-        if parts := addends(total := indexed_anew(Sum.of(term), context)):
+        if parts := unlike_parts(total := indexed_anew(Sum.of(term), context)):
             forms = [closed(part.term, context) for part in parts]
             weighted = ((ONE, total.term), *((-ONE, part.term) for part in parts))
             yield Case.itself(_telescoped(Telescope(weighted, total.index, ZERO), context, prover))
@@ -114,7 +116,13 @@ def definitions(sequent: Sequent, given: tuple[Case, ...], prover: Prover) -> It
     for total in bridged(own):
         with contextlib.suppress(Rejected):
             over = Sum.of(total)
-            yield Case.itself(_over_range("last_term", over, context, prover, f=_summand(over)))
+            values: dict[str, Given] = {"kind": 0, "f": _summand(over)}
+            is_empty = app("<", over.last, over.first)
+            if not linearly(context.concluding(denied(is_empty)).statement):
+                yield Case.itself(_over_range("no_terms", over, context.assuming(is_empty), prover, **values))
+            values["m"] = over.last - 1
+            inside = context.assuming(denied(is_empty))
+            yield Case.itself(_over_range("last_of_the_terms", over, inside, prover, **values))
 
 
 def with_tails(sequent: Sequent) -> Iterator[Binder]:

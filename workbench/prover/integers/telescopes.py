@@ -117,7 +117,7 @@ def as_sauer(total: Sum) -> Telescope | None:
     return None
 
 
-def addends(total: Sum) -> list[Sum]:
+def unlike_parts(total: Sum) -> list[Sum]:
     """The sums of the unlike parts of a summand, if it has several. Logarithms stay together, to cancel."""
     with contextlib.suppress(Rejected):
         terms = [product.term for product in products_of(total.summand, frozenset({total.index}))]

@@ -31,7 +31,7 @@ from workbench.checker.terms import (
 
 from ..assembly import specialised
 from ..contexts import without_variable
-from ..instances import Given, Instantiation, Prover
+from ..instances import Given, Instantiation, Prover, function_of
 from ..limits import limit_of
 from .counterexamples import evident_failure
 from .linear_forms import form_of, term_of_form
@@ -42,10 +42,6 @@ from .zeros import ends_of, linear_in, linear_part, zeros
 
 _MOST_POINTS = 4
 _MOST_TRIALS = 24
-
-
-def _function(name: str, body: Term) -> Binder:
-    return Binder("->", ((name, REALS),), (), body)
 
 
 def _binder(context: Sequent, body: Term) -> Binder:
@@ -97,7 +93,7 @@ def _least_at(
     for above, half in halves:
         ends = dict(zip("ab", (bottom, point) if above else (point, bottom), strict=True))
         functions = {
-            key: _function(name, body)
+            key: function_of(name, body)
             for key, body in (("weight", weight), ("rising", rising), ("bend", bend))
         }
         theorem = Instantiation(
@@ -149,7 +145,7 @@ def by_jensen(statement: Binder, prove: Prover) -> Step | None:
             own = (c for c in conjuncts(*context.conditions) if c.free.intersection(names) == {names[0]})
             wider = wider.assuming(*(substitute(c, {names[0]: m}) for c in own))
             value, slope = (substitute(each, {t.name: m}) for each in (g, derivative(g, t.name)))
-            f = _function(t.name, g - value - slope * (t - m))
+            f = function_of(t.name, g - value - slope * (t - m))
             gaps = [substitute(applied(f, Var(name)), {m.name: mean}) for name in names]
             require(
                 laws.normal(function - app("+", *(w * d for w, d in zip(weights, gaps, strict=True))))
@@ -185,7 +181,7 @@ def _touching(statement: Binder, function: Term, name: str) -> Iterator[Term]:
 
 
 def _on_one_side(statement: Binder, name: str, weight: Term, bottoms: list[Term], prove: Prover) -> Step:
-    f, context = _function(name, gap(statement.body)[0]), Sequent.of(statement)
+    f, context = function_of(name, gap(statement.body)[0]), Sequent.of(statement)
     for bottom, signed in itertools.product(bottoms, (weight, -weight)):
         with contextlib.suppress(Rejected):
             return from_lemmas(
@@ -241,7 +237,7 @@ def by_limit_at_infinity(statement: Binder, prove: Prover) -> Step | None:
             with contextlib.suppress(Rejected):
                 require(_seems_true(context, app(">=", weight, 0)), "the gap does not fall")
                 limit = limit_of(quotient, name, OO, -1, Signs(statement))
-                values = {"f": _function(name, quotient), "weight": _function(name, weight), "v": limit}
+                values = {"f": function_of(name, quotient), "weight": function_of(name, weight), "v": limit}
                 theorem = Instantiation("monotone_above_limit", context, a=x, b=OO, side=-1, c=0, **values)
                 wider, t = context.declaring("t")
                 falls = _has_sign(wider.assuming(app("<", x, t)), substitute(weight, {name: t}), ">=", prove)
@@ -271,7 +267,7 @@ def _past(context: Sequent, comparison: Term, name: str, start: Term, prove: Pro
     claim, (function, op) = _binder(context, plain), gap(plain)
     simple = Sequent(context.variables, tuple(c for c in context.conditions if not opaque_parts(c)))
     simple = simple.assuming(*(c for c in [app(">", Var(name), 0)] if _seems_true(context, c)))
-    f = _function(name, Signs(_binder(simple, plain)).laws.normal(function))
+    f = function_of(name, Signs(_binder(simple, plain)).laws.normal(function))
     slope = derivative(f.body, name)
     others, (wider, s) = without_variable(context, name), simple.declaring("s")
     # The start is first any point that meets the plain conditions, and at which the gap does not fall.
@@ -353,7 +349,7 @@ def by_large_witness(statement: Binder, prove: Prover) -> Step | None:
     start = app("+", ONE, *(app("abs", low) for low in lows))
     for witness in (Var(name), *((lows or [ZERO])[0] + 1 / Var(name),) * (domain == REALS)):
         with contextlib.suppress(Rejected):
-            f = _function(name, substitute(gap(inner.body)[0], {name: witness}))
+            f = function_of(name, substitute(gap(inner.body)[0], {name: witness}))
             limit = limit_of(f.body, name, OO, -1, Signs(statement))
             theorem = Instantiation("eventually_positive", context, f=f, v=limit, start=start, goal=inner)
             chosen = Sequent.of(last := theorem.instance.hypotheses[-1])

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq_mat, fmpq_poly
 
-from workbench.checker.arithmetic.balls import roots
-from workbench.checker.arithmetic.polynomials import Polynomial, Ring, monomial, to_term
+from workbench.checker.arithmetic.polynomials import Polynomial, Ring, to_term
 from workbench.checker.evaluate import holds
-from workbench.checker.terms import REALS, ZERO, Binder, Term, Var, app, substitute
+from workbench.checker.terms import ZERO, Term, Var, app, substitute
 
 from .groebner import Ideal, Tracked
+from .univariate import root_of
 
 _MAX_DEGREE = 64
 _MOST_TRIALS = 300
@@ -46,10 +46,7 @@ def _roots_of(factor: fmpq_poly) -> list[Term]:
         return [to_term(-numbers[0])]
     if len(numbers) == 3 and numbers[1] == 0 and numbers[0] < 0:
         return [size := app("sqrt", to_term(-numbers[0])), -size]
-    whole = fmpq_poly(factor.numer()).coeffs()
-    parts = [monomial(c, {Var("x"): n} if n else {}) for n, c in enumerate(whole) if c]
-    function = Binder("->", (("x", REALS),), (), app("+", *reversed(parts)))
-    return [app("root", function, position) for position in range(len(roots(function)))]
+    return [root_of(fmpq_poly(factor.numer()), index) for index in range(factor.degree())]
 
 
 class _PointFinder:

@@ -1,6 +1,6 @@
 """A term as a combination of atoms, with factors in which chosen variables do not occur."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import require
@@ -69,3 +69,21 @@ def linear_solution(zeros: Iterable[Term], unknowns: Iterable[str], default: Ter
             remaining.remove(name)
     defaults = dict.fromkeys(remaining, default)
     return defaults | {name: cancelled(substitute(known, defaults)) for name, known in found.items()}
+
+
+def addends(term: Term) -> list[Term]:
+    match term:
+        case App("+", parts):
+            return [each for part in parts for each in addends(part)]
+        case App("neg", (inner,)):
+            return [-each for each in addends(inner)]
+    return [] if term == ZERO else [term]
+
+
+def determinant(rows: Sequence[Sequence[Term]]) -> Term:
+    """By the first row, with nothing multiplied out."""
+    require(all(len(row) == len(rows) for row in rows), "the matrix is not square")
+    if len(rows) < 2:
+        return rows[0][0] if rows else ONE
+    minors = (determinant([[*row[:k], *row[k + 1 :]] for row in rows[1:]]) for k in range(len(rows)))
+    return app("+", *((-1) ** k * rows[0][k] * minor for k, minor in enumerate(minors)))

@@ -13,7 +13,7 @@ from workbench.checker.steps import Step, checked
 from workbench.checker.terms import REALS, Binder, Term, is_op, subterms
 
 from ..assembly import specialised
-from ..instances import Instantiation, Prover
+from ..instances import Prover, by_definedness
 from . import bending, matching, rewordings, squares
 from .counterexample_search import proved_by
 from .counterexamples import evident_failure
@@ -67,11 +67,9 @@ class Reductions:
             facts = [part for part in conjuncts(need.body) if part not in stated]
             with contextlib.suppress(Rejected):
                 return checked("consequence", need, {"facts": facts}, (), self.prove)
-        if is_op(need.body, "in") and need.body.children[1] == REALS:
-            with contextlib.suppress(Rejected):
-                return Instantiation("finite_terms_are_real", context, x=need.body.children[0]).shown_by(
-                    self.prove, claim=need
-                )
+        with contextlib.suppress(Rejected):
+            if step := by_definedness(need, self.prove):
+                return step
         plain = Sequent(
             need.variables, tuple(c for c in conjuncts(*need.conditions) if not opaque_parts(c)), need.body
         )

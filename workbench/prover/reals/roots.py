@@ -14,10 +14,8 @@ from workbench.checker.arithmetic.polynomials import Polynomial, Ring, atoms, ca
 from workbench.checker.errors import Rejected
 from workbench.checker.terms import (
     ONE,
-    REALS,
     ZERO,
     App,
-    Binder,
     Num,
     Term,
     Var,
@@ -30,6 +28,7 @@ from workbench.checker.terms import (
 from workbench.reading.parser import form
 
 from ...checker.arithmetic.balls import complex_roots
+from .univariate import root_of
 
 _INVERSES = {"exp": "log(v)", "log": "exp(v)", "sqrt": "v^2", "atan": "tan(v)", "asin": "sin(v)"}
 _DEEPEST = 6
@@ -151,9 +150,8 @@ def _of_polynomial(coefficients: dict[int, Term]) -> Iterator[Term]:
     elif all(isinstance(cancelled(part), Num) for part in coefficients.values()):
         numbers = (cancelled(coefficients.get(power, ZERO)) for power in range(degree + 1))
         exact = fmpq_poly([to_fmpq(n.value) for n in numbers if isinstance(n, Num)])
-        body = cancelled(app("+", *(part * Var("x") ** power for power, part in coefficients.items())))
         count = sum(root.imag.is_zero() for root in complex_roots(exact))
-        yield from (app("root", Binder("->", (("x", REALS),), (), body), index) for index in range(count))
+        yield from (root_of(exact, index) for index in range(count))
 
 
 def _inverted(atom: Term, value: Term, name: str, depth: int) -> tuple[Term, ...]:

@@ -53,7 +53,8 @@ def _sum(parts: list[Term]) -> Term:
     return app("+", *sorted(parts, key=lambda part: part != first))
 
 
-def _quotient(content: fmpq, factors: _Factors) -> Term:
+def quotient(content: fmpq, factors: _Factors) -> Term:
+    """The product of a number and of powers, with the negative ones below the line."""
     above, below = (
         [factor if abs(n) == 1 else factor ** abs(n) for factor, n in factors if n * side > 0]
         for side in (1, -1)
@@ -89,7 +90,7 @@ class _Writer:
             parts = [monomial(*each) / ring.term(bottom) for each in ring.monomials(top)]
             yield self._collected(parts)
             if bottom.is_one() and len(factors) > 1:
-                yield _quotient(content, [(self._collected([part / to_term(content) for part in parts]), 1)])
+                yield quotient(content, [(self._collected([part / to_term(content) for part in parts]), 1)])
 
     def _collected(self, parts: list[Term]) -> Term:
         """A sum, with one summand for each product of functions in it."""
@@ -151,7 +152,7 @@ class _Writer:
             for atom in Ring(exponent).atoms if absorb else ():
                 total += atom * rest.pop(atom.children[0], 0) if is_op(atom, "log") else 0
             written = [(self._factor(factor), n) for factor, n in rest.items()]
-            yield _quotient(
+            yield quotient(
                 content, sorted([*written, *roots, *self._exponentials(cancelled(total))], key=_rank)
             )
 

@@ -30,6 +30,7 @@ from workbench.checker.terms import (
     term_of,
 )
 
+from ..instances import function_of
 from ..reals.counterexample_search import proved_by
 from ..reals.counterexamples import Values, falsehood, quick_refutation
 from ..reals.effort import Effort
@@ -49,7 +50,7 @@ def sequence_of(entries: Mapping[int, Term]) -> Term:
     body: Term = ZERO
     for index, entry in sorted(entries.items(), reverse=True):
         body = app("if", app("==", Var("i"), index), entry, body)
-    return app("sequence", Binder("->", (("i", REALS),), (), body))
+    return app("sequence", function_of("i", body))
 
 
 def failing_point(sequent: Sequent, decide: Decide, effort: Effort) -> Values | None:
@@ -197,7 +198,7 @@ def _long(
                 for name in _sequences(sequent):
                     body = shape(name, Var("i"))
                     body = substitute(body, {key: found.get(key, ZERO) for key in body.free - {"i"}})
-                    found[name] = app("sequence", Binder("->", (("i", REALS),), (), folded(body)))
+                    found[name] = app("sequence", function_of("i", folded(body)))
                 yield found
 
 
@@ -230,11 +231,11 @@ def _settled_all(entry: Term) -> Term:
     return folded(entry)
 
 
-def failing_at(statement: Term, values: Mapping[str, Term], prove: Callable[[Term], Step]) -> Step:
+def failing_within(statement: Term, values: Mapping[str, Term], prove: Callable[[Term], Step]) -> Step:
     """`not statement`, at values for its variables and for those of each `forall` directly within."""
     if isinstance(statement, Binder) and statement.kind == "forall" and statement.names[0] in values:
         chosen = [values[name] for name in statement.names]
-        inner = failing_at(
+        inner = failing_within(
             instance_of(statement, chosen)[1],
             {n: v for n, v in values.items() if n not in statement.names},
             prove,
@@ -245,7 +246,7 @@ def failing_at(statement: Term, values: Mapping[str, Term], prove: Callable[[Ter
 
 def _refutation(statement: Term, sequent: Sequent, found: Values, decide: Decide) -> Step:
     values = {name: found.get(name, ZERO) for name in sequent.names}
-    step = failing_at(
+    step = failing_within(
         statement, values, functools.partial(proved_by, lambda need: decide(need, Effort.ROUTINE))
     )
     numbers = {name: value for name, value in values.items() if not is_op(value, "sequence")}

@@ -7,6 +7,7 @@ from workbench.checker.sequents import Sequent, whole_names
 from workbench.checker.steps import Step
 from workbench.checker.terms import Term, Var, app, is_op, term_of
 
+from ..assembly import specialised
 from .deduction import Deduction
 from .loops import in_sight, is_aggregate, loop_of
 from .problems import Problem
@@ -33,7 +34,7 @@ def _step(deduction: Deduction, step: Sequent) -> Step:
     rest = deduction.show(
         Sequent(step.variables, step.conditions[:-1], step.body).assuming(earlier).statement
     )
-    rest = deduction.specialised(rest, step.assuming(earlier))
+    rest = specialised(rest, step.assuming(earlier), deduction.show)
     return deduction.by("cut", step.statement, used.as_routine(), rest, lemmas=[earlier])
 
 
@@ -46,7 +47,9 @@ def by_induction(deduction: Deduction, sequent: Sequent, name: str) -> Step:
     general = deduction.show(
         Sequent(sequent.variables, (app("==", n, first), *sequent.conditions), sequent.body).statement
     )
-    base = deduction.specialised(general, sequent.fixing(name, term_of(first)), **{name: term_of(first)})
+    base = specialised(
+        general, sequent.fixing(name, term_of(first)), deduction.show, **{name: term_of(first)}
+    )
     data = {"name": name, "first": first, "last": first, "earlier": earlier}
     done = deduction.by("induction", sequent.statement, base.as_routine(), step, **data)
     return done.explained(f"by induction on {name}")

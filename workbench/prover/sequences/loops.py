@@ -7,7 +7,6 @@ from typing import NamedTuple
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.equivalence import normal_key
 from workbench.checker.terms import (
-    REALS,
     App,
     Binder,
     Num,
@@ -20,6 +19,8 @@ from workbench.checker.terms import (
     substitute,
     subterms,
 )
+
+from ..instances import function_of
 
 KINDS = ("sum", "prod", "max", "min")  # in the order in which the theory numbers them
 _HIGH = 12  # the least exponent of a power that is not expanded
@@ -38,7 +39,7 @@ class Loop(NamedTuple):
 
     @property
     def function(self) -> Term:
-        return Binder("->", ((self.name, REALS),), (), self.body)
+        return function_of(self.name, self.body)
 
     @property
     def length(self) -> Term:

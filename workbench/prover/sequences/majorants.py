@@ -6,32 +6,21 @@ A candidate touches a summand at a few points, as its tangent or its chord does.
 import contextlib
 import functools
 import itertools
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-
-from flint import arb
+from collections.abc import Iterator, Mapping, Sequence
 
 from workbench import clock
-from workbench.checker.arithmetic.balls import precision
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import pieces, replaced
-from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
+from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.calculus import derivative
-from workbench.checker.definedness import defined
-from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import folded_app
+from workbench.checker.errors import Rejected, require
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.sequents import Sequent, gap
-from workbench.checker.statements import all_of, conjuncts
-from workbench.checker.steps import Step
+from workbench.checker.sequents import gap
+from workbench.checker.statements import conjuncts
 from workbench.checker.terms import (
     ONE,
-    REALS,
     TRUE,
     ZERO,
-    Declaration,
-    Num,
     Term,
     Var,
     app,
@@ -40,155 +29,19 @@ from workbench.checker.terms import (
     subterms,
 )
 
-from ..reals.linear_forms import linear_solution, term_of_form
-from ..reals.sampling import Point, Sampler, slack
-from ..reals.search import opaque_parts
+from ..reals.linear_forms import determinant, term_of_form
 from ..reals.zeros import ends_of, zeros
-from .problems import Fact, Problem
+from .averages import Average, Weights, complexity
+from .problems import Fact
 
-RELATIONS = ("==", ">=", ">")  # in the order in which the theorems number them
-_SAMPLES = 80
 _MOST_NODES = 5
-Weights = Mapping[Term, Term]  # the factor of each total; that of ONE multiplies the mass
+
 Node = tuple[Term, int]  # where a candidate meets the summand, and how many derivatives agree, from the 0th
 
 
-@dataclass
-class Average:
-    """Sums over one range, or expectations under one distribution. Its terms are about real numbers."""
-
-    problem: Problem
-    integrands: dict[Term, Term]  # for each total
-    mass: Term
-    point: tuple[Declaration, ...]  # the variables that an integrand has besides the entries
-    support: list[Term]  # what is known of the point
-    is_occupied: Term  # that there is a point
-    cite: Callable[[Sequent, Weights, int], Step]
-    how: str
-
-    def __post_init__(self) -> None:
-        self.contact = self.problem.naming.new("r")
-        terms, names = self.problem.naming.terms, self.problem.sequent.names
-        outside = (*names, *(name for name, term in terms.items() if term.free <= set(names)))
-        inside = frozenset().union(*(f.free for f in self.integrands.values()))
-        named = self.problem.naming.terms.items() if self.point else ()
-        outside += tuple(name for name, term in named if term.free.isdisjoint(dict(self.point)))
-        self.coordinates = sorted(inside.difference(outside, *(total.free for total in self.integrands)))
-
-    def _combined(self, weights: Weights, one: Term, others: Mapping[Term, Term]) -> Term:
-        """As the theorems write it."""
-        parts = (folded_app("*", factor, others[total]) for total, factor in weights.items() if total != ONE)
-        return folded_app("+", folded_app("*", weights.get(ONE, ZERO), one), folded_app("+", *parts))
-
-    @functools.cached_property
-    def _samples(self) -> list[tuple[Point, dict[str, arb]]]:
-        simple = map(self.problem.truly, self.problem.conditions)
-        used = all_of(app(">=", term, self.contact) for pair in self.integrands.items() for term in pair)
-        body = all_of([used, app(">=", self.mass, 0), self.problem.sequent.body])
-        stated = (
-            *simple,
-            *self.support,
-            *(defined(f, self.problem.integers) for f in self.integrands.values()),
-        )
-        sampler = Sampler(self.problem.real(stated, body, *self.point, (self.contact.name, REALS)))
-        points = itertools.islice(filter(None, (sampler.point(1) for _ in range(5 * _SAMPLES))), _SAMPLES)
-        with precision(128):
-            return [(point, {name: arb(number) for name, number in point.items()}) for point in points]
-
-    def seems_true(self, pointwise: Term) -> bool:
-        clock.check()
-        with precision(128):
-            for point, balls in self._samples:
-                with contextlib.suppress(Rejected):
-                    if slack(pointwise, point, balls) < 0:
-                        return False
-        return True
-
-    def fact(
-        self, weights: Weights, op: str, *guards: Term, contact: Term | None = None, told: bool = True
-    ) -> Fact:
-        """`contact` is the value that the variable of that name takes, once the points are summed over."""
-        problem, concrete = self.problem, self.problem.naming.concrete
-        weights = {total: factor for total, factor in weights.items() if factor != ZERO}
-        needs = (defined(factor, problem.integers) for factor in weights.values())
-        guard = all_of([*guards, *needs, self.is_occupied if op == ">" else TRUE])
-        pointwise = app(op, self._combined(weights, ONE, self.integrands), 0)
-        averaged = app(op, self._combined(weights, self.mass, {total: total for total in weights}), 0)
-        at = {} if contact is None else {self.contact.name: concrete(contact)}
-        outer = [
-            *(defined(value, problem.integers) for value in at.values()),
-            substitute(concrete(guard), at),
-        ]
-
-        def proof() -> Step:
-            variables = (*problem.sequent.variables, *((name, REALS) for name in at))
-            context = Sequent(variables, problem.sequent.conditions).assuming(concrete(guard))
-            step = self.cite(context, weights, RELATIONS.index(op))
-            return problem.deduction.specialised(step, problem.sequent.assuming(*outer), **at)
-
-        return problem.guarded(
-            outer,
-            substitute(concrete(averaged), at),
-            proof,
-            why=functools.partial(self._told, weights, op, contact) if told else None,
-            is_plausible=functools.cache(lambda: self.seems_true(app("implies", guard, pointwise))),
-        )
-
-    def _told(self, weights: Weights, op: str, contact: Term | None) -> str:
-        signed = {self.integrands.get(total, ONE): factor for total, factor in weights.items()}
-        left = {f: factor for f, factor in signed.items() if not str(factor).startswith("-")}
-        right = {f: cancelled(-factor) for f, factor in signed.items() if f not in left}
-        shown = self.problem.naming.shown
-        text = f"{self.how} {shown(app(op, term_of_form(left), term_of_form(right)))}"
-        if contact is not None and str(self.contact) in text:
-            return f"{text}, a tangent bound with {self.contact} = {shown(contact)}"
-        return text
-
-    def signs(self) -> Iterator[Fact]:
-        for total, f in self.integrands.items():
-            for op, side in itertools.product((">=", ">"), (ONE, -ONE)):
-                yield self.fact({total: side}, op, told=False)
-            if is_op(f, "if"):
-                yield self.fact({ONE: ONE, total: -ONE}, ">=", told=False)
-
-    def identities(self) -> Iterator[Fact]:
-        """The linear relations between the integrands."""
-        forms: dict[Term, dict[Term, Term]] = {ONE: {ONE: ONE}}
-        for total, f in sorted(self.integrands.items(), key=lambda pair: _complexity(pair[1])):
-            with contextlib.suppress(Rejected):
-                own, unknowns = self.monomials(f), {other: Var(f"#{k}") for k, other in enumerate(forms)}
-                equations = [
-                    app(
-                        "+",
-                        own.get(m, ZERO),
-                        *(unknowns[other] * form[m] for other, form in forms.items() if m in form),
-                    )
-                    for m in dict.fromkeys(itertools.chain(own, *forms.values()))
-                ]
-                found = linear_solution(equations, (each.name for each in unknowns.values()), ZERO)
-                if all(cancelled(substitute(equation, found)) == ZERO for equation in equations):
-                    yield self.fact(
-                        {total: ONE} | {other: found[v.name] for other, v in unknowns.items()}, "=="
-                    )
-                else:
-                    forms[total] = own
-
-    def monomials(self, integrand: Term) -> dict[Term, Term]:
-        """The factor of each product of what varies from point to point."""
-        ring = Ring(integrand := normal(integrand))
-        top, bottom = ring.fraction(integrand)
-        for atom, generator in ring.generators.items():  # a term with two values meets a quadratic equation
-            if is_op(atom, "if") and all(isinstance(b, Num) for b in atom.children[1:]):
-                top %= math.prod(generator - ring.polynomial(branch) for branch in atom.children[1:])
-        divisor, found = ring.term(bottom), dict[Term, Term]()
-        is_steady = divisor.free.isdisjoint(self.coordinates)
-        for coefficient, powers in ring.monomials(top):
-            varying = {atom: n for atom, n in powers.items() if not atom.free.isdisjoint(self.coordinates)}
-            factor = monomial(coefficient, {atom: n for atom, n in powers.items() if atom not in varying})
-            part = monomial(coefficient / coefficient, varying)
-            part, factor = (part, factor / divisor) if is_steady else (cancelled(part / divisor), factor)
-            found[part] = cancelled(found.get(part, ZERO) + factor)
-        return found
+class Majorants:
+    def __init__(self, average: Average) -> None:
+        self.average, self.problem, self.contact = average, average.problem, average.contact
 
     def tangent_planes(self) -> Iterator[Fact]:
         """The claim, or a condition on the totals, made linear in them where they stand."""
@@ -198,11 +51,13 @@ class Average:
             ):
                 with contextlib.suppress(Rejected):
                     lead = comparison.children[0] - comparison.children[1]
-                    slopes = {total: cancelled(derivative(lead, str(total))) for total in self.integrands}
+                    slopes = {
+                        total: cancelled(derivative(lead, str(total))) for total in self.average.integrands
+                    }
                     require(any(slope != ZERO for slope in slopes.values()), "it has no total")
                     rest = lead - app("+", *(slope * total for total, slope in slopes.items()))
-                    weights = slopes | {ONE: cancelled(rest / self.mass)}
-                    yield from [self.fact(weights, "==")] if is_op(comparison, "==", "!=") else ()
+                    weights = slopes | {ONE: cancelled(rest / self.average.mass)}
+                    yield from [self.average.fact(weights, "==")] if is_op(comparison, "==", "!=") else ()
                     yield from self._either_way(
                         weights, ops=(">=", ">") if is_op(comparison, "<", ">") else (">=",)
                     )
@@ -211,16 +66,16 @@ class Average:
         self, weights: Weights, *guards: Term, contact: Term | None = None, ops: Sequence[str] = (">=",)
     ) -> Iterator[Fact]:
         for op, signed in itertools.product(ops, (weights, {t: cancelled(-c) for t, c in weights.items()})):
-            yield self.fact(signed, op, *guards, contact=contact)
+            yield self.average.fact(signed, op, *guards, contact=contact)
 
     def vanishing(self) -> Iterator[Fact]:
         """Where one total is 0 because all its terms are, another may be so too."""
-        for one, other in itertools.permutations(self.integrands, 2):
-            yield self.fact({other: ONE}, "==", app("==", one, 0), told=False)
+        for one, other in itertools.permutations(self.average.integrands, 2):
+            yield self.average.fact({other: ONE}, "==", app("==", one, 0), told=False)
 
     def _landmarks(self, name: str, lead: Term, others: Mapping[str, Term]) -> tuple[list[Term], list[Term]]:
         """Where a candidate may meet the summand: at an end or a jump; and where it may be tangent."""
-        stated = (substitute(self.problem.naming.plain(c), others) for c in conjuncts(*self.support))
+        stated = (substitute(self.problem.naming.plain(c), others) for c in conjuncts(*self.average.support))
         bounds = [bound for c in stated for bound in _branches(c)]
         ends = [end.point for end in ends_of(bounds, name)]
         ends += [
@@ -238,17 +93,19 @@ class Average:
         """The combination of several totals that the claim is about, if it is linear in them."""
         with contextlib.suppress(Rejected):
             function, _ = gap(self.problem.naming.plain(self.problem.sequent.body))
-            slopes = {total: cancelled(derivative(function, str(total))) for total in self.integrands}
+            slopes = {total: cancelled(derivative(function, str(total))) for total in self.average.integrands}
             slopes = {total: slope for total, slope in slopes.items() if slope != ZERO}
             if len(slopes) > 1 and all(
-                slope.free.isdisjoint(map(str, self.integrands)) for slope in slopes.values()
+                slope.free.isdisjoint(map(str, self.average.integrands)) for slope in slopes.values()
             ):
                 return slopes
         return {}
 
     def _choices(self, size: int) -> Iterator[tuple[Weights, dict[Term, Term]]]:
         """What is to be bounded, and the simpler integrands by which."""
-        functions = {ONE: ONE} | dict(sorted(self.integrands.items(), key=lambda pair: _complexity(pair[1])))
+        functions = {ONE: ONE} | dict(
+            sorted(self.average.integrands.items(), key=lambda pair: complexity(pair[1]))
+        )
         for basis in (
             itertools.combinations((t for t in functions if t not in self._claimed), size)
             if self._claimed
@@ -264,9 +121,9 @@ class Average:
         self, lead: Weights, basis: Mapping[Term, Term]
     ) -> Iterator[tuple[str, Term, dict[Term, Term], dict[str, Term]]]:
         """Along one coordinate, with the others at 1."""
-        function = term_of_form({self.integrands[total]: factor for total, factor in lead.items()})
-        for name in (name for name in self.coordinates if name in function.free):
-            others = {other: ONE for other in self.coordinates if other != name}
+        function = term_of_form({self.average.integrands[total]: factor for total, factor in lead.items()})
+        for name in (name for name in self.average.coordinates if name in function.free):
+            others = {other: ONE for other in self.average.coordinates if other != name}
             yield (
                 name,
                 substitute(function, others),
@@ -287,9 +144,9 @@ class Average:
 
     def _contacts(self, functions: Mapping[Term, Term], name: str, nodes: Sequence[Node]) -> list[Term]:
         """The best point is that of the distribution on the nodes which has the same totals."""
-        totals = [self.mass if total == ONE else total for total in functions]
+        totals = [self.average.mass if total == ONE else total for total in functions]
         smooth = [_branches(f)[0] for f in functions.values()]
-        aligned = _determinant([*(_at(smooth, name, node, 0) for node, _ in nodes), totals])
+        aligned = determinant([*(_at(smooth, name, node, 0) for node, _ in nodes), totals])
         return [z for z in zeros(aligned, self.contact.name) if any(z.free & t.free for t in totals)][:2]
 
     def _through(
@@ -321,7 +178,7 @@ class Average:
 
         Here u is an integrand with a kink at the tangent's point, and w matches the ratio to first order.
         """
-        kinked = {total: f for total, f in self.integrands.items() if is_op(f, "abs")}
+        kinked = {total: f for total, f in self.average.integrands.items() if is_op(f, "abs")}
         for (own, u), (lead, whole) in itertools.product(kinked.items(), self._choices(2)):
             for name, function, basis, others in (
                 self._slices(lead, whole) if own not in (*lead, *whole) else ()
@@ -340,12 +197,14 @@ class Average:
                         )
                         r, total = (
                             self.contact,
-                            cancelled(-term_of_form({self.mass if t == ONE else t: c for t, c in w.items()})),
+                            cancelled(
+                                -term_of_form({self.average.mass if t == ONE else t: c for t, c in w.items()})
+                            ),
                         )
                         weights = {**lead, own: -2 * r} | {
                             t: cancelled(tangent[t] - r**2 * w[t]) for t in basis
                         }
-                        yield self.fact(weights, ">=", app(">=", r, 0), contact=own / total)
+                        yield self.average.fact(weights, ">=", app(">=", r, 0), contact=own / total)
 
     def candidates(self) -> Iterator[Fact]:
         for source in (self.tangent_planes, self.tangents_with_a_kink, self.interpolants, self.vanishing):
@@ -364,24 +223,17 @@ def _interpolant(
         for k in range(order)
     ]
     require(
-        (scale := cancelled(_determinant([row[:-1] for row in rows]))) != ZERO,
+        (scale := cancelled(determinant([row[:-1] for row in rows]))) != ZERO,
         "the points do not determine it",
     )
     return {
-        total: _tidy(-_determinant([[*row[:k], row[-1], *row[k + 1 : -1]] for row in rows]) / scale)
+        total: _tidy(-determinant([[*row[:k], row[-1], *row[k + 1 : -1]] for row in rows]) / scale)
         for k, total in enumerate(basis)
     }
 
 
 def _tidy(term: Term) -> Term:
     return min(cancelled(term), normal(term), key=lambda each: len(str(each)))
-
-
-def _complexity(term: Term) -> tuple[bool, int, int, int]:
-    curved = [node for node in subterms(term) if node in opaque_parts(term) or is_op(node, "sqrt", "/")]
-    powers = (node.children[1] for node in subterms(term) if is_op(node, "^"))
-    degree = sum(int(2 * abs(power.value)) for power in powers if isinstance(power, Num))
-    return any(is_op(node, "if") for node in subterms(term)), len(curved), degree, len(str(term))
 
 
 def _branches(term: Term) -> list[Term]:
@@ -399,15 +251,6 @@ def _at(functions: Sequence[Term], name: str, node: Term, order: int) -> list[Te
     if order:
         return _at([derivative(f, name) for f in functions], name, node, order - 1)
     return [substitute(f, {name: node}) for f in functions]
-
-
-def _determinant(rows: Sequence[Sequence[Term]]) -> Term:
-    if len(rows) != len(rows[0]):
-        raise Undecided("the matrix is not square")
-    if len(rows) == 1:
-        return rows[0][0]
-    minors = (_determinant([[*row[:k], *row[k + 1 :]] for row in rows[1:]]) for k in range(len(rows)))
-    return app("+", *((-1) ** k * rows[0][k] * minor for k, minor in enumerate(minors)))
 
 
 def _patterns(

@@ -32,6 +32,7 @@ from workbench.checker.terms import (
     subterms,
 )
 
+from ..assembly import specialised
 from ..instances import Given, Instantiation
 from ..reals.counterexamples import Values
 from ..reals.linear import linear_attempt
@@ -146,7 +147,7 @@ class Problem:
         found = linear_attempt(Sequent(self.sequent.variables, tuple(whole), body).statement, 40, True)
         if not isinstance(found, Step):
             raise Undecided("the entries may differ")
-        return self.deduction.specialised(found, self.sequent)
+        return specialised(found, self.sequent, self.deduction.show)
 
     def cite(self, name: str, *guards: Term, **values: Given) -> Fact:
         """A theorem's conclusion, wherever the guards hold."""

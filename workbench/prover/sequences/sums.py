@@ -16,8 +16,9 @@ from workbench.checker.terms import INTEGERS, ONE, TRUE, ZERO, Term, Var, app, i
 
 from ..instances import Given, Instantiation
 from ..reals.zeros import linear_in
+from .averages import Average, Weights
 from .loops import KINDS, Loop, in_sight, loop_of
-from .majorants import Average, Weights
+from .majorants import Majorants
 from .problems import Fact, Problem, Supply, is_plain
 
 _MOST_LOOPS = 14
@@ -246,5 +247,6 @@ def supply(problem: Problem) -> Supply:
     )
     signs = (fact for average in averages for fact in average.signs())
     return Supply(
-        laws, itertools.chain(signs, bounds, empty, *(average.candidates() for average in averages))
+        laws,
+        itertools.chain(signs, bounds, empty, *(Majorants(average).candidates() for average in averages)),
     )

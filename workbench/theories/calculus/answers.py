@@ -21,6 +21,7 @@ from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.numeric import BITS, order
 from workbench.prover.curves.parameter_cells import Sample
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.instances import CLOSED
 from workbench.prover.reals.counterexamples import small_points
 from workbench.prover.reals.witnesses import listed, succeeds
 
@@ -29,7 +30,6 @@ from .plans import Plan, by, lack_of_value, planned, shown, with_value
 
 _MOST_TESTS = 7
 _MOST_POINTS = 12
-_CLOSED = Sequent()
 
 
 @dataclass(frozen=True)
@@ -224,11 +224,11 @@ def without_value(context: Sequent, query: Term, suspect: Sequent) -> Step | Non
     """That the query is undefined somewhere in the context. The `suspect` case is tried first."""
     claim = exists(context.variables, context.conditions, app("undefined", query))
     if not isinstance(claim, Binder):
-        return lack.proof().explained(lack.why) if (lack := lack_of_value(_CLOSED, query)) else None
+        return lack.proof().explained(lack.why) if (lack := lack_of_value(CLOSED, query)) else None
     for point in _points(context, suspect):
         values = [point[name] for name in context.names]
         allowed, body = instance_of(claim, values)
-        if succeeds(is_true, allowed) and (lack := lack_of_value(_CLOSED, body.children[0])):
+        if succeeds(is_true, allowed) and (lack := lack_of_value(CLOSED, body.children[0])):
             point = dict(zip(context.names, values, strict=True))
             why = f"at {listed(point)}, {lack.why}; `assuming=` can leave such values out"
             return by("example", claim, lack.proof(), values=values).explained(why, undefined_at=point)
@@ -237,7 +237,7 @@ def without_value(context: Sequent, query: Term, suspect: Sequent) -> Step | Non
 
 def context_of(goal: Goal) -> Sequent:
     claim = Sequent.of(goal.equals(goal.term))
-    return Sequent(claim.variables, claim.conditions) if goal.term.free else _CLOSED
+    return Sequent(claim.variables, claim.conditions) if goal.term.free else CLOSED
 
 
 def by_plan(goal: Goal) -> Findings:

@@ -8,16 +8,8 @@ from fractions import Fraction
 from workbench.checker.arithmetic.polynomials import cancelled, whole
 from workbench.checker.evaluate import folded
 from workbench.checker.terms import ONE, ZERO, App, E, Term, Var, app
+from workbench.prover.reals.linear_forms import addends
 from workbench.prover.reals.zeros import linear_in
-
-
-def addends(term: Term) -> list[Term]:
-    match term:
-        case App("+", parts):
-            return [each for part in parts for each in addends(part)]
-        case App("neg", (inner,)):
-            return [-each for each in addends(inner)]
-    return [] if term == ZERO else [term]
 
 
 def raised(base: Term, power: Term) -> Term:

@@ -14,10 +14,11 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, ZERO, Call, Term, Var, app, applied, is_op, substitute, subterms
 from workbench.prover.citing import Citation, Given, function, weakened
 from workbench.prover.curves.numeric import order
+from workbench.prover.reals.linear_forms import addends
 
 from .cases import INFINITIES, holds, number, samples, sign_of, tidied, typical
 from .compounds import simplified_further
-from .factors import Factors, addends
+from .factors import Factors
 from .limits import limit
 from .pieces import Piece, cuts, singularities, smooth_pieces
 from .plans import NoValue, Plan, by_theorem, cited, first_of, opened, planned, shown, with_value

@@ -33,11 +33,12 @@ from workbench.prover.citing import Given, function
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.limits import limit_of, shown_limit
 from workbench.prover.proving import prove
+from workbench.prover.reals.linear_forms import addends
 
 from .approaches import Approach, limit
 from .cases import INFINITIES, Split, holds, sign_of, tidied, typical
 from .compounds import of_term
-from .factors import Factors, addends
+from .factors import Factors
 from .plans import NoValue, Plan, by_theorem, cited, first_of, opened, planned, shown
 
 _PHASES = (ZERO, PI / 2, PI, 3 * PI / 2, PI / 4, PI / 3)

@@ -9,7 +9,7 @@ import functools
 import importlib
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workbench import clock
 from workbench.checker.definedness import truly
@@ -56,7 +56,6 @@ _PLANNERS = {
     **dict.fromkeys(("convex_on", "concave_on"), ".convexity:of_convexity"),
     "binomial_mean": "..probability.binomials:of_binomial_mean",
 }
-_depth = ContextVar("depth", default=0)
 plainly = Comparisons(decide)
 thoroughly = Comparisons(lambda statement: decide(statement, Effort.THOROUGH))
 
@@ -86,26 +85,52 @@ def opened(function: Term, context: Sequent) -> tuple[str, Term]:
     return name, without_units(folded(applied(function, Var(name))))
 
 
+@dataclass
+class _Descent:
+    """The search under one outermost query. A failure for lack of depth holds for that search alone."""
+
+    room: int = _DEEPEST
+    cuts: int = 0  # how often a plan was refused for lack of room
+    cramped: dict[tuple[Sequent, Term], int] = field(default_factory=dict)  # the room that each failure had
+
+
+class _OutOfDepth(Undecided):
+    """It is raised through the cache, which then keeps nothing."""
+
+
+_descent = ContextVar[_Descent | None]("descent", default=None)
+
+
 @functools.lru_cache(maxsize=1 << 12)
 def _outcome(context: Sequent, query: Term) -> Plan | Rejected | Split:
     is_nested = kind_of(query) in ("inf", "sup") and any(map(has_query, query.children))
     path = ".nesting:of_optimum" if is_nested else _PLANNERS.get(kind_of(query), ".compounds:of_term")
     module, planner = path.split(":")
-    token = _depth.set(_depth.get() + 1)
+    descent = _descent.get() or _Descent()
+    room, cuts = descent.room, descent.cuts
+    # Trying again only with twice the room keeps a search that goes in circles short.
+    if room <= 2 * descent.cramped.get((context, query), 0):
+        descent.cuts += 1
+        raise _OutOfDepth("no closed form was found")
+    token, descent.room = _descent.set(descent), room - 1
     try:
         found: Plan = getattr(importlib.import_module(module, __package__), planner)(context, query)
         return found
     except (Rejected, Split) as failure:
-        is_foreign = isinstance(failure, NoValue) and failure.query != query
-        return Undecided(str(failure)) if is_foreign else failure
+        if isinstance(failure, Split) or (isinstance(failure, NoValue) and failure.query == query):
+            return failure
+        if descent.cuts > cuts and room < _DEEPEST:
+            descent.cramped[context, query] = room
+            raise _OutOfDepth(str(failure)) from None
+        return Undecided(str(failure)) if isinstance(failure, NoValue) else failure
     finally:
-        _depth.reset(token)
+        descent.room = room
+        _descent.reset(token)
 
 
 def planned(context: Sequent, query: Term) -> Plan:
     """It raises `Split` if cases are needed, `NoValue` if there is none, and `Rejected` if none is found."""
     clock.check()
-    require(_depth.get() < _DEEPEST, "no closed form was found")
     if isinstance(found := _outcome(context, query), Plan):
         return found
     raise found.with_traceback(None)

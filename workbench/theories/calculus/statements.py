@@ -225,7 +225,8 @@ def by_first_failure(goal: Goal) -> Findings:
                 index
             }:
                 terms = np.where(counts >= int(start), on_arrays(term, {index: counts}), 0)
-                gap = way * (on_arrays(other, {name: counts}) - np.cumsum(terms))
+                with np.errstate(all="ignore"):  # both sides may overflow
+                    gap = way * (on_arrays(other, {name: counts}) - np.cumsum(terms))
                 failing = np.flatnonzero(
                     (gap > 1e-11) & on_arrays(all_of(sequent.conditions), {name: counts})
                 )

@@ -29,6 +29,7 @@ from workbench.checker.terms import (
 )
 from workbench.prover.citing import Citation, concluded, function
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.linear_forms import determinant
 
 from .embeddings import Embedding, as_it_is
 from .equivalences import confirming
@@ -155,15 +156,6 @@ def by_corners(goal: Goal) -> Findings:
     )
 
 
-def _determinant(rows: Sequence[Sequence[Term]]) -> Term:
-    if not rows:
-        return term_of(1)
-    minors = ([[*row[:j], *row[j + 1 :]] for row in rows[1:]] for j in range(len(rows)))
-    return cancelled(
-        app("+", *((-1) ** j * rows[0][j] * _determinant(minor) for j, minor in enumerate(minors)))
-    )
-
-
 def by_barycentric_coordinates(goal: Goal) -> Findings:
     """Where the equations have one solution, the quantifier goes, and concepts can be sampled."""
     some, inside, point, rows = _image(family := formula_of(goal))
@@ -173,9 +165,9 @@ def by_barycentric_coordinates(goal: Goal) -> Findings:
         [*row[:-1], -row[-1]] for row in (_affine(e.children[0] - e.children[1], some.names) for e in fixed)
     ]
     require(len(system) == len(some.names), "the equations have many solutions")
-    bottom = _determinant([row[:-1] for row in system])
+    bottom = cancelled(determinant([row[:-1] for row in system]))
     solved = {
-        name: _determinant([[*row[:j], row[-1], *row[j + 1 : -1]] for row in system]) / bottom
+        name: cancelled(determinant([[*row[:j], row[-1], *row[j + 1 : -1]] for row in system])) / bottom
         for j, name in enumerate(some.names)
     }
     body = all_of(substitute(part, solved) for part in conjuncts(inside) if part not in fixed)

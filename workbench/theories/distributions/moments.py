@@ -9,7 +9,8 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, REALS, TRUE, ZERO, App, Call, Term, Var, app, applied, substitute
 from workbench.prover.instances import Given, Instantiation
-from workbench.prover.sequences.majorants import Average, Weights
+from workbench.prover.sequences.averages import Average, Weights
+from workbench.prover.sequences.majorants import Majorants
 from workbench.prover.sequences.problems import Problem, Supply
 
 
@@ -71,4 +72,6 @@ def supply(problem: Problem) -> Supply:
         for m in means
         for side, end in ends
     ]
-    return Supply([*laws, *average.identities()], itertools.chain(average.signs(), average.candidates()))
+    return Supply(
+        [*laws, *average.identities()], itertools.chain(average.signs(), Majorants(average).candidates())
+    )

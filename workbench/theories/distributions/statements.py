@@ -32,7 +32,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import Effort, by, decide, prove
 from workbench.prover.reals.counterexamples import Values, falsehood
 from workbench.prover.reals.witnesses import listed
-from workbench.prover.sequences.counterexamples import failing_at, failing_point, sequence_of
+from workbench.prover.sequences.counterexamples import failing_point, failing_within, sequence_of
 from workbench.prover.sequences.deduction import Deduction
 
 from .moments import Distribution, supply
@@ -88,7 +88,7 @@ def _refutation(statement: Term, sequent: Sequent, law: Distribution, atoms: Ato
             return prove(need)
         return derive("consequence", need, *map(show, conjuncts(need)), facts=conjuncts(need))
 
-    step = failing_at(statement, numbers | means | {str(law.variable): sequence_of(entries)}, show)
+    step = failing_within(statement, numbers | means | {str(law.variable): sequence_of(entries)}, show)
     chances = " and ".join(
         f"{x} with probability {p}" if p != ONE else f"always {x}" for x, p in masses.items()
     )
