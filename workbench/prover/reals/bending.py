@@ -3,7 +3,8 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Iterator
+import operator
+from collections.abc import Iterator, Sequence
 
 from workbench.checker.arithmetic.normal import Laws, factored, is_plainly_positive
 from workbench.checker.arithmetic.polynomials import cancelled, to_term
@@ -69,6 +70,16 @@ def _has_sign(context: Sequent, term: Term, op: str, prove: Prover) -> Step:
     return case_of(lemma, claim, prove, *premises, x=rest, y=term, c=scale)
 
 
+def _as_combination(
+    statement: Binder, weights: list[Term], parts: list[Term], lemmas: list[Step], prove: Prover
+) -> Step:
+    """The gap is a sum of these parts, which the lemmas show not to be negative, with weights."""
+    values: dict[str, Given] = {"k": len(parts), "w": weights, "high": parts, "low": [ZERO] * len(parts)}
+    values |= {"a": gap(statement.body)[0], "b": ZERO, "rest": ZERO, "strict": False}
+    theorem = Instantiation("weak_duality", Sequent.of(statement), **values)
+    return from_lemmas(statement, prove, theorem.shown_by(prove, *lemmas))
+
+
 def _least_at(
     context: Sequent, f: Binder, weight: Term, bottom: Term, point: Term, floor: Term, prove: Prover
 ) -> Step:
@@ -111,34 +122,46 @@ def _least_at(
     return checked("dichotomy", claim, {"test": test}, steps, prove) if sides[1:] else steps[0]
 
 
+def _as_mean(function: Term, names: Sequence[str], t: Var, laws: Laws) -> tuple[list[Term], Term]:
+    """Weights, and g in t: the function is the mean of g at these variables less g at their mean."""
+    form, points = form_of(function, set(names)), list(map(Var, names))
+    curved = {atom: factor for atom, factor in form.items() if opaque_parts(atom) or not is_op(atom, "^")}
+
+    def part(*used: str) -> Term:
+        return term_of_form(
+            {
+                a: c
+                for a, c in (curved if used[1:] else form).items()
+                if a.free.intersection(names) == set(used)
+            }
+        )
+
+    require(all(part(name) != ZERO for name in names) and part(*names) != ZERO, "this is no mean")
+    g = _shortest(-substitute(part(*names), dict.fromkeys(names, t)), laws)
+    weights = [laws.normal(part(x.name) / substitute(g, {t.name: x})) for x in points]
+    require(all(each.free.isdisjoint(names) for each in weights), "the weights vary")
+
+    def jensen_gap(h: Term) -> Term:
+        mean = app("+", *map(operator.mul, weights, points))
+        values = (substitute(h, {t.name: x}) for x in points)
+        return app("+", *map(operator.mul, weights, values)) - substitute(h, {t.name: mean})
+
+    # What is left may be a multiple of the variance, as in a claim of strong convexity or of smoothness.
+    modulus = laws.normal((function - jensen_gap(g)) / jensen_gap(t**2))
+    require(modulus.free.isdisjoint(names), "something else is left")
+    return weights, g if modulus == ZERO else g + modulus * t**2
+
+
 def by_jensen(statement: Binder, prove: Prover) -> Step | None:
     """A mean of values against the value at the mean: each value lies above the tangent there."""
     function, op = gap(statement.body)
     require(op == ">=" and opaque_parts(function), "the sides do not touch")
     context, laws, t = Sequent.of(statement), Signs(statement).laws, Var(fresh("t", statement.names))
-    subsets = (
-        each
-        for size in range(2, _MOST_POINTS + 1)
-        for each in itertools.combinations(sorted(function.free), size)
-    )
+    sizes = range(2, _MOST_POINTS + 1)
+    subsets = (each for size in sizes for each in itertools.combinations(sorted(function.free), size))
     for names in itertools.islice(subsets, _MOST_TRIALS):
         with contextlib.suppress(Rejected):
-            form = form_of(function, set(names))
-
-            def part(*used: str, names: tuple[str, ...] = names, form: dict[Term, Term] = form) -> Term:
-                return term_of_form(
-                    {a: c for a, c in form.items() if a.free.intersection(names) == set(used)}
-                )
-
-            require(all(part(name) != ZERO for name in names) and part(*names) != ZERO, "this is no mean")
-            scaled = substitute(part(names[0]), {names[0]: t})
-            share = laws.normal(
-                part(names[0]) / -substitute(part(*names), dict.fromkeys(names, Var(names[0])))
-            )
-            weights = [laws.normal(part(name) / substitute(scaled, {t.name: Var(name)})) for name in names]
-            require(all(each.free.isdisjoint(names) for each in (share, *weights)), "the weights vary")
-            g = _shortest(-substitute(part(*names), dict.fromkeys(names, t)), laws)
-            weights = [cancelled(share * weight) for weight in weights]
+            weights, g = _as_mean(function, names, t, laws)
             mean = app("+", *(weight * Var(name) for weight, name in zip(weights, names, strict=True)))
             # The mean is first any point that meets the conditions which the first variable meets alone.
             wider, m = context.declaring("m")
@@ -147,23 +170,9 @@ def by_jensen(statement: Binder, prove: Prover) -> Step | None:
             value, slope = (substitute(each, {t.name: m}) for each in (g, derivative(g, t.name)))
             f = function_of(t.name, g - value - slope * (t - m))
             gaps = [substitute(applied(f, Var(name)), {m.name: mean}) for name in names]
-            require(
-                laws.normal(function - app("+", *(w * d for w, d in zip(weights, gaps, strict=True))))
-                == ZERO,
-                "no",
-            )
             tangents = (_least_at(wider, f, ONE, m, Var(name), ZERO, prove) for name in names)
             lemmas = [specialised(each, context, prove, **{m.name: mean}).as_routine() for each in tangents]
-            values: dict[str, Given] = {
-                "k": len(names),
-                "w": weights,
-                "high": gaps,
-                "low": [ZERO] * len(names),
-            }
-            theorem = Instantiation(
-                "weak_duality", context, a=function, b=ZERO, rest=ZERO, strict=False, **values
-            )
-            step = from_lemmas(statement, prove, theorem.shown_by(prove, *lemmas))
+            step = _as_combination(statement, weights, gaps, lemmas, prove)
             return step.explained(f"Jensen's inequality: the second derivative of {t} -> {g} is not negative")
     return None
 
@@ -243,11 +252,7 @@ def by_limit_at_infinity(statement: Binder, prove: Prover) -> Step | None:
                 falls = _has_sign(wider.assuming(app("<", x, t)), substitute(weight, {name: t}), ">=", prove)
                 step = theorem.shown_by(prove, falls, claim=(whole := theorem.instance.parts[0]))
                 lemma = specialised(step, context, prove, **{Sequent.of(whole).names[-1]: x})
-                product: dict[str, Given] = {"k": 1, "w": [side * factor], "high": [quotient], "low": [ZERO]}
-                theorem = Instantiation(
-                    "weak_duality", context, a=function, b=ZERO, rest=ZERO, strict=False, **product
-                )
-                step = from_lemmas(statement, prove, theorem.shown_by(prove, lemma.as_routine()))
+                step = _as_combination(statement, [side * factor], [quotient], [lemma.as_routine()], prove)
                 return step.explained(f"{quotient} falls as {name} grows, and its limit is {limit}")
     return None
 

@@ -17,6 +17,7 @@ from workbench.checker.terms import (
     ONE,
     REALS,
     TRUE,
+    App,
     Binder,
     Term,
     Var,
@@ -28,9 +29,11 @@ from workbench.checker.terms import (
 from workbench.reading.parser import form
 
 from ..assembly import specialised
+from ..contexts import without_variable
 from ..instances import Prover
 from .counterexamples import evident_failure
 from .linear import linear_attempt
+from .linear_forms import form_of
 from .search import Signs, opaque_parts
 from .witnesses import succeeds
 from .zeros import linear_in, zeros
@@ -229,37 +232,34 @@ def _discharged(statement: Binder, prove: Prover) -> tuple[list[Term], list[Step
     return known, premises
 
 
+def _is_monotone(function: Term, name: str) -> bool:
+    """A guess from its shape: the variable enters linearly, or once under a logarithm or a root."""
+    match [atom for atom in form_of(function, {name}) if atom != ONE]:
+        case [App("log" | "sqrt", (Var(),))]:
+            return True
+    return bool((line := linear_in(function, name)) and not line[0].free)
+
+
 def by_extreme_value(statement: Binder, prove: Prover) -> Step | None:
-    """The gap is linear in a variable that a transcendental condition bounds, so it is least there."""
+    """The gap is monotone in a variable that a transcendental condition bounds, so it is least there."""
     function, _ = gap(statement.body)
-    stated = [c for c in conjuncts(*statement.conditions) if opaque_parts(c)]
-    lines = {
-        name: linear_in(function, name)
-        for name in reversed(statement.names)
-        if any(name in c.free for c in stated)
-    }
-    lines = {name: line for name, line in lines.items() if line and not line[0].free}
-    known, premises = _discharged(statement, prove) if lines else ([], [])
-    for (name, line), condition in itertools.product(lines.items(), known):
-        if not (
-            line
-            and name in condition.free
-            and opaque_parts(condition)
-            and is_op(condition, "<", "<=", ">=", ">")
-        ):
-            continue
-        kept = [c for c in known if name not in c.free and c in conjuncts(*statement.conditions)]
-        others = Sequent(tuple(pair for pair in statement.variables if pair[0] != name), tuple(kept))
+    stated = conjuncts(*statement.conditions)
+    bounded = frozenset().union(*(c.free for c in stated if opaque_parts(c)))
+    names = [name for name in reversed(statement.names) if name in bounded and _is_monotone(function, name)]
+    known, premises = _discharged(statement, prove) if names else ([], [])
+    bounds = [c for c in known if opaque_parts(c) and is_op(c, "<", "<=", ">=", ">")]
+    for name, condition in itertools.product(names, bounds):
+        others = without_variable(Sequent.of(statement), name)
         for end in zeros(gap(condition)[0], name):
             with contextlib.suppress(Rejected):
-                bound = under(statement, app(">=", line[0] * (Var(name) - end), 0))
+                line = linear_in(function, name)
+                rise = line[0] * (Var(name) - end) if line else function - substitute(function, {name: end})
+                bound = under(statement, app(">=", rise, 0))
                 general = others.under(substitute(statement.body, {name: end}))
                 require(
                     all(isinstance(c, Binder) and evident_failure(c) is None for c in (bound, general)), "no"
                 )
                 lemma = specialised(prove(general), Sequent.of(statement), prove)
-                bounded = from_lemmas(bound, prove, *premises).as_routine()
-                return from_lemmas(statement, prove, lemma, bounded).explained(
-                    f"the worst case is {name} = {end}"
-                )
+                step = from_lemmas(statement, prove, lemma, from_lemmas(bound, prove, *premises).as_routine())
+                return step.explained(f"the worst case is {name} = {end}")
     return None

@@ -17,7 +17,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import folded_app
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of
+from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,
@@ -38,6 +38,7 @@ from ..assembly import specialised
 from ..reals.linear_forms import linear_solution, term_of_form
 from ..reals.sampling import Point, Sampler, slack
 from ..reals.search import opaque_parts
+from ..reals.zeros import ends_of
 from .problems import Fact, Problem
 
 RELATIONS = ("==", ">=", ">")  # in the order in which the theorems number them
@@ -61,6 +62,7 @@ class Average:
 
     def __post_init__(self) -> None:
         self.contact = self.problem.naming.new("r")
+        self.dependent: set[Term] = set()  # the totals that `identities` has written in terms of others
         terms, names = self.problem.naming.terms, self.problem.sequent.names
         outside = (*names, *(name for name, term in terms.items() if term.free <= set(names)))
         inside = frozenset().union(*(f.free for f in self.integrands.values()))
@@ -144,6 +146,23 @@ class Average:
             if is_op(f, "if"):
                 yield self.fact({ONE: ONE, total: -ONE}, ">=", told=False)
 
+    def ranges(self, least_ends: int = 1) -> Iterator[Fact]:
+        """A mean, under any weights, lies between the ends of its coordinate, if that has so many."""
+        for name in self.coordinates:
+            ends = [
+                e
+                for e in ends_of(conjuncts(*self.support), name)
+                if e.point.free.isdisjoint((*self.coordinates, *map(str, self.integrands)))
+            ]
+            pairs = itertools.product(self.integrands.items(), ({ONE: ONE} | self.integrands).items())
+            for (total, f), (unit, weight) in pairs if len({e.is_lower for e in ends}) >= least_ends else ():
+                if cancelled(f - weight * Var(name)) == ZERO and (
+                    unit == ONE or (weight != Var(name) and self.seems_true(app(">=", weight, 0)))
+                ):
+                    for end in ends:
+                        side = ONE if end.is_lower else -ONE
+                        yield self.fact({total: side, unit: cancelled(-side * end.point)}, ">=", told=False)
+
     def identities(self) -> Iterator[Fact]:
         """The linear relations between the integrands."""
         forms: dict[Term, dict[Term, Term]] = {ONE: {ONE: ONE}}
@@ -160,6 +179,7 @@ class Average:
                 ]
                 found = linear_solution(equations, (each.name for each in unknowns.values()), ZERO)
                 if all(cancelled(substitute(equation, found)) == ZERO for equation in equations):
+                    self.dependent.add(total)
                     yield self.fact(
                         {total: ONE} | {other: found[v.name] for other, v in unknowns.items()}, "=="
                     )

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from workbench import clock
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import pieces, replaced
-from workbench.checker.arithmetic.polynomials import cancelled
+from workbench.checker.arithmetic.polynomials import atoms, cancelled
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, require
 from workbench.checker.operators import COMPARISONS
@@ -40,27 +40,46 @@ Node = tuple[Term, int]  # where a candidate meets the summand, and how many der
 
 
 class Majorants:
-    def __init__(self, average: Average) -> None:
+    def __init__(self, average: Average, laws: Sequence[Fact] = ()) -> None:
+        self.laws = laws
         self.average, self.problem, self.contact = average, average.problem, average.contact
+
+    def _gaps(self, comparison: Term) -> Iterator[Term]:
+        """The difference of the sides; and that of their logarithms, if one is an exponential."""
+        sides = comparison.children
+        yield sides[0] - sides[1]
+        for law in (self.problem.naming.plain(law.body) for law in self.laws):
+            if is_op(law, "==") and is_op(law.children[1], "exp"):
+                sides = tuple(replaced(side, *law.children) for side in sides)
+        if any(is_op(atom, "exp") for side in sides if not is_op(side, "+") for atom in atoms(side)):
+            with contextlib.suppress(Rejected):
+                yield normal(app("log", sides[0]) - app("log", sides[1]))
+
+    @functools.cached_property
+    def _units(self) -> dict[Term, Term]:
+        """The totals whose values are given, and the mass. A constant is a multiple of each."""
+        stated = (self.problem.naming.plain(c) for c in self.problem.conditions if is_op(c, "=="))
+        pairs = (pair for equation in stated for pair in itertools.permutations(equation.children))
+        given = {total: value for total, value in pairs if total in self.average.integrands and value != ZERO}
+        return given | {ONE: self.average.mass}
+
+    def _planes(self, lead: Term) -> Iterator[Weights]:
+        slopes = {total: cancelled(derivative(lead, str(total))) for total in self.average.integrands}
+        require(any(slope != ZERO for slope in slopes.values()), "it has no total")
+        rest = cancelled(lead - app("+", *(slope * total for total, slope in slopes.items())))
+        for unit, size in self._units.items() if rest != ZERO else [(ONE, ONE)]:
+            yield slopes | {unit: cancelled(slopes.get(unit, ZERO) + rest / size)}
 
     def tangent_planes(self) -> Iterator[Fact]:
         """The claim, or a condition on the totals, made linear in them where they stand."""
-        for claim in (self.problem.sequent.body, *self.problem.conditions):
-            for comparison in (
-                c for c in subterms(self.problem.naming.plain(claim)) if is_op(c, *COMPARISONS)
-            ):
+        stated = self.problem.naming.plain(app("list", self.problem.sequent.body, *self.problem.conditions))
+        for comparison in (node for node in subterms(stated) if is_op(node, *COMPARISONS)):
+            ops = (">=", ">") if is_op(comparison, "<", ">") else (">=",)
+            for lead in self._gaps(comparison):
                 with contextlib.suppress(Rejected):
-                    lead = comparison.children[0] - comparison.children[1]
-                    slopes = {
-                        total: cancelled(derivative(lead, str(total))) for total in self.average.integrands
-                    }
-                    require(any(slope != ZERO for slope in slopes.values()), "it has no total")
-                    rest = lead - app("+", *(slope * total for total, slope in slopes.items()))
-                    weights = slopes | {ONE: cancelled(rest / self.average.mass)}
-                    yield from [self.average.fact(weights, "==")] if is_op(comparison, "==", "!=") else ()
-                    yield from self._either_way(
-                        weights, ops=(">=", ">") if is_op(comparison, "<", ">") else (">=",)
-                    )
+                    for weights in self._planes(lead):
+                        yield from [self.average.fact(weights, "==")] if is_op(comparison, "==", "!=") else ()
+                        yield from self._either_way(weights, ops=ops)
 
     def _either_way(
         self, weights: Weights, *guards: Term, contact: Term | None = None, ops: Sequence[str] = (">=",)
@@ -112,9 +131,11 @@ class Majorants:
             else ()
         ):
             yield self._claimed, {total: functions[total] for total in basis}
-        for *others, lead in sorted(
-            itertools.combinations(functions, size + 1), key=lambda c: -len(str(functions[c[-1]]))
-        ):
+
+        def rank(chosen: tuple[Term, ...]) -> tuple[bool, int]:
+            return not self.average.dependent.isdisjoint(chosen), -len(str(functions[chosen[-1]]))
+
+        for *others, lead in sorted(itertools.combinations(functions, size + 1), key=rank):
             yield {lead: ONE}, {total: functions[total] for total in others}
 
     def _slices(

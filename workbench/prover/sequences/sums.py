@@ -4,20 +4,23 @@ import contextlib
 import itertools
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
+from flint import fmpq
+
 from workbench.checker.arithmetic.pieces import replaced
-from workbench.checker.arithmetic.polynomials import cancelled, whole
+from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial, whole
 from workbench.checker.definedness import defined
 from workbench.checker.equivalence import normal_key, same
-from workbench.checker.errors import Rejected
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import folded_app
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of
+from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step
-from workbench.checker.terms import INTEGERS, ONE, TRUE, ZERO, Term, Var, app, is_op, subterms
+from workbench.checker.terms import INTEGERS, ONE, TRUE, ZERO, App, Term, Var, app, is_op, subterms, term_of
 
-from ..instances import Given, Instantiation
+from ..instances import Given, Instantiation, function_of
 from ..reals.zeros import linear_in
 from .averages import Average, Weights
-from .loops import KINDS, Loop, in_sight, loop_of
+from .loops import KINDS, Loop, in_sight, is_aggregate, loop_of
 from .majorants import Majorants
 from .problems import Fact, Problem, Supply, is_plain
 
@@ -26,6 +29,16 @@ _MOST_LOOPS = 14
 
 def _everywhere(loop: Loop, body: Term) -> Term:
     return loop._replace(kind="forall", body=body).term
+
+
+def _count(problem: Problem, loop: Loop) -> Term:
+    return loop.length if problem.follows(app(">=", loop.length, 0)) else app("max", 0, loop.length)
+
+
+def _same_sum(problem: Problem, loop: Loop, body: Term) -> Fact:
+    """With a summand that is equal throughout the range."""
+    other = loop._replace(body=body)
+    return problem.cite("sums_differ_at_one_index", g=other.function, j=loop.first - 1, d=0, **loop.values)
 
 
 def _average(problem: Problem, sums: Sequence[Loop], loops: Sequence[Loop]) -> Average:
@@ -40,7 +53,7 @@ def _average(problem: Problem, sums: Sequence[Loop], loops: Sequence[Loop]) -> A
     )
     support = [inside, *(body for _, body in cases if is_plain(body))]
     integrands = {naming.plain(loop.term): naming.plain(loop.at(index)) for loop in sums}
-    count = model.length if problem.follows(app(">=", model.length, 0)) else app("max", 0, model.length)
+    count = _count(problem, model)
 
     def cite(context: Sequent, weights: Weights, relation: int) -> Step:
         used = [loop for total in weights for loop in sums if naming.plain(loop.term) == total]
@@ -84,10 +97,7 @@ def _at_one_index(problem: Problem, loop: Loop) -> Iterator[Fact]:
     for choice in (node for node in subterms(loop.body) if is_op(node, "if")):
         test, *branches = choice.children
         if same(test, loop.covers(Var(loop.name))):  # it can fail only outside the range
-            other = loop._replace(body=replaced(loop.body, choice, branches[0]))
-            yield problem.cite(
-                "sums_differ_at_one_index", g=other.function, j=loop.first - 1, d=0, **loop.values
-            )
+            yield _same_sum(problem, loop, replaced(loop.body, choice, branches[0]))
             return
         line = linear_in(test.children[0] - test.children[1], loop.name) if is_op(test, "==", "!=") else None
         if line and (body := replaced(loop.body, choice, branches[is_op(test, "==")])) != loop.body:
@@ -99,6 +109,47 @@ def _at_one_index(problem: Problem, loop: Loop) -> Iterator[Fact]:
             gap = gap if problem.follows(loop.covers(index)) else app("if", loop.covers(index), gap, 0)
             yield problem.cite("sums_differ_at_one_index", g=other.function, j=index, d=gap, **loop.values)
             return
+
+
+def _separated(inner: Loop, outer: str) -> Term:
+    """An inner sum as multiples of sums that do not depend on the outer index."""
+    ring, parts = Ring(inner.body), []
+    top, bottom = ring.fraction(inner.body)
+    require(inner.name not in ring.term(bottom).free, "the index stands below the line")
+    for coefficient, powers in ring.monomials(top):
+        own = {atom: n for atom, n in powers.items() if inner.name in atom.free}
+        total = inner._replace(body=monomial(fmpq(1), own)).term if own else app("max", 0, inner.length)
+        require(outer not in total.free, "the indices cannot be separated")
+        parts.append(
+            monomial(coefficient, {atom: n for atom, n in powers.items() if atom not in own}) * total
+        )
+    return folded_app("/", app("+", *parts), ring.term(bottom))
+
+
+def _of_double_sum(problem: Problem, loop: Loop) -> Iterator[Fact]:
+    for inner in filter(None, map(loop_of, in_sight([loop.body]))):
+        if inner.kind == "sum" and loop.name in inner.body.free and inner.name != loop.name:
+            with contextlib.suppress(Rejected):
+                plain = _separated(inner, loop.name)
+                plain = replaced(plain, app("max", 0, inner.length), _count(problem, inner))
+                yield _same_sum(problem, loop, replaced(loop.body, inner.term, plain))
+                return
+
+
+def _of_recurrence(problem: Problem, assumed: Term) -> Iterator[Fact]:
+    """Where each term is given by the one before, the steps of a sequence and of its square telescope."""
+    loop = loop_of(assumed)
+    for equation in conjuncts(loop.body) if loop and loop.kind == "forall" else ():
+        match equation:
+            case App("==", (App("entry", (sequence, index)), following)) if loop:
+                before = app("entry", sequence, cancelled(index - 1))
+                for power in (1, 2) if before in subterms(following) else ():
+                    later, earlier = (folded_app("^", each, term_of(power)) for each in (following, before))
+                    f, g = (function_of(loop.name, each) for each in (later - earlier, earlier))
+                    in_order = app("<=", loop.first, loop.last + 1)
+                    yield problem.cite(
+                        "telescoping", in_order, m=1, w=[1], f=[f], g=g, a=loop.first, b=loop.last, relation=0
+                    )
 
 
 def _short(problem: Problem, loop: Loop) -> Iterator[Fact]:
@@ -164,12 +215,15 @@ def _of_product(problem: Problem, loop: Loop) -> Iterator[Fact]:
 def _laws(problem: Problem) -> tuple[list[Loop], list[Fact]]:
     """A law may bring in further loops, which have laws of their own."""
     loops: dict[Hashable, Loop] = {}
-    laws: list[Fact] = []
     waiting = [problem.sequent.body, *problem.conditions]
+    assumed = problem.sequent.conditions if any(map(is_aggregate, in_sight(waiting[:1]))) else ()
+    laws = [fact for condition in assumed for fact in _of_recurrence(problem, condition)]
+    waiting += (fact.body for fact in laws)
     for term in in_sight(waiting):  # the list grows as it is read
         if (loop := loop_of(term)) and normal_key(term) not in loops and len(loops) < _MOST_LOOPS:
             found = [*_short(problem, loop)]
             found += _at_one_index(problem, loop) if loop.kind == "sum" and not found else ()
+            found += _of_double_sum(problem, loop) if loop.kind == "sum" and not found else ()
             found += _of_product(problem, loop) if loop.kind == "prod" and not found else ()
             for other in loops.values():
                 found += (*_related(problem, loop, other), *_related(problem, other, loop))
@@ -177,6 +231,7 @@ def _laws(problem: Problem) -> tuple[list[Loop], list[Fact]]:
             loops[normal_key(term)] = loop
             laws += found
             waiting += (fact.body for fact in found)
+            waiting += (inner for inner in in_sight([loop.body]) if loop.name not in inner.free)
     return list(loops.values()), laws
 
 
@@ -236,7 +291,7 @@ def supply(problem: Problem) -> Supply:
         average = _average(problem, sums, loops)
         longer = _with_monomials(problem, sums, average)
         averages.append(average if longer == sums else _average(problem, longer, loops))
-    laws += (fact for average in averages for fact in average.identities())
+    laws += (fact for average in averages for fact in (*average.identities(), *average.ranges(2)))
     seen = (problem.sequent.body, *problem.conditions, *(law.body for law in laws))
     laws += _term_bounds(problem, [loop for loop in loops if loop.kind in ("max", "min")], averages, seen)
     bounds = _term_bounds(problem, [loop for loop in loops if loop.kind == "sum"], averages, seen)
@@ -248,5 +303,7 @@ def supply(problem: Problem) -> Supply:
     signs = (fact for average in averages for fact in average.signs())
     return Supply(
         laws,
-        itertools.chain(signs, bounds, empty, *(Majorants(average).candidates() for average in averages)),
+        itertools.chain(
+            signs, bounds, empty, *(Majorants(average, laws).candidates() for average in averages)
+        ),
     )

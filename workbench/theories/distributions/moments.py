@@ -3,7 +3,6 @@
 import itertools
 from dataclasses import dataclass
 
-from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import require
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
@@ -65,13 +64,7 @@ def supply(problem: Problem) -> Supply:
     integrands = {mean: applied(function, point) for mean, function in law.functions.items()}
     how = "take expectations in"
     average = Average(problem, integrands, ONE, ((point.name, REALS),), law.holds(point), TRUE, cite, how)
-    ends = [(side, end) for side, end in ((ONE, law.low), (-ONE, law.high)) if end not in (OO, -OO)]
-    means = [mean for mean, integrand in integrands.items() if integrand == point]
-    laws = [
-        average.fact({m: side, ONE: cancelled(-side * end)}, ">=", told=False)
-        for m in means
-        for side, end in ends
-    ]
     return Supply(
-        [*laws, *average.identities()], itertools.chain(average.signs(), Majorants(average).candidates())
+        [*average.ranges(), *average.identities()],
+        itertools.chain(average.signs(), Majorants(average).candidates()),
     )
