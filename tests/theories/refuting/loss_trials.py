@@ -104,7 +104,6 @@ TRIALS = {
     "averages_between_extremes": line(
         "k=2; w=[[1, 2], [1]]; x=[[0, 1], [2]]; upper=true", "k=0; w=[]; x=[]", "k=1; w=[[]]; x=[[]]"
     ),
-    "last_term": line("f=k -> k^2; a=1; b=3", "f=k -> 1/k; a=0", "b=0"),
     "telescoping": line(
         "m=2; w=[1, 2]; f=[k -> 1, k -> k]; g=k -> k^2; a=1; b=3; relation=0",
         "relation=1; w=[2, 2]",

@@ -25,7 +25,7 @@ _SECONDS_PER_TACTIC = 8.0
 _ALGEBRAIC = (rewordings.by_squaring, squares.by_squares)
 _BY_SHAPE = (
     *(rewordings.by_solved_equation, rewordings.by_extreme_value, bending.by_threshold),
-    *(bending.by_large_variable, bending.by_jensen, bending.by_limit_at_infinity),
+    *(bending.by_large_variable, bending.by_jensen, bending.by_limit_at_infinity, matching.by_two_point_law),
 )
 
 

@@ -9,7 +9,7 @@ from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, require
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.rules.restatements import halves_of
+from workbench.checker.rules.restatements import changed, halves_of
 from workbench.checker.sequents import Sequent, gap, under, whole_names
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step, checked
@@ -17,6 +17,7 @@ from workbench.checker.terms import (
     ONE,
     REALS,
     TRUE,
+    ZERO,
     App,
     Binder,
     Term,
@@ -28,7 +29,7 @@ from workbench.checker.terms import (
 )
 from workbench.reading.parser import form
 
-from ..assembly import specialised
+from ..assembly import linked, specialised
 from ..contexts import without_variable
 from ..instances import Prover
 from .counterexamples import evident_failure
@@ -73,30 +74,31 @@ def case_of(lemma: str, statement: Binder, prove: Prover, *premises: Step, **val
     )
 
 
+def _at_solution(statement: Binder, equation: Term, name: str, value: Term, prove: Prover) -> Step:
+    fixed = prove(under(statement, app("==", value, Var(name))))
+    plain = without_variable(Sequent.of(statement), name)
+    others = (c for c in conjuncts(*statement.conditions) if name in c.free and c != equation)
+    moved = [substitute(condition, {name: value}) for condition in others]
+    needed = (c for c in moved if opaque_parts(c) or not succeeds(prove, plain.under(c)))
+    there = Sequent.of(changed(statement, name, value))
+    rest = specialised(prove(plain.assuming(*needed).under(there.body)), there, prove)
+    data = {"name": name, "value": value, "inverse": ZERO}
+    return checked("change_of_variable", statement, data, [rest], knowing([fixed.as_routine()], prove))
+
+
 def by_solved_equation(statement: Binder, prove: Prover) -> Step | None:
     """A variable that an equation fixes, as r^2 == 3 and r > 0 do, gives way to its value."""
-    stated = conjuncts(*statement.conditions)
-    for equation in (c for c in stated if is_op(c, "==") and opaque_parts(statement.body)):
-        for name in sorted(
-            equation.free, key=lambda n: sum(n in part.free for part in opaque_parts(statement.body))
-        ):
+    curved = opaque_parts(statement.body)
+    for equation in (c for c in conjuncts(*statement.conditions) if is_op(c, "==") and curved):
+        inside = {name: sum(name in part.free for part in curved) for name in equation.free}
+        names = sorted(
+            equation.free, key=lambda name: (Var(name) not in equation.children, inside[name], name)
+        )
+        for name in (name for name in names if (name, REALS) in statement.variables):
             for value in zeros(equation.children[0] - equation.children[1], name):
-                fixed = under(statement, app("==", Var(name), value))
-                if (name, REALS) not in statement.variables or name in value.free:
-                    continue
                 with contextlib.suppress(Rejected):
-                    lemma = prove(fixed)
-                    variables = tuple(pair for pair in statement.variables if pair[0] != name)
-                    kept = [c for c in stated if name not in c.free]
-                    changed = [
-                        substitute(c, {name: value}) for c in stated if name in c.free and c != equation
-                    ]
-                    plain = Sequent(variables, tuple(kept))
-                    changed = [c for c in changed if opaque_parts(c) or not succeeds(prove, plain.under(c))]
-                    general = prove(plain.assuming(*changed).under(substitute(statement.body, {name: value})))
-                    rest = specialised(general, Sequent.of(statement), prove)
-                    data = {"equations": [(Var(name), value)]}
-                    step = checked("rewriting", statement, data, [lemma.as_routine(), rest], prove)
+                    require(name not in value.free, "it is not solved")
+                    step = _at_solution(statement, equation, name, value, prove)
                     return step.explained(f"the conditions fix {name} = {value}")
     return None
 
@@ -240,6 +242,23 @@ def _is_monotone(function: Term, name: str) -> bool:
     return bool((line := linear_in(function, name)) and not line[0].free)
 
 
+def _from_worst_case(statement: Binder, name: str, end: Term, premises: list[Step], prove: Prover) -> Step:
+    context, worst = Sequent.of(statement), substitute(statement.body, {name: end})
+    way = 1 if is_op(worst, "<", "<=") else -1
+    (low, high), (least, most) = statement.body.children[::way], worst.children[::way]
+    is_one_sided = low == least or high == most
+    moved = app("<=", low, least) if high == most else app("<=", most, high)
+    bound = under(statement, moved if is_one_sided else app("<=", most - least, high - low))
+    general = without_variable(context, name).under(worst)
+    require(all(isinstance(c, Binder) and evident_failure(c) is None for c in (bound, general)), "it fails")
+    steps = [specialised(prove(general), context, prove), from_lemmas(bound, prove, *premises).as_routine()]
+    if not is_one_sided:
+        return from_lemmas(statement, prove, *steps)
+    return linked(
+        context, statement.body, prove, *steps[:: 1 if name in statement.body.children[1].free else -1]
+    )
+
+
 def by_extreme_value(statement: Binder, prove: Prover) -> Step | None:
     """The gap is monotone in a variable that a transcendental condition bounds, so it is least there."""
     function, _ = gap(statement.body)
@@ -249,17 +268,8 @@ def by_extreme_value(statement: Binder, prove: Prover) -> Step | None:
     known, premises = _discharged(statement, prove) if names else ([], [])
     bounds = [c for c in known if opaque_parts(c) and is_op(c, "<", "<=", ">=", ">")]
     for name, condition in itertools.product(names, bounds):
-        others = without_variable(Sequent.of(statement), name)
         for end in zeros(gap(condition)[0], name):
             with contextlib.suppress(Rejected):
-                line = linear_in(function, name)
-                rise = line[0] * (Var(name) - end) if line else function - substitute(function, {name: end})
-                bound = under(statement, app(">=", rise, 0))
-                general = others.under(substitute(statement.body, {name: end}))
-                require(
-                    all(isinstance(c, Binder) and evident_failure(c) is None for c in (bound, general)), "no"
-                )
-                lemma = specialised(prove(general), Sequent.of(statement), prove)
-                step = from_lemmas(statement, prove, lemma, from_lemmas(bound, prove, *premises).as_routine())
+                step = _from_worst_case(statement, name, end, premises, prove)
                 return step.explained(f"the worst case is {name} = {end}")
     return None

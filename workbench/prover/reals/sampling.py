@@ -14,7 +14,7 @@ from workbench import clock
 from workbench.checker.arithmetic.balls import enclose, ends, precision
 from workbench.checker.arithmetic.numbers import Number, compare
 from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.evaluate import holds, literal, members, value
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import whole_names
 from workbench.checker.statements import negation
@@ -49,10 +49,19 @@ def is_affordable(statement: Binder, point: Mapping[str, Number], most: int) -> 
 
 
 def _ball(term: Term, point: Mapping[str, fmpq], balls: Mapping[str, arb]) -> arb:
-    try:
+    with contextlib.suppress(Undecided):
         return enclose(term, balls)
-    except Undecided:
-        return enclose(literal(value(term, point)))
+    with contextlib.suppress(Undecided):
+        match term:
+            case Binder("sum" | "prod", ((name, App("range") as over),), (), body):
+                parts = (
+                    _ball(body, {**point, name: k}, {**balls, name: arb(k)}) for k in members(over, point)
+                )
+                return sum(parts, arb(0)) if term.kind == "sum" else math.prod(parts, start=arb(1))
+            case App("+" | "*" | "/" | "neg" | "sqrt" | "log" | "exp", args):
+                named = {f"#{k}": _ball(part, point, balls) for k, part in enumerate(args)}
+                return enclose(term.rebuilt(map(Var, named)), named)
+    return enclose(literal(value(term, point)))
 
 
 def slack(formula: Term, point: Point, balls: Mapping[str, arb]) -> float:
@@ -153,7 +162,7 @@ class Sampler:
         return None
 
     def _meets(self, conditions: list[Term], point: Point) -> bool:
-        balls = {name: arb(number) for name, number in point.items()}
+        balls = {name: arb(point[name]) for condition in conditions for name in condition.free}
         try:
             return all(slack(condition, point, balls) >= 0 for condition in conditions)
         except Rejected:

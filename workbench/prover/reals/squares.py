@@ -1,5 +1,6 @@
-"""Sums of squares: a Gram matrix is found in floats, rounded, and confirmed exactly."""
+"""Sums of squares. Past degree 2, a Gram matrix is found in floats, rounded, and confirmed exactly."""
 
+import contextlib
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,19 +9,23 @@ from fractions import Fraction
 import numpy as np
 
 from workbench import clock
-from workbench.checker.arithmetic.polynomials import Polynomial, Ring, monomial, to_fmpq, to_term
-from workbench.checker.errors import require
-from workbench.checker.sequents import gap
+from workbench.checker.arithmetic.polynomials import Polynomial, Ring, to_fmpq, to_term
+from workbench.checker.errors import Rejected, require
+from workbench.checker.evaluate import folded_app, holds
+from workbench.checker.sequents import Sequent, gap
 from workbench.checker.statements import conjuncts
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, Binder, Num, Term, app, is_op
+from workbench.checker.terms import ONE, ZERO, App, Binder, Num, Term, app, is_op
 
-from ..instances import Prover
-from .rewordings import case_of, from_lemmas
+from ..instances import Given, Instantiation, Prover, with_identities
+from .linear_forms import addends, term_of_form, times
 
 Exponents = tuple[int, ...]
 Coefficients = dict[Exponents, Fraction]
 Entry = tuple[int, int, int]  # a block, a row and a column
+Square = tuple[Term, Term]  # a weight, and the term that is squared
+
+_MOST_SHOWN = 12
 _MOST_MONOMIALS = 130
 _MOST_TRIED = 5000
 _ROUNDS, _STEPS = 8, 150
@@ -174,30 +179,68 @@ def by_squares(statement: Binder, prove: Prover) -> Step | None:
             continue
         for matrices in _gram_matrices(target, equations, list(map(len, bases))):
             if None not in (found := list(map(_squares, matrices))):
-                terms = [
+                squares = [
                     (
-                        factor,
-                        weight,
-                        app(
-                            "+",
-                            *(
-                                monomial(to_fmpq(c), {a: n for a, n in zip(ring.atoms, e, strict=False) if n})
-                                for c, e in zip(row, basis, strict=True)
-                                if c
-                            ),
-                        ),
+                        times(Num(weight), factor),
+                        ring.term(ring.context.from_dict(dict(zip(basis, map(to_fmpq, row), strict=True)))),
                     )
-                    for factor, basis, squares in zip(factors, bases, found, strict=True)
-                    for weight, row in squares or ()
+                    for factor, basis, rows in zip(factors, bases, found, strict=True)
+                    for weight, row in rows or ()
                 ]
-                return _concluded(statement, terms, prove)
+                return _concluded(statement, squares, ZERO, prove)
     return None
 
 
-def _concluded(statement: Binder, terms: Sequence[tuple[Term, Fraction, Term]], prove: Prover) -> Step:
-    lemma = "forall (c, x) where c >= 0: c*x^2 >= 0"
-    lemmas = [case_of(lemma, statement, prove, c=factor, x=base).as_routine() for factor, _, base in terms]
-    shown = (
-        app("*", *(part for part in (Num(w), c, x**2 if x != ONE else x) if part != ONE)) for c, w, x in terms
+def _concluded(statement: Binder, squares: Sequence[Square], rest: Term, prove: Prover) -> Step:
+    is_strict, is_falling = gap(statement.body)[1] == ">", is_op(statement.body, ">", ">=")
+    a, b = statement.body.children[:: 1 if is_falling else -1]
+    values: dict[str, Given] = {"k": len(squares), "w": [w for w, _ in squares], "x": [x for _, x in squares]}
+    theorem = Instantiation(
+        "sum_of_squares", Sequent.of(statement), a=a, b=b, rest=rest, strict=is_strict, **values
     )
-    return from_lemmas(statement, prove, *lemmas).explained(f"the gap is {str(app('+', *shown))[:400]}")
+    shown = term_of_form({x**2 if x != ONE else x: w for w, x in squares[:_MOST_SHOWN]})
+    shown = folded_app("+", shown, rest)
+    why = f"the gap is {str(shown)[:400]}" + ", and further squares" * (len(squares) > _MOST_SHOWN)
+    return theorem.shown_by(with_identities(prove), claim=statement).explained(why)
+
+
+def _as_square(addend: Term) -> Square | None:
+    """A positive number times even powers."""
+    match addend:
+        case App("^", (base, Num(power))) if power % 2 == 0:
+            return ONE, folded_app("^", base, Num(power / 2))
+        case App("/", (top, Num(divisor))) if divisor > 0 and (square := _as_square(top)):
+            return times(square[0], Num(1 / divisor)), square[1]
+        case App("*", (first, *others)) if square := _as_square(app("*", *others)):
+            if isinstance(first, Num):
+                return times(first, square[0]), square[1]
+            if lead := _as_square(first):
+                return times(lead[0], square[0]), lead[1] * square[1]
+    return None
+
+
+def _completed(quadratic: Term) -> tuple[list[Square], Term]:
+    """Lagrange's reduction: squares, and a constant. It finds them whenever there are any."""
+    ring, squares = Ring(quadratic), list[Square]()
+    rest = ring.polynomial(quadratic)
+    require(rest.total_degree() <= 2, "this is no quadratic")
+    for position in range(len(ring.atoms)):
+        clock.check()
+        if not (slope := rest.derivative(position)).is_zero():
+            require((bend := slope.derivative(position).leading_coefficient()) > 0, "it is not convex")
+            squares.append((to_term(bend / 2), ring.term(slope / bend)))
+            rest -= slope**2 / (2 * bend)
+    return squares, ring.term(rest)
+
+
+def by_completing_squares(statement: Binder, prove: Prover) -> Step | None:
+    """The squares that are typed stay as they are, if what is left is a quadratic that is never negative."""
+    function, op = gap(statement.body)
+    found = [(addend, _as_square(addend)) for addend in addends(function)]
+    typed, others = [square for _, square in found if square], [part for part, square in found if not square]
+    for kept, quadratic in ((typed, app("+", *others)), ([], function)):
+        with contextlib.suppress(Rejected):
+            squares, rest = _completed(quadratic)
+            require(holds(app(op, rest, 0)), "the least value is too low")
+            return _concluded(statement, [*kept, *squares], rest, prove)
+    return None

@@ -16,7 +16,7 @@ from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Term, is_op, subterms
 
 from ..integers.counts import is_counted
-from ..sequences.loops import is_high_power
+from ..sequences.loops import is_aggregate, is_high_power
 from . import decision_procedures, logical_tactics, rewriting
 from .counterexample_search import (
     Decide,
@@ -59,6 +59,7 @@ _TACTICS = (
 )
 _SECONDS_BEFORE_ALGEBRA, _FIRST_SOLVER_SECONDS = 0.3, 2.0
 _TURNS_FOR_INDUCTION = 400
+_MANY_VARIABLES = 16  # past which cases, samples and the solver all cost more than completing squares
 _SECONDS_FOR_POWERS = 5.0
 
 
@@ -92,6 +93,12 @@ def _by_shape(statement: Binder, decide: Callable[[Term, Effort], Step | None]) 
     return by_convexity(statement, prove) or by_coefficients(statement, prove)
 
 
+def _by_completing_squares(statement: Binder, decide: Callable[..., Step | None]) -> Step | None:
+    from .squares import by_completing_squares
+
+    return by_completing_squares(statement, partial(proved_by, lambda need: decide(need, Effort.QUICK)))
+
+
 def _by_lowest_point(statement: Binder, decide: Decide) -> Step | None:
     """Its own side conditions get only a routine effort, so it never calls itself."""
     from ..curves.lower_bounds import by_lowest_point
@@ -117,6 +124,22 @@ def _on_curve(statement: Binder, decide: Callable[..., Step | None]) -> Step | N
     return refutation(statement, found) if found else None
 
 
+def _by_induction(statement: Binder, decide: Callable[..., Step | None]) -> Step | None:
+    """With each shorter sum as a real number. The laws of whole numbers know little of roots."""
+    from ..sequences.deciding import inductions
+
+    with clock.attempt(clock.remaining() / 4):
+        return next(inductions(statement, decide), None)
+    return None
+
+
+def _loop_by_loop(statement: Binder, decide: Callable[..., Step | None]) -> Step | None:
+    """A statement about each term of a sum, such as that it has a value, beside the sum itself."""
+    from ..sequences.deciding import deduced
+
+    return deduced(statement, decide)
+
+
 def _reduced(statement: Binder, decide: Callable[..., Step | None], group: str) -> Step | None:
     from . import reductions
 
@@ -126,6 +149,8 @@ def _reduced(statement: Binder, decide: Callable[..., Step | None], group: str) 
 def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]) -> Iterator[Stage]:
     quick, routine, thorough = Effort
     search, nested = partial(Search(_TACTICS).run, statement), has_quantifier(statement.body)
+    if len(statement.body.free) > _MANY_VARIABLES:
+        yield quick, 0, partial(_by_completing_squares, statement, decide)
     if len(statement.body.free) > 1 and any(map(is_high_power, subterms(statement.body))):
         yield routine, 0, partial(_by_high_powers, statement, decide)
     if _suits_solver(statement):
@@ -145,6 +170,8 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
             0,
             partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
         )
+    if nested and is_counted(statement):
+        yield routine, 0, partial(_loop_by_loop, statement, decide)
     if len(statement.body.free) > MOST_FOR_SOLVER:
         yield thorough, 0, partial(decided_by_solver, statement, decide, _SECONDS_BEFORE_ALGEBRA)
     yield thorough, 0, partial(_reduced, statement, decide, "first")
@@ -152,6 +179,10 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
     yield routine, int(has_remainder), partial(decided_by_solver, statement, decide, _FIRST_SOLVER_SECONDS)
     if not nested:
         yield quick, 0, partial(quick_refutation, statement, *((80, 2) if effort > quick else (0, 0)))
+    if any(
+        is_op(t, "sqrt") for total in filter(is_aggregate, subterms(statement.body)) for t in subterms(total)
+    ):
+        yield thorough, 0, partial(_by_induction, statement, decide)
     yield routine, _TURNS_FOR_INDUCTION if is_counted(statement) else 1, partial(search, Budget(goals=20))
     if not nested and any(is_op(condition, "==") for condition in conjuncts(*statement.conditions)):
         yield thorough, 0, partial(_on_curve, statement, decide)

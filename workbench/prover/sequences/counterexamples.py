@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from workbench import clock
 from workbench.checker.definedness import defined
-from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import folded, holds, integer_of, unrolled
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.rules.restatements import read_off
@@ -40,6 +40,7 @@ from .deduction import Decide
 from .loops import loop_of
 
 _MOST_ENTRIES = 400
+_MOST_UNKNOWNS = 64
 _MOST_SHOWN = 6
 _SECONDS_TO_DECIDE = 0.6
 Shape = Callable[[str, Term], Term]  # an entry of the named sequence, by its index
@@ -144,6 +145,7 @@ def _attempt(
     free = body.free.union(*(condition.free for condition in conditions))
     kept = [pair for pair in sequent.variables if pair[0] in free]
     variables = (*kept, *((name, REALS) for name in sorted(free.difference(sequent.names))))
+    require(len(variables) <= _MOST_UNKNOWNS or effort == Effort.THOROUGH, "this can wait")
     found = failing_point(Sequent(variables, tuple(conjuncts(*conditions)), body), decide, effort)
     return None if found is None else sizes | found
 

@@ -28,6 +28,12 @@ def inductively(statement: Term, name: str, decide: Decide) -> Step:
     return deduction.by("assumed_instances", statement, step, instances=[])
 
 
+def inductions(statement: Term, decide: Decide) -> Iterator[Step]:
+    for name in lengths(sequent_of(statement)):
+        with contextlib.suppress(Rejected):
+            yield inductively(statement, name, decide)
+
+
 def attempts(statement: Term, effort: Effort, decide: Decide) -> Iterator[Step | None]:
     """Steps for the statement or its negation, and None for each attempt that fails."""
     if effort == Effort.THOROUGH:  # a side condition is seldom false
@@ -39,8 +45,6 @@ def attempts(statement: Term, effort: Effort, decide: Decide) -> Iterator[Step |
     if effort == Effort.QUICK:
         return
     yield from refutations(statement, decide, Effort.ROUTINE)
-    for name in lengths(sequent_of(statement)):
-        with contextlib.suppress(Rejected):
-            yield inductively(statement, name, decide)
+    yield from inductions(statement, decide)
     if effort == Effort.THOROUGH:
         yield from refutations(statement, decide, effort)

@@ -8,11 +8,13 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from workbench import clock
+from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.definedness import defined
 from workbench.checker.equivalence import normal_key, same
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import unrolled
 from workbench.checker.operators import QUANTIFIERS
+from workbench.checker.rules.logic import replaced_in
 from workbench.checker.rules.restatements import read_off
 from workbench.checker.sequents import Sequent, sequent_of, whole_names
 from workbench.checker.sorts import has_quantifier
@@ -29,6 +31,7 @@ from workbench.checker.terms import (
     Term,
     Var,
     app,
+    fresh,
     is_op,
     substitute,
     subterms,
@@ -39,7 +42,7 @@ from ..instances import Instantiation, by_definedness
 from ..reals.counterexample_search import proved_by
 from ..reals.effort import Effort
 from ..reals.witnesses import succeeds
-from .loops import in_sight, is_aggregate, loop_of
+from .loops import KINDS, in_sight, is_aggregate, loop_of
 from .problems import Problem, Supply, is_plain
 from .refinement import Refinement
 
@@ -48,6 +51,7 @@ _DEEPEST = 4  # of searches for facts within each other
 
 
 _MOST_INSTANCES = 16
+_LONGEST_WRITTEN = 64
 
 
 class Deduction:
@@ -128,7 +132,12 @@ class Deduction:
         for narrower in self._narrower(sequent):
             with contextlib.suppress(Rejected):
                 return specialised(self.show(narrower.statement), sequent, self.show)
-        for way in (self._by_writing_out, self._by_zero_product, self._by_product_of_bits):
+        for way in (
+            self._by_open_length,
+            self._by_writing_out,
+            self._by_zero_product,
+            self._by_product_of_bits,
+        ):
             if step := way(sequent):
                 return step
         if step := by_definedness(statement, self.show):
@@ -163,6 +172,27 @@ class Deduction:
             known = self.by("consequence", half.under(app("iff", test, truth)), facts=[])
             halves.append(self._rewritten(half, test, known))
         return self.by("dichotomy", sequent.statement, *halves, test=test) if halves[1:] else halves[0]
+
+    def _by_open_length(self, sequent: Sequent) -> Step | None:
+        """A theorem would write a long range out, unless its end is a variable."""
+        for loop in filter(None, map(loop_of, subterms(sequent.statement))):
+            if (whole(loop.length) or 0) > _LONGEST_WRITTEN and not loop.last.free:
+                n = Var(
+                    fresh("n", (node.name for node in subterms(sequent.statement) if isinstance(node, Var)))
+                )
+                given, opened = (app("range", loop.first, end) for end in (loop.last, n))
+                *stated, body = (
+                    replaced_in(part, given, opened) for part in (*sequent.conditions, sequent.body)
+                )
+                general = Sequent(
+                    (*sequent.variables, (n.name, INTEGERS)), (app("==", n, loop.last), *stated), body
+                )
+                with contextlib.suppress(Rejected):
+                    require(loop.kind in KINDS and body != sequent.body, "no total has this range")
+                    return specialised(
+                        self.show(general.statement), sequent, self.show, **{n.name: loop.last}
+                    )
+        return None
 
     def _by_writing_out(self, sequent: Sequent) -> Step | None:
         """A quantifier of a given length gives way to its cases, and the checker unrolls other loops."""
