@@ -14,6 +14,12 @@ from workbench.reading.parser import parse
 # In each text, the first number makes it true and the second false.
 STATEMENTS = [
     (squares.by_squares, "forall (a, b, c, d): a^4 + b^4 + c^4 + d^4 >= {}*a*b*c*d", "4", "4.001"),
+    (
+        squares.by_completing_squares,
+        "forall (a, b, c): (a*c - 1)^4 + a^2 + 2*b^2 + 1 >= 2*a*b + {}*b",
+        "2",
+        "2.001",
+    ),
     (rewordings.by_squaring, "forall (a, b): {}*(a + b) <= sqrt(2)*sqrt(a^2 + b^2)", "1", "1.001"),
     (rewordings.by_solved_equation, "forall r where r > 0, r^2 == 3: exp(r) > {}", "5.65", "5.66"),
     (rewordings.by_scaling, "forall (a, b) where a > 0, b > 0: a*log(a/b) >= {}*(a - b)", "1", "1.001"),
@@ -23,6 +29,12 @@ STATEMENTS = [
         "forall (p, q) where p > {0}, q > {0}: p*exp(p) + q*exp(q) >= (p + q)*exp((p + q)/2)",
         "-2",
         "-2.1",
+    ),
+    (
+        bending.by_jensen,
+        "forall (p, q) where p >= 0, q >= 0: exp(p) + exp(q) >= 2*exp((p + q)/2) + (p - q)^2/{}",
+        "4",
+        "3.9",
     ),
     (
         bending.by_large_witness,

@@ -11,6 +11,9 @@ from workbench.prover.goals import Hints
 from workbench.queries.answering import answer
 from workbench.reading.errors import InputError
 
+EACH, EACH_J = "for i in 1..n", "for j in 1..n"
+STEPS = f"forall n in N where w[1] == 0, all(w[i + 1] == w[i] + v[i] {EACH})"
+
 
 def verdict(text):
     with clock.limit(120):
@@ -24,6 +27,12 @@ def verdict(text):
         ("forall n in N where n >= 1: sum(x[i] for i in 1..n) <= n*max(x[i] for i in 1..n)", "proved"),
         ("forall n in N: prod(1 + x[i] for i in 1..n) <= exp(sum(x[i] for i in 1..n))", "refuted"),
         ("forall n in N: sum(x[i] for i in 1..n)/n <= sum(abs(x[i]) for i in 1..n)", "undefined"),
+        (f"forall n in N: sum(sum((x[i] - x[j])^2 {EACH_J}) {EACH}) <= 2*n*sum(x[i]^2 {EACH})", "proved"),
+        (f"forall n in N: sum(sum((x[i] - x[j])^2 {EACH_J}) {EACH}) <= n*sum(x[i]^2 {EACH})", "refuted"),
+        (f"forall n in N: prod(cosh(x[i]) {EACH}) <= exp(sum(x[i]^2 {EACH})/2)", "proved"),
+        (f"{STEPS}: -2*sum(w[i]*v[i] {EACH}) <= sum(v[i]^2 {EACH})", "proved"),
+        (f"{STEPS}: -3*sum(w[i]*v[i] {EACH}) <= sum(v[i]^2 {EACH})", "refuted"),
+        ("forall x in R^100: norm(x, 1) <= 10*norm(x)", "proved"),
         ("forall t where t > 0: forall X in distributions(0, oo): P(X >= t) <= E(X)/t", "proved"),
         ("forall X in distributions(0, 1): Var(X) <= E(X)*(1 - E(X))", "proved"),
         ("forall X in distributions(0, 1): Var(X) < 1/4", "refuted"),

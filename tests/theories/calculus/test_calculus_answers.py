@@ -4,11 +4,14 @@ import pytest
 import sympy
 
 from workbench.backends.symbolic import to_sympy
+from workbench.checker.errors import Rejected
+from workbench.checker.sequents import Sequent
 from workbench.display.calculus import AsTyped
 from workbench.display.latex import latex
 from workbench.reading.doubts import read_typed
 from workbench.reading.errors import InputError
 from workbench.reading.parser import parse
+from workbench.theories.calculus import plans
 
 POINTS = [
     {"x": x, "n": n, "p": sympy.Rational(1, 3)}
@@ -118,3 +121,12 @@ def test_a_question_is_printed_as_it_is_typed(typed, printed):
 def test_bad_input_names_its_cause(typed, cause):
     with pytest.raises(InputError, match=cause):
         read_typed(parse(typed))
+
+
+def test_a_failure_for_lack_of_depth_is_not_remembered():
+    query = read_typed(parse("integral(exp(-13*x) for x in 0..oo)"))
+    token = plans._descent.set(plans._Descent(room=1))
+    with pytest.raises(Rejected):
+        plans.planned(Sequent(), query)
+    plans._descent.reset(token)
+    assert plans.planned(Sequent(), query).value == parse("1/13")

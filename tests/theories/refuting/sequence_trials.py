@@ -67,5 +67,6 @@ TRIALS = {
     "eventually_positive": Trial(
         given={"f": one_of(*TAILS)}, ranges={"j": range(12)}, queries={"limit": slope_at_infinity}
     ),
+    "sum_of_squares": Trial(ranges={"k": (0, 1, 2)}),
     "even_power": Trial(ranges={"a": (0, 1, 2, 3, 4, -2)}),
 }

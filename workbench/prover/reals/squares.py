@@ -18,7 +18,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, App, Binder, Num, Term, app, is_op
 
 from ..instances import Given, Instantiation, Prover, with_identities
-from .linear_forms import addends, term_of_form, times
+from .linear_forms import addends, form_of, is_affine, term_of_form, times
 
 Exponents = tuple[int, ...]
 Coefficients = dict[Exponents, Fraction]
@@ -234,13 +234,13 @@ def _completed(quadratic: Term) -> tuple[list[Square], Term]:
 
 
 def by_completing_squares(statement: Binder, prove: Prover) -> Step | None:
-    """The squares that are typed stay as they are, if what is left is a quadratic that is never negative."""
+    """The typed squares stay as they are, or else those past degree 2. What is left must be a quadratic."""
     function, op = gap(statement.body)
-    found = [(addend, _as_square(addend)) for addend in addends(function)]
-    typed, others = [square for _, square in found if square], [part for part, square in found if not square]
-    for kept, quadratic in ((typed, app("+", *others)), ([], function)):
+    parts = addends(function)
+    typed = {k: square for k, part in enumerate(parts) if (square := _as_square(part))}
+    for kept in (typed, {k: (w, x) for k, (w, x) in typed.items() if not is_affine(form_of(x))}):
         with contextlib.suppress(Rejected):
-            squares, rest = _completed(quadratic)
+            squares, rest = _completed(app("+", *(part for k, part in enumerate(parts) if k not in kept)))
             require(holds(app(op, rest, 0)), "the least value is too low")
-            return _concluded(statement, [*kept, *squares], rest, prove)
+            return _concluded(statement, [*kept.values(), *squares], rest, prove)
     return None
