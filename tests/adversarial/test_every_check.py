@@ -92,7 +92,12 @@ REFUSED = [
     ("chain", "1 < 0", {"links": terms("1 < 2", "2 > 0")}, "turns round"),
     ("chain", "1 < 0", {"links": terms("1 < 2")}, "something else"),
     ("chain", "1 < 1", {"links": terms("1 <= 1")}, "something else"),
-    ("by_balls", "2^(10^9) > 0 or sum(k for k in N) > 0", {}, "may have no value"),
+    (
+        "cover",
+        "2^(10^9) > 0 or sum(k for k in N) > 0",
+        {"cell": (), "nodes": [("box", 0, None)]},
+        "may have no value",
+    ),
     ("cite", "1 > 2", cited("positive", x="1"), "not its conclusion"),
     ("cite", "true", cited("above", x="1"), "needs a value"),
     ("cite", "true", cited("positive", x="1", y="1"), "has no variable"),

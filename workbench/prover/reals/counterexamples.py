@@ -50,7 +50,8 @@ def evaluated(statement: Term) -> Step:
         step = derive("evaluation", statement if holds(statement) else negation(statement))
     except TooLarge:
         with precision(BITS):
-            step = derive("by_balls", statement if Box({}).verdict(statement) else negation(statement))
+            claim = statement if Box({}).verdict(statement) else negation(statement)
+        step = derive("cover", claim, cell=(), nodes=[("box", 0, None)])
     return step
 
 

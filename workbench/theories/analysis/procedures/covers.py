@@ -9,13 +9,14 @@ from flint import arb
 
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.balls import MAX_PRECISION, enclose, ends, precision
-from workbench.checker.definedness import Integers, defined, is_whole
+from workbench.checker.definedness import Integers, is_whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of, literal, unrolled, value
 from workbench.checker.registry import Need, procedure, tolerating
-from workbench.checker.sequents import under, universal, whole_names
+from workbench.checker.sequents import Sequent, whole_names
+from workbench.checker.sorts import has_query
 from workbench.checker.statements import all_of, conjuncts, universal_parts
-from workbench.checker.terms import OO, TRUE, Binder, Term, Var, app, is_op, substitute, term_of
+from workbench.checker.terms import OO, Binder, Term, Var, app, is_op, substitute, term_of
 from workbench.checker.unknowns import summation, summed
 
 from .expansions import Germ
@@ -73,7 +74,8 @@ class Problem:
     @classmethod
     def of(cls, claim: Term) -> Self:
         variables, conditions, body = universal_parts(claim)
-        require(variables and all(is_op(over, "R", "Z", "N", "range") for _, over in variables), "not real")
+        is_real = all(is_op(over, "R", "Z", "N", "range") for _, over in variables)
+        require(is_real and not has_query(claim), "a cover is of real numbers, with no query")
         return cls(tuple(dict(variables)), whole_names(variables), tuple(conjuncts(*conditions)), body)
 
     def halves(self, cell: Cell, position: int, point: Term) -> tuple[Cell, Cell]:
@@ -114,7 +116,7 @@ class Problem:
 @tolerating("cell", "nodes")
 def cover(claim: Term, cell: Cell, nodes: list[Node], bits: int = BITS) -> Iterator[Need]:
     """The conditions confine the variables to a cell, and the claim holds on each part of that."""
-    uncovered, problem = [cell], Problem.of(statement := universal(claim))
+    uncovered, problem = [cell], Problem.of(claim)
     require(len(cell) == len(problem.names) and not app("list", *sum(cell, ())).free, "a bad cell")
     require(BITS <= bits <= MAX_PRECISION, "the precision is out of range")
     with precision(bits):
@@ -128,4 +130,5 @@ def cover(claim: Term, cell: Cell, nodes: list[Node], bits: int = BITS) -> Itera
     sides = list(zip(map(Var, problem.names), cell, strict=True))
     walls = [app(">=", x, low) for x, (low, _) in sides if low != -OO]
     walls += [app("<=", x, high) for x, (_, high) in sides if high != OO]
-    yield under(statement, all_of(walls)) if walls else defined(under(statement, TRUE))
+    context = Sequent(*universal_parts(claim)[:2])
+    yield context.under(all_of(walls)) if walls else context.is_meaningful

@@ -9,12 +9,11 @@ from collections.abc import Mapping, Sequence
 
 from flint import arb
 
-from workbench.checker.arithmetic.balls import enclose, image, precision
-from workbench.checker.errors import TooLarge, Undecided, require
+from workbench.checker.arithmetic.balls import enclose, image
+from workbench.checker.errors import TooLarge, Undecided
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.kleene import by_connective
 from workbench.checker.operators import CONNECTIVES, HOLDS_AT, record
-from workbench.checker.registry import procedure
 from workbench.checker.statements import longhand
 from workbench.checker.terms import ZERO, App, Term, Var
 
@@ -147,10 +146,3 @@ def _constant(term: Term) -> Term:
         return literal(value(term))
     except TooLarge:
         return term.map(_constant)
-
-
-@procedure
-def by_balls(claim: Term) -> None:
-    """A statement with no variable, whose numbers would be too long to write out."""
-    with precision(BITS):
-        require(Box({}).verdict(claim), "balls do not show the claim")
