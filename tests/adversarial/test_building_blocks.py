@@ -17,8 +17,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.equivalence import same
 from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import holds, value
-from workbench.checker.inequalities.cases import solution_interval
-from workbench.checker.inequalities.facts import facts_about, relations
+from workbench.checker.farkas import solution_interval
 from workbench.checker.registry import needs, procedure, rule as new_rule
 from workbench.checker.rules.algebra import normalised
 from workbench.checker.rules.restatements import parts_of
@@ -26,12 +25,12 @@ from workbench.checker.sequents import definedness as has_value, gap
 from workbench.checker.statements import conjuncts, denied
 from workbench.checker.steps import checked, conclusions, derive
 from workbench.checker.terms import ONE, Var, app
-from workbench.checker.unknowns import canonical
+from workbench.checker.unknowns import canonical, facts_about, relations
 from workbench.prover.limits import limit_of
 from workbench.prover.proving import prove
 from workbench.reading.parser import parse
 from workbench.theories.algebra.procedures.complex_field import written_out
-from workbench.theories.analysis.procedures.taylor import taylor
+from workbench.theories.analysis.procedures.regions import taylor
 
 GRID = [fmpq(n, 2) for n in (-4, -1, 0, 1, 2, 3)]
 POINTS = [{"x": x, "y": y} for x, y in itertools.product(GRID, repeat=2)]

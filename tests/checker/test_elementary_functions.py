@@ -16,8 +16,7 @@ from workbench.checker.evaluate import holds
 from workbench.checker.terms import OO, Num, Var, app, substitute
 from workbench.prover.limits import limit_of
 from workbench.theories.analysis.procedures.expansions import Germ
-from workbench.theories.analysis.procedures.regions import hull
-from workbench.theories.analysis.procedures.taylor import TaylorBox
+from workbench.theories.analysis.procedures.regions import TaylorBox, hull
 
 POINTS = [Fraction(n, 4) for n in (0, 1, 2, 4, -4, 8, -1, -8, 3, 12, -6, 5)]
 

@@ -2,11 +2,10 @@
 
 import pytest
 
-from workbench.checker.admission import Tolerance, admit
 from workbench.checker.answers import asserted
 from workbench.checker.errors import Rejected
 from workbench.checker.kleene import interval, truth
-from workbench.checker.registry import needs, rule
+from workbench.checker.registry import Tolerance, admit, needs, rule
 from workbench.checker.rewriting import rewritten
 from workbench.checker.rules.logic import instance_of
 from workbench.reading.conventions import read

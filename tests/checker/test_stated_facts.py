@@ -7,9 +7,9 @@ from hypothesis import example, given, settings, strategies as st
 from random_terms import NoValue, ball_at, truth_at
 from scale import cases
 
-from workbench.checker.inequalities.facts import RELATIONS, facts_about, relations
 from workbench.checker.operators import UNARY
 from workbench.checker.terms import Var, app
+from workbench.checker.unknowns import RELATIONS, facts_about, relations
 from workbench.reading.parser import form
 
 U, V = Var("u"), Var("v")

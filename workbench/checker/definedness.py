@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from .arithmetic.balls import has_nonreal_root, roots
 from .arithmetic.normal import is_plainly_positive
 from .arithmetic.polynomials import whole
-from .domains import flattened
 from .errors import Rejected
-from .evaluate import holds, items
+from .evaluate import flattened, holds, items
 from .operators import record
 from .sorts import has_quantifier, has_query, sort_of
 from .statements import all_of, any_of, exists, forall, form, implication, negation

@@ -171,6 +171,20 @@ def items(listed: Term) -> list[Term]:
     return list(listed.children)
 
 
+_items = functools.lru_cache(maxsize=1 << 8)(items)
+
+
+def listed(term: Term) -> Sequence[Term]:
+    return term.children if is_op(term, "tuple", "list") else _items(term)
+
+
+def flattened(terms: Iterable[Term]) -> list[Term]:
+    """The numbers in these terms, out of their tuples and lists."""
+    return [
+        n for term in terms for n in (flattened(term.children) if is_op(term, "tuple", "list") else [term])
+    ]
+
+
 def _loop(binder: Binder, values: Values) -> Value:
     body = compiled(binder.body)
     if binder.kind == "least":

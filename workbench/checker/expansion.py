@@ -17,11 +17,10 @@ from dataclasses import dataclass, field, replace
 from .arithmetic.polynomials import whole
 from .arithmetic.signs import is_complex
 from .definedness import defined
-from .domains import Block, Indexed, flattened, listed, renamed, widened
 from .errors import MAX_ITEMS, Rejected, TooLarge, Undecided, require
-from .evaluate import folded_app, integer_of, literal, members, short_circuit
+from .evaluate import flattened, folded_app, integer_of, listed, literal, members, short_circuit
 from .operators import COMPARISONS, LOOPS, NUMBER_SETS, QUANTIFIERS
-from .sequents import is_finite, is_finite_real
+from .sequents import Block, Indexed, is_finite, is_finite_real, renamed, widened
 from .sorts import Domains, has_query, is_query, sort_of
 from .statements import all_of, forall, negation, quantified
 from .terms import (

@@ -5,11 +5,11 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..checker.admission import endless_range
 from ..checker.answers import asserted, definedness, for_all_values
 from ..checker.definedness import classes_defined, defined
 from ..checker.errors import Rejected
 from ..checker.evaluate import literal
+from ..checker.registry import endless_range
 from ..checker.sorts import has_query, is_query, sort_of
 from ..checker.statements import exists, negation, universal_parts
 from ..checker.steps import Step, conclusions, derive

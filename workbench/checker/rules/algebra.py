@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..arithmetic.normal import Laws
 from ..definedness import defined, truly
 from ..errors import require
-from ..inequalities.cases import Refutation, system_of
+from ..farkas import Refutation, system_of
 from ..operators import COMPARISONS, CONNECTIVES
 from ..registry import Need, rule, unsatisfiable
 from ..sequents import under, universal, whole_names

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..arithmetic.polynomials import cancelled, whole
 from ..definedness import truly
 from ..errors import MAX_ITEMS, Rejected, Undecided, require
-from ..inequalities.cases import Refutation, System, system_of
+from ..farkas import Refutation, System, system_of
 from ..registry import Need, rule, tolerating, unsatisfiable
 from ..sequents import Sequent, definedness, sequent_of, sides, whole_names
 from ..sorts import has_quantifier

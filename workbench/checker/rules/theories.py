@@ -4,13 +4,12 @@ import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ..admission import require_plain
 from ..arithmetic.signs import is_complex
 from ..definedness import defined, may_hide
 from ..equivalence import same
 from ..errors import require
 from ..expansion import Expansion
-from ..registry import Cited, Need, rule, tolerating
+from ..registry import Cited, Need, require_plain, rule, tolerating
 from ..sequents import Sequent, is_finite, is_finite_real, whole_names
 from ..sorts import Domains, has_query, is_query, require_well_formed, sort_of
 from ..statements import conjuncts, universal_parts

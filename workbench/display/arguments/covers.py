@@ -15,9 +15,8 @@ from workbench.checker.terms import ONE, OO, ZERO, Num, Term, Var, app, is_op, t
 from workbench.prover.reals.tidying import shortest
 from workbench.prover.wording import in_words, plural
 from workbench.theories.analysis.procedures.covers import INFINITE, Cell, Problem
-from workbench.theories.analysis.procedures.expansions import MAX_LENGTH, Germ
+from workbench.theories.analysis.procedures.expansions import MAX_LENGTH, Germ, Scale, ball
 from workbench.theories.analysis.procedures.regions import BITS
-from workbench.theories.analysis.procedures.scales import Scale, ball
 
 _DIGITS = 3
 

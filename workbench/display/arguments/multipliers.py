@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from workbench.checker.arithmetic.pieces import pieces
 from workbench.checker.arithmetic.polynomials import Polynomial, cancelled
 from workbench.checker.errors import Rejected
-from workbench.checker.inequalities.cases import Combination, System, system_of
+from workbench.checker.farkas import Combination, System, system_of
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.rules.algebra import failure
 from workbench.checker.sequents import gap

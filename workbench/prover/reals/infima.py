@@ -11,8 +11,7 @@ from workbench import clock
 from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.terms import Num, Term
-from workbench.theories.analysis.procedures.regions import hull
-from workbench.theories.analysis.procedures.taylor import TaylorBox
+from workbench.theories.analysis.procedures.regions import TaylorBox, hull
 
 from .lines import middle_of, position_of
 from .witnesses import shrunk

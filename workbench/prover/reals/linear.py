@@ -13,7 +13,7 @@ from flint import fmpq
 
 from workbench.checker.arithmetic.polynomials import Polynomial, to_term
 from workbench.checker.errors import TooLarge, Undecided
-from workbench.checker.inequalities.cases import Branch, Refutation, System, system_of
+from workbench.checker.farkas import Branch, Refutation, System, system_of
 from workbench.checker.rules.algebra import failure
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import ZERO, Term, Var

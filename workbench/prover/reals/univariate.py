@@ -6,7 +6,7 @@ from flint import fmpq, fmpq_poly
 
 from workbench.checker.arithmetic.balls import precision, real_roots
 from workbench.checker.arithmetic.polynomials import Polynomial, monomial, to_term
-from workbench.checker.inequalities.cases import solution_interval
+from workbench.checker.farkas import solution_interval
 from workbench.checker.terms import Term, Var, app
 
 from ..instances import function_of

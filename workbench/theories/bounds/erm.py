@@ -10,10 +10,10 @@ from fractions import Fraction
 from workbench import clock
 from workbench.backends import smt
 from workbench.checker.arithmetic.numbers import compare
-from workbench.checker.domains import Indexed
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import items, value
 from workbench.checker.rules.algebra import failure
+from workbench.checker.sequents import Indexed
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Family, Num, Term, app
 from workbench.checker.unknowns import abstracted

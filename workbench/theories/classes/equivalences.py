@@ -11,12 +11,11 @@ from dataclasses import replace
 from workbench import clock
 from workbench.checker.arithmetic.polynomials import Ring, whole
 from workbench.checker.definedness import defined
-from workbench.checker.domains import Block
 from workbench.checker.errors import Rejected, require
 from workbench.checker.operators import COMPARISONS, CONNECTIVES, MIRRORED, NEGATED
 from workbench.checker.rules.induction import system_despite
 from workbench.checker.rules.logic import replaced_in
-from workbench.checker.sequents import Sequent, sequent_of
+from workbench.checker.sequents import Block, Sequent, sequent_of
 from workbench.checker.statements import conjuncts, denied, forall, negation
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import TRUE, App, Binder, Family, Num, Term, Var, app, is_op, subterms

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.checker.arithmetic.balls import has_nonreal_root
-from workbench.checker.domains import Block, Indexed, widened
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import Values, holds, integer_of, items
 from workbench.checker.expansion import Expansion
+from workbench.checker.sequents import Block, Indexed, widened
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
     COMPLEX,

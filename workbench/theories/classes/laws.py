@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
-from workbench.checker.inequalities.facts import facts_about
 from workbench.checker.statements import conjuncts, forall
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, REALS, TRUE, ZERO, App, Term, Var, app, is_op, substitute, subterms
-from workbench.checker.unknowns import is_opaque
+from workbench.checker.unknowns import facts_about, is_opaque
 from workbench.prover.citing import Citation
 from workbench.prover.proving import by, prove
 from workbench.reading.parser import form

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.checker.definedness import truly
-from workbench.checker.domains import Block
 from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import Values, holds, literal, members
+from workbench.checker.sequents import Block
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of, negation
 from workbench.checker.terms import Declaration, Family, Term, Var, app, is_op, substitute

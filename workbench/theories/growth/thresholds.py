@@ -3,9 +3,9 @@
 import functools
 import math
 
-from workbench.checker.domains import Block
 from workbench.checker.expansion import Expansion
 from workbench.checker.operators import MIRRORED
+from workbench.checker.sequents import Block
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ZERO, App, Family, Term, Var, app, is_op, substitute
 

@@ -6,11 +6,10 @@ from fractions import Fraction
 
 from workbench.backends import smt
 from workbench.checker.definedness import truly
-from workbench.checker.domains import Block, renamed
 from workbench.checker.errors import require
 from workbench.checker.evaluate import folded, value
 from workbench.checker.rules.logic import replaced_in
-from workbench.checker.sequents import Sequent
+from workbench.checker.sequents import Block, Sequent, renamed
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     INTEGERS,

@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator
 
-from workbench.checker.domains import Block
 from workbench.checker.errors import require
 from workbench.checker.evaluate import folded_app
+from workbench.checker.sequents import Block
 from workbench.checker.terms import OO, REALS, Call, Term, Var, app, fresh, term_of
 from workbench.prover.citing import chained, function
 from workbench.prover.goals import Findings, Goal

@@ -8,10 +8,9 @@ from workbench import clock
 from workbench.backends import smt
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.definedness import truly
-from workbench.checker.domains import Block, Indexed, renamed
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import folded, literal
-from workbench.checker.sequents import Sequent
+from workbench.checker.sequents import Block, Indexed, Sequent, renamed
 from workbench.checker.sorts import sort_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import (

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from workbench.backends import smt
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.definedness import truly
-from workbench.checker.domains import Block
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import folded, items, literal, value
+from workbench.checker.sequents import Block
 from workbench.checker.sorts import sort_of
 from workbench.checker.statements import exists, forall
 from workbench.checker.steps import Step

@@ -4,9 +4,9 @@ import itertools
 
 from workbench.backends import smt
 from workbench.checker.definedness import truly
-from workbench.checker.domains import Block, Indexed, renamed
 from workbench.checker.errors import require
 from workbench.checker.evaluate import folded_app, holds
+from workbench.checker.sequents import Block, Indexed, renamed
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import NATURALS, REALS, Call, Term, Var, app, is_op, substitute, term_of

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from workbench.backends import smt
 from workbench.checker.definedness import truly
-from workbench.checker.domains import Block, Indexed, renamed
 from workbench.checker.errors import require
 from workbench.checker.evaluate import folded
+from workbench.checker.sequents import Block, Indexed, renamed
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, REALS, Term, Var, app, fresh, is_op, substitute, term_of
 from workbench.prover.citing import function

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from workbench import clock
-from workbench.checker.domains import Block
 from workbench.checker.errors import require
-from workbench.checker.sequents import Sequent
+from workbench.checker.sequents import Block, Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import INTEGERS, OO, ZERO, Call, Term, Var, app, family, is_op
 from workbench.prover.citing import weakened

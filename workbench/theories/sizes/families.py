@@ -11,11 +11,10 @@ from typing import NamedTuple
 from workbench import clock
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.polynomials import cancelled
-from workbench.checker.domains import Block, renamed
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import literal, members, value
 from workbench.checker.expansion import Expansion
-from workbench.checker.sequents import Sequent
+from workbench.checker.sequents import Block, Sequent, renamed
 from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import (

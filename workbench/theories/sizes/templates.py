@@ -8,10 +8,10 @@ from fractions import Fraction
 from workbench import clock
 from workbench.backends import smt
 from workbench.checker.arithmetic.polynomials import whole
-from workbench.checker.domains import Block
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import folded_app, short_circuit
 from workbench.checker.operators import LOOPS
+from workbench.checker.sequents import Block
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.terms import (
     FALSE,

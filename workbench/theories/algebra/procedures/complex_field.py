@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from workbench.checker.admission import require_plain
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import Polynomial, Ring, to_term
 from workbench.checker.arithmetic.signs import misplaced_nonreal
@@ -17,7 +16,7 @@ from workbench.checker.definedness import defined, truly
 from workbench.checker.errors import TooLarge, Undecided, require
 from workbench.checker.evaluate import has_given_domains, holds, literal, unrolled, value
 from workbench.checker.operators import QUANTIFIERS
-from workbench.checker.registry import Need, procedure, tolerating, unsatisfiable
+from workbench.checker.registry import Need, procedure, require_plain, tolerating, unsatisfiable
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import all_of, any_of, forall, form, memberships, negation, universal_parts
 from workbench.checker.terms import (

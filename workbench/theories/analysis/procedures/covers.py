@@ -20,8 +20,7 @@ from workbench.checker.terms import OO, Binder, Term, Var, app, is_op, substitut
 from workbench.checker.unknowns import summation, summed
 
 from .expansions import Germ
-from .regions import BITS, Box, Interval, Region, applied, hull
-from .taylor import TaylorBox
+from .regions import BITS, Box, Interval, Region, TaylorBox, applied, hull
 
 Cell = tuple[tuple[Term, Term], ...]  # the two ends for each variable; closed, where they are finite
 # A node is a "cut" of the variable at that position, at a point, followed by the covers of both halves;

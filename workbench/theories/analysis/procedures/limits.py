@@ -14,8 +14,7 @@ from workbench.checker.rules.analysis import real_function, stated_value
 from workbench.checker.sequents import Sequent, is_finite_real
 from workbench.checker.terms import ONE, OO, ZERO, Term, Var, app, substitute, term_of
 
-from .expansions import Germ
-from .scales import compare
+from .expansions import Germ, compare
 
 
 def leading_value(formula: Term, name: str, point: Term, side: int) -> Term:

@@ -8,11 +8,10 @@ from typing import Any
 
 from workbench import clock
 from workbench.checker.arithmetic.numbers import compare
-from workbench.checker.domains import Indexed
 from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of, items, literal, value
 from workbench.checker.registry import Need, Search, procedure, tolerating
-from workbench.checker.sequents import Sequent, gap, sides
+from workbench.checker.sequents import Indexed, Sequent, gap, sides
 from workbench.checker.terms import ONE, ZERO, Call, Term, Var, app, is_op
 
 from ...classes.procedures import patterns, signs

@@ -6,10 +6,10 @@ from flint import fmpq, fmpq_mat
 
 from workbench.checker.arithmetic.numbers import sign
 from workbench.checker.arithmetic.polynomials import Ring, atoms
-from workbench.checker.domains import Indexed
 from workbench.checker.errors import require
 from workbench.checker.evaluate import Values, value
 from workbench.checker.registry import Cited, Need, procedure
+from workbench.checker.sequents import Indexed
 from workbench.checker.statements import all_of
 from workbench.checker.terms import FALSE, REALS, TRUE, Term, Var, is_op
 

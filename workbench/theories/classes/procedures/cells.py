@@ -9,11 +9,10 @@ from typing import TypeVar
 from flint import fmpz_mat
 
 from workbench import clock
-from workbench.checker.domains import Block, Indexed, renamed
 from workbench.checker.errors import require
 from workbench.checker.evaluate import Values, integer_of
 from workbench.checker.registry import Need, Search, procedure, tolerating
-from workbench.checker.sequents import sides
+from workbench.checker.sequents import Block, Indexed, renamed, sides
 from workbench.checker.statements import all_of, any_of, conjuncts, forall
 from workbench.checker.terms import ONE, REALS, Call, Term, Var, app, is_op
 

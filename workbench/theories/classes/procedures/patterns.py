@@ -13,12 +13,11 @@ from typing import Literal
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.signs import is_complex
 from workbench.checker.definedness import classes_defined, defined, truly
-from workbench.checker.domains import Block, Indexed, flattened, listed, renamed
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import Values, belongs, holds, integer_of, literal, value
+from workbench.checker.evaluate import Values, belongs, flattened, holds, integer_of, listed, literal, value
 from workbench.checker.expansion import Expansion
 from workbench.checker.registry import Need, procedure, tolerating
-from workbench.checker.sequents import is_finite, sides, universal
+from workbench.checker.sequents import Block, Indexed, is_finite, renamed, sides, universal
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of, forall, negation
 from workbench.checker.terms import TRUE, App, Binder, Call, Term, Var, app, is_op, substitute, subterms

@@ -9,9 +9,9 @@ import functools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.checker.domains import Block
 from workbench.checker.errors import MAX_ITEMS, Rejected, require
 from workbench.checker.evaluate import items
+from workbench.checker.sequents import Block
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import all_of
 from workbench.checker.terms import App, Binder, Call, Term, app, is_op, subterms

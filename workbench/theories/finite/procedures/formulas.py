@@ -14,10 +14,10 @@ import numpy as np
 from flint import fmpq
 
 from workbench import clock
-from workbench.checker.domains import Block, Indexed
 from workbench.checker.errors import MAX_ITEMS, Rejected, Undecided
 from workbench.checker.evaluate import Value, Values, assignments, compiled, holds, members
 from workbench.checker.operators import HOLDS_AT
+from workbench.checker.sequents import Block, Indexed
 from workbench.checker.terms import App, Term, Var, is_op
 from workbench.reading.points import Name, name_of
 

@@ -12,17 +12,17 @@ from dataclasses import dataclass
 
 from flint import fmpq, fmpq_poly
 
-from ..arithmetic.balls import in_one_unknown, precision, real_roots
-from ..arithmetic.numbers import sign
-from ..arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
-from ..definedness import is_whole
-from ..errors import Rejected, TooLarge, require
-from ..evaluate import holds, literal
-from ..operators import COMPARISONS, HOLDS_AT, NEGATED
-from ..sequents import whole_names
-from ..statements import all_of, memberships, negation
-from ..terms import OO, App, Declaration, Num, Term, app, is_op
-from .facts import with_facts
+from .arithmetic.balls import in_one_unknown, precision, real_roots
+from .arithmetic.numbers import sign
+from .arithmetic.polynomials import Polynomial, Ring, atoms, to_fmpq
+from .definedness import is_whole
+from .errors import Rejected, TooLarge, require
+from .evaluate import holds, literal
+from .operators import COMPARISONS, HOLDS_AT, NEGATED
+from .sequents import whole_names
+from .statements import all_of, memberships, negation
+from .terms import OO, App, Declaration, Num, Term, app, is_op
+from .unknowns import with_facts
 
 # A node is a "split" of the choice that it names, followed by the refutation of each branch; a "sum" of
 # products of rows, each with its multiplier; or "roots", rows in one atom that no number meets.

@@ -1,1 +1,0 @@
-"""What the rules about inequalities are made of."""
