@@ -68,7 +68,7 @@ def ours(dimension: Callable[[SetSystem], int], loaded: SetSystem, threads: int)
     os.environ["WORKBENCH_THREADS"] = str(threads)
     times = []
     for _ in range(3):
-        rows = loaded.concepts.taken(loaded.rows)  # a new copy, of which nothing is remembered
+        rows = loaded.concepts[loaded.rows]  # a new copy, of which nothing is remembered
         start = time.perf_counter()
         value = dimension(SetSystem.of(loaded.points, rows))
         times.append(time.perf_counter() - start)

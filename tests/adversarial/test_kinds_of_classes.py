@@ -7,6 +7,7 @@ from workbench.checker.errors import Rejected
 from workbench.checker.registry import needs
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.statements import negation
+from workbench.checker.steps import derive
 from workbench.checker.terms import NATURALS, Binder, Call, Var, app
 from workbench.prover.proving import by, prove
 from workbench.reading.conventions import closure, read
@@ -57,7 +58,7 @@ def test_labels_that_are_not_real_are_not_left_out(functions):
 def test_a_margin_that_is_not_positive_shatters_any_number_of_points(margin):
     claim = app("<=", Call("fat", (term("pdim(table([0], [2]))").args[0], term(margin))), 1)
     with pytest.raises(Rejected, match="margin"):
-        needs("measure_of_table", claim, {"samples": [], "witness": []})
+        derive("query_of_table", claim, samples=[], points=[], witness=[])
 
 
 @pytest.mark.parametrize("text", ["vc({x in {1, 2}^d: a/x[1] > 1})", "pdim({x in N^d -> a*sqrt(x[1])})"])

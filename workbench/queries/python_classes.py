@@ -11,20 +11,20 @@ from ..checker.terms import Call, Text, app
 from ..reading.errors import InputError
 from ..reading.packing import packed
 from ..reading.points import Name, numbered, term_for
-from ..theories.finite.procedures.systems import Incidence, Indices
+from ..theories.finite.procedures.systems import Indices, Sparse, sparse
 
 Naming = Callable[[Any], Name]
 _READABLE_ENTRIES = 2000  # a larger class is packed into one word
 _AS_SETS = "Give each concept as a set of points, or as a row of 0s and 1s."
 
 
-def _rows(sizes: Sequence[int] | Indices, columns: Sequence[int] | Indices, width: int) -> Incidence:
+def _rows(sizes: Sequence[int] | Indices, columns: Sequence[int] | Indices, width: int) -> Sparse:
     rows = np.repeat(np.arange(len(sizes)), np.asarray(sizes, np.int64))
-    return Incidence.of_pairs(rows, np.asarray(columns, np.int64), len(sizes), width)
+    return sparse(rows, np.asarray(columns, np.int64), (len(sizes), width))
 
 
-def _packed(points: Sequence[Name], rows: Incidence, **kind: bool) -> str:
-    return f'packed("{packed(points, rows.sizes, rows.entries, **kind)}")'
+def _packed(points: Sequence[Name], rows: Sparse, **kind: bool) -> str:
+    return f'packed("{packed(points, np.diff(rows.indptr), rows.indices, **kind)}")'
 
 
 class Labels(NamedTuple):
@@ -80,7 +80,9 @@ def _table(values: Any, points: Sequence[Name] | None = None, labels: Labels | N
         return str(
             Call("table", tuple(Text("".join("01"[label] for label in row)) for row in inside.tolist()))
         )
-    return _packed(range(inside.shape[1]) if points is None else points, Incidence.of_table(inside))
+    return _packed(
+        range(inside.shape[1]) if points is None else points, sparse(*inside.nonzero(), inside.shape)
+    )
 
 
 def _sparse(matrix: Any) -> str:
@@ -127,7 +129,7 @@ def _sets(concepts: Sequence[Any], name: Naming) -> str:
     rows = _rows(list(map(len, concepts)), [places[member] for member in members], len(order))
     if len(members) + len(concepts) > _READABLE_ENTRIES:
         return _packed([names[member] for member in order], rows, open_ended=True)
-    sets = ((term_for(names[order[place]]) for place in rows[row].tolist()) for row in range(len(rows)))
+    sets = ((term_for(names[order[place]]) for place in row) for row in rows.tolil().rows)
     return str(app("list", *(app("set", *points) for points in sets)))
 
 

@@ -19,9 +19,7 @@ LABELS = [(0, 1, 1), (1, 0, 1), (1, 1, 0), (0, 0, 0)]
 def loaded(folder, content, options=""):
     (path := folder / "class").write_bytes(content if isinstance(content, bytes) else content.encode())
     system = listing(parse(f'load("{path}"{options})'))[0]
-    return list(system.points), [
-        {system.points[p] for p in system.concepts[row]} for row in range(len(system))
-    ]
+    return list(system.points), [{system.points[p] for p in row} for row in system.concepts.tolil().rows]
 
 
 def sets_on(points):

@@ -11,14 +11,14 @@ import pytest
 from scale import cases
 
 from workbench import clock
-from workbench.theories.finite import searching
+from workbench.theories.finite import searching, threads
 from workbench.theories.finite.procedures import searches
-from workbench.theories.finite.procedures.systems import Incidence, SetSystem
-from workbench.theories.finite.witnesses import completed_tree
+from workbench.theories.finite.procedures.systems import SetSystem, sparse
+from workbench.theories.finite.witnesses import completed_tree, point_terms
 
 
 def system_of(rows):
-    return SetSystem.of(range(len(rows[0])), Incidence.of_table(np.array(rows, bool)))
+    return SetSystem.of(range(len(rows[0])), np.array(rows, bool))
 
 
 def random_rows(seed, most_points=10):
@@ -34,7 +34,7 @@ def random_rows(seed, most_points=10):
 @pytest.fixture(autouse=True)
 def compiled(monkeypatch):
     """The tests of the procedures run the same source in Python."""
-    monkeypatch.setattr(searches, "_PYTHON_CELLS", 0)
+    monkeypatch.setattr(threads, "_PYTHON_CELLS", 0)
 
 
 def test_shattered_sets_and_trees():
@@ -50,7 +50,7 @@ def test_shattered_sets_and_trees():
         assert searching.tree_top(system, depth + 1) is None
         if depth:
             nodes = completed_tree(system, searching.tree_top(system, depth))
-            assert len(set(system.leaves(nodes).tolist())) == 2**depth
+            assert len(set(system.leaves(point_terms(system, nodes)).tolist())) == 2**depth
 
 
 def test_labelings_and_ladders():
@@ -68,8 +68,8 @@ def test_labelings_and_ladders():
 def test_witnesses_do_not_depend_on_the_threads(monkeypatch):
     rows = (np.random.default_rng(1).random((400, 50)) < 0.3).tolist()
     found = []
-    for threads in ("1", "4"):
-        monkeypatch.setenv("WORKBENCH_THREADS", threads)
+    for count in ("1", "4"):
+        monkeypatch.setenv("WORKBENCH_THREADS", count)
         found.append((searching.shattered_set(system_of(rows), 6), searching.tree_top(system_of(rows), 7)))
     assert found[0] == found[1] and None not in found[0]
 
@@ -84,9 +84,7 @@ def test_a_search_that_is_cut_short_is_no_answer():
 def test_a_long_path_needs_no_table():
     vertices = np.arange(100_000)
     rows, columns = np.repeat(vertices, 3), np.clip(vertices[:, None] + [-1, 0, 1], 0, vertices[-1]).ravel()
-    system = SetSystem.of(
-        range(len(vertices)), Incidence.of_pairs(rows, columns, len(vertices), len(vertices))
-    )
+    system = SetSystem.of(range(len(vertices)), sparse(rows, columns, (len(vertices),) * 2))
     assert searching.shattered_set(system, 2) and searching.shattered_set(system, 3) is None
     assert searching.tree_top(system, 2) and searching.tree_top(system, 3) is None
 
@@ -98,7 +96,7 @@ def test_a_compiled_search_of_a_sparse_class_agrees_with_the_definition():
         system = system_of(table.tolist())
         depth = next(d for d in itertools.count() if searching.tree_top(system, d + 1) is None)
         nodes = completed_tree(system, searching.tree_top(system, depth))
-        assert len(set(system.leaves(nodes).tolist())) == 2**depth
+        assert len(set(system.leaves(point_terms(system, nodes)).tolist())) == 2**depth
         assert not has_tree(table, depth + 1)
 
 
@@ -114,9 +112,9 @@ def test_a_tiny_class_does_not_load_numba():
     script = """
 import sys
 from workbench import clock
-from workbench.theories.finite.procedures import searches
+from workbench.theories.finite import threads
 from workbench.queries.answering import answer
-searches._PYTHON_SECONDS = 100
+threads._PYTHON_SECONDS = 100
 text = 'vc(table("000", "100", "110", "111", "001")) + ldim({x in 1..7: x < a where a in 1..8})'
 *_, result = answer(text, [text])
 assert str(result.value_term) == "5" and "numba" not in sys.modules

@@ -20,7 +20,8 @@ QUERY, SOME, EVERY = "query_of_table", "holds_of_some_class", "holds_of_every_cl
 def apply(procedure, claim, **data):
     """What is left to prove, once the searches have been run."""
     if procedure == QUERY:
-        data = {"labels": [], **data, "points": [parse(str(point)) for point in data.get("points", [])]}
+        data["points"] = [parse(str(point)) for point in data.get("points", [])]
+        data["witness"] = [data.pop("labels", [])]
         data["samples"] = [[[parse(str(a))] for a in sample] for sample in data.get("samples", [])]
     if procedure == EVERY:
         data["facts"] = [read(parse(fact)) for fact in data["facts"]]

@@ -64,7 +64,7 @@ def test_no_witness_shows_a_false_bound(name, more, rows, witness):
         (app(">=", call, truth + 1), app("<=", call, truth - 1)), (witness, *honest)
     ):
         with pytest.raises((Rejected, LookupError, ValueError)):
-            derive("measure_of_table", claim, samples=[], witness=hint)
+            derive("query_of_table", claim, samples=[], points=[], witness=hint)
 
 
 @every_measure

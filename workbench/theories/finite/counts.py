@@ -65,7 +65,7 @@ def given_tree(goal: Goal) -> Findings:
     system, nodes = table.system, items(goal.call.args[1])
     if len(nodes) & (len(nodes) + 1):
         raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(nodes)}", goal.call.args[1].place)
-    reached = set(system.leaves(map(system.position, nodes)).tolist())
+    reached = set(system.leaves(nodes).tolist())
     if len(reached) > len(nodes):
         step = table.checked(goal.equals(TRUE))
         yield step.explained(f"each of the {len(reached)} paths has a concept", **shown_tree(table, nodes))

@@ -46,7 +46,7 @@ def vc(goal: Goal) -> Findings:
     from .witnesses import point_terms, shown_labelings
 
     system = table.system
-    is_small = len(system.concepts.entries) <= _SHIFTED_ENTRIES
+    is_small = system.concepts.nnz <= _SHIFTED_ENTRIES
     start = sorted(max(shifted(system), key=len, default=())) if is_small else []
 
     def shattered(claim: Term, positions: list[int]) -> Step:

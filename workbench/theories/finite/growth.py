@@ -29,19 +29,20 @@ def _greedy(system: "SetSystem", size: int) -> list[int]:
         return list(range(len(system.points)))
     chosen: list[int] = []
     cells, holders = np.zeros(len(system), np.int64), system.holders
-    owners = holders.owners * len(system)
+    owners, entries = holders.nonzero()
+    owners = owners.astype(np.int64) * len(system)
     for _ in range(min(size, _GREEDY_WORK // max(len(owners), 1))):
         clock.check()
-        pairs, held = np.unique(owners + cells[holders.entries], return_counts=True)
+        pairs, held = np.unique(owners + cells[entries], return_counts=True)
         points, touched = np.divmod(pairs, max(len(system), 1))
         if not len(splitting := points[held < np.bincount(cells)[touched]]):
             break
         chosen.append(int(np.bincount(splitting).argmax()))
         cells *= 2
-        cells[holders[chosen[-1]]] += 1
+        cells[holders[[chosen[-1]]].indices] += 1
         cells = np.unique(cells, return_inverse=True)[1]
     else:  # out of work: fill up with those that split most evenly
-        even = np.argsort(abs(2 * holders.sizes - len(system)), kind="stable")
+        even = np.argsort(abs(2 * np.diff(holders.indptr[:-1]) - len(system)), kind="stable")
         chosen += even[~np.isin(even, chosen)][: size - len(chosen)].tolist()
     return sorted(chosen)
 
@@ -67,13 +68,14 @@ def _by_dimension(goal: Goal, table: Tabulated, size: int) -> Iterator[Step]:
 def growth(goal: Goal) -> Findings:
     size = count_in(goal.call.args[1], "the number of points")
     table = yield from tabulated(goal, goal.call.args[0])
+    from .procedures.systems import distinct
     from .searching import points_with_labelings
     from .witnesses import point_terms
 
     system = table.system
 
     def worth(positions: list[int], _: int = 0) -> int:
-        return len(system.holders.taken(positions).transposed.distinct())
+        return len(distinct(system.holders[positions].T.tocsr())[0])
 
     def labelled(claim: Term, positions: list[int]) -> Step:
         points = point_terms(system, positions)

@@ -37,7 +37,7 @@ def worst_case(goal: Goal) -> Findings:
         ]
         shown = {"columns": ["round", "point", "prediction", "label", ""], "rows": rows}
         why = f"the adversary, who settles free choices and ties, forces {plural(sum(errors), 'mistake')}"
-        step = table.checked(claim, points, labels)
+        step = table.checked(claim, points, [labels])
         return step.explained(why, **({"table": shown} if rows else {}))
 
     if learner == "halving":

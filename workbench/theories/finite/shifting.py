@@ -13,11 +13,11 @@ from .procedures.systems import SetSystem
 
 def shifted(system: SetSystem) -> list[frozenset[int]]:
     """As many shattered sets as there are concepts, as positions of points."""
-    concepts = [frozenset(system.concepts[concept].tolist()) for concept in range(len(system))]
+    concepts = list(map(frozenset, system.concepts.tolil().rows))
     present = set(concepts)
-    for point in range(len(system.points)):
+    for point, holders in enumerate(system.holders.tolil().rows):
         clock.check()
-        for concept in system.holders[point].tolist():
+        for concept in holders:
             if (lowered := concepts[concept] - {point}) not in present:
                 present.remove(concepts[concept])
                 present.add(lowered)

@@ -38,9 +38,9 @@ class Tabulated:
             raise InputError("a file changed while the question was being answered", fix="Ask again.")
         return step
 
-    def checked(self, claim: Term, points: Iterable[Term] = (), labels: Iterable[int] = ()) -> Step:
+    def checked(self, claim: Term, points: Iterable[Term] = (), witness: Iterable[list[int]] = ()) -> Step:
         """A count; a lower bound, by its witness; or an upper bound, by a search."""
-        return self.step("query_of_table", claim, points=list(points), labels=list(labels))
+        return self.step("query_of_table", claim, points=list(points), witness=list(witness))
 
 
 def _loads(subject: Term) -> bool:

@@ -42,20 +42,25 @@ def _first_rows(system: SetSystem) -> Indices:
     return np.unique(system.rows, return_index=True)[1]
 
 
+def _members(system: SetSystem, concept: int) -> list[int]:
+    start, stop = system.concepts.indptr[concept : concept + 2]
+    return system.concepts.indices[start:stop].tolist()
+
+
 def described(subject: Term, system: SetSystem, concept: int) -> dict[str, Term]:
     """A concept for people: its parameters, or else its points if they are few, or else its name."""
     name = system.row_names[int(_first_rows(system)[concept])]
     if parameters := _parameters(subject):
         values = name if isinstance(name, tuple) and len(parameters) > 1 else (name,)
         return dict(zip(parameters, map(term_for, values), strict=True))
-    if isinstance(system.row_names, range) and len(system.concepts[concept]) <= _LARGEST_SHOWN_SET:
-        return {"concept": app("set", *point_terms(system, system.concepts[concept].tolist()))}
+    if isinstance(system.row_names, range) and len(_members(system, concept)) <= _LARGEST_SHOWN_SET:
+        return {"concept": app("set", *point_terms(system, _members(system, concept)))}
     return {"row": term_for(name)}
 
 
 def most_even_split(system: SetSystem) -> int:
     """The most concepts that a point leaves on its smaller side."""
-    held = np.bincount(system.concepts.entries)
+    held = np.diff(system.holders.indptr)
     return int(np.minimum(held, len(system) - held).max(initial=0))
 
 
@@ -70,7 +75,7 @@ def shown_labelings(table: Tabulated, points: list[Term]) -> dict[str, object]:
 
 
 def shown_tree(table: Tabulated, nodes: list[Term]) -> dict[str, object]:
-    firsts = np.unique(table.system.leaves(map(table.system.position, nodes)), return_index=True)[1]
+    firsts = np.unique(table.system.leaves(nodes), return_index=True)[1]
     return {
         "tree": {
             "nodes": nodes,
@@ -81,9 +86,8 @@ def shown_tree(table: Tabulated, nodes: list[Term]) -> dict[str, object]:
 
 def completed_tree(system: SetSystem, top: list[int]) -> list[int]:
     """The tree with one more level: under each path, a point on which two of its concepts differ."""
-    leaves = system.leaves(top)
+    leaves = system.leaves(point_terms(system, top))
     order = np.argsort(leaves, kind="stable")
     firsts = np.searchsorted(leaves[order], np.arange(len(top) + 1))
     pairs = zip(order[firsts].tolist(), order[firsts + 1].tolist(), strict=True)
-    concepts = system.concepts
-    return top + [min(set(concepts[a].tolist()).symmetric_difference(concepts[b].tolist())) for a, b in pairs]
+    return top + [min({*_members(system, a)} ^ {*_members(system, b)}) for a, b in pairs]

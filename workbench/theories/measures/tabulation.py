@@ -35,8 +35,8 @@ class Listed:
     def step(self, op: str, bound: Operand, witness: Iterable[Iterable[int]] = ()) -> Step:
         claim, lists = app(op, self.query, bound), [list(map(int, part)) for part in witness]
         if self.sets:
-            return self.sets.step("measure_of_table", claim, witness=lists)
-        return by("measure_of_table", claim, samples=[], witness=lists)
+            return self.sets.checked(claim, (), lists)
+        return by("query_of_table", claim, samples=[], points=[], witness=lists)
 
     def points(self, positions: Iterable[int]) -> list[Term]:
         return [term_for(self.table.points[x]) for x in positions]

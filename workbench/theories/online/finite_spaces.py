@@ -28,14 +28,14 @@ class FiniteSpace:
     @functools.cached_property
     def _system(self) -> SetSystem:
         """For the searches alone: its rows have lost their names."""
-        return replace(self._whole, concepts=self._whole.concepts.taken(self._alive))
+        return replace(self._whole, concepts=self._whole.concepts[self._alive])
 
     def _holders(self, point: Term) -> Indices:
         if is_finite(self._subject):
-            return self._whole.columns([point])[0]
+            return self._whole.holders[[self._whole.position(point)]].indices
         # The table of a formula on infinitely many points has only one point of each kind.
         trace = table_of(Call("restrict", (self._subject, app("list", point))))
-        inside = dict(zip(trace.row_names, trace.concepts.sizes[trace.rows].tolist(), strict=True))
+        inside = dict(zip(trace.row_names, np.diff(trace.concepts.indptr)[trace.rows].tolist(), strict=True))
         return np.flatnonzero([inside[name] for name in self._whole.names])
 
     def given(self, point: Term, label: int) -> FiniteSpace:

@@ -26,10 +26,6 @@ def at_least(count: Count, number: int) -> Wire:
     return count[number] if number < len(count) else OFF
 
 
-def _spelled(wire: Wire) -> str:
-    return f"(not b{wire >> 1})" if wire & 1 else f"b{wire >> 1}"
-
-
 class Circuit:
     def __init__(self, inputs: int) -> None:
         self.inputs, self._steps = inputs, 0
@@ -83,9 +79,10 @@ class Circuit:
         """SMT-LIB that has a model exactly when the wires can all be on. Node v is the constant `bv`."""
         gates = self.needed_for(output := self.all_of(wires))
         nodes = (*range(self.inputs + 1), *(node for node, _ in gates))
+        words = {2 * v: f"b{v}" for v in nodes} | {2 * v + 1: f"(not b{v})" for v in nodes}
         lines = [f"(declare-const b{node} Bool)" for node in nodes]
-        lines += [f"(assert (= b{node} (and {' '.join(map(_spelled, parts))})))" for node, parts in gates]
-        return "\n".join((*lines, f"(assert (and {_spelled(ON)} {_spelled(output)}))"))
+        lines += [f"(assert (= b{v} (and {' '.join(words[wire] for wire in parts)})))" for v, parts in gates]
+        return "\n".join((*lines, f"(assert (and {words[ON]} {words[output]}))"))
 
 
 def _orbits(inputs: int, symmetries: Symmetries) -> list[int]:

@@ -21,7 +21,7 @@ from workbench.reading.points import distinct_points, term_for
 
 from ...classes.procedures.patterns import formula, values_in
 from .formulas import Unlisted, admitted, names_of, tabulated
-from .systems import MAX_ENTRIES, Incidence, SetSystem
+from .systems import MAX_ENTRIES, SetSystem, sparse
 
 Samples = Sequence[Sequence[Sequence[Term]]]  # for each query that is `Unsampled`, in turn
 
@@ -71,16 +71,16 @@ def _sampled(query: Term, samples: tuple[tuple[Term, ...], ...]) -> tuple[SetSys
     settings = [values_in(plain, sample) for sample in samples]
     found = tabulated(family, admitted(point, items(query.children[1])), settings)
     # Concepts can be named by position, so their order must not depend on the samples.
-    order = sorted(range(len(found)), key=lambda each: found.concepts[each].tolist())
-    system = SetSystem.of(found.points, found.concepts.taken(order), [found.names[each] for each in order])
+    order = sorted(range(len(found)), key=found.concepts.tolil().rows.__getitem__)
+    system = SetSystem.of(found.points, found.concepts[order], [found.names[each] for each in order])
     constraints = (all_of(concept.at(app("list", *sample))[1]) for sample in samples if plain != concept)
     return replace(system, is_sampled=True), [app("==", query, len(found)), *constraints]
 
 
 @functools.lru_cache(maxsize=16)
 def _of_data(data: Contents) -> SetSystem:
-    rows = Incidence.of_pairs(data.rows, data.columns, len(data.concepts), len(data.points))
-    return SetSystem.of(data.points, rows, data.concepts, data.open_ended)
+    rows = sparse(data.rows, data.columns, (len(data.concepts), len(data.points)))
+    return replace(SetSystem.of(data.points, rows, data.concepts), open_ended=data.open_ended)
 
 
 _built = functools.lru_cache(maxsize=16)(lambda builder, *arguments: builder(*arguments))

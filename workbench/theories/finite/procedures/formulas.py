@@ -22,7 +22,7 @@ from workbench.checker.terms import App, Term, Var, is_op
 from workbench.reading.points import Name, name_of
 
 from ...classes.procedures.patterns import values_in
-from .systems import Incidence, Indices, SetSystem
+from .systems import Indices, SetSystem
 
 _CELLS_AT_ONCE = 1 << 21
 _FEW_COMBINATIONS = 16
@@ -152,4 +152,4 @@ def tabulated(family: Indexed, points: Sequence[Values], settings: Sequence[Valu
             raise Undecided("the formula cannot be evaluated at some point")
         table[start : start + step] = np.array(labels)[codes]
     names = names_of(settings) if family.concept.variables else ()
-    return SetSystem.of(names_of(points), Incidence.of_table(table), names)
+    return SetSystem.of(names_of(points), table, names)

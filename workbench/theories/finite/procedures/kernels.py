@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.int64]
-Lists = tuple[Array, Array, Array]  # the `starts` and `entries` of an Incidence, and a 0 for each column
+Lists = tuple[Array, Array, Array]  # the `indptr` and `indices` of a sparse matrix, and a 0 for each column
 
 
 def popcount(word: int) -> int:
@@ -32,8 +32,9 @@ def _columns(lists: Lists, rows: Array) -> tuple[Array, Array, Array]:
             if child[old] < fresh:
                 child[old], child[kinds], held[kinds], kinds = kinds, 0, held[old] + 1, kinds + 1
             kind[column], count = child[old], count + (old == 0)
-    final, kind[met[:count]] = kind[met[:count]], 0
-    child[final] = met[:count]
+    final = kind[met[:count]]
+    for column in met[:count]:
+        child[kind[column]], kind[column] = column, 0
     return met[:count], held[final], child[final] == met[:count]
 
 
@@ -100,7 +101,8 @@ def sets(stop: Array, found: Array, roots: Array, concepts: Lists, holders: List
             bits[-1, 0] |= len(met) < len(holders[2])  # the concepts that hold none of the points
             total += _sets(stop, found, bits, bits[-1:], np.arange(len(points)), len(points) - 1, goal)
             if total >= goal:
-                found[:] = points[found]
+                for place in range(len(found)):
+                    found[place] = points[found[place]]
                 break
     return total
 
@@ -131,7 +133,7 @@ def _in_table(work: tuple[Array, ...], most: Array, size: int, depth: int, node:
                 break
         else:
             return True
-    failed[slot], lacking[slot] = cells[depth], depth
+    _, lacking[slot] = _narrow(failed, slot, cells, depth, cells, depth, np.int64(1)), depth
     return False
 
 

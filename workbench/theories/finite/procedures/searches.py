@@ -1,10 +1,8 @@
 """Witnesses in a set system: what one shows, and the searches for them, which a method and its step share."""
 
-import collections
 import functools
 import math
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 
@@ -15,17 +13,14 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.terms import OO, Call, Term, Text
 
-from ..threads import thread_count
+from ..threads import spared_numba, thread_count
 from . import kernels
-from .systems import Flags, Incidence, Indices, SetSystem, within_limit
+from .systems import Flags, Indices, SetSystem, dense, distinct, within_limit
 
 Kernel = Callable[..., int]
-Found = tuple[int, Indices]
 Outcome = tuple[int, list[int] | None]  # how many were found, and a witness if they reach the goal
 
 _ALL = sys.maxsize
-_PYTHON_CELLS, _PYTHON_SECONDS = 1 << 13, 0.5  # the second is about what loading a compiled kernel takes
-_spent_in_python: dict[Kernel, float] = collections.defaultdict(float)
 
 
 def natural_of(term: Term) -> int:
@@ -40,90 +35,84 @@ def rounds_of(query: Call) -> float:
 def mistaken(system: SetSystem, learner: str, points: Sequence[Term], labels: list[int]) -> Iterator[bool]:
     """Whether the learner errs on each example, if the adversary settles each free choice and tie."""
     require(len(labels) == len(points), "the labels do not fit the points")
-    survivors, holders = set(range(len(system))), system.columns(points)
-    for turn, label in enumerate(labels):
-        ones = survivors.intersection(holders[turn].tolist())
-        survivors, wrong = (ones, survivors - ones) if label else (survivors - ones, ones)
-        require(survivors, "no concept agrees with the examples")
-        yield len(wrong) >= (len(survivors) if learner == "halving" else 1)
+    survivors, holders = np.ones(len(system), bool), dense(system.traces(points)).T
+    for inside, label in zip(holders, labels, strict=True):
+        survivors, wrong = survivors & (inside == label), survivors & (inside != label)
+        require(survivors.any(), "no concept agrees with the examples")
+        yield bool(wrong.sum() >= (survivors.sum() if learner == "halving" else 1))
 
 
 def depth_of(system: SetSystem, nodes: Sequence[Term]) -> int:
     """That of the tree, if it is shattered; or else -1."""
-    reached = {*system.leaves(map(system.position, nodes)).tolist()}
-    return len(nodes).bit_length() if len(reached) > len(nodes) else -1
+    return len(nodes).bit_length() if len(np.unique(system.leaves(nodes))) > len(nodes) else -1
 
 
-def attained(system: SetSystem, query: Call, points: list[Term], labels: list[int]) -> int:
+def attained(system: SetSystem, query: Call, points: list[Term], labels: list[list[int]]) -> int:
     """The lower bound that the points show, or for `mistakes` the labelled examples."""
     require(all(system.position(p) < len(system.points) for p in points), "a point is not one of the class")
     match query.name, query.args[-1]:
         case "vc", _:
             return len(points) if len(system.labelings(points)) == 1 << len(points) else -1
-        case "ldim" | "tree" as name, last:
-            return (
-                depth_of(system, points) if name == "ldim" else depth_of(system, points) >= natural_of(last)
-            )
+        case "ldim", _:
+            return depth_of(system, points)
+        case "tree", depth:
+            return depth_of(system, points) >= natural_of(depth)
         case "growth", size if len(points) <= natural_of(size):
             return len(system.labelings(points))
         case "ladder", length if len(points) == natural_of(length):
             rungs = {("1" * rung).ljust(len(points), "0") for rung in range(len(points))}
             return rungs <= system.labelings(points).keys()
         case "mistakes", Text("consistent" | "halving" as learner) if len(points) <= rounds_of(query):
-            return sum(mistaken(system, learner, points, labels))
+            return sum(mistaken(system, learner, points, labels[0] if labels else []))
     raise Rejected(f"these points are no witness for {query.name}")
 
 
-def _run(kernel: Kernel, holders: Incidence, batches: list[Indices], room: int, goal: int) -> Found:
-    """Batches are read in turn: no witness depends on the threads, and none is read once they stop."""
-    stop, pool, total = np.zeros(1, np.int64), futures.ThreadPoolExecutor(thread_count()), 0
-    matrices = holders.transposed, holders
-    threading.stack_size(1 << 26)  # a kernel calls itself for each point of a witness
-
-    def work(roots: Indices) -> Found:
-        lists = ((each.starts, each.entries, np.zeros(each.width, np.int64)) for each in matrices)
-        with np.errstate(over="ignore"):
-            return kernel(stop, found := np.zeros(room, np.int64), roots, *lists, goal), found
-
-    try:
-        for done, batch in enumerate([pool.submit(work, roots) for roots in batches]):
-            while clock.check() or futures.wait([batch], 0.1).not_done:
-                clock.report_progress(f"searching: part {done + 1} of {len(batches)}")
-            if (total := total + batch.result()[0]) >= goal:
-                break
-        return total, batch.result()[1]
-    finally:
-        stop[0] = 1
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
 @functools.lru_cache(maxsize=4)
-def _arranged(system: SetSystem, twins: bool) -> tuple[Indices, Incidence]:
-    """The points, with those that split the concepts most evenly first, and their holders."""
-    points = np.arange(len(system.points)) if twins else system.holders.distinct()
-    points = points[np.argsort(abs(2 * system.holders.sizes[points] - len(system)), kind="stable")]
-    return points, system.holders.taken(points)
+def _arranged(system: SetSystem, twins: bool) -> tuple[Indices, Indices, list[tuple]]:
+    """The points, those that split most evenly first; how many concepts hold each; and a kernel's lists."""
+    points = np.arange(len(system.points)) if twins else distinct(system.holders[:-1])[0]
+    sizes = np.diff(system.holders.indptr).astype(np.int64)
+    points = points[np.argsort(abs(2 * sizes[points] - len(system)), kind="stable")]
+    both = system.holders[points].T.tocsr(), system.holders[points]
+    return points, sizes[points], [(np.int64(m.indptr), np.int64(m.indices), m.shape[1]) for m in both]
 
 
 @functools.lru_cache(maxsize=64)
 def _search(kernel: Kernel, system: SetSystem, room: int, sides: tuple[int, int], goal: int = 1) -> Outcome:
     """Its roots are the points that leave at least so many concepts without them, and with them."""
-    points, holders = _arranged(system, goal == _ALL)
-    roots = np.flatnonzero((sides[0] <= len(system) - holders.sizes) & (sides[1] <= holders.sizes))
+    points, sizes, matrices = _arranged(system, goal == _ALL)
+    roots = np.flatnonzero((sides[0] <= len(system) - sizes) & (sides[1] <= sizes))
     if not len(roots) or (room == 1 and kernel is not kernels.traces):
         return len(roots), points[roots[:1]].tolist() or None
-    start, outcome = clock.work(), None
-    if len(system) * len(points) <= _PYTHON_CELLS and _spent_in_python[kernel] < _PYTHON_SECONDS:
-        with clock.attempt(_PYTHON_SECONDS):  # a tiny class is spared the import of numba
-            outcome = _run(kernel, holders, [roots], room, goal)
-    _spent_in_python[kernel] += max(0, clock.work() - start - 0.02) if outcome else _PYTHON_SECONDS
-    if not outcome:
-        with clock.paused():
-            from .compiling import compiled
 
-            kernel = compiled(kernel)
-        outcome = _run(kernel, holders, np.array_split(roots, min(len(roots) // 2 + 1, 32)), room, goal)
-    return outcome[0], points[outcome[1]].tolist() if outcome[0] >= goal else None
+    def work(code: Kernel, stop: Indices, batch: Indices) -> tuple[int, Indices]:
+        lists = ((starts, entries, np.zeros(width, np.int64)) for starts, entries, width in matrices)
+        with np.errstate(over="ignore"):
+            return code(stop, found := np.zeros(room, np.int64), batch, *lists, goal), found
+
+    def run(code: Kernel, parts: int) -> Outcome:
+        """Batches are read in turn: no witness depends on the threads, and none is read once they stop."""
+        stop, pool, total = np.zeros(1, np.int64), futures.ThreadPoolExecutor(thread_count()), 0
+        try:
+            batches = [pool.submit(work, code, stop, batch) for batch in np.array_split(roots, parts)]
+            for done, batch in enumerate(batches):
+                while clock.check() or futures.wait([batch], 0.1).not_done:
+                    clock.report_progress(f"searching: part {done + 1} of {parts}")
+                if (total := total + batch.result()[0]) >= goal:
+                    return total, points[batch.result()[1]].tolist()
+            return total, None
+        finally:
+            stop[0] = 1
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    with spared_numba(kernel, len(system) * len(points)) as is_tiny:
+        if is_tiny:
+            return run(kernel, 1)
+    with clock.paused():
+        from .compiling import compiled
+
+        code = compiled(kernel)
+    return run(code, min(len(roots) // 2 + 1, 32))
 
 
 def bounds_on_count(system: SetSystem) -> Iterator[tuple[int, int]]:
@@ -156,7 +145,7 @@ class Game:
     """The adversary against Consistent or Halving. A position is the table of the concepts that survive."""
 
     def __init__(self, system: SetSystem, learner: str) -> None:
-        self.is_halving, (self.start, self.points) = learner == "halving", position(system.concepts.table())
+        self.is_halving, (self.start, self.points) = learner == "halving", position(dense(system.concepts))
         self._known: dict[tuple[bytes, tuple[int, ...], int, float], bool] = {}
 
     def _wins_after(self, table: Flags, move: int, mistakes: int, rounds: float) -> bool:

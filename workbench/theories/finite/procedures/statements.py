@@ -23,7 +23,7 @@ from .circuits import OFF, ON, Circuit, Count, Symmetries, Wire, at_least
 from .classes import listing, mentions
 from .formulas import attempted, operands_of
 from .searches import natural_of, rounds_of
-from .systems import Incidence, SetSystem
+from .systems import SetSystem, sparse
 from .unknowns import UnknownClass, measured
 
 Outcomes = dict[Value | None, Wire]  # exactly one of these wires is on; None stands for no value
@@ -59,9 +59,7 @@ class Encoding:
 
     def __init__(self, statement: OverClasses, active: int) -> None:
         self.statement, self.labels = statement, dict(statement.labels)
-        self.widths: list[int] = [
-            self.labels.get(n, 2) ** min(k, active, MAX_POINTS + 1) for n, k in statement.points
-        ]
+        self.widths = [self.labels.get(n, 2) ** min(k, active, MAX_POINTS + 1) for n, k in statement.points]
         if max(*self.widths, *(size for _, size in statement.points)) > 1 << MAX_POINTS:
             raise TooLarge(f"classes of more than {1 << MAX_POINTS:,} concepts have no circuit")
         self.circuit = circuit = Circuit(sum(self.widths))
@@ -69,9 +67,8 @@ class Encoding:
         for (name, size), width in zip(statement.points, self.widths, strict=True):
             concepts, points = np.nonzero(np.arange(width)[:, None] >> np.arange(MAX_POINTS) & 1)
             size = MAX_POINTS if name in self.labels else size  # rows of functions need only differ
-            rows = Incidence.of_pairs(concepts, points, width, size)
-            wires = list(itertools.islice(inputs, width))
-            self.classes[name] = UnknownClass(circuit, SetSystem.of(range(size), rows), wires)
+            table = SetSystem.of(range(size), sparse(concepts, points, (width, size)))
+            self.classes[name] = UnknownClass(circuit, table, list(itertools.islice(inputs, width)))
         self._class, self.outcomes = functools.cache(self._build), functools.cache(self._evaluate)
         usual = self.outcomes(statement.body).get(statement.is_universal, OFF)
         nonempty = (unknown.has_tree(unknown.everything, 0) for unknown in self.classes.values())

@@ -14,7 +14,7 @@ from workbench.reading.label_tables import LabelTable
 
 from ...measures.procedures.tables import balls, digits, mask, signed_sums, witnesses
 from .circuits import OFF, ON, Circuit, Count, Wire, at_least
-from .systems import Indices, SetSystem
+from .systems import Indices, SetSystem, dense
 
 Wires = list[Wire]
 Rows = int  # a set of concepts of the table, as a bit mask
@@ -31,7 +31,7 @@ class UnknownClass:
         self.has_row = self._merged(rows, table.rows, len(table))
         self.has_point = [ON] * len(table.points) if points is None else points
         self.everything: Rows = (1 << len(table)) - 1
-        self.holders = [sum(1 << row for row in table.holders[i].tolist()) for i in range(len(table.points))]
+        self.holders = list(map(mask, dense(table.concepts).T))
         self._splitting = [i for i, holders in enumerate(self.holders) if holders not in (0, self.everything)]
         self.has_tree, self._errs = functools.cache(self._has_tree), functools.cache(self._forces)
 
@@ -116,8 +116,7 @@ class UnknownClass:
 
     def follows(self, nodes: Sequence[Term]) -> Wire:
         """Whether the tree with these nodes is shattered."""
-        leaves = self.named.leaves(map(self.named.position, nodes))
-        return self.circuit.all_of(self._merged(self.has_row, leaves, len(nodes) + 1))
+        return self.circuit.all_of(self._merged(self.has_row, self.named.leaves(nodes), len(nodes) + 1))
 
     def has_ladder(self, length: int, rungs: Sequence[Rows], top: Rows) -> Wire:
         """`rungs` hold the rows that can serve each chosen point; the rows in `top` hold all those points."""

@@ -21,7 +21,7 @@ from workbench.reading.points import distinct_points, name_of
 
 from ...classes.procedures.patterns import formula
 from ...finite.procedures.formulas import admitted, labelled, names_of
-from ...finite.procedures.systems import Flags, Indices, SetSystem, within_limit
+from ...finite.procedures.systems import Flags, Indices, SetSystem, dense, within_limit
 
 Cells = Sequence[int]
 
@@ -29,7 +29,7 @@ Cells = Sequence[int]
 @functools.lru_cache(maxsize=8)
 def listed(source: SetSystem | Family, at: Term | None = None) -> LabelTable:
     if isinstance(source, SetSystem):
-        return LabelTable.of(source.points, source.names, (0, 1), source.concepts.table().view(np.uint8))
+        return LabelTable.of(source.points, source.names, (0, 1), dense(source.concepts).view(np.uint8))
     family = formula(source)
     points, concepts = admitted(family.point, at and distinct_points(items(at))), admitted(family.concept)
     codes, labels = labelled(family, points, concepts)
@@ -180,6 +180,7 @@ def most_possible(table: LabelTable, query: Call) -> int:
 def is_bound(table: LabelTable, query: Call, op: str, bound: int, witness: list[list[int]]) -> bool:
     name, first, points = query.name, witness[0] if witness else [], range(len(table.points))
     everyone = np.ones(len(table), bool)
+    require(name != "fat" or holds(app(">", query.args[1], 0)), "the margin must be positive")
     match name, op:
         case "pdim" | "fat" | "natarajan" | "graph_dim" | "star" | "ds_dim", "<=" if bound >= 0:
             return bound >= most_possible(table, query) or not any(witnesses(table, query, bound + 1))
