@@ -66,6 +66,7 @@ def command(h: str, learner: str | None, named: str | None, rounds: int | None, 
 
     LEARNER is consistent, halving, soa (the default), or human, which lets you predict.
     """
+    from ..prover.wording import plural
     from ..queries.playing import Game, Unsettled
 
     if learner and named:
@@ -87,7 +88,6 @@ def command(h: str, learner: str | None, named: str | None, rounds: int | None, 
     except Unsettled as reason:
         note(f"the game cannot go on: {reason}")
         raise SystemExit(_UNSETTLED) from None
-    mistakes, count = game.mistakes, len(game.rounds)
-    click.echo(f"{mistakes} mistake{'s' * (mistakes != 1)} in {count} round{'s' * (count != 1)}")
+    click.echo(f"{plural(game.mistakes, 'mistake')} in {plural(len(game.rounds), 'round')}")
     if concept:
         click.echo(f"every label agrees with {concept}")

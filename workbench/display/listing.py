@@ -40,10 +40,7 @@ def claim_lines(checked: Checked) -> str:
 def tally(outcomes: Sequence[Checked]) -> str:
     counts = collections.Counter(checked.verdict for checked in outcomes)
     order = ("FAILED", "unreadable", "proved", "refuted", "shown", "assumed")
-    parts = ", ".join(
-        f"{count} {verdict}"
-        for verdict, count in sorted(counts.items(), key=lambda pair: order.index(pair[0]))
-    )
+    parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in order if counts[verdict])
     return f"{len(outcomes)} claim{'s' * (len(outcomes) > 1)}: {parts}"
 
 

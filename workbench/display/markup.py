@@ -26,9 +26,13 @@ def sentence(said: str) -> str:
 
 
 def _formula(term: Term, name: str | None = None) -> str:
+    """A browser breaks no formula, so the quantifiers of a statement stand in words before it."""
     if len(typed := str(term)) > _LONGEST_FORMULA:
         return f"<code>{text(shortened(typed if name is None else f'{name} = {typed}'))}</code>"
-    return math_element(MathML().show(term) if name is None else MathML().definition(name, term), large=True)
+    if name is not None:
+        return math_element(MathML().definition(name, term), large=True)
+    opening, body = MathML().in_words(term, math_element)
+    return f"{opening} {mathml(body, large=True)}".strip()
 
 
 def formulas(result: Result, names: Names = ()) -> str:
@@ -56,7 +60,8 @@ def argument(result: Result) -> Iterator[str]:
         yield f"<div>about {text(about)}</div>"
     for line in result.explanation:
         label = f"<em>{sentence(line.label)}:</em> " if line.label else ""
-        yield f'<div style="margin-left: {1.5 * line.depth:g}em">{label}{sentence(line.text)}</div>'
+        hanging = f"margin-left: {1 + 1.5 * line.depth:g}em; text-indent: -1em"
+        yield f'<div style="{hanging}">{label}{sentence(line.text)}</div>'
     for caption, exhibit in exhibits(result):
         yield f"<div>{text(caption)}</div>"
         yield _table(exhibit) if isinstance(exhibit, Table) else f"<div>{_tree(exhibit)}</div>"

@@ -237,7 +237,13 @@ def _lettered(claims: list[Term], question: Term | None, names: Names) -> Statem
     parameters = question.free if question else frozenset()
     letters: dict[Term, str] = {}
 
+    own_classes = {
+        meaning: name for name, meaning in names if isinstance(meaning, Family) and not meaning.free
+    }
+
     def abbreviated(term: Term) -> Term:
+        if term in own_classes:
+            return Var(letters.setdefault(term, fresh(own_classes[term], taken)))
         if not isinstance(term, Call) or SIGNATURES[term.name].result == "class":
             return term.map(abbreviated)
         children = list(term.children)

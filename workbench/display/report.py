@@ -23,9 +23,9 @@ from ..claims.outcomes import Checked, bases
 from ..reading.entries import Entry
 from ..reading.limits import MAX_FILE_BYTES
 from ..reading.reach import Allowed, Reach
-from ..theories.library import entries
+from ..theories.library import entries, in_words
 from .listing import cross_checks, tally
-from .markup import argument, formulas, text
+from .markup import argument, formulas, sentence, text
 from .mathml import from_latex
 from .phrases import shortened
 
@@ -56,14 +56,17 @@ def _linked(basis: str) -> str:
     return f'<a href="#{text(basis)}">{text(basis)}</a>' if _shipped(basis) else text(basis)
 
 
-def _cited(outcomes: Sequence[Checked]) -> str:
-    items = "".join(
-        f'<dt id="{text(basis)}">{text(str(theorem.name))}</dt>'
-        f"<dd><pre>{text(theorem.text)}</pre><p>{text(theorem.source)}</p></dd>"
-        for basis in sorted(bases(outcomes))
-        if (theorem := _shipped(basis))
-    )
-    return f'<section id="theorems"><h2>Theorems that are cited</h2><dl>{items}</dl></section>' * bool(items)
+def _appendix(outcomes: Sequence[Checked]) -> Iterator[str]:
+    counts = bases(outcomes)
+    rows = "".join(f"<tr><td>{_linked(basis)}</td><td>{count}</td></tr>" for basis, count in counts.items())
+    yield '<section id="theorems"><h2>What the claims rest on</h2>'
+    yield f"<table><tr><th>Rests on</th><th>Claims that hold</th></tr>{rows}</table><dl>"
+    for basis in counts:
+        if theorem := _shipped(basis):
+            yield f'<dt id="{text(basis)}">{text(name := str(theorem.name))}</dt><dd>'
+            yield f"<p>{sentence(in_words()[name])}</p>" if name in in_words() else ""
+            yield f"<pre>{text(theorem.text)}</pre><p>Source: {text(theorem.source)}</p></dd>"
+    yield "</dl></section>"
 
 
 def _title(document: Document) -> str:
@@ -171,8 +174,6 @@ def _overview(outcomes: Sequence[Checked], cross_check: bool) -> Iterator[str]:
     if failures:
         cards = (_card(checked, link=f"claim-{position}") for position, checked in failures)
         yield f'<section id="failures"><h2>Failures</h2>{"".join(cards)}</section>'
-    rows = (f"<tr><td>{text(basis)}</td><td>{count}</td></tr>" for basis, count in bases(outcomes).items())
-    yield f"<table><tr><th>Rests on</th><th>Claims that hold</th></tr>{''.join(rows)}</table>"
     if cross_check:
         yield f"<p>{text(str(cross_checks(outcomes)))}</p>"
 
@@ -205,7 +206,7 @@ def report(
             *_overview(outcomes, cross_check),
             f"<nav><ol>{contents}</ol></nav>" * (len(chapters) > 1),
             *(f'<section id="file-{i}">{_chapter(each, cards, allow)}</section>' for i, each in chapters),
-            _cited(outcomes),
+            *_appendix(outcomes),
             "</body></html>\n",
         )
     )

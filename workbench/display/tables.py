@@ -11,7 +11,8 @@ from ..prover.explanations import told
 from ..results.result import Result
 from ..results.vectors import gathered
 
-_MOST_ROWS = 32
+MOST_ROWS = 32
+_FEWEST_LISTED = 14  # labelings; a reader finds the concepts for fewer at a glance
 _MOST_RUNGS = 8
 _MOST_LEVELS = 4
 
@@ -59,7 +60,7 @@ class Tree:
 
 
 def _table(columns: Sequence[Any], rows: Sequence[Sequence[Any]], whole: bool) -> Table:
-    kept = rows if whole else rows[:_MOST_ROWS]
+    kept = rows if whole else rows[:MOST_ROWS]
     cells = [[cell_text(cell) for cell in row] for row in kept]
     return Table([cell_text(column) for column in columns], cells, len(rows) - len(kept))
 
@@ -80,13 +81,14 @@ def tree_of(shown: Mapping[str, Sequence[Any]], whole: bool = False) -> Tree:
 
 
 def exhibits(result: Result, whole: bool = False) -> Iterator[tuple[str, Table | Tree]]:
-    """Each with its caption. `whole` lifts the limits on size, and adds the concept behind each labeling."""
+    """Each with its caption. `whole` lifts the limits on size."""
     shows = gathered(result.shows, result.vectors)
     tables = [gathered(step.shows.get("table"), result.vectors) for _, step in told(result.steps)]
     for position, table in enumerate(tables):
         if table and table not in tables[:position]:
             yield "", _table(table["columns"], table["rows"], whole)
-    if whole and (labelings := shows.get("labelings")):
+    labelings = shows.get("labelings", {})
+    if labelings and (whole or _FEWEST_LISTED <= len(labelings) <= MOST_ROWS):
         yield "a concept for each labeling:", _table(["labels", "concept"], sorted(labelings.items()), whole)
     tree, ladder = shows.get("tree"), shows.get("ladder")
     if tree and ladder and not whole:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..results.result import Line, Result
 from .phrases import closed_statements, decimals, echo, facts, headline, reading, remarks, shortened
-from .tables import Table, Tree, exhibits
+from .tables import MOST_ROWS, Table, Tree, exhibits
 
 GAP = "     "  # after the answer
 _MOST_LINES = 40
@@ -70,6 +70,8 @@ def plain(result: Result, whole: bool = False, columns: int | None = None) -> st
         lines += [*filter(None, [caption]), *(f"  {line}" for line in drawn)]
     lines += (_wrapped("", f"{name}: {words}", columns) for name, words in facts(result))
     lines += remarks(result)
+    if not whole and len(result.shows.get("labelings", ())) > MOST_ROWS:
+        lines.append("--details lists a concept for each labeling")
     lines += [f"read as: {echoed or read}"] * bool(verdict) + [f"written out: {read}"] * bool(echoed)
     stated = map(AsTyped().show, closed_statements(result))
     lines += [f"that is: {said if whole else shortened(said)}" for said in stated]

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from ..checker.terms import Binder, Term, Text, is_op
+from ..checker.terms import Term, Text
 from ..results.result import Result
 from .latex import Breakable, Latex, escaped
 from .phrases import facts, remarks, statement
@@ -32,21 +32,6 @@ def _displayed(show: Callable[[Latex], str], size: int, end: str) -> str:
     return rf"\begin{{center}}$\displaystyle {show(Breakable())}{end}$\end{{center}}"
 
 
-def _quantifiers(claim: Term) -> tuple[str, Term]:
-    """The opening of a statement in words, and the rest."""
-    is_denied = is_op(claim, "not") and isinstance(claim.children[0], Binder)
-    body, variables, conditions = claim.children[0] if is_denied else claim, [], list[Term]()
-    while isinstance(body, Binder) and body.kind == "forall":
-        variables += Breakable().declared(body.variables, bare_reals=False)
-        conditions += body.conditions
-        body = body.body
-    if not variables:
-        return "", claim
-    names = ", ".join(f"${each}$" for each in variables)
-    given = " and ".join(f"${Breakable().show(each)}$" for each in conditions)
-    return f"{'it is false that ' * is_denied}for all {names}{' with ' * bool(given)}{given},", body
-
-
 def _statement(result: Result) -> Iterator[str]:
     said, is_open = statement(result), result.status == "unknown"
     yield rf"\paragraph{{{'Open question' if is_open else 'Claim'}.}}"
@@ -57,7 +42,7 @@ def _statement(result: Result) -> Iterator[str]:
     claims = said.assertions or [Text(result.query)]
     setting = ", ".join(f"${clause}$" for clause in Breakable().clauses(said.setting))
     for position, claim in enumerate(claims, 1):
-        opening, body = _quantifiers(claim)
+        opening, body = Breakable().in_words(claim, "${}$".format)
         lead = "and" if position > 1 else "Decide whether" if is_open else "Then" if said.definitions else ""
         yield _capitalised(f"{lead} {opening}".strip() or "we have")
         is_last = position == len(claims) and not setting

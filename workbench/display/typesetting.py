@@ -3,7 +3,7 @@
 import abc
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from ..checker.operators import COMPARISONS
@@ -20,6 +20,7 @@ from ..checker.terms import (
     Var,
     is_negative,
     is_op,
+    subterms,
     term_of,
 )
 from ..reading.greek import GREEK
@@ -111,6 +112,24 @@ class Typesetter(Printer, abc.ABC):
         for key, (before, after) in CLAUSES.items():
             if (given := dict(options).get(key)) is not None and given != Var(key):
                 yield self.words(before) + self.show(_body(key, given)) + self.words(after) * bool(after)
+
+    def in_words(self, claim: Term, wrap: Callable[[str], str]) -> tuple[str, Term]:
+        """The quantifiers that open a statement, with `wrap` around each formula in them; and the rest."""
+        is_denied = is_op(claim, "not") and isinstance(claim.children[0], Binder)
+        body, variables, conditions = claim.children[0] if is_denied else claim, [], list[Term]()
+        while isinstance(body, Binder) and body.kind == "forall":
+            variables += body.variables
+            conditions += body.conditions
+            body = body.body
+        if not variables:
+            return "", claim
+        sequences = {node.children[0] for node in subterms(claim) if is_op(node, "entry")}
+        numbers = self.declared([each for each in variables if Var(each[0]) not in sequences])
+        listed = [Var(name) for name, _ in variables if Var(name) in sequences]
+        names = [*[f"sequences {wrap(self.listed(listed))}"] * bool(listed), *map(wrap, numbers)]
+        given = " and ".join(wrap(self.show(each)) for each in conditions)
+        opening = f"for all {' and '.join(names)}{' with ' * bool(given)}{given},"
+        return "it is false that " * is_denied + opening, body
 
     def _phrase(self, query: Call, wording: str) -> Printed:
         parts = filter(None, re.split("([01])", wording))
