@@ -11,7 +11,7 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import denied
 from workbench.checker.steps import Step
-from workbench.checker.terms import FALSE, OO, TRUE, App, Call, Term, is_op, subterms
+from workbench.checker.terms import FALSE, OO, TRUE, App, Binder, Call, Term, is_op, subterms
 from workbench.prover.explanations import OUTLINES
 from workbench.reading.signatures import SIGNATURES
 from workbench.results.result import Line
@@ -21,6 +21,7 @@ from ..calculus import AsTyped
 from ..phrases import NAMES, as_typed
 
 _LONGEST_BOUND, _LONGEST_QUERY = 16, 90  # characters
+_COUNTS = {"labelings": "number of labelings", "erm": "least empirical risk", "size": "number of concepts"}
 _DEEPEST_LEMMA = 2
 _DECIDED = (*OUTLINES, "identity", "evaluation")
 
@@ -53,7 +54,9 @@ def _bound(body: Term) -> str:
 
 
 def _is_idle(step: Step) -> bool:
-    """It compares a term with itself, or has no variable and only connectives."""
+    """It compares a term with itself, or is only about truth values or a few cases of them."""
+    if step.why == "by arithmetic" and step.rule == "evaluation" and isinstance(step.claim, Binder):
+        return True
     body = Sequent.of(step.claim).body
     is_plain = all(is_op(node, "true", "false", "not", "and", "or") for node in subterms(body))
     return step.rule in _DECIDED and (
@@ -76,7 +79,7 @@ class _Outline:
         at = query.args[1] if query.name == "growth" else query.option("at")
         if at and signature.result != "truth":
             return f"{query.name}({at})"
-        words = NAMES.get(query.name, query.name.replace("_", " "))
+        words = (NAMES | _COUNTS).get(query.name, query.name.replace("_", " "))
         return f'"{words}"' if signature.result == "truth" else f"the {words}"
 
     def _heading(self, body: Term, query: Call) -> str:
@@ -190,5 +193,7 @@ def theorems(conclusions: Sequence[Step]) -> dict[str, str]:
                 if (words := in_words().get(name)) and words not in found.values():
                     found[name] = words
             is_wrapper = len(step.premises) == 1 or bool(step.why and all(s.routine for s in step.premises))
-            waiting += (each for each in reversed(step.premises) if is_wrapper or not each.routine)
+            waiting += (
+                each for each in reversed(step.premises) if is_wrapper or step.routine or not each.routine
+            )
     return found

@@ -11,6 +11,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Term, Text, app, term_of
 from workbench.prover.citing import CLOSED, cite
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.wording import in_words
 
 from .log_growth import Measure, estimated, from_growth, is_too_large, written_out
 from .pac_words import comparison, explained, is_number, measure_in_words
@@ -57,7 +58,10 @@ class _Growth:
             sizes.append(asked)
         premises, measures = [step for s in stages for step in s.premises], [s.value for s in stages]
         step = cite("too_few_examples", CLOSED, *premises, **given, k=len(stages), m=sizes, c=measures)
-        yield step.explained("the growth function never falls, so every smaller n fails too")
+        yield step.explained(
+            "the growth S never falls, so S at an n that is needed, put in 4*sqrt(2*log(2*S)/n) + "
+            f"sqrt(2*log(1/delta)/n) <= eps, gives a larger n that is needed: {in_words(sizes, 7)}"
+        )
         size = sizes[-1]
         for _ in range(_MOST_STAGES):
             if not (stage := (yield from self._stage("<=", term_of(size)))):

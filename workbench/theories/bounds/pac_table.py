@@ -64,7 +64,7 @@ def _tabled(goal: Goal, rows: dict[str, Goal]) -> Iterator[Step]:
     for fact in rows[DEFAULT].facts:
         op, result = comparison(fact)
         claim = closure(app(op, goal.term, result), goal.term)
-        meaning = unfolding(fact.as_routine(), "sample_size")
+        meaning = unfolding(fact, "sample_size")
         own = derive("definition", claim, meaning, name="sample_size", other=meaning.claim)
         # The other rows of the table are certified with it.
         proved = [own, *map(Step.as_routine, facts)]

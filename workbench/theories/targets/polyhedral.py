@@ -25,7 +25,8 @@ from .witnesses import Witness, refutation
 
 _SECONDS_FOR_STRICTNESS = 1.5
 WHY = (
-    "the least risk is attained, and all scores that meet the conditions for a minimum make only best reports"
+    "the least risk is attained. There the slopes of the active pieces, weighted by p, cancel; "
+    "it is left to a search through the cases of the kinks that all such scores make only best reports"
 )
 
 

@@ -16,14 +16,14 @@ from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds, value
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, conjuncts, denied
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step, derive, rests_on
 from workbench.checker.terms import ONE, TRUE, Term, app
 from workbench.prover.citing import Citation, Given, by_cases, by_definition, by_instance, chained, function
 from workbench.prover.contexts import split_at_infinity
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
 from workbench.prover.reals.simplex import Form, Optimum, Row, minimum, solution
-from workbench.prover.wording import in_brackets
+from workbench.prover.wording import in_brackets, in_words
 
 from .cells import cell_at, row_of
 from .envelopes import Line, Stretch, closed_form, lower_envelope
@@ -204,9 +204,9 @@ def _optimum(found: Optimum | None) -> Optimum:
 
 
 def _rows(envelope: Sequence[Stretch[_Segment]]) -> Iterator[list[object]]:
-    for (line, scores), group in itertools.groupby(envelope, lambda part: (part.line, part.source.scores)):
-        parts = list(group)
-        yield [f"{parts[0].start} to {parts[-1].end}", line.term(EPS), in_brackets(scores)]
+    for (line, segment), group in itertools.groupby(envelope, lambda part: (part.line, part.source)):
+        parts, ends = list(group), map(in_brackets, segment.ends)
+        yield [f"{parts[0].start} to {parts[-1].end}", line.term(EPS), in_brackets(segment.scores), *ends]
 
 
 def _below(claim: Sequent, bounds: Sequence[Step]) -> Step:
@@ -252,8 +252,14 @@ def whole_delta(search: Rivals, context: Sequent, query: Term) -> Generator[None
         segments = {id(stretch.source): stretch.source for stretch in envelope}.values()
         bounds = [*map(search.chord, segments), *[anything] * (finite != TRUE)]
         return equal_by_bounds(context.under(app("==", query, formula)), lower, bounds).explained(
-            "each piece is the regret of one vector of wrong scores, and no wrong scores do better",
-            table={"columns": ["eps", "delta", "wrong scores"], "rows": list(_rows(envelope))},
+            "the wrong scores of each row have that regret as p moves along its segment. "
+            f"Take the rivals {in_words([*map(in_brackets, search.rivals.values())], 8)}. "
+            f"It is left to {'Z3' if 'solver' in rests_on(minima) else 'an exact search through the kinks'} "
+            "that at every p one of these beats any wrong scores by at least as much",
+            table={
+                "columns": ["eps", "delta", "wrong scores", "p from", "to"],
+                "rows": list(_rows(envelope)),
+            },
         )
     raise Undecided("delta has too many pieces")
 

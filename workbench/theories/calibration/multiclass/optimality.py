@@ -149,7 +149,7 @@ def optimality(problem: Problem, probabilities: Sequence[Term], scores: Sequence
     if convex := is_convex(problem):
         with contextlib.suppress(Rejected):
             return _by_plane(problem, probabilities, scores, claim).explained(
-                "the risk is convex, and has a level supporting plane there"
+                "the risk is convex, and its slopes there cancel, with multipliers at kinks and constraints"
             )
     if not convex or problem.degree <= 2:
         with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 4):

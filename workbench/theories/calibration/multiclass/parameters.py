@@ -11,6 +11,7 @@ from workbench.checker.statements import denied
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Binder, Call, Term, Var, app, substitute, term_of
 from workbench.prover.citing import Given, by_cases, by_definition, function, unfolding, weakened
+from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import Effort, by, decide
 from workbench.prover.reals.arrays import as_float
@@ -147,4 +148,6 @@ def by_rescaling(goal: Goal) -> Findings:
         for region, result in others:
             formula = app("if", region, result, formula)
     step = _by_signs(goal, Sequent.of(goal.equals(formula)), list(cases.values()))
-    yield step.explained(f"the size of {name} only sets the units of the scores and of the loss")
+    whys = ((sign, [part.why for _, part in told(case.instance.facts)]) for sign, case in cases.items())
+    each = "".join(f". At {name} = {sign}, {why[0]}" for sign, why in whys if why)
+    yield step.explained(f"the size of {name} only sets the units of the scores and of the loss{each}")

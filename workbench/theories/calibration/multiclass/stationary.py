@@ -7,7 +7,7 @@ from workbench import clock
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.registry import needs
 from workbench.checker.sequents import Sequent
-from workbench.checker.steps import Step, checked
+from workbench.checker.steps import Step, checked, rests_on
 from workbench.checker.terms import TRUE, ZERO, Binder, Call, Term, app
 from workbench.prover.citing import Citation
 from workbench.prover.goals import Findings, Goal
@@ -52,6 +52,15 @@ def at_minima(claim: Term, is_linear: bool) -> Step | Model:
     premises = [prove_hypothesis(need).as_routine() for need in regular]
     found = _settled(last, is_linear)
     return checked("stationarity", claim, {}, (*premises, found)) if isinstance(found, Step) else found
+
+
+def about_minima(steps: Sequence[Step], fault: str) -> str:
+    """The sentence for steps by which no scores of least risk have a fault."""
+    who = "Z3" if "solver" in rests_on(steps) else "an exact search through the cases of the kinks"
+    return (
+        "the least risk is attained. There the slopes of the active pieces, weighted by p, cancel, up to "
+        f"multipliers of the constraints; it is left to {who} that no allowed p and scores do so {fault}"
+    )
 
 
 def monotonicity(problem: Problem) -> list[Step]:
@@ -111,10 +120,7 @@ def calibrated(goal: Goal) -> Findings:
         if isinstance(found, Step):
             yield verdict(
                 goal, cited.step(bounded, attained, *monotone, *steps, prover=prove_hypothesis)
-            ).explained(
-                "the least risk is attained, and all scores that meet the conditions for a minimum "
-                "put only likeliest classes first"
-            )
+            ).explained(about_minima(steps, "with a less likely class on top"))
             return
         p, scores = (entries_of(found, variables) for variables in (problem.probabilities, problem.scores))
         best = best_scores(problem, p, False) if is_linear and not is_convex(problem) else scores
