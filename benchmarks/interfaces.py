@@ -15,36 +15,43 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from releases import FILES
-
-import workbench as wb
+from scaling import timed
 
 COMMAND = (sys.executable, "-m", "workbench")
-# A usual question, and one about ten times its size.
+# A question, its usual size, and one about ten times as large.
 QUESTIONS = (
-    ("vc(halfspaces(2))", "vc(halfspaces(20))"),
-    ("growth(intervals(2), 6)", "growth(intervals(2), 60)"),
-    (
-        "labelings(halfspaces(2), [(i, i^2 % 97) for i in 1..8])",
-        "labelings(halfspaces(2), [(i, i^2 % 97) for i in 1..80])",
-    ),
-    ("tree(balls(2), 6)", "tree(balls(2), 9)"),
-    ("ldim({x in 1..9: a <= x <= b})", "ldim({x in 1..90: a <= x <= b})"),
-    ('mistakes({x in 1..9: x < a}, "halving")', 'mistakes({x in 1..90: x < a}, "halving")'),
-    ("forall n in N: sauer(n, 3) <= (n + 1)^3", "forall n in N: sauer(n, 30) <= (n + 1)^30"),
-    (
-        "forall x where x >= 0: exp(x) >= sum(x^k/factorial(k) for k in 0..2)",
-        "forall x where x >= 0: exp(x) >= sum(x^k/factorial(k) for k in 0..20)",
-    ),
-    (
-        'sample_size(5, eps=0.1, delta=0.01, bound="growth")',
-        'sample_size(50, eps=0.01, delta=0.001, bound="growth")',
-    ),
-    ("delta(max(0, 2 - t, 3 - 4*t))", "delta(max(2*(1 - k/9)*(1 - t) - (1 - k/9)^2 for k in 0..29))"),
-    (
-        "calibrated(sum(max(0, 2 - f[y] + f[j]) for j != y), classes=3)",
-        "calibrated(sum(max(0, 2 - f[y] + f[j]) for j != y), classes=30)",
-    ),
+    ("vc(halfspaces(#))", 2, 20),
+    ("growth(intervals(2), #)", 6, 60),
+    ("labelings(halfspaces(2), [(i, i^2 % 97) for i in 1..#])", 8, 80),
+    ("tree(balls(2), #)", 6, 9),
+    ("ldim({x in 1..#: a <= x <= b})", 9, 90),
+    ('mistakes({x in 1..#: x < a}, "halving")', 9, 90),
+    ("forall n in N: sauer(n, #) <= (n + 1)^#", 3, 30),
+    ("forall x where x >= 0: exp(x) >= sum(x^k/factorial(k) for k in 0..#)", 2, 20),
+    ('sample_size(#, eps=1/(2*#), delta=0.01, bound="growth")', 5, 50),
+    ("delta(max(2*(1 - k/9)*(1 - t) - (1 - k/9)^2 for k in 0..#))", 2, 29),
+    ("calibrated(sum(max(0, 2 - f[y] + f[j]) for j != y), classes=#)", 3, 30),
+    ("pdim({x -> sum(a[i]*x^i for i in 0..#)})", 2, 20),
+    ("natarajan({x in 1..# -> (a*x + b) % 5 where (a, b) in 0..#})", 4, 40),
+    ("ds_dim({x in 1..# -> floor(x/a) % 3 where a in 1..#})", 6, 60),
+    ("fat({x -> c where 0 <= c <= #}, 1/2)", 1, 10),
+    ("teaching({x in 1..#: a <= x <= b where (a, b) in 1..#})", 6, 60),
+    ("rtd({x in 1..#: a <= x <= b where (a, b) in 1..#})", 6, 60),
+    ("star({x in 1..#: a <= x <= a + 2 where a in 1..#})", 6, 60),
+    ("rademacher({x: x >= a}, [i for i in 1..#])", 4, 40),
+    ("covering({x in 1..#: x < a where a in 1..#}, 2)", 9, 90),
+    ("packing({x in 1..#: x < a where a in 1..#}, 2)", 9, 90),
+    ("vc_density(intervals(#))", 1, 10),
+    ("vc({x in R^(#*d): dot(w, x) >= b})", 2, 20),
+    ("sum(k^#/2^k for k in 1..oo)", 1, 10),
+    ("integral(x^#*exp(-x^2) for x in 0..oo)", 2, 20),
+    ("limit(x -> (exp(x) - sum(x^k/factorial(k) for k in 0..# - 1))/x^#, 0)", 2, 20),
+    ("E(X^# for X in Binomial(n, p), assuming=0 < p < 1)", 1, 10),
+    ("P(X >= #/2 for X in Binomial(#, 1/3))", 20, 200),
+    ("inf(h where h > 0: a/h^# + b*h, assuming=a > 0 and b > 0)", 1, 10),
+    ("minimiser((1 - t)^(2*#))", 1, 10),
+    ("strictly_proper(sum(q[j]^2 for j) - 2*q[y], classes=#)", 3, 30),
+    ("calibrated(log(sum(exp(f[j]) for j)) - f[y], classes=#, top=2)", 3, 30),
 )
 
 
@@ -60,15 +67,8 @@ def cold(*command: str, runs: int = 1) -> float:
     )
 
 
-def ask(text: str) -> None:
-    with contextlib.suppress(wb.InputError):
-        wb.ask(text)
-
-
 def row(question: str, chapter: Path) -> str:
-    start = time.perf_counter()
-    status = wb.ask(question).status
-    warm = time.perf_counter() - start
+    status, warm = timed(question)
     chapter.write_text(f"```workbench\nshow {question}\n```\n")
     commands = cold(*COMMAND, "ask", question), cold(*COMMAND, "check", str(chapter))
     return f"| `{question}` | {status} | {warm:.2f} | {commands[0]:.2f} | {commands[1]:.2f} |"
@@ -82,17 +82,16 @@ def main() -> None:
     helped = cold(*COMMAND, "--help", runs=7)
     first = cold(*COMMAND, "vc", "w1*x + w2*y + b >= 0", runs=7)
     print(f"import sympy, z3: {imports:.2f} s; cold vc: {first:.2f} s; --help: {helped:.2f} s")
-    cases = [
-        case["ask"]
-        for name in FILES
-        for case in tomllib.loads((shared / f"cases/{name}.toml").read_text())["case"]
-    ]
+    files = sorted(shared.glob("cases/*.toml"))
+    cases = [case["ask"] for file in files for case in tomllib.loads(file.read_text())["case"]]
     with contextlib.chdir(shared):
-        times = [seconds(partial(ask, case)) for case in cases]
-    print(f"{len(cases)} cases: median {statistics.median(times):.3f} s, slowest {max(times):.1f} s\n")
+        times = [taken for status, taken in map(timed, cases) if status != "unknown"]
+    quick = sum(taken < 2 for taken in times) / len(times)
+    print(f"{len(times)} of {len(cases)} cases are settled: {quick:.1%} in under 2 s,", end=" ")
+    print(f"median {statistics.median(times):.3f} s, slowest {max(times):.1f} s\n")
     print("| Question | Status | Python, warm | Command, cold | Claim file, cold |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for question in (question for pair in QUESTIONS for question in pair):
+        for question in (text.replace("#", str(size)) for text, *sizes in QUESTIONS for size in sizes):
             print(row(question, Path(folder) / "chapter.md"), flush=True)
 
 

@@ -1,8 +1,10 @@
 import networkx as nx
+import numpy as np
 import pytest
 import sympy
 
 import workbench as wb
+from workbench.queries.arguments import expression
 
 
 def test_sympy_goes_in_and_comes_out():
@@ -70,3 +72,8 @@ def test_bad_input_names_its_cause(question, cause):
 def test_an_argument_cannot_close_its_call():
     with pytest.raises(wb.InputError, match="closes no"):
         wb.vc("x >= a) + vc(x <= a")
+
+
+def test_numbers_and_matrices_of_numpy():
+    assert str(expression([np.float64("inf"), -np.float32("inf")])) == "[oo, -oo]"
+    assert wb.natarajan(np.array([[1, 2], [3, 2]]).view(np.matrix), timeout=np.int64(60)).value == 1

@@ -46,6 +46,7 @@ def test_a_traced_loss_has_the_values_of_the_function(loss):
     [
         ("convex", huber, {}, "-4*t if t < -1 else max(1 - t, 0)^2"),
         ("convex", functools.partial(huber, width=2), {}, "-4*t if t < -2 else max(1 - t, 0)^2"),
+        ("convex", lambda t: pow(t, 2, 5), {}, "t^2 % 5"),
         ("convex", lambda t: t <= 0, {}, "1 if t <= 0 else 0"),
         ("convex", lambda t: (t < 0).astype(float) * 0.1, {}, "(1 if t < 0 else 0)*(1/10)"),
         ("convex", lambda t: 1 / 3 * t + np.e**t / np.log(2), {}, "1/3*t + e^t/log(2)"),

@@ -13,7 +13,7 @@ from typing import Any
 
 from ..checker.errors import Rejected, Undecided
 from ..checker.sorts import sort_of
-from ..checker.terms import Num, Term, Text, Var, is_op
+from ..checker.terms import OO, Num, Term, Text, Var, is_op
 from ..reading.errors import InputError
 from ..reading.signatures import Kind, Parameter, Signature
 from ..results.result import Result
@@ -56,7 +56,7 @@ def _number(number: Any) -> str:
     if math.isnan(number):
         raise InputError("nan is not a number")
     # A float stands for the decimal that it prints as.
-    return str(Num(Fraction(Decimal(str(number))))) if math.isfinite(number) else "-" * (number < 0) + "oo"
+    return str(Num(Fraction(Decimal(str(number)))) if math.isfinite(number) else OO if number > 0 else -OO)
 
 
 def _is_function(given: Any) -> bool:

@@ -1,9 +1,9 @@
 """Put a question to a worker, and wait no longer than its deadline."""
 
-import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from ..backends import worker
@@ -24,14 +24,9 @@ INTERRUPTED = "it was interrupted"
 
 
 def seconds_allowed(timeout: float) -> float:
-    if (
-        isinstance(timeout, bool)
-        or not isinstance(timeout, int | float)
-        or math.isnan(timeout)
-        or timeout <= 0
-    ):
+    if isinstance(timeout, bool) or not (isinstance(timeout, Real) and timeout > 0):
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
-    return min(timeout, MAX_SECONDS)
+    return float(min(timeout, MAX_SECONDS))
 
 
 def _why_stopped(ending: worker.Ending, timeout: float) -> str:
@@ -80,7 +75,7 @@ def put(
         raise
     if outcome.ending == "finished":
         return Result(source, "unknown") if outcome.value is None else outcome.value
-    return _cut_short(outcome.value, source, _why_stopped(outcome.ending, timeout))
+    return _cut_short(outcome.value, source, _why_stopped(outcome.ending, float(timeout)))
 
 
 def verify_certificate(
@@ -99,4 +94,4 @@ def verify_certificate(
         stop.result = Verdict("unfinished", INTERRUPTED)
         raise
     verdict: Verdict | None = outcome.value
-    return Verdict("unfinished", _why_stopped(outcome.ending, timeout)) if verdict is None else verdict
+    return Verdict("unfinished", _why_stopped(outcome.ending, float(timeout))) if verdict is None else verdict

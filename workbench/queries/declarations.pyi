@@ -1,4 +1,4 @@
-# Written by `python -m workbench.queries.stub` from language/signatures.py. Do not edit.
+# Written by `python -m workbench.queries.stub` from reading/signatures.py. Do not edit.
 # ruff: noqa
 # fmt: off
 import os

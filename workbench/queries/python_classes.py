@@ -52,7 +52,7 @@ def _refuse_other_labels(values: Any) -> None:
 
 def _with_any_labels(values: Any, points: Sequence[Name] | None, name: Naming) -> str:
     """A large table is packed as the sets of its pairs (point, label)."""
-    cells = values.ravel().tolist()
+    cells = np.asarray(values).ravel().tolist()
     if np.ma.is_masked(values) or any(cell is None or cell != cell for cell in cells):
         raise InputError("the table has a gap", fix="Give every row one label for each point.")
     places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}

@@ -10,7 +10,7 @@ from .functions import docstring
 PATH = Path(__file__).with_name("declarations.pyi")
 
 _HEAD = """\
-# Written by `python -m workbench.queries.stub` from language/signatures.py. Do not edit.
+# Written by `python -m workbench.queries.stub` from reading/signatures.py. Do not edit.
 # ruff: noqa
 # fmt: off
 import os

@@ -150,7 +150,7 @@ class Tracer:
             return self._of(app("%", *numbers))
         if name not in _FORMULAS:
             self.trace.refuse(f"{name} cannot be traced", "Write it with operators and elementary functions.")
-        return self._of(form(_FORMULAS[name], **dict(zip("tu", numbers, strict=False))))
+        return self._of(form(_FORMULAS[name], **dict(zip("tu"[: len(numbers)], numbers, strict=True))))
 
     def _reduced(self, kind: str) -> "Tracer":
         if LABEL.name not in self.term.free:
@@ -206,6 +206,12 @@ class Tracer:
         following = Num(position.value + 1) if isinstance(position, Num) else position + 1
         return self._of(app("index", self.term, following))  # coordinates count from 1
 
+    def __pow__(self, exponent: Any, modulus: Any = None) -> "Tracer":
+        power = self.applied("power", self, exponent)
+        if modulus is not None and not (isinstance(exponent, numbers.Integral) and int(exponent) >= 0):
+            self.trace.refuse("pow may stand for a modular inverse here", "Write x**k % m.")
+        return power if modulus is None else power.applied("remainder", power, modulus)
+
     def __len__(self) -> int:
         if LABEL.name not in self.term.free or self.trace.labels is None:
             self.trace.refuse(
@@ -254,7 +260,7 @@ class Tracer:
     __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", reflected=True)
     __floordiv__, __rfloordiv__ = _operator("floor_divide"), _operator("floor_divide", reflected=True)
     __mod__, __rmod__ = _operator("remainder"), _operator("remainder", reflected=True)
-    __pow__, __rpow__ = _operator("power"), _operator("power", reflected=True)
+    __rpow__ = _operator("power", reflected=True)
     __and__ = __rand__ = _operator("bitwise_and")
     __or__ = __ror__ = _operator("bitwise_or")
     __xor__ = __rxor__ = _operator("bitwise_xor")

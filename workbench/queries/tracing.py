@@ -4,6 +4,7 @@ import inspect
 import itertools
 import re
 from collections.abc import Callable, Collection, Mapping
+from numbers import Integral
 from typing import Any
 
 from ..checker.errors import Undecided
@@ -157,7 +158,7 @@ def traced(function: Function, kind: Kind | None = None, options: Mapping[str, A
     if kind in ("class", "class or number"):
         return _class(function)
     counts = [count for name in ("dimension", "classes") if (count := (options or {}).get(name)) is not None]
-    call = _Call(function, Trace(counts[0] if counts and isinstance(counts[0], int) else None))
+    call = _Call(function, Trace(int(counts[0]) if counts and isinstance(counts[0], Integral) else None))
     if kind in ("loss", "forecast loss"):
         return _loss(call, bool(counts), kind)
     if kind == "metric":

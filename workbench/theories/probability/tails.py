@@ -383,7 +383,8 @@ def by_chernoff(goal: Goal) -> Findings:
         )
         is_sum = not has_query(side) and any(is_op(node, "exp", "^", "sqrt") for node in subterms(other))
         if context.variables and (is_tail or is_sum):
-            yield from pause(_HEAD_START, _MOST_TURNS) if is_sum else ()
+            is_likely = any(is_op(node, "exp", "sqrt") for node in subterms(other))
+            yield from pause(_HEAD_START / (5 if is_likely else 1), _MOST_TURNS) if is_sum else ()
             step = None
             with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 2):
                 step = back(_bounded(context, sequent.body, side, way, other))
