@@ -32,6 +32,7 @@ _INSIDE = re.compile("log|exp|sin|cos|tan|max|min|sqrt|ln|^lg$|mod|lim")
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 OPTIONS = {option.name for each in SIGNATURES.values() for option in each.options}
 _LONGEST_PRODUCT = 4  # letters in a row
+_NEARBY = 1000  # characters
 
 
 @dataclass(frozen=True)
@@ -178,9 +179,8 @@ class _Lexer:
             return True
         if len(run) < 3 or not re.search("[aeiouAEIOU]", run):
             return False
-        elsewhere = re.sub(
-            rf"\\(?:text|operatorname)\w*\{{.*?\}}|\\[A-Za-z]+|{run}|\w{{2,}}\(", "", self.source
-        )
+        nearby = self.source[max(self.position - _NEARBY, 0) : self.position + _NEARBY]
+        elsewhere = re.sub(rf"\\(?:text|operatorname)\{{[^}}]*|\\[A-Za-z]+|{run}|\b\w{{2,}}\(", "", nearby)
         is_called = self.source.startswith(("(", r"\left("), self.position)
         return sum(letter not in elsewhere for letter in run) + is_called >= 3
 

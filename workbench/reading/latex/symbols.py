@@ -91,7 +91,7 @@ GAPS |= dict.fromkeys((r"\quad", r"\qquad", "$", r"\(", r"\)", r"\[", r"\]"), 3)
 # These change only how a formula looks.
 UNSEEN = (
     *(r"\!", r"\displaystyle", r"\textstyle", r"\limits", r"\nolimits", r"\nonumber", r"\notag", r"\middle"),
-    *(r"\mathop", r"\ensuremath", r"\xspace", r"\qedhere"),
+    *(r"\mathop", r"\ensuremath", r"\xspace", r"\relax", r"\qedhere"),
     *(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "m")),
 )
 DISPLAYS = (
