@@ -7,17 +7,17 @@ from ..checker.errors import Undecided
 from ..checker.rules.theories import unfolded
 from ..checker.sequents import Sequent
 from ..checker.steps import Step, derive
-from ..checker.terms import REALS, Binder, Term
+from ..checker.terms import Binder, Term
 from .assembly import specialised
 from .goals import Goal
-from .instances import CLOSED as CLOSED, Given as Given, Instantiation, as_term as as_term
+from .instances import CLOSED as CLOSED, Given as Given, Instantiation, as_term as as_term, function_of
 from .proving import by, prove
 
 
 def function(names: str | Iterable[str], body: Given) -> Term:
     """The function of these variables. Of none, it is its value."""
-    variables = tuple((name, REALS) for name in ([names] if isinstance(names, str) else names))
-    return Binder("->", variables, (), as_term(body)) if variables else as_term(body)
+    found = function_of(names, as_term(body))
+    return found if found.variables else found.body
 
 
 class Citation(Instantiation):

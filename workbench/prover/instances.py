@@ -1,6 +1,6 @@
 """A theorem at given values. The prover's own tactics cite through this; methods use `citing`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from ..checker.evaluate import literal
@@ -23,8 +23,10 @@ def as_term(given: Given) -> Term:
     return term_of(given)
 
 
-def function_of(name: str, formula: Term) -> Binder:
-    return Binder("->", ((name, REALS),), (), formula)
+def function_of(names: str | Iterable[str], formula: Term) -> Binder:
+    return Binder(
+        "->", tuple((name, REALS) for name in ([names] if isinstance(names, str) else names)), (), formula
+    )
 
 
 def with_identities(prover: Prover) -> Prover:

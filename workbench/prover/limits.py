@@ -15,7 +15,6 @@ from ..checker.statements import conjuncts
 from ..checker.steps import Step, checked
 from ..checker.terms import (
     OO,
-    REALS,
     App,
     Binder,
     Call,
@@ -30,13 +29,9 @@ from ..checker.terms import (
 from ..theories.analysis.procedures.covers import INFINITE
 from ..theories.analysis.procedures.limits import leading_value
 from .assembly import linked
-from .instances import Given, Instantiation, Prover
+from .instances import Given, Instantiation, Prover, function_of
 
 _CONTINUOUS = ("+", "*", "neg", "min", "max", "abs", "sqrt", "^", *TRANSCENDENTAL)
-
-
-def _function(body: Term, *names: str) -> Binder:
-    return Binder("->", tuple((name, REALS) for name in names), (), body)
 
 
 @dataclass(frozen=True)
@@ -82,7 +77,7 @@ class _Approach:
     def of(self, formula: Term, equal: Term | None = None) -> _Limit:
         """The limit of a formula, by the outermost operation of one that is `equal` to it nearby."""
         query, x = (
-            Call("limit", (_function(formula, self.name), self.point, term_of(self.side))),
+            Call("limit", (function_of(self.name, formula), self.point, term_of(self.side))),
             Var(self.name),
         )
         if not query.free:
@@ -110,7 +105,7 @@ class _Approach:
 
     def _by_continuity(self, query: Call, image: Term, g: _Limit, h: _Limit, other: str = "") -> _Limit:
         names = self.name, other or fresh("y", [self.name])
-        outer, region = _function(image, *names), _function(defined(image), *names)
+        outer, region = function_of(names, image), function_of(names, defined(image))
         value = applied(outer, g.value, h.value)
         require(all(map(self._is_known, conjuncts(defined(value)))), "the operation may have no value there")
         values = {"outer": outer, "P": region, "u": g.value, "v": h.value}

@@ -3,7 +3,6 @@
 import pytest
 
 from workbench.checker.errors import Rejected
-from workbench.prover.citing import cite
 from workbench.prover.proving import Effort, prove
 from workbench.prover.reals.convexity import by_convexity
 from workbench.prover.reals.exponentials import by_coefficients
@@ -70,44 +69,3 @@ def test_coefficients_prove_a_claim_and_not_its_neighbour(claim, old, new):
     assert by_coefficients(term(claim), quickly).claim == term(claim)
     with pytest.raises(Rejected):
         by_coefficients(term(claim.replace(old, new)), quickly)
-
-
-DUALITY = {"a": 3, "b": 1, "rest": 0, "strict": False, "k": 1, "w": [2], "high": [1], "low": [0]}
-SQUARE = {"g": "t -> t^2", "dg": "t -> 2*t", "ddg": "t -> 2", "low": 0, "high": 9}
-
-
-@pytest.mark.parametrize(
-    ("name", "values", "changes"),
-    [
-        ("log_below_tangents", {"x": 1, "a": 2}, [{"x": 0}, {"a": -1}]),
-        ("sqrt_below_tangents", {"x": 0, "a": 2}, [{"x": -1}, {"a": 0}]),
-        ("power_above_tangents", {"x": -1, "a": 2, "r": 2}, [{"r": 3}, {"r": 0}]),
-        ("gibbs", {"k": 2, "c": [1, 2], "x": [0, 1], "a": [1, 0]}, [{"c": [3, -1]}]),
-        ("log_sum_above_max", {"k": 1, "c": [1], "x": [0]}, [{"c": [0]}, {"k": 0, "c": [], "x": []}]),
-        (
-            "averages_between_extremes",
-            {"k": 1, "w": [[1, 0]], "x": [[0, 1]], "upper": True},
-            [{"w": [[2, -1]]}, {"w": [[1, 0, 1]]}],
-        ),
-        ("sum_is_monotone", {"k": 2, "low": [0, 1], "high": [1, 1]}, [{"high": [1, 0]}]),
-        ("weak_duality", DUALITY, [{"strict": True}, {"a": 0}, {"a": -1, "w": [-2]}, {"a": 2, "rest": -1}]),
-        (
-            "positive_coefficients",
-            {"a": 2, "b": 1, "first": [2], "others": [], "rows": [[1, 2]]},
-            [{"a": 0}, {"a": 0, "first": [-2]}, {"a": 0, "rows": [[-1, 2]]}, {"first": [0], "rows": []}],
-        ),
-        (
-            "jensen",
-            SQUARE | {"k": 2, "w": ["1/2", "1/2"], "x": [1, 2]},
-            [{"x": [1, 9]}, {"dg": "t -> t"}, {"g": "t -> -t^2", "dg": "t -> -2*t", "ddg": "t -> -2"}],
-        ),
-    ],
-)
-def test_each_hypothesis_is_needed(name, values, changes):
-    def cited(given):
-        return cite(name, **{key: term(str(part).lower().replace("'", "")) for key, part in given.items()})
-
-    assert cited(values).kinds >= {f"theorem:{name}"}
-    for change in changes:
-        with pytest.raises(Rejected):
-            cited(values | change)

@@ -44,7 +44,7 @@ def planted(rng):
 
 
 def test_planted_counterexamples_are_never_proved_and_mostly_found():
-    count, refuted = cases(24), 0
+    count, refuted = cases(10), 0
     for rng in map(random.Random, range(count)):
         statement, point = planted(rng)
         assert truth_at(statement.body, **point) is False

@@ -27,7 +27,7 @@ def verdict(text):
         ("forall n in N where n >= 1: sum(x[i] for i in 1..n) <= n*max(x[i] for i in 1..n)", "proved"),
         ("forall n in N: prod(1 + x[i] for i in 1..n) <= exp(sum(x[i] for i in 1..n))", "refuted"),
         ("forall n in N: sum(x[i] for i in 1..n)/n <= sum(abs(x[i]) for i in 1..n)", "undefined"),
-        (f"forall n in N: sum(sum((x[i] - x[j])^2 {EACH_J}) {EACH}) <= 2*n*sum(x[i]^2 {EACH})", "proved"),
+        (f"forall n in N: sum((x[i] - x[j])^2 {EACH} {EACH_J}) <= 2*n*sum(x[i]^2 {EACH})", "proved"),
         (f"forall n in N: sum(sum((x[i] - x[j])^2 {EACH_J}) {EACH}) <= n*sum(x[i]^2 {EACH})", "refuted"),
         (f"forall n in N: prod(cosh(x[i]) {EACH}) <= exp(sum(x[i]^2 {EACH})/2)", "proved"),
         (f"{STEPS}: -2*sum(w[i]*v[i] {EACH}) <= sum(v[i]^2 {EACH})", "proved"),

@@ -41,6 +41,7 @@ POINTS = [
         ("argmax(q where 0 < q < 1: 3*log(q) + 7*log(1 - q))", "3/10"),
         ("E(X^2 for X in Binomial(n, p))", "n*p*(1 - p) + n^2*p^2"),
         ("P(X >= 3 for X in Poisson(2))", "1 - 5/e^2"),
+        ("E(sin(x*X) for X in Normal(1, 2))", "sin(x)*exp(-2*x^2)"),
         ("gamma(-1/2)", "-2*sqrt(pi)"),
     ],
 )

@@ -66,6 +66,12 @@ SEEDS = {
     ),
     "gamma_integral": ("s=3/2",),
     "beta_integral": ("s=2; r=3",),
+    "gaussian_wave": (
+        "f=t -> 3*exp(-2*(t - 1)^2)*cos(t/2 + 1); c=3; a=2; m=1; s=1/2; r=1; is_sine=false",
+        "f=t -> 3*exp(-2*(t - 1)^2)*sin(t/2 + 1); is_sine=true",
+        "c=2",
+        "f=t -> 0; c=0; a=0",
+    ),
     "gamma_values": ("n=2",),
     "gamma_step": ("x=-1/2; n=2", "x=-1"),
     "integral_needs_values": ("f=t -> sqrt(t); a=-1; b=1; p=-1; q=0", "a=1; b=-1", "a=0"),

@@ -132,12 +132,8 @@ class Deduction:
         for narrower in self._narrower(sequent):
             with contextlib.suppress(Rejected):
                 return specialised(self.show(narrower.statement), sequent, self.show)
-        for way in (
-            self._by_open_length,
-            self._by_writing_out,
-            self._by_zero_product,
-            self._by_product_of_bits,
-        ):
+        of_ranges = (self._by_nesting, self._by_open_length, self._by_writing_out)
+        for way in (*of_ranges, self._by_zero_product, self._by_product_of_bits):
             if step := way(sequent):
                 return step
         if step := by_definedness(statement, self.show):
@@ -172,6 +168,18 @@ class Deduction:
             known = self.by("consequence", half.under(app("iff", test, truth)), facts=[])
             halves.append(self._rewritten(half, test, known))
         return self.by("dichotomy", sequent.statement, *halves, test=test) if halves[1:] else halves[0]
+
+    def _by_nesting(self, sequent: Sequent) -> Step | None:
+        """A sum over several indices is a sum of sums."""
+        for total in in_sight([sequent.body]):
+            match total:
+                case Binder("sum", (outer, *inner), (), body) if inner:
+                    nested = Binder("sum", (outer,), (), Binder("sum", tuple(inner), (), body))
+                    plain = Sequent(sequent.variables, tuple(filter(is_plain, sequent.conditions)))
+                    with contextlib.suppress(Rejected):
+                        law = self.by("from_instances", plain.under(app("==", total, nested)), instances=[])
+                        return self._rewritten(sequent, total, specialised(law, sequent, self.show))
+        return None
 
     def _by_open_length(self, sequent: Sequent) -> Step | None:
         """A theorem would write a long range out, unless its end is a variable."""

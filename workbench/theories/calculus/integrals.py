@@ -22,6 +22,7 @@ from .factors import Factors
 from .limits import limit
 from .pieces import Piece, cuts, singularities, smooth_pieces
 from .plans import NoValue, Plan, by_theorem, cited, first_of, opened, planned, shown, with_value
+from .power_series import by_degree
 
 
 class _Gap(NoValue):
@@ -181,6 +182,26 @@ class _Integral(Integrand):
             ):
                 yield functools.partial(self._substituted, (x - low) / (high - low), "beta_integral", ONE)
 
+    def by_gaussian_wave(self) -> Plan:
+        product = Factors.of(self.piece.formula, self.name)
+        (wave, power), *others = list(product.powers.items()) or [(ONE, ONE)]
+        require(is_op(wave, "sin", "cos") and power == ONE and not others, "this is no single wave")
+        phase, bell = (by_degree(part, self.name) for part in (wave.children[0], product.exponent))
+        require(
+            self.piece[:2] == (-OO, OO) and max(phase, default=0) == 1 and max(bell, default=0) == 2,
+            "this is no bell",
+        )
+        require(holds(self.context, app("<", bell[2], 0)), "the bell does not fall")
+        m = cancelled(-bell.get(1, ZERO) / (2 * bell[2]))
+        c = product.constant * app("exp", cancelled(substitute(product.exponent, {self.name: m})))
+        values = {"c": c, "a": cancelled(-bell[2]), "m": m, "s": phase[1], "r": phase.get(0, ZERO)}
+        theorem = Citation(
+            "gaussian_wave", self.context, f=self.values["f"], is_sine=is_op(wave, "sin"), **values
+        )
+        value = tidied(Sequent.of(theorem.instance.conclusion).body.children[1], self.context)
+        why = "the Fourier transform of a Gaussian is a Gaussian"
+        return by_theorem(self.context, theorem.name, value, why, **theorem.values)
+
     def by_addends(self) -> Plan:
         product = Factors.of(self.piece.formula, self.name)
         sums, _ = product.split(lambda base, power: is_op(base, "+") and str(power) in ("1", "2", "3", "4"))
@@ -222,6 +243,7 @@ class _Integral(Integrand):
 
     def ways(self) -> Iterator[Callable[[], Plan]]:
         yield functools.partial(self.by_antiderivative, True)
+        yield self.by_gaussian_wave
         yield from self._classical()
         yield from (
             functools.partial(self.by_divergence, side) for side in (1, -1) if self._is_improper(side)

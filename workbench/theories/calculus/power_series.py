@@ -36,6 +36,25 @@ class Classical:
     powers: Term
 
 
+def by_degree(polynomial: Term, name: str) -> dict[int, Term]:
+    """The coefficients. It raises `Rejected` for any other term."""
+    ring = Ring(polynomial)
+    top, bottom = ring.fraction(polynomial)
+    found = {
+        n: cancelled(c / ring.term(bottom)) for n, c in coefficients_by_degree(ring, top, Var(name)).items()
+    }
+    require(not any(name in each.free for each in found.values()), "this is no polynomial")
+    return found
+
+
+def in_basis(polynomial: Term, name: str, basis: Callable[[int], Term]) -> Iterator[tuple[int, Term]]:
+    """The coefficients, where the basis has one polynomial of each degree."""
+    while degrees := by_degree(polynomial, name):
+        top = max(degrees)
+        yield top, (share := cancelled(degrees[top] / by_degree(basis(top), name)[top]))
+        polynomial = cancelled(polynomial - share * basis(top))
+
+
 @dataclass
 class Expansion:
     """A term as classical ones, and as `difference(k + 1) - difference(k)`, from the index `start` on."""
@@ -66,35 +85,20 @@ class Expansion:
         formula = function("k", form(coefficient)) if isinstance(coefficient, str) else coefficient
         self.parts.append(Classical(theorem, values, formula, first, term_of(shift), x, powers))
 
-    def _degrees(self, polynomial: Term) -> dict[int, Term]:
-        """The coefficients. It raises `Rejected` for any other term."""
-        ring, k = Ring(polynomial), Var(self.name)
-        top, bottom = ring.fraction(polynomial)
-        found = {n: cancelled(c / ring.term(bottom)) for n, c in coefficients_by_degree(ring, top, k).items()}
-        require(not any(self.name in each.free for each in found.values()), "this is no polynomial")
-        return found
-
-    def _in_basis(self, polynomial: Term, basis: Callable[[int], Term]) -> Iterator[tuple[int, Term]]:
-        """The coefficients, where the basis has one polynomial of each degree."""
-        while degrees := self._degrees(polynomial):
-            top = max(degrees)
-            yield top, (share := cancelled(degrees[top] / self._degrees(basis(top))[top]))
-            polynomial = cancelled(polynomial - share * basis(top))
-
     def _converges(self, x: Term, closed_below: bool = False) -> None:
         inside = app("and", app("<", x, 1), app(">=" if closed_below else ">", x, -1))
         require(holds(self.context, inside), "the powers do not fall")
 
     def _with_factorial(self, share: Term, argument: Term, x: Term, powers: Term) -> None:
-        degrees = self._degrees(argument)
+        degrees = by_degree(argument, self.name)
         speed, offset = whole(degrees[1]), whole(degrees.get(0, ZERO))
         if speed not in (1, 2) or offset is None or len(degrees) > 2:
             raise Undecided("the factorial is of no classical kind")
         for more in range(_MOST_ABSORBED):
             with contextlib.suppress(Rejected):
-                self._degrees(polynomial := cancelled(share * rising(argument, more)))
+                by_degree(polynomial := cancelled(share * rising(argument, more)), self.name)
                 break
-        for degree, weight in self._in_basis(polynomial, lambda d: rising(argument + more - d, d)):
+        for degree, weight in in_basis(polynomial, self.name, lambda d: rising(argument + more - d, d)):
             shift, is_odd = divmod(offset + more - degree, speed)
             if speed == 1:
                 self._add("exponential_series", "1/factorial(k)", 0, shift, x, weight * powers, x=x)
@@ -109,7 +113,7 @@ class Expansion:
         factors = [(base, power) for base, power in factored(fraction)[1] if self.name in base.free]
         require(len(factors) == 1, "this is no partial fraction")
         base, power = factors[0]
-        degrees = self._degrees(base)
+        degrees = by_degree(base, self.name)
         place = cancelled(degrees.get(0, ZERO) / degrees[max(degrees)])
         if not (max(degrees) == 1 and power < 0 and isinstance(place, Num) and place.value.denominator <= 2):
             raise Undecided("the pole is of no classical kind")
@@ -153,7 +157,7 @@ class Expansion:
         """It must come last, since its basis starts where the sum does."""
         self._converges(x)
         steps = Var(self.name) - self.start
-        for degree, weight in self._in_basis(polynomial, lambda d: rising(steps, d) / math.factorial(d)):
+        for degree, weight in in_basis(polynomial, self.name, lambda d: rising(steps, d) / math.factorial(d)):
             coefficient = function("k", form("binomial(k + j, j)" if degree else "binomial(k, j)", j=degree))
             self.parts.append(
                 Classical(
@@ -176,7 +180,7 @@ class Expansion:
         """How far the first polynomial in the addend is from having its roots around 0."""
         for node in subterms(addend):
             with contextlib.suppress(Rejected):
-                if degree := max(degrees := self._degrees(node), default=0):
+                if degree := max(degrees := by_degree(node, self.name), default=0):
                     centre = cancelled(degrees.get(degree - 1, ZERO) / (degree * degrees[degree]))
                     constant = cancelled(substitute(centre, dict.fromkeys(centre.free, ZERO)))
                     return math.floor(constant.value) if isinstance(constant, Num) else 0

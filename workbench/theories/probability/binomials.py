@@ -2,9 +2,9 @@
 
 import contextlib
 
-from workbench.checker.arithmetic.normal import factored
+from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.pieces import replaced
-from workbench.checker.arithmetic.polynomials import atoms, cancelled, whole
+from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.definedness import is_whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import Sequent, whole_names
@@ -18,20 +18,10 @@ from ..calculus.cases import holds, tidied
 from ..calculus.compounds import Resolution, of_term
 from ..calculus.limits import Approach
 from ..calculus.plans import Plan, by_theorem, opened
-from ..calculus.power_series import geometric_part
+from ..calculus.power_series import by_degree, geometric_part, in_basis
 
 _HIGHEST_DEGREE = 12
 _LONGEST_LISTED = 16
-
-
-def in_binomials(polynomial: Term, name: str) -> list[Term]:
-    """The c with `polynomial == sum(c[j]*binomial(name, j))`, which are its differences at 0."""
-    found: list[Term] = []
-    while (polynomial := cancelled(polynomial)) != ZERO:
-        require(len(found) <= _HIGHEST_DEGREE and len(str(polynomial)) < 2000, "this is no polynomial")
-        found.append(cancelled(substitute(polynomial, {name: ZERO})))
-        polynomial = substitute(polynomial, {name: Var(name) + 1}) - polynomial
-    return found
 
 
 def _jumps(context: Sequent, formula: Term, name: str) -> tuple[Term, dict[Term, Term]]:
@@ -59,10 +49,12 @@ def by_moments(context: Sequent, query: Call, formula: Term, name: str, way: int
     first, *others = products_of(smooth, frozenset({name})) or [Product(ZERO, {})]
     z, powers, rest = geometric_part(first, name)
     polynomial = first.coefficient * tidied(substitute(powers, {name: ZERO}), context)
+    require(not others and not rest, "this is no polynomial times a power")
     require(
-        not others and not rest and is_polynomial(polynomial, name), "this is no polynomial times a power"
+        (degree := max(by_degree(polynomial, name), default=-1)) <= _HIGHEST_DEGREE, "the degree is too high"
     )
-    c = in_binomials(polynomial, name)
+    shares = dict(in_basis(polynomial, name, lambda j: normal(app("binomial", Var(name), j))))
+    c = [shares.get(j, ZERO) for j in range(degree + 1)]
     values: dict[str, Given] = dict(zip("fnp", query.args, strict=True))
     values |= {"z": tidied(z, context), "d": len(c), "c": c, "way": way}
     values |= {"m": len(jumps), "place": list(jumps), "jump": list(jumps.values())}
@@ -70,12 +62,6 @@ def by_moments(context: Sequent, query: Call, formula: Term, name: str, way: int
     value = tidied(Resolution(context, Sequent.of(conclusion).body.children[1]).term, context)
     why = "by the generating function (1 - p + p*z)^n" + ", and the first few counts apart" * bool(jumps)
     return by_theorem(context, "binomial_moments", value, why, **values)
-
-
-def is_polynomial(term: Term, name: str) -> bool:
-    return all(atom == Var(name) or name not in atom.free for atom in atoms(term)) and all(
-        power > 0 or name not in factor.free for factor, power in factored(term)[1]
-    )
 
 
 def of_binomial_mean(context: Sequent, query: Call) -> Plan:
