@@ -107,7 +107,7 @@ def test_a_question_is_printed_as_it_is_typed(typed, printed):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("E(X for X in Normal(0))", "takes 2"),
+        ("E(X for X in Normal(0))", "write Normal"),
         ("E(X for X in 0..3)", "needs a distribution"),
         ("E(X for X in Normal(0, 1) if X > 0)", "could condition"),
         ("P(X for X in Poisson(1))", "takes a condition"),
