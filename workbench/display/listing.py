@@ -38,7 +38,7 @@ def claim_lines(checked: Checked) -> str:
 
 
 def tally(outcomes: Sequence[Checked]) -> str:
-    counts = collections.Counter(checked.verdict for checked in outcomes)
+    counts = collections.Counter[str](checked.verdict for checked in outcomes)
     order = ("FAILED", "unreadable", "proved", "refuted", "shown", "assumed")
     parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in order if counts[verdict])
     return f"{len(outcomes)} claim{'s' * (len(outcomes) > 1)}: {parts}"

@@ -237,7 +237,7 @@ def _lettered(claims: list[Term], question: Term | None, names: Names) -> Statem
     parameters = question.free if question else frozenset()
     letters: dict[Term, str] = {}
 
-    own_classes = {
+    own_classes: dict[Term, str] = {
         meaning: name for name, meaning in names if isinstance(meaning, Family) and not meaning.free
     }
 

@@ -116,7 +116,8 @@ class Typesetter(Printer, abc.ABC):
     def in_words(self, claim: Term, wrap: Callable[[str], str]) -> tuple[str, Term]:
         """The quantifiers that open a statement, with `wrap` around each formula in them; and the rest."""
         is_denied = is_op(claim, "not") and isinstance(claim.children[0], Binder)
-        body, variables, conditions = claim.children[0] if is_denied else claim, [], list[Term]()
+        body = claim.children[0] if is_denied else claim
+        variables, conditions = list[Declaration](), list[Term]()
         while isinstance(body, Binder) and body.kind == "forall":
             variables += body.variables
             conditions += body.conditions
