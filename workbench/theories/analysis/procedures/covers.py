@@ -74,7 +74,7 @@ class Problem:
     def of(cls, claim: Term) -> Self:
         variables, conditions, body = universal_parts(claim)
         is_real = all(is_op(over, "R", "Z", "N", "range") for _, over in variables)
-        require(is_real and not has_query(claim), "a cover is of real numbers, with no query")
+        require(is_real and not has_query(claim), "a variable is not real, or a query occurs")
         return cls(tuple(dict(variables)), whole_names(variables), tuple(conjuncts(*conditions)), body)
 
     def halves(self, cell: Cell, position: int, point: Term) -> tuple[Cell, Cell]:
