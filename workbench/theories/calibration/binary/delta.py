@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from workbench.checker.arithmetic.balls import precision
+from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
@@ -21,6 +22,7 @@ from workbench.prover.reals.witnesses import succeeds
 
 from .lemmas import equal_by_bounds
 from .margins import Gap, Witness, Zone
+from .polygons import polygonal_delta
 from .problems import Problem, Solution, learning
 from .regret_bounds import delta_at_an_end, delta_at_least, delta_at_most, delta_compared, separation
 from .regrets import Regret, Regrets, rivals_of
@@ -210,6 +212,8 @@ def closed_delta(problem: Problem) -> Solution:
         return Solution(
             step.explained("every score has a target regret of at least 0, the best ones included")
         )
+    with contextlib.suppress(Rejected):
+        return polygonal_delta(problem)
     if is_separated(problem):
         with contextlib.suppress(_NotNearest):
             return learning(functools.partial(_solution, nearest_only=True), problem)
