@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from ..checker.answers import for_all_values
 from ..checker.errors import require
 from ..checker.sequents import Sequent
 from ..checker.statements import all_of, conjuncts, universal_parts
@@ -52,3 +55,13 @@ def split_at_infinity(value: Term) -> tuple[Term, Term]:
         case App("if", (condition, finite, App("oo"))):
             return condition, finite
     return (FALSE, ZERO) if value == OO else (TRUE, value)
+
+
+def ranges_of(query: Term) -> Sequent:
+    """The free variables of a query, and what is assumed of them."""
+    return Sequent(*universal_parts(for_all_values(query))[:2]) if query.free else Sequent()
+
+
+def narrowed(context: Sequent, names: Collection[str]) -> Sequent:
+    """A wider context, with no variable but these."""
+    return functools.reduce(without_variable, (name for name in context.names if name not in names), context)

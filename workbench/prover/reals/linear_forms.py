@@ -1,9 +1,9 @@
 """A term as a combination of atoms, with factors in which chosen variables do not occur."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 
 from workbench.checker.arithmetic.polynomials import cancelled
-from workbench.checker.errors import require
+from workbench.checker.errors import Undecided, require
 from workbench.checker.terms import ONE, ZERO, App, Num, Term, Var, app, substitute
 
 from .zeros import linear_in
@@ -55,18 +55,24 @@ def is_affine(form: Form) -> bool:
     return all(atom == ONE or isinstance(atom, Var) for atom in form)
 
 
-def linear_solution(zeros: Iterable[Term], unknowns: Iterable[str], default: Term) -> dict[str, Term]:
-    """Values at which terms that are linear in the unknowns vanish. An unknown left open is the default."""
+def linear_solution(
+    zeros: Iterable[Term], unknowns: Iterable[str], default: Term, divides: Callable[[Term], bool] = bool
+) -> dict[str, Term]:
+    """Values at which terms that are linear in the unknowns vanish. An unknown left open is the default.
+
+    An unknown is solved for only if its coefficient `divides`.
+    """
     remaining, found = list(unknowns), dict[str, Term]()
     for zero in zeros:
         zero = cancelled(substitute(zero, found))
-        name = next((name for name in remaining if name in zero.free), None)
-        if name is not None:
-            solved = linear_in(zero, name)
-            require(solved, "the equations are not linear")
-            change = {name: solved[1]} if solved else {}
-            found = {other: substitute(known, change) for other, known in found.items()} | change
-            remaining.remove(name)
+        for name in (name for name in remaining if name in zero.free):
+            if not (solved := linear_in(zero, name)):
+                raise Undecided("the equations are not linear")
+            if divides(solved[0]):
+                change = {name: solved[1]}
+                found = {other: substitute(known, change) for other, known in found.items()} | change
+                remaining.remove(name)
+                break
     defaults = dict.fromkeys(remaining, default)
     return defaults | {name: cancelled(substitute(known, defaults)) for name, known in found.items()}
 

@@ -5,14 +5,15 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from flint import arb
 
 from workbench.backends.symbolic import from_sympy, to_sympy
 from workbench.checker.errors import Undecided, require
 from workbench.checker.operators import TRANSCENDENTAL
-from workbench.checker.terms import ZERO, Term, applied, is_op, subterms, term_of
+from workbench.checker.terms import ZERO, Term, applied, is_op, subterms
+from workbench.prover.curves.branches import formula_at
 from workbench.prover.reals.simplifying import simplified
 
-from .kinks import smooth_near
 from .utilities import SCORE, Surrogate
 
 _T, _S = sympy.Symbol("t", real=True), sympy.Symbol("s", positive=True)
@@ -60,9 +61,9 @@ def closed_form(
     a0, b0, c0, a1, b1, c1 = map(to_sympy, surrogate.ratio.form)
     found = []
     for point, score in zip(points, scores, strict=True):
-        near = {"t": term_of(Fraction(score))}
+        near = {"t": arb(score)}
         first, second = (
-            to_sympy(smooth_near(applied(surrogate.loss, t), near), {"t": _T}) for t in (SCORE, -SCORE)
+            to_sympy(formula_at(applied(surrogate.loss, t), near), {"t": _T}) for t in (SCORE, -SCORE)
         )
         p, q = map(to_sympy, point)
         found.append(_cheapest((a0 + _U * a1) * p * first + (_U * b1 - b0) * q * second, level, score))

@@ -18,15 +18,17 @@ from workbench.checker.statements import all_of, any_of, denied
 from workbench.checker.steps import Step, checked, derive
 from workbench.checker.terms import FALSE, TRUE, ZERO, Call, Term, Var, app, is_op, substitute, term_of
 from workbench.prover.citing import by_cases, by_definition, cite, concluded
+from workbench.prover.contexts import ranges_of
+from workbench.prover.curves.branches import formula_at
+from workbench.prover.curves.numeric import at
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.losses import read_metric
 
 from .coefficients import FP, PRIOR, TP, Coefficients, by_algebra, coefficients, typical_values
-from .kinks import smooth_near
 from .procedures.presuppositions import metric_at
-from .questions import answered, context_of
+from .questions import answered
 from .utilities import exact
 
 Line = tuple[Term, Term, Term, Term, Term]  # a prior, a first TP and FP, and the step in each
@@ -90,7 +92,7 @@ def _by_coefficients(context: Sequent, metric: Term, found: Coefficients) -> Ste
 
 
 def _by_its_coefficients(goal: Goal, found: Coefficients) -> Step:
-    step = _by_coefficients(context_of(goal), goal.call.args[0], found)
+    step = _by_coefficients(ranges_of(goal.term), goal.call.args[0], found)
     return answered(goal, TRUE, step.as_routine()).explained(
         "with FN = prior - TP and TN = 1 - prior - FP, it is (a0*TP + b0*FP + c0)/(a1*TP + b1*FP + c1)",
         table=found.table,
@@ -135,7 +137,7 @@ def _condition(goal: Goal, metric: Term) -> Findings:
             context.under(claim), tests[0], here, shown(context.assuming(denied(tests[0])), tests[1:])
         )
 
-    yield answered(goal, condition, shown(context_of(goal), list(cases))).explained(
+    yield answered(goal, condition, shown(ranges_of(goal.term), list(cases))).explained(
         "for all other values of the parameters, the metric changes the cross-ratio of four points on a line"
     )
 
@@ -143,7 +145,7 @@ def _condition(goal: Goal, metric: Term) -> Findings:
 def _without_kinks(metric: Term) -> Term:
     """The metric as it is near a typical confusion matrix, with roots of squares taken."""
     body = metric_at(metric, PRIOR, TP, FP)
-    body = smooth_near(body, typical_values(body))
+    point = {name: at(given, {}) for name, given in typical_values(body).items()}
 
     def rooted(term: Term) -> Term:
         term = term.map(rooted)
@@ -152,10 +154,10 @@ def _without_kinks(metric: Term) -> Term:
         ring = Ring(inner := term.children[0])
         with contextlib.suppress(DomainError):
             top, bottom = (ring.term(part.sqrt()) for part in ring.fraction(inner))
-            return smooth_near(app("abs", top / bottom), typical_values(inner))
+            return formula_at(app("abs", top / bottom), point)
         return term
 
-    return read_metric(rooted(body), {})
+    return read_metric(rooted(formula_at(body, point)), {})
 
 
 def linear_fractional(goal: Goal) -> Findings:

@@ -13,6 +13,7 @@ from workbench.checker.statements import conjuncts, forall, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, REALS, TRUE, Binder, Call, Term, app, term_of
 from workbench.prover.citing import Citation, by_definition, cite, concluded
+from workbench.prover.contexts import ranges_of
 from workbench.prover.explanations import counterexample_in
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, decide, prove
@@ -30,7 +31,7 @@ from .coefficients import (
     coefficients_at,
 )
 from .examples import Example, dips, excesses
-from .questions import answered, context_of, obstacle, parameters_in
+from .questions import answered, obstacle, parameters_in
 from .utilities import Ratio, Surrogate
 
 _SECONDS = 1.0
@@ -88,7 +89,7 @@ def _signs_fail(metric: Term, prior: Term) -> Step:
 
 
 def signs(goal: Goal) -> Findings:
-    metric, context = goal.call.args[0], context_of(goal)
+    metric, context = goal.call.args[0], ranges_of(goal.term)
     if why_not := obstacle(goal.call, metric):
         yield why_not
         return
@@ -127,7 +128,7 @@ def _refuted(goal: Goal, theorem: str, search: Callable[[Term, Term], Iterator[E
 
 
 def below(goal: Goal) -> Findings:
-    (metric, loss), context = goal.call.args, context_of(goal)
+    (metric, loss), context = goal.call.args, ranges_of(goal.term)
     if why_not := obstacle(goal.call, metric, loss):
         yield why_not
         return
@@ -141,7 +142,7 @@ def below(goal: Goal) -> Findings:
 
 
 def quasiconcave(goal: Goal) -> Findings:
-    (metric, loss), context = goal.call.args, context_of(goal)
+    (metric, loss), context = goal.call.args, ranges_of(goal.term)
     if why_not := obstacle(goal.call, metric, loss):
         yield why_not
         return

@@ -5,11 +5,9 @@ from flint import fmpq
 from workbench.checker.arithmetic import numbers
 from workbench.checker.errors import Rejected, Undefined
 from workbench.checker.evaluate import items, literal, value
-from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import sort_of
-from workbench.checker.statements import universal_parts
 from workbench.checker.steps import Step
-from workbench.checker.terms import TRUE, Binder, Call, Term
+from workbench.checker.terms import Binder, Call, Term
 from workbench.prover.citing import by_definition, concluded
 from workbench.prover.goals import Goal
 from workbench.reading.errors import InputError
@@ -78,11 +76,6 @@ def obstacle(call: Call, metric: Term | None = None, loss: Term | None = None) -
 
 def parameters_in(call: Call) -> str:
     return f"{call.name} needs a number in place of {', '.join(sorted(call.free))}" if call.free else ""
-
-
-def context_of(goal: Goal) -> Sequent:
-    """The goal's parameters, and what is assumed of them."""
-    return Sequent(*universal_parts(goal.equals(TRUE))[:2])
 
 
 def answered(goal: Goal, verdict: Term, step: Step) -> Step:

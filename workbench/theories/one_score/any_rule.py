@@ -10,8 +10,7 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, TRUE, ZERO, Call, Num, Term, app, term_of
-from workbench.prover.assembly import cited
-from workbench.prover.citing import by_definition, function, unfolding
+from workbench.prover.citing import function, unfolding
 from workbench.prover.curves.curves import Curve, Spot
 from workbench.prover.curves.numeric import BITS, at, order
 from workbench.prover.curves.parameter_cells import Mark, in_order, middle
@@ -21,13 +20,13 @@ from workbench.prover.instances import CLOSED, Given
 from workbench.prover.reals.roots import roots
 from workbench.reading.targets import ANY
 
-from ..calibration.binary.lemmas import knowing, shown
+from ..calibration.binary.lemmas import knowing, reaching, shown
 from ..calibration.binary.margins import PROBABILITIES
 from ..calibration.binary.problems import Problem
 from ..calibration.binary.regret_bounds import reached
 from ..calibration.binary.wording import scores_of
+from ..calibration.citing import by_theorem
 from .lines import Line, is_of_one_score
-from .regrets import reaching
 
 _DISTANCES = (Fraction(1, 10), Fraction(1, 1000))
 
@@ -111,7 +110,5 @@ def calibrated(goal: Goal) -> Findings:
     if ruled.value == TRUE:
         known = unfolding(ruled.facts[0], "calibrated")
         values = dict(zip(("K", "m", "S", "L", "M", "regions", "P"), known.claim.children, strict=True))
-        step = by_definition(
-            call, "calibrated", lambda claim: cited("one_rule_works", CLOSED, claim, shown, known, **values)
-        )
+        step = by_theorem("one_rule_works", CLOSED, call, shown, known, **values)
         yield step.explained(f"predict=({rule}) works", predict=f"({rule})")

@@ -14,26 +14,26 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, ONE, OO, TRUE, ZERO, Term, app, is_op
 from workbench.prover.assembly import body_of, by_covering, linked, specialised
 from workbench.prover.contexts import context_of, without_variable
-from workbench.prover.curves.cases import cases, condition, formula_cases, piecewise
-from workbench.prover.curves.curves import substituted, value_at
+from workbench.prover.curves.cases import condition
+from workbench.prover.curves.curves import value_at
 from workbench.prover.curves.infima import Probe
-from workbench.prover.curves.numeric import BITS, Point, at, order
+from workbench.prover.curves.numeric import BITS, Point, at
 from workbench.prover.curves.parameter_cells import Mark, Sample, difference, in_order, vanishes
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.instances import Given, Instantiation
+from workbench.prover.instances import Instantiation
 from workbench.prover.reals.roots import roots
 
 from ..calibration.binary.enclosures import decimal, width_of
 from ..calibration.binary.estimates import Estimates
 from ..calibration.binary.infinite_values import in_both_ranges
-from ..calibration.binary.lemmas import by, equal_by_bounds, knowing, shown
+from ..calibration.binary.lemmas import by, equal_by_bounds, knowing, reaching, shown
 from ..calibration.binary.problems import Problem
 from ..calibration.binary.regret_bounds import beaten, reached
-from ..calibration.binary.regrets import Regret, rivals_of
-from ..calibration.binary.wording import in_cases, scores_of
+from ..calibration.binary.regrets import LeastRegret, Regret, regrets_at, zone_gaps
+from ..calibration.binary.wording import beats, in_cases, scores_of
 from .lines import Line, Span, is_of_one_score
-from .regrets import SpanRegrets, cells_with_eta, nearly_best, reaching
+from .regrets import cells_with_eta, nearly_best, risk_curve, span_regrets
 
 
 class _Place(NamedTuple):
@@ -116,130 +116,66 @@ class _Places:
         return [places[0] for places in sides if places]
 
 
-class _Search:
+class _Search(LeastRegret[_Place]):
     """With `nearest_only`, the regret of a span is taken to grow as eta moves out."""
 
     def __init__(self, line: Line, nearest_only: bool) -> None:
-        self.line, self.places, self.regrets = line, _Places(line), SpanRegrets(line)
-        self.cells, self.inner = self.places.cells, None if nearest_only else cells_with_eta(line)
-        self.inside = self.regrets.explore(self.inner, turning_points=True) if self.inner else []
+        self.line, self.places, self.curve = line, _Places(line), risk_curve(line)
+        self.inner = None if nearest_only else cells_with_eta(line)
+        self.inside = span_regrets(line, self.inner, turning_points=True) if self.inner else []
         if self.inner:
-            self.cells.add(*(b for name in line.parameters.names for b in self.inner.borders[name]))
-        self.outcomes = self.cells.explore(self._observe)
+            self.places.cells.add(*(b for name in line.parameters.names for b in self.inner.borders[name]))
+        super().__init__(self.places.cells, line.context)
 
     def fixed(self, place: _Place, term: Term) -> Term:
         return value_at(term, self.line.eta.name, place.eta)
 
-    def probe(self, place: _Place, probe: Probe) -> Probe:
-        point, approach = substituted(probe, functools.partial(self.fixed, place))
-        return point if approach else self.written(point), approach
-
-    def written(self, term: Term) -> Term:
-        return printed(term, self.line.context)
-
-    def _options(self, point: Point) -> Iterator[tuple[_Place, Regret]]:
-        name = self.line.eta.name
+    def options(self, sample: Sample) -> Iterator[tuple[_Place, Regret]]:
+        name, point, places = self.line.eta.name, sample.point, self.places
+        others = self.inner.crossings(name, point) if self.inner else []
         for span in self.line.spans:
-            others = self.inner.crossings(name, point) if self.inner else []
-            for place in (
-                self.places.of(span, point, others) if self.inner else self.places.nearest(span, point)
-            ):
-                borders: list[Term] = []
-                (regret,) = self.regrets.at({**point, name: at(place.eta, point)}, [span], borders)
+            for place in places.of(span, point, others) if self.inner else places.nearest(span, point):
+                there, borders = {**point, name: at(place.eta, point)}, list[Term]()
+                (regret,) = regrets_at(self.curve, there, {span: span.scores}, borders)
                 if not self.inner:
-                    self.cells.add(*(self.fixed(place, border) for border in borders))
-                    for role, spots in (("best", regret.best), ("wrong", regret.wrong)):
-                        self.cells.contest((place, role), [self.fixed(place, spot.value) for spot in spots])
+                    self.learn(place, regret, borders)
                 yield place, regret
 
-    def _observe(self, sample: Sample) -> tuple[list[tuple[_Place, Regret]], list[tuple[_Place, Regret]]]:
-        """All the options, and those of least regret."""
-        if not (options := list(self._options(sample.point))):
-            return [], []
-        least = min((regret.size for _, regret in options), key=lambda size: size.mid())
-        winners = [(place, regret) for place, regret in options if not order(regret.size, least)]
-        self.cells.contest("delta", [self.fixed(p, f) for p, regret in winners for f in regret.formulas])
-        return options, winners
-
     def value(self) -> Term:
-        labelled = [
-            (sample, [self.fixed(place, f) for place, regret in best for f in regret.formulas])
-            for sample, (_, best) in self.outcomes
-            if best
-        ]
         finite = condition(self.cells, [(sample, bool(best)) for sample, (_, best) in self.outcomes])
-        if finite == FALSE:
-            return OO
-        value = piecewise(self.cells, labelled, self.written)
-        return value if finite == TRUE else app("if", finite, value, OO)
-
-    def witnesses(self) -> list[Witness]:
-        labelled = [
-            (
-                sample,
-                [
-                    (self.fixed(p, r.formulas[0]), (p, self.probe(p, s.probe)))
-                    for p, r in best
-                    for s in r.wrong
-                ],
-            )
-            for sample, (_, best) in self.outcomes
-            if best
-        ]
-        return formula_cases(self.cells, labelled, self.written)
+        value = OO if finite == FALSE else self.finite_value()
+        return app("if", finite, value, OO) if finite.free else value
 
     def _nearest_gains(self, span: Span, side: int) -> Iterator[tuple[Term, _Gain]]:
-        labelled, needed = [], []
-        for sample, (options, best) in self.outcomes:
-            own = [(p, r) for p, r in options if (p.span, p.side) == (span, side) and not best[0][1].vanishes]
+        options, needed = [], []
+        for sample, (found, best) in self.outcomes:
+            own = [(p, r) for p, r in found if (p.span, p.side) == (span, side) and not best[0][1].vanishes]
             needed.append((sample, bool(own)))
-            for place, regret in own:
-                rivals = [
-                    (self.fixed(place, gap), x and self.probe(place, x)) for gap, x in rivals_of(regret)
-                ]
-                labelled.append((sample, [(gap, (place.eta, rival)) for gap, rival in rivals]))
-        for when, gap, (near, rival) in formula_cases(self.cells, labelled, self.written) if labelled else ():
-            yield all_of([condition(self.cells, needed), when]), _Gain(side, self.written(near), gap, rival)
+            options += [(sample, place._replace(far=place.eta), regret) for place, regret in own]
+        for when, gap, (place, rival) in self.rivals(options):
+            gain = _Gain(side, self.written(place.eta), gap, rival)
+            yield all_of([condition(self.cells, needed), when]), gain
 
     def gains(self, span: Span) -> list[tuple[Term, _Gain]]:
         if self.inner:
-            labelled = [(s, rivals_of(r)) for s, regrets in self.inside for r in regrets if r.zone == span]
-            return [(when, _Gain(0, ZERO, *label)) for when, label in cases(self.inner, labelled)]
+            return [
+                (when, _Gain(0, ZERO, gap, x)) for when, gap, x in zone_gaps(self.inner, self.inside, span)
+            ]
         found = [each for side in (1, -1) for each in self._nearest_gains(span, side)]
-        idle = condition(self.cells, [(s, best[0][1].vanishes) for s, (_, best) in self.outcomes if best])
+        idle = condition(self.cells, [(s, best[0][1].vanishes) for s, best in self.winners])
         return [(idle, _Gain(0, ZERO, ZERO, None))] * (idle != FALSE) + found
 
 
 def _further_out(line: Line, span: Span, gain: _Gain, body: Term, context: Sequent) -> Step:
     """The regret at the nearest eta bounds that at any other on its side."""
-    setting, wanted, edge = (
-        line.setting,
-        body.children[-1] if is_op(body, "or") else body,
-        span.end(gain.side),
-    )
+    wanted, edge = body.children[-1] if is_op(body, "or") else body, span.end(gain.side)
     if gain.rival is None or edge not in line.edges:
         raise Undecided("the best score does not lie beyond the span")
-    outer = without_variable(context, line.eta.name)
-    values = {
-        "L": setting.loss,
-        "G": setting.negative,
-        "B": setting.reach,
-        "a": span.end(-1),
-        "b": span.end(1),
-    }
-    theorem = Instantiation(
-        "beaten_further_out",
-        outer,
-        **values,
-        side=gain.side,
-        edge=edge,
-        near=gain.near,
-        gap=gain.gap,
-        **reached(line.problem.risk(gain.near), gain.rival),
-    )
-    law = theorem.shown_by(
-        reaching(gain.rival, knowing(*line.separation(edge))), claim=theorem.instance.parts[0]
-    )
+    values = line.setting.losses | span.ends | reached(line.problem.risk(gain.near), gain.rival)
+    values |= {"side": gain.side, "edge": edge, "near": gain.near, "gap": gain.gap}
+    theorem = Instantiation("beaten_further_out", without_variable(context, line.eta.name), **values)
+    prover = reaching(gain.rival, knowing(*line.separation(edge)))
+    law = theorem.shown_by(prover, claim=theorem.instance.parts[0])
     step = specialised(law, context, shown)
     step = linked(context, wanted, shown, step, app(">=", gain.gap, wanted.children[1]))
     return by("consequence", context.under(body), step, facts=[wanted]) if wanted != body else step
@@ -270,10 +206,15 @@ def _at_least(line: Line, context: Sequent, value: Term, gains: Gains) -> Step:
     def show(need: Term) -> Step:
         return _by_gains(line, span := next(spans), gains[span], need) if has_query(need) else shown(need)
 
-    step = line.citing(
-        "delta_by_spans", context, app(">=", line.call, value), show, eps=line.problem.at, v=value
+    def said(span: Span, gain: _Gain, rival: Probe) -> str:
+        where = f"at eta = {gain.near} and further out, " * bool(gain.side)
+        return where + beats(rival, line.problem, f"may {line.named(span.report)}", gain.gap)
+
+    parts = (
+        (when, said(span, each, each.rival)) for span in gains for when, each in gains[span] if each.rival
     )
-    return step.explained("wherever a report is that wrong, a rival beats its scores by at least as much")
+    step = line.citing("delta_by_spans", context, app(">=", line.call, value), show, v=value)
+    return step.explained(in_cases(parts) or "no regret is negative")
 
 
 def _at_most(line: Line, context: Sequent, value: Term, witnesses: Sequence[Witness]) -> Step:
@@ -281,14 +222,7 @@ def _at_most(line: Line, context: Sequent, value: Term, witnesses: Sequence[Witn
 
     def in_case(regret: Term, place: _Place, probe: Probe, case: Sequent) -> Step:
         eta, far = (printed(end, line.context) for end in (place.eta, place.far))
-        values: dict[str, Given] = {
-            "eps": line.problem.at,
-            "v": regret,
-            "eta": eta,
-            "far": far,
-            "r": place.span.report,
-            "i": place.span.index,
-        }
+        values = place.span.position | {"v": regret, "eta": eta, "far": far}
         step = line.citing(
             "delta_below_span", case, app("<=", line.call, regret), nearly_best(probe), **values
         )
@@ -313,7 +247,7 @@ def _closed_form(line: Line, nearest_only: bool) -> Step:
         return equal_by_bounds(context, app("==", line.call, plain), *bounds)
 
     def infinite(context: Sequent) -> Step:
-        step = line.citing("delta_beyond_spans", context, app("==", line.call, OO), eps=line.problem.at)
+        step = line.citing("delta_beyond_spans", context, app("==", line.call, OO))
         return step.explained("no target regret is so large" * (value == OO))
 
     return in_both_ranges(line.context, app("==", line.call, value), finite, infinite)
@@ -322,11 +256,8 @@ def _closed_form(line: Line, nearest_only: bool) -> Step:
 def _enclosure(line: Line) -> Iterator[Step]:
     """From numerical minima at the nearest eta."""
     width = width_of(line.problem)
-    estimates, gains, trials = (
-        Estimates(line.problem, width),
-        {span: list[tuple[Term, _Gain]]() for span in line.spans},
-        [],
-    )
+    estimates, trials = Estimates(line.problem, width), []
+    gains: Gains = {span: [] for span in line.spans}
     with precision(BITS):
         places = [place for span in line.spans for place in _Places(line).nearest(span, {})]
     for place in places:

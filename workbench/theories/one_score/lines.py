@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.operators import COMPARISONS
-from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent, is_finite
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import (
@@ -26,9 +25,9 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
-from workbench.prover.assembly import cited, specialised
+from workbench.prover.assembly import specialised
 from workbench.prover.citing import by_definition
-from workbench.prover.contexts import Interval, without_variable
+from workbench.prover.contexts import Interval, narrowed
 from workbench.prover.curves.curves import Curve, Piece
 from workbench.prover.curves.numeric import BITS, Point, at
 from workbench.prover.curves.parameter_cells import Mark, ParameterCells, Sample, in_order, middle
@@ -40,6 +39,7 @@ from workbench.reading.targets import ANY, has_target, restricts_eta
 from ..calibration.binary.lemmas import knowing, shown
 from ..calibration.binary.margins import PROBABILITIES, is_function
 from ..calibration.binary.problems import ROUGH_FLOORS, NoValue, Problem
+from ..calibration.citing import by_theorem, problem_parts, verdict_of
 from ..calibration.procedures.stationarity import degree
 
 _SECONDS_FOR_OTHERS, _TURNS_FOR_OTHERS = 3.0, 200
@@ -56,6 +56,15 @@ class Span:
 
     def end(self, side: int) -> Term:
         return self.scores.high if side > 0 else self.scores.low
+
+    @property
+    def ends(self) -> dict[str, Given]:
+        """By the names that the theorems give them."""
+        return {"a": self.scores.low, "b": self.scores.high}
+
+    @property
+    def position(self) -> dict[str, Given]:
+        return {"r": self.report, "i": self.index}
 
 
 def is_of_one_score(call: Call) -> bool:
@@ -79,15 +88,12 @@ class Line:
         self.problem = Problem(context, plain)
         self.setting, self.score = self.problem.setting, self.problem.score
         self.scores, self.eta = self.setting.scores(ONE), Var(fresh("eta", context.names))
-        verdict = Call("calibrated", call.args, call.options).with_options(at=None, width=None)
-        self.target, self.regions = unfolded(verdict, "calibrated", dict(context.variables)).children[4:6]
+        self.target, self.regions = problem_parts(call)[4:6]
         # A condition is solved for these parameters, or else for one of the loss.
         self.solved_for = self.regions.free
         self.condition = call.option("assuming") or TRUE
         self.allowed = applied(self.condition, self.eta) if restricts_eta(call) else TRUE
-        self.parameters = context
-        for name in set(context.names) - verdict.free:
-            self.parameters = without_variable(self.parameters, name)
+        self.parameters = narrowed(context, verdict_of(call).free)
         self.etas = Curve(app("if", self.allowed, ONE, ZERO), self.eta.name, PROBABILITIES)
 
     def cells(self, context: Sequent, last: list[str]) -> ParameterCells:
@@ -171,12 +177,8 @@ class Line:
             [[*(s.end(k) for k in (-1, 1)), s.example] for s in self.spans if s.report == report]
             for report in range(len(self.regions.children))
         ]
-        values: dict[str, Given] = {
-            "L": self.setting.loss,
-            "G": self.setting.negative,
-            "B": self.setting.reach,
-        }
-        values |= {"M": self.target, "regions": self.regions, "P": self.condition, "spans": rows}
+        values = self.setting.losses | {"M": self.target, "regions": self.regions}
+        values |= {"P": self.condition, "spans": rows}
         for low, high, floor, known in self._floors():
             values |= {"low": low, "high": high, "floor": floor}
             claim = self.parameters.under(Call("cuts_the_line", tuple(map(as_term, values.values()))))
@@ -204,10 +206,7 @@ class Line:
                 return specialised(cut, context, shown)
             return prover(need)
 
-        def on_line(claim: Term) -> Step:
-            return cited(theorem, context, Sequent.of(claim).body, show, **values, **given)
-
-        return by_definition(context.under(body), self.call.name, on_line)
+        return by_theorem(theorem, context, body, show, **values, **given, eps=self.call.option("at") or ZERO)
 
 
 def by_parts(prover: Prover) -> Prover:

@@ -19,11 +19,5 @@ METHODS = {
         "two_classes:by_margin",
     ),
     "delta": ("robustness:by_norms", "delta:delta", "two_classes:by_margin"),
-    **dict.fromkeys(
-        ("psi", "excess"),
-        (
-            "robustness:by_norms",
-            "two_classes:by_margin",
-        ),
-    ),
+    **dict.fromkeys(("psi", "excess"), ("robustness:by_norms", "two_classes:by_margin")),
 }

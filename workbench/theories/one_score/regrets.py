@@ -1,24 +1,21 @@
 """The least regret of the scores in each span, and the steps that bound it."""
 
-from collections.abc import Sequence
-
-from workbench.checker.calculus import derivative
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import REALS, Binder, Term
 from workbench.prover.assembly import cited
-from workbench.prover.contexts import context_of
+from workbench.prover.contexts import Interval, context_of
 from workbench.prover.curves.curves import Curve
-from workbench.prover.curves.infima import Probe, infimum_at_most
+from workbench.prover.curves.infima import Probe
 from workbench.prover.curves.numeric import Point, at
 from workbench.prover.curves.parameter_cells import ParameterCells, Sample
 from workbench.prover.instances import Prover
 
-from ..calibration.binary.lemmas import shown
+from ..calibration.binary.lemmas import reaching, shown
 from ..calibration.binary.margins import PROBABILITIES
 from ..calibration.binary.regret_bounds import reached
-from ..calibration.binary.regrets import Regret
+from ..calibration.binary.regrets import Regret, explored
 from .lines import Line, Span
 
 
@@ -35,41 +32,18 @@ def wrong_spans(line: Line, point: Point) -> list[Span]:
     return [span for span in line.spans if is_allowed and at(line.regret(span.report, line.eta), point) > 0]
 
 
-class SpanRegrets:
-    def __init__(self, line: Line) -> None:
-        self.line, risk = line, line.setting.risk(line.eta)(line.score)
-        self.curve = Curve(risk, line.score.name, line.scores, line.edges, True, line.problem.equations.roots)
-
-    def at(self, point: Point, spans: Sequence[Span], borders: list[Term]) -> list[Regret]:
-        if not spans:
-            return []
-        (least, best), *rest = self.curve.lowest(
-            point, [self.line.scores, *(s.scores for s in spans)], borders
-        )
-        return [
-            Regret(span, low - least, wrong, best) for span, (low, wrong) in zip(spans, rest, strict=True)
-        ]
-
-    def explore(
-        self, cells: ParameterCells, turning_points: bool = False
-    ) -> list[tuple[Sample, list[Regret]]]:
-        def observe(sample: Sample) -> list[Regret]:
-            borders: list[Term] = []
-            found = self.at(sample.point, wrong_spans(self.line, sample.point), borders)
-            for regret in found:
-                cells.contest("best", [spot.value for spot in regret.best])
-                cells.contest(regret.zone, [spot.value for spot in regret.wrong])
-                borders.append(formula := regret.formulas[0])
-                borders += [derivative(formula, self.line.eta.name)] * turning_points
-            cells.add(*borders)
-            return found
-
-        return cells.explore(observe)
+def risk_curve(line: Line) -> Curve:
+    risk = line.setting.risk(line.eta)(line.score)
+    return Curve(risk, line.score.name, line.scores, line.edges, True, line.problem.equations.roots)
 
 
-def reaching(probe: Probe, otherwise: Prover = shown) -> Prover:
-    """The prover for a theorem that asks that an infimum be as low as a probe."""
-    return lambda need: infimum_at_most(need, probe, shown) if has_query(need) else otherwise(need)
+def span_regrets(
+    line: Line, cells: ParameterCells, turning_points: bool
+) -> list[tuple[Sample, list[Regret]]]:
+    def wrong(point: Point) -> dict[Span, Interval]:
+        return {span: span.scores for span in wrong_spans(line, point)}
+
+    return explored(cells, risk_curve(line), wrong, [line.eta.name] * turning_points)
 
 
 def nearly_best(probe: Probe) -> Prover:

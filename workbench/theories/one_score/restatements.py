@@ -6,8 +6,8 @@ from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import TRUE, ZERO, app, is_op, subterms
-from workbench.prover.assembly import body_of, cited, linked, specialised
-from workbench.prover.citing import by_definition, unfolding
+from workbench.prover.assembly import body_of, linked, specialised
+from workbench.prover.citing import unfolding
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.printing import printed
 from workbench.prover.curves.unimodality import is_irrational
@@ -62,28 +62,9 @@ def _on_all_eta(goal: Goal) -> Findings:
     yield from plain.pursue()
     if plain.value == TRUE:
         known = unfolding(plain.facts[0], "calibrated")
-        line, threshold = Line(context, call), call.option("threshold") or ZERO
-        values = {
-            "L": line.setting.loss,
-            "G": line.setting.negative,
-            "B": line.setting.reach,
-            "M": line.target,
-        }
-        step = by_definition(
-            call,
-            "calibrated",
-            lambda claim: cited(
-                "calibrated_on_fewer",
-                context,
-                claim,
-                shown,
-                known,
-                **values,
-                h=threshold,
-                c=cost,
-                P=line.condition,
-            ),
-        )
+        line = Line(context, call)
+        values = {"M": line.target, "h": call.option("threshold") or ZERO, "c": cost, "P": line.condition}
+        step = line.problem.citing("calibrated_on_fewer", call, None, None, known, **values)
         yield step.explained("the loss is calibrated at every eta" * bool(call.option("assuming")))
 
 

@@ -10,7 +10,6 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.expansion import Expansion
-from workbench.checker.rules.theories import unfolded
 from workbench.checker.sorts import sort_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
@@ -37,6 +36,7 @@ from workbench.reading.targets import ANY, has_target
 
 from ..calibration.binary.margins import HALF, is_function
 from ..calibration.binary.problems import Problem
+from ..calibration.citing import problem_parts
 from .lines import Line
 from .restatements import carried_over
 
@@ -70,8 +70,7 @@ _MARGINS = {
 class _TwoClasses:
     def __init__(self, call: Call) -> None:
         self.call, self.context = call, Problem.about(call).context
-        verdict = Call("calibrated", call.args, call.options).with_options(at=None, width=None)
-        parts = unfolded(verdict, "calibrated", dict(self.context.variables)).children
+        parts = problem_parts(call)
         if has_target(call):
             _, count, self.allowed, self.loss, self.target, self.regions, self.assumed = parts
         else:
@@ -111,8 +110,6 @@ class _TwoClasses:
         )
         options: dict[str, Term | None] = dict.fromkeys(("classes", "dimension", "subject_to", "top"))
         options["negative"] = None if self._seem_equal(own, other) else function(t.name, other)
-        if reach := call.option("scores"):
-            options["scores"] = reach
         if rule := call.option("predict"):
             options["predict"] = function(t.name, self._at(rule, margin.scores(t)))
         if is_function(assumed := call.option("assuming")):
@@ -125,17 +122,9 @@ class _TwoClasses:
         call = self.call
         plain = other.with_options(target=None, predict=None, assuming=None)
         problem = Problem(self.context, plain)
-        values: dict[str, Given] = {
-            "S": self.allowed,
-            "F": self.loss,
-            "Q": self.assumed,
-            "w": list(margin.form),
-        }
-        values |= {
-            "scores": function(self.t.name, margin.scores(self.t)),
-            "P": other.option("assuming") or TRUE,
-        }
-        values["plain"] = not has_target(other)
+        values: dict[str, Given] = {"S": self.allowed, "F": self.loss, "Q": self.assumed}
+        values |= {"w": list(margin.form), "scores": function(self.t.name, margin.scores(self.t))}
+        values |= {"P": other.option("assuming") or TRUE, "plain": not has_target(other)}
         if has_target(call):
             top = self.expand(Call("regret_ceiling", (self.target,)))
             values |= {"m": self.count, "M": self.target, "own": self.regions, "top": top}

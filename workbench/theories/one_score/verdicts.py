@@ -13,7 +13,7 @@ from workbench.checker.sorts import has_query
 from workbench.checker.statements import denied, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, TRUE, ZERO, Call, Num, Term, app, is_op
-from workbench.prover.assembly import by_covering, cited
+from workbench.prover.assembly import by_covering
 from workbench.prover.contexts import context_of
 from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.curves import substituted
@@ -22,19 +22,18 @@ from workbench.prover.curves.numeric import BITS, at
 from workbench.prover.curves.parameter_cells import Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.instances import Given
 from workbench.prover.reals.roots import roots
 
 from ..calibration.binary.closed_forms import conditional
 from ..calibration.binary.lemmas import by, knowing, shown
 from ..calibration.binary.problems import Problem
 from ..calibration.binary.regret_bounds import beaten
-from ..calibration.binary.regrets import rivals_of
+from ..calibration.binary.regrets import Regret, by_parameters, rivals_of
 from ..calibration.binary.verdicts import convex_loss
-from ..calibration.binary.wording import in_cases, scores_of
+from ..calibration.binary.wording import beats, in_cases, scores_of
 from ..scoring.stationarity import Side, Sides, link_values
 from .lines import Line, Span, is_of_one_score
-from .regrets import SpanRegrets, cells_with_eta, nearly_best, wrong_spans
+from .regrets import cells_with_eta, nearly_best, span_regrets, wrong_spans
 
 Detail = Any  # each way has its own: a rival or a best score, or the sides of the ends of a span
 
@@ -52,22 +51,21 @@ Outcomes = Sequence[tuple[Sample, _Outcome]]
 class _ByRegrets:
     """From the least risk of each span, in closed form."""
 
-    why = "wherever a report is wrong, the risk of its scores exceeds the least risk by a positive gap"
-
     def __init__(self, line: Line) -> None:
         self.line, self.cells = line, cells_with_eta(line)
 
     def outcomes(self) -> Outcomes:
-        return [
-            (
-                sample,
-                _Outcome(
-                    {r.zone: list(rivals_of(r)) for r in regrets},
-                    [(r.zone, spot.probe) for r in regrets if r.vanishes for spot in r.wrong],
-                ),
-            )
-            for sample, regrets in SpanRegrets(self.line).explore(self.cells)
-        ]
+        def outcome(regrets: list[Regret]) -> _Outcome:
+            faults = [(r.zone, spot.probe) for r in regrets if r.vanishes for spot in r.wrong]
+            return _Outcome({r.zone: list(rivals_of(r)) for r in regrets}, faults)
+
+        return [(sample, outcome(found)) for sample, found in span_regrets(self.line, self.cells, False)]
+
+    def why(self, reasons: dict[Span, list[tuple[Term, Detail]]]) -> str:
+        problem, named = self.line.problem, self.line.named
+        gains = ((when, span, *gain) for span in reasons for when, gain in reasons[span])
+        parts = ((when, beats(x, problem, f"may {named(span.report)}", gap)) for when, span, gap, x in gains)
+        return f"where its report is wrong, a score loses a positive amount: {in_cases(parts)}"
 
     def fixed(self, probe: Probe, change: Callable[[Term], Term]) -> Probe:
         return substituted(probe, change)
@@ -76,17 +74,8 @@ class _ByRegrets:
         return beaten(body.children[0], body, (TRUE, *reason), context)
 
     def is_best(self, span: Span, eta: Term, probe: Probe, context: Sequent) -> Step:
-        line = self.line
-        step = line.citing(
-            "span_is_best",
-            context,
-            negation(line.call),
-            nearly_best(probe),
-            eta=eta,
-            r=span.report,
-            i=span.index,
-        )
-        return step
+        body = negation(self.line.call)
+        return self.line.citing("span_is_best", context, body, nearly_best(probe), eta=eta, **span.position)
 
     def merit(self, span: Span, eta: Term, probe: Probe) -> tuple[str, Term | None]:
         verb = "approaches" if probe[1] else "has"
@@ -102,9 +91,9 @@ class _BySlopes:
             root for border in self.cells.borders[line.eta.name] for root in roots(border, line.eta.name)
         ]
         self.sides = {edge: Sides(line.problem, edge, self.cells) for edge in line.edges}
-        self.why = (
-            f"{self.guide.why}; wherever a report is wrong, a small step past its scores lowers the risk"
-        )
+
+    def why(self, _: object) -> str:
+        return f"{self.guide.why}; wherever a report is wrong, a small step past its scores lowers the risk"
 
     def _observe(self, sample: Sample) -> _Outcome:
         line, outcome = self.line, _Outcome({}, [])
@@ -132,35 +121,14 @@ class _BySlopes:
         return knowing(self.guide.as_routine(), *slopes)
 
     def loses(self, span: Span, step: Side, body: Term, context: Sequent) -> Step:
-        setting = self.line.setting
-        values = {
-            "L": setting.loss,
-            "G": setting.negative,
-            "B": setting.reach,
-            "a": span.end(-1),
-            "b": span.end(1),
-        }
-        prover = self._knowing(context, step)
-        return cited(
-            "step_off_a_span",
-            context,
-            body,
-            prover,
-            **values,
-            eta=self.line.eta,
-            edge=step.place,
-            step=step.row,
+        values = span.ends | {"eta": self.line.eta, "edge": step.place, "step": step.row}
+        return self.line.problem.citing(
+            "step_off_a_span", body, self._knowing(context, step), context, **values
         )
 
     def is_best(self, span: Span, eta: Term, steps: tuple[Side, ...], context: Sequent) -> Step:
         left, right = ([step.row for step in steps if step.side == side] for side in (-1, 1))
-        values: dict[str, Given] = {
-            "eta": eta,
-            "r": span.report,
-            "i": span.index,
-            "left": left,
-            "right": right,
-        }
+        values = span.position | {"eta": eta, "left": left, "right": right}
         body = negation(self.line.call)
         return self.line.citing("no_step_off_a_span", context, body, self._knowing(context, *steps), **values)
 
@@ -179,20 +147,16 @@ class _BySlopes:
 
 def _guide(line: Line) -> Step:
     """That the slopes at a score tell on which side the best scores lie."""
-    setting, context = line.setting, line.parameters
-    problem, values = (
-        Problem(context, line.problem.call),
-        {"L": setting.loss, "G": setting.negative, "B": setting.reach},
-    )
-    body = Call("slopes_guide", tuple(values.values()))
+    setting, problem = line.setting, Problem(line.parameters, line.problem.call)
+    body = Call("slopes_guide", (setting.loss, setting.negative, setting.reach))
     with contextlib.suppress(Rejected):
         convex = [convex_loss(problem, loss, 2) for loss in dict.fromkeys((setting.loss, setting.negative))]
-        return cited("convex_slopes_guide", context, body, shown, *convex, **values).explained(
+        return problem.citing("convex_slopes_guide", body, None, None, *convex).explained(
             "the risk is convex"
         )
     with clock.attempt(clock.remaining() / 3):
         parts, why = link_values(problem)
-        return cited("linked_slopes_guide", context, body, shown, **values, **parts).explained(why)
+        return problem.citing("linked_slopes_guide", body, **parts).explained(why)
     raise Undecided("the risk may have several local minima")
 
 
@@ -201,23 +165,24 @@ Way = _ByRegrets | _BySlopes
 
 def _holds(way: Way, problem: Problem, inside: Outcomes) -> Step:
     line, spans = way.line, iter(way.line.spans)
+    with precision(BITS):
+        reasons = {
+            span: cases(way.cells, [(s, found.reasons[span]) for s, found in inside if span in found.reasons])
+            for span in line.spans
+        }
 
     def show(need: Term) -> Step:
         if not has_query(need):
             return shown(need)
         span, (context, body) = next(spans), context_of(need)
         is_right, loses = body.children
-        with precision(BITS):
-            found = cases(
-                way.cells, [(s, outcome.reasons[span]) for s, outcome in inside if span in outcome.reasons]
-            )
-        if not found:
+        if not (found := reasons[span]):
             return by("consequence", need, facts=[is_right])
         wrong = context.assuming(denied(is_right))
         ways = [(when, functools.partial(way.loses, span, reason, loses)) for when, reason in found]
         return by("parts", need, by_covering(wrong, loses, ways, shown))
 
-    return line.citing("calibrated_by_spans", problem.context, line.call, show).explained(way.why)
+    return line.citing("calibrated_by_spans", problem.context, line.call, show).explained(way.why(reasons))
 
 
 def _plainness(fault: tuple[Term, Span, Detail]) -> tuple[bool, int]:
@@ -256,11 +221,7 @@ def verdict(line: Line, kind: type[Way]) -> Step:
     problem = Problem(line.context, line.call)
     with precision(BITS):
         way = kind(line)
-        fibres: dict[tuple[Term, ...], list[tuple[Sample, _Outcome]]] = {}
-        for sample, outcome in way.outcomes():
-            fibres.setdefault(tuple(sample.terms[name] for name in line.parameters.names), []).append(
-                (sample, outcome)
-            )
+        fibres = by_parameters(way.outcomes(), line.parameters.names)
 
         def faults(fibre: Outcomes) -> Iterator[tuple[Term, Span, Detail]]:
             for sample, outcome in fibre:
@@ -268,7 +229,7 @@ def verdict(line: Line, kind: type[Way]) -> Step:
                 for span, data in outcome.faults:
                     yield printed(fixed(line.eta), line.context), span, way.fixed(data, fixed)
 
-        judged = [(fibre, sorted(faults(fibre), key=_plainness)) for fibre in fibres.values()]
+        judged = [(fibre, sorted(faults(fibre), key=_plainness)) for fibre in fibres]
         outer = way.cells.restricted(line.parameters.names, solved=False)
         verdicts = [(fibre[0][0], not found) for fibre, found in judged]
         region = condition(outer, verdicts)

@@ -11,7 +11,6 @@ from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.sequents import Sequent
-from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, ZERO, Num, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.assembly import body_of, by_covering, linked
@@ -20,7 +19,7 @@ from workbench.prover.contexts import context_of
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Spot, Unbounded, substituted
-from workbench.prover.curves.infima import function_of, infimum_at_most
+from workbench.prover.curves.infima import function_of
 from workbench.prover.curves.numeric import BITS, Point, at, order
 from workbench.prover.curves.parameter_cells import Mark, ParameterCells, Sample, in_order, middle
 from workbench.prover.curves.printing import printed
@@ -30,7 +29,7 @@ from workbench.prover.reals.witnesses import listed
 
 from ..calibration.binary.enclosures import decimal, width_of
 from ..calibration.binary.estimates import Estimates
-from ..calibration.binary.lemmas import by, equal_by_bounds, knowing, shown
+from ..calibration.binary.lemmas import by, equal_by_bounds, knowing, reaching, shown
 from ..calibration.binary.problems import NoValue, Problem, learning
 from ..calibration.binary.undefined import at_values
 from ..calibration.binary.verdicts import convex_loss
@@ -83,14 +82,11 @@ def _not_one(problem: Problem, sample: Sample, scores: list[Term], spot: Spot) -
     fixed = functools.partial(substitute, values=values | {problem.score.name: Var("t")})
     probe, ends = substituted(spot.probe, fixed), [printed(fixed(score)) for score in scores]
 
-    def prover(need: Term) -> Step:
-        return infimum_at_most(need, probe, shown) if has_query(need) else shown(need)
-
     def show(closed: Problem) -> Step:
         body = app("undefined", closed.call)
         if ends:
             return closed.citing("two_best_scores", body, eta=closed.at, a=ends[0], b=ends[-1])
-        return closed.citing("no_best_score", body, prover, eta=closed.at, v=fixed(spot.value))
+        return closed.citing("no_best_score", body, reaching(probe), eta=closed.at, v=fixed(spot.value))
 
     why = f"no score has the least risk: it is only approached, as the score tends to {probe[0]}"
     if ends:

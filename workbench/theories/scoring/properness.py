@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from workbench import clock
-from workbench.checker.answers import for_all_values
 from workbench.checker.arithmetic import numbers
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.calculus import derivative
@@ -34,9 +33,8 @@ from workbench.checker.terms import (
     substitute,
     term_of,
 )
-from workbench.prover.assembly import by_covering, cited
+from workbench.prover.assembly import by_covering
 from workbench.prover.citing import by_definition, function
-from workbench.prover.contexts import context_of
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.numeric import BITS, Point, at, order
@@ -44,6 +42,7 @@ from workbench.prover.curves.parameter_cells import ParameterCells, Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import counterexample_in
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.instances import Given
 from workbench.prover.proving import Effort, by, decide, prove
 from workbench.prover.reals.witnesses import listed
 from workbench.reading.errors import InputError
@@ -53,7 +52,8 @@ from ..calibration.binary.lemmas import shown
 from ..calibration.binary.problems import Problem
 from ..calibration.binary.undefined import at_values
 from ..calibration.binary.wording import in_cases
-from ..calibration.multiclass.inequalities import prove_hypothesis
+from ..calibration.citing import by_theorem
+from ..calibration.multiclass.inequalities import prove_hypothesis, slope_along
 from ..calibration.multiclass.problems import MAX_CLASSES
 
 Vector = tuple[Term, ...]  # all the entries of a distribution but the last
@@ -75,7 +75,7 @@ class _Loss:
     """The query, written out in the variables q1, q2, ... of a forecast."""
 
     def __init__(self, call: Call) -> None:
-        self.problem = Problem(context_of(for_all_values(call))[0] if call.free else Sequent(), call)
+        self.problem = Problem.about(call)
         count = call.option("classes") or term_of(2)
         if not 2 <= (classes := numbers.integer(value(count)) or 0) <= MAX_CLASSES:
             raise InputError(
@@ -105,17 +105,8 @@ class _Loss:
     @functools.cached_property
     def slopes(self) -> list[Term]:
         """As the forecast moves by v."""
-        return [
-            app(
-                "+",
-                *(
-                    v * derivative(loss, q.name)
-                    for q, v in zip(self.q, self.v, strict=True)
-                    if q.name in loss.free
-                ),
-            )
-            for loss in self.losses
-        ]
+        move = {q.name: v for q, v in zip(self.q, self.v, strict=True)}
+        return [slope_along(loss, move) for loss in self.losses]
 
     def slopes_at(self, truth: Vector) -> tuple[Vector, list[Term]]:
         """Along the first axis."""
@@ -127,14 +118,10 @@ class _Loss:
             return f"{name} = {app('tuple', *_completed(vector))}"
         return f"{'eta' if name == 'p' else name} = {vector[0]}"
 
-    def citing(self, theorem: str, context: Sequent, holds: bool, **values: object) -> Step:
-        call = self.problem.call
-        given = {"K": self.classes, "L": self.functions, "strict": self.strict, **values}
-
-        def show(claim: Term) -> Step:
-            return cited(theorem, context, Sequent.of(claim).body, prove_hypothesis, **given)  # type: ignore[arg-type]
-
-        return by_definition(context.under(call if holds else negation(call)), call.name, show)
+    def citing(self, theorem: str, context: Sequent, holds: bool, **values: Given) -> Step:
+        body = self.problem.call if holds else negation(self.problem.call)
+        values |= {"K": self.classes, "L": self.functions, "strict": self.strict}
+        return by_theorem(theorem, context, body, prove_hypothesis, **values)
 
     def by_definition(self, context: Sequent, holds: bool, show: Callable[[Term], Step]) -> Step:
         """`show` proves or refutes the inequality for all forecasts."""

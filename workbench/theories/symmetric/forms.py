@@ -13,7 +13,6 @@ from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.expansion import Expansion
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import universal_parts
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,
@@ -31,7 +30,6 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
-from workbench.checker.theory import theorem
 from workbench.prover.assembly import cited
 from workbench.prover.citing import function
 from workbench.prover.contexts import Interval
@@ -46,6 +44,7 @@ from workbench.reading.targets import has_target
 from ..calibration.binary.lemmas import shown
 from ..calibration.binary.margins import PROBABILITIES
 from ..calibration.binary.problems import ROUGH_FLOORS, Problem
+from ..calibration.citing import taken_by
 from ..calibration.multiclass.inequalities import prove_hypothesis
 from ..calibration.procedures.stationarity import degree
 
@@ -181,14 +180,8 @@ class Loss:
 
     def instance(self, name: str, context: Sequent, **given: Given) -> Instantiation:
         """The theorem takes what it needs of the given values, and of the parts of this query."""
-        known: dict[str, Given] = {
-            "K": self.classes,
-            "L": self.call.args[0],
-            "P": self.assumed,
-            "A": self.assumed,
-        }
-        wanted = dict(universal_parts(theorem(name).statement)[0])
-        return Instantiation(name, context, **{key: v for key, v in (known | given).items() if key in wanted})
+        known: dict[str, Given] = {"K": self.classes, "L": self.call.args[0], "P": self.assumed}
+        return Instantiation(name, context, **taken_by(name, known | {"A": self.assumed} | given))
 
     def citing(
         self, name: str, context: Sequent, body: Term, prover: Prover | None = None, /, **given: Given

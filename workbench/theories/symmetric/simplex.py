@@ -2,13 +2,13 @@
 
 import collections
 
+from flint import arb
+
+from workbench.checker.answers import equation
 from workbench.checker.errors import require
-from workbench.checker.rules.theories import unfolded
-from workbench.checker.sequents import Sequent
-from workbench.checker.sorts import sort_of
 from workbench.checker.terms import ZERO, Call, Var, app, is_op, subterms
-from workbench.prover.assembly import cited
-from workbench.prover.citing import by_definition, function
+from workbench.prover.citing import function
+from workbench.prover.curves.numeric import at
 from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
@@ -17,6 +17,7 @@ from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.reading.targets import has_target
 
+from ..calibration.citing import by_theorem, problem_parts
 from ..calibration.multiclass.inequalities import prove_hypothesis
 from ..calibration.multiclass.problems import S
 from ..calibration.procedures.stationarity import degree
@@ -39,27 +40,17 @@ def on_the_simplex(goal: Goal) -> Findings:
     other = Call(call.name, (plain,), call.options).with_options(
         subject_to=read(parse(_SIMPLEX)).children[-1]
     )
-    verdict = Call("calibrated", other.args, other.options).with_options(at=None, width=None)
-    parts = unfolded(verdict, "calibrated", dict(loss.context.variables)).children
-    values: dict[str, Given] = {
-        "K": loss.classes,
-        "L": call.args[0],
-        "k": loss.sharpness,
-        "G": plain,
-        "S": parts[2],
-    }
-    values |= {"P": parts[-1], "plain": not has_target(call), "M": parts[4] if has_target(call) else []}
-    values |= {"rank": call.option("top") or 0, "top": 1, "eps": call.option("at") or ZERO}
-    equation = loss.context.under(app("iff" if sort_of(call) == "truth" else "==", call, other))
-    equal = by_definition(
-        equation,
-        call.name,
-        lambda claim: cited(
-            "softmax_fills_the_simplex", loss.context, Sequent.of(claim).body, prove_hypothesis, **values
-        ),
+    parts, first = problem_parts(other), Loss(Call(call.name, other.args, loss.call.options)).first
+    corner = loss.point | {f"#{j}": arb(j % 2) for j in range(3)}
+    require(at(first, corner).is_finite(), "the loss has no value at a corner of the simplex")
+    values: dict[str, Given] = {"K": loss.classes, "L": call.args[0], "k": loss.sharpness, "G": plain}
+    values |= {"S": parts[2], "P": parts[-1], "M": parts[4] if has_target(call) else [], "top": 1}
+    values |= {"plain": not has_target(call), "rank": call.option("top") or 0, "eps": call.option("at") or 0}
+    equal = by_theorem(
+        "softmax_fills_the_simplex", loss.context, equation(call, other), prove_hypothesis, **values
     )
     turns = (simpler := goal.about(other)).pursue()
-    if degree(Loss(Call(call.name, other.args, loss.call.options)).first) <= 1:
+    if degree(first) <= 1:
         collections.deque(turns, maxlen=0)  # it is decided sooner than a search in the scores would end
     yield from turns
     why = "the softmax comes near to each point of the simplex, so from here on f stands for the softmax"

@@ -18,6 +18,7 @@ from workbench.checker.terms import ONE, TRUE, Term, app
 from workbench.prover.citing import as_term
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.zeros import linear_in
+from workbench.reading.targets import ANY
 
 from ..calibration.multiclass.problems import Vector
 from .optima import Optima, equal_to
@@ -146,8 +147,9 @@ def search(optima: Optima) -> Generator[None, None, Rule | Obstacle]:
 
 
 def calibrated(goal: Goal) -> Findings:
+    require(goal.call.option("predict") == ANY, "the rule is given")
     problem = problem_for(goal)
-    require(not problem.rule and not problem.parameters.names, "this method looks for a rule")
+    require(not problem.parameters.names, "this method is for one problem")
     problem.require_floor()
     if problem.degree > 1:
         yield None

@@ -1,32 +1,18 @@
 """Points of a polyhedron whose walls move with parameters. A sample of those says which walls meet."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import require
 from workbench.checker.evaluate import holds
-from workbench.checker.terms import ZERO, Term, app, is_op, substitute
+from workbench.checker.terms import ZERO, Term, app, is_op
+from workbench.prover.reals.linear_forms import linear_solution
 from workbench.prover.reals.simplex import solution
-from workbench.prover.reals.zeros import linear_in
 
-from ..calibration.multiclass.cells import row_of
+from ..calibration.multiclass.cells import row_of, values_of
 from ..calibration.multiclass.problems import Vector
 
 Sample = Mapping[str, Term]
-
-
-def _solved(zeros: Iterable[Term], unknowns: Sequence[Term], sample: Sample) -> Vector:
-    """Where the terms vanish, as far as they are independent at the sample. An unknown left open is 0."""
-    found: dict[str, Term] = {}
-    for zero in zeros:
-        zero = cancelled(substitute(zero, found))
-        for name in (name for name in map(str, unknowns) if name in zero.free):
-            if (line := linear_in(zero, name)) and holds(substitute(app("!=", line[0], 0), sample)):
-                found = {other: substitute(known, {name: line[1]}) for other, known in found.items()}
-                found[name] = line[1]
-                break
-    left_open = dict.fromkeys(map(str, unknowns), ZERO)
-    return [cancelled(substitute(found.get(str(unknown), ZERO), left_open)) for unknown in unknowns]
 
 
 def corner(
@@ -42,7 +28,10 @@ def corner(
         if solution([*rows, row := row_of(app("==", wall, 0), sample)]) is not None:
             rows.append(row)
             zeros.append(wall)
-    return _solved(zeros, unknowns, sample)
+    found = linear_solution(
+        zeros, map(str, unknowns), ZERO, lambda x: holds(app("!=", x, 0), values_of(sample))
+    )
+    return [found[str(unknown)] for unknown in unknowns]
 
 
 def inner_point(sides: Sequence[Term], unknowns: Sequence[Term], sample: Sample) -> Vector:

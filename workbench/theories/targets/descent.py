@@ -12,26 +12,27 @@ import numpy as np
 from workbench import clock
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import cancelled
-from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import value
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import ZERO, Term, app, is_op, substitute, term_of
 from workbench.prover.citing import function
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.reals.arrays import Array
-from workbench.prover.reals.linear_forms import form_of, times
-from workbench.prover.reals.simplex import Row, solution
+from workbench.prover.instances import Given
+from workbench.prover.reals.arrays import Array, as_float
+from workbench.prover.reals.linear_forms import form_of
+from workbench.prover.reals.simplex import solution
 from workbench.prover.reals.tangents import plain
 from workbench.prover.wording import in_brackets
 from workbench.reading.targets import has_target
 
+from ..calibration.multiclass.cells import row_of
 from ..calibration.multiclass.floats import rational_near
+from ..calibration.multiclass.inequalities import slope_along
 from ..calibration.multiclass.parameters import by_shifting
 from ..calibration.multiclass.problems import Vector
 from .any_rule import by_highest, one_works
-from .failing_region import plainly
+from .failing_region import irredundant, plainly, simplex
 from .problems import TargetProblem
 from .questions import asymmetric_problem_for, concluded
 from .rooms import cells_of
@@ -53,32 +54,14 @@ class _Move:
 
 
 def _along(term: Term, direction: Sequence[Term]) -> Term:
-    moving = ((f"f{k}", step) for k, step in enumerate(direction) if step != ZERO and f"f{k}" in term.free)
-    return app("+", *(times(step, derivative(term, name)) for name, step in moving))
-
-
-def _negative_row(gap: Sequence[Term], op: str = ">=") -> Row:
-    return {y: -value(cost) for y, cost in enumerate(gap)}, 0, op
-
-
-def _is_met(labels: int, rows: Sequence[Row]) -> bool:
-    simplex: list[Row] = [
-        (dict.fromkeys(range(labels), 1), -1, "=="),
-        *(({y: 1}, 0, ">=") for y in range(labels)),
-    ]
-    return solution([*simplex, *rows]) is not None
+    return slope_along(term, {f"f{k}": step for k, step in enumerate(direction)})
 
 
 def borders_of(problem: TargetProblem, report: int) -> list[Gap]:
     """Few of the report's gaps, one of which is positive wherever it is wrong."""
-    kept = list(dict.fromkeys(map(tuple, problem.gaps[report].values())))
-    for gap in sorted(kept, key=lambda gap: -np.abs(floats([gap])).sum()):
-        others = [other for other in kept if other != gap]
-        if not _is_met(
-            problem.classes, [*map(_negative_row, others), _negative_row([-cost for cost in gap], ">")]
-        ):
-            kept = others
-    return kept
+    gaps = sorted(problem.gaps[report].values(), key=lambda gap: np.abs(floats([gap])).sum())
+    sides = {app(">=", -problem.mean(gap), 0): tuple(gap) for gap in gaps}
+    return [sides[side] for side in irredundant(problem, sides)]
 
 
 class Descents:
@@ -88,6 +71,9 @@ class Descents:
         self.problem, self.slopes, self.moves = problem, Slopes(problem), list[_Move]()
         require(not self.slopes.walls, "a constraint may block the step")
         self.gradients = self.slopes.gradients(self.slopes.samples)
+
+    def _in_free_scores(self, direction: Sequence[Term]) -> Array:
+        return np.array([as_float(direction[int(name[1:])]) for name in self.slopes.names])
 
     def _in_all_scores(self, step: Array) -> tuple[Term, ...] | None:
         if None in (near := [rational_near(entry, 1000) for entry in step]):
@@ -119,10 +105,7 @@ class Descents:
         return self.slopes.at([condition], self.slopes.samples)[:, 0].astype(bool)
 
     def _seems_to_fall(self, move: _Move) -> bool:
-        gap, step = (
-            floats([move.gap])[0],
-            floats([[move.direction[int(name[1:])] for name in self.slopes.names]])[0],
-        )
+        gap, step = floats([move.gap])[0], self._in_free_scores(move.direction)
         slopes = self.gradients[self._inside(app(">=", move.room, 0))] @ step
         slack = _SLACK * (1 + np.abs(slopes).max(axis=1, initial=0))
         pairs = itertools.product(np.flatnonzero(gap > 0), np.flatnonzero(gap < 0))
@@ -137,9 +120,7 @@ class Descents:
         whole = [app("min", *walls)] if walls[1:] and self.problem.constraints else []
         for wall in walls:
             outward = [cancelled(-form_of(wall).get(score, ZERO)) for score in self.problem.scores]
-            if step := self._in_all_scores(
-                floats([[outward[int(name[1:])] for name in self.slopes.names]])[0]
-            ):
+            if step := self._in_all_scores(self._in_free_scores(outward)):
                 yield from (_Move(gap, step, room) for room in (*whole, wall))
         for direction in self.conjugate_directions(gap):
             yield from (_Move(gap, direction, room) for room in (*walls, -self.level(gap, direction)))
@@ -149,9 +130,8 @@ class Descents:
         inside = self._inside(region)
         for move in self._candidates(gap, walls):
             clock.check()
-            if self._inside(app(">=", move.room, -term_of(Fraction(_SLACK))))[
-                inside
-            ].all() and self._seems_to_fall(move):
+            has_room = self._inside(app(">=", move.room, -term_of(Fraction(_SLACK))))
+            if has_room[inside].all() and self._seems_to_fall(move):
                 self.moves += [move] * (move not in self.moves)
                 return self.moves.index(move)
         raise Undecided("no direction of descent was found")
@@ -161,18 +141,10 @@ class Descents:
         slopes = [_along(plain(loss), move.direction) for loss in problem.losses]
         bends = [_along(slope, move.direction) for slope in slopes]
         is_steep = any(is_op(atom, "exp") for loss in problem.losses for atom in form_of(plain(loss)))
+        values: dict[str, Given] = {"gap": list(move.gap), "room": of_scores(move.room), "rate": _RATE}
+        values |= {"d": list(move.direction), "s": of_scores(slopes), "c": of_scores(bends)}
         for growth in (_CURVATURE, 0) if is_steep else (0, _CURVATURE):
-            cited = problem.citation(
-                "descent_rules_out",
-                gap=list(move.gap),
-                room=of_scores(move.room),
-                d=list(move.direction),
-                s=of_scores(slopes),
-                c=of_scores(bends),
-                rate=_RATE,
-                a=_CURVATURE * (1 + growth),
-                b=growth,
-            )
+            cited = problem.citation("descent_rules_out", **values, a=_CURVATURE * (1 + growth), b=growth)
             with contextlib.suppress(Rejected):
                 return problem.cite(cited).as_routine()
         raise Undecided("the descent was not proved")
@@ -209,10 +181,8 @@ class Descents:
     def estimates(self) -> Vector:
         """For each report, a term in the scores that is highest if they are optimal where it is best."""
         problem = self.problem
-        is_ever_best = (
-            _is_met(problem.classes, [_negative_row(gap, ">") for gap in gaps.values()])
-            for gaps in problem.gaps
-        )
+        beats_all = ([app(">", -problem.mean(gap), 0) for gap in gaps.values()] for gaps in problem.gaps)
+        is_ever_best = (solution([*simplex(problem), *map(row_of, sides)]) is not None for sides in beats_all)
         first, *others = itertools.compress(problem.reports, is_ever_best)
         found: dict[int, Term] = {first: ZERO}
         for report in others:

@@ -26,20 +26,20 @@ _MOST_LABELS = 4
 _LONGEST = 400
 
 
-def _simplex(problem: TargetProblem) -> list[Row]:
+def simplex(problem: TargetProblem) -> list[Row]:
     p = problem.probabilities
     return [(dict.fromkeys(p, 1), -1, "=="), *(({chance: 1}, 0, ">=") for chance in p)]
 
 
 def _implied(problem: TargetProblem, side: Term, others: Iterable[Term]) -> bool:
-    (form, constant, op), known = row_of(side), [*_simplex(problem), *map(row_of, others)]
+    (form, constant, op), known = row_of(side), [*simplex(problem), *map(row_of, others)]
     below = ({name: -size for name, size in form.items()}, -constant, ">=" if op == ">" else ">")
     return solution([*known, below]) is None and (
         op != "==" or solution([*known, (form, constant, ">")]) is None
     )
 
 
-def _irredundant(problem: TargetProblem, sides: Iterable[Term]) -> Polytope:
+def irredundant(problem: TargetProblem, sides: Iterable[Term]) -> Polytope:
     kept = list(dict.fromkeys(sides))
     for side in reversed(kept[:]):
         if _implied(problem, side, others := [each for each in kept if each != side]):
@@ -59,7 +59,7 @@ def failing_region(optima: Optima, rooms: Sequence[Term]) -> list[Polytope]:
         p, scores = optimum
         own, wrong = optima.risk_of(scores), problem.at(is_wrong, scores)
         there = all_of([*problem.assumptions, *(app("<=", own, risk) for risk in least), wrong])
-        found.append(_irredundant(problem, cell_at(there, values_of(problem.point(p)))))
+        found.append(irredundant(problem, cell_at(there, values_of(problem.point(p)))))
     for polytope in found[:]:
         others = [each for each in found if each is not polytope]
         if not optima.find(all_of(polytope), *(negation(all_of(each)) for each in others)):
@@ -69,7 +69,7 @@ def failing_region(optima: Optima, rooms: Sequence[Term]) -> list[Polytope]:
 
 def corners_of(problem: TargetProblem, polytope: Polytope) -> list[tuple[fmpq, ...]]:
     """Of its closure, for three labels."""
-    total, *rows = _simplex(problem)
+    total, *rows = simplex(problem)
     rows += map(row_of, polytope)
     weak = [total, *((form, constant, ">=" if op == ">" else op) for form, constant, op in rows)]
     found = set()

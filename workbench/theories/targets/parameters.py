@@ -198,8 +198,8 @@ class _Smooth(Region):
 
 
 def calibrated(goal: Goal) -> Findings:
+    require(goal.call.free, "this method is for families")
     problem = problem_for(goal)
-    require(problem.parameters.names, "this method is for families")
     if problem.degree > 1:
         require(problem.rule and not problem.constraints, "the loss is not piecewise linear")
     yield from [None] if has_target(goal.call) else goal.after(by_rescaling)

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench import clock
-from workbench.checker.errors import Rejected, Undecided, require
+from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import folded_app, integer_of
 from workbench.checker.expansion import Expansion
-from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, any_of, universal_parts
+from workbench.checker.statements import all_of, any_of
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     OO,
@@ -26,13 +25,13 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
-from workbench.checker.theory import theorem
 from workbench.prover.citing import CLOSED, Citation, Given
 from workbench.prover.reals.decision_procedures import solver_verdict
 from workbench.prover.reals.linear_forms import term_of_form
 from workbench.prover.reals.search import opaque_parts
 from workbench.prover.wording import in_brackets
 
+from ..calibration.citing import problem_parts, taken_by
 from ..calibration.multiclass.inequalities import prove_hypothesis
 from ..calibration.multiclass.problems import Problem, Vector, written_out
 from ..calibration.multiclass.questions import origin_of
@@ -111,10 +110,6 @@ class TargetProblem(Problem):
         """With the arithmetic done that is plain."""
         return Expansion(dict.fromkeys(term.free, REALS), self.point(probabilities, scores))(term)
 
-    def point(self, probabilities: Sequence[Term] = (), scores: Sequence[Term] = ()) -> dict[str, Term]:
-        given = {"p": probabilities, "f": scores}
-        return {f"{letter}{k}": entry for letter in given for k, entry in enumerate(given[letter])}
-
     def fixing(self, values: Mapping[str, Term]) -> "TargetProblem":
         """The problem at these values of its parameters."""
         names = ("loss", "on_scores", "on_probabilities", "target", *(["rule"] if self.rule else []))
@@ -137,27 +132,17 @@ class TargetProblem(Problem):
                 return height
         return None
 
-    def require_floor(self) -> None:
-        require(self.floor is not None, "no lower bound on the loss was found")
+    def require_floor(self) -> Term:
+        if self.floor is None:
+            raise Undecided("no lower bound on the loss was found")
+        return self.floor
 
     def citation(self, name: str, context: Sequent = CLOSED, /, **values: Given) -> Citation:
-        """A theorem, with what it takes of the problem's parts."""
-        wanted = dict(universal_parts(theorem(name).statement)[0])
-        own: dict[str, Given | None] = {
-            "K": self.classes,
-            "m": self.count,
-            "S": self.on_scores,
-            "L": self.loss,
-        }
-        own |= {"M": self.target, "regions": self.rule, "P": self.on_probabilities}
-        if "floor" in wanted:
-            self.require_floor()
-            own |= {
-                "floor": self.floor,
-                "some": [ZERO] * self.count if self.parameters.names else origin_of(self),
-            }
-        known = {key: part for key, part in own.items() if key in wanted and part is not None}
-        return Citation(name, context, **known | values)
+        own = self.values | {"m": self.count, "M": self.target, "regions": self.rule or []}
+        if taken_by(name, {"floor": ZERO}):
+            some = [ZERO] * self.count if self.parameters.names else origin_of(self)
+            own |= {"floor": self.require_floor(), "some": some}
+        return Citation(name, context, **taken_by(name, own) | values)
 
     def cite(self, cited: Citation, *premises: Step, claim: Term | None = None) -> Step:
         return cited.step(*premises, claim=claim, prover=self.prove)
@@ -186,13 +171,12 @@ def target_problem(query: Call, parameters: Sequent = CLOSED) -> TargetProblem:
         raise Undecided("the loss may be infinite")
     if (classes := query.option("classes")) and classes.free:
         raise Undecided("with a target or a rule of its own, classes= must be a number")
-    call = Call("calibrated", query.args, query.options).with_options(at=None, width=None)
-    meaning = unfolded(call.with_options(dimension=call.option("dimension") or classes), "calibrated")
-    labels, count, on_scores, loss, target, *rule, assumed = meaning.children
+    parts = problem_parts(query.with_options(dimension=query.option("dimension") or classes))
+    labels, count, on_scores, loss, target, *rule, assumed = parts
     return TargetProblem(
         *(integer_of(labels), loss, on_scores, assumed, integer_of(count), target),
         rule=rule[0] if rule else None,
         parameters=parameters,
         is_binary=not classes,
-        is_ranking=bool(call.option("top")),
+        is_ranking=bool(query.option("top")),
     )

@@ -1,23 +1,22 @@
 """What every method here starts from and ends with: a well-put question, and its answer in its own words."""
 
 from workbench import clock
-from workbench.checker.answers import for_all_values
 from workbench.checker.errors import Undecided, require
-from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import any_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, ZERO, Call, app, substitute
-from workbench.prover.citing import CLOSED, Given, by_definition, function
-from workbench.prover.contexts import without_variable
+from workbench.checker.terms import ZERO, Call, app
+from workbench.prover.citing import by_definition
+from workbench.prover.contexts import narrowed, ranges_of
 from workbench.prover.explanations import counterexample_in
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, decide
+from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.errors import InputError
 from workbench.reading.targets import has_target
 
+from ..calibration.citing import verdict_of
 from ..calibration.multiclass import questions as multiclass
-from ..calibration.multiclass.problems import Vector
 from ..calibration.multiclass.undefined import ill_posed
 from ..calibration.procedures.stationarity import always
 from .problems import TargetProblem, target_problem
@@ -30,21 +29,12 @@ _REACH = (
 )
 
 
-def _parameters(call: Call) -> Sequent:
-    context = Sequent.of(for_all_values(call)) if call.free else CLOSED
-    for name in set(context.names) - call.with_options(at=None, width=None).free:
-        context = without_variable(context, name)
-    return Sequent(context.variables, context.conditions)
-
-
 def _refuse_bad_rule(problem: TargetProblem, call: Call) -> None:
     if not (rule := call.option("predict") or call.option("threshold")) or not problem.rule:
         return
     claim = always(problem.constraints, any_of(problem.regions), problem.parameters)
     with clock.attempt(clock.remaining() / 4):
-        if (step := decide(claim)) and step.claim == claim:
-            problem.proved[claim] = step.as_routine()
-        elif step:
+        if not succeeds(problem.prove, claim) and (step := decide(claim)):
             point = counterexample_in(step)
             scores = problem.of_scores([point.get(str(score), ZERO) for score in problem.scores])
             cause = f"predict= makes none of the reports 0 to {len(problem.reports) - 1} at {scores}"
@@ -56,7 +46,7 @@ def _validated(goal: Goal) -> TargetProblem | str:
         multiclass.check_options(call)
     if call.option("classes"):
         multiclass.refuse_misused_vectors(call)
-    problem = multiclass.written_problem(call, lambda each: _written(each, _parameters(call)))
+    problem = multiclass.written_problem(call, _written)
     if isinstance(problem, TargetProblem):
         if not problem.parameters.names:
             multiclass.refuse_bad_conditions(problem, call)
@@ -64,8 +54,8 @@ def _validated(goal: Goal) -> TargetProblem | str:
     return problem
 
 
-def _written(call: Call, parameters: Sequent) -> TargetProblem:
-    problem = target_problem(call, parameters)
+def _written(call: Call) -> TargetProblem:
+    problem = target_problem(call, narrowed(ranges_of(call), verdict_of(call).free))
     require(problem.regions or not problem.rule, "there is no report")
     return problem
 
@@ -108,25 +98,5 @@ def concluded(goal: Goal, problem: TargetProblem, step: Step) -> Step:
 def without_value(goal: Goal) -> Findings:
     require(has_target(goal.call), "the multiclass methods see to this")
     problem = problem_for(goal)
-    if problem.floor is not None:
-        return
-    eps = ONE / 2 if (at := goal.call.option("at")) is None or at.free else at
-    claim = app("undefined", substitute(goal.term, {"eps": eps}))
-    meaning = unfolded(claim, goal.call.name).children[0]
-
-    def no_value(p: Vector, scores: Vector, label: int | None, start: int) -> Step:
-        values: dict[str, Given] = {
-            "p": p,
-            "f": function("s", scores),
-            "falls": label is None,
-            "y": label or 0,
-        }
-        top = meaning.children[1] if goal.call.name in ("psi", "excess") else ONE
-        cited = problem.citation(
-            "ill_posed_target", regions=problem.rule or [], top=top, eps=eps, start=start, **values
-        )
-        step = by_definition(claim, goal.call.name, lambda part: problem.cite(cited, claim=part))
-        return by("example", goal.undefined(), step, values=[eps]) if goal.term.free else step
-
-    if not problem.parameters.names:
-        yield from ill_posed(problem, no_value)
+    if problem.floor is None and not problem.parameters.names:
+        yield from ill_posed(goal, problem, "ill_posed_target")

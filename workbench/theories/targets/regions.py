@@ -16,21 +16,24 @@ from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, any_of, conjuncts, denied, negation
+from workbench.checker.statements import all_of, any_of, conjuncts, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Num, Term, Var, app, is_op, substitute, subterms
 from workbench.prover.assembly import by_covering
-from workbench.prover.citing import by_cases
 from workbench.prover.curves import parameter_cells
 from workbench.prover.curves.cases import condition
 from workbench.prover.curves.numeric import BITS
 from workbench.prover.explanations import counterexample_in
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import by, decide, prove
+from workbench.prover.instances import Given
+from workbench.prover.proving import decide, prove
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.witnesses import succeeds
 from workbench.prover.wording import in_brackets
 
+from ..calibration.binary.closed_forms import conditional
+from ..calibration.binary.problems import Problem
+from ..calibration.citing import taken_by
 from ..calibration.multiclass.cells import cell_at, values_of
 from ..calibration.multiclass.problems import Vector
 from .corners import Sample, inner_point
@@ -108,18 +111,11 @@ class Region(abc.ABC):
         problem, first = self.problem, failure.witnesses[0]
         ps, f = [witness.probabilities for witness in failure.witnesses], first.scores
         lows = [problem.at(problem.risk(p), f) for p in ps]
-        cite = functools.partial(problem.citation, f=f)
-        if problem.rule:
-            cited = cite(
-                "optimal_scores_misreport",
-                context,
-                p=ps[0],
-                r=first.report,
-                d=first.direction,
-                lowest=lows[0],
-            )
-        else:
-            cited = cite("no_common_report", context, ps=ps, lows=lows)
+        name = "optimal_scores_misreport" if problem.rule else "no_common_report"
+        values: dict[str, Given] = {"f": f, "p": ps[0], "r": first.report, "d": first.direction}
+        cited = problem.citation(
+            name, context, **taken_by(name, values | {"lowest": lows[0], "ps": ps, "lows": lows})
+        )
 
         def shown(need: Term) -> Step:
             if (step := decide(need)) is None or step.claim == need:
@@ -167,14 +163,10 @@ class Region(abc.ABC):
                 )
                 outcomes = self._borders.explore(self._is_calibrated)
             formula = condition(self._borders, outcomes)
-        query, cases = self.goal.term, list[Step]()
-        for test, holds_there in ((formula, True), (denied(formula), False)):
-            if formula != literal(not holds_there):
-                context = self.problem.parameters.assuming(*[test] * bool(test.free))
-                step = self.calibrated(context) if holds_there else self._fails_throughout(context)
-                facts = [fact if holds_there else negation(fact) for fact in (query, formula) if fact.free]
-                cases.append(by("consequence", context.under(app("iff", query, formula)), step, facts=facts))
-        step = by_cases(self.goal.equals(formula), formula, *cases) if cases[1:] else cases[0]
+        asked, steps = Problem(self.problem.parameters, self.goal.call), list[Step]()
+        steps += [self.calibrated(asked.where(formula).context)] if formula != FALSE else []
+        steps += [self._fails_throughout(asked.unless(formula).context)] if formula != TRUE else []
+        step = conditional(asked, formula, steps)
         return step if formula == TRUE else self._explained(step, formula == FALSE)
 
     def _explained(self, step: Step, never: bool) -> Step:

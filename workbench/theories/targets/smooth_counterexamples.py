@@ -100,74 +100,59 @@ def _rows_at(problem: TargetProblem, condition: Term, p: Vector) -> list[Row]:
     return list(map(row_of, cell_at(all_of([*problem.allowed, condition]), values_of(problem.point(p)))))
 
 
-def witnesses(problem: TargetProblem) -> Iterator[Witness]:
+def _clearly_in(regions: Sequence[Term], scores: Array) -> Array:
+    """Whether each row of scores stays in each region after any small push, and so rests on no tie."""
+    pushed = scores + 1e-8 * np.random.default_rng(0).normal(size=(12, 1, scores.shape[1]))
+    values = {f"f{k}": pushed[..., k] for k in range(scores.shape[1])}
+    found = (np.broadcast_to(on_arrays(region, values), pushed.shape[:2]) for region in regions)
+    return np.stack([inside.all(axis=0) for inside in found], axis=1)
+
+
+def witnesses(problem: TargetProblem, slopes: Slopes, trials: list[Vector]) -> Iterator[Witness]:
     """Strict ones, which are yet to be proved."""
-    slopes, trials = Slopes(problem), _trials(problem)
-    require(trials and is_convex(problem), "the loss is not convex, or no distribution was found")
-    chances = floats(trials)
-    optima = slopes.optima(chances)
+    optima = slopes.optima(chances := floats(trials))
     costs = chances @ floats([row.children for row in problem.target.children]).T
-    is_wrong = (costs > costs.min(axis=1, keepdims=True) + 1e-12) & slopes.at(problem.regions, optima).astype(
-        bool
-    )
+    is_wrong = costs > costs.min(axis=1, keepdims=True) + 1e-12
+    is_wrong &= _clearly_in(problem.regions, slopes.at(problem.scores, optima).astype(float))
     is_level = np.abs(slopes.residuals(chances, optima)).max(axis=1) < 1e-9
-    # Scores that still make the report after any small push do not rest on a tie.
-    for push in np.random.default_rng(0).normal(size=(12, len(slopes.names))) * 1e-8:
-        is_wrong &= slopes.at(problem.regions, optima + push).astype(bool)
     for k, report in itertools.islice(np.argwhere(is_wrong & is_level[:, None]).tolist(), _MOST_SUSPECTS):
         inside = all_of([problem.wrong[report], *(app(">", chance, 0) for chance in problem.probabilities)])
-        rows = _rows_at(problem, inside, trials[k])
+        rows, region = _rows_at(problem, inside, trials[k]), problem.regions[report]
         for scores, is_exact in _closed_forms(slopes, optima[k]):
             clock.check()
             with contextlib.suppress(Rejected):
-                require(
-                    holds(problem.at(all_of([problem.feasible(scores), problem.regions[report]]), scores)),
-                    "no",
-                )
-                pushed = floats([scores]) + 1e-9 * np.random.default_rng(0).normal(size=(12, len(scores)))
-                require(
-                    np.all(
-                        on_arrays(
-                            problem.regions[report],
-                            dict(zip(map(str, problem.scores), pushed.T, strict=False)),
-                        )
-                    ),
-                    "a tie",
-                )
-                if p := trials[k] if is_exact else stationary_where(problem, scores, rows):
+                is_inside = holds(problem.feasible(scores)) and _clearly_in([region], floats([scores])).all()
+                if is_inside and (p := trials[k] if is_exact else stationary_where(problem, scores, rows)):
                     yield Witness(p, scores, report, [ZERO] * len(scores))
 
 
-def _without_common_report(problem: TargetProblem) -> Iterator[tuple[Vector, list[Vector]]]:
-    slopes, trials = Slopes(problem), _trials(problem)
-    require(trials and is_convex(problem), "the loss is not convex, or no distribution was found")
-    chances = floats(trials)
-    for point in slopes.optima(chances[:: max(1, len(trials) // 40)]):
+def _without_common_report(
+    problem: TargetProblem, slopes: Slopes, trials: list[Vector]
+) -> Iterator[tuple[Vector, list[Vector]]]:
+    allowed = _rows_at(problem, TRUE, trials[0])
+
+    def spoiler(scores: Vector, gaps: dict[int, Vector]) -> Vector | None:
+        rows = ([*allowed, row_of(app(">", problem.mean(gap), 0))] for gap in gaps.values())
+        return next(filter(None, (stationary_where(problem, scores, each) for each in rows)), None)
+
+    for point in slopes.optima(floats(trials)[:: max(1, len(trials) // 40)]):
         for scores, _ in itertools.islice(_closed_forms(slopes, point), 0, 20, 5):
-            ps = []
-            for gaps in problem.gaps:
-                rows = (
-                    [*_rows_at(problem, TRUE, trials[0]), row_of(app(">", problem.mean(gap), 0))]
-                    for gap in gaps.values()
-                )
-                ps.append(
-                    next(filter(None, (stationary_where(problem, scores, each) for each in rows)), None)
-                )
-                if not ps[-1]:
-                    break
-            else:
-                yield scores, list(filter(None, ps))
+            found = itertools.takewhile(bool, (spoiler(scores, gaps) for gaps in problem.gaps))
+            if len(ps := list(filter(None, found))) == len(problem.gaps):
+                yield scores, ps
 
 
 def counterexample(goal: Goal) -> Findings:
     problem = asymmetric_problem_for(goal)
     problem.require_floor()
+    yield from () if problem.rule else goal.after(descent.calibrated)
+    search = problem, Slopes(problem), _trials(problem)
+    require(search[2] and is_convex(problem), "the loss is not convex, or no distribution was found")
     if problem.rule:
-        for witness in itertools.islice(witnesses(problem), _MOST_SUSPECTS):
+        for witness in itertools.islice(witnesses(*search), _MOST_SUSPECTS):
             with contextlib.suppress(Rejected):
                 yield refutation(goal, problem, witness)
     else:
-        yield from goal.after(descent.calibrated)
-        for scores, distributions in itertools.islice(_without_common_report(problem), 3):
+        for scores, distributions in itertools.islice(_without_common_report(*search), 3):
             with contextlib.suppress(Rejected):
                 yield none_works(goal, problem, scores, distributions)

@@ -19,6 +19,7 @@ from workbench.prover.contexts import context_of, split_at_infinity
 from workbench.prover.curves.numeric import BITS, at
 from workbench.prover.reals.witnesses import succeeds
 
+from ..citing import verdict_of
 from . import verdicts
 from .convexity import convexity
 from .delta import closed_delta
@@ -26,7 +27,6 @@ from .envelopes import closed_excess, closed_psi
 from .least_risk import closed_least_risk
 from .lemmas import by, knowing, shown
 from .links import through_link
-from .margins import renamed
 from .problems import Problem, Solution, learning
 from .slopes import closed_discrepancy
 from .verdicts import first_proof
@@ -135,7 +135,7 @@ def with_verdict(solved: Solution, problem: Problem) -> Step:
         or problem.call.option("assuming")
     ):
         return step
-    loss = Problem(Sequent(), renamed(problem.call, "calibrated", None).with_options(width=None))
+    loss = Problem(Sequent(), verdict_of(problem.call))
     finite, value = split_at_infinity(value_in(step))
     with precision(BITS):
         flat = not at(value, {"eps": arb(2) ** -60}) > 0

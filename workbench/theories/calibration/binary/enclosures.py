@@ -22,7 +22,6 @@ from .margins import HALF, Gap, Zone
 from .problems import Problem
 from .regret_bounds import delta_at_least, delta_at_most
 from .verdicts import refuted_by
-from .wording import delta_from_above, delta_from_below
 
 Bounds = tuple[Step, Step]
 DEFAULT_WIDTH = Fraction(1, 10**9)
@@ -133,16 +132,9 @@ class _Delta:
             for zone in rivals
         ]
         lower = delta_at_least(problem, problem.context, low, gaps, separated)
-        witness = (
-            TRUE,
-            high,
-            self.setting.zones.index(least.zone),
-            least.eta,
-            self.norm,
-            (least.wrong.score, None),
-        )
-        upper = delta_at_most(problem, problem.context, high, [witness])
-        return delta_from_below(lower, problem, gaps, separated), delta_from_above(upper, problem, [witness])
+        index = self.setting.zones.index(least.zone)
+        witness = TRUE, high, index, least.eta, self.norm, (least.wrong.score, None)
+        return lower, delta_at_most(problem, problem.context, high, [witness])
 
 
 def delta_bounds(problem: Problem, width: Fraction) -> Bounds:

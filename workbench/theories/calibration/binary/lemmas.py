@@ -6,6 +6,7 @@ import functools
 from workbench.checker.equivalence import normal_key, same
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.sequents import Sequent
+from workbench.checker.sorts import has_query
 from workbench.checker.statements import conjuncts, universal_parts
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import ZERO, Term, app, fresh, is_op, subterms, term_of
@@ -14,6 +15,7 @@ from workbench.prover.assembly import body_of, specialised
 from workbench.prover.curves.affine import at_both_ends
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.comparisons import Comparisons
+from workbench.prover.curves.infima import Probe, infimum_at_most
 from workbench.prover.curves.unimodality import by_unimodality, inequality_parts, is_irrational
 from workbench.prover.instances import Prover
 from workbench.prover.proving import decide
@@ -84,3 +86,8 @@ def _by_solver(statement: Term) -> Step:
     if not isinstance(found := solver_verdict(statement), Step):
         raise Undecided("it is false")
     return found
+
+
+def reaching(probe: Probe, otherwise: Prover = shown) -> Prover:
+    """The prover for a theorem that asks that an infimum be as low as a probe."""
+    return lambda need: infimum_at_most(need, probe, shown) if has_query(need) else otherwise(need)

@@ -7,8 +7,9 @@ from typing import TypeGuard
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import Sequent, is_finite
 from workbench.checker.terms import ONE, OO, ZERO, Binder, Call, Term, app, applied, term_of
-from workbench.prover.contexts import Interval, without_variable
+from workbench.prover.contexts import Interval
 from workbench.prover.curves.infima import Function, Probe
+from workbench.prover.instances import Given
 from workbench.reading.parser import form
 
 # Where the condition holds, the probe beats each wrong score by the gap. A gap of 0 needs no probe.
@@ -127,17 +128,17 @@ class Setting:
         return ONE if self.gamma else self.bound or OO
 
     @property
-    def values(self) -> dict[str, Term | bool]:
-        """The problem, by the names that the theorems give its parts."""
-        losses: dict[str, Term | bool] = {"L": self.loss, "G": self.negative, "mirrored": self.symmetric}
+    def losses(self) -> dict[str, Given]:
+        """With the range of their scores, by the names that the theorems give them."""
+        return {"L": self.loss, "G": self.negative, "B": self.reach}
+
+    @property
+    def values(self) -> dict[str, Given]:
+        """The whole problem, likewise."""
+        losses = self.losses | {"mirrored": self.symmetric}
         if self.gamma:
             return losses | {"g": self.gamma, "m": self.norms.low, "uniform": not self.norms.open_low}
-        return losses | {
-            "B": self.reach,
-            "h": self.threshold,
-            "c": self.pivot,
-            "w": term_of(1 if self.cost else 2),
-        }
+        return losses | {"h": self.threshold, "c": self.pivot, "w": 1 if self.cost else 2}
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -185,10 +186,3 @@ class Setting:
         """The slope of a score's risk as eta moves away from the pivot."""
         first, second = (self.on_positive, self.on_negative)[::side]
         return lambda score: first(score) - second(score)
-
-    def parameters(self, context: Sequent) -> Sequent:
-        """The context without the variables that only `at=` uses."""
-        used = self.call.with_options(at=None, assuming=None).free
-        for name in context.names:
-            context = context if name in used else without_variable(context, name)
-        return context

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from workbench.checker.answers import for_all_values
 from workbench.checker.arithmetic.balls import precision
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import literal, value
 from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import conjuncts, denied, exists, negation, universal_parts
+from workbench.checker.statements import conjuncts, denied, exists, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     FALSE,
@@ -30,10 +29,7 @@ from workbench.checker.terms import (
     subterms,
     term_of,
 )
-from workbench.checker.theory import theorem
-from workbench.prover.assembly import cited
-from workbench.prover.citing import by_definition
-from workbench.prover.contexts import context_of
+from workbench.prover.contexts import narrowed, ranges_of
 from workbench.prover.curves.cases import piecewise
 from workbench.prover.curves.comparisons import Refuted
 from workbench.prover.curves.curves import Curve, Unbounded, substituted
@@ -49,6 +45,7 @@ from workbench.reading.errors import InputError
 from workbench.reading.parser import form
 from workbench.reading.signatures import SIGNATURES
 
+from ..citing import by_theorem, taken_by
 from .equations import Equations
 from .lemmas import knowing, shown
 from .margins import HALF, PROBABILITIES, Setting, Witness, is_margin_query, point_of, renamed
@@ -90,7 +87,7 @@ class Problem:
     @staticmethod
     def about(call: Call) -> "Problem":
         """The query for all values of its variables."""
-        return Problem(context_of(for_all_values(call))[0] if call.free else Sequent(), call)
+        return Problem(ranges_of(call), call)
 
     def where(self, condition: Term) -> "Problem":
         return (
@@ -118,7 +115,8 @@ class Problem:
 
     @property
     def parameters(self) -> Sequent:
-        return self.setting.parameters(self.context)
+        """The context without the variables that only `at=` uses."""
+        return narrowed(self.context, self.call.with_options(at=None, assuming=None).free)
 
     @property
     def at(self) -> Term:
@@ -139,9 +137,6 @@ class Problem:
         cells = ParameterCells(context, own + last)
         cells.add(*self.lessons)
         return cells
-
-    def claims(self, op: str, result: Term) -> Term:
-        return self.context.under(app(op, self.call, result))
 
     def verdict(self, holds: bool) -> Term:
         return self.context.under(self.call if holds else negation(self.call))
@@ -246,23 +241,12 @@ class Problem:
         *premises: Step,
         **given: Given,
     ) -> Step:
-        """A statement about queries, from their definitions and a theorem, or its form for the robust target.
-
-        The theorem takes what it needs of the given values, and of the parts of this problem.
-        """
+        """`by_theorem` with the parts of this problem, in the theorem's form for its target."""
         name = _ROBUST_THEOREMS.get(name, f"robust_{name}") if self.setting.gamma else name
-        context, wanted = context or self.context, dict(universal_parts(theorem(name).statement)[0])
-        known = {**self.setting.values, "eps": self.call.option("at") or ZERO, **given}
-        values = {key: self.floor if key == "floor" and key not in given else known[key] for key in wanted}
-        show = prover or (knowing(*self.floors) if "floor" in wanted else shown)
-
-        def unfolding(claim: Term, queries: list[str]) -> Step:
-            if queries:
-                return by_definition(claim, queries[0], lambda other: unfolding(other, queries[1:]))
-            return cited(name, context, Sequent.of(claim).body, show, *premises, **values)
-
-        calls = (node.name for node in subterms(body) if isinstance(node, Call) and node.name in SIGNATURES)
-        return unfolding(context.under(body), list(dict.fromkeys(calls)))
+        known: dict[str, Given] = {**self.setting.values, "eps": self.call.option("at") or ZERO}
+        if taken_by(name, {"floor": ZERO}) and "floor" not in given:
+            known["floor"], prover = self.floor, prover or knowing(*self.floors)
+        return by_theorem(name, context or self.context, body, prover or shown, *premises, **known | given)
 
 
 class Solution(NamedTuple):

@@ -9,6 +9,7 @@ from workbench.checker.errors import Rejected
 from workbench.checker.terms import Var
 from workbench.prover.goals import Findings, Goal
 
+from ..citing import verdict_of
 from . import enclosures, near_zero
 from .closed_forms import solution, with_verdict
 from .envelopes import at_a_point, closed_excess, closed_psi
@@ -35,7 +36,7 @@ def _without_closed_form(problem: Problem, goal: Goal) -> Findings:
     else:
         yield "no proof was found; try numbers in place of any parameters"
     if name == "delta" and problem.context.names and not problem.parameters.names:
-        verdict = goal.about(problem.asking("calibrated", None).call.with_options(width=None))
+        verdict = goal.about(verdict_of(problem.call))
         yield from verdict.pursue()
         yield from (
             f"the loss is {'' if fact.claim == verdict.term else 'not '}calibrated" for fact in verdict.facts

@@ -8,25 +8,18 @@ from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.rules.logic import replaced_in
 from workbench.checker.sequents import Sequent
-from workbench.checker.sorts import is_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, OO, TRUE, ZERO, Binder, Call, Term, Var, app, is_op, subterms
 from workbench.prover.assembly import body_of, by_covering, cited, linked, specialised
 from workbench.prover.contexts import context_of, without_variable
-from workbench.prover.curves.infima import Probe, infimum_at_most, probed
+from workbench.prover.curves.infima import Probe, probed
 from workbench.prover.instances import Given, Prover
 
 from .infinite_values import in_both_ranges
-from .lemmas import by, knowing, shown
+from .lemmas import by, knowing, reaching, shown
 from .margins import Gap, Witness, Zone
 from .problems import Problem
-
-
-def _reaching(witness_or_rival: Callable[[Term], Step], otherwise: Prover) -> Prover:
-    def is_about_risks(node: Term) -> bool:
-        return node.name == "wrong_regret" if isinstance(node, Call) else is_query(node)
-
-    return lambda need: (witness_or_rival if any(map(is_about_risks, subterms(need))) else otherwise)(need)
+from .wording import gaps_in_words, regrets_in_words
 
 
 def reached(risk: Binder, probe: Probe) -> dict[str, Given]:
@@ -42,10 +35,14 @@ def beaten(regret: Term, body: Term, gap: Gap, context: Sequent) -> Step:
         if not idle:
             raise Undecided("no rival gains anything")
         return by("consequence", context.under(body), facts=idle)
-    prover = _reaching(functools.partial(infimum_at_most, probe=rival, prove=shown), shown)
     values = {"f": function, "a": low, "b": high, "B": reach, "gap": size}
     gained = cited(
-        "beaten_by_a_gap", context, app(">=", regret, size), prover, **values, **reached(function, rival)
+        "beaten_by_a_gap",
+        context,
+        app(">=", regret, size),
+        reaching(rival),
+        **values,
+        **reached(function, rival),
     )
     step = linked(context, wanted, shown, gained, wanted.rebuilt((size, wanted.children[1])))
     return by("consequence", context.under(body), step, facts=[wanted]) if idle else step
@@ -66,8 +63,13 @@ def _by_gaps(need: Term, gaps: Sequence[Gap], problem: Problem) -> Step:
 
 def with_gaps(problem: Problem, gaps: Iterable[Sequence[Gap]], *facts: Step) -> Prover:
     """The prover for a theorem that asks about the regret in each zone, in order."""
-    zones = iter(gaps)
-    return _reaching(lambda need: _by_gaps(need, next(zones), problem), knowing(*problem.floors, *facts))
+    zones, known = iter(gaps), knowing(*problem.floors, *facts)
+
+    def show(need: Term) -> Step:
+        is_regret = any(isinstance(node, Call) and node.name == "wrong_regret" for node in subterms(need))
+        return _by_gaps(need, next(zones), problem) if is_regret else known(need)
+
+    return show
 
 
 def separation(problem: Problem) -> list[Step]:
@@ -87,13 +89,13 @@ def delta_at_least(
     problem: Problem, context: Sequent, value: Term, gaps: list[list[Gap]], nearest: bool
 ) -> Step:
     """`gaps` has the cases of each zone; or of each widest zone, at its `nearest` eta."""
-    theorem, facts = "delta_from_below", []
+    theorem, facts, why = "delta_from_below", [], gaps_in_words(problem, gaps, nearest)
     if nearest:
         theorem, facts = "delta_at_nearest_eta", separation(problem)
         zones = zip(problem.setting.widest_zones, gaps, strict=True)
         gaps = [cases for zone, cases in zones if not _is_out_of_reach(zone, problem)]
     body = app(">=", problem.call, value)
-    return problem.citing(theorem, body, with_gaps(problem, gaps, *facts), context, v=value)
+    return problem.citing(theorem, body, with_gaps(problem, gaps, *facts), context, v=value).explained(why)
 
 
 def witnessed(problem: Problem, theorem: str, body: Term, witness: Witness, context: Sequent) -> Step:
@@ -102,17 +104,13 @@ def witnessed(problem: Problem, theorem: str, body: Term, witness: Witness, cont
     # Only right scores can give the best wrong one a positive regret. The sign of a transcendental
     # regret is hard to show, and follows if all the scores are rivals.
     outside = all(isinstance(atom, Var) for atom in atoms(regret))
-    values: dict[str, Given] = {
+    values = reached(problem.risk(eta), probe) | {
         "side": zone.side,
         "central": zone.central,
-        "eta": eta,
-        "r": norm,
         "outside": outside,
     }
-    prover = _reaching(functools.partial(infimum_at_most, probe=probe, prove=shown), knowing(*problem.floors))
-    return problem.citing(
-        theorem, body, prover, context, regret=regret, **values, **reached(problem.risk(eta), probe)
-    )
+    prover = reaching(probe, knowing(*problem.floors))
+    return problem.citing(theorem, body, prover, context, regret=regret, eta=eta, r=norm, **values)
 
 
 def delta_at_most(problem: Problem, context: Sequent, value: Term, witnesses: Sequence[Witness]) -> Step:
@@ -122,9 +120,8 @@ def delta_at_most(problem: Problem, context: Sequent, value: Term, witnesses: Se
         step = witnessed(problem, "delta_from_above", app("<=", problem.call, witness[1]), witness, case)
         return linked(case, body, shown, step, app("<=", body_of(step).children[1], value))
 
-    return by_covering(
-        context, body, [(each[0], functools.partial(in_case, each)) for each in witnesses], shown
-    )
+    ways = [(each[0], functools.partial(in_case, each)) for each in witnesses]
+    return by_covering(context, body, ways, shown).explained(regrets_in_words(problem, witnesses))
 
 
 def delta_at_an_end(problem: Problem, value: Term, context: Sequent) -> Step:

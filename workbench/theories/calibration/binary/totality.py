@@ -5,27 +5,21 @@ import contextlib
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
-from workbench.checker.terms import ZERO, Call, Term
-from workbench.prover.assembly import cited
-from workbench.prover.citing import by_definition
+from workbench.checker.terms import ZERO, Call
 from workbench.prover.proving import prove
 from workbench.prover.totality import has_value
 from workbench.reading.targets import has_target
 
+from ..citing import by_theorem
 from ..multiclass.problems import problem_of
 from .problems import ROUGH_FLOORS, Problem
 
 
 def _of_scores(context: Sequent, call: Call, floor: int) -> Step:
-    problem, eps = problem_of(call), call.option("at") or ZERO
-    values = problem.citation("multiclass_queries_have_values", context, eps=eps).values
+    problem = problem_of(call)
     bounded = problem.bounded_below(context, [ZERO] * problem.classes, floor)
-
-    def show(claim: Term) -> Step:
-        body = Sequent.of(claim).body
-        return cited("multiclass_queries_have_values", context, body, prove, bounded, **values)
-
-    return by_definition(context.under(has_value(call)), call.name, show)
+    values = problem.values | {"eps": call.option("at") or ZERO}
+    return by_theorem("multiclass_queries_have_values", context, has_value(call), prove, bounded, **values)
 
 
 def with_a_value(context: Sequent, call: Call) -> Step:

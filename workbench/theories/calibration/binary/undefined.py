@@ -6,16 +6,15 @@ from collections.abc import Callable
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Undecided
 from workbench.checker.evaluate import holds
+from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
-from workbench.checker.sorts import has_query
 from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Term, app, substitute
-from workbench.prover.assembly import cited
-from workbench.prover.citing import by_definition, unfolding
-from workbench.prover.curves.infima import infimum_at_most
+from workbench.prover.citing import unfolding
 from workbench.prover.reals.witnesses import listed
 
-from .lemmas import by, shown
+from ..citing import by_theorem
+from .lemmas import by, reaching, shown
 from .margins import HALF
 from .problems import NoValue, Problem
 
@@ -38,19 +37,18 @@ def _without_value(found: NoValue, problem: Problem) -> Step:
     if problem.call.name in ("psi", "excess"):
         delta = unfolding(_without_value(found, problem.asking("delta", HALF)), "delta")
 
-        def by_delta(claim: Term) -> Step:
-            curve, top, eps = claim.children[0].children
-            return cited(
-                "envelope_needs_values", Sequent(), claim, shown, delta, D=curve, top=top, x=HALF, eps=eps
-            )
-
-        return by_definition(body, problem.call.name, by_delta)
-
-    def show(need: Term) -> Step:
-        return infimum_at_most(need, found.probe, shown) if has_query(need) else shown(need)
+        values = dict(
+            zip(("D", "top", "eps"), unfolded(problem.call, problem.call.name).children, strict=True)
+        )
+        return by_theorem("envelope_needs_values", Sequent(), body, shown, delta, **values, x=HALF)
 
     return problem.citing(
-        "risk_without_value", body, show, eta=found.eta, t=0 if approach else score, falls=bool(approach)
+        "risk_without_value",
+        body,
+        reaching(found.probe),
+        eta=found.eta,
+        t=0 if approach else score,
+        falls=bool(approach),
     )
 
 

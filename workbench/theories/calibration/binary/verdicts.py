@@ -31,9 +31,9 @@ from .lemmas import by, knowing, shown
 from .margins import HALF, PROBABILITIES, Gap, Witness
 from .problems import NoValue, Problem, Solution
 from .regret_bounds import with_gaps, witnessed
-from .regrets import Regret, Regrets
+from .regrets import Regret, Regrets, by_parameters, zone_gaps
 from .slopes import Germs, germs_at, one_sided_slope, slope_of
-from .wording import wrong_score_is_best
+from .wording import gaps_in_words, wrong_score_is_best
 
 Outcomes = Sequence[tuple[Sample, list[Regret]]]
 _RATES = (Fraction(1, 100), Fraction(1, 10**12))
@@ -144,12 +144,9 @@ def by_monotonicity(problem: Problem) -> Step:
 
 
 def _with_gaps(problem: Problem, gaps: Sequence[Sequence[Gap]]) -> Step:
-    return problem.citing(
-        "calibrated_by_regrets",
-        problem.call,
-        with_gaps(problem, gaps),
-        sphere=problem.setting.min_norm == ONE,
-    )
+    sphere = problem.setting.min_norm == ONE
+    step = problem.citing("calibrated_by_regrets", problem.call, with_gaps(problem, gaps), sphere=sphere)
+    return step.explained(gaps_in_words(problem, gaps, False))
 
 
 def by_greatest_score(problem: Problem) -> Step:
@@ -163,11 +160,7 @@ def by_greatest_score(problem: Problem) -> Step:
         (2 * eta - 1) * (setting.on_positive(edge) - setting.on_positive(norm)),
         setting.risk(eta)(edge) - setting.risk(eta)(norm),
     )
-    gaps = [[(TRUE, gain, (norm, None))] for gain in gains]
-    step = _with_gaps(problem, gaps)
-    return step.explained(
-        "the greatest score that a point's norm allows beats each wrong one by a positive gap"
-    )
+    return _with_gaps(problem, [[(TRUE, gain, (norm, None))] for gain in gains])
 
 
 def _plainness(tie: tuple[int, Term, Term, Probe]) -> tuple[bool, bool, int]:
@@ -184,10 +177,6 @@ class _RegretSearch:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.regrets = problem, Regrets(problem)
         self.cells, self.outcomes = self.regrets.cells, self.regrets.explore()
-        self.fibres: dict[tuple[Term, ...], list[tuple[Sample, list[Regret]]]] = {}
-        for sample, regrets in self.outcomes:
-            key = tuple(sample.terms[name] for name in problem.parameters.names)
-            self.fibres.setdefault(key, []).append((sample, regrets))
 
     def _ties(self, fibre: Outcomes) -> Iterator[tuple[int, Term, Term, Probe]]:
         for sample, regrets in fibre:
@@ -204,7 +193,8 @@ class _RegretSearch:
 
     def split(self) -> tuple[Term, Outcomes, list[Witness]]:
         """The region of calibration, the outcomes inside it, and the witnesses outside it."""
-        ties = [(fibre, sorted(self._ties(fibre), key=_plainness)) for fibre in self.fibres.values()]
+        fibres = by_parameters(self.outcomes, self.problem.parameters.names)
+        ties = [(fibre, sorted(self._ties(fibre), key=_plainness)) for fibre in fibres]
         outer = self.cells.restricted(self.problem.context.names)
         region = condition(outer, [(fibre[0][0], not found) for fibre, found in ties])
         labelled = cases(outer, [(fibre[0][0], found) for fibre, found in ties if found])
@@ -217,9 +207,8 @@ class _RegretSearch:
 
 def _by_gaps(problem: Problem, search: _RegretSearch, inside: Outcomes) -> Step:
     with precision(BITS):
-        gaps = search.regrets.gaps(inside)
-    step = _with_gaps(problem, gaps)
-    return step.explained("wherever a score is wrong, its risk exceeds the least risk by a positive gap")
+        gaps = [zone_gaps(search.cells, inside, zone) for zone in problem.setting.zones]
+    return _with_gaps(problem, gaps)
 
 
 def _by_closed_delta(problem: Problem) -> Step:

@@ -49,12 +49,12 @@ def fault_of(zone: Zone) -> str:
     return f"does not predict {zone.side:+}"
 
 
-def delta_from_above(step: Step, problem: Problem, witnesses: Sequence[Witness]) -> Step:
+def regrets_in_words(problem: Problem, witnesses: Sequence[Witness]) -> str:
     parts = (
         (when, f"{place_of(eta, norm, problem)}, {scores_of(probe, problem)} is wrong, with regret {regret}")
         for when, regret, _, eta, norm, probe in witnesses
     )
-    return step.explained(in_cases(parts))
+    return in_cases(parts)
 
 
 def stationarity(problem: Problem) -> str:
@@ -65,27 +65,35 @@ def stationarity(problem: Problem) -> str:
     return ""
 
 
-def _gains(gaps: list[Gap], problem: Problem, eta: Term | None) -> Iterator[tuple[Term, str]]:
-    """`eta` is the nearest one, if the gaps are about that alone."""
-    is_nearest = eta is not None
+def beats(rival: Probe, problem: Problem, fault: str, gap: Term) -> str:
+    gain = printed(gap, problem.context)
+    return f"{scores_of(rival, problem)} beats each score that {fault} by at least {gain}"
+
+
+def _gains(gaps: Sequence[Gap], problem: Problem, eta: Term) -> Iterator[tuple[Term, str]]:
     for when, gap, probe in gaps:
         if probe:
-            gain = gap if is_nearest else "the bound"
-            rival = scores_of(probe, problem, is_printed=is_nearest)
-            if eta and not probe[1] and not problem.setting.gamma:
+            rival = scores_of(probe, problem, is_printed=True)
+            if not probe[1] and not problem.setting.gamma:
                 least = printed(problem.setting.risk(eta)(probe[0]), problem.where(when).context)
                 rival += f" has the risk {least}, and" * (size(least) < _LONGEST_RISK)
-            yield when, f"{rival} beats each wrong score by at least {gain}"
+            yield when, f"{rival} beats each wrong score by at least {gap}"
 
 
-def delta_from_below(step: Step, problem: Problem, zones: list[list[Gap]], nearest: bool) -> Step:
+def gaps_in_words(problem: Problem, zones: Sequence[Sequence[Gap]], nearest: bool) -> str:
+    """The gaps of each zone in eta and any norm; or of each widest zone, at its `nearest` eta."""
     setting, sentences = problem.setting, []
     for zone, gaps in zip(setting.widest_zones if nearest else setting.zones, zones, strict=True):
-        eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
-        if gains := in_cases(_gains(gaps, problem, eta if nearest else None)):
-            where = f"at eta = {eta} and further out" if nearest else f"where a score {fault_of(zone)}"
-            sentences.append(f"{where}, {gains}")
-    return step.explained("; ".join(sentences) or "no regret is negative")
+        if nearest:
+            eta = printed(setting.nearest_eta(zone, problem.at), problem.context)
+            where, gains = f"at eta = {eta} and further out", in_cases(_gains(gaps, problem, eta))
+        else:
+            context, eta = problem.context.declaring("eta")
+            norm = setting.at_each_norm(context)[1]
+            where = f"where {setting.etas(zone).holds(eta)}" + f", at each norm {norm}" * bool(norm.free)
+            gains = in_cases((when, beats(x, problem, fault_of(zone), gap)) for when, gap, x in gaps if x)
+        sentences += [f"{where}, {gains}"] if gains else []
+    return "; ".join(sentences) or "no regret is negative"
 
 
 def _optimality(witness: Witness, problem: Problem) -> str:

@@ -81,10 +81,6 @@ def small_distributions(fold: Fold, near: Sequence[Term] = ()) -> Iterator[Vecto
     return (list(map(term_of, entries)) for entries in dict.fromkeys(found))
 
 
-def _by_name(variables: Sequence[Term], entries: Sequence[Term]) -> dict[str, Term]:
-    return dict(zip(map(str, variables), entries, strict=True))
-
-
 def _smallest(fold: Fold, found: Vector, scores: Vector, margin: Term | None) -> Vector:
     """A simpler distribution that meets the same wishes, and for which the same scores are stationary."""
     system = StationaryAt(fold, scores)
@@ -149,7 +145,7 @@ def _trial_scores(fold: Fold, is_linear: bool) -> Iterator[Vector]:
 
 
 def _at_trial_scores(fold: Fold, scores: Vector, margin: Term | None) -> tuple[Vector, Vector] | None:
-    point = _by_name(fold.scores, scores)
+    point = fold.problem.point((), scores)
     rows = StationaryAt(fold, scores).rows
     forms = (
         ({atom: to_term(fmpq(c)) for atom, c in {**form, ONE: rest}.items()}, op) for form, rest, op in rows

@@ -11,7 +11,6 @@ from fractions import Fraction
 from workbench import clock
 from workbench.checker.arithmetic.pieces import replaced
 from workbench.checker.arithmetic.polynomials import cancelled
-from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.rules.logic import instance_of
 from workbench.checker.sequents import Sequent
@@ -37,7 +36,7 @@ from workbench.prover.reals.linear_forms import form_of, is_affine, term_of_form
 from workbench.prover.reals.tangents import plain, slack
 
 from ..procedures.stationarity import KINKS, closed_pieces
-from .inequalities import prove_hypothesis
+from .inequalities import prove_hypothesis, slope_along
 from .problems import Problem, vector
 from .questions import lower_bound_for, problem_for, verdict
 
@@ -53,8 +52,7 @@ _MOST_EXPANDED = 8
 
 def along(term: Term, letter: str = "f") -> Term:
     """The slope as entry 0 of a vector rises and entry 1 falls."""
-    slopes = derivative(term, f"{letter}0"), -derivative(term, f"{letter}1")
-    return app("+", *(slope for slope in slopes if slope != ZERO))
+    return slope_along(term, {f"{letter}0": ONE, f"{letter}1": -ONE})
 
 
 def _branches(term: Term) -> list[tuple[list[Term], Term]]:

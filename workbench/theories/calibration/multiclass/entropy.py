@@ -7,6 +7,8 @@ import collections
 import contextlib
 import math
 
+import numpy as np
+
 from workbench.checker.arithmetic.normal import Laws
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
@@ -29,7 +31,7 @@ from workbench.checker.terms import (
 from workbench.prover.citing import Citation, Given, function, unfolding
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
-from workbench.prover.reals.arrays import as_float
+from workbench.prover.reals.arrays import as_float, on_arrays
 from workbench.prover.reals.linear_forms import Form, add_to, form_of, term_of_form, times
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.tangents import arguments, by_supporting_plane, is_kink, plain
@@ -107,6 +109,16 @@ def _curvature(entropy: Term) -> Term:
     return app("+", *(bend for bend in bends if bend != ZERO))
 
 
+def _curves_least_on_edge(problem: Problem, entropy: Term) -> bool:
+    """Along one line towards it, in floats: a hopeless curvature can take long to simplify."""
+    others, rest = np.geomspace(1e-6, 0.49, 12), problem.classes - 2
+    p = [(1.5 - others) / 2, (0.5 - others) / 2, *[others / max(rest, 1)] * rest]
+    bends = on_arrays(
+        -along(along(entropy, "p"), "p"), dict(zip(map(str, problem.probabilities), p, strict=True))
+    )
+    return not (rest and np.any(bends < np.ravel(bends)[0] * 0.999))
+
+
 def _half(curvature: Term) -> Term | None:
     """g, if the curvature seems to be g(p0) + g(p1) with g(p) = g(1 - p)."""
     parts = form_of(curvature)
@@ -130,6 +142,7 @@ def _delta(goal: Goal, problem: Problem) -> Step:
     require(problem.everywhere.symmetric, "the classes are not treated alike")
     minimiser, sample = optimal_scores(problem.everywhere)
     entropy = _entropy(problem, minimiser, sample)
+    require(_curves_least_on_edge(problem, entropy), "the worst case lies inside the simplex")
     curvature, formula = _curvature(entropy), _closed_form(problem, entropy)
     half = _half(curvature)
     on_simplex: dict[str, Given] = {

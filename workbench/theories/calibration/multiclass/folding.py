@@ -4,11 +4,12 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from workbench.checker.evaluate import holds, value
+from workbench.checker.evaluate import holds
 from workbench.checker.statements import all_of, any_of
 from workbench.checker.terms import Term, app, substitute
 
 from ..procedures.stationarity import Stationarity
+from .cells import values_of
 from .problems import Problem
 
 _KEPT = 3
@@ -87,11 +88,7 @@ class Fold:
         return [all_of([inside, one_best]), inside, one_best]
 
     def meets(self, condition: Term, probabilities: Sequence[Term] = (), scores: Sequence[Term] = ()) -> bool:
-        given = (
-            *zip(self.probabilities, probabilities, strict=False),
-            *zip(self.scores, scores, strict=False),
-        )
-        return holds(condition, {str(variable): value(entry) for variable, entry in given})
+        return holds(condition, values_of(self.problem.point(probabilities, scores)))
 
     def rank(self, probabilities: Sequence[Term]) -> int:
         """The position of the first wish that the distribution meets."""

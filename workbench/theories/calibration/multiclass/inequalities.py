@@ -1,20 +1,29 @@
 """Prove the hypotheses of the multiclass theorems, by the tactic that each is known to need."""
 
 import contextlib
+from collections.abc import Mapping
 
 from workbench.checker.arithmetic.normal import normal
+from workbench.checker.calculus import derivative
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked
-from workbench.checker.terms import ZERO, App, Binder, Call, Term, app
+from workbench.checker.terms import ONE, ZERO, App, Binder, Call, Term, app
 from workbench.prover.citing import weakened
 from workbench.prover.proving import by, prove
 from workbench.prover.reals.exponentials import by_coefficients
-from workbench.prover.reals.linear_forms import form_of
+from workbench.prover.reals.linear_forms import form_of, times
 from workbench.prover.reals.search import Signs
 from workbench.prover.reals.tangents import by_greatest_exponent, exponentials, plain
 
 from .symmetry import treats_alike
+
+
+def slope_along(term: Term, move: Mapping[str, Term]) -> Term:
+    """The derivative as each variable moves at its rate."""
+    moving = ((name, rate) for name, rate in move.items() if rate != ZERO and name in term.free)
+    slopes = ((rate, derivative(term, name)) for name, rate in moving)
+    return app("+", *(-slope if rate == -ONE else times(rate, slope) for rate, slope in slopes))
 
 
 def _by_greatest_exponent(statement: Binder) -> Step:

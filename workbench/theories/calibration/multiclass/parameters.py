@@ -1,19 +1,22 @@
 """Pass to a simpler question by a change of the unit or the origin of the scores."""
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from workbench.checker.answers import equation
 from workbench.checker.errors import Undecided, require
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import denied
 from workbench.checker.steps import Step, checked
 from workbench.checker.terms import FALSE, ONE, TRUE, ZERO, Binder, Call, Term, Var, app, substitute, term_of
-from workbench.prover.citing import Given, by_cases, by_definition, function, unfolding, weakened
+from workbench.prover.assembly import by_covering
+from workbench.prover.citing import Given, by_definition, function, unfolding, weakened
+from workbench.prover.contexts import ranges_of
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.proving import Effort, by, decide
+from workbench.prover.proving import Effort, by, decide, prove
 from workbench.prover.reals.arrays import as_float
 from workbench.prover.reals.simplifying import simplified
 from workbench.prover.reals.tangents import slack
@@ -102,17 +105,12 @@ class _Case:
     answer: Term
 
 
-def _by_signs(goal: Goal, claim: Sequent, cases: list[_Case]) -> Step:
-    case, *others = cases
-    if others:
-        halves = ((case.region, [case]), (denied(case.region), others))
-        steps = (_by_signs(goal, claim.assuming(test), some) for test, some in halves)
-        return by_cases(claim.statement, case.region, *steps)
+def _in_units(goal: Goal, body: Term, case: _Case, context: Sequent) -> Step:
     special = problem_for(case.instance)
     values: dict[str, Given] = {"G": special.loss, "T": special.on_scores, "Q": special.on_probabilities}
     values |= {"stretch": case.stretch, "factor": case.factor}
     alike = special.everywhere.symmetric and problem_of(goal.call).everywhere.symmetric
-    return _transferred(goal, claim.statement, "change_of_units", case.instance, **values, alike=alike)
+    return _transferred(goal, context.under(body), "change_of_units", case.instance, **values, alike=alike)
 
 
 def by_rescaling(goal: Goal) -> Findings:
@@ -123,10 +121,9 @@ def by_rescaling(goal: Goal) -> Findings:
     (name,), problem, assumed = parameters, problem_of(call), call.option("assuming")
     require(not (isinstance(assumed, Binder) and assumed.free), "the parameter restricts the distributions")
     general = call.with_options(assuming=assumed if isinstance(assumed, Binder) else None)
-    context = Sequent.of(goal.equals(TRUE if call.name == "calibrated" else ONE))
     cases: dict[int, _Case] = {}
     for sign, op in _SIDES.items():
-        never = context.assuming(region := app(op, Var(name), 0)).under(FALSE)
+        never = ranges_of(call).assuming(region := app(op, Var(name), 0)).under(FALSE)
         if (step := decide(never, Effort.QUICK)) and step.claim == never:
             continue
         units = _units(problem, name, sign)
@@ -147,7 +144,9 @@ def by_rescaling(goal: Goal) -> Findings:
         ]
         for region, result in others:
             formula = app("if", region, result, formula)
-    step = _by_signs(goal, Sequent.of(goal.equals(formula)), list(cases.values()))
+    body = equation(call, formula)
+    ways = [(case.region, functools.partial(_in_units, goal, body, case)) for case in cases.values()]
+    step = by_covering(ranges_of(call), body, ways, prove)
     whys = ((sign, [part.why for _, part in told(case.instance.facts)]) for sign, case in cases.items())
     each = "".join(f". At {name} = {sign}, {why[0]}" for sign, why in whys if why)
     yield step.explained(f"the size of {name} only sets the units of the scores and of the loss{each}")

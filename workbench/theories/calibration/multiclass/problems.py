@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import integer_of, literal, value
 from workbench.checker.expansion import Expansion
-from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent, is_finite
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step
@@ -29,6 +28,7 @@ from workbench.checker.terms import (
 from workbench.prover.citing import CLOSED, Citation, Given
 from workbench.reading.parser import form
 
+from ..citing import problem_parts, taken_by
 from ..procedures.stationarity import degree
 from .inequalities import prove_hypothesis
 from .symmetry import is_symmetric
@@ -60,20 +60,17 @@ class Problem:
     on_scores: Term
     on_probabilities: Term
 
+    @property
+    def values(self) -> dict[str, Given]:
+        return {"K": self.classes, "L": self.loss, "S": self.on_scores, "P": self.on_probabilities}
+
     def citation(self, name: str, context: Sequent = CLOSED, /, **values: Given) -> Citation:
-        """A theorem whose first variables are those of a problem."""
-        own: dict[str, Given] = {
-            "K": self.classes,
-            "L": self.loss,
-            "S": self.on_scores,
-            "P": self.on_probabilities,
-        }
-        return Citation(name, context, **own, **values)
+        """A theorem, with what it takes of the problem's parts."""
+        return Citation(name, context, **taken_by(name, self.values) | values)
 
     def bounded_below(self, context: Sequent, scores: Vector, floor: Given) -> Step:
         """That these scores are allowed, and that the losses have a floor."""
-        values = {"L": self.loss, "S": self.on_scores, "g": scores, "c": floor}
-        cited = Citation("losses_above", context, K=self.classes, alike=self.everywhere.symmetric, **values)
+        cited = self.citation("losses_above", context, alike=self.everywhere.symmetric, g=scores, c=floor)
         return cited.step(prover=prove_hypothesis).as_routine()
 
     @property
@@ -135,9 +132,12 @@ class Problem:
         """The others are these under a renaming of the classes."""
         return self.losses[: 1 if self.symmetric else None]
 
+    def point(self, probabilities: Sequence[Term] = (), scores: Sequence[Term] = ()) -> dict[str, Term]:
+        given = {"p": probabilities, "f": scores}
+        return {f"{letter}{k}": entry for letter in given for k, entry in enumerate(given[letter])}
+
     def at(self, term: Term, scores: Sequence[Term] = (), probabilities: Sequence[Term] = ()) -> Term:
-        given = {"f": scores, "p": probabilities}
-        return substitute(term, {f"{v}{k}": entry for v in given for k, entry in enumerate(given[v])})
+        return substitute(term, self.point(probabilities, scores))
 
     def as_typed(self, term: Term) -> Term:
         """With f[0] for f0, and so on."""
@@ -185,8 +185,7 @@ def problem_of(query: Call) -> Problem:
         raise Rejected("the question is not about a multiclass loss")
     if OO in subterms(query.args[0]):
         raise Undecided("the loss may be infinite")
-    call = Call("calibrated", query.args, query.options).with_options(at=None, width=None)
-    return Problem(integer_of(count), *unfolded(call, "calibrated").children[1:])
+    return Problem(integer_of(count), *problem_parts(query)[1:])
 
 
 def in_unit_interval(term: Term) -> Term:

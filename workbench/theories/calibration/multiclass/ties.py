@@ -1,13 +1,15 @@
 """Calibration of a convex symmetric loss with kinks, by comparison with the tie of all classes at 0."""
 
+from flint import arb
+
 from workbench import clock
-from workbench.checker.arithmetic.pieces import resolved
 from workbench.checker.calculus import derivative
 from workbench.checker.errors import require
-from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.evaluate import literal, value
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, Binder, Term, Var, is_op, substitute
 from workbench.prover.citing import function
+from workbench.prover.curves.branches import formula_at
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
 from workbench.prover.reals.tangents import by_supporting_plane
@@ -30,7 +32,7 @@ def calibrated(goal: Goal) -> Findings:
         return substitute(term, {t.name: time})
 
     on_ray = (problem.at(loss, [up * t, *[down * t] * (classes - 1)]) for loss in problem.losses[:2])
-    own, other = (resolved(loss, lambda test: holds(at(test, ONE))) for loss in on_ray)
+    own, other = (formula_at(loss, {"t": arb(1)}) for loss in on_ray)
     level, a, b = (
         literal(value(at(part, ZERO))) for part in (own, derivative(own, "t"), derivative(other, "t"))
     )

@@ -11,11 +11,13 @@ from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds, literal, value
+from workbench.checker.rules.theories import unfolded
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, ZERO, app, substitute, term_of
 from workbench.prover.citing import by_definition, function
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.instances import Given
 from workbench.prover.proving import by, decide
 from workbench.prover.wording import in_brackets
 
@@ -30,22 +32,19 @@ from .rays import directions, ray
 _MOST_DISTRIBUTIONS = 12
 _SPEED = 1000
 _START = 10**6
+NoValue = Callable[[Vector, Vector, int | None], Step]
 
 
-# The step for a distribution and scores: with the label on which they have no loss, or else as a ray in s
-# along which the risk stays below a start, less s.
-NoValue = Callable[[Vector, Vector, int | None, int], Step]
-
-
-def _no_value(goal: Goal, p: Vector, scores: Vector, label: int | None, start: int) -> Step:
-    eps = goal.call.option("at")
-    eps = ONE / 2 if eps is None or eps.free else eps
-    cite = functools.partial(problem_for(goal).citation, eps=eps, p=p)
-    if label is None:
-        cited = cite("risk_without_bound", f=function("s", scores), start=start)
-    else:
-        cited = cite("loss_without_value", f=scores, y=label)
+def _no_value(
+    goal: Goal, problem: Problem, theorem: str, p: Vector, scores: Vector, label: int | None
+) -> Step:
+    """The scores have no loss on the label. With none, they are a ray in s along which the risk falls."""
+    eps = ONE / 2 if (at := goal.call.option("at")) is None or at.free else at
     claim = app("undefined", substitute(goal.term, {"eps": eps}))
+    meaning = unfolded(claim, goal.call.name).children[0]
+    values: dict[str, Given] = {"p": p, "f": function("s", scores), "falls": label is None, "y": label or 0}
+    values["top"] = meaning.children[1] if goal.call.name in ("psi", "excess") else ONE
+    cited = problem.citation(theorem, eps=eps, start=_START, **values)
     step = by_definition(claim, goal.call.name, lambda part: cited.step(claim=part, prover=prove_hypothesis))
     return by("example", goal.undefined(), step, values=[eps]) if goal.term.free else step
 
@@ -56,10 +55,8 @@ def _without_value(problem: Problem, no_value: NoValue) -> Step | None:
         for _, part in told([step] if step else []):
             if (point := part.shows.get("counterexample")) and (p := next(_distributions(problem), None)):
                 scores = [point.get(str(score), ZERO) for score in problem.scores]
-                found = no_value(p, scores, label, 0)
-                return found.explained(
-                    f"the loss has no value at f = {in_brackets(scores)}, y = {label}", scores=scores
-                )
+                why = f"the loss has no value at f = {in_brackets(scores)}, y = {label}"
+                return no_value(p, scores, label).explained(why, scores=scores)
     return None
 
 
@@ -92,7 +89,7 @@ def _unbounded(problem: Problem, no_value: NoValue) -> Iterator[Step | None]:
             scores, step = ray(origin, direction, distance), None
             with contextlib.suppress(Rejected), clock.attempt(clock.remaining() / 10):
                 if _falls(problem, p, scores):
-                    step = no_value(p, scores, None, _START)
+                    step = no_value(p, scores, None)
             if step:
                 why = f"at p = {in_brackets(p)} the risk is unbounded below: it falls without end"
                 heading = in_brackets(map(term_of, direction))
@@ -100,7 +97,8 @@ def _unbounded(problem: Problem, no_value: NoValue) -> Iterator[Step | None]:
                 return
 
 
-def ill_posed(problem: Problem, no_value: NoValue) -> Findings:
+def ill_posed(goal: Goal, problem: Problem, theorem: str) -> Findings:
+    no_value = functools.partial(_no_value, goal, problem, theorem)
     if step := _without_value(problem, no_value):
         yield step
     yield from _unbounded(problem, no_value)
@@ -110,4 +108,4 @@ def ill_posed(problem: Problem, no_value: NoValue) -> Findings:
 def without_value(goal: Goal) -> Findings:
     problem = problem_for(goal)
     if known_lower_bound(goal) is None:
-        yield from ill_posed(problem, functools.partial(_no_value, goal))
+        yield from ill_posed(goal, problem, "ill_posed_argmax")
