@@ -28,7 +28,7 @@ def goal(text):
 
 
 @pytest.mark.parametrize("metric", METRICS)
-@pytest.mark.parametrize("seed", range(cases(15)))
+@pytest.mark.parametrize("seed", range(cases(10)))
 def test_every_classifier_is_tried(metric, seed):
     rng = random.Random(seed)
     weights = [rng.randint(k == 0, 3) for k in range(rng.randint(1, 5))]

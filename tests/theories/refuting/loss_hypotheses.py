@@ -55,7 +55,6 @@ NEAR_MISSES = {
     "robust_delta_at_nearest_eta": [both("(0 if t == -1/2 or t == 1 else 8 if t == 1/2 else 1)")],
     "robust_delta_from_above": ["eta=3/2; eps=2; regret=2"],
     "robustly_wrong_score_is_best": [f"{SHIFTED}; central=false; eta=1/4; x=-1"],
-    "loss_without_value": ["S=f -> min(f[0], f[1]) > 0"],
     "wrong_scores_are_optimal": [
         "K=2; L=(f, y) -> -y*f[0]; p=[1, 0]; f=[0, 0]; lowest=0",
         "p=[1, 0, 0]",

@@ -247,6 +247,18 @@ TRIALS = {
     ),
     "delta_at_nearest_eta": binary("v=1/2", "mirrored=false; c=1/4; w=1; eps=1/4; v=1/4"),
     "delta_at_the_ends": binary("eps=0", "eps=1", "eps=3/4; w=1"),
+    "delta_by_best_scores": line(
+        f"L={HINGE}; B=oo; xs=[1]; ends=[0, 1]; rates=[1]; starts=[0]; eps=1/2",
+        "L=t -> max(0, 1 - t, 1 - 3*t); xs=[0, 1]; ends=[0, 1/2, 1]; rates=[0, 2]; starts=[0, -1]",
+        "L=t -> max(0, 1 - t, 1 - 3*t); ends=[1/2, 1]; rates=[2]; starts=[-1]; eps=1/4",
+        "L=t -> max(0, 1 - t, 1 - 3*t); xs=[0]; ends=[0, 1/2]; rates=[0]; eps=1",
+        "L=t -> max(0, 1 + t); xs=[-1]",
+        "B=0; xs=[0]; rates=[0]",
+        "rates=[2]",
+        "xs=[0]; rates=[0]",
+        "eps=2",
+        L=LOSSES,
+    ),
     "delta_is_convex": binary("", "eps=1"),
     "delta_near_zero": Trial(
         NearZero(),
@@ -288,10 +300,13 @@ TRIALS = {
     "losses_above": multiclass(
         "g=[0, 0]; c=0", "K=3; g=[0, 0, 0]", "K=1; g=[0]; L=(f, y) -> 0", "L=(f, y) -> -y*f[0]"
     ),
-    "loss_without_value": multiclass(
-        "L=(f, y) -> 1/f[y]; p=[1, 0]; f=[1, 0]; y=1", f="[1, 0] | [0, 0] | [1, 1]"
+    "ill_posed_argmax": multiclass(
+        f"L={LINEAR}; top=1; p=[1, 0]; f=s -> [s, 0]; falls=true; y=1; start=0",
+        "L=(f, y) -> 1/f[y]; f=[1, 0]; falls=false",
+        "L=(f, y) -> 1/f[y]; f=[1, 0]; falls=false; S=f -> min(f[0], f[1]) > 0",
+        "top=0",
+        "P=false",
     ),
-    "risk_without_bound": multiclass(f"L={LINEAR}; p=[1, 0]; f=s -> [s, 0]; start=0"),
     "wrong_scores_are_optimal": multiclass(
         "K=3; p=[1/2, 1/4, 1/4]; j=1; f=[0, 0, 0]; lowest=1; rate=0",
         "K=2; L=(f, y) -> 0; p=[1, 0]; f=[0, 0]; lowest=0",

@@ -40,11 +40,12 @@ class Problem:
         def affine(row):
             return "({}*f[0] + {}*f[1] + {})".format(*row)
 
-        each = (", ".join(f"max(0, {', '.join(map(affine, rows))})" for rows in loss) for loss in self.losses)
+        each = ([f"max(0, {', '.join(map(affine, rows))})" for rows in loss] for loss in self.losses)
+        least = (f"min({', '.join(maxima)})" if maxima[1:] else maxima[0] for maxima in each)
         rule = str(self.otherwise)
         for row, is_strict, report in reversed(self.tests):
             rule = f"({report} if {affine(row)} {'>' if is_strict else '>='} 0 else {rule})"
-        loss = f"[{', '.join(f'min({maxima})' for maxima in each)}][y]"
+        loss = f"[{', '.join(least)}][y]"
         return f"{loss}, classes={len(self.losses)}, dimension=2, target={[*map(list, self.target)]}", rule
 
     def renamed(self, order):

@@ -40,7 +40,7 @@ def _has_threshold(goal: Goal, found: Coefficients, threshold: Term) -> Step:
     context, prior = Sequent.of(claim := goal.equals(threshold)), dict(goal.call.options)["prior"]
     for (across, up), box in itertools.product(((prior, 1 - prior), (prior * (1 - prior),) * 2), _BOXES):
         low, high = ([across * tp / 12, up * fp / 12] for tp, fp in box)
-        values = _values(goal.call, found) | {"low": low, "high": high, "v": threshold}
+        values: dict[str, Given] = {**_values(goal.call, found), "low": low, "high": high, "v": threshold}
         with contextlib.suppress(Rejected):
             return Citation("threshold_of_ratio", context, **values).step(claim=claim, prover=by_algebra)
     raise Undecided("the metric was not shown to have values, and to vary")

@@ -22,6 +22,7 @@ from workbench.prover.curves.numeric import BITS, at
 from workbench.prover.curves.parameter_cells import Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.instances import Given
 from workbench.prover.reals.roots import roots
 
 from ..calibration.binary.closed_forms import conditional
@@ -63,8 +64,11 @@ class _ByRegrets:
 
     def why(self, reasons: dict[Span, list[tuple[Term, Detail]]]) -> str:
         problem, named = self.line.problem, self.line.named
-        gains = ((when, span, *gain) for span in reasons for when, gain in reasons[span])
-        parts = ((when, beats(x, problem, f"may {named(span.report)}", gap)) for when, span, gap, x in gains)
+        parts = (
+            (when, beats(rival, problem, f"may {named(span.report)}", gap))
+            for span, found in reasons.items()
+            for when, (gap, rival) in found
+        )
         return f"where its report is wrong, a score loses a positive amount: {in_cases(parts)}"
 
     def fixed(self, probe: Probe, change: Callable[[Term], Term]) -> Probe:
@@ -121,14 +125,14 @@ class _BySlopes:
         return knowing(self.guide.as_routine(), *slopes)
 
     def loses(self, span: Span, step: Side, body: Term, context: Sequent) -> Step:
-        values = span.ends | {"eta": self.line.eta, "edge": step.place, "step": step.row}
+        values: dict[str, Given] = {**span.ends, "eta": self.line.eta, "edge": step.place, "step": step.row}
         return self.line.problem.citing(
             "step_off_a_span", body, self._knowing(context, step), context, **values
         )
 
     def is_best(self, span: Span, eta: Term, steps: tuple[Side, ...], context: Sequent) -> Step:
         left, right = ([step.row for step in steps if step.side == side] for side in (-1, 1))
-        values = span.position | {"eta": eta, "left": left, "right": right}
+        values: dict[str, Given] = {**span.position, "eta": eta, "left": left, "right": right}
         body = negation(self.line.call)
         return self.line.citing("no_step_off_a_span", context, body, self._knowing(context, *steps), **values)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import require
 from workbench.checker.evaluate import holds
-from workbench.checker.terms import ZERO, Term, app, is_op
+from workbench.checker.terms import ZERO, Term, app, is_op, substitute
 from workbench.prover.reals.linear_forms import linear_solution
 from workbench.prover.reals.simplex import solution
 
@@ -21,11 +21,11 @@ def corner(
     """A vertex of the closure of a cell, or a point of a least face, that meets the side `strict`."""
     walls = [side.children[0] for side in sides if not is_op(side, "==")]
     zeros = [side.children[0] for side in sides if is_op(side, "==")]
-    rows = [row_of(app(op, gap, 0), sample) for op, gaps in ((">=", walls), ("==", zeros)) for gap in gaps]
-    rows += [row_of(strict, sample)] if strict else []
+    closure = (app(op, gap, 0) for op, gaps in ((">=", walls), ("==", zeros)) for gap in gaps)
+    rows = [row_of(substitute(side, sample)) for side in (*closure, *filter(None, [strict]))]
     require(solution(rows) is not None, "the cell is empty")
     for wall in (*walls, *([strict.children[0] - 1] if strict else [])):
-        if solution([*rows, row := row_of(app("==", wall, 0), sample)]) is not None:
+        if solution([*rows, row := row_of(app("==", substitute(wall, sample), 0))]) is not None:
             rows.append(row)
             zeros.append(wall)
     found = linear_solution(

@@ -139,7 +139,9 @@ class Descents:
     def ruled_out(self, move: _Move) -> Step:
         problem, of_scores = self.problem, functools.partial(function, list(map(str, self.problem.scores)))
         slopes = [_along(plain(loss), move.direction) for loss in problem.losses]
-        bends = [_along(slope, move.direction) for slope in slopes]
+        # Opposite directions have the same curvature, which is then bounded once.
+        either = min(move.direction, tuple(-step for step in move.direction), key=str)
+        bends = [_along(_along(plain(loss), either), either) for loss in problem.losses]
         is_steep = any(is_op(atom, "exp") for loss in problem.losses for atom in form_of(plain(loss)))
         values: dict[str, Given] = {"gap": list(move.gap), "room": of_scores(move.room), "rate": _RATE}
         values |= {"d": list(move.direction), "s": of_scores(slopes), "c": of_scores(bends)}

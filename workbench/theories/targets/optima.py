@@ -16,7 +16,6 @@ from ..calibration.multiclass.folding import Fold
 from ..calibration.multiclass.optimality import StationaryAt, is_convex
 from ..calibration.multiclass.problems import Vector
 from ..calibration.multiclass.stationary import best_scores
-from ..calibration.procedures.stationarity import Stationarity
 from .problems import TargetProblem
 
 Optimum = tuple[Vector, Vector]  # a distribution, and scores that are optimal there
@@ -33,9 +32,7 @@ class Optima:
     def __init__(self, problem: TargetProblem) -> None:
         self.problem, self.convex, self.rivals = problem, is_convex(problem), list[Vector]()
         require(problem.degree <= (2 if self.convex else 1), "the loss is not piecewise linear")
-        system = Stationarity(
-            list(zip(problem.probabilities, problem.losses, strict=True)), problem.constraints
-        )
+        system = problem.stationarity
         self.risk = system.height if problem.degree <= 1 else problem.risk(problem.probabilities)
         conditions = [*problem.allowed, *system.conditions]
         names = sorted(app("tuple", *conditions, *problem.scores).free)

@@ -10,7 +10,7 @@ from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import folded_app, integer_of
 from workbench.checker.expansion import Expansion
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, any_of
+from workbench.checker.statements import all_of, any_of, universal_parts
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     OO,
@@ -42,7 +42,9 @@ _FLOORS = (ZERO, term_of(-(10**9)))
 
 def _by_solver(statement: Term) -> Step | None:
     """The cases of a rule in exponentials are for the solver, which the prover would try last."""
-    if statement.children and is_op(statement.children[-1], "or") and opaque_parts(statement):
+    _, conditions, body = universal_parts(statement)
+    has_cases = is_op(body, "or") or any(is_op(node, "if") for node in subterms(all_of(conditions)))
+    if has_cases and opaque_parts(statement):
         with contextlib.suppress(Rejected), clock.attempt(2):
             return found if isinstance(found := solver_verdict(statement), Step) else None
     return None
@@ -138,7 +140,7 @@ class TargetProblem(Problem):
         return self.floor
 
     def citation(self, name: str, context: Sequent = CLOSED, /, **values: Given) -> Citation:
-        own = self.values | {"m": self.count, "M": self.target, "regions": self.rule or []}
+        own: dict[str, Given] = {**self.values, "m": self.count, "M": self.target, "regions": self.rule or []}
         if taken_by(name, {"floor": ZERO}):
             some = [ZERO] * self.count if self.parameters.names else origin_of(self)
             own |= {"floor": self.require_floor(), "some": some}

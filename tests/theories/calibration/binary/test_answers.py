@@ -68,6 +68,11 @@ def test_a_counterexample_is_small_and_says_what_is_wrong():
     assert result.explanation[0].text == sentence
 
 
+def test_calibration_is_told_by_a_rival_and_its_gap():
+    told = ask("calibrated(clip(1 - t, 0, 1))").explanation[0].text
+    assert told.endswith("the score 1 beats each score that does not predict +1 by at least 2*eta - 1")
+
+
 @pytest.mark.parametrize("query", ["calibrated", "delta"])
 def test_a_counterexample_is_told_in_the_margin_of_the_question(query):
     witness = ask(f"{query}((1 + t^3)^2)").witness

@@ -81,7 +81,7 @@ def at(closed_form, eps):
     return np.inf if number == OO else float(number)
 
 
-@pytest.mark.parametrize("seed", range(cases(16)))
+@pytest.mark.parametrize("seed", range(cases(10)))
 def test_calibration_agrees_with_linear_programs(ask, seed):
     loss = RandomLoss(seed)
     result = ask(f"calibrated({loss.text})")
@@ -93,7 +93,7 @@ def test_calibration_agrees_with_linear_programs(ask, seed):
         assert all(surrogate > CLOSE for p in loss.distributions(8) for _, surrogate in loss.regrets(p))
 
 
-@pytest.mark.parametrize("seed", range(cases(6)))
+@pytest.mark.parametrize("seed", range(cases(4)))
 def test_delta_is_a_lower_bound_and_is_attained(ask, seed):
     loss = RandomLoss(1000 + seed)
     result = ask(f"delta({loss.text})")

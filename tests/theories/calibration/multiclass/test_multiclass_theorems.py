@@ -38,10 +38,9 @@ CHANGES = {
         f"calibrated({CS}, classes=3, {MAJORITY})",
         *("c=1", "L=f[y]", "L=-y*f[y]^2", "S=subject_to=f[0] + f[1] + f[2] > 0"),
     ),
-    "loss_without_value": ("delta(-log(f[y]), classes=3)", "f=[1, 1, 1]", "p=[1, 1, 1]", "S=scores=-1"),
-    "risk_without_bound": (
+    "ill_posed_argmax": (
         "calibrated(-f[y], classes=3)",
-        *("f=s -> [0, 0, 0]", "S=scores=1", "P=assuming=p[0] < 1"),
+        *("f=s -> [0, 0, 0]", "S=scores=1", "P=assuming=p[0] < 1", "p=[1, 1, 1]", "falls=false"),
     ),
     "wrong_scores_are_optimal": (
         f"calibrated({CS}, classes=4)",

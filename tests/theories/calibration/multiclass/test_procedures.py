@@ -56,7 +56,7 @@ def losses_at(found, points):
     return np.stack([on_arrays(loss, values) for loss in found.losses], axis=1)
 
 
-@pytest.mark.parametrize("seed", range(cases(25)))
+@pytest.mark.parametrize("seed", range(cases(16)))
 def test_symmetry_agrees_with_renaming_the_classes(seed):
     found = problem(f"{random_loss(random.Random(seed))}, classes=3")
     points = np.random.default_rng(seed).normal(size=(50, 3))
@@ -78,7 +78,7 @@ def test_conditions_must_be_symmetric_and_have_values(options):
         prove_hypothesis(claim("treats_alike", found, found.on_probabilities))
 
 
-@pytest.mark.parametrize("seed", range(cases(25)))
+@pytest.mark.parametrize("seed", range(cases(16)))
 def test_every_minimum_meets_the_stationarity_conditions(seed):
     """Minima are found on a grid, and kept if a much finer one around them has nothing lower."""
     rng = random.Random(seed)

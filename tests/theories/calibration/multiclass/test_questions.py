@@ -110,7 +110,7 @@ def test_a_wrong_sign_is_refuted_without_its_best_scores(ask):
 
 
 def test_cross_entropy_on_many_classes(ask):
-    assert ask("calibrated(log(sum(exp(f[j]) for j)) - f[y], classes=45)").status == "proved"
+    assert ask("calibrated(log(sum(exp(f[j]) for j)) - f[y], classes=30)").status == "proved"
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,8 @@ def _solution(problem: Problem, nearest_only: bool) -> Solution:
             (when, regret, problem.setting.zones.index(zone), eta, norm, probe)
             for when, regret, ((zone, eta, norm), probe) in search.witnesses()
         ]
-        gaps = [search.gaps(zone) if value != ZERO else [(TRUE, ZERO, None)] for zone in search.zones]
+        idle: list[Gap] = [(TRUE, ZERO, None)]
+        gaps = [search.gaps(zone) if value != ZERO else idle for zone in search.zones]
 
     def finite(context: Sequent, plain: Term) -> Step:
         lower = delta_at_least(problem, context, plain, gaps, nearest_only)

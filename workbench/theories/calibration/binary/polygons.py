@@ -38,7 +38,8 @@ def polygonal_delta(problem: Problem) -> Solution:
         level, own, other = (number(setting.on_positive(t)) for t in (ZERO, score, -score))
         scores.setdefault(((other - own) / 2, level - (own + other) / 2), score)
     lines = highest_lines(scores)
-    cuts = (Fraction(0), *(min(max(meeting(*pair), 0), 1) for pair in itertools.pairwise(lines)), Fraction(1))
+    low, high = Fraction(0), Fraction(1)
+    cuts = (low, *(min(max(meeting(*pair), low), high) for pair in itertools.pairwise(lines)), high)
     lines = [line for line, (start, end) in zip(lines, itertools.pairwise(cuts), strict=True) if start < end]
     xs, ends = [scores[line] for line in lines], list(dict.fromkeys(cuts))
     rates, starts = zip(*lines, strict=True)

@@ -1,5 +1,6 @@
 """The polyhedron around a point on which a piecewise-linear condition keeps its truth."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from workbench.checker.arithmetic.pieces import pieces, replaced
 from workbench.checker.errors import require
 from workbench.checker.evaluate import holds, literal, value
 from workbench.checker.operators import NEGATED
-from workbench.checker.terms import ONE, ZERO, App, Term, app, is_op, substitute, subterms
+from workbench.checker.terms import ONE, ZERO, App, Term, app, is_op, subterms
 from workbench.prover.reals.linear_forms import form_of, is_affine
 from workbench.prover.reals.simplex import Row
 from workbench.prover.reals.tangents import slack
@@ -78,9 +79,10 @@ def cell_at(condition: Term, values: Values) -> Iterator[Term]:
             require(not condition.free, "a condition is not piecewise linear")
 
 
-def row_of(side: Term, parameters: Mapping[str, Term] | None = None) -> Row:
+@functools.lru_cache(maxsize=1 << 12)
+def row_of(side: Term) -> Row:
     """One of those comparisons, for the simplex method."""
-    form = form_of(substitute(side.children[0], parameters or {}))
+    form = form_of(side.children[0])
     row = {atom: value(factor) for atom, factor in form.items()}
     require(is_affine(form) and all(isinstance(x, fmpq) for x in row.values()), "a condition is not linear")
     assert isinstance(side, App)

@@ -29,7 +29,7 @@ from workbench.prover.citing import CLOSED, Citation, Given
 from workbench.reading.parser import form
 
 from ..citing import problem_parts, taken_by
-from ..procedures.stationarity import degree
+from ..procedures.stationarity import Stationarity, at_vectors, degree
 from .inequalities import prove_hypothesis
 from .symmetry import is_symmetric
 
@@ -43,12 +43,11 @@ def vector(letter: str, count: int) -> Vector:
     return [Var(f"{letter}{k}") for k in range(count)]
 
 
-@functools.lru_cache(maxsize=1 << 10)
 def written_out(function: Term, letter: str, count: int, *more: Term) -> Term:
     """A function at the vector of this letter, such as (f0, f1, ...), and at more arguments."""
     first = app("list", *vector(letter, count))
     require(first.free.isdisjoint(function.free) and is_finite(function), "a name is taken, or oo occurs")
-    return Expansion(dict.fromkeys(first.free | function.free, REALS)).applied(function, [first, *more])
+    return at_vectors(function, first, *more)
 
 
 @dataclass(frozen=True)
@@ -116,6 +115,10 @@ class Problem:
     def context(self) -> Sequent:
         """All scores that meet the constraints."""
         return Sequent(tuple((str(score), REALS) for score in self.scores)).assuming(*self.constraints)
+
+    @functools.cached_property
+    def stationarity(self) -> Stationarity:
+        return Stationarity(zip(self.probabilities, self.losses, strict=True), self.constraints)
 
     @functools.cached_property
     def symmetric(self) -> bool:

@@ -8,13 +8,12 @@ from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.registry import needs
 from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step, checked, rests_on
-from workbench.checker.terms import TRUE, ZERO, Binder, Call, Term, app
+from workbench.checker.terms import TRUE, ZERO, Binder, Call, Term, app, substitute
 from workbench.prover.citing import Citation
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.decision_procedures import solver_verdict
 from workbench.prover.reals.linear import linear_attempt
 
-from ..procedures.stationarity import Stationarity
 from .counterexamples import refutation
 from .folding import Fold
 from .inequalities import prove_hypothesis
@@ -78,12 +77,13 @@ def entries_of(model: Model, variables: Sequence[Term]) -> Vector:
 
 def best_scores(problem: Problem, probabilities: Sequence[Term], convex: bool) -> Vector:
     """Optimal scores for a piecewise-linear loss that is bounded below: the best stationary ones."""
-    system = Stationarity(list(zip(probabilities, problem.losses, strict=True)), problem.constraints)
+    system, given = problem.stationarity, problem.point(probabilities)
+    *conditions, height = (substitute(part, given) for part in (*system.conditions, system.height))
     best: Vector = []
     lower: list[Term] = []
-    while not (best and convex) and (model := model_of([*system.conditions, *lower], problem.scores)):
+    while not (best and convex) and (model := model_of([*conditions, *lower], problem.scores)):
         best = entries_of(model, problem.scores)
-        lower = [app("<", system.height, problem.risk_at(probabilities, best))]
+        lower = [app("<", height, problem.risk_at(probabilities, best))]
     require(best, "no scores are stationary")
     return best
 

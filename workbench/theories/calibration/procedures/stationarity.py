@@ -45,6 +45,12 @@ def always(conditions: Sequence[Term], body: Term, context: Sequent = _CLOSED) -
     return Sequent(variables, (*context.conditions, *conditions)).under(body)
 
 
+@functools.lru_cache(maxsize=1 << 10)
+def at_vectors(function: Term, *arguments: Term) -> Term:
+    scope = dict.fromkeys(app("list", function, *arguments).free, REALS)
+    return Expansion(scope).applied(function, arguments)
+
+
 @functools.lru_cache(maxsize=1 << 14)
 def degree(term: Term, fixed: frozenset[str] = frozenset()) -> int:
     """A bound on the degree of a term that is a polynomial on each of finitely many polyhedra."""
@@ -152,8 +158,7 @@ def stationarity(claim: Term) -> Iterator[Term]:
     (count, loss, allowed, *wanted), fixed = call.args, frozenset(context.names)
     p = [Var(f"p{k}") for k in range(integer_of(count))]
     f = app("list", *(Var(f"f{k}") for k in range(integer_of(call.option("dimension") or count))))
-    at = Expansion(dict.fromkeys(app("list", f, call, *p).free, REALS)).applied
-    losses, allowed = [at(loss, [f, term_of(y)]) for y in range(len(p))], at(allowed, [f])
+    losses, allowed = [at_vectors(loss, f, term_of(y)) for y in range(len(p))], at_vectors(allowed, f)
     require(len(p) >= 2 and all(map(is_finite_real, losses)), "there must be two real losses")
     total, system = app("+", *losses), Stationarity(zip(p, losses, strict=True), conjuncts(allowed), fixed)
     require(call.name != "piecewise_quadratic" or degree(total, fixed) <= 2, "a degree is too high")
@@ -165,4 +170,4 @@ def stationarity(claim: Term) -> Iterator[Term]:
         yield always([before, after], app("==", first, second), context)
     risk = system.height if degree(total, fixed) <= 1 else app("+", *map(Term.__mul__, p, losses))
     stationary = conjuncts(*(app(">=", x, 0) for x in p), app("==", app("+", *p), 1), *system.conditions)
-    yield from (always(stationary, at(each, [app("list", *p), f, risk]), context) for each in wanted)
+    yield from (always(stationary, at_vectors(each, app("list", *p), f, risk), context) for each in wanted)
