@@ -9,7 +9,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.checker.arithmetic.normal import is_plainly_positive
-from workbench.checker.arithmetic.pieces import pieces
+from workbench.checker.arithmetic.pieces import pieces, resolved
 from workbench.checker.calculus import derivative
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, require
@@ -20,6 +20,7 @@ from workbench.checker.sequents import Sequent, is_finite, is_finite_real
 from workbench.checker.statements import all_of, any_of, conjuncts
 from workbench.checker.terms import (
     REALS,
+    TRUE,
     ZERO,
     App,
     Call,
@@ -47,8 +48,9 @@ def always(conditions: Sequence[Term], body: Term, context: Sequent = _CLOSED) -
 
 @functools.lru_cache(maxsize=1 << 10)
 def at_vectors(function: Term, *arguments: Term) -> Term:
-    scope = dict.fromkeys(app("list", function, *arguments).free, REALS)
-    return Expansion(scope).applied(function, arguments)
+    """With each choice made that no variable bears on, as that of the label."""
+    expand = Expansion(dict.fromkeys(app("list", function, *arguments).free, REALS))
+    return resolved(expand.applied(function, arguments), lambda test: worked_out(test) == TRUE)
 
 
 @functools.lru_cache(maxsize=1 << 14)
