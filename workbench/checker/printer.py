@@ -77,26 +77,8 @@ class Printer:
             return digits(value.numerator), Level.ATOM
         return f"{digits(value.numerator)}/{digits(value.denominator)}", Level.PRODUCT
 
-    def quotient(self, top: Term, bottom: Term) -> Printed:
-        return f"{self.show(top, Level.PRODUCT)}/{self.show(bottom, Level.POWER)}", Level.PRODUCT
-
-    def power(self, base: Term, exponent: Term) -> Printed:
-        raised = self.show(exponent, Level.POWER if _is_long_chain(exponent, "^") else Level.ATOM)
-        return f"{self.show(base, Level.ATOM)}^{raised}", Level.POWER
-
-    def product(self, factors: Sequence[Term]) -> Printed:
-        rest = (self.show(factor, Level.POWER) for factor in factors[1:])
-        return self.symbol("*").join((self.show(factors[0], Level.PRODUCT), *rest)), Level.PRODUCT
-
     def function(self, name: str, args: Sequence[Term]) -> Printed:
         return self.function_name(name) + self.enclosed("(", self.listed(args), ")"), Level.ATOM
-
-    def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
-        start = self.joined("if", (chosen, condition), Level.IMPLIES)
-        return f"{start} {self.symbol('else')} {self.show(other)}", Level.BINDER
-
-    def index(self, vector: Term, position: Term) -> Printed:
-        return f"{self.show(vector, Level.ATOM)}[{self.show(position)}]", Level.ATOM
 
     def show(self, term: Term, at_least: Level = Level.BINDER) -> str:
         printed, level = self.node(term)
@@ -140,18 +122,19 @@ class Printer:
                     for t in rest
                 )
                 return self.show(first, Level.SUM) + "".join(signed), Level.SUM
-            case "*", _:
-                return self.product(args)
-            case "/", (top, bottom):
-                return self.quotient(top, bottom)
+            case "*" | "/", (first, *rest):
+                factors = (self.show(first, Level.PRODUCT), *(self.show(t, Level.POWER) for t in rest))
+                return self.symbol(op).join(factors), Level.PRODUCT
             case "%", (top, bottom):
                 left = self.show(top, Level.REMAINDER if _is_long_chain(top, op) else Level.PRODUCT)
                 right = self.show(bottom, Level.POWER)
                 return f"{left} {self.symbol('%')} {right}", Level.REMAINDER
-            case "^", (Var(name, bracketed=True), exponent):
-                return self.power(App("tuple", (Var(name),)), exponent)
             case "^", (base, exponent):
-                return self.power(base, exponent)
+                raised = self.show(exponent, Level.POWER if _is_long_chain(exponent, op) else Level.ATOM)
+                lower = (
+                    f"({base})" if isinstance(base, Var) and base.bracketed else self.show(base, Level.ATOM)
+                )
+                return f"{lower}^{raised}", Level.POWER
             case "range", _:
                 return self.symbol("..").join(self.show(arg, Level.SUM) for arg in args), Level.RANGE
             case "not", (inner,):
@@ -166,9 +149,10 @@ class Printer:
             case "implies" | "iff", _:
                 return self.joined(op, args, Level.OR), Level.IMPLIES
             case "if", (condition, chosen, other):
-                return self.conditional(condition, chosen, other)
+                start = self.joined(op, (chosen, condition), Level.IMPLIES)
+                return f"{start} {self.symbol('else')} {self.show(other)}", Level.BINDER
             case "index" | "entry", (vector, position):
-                return self.index(vector, position)
+                return f"{self.show(vector, Level.ATOM)}[{self.show(position)}]", Level.ATOM
             case "tuple" | "list" | "set", _:
                 opening, closing = {"tuple": ("(", ")"), "list": ("[", "]"), "set": ("{", "}")}[op]
                 return self.enclosed(opening, self.listed(args), closing), Level.ATOM

@@ -9,7 +9,6 @@ import re
 import types
 import typing
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
@@ -22,16 +21,6 @@ from .terms import Binder, Call, Family, Num, Term, Text, Var, app
 
 Json = typing.Any  # what `json` reads and writes; nothing is believed of it
 _RATIONAL = re.compile(rf"(-?[0-9]{{1,{4 * MAX_DIGITS}}})(?:/([1-9][0-9]{{0,{4 * MAX_DIGITS}}}))?")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A step as a certificate states it, not yet believed."""
-
-    rule: str
-    claim: Term
-    data: Mapping[str, object]
-    premises: list[int]
 
 
 @functools.cache
@@ -94,15 +83,16 @@ class Reader:
             return tuple(map(self.read, data, parts))
         return origin(self.read(part, parts[0]) for part in data) if origin else data
 
-    def entry(self, stated: Json) -> Entry:
+    def entry(self, stated: Json) -> tuple[str, Term, dict[str, object]]:
+        """The rule, the claim and the data of a step, not yet believed."""
         match stated:
-            case {"rule": str(rule), "claim": claim, "data": dict(data), "premises": premises}:
+            case {"rule": str(rule), "claim": claim, "data": dict(data), "premises": _}:
                 try:
                     inspect.signature(rule_named(rule).check).bind(claim, **data)
                 except TypeError as error:
                     raise Rejected(f"the data do not fit the rule: {error}") from None
                 data = {name: self.read(part, _annotations(rule)[name]) for name, part in data.items()}
-                return Entry(rule, self.read(claim, Term), data, self.read(premises, list[int]))
+                return rule, self.read(claim, Term), data
         raise Rejected("a step needs a rule, a claim, data and premises")
 
     def replayed(self, stated: Sequence[Json]) -> list[Step]:
@@ -110,9 +100,9 @@ class Reader:
         steps: list[Step] = []
         for position, each in enumerate(stated):
             try:
-                entry = self.entry(each)
-                require(all(0 <= at < position for at in entry.premises), "a premise is no earlier step")
-                steps.append(checked(entry.rule, entry.claim, entry.data, (steps[i] for i in entry.premises)))
+                entry, premises = self.entry(each), self.read(each["premises"], list[int])
+                require(all(0 <= at < position for at in premises), "a premise is no earlier step")
+                steps.append(checked(*entry, (steps[at] for at in premises)))
             except Rejected as error:
                 raise type(error)(f"step {position}: {error}") from None
         return steps

@@ -190,7 +190,18 @@ class Typesetter(Printer, abc.ABC):
     def application(self, op: str, args: tuple[Term, ...]) -> Printed:
         if op == "apply" and isinstance(args[0], Var):
             return self.name(args[0].name) + self.enclosed("(", self.listed(args[1:]), ")"), Level.ATOM
-        return self.power(*args) if op == "^" else super().application(op, args)
+        match op:
+            case "*":
+                return self.product(args)
+            case "/":
+                return self.quotient(*args)
+            case "^":
+                return self.power(*args)
+            case "if":
+                return self.conditional(*args)
+            case "index" | "entry":
+                return self.index(*args)
+        return super().application(op, args)
 
     def declared(self, variables: Sequence[Declaration], bare_reals: bool = False) -> list[str]:
         if bare_reals and all(domain == REALS for _, domain in variables):
@@ -270,7 +281,7 @@ class Typesetter(Printer, abc.ABC):
             test, value, last = last.children
             branches.append((value, test))
         if _is_deep(last, *itertools.chain(*branches)):
-            return super().conditional(condition, chosen, other)
+            return super().application("if", (condition, chosen, other))
         rows = [(self.show(value), self.words("if ") + self.show(test)) for value, test in branches]
         return self.cases([*rows, (self.show(last), self.words("otherwise"))]), Level.RANGE
 

@@ -71,9 +71,8 @@ class _Sketch:
         """Steps in format 2. What a refused one claimed is proved afresh, if a later one needs it."""
         for stated in steps:
             with contextlib.suppress(Rejected, LookupError, TypeError):
-                entry = reader.entry(stated)
-                step = checked(entry.rule, entry.claim, entry.data, (), self.proved)
-                self._made[normal_key(entry.claim)] = step
+                step = checked(*reader.entry(stated), (), self.proved)
+                self._made[normal_key(step.claim)] = step
 
     def followed(self, claim: Term) -> Step | None:
         if normal_key(claim) in self._made:
@@ -90,9 +89,9 @@ class _Sketch:
                 return Citation("shattered_set", H=subject, x=points).step(claim=claim, prover=self.proved)
             has_witness = stated and (stated["rule"] == "example" or self._has_shattered_set)
             if stated and (has_witness or not has_query(claim)):
-                entry = _TextReader([]).entry(stated)
-                if not rule_named(entry.rule).is_procedure:
-                    return checked(entry.rule, claim, entry.data, (), self.proved)
+                rule, _, data = _TextReader([]).entry(stated)
+                if not rule_named(rule).is_procedure:
+                    return checked(rule, claim, data, (), self.proved)
         return None
 
     def _proved(self, claim: Term) -> Step:

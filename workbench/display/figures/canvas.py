@@ -48,7 +48,7 @@ class _Mathtext(Latex):
         return False  # a stacked fraction is too small to read from the back of a room
 
     def conditional(self, condition: Term, chosen: Term, other: Term) -> Printed:
-        return Printer.conditional(self, condition, chosen, other)
+        return Printer.application(self, "if", (condition, chosen, other))
 
 
 class NotebookFigure(Figure):
