@@ -8,6 +8,7 @@ from workbench.display.latex import latex
 from workbench.queries.answering import answer
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
+from workbench.theories.library import entries, in_words
 
 
 @pytest.mark.parametrize(
@@ -65,9 +66,13 @@ def test_a_comparison_of_a_value_with_itself_is_not_told_and_the_theorem_is():
     assert "a convex margin loss is calibrated exactly when" in str(result)
 
 
+def test_each_theorem_in_words_is_a_theorem():
+    assert [name for name in in_words() if name not in entries()] == []
+
+
 def test_a_report_calls_classes_and_losses_by_the_users_names(run, chapter, tmp_path):
     lines = ("let Rays = {x: x >= a}", "let phi = exp(-t)", "claim vc(Rays) == 1 and convex(phi)")
-    assert run("check", chapter(*lines), "--html", "r.html").exit_code == 0
+    assert run("check", chapter(*lines), "--html", "r.html", "--no-figures").exit_code == 0
     formula = (
         (tmp_path / "r.html").read_text(encoding="utf-8").split('class="formula">')[1].split("</div>")[0]
     )

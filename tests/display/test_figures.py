@@ -83,6 +83,12 @@ def test_a_loss_has_its_delta_its_psi_and_the_risk_at_its_counterexample():
     )
 
 
+def test_a_loss_with_a_reject_option_has_the_delta_of_that_target():
+    options = {"target": "[[0, 1], [1, 0], [1/4, 1/4]]", "predict": "1 if t > 1/2 else 0 if t < -1/2 else 2"}
+    eps, drawn = line(wb.calibrated("max(0, 1 - t)", **options).plot(timeout=200), "δ")
+    assert drawn[eps < 1 / 4] == pytest.approx(0)  # at eta = 1/2 the score 1 has the least risk
+
+
 def test_crammer_singer_fails_just_where_no_class_has_half():
     axes = wb.calibrated(CRAMMER_SINGER, classes=3).plot(timeout=600).axes[0]
     assert axes.figure.get_suptitle().startswith("the loss $")
@@ -99,7 +105,7 @@ def test_sample_sizes_are_those_of_the_bound():
 
 @pytest.mark.parametrize(("name", "start"), [("f.svg", b"<?xml"), ("f.PDF", b"%PDF"), ("f.png", b"\x89PNG")])
 def test_formats(name, start, run, tmp_path):
-    assert run("ask", "forall x: x^2 >= x", "--plot", name).exit_code == 1
+    assert run("ask", "forall x: x^2 > 0", "--plot", name).exit_code == 1
     assert (tmp_path / name).read_bytes().startswith(start)
 
 

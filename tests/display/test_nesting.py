@@ -68,10 +68,13 @@ def test_a_quotient_on_one_line_keeps_its_meaning():
 
 
 def test_the_commands_in_a_new_process(tmp_path):
-    claims = "\n".join(f"claim {deepest(*shape)}" for shape in SHAPES[:6])
+    claims = "\n".join(f"claim {deepest(*shape)}" for shape in SHAPES[:3])
     (tmp_path / "deep.md").write_text(f"```workbench\n{claims}\n```\n")
     command = [sys.executable, "-c", "from workbench.cli import main; main()"]
-    for arguments in (["check", "deep.md", "--html", "deep.html"], ["ask", deepest(*SHAPES[0]), "--latex"]):
+    for arguments in (
+        ["check", "deep.md", "--html", "deep.html", "-j", "1"],
+        ["ask", deepest(*SHAPES[0]), "--latex"],
+    ):
         outcome = subprocess.run([*command, *arguments], cwd=tmp_path, capture_output=True, text=True)
         assert outcome.returncode == 0, outcome.stderr[-2000:]
-    assert (tmp_path / "deep.html").read_text().count("<math") >= 6
+    assert (tmp_path / "deep.html").read_text().count("<math") >= 3

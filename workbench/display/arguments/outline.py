@@ -158,7 +158,10 @@ def _in_case(case: Term, parts: list[Part]) -> list[Part]:
 
 def _narrated(step: Step, is_named: bool) -> Sequence[str]:
     """Most answers need none of the narrators, which are slow to load."""
-    if step.rule in (*_DECIDED, "induction", "from_instances", "instance"):
+    is_about_sequences = step.rule == "instance" and any(is_op(t, "entry") for t in subterms(step.claim))
+    if is_about_sequences or (
+        step.why and step.rule in (*OUTLINES, "identity", "induction", "from_instances")
+    ):
         from .narrators import narrated
 
         with contextlib.suppress(Rejected):
