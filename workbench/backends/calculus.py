@@ -1,7 +1,8 @@
-"""SymPy's antiderivatives, partial fractions and zeros. They are only proposals."""
+"""SymPy's antiderivatives, sums, partial fractions and zeros. They are only proposals."""
 
 import contextlib
 import functools
+import math
 from collections.abc import Callable, Iterator
 
 import sympy
@@ -9,30 +10,22 @@ from sympy.integrals.rationaltools import ratint
 
 from .. import clock
 from ..checker.errors import Rejected, Undecided
-from ..checker.terms import Term
+from ..checker.terms import Declaration, Term, is_op
 from .symbolic import Expression, from_sympy, heeding_the_clock, to_sympy
 
 Holds = Callable[[Term], bool]
-_SECONDS = 2.0
 
 
 @contextlib.contextmanager
-def _proposing() -> Iterator[None]:
+def _proposing(seconds: float = 2.0) -> Iterator[None]:
     """SymPy fails in many ways, and may never return."""
     try:
-        with clock.attempt(_SECONDS), heeding_the_clock():
+        with clock.attempt(seconds), heeding_the_clock():
             yield
             return
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        NotImplementedError,
-        RecursionError,
-        TypeError,
-        ValueError,
-        sympy.polys.polyerrors.BasePolynomialError,
-    ) as error:
+    except (clock.OutOfTime, Rejected, StopIteration):
+        raise
+    except Exception as error:
         raise Undecided(f"SymPy gave up: {error}") from None
     raise Undecided("SymPy takes too long")
 
@@ -189,3 +182,28 @@ def zeros_between(term: Term, name: str, low: Term, high: Term) -> list[Term]:
     if not (found.is_empty or isinstance(found, sympy.FiniteSet)):
         raise Undecided("the zeros could not be listed")
     return list(map(from_sympy, found))
+
+
+def _generic(expression: Expression) -> Expression:
+    """The case that holds almost everywhere, or else the one that is no sum any more."""
+
+    def chosen(*cases: Expression) -> Expression:
+        usable = (case.expr for case in cases if not (case.expr.has(sympy.Sum) or case.cond.is_Equality))
+        return next(usable, cases[-1].expr)
+
+    return expression.replace(sympy.Piecewise, chosen)
+
+
+def summation(total: Term, variables: tuple[Declaration, ...]) -> Term:
+    """It raises `Undecided` if SymPy finds none that the language can write."""
+    counts = {
+        name: sympy.Symbol(name, integer=True, positive=True)
+        for name, over in variables
+        if is_op(over, "N", "Z")
+    }
+    with _proposing(math.inf):
+        found = _generic(to_sympy(total, counts).doit())
+        found = sympy.combsimp(found).replace(sympy.gamma, lambda u: sympy.factorial(u - 1))
+    if found.has(sympy.Sum):
+        raise Undecided("SymPy found no closed form")
+    return from_sympy(found)

@@ -51,11 +51,6 @@ class Propositions:
         return {constant.name() for constant in found.decls() if z3.is_true(found[constant])}
 
 
-def true_constants(script: str, logic: str) -> set[str] | None:
-    """The Boolean constants that some model of a script makes true, or None if it has no model."""
-    return Propositions(script, logic).model()
-
-
 class Solver:
     """Formulas that grow between calls of `model`."""
 

@@ -39,10 +39,7 @@ def answer(source: str, pieces: Sequence[str], hints: Hints | None = None) -> It
         typed, question = question, (reading := read_with_vectors(question)).term
         if sort_of(question) != "truth":
             expect(question, "number", {}, "Ask something of it, as in vc(...) or size(...).")
-        validation.refuse_nonreal_arguments(question)
-        validation.refuse_huge_numbers(question)
-        validation.refuse_huge_lists(question)
-        validation.refuse_misspelt_metrics(question)
+        validation.refuse_bad_parts(question)
         inputs = tuple(map(os.path.realpath, files := fingerprints(question)))
         blank = Result(source, "unknown", question, files=files, inputs=inputs, vectors=reading.vectors)
         yield (blank := replace(blank, as_written=typed if reading.has_vectors else None))

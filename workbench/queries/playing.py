@@ -28,8 +28,7 @@ from ..theories.finite.procedures.systems import SetSystem
 from ..theories.finite.shifting import shifted
 from ..theories.finite.tabulation import tabulated
 from ..theories.online.finite_spaces import FiniteSpace
-from ..theories.online.game import Opponent, TreeAdversary, VersionSpace
-from ..theories.online.learners import SCORES, predictions, scores
+from ..theories.online.game import LEARNERS, Opponent, TreeAdversary, VersionSpace, predictions, scores
 from . import validation
 from .arguments import class_expression, point_expression
 from .asking import seconds_allowed
@@ -102,9 +101,9 @@ def _space(H: Any, timeout: float) -> VersionSpace:
     with _move(timeout):
         if (system := _system(goal := _goal(H))) is not None:
             return FiniteSpace(goal.call.args[0], system)
-        from ..theories.online.formula_spaces import formula_space
+        from ..theories.online.formula_spaces import FormulaSpace
 
-        return formula_space(goal, goal.call.args[0])
+        return FormulaSpace(goal, goal.call.args[0])
 
 
 def _term(point: Any) -> Term:
@@ -229,13 +228,13 @@ class Game:
 
     def __init__(self, H: Any, learner: str | Learner, rounds: int | None, timeout: float) -> None:
         if isinstance(learner, str):
-            is_valid = (learner := learner.lower()) in SCORES
+            is_valid = (learner := learner.lower()) in LEARNERS
         else:
             is_valid = not isinstance(learner, type) and all(
                 hasattr(learner, m) for m in ("predict", "update")
             )
         if not is_valid:
-            fix = f"Name one of {', '.join(SCORES)}, or give an object with `predict` and `update`."
+            fix = f"Name one of {', '.join(LEARNERS)}, or give an object with `predict` and `update`."
             raise InputError(f"{learner!r:.60} is not a learner", fix=fix)
         is_count = isinstance(rounds, Real) and not isinstance(rounds, bool) and rounds % 1 == 0
         if rounds is not None and not (is_count and rounds >= 0):

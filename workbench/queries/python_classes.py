@@ -80,9 +80,8 @@ def _table(values: Any, points: Sequence[Name] | None = None, labels: Labels | N
         return str(
             Call("table", tuple(Text("".join("01"[label] for label in row)) for row in inside.tolist()))
         )
-    return _packed(
-        range(inside.shape[1]) if points is None else points, sparse(*inside.nonzero(), inside.shape)
-    )
+    rows, columns = inside.nonzero()
+    return _packed(range(inside.shape[1]) if points is None else points, sparse(rows, columns, inside.shape))
 
 
 def _sparse(matrix: Any) -> str:

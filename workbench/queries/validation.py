@@ -30,41 +30,35 @@ from ..prover.explanations import told
 from ..prover.proving import decide
 from ..reading.errors import InputError
 from ..reading.signatures import arguments_of
-from ..theories.classes.families import refuse_large_families
 from ..theories.finite.tabulation import refuse_malformed
 
 _SECONDS = 2.0
 
 
-def refuse_huge_numbers(question: Term) -> None:
-    refuse_large_families(question)
-    for node in subterms(question):
+def _refuse_huge(node: Term) -> None:
+    with contextlib.suppress(Rejected):
         if is_op(node, "^", "factorial", "binomial", "sauer") and not node.free:
             try:
                 value(node)
             except TooLarge as error:
                 raise InputError(str(error), node.place, "Compare logarithms instead.") from None
-            except Rejected:
-                continue
-
-
-def refuse_huge_lists(question: Term) -> None:
-    for node in subterms(question):
         if isinstance(node, Binder) and node.kind == "list":
-            with contextlib.suppress(Rejected):
-                ranges = (
-                    domain.children
-                    for _, domain in node.variables
-                    if is_op(domain, "range") and not domain.free
-                )
-                if math.prod(max(0, integer_of(high - low + 1)) for low, high in ranges) > MAX_ITEMS:
-                    raise InputError(f"this list is past the limit of {MAX_ITEMS:,} items", node.place)
+            ranges = (over.children for _, over in node.variables if is_op(over, "range") and not over.free)
+            if math.prod(max(0, integer_of(high - low + 1)) for low, high in ranges) > MAX_ITEMS:
+                raise InputError(f"this list is past the limit of {MAX_ITEMS:,} items", node.place)
 
 
-def refuse_nonreal_arguments(question: Term) -> None:
-    if node := misplaced_nonreal(question):
-        cause = f"`{node.op}` needs a real number or an order, but this root is not real"
-        raise InputError(cause, node.place, "Real roots come first, counted from 0.")
+def refuse_bad_parts(question: Term) -> None:
+    """A root that should be real, a huge number or list, and a misspelt metric."""
+    if root := misplaced_nonreal(question):
+        cause = f"`{root.op}` needs a real number or an order, but this root is not real"
+        raise InputError(cause, root.place, "Real roots come first, counted from 0.")
+    for node in subterms(question):
+        _refuse_huge(node)
+        for metric in arguments_of(node, "metric") if isinstance(node, Call) else ():
+            from ..theories.metrics.questions import refuse_misspelt
+
+            refuse_misspelt(metric)
 
 
 def refuse_malformed_classes(question: Term) -> None:
@@ -73,14 +67,6 @@ def refuse_malformed_classes(question: Term) -> None:
         for node in subterms(question):
             if isinstance(node, Call) and is_query(node) and sort_of(node.args[0]) in ("class", "list"):
                 refuse_malformed(node.args[0])
-
-
-def refuse_misspelt_metrics(question: Term) -> None:
-    calls = (node for node in subterms(question) if isinstance(node, Call))
-    for metric in (each for call in calls for each in arguments_of(call, "metric")):
-        from ..theories.metrics.questions import refuse_misspelt
-
-        refuse_misspelt(metric)
 
 
 def refuse_contradictions(statement: Term) -> None:

@@ -129,7 +129,7 @@ def _last_of_support(total: Sum) -> int | None:
 
 def by_sympy(total: Sum, context: Sequent) -> Term:
     require(_last_of_support(total) is None, "SymPy ignores where the terms vanish")
-    from workbench.backends.summation import summation as sympy_summation
+    from workbench.backends.calculus import summation as sympy_summation
 
     with clock.attempt(_SECONDS_FOR_SYMPY):
         return tidied(sympy_summation(total.term, context.variables))

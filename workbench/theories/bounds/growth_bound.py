@@ -14,7 +14,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words
 
 from .log_growth import Measure, estimated, from_growth, is_too_large, written_out
-from .pac_words import comparison, explained, is_number, measure_in_words
+from .pac import comparison, explained, is_number, measure_in_words
 
 _MOST_STAGES = 200
 

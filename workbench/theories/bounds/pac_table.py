@@ -11,8 +11,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.reading.conventions import closure
 
 from ..finite.tabulation import is_plainly_infinite
-from .pac import DEFAULT, SAMPLE_SIZES, Bound
-from .pac_words import comparison, is_number
+from .pac import DEFAULT, SAMPLE_SIZES, Bound, comparison, is_number
 
 _COLUMNS = ["bound", "value", "formula", "assumes", "source"]
 

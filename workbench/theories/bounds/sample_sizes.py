@@ -19,9 +19,8 @@ from workbench.reading.parser import form
 from ..finite.tabulation import is_plainly_infinite
 from .growth_bound import by_growth
 from .log_growth import Measure, estimated, from_growth, is_too_large, written_out
-from .pac import bound_of
+from .pac import bound_of, comparison, explained, is_number, measure_in_words
 from .pac_table import table
-from .pac_words import comparison, explained, is_number, measure_in_words
 
 _RANGES = {"eps": "0 < u < 1", "delta": "0 < u < 1", "n": "u in N and u >= 1"}
 _WHOLE = "a whole number"

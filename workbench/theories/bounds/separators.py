@@ -1,6 +1,5 @@
 """The weights of a linear inequality that make the fewest mistakes."""
 
-import operator
 from collections.abc import Generator, Iterable, Sequence
 
 from flint import fmpz_mat
@@ -12,7 +11,7 @@ _STEPS_IN_A_TURN = 50_000  # a step is one row in one sweep
 
 
 def _dot(u: Iterable[int], v: Iterable[int]) -> int:
-    return int(sum(map(operator.mul, u, v)))
+    return sum(a * b for a, b in zip(u, v, strict=True))
 
 
 def are_negative(rows: Sequence[Vector], weights: Sequence[int]) -> list[bool]:
@@ -26,7 +25,8 @@ def best_cell(rows: Sequence[Vector]) -> Generator[None, None, list[int]]:
         counts[facet] = fewest_negative(rows, facet)
         yield from [None] * (done % (_STEPS_IN_A_TURN // len(rows) ** max(1, len(facet) - 2) + 1) == 0)
     facet = min(counts, key=counts.__getitem__)
-    basis = fmpz_mat([facet]).nullspace()[0].transpose().tolist()[: len(facet) - 1]
+    kernel, nullity = fmpz_mat([facet]).nullspace()
+    basis = [list(map(int, direction)) for direction in kernel.transpose().tolist()[:nullity]]
     within = [tuple(_dot(row, direction) for direction in basis) for row in rows]
     inner = (yield from best_cell(rest)) if (rest := list(filter(any, within))) else [0] * len(basis)
     # The step off the facet is too short to change the sign of a row that crosses it.

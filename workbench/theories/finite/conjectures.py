@@ -72,7 +72,7 @@ def _by_solver(encoding: Encoding, most: int | None = None) -> Concepts | None:
     circuit, wires = encoding.circuit, [encoding.exception]
     wires += map(encoding.told, _size_bounds(encoding))
     wires += [] if most is None else [_few_concepts(encoding, most)]
-    if (found := smt.true_constants(circuit.script(wires), LOGIC)) is None:
+    if (found := smt.Propositions(circuit.script(wires), LOGIC).model()) is None:
         return None
     return _concepts(encoding, (index for index in range(circuit.inputs) if f"b{index + 1}" in found))
 

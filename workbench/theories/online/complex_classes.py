@@ -8,13 +8,13 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
 from ..classes.fields import is_over_c
-from ..classes.procedures.cells import dead_ends
+from ..classes.procedures.patterns import EITHER, at_listed
 from ..classes.rows import realised
 from ..classes.subjects import as_list, given_points
 from ..growth.by_dimension import by_points
-from .concepts import Concept, Concepts, is_inside, scattered
+from .concepts import scattered
 from .littlestone import grown, grown_by_solver
-from .patterns import at_given_points, formula_of
+from .patterns import at_given_points, concepts_for, formula_of
 
 _MOST_POINTS = 12
 
@@ -32,26 +32,17 @@ def shatters(goal: Goal) -> Findings:
 
 def labelings(goal: Goal) -> Findings:
     family, points = _family(goal), given_points(*goal.call.args)
-    concepts, found = Concepts(family, points), dict[str, Concept]()
-    pending: list[tuple[str, Concept | None]] = [("", None)]
-    while pending:
-        start, concept = pending.pop()
-        if concept is None or is_inside(family, points[len(start) - 1], concept) != (start[-1] == "1"):
-            concept = concepts.giving(points[: len(start)], start)
-            yield None
-        if concept is not None and len(start) < len(points):
-            pending += [(start + label, concept) for label in "10"]
-        elif concept is not None:
-            found[start] = concept
+    found, missing = yield from concepts_for(at_listed(goal.term), points, exhaustive=True)
+    excluded = [row.ljust(len(points), EITHER) for row in missing]
     least, most = (app(op, goal.term, len(found)) for op in (">=", "<="))
     step = concluded(
         goal.equals(term_of(len(found))),
         realised(least, goal.call.args[0], found),
-        by("only_rows", most, rows=sorted(found), excluded=list(dead_ends(found, len(points)))),
+        by("only_rows", most, rows=sorted(found), excluded=excluded),
     )
     yield step.explained(
         f"{len(found)} of the {2 ** len(points)} labelings have a witness, and algebra rules out the others",
-        labelings={labels: dict(zip(family.parameter_names, found[labels], strict=True)) for labels in found},
+        labelings={row: dict(zip(family.parameter_names, found[row], strict=True)) for row in sorted(found)},
     )
 
 

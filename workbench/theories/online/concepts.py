@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from workbench.checker.errors import Rejected, Undecided
-from workbench.checker.evaluate import literal, value
+from workbench.checker.evaluate import literal, value, worked_out
 from workbench.checker.sorts import has_quantifier
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
@@ -72,12 +72,6 @@ def with_labels(family: Family, points: Sequence[Point], labels: str) -> Family:
     return replace(family, conditions=tuple(conditions))
 
 
-def _evaluated(term: Term) -> Term:
-    with contextlib.suppress(Rejected):
-        return literal(value(term))
-    return term
-
-
 def in_domain(number: int | Fraction, domain: Term) -> Term:
     """A value that the domain is likely to hold, which moves with the number."""
     match domain:
@@ -103,6 +97,6 @@ def scattered(family: Family, count: int) -> Iterator[list[Point]]:
         for first in firsts:
             numbers = [first, *(draw.randint(-reach, reach) for _ in family.point[1:])]
             free = {name: in_domain(n, over) for (name, over), n in zip(family.point, numbers, strict=True)}
-            points.append(tuple(_evaluated(substitute(ties.get(name, Var(name)), free)) for name in free))
+            points.append(tuple(worked_out(substitute(ties.get(name, Var(name)), free)) for name in free))
         yield points
     yield [(term_of(4**level), *point[1:]) for level, point in enumerate(points)]

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, replace
 
 from workbench.checker.errors import Undecided
-from workbench.checker.terms import OO, Call, Family, Term, app, term_of
+from workbench.checker.terms import OO, Call, Term, app, term_of
 from workbench.prover.explanations import told
 from workbench.prover.goals import Goal
 
@@ -57,6 +57,9 @@ class FormulaSpace:
     points: tuple[Point, ...] = ()
     labels: str = ""
     rungs: _Rungs | None = None  # set by the first challenge, if the dimension is infinite
+
+    def __post_init__(self) -> None:
+        family_of(self.subject)  # or it is refused
 
     def given(self, point: Term, label: int) -> "FormulaSpace":
         (place,) = given_points(self.subject, app("list", point))
@@ -116,12 +119,5 @@ class FormulaSpace:
         raise Undecided("no tree was found for the adversary to follow")
 
     def concepts(self, most: int) -> list[dict[str, Term]]:
-        family: Family = family_of(self.subject)
-        return (
-            [] if (one := self._concept()) is None else [dict(zip(family.parameter_names, one, strict=True))]
-        )
-
-
-def formula_space(goal: Goal, subject: Term) -> FormulaSpace:
-    family_of(subject)
-    return FormulaSpace(goal, subject)
+        names, one = family_of(self.subject).parameter_names, self._concept()
+        return [] if one is None else [dict(zip(names, one, strict=True))]

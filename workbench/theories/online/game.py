@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import Protocol
 
 from workbench.checker.terms import Term
+from workbench.reading.errors import InputError
+
+LEARNERS = ("consistent", "halving", "soa")
 
 
 class VersionSpace(Protocol):
@@ -26,6 +30,24 @@ class VersionSpace(Protocol):
 
     def concepts(self, most: int) -> list[dict[str, Term]]:
         """Some of the concepts, each by its parameters or its points; at least one, if there is any."""
+
+
+def score(learner: str, space: VersionSpace) -> float:
+    """Consistent, Halving and SOA each predict the label whose side of the version space scores highest."""
+    if learner != "halving":
+        return space.dimension() if learner == "soa" else not space.is_empty()
+    if (size := space.size()) == math.inf:
+        raise InputError("Halving counts concepts, and these cannot be listed", fix='Use "soa".')
+    return size
+
+
+def scores(learner: str, space: VersionSpace, point: Term) -> tuple[float, float]:
+    return score(learner, space.given(point, 0)), score(learner, space.given(point, 1))
+
+
+def predictions(zero: float, one: float) -> tuple[int, ...]:
+    """The labels that a learner with these scores may predict: both, if they tie."""
+    return (0, 1) if zero == one else (int(one > zero),)
 
 
 class Opponent(Protocol):

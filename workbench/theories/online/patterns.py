@@ -24,25 +24,27 @@ def formula_of(subject: Term) -> Family:
     return plain_family(subject)
 
 
-def concepts_for(pattern: Pattern, points: Sequence[Point]) -> Generator[None, None, list[Concept] | str]:
-    """A concept for each row, or the start of a row that has none."""
-    family, found = plain_family(pattern.subject), dict[str, Concept]()
+def concepts_for(
+    pattern: Pattern, points: Sequence[Point], exhaustive: bool = False
+) -> Generator[None, None, tuple[dict[str, Concept], list[str]]]:
+    """A concept for each row, and the first start that has none; or all of those, if `exhaustive`."""
+    family, found, missing = plain_family(pattern.subject), dict[str, Concept](), list[str]()
     concepts = Concepts(family, points)
-    pending: list[tuple[str, Concept | None]] = (
-        [(labels, None) for labels in pattern.rows()] if (pattern.shape == "ladder") else [("", None)]
-    )
-    while pending:
+    starts = pattern.rows() if pattern.shape == "ladder" else [""]
+    pending: list[tuple[str, Concept | None]] = [(labels, None) for labels in starts]
+    while pending and (exhaustive or not missing):
         labels, concept = pending.pop()
         path = pattern.positions(labels)
         if concept is None or is_inside(family, points[path[-1]], concept) != (labels[-1] == "1"):
-            if (concept := concepts.giving([points[at] for at in path], labels)) is None:
-                return labels
+            concept = concepts.giving([points[at] for at in path], labels)
             yield None
-        if len(labels) < pattern.size:
+        if concept is None:
+            missing.append(labels)
+        elif len(labels) < pattern.size:
             pending += [(labels + label, concept) for label in "01"]
         else:
             found[labels] = concept
-    return [found[labels] for labels in pattern.rows()]
+    return found, missing
 
 
 def shows(pattern: Pattern, points: Sequence[Point], concepts: Sequence[Concept]) -> dict[str, Any]:
@@ -83,13 +85,14 @@ def at_given_points(claim: Term) -> Generator[None, None, Step]:
     """The step for `shatters` or `shatters_tree`, or for its negation."""
     pattern = pattern_of(claim)
     points = pattern.given or []
-    if not isinstance(found := (yield from concepts_for(pattern, points)), str):
-        return shown(claim, points, found)
-    path = _listed([points[at] for at in pattern.positions(found)])
-    why = f"no concept gives {path} the labels {found}" if found else "the class is empty"
-    return excluded(negation(claim), pattern.subject, [found]).explained(
-        why, missing=found.ljust(pattern.size, "0")
-    )
+    found, missing = yield from concepts_for(pattern, points)
+    if not missing:
+        return shown(claim, points, [found[row] for row in pattern.rows()])
+    labels = missing[0]
+    path = _listed([points[at] for at in pattern.positions(labels)])
+    why = f"no concept gives {path} the labels {labels}" if labels else "the class is empty"
+    step = excluded(negation(claim), pattern.subject, missing)
+    return step.explained(why, missing=labels.ljust(pattern.size, "0"))
 
 
 def spread(pattern: Pattern, points: Sequence[Point]) -> list[Point]:
@@ -101,8 +104,8 @@ def spread(pattern: Pattern, points: Sequence[Point]) -> list[Point]:
 
 def at_points(claim: Term, points: Sequence[Point]) -> Generator[None, None, Step | None]:
     with contextlib.suppress(Rejected):
-        if not isinstance(found := (yield from concepts_for(pattern_of(claim), points)), str):
-            return shown(claim, points, found)
+        found, missing = yield from concepts_for(pattern := pattern_of(claim), points)
+        return None if missing else shown(claim, points, [found[row] for row in pattern.rows()])
     return None
 
 

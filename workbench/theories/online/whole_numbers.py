@@ -33,6 +33,7 @@ from workbench.checker.terms import (
 from workbench.prover.citing import Citation, by_cases, function
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
+from workbench.prover.reals.witnesses import least_whole
 from workbench.reading.parser import form
 
 from ..classes.families import coordinates, resolved
@@ -133,11 +134,8 @@ def _least(statement: Callable[[int], Term], start: int) -> int | None:
     with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
         if not isinstance(attempt(statement(_WIDEST)), Step):
             return None
-        low, high = start - 1, _WIDEST
-        while high - low > 1:
-            middle = min(low + max(1, abs(low)), (low + high) // 2)
-            low, high = (low, middle) if isinstance(attempt(statement(middle)), Step) else (middle, high)
-        return high
+        below = start - 1
+        return below + least_whole(_WIDEST - below, lambda n: isinstance(attempt(statement(below + n)), Step))
     return None
 
 
