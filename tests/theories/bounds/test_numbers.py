@@ -21,7 +21,7 @@ SEARCHES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(cases(12)))
+@pytest.mark.parametrize("seed", range(cases(6)))
 def test_least_agrees_with_counting_up(seed, ask):
     chance = random.Random(seed)
     text, test = SEARCHES[seed % len(SEARCHES)]

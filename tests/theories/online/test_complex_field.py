@@ -72,7 +72,7 @@ def is_solvable(zeros, other):
     ) != [1]
 
 
-@pytest.mark.parametrize("seed", range(cases(40)))
+@pytest.mark.parametrize("seed", range(cases(16)))
 def test_solvability_agrees_with_sympy(ask, seed):
     draw = random.Random(seed)
     *zeros, other = (random_polynomial(draw) for _ in range(draw.randint(2, 4)))

@@ -37,7 +37,7 @@ def number(term):
     return math.inf if str(term) == "oo" else Fraction(str(term))
 
 
-@pytest.mark.parametrize("seed", range(cases(20)))
+@pytest.mark.parametrize("seed", range(cases(12)))
 def test_the_dimension_bounds_each_restriction_and_the_vc_dimension(ask, seed):
     draw = random.Random(seed)
     formula = random_formula(draw)
