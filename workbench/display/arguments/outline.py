@@ -10,7 +10,7 @@ from workbench.checker.errors import Rejected
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import has_query
 from workbench.checker.statements import denied
-from workbench.checker.steps import Step
+from workbench.checker.steps import Step, in_order, rests_on
 from workbench.checker.terms import FALSE, OO, TRUE, App, Binder, Call, Term, is_op, subterms
 from workbench.prover.explanations import OUTLINES
 from workbench.reading.signatures import SIGNATURES
@@ -166,7 +166,21 @@ def _narrated(step: Step, is_named: bool) -> Sequence[str]:
 
         with contextlib.suppress(Rejected):
             return narrated(step, is_named)
+    if step.why.startswith("no concept gives") and ":" not in step.why:
+        return [f"{step.why}: {_why_no_concept(step)}".removesuffix(": ")]
     return [step.why] * bool(step.why)
+
+
+def _why_no_concept(step: Step) -> str:
+    """Where a method names a missing labeling, and has no reason of its own."""
+    basis, asked = rests_on([step]), "the conditions that those labels put on the parameters"
+    if "procedure:nullstellensatz" in basis:
+        return f"{asked} have no solution (Nullstellensatz)"
+    if "solver" in basis:
+        return f"it is left to Z3 that {asked} have no solution"
+    if any(each.rule == "farkas" for each in in_order([step])):
+        return f"{asked} contradict each other"
+    return "the concepts are listed, and each is tried" if "procedure:query_of_table" in basis else ""
 
 
 def _flattened(parts: Sequence[Part], depth: int, said: set[object]) -> Iterator[Line]:
