@@ -68,6 +68,8 @@ def test_comparisons_agree_with_going_through_the_classes(left, right, slack):
         ("forall H in classes(6): size(H) <= sauer(6, vc(H))", True),
         ("forall H in classes(6): size(H) < sauer(6, vc(H)) or size(H) != 7", False),
         ("forall H in classes(6): size(H) > 2^ldim(H) or size(H) != 64", False),
+        ("exists H in classes(6) where vc(H) == 2: size(H) > 22", False),
+        ("forall G in classes(6): forall H in classes(1): size(G) >= 2^ldim(G) + vc(H) - 1", True),
         ("exists H in classes(3): ldim(H) > vc(H)", True),
         ("exists H in classes(2): ldim(H) > vc(H)", False),
         ("forall H in classes(3) where size(H) > 4: vc(H) >= 2", True),

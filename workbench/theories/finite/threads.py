@@ -3,8 +3,10 @@
 import collections
 import contextlib
 import os
+import sys
 import threading
 from collections.abc import Hashable, Iterator
+from concurrent import futures
 
 from workbench import clock
 
@@ -31,3 +33,20 @@ def spared_numba(kernel: Hashable, cells: int) -> Iterator[bool]:
     finally:
         spent = clock.work() - start - _UNNOTICED_SECONDS if is_tiny else _PYTHON_SECONDS
         _spent_in_python[kernel] += max(0.0, spent)
+
+
+def wait_for(work: futures.Future, progress: str) -> None:
+    """It raises `OutOfTime` at the deadline."""
+    clock.check()
+    while futures.wait([work], 0.1).not_done:
+        clock.check()
+        clock.report_progress(progress)
+
+
+@contextlib.contextmanager
+def deep_recursion(more: int) -> Iterator[None]:
+    sys.setrecursionlimit((limit := sys.getrecursionlimit()) + more)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

@@ -102,7 +102,7 @@ def of_table(goal: Goal) -> Findings:
     if name != "star" and sort_of(goal.call.args[0]) != "valued":
         return  # it is the VC dimension
     found = yield from listed(goal)
-    from .procedures.tables import most_possible, witnesses
+    from .procedures.tables import witnesses
 
     def search(size: int) -> Step | None:
         for chosen, cells in witnesses(found.table, found.query, size):
@@ -114,7 +114,8 @@ def of_table(goal: Goal) -> Findings:
         why = f"an exhaustive search finds no {plural(bound + 1, 'point')} {_SOUGHT[name]}"
         return found.step("<=", bound).explained(why)
 
-    most, width = most_possible(found.table, found.query), len(found.table.points)
+    width, count = len(found.table.points), len(found.table)
+    most = min(width, count - 1 if name == "star" else count.bit_length() - 1)
     needed = (
         f"{most + 1} would take {most + 2 if name == 'star' else 2 << most} concepts, of {len(found.table):,}"
     )

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 
@@ -13,14 +12,14 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import integer_of
 from workbench.checker.terms import OO, Call, Term, Text
 
-from ..threads import spared_numba, thread_count
+from ..threads import deep_recursion, spared_numba, thread_count, wait_for
 from . import kernels
 from .systems import Flags, Indices, SetSystem, dense, distinct, within_limit
 
 Kernel = Callable[..., int]
 Outcome = tuple[int, list[int] | None]  # how many were found, and a witness if they reach the goal
 
-_ALL = sys.maxsize
+_ALL = 1 << 62
 
 
 def natural_of(term: Term) -> int:
@@ -96,8 +95,7 @@ def _search(kernel: Kernel, system: SetSystem, room: int, sides: tuple[int, int]
         try:
             batches = [pool.submit(work, code, stop, batch) for batch in np.array_split(roots, parts)]
             for done, batch in enumerate(batches):
-                while clock.check() or futures.wait([batch], 0.1).not_done:
-                    clock.report_progress(f"searching: part {done + 1} of {parts}")
+                wait_for(batch, f"searching: part {done + 1} of {parts}")
                 if (total := total + batch.result()[0]) >= goal:
                     return total, points[batch.result()[1]].tolist()
             return total, None
@@ -126,12 +124,6 @@ def bounds_on_count(system: SetSystem) -> Iterator[tuple[int, int]]:
     yield counted, counted
 
 
-def position(table: Flags) -> tuple[Flags, Indices]:
-    """The table on the columns that split its rows, and those columns."""
-    columns = np.flatnonzero((table != table[:1]).any(axis=0))
-    return table.take(columns, axis=1), columns
-
-
 def _has_rank(table: Flags, wanted: int) -> bool:
     """Examples that each rule out a concept are independent columns of the differences, over GF(2)."""
     basis: dict[int, int] = {}
@@ -142,14 +134,15 @@ def _has_rank(table: Flags, wanted: int) -> bool:
 
 
 class Game:
-    """The adversary against Consistent or Halving. A position is the table of the concepts that survive."""
+    """The adversary against Consistent or Halving. A position is the table of the surviving concepts."""
 
     def __init__(self, system: SetSystem, learner: str) -> None:
-        self.is_halving, (self.start, self.points) = learner == "halving", position(dense(system.concepts))
+        self.is_halving, self.start = learner == "halving", dense(system.concepts)
         self._known: dict[tuple[bytes, tuple[int, ...], int, float], bool] = {}
 
     def _wins_after(self, table: Flags, move: int, mistakes: int, rounds: float) -> bool:
-        rest = position(table[table[:, move // 2] == move % 2])[0]
+        rest = table[table[:, move // 2] == move % 2]
+        rest = rest.compress((rest != rest[:1]).any(axis=0), axis=1)
         rounds = math.inf if rounds > rest.shape[1] else rounds - 1
         if (key := (np.packbits(rest).tobytes(), rest.shape, mistakes, rounds)) not in self._known:
             self._known[key] = not mistakes or self.winning_move(rest, mistakes, rounds) is not None
@@ -164,7 +157,7 @@ class Game:
         sizes, hopeful = np.stack((len(table) - held, held), axis=1).ravel(), False
         errs = (2 * sizes <= len(table)) | (not self.is_halving)
         moves = np.lexsort((-sizes, ~errs))
-        for move in (moves := moves[sizes[moves] >= need].tolist()):
+        for move in (moves := moves[(need <= sizes[moves]) & (sizes[moves] < len(table))].tolist()):
             # The next mistake could as well be this example first, followed by those that led up to it.
             if errs[move] or (not hopeful and len(table) - sizes[move] >= need):
                 if (enough := self._wins_after(table, move, mistakes - 1, rounds)) and errs[move]:
@@ -202,10 +195,6 @@ def witness(system: SetSystem, query: Call, value: int) -> Sequence[int] | None:
             within_limit(4 * size * len(system))  # the search holds so much when it is deepest
             return _search(kernels.traces, system, size, (1, 1), value)[1]
         case "mistakes", Text("consistent" | "halving" as learner) if value > 0:
-            game, limit = game_of(system, learner), sys.getrecursionlimit()
-            sys.setrecursionlimit(limit + 2 * min(game.start.shape))  # a game can be that long
-            try:
+            with deep_recursion(2 * min((game := game_of(system, learner)).start.shape)):
                 return game.winning_move(game.start, value, rounds_of(query))
-            finally:
-                sys.setrecursionlimit(limit)
     raise Rejected(f"no search settles {query.name}")

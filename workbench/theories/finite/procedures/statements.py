@@ -19,12 +19,10 @@ from workbench.reading.valued_classes import TAKE_FUNCTIONS
 
 from ...measures.procedures.tables import listed
 from .all_classes import OverClasses, is_over_classes, over_classes
-from .circuits import OFF, ON, Circuit, Count, Symmetries, Wire, at_least
-from .classes import listing, mentions
-from .formulas import attempted, operands_of
+from .circuits import OFF, ON, Circuit, Count, Symmetries, UnknownClass, Wire, at_least, measured
+from .classes import attempted, listing, mentions, operands_of
 from .searches import natural_of, rounds_of
 from .systems import SetSystem, sparse
-from .unknowns import UnknownClass, measured
 
 Outcomes = dict[Value | None, Wire]  # exactly one of these wires is on; None stands for no value
 

@@ -20,7 +20,7 @@ from workbench.reading.label_tables import LabelTable, label_table
 from workbench.reading.points import distinct_points, name_of
 
 from ...classes.procedures.patterns import formula
-from ...finite.procedures.formulas import admitted, labelled, names_of
+from ...finite.procedures.classes import admitted, labelled, names_of
 from ...finite.procedures.systems import Flags, Indices, SetSystem, dense, within_limit
 
 Cells = Sequence[int]
@@ -173,17 +173,14 @@ def mean_correlation(table: LabelTable, query: Call) -> Fraction:
     return Fraction(sum(int((each + second).max(axis=1).sum()) for each in first), divisor)
 
 
-def most_possible(table: LabelTable, query: Call) -> int:
-    return min(len(table.points), len(table) - 1 if query.name == "star" else len(table).bit_length() - 1)
-
-
 def is_bound(table: LabelTable, query: Call, op: str, bound: int, witness: list[list[int]]) -> bool:
     name, first, points = query.name, witness[0] if witness else [], range(len(table.points))
     everyone = np.ones(len(table), bool)
     require(name != "fat" or holds(app(">", query.args[1], 0)), "the margin must be positive")
     match name, op:
         case "pdim" | "fat" | "natarajan" | "graph_dim" | "star" | "ds_dim", "<=" if bound >= 0:
-            return bound >= most_possible(table, query) or not any(witnesses(table, query, bound + 1))
+            most = min(len(points), len(table) - 1 if name == "star" else len(table).bit_length() - 1)
+            return bound >= most or not any(witnesses(table, query, bound + 1))
         case "pdim" | "fat" | "natarajan" | "graph_dim", ">=":
             return bound == 0 or any(witnesses(table, query, bound, list(map(tuple, witness))))
         case "star" | "ds_dim", ">=":
