@@ -31,6 +31,7 @@ from workbench.reading.points import Name, distinct_points, name_of, term_for
 from ...classes.procedures.patterns import formula, values_in
 from .systems import MAX_ENTRIES, Indices, SetSystem, sparse
 
+Samples = Sequence[Sequence[Sequence[Term]]]  # for each query that is `Unsampled`, in turn
 _Coded = tuple[Indices, list[Value]]  # the array whose entries are `values[code]`; None is no value
 
 _CELLS_AT_ONCE = 1 << 21
@@ -38,8 +39,6 @@ _FEW_COMBINATIONS = 16
 _SMALL = 1 << 30
 _ON_INTEGERS = {"+": np.add, "*": np.multiply, "%": np.mod, "min": np.minimum, "max": np.maximum}
 _DENSE_COMBINATIONS = 1 << 22
-Samples = Sequence[Sequence[Sequence[Term]]]  # for each query that is `Unsampled`, in turn
-
 MAX_SAMPLED_POINTS = 10_000  # even thresholds on them fill a table of 10^8 entries
 COMBINATIONS = ("union", "meet", "join")
 
@@ -131,16 +130,16 @@ def admitted(block: Block, written: Iterable[Term] | None = None, most: int = MA
     raise Unlisted(f"the values of {', '.join(block.names)} cannot be listed")
 
 
-def names_of(listed: Iterable[Values]) -> list[Name]:
-    return [name_of(tuple(values.values())) for values in listed]
+def names_of(rows: Iterable[Values]) -> list[Name]:
+    return [name_of(tuple(values.values())) for values in rows]
 
 
 def labelled(family: Indexed, points: Sequence[Values], settings: Sequence[Values]) -> _Coded:
     """A row of labels for each setting of the parameters."""
     variables = {}
-    for block, listed, shape in ((family.point, points, (1, -1)), (family.concept, settings, (-1, 1))):
+    for block, rows, shape in ((family.point, points, (1, -1)), (family.concept, settings, (-1, 1))):
         for name in block.names:
-            codes, values = _coded(each[name] for each in listed)
+            codes, values = _coded(each[name] for each in rows)
             variables[name] = codes.reshape(shape), values
     codes, values = _evaluated(family.body, variables)
     return np.broadcast_to(codes, (len(settings), len(points))), values
