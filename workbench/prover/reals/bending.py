@@ -30,7 +30,7 @@ from workbench.checker.terms import (
     subterms,
 )
 
-from ..assembly import specialised
+from ..assembly import linked, specialised
 from ..contexts import without_variable
 from ..instances import Given, Instantiation, Prover, function_of
 from ..limits import limit_of
@@ -125,16 +125,9 @@ def _least_at(
 def _as_mean(function: Term, names: Sequence[str], t: Var, laws: Laws) -> tuple[list[Term], Term]:
     """Weights, and g in t: the function is the mean of g at these variables less g at their mean."""
     form, points = form_of(function, set(names)), list(map(Var, names))
-    curved = {atom: factor for atom, factor in form.items() if opaque_parts(atom) or not is_op(atom, "^")}
 
     def part(*used: str) -> Term:
-        return term_of_form(
-            {
-                a: c
-                for a, c in (curved if used[1:] else form).items()
-                if a.free.intersection(names) == set(used)
-            }
-        )
+        return term_of_form({a: c for a, c in form.items() if a.free.intersection(names) == set(used)})
 
     require(all(part(name) != ZERO for name in names) and part(*names) != ZERO, "this is no mean")
     g = _shortest(-substitute(part(*names), dict.fromkeys(names, t)), laws)
@@ -296,7 +289,8 @@ def _past(context: Sequent, comparison: Term, name: str, start: Term, prove: Pro
     show = knowing(known, prove)
     rises = specialised(rises, context, show, **{s.name: start})
     equal = specialised(prove(simple.under(app("==", function, f.body))), context, show)
-    step = from_lemmas(claim, prove, known[len(needs) - 1], rises.as_routine(), equal.as_routine())
+    links = equal.as_routine(), rises.as_routine(), known[len(needs) - 1]
+    step = from_lemmas(claim, prove, linked(context, app(op, function, 0), prove, *links))
     if plain == comparison:
         return step
     high, low = comparison.children[:: 1 if is_op(comparison, ">", ">=") else -1]
