@@ -15,7 +15,7 @@ from workbench.checker.statements import conjuncts, negation
 from workbench.checker.steps import Step, derive
 from workbench.checker.terms import Binder, Term, is_op, subterms
 
-from ..integers.counts import is_counted
+from ..integers.counts import has_sum, is_counted
 from ..sequences.loops import is_aggregate, is_high_power
 from . import decision_procedures, logical_tactics, rewriting
 from .counterexample_search import (
@@ -170,7 +170,7 @@ def stages(statement: Binder, effort: Effort, decide: Callable[..., Step | None]
             0,
             partial(search, Budget(goals=12, cells=300 if effort > quick else 0, solver_seconds=0)),
         )
-    if nested and is_counted(statement):
+    if nested and any(is_op(part, "implies") and has_sum(part) for part in conjuncts(statement.body)):
         yield routine, 0, partial(_loop_by_loop, statement, decide)
     if len(statement.body.free) > MOST_FOR_SOLVER:
         yield thorough, 0, partial(decided_by_solver, statement, decide, _SECONDS_BEFORE_ALGEBRA)
