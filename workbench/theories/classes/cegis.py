@@ -103,7 +103,7 @@ def _at_one_size(goal: Goal, family: Family, size: int, relax: bool) -> Findings
         if len(labelings) % _ROUNDS_IN_A_TURN == 0:
             yield None
     # A fresh solver can be far slower than the one that has learnt from each round.
-    confirmed = partial(by_forbidden_labelings, goal.call.args[0], size, labelings, relax)
+    confirmed = partial(by_forbidden_labelings, goal.call, size, labelings, relax)
     step = yield from patiently(confirmed, math.inf, is_open(goal, size))
     order = f"in the order of {configuration.key}"
     yield step.explained(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import TRUE, ZERO, Binder, Family, Term, Var, app
+from workbench.checker.terms import TRUE, ZERO, Binder, Call, Family, Term, Var, app
 from workbench.prover.citing import Citation, chained, function
 from workbench.prover.proving import by, prove
 
@@ -39,14 +39,11 @@ class Embedding(NamedTuple):
         if self.through and subject != self.through:
             return as_it_is(self.through).carried_over(subject, self.carried_over(self.through, step))
         family, (query, bound) = family_of(subject), step.claim.children
-        size = query.children[1:]
+        size, own = query.children[1:], query.rebuilt((subject, *query.children[1:]))
         maps = {"f": of_point(family, self.point), "w": of_concept(family, self.concept)}
-        if size:
-            citation = Citation("embedded_growth", G=subject, H=self.host, n=size[0], **maps)
-        else:
-            citation = Citation("embedded_dimension", G=subject, H=self.host, **maps)
-        smaller = citation.step(prover=confirming(family, (), self.facts))
-        return chained(app("<=", query.rebuilt((subject, *size)), bound), smaller, step.as_routine())
+        citation = Citation("embedded_class", G=subject, H=self.host, idle=False, n=(*size, 0)[0], **maps)
+        smaller = citation.step(claim=app("<=", own, query), prover=confirming(family, (), self.facts))
+        return chained(app("<=", own, bound), smaller, step.as_routine())
 
 
 def as_it_is(family: Family) -> Embedding:
@@ -76,21 +73,23 @@ def in_one_period(family: Family) -> Embedding:
     return Embedding(host, reduced[: plain.dimension], reduced[plain.dimension :], region, facts, plain)
 
 
-def by_solver(statement: Term) -> Step:
+def _by_solver(statement: Term) -> Step:
     """A search with the solver has just settled this, so no other tactic is worth a try."""
     return by("solver", statement) if isinstance(statement, Binder) else prove(statement)
 
 
-def by_forbidden_labelings(subject: Term, size: int, labelings: Sequence[str], relax: bool) -> Step:
-    """No points, in the order of their first coordinate, take all of these labelings."""
-    embedding = (in_features if relax else in_one_period)(family_of(subject))
+def by_forbidden_labelings(query: Call, size: int, rows: Sequence[str], relax: bool, spare: int = 0) -> Step:
+    """A bound on `vc` or `growth`: any points miss more than `spare` of these labelings."""
+    embedding = (in_features if relax else in_one_period)(family_of(query.args[0]))
     names = embedding.host.point_names
     citation = Citation(
         "forbidden_labelings",
         H=embedding.host,
         n=size,
-        rows=[[*map(int, labels)] for labels in labelings],
+        rows=[[*map(int, labels)] for labels in rows],
+        spare=spare,
         key=function(names, Var(names[0])),
         region=function(names, embedding.region),
     )
-    return embedding.carried_over(subject, citation.step(prover=by_solver))
+    claim = citation.instance.parts[query.name == "growth"]
+    return embedding.carried_over(query.args[0], citation.step(claim=claim, prover=_by_solver))

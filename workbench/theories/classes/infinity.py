@@ -13,7 +13,7 @@ from workbench import clock
 from workbench.checker.arithmetic.numbers import floor
 from workbench.checker.arithmetic.polynomials import Ring, cancelled, monomial
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import holds, literal, members, value
+from workbench.checker.evaluate import folded_app, holds, literal, members, value
 from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,
@@ -38,9 +38,9 @@ from workbench.reading.parser import form
 
 from .flattening import flattened
 from .membership import evaluable, inside, is_concept
-from .nested_intervals import Motion, Windows, by_chinese_remainders, by_nested_intervals
-from .periodicity import period_of, sine_comparison
-from .slices import U, X, predicate_of, remainder_in, sliced
+from .nested_intervals import Motion, Windows, by_binary_expansion, by_chinese_remainders, by_nested_intervals
+from .periodicity import period_of
+from .slices import U, V, X, predicate_of, remainder_in, sliced
 from .subjects import formula_of
 
 _MOST_SLICES = 400
@@ -193,22 +193,29 @@ def _periodic_words(names: dict[str, Term], frequency: Term, windows: Windows) -
     )
 
 
-def _binary_digits(family: Family, body: Term, names: dict[str, Term]) -> str:
-    """The textbook's form of the argument, where the label is the sign of sin(u*x) and nothing is barred."""
-    if family.conditions or any(domain != REALS for _, domain in family.variables):
-        return ""
-    with contextlib.suppress(Rejected):
-        wave, op, level, *_ = sine_comparison(body) or (ZERO, "==", 1)
-        if op[0] in "<>" and not level and is_op(wave, "sin") and cancelled(wave.children[0] - U * X) == ZERO:
-            x, u = names["x"], names["u"]
-            return (
-                f"at {x} = pi*2^j, sin({u * x}) is positive if binary digit j of an "
-                f"irrational {u} is 0, and negative if it is 1: the digits spell any labeling. In general, "
-            )
-    return ""
+def _by_digits(goal: Goal, family: Family, point: list[Term], parameters: list[Term]) -> Step:
+    """The textbook's argument, where each label takes half of a period in u*x."""
+    predicate = predicate_of(sliced(family, point, parameters), X, form("2^j"), 1, form("1/2"))
+    half = cancelled(period_of(predicate, "v") / 2)
+    predicate = substitute(predicate, {"v": half * V})
+    first, second = (
+        {holds(predicate, {"v": digit + fmpq(i, _SAMPLES)}) for i in (1, 7, 19, 29, _SAMPLES - 1)}
+        for digit in (0, 1)
+    )
+    require(first.isdisjoint(second), "the labels do not halve the period")
+    place, label = half * form("2^j"), first.pop()
+    step = by_binary_expansion(goal.call.args[0], point, parameters, place, predicate, label)
+    fixed, names = _described(family, point, parameters)
+    return step.explained(
+        f"{fixed}at {substitute(X, names)} = {folded_app('*', *place.children)} the label is {int(label)} if "
+        f"binary digit j of an irrational {names['u']} is 0, and {int(not label)} if it is 1: "
+        "the digits spell any labeling"
+    )
 
 
 def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Term]) -> Step | None:
+    with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
+        return _by_digits(goal, family, point, parameters)
     body = sliced(family, point, parameters)
     for frequency in dict.fromkeys(_frequencies(sliced(_with_waves(family), point, parameters))):
         for motion in itertools.islice(_ranges(family, point, parameters, frequency), _MOST_RANGES):
@@ -221,8 +228,7 @@ def _periodic(goal: Goal, family: Family, point: list[Term], parameters: list[Te
                         goal.call.args[0], point, parameters, motion, frequency, predicate, period, windows
                     )
                     fixed, names = _described(family, point, parameters)
-                    digits = _binary_digits(family, body, names)
-                    return step.explained(fixed + digits + _periodic_words(names, frequency, windows))
+                    return step.explained(fixed + _periodic_words(names, frequency, windows))
     return None
 
 

@@ -2,7 +2,7 @@
 
 METHODS = {
     "shatters": ("labelings:shatters", "labelings:shatters_by_dimension"),
-    "labelings": ("labelings:count",),
+    "labelings": ("runs:by_runs", "labelings:count"),
     "vc": (
         "upper_bounds:by_shape",
         "polygons:by_orientation",

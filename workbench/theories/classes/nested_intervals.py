@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.sequents import Sequent
-from workbench.checker.statements import all_of, negation
+from workbench.checker.statements import all_of, form, negation
 from workbench.checker.steps import Step
 from workbench.checker.terms import NATURALS, REALS, Term, Var, app, substitute, term_of
 from workbench.prover.citing import Citation, by_instance, function, weakened
@@ -67,7 +67,7 @@ def _is_about_one(need: Term) -> bool:
 
 
 def _cited(citation: Citation, cases: Sequence[tuple[Mapping[str, Term], Step]]) -> Step:
-    """The hypotheses that count periods are about the label 0, and then the label 1."""
+    """The hypotheses that count periods are about one label, and then the other."""
 
     def case_of(need: Term) -> list[Term]:
         return [part for part in Sequent.of(need).conditions if part.free & {K.name, V.name}]
@@ -80,6 +80,27 @@ def _cited(citation: Citation, cases: Sequence[tuple[Mapping[str, Term], Step]])
     ]
     labels = [_part_of_label(need, *cases[case_of(need) != zero]) for need in about_labels]
     return citation.step(*(step.as_routine() for step in (*routine, *labels)))
+
+
+def by_binary_expansion(
+    subject: Term,
+    point: Sequence[Term],
+    parameters: Sequence[Term],
+    place: Term,
+    predicate: Term,
+    label: bool,
+) -> Step:
+    """`vc >= oo`: at x = place, the label is a predicate of v = u*2^j % 2, which is `label` just below 1."""
+    x, h = function(J.name, substitute(app("list", *point), {X.name: place})), function(U.name, [*parameters])
+    halves = (
+        Sequent(((V.name, REALS),), (app("<", digit, V), app("<", V, digit + 1))).under(
+            tidied(predicate if label != digit else negation(predicate))
+        )
+        for digit in (0, 1)
+    )
+    known = {U.name: (V + 2 * K) / form("2^j")}
+    citation = Citation("binary_expansion", H=subject, label=label, x=x, h=h)
+    return _cited(citation, [(known, prove(half)) for half in halves])
 
 
 def by_nested_intervals(

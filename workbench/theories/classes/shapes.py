@@ -9,10 +9,10 @@ from flint import fmpq
 
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import require
-from workbench.checker.operators import HOLDS_AT, MIRRORED
+from workbench.checker.operators import HOLDS_AT
 from workbench.checker.statements import all_of, any_of, conjuncts
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, TRUE, ZERO, App, Family, Num, Term, Var, app, fresh
+from workbench.checker.terms import ONE, TRUE, ZERO, App, Family, Num, Term, Var, app, fresh, substitute
 from workbench.prover.citing import Citation, Given, as_term, function
 
 from .equivalences import confirming, total
@@ -74,43 +74,67 @@ def in_basis(
     )
 
 
-def by_dudley(subject: Term, span: Span, zero: Sequence[Term] = (), positive: Term | None = None) -> Step:
-    """The coefficients in `zero` always vanish, and `positive` can be divided by."""
-    family, sign = family_of(subject), -1 if span.op in ("<", "<=") else 1
-    if positive is None and not zero and len(span.functions()) > len(span.basis):
-        positive = ONE
-    offsets, products, constant = in_basis(span, [*zero, *filter(None, [positive])], sign)
+def by_span(name: str, subject: Term, span: Span, *fixed: Term, **more: Given) -> Step:
+    """Cite a theorem about combinations of functions, or its variant with a constant if the span has one.
+
+    The coefficients in `fixed` get no function of their own.
+    """
+    family, sign = family_of(subject), span.sign
+    _, products, constant = in_basis(span, fixed, sign)
     values: dict[str, Given] = {
-        "H": subject,
         "k": len(products),
-        "f0": of_point(family, offsets[-1] if positive else 0),
         "f": of_point(family, [feature for _, feature in products]),
-        "s": of_concept(family, positive or 1),
         "w": of_concept(family, [weight for weight, _ in products]),
     }
     if span.guards:
         named = zip(("full", "allowed", "strict", "b"), (*span.guards, constant), strict=True)
-        citation = Citation("dudley_with_constant", **values, **{n: of_concept(family, v) for n, v in named})
+        name, values = f"{name}_with_constant", values | {key: of_concept(family, v) for key, v in named}
     else:
-        citation = Citation("dudley", relation=span.op if sign > 0 else MIRRORED[span.op], **values)
-    return citation.step(prover=confirming(family, span.laws))
+        values["relation"] = span.relation
+    return Citation(name, H=subject, **values, **more).step(prover=confirming(family, span.laws))
 
 
-def by_proper_zero_sets(subject: Term, span: Span) -> Step:
-    family, products = family_of(subject), in_basis(span, [], 1)[1]
-    features, weights = (
-        of_point(family, [f for _, f in products]),
-        of_concept(family, [w for w, _ in products]),
-    )
+def by_dudley(subject: Term, span: Span, zero: Sequence[Term] = (), positive: Term | None = None) -> Step:
+    """The coefficients in `zero` always vanish, and `positive` can be divided by."""
+    if positive is None and not zero and len(span.functions()) > len(span.basis):
+        positive = ONE
+    family, fixed = family_of(subject), [*zero, *filter(None, [positive])]
+    offset = in_basis(span, fixed, span.sign)[0][-1] if positive else ZERO
+    scale = of_concept(family, positive or 1)
+    return by_span("dudley", subject, span, *fixed, f0=of_point(family, offset), s=scale)
+
+
+def by_radon(subject: Term, span: Span) -> Step:
+    """The functions of the span are the coordinates and 1."""
+    family = family_of(subject)
+    columns = dict(zip(span.features, zip(*span.table, strict=True), strict=True))
+    weights = {
+        f: combination([span.sign * c for c in column], span.monomials) for f, column in columns.items()
+    }
+    axes = [*map(Var, family.point_names)]
+
+    def indexed(names: Sequence[str], entries: Sequence[Term]) -> Term:
+        """A function that reads its argument as a vector is worked out where it is applied."""
+        own = {name: app("index", Var("v"), place) for place, name in enumerate(names)}
+        return function(("v", "i"), app("index", substitute(app("list", *entries), own), Var("i") - 1))
+
     citation = Citation(
-        "proper_zero_sets", H=subject, relation=span.op, k=len(products), f=features, w=weights
+        "radon",
+        H=subject,
+        relation=span.relation,
+        d=len(axes),
+        f=indexed(family.point_names, axes),
+        w=indexed(family.parameter_names, [total(family, weights[axis]) for axis in axes]),
+        b=of_concept(family, weights[ONE]),
     )
     return citation.step(prover=confirming(family, span.laws))
 
 
 def by_constancy(subject: Term, label: bool) -> Step:
     """Every concept gives every point this label."""
-    return Citation("forbidden_labelings", H=subject, n=1, rows=[[int(not label)]], key=0, region=True).step()
+    values: dict[str, Given] = {"n": 1, "rows": [[int(not label)]], "spare": 0, "key": 0, "region": True}
+    citation = Citation("forbidden_labelings", H=subject, **values)
+    return citation.step(claim=citation.instance.parts[0])
 
 
 def coefficient(lift: Lift, side: Side, column: int | None) -> Term:

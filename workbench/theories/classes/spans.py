@@ -52,6 +52,15 @@ class Span:
     guards: tuple[Term, Term, Term] | None = None
     laws: tuple[Term, ...] = ()  # by which it differs from the flat formula
 
+    @property
+    def sign(self) -> int:
+        """The factor that turns the comparison into one of the `relation`s that theorems take."""
+        return -1 if self.op in ("<", "<=") else 1
+
+    @property
+    def relation(self) -> str:
+        return self.op.replace("<", ">")
+
     def weights(self) -> list[Term]:
         """A basis of the coefficients, as functions of the parameters."""
         return [combination(row, self.monomials) for row in self._coefficients()]

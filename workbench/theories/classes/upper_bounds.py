@@ -11,7 +11,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of, conjuncts
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, TRUE, ZERO, Call, Family, Term, Var, is_op, substitute
+from workbench.checker.terms import ONE, TRUE, ZERO, Call, Family, Term, Var, is_op, substitute, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
@@ -54,20 +54,20 @@ def _span_words(span: Span) -> str:
     return f"{what} of {functions} (Dudley)"
 
 
-def _radon_words(family: Family, span: Span) -> str | None:
-    """For half-spaces, the linear dependence in Dudley's proof is Radon's partition."""
-    is_affine = set(span.basis) == {ONE, *map(Var, family.point_names)} and span.offset == ZERO
-    if not is_affine or span.guards or span.op in ("==", "!=") or len(span.basis) < 3:
-        return None
-    wall = {3: "line", 4: "plane"}.get(len(span.basis), "hyperplane")
-    parts = f"any {len(span.basis) + 1} points split into two parts whose convex hulls meet"
+def radon_words(dimension: Term) -> str:
+    wall = {term_of(2): "line", term_of(3): "plane"}.get(dimension, "hyperplane")
+    parts = f"any {cancelled(dimension + 2)} points split into two parts whose convex hulls meet"
     return f"{parts}, and no {wall} separates those (Radon)"
 
 
 def _by_span(family: Family) -> Iterator[Bound]:
     span = span_of(family)
-    why = _radon_words(family, span) or _span_words(span)
-    yield Bound(len(span.basis), partial(shapes.by_dudley, span=span), why)
+    is_affine = set(span.basis) == {ONE, *map(Var, family.point_names)} and span.offset == ZERO
+    if is_affine and not span.guards and span.relation in (">", ">=") and family.dimension > 1:
+        yield Bound(
+            len(span.basis), partial(shapes.by_radon, span=span), radon_words(term_of(family.dimension))
+        )
+    yield Bound(len(span.basis), partial(shapes.by_dudley, span=span), _span_words(span))
 
 
 def _by_runs(family: Family) -> Iterator[Bound]:
@@ -192,7 +192,7 @@ def by_constraints(goal: Goal) -> Findings:
     if (span := span_of(family)).op in ("==", "!="):
         with contextlib.suppress(Rejected):
             size = span.freedom([])
-            yield shapes.by_proper_zero_sets(subject, span).explained(
+            yield shapes.by_span("proper_zero_sets", subject, span).explained(
                 f"on {size} shattered points the functions {in_words(span.functions())} are independent, "
                 "so only the zero combination, which is not allowed, vanishes on them all"
             )

@@ -90,7 +90,7 @@ def _parameters_for(
     return dict(zip(family.parameter_names, terms, strict=True))
 
 
-class _Row:
+class Row:
     """Point number s is at `place(s)` along the heading. Thresholds lie at the numbers that are not whole."""
 
     def __init__(self, family: Family, heading: Sequence[int], place: str) -> None:
@@ -116,8 +116,11 @@ class _Row:
         signed = [height or (0 if len(sides) > 1 else -min(sides)) for height in heights[:-1]]
         return -heights[0] / slope, sum(height * slope <= 0 for height in signed), 0 in signed
 
-    def concept(self, labels: str, marks: Sequence[Term]) -> list[Term]:
-        """Parameters in terms of the marks, one for the gap before the points and one for each point."""
+    def concept(self, labels: str, marks: Sequence[Term], gaps: Sequence[Term] = ()) -> list[Term]:
+        """Parameters in terms of the marks, one for the gap before the points and one for each point.
+
+        The gap after each mark has the width 1, unless `gaps` gives another.
+        """
         size, names = len(labels), self.family.parameter_names
         points = [tuple(self.point(s, size)) for s in range(1, size + 2)]
         if (found := witness(self.family, points[:-1], labels)) is None:
@@ -133,7 +136,8 @@ class _Row:
         keys, targets = sorted({key for key, _, _ in crossings.values()}), {}
         for term in sorted(crossings, key=lambda term: crossings[term][1] in (0, size)):
             key, passed, meets = crossings[term]
-            number = marks[passed] + Fraction(0 if meets else keys.index(key) + 1, self.slots)
+            share = Fraction(0 if meets else keys.index(key) + 1, self.slots)
+            number = marks[passed] + (share * gaps[passed] if gaps else share)
             targets[term] = -self._at(combination(lift.matrices[term][-1], lift.features), number, N)
         return list((sample | _parameters_for(family, targets, sample)).values())
 
@@ -142,6 +146,12 @@ class _Row:
             self.concept(alternating(first, changes + 1), [ZERO, *variables_named("t", changes), N])
             for changes in range(count)
         ]
+
+    def stretches(self, first: int, lows: Sequence[Term], highs: Sequence[Term]) -> list[Term]:
+        """For the place `z`: alternating labels on the stretches between these ends."""
+        marks = [lows[0] - 1, *highs]
+        gaps = [(low - mark) / self.slots for low, mark in zip((*lows, highs[-1] + 1), marks, strict=True)]
+        return self.concept(alternating(first, len(lows)), [mark / self.slots for mark in marks], gaps)
 
     def choices(self, label: int, count: int) -> list[list[Term]]:
         """In the witness, other points stand between the chosen ones. Idle thresholds go before them all."""
@@ -179,7 +189,7 @@ def in_a_row(subject: Term, family: Family, shapes: Sequence[tuple[int, int]]) -
     axes = [[int(i == axis) for i in range(size)] for axis in range(min(size, 3))]
     diagonals = [[(-1) ** i for i in range(size)], [1] * size] * (size > 1)
     for place, heading in itertools.product(_places(family), [*axes, *diagonals]):
-        row = _Row(family, heading, place)
+        row = Row(family, heading, place)
         cited = partial(_by_concepts, H=subject, P=function(("s", "n"), tuple(row.point(Var("s"), N))))
         for runs in (shape for shape in shapes if max(shape) <= _MOST_RUNS):
             with contextlib.suppress(Rejected):

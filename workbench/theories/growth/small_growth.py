@@ -16,6 +16,7 @@ from workbench.prover.wording import in_words
 from ..classes.cegis import is_linear, patience, patiently, points_in
 from ..classes.configurations import Configuration
 from ..classes.counting import growth_by_counting
+from ..classes.embeddings import by_forbidden_labelings
 from ..classes.families import Point
 from ..classes.labelings import at_least
 from ..classes.lower_bounds import MOST_POINTS
@@ -24,7 +25,6 @@ from ..classes.point_sets import grid_sets, plain_sets
 from ..classes.realiser import Realiser, every_labeling
 from ..classes.subjects import as_list, formula_of, most, next_size
 from .by_dimension import by_points
-from .missed_labelings import by_missed_labelings
 from .procedures.orders import orders_above
 from .thresholds import MOST_ORDERS, as_thresholds, axes_of, by_orders_of_points, orders_to_try
 
@@ -131,7 +131,7 @@ def by_lazy_labelings(goal: Goal) -> Findings:
     while (bound := max(bound, next_size(goal) - 1)) < min(most(goal), 1 << size):
         solver = smt.Solver(*configuration.taking_most(labelings, (1 << size) - bound - 1))
         if (model := (yield from patiently(solver.model, patience(family, relax), lambda: True))) is None:
-            step = by_missed_labelings(goal.call.args[0], size, labelings, bound, relax)
+            step = by_forbidden_labelings(goal.call, size, labelings, relax, (1 << size) - bound - 1)
             yield step.explained(f"any {size} points miss at least {(1 << size) - bound} labelings (Z3)")
             return
         realiser = Realiser(configuration.family, points_in(configuration, model))

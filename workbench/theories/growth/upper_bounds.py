@@ -7,18 +7,17 @@ from collections.abc import Iterable
 from workbench import clock
 from workbench.checker.errors import Rejected, TooLarge, Undecided
 from workbench.checker.evaluate import integer_of
-from workbench.checker.operators import MIRRORED
 from workbench.checker.statements import any_of, forall
 from workbench.checker.steps import Step
 from workbench.checker.terms import OO, Family, Term, app
-from workbench.prover.citing import Citation, Given
+from workbench.prover.citing import Citation
 from workbench.prover.proving import prove
 from workbench.prover.wording import in_words, plural
 from workbench.reading.parser import form
 
 from ..classes.equivalences import confirming
 from ..classes.families import family_of
-from ..classes.shapes import in_basis, of_concept, of_point, runs_citation
+from ..classes.shapes import by_span, in_basis, runs_citation
 from ..classes.spans import Span, span_of
 from ..classes.thresholds import dual_of, most_runs, sweep
 from ..classes.upper_bounds import dimension_by_shape
@@ -66,25 +65,6 @@ def _is_never_zero(family: Family, span: Span) -> bool:
     return False
 
 
-def _by_cover(subject: Term, family: Family, span: Span, nonzero: bool) -> Step:
-    sign = -1 if span.op in ("<", "<=") else 1
-    _, products, constant = in_basis(span, [], sign)
-    values: dict[str, Given] = {
-        "H": subject,
-        "k": len(products),
-        "f": of_point(family, [feature for _, feature in products]),
-        "w": of_concept(family, [weight for weight, _ in products]),
-    }
-    if span.guards:
-        named = zip(("full", "allowed", "strict", "b"), (*span.guards, constant), strict=True)
-        citation = Citation("cover_with_constant", **values, **{n: of_concept(family, v) for n, v in named})
-    else:
-        citation = Citation(
-            "cover", relation=span.op if sign > 0 else MIRRORED[span.op], nonzero=nonzero, **values
-        )
-    return citation.step(prover=confirming(family, span.laws))
-
-
 def _by_span(subject: Term, family: Family) -> Recipe:
     span = span_of(family)
     functions, has_constant = span.functions(), span.has_constant() and span.op not in ("==", "!=")
@@ -92,7 +72,13 @@ def _by_span(subject: Term, family: Family) -> Recipe:
     why = f"n points cut the combinations of {in_words(functions)} by n hyperplanes through 0 (Cover)"
     why += ", and the zero combination may add a labeling" * (not nonzero)
     count = cells_count(span.op, len(functions), with_zero=not nonzero)
-    return Recipe(count, why, lambda: _by_cover(subject, family, span_of(family, has_constant), nonzero))
+
+    def proof() -> Step:
+        if (cited := span_of(family, has_constant)).guards:
+            return by_span("cover", subject, cited)
+        return by_span("cover", subject, cited, nonzero=nonzero)
+
+    return Recipe(count, why, proof)
 
 
 @functools.lru_cache(maxsize=64)

@@ -12,12 +12,14 @@ from workbench.checker.terms import (
     ZERO,
     Call,
     Term,
+    Var,
     app,
     substitute,
 )
 from workbench.prover.citing import Given
 from workbench.reading.parser import form
 
+from ..classes.upper_bounds import radon_words
 from .families import SINGLE, Bound, SizedClass, Stretch, listed_ends, total_length
 from .spans import Product, Span, feature_at, span_of
 
@@ -67,6 +69,22 @@ def _of_zero_sets(query: Call, sized: SizedClass, span: Span) -> Iterator[Bound]
         )
 
 
+def _of_half_spaces(query: Call, sized: SizedClass, span: Span) -> Iterator[Bound]:
+    """The features are the coordinates and 1."""
+    coordinates = app("entry", Var(sized.point.names[0]), sized.index)
+    products = {each.feature: each for each in span.products}
+    if len(span.products) == 2 and products.keys() == {coordinates, ONE} and span.offset == ZERO:
+        (stretch, weight, _), constant = products[coordinates], products[ONE]
+        if stretch.first == ONE and constant.stretch == SINGLE:
+            values = {
+                "f": sized.of_point(coordinates, sized.index),
+                "w": sized.of_concept(weight, sized.index),
+            }
+            values |= {"H": sized.subject, "d": stretch.last, "b": sized.of_concept(constant.coefficient)}
+            end, why = cancelled(stretch.last + 1), radon_words(stretch.last)
+            yield sized.bound(query, "<=", end, why, "radon", relation=span.relation, **values)
+
+
 def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
     """Upper bounds, by Dudley's theorem and Cover's."""
     span = span_of(sized)
@@ -80,6 +98,7 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
     offset = f", beside the fixed term `{span.offset}`" * (span.offset != ZERO)
     reason = f"the formula is a combination of the {count} features {in_words(products, sized)}{offset}"
     if query.name == "vc" and is_plain:
+        yield from _of_half_spaces(query, sized, span)
         for signed, sign in itertools.product(products, (1, -1)):
             if (
                 signed.stretch == SINGLE
