@@ -123,18 +123,16 @@ CITATIONS = [
         {"H": "{(x, y): a > 0}", "k": 0, "strict": [], "w": "[]", "allowed": "a -> a > 0"},
     ),
     (
-        ("forbidden_labelings", {"H": RAY, "n": 2, "rows": [[1, 0]], "key": "x -> x", "region": True}, 1),
+        (
+            "forbidden_labelings",
+            {"H": RAY, "n": 2, "rows": [[1, 0]], "spare": 0, "key": "x -> x", "region": True},
+            None,
+        ),
         {"rows": [[0, 1]]},
         {"rows": []},
         {"rows": [[1, 2]]},
         {"key": "x -> -x"},
         {"H": INTERVAL, "region": "x -> x == 0"},
-    ),
-    (
-        ("embedded_dimension", {"G": "{x: x <= a}", "H": RAY, "f": "x -> -x", "w": "a -> -a"}, None),
-        {"H": "{x: x >= a where a > 0}"},
-        {"H": "{x in Z: x >= a}"},
-        {"f": "x -> x"},
     ),
     (
         (

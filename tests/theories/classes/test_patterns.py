@@ -16,6 +16,7 @@ from workbench.prover.proving import by
 from workbench.reading.conventions import read
 from workbench.reading.parser import form, parse
 from workbench.theories.classes.arrangements import Arrangement
+from workbench.theories.classes.boundaries import boundary_citation
 from workbench.theories.classes.procedures.cells import sign_patterns
 from workbench.theories.classes.procedures.signs import labeler
 
@@ -118,17 +119,6 @@ STEPS = [
         {"cases": [restated("true", "x > a")]},
         {"cases": [restated("x > a or x <= a", "x >= a")]},
     ),
-    (
-        ("independent_gradients", f"shatters({BETWEEN}, [1, 2])", {"concept": terms(1, 2)}),
-        {"concept": terms(1, 3)},
-        f"shatters({BETWEEN}, [1, 1])",
-        f"shatters_tree({BETWEEN}, [1, 2, 2])",
-        "shatters({x: a <= x <= b where a >= 1}, [1, 2])",
-        "shatters({x: a <= x <= b where a in Z, b in R}, [1, 2])",
-        "shatters({x: floor(a) <= x <= b}, [1, 2])",
-        "shatters({x: x == a or x == b}, [1, 2])",
-        "shatters({x: (a - 1)^2 + 1 <= x <= b}, [1, 2])",
-    ),
 ]
 
 
@@ -140,6 +130,25 @@ def test_a_near_miss_is_refused(step, change):
         by(procedure, term(change), **data) if isinstance(change, str) else by(
             procedure, term(claim), **data | change
         )
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        (BETWEEN, (1, 3)),
+        (BETWEEN, (1, 1)),
+        ("{x: a <= x <= b where a >= 1}", (1, 2)),
+        ("{x: a <= x <= b where a in Z, b in R}", (1, 2)),
+        ("{x: floor(a) <= x <= b}", (1, 2)),
+        ("{x: x == a or x == b}", (1, 2)),
+        ("{x: (a - 1)^2 + 1 <= x <= b}", (1, 2)),
+    ],
+)
+def test_a_boundary_must_cross_each_point_independently(text, points):
+    honest = boundary_citation(term(BETWEEN), term([1, 2]), [(x,) for x in terms(1, 2)], terms(1, 2))
+    assert honest.step()
+    with pytest.raises(Rejected):
+        Citation("submersion", **honest.values | {"H": term(text), "x": list(points)}).step()
 
 
 HIDDEN = "1/0 > 0 or (exists t: t > 0)"  # the rules prove it, though it has no value

@@ -30,6 +30,15 @@ def rules_of(result):
 @pytest.mark.parametrize(
     ("question", "value", "rule"),
     [
+        ("vc({(u, v, w): p*u + 1 < q*v - r*w + s})", "4", "radon"),
+        ("vc(boxes(90))", "180", "shattering_schema"),
+        ("vc({x: floor(3*a*x) % 2 == 1})", "oo", "binary_expansion"),
+        ("vc({x: sin(a*x + b) < 0})", "oo", "binary_expansion"),
+        (
+            "labelings({x: a <= x <= b}, [i % 170 for i in 1..300])",
+            str(1 + math.comb(171, 2)),
+            "runs_of_listed_points",
+        ),
         ("vc({(u, v): 2 - p*u < q*v})", "2", "dudley"),
         ("vc({(x, y): tanh(p*x + q*y + r) > 0.3})", "3", "dudley"),
         ("vc({(x, y): exp(-((x - a)^2 + (y - b)^2)) >= t})", "3", "dudley_with_constant"),
@@ -37,7 +46,7 @@ def rules_of(result):
         ("vc(union(halfspaces(2), balls(2)))", "3", "dudley_with_constant"),
         ("vc(intervals(15))", "30", "few_runs"),
         ("vc(complement(boxes(7)))", "14", "extreme_points"),
-        ("vc(balls(9))", "10", "independent_gradients"),
+        ("vc(balls(9))", "10", "submersion"),
         ("vc({(x, y): abs(p*x + q*y + r) > 1})", "5", "convex_position"),
         ("vc({(x, y): y >= max(a*x + b, c*x + d)})", "4", "convex_position"),
         ("vc({(x, y): abs(x - a) + abs(y - b) <= r})", "3", "windows_of_one_width"),
@@ -94,7 +103,7 @@ def rules_of(result):
         ("growth(halfspaces(2), 0)", "1", "growth_of_shattered_set"),
         ("growth(boxes(2), 5)", "28", "orders_along_axes"),
         ("growth({x: a*max(x, 0) + b*max(-x, 0) > 0}, 50)", "4", "few_kinds_of_points"),
-        ("growth({x: a <= x <= a + 1 or x >= a + 2}, 4)", "12", "missed_labelings"),
+        ("growth({x: a <= x <= a + 1 or x >= a + 2}, 4)", "12", "forbidden_labelings"),
         ("vc({x: a*cosh(x) + b*sinh(x) + c*exp(x) > 0})", "2", "dudley"),
     ],
 )

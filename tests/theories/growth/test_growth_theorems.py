@@ -62,14 +62,13 @@ CITATIONS = {
             {"used": [True, False]},
         ],
     ),
-    "missed_labelings": (
+    "forbidden_labelings": (
         {"H": RAY, "n": 2, "rows": [[1, 0]], "spare": 0, "key": function("x", form("x")), "region": True},
         [
             {"rows": [[0, 1]]},
             {"rows": [[1, 0], [1, 0]], "spare": 1},
             {"key": 0},
             {"region": False},
-            {"H": term("{x in {}: x >= a}"), "n": 1, "rows": [[0], [1]], "spare": 1},
         ],
     ),
     "few_kinds_of_points": (

@@ -225,7 +225,7 @@ TRIALS = {
         T=one_of(-OO, 0, 1, 2, 3),
     ),
     # growth
-    "missed_labelings": Trial(
+    "forbidden_labelings": Trial(
         {"n": (0, 1, 2, 2), "spare": (0, 0, 1, 1, 2)},
         {
             "H": lambda v: one_of(USUAL, table([(0, 0), (1, 0), (1, 1)], 2))(v),
@@ -260,6 +260,18 @@ TRIALS = {
         idle={"forall x in points(H): all(len": "an empty polynomial that is used has no value"},
     ),
     "growth_of_runs": ROW,
+    "runs_of_listed_points": Trial(
+        {"n": range(3), "runs": range(3)},
+        {
+            "H": open_class(range(2), ()),
+            "X": one_of((0, 1), (1, 0, 1), (0,), (0, 0), ()),
+            "n": often(lambda v: len({*v.X})),
+            "row": often(lambda v: tuple(map(v.X.index, sorted({*v.X}))) if v.n == len({*v.X}) else USUAL),
+            "place": often(lambda v: v.X if v.n == len({*v.X}) else USUAL),
+            "key": often(always(itself)),
+        },
+        cases=150,
+    ),
     "growth_of_choices": replace(ROW, idle={"n >= 1": "there is a concept, and sauer(0, d) is 1"}),
     # classes
     "inverse_functions": Trial(dict.fromkeys("uv", steps(-2, 2, 4))),
@@ -310,7 +322,6 @@ TRIALS = {
         concepts=(12,),
         cases=40,
     ),
-    "forbidden_labelings": Trial({"n": range(3)}, concepts=range(5), cases=200),
     "order_types": Trial(
         {
             "n": (1, 1, 2, 3),
@@ -342,19 +353,31 @@ TRIALS = {
     ),
     "growth_by_parts": Trial({"g": range(2), "d": range(-1, 3)}, cases=300),
     "submersion": Trial(
-        {"n": range(3), "k": range(3), "r": (9, 9, 9, 0), "J": SIGNS, "u": SIGNS, "y": SIGNS},
+        {"n": (0, 1, 1, 1, 2), "m": [1], "l": [1], "k": [1]} | dict.fromkeys("tuy", SIGNS),
         {
-            "H": open_class(
-                range(2), list(itertools.chain(*(itertools.product(SIGNS, repeat=k) for k in range(3))))
-            ),
-            "c": often(always(itself)),
-            "f": lambda v: (
-                lambda shift, factor: (
-                    lambda i, u: shift + factor * sum(a * b for a, b in zip(v.J[i], u, strict=True))
-                )
-            )(one_of(0, 0, 0, 5)(v), one_of(1, 1, 1, 0)(v)),
+            "H": lambda v: Class(range(2), one_of(SIGNS, SIGNS, [0])(v), lambda h, x: h > x, strays=SIGNS),
+            "x": lambda v: one_of(USUAL, (0,) * v.n, (0,) * v.n)(v),
+            "sides": always((1,)),
+            "g": often(always(lambda h, x: (h - x,))),
+            "B": often(always(lambda bits: bits[0] == 1)),
+            "q": one_of(always((1,)), always((1,)), always((0,))),
+            "c": always(lambda t, u: t * u[0]),
+            "D": always(lambda y: y[:1] or (0,)),
+            "p": often(always(always(((1,),)))),
+            "v": one_of(lambda x: (-x,), lambda x: (-x,), always((0,))),
+            "slopes": always(lambda x, u: u),
+            "rest": always(always(((0,),))),
         },
-        finite_form="f is affine, and u has the entries -1, 0 and 1",
+        finite_form="the terms are affine, and the steps have the entries -1, 0 and 1",
+    ),
+    "radon": replace(LINEAR, ranges=LINEAR.ranges | {"d": range(3)}),
+    "binary_expansion": on_grids(
+        range(3),
+        steps(1 / 8, 7 / 8, 8),
+        2,
+        "three digits give two shattered points",
+        {"j": range(3), "u": steps(1 / 8, 7 / 8, 8), "v": steps(0, 2, 8), "k": range(2)},
+        concept="h",
     ),
     "periods": Trial({"m": (0, 1, -1, 0.5, -3, math.pi, 2 * math.pi), "t": (*steps(-2, 2, 4), math.pi / 2)}),
     "sine_levels": Trial({"s": steps(-1, 1, 8), "u": steps(-3, 3, 4)}, cases=600),

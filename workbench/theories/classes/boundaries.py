@@ -8,21 +8,38 @@ from collections.abc import Iterable, Iterator, Sequence
 from flint import fmpq, fmpq_mat
 
 from workbench import clock
+from workbench.checker.arithmetic.numbers import sign
+from workbench.checker.arithmetic.polynomials import Ring
 from workbench.checker.errors import Rejected, require
-from workbench.checker.evaluate import literal, value
+from workbench.checker.evaluate import Values, literal, value
+from workbench.checker.operators import COMPARISONS
+from workbench.checker.statements import all_of
 from workbench.checker.steps import Step
-from workbench.checker.terms import Call, Family, Term, term_of
+from workbench.checker.terms import (
+    REALS,
+    TRUE,
+    ZERO,
+    Family,
+    Term,
+    Var,
+    fresh,
+    is_op,
+    substitute,
+    term_of,
+)
+from workbench.prover.citing import Citation, function
+from workbench.prover.instances import with_identities
 from workbench.prover.wording import in_words
 
-from .families import Point, point_term, point_values
-from .flattening import flattened
-from .lifting import pivot
+from ..growth.counts import variables_named
+from .equivalences import confirming, total
+from .families import Point, family_of, point_term, point_values
+from .flattening import flattened, powers_of
+from .lifting import combination, echelon, pivot
 from .membership import parameter_values
-from .plain_forms import forms_to_evaluate
-from .procedures.boundaries import gradient, has_room
-from .procedures.conditions import sides_read
-from .procedures.patterns import formula
-from .rows import in_some_form
+from .procedures.conditions import given_signs, leaves, sides_read
+from .procedures.signs import at_point
+from .shapes import bit_names, in_bits
 from .subjects import as_list
 
 _LARGEST_GRID = 300
@@ -30,9 +47,34 @@ _SMALL = [fmpq(number) for number in (0, 1, -1, 2, -2)]
 _SPARSE_CONCEPTS, _SECANTS_FOR_A_PARAMETER = 24, 5
 
 
+def _signed(formula: Term, values: Values) -> dict[Term, int]:
+    """The sign of each term of a flat formula that does not vanish."""
+    require(all(is_op(leaf, *COMPARISONS) for leaf in leaves(formula)), "a quantifier remains")
+    signs = {term: sign(value(term, values)) for term in sides_read(formula)}
+    return {term: side for term, side in signs.items() if side}
+
+
+def _has_room(family: Family, concept: list[Term]) -> bool:
+    """Whether the constraints hold wherever their terms that do not vanish keep their signs."""
+    constraint = all_of(flattened(family).conditions)
+    return given_signs(constraint, _signed(constraint, parameter_values(family, concept))) == TRUE
+
+
+def _gradient(family: Family, point: Point, concept: Values) -> list[fmpq]:
+    """In the real parameters, that of the one term that vanishes at the point and decides its label."""
+    body, place = flattened(family).body, point_values(family, point)
+    signs = _signed(body, {**place, **concept})
+    require(len(vanishing := sides_read(body).keys() - signs.keys()) == 1, "it is on no boundary, or on two")
+    labels = {given_signs(body, signs | dict.fromkeys(vanishing, side)) for side in (1, -1)}
+    ring = Ring(there := at_point(*vanishing, place))
+    require(len(labels) == 2 and all(isinstance(atom, Var) for atom in ring.atoms), "it does not cross")
+    at, polynomial = [concept[str(atom)] for atom in ring.atoms], ring.polynomial(there)
+    slopes = {str(atom): polynomial.derivative(i)(*at) for i, atom in enumerate(ring.atoms)}
+    return [slopes.get(name, fmpq(0)) * (over == REALS) for name, over in family.parameters]
+
+
 def _concepts(family: Family) -> Iterator[list[Term]]:
     """Simple parameters with room on every side."""
-    plain = formula(flattened(family))
     count = len(family.parameters)
     patterns = (
         [0] * count,
@@ -46,7 +88,7 @@ def _concepts(family: Family) -> Iterator[list[Term]]:
     )
     for concept in ([*map(term_of, pattern)] for pattern in patterns):
         with contextlib.suppress(Rejected):
-            if has_room(plain, parameter_values(family, concept)):
+            if _has_room(family, concept):
                 yield concept
 
 
@@ -88,11 +130,11 @@ def _on_secants(family: Family, concept: list[Term]) -> Iterator[Point]:
 
 
 def _sparse_concepts(family: Family) -> Iterator[list[Term]]:
-    source, plain = random.Random(0), formula(flattened(family))
+    source = random.Random(0)
     for _ in range(_SPARSE_CONCEPTS):
         concept = [term_of(source.choice((0, 0, 1, 1, -1))) for _ in family.parameters]
         with contextlib.suppress(Rejected):
-            if has_room(plain, parameter_values(family, concept)):
+            if _has_room(family, concept):
                 yield concept
 
 
@@ -101,8 +143,7 @@ def _independent(family: Family, concept: list[Term], places: Iterable[Point]) -
     for place in places:
         clock.check()
         with contextlib.suppress(Rejected):
-            if pull := gradient(formula(flattened(family)), point_values(family, place), values):
-                pulls[place] = pull
+            pulls[place] = _gradient(family, place, values)
         if len(pulls) == len(concept) == fmpq_mat(list(pulls.values())).rank():
             break
     if not pulls:
@@ -111,11 +152,65 @@ def _independent(family: Family, concept: list[Term], places: Iterable[Point]) -
     return [list(pulls)[pivot(row)] for row in reduced.tolist()[:rank]]
 
 
+def _directions(gradients: list[list[fmpq]], rates: Sequence[Term]) -> list[Term]:
+    """A change of the parameters whose products with the gradients are these rates."""
+    columns = [*map(pivot, echelon(gradients, len(gradients[0])))]
+    require(len(columns) == len(gradients), "the gradients are not independent")
+    rows = fmpq_mat([[row[column] for column in columns] for row in gradients]).inv().tolist()
+    changes = {column: combination(row, rates) for column, row in zip(columns, rows, strict=True)}
+    return [changes.get(column, ZERO) for column in range(len(gradients[0]))]
+
+
+def boundary_citation(subject: Term, listed: Term, points: Sequence[Point], concept: list[Term]) -> Citation:
+    plain = flattened(family := family_of(subject))
+    values, (t, *u) = (
+        parameter_values(family, concept),
+        variables_named(fresh("u", family.names) + "_", len(concept) + 1),
+    )
+    y = variables_named("y", len(points))
+    line = {
+        name: start + t * change if over == REALS else start
+        for (name, over), start, change in zip(family.parameters, concept, u, strict=True)
+    }
+
+    def along(term: Term) -> list[Term]:
+        ring = Ring(moved := substitute(term, line))
+        require(all(atom == t or t.name not in atom.free for atom in ring.atoms), "it is no polynomial")
+        return powers_of(ring, ring.polynomial(moved), t)
+
+    sides = [(term, side) for term, read in sides_read(plain.body).items() for side in sorted(read)]
+    terms = [total(family, term if side > 0 else -term) for term, side in sides]
+    room = [term if side > 0 else -term for term, side in _signed(all_of(plain.conditions), values).items()]
+    series, bits = [[*along(term), ZERO, ZERO] for term in terms], bit_names(family, sides)
+    place, change = family.point_names, [*map(str, u)]
+    return Citation(
+        "submersion",
+        H=subject,
+        n=len(points),
+        m=len(terms),
+        l=len(room),
+        k=len(u),
+        x=listed,
+        sides=[side for _, side in sides],
+        g=function((*family.parameter_names, *place), terms),
+        B=function(bits.values(), in_bits(plain.body, bits)),
+        q=function(family.parameter_names, room),
+        c=function((t.name, *change), tuple(line.values())),
+        D=function(map(str, y), _directions([_gradient(family, point, values) for point in points], y)),
+        p=function(change, [*map(along, room)]),
+        v=function(place, [each[0] for each in series]),
+        slopes=function((*place, *change), [each[1] for each in series]),
+        rest=function((*place, *change), [each[2:] for each in series]),
+    )
+
+
 def _step(subject: Term, listed: Term, family: Family, points: Sequence[Point], concept: list[Term]) -> Step:
     names = [point_term(point) for point in points]
     settings = in_words([f"{n} = {v}" for n, v in zip(family.parameter_names, concept, strict=True)])
-    claim, forms = Call("shatters", (subject, listed)), forms_to_evaluate(subject, in_bulk=False)
-    return in_some_form("independent_gradients", claim, forms, concept=concept).explained(
+    step = boundary_citation(subject, listed, points, concept).step(
+        prover=with_identities(confirming(family))
+    )
+    return step.explained(
         f"{in_words(names)} lie on the boundary at {settings}, and small changes of the parameters move it "
         "across each of them independently",
         points=names,

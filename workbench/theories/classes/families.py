@@ -29,7 +29,7 @@ from workbench.reading.errors import InputError
 
 from .procedures.patterns import Point as Point, values_in
 
-_NAMED = ("halfspaces", "balls", "boxes", "intervals", "polygons")
+NAMED = ("halfspaces", "balls", "boxes", "intervals", "polygons")
 MAX_NAMED_SIZE = 100
 
 
@@ -39,7 +39,7 @@ class DifferentPoints(Undecided):
 
 def refuse_large_families(question: Term) -> None:
     for call in subterms(question):
-        if isinstance(call, Call) and call.name in _NAMED and not call.args[0].free:
+        if isinstance(call, Call) and call.name in NAMED and not call.args[0].free:
             with contextlib.suppress(Rejected):
                 if not 0 <= integer_of(size := call.args[0]) <= MAX_NAMED_SIZE:
                     raise InputError(
@@ -75,7 +75,7 @@ def _checked(term: Term) -> Term:
     match term:
         case Family():
             return term
-        case Call(name) if name in _NAMED:
+        case Call(name) if name in NAMED:
             return _named(term)
         case Call("union" | "meet" | "join"):
             _require_same_points(term)

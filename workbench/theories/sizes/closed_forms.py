@@ -29,9 +29,11 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.loops import MAX_TERMS
 
+from ..classes.families import NAMED
 from .bounds import Bounds
 from .embeddings import about, included, into_sequences, out_of_sequences
 from .families import Bound, SizedClass, chosen, shown
+from .methods import is_large
 from .named_families import over_sequences
 from .plain_forms import plain_class
 
@@ -55,9 +57,8 @@ def _as_instance(goal: Goal, length: Term, size: Var) -> Findings:
     """A length that is too great to write out is one case of the closed form."""
 
     def freed(term: Term) -> Term:
-        ends_there = (
-            is_op(term, "range") or (isinstance(term, Call) and term.name == "on_vectors")
-        ) and term.children[-1] == length
+        is_sized = is_op(term, "range") or (isinstance(term, Call) and term.name in ("on_vectors", *NAMED))
+        ends_there = is_sized and term.children[-1] == length
         return term.rebuilt((*map(freed, term.children[:-1]), size)) if ends_there else term.map(freed)
 
     yield from (general := goal.about(freed(goal.term))).pursue()
@@ -66,6 +67,12 @@ def _as_instance(goal: Goal, length: Term, size: Var) -> Findings:
         query, end = body_of(step).children
         tidy = _folded(end)
         yield linked(context, body_of(step).rebuilt((query, tidy)), shown, step, app("==", end, tidy))
+
+
+def by_large_size(goal: Goal) -> Findings:
+    """A large named family is settled far sooner for every size than by points of its own."""
+    if is_large(subject := goal.call.args[0]):
+        yield from filter(None, _as_instance(goal, subject.children[0], Var("d")))
 
 
 def by_writing_out(goal: Goal) -> Findings:

@@ -1,15 +1,25 @@
 """The methods of this subject, in order, for each kind of goal."""
 
 from workbench.checker.sorts import sort_of
-from workbench.checker.terms import Call, Term, is_op, subterms
+from workbench.checker.terms import Call, Num, Term, is_op, subterms
 
+_LARGE = 40
 _COUNTS = ("closed_forms:by_writing_out", "closed_forms:by_bounds_for_all_sizes")
 METHODS = {
-    **dict.fromkeys(("vc", "ldim", "size", "growth"), _COUNTS),
+    "vc": ("closed_forms:by_large_size", *_COUNTS),
+    **dict.fromkeys(("ldim", "size", "growth"), _COUNTS),
     **dict.fromkeys(("nip", "pac_learnable", "stable", "online_learnable"), ("statements:by_dimension",)),
     **dict.fromkeys(("tree", "ladder"), ("statements:by_littlestone_dimension",)),
     "statement": ("statements:for_every_size",),
 }
+
+
+def is_large(subject: Term) -> bool:
+    """Whether it is a named family whose argument is a large number."""
+    match subject:
+        case Call(_, (Num(size),)) if sort_of(subject) == "class":
+            return size > _LARGE
+    return False
 
 
 def has_size(subject: Term) -> bool:
@@ -20,4 +30,5 @@ def has_size(subject: Term) -> bool:
 
 
 def applies(term: Term) -> bool:
-    return any(isinstance(node, Call) and node.args and has_size(node.args[0]) for node in subterms(term))
+    subjects = (node.args[0] for node in subterms(term) if isinstance(node, Call) and node.args)
+    return any(has_size(subject) or is_large(subject) for subject in subjects)
