@@ -62,7 +62,7 @@ def rules_of(result):
         ("vc({x: x >= a where a > 1, a < 0})", "-1", "forbidden_labelings"),
         ("vc({x: cos(3*a*x + b) >= 0.9 where 0 < a < 1/100})", "oo", "periodic"),
         ("vc({x: 0 <= x <= 1 and sin(a*x) < 0 where a in N})", "oo", "periodic_on_integers"),
-        ("vc({x: x % a < a/2 where a > 0})", "oo", "periodic"),
+        ("vc({x: x % a < a/3 where a > 0})", "oo", "periodic"),
         ("vc({x: exists k in Z: 3*k < a*x <= 3*k + 1})", "oo", "periodic"),
         ("vc({x: sin(a*x) == 0})", "oo", "chinese_remainders"),
         ("vc({x: 3*a*x in Z})", "oo", "chinese_remainders"),

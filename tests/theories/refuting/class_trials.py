@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from small_instances import USUAL, Trial, blank
-from small_models import OO, growth, mistakes, power_set, table
+from small_models import OO, Class, growth, mistakes, power_set, table
 
 
 def steps(low, high, parts=1):
@@ -263,9 +263,9 @@ TRIALS = {
     "runs_of_listed_points": Trial(
         {"n": range(3), "runs": range(3)},
         {
-            "H": open_class(range(2), ()),
+            "H": lambda v: blank(v.chance, range(2), range(v.chance.choice((0, 0, 6)))),
             "X": one_of((0, 1), (1, 0, 1), (0,), (0, 0), ()),
-            "n": often(lambda v: len({*v.X})),
+            "n": lambda v: one_of(len({*v.X}), 1, USUAL)(v),
             "row": often(lambda v: tuple(map(v.X.index, sorted({*v.X}))) if v.n == len({*v.X}) else USUAL),
             "place": often(lambda v: v.X if v.n == len({*v.X}) else USUAL),
             "key": often(always(itself)),
@@ -355,7 +355,7 @@ TRIALS = {
     "submersion": Trial(
         {"n": (0, 1, 1, 1, 2), "m": [1], "l": [1], "k": [1]} | dict.fromkeys("tuy", SIGNS),
         {
-            "H": lambda v: Class(range(2), one_of(SIGNS, SIGNS, [0])(v), lambda h, x: h > x, strays=SIGNS),
+            "H": lambda v: Class(range(2), one_of(SIGNS, SIGNS, [0])(v), lambda h, x: False, SIGNS),
             "x": lambda v: one_of(USUAL, (0,) * v.n, (0,) * v.n)(v),
             "sides": always((1,)),
             "g": often(always(lambda h, x: (h - x,))),
@@ -366,7 +366,7 @@ TRIALS = {
             "p": often(always(always(((1,),)))),
             "v": one_of(lambda x: (-x,), lambda x: (-x,), always((0,))),
             "slopes": always(lambda x, u: u),
-            "rest": always(always(((0,),))),
+            "rest": always(lambda x, u: ((0,),)),
         },
         finite_form="the terms are affine, and the steps have the entries -1, 0 and 1",
     ),

@@ -62,7 +62,7 @@ def radon_words(dimension: Term) -> str:
 
 def _by_span(family: Family) -> Iterator[Bound]:
     span = span_of(family)
-    is_affine = set(span.basis) == {ONE, *map(Var, family.point_names)} and span.offset == ZERO
+    is_affine = {*span.basis} == {*span.features} == {ONE, *map(Var, family.point_names)}
     if is_affine and not span.guards and span.relation in (">", ">=") and family.dimension > 1:
         yield Bound(
             len(span.basis), partial(shapes.by_radon, span=span), radon_words(term_of(family.dimension))
