@@ -16,7 +16,7 @@ from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import all_rules
 from workbench.checker.steps import checked
-from workbench.checker.terms import TRUE, Term
+from workbench.checker.terms import OO, TRUE, Term, app
 from workbench.checker.theory import library
 from workbench.prover.scheduler import ScheduledGoal
 from workbench.reading.conventions import read
@@ -133,9 +133,9 @@ def claims(subject):
         truths |= {f"shatters({subject}, [0])": len(labels) == 2, f"shatters({subject}, [0, 0])": False}
     for (query, number), (op, compare) in itertools.product(numbers.items(), COMPARISONS.items()):
         for end in (number - 2, number - 1, number, number + 1, math.inf):
-            yield f"{query} {op} {end}".replace("inf", "oo"), compare(number, end)
+            yield app(op, term(query), OO if end == math.inf else end), compare(number, end)
     for query, truth in truths.items():
-        yield from ((query, truth), (f"not ({query})", not truth))
+        yield from ((term(query), truth), (app("not", term(query)), not truth))
 
 
 @functools.cache
@@ -236,7 +236,7 @@ def accepting_data(rule, subject, claim, chance, draws):
             try:
                 return checked(rule, claim, data, (), prover).data
             except Rejected as refusal:
-                if str(refusal).startswith("this rule"):
+                if str(refusal).startswith(("this ", "the claim must")):  # no data would change that
                     break
     return None
 
@@ -245,11 +245,11 @@ def accepting_data(rule, subject, claim, chance, draws):
 def test_no_procedure_accepts_a_false_claim(subject):
     chance = random.Random(subject)
     accepted = [
-        (rule, text, data)
-        for text, truth in claims(subject)
+        (rule, str(claim), data)
+        for claim, truth in claims(subject)
         if not truth
         for rule in class_procedures()
-        if (data := accepting_data(rule, subject, term(text), chance, cases(2))) is not None
+        if (data := accepting_data(rule, subject, claim, chance, cases(2))) is not None
     ]
     assert not accepted, "\n".join(map(str, accepted))
 
@@ -259,8 +259,8 @@ def test_the_same_draws_bring_each_procedure_to_accept_a_true_claim(rule):
     chance = random.Random(rule)
     subjects = ("{x in {0}: x + a > 0}", "{x in 0..1: x >= a where a in 0..2}", "{x: a^2 >= 0}")
     assert any(
-        accepting_data(rule, subject, term(text), chance, 40) is not None
+        accepting_data(rule, subject, claim, chance, 40) is not None
         for subject in subjects
-        for text, truth in claims(subject)
+        for claim, truth in claims(subject)
         if truth
     )

@@ -40,22 +40,23 @@ def mutated(text, certificate, rng):
     spot = rng.choice(spots)
     new = rng.choice(SWAPS.get(spot[0]) or [str(int(spot[0]) + 1), str(abs(int(spot[0]) - 1))])
     reach = rng.choice([2, 4, 8, 30])
+    if rng.random() < 0.5:  # in every text and term, so that the file agrees with itself
+        token = re.compile(rf"(?<![\w<>=!]){re.escape(spot[0])}(?![\w=])")
+        return re.sub(r'"[^"]*"', lambda quoted: token.sub(new, quoted[0]), certificate)
     before, after = text[max(0, spot.start() - reach) : spot.start()], text[spot.end() : spot.end() + reach]
     old, changed = (json.dumps(before + middle + after)[1:-1] for middle in (spot[0], new))
     return certificate.replace(old, changed)
 
 
-@pytest.mark.parametrize("seed", range(cases(12)))
-def test_no_mutant_establishes_a_false_answer(seed, tmp_path):
+@pytest.mark.parametrize("seed", range(cases(4)))
+def test_no_mutant_establishes_a_false_answer(seed, ask, tmp_path):
     rng, path = random.Random(seed), tmp_path / "certificate.json"
     question = str(read(parse(rng.choice(BOOK))))
-    result = wb.ask(question, timeout=120)
+    result = ask(question)
     assert result.steps, question
-    result.save_certificate(path)
     original = path.read_text()
-    assert wb.verify_certificate(path), question
     texts = [question] * 4 + [result.to_dict()["value"] or question, str(rng.choice(result.steps).claim)]
-    for mutant in sorted({mutated(rng.choice(texts), original, rng) for _ in range(12)} - {original}):
+    for mutant in sorted({mutated(rng.choice(texts), original, rng) for _ in range(24)} - {original}):
         path.write_text(mutant)
         accepted = False
         with contextlib.suppress(wb.InputError, clock.OutOfTime), clock.limit(2):

@@ -1,14 +1,22 @@
-"""Files as earlier releases wrote them: format 1 at e0089e0, format 2 at 4fcc939. Never regenerate them."""
+"""Files as earlier releases wrote them. Never regenerate them.
+
+Format 1 is from e0089e0, format 2 from 4fcc939, and its second revision from 7f3c1a6.
+"""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
+from scale import cases
 
 import workbench as wb
 
 HERE = Path(__file__).parent
 CERTIFICATES = sorted((HERE / "certificates-1").glob("*.json"))
+REVISIONS = sorted(
+    HERE.glob("certificates-2*/*.json")
+)  # those of the second are named for a rule that they use
 
 
 @pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.stem)
@@ -25,10 +33,28 @@ def test_a_file_is_read_as_it_was(path):
     assert verdict and "=false" in verdict.reason, verdict.reason
 
 
-@pytest.mark.parametrize("path", sorted((HERE / "certificates-2").glob("*.json")), ids=lambda path: path.stem)
-def test_the_first_revision_of_format_2_verifies(path):
+@pytest.mark.parametrize("path", REVISIONS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_an_earlier_revision_of_format_2_verifies(path):
     verdict = wb.verify_certificate(path)
     assert verdict and "re-derived from an earlier revision" in verdict.reason, verdict.reason
+
+
+def test_a_released_certificate_with_another_answer_is_not_accepted(tmp_path, record_property):
+    """The steps are the honest ones, so whatever they spare is spared the forger too."""
+    paths = sorted((*CERTIFICATES, *REVISIONS), key=lambda path: path.stat().st_size)[: cases(12)]
+    for path in paths:
+        stated = (document := json.loads(path.read_bytes()))["answer"]
+        if stated["status"] == "exact" and stated["value"] not in ("oo", "-oo"):
+            is_truth = re.search(r"true|false|^[^(]*[<>=]", stated["value"]) and " if " not in stated["value"]
+            stated["value"] = f"not ({stated['value']})" if is_truth else f"({stated['value']}) + 1"
+        else:
+            status = (
+                "refuted" if stated["status"] == "proved" else "undefined" if stated["value"] else "proved"
+            )
+            stated |= {"status": status, "value": None, "lower": None, "upper": None}
+        (forged := tmp_path / "forged.json").write_text(json.dumps(document))
+        assert not wb.verify_certificate(forged, timeout=5), path
+    record_property("cases", len(paths))
 
 
 def test_an_earlier_revision_establishes_no_other_answer(tmp_path):

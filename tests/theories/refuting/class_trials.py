@@ -285,7 +285,8 @@ TRIALS = {
     "few_runs": replace(
         POLYNOMIAL,
         ranges=POLYNOMIAL.ranges | {"runs": (0, 0, 1, 1, 2, 2, 3, 4)},
-        given=POLYNOMIAL.given | {"c": lambda v: one_of(USUAL, polynomials(v))(v)},
+        given=POLYNOMIAL.given
+        | {"c": lambda v: one_of(*[USUAL, polynomials(v)] * 3, always(((),) * v.m))(v)},
         points=(0, 0, 1, 2, 3, 4),
         concepts=(0, 1, 1, 2, 8, 16),
         cases=400,
@@ -317,7 +318,11 @@ TRIALS = {
     ),
     "images_of_a_polytope": Trial(
         {"m": (1,), "k": (0, 0, 0, 1, 2), "corners": (0, 1), "f": (0, 1), "A": (0, 1), "u": (0, 0.5, 1)},
-        {"inside": often(in_segment), "allowed": always(lambda _: True), "meets": often(at_image)},
+        {
+            "inside": lambda v: one_of(*[in_segment(v)] * 3, always(True))(v),
+            "allowed": always(lambda _: True),
+            "meets": often(at_image),
+        },
         points=(2,),
         concepts=(12,),
         cases=40,

@@ -19,10 +19,12 @@ class Compiler:
 
     def __init__(self):
         self.namespace = {"self": self}
-        self.function, self._compiled = functools.cache(self._function), functools.cache(self._of_values)
+        self.function, self._by_identity = functools.cache(self._function), {}
 
     def __call__(self, term, values):
-        return self._compiled(term)(values)
+        if (known := self._by_identity.get(id(term))) is None:  # quicker than its hash; the term is kept
+            known = self._by_identity[id(term)] = self._of_values(term), term
+        return known[0](values)
 
     def _of_values(self, term):
         given = "".join(f"values[{name!r}], " for name in term.free)
@@ -78,6 +80,10 @@ class Compiler:
                 return f"(not self.has_value(lambda: {self.source(inner)}))"
             case App("in", (item, domain)):
                 return self.called(self.contains, (domain, item))
+            case App("list" | "tuple" | "set", args):
+                return f"({''.join(f'{self.source(arg)}, ' for arg in args)})"
+            case App("true" | "false" as op):
+                return op.title()
             case App(op, args) if op in INFIX:
                 return f"({INFIX[op].join(map(self.source, args))})"
             case App(op, args) if op in self.operations:

@@ -31,9 +31,10 @@ def need(condition):
 def equal(a, b):
     if a == b:
         return True
-    if isinstance(a, tuple | str):
+    if type(a) in (tuple, str):
         return isinstance(a, tuple) and len(a) == len(b) and all(map(equal, a, b))
-    need(not math.isnan(a + b) or a == -b)
+    if a != a or b != b:  # oo - oo
+        raise ValueError
     return math.isclose(a, b, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
 
 
@@ -56,7 +57,8 @@ def lowest(pairs):
 
 
 def index(items, place):
-    need(place >= 0)
+    if place < 0:
+        raise IndexError
     return items[place]
 
 
@@ -75,10 +77,9 @@ OPERATIONS = {
         name: lambda *parts, name=name: Domain(name, parts)
         for name in ("R", "Z", "N", "lists", "functions", "extended")
     },
-    **dict.fromkeys(("list", "tuple", "set"), lambda *items: items),
     **{
         name: lambda constant=constant: constant
-        for name, constant in {"true": True, "false": False, "oo": OO, "pi": math.pi, "e": math.e}.items()
+        for name, constant in {"oo": OO, "pi": math.pi, "e": math.e}.items()
     },
     "%": lambda a, m: a % m,
     "^": power,
@@ -110,12 +111,12 @@ def remembered(function):
     known = {}
 
     def recalled(*arguments):
-        if arguments not in known:
+        if (found := known.get(arguments, known)) is known:
             try:
-                known[arguments] = function(*arguments)
+                found = known[arguments] = function(*arguments)
             except NO_VALUE:
-                known[arguments] = None
-        if (found := known[arguments]) is None:
+                found = known[arguments] = None
+        if found is None:
             raise ValueError
         return found
 

@@ -4,13 +4,15 @@ import contextlib
 import functools
 import itertools
 import random
+import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from hypotheses import Theorem
 from loss_interpreter import NO_VALUE, OO, Domain, Interpreter, remembered
 from scale import cases
 
-from workbench.checker.terms import App, Var
+from workbench.checker.terms import App, Num, Var
 from workbench.reading.schemas import read_schema
 
 PATIENCE = 10  # a search for a counterexample ends at the first, so it may be this much longer
@@ -39,8 +41,13 @@ class Trial:
 
 
 @functools.cache
+def term_of(text):
+    return Num(Fraction(text)) if re.fullmatch(r"-?\d+(/[1-9]\d*)?", text) else read_schema(text, ())
+
+
+@functools.cache
 def value_of(model, text):
-    return model(read_schema(text, ()), {})
+    return model(term_of(text), {})
 
 
 def values_of(model, text):
@@ -84,6 +91,7 @@ class Search(Theorem):
         super().__init__(name)
         self.trial, self.model, self.random = trial, trial.model, random.Random(name)
         self.domains = dict(self.variables)
+        self._contains = functools.cache(self.model.contains)
         seeds = [values_of(self.model, text) for text in (*trial.seeds, *trial.near_misses)]
         seeds = [seeds[0] | seed for seed in seeds] or [dict.fromkeys(self.domains, 1)]
         self.seeds = [{name: seed[name] for name in self.domains} for seed in seeds]
@@ -134,8 +142,7 @@ class Search(Theorem):
     def _is_in_domains(self, values):
         try:
             return all(
-                self.model.contains(self.model(over, values), values[key])
-                for key, over in self.domains.items()
+                self._contains(self.model(over, values), values[key]) for key, over in self.domains.items()
             )
         except NO_VALUE:
             return False

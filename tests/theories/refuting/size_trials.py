@@ -281,7 +281,7 @@ def exponentials(chance):
         for r, t, odd in shapes
     )
 
-    scale, has_mirror = slip(chance, 1, 0), slip(chance, is_mirrored, False)
+    scale, has_mirror = slip(chance, 1, 0), is_mirrored and (len(f) > 1 or chance.random() < 0.5)
 
     def g(a, u):
         return scale * round(sum(c * each(u, 1) for c, each in zip(a, f, strict=True)), 9)
@@ -355,7 +355,7 @@ TRIALS = {
     "coded_concepts": from_draws(coded, ranges=INDICES),
     "exponential_sums": from_draws(
         exponentials,
-        ranges=INDICES | {"a": COEFFICIENTS, "u": PLACES, "n": range(3)},
+        ranges=INDICES | {"a": COEFFICIENTS, "u": PLACES, "n": (0, 1, 2, 2, 2)},
         idle={
             "len(ends) >= 1": "with no stretch the next hypothesis has no value",
             "ends[0][0] <= ends[0][1]": "a lead outside the stretches only weakens the bound",

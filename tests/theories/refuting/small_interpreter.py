@@ -23,8 +23,9 @@ def floor(number):
 
 
 def index(items, place):
-    need(0 <= place < len(items))
-    return items[whole(place)]
+    if not 0 <= place < len(items):
+        raise NoValue
+    return items[place if type(place) is int else whole(place)]
 
 
 def power(base, exponent):
@@ -41,7 +42,6 @@ OPERATIONS = {
     **{name: getattr(math, name) for name in ("sinh", "asinh", "tanh", "atanh", "factorial")},
     **{name: lambda *parts, name=name: Domain(name, parts) for name in (*GRIDS, "lists", "functions")},
     **{name: lambda *parts, name=name: Domain(name, parts) for name in ("classes", "class_or", "extended")},
-    **dict.fromkeys(("list", "tuple", "set"), lambda *items: items),
     "%": lambda a, m: a - m * floor(a / m),
     "^": power,
     "==": equal,
@@ -50,8 +50,6 @@ OPERATIONS = {
     ">": lambda a, b: a > b and not equal(a, b),
     "<=": lambda a, b: a <= b or equal(a, b),
     ">=": lambda a, b: a >= b or equal(a, b),
-    "true": lambda: True,
-    "false": lambda: False,
     "pi": lambda: math.pi,
     "abs": abs,
     "floor": floor,
@@ -150,10 +148,11 @@ class Interpreter(Compiler):
             return
         (name, domain), *rest = variables
         for member in self.members(self(domain, values), name):
-            if rest or conditions:
-                yield from self.bindings(rest, conditions, {**values, name: member})
-            else:
-                yield {**values, name: member}
+            inner = {**values, name: member}
+            if rest:
+                yield from self.bindings(rest, conditions, inner)
+            elif all(self(condition, inner) for condition in conditions):
+                yield inner
 
     def _defined(self, definition, *arguments, **options):
         values = dict(zip(definition.parameters, arguments, strict=True))

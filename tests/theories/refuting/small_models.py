@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import finite_oracles as oracles
 
-OO = math.inf
+OO, INEXACT = math.inf, (float, complex)
 
 
 class NoValue(Exception):
@@ -21,16 +21,18 @@ def need(condition):
 
 def equal(one, other):
     """Numbers are floats of a few binary digits, so a tolerance hides only rounding."""
-    if isinstance(one, float | complex) or isinstance(other, float | complex):
-        return one == other or abs(one - other) < 1e-9
-    return one == other
+    return one == other or ((type(one) in INEXACT or type(other) in INEXACT) and abs(one - other) < 1e-9)
 
 
 def is_whole(number):
-    return isinstance(number, int | float) and math.isfinite(number) and equal(number, round(number))
+    return isinstance(number, int) or (
+        isinstance(number, float) and math.isfinite(number) and equal(number, round(number))
+    )
 
 
 def whole(number):
+    if type(number) is int:
+        return number
     need(is_whole(number))
     return round(number)
 
@@ -51,16 +53,16 @@ class Class:
         self.unforced, self.labels = unforced, {}
 
     def __call__(self, concept, point):
-        if (concept, point) not in self.labels:
-            self.labels[concept, point] = bool(self.unforced(concept, point))
-        return self.labels[concept, point]
+        if (label := self.labels.get((concept, point))) is None:
+            label = self.labels[concept, point] = bool(self.unforced(concept, point))
+        return label
 
     def __repr__(self):
         rows = ["".join(map(str, self.row(concept, self.points))) for concept in self.concepts]
         return f"Class({self.points}, {dict(zip(self.concepts, rows, strict=True))})"
 
     def row(self, concept, points):
-        return tuple(int(self(concept, point)) for point in points)
+        return tuple([int(self(concept, point)) for point in points])
 
     def traces(self, points):
         return frozenset(self.row(concept, points) for concept in self.concepts)
