@@ -11,6 +11,9 @@ import pytest
 from scale import cases
 
 import workbench as wb
+from workbench.reading.conventions import read
+from workbench.reading.parser import parse
+from workbench.results.writing import Writer
 
 HERE = Path(__file__).parent
 CERTIFICATES = sorted((HERE / "certificates-1").glob("*.json"))
@@ -55,6 +58,28 @@ def test_a_released_certificate_with_another_answer_is_not_accepted(tmp_path, re
         (forged := tmp_path / "forged.json").write_text(json.dumps(document))
         assert not wb.verify_certificate(forged, timeout=5), path
     record_property("cases", len(paths))
+
+
+def test_a_step_that_is_now_too_hard_does_not_hide_an_easy_answer(tmp_path):
+    """A removed procedure bounded this class, which no method now does in minutes."""
+    sides = (
+        "0 <= {0} < 1 and {1} + {2} - {0} + floor({0} - {1}) >= 0".format(*each) for each in ("xau", "ybv")
+    )
+    hard = f"vc({{(x, y): {' and '.join(sides)} where (a, u, b, v) in R, 0 <= a < 1, 0 <= b < 1}}) <= 6"
+    writer = Writer()
+    easy, lemma = (writer.stored(read(parse(text))) for text in ("1 < 2", hard))
+    step = {"rule": "consequence", "claim": easy, "data": {"facts": [lemma, easy]}, "premises": []}
+    document = {
+        "version": 2,
+        "revision": 2,
+        "query": "1 < 2",
+        "files": {},
+        "steps": [step],
+        "terms": writer.terms,
+    }
+    document["answer"] = {"status": "proved", "reading": "1 < 2"}
+    (path := tmp_path / "it.json").write_text(json.dumps(document))
+    assert wb.verify_certificate(path, timeout=120)
 
 
 def test_an_earlier_revision_establishes_no_other_answer(tmp_path):

@@ -3,8 +3,10 @@
 import contextlib
 import functools
 import itertools
+import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
+from .. import clock
 from ..checker.equivalence import normal_key
 from ..checker.errors import MAX_CERTIFICATE_NESTING, GaveUp, Rejected
 from ..checker.registry import rule_named
@@ -33,6 +35,7 @@ _FILE_OPTIONS: tuple[dict[str, Term], ...] = (
     {"header": TRUE},
 )
 _MOST_READINGS = 8
+_SECONDS_FOR_A_STEP = 2.0
 
 
 def stored_term(text: object) -> Term:
@@ -67,12 +70,38 @@ class _Sketch:
         self.proved = functools.cache(self._proved)
         self._made: dict[Hashable, Step] = {}
 
-    def replay(self, reader: Reader, steps: Sequence[Json]) -> None:
-        """Steps in format 2. What a refused one claimed is proved afresh, if a later one needs it."""
+    def replay(self, reader: Reader, steps: Sequence[Json], seconds: float) -> bool:
+        """Steps in format 2. What a refused one claimed is proved afresh, if a later one needs it.
+
+        It stops, and says so with False, if one such proof takes more than the seconds.
+        """
+
+        def soon(claim: Term) -> Step:
+            with clock.attempt(seconds):
+                return self.proved(claim)
+            raise TimeoutError
+
         for stated in steps:
-            with contextlib.suppress(Rejected, LookupError, TypeError):
-                step = checked(*reader.entry(stated), (), self.proved)
-                self._made[normal_key(step.claim)] = step
+            try:
+                rule, claim, data = reader.entry(stated)
+                if (key := normal_key(claim)) not in self._made:
+                    self._made[key] = checked(rule, claim, data, (), soon)
+            except (Rejected, LookupError, TypeError):
+                continue
+            except TimeoutError:
+                return False
+        return True
+
+    def start_afresh(self) -> None:
+        """Methods that were cut off do not go on."""
+        question = self.asked.question
+        self.asked = Question(Result("", "unknown", question), question, Hints())
+
+    def concluded(self, facts: Sequence[Term], status: str) -> list[Step]:
+        known = {fact: step for fact in facts if (step := self.followed(fact))}
+        if facts[0] not in known and status in ("exact", "undefined"):
+            known |= {step.claim: step for step in [*self.asked.results()][-1].steps}
+        return [known.get(fact) or self.proved(fact) for fact in facts]
 
     def followed(self, claim: Term) -> Step | None:
         if normal_key(claim) in self._made:
@@ -109,11 +138,15 @@ def rederived(
     """A step for each fact. Any method may find it, since the checker must accept it."""
     asked = Question(Result("", "unknown", question), question, Hints())
     sketch = _Sketch(document["steps"] if document["version"] == 1 else [], asked)
-    sketch.replay(reader, document["steps"] if document["version"] > 1 else [])
-    known = {fact: step for fact in facts if (step := sketch.followed(fact))}
-    if facts[0] not in known and document["answer"]["status"] in ("exact", "undefined"):
-        known |= {step.claim: step for step in [*asked.results()][-1].steps}
-    return [known.get(fact) or sketch.proved(fact) for fact in facts]
+    status = document["answer"]["status"]
+    if document["version"] > 1 and not sketch.replay(reader, document["steps"], _SECONDS_FOR_A_STEP):
+        # What an old step claimed may be harder than the question itself, so that has the next turn.
+        sketch.start_afresh()
+        with contextlib.suppress(GaveUp), clock.attempt(clock.remaining() / 2):
+            return sketch.concluded(facts, status)
+        sketch.start_afresh()
+        sketch.replay(reader, document["steps"], math.inf)
+    return sketch.concluded(facts, status)
 
 
 def _spellings(load: Call) -> list[Term]:
