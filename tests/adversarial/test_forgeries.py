@@ -6,8 +6,11 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
+from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import needs
+from workbench.checker.steps import in_order
+from workbench.queries.answering import answer
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 
@@ -61,11 +64,6 @@ def test_a_forged_certificate_is_rejected(path):
         ("max(1/3^k for k in 1..oo)", "unknown"),
         ("forall k in -oo..0: k <= 0", "unknown"),
         ("sum(k for k in 1..min(3, oo))", "exact"),
-        (
-            "forall n in N where n >= 1: "
-            "sum(binomial(n, k)*(k/n)^k*(1 - k/n)^(n - k) for k in 0..n) <= 2*sqrt(n)",
-            "unknown",
-        ),
     ],
 )
 def test_the_status(ask, text, status):
@@ -151,4 +149,16 @@ def test_a_term_with_no_value_does_not_narrow_the_range_of_a_distribution(ask, t
     ],
 )
 def test_a_distribution_may_avoid_single_points_and_what_a_condition_rules_out(ask, text):
-    assert ask(text).status == "proved"
+    """Nor does the proof use that the definition has finitely many atoms."""
+    result = ask(text)
+    assert result.status == "proved" and "theorem:majorant" in result.rests_on
+    assert not any(step.rule == "definition" for step in in_order(result.steps))
+
+
+def test_a_true_bound_on_a_sum_with_0_to_the_power_0_is_not_refuted():
+    text = (
+        "forall n in N where n >= 1: sum(binomial(n, k)*(k/n)^k*(1 - k/n)^(n - k) for k in 0..n) <= 2*sqrt(n)"
+    )
+    with clock.attempt(2):
+        for result in answer(text, [text]):
+            assert result.status in ("unknown", "proved")
