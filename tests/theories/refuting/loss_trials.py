@@ -96,6 +96,8 @@ CURVES = f"{SQUARE} | t -> abs(t) | t -> -abs(t) | t -> -t^2 | t -> t | t -> t^3
 CURVES += " | t -> t^2 + 0/(t - 1)"
 GERMS = "g1=t -> (1 - t)^2; d1=t -> 2*t - 2; a=-1; g2=t -> (1 - t)^2; d2=t -> 2*t - 2; b=1"
 PIECE = "[v -> {}, v -> {}, v -> {}, v -> {}]"
+KINKED = "t -> max(0, 1 - t, 1 - 3*t)"
+EVEN, TILTED, LEVEL = "[[-1, 1], [-1, 1]]", "[[-1, 1], [-3, 1]]", "[[0, 0], [0, 0]]"
 ON_CHORD = "f=[0, 0]; j=1; i=0; u=[1/2, 1/2]; v=[1, 0]; w=[1, 0]; least_u=1; least_v=0; closed=true"
 
 TRIALS = {
@@ -248,15 +250,16 @@ TRIALS = {
     "delta_at_nearest_eta": binary("v=1/2", "mirrored=false; c=1/4; w=1; eps=1/4; v=1/4"),
     "delta_at_the_ends": binary("eps=0", "eps=1", "eps=3/4; w=1"),
     "delta_by_best_scores": line(
-        f"L={HINGE}; B=oo; xs=[1]; ends=[0, 1]; rates=[1]; starts=[0]; eps=1/2",
-        "L=t -> max(0, 1 - t, 1 - 3*t); xs=[0, 1]; ends=[0, 1/2, 1]; rates=[0, 2]; starts=[0, -1]",
-        "L=t -> max(0, 1 - t, 1 - 3*t); ends=[1/2, 1]; rates=[2]; starts=[-1]; eps=1/4",
-        "L=t -> max(0, 1 - t, 1 - 3*t); xs=[0]; ends=[0, 1/2]; rates=[0]; eps=1",
-        "L=t -> max(0, 1 + t); xs=[-1]",
-        "B=0; xs=[0]; rates=[0]",
-        "rates=[2]",
-        "xs=[0]; rates=[0]",
-        "eps=2",
+        f"L={HINGE}; B=oo; level=1; xs=[1]; rates=[1]; starts=[0]; ends=[0, 1]; eps=1/2; "
+        f"pairs=[{EVEN}, {LEVEL}]",
+        f"L={KINKED}; xs=[0, 1]; rates=[0, 2]; starts=[0, -1]; ends=[0, 1/2, 1]; "
+        f"pairs=[{EVEN}, {TILTED}, {LEVEL}]",
+        f"L={KINKED}; rates=[2]; starts=[-1]; ends=[1/2, 1]; pairs=[{TILTED}, {LEVEL}]; eps=1/4",
+        f"L={KINKED}; xs=[0]; rates=[0]; ends=[0, 1/2]; pairs=[{EVEN}, {TILTED}]; eps=1",
+        "L=t -> max(0, 1 + t); xs=[-1]; pairs=[[[1, 1], [1, 1]], [[0, 0], [0, 0]]]",
+        "B=0; xs=[0]; rates=[0]; pairs=[[[0, 1], [0, 1]], [[0, 1], [0, 1]]]",
+        "xs=[0]; rates=[0]; pairs=[[[0, 1], [0, 1]], [[0, 1], [0, 1]]]",
+        *("rates=[2]", "xs=[0]; rates=[0]", "eps=2", "level=0; starts=[-1]"),
         L=LOSSES,
     ),
     "delta_is_convex": binary("", "eps=1"),
