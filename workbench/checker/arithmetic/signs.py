@@ -20,6 +20,7 @@ from .balls import (
     precision,
     root_ball,
     root_polynomial,
+    roots,
 )
 from .normal import normal
 from .polynomials import cancelled, whole
@@ -134,7 +135,15 @@ def misplaced_nonreal(term: Term, nonreal: frozenset[str] = frozenset()) -> App 
     return next(filter(None, (misplaced_nonreal(child, nonreal) for child in term.children)), None)
 
 
+def _conjugate(term: Term) -> Term:
+    if not (is_op(term, "root") and has_nonreal_root(term)):
+        return term.map(_conjugate)
+    function, mirrored = term.children[0], root_ball(term).conjugate(exact=True)
+    positions = [position for position, root in enumerate(roots(function)) if root.overlaps(mirrored)]
+    if len(positions) != 1:
+        raise Undecided("the conjugate root could not be told apart")
+    return app("root", function, positions[0])
+
+
 def is_real(term: Term) -> bool:
-    if (has_root := has_nonreal_root(term)) and _enclose(term, 64).imag.contains(0):
-        raise Undecided("the imaginary part may be 0")
-    return not has_root
+    return not has_nonreal_root(term) or off_zero(term - _conjugate(term)) is None
