@@ -6,6 +6,8 @@ import sys
 import time
 
 from workbench import clock
+from workbench.checker.sequents import is_finite
+from workbench.checker.terms import Var, app
 
 
 def stuck(marker=None):
@@ -37,3 +39,11 @@ def pausing(seconds, then_stuck=False):
 def noisy():
     print("a library talks", flush=True)
     yield "answer"
+
+
+def caching(terms):
+    """It fills a cache with sums, and yields how many entries that held before."""
+    before = is_finite.cache_info().currsize
+    for start in range(terms):
+        is_finite(app("+", Var("x"), *range(start, start + 500)))
+    yield before

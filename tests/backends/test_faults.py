@@ -126,3 +126,8 @@ def test_a_full_disk_leaves_the_old_certificate(tmp_path, monkeypatch):
         wb.ask("1 < 2").save_certificate(path)
     monkeypatch.undo()
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("proof.json", "old")]
+
+
+def test_a_worker_keeps_its_caches_until_they_are_large():
+    held = [worker.run("worker_jobs:caching", (terms,), 600).value for terms in (300, 1, 1)]
+    assert held[1:] == [0, 1]

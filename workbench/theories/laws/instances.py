@@ -76,7 +76,7 @@ def queries_in(*terms: Term) -> list[Call]:
     return list(dict.fromkeys(node for node in nodes if isinstance(node, Call) and is_query(node)))
 
 
-@functools.cache
+@functools.lru_cache(maxsize=1 << 8)
 def laws_of(theorem: Theorem) -> list[Law]:
     with contextlib.suppress(Rejected):
         whole = prenex(replaced_in(theorem.statement, app("valued"), CLASSES))  # sets are functions too
