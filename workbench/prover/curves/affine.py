@@ -12,9 +12,8 @@ from workbench.checker.unknowns import is_opaque
 
 from ..assembly import specialised
 from ..contexts import without_variable
-from ..instances import Instantiation, Prover, with_identities
+from ..instances import Instantiation, Prover, function_of, with_identities
 from ..reals.roots import is_rational
-from .infima import function_of
 from .unimodality import inequality_parts, range_of
 
 

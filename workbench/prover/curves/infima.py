@@ -11,7 +11,7 @@ from workbench.checker.terms import OO, ZERO, App, Binder, Call, Term, app, appl
 
 from ..assembly import body_of, linked
 from ..contexts import Interval, context_of
-from ..instances import Instantiation, Prover, function_of as function_of
+from ..instances import Instantiation, Prover, function_of
 from ..limits import limit_of, shown_limit
 
 Function = Callable[[Term], Term]

@@ -23,13 +23,13 @@ from workbench.checker.unknowns import is_opaque
 
 from ..assembly import Case, by_covering, linked, specialised
 from ..contexts import Interval, context_of, without_variable
-from ..instances import Instantiation, Prover
+from ..instances import Instantiation, Prover, function_of
 from ..reals.roots import factors
 from ..reals.zeros import End, ends_of
 from .branches import formula_at
 from .cases import cases
 from .curves import Curve, Piece, limit_spot, stationary, value_at
-from .infima import function_of, limit_step
+from .infima import limit_step
 from .numeric import BITS, Point, at, sign
 from .parameter_cells import Mark, ParameterCells, Sample
 from .printing import printed

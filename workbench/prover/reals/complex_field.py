@@ -84,7 +84,7 @@ def _by_cases(statement: Term, system: Failure, budget: int) -> Step | Values:
         raise Undecided("a case has neither a point nor a refutation")
     step = derive("nullstellensatz", statement, refutation=cases.refutation)
     identities = [
-        f"`{app('+', *(cofactor * zero for zero, cofactor in multiples))} == {app('*', *factors or [1])}`"
+        f"`{app('+', *(cofactor * zero for zero, cofactor in multiples))} == {app('*', *factors)}`"
         for _, multiples, factors in cases.refutation
         if multiples
     ]

@@ -18,7 +18,6 @@ from workbench.checker.terms import (
     REALS,
     TRUE,
     ZERO,
-    App,
     Binder,
     Term,
     Var,
@@ -34,7 +33,6 @@ from ..contexts import without_variable
 from ..instances import Prover
 from .counterexamples import evident_failure
 from .linear import linear_attempt
-from .linear_forms import form_of
 from .search import Signs, opaque_parts
 from .witnesses import succeeds
 from .zeros import linear_in, zeros
@@ -234,12 +232,12 @@ def _discharged(statement: Binder, prove: Prover) -> tuple[list[Term], list[Step
     return known, premises
 
 
-def _is_monotone(function: Term, name: str) -> bool:
-    """A guess from its shape: the variable enters linearly, or once under a logarithm or a root."""
-    match [atom for atom in form_of(function, {name}) if atom != ONE]:
-        case [App("log" | "sqrt", (Var(),))]:
+def _is_monotone(comparison: Term, name: str) -> bool:
+    """Whether the variable enters linearly, or one side is its logarithm or its root."""
+    for side, other in itertools.permutations(comparison.children):
+        if is_op(side, "log", "sqrt") and side.children == (Var(name),) and name not in other.free:
             return True
-    return bool((line := linear_in(function, name)) and not line[0].free)
+    return bool((line := linear_in(gap(comparison)[0], name)) and not line[0].free)
 
 
 def _from_worst_case(statement: Binder, name: str, end: Term, premises: list[Step], prove: Prover) -> Step:
@@ -261,10 +259,11 @@ def _from_worst_case(statement: Binder, name: str, end: Term, premises: list[Ste
 
 def by_extreme_value(statement: Binder, prove: Prover) -> Step | None:
     """The gap is monotone in a variable that a transcendental condition bounds, so it is least there."""
-    function, _ = gap(statement.body)
     stated = conjuncts(*statement.conditions)
     bounded = frozenset().union(*(c.free for c in stated if opaque_parts(c)))
-    names = [name for name in reversed(statement.names) if name in bounded and _is_monotone(function, name)]
+    names = [
+        name for name in reversed(statement.names) if name in bounded and _is_monotone(statement.body, name)
+    ]
     known, premises = _discharged(statement, prove) if names else ([], [])
     bounds = [c for c in known if opaque_parts(c) and is_op(c, "<", "<=", ">=", ">")]
     for name, condition in itertools.product(names, bounds):

@@ -10,13 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench import clock
 from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided, require
-from workbench.checker.evaluate import Values
 from workbench.checker.steps import Step
 from workbench.checker.terms import Binder
 
 from ..assembly import specialised
 from ..explanations import counterexample_in
-from ..reals.counterexamples import breaks, evident_failure, suspects
+from ..reals.counterexamples import Values, breaks, evident_failure, suspects
 from ..reals.effort import Effort
 from ..reals.linear import linear_attempt
 from .problems import Fact, Problem, Supply

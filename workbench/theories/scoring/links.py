@@ -16,12 +16,11 @@ from workbench.prover.assembly import by_covering, linked, specialised
 from workbench.prover.contexts import context_of
 from workbench.prover.curves.cases import cases, condition, piecewise
 from workbench.prover.curves.curves import Curve, Spot, substituted, value_at
-from workbench.prover.curves.infima import function_of
 from workbench.prover.curves.numeric import BITS, Point, at
 from workbench.prover.curves.parameter_cells import Mark, Sample, difference, in_order, middle
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.instances import Given, Instantiation
+from workbench.prover.instances import Given, Instantiation, function_of
 from workbench.reading.errors import InputError
 
 from ..calibration.binary.closed_forms import conditional

@@ -19,12 +19,11 @@ from workbench.prover.contexts import context_of
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Spot, Unbounded, substituted
-from workbench.prover.curves.infima import function_of
 from workbench.prover.curves.numeric import BITS, Point, at, order
 from workbench.prover.curves.parameter_cells import Mark, ParameterCells, Sample, in_order, middle
 from workbench.prover.curves.printing import printed
 from workbench.prover.goals import Findings, Goal
-from workbench.prover.instances import Given
+from workbench.prover.instances import Given, function_of
 from workbench.prover.reals.witnesses import listed
 
 from ..calibration.binary.enclosures import decimal, width_of

@@ -8,10 +8,10 @@ from workbench.checker.sequents import Sequent
 from workbench.checker.steps import Step
 from workbench.checker.terms import ONE, Binder, Call, Term, app, term_of
 from workbench.prover.curves.curves import Curve
-from workbench.prover.curves.infima import Germ, function_of, slope_from_germ
+from workbench.prover.curves.infima import Germ, slope_from_germ
 from workbench.prover.curves.numeric import Point, at, order
 from workbench.prover.curves.parameter_cells import ParameterCells
-from workbench.prover.instances import Given
+from workbench.prover.instances import Given, function_of
 from workbench.reading.errors import InputError
 
 from ..calibration.binary.first_order import Slopes, smooth_slopes

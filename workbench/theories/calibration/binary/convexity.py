@@ -18,12 +18,12 @@ from workbench.prover.citing import by_definition
 from workbench.prover.contexts import Interval
 from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.curves import Curve, Piece, stationary
-from workbench.prover.curves.infima import Germ, function_of
+from workbench.prover.curves.infima import Germ
 from workbench.prover.curves.numeric import BITS, Point, at
 from workbench.prover.curves.parameter_cells import Mark, Sample, difference, in_order, middle
 from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
-from workbench.prover.instances import Given
+from workbench.prover.instances import Given, function_of
 from workbench.prover.proving import decide
 from workbench.prover.reals.tidying import shortest
 from workbench.prover.wording import in_words

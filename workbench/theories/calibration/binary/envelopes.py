@@ -21,11 +21,11 @@ from workbench.prover.citing import by_definition, unfolding
 from workbench.prover.contexts import Interval, context_of, split_at_infinity
 from workbench.prover.curves.cases import cases, piecewise
 from workbench.prover.curves.curves import Curve, Piece, limit_spot, value_at, zeros
-from workbench.prover.curves.infima import Function, function_of
+from workbench.prover.curves.infima import Function
 from workbench.prover.curves.numeric import BITS, Point, at, order
 from workbench.prover.curves.parameter_cells import Mark, Sample, difference, vanishes
 from workbench.prover.curves.printing import printed
-from workbench.prover.instances import Given, Instantiation, Prover
+from workbench.prover.instances import Given, Instantiation, Prover, function_of
 from workbench.prover.reals.roots import roots
 
 from .infinite_values import in_both_ranges

@@ -28,11 +28,10 @@ from workbench.checker.terms import (
 )
 from workbench.prover.assembly import body_of, linked
 from workbench.prover.citing import unfolding
-from workbench.prover.curves.infima import function_of
 from workbench.prover.curves.numeric import at
 from workbench.prover.curves.printing import printed
 from workbench.prover.explanations import told
-from workbench.prover.instances import Given
+from workbench.prover.instances import Given, function_of
 from workbench.prover.reals.roots import canonical
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.parser import form

@@ -17,12 +17,12 @@ from workbench.prover.contexts import context_of
 from workbench.prover.curves.branches import first_choice
 from workbench.prover.curves.cases import cases, condition
 from workbench.prover.curves.curves import substituted
-from workbench.prover.curves.infima import Probe, function_of
+from workbench.prover.curves.infima import Probe
 from workbench.prover.curves.numeric import BITS
 from workbench.prover.curves.parameter_cells import ParameterCells, Sample
 from workbench.prover.curves.printing import printed
 from workbench.prover.curves.unimodality import is_irrational
-from workbench.prover.instances import Given, Prover
+from workbench.prover.instances import Given, Prover, function_of
 
 from .convexity import convexity
 from .delta import closed_delta, largest_regret
