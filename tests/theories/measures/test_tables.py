@@ -93,6 +93,8 @@ def test_a_measure_in_a_circuit(name, more, points, labels):
         ("packing({x in 0..5: floor(a/2^x) % 2 == 1 where a in 0..63}, 2)", 8),
         ("teaching({x in 1..40: x == a where a in 0..40})", 40),
         ("star({x in 1..70: x == a where a in 0..70})", 70),
+        ("teaching({x in 1..25: a <= x <= b where (a, b) in 1..25, a <= b})", 4),
+        ("star({x in 1..30: a <= x <= b where (a, b) in 1..30, a <= b})", 29),
         ("rtd({x in 1..12: a <= x <= b where (a, b) in 1..12})", 2),
         ("ds_dim({x in GF(5) -> a*x + b})", 2),
         ('natarajan(restrict(table("120", "340", "140", "320"), [0, 2]))', 1),

@@ -1,74 +1,66 @@
 """Close in on a greatest value: witnesses from below, and searches that fail from above."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from workbench import clock
 from workbench.checker.steps import Step
-from workbench.checker.terms import Term, app
-from workbench.prover.goals import Findings, Goal
+from workbench.checker.terms import app
+from workbench.prover.goals import Findings, Goal, pause
 
-from .counting import Counted, first_upper_bound
 from .tabulation import Tabulated
 
 Witness = TypeVar("Witness")
-_QUICK_SECONDS = 1.0
-_DESCENT_SHARE = 1 / 8
+_QUICK_SECONDS = 0.5
+_MOST_TURNS_GIVEN = 60
 
 
-@dataclass(frozen=True)
-class Climb(Generic[Witness]):
-    """`search(v)` gives a witness of at least v, whose `worth` may be more, or None if there is none."""
+class Climb(NamedTuple, Generic[Witness]):
+    """`search(v)` gives a witness of at least v, whose `worth` may be more, or None if there is none.
+
+    `refute(v)` is the step for the upper bound v, or None if that is false. It is asked first, since it is
+    the longest search and need then run only once.
+    """
 
     search: Callable[[int], Witness | None]
     worth: Callable[[Witness, int], int]
-    lower_step: Callable[[Term, Witness], Step]
-    counted: Counted
-    why_searched: Callable[[int], str]  # given the value that is out of reach
+    lower_step: Callable[[Witness, int], Step]
+    refute: Callable[[int], Step | None]
 
 
-def climb(
-    goal: Goal,
-    table: Tabulated,
-    plan: Climb[Witness],
-    start: Witness,
-    lower: int,
-    upper_bounds: Iterable[Step] = (),
-) -> Findings:
-    """Bounds are sent only before a search that may be long, since a deadline may fall within it."""
+def searched(
+    goal: Goal, table: Tabulated, search: Callable[[int], object], what: Callable[[int], str]
+) -> Callable[[int], Step | None]:
+    """A `refute` for a search that is remembered, so that its step costs no second one."""
 
-    best, upper = start, plan.counted.sharp
+    def refute(bound: int) -> Step | None:
+        if search(bound + 1) is not None:
+            return None
+        step = table.checked(app("<=", goal.term, bound))
+        return step.explained(f"an exhaustive search finds no {what(bound + 1)}")
 
-    def searched(bound: int) -> Step:
-        return table.checked(app("<=", goal.term, bound)).explained(plan.why_searched(bound + 1))
+    return refute
 
-    def advance() -> None:
-        nonlocal best, lower, upper
-        if (found := plan.search(lower + 1)) is None:
-            upper = lower
-        else:
+
+def _risen(goal: Goal, plan: Climb[Witness], seconds: float | None) -> Iterable[Step]:
+    """As far as so many seconds reach; or else by one search, however long."""
+    lower, best, bound = int(goal.lower), None, None
+    with clock.attempt(seconds or float("inf")):
+        while lower < goal.upper and (seconds or best is None) and not (bound := plan.refute(lower)):
+            found = plan.search(lower + 1)
+            assert found is not None
             best, lower = found, plan.worth(found, lower + 1)
+    return [*([] if best is None else [plan.lower_step(best, lower)]), *([bound] if bound else [])]
 
-    yield first_upper_bound(goal.call, table, plan.counted)
-    yield plan.lower_step(app(">=", goal.term, lower), best)
-    yield from upper_bounds
-    upper = min(upper, int(goal.upper))
-    proved_lower, proved_upper, is_quick = lower, upper, True
-    while lower < upper:
-        if is_quick:
-            with clock.attempt(min(_QUICK_SECONDS, clock.remaining() / 4)):
-                while lower < upper:
-                    advance()
-        else:
-            advance()
-        if lower > proved_lower:
-            yield plan.lower_step(app(">=", goal.term, proved_lower := lower), best)
-        if is_quick and lower < upper:
-            # The higher the value, the sooner its search fails.
-            with clock.attempt(min(_QUICK_SECONDS, clock.remaining() * _DESCENT_SHARE)):
-                while upper > lower + 1 and plan.search(middle := (lower + upper + 3) // 2) is None:
-                    upper = middle - 1
-        if upper < proved_upper:
-            yield searched(proved_upper := upper)
-        is_quick = False
+
+def climb(goal: Goal, plan: Climb[Witness]) -> Findings:
+    """From the goal's bounds. Better ones are sent before a long search, in which the deadline may fall."""
+    yield from _risen(goal, plan, _QUICK_SECONDS)
+    upper, looser = int(goal.upper), None
+    with clock.attempt(_QUICK_SECONDS):  # the higher a bound, the sooner it is proved
+        while (middle := (int(goal.lower) + upper + 1) // 2) < upper and (step := plan.refute(middle)):
+            upper, looser = middle, step
+    yield looser
+    yield from pause(2 * _QUICK_SECONDS, _MOST_TURNS_GIVEN)
+    while goal.lower < goal.upper:
+        yield from _risen(goal, plan, None)

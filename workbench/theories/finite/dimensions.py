@@ -5,12 +5,12 @@ import math
 
 from workbench.checker.statements import negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import Term
+from workbench.checker.terms import Term, app
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
-from .climbing import Climb, climb
-from .counting import Counted
+from .climbing import Climb, climb, searched
+from .counting import Counted, first_upper_bound
 from .tabulation import Tabulated, count_in, tabulated
 
 _SHIFTED_ENTRIES = 1 << 11
@@ -49,7 +49,8 @@ def vc(goal: Goal) -> Findings:
     is_small = system.concepts.nnz <= _SHIFTED_ENTRIES
     start = sorted(max(shifted(system), key=len, default=())) if is_small else []
 
-    def shattered(claim: Term, positions: list[int]) -> Step:
+    def shattered(positions: list[int], size: int) -> Step:
+        claim = app(">=", goal.term, size)
         if not len(system):
             return _empty(table, claim)
         points, n = point_terms(system, positions), len(system.points)
@@ -59,21 +60,17 @@ def vc(goal: Goal) -> Findings:
         step = table.checked(claim, points)
         return step.explained(why if points else "there is a concept", **shown_labelings(table, points))
 
-    plan = Climb(
-        functools.partial(shattered_set, system),
-        lambda points, _: len(points),
-        shattered,
-        _counted(table),
-        lambda size: f"an exhaustive search finds no shattered set of {plural(size, 'point')}",
-    )
-    yield from climb(goal, table, plan, start, len(start) if len(system) else -1)
+    yield first_upper_bound(goal.call, table, _counted(table))
+    yield shattered(start, len(start) if len(system) else -1)
+    search = functools.partial(shattered_set, system)
+    refute = searched(goal, table, search, lambda size: f"shattered set of {plural(size, 'point')}")
+    yield from climb(goal, Climb(search, lambda points, _: len(points), shattered, refute))
 
 
-def _tree_step(table: Tabulated, claim: Term, found: tuple[int, list[int]]) -> Step:
+def _tree_step(table: Tabulated, claim: Term, top: list[int], depth: int) -> Step:
     from .witnesses import completed_tree, point_terms, shown_tree
 
-    system, (depth, top) = table.system, found
-    if not len(system):
+    if not len(system := table.system):
         return _empty(table, claim)
     nodes = point_terms(system, completed_tree(system, top) if depth else [])
     why = f"each of the {len(nodes) + 1} paths of a tree of depth {depth} has a concept"
@@ -81,22 +78,18 @@ def _tree_step(table: Tabulated, claim: Term, found: tuple[int, list[int]]) -> S
     return step.explained(why if depth else "there is a concept", **shown_tree(table, nodes))
 
 
-def _no_tree(depth: int) -> str:
-    return f"an exhaustive search finds no shattered tree of depth {depth}"
-
-
 def ldim(goal: Goal) -> Findings:
     table = yield from tabulated(goal, goal.call.args[0])
     from .searching import tree_top
 
-    plan: Climb[tuple[int, list[int]]] = Climb(
-        lambda depth: None if (top := tree_top(table.system, depth)) is None else (depth, top),
-        lambda _, depth: depth,
-        functools.partial(_tree_step, table),
-        _counted(table),
-        _no_tree,
-    )
-    yield from climb(goal, table, plan, (0, []), 0 if len(table.system) else -1)
+    def lower_step(top: list[int], depth: int) -> Step:
+        return _tree_step(table, app(">=", goal.term, depth), top, depth)
+
+    yield first_upper_bound(goal.call, table, _counted(table))
+    yield lower_step([], 0 if len(table.system) else -1)
+    search = functools.partial(tree_top, table.system)
+    refute = searched(goal, table, search, lambda depth: f"shattered tree of depth {depth}")
+    yield from climb(goal, Climb(search, lambda _, depth: depth, lower_step, refute))
 
 
 def tree(goal: Goal) -> Findings:
@@ -105,10 +98,11 @@ def tree(goal: Goal) -> Findings:
     from .searching import tree_top
 
     if (top := tree_top(table.system, depth)) is None:
-        why = counted.why if depth > (counted := _counted(table)).sharp else _no_tree(depth)
+        why = f"an exhaustive search finds no shattered tree of depth {depth}"
+        why = counted.why if depth > (counted := _counted(table)).sharp else why
         yield table.checked(negation(goal.term)).explained(why)
     else:
-        yield _tree_step(table, goal.term, (depth, top))
+        yield _tree_step(table, goal.term, top, depth)
 
 
 def ladder(goal: Goal) -> Findings:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from workbench import clock
 from workbench.checker.steps import Step
-from workbench.checker.terms import Call, Term, app, term_of
+from workbench.checker.terms import Call, app, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
-from .climbing import Climb, climb
-from .counting import Counted
+from .climbing import Climb, climb, searched
+from .counting import Counted, first_upper_bound
 from .tabulation import Tabulated, count_in, tabulated
 
 if TYPE_CHECKING:
@@ -77,19 +77,17 @@ def growth(goal: Goal) -> Findings:
     def worth(positions: list[int], _: int = 0) -> int:
         return len(distinct(system.holders[positions].T.tocsr())[0])
 
-    def labelled(claim: Term, positions: list[int]) -> Step:
+    def labelled(positions: list[int], count: int) -> Step:
         points = point_terms(system, positions)
-        why = f"on {in_words(points) or 'no points'} there are {plural(worth(positions), 'labeling')}"
-        return table.checked(claim, points).explained(why, points=points)
+        why = f"on {in_words(points) or 'no points'} there are {plural(count, 'labeling')}"
+        return table.checked(app(">=", goal.term, count), points).explained(why, points=points)
 
     most = min(len(system), 1 << min(size, len(system).bit_length()))
     why = f"there are {plural(len(system), 'concept')}, and at most 2^{size} labelings"
-    plan = Climb(
-        functools.partial(points_with_labelings, system, size),
-        worth,
-        labelled,
-        Counted("few_labelings", {"n": goal.call.args[1], "c": most}, most, most, why),
-        lambda target: f"an exhaustive search finds no {plural(size, 'point')} with {target:,} labelings",
-    )
-    start = _greedy(system, size)
-    yield from climb(goal, table, plan, start, worth(start), _by_dimension(goal, table, size))
+    counted = Counted("few_labelings", {"n": goal.call.args[1], "c": most}, most, most, why)
+    yield first_upper_bound(goal.call, table, counted)
+    yield labelled(start := _greedy(system, size), worth(start))
+    yield from _by_dimension(goal, table, size)
+    search = functools.partial(points_with_labelings, system, size)
+    refute = searched(goal, table, search, lambda count: f"{plural(size, 'point')} with {count:,} labelings")
+    yield from climb(goal, Climb(search, worth, labelled, refute))

@@ -1,12 +1,12 @@
 """The worst case of Consistent and Halving on a finite class."""
 
 from workbench.checker.steps import Step
-from workbench.checker.terms import OO, Term, Text, term_of
+from workbench.checker.terms import OO, Term, Text, app, term_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import plural
 
-from .climbing import Climb, climb
-from .counting import Counted
+from .climbing import Climb, climb, searched
+from .counting import Counted, first_upper_bound
 from .tabulation import count_in, tabulated
 
 Examples = list[tuple[int, int]]
@@ -28,7 +28,7 @@ def worst_case(goal: Goal) -> Findings:
     def spelled(examples: Examples) -> tuple[list[Term], list[int]]:
         return point_terms(system, (point for point, _ in examples)), [label for _, label in examples]
 
-    def played(claim: Term, examples: Examples) -> Step:
+    def played(examples: Examples, count: int) -> Step:
         points, labels = spelled(examples)
         errors = list(mistaken(system, learner, points, labels))
         rows = [
@@ -37,7 +37,7 @@ def worst_case(goal: Goal) -> Findings:
         ]
         shown = {"columns": ["round", "point", "prediction", "label", ""], "rows": rows}
         why = f"the adversary, who settles free choices and ties, forces {plural(sum(errors), 'mistake')}"
-        step = table.checked(claim, points, [labels])
+        step = table.checked(app(">=", goal.term, count), points, [labels])
         return step.explained(why, **({"table": shown} if rows else {}))
 
     if learner == "halving":
@@ -47,15 +47,16 @@ def worst_case(goal: Goal) -> Findings:
         bound = most = max(0, len(system) - 1)
         cost = f"rules out at least one of the {len(system):,} concepts"
     values = {"learner": word, "T": horizon, "m": term_of(bound)}
-    sharp, why = (
-        int(min(most, len(system.points), rounds)),
-        f"each mistake takes a round and a new point, and {cost}",
-    )
-    plan: Climb[Examples] = Climb(
-        lambda mistakes: costly_examples(system, learner, mistakes, rounds),
-        lambda examples, _: sum(mistaken(system, learner, *spelled(examples))),
-        played,
-        Counted("counted_mistakes", values, bound, sharp, why),
-        lambda mistakes: f"an exhaustive search finds no examples that force {plural(mistakes, 'mistake')}",
-    )
-    yield from climb(goal, table, plan, [], 0)
+    sharp = int(min(most, len(system.points), rounds))
+    why = f"each mistake takes a round and a new point, and {cost}"
+    yield first_upper_bound(goal.call, table, Counted("counted_mistakes", values, bound, sharp, why))
+    yield played([], 0)
+
+    def search(mistakes: int) -> Examples | None:
+        return costly_examples(system, learner, mistakes, rounds)
+
+    def worth(examples: Examples, _: int) -> int:
+        return sum(mistaken(system, learner, *spelled(examples)))
+
+    refute = searched(goal, table, search, lambda count: f"examples that force {plural(count, 'mistake')}")
+    yield from climb(goal, Climb(search, worth, played, refute))

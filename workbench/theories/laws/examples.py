@@ -8,7 +8,7 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import denied, forall, negation
 from workbench.checker.steps import Step
-from workbench.checker.terms import NATURALS, Binder, Call, Term, Text, app, substitute
+from workbench.checker.terms import FALSE, NATURALS, Binder, Call, Term, Text, app, substitute
 from workbench.prover.explanations import told
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
@@ -83,13 +83,18 @@ def _values(goal: Goal, universal: Term, classes: Classes, step: Step) -> str:
         (each.shows["counterexample"] for _, each in told([step]) if "counterexample" in each.shows), {}
     )
     values = {**numbers, **classes}
-    parts = {query: goal.about(substitute(query, values)) for query in queries_in(prenex(universal).body)}
-    return known_values(parts)
+    queries = queries_in(prenex(universal).body)
+    return known_values({query: goal.about(substitute(query, values)) for query in queries})
 
 
 def _tried(
     goal: Goal, universal: Term, classes: Classes, turns: int | None
 ) -> Generator[None, None, Step | None]:
+    for condition in prenex(universal).conditions:  # the body's queries may be far harder
+        if condition.free <= classes.keys():
+            yield from itertools.islice((given := goal.about(substitute(condition, classes))).pursue(), turns)
+            if given.value == FALSE:
+                return None
     instance = goal.about(at_classes(universal, dict(classes)))
     yield from itertools.islice(instance.pursue(), turns)
     if not instance.facts or instance.facts[0].claim != negation(instance.term):

@@ -29,13 +29,14 @@ from workbench.checker.terms import (
     term_of,
 )
 from workbench.prover.citing import Citation, chained, function, weakened
+from workbench.prover.contexts import ranges_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import prove
 
 from ..classes.families import indexed
 from ..classes.subjects import most
 from .patterns import label, tidied
-from .reductions import attempted, cited, comparison, context_of, met, news, relayed
+from .reductions import attempted, cited, comparison, met, news, relayed
 
 _FAR = 1 << 40
 _MOST_THRESHOLDS = 6
@@ -92,7 +93,7 @@ def _from_growth(goal: Goal, op: str, fact: Step, n: Var) -> Step:
     c, d = _degree(op, count, n)
     citation = Citation(
         "density_at_most" if op == "<=" else "density_at_least",
-        context_of(goal),
+        ranges_of(goal.term),
         H=growth.children[0],
         c=c,
         d=d,

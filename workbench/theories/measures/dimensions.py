@@ -1,19 +1,20 @@
 """The dimensions and the star number of a table of labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from workbench import clock
-from workbench.checker.errors import Rejected, TooLarge, Undecided
+from workbench.checker.errors import TooLarge
 from workbench.checker.evaluate import folded
 from workbench.checker.sorts import sort_of
 from workbench.checker.steps import Step
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
+from ..finite.climbing import Climb, climb
 from .tabulation import Listed, listed
 
-_QUICK_SECONDS = 0.5
+_MOST_CENTRES, _GREEDY_WORK = 64, 1 << 21
 _SOUGHT = {
     "pdim": "that are shattered at any levels",
     "fat": "that are shattered with this margin",
@@ -22,35 +23,6 @@ _SOUGHT = {
     "ds_dim": "whose traces hold a pseudo-cube",
     "star": "that form a star",
 }
-
-
-def close_in(goal: Goal, search: Callable[[int], Step | None], refute: Callable[[int], Step]) -> Findings:
-    """Raise a lower bound by witnesses until the search for a better one fails.
-
-    `refute(n)` proves the upper bound n, or raises `Rejected`. It goes first, since it is the longest search
-    and need then run only once. The higher a bound, the sooner it is proved.
-    """
-
-    def upper(bound: int) -> Step | None:
-        try:
-            return refute(bound)
-        except (TooLarge, Undecided):
-            raise
-        except Rejected:
-            return None
-
-    while goal.lower < goal.upper:
-        low, found = int(goal.lower), None
-        with clock.attempt(_QUICK_SECONDS):
-            found = upper(low) or search(low + 1)
-        while not found and (middle := (low + int(goal.upper) + 1) // 2) < goal.upper:
-            looser = None
-            with clock.attempt(_QUICK_SECONDS):
-                looser = upper(middle)
-            if not looser:
-                break
-            yield looser
-        yield found or upper(low) or search(low + 1)
 
 
 def _shattered(found: Listed, splits: Sequence[Any], cells: Sequence[int]) -> Step:
@@ -86,15 +58,21 @@ def _with_neighbours(found: Listed, positions: Sequence[int]) -> Step:
 
 def _greedy_star(found: Listed) -> list[int]:
     """A large star is out of the search's reach, but often there for the taking."""
-    from .procedures.tables import centres
+    from .procedures.tables import mask
 
-    chosen: list[int] = []
-    with clock.attempt(_QUICK_SECONDS):
-        if centres(found.table, everywhere := range(len(found.table.points)), True):
-            return list(everywhere)
-        for x in everywhere:
-            chosen += [x] * bool(centres(found.table, [*chosen, x], True))
-    return chosen
+    columns, stars = found.table.columns, list[list[int]]()
+    count = min(_MOST_CENTRES, 1 + _GREEDY_WORK // max(1, len(columns)) ** 2)
+    for centre in {*range(0, len(found.table), 1 + len(found.table) // count), len(found.table) - 1}:
+        differing = [(x, mask(column != column[centre])) for x, column in enumerate(columns)]
+        for order in (differing, differing[::-1]):
+            clock.check()
+            agreeing, alone = (1 << len(found.table)) - 1, dict[int, int]()  # the rows that differ just there
+            for x, rows in order:
+                if agreeing & rows and all(own & ~rows for own in alone.values()):
+                    alone = {y: own & ~rows for y, own in alone.items()} | {x: agreeing & rows}
+                    agreeing &= ~rows
+            stars.append(sorted(alone))
+    return max(stars, key=len)
 
 
 def of_table(goal: Goal) -> Findings:
@@ -104,16 +82,17 @@ def of_table(goal: Goal) -> Findings:
     found = yield from listed(goal)
     from .procedures.tables import witnesses
 
-    def search(size: int) -> Step | None:
-        for chosen, cells in witnesses(found.table, found.query, size):
-            has_neighbours = name in ("star", "ds_dim")
-            return _with_neighbours(found, chosen) if has_neighbours else _shattered(found, chosen, cells)
-        return None
+    def lower_step(witness: tuple[Sequence[Any], Sequence[int]], _: int) -> Step:
+        return (
+            _with_neighbours(found, witness[0]) if name in ("star", "ds_dim") else _shattered(found, *witness)
+        )
 
-    def refute(bound: int) -> Step:
-        why = f"an exhaustive search finds no {plural(bound + 1, 'point')} {_SOUGHT[name]}"
-        return found.step("<=", bound).explained(why)
-
+    plan = Climb(
+        lambda size: next(witnesses(found.table, found.query, size), None),
+        lambda _, size: size,
+        lower_step,
+        lambda bound: found.refuted(bound, f"{plural(bound + 1, 'point')} {_SOUGHT[name]}"),
+    )
     width, count = len(found.table.points), len(found.table)
     most = min(width, count - 1 if name == "star" else count.bit_length() - 1)
     needed = (
@@ -126,6 +105,6 @@ def of_table(goal: Goal) -> Findings:
         yield found.step(">=", 0).explained("there is a concept")
         if name == "star" and (chosen := _greedy_star(found)):
             yield _with_neighbours(found, chosen)
-        yield from close_in(goal, search, refute)
+        yield from climb(goal, plan)
     except TooLarge as limit:
         yield str(limit)

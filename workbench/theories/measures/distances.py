@@ -1,5 +1,6 @@
 """Covers and packings of a table, in Hamming distance."""
 
+import functools
 from collections.abc import Generator
 
 from workbench import clock
@@ -9,8 +10,8 @@ from workbench.checker.steps import Step
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import plural
 
+from ..finite.climbing import Climb, climb
 from ..finite.domains import is_finite
-from .dimensions import close_in
 from .tabulation import Listed, listed
 
 _QUICK_SECONDS = 0.05  # less than importing the solver of linear programs takes
@@ -85,16 +86,13 @@ def packing(goal: Goal) -> Findings:
     near, radius = tables.balls(found.table, goal.call.args[1]), goal.call.args[1]
     masks, everyone = list(map(tables.mask, near)), (1 << len(near)) - 1
 
-    def packed(rows: list[int] | None) -> Step | None:
-        why = f"any two of these {len(rows or ()):,} concepts differ at more than {radius} of the points"
-        why = why if len(rows or ()) > 1 else "there is a concept"
-        return (
-            found.step(">=", len(rows), [rows]).explained(why, **found.shown(sorted(rows))) if rows else None
-        )
+    def packed(rows: list[int], count: int) -> Step:
+        why = f"any two of these {count:,} concepts differ at more than {radius} of the points"
+        step = found.step(">=", count, [rows])
+        return step.explained(why if count > 1 else "there is a concept", **found.shown(sorted(rows)))
 
-    def refute(bound: int) -> Step:
-        why = f"an exhaustive search finds no {bound + 1:,} concepts that are so far apart"
-        return found.step("<=", bound).explained(why)
+    def refute(bound: int) -> Step | None:
+        return found.refuted(bound, f"{bound + 1:,} concepts that are so far apart")
 
     # Of the concepts that are left, take the one that rules out the fewest.
     chosen, left, crowds = [], np.ones(len(near), bool), near.sum(axis=0)
@@ -102,7 +100,7 @@ def packing(goal: Goal) -> Findings:
         chosen.append(row := int(np.where(left, crowds, len(near) + 1).argmin()))
         crowds -= near[left & near[row]].sum(axis=0)
         left &= ~near[row]
-    yield packed(chosen)
+    yield packed(chosen, len(chosen))
     cliques, spare = 0, everyone
     while clique := spare:
         cliques += 1
@@ -112,4 +110,5 @@ def packing(goal: Goal) -> Findings:
     why = f"the concepts fall into {plural(cliques, 'group')}, in each of which any two are within {radius}"
     yield found.step("<=", cliques).explained(why)
     if cliques <= _MOST_BRANCHED:
-        yield from close_in(goal, lambda size: packed(tables.packing(everyone, masks, size)), refute)
+        search = functools.partial(tables.packing, everyone, masks)
+        yield from climb(goal, Climb(search, lambda rows, _: len(rows), packed, refute))

@@ -20,6 +20,7 @@ from workbench.checker.terms import (
     term_of,
 )
 from workbench.prover.citing import Citation, function
+from workbench.prover.contexts import ranges_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by
 
@@ -27,7 +28,7 @@ from ..classes.families import indexed
 from ..sizes.closed_forms import with_small_sizes
 from .outer_functions import by_inner_class
 from .patterns import forbidden_step, found_step, rows_of, searched, tidied
-from .reductions import attempted, cited, context_of, met, relayed
+from .reductions import attempted, cited, met, relayed
 from .stars import star_of
 from .tabulation import is_listable
 
@@ -80,7 +81,7 @@ def by_small_sizes(goal: Goal) -> Findings:
         small.append(part)
     if (most := small[-1].lower) == small[-2].lower:
         start = [part.lower for part in small].index(most) + 1
-        later = context_of(goal).assuming(*[app(">=", size, start)] * (start > 1))
+        later = ranges_of(goal.term).assuming(*[app(">=", size, start)] * (start > 1))
         general = _levelled(goal, later, int(most), small[start - 1].call)
         yield (yield from with_small_sizes(goal, size, start, general, [term_of(int(most))]))
     elif goal.call.name == "star":
@@ -105,7 +106,7 @@ def _on_path(goal: Goal, shift: int, missing: int, skipped: int) -> Step:
     j, steps = Var(fresh("j", subject.free)), tidied(count - missing)
     place = function(y.name, y - first - skipped + 1)
     f, x = (function(j.name, tidied(first + j + offset)) for offset in (shift, skipped - 1))
-    citation = Citation("paths", context_of(goal), H=subject, m=steps, r=radius, f=f, x=x, place=place)
+    citation = Citation("paths", ranges_of(goal.term), H=subject, m=steps, r=radius, f=f, x=x, place=place)
     step = citation.step(claim=citation.instance.parts[goal.call.name == "packing"])
     width = tidied((2 if goal.call.name == "covering" else 1) * radius + 1)
     how = "a ball holds" if goal.call.name == "covering" else "a packing takes one of each"

@@ -15,7 +15,7 @@ from ..classes.families import indexed, point_term
 from ..classes.procedures.patterns import values_in
 from .outer_functions import by_affine_space
 from .reductions import attempted, cited
-from .tabulation import is_listable
+from .tabulation import require_formula
 
 _MOST_STARTS = 4
 
@@ -34,10 +34,6 @@ def _curves(concept: Block, s: Term) -> Iterator[tuple[Term, str]]:
             "tuple", *start[:place], moved := folded_app("+", start[place], step), *start[place + 1 :]
         )
         yield curve, f"{concept.value} = {curve if len(start) > 1 else moved}"
-
-
-def require_formula(goal: Goal) -> None:
-    require(not goal.term.free and not is_listable(goal.call.args[0]), "it is no formula of a fixed size")
 
 
 def by_limits(goal: Goal) -> Findings:

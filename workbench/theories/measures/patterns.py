@@ -35,7 +35,7 @@ from workbench.reading.points import term_for
 from ..classes.families import indexed
 from ..classes.subjects import next_size
 from .reductions import attempted
-from .tabulation import is_listable, refuse_bad_scale
+from .tabulation import refuse_bad_scale, require_formula
 
 _FIRST_SECONDS = 1.0
 _MOST_POINTS = 12
@@ -162,14 +162,14 @@ def _settled(query: Call, size: int, hard: list[int]) -> Step:
     return found_step(query, pattern) if pattern else forbidden_step(query, size, sorted(hard))
 
 
-def _require_formula(goal: Goal) -> None:
+def _require_pattern(goal: Goal) -> None:
     refuse_bad_scale(goal.call)
-    require(not goal.term.free and not is_listable(goal.call.args[0]), "it is no formula of a fixed size")
+    require_formula(goal)
     require(goal.call.name == "star" or sort_of(goal.call.args[0]) == "valued", "it is the VC dimension")
 
 
 def by_solver(goal: Goal) -> Findings:
-    _require_formula(goal)
+    _require_pattern(goal)
     yield from pause(0.3, 200)  # a reduction teaches more
     seconds, hard = _FIRST_SECONDS, dict[int, list[int]]()
     while (size := next_size(goal)) <= _MOST_POINTS:
@@ -205,7 +205,7 @@ def _sampled(variables: Sequence[tuple[str, Term]], most: int, unit: Term) -> tu
 
 def by_grid(goal: Goal) -> Findings:
     """Search the table of a few points and concepts, for a formula that no solver reads."""
-    _require_formula(goal)
+    _require_pattern(goal)
     from .procedures.tables import listed, witnesses
 
     formula, table = goal.call.args[0], None

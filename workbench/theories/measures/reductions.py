@@ -11,8 +11,9 @@ from workbench.checker.rules.theories import unfolded
 from workbench.checker.sequents import Sequent
 from workbench.checker.sorts import sort_of
 from workbench.checker.steps import Step, derive
-from workbench.checker.terms import ZERO, App, Call, Term, app
+from workbench.checker.terms import App, Call, Term, app
 from workbench.prover.citing import Citation, Given, chained, weakened
+from workbench.prover.contexts import ranges_of
 from workbench.prover.goals import Findings, Goal, T
 from workbench.prover.proving import by
 
@@ -34,14 +35,9 @@ _NAMES = {
 }
 
 
-def context_of(goal: Goal) -> Sequent:
-    """The free sizes of a query, with their ranges."""
-    return Sequent.of(goal.equals(ZERO))
-
-
 def cited(goal: Goal, body: Term, theorem: str, /, **values: Given) -> Step:
     """A part of a theorem's conclusion, for all the goal's sizes."""
-    context = context_of(goal)
+    context = ranges_of(goal.term)
     return Citation(theorem, context, **values).step(claim=context.concluding(body).statement)
 
 
@@ -79,7 +75,7 @@ def news(other: Goal) -> Iterator[Step | None]:
 
 def relayed(goal: Goal, op: str, query: Term, why: str, *law: Step) -> Findings:
     """Bounds from those on another query. `law` is a chain of steps that shows `goal.term op query`."""
-    context, links = context_of(goal), [step.as_routine() for step in law]
+    context, links = ranges_of(goal.term), [step.as_routine() for step in law]
     for fact in news(goal.about(query)):
         if fact is None or {op, (found := comparison(fact)).op} == {"<=", ">="}:
             yield None
@@ -100,7 +96,7 @@ def by_two_labels(goal: Goal) -> Findings:
         why = "with two labels it is the VC dimension"
         yield from relayed(goal, "==", dimension, why, cited(goal, law, "two_labels", H=subject))
         return
-    citation = Citation("fat_of_sets", context_of(goal), H=subject, g=goal.call.args[1])
+    citation = Citation("fat_of_sets", ranges_of(goal.term), H=subject, g=goal.call.args[1])
     is_narrow = holds(app("<=", 2 * goal.call.args[1], 1))
     why = f"the labels 0 and 1 are {'far enough' if is_narrow else 'not far enough'} apart for this margin"
     yield from relayed(goal, "==", comparison(step := citation.step()).args[1], why, step)
@@ -111,10 +107,10 @@ def by_derived_class(goal: Goal) -> Findings:
     name, subject = goal.call.name, goal.call.args[0]
     require(sort_of(subject) == "valued" and not is_listable(subject), "a table is searched directly")
     if name == "size":
-        law = Citation("size_of_graphs", context_of(goal), F=subject).step()
+        law = Citation("size_of_graphs", ranges_of(goal.term), F=subject).step()
         yield from relayed(goal, "==", comparison(law).args[1], "a function is known by its graph", law)
         return
-    context, derived = context_of(goal), unfolded(goal.term, name)
+    context, derived = ranges_of(goal.term), unfolded(goal.term, name)
     why = (
         f"it is the VC dimension of the {'subgraphs' if name == 'pdim' else 'graphs'}, {derived.children[0]}"
     )
@@ -130,7 +126,7 @@ def by_derived_class(goal: Goal) -> Findings:
 def by_telling_labels(goal: Goal) -> Findings:
     subject = goal.call.args[0]
     require(sort_of(subject) == "valued" and not is_listable(subject), "it is no formula for functions")
-    if step := attempted(Citation("telling_labels", context_of(goal), F=subject, usual=0).step):
+    if step := attempted(Citation("telling_labels", ranges_of(goal.term), F=subject, usual=0).step):
         yield step.explained("any label but 0 gives the function away")
 
 
@@ -148,11 +144,16 @@ def _compared(goal: Goal, op: str, name: str) -> Findings:
 
 def by_comparison(goal: Goal) -> Findings:
     subject = goal.call.args[0]
-    require(not is_listable(subject), "a table is searched directly")
+    is_table = is_listable(subject)
+    require(not is_table or goal.call.name == "natarajan", "a table is searched directly")
     is_valued = sort_of(subject) == "valued"
     require(is_valued != (goal.call.name == "star") or goal.call.name in ("teaching", "rtd"), "it is known")
     yield from [None] * 6
-    running = [_compared(goal, op, name) for op, name in _COMPARED[goal.call.name]]
+    running = [
+        _compared(goal, op, name)
+        for op, name in _COMPARED[goal.call.name]
+        if not is_table or name == "ds_dim"
+    ]
     while running:
         for each in list(running):
             try:

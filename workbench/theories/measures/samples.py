@@ -18,9 +18,10 @@ from workbench.prover.wording import in_words, plural
 from ..classes.families import indexed, point_term
 from ..classes.procedures.patterns import values_in
 from ..classes.subjects import next_size
-from .limits import by_limits, members, require_formula
+from .limits import by_limits, members
 from .patterns import label
 from .reductions import attempted, cited, relayed
+from .tabulation import require_formula
 
 _MOST_EXAMPLES, _MOST_COORDINATES = 8, 2
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from workbench.backends import smt
 from workbench.checker.definedness import truly
-from workbench.checker.errors import require
 from workbench.checker.evaluate import folded
 from workbench.checker.sequents import Block, Indexed, renamed
 from workbench.checker.steps import Step
@@ -17,7 +16,7 @@ from workbench.prover.goals import Findings, Goal
 from ..classes.families import indexed, point_term
 from .patterns import label, tidied
 from .reductions import attempted, cited
-from .tabulation import is_listable
+from .tabulation import require_formula
 
 _FITTED_POINTS = (1, 2, 3, 4, 5, 99, 100)
 _PLAIN = app("set", 0, 1, -1, 2, -2, Fraction(1, 2), Fraction(-1, 2))
@@ -92,5 +91,5 @@ def star_of(goal: Goal, count: Term, first: Term = ONE) -> Iterator[Step | None]
 
 
 def by_formulas(goal: Goal) -> Findings:
-    require(not goal.term.free and not is_listable(goal.call.args[0]), "it is no formula of a fixed size")
+    require_formula(goal)
     yield from star_of(goal, OO)

@@ -38,6 +38,15 @@ class Listed:
             return self.sets.checked(claim, (), lists)
         return by("query_of_table", claim, samples=[], points=[], witness=lists)
 
+    def refuted(self, bound: int, what: str) -> Step | None:
+        """The upper bound, unless the search that its step runs finds what it looks for."""
+        try:
+            return self.step("<=", bound).explained(f"an exhaustive search finds no {what}")
+        except Undecided:
+            raise
+        except Rejected:
+            return None
+
     def points(self, positions: Iterable[int]) -> list[Term]:
         return [term_for(self.table.points[x]) for x in positions]
 
@@ -83,6 +92,10 @@ def is_listable(subject: Term) -> bool:
         case Call("restrict" | "on_vectors", (inner, *_)):
             return subject.name == "restrict" and is_listable(inner)
     return True
+
+
+def require_formula(goal: Goal) -> None:
+    require(not goal.term.free and not is_listable(goal.call.args[0]), "it is no formula of a fixed size")
 
 
 def refuse_bad_scale(query: Call) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _SAMPLES_PER_SEARCH = 30  # to try so many samples on all concepts takes as long as a search for one concept
 _TURN_SECONDS = 0.5
 _QUICK_CELLS = 1 << 22
-_MOST_SHOWN = 32
+_MOST_SHOWN, _PROBES = 32, 8
 
 
 @dataclass
@@ -55,7 +55,12 @@ class _Lessons:
         width = len(self.found.table.points)
         while self.left.any():
             waiting, proofs = self.left.nonzero()[0].tolist(), []
-            if math.comb(width, size) <= _SAMPLES_PER_SEARCH * len(waiting):
+            samples = math.comb(width, size)
+            is_long = not self.is_recursive and samples > _PROBES * _SAMPLES_PER_SEARCH
+            for row in waiting[:: 1 + len(waiting) // _PROBES] if is_long else ():  # one hard concept will do
+                if (outcome := searched(self.differences(row), size, False)).columns is None:
+                    return [[row], *outcome.proof]
+            if samples <= _SAMPLES_PER_SEARCH * len(waiting):
                 for sample in itertools.combinations(range(width), size):
                     if self.left.any():
                         self.offer(sample)
@@ -112,11 +117,19 @@ def _lessons(found: Listed) -> _Lessons:
 
 def of_table(goal: Goal) -> Findings:
     lessons = _lessons(found := (yield from listed(goal)))
+    from .hitting_sets import disjoint_rows, leaf
+
     width, size, told = len(found.table.points), 0, clock.work()
     hard: list[list[int]] = [[0], []]
     yield found.step(">=", 0, hard).explained("there is a concept")
     while (harder := lessons.teach(size)) is not None:
         hard, size = harder, size + 1
+        # Rivals that differ from a concept at different points take an example each.
+        if (
+            not lessons.is_recursive
+            and (apart := disjoint_rows(lessons.differences(hard[0][0]))).sum() > size
+        ):
+            hard, size = [hard[0][:1], leaf(apart)], int(apart.sum())
         # The next size may be the one within which the deadline falls.
         work = min(math.comb(width, size), _SAMPLES_PER_SEARCH * len(found.table)) * len(found.table)
         if clock.work() - told > _TURN_SECONDS or work > _QUICK_CELLS:

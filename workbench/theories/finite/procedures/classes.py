@@ -118,10 +118,11 @@ class Unlisted(Undecided):
     """Some variables take too many values."""
 
 
-def admitted(block: Block, written: Iterable[Term] | None = None, most: int = MAX_ITEMS) -> list[Values]:
+def admitted(block: Block, written: Term | None = None, most: int = MAX_ITEMS) -> list[Values]:
     """All the points, or settings of the parameters; or those that are written, once they are seen to fit."""
     if written is not None:
-        return [values_in(block, x.children if is_op(x, "tuple", "list") else [x]) for x in written]
+        points = distinct_points(items(written))
+        return [values_in(block, x.children if is_op(x, "tuple", "list") else [x]) for x in points]
     with contextlib.suppress(Undecided):
         if math.prod(len(members(domain)) for _, domain in block.variables if not domain.free) <= most:
             every = [*itertools.islice(assignments(block.variables, {}), most + 1)]
@@ -181,7 +182,7 @@ def is_built_in_parts(term: Term) -> bool:
 @functools.lru_cache(maxsize=64)
 def _traces(subject: Term, written: Term | None) -> SetSystem | Term:
     """The table of a formula on these points, or on all; or else the query for its samples."""
-    points = admitted((family := formula(subject)).point, written and distinct_points(items(written)))
+    points = admitted((family := formula(subject)).point, written)
     with contextlib.suppress(Unlisted):
         most = min(MAX_ITEMS, MAX_ENTRIES // max(len(points), 1))
         return tabulated(family, points, admitted(family.concept, most=most))
@@ -197,7 +198,7 @@ def _sampled(query: Term, samples: tuple[tuple[Term, ...], ...]) -> tuple[SetSys
     point, concept, _ = family = formula(query.children[0])
     plain = Block(concept.variables, tuple(part for part in concept.conditions if not has_quantifier(part)))
     settings = [values_in(plain, sample) for sample in samples]
-    found = tabulated(family, admitted(point, items(query.children[1])), settings)
+    found = tabulated(family, admitted(point, query.children[1]), settings)
     # Concepts can be named by position, so their order must not depend on the samples.
     order = sorted(range(len(found)), key=found.concepts.tolil().rows.__getitem__)
     system = SetSystem.of(found.points, found.concepts[order], [found.names[each] for each in order])

@@ -34,7 +34,7 @@ class _Cache(caching.FunctionCache):
 
 @functools.cache
 def compiled(kernel: FunctionType) -> dispatcher.Dispatcher:
-    scope = dict(vars(kernels)) | {kernel.__name__: kernel}
+    scope: dict = vars(kernels) | {kernel.__name__: kernel}
     for name, each in scope.items():
         if isinstance(each, FunctionType):
             jit = numba.njit(**_OPTIONS, no_cpython_wrapper=each is not kernel)

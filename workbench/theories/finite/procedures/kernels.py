@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.int64]
+Int = int | np.integer  # numba compiles a function anew for a literal argument, unless that is an `np.int64`
 Lists = tuple[Array, Array, Array]  # the `indptr` and `indices` of a sparse matrix, and a 0 for each column
 
 
@@ -51,21 +52,21 @@ def _table(holders: Lists, points: Array, concepts: Array) -> Array:
     return bits
 
 
-def _held(cells: Array, cell: int, bits: Array, row: int) -> int:
+def _held(cells: Array, cell: Int, bits: Array, row: Int) -> int:
     size = 0
     for word in range(bits.shape[1]):
         size += popcount(cells[cell, word] & bits[row, word])
     return size
 
 
-def _narrow(to: Array, part: int, cells: Array, cell: int, bits: Array, row: int, label: int) -> int:
+def _narrow(to: Array, part: Int, cells: Array, cell: int, bits: Array, row: Int, label: Int) -> int:
     """Write to `to[part]` the concepts of a cell that give a point this label, and count them."""
     for word in range(bits.shape[1]):
         to[part, word] = cells[cell, word] & (bits[row, word] ^ label - 1)
     return _held(to, part, to, part)
 
 
-def _sets(stop: Array, found: Array, bits: Array, cells: Array, rows: Array, first: int, goal: int) -> int:
+def _sets(stop: Array, found: Array, bits: Array, cells: Array, rows: Array, first: Int, goal: int) -> int:
     """The ways to fill `found` with rows that shatter each cell, the last from `first` on; up to a goal."""
     parts, kept = np.empty((2 * len(cells), bits.shape[1]), np.int64), rows.copy()
     total, missing = 0, len(found) - 1
@@ -107,7 +108,7 @@ def sets(stop: Array, found: Array, roots: Array, concepts: Lists, holders: List
     return total
 
 
-def _in_table(work: tuple[Array, ...], most: Array, size: int, depth: int, node: int) -> bool:
+def _in_table(work: tuple[Array, ...], most: Array, size: int, depth: int, node: Int) -> bool:
     """Whether `cells[depth]` has a tree of that depth, 2 or more. `most` bounds each row's smaller side."""
     stop, found, points, bits, cells, failed, lacking = work  # the cell `failed[i]` lacks depth `lacking[i]`
     key, need, most, held = np.int64(depth), 1 << depth - 1, most.copy(), np.empty_like(most)
@@ -137,7 +138,7 @@ def _in_table(work: tuple[Array, ...], most: Array, size: int, depth: int, node:
     return False
 
 
-def _in_lists(work: tuple, among: Array, roots: Array, depth: int, node: int) -> bool:
+def _in_lists(work: tuple, among: Array, roots: Array, depth: int, node: Int) -> bool:
     """The same for listed concepts. Below the root they become a table, unless that would be very sparse."""
     stop, found, concepts, holders = work
     if node > 1:

@@ -12,7 +12,8 @@ from workbench.checker.sorts import sort_of
 from workbench.checker.terms import ONE, ZERO, App, Call, Term, app
 from workbench.reading.valued_classes import TAKE_FUNCTIONS
 
-Samples, Witness = list[list[list[Term]]], list[list[int]]
+Samples = list[list[list[Term]]]
+Witness = list[list[int]]
 
 _SEE_EACH_POINT = ("shattered_sets", "rademacher", "covering", "packing")
 

@@ -17,7 +17,7 @@ from workbench.checker.errors import require
 from workbench.checker.evaluate import holds, items, literal, value
 from workbench.checker.terms import ZERO, Call, Family, Term, app, subterms
 from workbench.reading.label_tables import LabelTable, label_table
-from workbench.reading.points import distinct_points, name_of
+from workbench.reading.points import name_of
 
 from ...classes.procedures.patterns import formula
 from ...finite.procedures.classes import admitted, labelled, names_of
@@ -30,8 +30,7 @@ Cells = Sequence[int]
 def listed(source: SetSystem | Family, at: Term | None = None) -> LabelTable:
     if isinstance(source, SetSystem):
         return LabelTable.of(source.points, source.names, (0, 1), dense(source.concepts).view(np.uint8))
-    family = formula(source)
-    points, concepts = admitted(family.point, at and distinct_points(items(at))), admitted(family.concept)
+    points, concepts = admitted((family := formula(source)).point, at), admitted(family.concept)
     codes, labels = labelled(family, points, concepts)
     return LabelTable.of(names_of(points), names_of(concepts), [*map(name_of, labels)], codes)
 
