@@ -8,7 +8,21 @@ from typing import TypeGuard
 
 from ..checker.printer import Level, Printed, Printer, digits
 from ..checker.sorts import sort_of
-from ..checker.terms import Binder, Call, Family, Num, Scope, Term, Text, Var, app, fresh, is_op, subterms
+from ..checker.terms import (
+    TRUE,
+    Binder,
+    Call,
+    Family,
+    Num,
+    Scope,
+    Term,
+    Text,
+    Var,
+    app,
+    fresh,
+    is_op,
+    subterms,
+)
 from ..reading.describing import described
 from ..reading.latex import is_latex
 from ..reading.signatures import FUNCTION, SIGNATURES
@@ -188,7 +202,10 @@ def facts(result: Result) -> list[tuple[str, str]]:
     """The name and the words of each theorem that carries the argument."""
     from .arguments.outline import theorems
 
-    return [(f"using {name}", words) for name, words in theorems(result.steps).items()]
+    calls = (node for node in subterms(result.question or TRUE) if isinstance(node, Call))
+    on_negatives = "negative(-t)" if any(call.option("negative") for call in calls) else "L(-t)"
+    used = theorems(result.steps).items()
+    return [(f"using {name}", words.replace("L(-t)", on_negatives)) for name, words in used]
 
 
 def remarks(result: Result) -> list[str]:

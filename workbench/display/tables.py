@@ -12,7 +12,7 @@ from ..results.result import Result
 from ..results.vectors import gathered
 
 MOST_ROWS = 32
-_FEWEST_LISTED = 16  # labelings; a reader finds the concepts for fewer at a glance
+_FEWEST_LISTED = 8  # labelings; a reader finds the concepts for fewer at a glance
 _MOST_RUNGS = 8
 _MOST_LEVELS = 4
 

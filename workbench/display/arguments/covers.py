@@ -2,12 +2,12 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
 from workbench.checker.arithmetic import numbers
-from workbench.checker.arithmetic.balls import precision
+from workbench.checker.arithmetic.balls import enclose, precision
 from workbench.checker.errors import Rejected
 from workbench.checker.sequents import gap
 from workbench.checker.steps import Step
@@ -16,7 +16,7 @@ from workbench.prover.reals.tidying import shortest
 from workbench.prover.wording import in_words, plural
 from workbench.theories.analysis.procedures.covers import INFINITE, Cell, Problem
 from workbench.theories.analysis.procedures.expansions import MAX_LENGTH, Germ, Scale, ball
-from workbench.theories.analysis.procedures.regions import BITS
+from workbench.theories.analysis.procedures.regions import BITS, TAYLOR_ORDER, Box, hull
 
 _DIGITS = 3
 
@@ -74,23 +74,40 @@ def _stretch(x: str, low: Term, high: Term) -> str:
     return f"for {x} >= {low}" if high in INFINITE else f"for {low} <= {x} <= {high}"
 
 
+def _is_plain(problem: Problem, cell: Cell) -> bool:
+    with contextlib.suppress(Rejected), precision(BITS):
+        sides = zip(problem.names, cell, strict=True)
+        box = Box({name: hull(*map(enclose, ends)) for name, ends in sides if set(ends).isdisjoint(INFINITE)})
+        return bool(problem.verdict(box))
+    return False
+
+
+def _method(problem: Problem, cells: Sequence[Cell]) -> str:
+    if all(_is_plain(problem, cell) for cell in cells):
+        return "interval arithmetic"
+    degree = 0 if problem.names[1:] else TAYLOR_ORDER - 1
+    return f"Taylor's theorem of degree {degree} at the midpoint, with intervals for the remainder,"
+
+
 def by_cells(step: Step, named: str) -> list[str]:
     problem = Problem.of(step.claim)
     cells, x = list(_cells(problem, step)), problem.names[0]
     if problem.names[1:]:
         sides = zip(problem.names, step.data["cell"], strict=True)
         box = " and ".join(_stretch(name, *ends) for name, ends in sides)
-        return [f"interval arithmetic confirms {named} on {plural(len(cells), 'cell')}, {box}"]
+        method = _method(problem, [cell for *_, cell in cells])
+        return [f"{method} confirms {named} on {plural(len(cells), 'cell')}, {box}"]
     lines = []
     for is_box, group in itertools.groupby(cells, lambda cell: cell[0] == "box"):
         if is_box:
             ends = [cell[0] for _, _, cell in group]
+            method = _method(problem, [(side,) for side in ends])
             cuts = f" on each piece, cut at {in_words([low for low, _ in ends[1:]], 16)}" * bool(ends[1:])
-            lines.append(f"{_stretch(x, ends[0][0], ends[-1][1])}, interval arithmetic confirms it{cuts}")
+            lines.append(f"{_stretch(x, ends[0][0], ends[-1][1])}, {method} confirms it{cuts}")
             continue
         for kind, length, (side,) in group:
             end, far = side if kind == "low" else side[::-1]
             lead = _leading_term(problem, end, far, length, kind == "low")
-            how = f"its expansion at {end} starts with {lead}, which outweighs the remainder"
-            lines.append(f"{_stretch(x, *side)}, {how}")
+            how = f"with each function expanded at {end} to {plural(length, 'term')} and a remainder"
+            lines.append(f"{_stretch(x, *side)}, {how}, {lead} dominates")
     return [f"{named} holds: the gap between the sides has the right sign on each stretch of {x}", *lines]

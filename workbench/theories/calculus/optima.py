@@ -276,7 +276,8 @@ class Objective:
 
     def told(self, spot: Spot) -> str:
         trends = ", ".join(
-            f"{('is constant', 'rises', 'falls')[slope]} from {p.low} to {p.high}" for p, slope in self.pieces
+            f"{('is constant', 'rises', 'falls')[slope]} between {p.low} and {p.high}"
+            for p, slope in self.pieces
         )
         where = f"is {'least' if self.way > 0 else 'greatest'} at {self.name} = {spot.place}"
         where = where if spot.piece is None else f"tends to {spot.value} at {spot.place}"

@@ -158,7 +158,7 @@ def _example(
     why += "; no fewer concepts would do" if is_least else "; that is the smallest found"
     key = "counterexample" if statement.is_universal else "example"
     shows = {"table": {"columns": ["class", *range(width)], "rows": rows}, key: tables}
-    return derive("holds_of_some_class", claim, step.as_routine(), concepts=found).explained(why, **shows)
+    return derive("holds_of_some_class", claim, step, concepts=found).explained(why, **shows)
 
 
 def _proof(goal: Goal, encoding: Encoding, by_solver: bool) -> Step:

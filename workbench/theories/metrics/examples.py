@@ -67,11 +67,13 @@ def excesses(metric: Term, loss: Term) -> Iterator[Example]:
     for floats, mass, eta, (scores,) in _trials(metric, loss, 1):
         for labels in (scores > 0, scores >= 0):
             for k in np.flatnonzero(floats.at(scores) > floats.metric(labels) + _CLEAR)[:2]:
-                found = rationals(scores[k])
+                found, predicted = rationals(scores[k]), ", ".join("+1" if h else "-1" for h in labels[k])
+                utility, metric_there = floats.at(scores)[k], floats.metric(labels)[k]
                 yield (
                     Distribution(listed(mass[k]), listed(eta[k])),
                     {"f": found, "h": list(map(int, labels[k]))},
-                    f"the surrogate utility of the scores {in_brackets(found)} is above their metric",
+                    f"the scores {in_brackets(found)} have a surrogate utility of about {utility:.3g}, "
+                    f"but may predict ({predicted}), where the metric is about {metric_there:.3g}",
                 )
 
 

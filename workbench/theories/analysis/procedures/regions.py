@@ -154,7 +154,7 @@ def _constant(term: Term) -> Term:
 
 
 _ANALYTIC = ("exp", "log", "sqrt", "sin", "cos", "asin", "atan", "erf", "erfc")
-_TAYLOR_ORDER = 5
+TAYLOR_ORDER = 5
 
 
 def taylor(term: Term, values: Mapping[str, arb], name: str, count: int) -> list[arb]:
@@ -204,7 +204,7 @@ class TaylorBox(Box):
         """By Taylor's theorem in one variable, and by the mean value theorem in several."""
         balls = {name: as_ball(self.sides[name]) for name in sorted(term.free)}
         centre = {name: ball.mid() for name, ball in balls.items()}
-        order = _TAYLOR_ORDER if len(balls) == 1 else 1
+        order = TAYLOR_ORDER if len(balls) == 1 else 1
         parts = [hull(enclose(term, centre))]
         for name, ball in balls.items():
             near = taylor(term, centre, name, order)[1:] if order > 1 else []
