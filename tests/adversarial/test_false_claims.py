@@ -216,7 +216,7 @@ def class_procedures():
         for name, rule in all_rules().items()
         if rule.is_procedure
         and rule.check.__module__.split(".")[2] in THEORIES
-        and name not in ("analytic_basis", "holds_of_these_classes")  # about functions, and about laws
+        and name != "holds_of_these_classes"  # which is about laws
     }
 
 

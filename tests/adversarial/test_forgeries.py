@@ -105,7 +105,7 @@ def test_a_sum_to_infinity_cannot_be_shown_undefined():
 def test_a_hint_is_a_real_number_though_c_stands_in_the_claim(hint):
     claim = term("growth({x: x > a where exists z in C: z == a}, 1) >= 2")
     with pytest.raises(Rejected, match="a hint"):
-        needs("analytic_basis", claim, {"probes": [[term(hint)]]})
+        needs("warren", claim, {"form": term(hint)})
 
 
 def test_the_verdict_holds_the_whole_reading_and_no_padding(verdict):

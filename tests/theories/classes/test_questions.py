@@ -12,6 +12,7 @@ from workbench.backends.smt import Propositions
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
+from workbench.theories.classes import infinity
 from workbench.theories.classes.order_types import OrderTypes
 from workbench.theories.classes.realiser import every_labeling
 
@@ -166,6 +167,11 @@ def test_a_missing_labeling_has_its_reason_and_rests_on_the_checker(ask, family,
     result = ask(f"shatters({family}, {points})")
     assert result.status == "refuted" and {"solver", "search"}.isdisjoint(result.rests_on)
     assert words in result.explanation[0].text
+
+
+def test_remainders_outlast_a_budget_that_is_too_tight(ask, monkeypatch):
+    monkeypatch.setattr(infinity, "_SECONDS", 1e-4)
+    assert str(ask("vc({x: sin(a*x) == 0})").value_term) == "oo"
 
 
 def test_a_comparison_stops_at_its_witness(ask):

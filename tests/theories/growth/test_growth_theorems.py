@@ -8,12 +8,12 @@ from fractions import Fraction
 import pytest
 
 from workbench.checker.errors import Rejected
-from workbench.checker.steps import derive
 from workbench.checker.terms import Call, app
 from workbench.prover.citing import Citation, function
 from workbench.prover.proving import by
 from workbench.reading.conventions import read
 from workbench.reading.parser import form, parse
+from workbench.theories.growth.analytic import by_analytic_basis
 from workbench.theories.growth.angles import by_angle
 from workbench.theories.growth.ordered_points import in_a_row
 from workbench.theories.growth.procedures.orders import orders_above
@@ -144,7 +144,7 @@ def test_points_that_attain_a_count_for_one_class_do_not_for_a_smaller_one(searc
 def test_only_independent_analytic_functions_are_generic(functions, is_generic):
     claim = Call("are_generic", (of("x", *functions), form("1"), form("3")))
     try:
-        shown = bool(derive("analytic_basis", claim, probes=[[form(x)] for x in ("-1", "1", "2")]))
+        shown = bool(by_analytic_basis(claim))
     except Rejected:
         shown = False
     assert shown == is_generic

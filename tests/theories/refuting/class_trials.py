@@ -104,6 +104,7 @@ def generic_functions(v):
 
 SIGNS, LINE = (-1, 0, 1), [(-1,), (0,), (1,)]
 LINES = list(itertools.product(SIGNS, repeat=3))
+PROGRAMS = (lambda x: (*x, x[0] ** 2), lambda x: (*x, max(x[0], 0)), lambda x: (*x, 0))
 UNGUARDED = dict.fromkeys(("fixed", "allowed"), often(always(always(True))))
 UNGUARDED["full"] = often(always(always(False)))
 MANY = Trial(points=(0, 1, 2, 3, 3, 4), concepts=(0, 1, 2, 6, 12, 24), cases=60)
@@ -245,6 +246,20 @@ TRIALS = {
     ),
     "cover": replace(LINEAR, cases=150),
     "cover_with_constant": replace(LINEAR, given=UNGUARDED),
+    "analytic_basis": Trial(
+        {"d": [1], "m": [1], "r": [2], "x": steps(-2, 2), "chosen": range(2), "weights": SIGNS},
+        {
+            "g": one_of(*PROGRAMS),
+            "names": always(("x", "*")),
+            "c": one_of((0, 1), (0, 0)),
+            "at": always(((0,), (0, 0))),
+            "f": lambda v: one_of(lambda x: v.g(x)[v.chosen[0] :][:1], lambda x: (max(x[0], 0),))(v),
+            "probes": always((((1,),),)),
+            "weights": often(always(((1,),))),
+        },
+        queries={"are_generic": lambda f, *_: all(f((side,))[0] or f((2 * side,))[0] for side in (1, -1))},
+        finite_form="one function of one variable, which vanishes on no half of a grid",
+    ),
     "cover_attained": GENERIC,
     "cover_attained_by_cuts": replace(
         GENERIC,

@@ -39,7 +39,7 @@ def common_points(first, *others):
 
 OPERATIONS = {
     **{name: getattr(math, name) for name in ("exp", "log", "log2", "sqrt", "sin", "cos", "tan", "atan")},
-    **{name: getattr(math, name) for name in ("sinh", "asinh", "tanh", "atanh", "factorial")},
+    **{name: getattr(math, name) for name in ("sinh", "cosh", "asinh", "tanh", "atanh", "factorial")},
     **{name: lambda *parts, name=name: Domain(name, parts) for name in (*GRIDS, "lists", "functions")},
     **{name: lambda *parts, name=name: Domain(name, parts) for name in ("classes", "class_or", "extended")},
     "%": lambda a, m: a - m * floor(a / m),

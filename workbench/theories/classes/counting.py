@@ -7,7 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from flint import fmpq
+
 from workbench import clock
+from workbench.checker.arithmetic.numbers import sauer
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step, checked
@@ -30,7 +33,6 @@ from .subjects import formula_of, most
 
 _LARGEST_BOUND = 1 << 20
 _SECONDS_FOR_A_PROOF = 4.0
-_TURNS_FOR_THE_SEARCH = 1
 
 
 class Count(NamedTuple):
@@ -43,7 +45,7 @@ class Count(NamedTuple):
 
 def product_count(dimensions: Iterable[int], size: int) -> int:
     """The most ways to choose a labeling from each of some classes with these dimensions."""
-    return math.prod(sum(math.comb(size, i) for i in range(min(d, size) + 1)) for d in dimensions)
+    return math.prod(int(sauer(fmpq(size), fmpq(d))) for d in dimensions)
 
 
 def first_shortfall(count: Callable[[int], int]) -> int:
@@ -179,7 +181,7 @@ def for_a_comparison(goal: Goal) -> Findings:
 
 def by_counting(goal: Goal) -> Findings:
     """The proof takes longer than a search that finds the exact value soon."""
-    yield from [None] * _TURNS_FOR_THE_SEARCH
+    yield None
     yield from _by_counts(goal)
 
 

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from flint import fmpq
@@ -36,6 +36,7 @@ from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.parser import form
 
+from .cegis import patiently
 from .flattening import flattened
 from .membership import evaluable, inside, is_concept
 from .nested_intervals import Motion, Windows, by_binary_expansion, by_chinese_remainders, by_nested_intervals
@@ -293,13 +294,21 @@ def _by_division(
 
 
 def by_remainders(goal: Goal) -> Findings:
-    family = formula_of(goal)
+    """A proof that runs out of time is tried again with more, once the others have been."""
+    family, tries = formula_of(goal), list[Callable[[], Step]]()
     for point, parameters in _slices(family, [U]):
         with contextlib.suppress(Rejected):
             body = sliced(_with_waves(family), point, parameters)
             for chosen, dividend, divisor in dict.fromkeys(_divisions(body, parameters)):
+                attempt = functools.partial(_by_division, goal, family, point, [*chosen], dividend, divisor)
+                tries.append(attempt)
                 step = None
-                with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
-                    step = _by_division(goal, family, point, list(chosen), dividend, divisor)
+                with clock.attempt(_SECONDS):
+                    with contextlib.suppress(Rejected):
+                        step = attempt()
+                    tries.pop()
                 if step:
                     yield step
+    for attempt in tries:
+        with contextlib.suppress(Rejected):
+            yield (yield from patiently(attempt, math.inf, lambda: True))

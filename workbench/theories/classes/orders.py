@@ -59,7 +59,8 @@ def by_shattered_orders(goal: Goal) -> Findings:
             yield from_growth(fewer).explained(_reason(formula, axes, size))
             break
         found = larger
-        yield from [None] * (size >= next_size(goal) and clock.work() > head_start)
+        if size >= next_size(goal) and clock.work() > head_start:
+            yield None
     if found and (size := len(found[0][0])) >= next_size(goal):
         sets = (in_orders(family, orders, size) for orders in found[:_MOST_TRIED])
         yield floor_from(goal, realiser) if (realiser := first_shattered(family, sets)) else None

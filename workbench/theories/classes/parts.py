@@ -133,7 +133,8 @@ def by_thresholds_in_a_meet(goal: Goal) -> Findings:
                     f"shatters at most {tried}"
                 )
             )
-        yield from [None] * (clock.work() > head_start)
+        if clock.work() > head_start:
+            yield None
 
 
 def _most_runs(part: Family, first: int) -> int:

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -13,6 +13,7 @@ from workbench.checker.definedness import defined
 from workbench.checker.errors import Rejected, Undecided
 from workbench.checker.evaluate import holds
 from workbench.checker.operators import MIRRORED
+from workbench.checker.rules.logic import replaced_in
 from workbench.checker.statements import all_of
 from workbench.checker.terms import (
     ONE,
@@ -167,12 +168,6 @@ def within_one_period(variables: Sequence[Declaration], formulas: Sequence[Term]
     ]
 
 
-def _replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
-    """What stands under a quantifier stays."""
-    inner = term.map(lambda child: _replaced(child, changes)) if isinstance(term, App) else term
-    return changes.get(term, inner)
-
-
 def on_circle(family: Family) -> Family:
     """The same concepts, with a point of the unit circle for an angle that stands only in sin and cos."""
     plain = flattened(family)
@@ -181,8 +176,8 @@ def on_circle(family: Family) -> Family:
     for angle, (name, domain) in itertools.product(angles, plain.parameters):
         if not (domain == REALS and are_linear([angle]) and angle.free == cancelled(angle).free == {name}):
             continue
-        changes = {app("cos", angle): cosine, app("sin", angle): sine}
-        body, *conditions = (_replaced(part, changes) for part in (plain.body, *plain.conditions))
+        parts = replaced_in(app("list", plain.body, *plain.conditions), app("cos", angle), cosine)
+        body, *conditions = replaced_in(parts, app("sin", angle), sine).children
         kept = (declared for declared in plain.variables if declared[0] != name)
         variables = (*kept, (cosine.name, REALS), (sine.name, REALS))
         circle = app("==", cosine**2 + sine**2, 1)

@@ -20,7 +20,7 @@ from .families import family_of
 from .lifting import Lift, coefficients, combination, echelon, lift_of, pivot
 from .procedures.conditions import given_signs, junction, opposite, sides_read
 from .spans import FREE_CONSTANT, Span
-from .thresholds import axis_of, axis_term, direction, far_direction, guard_cases, most_runs, plane_of
+from .thresholds import axis_of, axis_term, direction, far_direction, guard_cases, most_runs
 
 Side = tuple[Term, int]  # that a term is positive (1), or negative (-1)
 
@@ -280,32 +280,17 @@ def by_windows(subject: Term, complemented: bool) -> Step:
     return citation.step(prover=confirming(family))
 
 
-def by_convex_position(subject: Term, complemented: bool) -> Step:
-    lift = lift_of(family := family_of(subject))
-    sides, values = _intersection(family, complemented)
-    columns = [*[*map(pivot, lift.feature_space()), None, None][:2], -1]
-    citation = Citation(
-        "convex_position",
-        H=subject,
-        k=len(sides),
-        v=far_direction(family, complemented),
-        f=of_point(family, [*plane_of(lift), ZERO, ZERO][:2]),
-        w=of_concept(family, [[coefficient(lift, side, column) for column in columns] for side in sides]),
-        **values,
-    )
-    return citation.step(prover=confirming(family))
-
-
-def by_polyhedra(subject: Term, complemented: bool) -> Step:
+def by_half_spaces(subject: Term, complemented: bool) -> Step:
+    """`convex_position` for at most two features, and `polyhedra` for three."""
     lift = lift_of(family := family_of(subject))
     (sides, values), space = _intersection(family, complemented), lift.feature_space()
-    columns = [*map(pivot, space), -1]
-    citation = Citation(
-        "polyhedra",
-        H=subject,
-        k=len(sides),
-        f=of_point(family, [combination(row, lift.features[:-1]) for row in space]),
-        w=of_concept(family, [[coefficient(lift, side, column) for column in columns] for side in sides]),
-        **values,
-    )
+    padding = 2 - len(space)
+    columns = [*map(pivot, space), *[None] * padding, -1]
+    values |= {
+        "f": of_point(family, [combination(row, lift.features[:-1]) for row in space] + [ZERO] * padding),
+        "w": of_concept(family, [[coefficient(lift, side, column) for column in columns] for side in sides]),
+    }
+    if is_plane := len(space) < 3:
+        values["v"] = far_direction(family, complemented)
+    citation = Citation("convex_position" if is_plane else "polyhedra", H=subject, k=len(sides), **values)
     return citation.step(prover=confirming(family))

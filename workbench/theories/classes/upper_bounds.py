@@ -113,7 +113,7 @@ def _by_convexity(family: Family, complemented: bool) -> Iterator[Bound]:
         "cannot be cut off alone, or they form a convex polygon, and cutting off every other corner takes "
         f"{sides + 1}"
     )
-    yield Bound(2 * sides + 1 - is_open, partial(shapes.by_convex_position, complemented=complemented), why)
+    yield Bound(2 * sides + 1 - is_open, partial(shapes.by_half_spaces, complemented=complemented), why)
 
 
 def _by_four_colours(family: Family, complemented: bool) -> Iterator[Bound]:
@@ -125,7 +125,7 @@ def _by_four_colours(family: Family, complemented: bool) -> Iterator[Bound]:
         f"corners of a polyhedron, whose graph is planar. By the four colour theorem, among {4 * faces + 1} "
         f"corners some {faces + 1} share no edge, and to cut off just those takes a half-space for each"
     )
-    yield Bound(4 * faces, partial(shapes.by_polyhedra, complemented=complemented), why)
+    yield Bound(4 * faces, partial(shapes.by_half_spaces, complemented=complemented), why)
 
 
 _INTERSECTIONS = (_by_extremes, _by_convexity, _by_windows, _by_four_colours)
@@ -154,7 +154,8 @@ def by_shape(goal: Goal) -> Findings:
             family_of(subject)
         except DifferentPoints as error:
             yield str(error)
-    yield from [None] * is_slow_to_confirm(formula_of(goal))
+    if is_slow_to_confirm(formula_of(goal)):
+        yield None
     yield dimension_by_shape(subject)
 
 

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import require
 from workbench.checker.evaluate import integer_of, literal, value
 from workbench.checker.sequents import Sequent
@@ -28,10 +29,11 @@ def runs_count(runs: tuple[int, int]) -> Term:
     return form("sauer(n - 1, a) + sauer(n - 1, b)", a=runs[0] - 1, b=runs[1] - 1)
 
 
-def cells_count(op: str, functions: int, with_zero: bool) -> Term:
-    """For the combinations of so many functions, with or without the zero combination."""
-    proper = form("sauer(n, k)" if op in ("==", "!=") else "2*sauer(n - 1, k)", k=functions - 1)
-    return form("2^n if n <= k else c + 1", k=functions, c=proper) if with_zero else proper
+def cells_count(op: str, functions: Term | int, with_zero: bool, size: Term = N) -> Term:
+    """Cover's count for the combinations of so many functions, with or without the zero combination."""
+    holes = {"n": size, "m": cancelled(size - 1), "k": functions, "j": cancelled(term_of(functions) - 1)}
+    proper = "sauer(n, j)" if op in ("==", "!=") else "2*sauer(m, j)"
+    return form(f"2^n if n <= k else {proper} + 1" if with_zero else proper, **holes)
 
 
 def count_at(count: Term, size: int) -> int:

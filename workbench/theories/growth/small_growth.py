@@ -33,7 +33,6 @@ _GRID_SETS = 600
 _SETS_IN_A_TURN = 20
 _MOVES = 500
 _MOVES_IN_A_TURN = 50
-_TURNS_BEFORE_SAMPLING = 10
 
 
 def _question(goal: Goal, largest: float) -> tuple[Family, int]:
@@ -83,7 +82,7 @@ def by_plain_sets(goal: Goal) -> Findings:
     family, size = _question(goal, MOST_POINTS)
     sets = list(plain_sets(goal.call.args[0], size))
     if sets and not Realiser(family, sets[0]).cells:
-        yield from [None] * _TURNS_BEFORE_SAMPLING
+        yield from goal.after(by_orders)
     yield _best_of(goal, family, sets)
 
 

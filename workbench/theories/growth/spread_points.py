@@ -15,7 +15,7 @@ from workbench.checker.errors import Rejected, require
 from workbench.checker.evaluate import value
 from workbench.checker.sequents import Sequent
 from workbench.checker.statements import all_of, any_of
-from workbench.checker.steps import Step, derive
+from workbench.checker.steps import Step
 from workbench.checker.terms import (
     ONE,
     TRUE,
@@ -42,6 +42,7 @@ from ..classes.labelings import witness
 from ..classes.lifting import combination, echelon, lift_of, pivot
 from ..classes.membership import admissible
 from ..classes.procedures.conditions import leaves
+from .analytic import by_analytic_basis
 from .counts import Recipe, cells_count, sauer_count, variables_named
 from .witnesses import asks_for_a_concept, by_concept, in_parts
 
@@ -151,8 +152,7 @@ def _attained(name: str, subject: Term, found: _Combination, region: Term | None
     premises = []
     for statement in citation.instance.hypotheses:
         if isinstance(statement, Call):
-            probes = _drawn(random.Random(size), size, dimension, 3 * size)
-            premises.append(derive("analytic_basis", statement, probes=probes))
+            premises.append(by_analytic_basis(statement))
         elif asks_for_a_concept(statement):
             sequent = Sequent.of(statement)
             weights = sequent.variables[: len(found.basis)]

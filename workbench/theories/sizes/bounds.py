@@ -9,11 +9,12 @@ from functools import partial
 from workbench.checker.arithmetic.polynomials import cancelled
 from workbench.checker.errors import Rejected, require
 from workbench.checker.steps import Step
-from workbench.checker.terms import ONE, OO, ZERO, App, Call, Num, Term, app, is_op, subterms, term_of
+from workbench.checker.terms import ONE, OO, ZERO, App, Call, Num, Term, app, is_op, subterms
 from workbench.checker.unknowns import is_symbolic_power
 from workbench.prover.goals import Goal
 from workbench.reading.parser import form
 
+from ..growth.counts import closed_form
 from . import counting, curves, embeddings, parts, rows, schemas, span_bounds
 from .families import Bound, SizedClass
 
@@ -55,11 +56,6 @@ def _logarithm(count: Term) -> Term:
     return form("floor(log2(c))", c=count)
 
 
-def _sauer_sum(n: Term, dimension: Term) -> Term:
-    short = {ONE: cancelled(n + 1), term_of(2): n * cancelled(n + 1) / 2 + 1}
-    return short.get(dimension, app("sauer", n, dimension))
-
-
 class Bounds:
     """All the queries about one class."""
 
@@ -97,7 +93,8 @@ class Bounds:
             )
         elif query.name == "growth":
             for known in self.counts(other := self.query("vc")):
-                end, why = _sauer_sum(n := query.args[1], known.end), "by the Sauer-Shelah lemma"
+                end, why = app("sauer", n := query.args[1], known.end), "by the Sauer-Shelah lemma"
+                end = end if known.end.free else closed_form(end)
                 yield Bound(end, partial(cited, end, why, "sauer_shelah", other, known, d=known.end, n=n))
         elif query.name == "size":
             count, link = counting.as_growth(query, sized)

@@ -25,6 +25,7 @@ from workbench.checker.terms import (
 )
 from workbench.prover.assembly import body_of, linked, specialised
 from workbench.prover.citing import by_cases, concluded
+from workbench.prover.contexts import ranges_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.reals.witnesses import succeeds
 from workbench.reading.loops import MAX_TERMS
@@ -45,10 +46,6 @@ def equal(context: Sequent, at_most: Step, at_least: Step) -> Step:
     return checked("parts", context.under(app("==", *body_of(at_most).children)), {}, [at_most, at_least])
 
 
-def context_of(goal: Goal) -> Sequent:
-    return Sequent.of(goal.equals(goal.term)) if goal.term.free else Sequent()
-
-
 def _folded(term: Term) -> Term:
     return folded_app(term.op, *map(_folded, term.args)) if isinstance(term, App) else term
 
@@ -63,7 +60,7 @@ def _as_instance(goal: Goal, length: Term, size: Var) -> Findings:
 
     yield from (general := goal.about(freed(goal.term))).pursue()
     for fact in general.facts:
-        step = specialised(fact, context := context_of(goal), shown, **{size.name: length})
+        step = specialised(fact, context := ranges_of(goal.term), shown, **{size.name: length})
         query, end = body_of(step).children
         tidy = _folded(end)
         yield linked(context, body_of(step).rebuilt((query, tidy)), shown, step, app("==", end, tidy))
@@ -81,7 +78,7 @@ def by_writing_out(goal: Goal) -> Findings:
     require(
         not query.args[0].free and any(is_op(node, "entry") for node in subterms(query)), "it is written out"
     )
-    sized = SizedClass.of(query.args[0], context := context_of(goal))
+    sized = SizedClass.of(query.args[0], context := ranges_of(goal.term))
     if (whole(sized.stretch.length) or 0) > MAX_TERMS:
         yield from _as_instance(goal, sized.stretch.last, sized.variable("d"))
         return
@@ -152,7 +149,7 @@ def _same(context: Sequent, query: Term, end: Term, step: Step) -> Step:
 def with_small_sizes(
     goal: Goal, size: Var, start: int, general: Step, ends: Sequence[Term]
 ) -> Generator[None, None, Step]:
-    query, context, small = goal.call, context_of(goal), []
+    query, context, small = goal.call, ranges_of(goal.term), []
     for value in range(1, start):
         yield from (part := goal.about(substitute(query, {size.name: term_of(value)}))).pursue()
         require(part.value is not None, f"the size {value} is not settled")
@@ -181,7 +178,7 @@ def with_small_sizes(
 
 
 def by_bounds_for_all_sizes(goal: Goal) -> Findings:
-    query, context = goal.call, context_of(goal)
+    query, context = goal.call, ranges_of(goal.term)
     require(query.args[0].free & whole_names(context.variables), "the class has no size")
     sized, links = plain_twin(query, context)
     bounds, twin = Bounds(sized, goal), about(query, sized.subject)

@@ -26,8 +26,9 @@ from workbench.checker.terms import (
 from workbench.checker.unknowns import summed
 from workbench.prover.citing import function
 
+from ..growth.counts import cells_count
 from .families import SINGLE, Bound, SizedClass, Vector, listed_ends, total_length
-from .span_bounds import in_words, labelings_through_zero
+from .span_bounds import features_in_words
 from .spans import Product, Span, separated, span_of
 
 
@@ -102,9 +103,7 @@ def _features(sized: SizedClass, products: Sequence[Product], curve: Mapping[str
 def _count(span: Span, n: Term, count: Term, is_mirrored: bool) -> Term:
     if span.offset != ZERO:
         return app("sauer", n, cancelled(count - 1))
-    if is_mirrored or span.relation in ("==", "!="):
-        return labelings_through_zero(n, count, span.relation in ("==", "!="))
-    return 2 * app("sauer", cancelled(n - 1), cancelled(count - 1))
+    return cells_count(span.relation, count, is_mirrored or span.relation in ("==", "!="), n)
 
 
 def by_exponential_sums(query: Call, sized: SizedClass) -> Iterator[Bound]:
@@ -160,7 +159,7 @@ def _along_curves(query: Call, sized: SizedClass, span: Span, pinned: Mapping[Te
         )
         along = [each._replace(feature=feature) for each, feature in zip(products, features, strict=True)]
         why = (
-            f"along the curve {sized.described(curve)} the features are {in_words(along, sized)}. "
+            f"along the curve {sized.described(curve)} the features are {features_in_words(along, sized)}. "
             f"These {count} functions are independent, so points on the curve can be put in general position"
         )
         yield sized.bound(

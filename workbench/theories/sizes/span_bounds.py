@@ -11,23 +11,16 @@ from workbench.checker.terms import (
     TRUE,
     ZERO,
     Call,
-    Term,
     Var,
     app,
     substitute,
 )
 from workbench.prover.citing import Given
-from workbench.reading.parser import form
 
 from ..classes.upper_bounds import radon_words
+from ..growth.counts import cells_count
 from .families import SINGLE, Bound, SizedClass, Stretch, listed_ends, total_length
 from .spans import Product, Span, feature_at, span_of
-
-
-def labelings_through_zero(n: Term, count: Term, is_equation: bool) -> Term:
-    """Cover's count of the cells that n hyperplanes through 0 make, and the zero combination."""
-    cells = "sauer(n, j)" if is_equation else "2*sauer(m, j)"
-    return form(f"2^n if n <= k else {cells} + 1", n=n, m=cancelled(n - 1), k=count, j=cancelled(count - 1))
 
 
 def _values(sized: SizedClass, span: Span, products: Sequence[Product]) -> dict[str, Given]:
@@ -41,7 +34,7 @@ def _values(sized: SizedClass, span: Span, products: Sequence[Product]) -> dict[
     }
 
 
-def in_words(products: Sequence[Product], sized: SizedClass) -> str:
+def features_in_words(products: Sequence[Product], sized: SizedClass) -> str:
     ranges = (
         "" if each.stretch == SINGLE else f" for `{sized.index} in {each.stretch.domain}`"
         for each in products
@@ -54,7 +47,7 @@ def _of_zero_sets(query: Call, sized: SizedClass, span: Span) -> Iterator[Bound]
     require((span.full, span.allowed) == (FALSE, TRUE), "the equation is guarded")
     products = [*span.products, *[Product(SINGLE, ONE, span.offset)] * (span.offset != ZERO)]
     count = total_length(each.stretch for each in products)
-    why = f"the formula is a linear equation in the {count} features {in_words(products, sized)}"
+    why = f"the formula is a linear equation in the {count} features {features_in_words(products, sized)}"
     for is_nonzero in (True, False) if span.offset != ZERO or sized.concept.conditions else (False,):
         yield sized.bound(
             query,
@@ -96,7 +89,9 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
     require(products, "the formula has no parameter")
     is_plain, n = (span.full, span.allowed) == (FALSE, TRUE), query.args[1] if query.args[1:] else ONE
     offset = f", beside the fixed term `{span.offset}`" * (span.offset != ZERO)
-    reason = f"the formula is a combination of the {count} features {in_words(products, sized)}{offset}"
+    reason = (
+        f"the formula is a combination of the {count} features {features_in_words(products, sized)}{offset}"
+    )
     if query.name == "vc" and is_plain:
         yield from _of_half_spaces(query, sized, span)
         for signed, sign in itertools.product(products, (1, -1)):
@@ -129,7 +124,7 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
             **_values(sized, span, products),
         )
     if query.name == "growth" and is_plain and span.offset == ZERO:
-        end = labelings_through_zero(n, count, is_equation)
+        end = cells_count(span.relation, count, True, n)
         why = f"{reason}; Cover's count of cells leaves out only the zero combination"
         yield sized.bound(
             query,
@@ -154,7 +149,7 @@ def by_counting_features(query: Call, sized: SizedClass) -> Iterator[Bound]:
             else:
                 rest.append(each)
         others = total_length(each.stretch for each in rest)
-        end = cancelled(others + 1) if query.name == "vc" else 2 * app("sauer", cancelled(n - 1), others)
+        end = cancelled(others + 1) if query.name == "vc" else cells_count(">", others + 1, False, n)
         yield sized.bound(
             query,
             "<=",

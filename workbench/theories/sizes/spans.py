@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flint import fmpq_mat
+from flint import fmpq
 
 from workbench.checker.arithmetic.normal import normal
 from workbench.checker.arithmetic.polynomials import Ring, atoms, cancelled, to_term, whole, with_atoms
@@ -30,6 +30,8 @@ from workbench.checker.terms import (
 )
 from workbench.checker.unknowns import summed
 
+from ..classes.lifting import combination, echelon, pivot
+from ..classes.rewrites import leaves_of
 from .families import SINGLE, SizedClass, Stretch, listed_members, loop_of
 
 
@@ -172,20 +174,8 @@ def _independent(products: Sequence[Product]) -> Iterator[Product]:
     )
     columns = [dict((top * common / bottom).terms()) for top, bottom in fractions]
     rows = list(dict.fromkeys(key for column in columns for key in column))
-    reduced, rank = fmpq_mat(
-        len(rows), len(columns), [column.get(key, 0) for key in rows for column in columns]
-    ).rref()
-    for row in reduced.tolist()[:rank]:
-        pivot = next(place for place, entry in enumerate(row) if entry != 0)
-        feature = app(
-            "+",
-            *(
-                folded_app("*", to_term(entry), each)
-                for entry, each in zip(row, features, strict=True)
-                if entry != 0
-            ),
-        )
-        yield Product(products[0].stretch, cancelled(totals[pivot]), feature)
+    for row in echelon([[column.get(key, fmpq(0)) for column in columns] for key in rows], len(columns)):
+        yield Product(products[0].stretch, cancelled(totals[pivot(row)]), combination(row, features))
 
 
 def _without_relation(product: Product, sized: SizedClass) -> list[Product]:
@@ -229,12 +219,6 @@ def _by_stretch(products: Sequence[Product]) -> list[Product]:
     ]
 
 
-def _comparisons(formula: Term) -> Iterator[Term]:
-    for part in formula.children if is_op(formula, *CONNECTIVES) else ():
-        yield from _comparisons(part)
-    yield from [] if is_op(formula, *CONNECTIVES) else [formula]
-
-
 def _given(formula: Term, comparison: Term, truth: Term) -> Term:
     if formula == comparison or not isinstance(formula, App) or formula.op not in CONNECTIVES:
         return truth if formula == comparison else formula
@@ -246,7 +230,7 @@ def _given(formula: Term, comparison: Term, truth: Term) -> Term:
 
 @functools.lru_cache(maxsize=64)
 def span_of(sized: SizedClass) -> Span:
-    parts = [part for part in dict.fromkeys(_comparisons(sized.body)) if part.free & {*sized.point.names}]
+    parts = [part for part in dict.fromkeys(leaves_of(sized.body)) if part.free & {*sized.point.names}]
     comparison, *others = parts or [TRUE]
     if others or not (isinstance(comparison, App) and comparison.op in COMPARISONS):
         raise Undecided("the formula is not one comparison")

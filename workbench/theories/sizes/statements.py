@@ -31,12 +31,13 @@ from workbench.checker.terms import (
 )
 from workbench.prover.assembly import linked, specialised
 from workbench.prover.citing import by_cases, by_definition, cite, concluded
+from workbench.prover.contexts import ranges_of
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.proving import by, decide
 from workbench.prover.reals.witnesses import listed, succeeds
 from workbench.reading.conventions import at_sizes
 
-from .closed_forms import at_value, context_of
+from .closed_forms import at_value
 from .embeddings import known_end
 from .families import shown
 
@@ -48,7 +49,7 @@ _MOST_WRITTEN_OUT = 4
 
 def by_dimension(goal: Goal) -> Findings:
     """Whether the dimension is finite."""
-    query, context = goal.call, context_of(goal)
+    query, context = goal.call, ranges_of(goal.term)
     require(query.free, "the class has no size")
     yield from (part := goal.about(dimension := Call(_DIMENSIONS[query.name], query.args))).pursue()
     if not (known := known_end(part, "<=")):
@@ -74,7 +75,7 @@ def by_dimension(goal: Goal) -> Findings:
 
 def by_littlestone_dimension(goal: Goal) -> Findings:
     """Whether there is a tree of some depth; trees of every depth hold ladders of every length."""
-    query, context = goal.call, context_of(goal)
+    query, context = goal.call, ranges_of(goal.term)
     subject, count = query.args
     require(subject.free, "the class has no size")
     yield from (part := goal.about(dimension := Call("ldim", (subject,)))).pursue()

@@ -5,8 +5,8 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping
 
 from workbench.checker.errors import Undecided
-from workbench.checker.operators import COMPARISONS, HOLDS_AT, NEGATED
-from workbench.checker.statements import negation
+from workbench.checker.operators import COMPARISONS, HOLDS_AT
+from workbench.checker.statements import denied
 from workbench.checker.terms import FALSE, TRUE, ZERO, App, Term, app, is_op
 
 # Bit masks: at which points a term is positive, and at which it is negative.
@@ -33,14 +33,7 @@ def either(*parts: Term) -> Term:
 
 
 def opposite(formula: Term) -> Term:
-    match formula:
-        case App("true" | "false"):
-            return FALSE if formula == TRUE else TRUE
-        case App("and" | "or" as op, parts):
-            return junction("or" if op == "and" else "and", map(opposite, parts))
-        case App(op, (term, _)) if op in COMPARISONS:
-            return app(NEGATED[op], term, ZERO)
-    return negation(formula)
+    return FALSE if formula == TRUE else TRUE if formula == FALSE else denied(formula)
 
 
 @functools.lru_cache(maxsize=1 << 10)
