@@ -3,6 +3,7 @@
 import itertools
 import random
 from fractions import Fraction
+from unittest import mock
 
 import measure_oracles as oracles
 import pytest
@@ -18,6 +19,7 @@ from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 from workbench.theories.finite.procedures.all_classes import over_classes
 from workbench.theories.finite.procedures.statements import Encoding
+from workbench.theories.measures.procedures import tables
 
 HALF = Fraction(1, 2)
 MEASURES = [
@@ -52,6 +54,18 @@ def expected(name, rows, more):
 @given(rows=classes())
 def test_a_measure_of_a_table(name, more, rows):
     assert Fraction(str(ask(query(name, rows, more)).value_term)) == expected(name, rows, more)
+
+
+@pytest.mark.parametrize("name", ["pdim", "graph_dim"])
+@settings(max_examples=cases(12))
+@given(rows=classes())
+def test_a_dimension_as_that_of_a_class_of_sets(name, rows):
+    call, truth = read(parse(query(name, rows))), expected(name, rows, ())
+    with mock.patch.object(tables, "_MANY_SPLITS", 0):
+        tables.as_sets.cache_clear()
+        derive("query_of_table", app("<=", call, truth), samples=[], points=[], witness=[])
+        with pytest.raises(Rejected):
+            derive("query_of_table", app("<=", call, truth - 1), samples=[], points=[], witness=[])
 
 
 @every_measure

@@ -80,7 +80,13 @@ def of_table(goal: Goal) -> Findings:
     if name != "star" and sort_of(goal.call.args[0]) != "valued":
         return  # it is the VC dimension
     found = yield from listed(goal)
-    from .procedures.tables import witnesses
+    from ..finite.searching import shattered_set
+    from .procedures.tables import as_sets, witnesses
+
+    def search(size: int) -> tuple[Sequence[Any], Sequence[int]] | None:
+        system = as_sets(found.table, found.query)
+        among = [system.points[x] for x in shattered_set(system, size) or ()] if system else []
+        return next(witnesses(found.table, found.query, size, among), None)
 
     def lower_step(witness: tuple[Sequence[Any], Sequence[int]], _: int) -> Step:
         return (
@@ -88,7 +94,7 @@ def of_table(goal: Goal) -> Findings:
         )
 
     plan = Climb(
-        lambda size: next(witnesses(found.table, found.query, size), None),
+        search,
         lambda _, size: size,
         lower_step,
         lambda bound: found.refuted(bound, f"{plural(bound + 1, 'point')} {_SOUGHT[name]}"),

@@ -14,7 +14,8 @@ import numpy as np
 
 from workbench import clock
 from workbench.checker.errors import TooLarge, Undecided
-from workbench.checker.terms import Call, Term
+from workbench.checker.evaluate import items
+from workbench.checker.terms import Call
 from workbench.reading.label_tables import LabelTable
 
 from ...measures.procedures.tables import balls, digits, mask, signed_sums, witnesses
@@ -70,9 +71,6 @@ class Circuit:
         left, right = self.count(wires[: len(wires) // 2], most), self.count(wires[len(wires) // 2 :], most)
         ways = (zip(left[max(0, n + 1 - len(right)) :], right[n::-1]) for n in range(most + 1))  # noqa: B905
         return [self.any_of(map(self.all_of, pairs)) for pairs in ways]
-
-    def at_most(self, left: Count, right: Count) -> Wire:
-        return self.all_of(self.any_of((wire ^ 1, at_least(right, i))) for i, wire in enumerate(left))
 
     def needed_for(self, output: Wire) -> list[tuple[int, tuple[Wire, ...]]]:
         """The nodes on which a wire depends, with their operands, each after those that it reads."""
@@ -134,14 +132,14 @@ class UnknownClass:
 
     def __init__(self, circuit: Circuit, table: SetSystem, rows: Wires, points: Wires | None = None) -> None:
         self.circuit, self._table, self._listed, self._points = circuit, table, rows, points
-        self.has_row = self._merged(rows, table.rows, len(table))
+        self.has_row = self.merged(rows, table.rows, len(table))
         self.has_point = [ON] * len(table.points) if points is None else points
         self.everything: Rows = (1 << len(table)) - 1
         self.holders = list(map(mask, dense(table.concepts).T))
         self._splitting = [i for i, holders in enumerate(self.holders) if holders not in (0, self.everything)]
         self.has_tree, self._errs = functools.cache(self._has_tree), functools.cache(self._forces)
 
-    def _merged(self, wires: Sequence[Wire], groups: Indices, count: int) -> list[Wire]:
+    def merged(self, wires: Sequence[Wire], groups: Indices, count: int) -> list[Wire]:
         """For each group, whether one of its wires is on."""
         members: list[list[Wire]] = [[] for _ in range(count)]
         for wire, group in zip(wires, groups.tolist(), strict=True):
@@ -157,24 +155,21 @@ class UnknownClass:
             raise Undecided("the points of the dual of an unknown class have no names")
         return self._table
 
-    def restrict(self, points: Sequence[Term]) -> UnknownClass:
-        return UnknownClass(self.circuit, self.named.restrict(points), self._listed)
-
-    def complement(self) -> UnknownClass:
-        return UnknownClass(self.circuit, self._table.complement(), self._listed, self._points)
-
-    def dual(self) -> UnknownClass:
-        """A point is a concept of the dual unless an earlier one acts like it."""
+    def built(self, call: Call, other: UnknownClass) -> UnknownClass:
+        """What a builder makes of this class, and of the other if it takes two."""
         circuit, columns, listed = self.circuit, list(zip(self.holders, self.has_point, strict=True)), []
-        for i, (holders, wire) in enumerate(columns):
-            differs = (circuit.any_of((has ^ 1, *self._wires(holders ^ other))) for other, has in columns[:i])
+        if call.name == "restrict":
+            return UnknownClass(circuit, self.named.restrict(items(call.args[1])), self._listed)
+        if call.name == "complement":
+            return UnknownClass(circuit, self._table.complement(), self._listed, self._points)
+        if call.name != "dual":
+            pairs = map(circuit.all_of, itertools.product(self.has_row, other.has_row))
+            listed = self.has_row + other.has_row if call.name == "union" else list(pairs)
+            return UnknownClass(circuit, self.named.combined(call.name, other.named), listed)
+        for i, (holders, wire) in enumerate(columns):  # a point counts unless an earlier one acts like it
+            differs = (circuit.any_of((has ^ 1, *self._wires(holders ^ held))) for held, has in columns[:i])
             listed.append(circuit.all_of((wire, *differs)))
         return UnknownClass(circuit, self._table.dual(), listed, self.has_row)
-
-    def combined(self, operation: str, other: UnknownClass) -> UnknownClass:
-        pairs = map(self.circuit.all_of, itertools.product(self.has_row, other.has_row))
-        listed = self.has_row + other.has_row if operation == "union" else list(pairs)
-        return UnknownClass(self.circuit, self.named.combined(operation, other.named), listed)
 
     def _splits(self, rows: Rows) -> Iterator[tuple[Wire, Rows, Rows]]:
         for point in self._splitting:
@@ -220,10 +215,6 @@ class UnknownClass:
         ways = (((wire, at_least(count, n)) for wire, count in counts) for n in range(len(self.has_row) + 1))
         return [self.circuit.any_of(map(self.circuit.all_of, each)) for each in ways]
 
-    def follows(self, nodes: Sequence[Term]) -> Wire:
-        """Whether the tree with these nodes is shattered."""
-        return self.circuit.all_of(self._merged(self.has_row, self.named.leaves(nodes), len(nodes) + 1))
-
     def has_ladder(self, length: int, rungs: Sequence[Rows], top: Rows) -> Wire:
         """`rungs` hold the rows that can serve each chosen point; the rows in `top` hold all those points."""
         if not all(rungs) or len(rungs) == length:
@@ -245,7 +236,9 @@ class UnknownClass:
             is_open = self._each(wire, sides)
             for right, wrong in (sides, sides[::-1]):
                 fewer, as_many = (self.errs(right, learner, m, rounds - 1) for m in (mistakes - 1, mistakes))
-                ways += [(is_open, fewer, circuit.at_most(score(right), score(wrong))), (is_open, as_many)]
+                votes = itertools.zip_longest(score(right), score(wrong), fillvalue=OFF)
+                may_err = circuit.all_of(circuit.any_of((ours ^ 1, theirs)) for ours, theirs in votes)
+                ways += [(is_open, fewer, may_err), (is_open, as_many)]
         return circuit.any_of(map(circuit.all_of, ways))
 
 

@@ -20,7 +20,7 @@ from workbench.reading.valued_classes import TAKE_FUNCTIONS
 from ...measures.procedures.tables import listed
 from .all_classes import OverClasses, is_over_classes, over_classes
 from .circuits import OFF, ON, Circuit, Count, Symmetries, UnknownClass, Wire, at_least, measured
-from .classes import attempted, listing, mentions, operands_of
+from .classes import COMBINATIONS, attempted, listing, mentions, operands_of
 from .searches import natural_of, rounds_of
 from .systems import SetSystem, sparse
 
@@ -104,12 +104,8 @@ class Encoding:
                 table = listing(term, is_whole=True)[0]
                 require(len(table) * len(table.points) <= _MOST_KNOWN_CELLS, "too large")
                 return UnknownClass(self.circuit, table, [ON] * len(table.rows))
-            case Call("dual" | "complement" as name, (inner,)):
-                return self._class(inner).dual() if name == "dual" else self._class(inner).complement()
-            case Call("restrict", (inner, points)):
-                return self._class(inner).restrict(items(points))
-            case Call("union" | "meet" | "join" as operation, (left, right)):
-                return self._class(left).combined(operation, self._class(right))
+            case Call("dual" | "complement" | "restrict" | "union" | "meet" | "join" as name, (first, *more)):
+                return self._class(first).built(term, self._class(more[0] if name in COMBINATIONS else first))
         raise Undecided(f"{str(term)[:80]} has no circuit")
 
     def _number(self, count: Count, least: int = 0, scale: int = 1) -> Outcomes:
@@ -152,7 +148,8 @@ class Encoding:
             case "tree":
                 wire = unknown.has_tree(rows, natural_of(last))
             case "shatters_tree":
-                wire = unknown.follows(items(last))
+                leaves = unknown.named.leaves(nodes := items(last))
+                wire = self.circuit.all_of(unknown.merged(unknown.has_row, leaves, len(nodes) + 1))
             case "ladder":
                 wire = unknown.has_ladder(natural_of(last), [], rows)
             case _:

@@ -21,9 +21,11 @@ from workbench.reading.points import name_of
 
 from ...classes.procedures.patterns import formula
 from ...finite.procedures.classes import admitted, labelled, names_of
-from ...finite.procedures.systems import Flags, Indices, SetSystem, dense, within_limit
+from ...finite.procedures.searches import witness as searched
+from ...finite.procedures.systems import MAX_ENTRIES, Flags, Indices, SetSystem, dense, within_limit
 
 Cells = Sequence[int]
+_MANY_SPLITS = 100
 
 
 @functools.lru_cache(maxsize=8)
@@ -64,6 +66,15 @@ def splits(table: LabelTable, query: Call) -> dict[tuple[int, ...], Cells]:
                 b = bisect.bisect_left(table.labels, order(value(labels[a] + gap)), a + 1, key=order)
                 found[x, a, b] = mask(column <= a), mask(column > b - 1)
     return found
+
+
+@functools.lru_cache(maxsize=2)
+def as_sets(table: LabelTable, query: Call) -> SetSystem | None:
+    """The class on the `splits` whose VC dimension is `pdim` or `graph_dim`, if it is worth a kernel."""
+    test = {"pdim": np.greater, "graph_dim": np.equal}.get(query.name)
+    if test and _MANY_SPLITS < len(keys := list(splits(table, query))) < MAX_ENTRIES / len(table):
+        return SetSystem.of(keys, np.array([test(table.columns[x], a) for x, a, *_ in keys]).T)
+    return None
 
 
 def chains(grow: Callable[..., Cells], start: Cells, choices: Sequence[Any], size: int) -> Iterator[Any]:
@@ -179,6 +190,8 @@ def is_bound(table: LabelTable, query: Call, op: str, bound: int, witness: list[
     match name, op:
         case "pdim" | "fat" | "natarajan" | "graph_dim" | "star" | "ds_dim", "<=" if bound >= 0:
             most = min(len(points), len(table) - 1 if name == "star" else len(table).bit_length() - 1)
+            if bound < most and (system := as_sets(table, query)):
+                return searched(system, Call("vc", query.args), bound + 1) is None
             return bound >= most or not any(witnesses(table, query, bound + 1))
         case "pdim" | "fat" | "natarajan" | "graph_dim", ">=":
             return bound == 0 or any(witnesses(table, query, bound, list(map(tuple, witness))))
