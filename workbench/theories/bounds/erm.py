@@ -18,7 +18,7 @@ from workbench.checker.steps import Step
 from workbench.checker.terms import Call, Family, Num, Term, app
 from workbench.checker.unknowns import abstracted
 from workbench.prover.citing import concluded
-from workbench.prover.goals import Findings, Goal
+from workbench.prover.goals import Findings, Goal, pause
 from workbench.prover.reals.witnesses import listed
 from workbench.prover.wording import plural
 from workbench.reading.errors import InputError
@@ -44,7 +44,7 @@ MOST_RUNS = 41
 _FIRST_SECONDS = 1.0
 _HEAD_START = 2 * MOST_RUNS + 4
 _TURNS_FOR_A_SECOND = 100  # what the other methods get after the solver has used up its share
-_MOST_STEPS = 50_000_000
+_STEPS_IN_A_SECOND = 100_000  # rows in sweeps, found and then confirmed
 _SMALLEST_PART, _FINER = 10, 8
 _EMPTY = "the class has no concept, so none has the least risk"
 
@@ -203,9 +203,11 @@ def by_sweeps(goal: Goal) -> Findings:
     sample = goal.cached(_sample)
     yield from goal.after(by_runs)
     rows, count = linear_rows(sample.plain, sample.points, sample.labels), len(sample.points)
+    if len(rows[0]) > 3:  # beyond the plane, a solver is the quicker on few points
+        yield from pause(_FIRST_SECONDS, _HEAD_START)
     for parts in reversed([_FINER**i for i in range(7) if not i or count >= _SMALLEST_PART * _FINER**i]):
         steps = parts * math.perm(len(rows) // parts, len(rows[0]) - 1)
-        require(steps <= _MOST_STEPS, "the sweeps would take too long")
+        require(steps <= _STEPS_IN_A_SECOND * clock.remaining(), "the sweeps would take too long")
         fewest, wrong = 0, []
         for first in range(parts):
             wrong.append(are_negative(rows, (yield from best_cell(rows[first::parts]))))
