@@ -8,7 +8,7 @@ from workbench.checker.arithmetic.polynomials import whole
 from workbench.checker.definedness import is_whole
 from workbench.checker.errors import Rejected, require
 from workbench.checker.sequents import Sequent, whole_names
-from workbench.checker.terms import ONE, OO, ZERO, Call, Term, Var, app, is_op, substitute, term_of
+from workbench.checker.terms import ONE, OO, ZERO, Call, Term, Var, app, is_op, substitute, subterms, term_of
 from workbench.prover.citing import Citation, Given
 from workbench.prover.curves.branches import first_choice, guards
 from workbench.prover.integers.hypergeometric import Product, products_of
@@ -60,13 +60,11 @@ def by_moments(context: Sequent, query: Call, formula: Term, name: str, way: int
     values |= {"z": tidied(z, context), "d": len(c), "c": c, "way": way}
     values |= {"m": len(jumps), "place": list(jumps), "jump": list(jumps.values())}
     conclusion = Citation("binomial_moments", context, **values).instance.conclusion
-    total = Resolution(context, Sequent.of(conclusion).body.children[1]).term
-    if values["z"] == ONE and not jumps:
+    value = tidied(Resolution(context, Sequent.of(conclusion).body.children[1]).term, context)
+    if values["z"] == ONE and not jumps:  # a high moment is shorter by binomials than multiplied out
         n, p = query.args[1:]
-        total = app(
-            "+", *(share * app("binomial", n, j) * raised(p, term_of(j)) for j, share in shares.items())
-        )
-    value = tidied(total, context)
+        parts = (share * app("binomial", n, j) * raised(p, term_of(j)) for j, share in shares.items())
+        value = app("+", *parts) if any(is_op(t, "binomial") for t in subterms(value)) else value
     why = "by the generating function (1 - p + p*z)^n" + ", and the first few counts apart" * bool(jumps)
     return by_theorem(context, "binomial_moments", value, why, **values)
 
