@@ -111,7 +111,7 @@ def _curvature(entropy: Term) -> Term:
 
 def _curves_least_on_edge(problem: Problem, entropy: Term) -> bool:
     """Along one line towards it, in floats: a hopeless curvature can take long to simplify."""
-    others, rest = np.geomspace(1e-6, 0.49, 12), problem.classes - 2
+    others, rest = np.geomspace(1e-4, 0.49, 12), problem.classes - 2
     p = [(1.5 - others) / 2, (0.5 - others) / 2, *[others / max(rest, 1)] * rest]
     bends = on_arrays(
         -along(along(entropy, "p"), "p"), dict(zip(map(str, problem.probabilities), p, strict=True))
