@@ -126,3 +126,9 @@ def test_a_near_miss_is_refused(step, change):
     counted(claim, **data)
     with pytest.raises(Rejected):
         counted(change, **data) if isinstance(change, str) else counted(claim, **data | change)
+
+
+def test_runs_must_be_limited_from_both_labels():
+    # No concept has a 0 before a 1, which says nothing of the rows that start with 1.
+    with pytest.raises(Rejected):
+        counted("erm({x: x <= a}, [1, 2], [1, 1]) >= 1", concepts={"11": (5,)}, runs=(1,))

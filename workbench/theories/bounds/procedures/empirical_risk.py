@@ -103,7 +103,7 @@ def counted_errors(
     yield from patterns.well_posed(claim, pattern, form)
     if is_op(claim, "<="):
         require(all(sum(map(str.__ne__, row, labels)) <= errors for row in concepts), "a concept does worse")
-    elif runs and len(family.point.names) == 1:
+    elif runs and len(runs) == 2 and len(family.point.names) == 1:
         places = (functools.cmp_to_key(compare)(value(x)) for (x,) in points)
         require(fewest_in_runs(zip(places, map(int, labels), strict=True), runs) >= errors, "runs do better")
         yield from (no_more_runs(subject, family, *most) for most in enumerate(runs))
