@@ -89,8 +89,8 @@ class Encoding:
         is_special = has_points or self.labels or names - _SEE_LABELS
         if is_special or any(1 << k != width for _, k in self.statement.points):
             return ()
-        masks, pairs = np.arange(width, dtype=np.int64), itertools.combinations(range(size), 2)
-        moves = [masks ^ ((masks >> i ^ masks >> j) & 1) * (1 << i | 1 << j) for i, j in pairs]
+        masks, pairs = np.arange(width), itertools.combinations(range(size), 2)
+        moves: list = [masks ^ ((masks >> i ^ masks >> j) & 1) * (1 << i | 1 << j) for i, j in pairs]
         moves += [masks ^ (1 << i) for i in range(size) if not names]
         starts = range(0, self.circuit.inputs, width)
         return tuple(tuple(start + mask for start in starts for mask in move.tolist()) for move in moves)
