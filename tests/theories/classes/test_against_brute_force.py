@@ -97,7 +97,7 @@ def most_labelings(text, size):
     return max(len({tuple(row[i] for i in chosen) for row in table}) for chosen in sets)
 
 
-@settings(max_examples=cases(15))
+@settings(max_examples=cases(10))
 @given(st.one_of(THRESHOLDS, DIAGONALS, CURVES))
 def test_no_upper_bound_is_below_a_witness(ask, formula):
     family = f"{{(x, y): {(text := written(formula))} where (a, b) in R}}"

@@ -2,14 +2,13 @@
 
 import itertools
 import random
-from fractions import Fraction
 
 import pytest
+from flint import fmpq
 
 from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.evaluate import holds
-from workbench.checker.terms import substitute, term_of
 from workbench.prover.citing import Citation
 from workbench.prover.proving import by
 from workbench.prover.scheduler import ScheduledGoal
@@ -233,9 +232,9 @@ def test_a_procedure_refuses_another_formula(rule, claim, hints):
 )
 def test_warren_bounds_the_labelings_that_a_grid_finds(text):
     family, chance = term(text), random.Random(text)
-    points = [Fraction(chance.randrange(-300, 300), 47) for _ in range(12)]
-    settings = ({"a": term_of(Fraction(step, 20))} for step in range(-200, 200))
-    rows = {tuple(holds(substitute(family.body, {**s, "x": term_of(x)})) for x in points) for s in settings}
+    points = [fmpq(chance.randrange(-300, 300), 47) for _ in range(12)]
+    settings = ({"a": fmpq(step, 20)} for step in range(-200, 200))
+    rows = {tuple(holds(family.body, {**s, "x": x}) for x in points) for s in settings}
     assert 4 < len(rows) <= Polynomials(frozenset("x")).read(family.body).labelings(len(points)) < 2**12
 
 

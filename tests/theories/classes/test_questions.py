@@ -205,8 +205,9 @@ def test_order_types_allow_the_dimension_and_no_more(formula, dimension):
     family = read(parse(f"{{(x, y): {formula}}}"))
     for size in (dimension, dimension + 1):
         types, labelings = OrderTypes(family, size), list(every_labeling(size))
-        if size > 5:  # the theorem's text is slow with so many rows
-            assert Propositions("\n".join([types.start(), *map(types.taking, labelings)])).model() is None
+        if size > 4:  # the theorem's text is slow with so many rows
+            model = Propositions("\n".join([types.start(), *map(types.taking, labelings)])).model()
+            assert (model is None) == (size > dimension)
         else:
             assert succeeds(types.step, family, labelings) == (size > dimension)
 

@@ -388,6 +388,7 @@ TRIALS = {
             "slopes": always(lambda x, u: u),
             "rest": always(lambda x, u: ((0,),)),
         },
+        cases=120,
         finite_form="the terms are affine, and the steps have the entries -1, 0 and 1",
     ),
     "radon": replace(LINEAR, ranges=LINEAR.ranges | {"d": range(3)}),

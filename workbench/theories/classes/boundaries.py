@@ -66,7 +66,7 @@ def _gradient(family: Family, point: Point, concept: Values) -> list[fmpq]:
     signs = _signed(body, {**place, **concept})
     require(len(vanishing := sides_read(body).keys() - signs.keys()) == 1, "it is on no boundary, or on two")
     labels = {given_signs(body, signs | dict.fromkeys(vanishing, side)) for side in (1, -1)}
-    ring = Ring(there := at_point(*vanishing, place))
+    ring = Ring(there := at_point(vanishing.pop(), place))
     require(len(labels) == 2 and all(isinstance(atom, Var) for atom in ring.atoms), "it does not cross")
     at, polynomial = [concept[str(atom)] for atom in ring.atoms], ring.polynomial(there)
     slopes = {str(atom): polynomial.derivative(i)(*at) for i, atom in enumerate(ring.atoms)}

@@ -7,10 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from flint import fmpq
-
 from workbench import clock
-from workbench.checker.arithmetic.numbers import sauer
 from workbench.checker.errors import Rejected, require
 from workbench.checker.statements import all_of
 from workbench.checker.steps import Step, checked
@@ -19,6 +16,7 @@ from workbench.prover.citing import CLOSED, Citation, cite, function
 from workbench.prover.goals import Findings, Goal
 from workbench.prover.wording import in_words, plural
 
+from ..growth.counts import count_at, sauer_count
 from .embeddings import as_it_is
 from .equivalences import confirming, is_slow_to_confirm, total
 from .families import family_of
@@ -45,7 +43,7 @@ class Count(NamedTuple):
 
 def product_count(dimensions: Iterable[int], size: int) -> int:
     """The most ways to choose a labeling from each of some classes with these dimensions."""
-    return math.prod(int(sauer(fmpq(size), fmpq(d))) for d in dimensions)
+    return math.prod(count_at(sauer_count(d), size) for d in dimensions)
 
 
 def first_shortfall(count: Callable[[int], int]) -> int:

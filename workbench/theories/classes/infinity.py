@@ -309,6 +309,6 @@ def by_remainders(goal: Goal) -> Findings:
                     tries.pop()
                 if step:
                     yield step
-    for attempt in tries:
+    for unfinished in tries:
         with contextlib.suppress(Rejected):
-            yield (yield from patiently(attempt, math.inf, lambda: True))
+            yield (yield from patiently(unfinished, math.inf, lambda: True))
