@@ -6,9 +6,11 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from workbench.checker.arithmetic.balls import precision
-from workbench.checker.errors import require
+from workbench.checker.errors import Undecided, require
 from workbench.checker.evaluate import folded_app
-from workbench.checker.terms import ONE, ZERO, Num, Var, app
+from workbench.checker.sequents import Sequent
+from workbench.checker.steps import Step
+from workbench.checker.terms import ONE, ZERO, Num, Term, Var, app
 from workbench.prover.assembly import linked
 from workbench.prover.contexts import Interval
 from workbench.prover.curves.branches import Line, highest_lines, meeting
@@ -17,6 +19,7 @@ from workbench.prover.curves.numeric import BITS
 from workbench.prover.curves.printing import printed
 from workbench.prover.instances import Given, with_identities
 from workbench.prover.proving import prove
+from workbench.prover.reals.decision_procedures import solver_verdict
 
 from ..procedures.stationarity import degree
 from .estimates import number
@@ -61,6 +64,14 @@ class _Polygon:
         return [[rate, self.at(t) - rate * t] for rate, t in ((slope, best), (slope * odds, -best))]
 
 
+def _by_solver(need: Term) -> Step:
+    """Z3 goes through the pieces of a long polygon far faster than the checker's cases do."""
+    found = solver_verdict(need) if len(Sequent.of(need).names) > 1 else prove(need)
+    if not isinstance(found, Step):
+        raise Undecided("the score 0 is not the best wrong one")
+    return found
+
+
 def polygonal_delta(problem: Problem) -> Solution:
     """The best scores lie at knots, so the gains of those on the score 0 make up delta."""
     require(isinstance(eps := problem.at, Var), "this gives the whole function")
@@ -75,7 +86,7 @@ def polygonal_delta(problem: Problem) -> Solution:
     values["pairs"] = list(map(polygon.supports, ends, (*xs, xs[-1])))
     stated = (folded_app("+", folded_app("*", Num(rate), eps), Num(start)) for rate, start in lines)
     body = app("==", problem.call, folded_app("max", *stated))
-    step = problem.citing("delta_by_best_scores", body, prove, **values)
+    step = problem.citing("delta_by_best_scores", body, _by_solver, **values)
     value = folded_app("max", *(gains := [printed(rate * eps + start) for rate, start in lines]))
     tidied = app("==", body.children[1], value)
     step = linked(problem.context, app("==", problem.call, value), with_identities(prove), step, tidied)
