@@ -12,7 +12,7 @@ from ..results.result import Result
 from ..results.vectors import gathered
 
 MOST_ROWS = 32
-_FEWEST_LISTED = 8  # labelings; a reader finds the concepts for fewer at a glance
+_FEWEST_LISTED = 16  # labelings; a reader finds the concepts for fewer at a glance
 _MOST_RUNGS = 8
 _MOST_LEVELS = 4
 
@@ -88,7 +88,10 @@ def exhibits(result: Result, whole: bool = False) -> Iterator[tuple[str, Table |
         if table and table not in tables[:position]:
             yield "", _table(table["columns"], table["rows"], whole)
     labelings = shows.get("labelings", {})
-    is_the_point = _FEWEST_LISTED <= len(labelings) <= MOST_ROWS and "missing" not in shows
+    are_asked_for = isinstance(result.question, Call) and result.question.name == "shatters"
+    is_the_point = (1 if are_asked_for else _FEWEST_LISTED) <= len(
+        labelings
+    ) <= MOST_ROWS and "missing" not in shows
     if labelings and (whole or is_the_point):
         yield "a concept for each labeling:", _table(["labels", "concept"], sorted(labelings.items()), whole)
     tree, ladder = shows.get("tree"), shows.get("ladder")
