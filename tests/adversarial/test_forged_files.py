@@ -8,7 +8,6 @@ import math
 import random
 import re
 import tempfile
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -132,7 +131,7 @@ def is_right(stated, template):
         return status == "exact" and float(stated["lower"].replace("oo", "inf")) == known
     if stated["status"] == "exact" and status != "exact":
         return stated["value"] == {"proved": "true", "refuted": "false"}.get(status)
-    return stated["status"] == status and (known is None or Fraction(stated["value"]) == known)
+    return stated["status"] == status and (known is None or stated["value"] == str(known))
 
 
 @pytest.mark.parametrize("template", ANSWERS)

@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench import clock
 from workbench.checker.errors import Rejected
 from workbench.checker.registry import needs
 from workbench.checker.steps import in_order
-from workbench.queries.answering import answer
 from workbench.reading.conventions import read
 from workbench.reading.parser import parse
 
@@ -159,6 +157,4 @@ def test_a_true_bound_on_a_sum_with_0_to_the_power_0_is_not_refuted():
     text = (
         "forall n in N where n >= 1: sum(binomial(n, k)*(k/n)^k*(1 - k/n)^(n - k) for k in 0..n) <= 2*sqrt(n)"
     )
-    with clock.attempt(2):
-        for result in answer(text, [text]):
-            assert result.status in ("unknown", "proved")
+    assert wb.ask(text, timeout=2).status in ("unknown", "proved")
