@@ -20,22 +20,27 @@ from ..growth.ordered_points import Row
 from ..growth.upper_bounds import growth_upper_bound
 from ..growth.witnesses import asks_for_a_concept, by_concept
 from .families import point_values
+from .lifting import are_linear
 from .shapes import of_point
 from .subjects import formula_of, given_points
 from .thresholds import most_runs
 
 _MOST_LABELS = 2_000_000  # in all the witnesses together; up to here, they are listed
-_SECONDS = 3.0
+_TOO_MANY_LABELS = 10_000_000
+_SECONDS, _SECONDS_FOR_THE_SOLVER = 3.0, 10.0
 
 
-def _alternation(family: Family, need: Term, first: int) -> Step:
+def _alternation(family: Family, labels: int, need: Term, first: int) -> Step:
     """That some concept gives stretches alternating labels: by thresholds between them, or by the solver."""
     ends = [*map(Var, Sequent.of(need).names)]
     with contextlib.suppress(Rejected), clock.attempt(_SECONDS):
         require(family.dimension == 1, "the stretches lie on no line")
         half = len(ends) // 2
-        return by_concept(need, Row(family, [1], "z").stretches(first, ends[:half], ends[half:]))
-    with clock.limit(_SECONDS):
+        concept = Row(family, [1], "z").stretches(first, ends[:half], ends[half:])
+        require(are_linear(concept), "the solver finds such parameters sooner than a formula is proved")
+        return by_concept(need, concept)
+    require(labels > _TOO_MANY_LABELS, "witnesses are surer than the solver")
+    with clock.limit(_SECONDS_FOR_THE_SOLVER):
         return by("solver", need)
 
 
@@ -60,7 +65,9 @@ def by_runs(goal: Goal) -> Findings:
         runs=list(runs),
     )
     needs = filter(asks_for_a_concept, citation.instance.hypotheses)
-    concepts = [*map(functools.partial(_alternation, family), needs, [0] * runs[0] + [1] * runs[1])]
+    concepts = [
+        *map(functools.partial(_alternation, family, size * count), needs, [0] * runs[0] + [1] * runs[1])
+    ]
     least, within = (citation.step(*concepts, claim=part) for part in citation.instance.parts)
     if upper := growth_upper_bound(subject, term_of(size), count):
         most = chained(app("<=", goal.term, count), within, upper)
