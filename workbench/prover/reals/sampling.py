@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from workbench import clock
 from workbench.checker.arithmetic.balls import enclose, ends, precision
 from workbench.checker.arithmetic.numbers import Number, compare
-from workbench.checker.errors import Rejected, Undecided
+from workbench.checker.errors import Rejected, Undecided, require
 from workbench.checker.evaluate import holds, literal, members, value
 from workbench.checker.operators import COMPARISONS
 from workbench.checker.sequents import whole_names
@@ -26,6 +26,7 @@ Point = dict[str, fmpq]
 _BITS = 192
 _SIZES = tuple(fmpq(*ratio) for ratio in ((1, 1), (1, 2), (2, 1), (1, 10), (3, 1), (10, 1), (1, 3), (5, 1)))
 _LONGEST_LOOP = 200
+_LONGEST_SUM = 2000
 _MOST_LANDMARKS = 12
 _POOL = 14
 
@@ -54,6 +55,9 @@ def _ball(term: Term, point: Mapping[str, fmpq], balls: Mapping[str, arb]) -> ar
     with contextlib.suppress(Undecided):
         match term:
             case Binder("sum" | "prod", ((name, App("range") as over),), (), body):
+                is_short = compare(value(over.args[1] - over.args[0], point), fmpq(_LONGEST_SUM)) <= 0
+                require(is_short or not over.free, "the range is too long to sample")
+                clock.check()
                 parts = (
                     _ball(body, {**point, name: k}, {**balls, name: arb(k)}) for k in members(over, point)
                 )
