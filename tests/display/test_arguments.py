@@ -30,7 +30,7 @@ from workbench.theories.library import entries, in_words
             ["its derivative in q, (p - q)*(2*q - 1)^2/(q*(q - 1))"],
         ),
         ("forall (c, l) where l > 0, l^2 == 2*c: (c/l + l/2)^2 == 2*c", ["comes down to l^2 = 2*c"]),
-        ("forall x where x > 0: log(x) <= x/e", ["at 0 starts with log(1/x)", "0.0677 times (e - x)^2"]),
+        ("forall x where x > 0: log(x) <= x/e", ["log(1/x) dominates", "0.0677 times (e - x)^2"]),
         (
             "forall (n, d) in N: sauer(n + 1, d) == sauer(n, d) + sauer(n, d - 1)",
             ["by induction on d", "at d = 0 it is", "it remains to show", "(pascal)"],

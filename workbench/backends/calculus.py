@@ -23,9 +23,17 @@ def _proposing(seconds: float = 2.0) -> Iterator[None]:
         with clock.attempt(seconds), heeding_the_clock():
             yield
             return
-    except (clock.OutOfTime, Rejected, StopIteration):
-        raise
-    except Exception as error:
+    except (  # not any error, since `holds` raises its own to ask for cases
+        ArithmeticError,
+        AssertionError,
+        AttributeError,
+        LookupError,
+        NotImplementedError,
+        RecursionError,
+        TypeError,
+        ValueError,
+        sympy.polys.polyerrors.BasePolynomialError,
+    ) as error:
         raise Undecided(f"SymPy gave up: {error}") from None
     raise Undecided("SymPy takes too long")
 

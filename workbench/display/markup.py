@@ -5,8 +5,9 @@ from html import escape
 
 from ..checker.terms import Term
 from ..results.result import Result
+from .arguments.outline import facts
 from .mathml import MathML, math_element, mathml
-from .phrases import Names, decimals, facts, remarks, shortened, statement
+from .phrases import Names, decimals, remarks, shortened, statement
 from .sentences import with_formulas
 from .tables import Table, Tree, exhibits
 from .terminal import printable

@@ -3,13 +3,11 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import TypeGuard
 
-from ..checker.printer import Level, Printed, Printer, digits
+from ..checker.printer import Level, Printed, Printer
 from ..checker.sorts import sort_of
 from ..checker.terms import (
-    TRUE,
     Binder,
     Call,
     Family,
@@ -28,6 +26,7 @@ from ..reading.latex import is_latex
 from ..reading.signatures import FUNCTION, SIGNATURES
 from ..results.result import Result
 from ..results.vectors import gathered_in
+from .spelling import CLAUSES, decimal
 
 Names = Sequence[tuple[str, Term]]
 
@@ -37,18 +36,9 @@ NAMES = {
     **{"teaching": "teaching dimension", "rtd": "recursive teaching dimension", "star": "star number"},
     "vc_density": "VC density",
 }
-# The words before and after the value of an option of a loss.
-CLAUSES = {
-    **{"classes": ("for ", " classes"), "dimension": ("with scores of dimension ", "")},
-    **{"subject_to": ("subject to ", ""), "assuming": ("assuming ", ""), "scores": ("on scores up to ", "")},
-    **{"cost": ("at the cost ", ""), "threshold": ("with the threshold ", ""), "top": ("for the top ", "")},
-    **{"negative": ("with ", " on negative examples"), "predict": ("with the rule ", "")},
-    **{"robust": ("against pushes of radius ", ""), "min_norm": ("at norms from ", "")},
-    **{"target": ("against the costs ", ""), "metric": ("for the metric ", "")},
-}
 _LETTERS = {"class": "H", "class or number": "H", "loss": "L", "forecast loss": "L", "metric": "M"}
 _STANDARD_ARGUMENTS = ("TP", "f", "p", "q")  # the first of a metric, a multiclass loss, a condition and so on
-_SIGNIFICANT_DIGITS, _MOST_PLACES = 10, 40
+_SIGNIFICANT_DIGITS = 10
 
 
 def shortened(text: str, most: int = 300) -> str:
@@ -68,14 +58,6 @@ def approximation(term: Term | None) -> str:
         if (ball := enclose(term)).is_finite() and ball.rel_accuracy_bits() > 4 * _SIGNIFICANT_DIGITS:
             return str(ball.str(_SIGNIFICANT_DIGITS, radius=False))
     return ""
-
-
-def decimal(value: Fraction, least_denominator: int = 1000) -> str:
-    """A number with an end to its decimals, which read better than a long fraction. Or else nothing."""
-    if value.denominator < least_denominator or 10**_MOST_PLACES % value.denominator:
-        return ""
-    whole, places = divmod(int(abs(value) * 10**_MOST_PLACES), 10**_MOST_PLACES)
-    return f"{'-' * (value < 0)}{digits(whole)}.{places:0{_MOST_PLACES}}".rstrip("0")
 
 
 def _exact_decimal(term: Term | None) -> str:
@@ -196,16 +178,6 @@ def echo(result: Result) -> str:
 
     shown = _less_headline(result, as_typed(result.as_written or _as_closed(result, result.question)))
     return f"${latex(shown)}$" if is_typeset else _WithDots().show(shown)
-
-
-def facts(result: Result) -> list[tuple[str, str]]:
-    """The name and the words of each theorem that carries the argument."""
-    from .arguments.outline import theorems
-
-    calls = (node for node in subterms(result.question or TRUE) if isinstance(node, Call))
-    on_negatives = "negative(-t)" if any(call.option("negative") for call in calls) else "L(-t)"
-    used = theorems(result.steps).items()
-    return [(f"using {name}", words.replace("L(-t)", on_negatives)) for name, words in used]
 
 
 def remarks(result: Result) -> list[str]:

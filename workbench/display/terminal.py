@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterator
 
 from ..results.result import Line, Result
-from .phrases import closed_statements, decimals, echo, facts, headline, reading, remarks, shortened
+from .arguments.outline import facts
+from .phrases import closed_statements, decimals, echo, headline, reading, remarks, shortened
 from .tables import MOST_ROWS, Table, Tree, exhibits
 
 GAP = "     "  # after the answer

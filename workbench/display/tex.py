@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 
 from ..checker.terms import Term, Text
 from ..results.result import Result
+from .arguments.outline import facts
 from .latex import Breakable, Latex, escaped
-from .phrases import facts, remarks, statement
+from .phrases import remarks, statement
 from .sentences import with_formulas
 from .tables import Table, Tree, exhibits
 

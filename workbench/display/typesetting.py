@@ -26,7 +26,7 @@ from ..checker.terms import (
 from ..reading.greek import GREEK
 from ..reading.signatures import SIGNATURES
 from .calculus import typeset
-from .phrases import CLAUSES, decimal
+from .spelling import CLAUSES, decimal
 
 # TeX nests 255 groups, and a browser 512 elements. The outer levels of a deeper term are set on one line.
 DEEPEST_STACK = 30

@@ -41,7 +41,7 @@ def rules_of(result):
             "runs_of_listed_points",
         ),
         ("vc({(u, v): 2 - p*u < q*v})", "2", "dudley"),
-        ("vc({(x, y): tanh(p*x + q*y + r) > 0.3})", "3", "dudley"),
+        ("vc({(x, y): tanh(p*x + q*y + r) > 0.3})", "3", "radon"),
         ("vc({(x, y): exp(-((x - a)^2 + (y - b)^2)) >= t})", "3", "dudley_with_constant"),
         ("vc({(x, y): p*x + q*y + r >= 0 where p + q == 0})", "2", "dudley"),
         ("vc(union(halfspaces(2), balls(2)))", "3", "dudley_with_constant"),
@@ -221,7 +221,7 @@ def test_rectangles_on_a_grid_are_counted_as_by_hand(ask):
     ("question", "words"),
     [
         ("vc(union(boxes(2), boxes(3)))", "2 coordinate"),
-        ("vc(halfspaces(1000))", "0..100"),
+        ("growth(halfspaces(1000), 3)", "0..100"),
         ("labelings(boxes(2), [1, 2])", "1 coordinate"),
         ("labelings({x in Z: x > a}, [1/2])", "not in Z"),
         ("shatters(dual({x: a <= x <= b where a < b}), [(2, 1)])", "a < b"),

@@ -14,7 +14,7 @@ from workbench.checker.steps import Step, in_order, rests_on
 from workbench.checker.terms import FALSE, OO, TRUE, App, Binder, Call, Term, is_op, subterms
 from workbench.prover.explanations import OUTLINES
 from workbench.reading.signatures import SIGNATURES
-from workbench.results.result import Line
+from workbench.results.result import Line, Result
 from workbench.theories.library import in_words
 
 from ..calculus import AsTyped
@@ -214,3 +214,11 @@ def theorems(conclusions: Sequence[Step]) -> dict[str, str]:
                 each for each in reversed(step.premises) if is_wrapper or step.routine or not each.routine
             )
     return found
+
+
+def facts(result: Result) -> list[tuple[str, str]]:
+    """The name and the words of each theorem that carries the argument."""
+    calls = (node for node in subterms(result.question or TRUE) if isinstance(node, Call))
+    on_negatives = "negative(-t)" if any(call.option("negative") for call in calls) else "L(-t)"
+    used = theorems(result.steps).items()
+    return [(f"using {name}", words.replace("L(-t)", on_negatives)) for name, words in used]
