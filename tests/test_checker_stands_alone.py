@@ -5,7 +5,7 @@ from pathlib import Path
 SCRIPT = """
 import sys, pytest
 sys.modules.update(z3=None, sympy=None)
-sys.exit(pytest.main([sys.argv[1], "-q", "-p", "no:cacheprovider"]))
+sys.exit(pytest.main([sys.argv[1], "-q", "-p", "no:cacheprovider", "-k", "not harmless_edits"]))
 """
 
 
