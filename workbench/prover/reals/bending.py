@@ -32,7 +32,7 @@ from workbench.checker.terms import (
 
 from ..assembly import linked, specialised
 from ..contexts import without_variable
-from ..instances import Given, Instantiation, Prover, function_of
+from ..instances import Given, Instantiation, Prover, function_of, with_identities
 from ..limits import limit_of
 from .counterexamples import evident_failure
 from .linear_forms import form_of, term_of_form
@@ -290,7 +290,12 @@ def _past(context: Sequent, comparison: Term, name: str, start: Term, prove: Pro
     rises = specialised(rises, context, show, **{s.name: start})
     equal = specialised(prove(simple.under(app("==", function, f.body))), context, show)
     links = equal.as_routine(), rises.as_routine(), known[len(needs) - 1]
-    step = from_lemmas(claim, prove, linked(context, app(op, function, 0), prove, *links))
+    step = linked(context, app(op, function, 0), prove, *links)
+    if step.claim != claim:
+        a, b = plain.children[:: 1 if is_op(plain, ">", ">=") else -1]
+        sides: dict[str, Given] = {"a": a, "b": b, "rest": function, "strict": op == ">"}
+        theorem = Instantiation("weak_duality", context, **sides, k=0, w=[], high=[], low=[])
+        step = theorem.shown_by(with_identities(prove), step, claim=claim)
     if plain == comparison:
         return step
     high, low = comparison.children[:: 1 if is_op(comparison, ">", ">=") else -1]
