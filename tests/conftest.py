@@ -1,3 +1,4 @@
+import gc
 import itertools
 import logging
 import os
@@ -20,6 +21,8 @@ from workbench.results import certificates
 os.environ.setdefault("WORKBENCH_DEBUG", "1")
 # The tests already use every core, and idle threads of BLAS spin.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+# As in the worker: terms are many and long-lived, and frequent collections would find nothing.
+gc.set_threshold(200_000, 20, 100)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Iterator
 
 from ..results.result import Line, Result
-from .arguments.outline import facts
 from .phrases import closed_statements, decimals, echo, headline, reading, remarks, shortened
 from .tables import MOST_ROWS, Table, Tree, exhibits
 
@@ -60,6 +59,7 @@ def _explanation_lines(explanation: tuple[Line, ...], whole: bool, columns: int 
 
 def plain(result: Result, whole: bool = False, columns: int | None = None) -> str:
     """`whole` adds the concept behind each labeling, and cuts nothing short. Sentences wrap at `columns`."""
+    from .arguments.outline import facts
     from .calculus import AsTyped
 
     read, echoed = (text if whole else shortened(text) for text in (reading(result), echo(result)))
