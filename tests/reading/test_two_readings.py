@@ -18,6 +18,7 @@ MEANT = {
     r"2\max_{x \in [0,1]} \{x - x^2\} + 1 > 0": "2*sup(x where 0 <= x <= 1: x - x^2) + 1 > 0",
     r"\lim_{x \to \lfloor a \rfloor^+} x > 0": 'limit(x -> x, floor(a), side="right") > 0',
     r"k^2 \equiv k \mod 2": "(k^2 - k) % 2 == 0",
+    "E(X for X in N(0, (a - b)^2)) == 0": "E(X for X in Normal(0, abs(a - b))) == 0",
     r"\mathbb{E}_{X \sim \mathcal{N}(m, \sigma^2)}[X]^2 > 0": "E(X for X in Normal(m, sigma))^2 > 0",
     "E(X for X in N(0, 4)) > 0": "E(X for X in Normal(0, sqrt(4))) > 0",
     r"\binom{n}{\le d} > 0": "sauer(n, d) > 0",

@@ -15,6 +15,7 @@ from ..checker.terms import (
     App,
     Binder,
     Call,
+    Num,
     Term,
     Text,
     Var,
@@ -48,8 +49,11 @@ def _function(name: str, body: Term) -> Binder:
 
 
 def square_root(variance: Term) -> Term:
+    """Only a letter, as in sigma^2, names the standard deviation. Any other base may be negative."""
     if is_op(variance, "^") and variance.children[1] == term_of(2):
-        return variance.children[0]
+        base = variance.children[0]
+        is_deviation = isinstance(base, Var) or (isinstance(base, Num) and base.value > 0)
+        return base if is_deviation else app("abs", base)
     return variance if variance == ONE else app("sqrt", variance)
 
 

@@ -204,7 +204,8 @@ class _Text:
                 _check_metric(metric, bound)
             if (
                 term.name == "normal_mean"
-                and (root := square_root(spread := term.args[2])) in spread.children
+                and is_op(spread := term.args[2], "^")
+                and not is_op(root := square_root(spread), "sqrt")
             ):
                 fix = f"Write N(m, {spread}) for the variance, or Normal(m, {root}*{root}) for the deviation."
                 raise InputError(
